@@ -1,0 +1,23 @@
+/* The error domain of everything in core. */
+
+#pragma once
+
+#include <glib.h>
+
+#define THR_ERROR (thr_error_quark ())
+
+typedef enum
+{
+  THR_ERROR_UNKNOWN_FORMAT, /* not a trace that we know */
+  THR_ERROR_UNSUPPORTED,    /* a trace, of a version or kind that we cannot read */
+  THR_ERROR_TRUNCATED,
+  THR_ERROR_DAMAGED,
+  THR_ERROR_LIMIT, /* past a documented limit, or out of memory */
+  THR_ERROR_USAGE, /* a bad option, value or expression */
+} ThrError;
+
+GQuark thr_error_quark (void);
+
+/* Sets @error and evaluates to FALSE, for `return thr_fail (...)`. A macro, so
+ * that compilers and analysers see the result. */
+#define thr_fail(error, code, ...) (g_set_error ((error), THR_ERROR, (code), __VA_ARGS__), FALSE)

@@ -1,0 +1,85 @@
+/* Borrowed text, and quick ways to build text. Text from a trace is untrusted:
+ * it may be invalid UTF-8 and hold control characters. */
+
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* Bytes that belong to someone else, and are not NUL-terminated. */
+typedef struct
+{
+  const char *data;
+  gsize length;
+} ThrText;
+
+#define THR_TEXT(literal) ((ThrText){ "" literal, sizeof (literal) - 1 })
+
+static inline ThrText
+thr_text_from_string (const char *string)
+{
+  return (ThrText){ string, strlen (string) };
+}
+
+static inline gboolean
+thr_text_equal (ThrText a, ThrText b)
+{
+  return a.length == b.length && (a.length == 0 || memcmp (a.data, b.data, a.length) == 0);
+}
+
+static inline gboolean
+thr_text_has_prefix (ThrText text, ThrText prefix)
+{
+  return text.length >= prefix.length && thr_text_equal ((ThrText){ text.data, prefix.length }, prefix);
+}
+
+/* What follows the first @count bytes. */
+static inline ThrText
+thr_text_skip (ThrText text, gsize count)
+{
+  return count < text.length ? (ThrText){ text.data + count, text.length - count } : THR_TEXT ("");
+}
+
+/* Removes the part of @rest before its first @separator, and the separator, and
+ * returns that part. Without a separator it returns everything. */
+ThrText thr_text_split (ThrText *rest, char separator);
+
+/* Without ASCII white space at either end. */
+ThrText thr_text_trim (ThrText text);
+
+/* Accept only a whole decimal number that fits. */
+gboolean thr_text_to_signed (ThrText text, gint64 *value);
+gboolean thr_text_to_unsigned (ThrText text, guint64 *value);
+
+/* Lengthens @string by @count bytes and returns them, for the caller to fill. */
+static inline char *
+thr_string_extend (GString *string, gsize count)
+{
+  gsize start = string->len;
+
+  if (G_UNLIKELY (start + count >= string->allocated_len))
+    g_string_set_size (string, start + count);
+  string->len = start + count;
+  string->str[string->len] = '\0';
+  return string->str + start;
+}
+
+static inline void
+thr_string_append (GString *string, ThrText text)
+{
+  if (text.length > 0)
+    memcpy (thr_string_extend (string, text.length), text.data, text.length);
+}
+
+void thr_string_append_signed (GString *string, gint64 value);
+void thr_string_append_unsigned (GString *string, guint64 value);
+
+/* In decimal, filled on the left with @fill to at least @width characters. */
+void thr_string_append_padded (GString *string, guint64 value, guint width, char fill);
+
+/* Appends @text as one line of valid UTF-8 that a terminal or a label can show:
+ * control characters become \n, \t or \xNN, and invalid bytes U+FFFD. */
+void thr_string_append_printable (GString *string, ThrText text);
+
+/* The same, as a new string. */
+char *thr_text_to_printable (ThrText text);

@@ -1,0 +1,57 @@
+/* What an importer fills in for one file. Any thread may call these.
+ *
+ * An importer reports events and bare facts. Time order, task identities, names
+ * and marker types are worked out from them, in the same way for every format. */
+
+#pragma once
+
+#include "core/import/stream-writer.h"
+#include "core/model/trace.h"
+
+typedef struct _ThrBuilder ThrBuilder;
+
+/* Takes @source. This comes before any call below but for warnings and progress. */
+void thr_builder_set_source (ThrBuilder *self, ThrSource *source);
+
+/* Takes @type and gives it an id. Fields may still be added to it afterwards, but
+ * not while another thread adds or reads records of it. Past THR_MAX_TYPES it frees
+ * @type and fails. */
+gboolean thr_builder_add_type (ThrBuilder *self, ThrEventType *type, GError **error);
+
+/* Adds a stream for events of CPU number @cpu. @buffer is an instance's name, or
+ * NULL for the top level. There may be several streams for one CPU and buffer: at
+ * equal times, the one added first comes first. The builder owns the result. */
+ThrStreamWriter *thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GError **error);
+
+/* Facts about tasks that come with no event. Each holds from @time on; use
+ * THR_TIME_AT_END for what was true when the recording ended. Pass an empty text
+ * or THR_PID_UNKNOWN for what is not known. */
+#define THR_TIME_AT_END THR_TIME_MAX
+void thr_builder_add_thread (ThrBuilder *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name);
+void thr_builder_add_process (ThrBuilder *self,
+                              ThrTime time,
+                              gint32 pid,
+                              gint32 parent_pid,
+                              ThrText name,
+                              ThrText command_line);
+
+/* A name to use only if nothing else names the last task with @pid, such as a
+ * saved command line. It does not create a task. */
+void thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name);
+
+/* Adds a sample, in any order, to the series with this kind, name and owner. */
+void
+thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint32 owner, ThrSample sample);
+
+/* Something is missing or doubtful. The builder itself warns about gaps. */
+void thr_builder_warn (ThrBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The file is sound, but holds something that Thresher does not show. */
+void thr_builder_notice (ThrBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Reports that @n_bytes more of the input have been read. */
+void thr_builder_advance (ThrBuilder *self, guint64 n_bytes);
+
+/* Calls @func once all streams have ended, or loading has failed, to warn about
+ * and free whatever their producers shared. */
+void thr_builder_call_at_end (ThrBuilder *self, GDestroyNotify func, gpointer data);

@@ -1,0 +1,29 @@
+core_dependencies = [
+  dependency('gio-unix-2.0', version: '>= 2.74'),
+  dependency('json-glib-1.0'),
+  dependency('libtraceevent', include_type: 'system'),
+  dependency('libzstd'),
+  dependency('zlib'),
+  compiler.find_library('m'),
+]
+
+core_sources = files('loader.c')
+subdir('base')
+subdir('model')
+subdir('import')
+subdir('track')
+subdir('query')
+subdir('export')
+
+core_library = static_library(
+  'thresher-core',
+  core_sources,
+  include_directories: root_include,
+  dependencies: core_dependencies,
+)
+
+core = declare_dependency(
+  link_with: core_library,
+  include_directories: root_include,
+  dependencies: core_dependencies,
+)

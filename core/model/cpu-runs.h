@@ -1,0 +1,48 @@
+/* Who held one CPU, as back-to-back runs. Run i lasts from entry start[i] to entry
+ * start[i + 1], and the last to the end of the trace. Before the first, nothing is known. */
+
+#pragma once
+
+#include "core/model/ids.h"
+
+/* The task of a run during which events were lost. */
+#define THR_TASK_LOST (THR_TASK_NONE - 1)
+
+#define THR_RUN_NONE G_MAXUINT32
+
+typedef struct
+{
+  guint32 length;
+  ThrEntryId *start; /* never decreasing */
+  ThrTaskId *task;
+
+  /* The CPU logged no sched_switch, so a run only says whose events those are. */
+  gboolean inferred;
+
+  /* directory[i] is the number of runs that start before entry i << shift. */
+  guint32 *directory;
+  guint shift;
+} ThrCpuRuns;
+
+/* Builds the directory, once `start` is filled. */
+void thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries);
+
+/* The number of runs that start before @entry, which may be the trace's length. */
+static inline guint32
+thr_cpu_runs_count_before (const ThrCpuRuns *self, ThrEntryId entry)
+{
+  gsize bucket = (guint64) entry >> self->shift;
+  guint32 low = self->directory[bucket];
+  guint32 high = self->directory[bucket + 1];
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (self->start[middle] < entry)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

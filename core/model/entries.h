@@ -1,0 +1,38 @@
+/* All events in time order, as columns indexed by ThrEntryId. At equal times the
+ * lower CPU is first, then file order. */
+
+#pragma once
+
+#include "core/base/region.h"
+#include "core/base/timestamp.h"
+#include "core/model/ids.h"
+
+/* An entry's `detail`. The low bits hold what scheduling analysis needs, so that
+ * it reads no payload: a ThrLeaveState for a switch, a ThrContext for a wake-up,
+ * and THR_DETAIL_MARKER for a `print` that was written to trace_marker. */
+#define THR_DETAIL_VALUE_MASK 0x0f
+#define THR_DETAIL_MARKER 0x01
+#define THR_DETAIL_AFTER_GAP 0x80 /* its stream lost events just before it */
+
+#define THR_N_ENTRY_COLUMNS 7
+
+typedef struct
+{
+  guint32 length;
+  ThrTime *time;
+  guint64 *locator;   /* where the payload is; only the importer understands it */
+  ThrTaskId *task;    /* who logged it */
+  ThrTaskId *subject; /* whom it is about (see THR_KEY_SUBJECT_PID), or THR_TASK_NONE */
+  ThrTypeId *type;
+  ThrStreamId *stream;
+  guint8 *detail;
+
+  ThrRegion memory[THR_N_ENTRY_COLUMNS];
+} ThrEntries;
+
+/* Makes room for @capacity entries, which may move the columns. */
+gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
+void thr_entries_clear (ThrEntries *self);
+
+/* The first entry at or after @time, or `length` if there is none. */
+ThrEntryId thr_entries_find_time (const ThrEntries *self, ThrTime time);

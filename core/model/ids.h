@@ -1,0 +1,28 @@
+/* Small dense numbers that index a trace's tables. They are not pids, CPU numbers
+ * or kernel event ids, and mean nothing in another trace. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef guint32 ThrEntryId;  /* position in time order */
+typedef guint32 ThrTaskId;   /* one life of one pid; the idle task has one for each CPU */
+typedef guint16 ThrTypeId;   /* an event type */
+typedef guint16 ThrStreamId; /* one CPU of one buffer of one file */
+typedef guint16 ThrCpuId;    /* one CPU of one file */
+
+#define THR_ENTRY_NONE G_MAXUINT32
+#define THR_TASK_NONE G_MAXUINT32
+
+#define THR_MAX_ENTRIES 4000000000u
+#define THR_MAX_TYPES G_MAXUINT16
+#define THR_MAX_STREAMS G_MAXUINT16
+#define THR_MAX_CPUS 8192
+
+/* The pid of an event whose input does not say who logged it. */
+#define THR_PID_UNKNOWN (-1)
+
+typedef struct _ThrEventType ThrEventType;
+typedef struct _ThrRecord ThrRecord;
+typedef struct _ThrSource ThrSource;
+typedef struct _ThrTrace ThrTrace;

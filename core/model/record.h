@@ -1,0 +1,59 @@
+/* One event with its payload at hand, from which fields and text are decoded on demand. */
+
+#pragma once
+
+#include "core/base/reader.h"
+#include "core/model/source.h"
+
+struct _ThrRecord
+{
+  ThrTime time;
+  const ThrEventType *type; /* as recorded: never a marker type */
+  const guint8 *data;       /* NULL if the file no longer holds the payload */
+  gsize size;
+
+  /* Not known yet while an importer is adding the record. */
+  ThrEntryId entry;
+  ThrTaskId task;
+  ThrCpuId cpu;
+};
+
+/* @field is one of the record's type, or NULL, which has no value. */
+ThrValue thr_record_get_value (const ThrRecord *self, const ThrField *field);
+
+/* @fallback unless the value is an integer. */
+static inline gint64
+thr_record_get_int (const ThrRecord *self, const ThrField *field, gint64 fallback)
+{
+  ThrValue value;
+
+  if (G_LIKELY (field != NULL && field->storage == THR_STORAGE_FIXED && field->kind <= THR_FIELD_ADDRESS
+                && (guint64) field->offset + field->size <= self->size))
+    return (gint64) thr_load_integer (self->data + field->offset, field->size, field->is_signed,
+                                      field->big_endian);
+
+  value = thr_record_get_value (self, field);
+  return thr_value_is_integer (&value) ? value.as_signed : fallback;
+}
+
+/* Empty unless the value is a string. */
+ThrText thr_record_get_string (const ThrRecord *self, const ThrField *field);
+
+/* The function that a field names: its text, the symbol of its address, or that
+ * address in hex, for which @scratch is used. */
+ThrText thr_record_get_symbol (const ThrRecord *self, const ThrField *field, GString *scratch);
+
+/* These append text as it is in the trace; see thr_string_append_printable(). */
+void thr_record_append_info (const ThrRecord *self, GString *string);
+void thr_record_append_flags (const ThrRecord *self, GString *string);
+
+/* "name=value name=value", for events that have no text of their own. */
+void thr_record_append_fields (const ThrRecord *self, GString *string);
+
+ThrContext thr_record_get_context (const ThrRecord *self);
+
+/* Of a sched_switch. */
+ThrLeaveState thr_record_get_leave_state (const ThrRecord *self);
+
+/* Visits the record's stack, leaf first, if it has one. */
+void thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer data);

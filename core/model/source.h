@@ -1,0 +1,103 @@
+/* One input file of a trace. Its importer embeds this at the start of a struct
+ * of its own, and answers questions about the file's events through the class. */
+
+#pragma once
+
+#include "core/base/input.h"
+#include "core/base/timestamp.h"
+#include "core/model/event-type.h"
+#include "core/model/task-state.h"
+#include "core/model/value.h"
+
+typedef enum
+{
+  THR_CONTEXT_UNKNOWN,
+  THR_CONTEXT_TASK,
+  THR_CONTEXT_SOFTIRQ,
+  THR_CONTEXT_IRQ, /* also an NMI */
+} ThrContext;
+
+typedef void (*ThrFrameFunc) (ThrText function, gboolean in_kernel, gpointer data);
+
+/* Any of these may be called from several threads at once, both while the file
+ * is loading and afterwards, and a record's bytes may be anything at all. */
+typedef struct
+{
+  /* Finds the payload of an entry again, and sets @record's `data` and `size`.
+   * *@cursor starts as NULL and belongs to one thread: it is the place for caches,
+   * and what `data` points to must last until the next read with it. @stream is
+   * the position of the entry's stream among those that this source added. */
+  gboolean (
+      *read) (const ThrSource *self, gpointer *cursor, guint stream, guint64 locator, ThrRecord *record);
+
+  /* Appends the event's text, with no name before it and no newline after it. */
+  void (*append_info) (const ThrRecord *record, GString *string);
+
+  /* Frees what the importer added; ThrSource's own members are freed for it. */
+  void (*finalize) (ThrSource *self);
+
+  /* The rest are optional. */
+
+  void (*free_cursor) (gpointer cursor);
+
+  /* Reads a field stored as THR_STORAGE_SOURCE. */
+  ThrValue (*get_value) (const ThrRecord *record, const ThrField *field);
+
+  /* Appends the kernel's flags column, such as "d.h2.". */
+  void (*append_flags) (const ThrRecord *record, GString *string);
+  ThrContext (*get_context) (const ThrRecord *record);
+
+  /* For a sched_switch whose prev_state does not mean what it seems to. */
+  ThrLeaveState (*get_leave_state) (const ThrRecord *record);
+
+  /* Whether a `print` event was written to trace_marker. Without this, all were. */
+  gboolean (*is_marker) (const ThrRecord *record);
+
+  /* The function that holds @address, or NULL. It lasts as long as the source. */
+  const char *(*find_symbol) (const ThrSource *self, guint64 address);
+
+  /* Visits the frames of a stack event or a sample, leaf first. */
+  void (*foreach_frame) (const ThrRecord *record, ThrFrameFunc func, gpointer data);
+} ThrSourceClass;
+
+struct _ThrSource
+{
+  const ThrSourceClass *class;
+
+  /* Set by the builder. */
+  guint index; /* in the trace's `sources` */
+  ThrInput *input;
+  ThrTime time_offset; /* the user's, already added to every time in the trace */
+
+  /* Set by the importer. */
+  const char *format;   /* as `info` reports it; a static string */
+  char *kernel_release; /* these three are NULL if the file does not say */
+  char *architecture;   /* as `uname -m` prints it */
+  char *clock;
+  char state_letters[33]; /* see task-state.h; starts as that of current kernels */
+};
+
+/* Allocates @size zeroed bytes that begin with a ThrSource. */
+gpointer thr_source_new (const ThrSourceClass *class, gsize size, const char *format);
+void thr_source_free (ThrSource *self);
+
+/* NULL if the source has no name for @address. */
+const char *thr_source_find_symbol (const ThrSource *self, guint64 address);
+
+/* From the kernel's common_flags. */
+static inline ThrContext
+thr_context_from_flags (guint flags)
+{
+  enum
+  {
+    HARDIRQ = 0x08,
+    SOFTIRQ = 0x10,
+    NMI = 0x40
+  };
+
+  if (flags & (HARDIRQ | NMI))
+    return THR_CONTEXT_IRQ;
+  return flags & SOFTIRQ ? THR_CONTEXT_SOFTIRQ : THR_CONTEXT_TASK;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSource, thr_source_free)

@@ -1,0 +1,52 @@
+/* Threads and processes. A pid that is used again starts a new task. */
+
+#pragma once
+
+#include "core/base/timestamp.h"
+#include "core/model/ids.h"
+
+#define THR_PRIORITY_UNKNOWN G_MAXINT16
+
+typedef struct
+{
+  ThrTime since;
+  const char *name;
+} ThrTaskName;
+
+/* Names here are printable UTF-8, and belong to the trace. */
+
+typedef struct
+{
+  const ThrSource *source;
+  gint32 pid;
+  gint32 parent_pid;        /* or THR_PID_UNKNOWN */
+  const char *name;         /* NULL if unknown */
+  const char *command_line; /* NULL if unknown */
+  ThrTaskId main_thread;
+} ThrProcess;
+
+typedef struct
+{
+  const ThrSource *source;
+  gint32 pid;                /* the thread's id; 0 for idle, or THR_PID_UNKNOWN */
+  const ThrProcess *process; /* NULL if unknown */
+  const char *name;          /* its last; "<...>" if it has none */
+  const ThrTaskName *names;  /* all that it had, in time order */
+  guint n_names;
+  gint16 best_priority; /* the lowest kernel prio seen, so below 100 is real-time */
+  ThrTime born;         /* G_MININT64 unless the trace shows it being created */
+  ThrTime freed;        /* G_MAXINT64 unless the trace shows it being freed */
+  guint32 n_entries;    /* that it logged */
+} ThrTask;
+
+static inline gboolean
+thr_task_is_idle (const ThrTask *self)
+{
+  return self->pid == 0;
+}
+
+/* Its name at @time. Before the first that is known, that first one. */
+const char *thr_task_get_name_at (const ThrTask *self, ThrTime time);
+
+/* Whether any name that it had equals @pattern, or matches it as a glob. */
+gboolean thr_task_matches (const ThrTask *self, const char *pattern);

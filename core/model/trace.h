@@ -1,0 +1,150 @@
+/* A loaded trace. It never changes, so threads share it without locks, and all of
+ * its members are there to be read. */
+
+#pragma once
+
+#include "core/base/string-pool.h"
+#include "core/model/cpu-runs.h"
+#include "core/model/entries.h"
+#include "core/model/source.h"
+#include "core/model/task.h"
+
+typedef struct
+{
+  const ThrSource *source;
+  guint32 number;
+  guint32 n_entries;
+  ThrCpuRuns runs;
+} ThrCpu;
+
+/* A ring buffer: the top-level one, whose name is "", or an instance. */
+typedef struct
+{
+  const ThrSource *source;
+  const char *name;
+  guint32 n_entries;
+} ThrBuffer;
+
+typedef struct
+{
+  const ThrSource *source;
+  guint index_in_source;
+  guint buffer; /* in the trace's `buffers` */
+  ThrCpuId cpu;
+  guint32 n_entries;
+  gboolean has_switches;
+} ThrStream;
+
+/* A stretch in which a stream lost events. */
+typedef struct
+{
+  ThrStreamId stream;
+  ThrTime start;  /* of the stream's last event before it, else of the trace */
+  ThrTime end;    /* of its first event after it, else of the trace */
+  guint64 n_lost; /* 0 if the input does not say */
+} ThrGap;
+
+typedef enum
+{
+  THR_POLLED_DEVICE_FREQUENCY, /* `name` is the device's */
+  THR_POLLED_CPU_FREQUENCY,    /* `owner` is the CPU's number */
+  THR_POLLED_SYSTEM,           /* `name` says what it is */
+  THR_POLLED_PROCESS,          /* likewise, and `owner` is the pid */
+} ThrPolledKind;
+
+typedef struct
+{
+  ThrTime time;
+  gint64 value;
+} ThrSample;
+
+/* Values that the recorder read now and then. They are not events. */
+typedef struct
+{
+  const ThrSource *source;
+  ThrPolledKind kind;
+  char *name;
+  gint32 owner;
+  GArray *samples; /* ThrSample, in time order */
+} ThrPolledSeries;
+
+struct _ThrTrace
+{
+  ThrEntries entries;
+  ThrTime start, end; /* of the first and last entry or polled sample; 0 if there are none */
+
+  GPtrArray *sources; /* ThrSource */
+  GPtrArray *types;   /* ThrEventType by ThrTypeId; some may have no entries */
+  ThrTask *tasks;     /* by ThrTaskId, ordered by source, pid and birth */
+  guint32 n_tasks;
+  GPtrArray *processes; /* ThrProcess */
+  ThrCpu *cpus;         /* by ThrCpuId, ordered by source and number */
+  guint n_cpus;
+  ThrBuffer *buffers;
+  guint n_buffers;
+  ThrStream *streams; /* by ThrStreamId */
+  guint n_streams;
+  GArray *gaps;        /* ThrGap, ordered by end */
+  GPtrArray *polled;   /* ThrPolledSeries */
+  GPtrArray *warnings; /* printable strings, each naming its file: what is missing or doubtful */
+  GPtrArray *notices;  /* likewise: what the files hold, but Thresher does not show */
+
+  /* Storage for the members above. */
+  ThrStringPool *strings;
+  GArray *task_names;
+  ThrRegion run_memory;
+};
+
+/* An empty trace, for the builder to fill. */
+ThrTrace *thr_trace_new (void);
+ThrTrace *thr_trace_ref (ThrTrace *self);
+void thr_trace_unref (ThrTrace *self);
+
+static inline const ThrEventType *
+thr_trace_get_type (const ThrTrace *self, ThrTypeId type)
+{
+  return g_ptr_array_index (self->types, type);
+}
+
+static inline const ThrEventType *
+thr_trace_get_entry_type (const ThrTrace *self, ThrEntryId entry)
+{
+  return thr_trace_get_type (self, self->entries.type[entry]);
+}
+
+static inline const ThrTask *
+thr_trace_get_entry_task (const ThrTrace *self, ThrEntryId entry)
+{
+  return &self->tasks[self->entries.task[entry]];
+}
+
+static inline ThrCpuId
+thr_trace_get_entry_cpu (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->streams[self->entries.stream[entry]].cpu;
+}
+
+/* The name that the entry's task had at the time. */
+static inline const char *
+thr_trace_get_entry_task_name (const ThrTrace *self, ThrEntryId entry)
+{
+  return thr_task_get_name_at (thr_trace_get_entry_task (self, entry), self->entries.time[entry]);
+}
+
+/* The task that had @pid at @time, or THR_TASK_NONE. For pid 0, any idle task. */
+ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time);
+
+/* NULL if the source has no such CPU. */
+const ThrCpu *thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number);
+
+/* The run of @cpu that covers @time, or THR_RUN_NONE. */
+guint32 thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time);
+void thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end);
+
+/* The sum of the counts that the files give for their gaps. */
+guint64 thr_trace_count_lost_events (const ThrTrace *self);
+
+/* Whether any of its files has been changed, replaced or removed since it was loaded. */
+gboolean thr_trace_has_changed_files (const ThrTrace *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrTrace, thr_trace_unref)

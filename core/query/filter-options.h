@@ -1,0 +1,22 @@
+/* The filter options that both programs take: --show-task, --mask, --from and so on. */
+
+#pragma once
+
+#include "core/query/filter.h"
+
+typedef struct _ThrFilterOptions ThrFilterOptions;
+
+ThrFilterOptions *thr_filter_options_new (void);
+void thr_filter_options_free (ThrFilterOptions *self);
+
+/* A group that stores what it parses in @self, which must outlive the parsing. */
+GOptionGroup *thr_filter_options_create_group (ThrFilterOptions *self);
+
+/* Turns the options into rules for @trace. For each name that matches nothing, a
+ * printable message is added to @warnings, which owns its strings. */
+ThrFilter *thr_filter_options_resolve (const ThrFilterOptions *self,
+                                       const ThrTrace *trace,
+                                       GPtrArray *warnings,
+                                       GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrFilterOptions, thr_filter_options_free)

@@ -1,0 +1,60 @@
+/* One rule of a filter. Rules never change once made, and belong to one trace.
+ * docs/filters.md says exactly what they mean. */
+
+#pragma once
+
+#include "core/model/trace.h"
+
+/* The bits of an entry's `visible` byte. */
+typedef enum
+{
+  THR_VISIBLE_TEXT = 1,  /* it has a row in the list */
+  THR_VISIBLE_GRAPH = 2, /* it is in the graph, and its task's run bar is drawn */
+  THR_VISIBLE_EVENT = 4, /* it has a tick, if it is in the graph */
+
+  THR_VISIBLE_TICK = THR_VISIBLE_GRAPH | THR_VISIBLE_EVENT, /* also the window's "graph" switch */
+  THR_VISIBLE_ALL = THR_VISIBLE_TEXT | THR_VISIBLE_TICK,
+} ThrVisibleBits;
+
+typedef enum
+{
+  THR_RULE_TASK,   /* ids are ThrTaskId */
+  THR_RULE_EVENT,  /* ThrTypeId */
+  THR_RULE_CPU,    /* ThrCpuId */
+  THR_RULE_BUFFER, /* positions in the trace's `buffers` */
+  THR_RULE_TIME,   /* no ids */
+} ThrRuleKind;
+
+typedef enum
+{
+  THR_RULE_SHOW,
+  THR_RULE_HIDE,
+  THR_RULE_INVOLVING, /* shows tasks, and the switches to, wake-ups and migrations of them */
+} ThrRuleAction;
+
+typedef struct
+{
+  ThrRuleKind kind;
+  ThrRuleAction action;
+  guint8 mask;  /* ThrVisibleBits that it may clear */
+  guint32 *ids; /* ascending, without repeats */
+  guint n_ids;
+  ThrTime from, to; /* a time rule shows from `from` up to, but not including, `to` */
+} ThrRule;
+
+/* @ids are copied, and may be in any order. A show rule with none shows nothing. */
+ThrRule *thr_rule_new (ThrRuleKind kind, ThrRuleAction action, guint8 mask, const guint32 *ids, guint n_ids);
+ThrRule *thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to);
+
+/* A rule like @self, with another mask. */
+ThrRule *thr_rule_with_mask (const ThrRule *self, guint8 mask);
+
+ThrRule *thr_rule_ref (ThrRule *self);
+void thr_rule_unref (ThrRule *self);
+
+gboolean thr_rule_has_id (const ThrRule *self, guint32 id);
+
+/* The bits that it really clears: an event rule never clears `graph`, and always `event`. */
+guint8 thr_rule_get_cleared_bits (const ThrRule *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRule, thr_rule_unref)

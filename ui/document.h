@@ -1,0 +1,32 @@
+/* An open trace with its rules, and what they leave visible. All views of a window
+ * share one. Opening or reloading a file makes a new document.
+ *
+ * Signals:
+ *   filter-changed ()      at once, when the rules change
+ *   visibility-changed ()  when a worker has applied them */
+
+#pragma once
+
+#include "core/query/visibility.h"
+
+#include <glib-object.h>
+
+#define THR_TYPE_DOCUMENT (thr_document_get_type ())
+G_DECLARE_FINAL_TYPE (ThrDocument, thr_document, THR, DOCUMENT, GObject)
+
+/* For the trace and filter of @visibility, to which it takes a reference. */
+ThrDocument *thr_document_new (ThrVisibility *visibility);
+
+/* These are never NULL, and belong to the document. The visibility may lag behind the filter. */
+ThrTrace *thr_document_get_trace (ThrDocument *self);
+ThrFilter *thr_document_get_filter (ThrDocument *self);
+ThrVisibility *thr_document_get_visibility (ThrDocument *self);
+
+/* Each of these is one step to undo. The rules are as for thr_filter_replace(). */
+void thr_document_set_filter (ThrDocument *self, ThrFilter *filter);
+void thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *new_rule);
+
+gboolean thr_document_can_undo (ThrDocument *self);
+gboolean thr_document_can_redo (ThrDocument *self);
+void thr_document_undo (ThrDocument *self);
+void thr_document_redo (ThrDocument *self);

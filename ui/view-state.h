@@ -1,0 +1,53 @@
+/* Where the user is in a trace: the time range on screen, the selection and the
+ * markers. Views change it and follow it, and never call each other.
+ *
+ * Signals:
+ *   range-changed ()
+ *   selection-changed ()
+ *   markers-changed () */
+
+#pragma once
+
+#include "core/model/trace.h"
+
+#include <glib-object.h>
+
+typedef enum
+{
+  THR_MARKER_A,
+  THR_MARKER_B,
+  THR_N_MARKERS
+} ThrMarkerId;
+
+#define THR_TYPE_VIEW_STATE (thr_view_state_get_type ())
+G_DECLARE_FINAL_TYPE (ThrViewState, thr_view_state, THR, VIEW_STATE, GObject)
+
+/* Starts with the whole of @trace on screen. */
+ThrViewState *thr_view_state_new (ThrTrace *trace);
+
+/* From @from up to, but not including, @to. Setting it keeps it within the whole
+ * range, and at least a few nanoseconds wide. */
+void thr_view_state_get_range (ThrViewState *self, ThrTime *from, ThrTime *to);
+void thr_view_state_set_range (ThrViewState *self, ThrTime from, ThrTime to);
+void thr_view_state_get_whole_range (ThrViewState *self, ThrTime *from, ThrTime *to);
+
+/* Multiplies the width of the range by @factor, keeping @anchor where it is on screen. */
+void thr_view_state_zoom (ThrViewState *self, double factor, ThrTime anchor);
+void thr_view_state_fit (ThrViewState *self);
+
+/* Pans, if @time is not on screen. */
+void thr_view_state_reveal (ThrViewState *self, ThrTime time);
+
+/* The selected entry, or THR_ENTRY_NONE. With several rows selected, the one that
+ * has the keyboard cursor. */
+ThrEntryId thr_view_state_get_selected (ThrViewState *self);
+void thr_view_state_select (ThrViewState *self, ThrEntryId entry);
+
+/* The listed entries from @first to @last, both included, are selected. */
+gboolean thr_view_state_get_selection (ThrViewState *self, ThrEntryId *first, ThrEntryId *last);
+void thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry);
+
+/* Returns FALSE if the marker is not set. */
+gboolean thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time);
+void thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time);
+void thr_view_state_clear_markers (ThrViewState *self);
