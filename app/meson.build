@@ -1,0 +1,4 @@
+subdir('cli')
+if get_option('window')
+  subdir('window')
+endif

@@ -6,3 +6,38 @@ test_environment = environment(
     'LC_ALL': 'C.UTF-8',
   },
 )
+
+test_support_library = static_library('test-support', 'support/test-trace.c', dependencies: core)
+test_support = declare_dependency(link_with: test_support_library, dependencies: core)
+
+# Each folder adds its programs: 'name': {'sources': files(...), 'dependencies': [...]}.
+core_tests = {}
+subdir('core/base')
+subdir('core/dat')
+subdir('core/dat-format')
+subdir('core/import')
+subdir('core/perfetto')
+subdir('core/query')
+subdir('core/text')
+subdir('core/track')
+
+foreach name, program : core_tests
+  test(
+    name,
+    executable(
+      'test-' + name,
+      program['sources'],
+      dependencies: [test_support] + program.get('dependencies', []),
+    ),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'core',
+    timeout: 300,
+  )
+endforeach
+
+subdir('cli')
+if get_option('window')
+  subdir('ui')
+  subdir('window')
+endif

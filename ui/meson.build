@@ -1,0 +1,18 @@
+gnome = import('gnome')
+
+ui_dependencies = [
+  core,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+ui_sources = []
+subdir('filter')
+subdir('graph')
+subdir('list')
+subdir('panels')
+
+ui_library = static_library('thresher-ui', ui_sources, dependencies: ui_dependencies)
+
+# Whole, because nothing refers by name to the objects that register resources.
+ui = declare_dependency(link_whole: ui_library, dependencies: ui_dependencies)

@@ -1,0 +1,3 @@
+subdir('dat')
+subdir('perfetto')
+subdir('text')

@@ -1,0 +1,46 @@
+/* What a trace.dat says about its kernel: event formats, symbols and trace_printk
+ * formats. All of it is untrusted, and is parsed only when first needed.
+ *
+ * Fill it from one thread. Everything after that may be called from any. */
+
+#pragma once
+
+#include "core/model/record.h"
+
+typedef struct _ThrDatCatalog ThrDatCatalog;
+
+/* Returns the text of the symbol table, or NULL. Called at most once, on any thread. */
+typedef GBytes *(*ThrDatSymbolsFunc) (gpointer data);
+
+/* @long_size is the kernel's: 4 or 8. */
+ThrDatCatalog *thr_dat_catalog_new (gboolean big_endian, guint long_size);
+void thr_dat_catalog_free (ThrDatCatalog *self);
+
+/* These copy the text. Returns FALSE for a format that has no name or id. */
+gboolean thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText format);
+void thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats);
+void thr_dat_catalog_set_symbols (ThrDatCatalog *self,
+                                  ThrDatSymbolsFunc func,
+                                  gpointer data,
+                                  GDestroyNotify destroy);
+
+/* A new type for the events whose common_type is @kernel_id, with its `importer_data`
+ * set, or NULL if the file has no such format. */
+ThrEventType *thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id);
+
+/* Copies the letters that sched_switch's own format gives to the bits of prev_state.
+ * Leaves @letters alone if there is no such format. */
+void thr_dat_catalog_get_state_letters (ThrDatCatalog *self, char letters[33]);
+
+/* The ThrSourceClass functions of the same names, for records of the types above. */
+void thr_dat_catalog_append_info (ThrDatCatalog *self, const ThrRecord *record, GString *string);
+void thr_dat_catalog_append_flags (ThrDatCatalog *self, const ThrRecord *record, GString *string);
+ThrContext thr_dat_catalog_get_context (ThrDatCatalog *self, const ThrRecord *record);
+gboolean thr_dat_catalog_is_marker (ThrDatCatalog *self, const ThrRecord *record);
+const char *thr_dat_catalog_find_symbol (ThrDatCatalog *self, guint64 address);
+void thr_dat_catalog_foreach_frame (ThrDatCatalog *self,
+                                    const ThrRecord *record,
+                                    ThrFrameFunc func,
+                                    gpointer data);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDatCatalog, thr_dat_catalog_free)

@@ -1,0 +1,2 @@
+subdir('graph')
+subdir('list')
