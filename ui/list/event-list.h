@@ -1,0 +1,19 @@
+/* The listed entries of a document as a table, with its header and scrollbars.
+ * It shows and changes the selection of the view state. */
+
+#pragma once
+
+#include "ui/document.h"
+#include "ui/view-state.h"
+
+#include <gtk/gtk.h>
+
+#define THR_TYPE_EVENT_LIST (thr_event_list_get_type ())
+G_DECLARE_FINAL_TYPE (ThrEventList, thr_event_list, THR, EVENT_LIST, GtkWidget)
+
+GtkWidget *thr_event_list_new (ThrDocument *document, ThrViewState *view_state);
+
+/* Adds the list's commands to a window, in place of those of any earlier list:
+ * copy-rows, select-all-rows, next-row and previous-row. The list has keys of its
+ * own for them. They do nothing once it is gone. */
+void thr_event_list_add_actions (ThrEventList *self, GActionMap *map);
