@@ -3,7 +3,8 @@
  *
  * Signals:
  *   filter-changed ()      at once, when the rules change
- *   visibility-changed ()  when a worker has applied them */
+ *   visibility-changed ()  when a worker has applied them
+ *   apply-failed (message) when it could not, for lack of memory */
 
 #pragma once
 
@@ -21,6 +22,9 @@ ThrDocument *thr_document_new (ThrVisibility *visibility);
 ThrTrace *thr_document_get_trace (ThrDocument *self);
 ThrFilter *thr_document_get_filter (ThrDocument *self);
 ThrVisibility *thr_document_get_visibility (ThrDocument *self);
+
+/* Whether a worker is still applying the rules. */
+gboolean thr_document_is_applying (ThrDocument *self);
 
 /* Each of these is one step to undo. The rules are as for thr_filter_replace(). */
 void thr_document_set_filter (ThrDocument *self, ThrFilter *filter);

@@ -1,0 +1,233 @@
+/* Keeps the history of a trace's rules, and applies the present ones on a worker. */
+
+#include "ui/document.h"
+
+#define MAX_HISTORY 1000
+
+struct _ThrDocument
+{
+  GObject parent_instance;
+
+  GPtrArray *history; /* ThrFilter, oldest first; never empty */
+  guint position;     /* of the present filter in `history` */
+  ThrVisibility *visibility;
+  GCancellable *applying; /* set while a worker runs */
+};
+
+typedef struct
+{
+  GWeakRef document; /* weak, so that closing a trace cancels the work on it */
+  ThrTrace *trace;
+  ThrFilter *filter;
+} Job;
+
+enum
+{
+  FILTER_CHANGED,
+  VISIBILITY_CHANGED,
+  APPLY_FAILED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (ThrDocument, thr_document, G_TYPE_OBJECT)
+
+static void apply_filter (ThrDocument *self);
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_weak_ref_clear (&job->document);
+  thr_filter_unref (job->filter);
+  thr_trace_unref (job->trace);
+  g_free (job);
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+  GError *error = NULL;
+  ThrVisibility *visibility = thr_visibility_new (job->trace, job->filter, cancellable, &error);
+
+  if (visibility != NULL)
+    g_task_return_pointer (task, visibility, (GDestroyNotify) thr_visibility_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (ThrDocument) self = g_weak_ref_get (&job->document);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrVisibility) visibility = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (self == NULL)
+    return;
+  g_clear_object (&self->applying);
+
+  if (visibility != NULL)
+    {
+      /* The old one outlives the signal, for views that compare the two. */
+      g_autoptr (ThrVisibility) old = self->visibility;
+
+      self->visibility = g_steal_pointer (&visibility);
+      g_signal_emit (self, signals[VISIBILITY_CHANGED], 0);
+    }
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    apply_filter (self);
+  else
+    g_signal_emit (self, signals[APPLY_FAILED], 0, error->message);
+}
+
+/* One worker at a time, because each holds a byte an entry: a running one is
+ * cancelled, and its end starts the next. */
+static void
+apply_filter (ThrDocument *self)
+{
+  g_autoptr (GTask) task = NULL;
+  Job *job;
+
+  if (self->applying != NULL)
+    {
+      g_cancellable_cancel (self->applying);
+      return;
+    }
+
+  job = g_new (Job, 1);
+  g_weak_ref_init (&job->document, self);
+  job->trace = thr_trace_ref (thr_document_get_trace (self));
+  job->filter = thr_filter_ref (thr_document_get_filter (self));
+
+  self->applying = g_cancellable_new ();
+  task = g_task_new (NULL, self->applying, on_job_done, NULL);
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, run_job);
+}
+
+static void
+move_to (ThrDocument *self, guint position)
+{
+  self->position = position;
+  apply_filter (self);
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+}
+
+static void
+thr_document_finalize (GObject *object)
+{
+  ThrDocument *self = THR_DOCUMENT (object);
+
+  g_cancellable_cancel (self->applying);
+  g_clear_object (&self->applying);
+  g_ptr_array_unref (self->history);
+  thr_visibility_unref (self->visibility);
+
+  G_OBJECT_CLASS (thr_document_parent_class)->finalize (object);
+}
+
+static void
+thr_document_class_init (ThrDocumentClass *class)
+{
+  GType type = G_TYPE_FROM_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_document_finalize;
+
+  signals[FILTER_CHANGED] =
+      g_signal_new ("filter-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[VISIBILITY_CHANGED] =
+      g_signal_new ("visibility-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[APPLY_FAILED] = g_signal_new ("apply-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                        G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+thr_document_init (ThrDocument *self)
+{
+  self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_filter_unref);
+}
+
+ThrDocument *
+thr_document_new (ThrVisibility *visibility)
+{
+  ThrDocument *self = g_object_new (THR_TYPE_DOCUMENT, NULL);
+  ThrFilter *filter = visibility->filter;
+
+  self->visibility = thr_visibility_ref (visibility);
+  g_ptr_array_add (self->history, filter != NULL ? thr_filter_ref (filter) : thr_filter_new (NULL, 0));
+  return self;
+}
+
+ThrTrace *
+thr_document_get_trace (ThrDocument *self)
+{
+  return self->visibility->trace;
+}
+
+ThrFilter *
+thr_document_get_filter (ThrDocument *self)
+{
+  return g_ptr_array_index (self->history, self->position);
+}
+
+ThrVisibility *
+thr_document_get_visibility (ThrDocument *self)
+{
+  return self->visibility;
+}
+
+gboolean
+thr_document_is_applying (ThrDocument *self)
+{
+  return self->applying != NULL;
+}
+
+void
+thr_document_set_filter (ThrDocument *self, ThrFilter *filter)
+{
+  thr_filter_ref (filter);
+  g_ptr_array_set_size (self->history, self->position + 1);
+  if (self->history->len == MAX_HISTORY)
+    g_ptr_array_remove_index (self->history, 0);
+  g_ptr_array_add (self->history, filter);
+  move_to (self, self->history->len - 1);
+}
+
+void
+thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *new_rule)
+{
+  g_autoptr (ThrFilter) filter = thr_filter_replace (thr_document_get_filter (self), old_rule, new_rule);
+
+  thr_document_set_filter (self, filter);
+}
+
+gboolean
+thr_document_can_undo (ThrDocument *self)
+{
+  return self->position > 0;
+}
+
+gboolean
+thr_document_can_redo (ThrDocument *self)
+{
+  return self->position + 1 < self->history->len;
+}
+
+void
+thr_document_undo (ThrDocument *self)
+{
+  if (thr_document_can_undo (self))
+    move_to (self, self->position - 1);
+}
+
+void
+thr_document_redo (ThrDocument *self)
+{
+  if (thr_document_can_redo (self))
+    move_to (self, self->position + 1);
+}

@@ -1,0 +1,15 @@
+/* The context menu of a row, a bar or a lane: rules about what is under the pointer. */
+
+#pragma once
+
+#include "core/model/trace.h"
+
+#include <gtk/gtk.h>
+
+/* A section for each of @task, the ThrTypeId @type and the ThrCpuId @cpu. Pass
+ * THR_TASK_NONE or -1 for those that are absent. The items use the window's actions
+ * `hide`, `show-only` and `involving`. The caller owns the menu and may add to it. */
+GMenu *thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu);
+
+/* Shows @menu at a point of @widget, which must be somewhere inside a GtkBox. */
+void thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y);

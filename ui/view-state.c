@@ -1,0 +1,184 @@
+/* Holds the time range on screen, the selection and the markers. */
+
+#include "ui/view-state.h"
+
+#define MIN_WIDTH 10 /* ns */
+
+struct _ThrViewState
+{
+  GObject parent_instance;
+
+  ThrTime whole_from, whole_to;
+  ThrTime from, to;
+  ThrEntryId anchor, cursor; /* the two ends of the selection */
+  ThrTime markers[THR_N_MARKERS];
+  gboolean has_marker[THR_N_MARKERS];
+};
+
+enum
+{
+  RANGE_CHANGED,
+  SELECTION_CHANGED,
+  MARKERS_CHANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (ThrViewState, thr_view_state, G_TYPE_OBJECT)
+
+static void
+thr_view_state_class_init (ThrViewStateClass *class)
+{
+  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "markers-changed" };
+
+  for (guint i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+}
+
+static void
+thr_view_state_init (ThrViewState *self)
+{
+  self->anchor = self->cursor = THR_ENTRY_NONE;
+}
+
+ThrViewState *
+thr_view_state_new (ThrTrace *trace)
+{
+  ThrViewState *self = g_object_new (THR_TYPE_VIEW_STATE, NULL);
+
+  self->from = self->whole_from = trace->start;
+  self->to = self->whole_to = MAX (trace->end + 1, trace->start + MIN_WIDTH);
+  return self;
+}
+
+void
+thr_view_state_get_range (ThrViewState *self, ThrTime *from, ThrTime *to)
+{
+  *from = self->from;
+  *to = self->to;
+}
+
+void
+thr_view_state_get_whole_range (ThrViewState *self, ThrTime *from, ThrTime *to)
+{
+  *from = self->whole_from;
+  *to = self->whole_to;
+}
+
+void
+thr_view_state_set_range (ThrViewState *self, ThrTime from, ThrTime to)
+{
+  guint64 asked = to > from ? (guint64) to - (guint64) from : 0;
+  ThrTime width = CLAMP (asked, MIN_WIDTH, (guint64) (self->whole_to - self->whole_from));
+
+  from = CLAMP (from, self->whole_from, self->whole_to - width);
+  if (from == self->from && from + width == self->to)
+    return;
+
+  self->from = from;
+  self->to = from + width;
+  g_signal_emit (self, signals[RANGE_CHANGED], 0);
+}
+
+void
+thr_view_state_zoom (ThrViewState *self, double factor, ThrTime anchor)
+{
+  ThrTime old_width = self->to - self->from;
+  double wanted = MAX ((double) old_width * factor + 0.5, MIN_WIDTH);
+  ThrTime width, from;
+
+  if (wanted >= (double) (self->whole_to - self->whole_from))
+    {
+      thr_view_state_fit (self);
+      return;
+    }
+
+  width = (ThrTime) wanted;
+  anchor = CLAMP (anchor, self->from, self->to);
+  from = anchor - (ThrTime) ((double) (anchor - self->from) / (double) old_width * (double) width + 0.5);
+  from = CLAMP (from, self->whole_from, self->whole_to - width);
+  thr_view_state_set_range (self, from, from + width);
+}
+
+void
+thr_view_state_fit (ThrViewState *self)
+{
+  thr_view_state_set_range (self, self->whole_from, self->whole_to);
+}
+
+void
+thr_view_state_reveal (ThrViewState *self, ThrTime time)
+{
+  ThrTime width = self->to - self->from;
+  ThrTime from;
+
+  if (time >= self->from && time < self->to)
+    return;
+
+  from = CLAMP (time, self->whole_from, self->whole_to) - width / 2;
+  thr_view_state_set_range (self, from, from + width);
+}
+
+static void
+set_selection (ThrViewState *self, ThrEntryId anchor, ThrEntryId cursor)
+{
+  if (anchor == self->anchor && cursor == self->cursor)
+    return;
+
+  self->anchor = anchor;
+  self->cursor = cursor;
+  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+}
+
+ThrEntryId
+thr_view_state_get_selected (ThrViewState *self)
+{
+  return self->cursor;
+}
+
+void
+thr_view_state_select (ThrViewState *self, ThrEntryId entry)
+{
+  set_selection (self, entry, entry);
+}
+
+gboolean
+thr_view_state_get_selection (ThrViewState *self, ThrEntryId *first, ThrEntryId *last)
+{
+  *first = MIN (self->anchor, self->cursor);
+  *last = MAX (self->anchor, self->cursor);
+  return self->cursor != THR_ENTRY_NONE;
+}
+
+void
+thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry)
+{
+  gboolean starts_anew = self->anchor == THR_ENTRY_NONE || entry == THR_ENTRY_NONE;
+
+  set_selection (self, starts_anew ? entry : self->anchor, entry);
+}
+
+gboolean
+thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time)
+{
+  *time = self->markers[marker];
+  return self->has_marker[marker];
+}
+
+void
+thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time)
+{
+  self->markers[marker] = CLAMP (time, self->whole_from, self->whole_to);
+  self->has_marker[marker] = TRUE;
+  g_signal_emit (self, signals[MARKERS_CHANGED], 0);
+}
+
+void
+thr_view_state_clear_markers (ThrViewState *self)
+{
+  for (guint i = 0; i < THR_N_MARKERS; i++)
+    self->has_marker[i] = FALSE;
+  g_signal_emit (self, signals[MARKERS_CHANGED], 0);
+}
