@@ -1,0 +1,85 @@
+/* A value over time. Each sample holds until the next, and the last to the end of
+ * the trace. Before the first, nothing is known. */
+
+#pragma once
+
+#include "core/track/owner.h"
+
+#define THR_SAMPLE_NONE G_MAXUINT32
+
+/* The value of a cpuNidle track while the CPU is not idle. */
+#define THR_IDLE_STATE_NONE (-1)
+
+typedef enum
+{
+  THR_COUNTER_PLAIN,
+  THR_COUNTER_CPU_FREQUENCY,    /* kHz */
+  THR_COUNTER_CPU_LIMIT,        /* kHz */
+  THR_COUNTER_CPU_IDLE,         /* the idle state's index, or THR_IDLE_STATE_NONE */
+  THR_COUNTER_DEVICE_FREQUENCY, /* the driver chooses the unit */
+  THR_COUNTER_CLOCK_RATE,       /* likewise */
+  THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
+} ThrCounterKind;
+
+typedef struct
+{
+  double min, max;
+} ThrValueRange;
+
+typedef struct _ThrPyramid ThrPyramid;
+
+typedef struct
+{
+  const ThrTrace *trace;
+  ThrCounterKind kind;
+  ThrOwner owner;
+  char *name; /* printable */
+  gboolean polled;
+  guint32 length;      /* at least 1 */
+  ThrValueRange range; /* of all samples */
+
+  /* As stored. Use the functions below. */
+  ThrEntryId *entries; /* NULL if it is polled */
+  ThrTime *times;      /* NULL unless it is polled */
+  ThrValueKind value_kind;
+  guint64 *values;
+  ThrPyramid *pyramid;
+} ThrCounter;
+
+void thr_counter_free (ThrCounter *self);
+
+static inline ThrTime
+thr_counter_get_time (const ThrCounter *self, guint32 sample)
+{
+  return self->polled ? self->times[sample] : self->trace->entries.time[self->entries[sample]];
+}
+
+/* THR_ENTRY_NONE if it is polled. */
+static inline ThrEntryId
+thr_counter_get_entry (const ThrCounter *self, guint32 sample)
+{
+  return self->polled ? THR_ENTRY_NONE : self->entries[sample];
+}
+
+/* Exactly: signed, unsigned or real, the same for all samples. */
+ThrValue thr_counter_get_value (const ThrCounter *self, guint32 sample);
+
+/* For drawing. It is always finite. */
+double thr_counter_get_real (const ThrCounter *self, guint32 sample);
+
+/* Of the samples from @first up to, but not including, @last, in logarithmic time. */
+ThrValueRange thr_counter_get_range (const ThrCounter *self, guint32 first, guint32 last);
+
+/* The number of samples before @time. It is at least @known, and the closer to that,
+ * the quicker this is. */
+guint32 thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 known);
+
+/* The sample that holds at @time, or THR_SAMPLE_NONE. */
+guint32 thr_counter_find (const ThrCounter *self, ThrTime time);
+
+/* For people, with the unit if it is known: "1.8 GHz", "41.5 °C", "Not idle". The
+ * first is exact. The second is short, for a scale: "1.84 G". */
+char *thr_counter_format_sample (const ThrCounter *self, guint32 sample);
+char *thr_counter_format_real (const ThrCounter *self, double value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrCounter, thr_counter_free)
