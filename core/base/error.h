@@ -12,7 +12,8 @@ typedef enum
   THR_ERROR_UNSUPPORTED,    /* a trace, of a version or kind that we cannot read */
   THR_ERROR_TRUNCATED,
   THR_ERROR_DAMAGED,
-  THR_ERROR_LIMIT, /* past a documented limit, or out of memory */
+  THR_ERROR_LIMIT, /* past a documented limit */
+  THR_ERROR_NO_MEMORY,
   THR_ERROR_USAGE, /* a bad option, value or expression */
 } ThrError;
 

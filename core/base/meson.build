@@ -1,1 +1,12 @@
-core_sources += files('error.c')
+core_sources += files(
+  'bitmap.c',
+  'error.c',
+  'input.c',
+  'memory.c',
+  'parallel.c',
+  'region.c',
+  'string-pool.c',
+  'text.c',
+  'timestamp.c',
+  'zstd-decompressor.c',
+)

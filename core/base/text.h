@@ -21,6 +21,12 @@ thr_text_from_string (const char *string)
   return (ThrText){ string, strlen (string) };
 }
 
+static inline ThrText
+thr_text_from_buffer (const GString *buffer)
+{
+  return (ThrText){ buffer->str, buffer->len };
+}
+
 static inline gboolean
 thr_text_equal (ThrText a, ThrText b)
 {
@@ -77,8 +83,13 @@ void thr_string_append_unsigned (GString *string, guint64 value);
 /* In decimal, filled on the left with @fill to at least @width characters. */
 void thr_string_append_padded (GString *string, guint64 value, guint width, char fill);
 
+#define THR_REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+/* How many bytes at the start of @text are printable ASCII. */
+gsize thr_text_span_printable_ascii (ThrText text);
+
 /* Appends @text as one line of valid UTF-8 that a terminal or a label can show:
- * control characters become \n, \t or \xNN, and invalid bytes U+FFFD. */
+ * control characters become \n, \t, \xNN or \uNNNN, and invalid bytes U+FFFD. */
 void thr_string_append_printable (GString *string, ThrText text);
 
 /* The same, as a new string. */

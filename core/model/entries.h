@@ -36,3 +36,8 @@ void thr_entries_clear (ThrEntries *self);
 
 /* The first entry at or after @time, or `length` if there is none. */
 ThrEntryId thr_entries_find_time (const ThrEntries *self, ThrTime time);
+
+/* Whichever of two entries on either side of @time is closer to it; @after in a tie.
+ * Either may be THR_ENTRY_NONE. */
+ThrEntryId
+thr_entries_pick_closer (const ThrEntries *self, ThrTime time, ThrEntryId before, ThrEntryId after);

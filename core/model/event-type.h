@@ -64,7 +64,8 @@ typedef enum
   THR_KEY_SUBJECT_PRIORITY,
   THR_KEY_OWN_NAME, /* of the task that logged it: prev_comm, parent_comm */
   THR_KEY_OWN_PRIORITY,
-  THR_KEY_DETAIL, /* prev_state, clone_flags, old_pid, buf */
+  THR_KEY_DETAIL,  /* prev_state, clone_flags, oldcomm, old_pid, buf */
+  THR_KEY_OWN_PID, /* prev_pid */
   THR_N_KEYS
 } ThrKey;
 
@@ -88,7 +89,13 @@ struct _ThrEventType
   GDestroyNotify free_importer_data;
 };
 
+#define THR_MARKER_SYSTEM "userspace"
+
+/* The names of types and fields are made printable. */
 ThrEventType *thr_event_type_new (const char *system, const char *name);
+
+/* The type of markers named @name. It has no `fields`: each marker's text gives its own. */
+ThrEventType *thr_event_type_new_marker (const ThrEventType *print, const char *name);
 void thr_event_type_free (ThrEventType *self);
 
 /* Adds a copy of @field, setting its index, and returns the copy. */

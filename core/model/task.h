@@ -31,7 +31,7 @@ typedef struct
   gint32 pid;                /* the thread's id; 0 for idle, or THR_PID_UNKNOWN */
   const ThrProcess *process; /* NULL if unknown */
   const char *name;          /* its last; "<...>" if it has none */
-  const ThrTaskName *names;  /* all that it had, in time order */
+  const ThrTaskName *names;  /* all that it had, in time order; at least one */
   guint n_names;
   gint16 best_priority; /* the lowest kernel prio seen, so below 100 is real-time */
   ThrTime born;         /* G_MININT64 unless the trace shows it being created */

@@ -1,0 +1,292 @@
+#include "core/base/input.h"
+
+#include "core/base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define COPY_SIZE ((gsize) 256 << 10)
+
+/* Real traces compress 5 to 50 times. */
+#define MAX_GROWTH 250
+#define GROWTH_ALLOWANCE ((guint64) 64 << 20)
+
+struct _ThrInput
+{
+  char *path;
+  guint64 size;
+
+  /* The bytes are in one of these. */
+  int fd;
+  GBytes *bytes;
+
+  /* Of the regular file that the bytes came from, if any. */
+  char *absolute_path;
+  struct stat status;
+};
+
+static gboolean
+fail_with_errno (GError **error, const char *what)
+{
+  int code = errno;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", what, g_strerror (code));
+  return FALSE;
+}
+
+static ThrInput *
+input_new (const char *path)
+{
+  ThrInput *self = g_atomic_rc_box_new0 (ThrInput);
+
+  self->path = g_strdup (path);
+  self->fd = -1;
+  return self;
+}
+
+static void
+input_clear (gpointer data)
+{
+  ThrInput *self = data;
+
+  if (self->fd >= 0)
+    close (self->fd);
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+  g_free (self->absolute_path);
+  g_free (self->path);
+}
+
+static ThrInput *
+temporary_input_new (const char *path, GError **error)
+{
+  g_autoptr (ThrInput) self = input_new (path);
+  g_autofree char *name = NULL;
+
+  self->fd = g_file_open_tmp ("thresher-XXXXXX", &name, error);
+  if (self->fd < 0)
+    return NULL;
+
+  g_unlink (name);
+  return g_steal_pointer (&self);
+}
+
+static gboolean
+append (ThrInput *self, const guint8 *data, gsize size, GError **error)
+{
+  for (gsize done = 0; done < size;)
+    {
+      gssize written = write (self->fd, data + done, size - done);
+
+      if (written < 0 && errno != EINTR)
+        return fail_with_errno (error, _ ("Cannot write a temporary copy (set TMPDIR to put it elsewhere)"));
+      done += MAX (written, 0);
+    }
+
+  self->size += size;
+  return TRUE;
+}
+
+/* Waits until @fd can be read, so that a silent pipe can be cancelled. */
+static gboolean
+wait_for_data (int fd, GCancellable *cancellable, GError **error)
+{
+  GPollFD fds[2] = { { .fd = fd, .events = G_IO_IN } };
+  gboolean can_cancel = g_cancellable_make_pollfd (cancellable, &fds[1]);
+
+  while (g_poll (fds, 1 + can_cancel, -1) < 0 && errno == EINTR)
+    continue;
+  if (can_cancel)
+    g_cancellable_release_fd (cancellable);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+static ThrInput *
+copy_pipe (const char *path, int fd, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrInput) self = temporary_input_new (path, error);
+  g_autofree guint8 *buffer = g_malloc (COPY_SIZE);
+
+  while (self != NULL && wait_for_data (fd, cancellable, error))
+    {
+      gssize size = read (fd, buffer, COPY_SIZE);
+
+      if (size == 0)
+        return g_steal_pointer (&self);
+      if (size < 0 && (errno == EINTR || errno == EAGAIN))
+        continue;
+      if (!(size < 0 ? fail_with_errno (error, _ ("Cannot read it")) : append (self, buffer, size, error)))
+        break;
+    }
+  return NULL;
+}
+
+ThrInput *
+thr_input_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrInput) self = input_new (path);
+  gboolean is_stdin = g_str_equal (path, "-");
+
+  /* Without O_NONBLOCK, opening a FIFO that has no writer could not be cancelled. */
+  self->fd =
+      is_stdin ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (self->fd < 0 || fstat (self->fd, &self->status) < 0)
+    {
+      fail_with_errno (error, _ ("Cannot open it"));
+      return NULL;
+    }
+
+  if (!S_ISREG (self->status.st_mode) && !S_ISFIFO (self->status.st_mode) && !S_ISSOCK (self->status.st_mode)
+      && !is_stdin)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
+                           S_ISDIR (self->status.st_mode) ? _ ("It is a folder, not a trace")
+                                                          : _ ("It is a device, not a trace"));
+      return NULL;
+    }
+
+  /* Files in tracefs claim to be empty, and standard input may be part-way through. */
+  if (!S_ISREG (self->status.st_mode) || self->status.st_size == 0 || lseek (self->fd, 0, SEEK_CUR) != 0)
+    return copy_pipe (path, self->fd, cancellable, error);
+
+  self->size = self->status.st_size;
+  self->absolute_path = is_stdin ? NULL : g_canonicalize_filename (path, NULL);
+  return g_steal_pointer (&self);
+}
+
+ThrInput *
+thr_input_new_from_bytes (const char *name, GBytes *bytes)
+{
+  ThrInput *self = input_new (name);
+
+  self->bytes = g_bytes_ref (bytes);
+  self->size = g_bytes_get_size (bytes);
+  return self;
+}
+
+/* Files that were joined with `cat` hold several compressed streams. */
+static gboolean
+starts_another_stream (const ThrInput *self, guint64 first_offset, guint64 offset)
+{
+  guint16 first_magic = 0;
+  guint16 magic = 0;
+
+  return thr_input_read (self, first_offset, &first_magic, sizeof magic) == sizeof magic
+         && thr_input_read (self, offset, &magic, sizeof magic) == sizeof magic && magic == first_magic;
+}
+
+ThrInput *
+thr_input_convert (ThrInput *original,
+                   guint64 offset,
+                   GConverter *converter,
+                   GError **damage,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (ThrInput) self = temporary_input_new (original->path, error);
+  g_autofree guint8 *in = g_malloc (COPY_SIZE / 8);
+  g_autofree guint8 *out = g_malloc (COPY_SIZE);
+  guint64 position = offset;
+
+  if (self == NULL)
+    return NULL;
+  self->absolute_path = g_strdup (original->absolute_path);
+  self->status = original->status;
+
+  while (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    {
+      gsize size = thr_input_read (original, position, in, COPY_SIZE / 8);
+      GConverterFlags flags = size < COPY_SIZE / 8 ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS;
+      gsize consumed = 0;
+      gsize produced = 0;
+      GConverterResult result =
+          g_converter_convert (converter, in, size, out, COPY_SIZE, flags, &consumed, &produced, damage);
+
+      if (result == G_CONVERTER_ERROR)
+        return g_steal_pointer (&self);
+      if (!append (self, out, produced, error))
+        break;
+
+      position += consumed;
+      if (self->size > GROWTH_ALLOWANCE + MAX_GROWTH * (position - offset))
+        {
+          g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
+                       _ ("By byte %llu it has grown more than %d times in unpacking, which no trace does"),
+                       (unsigned long long) position, MAX_GROWTH);
+          break;
+        }
+
+      if (result == G_CONVERTER_FINISHED && !starts_another_stream (original, offset, position))
+        return g_steal_pointer (&self);
+      if (result == G_CONVERTER_FINISHED)
+        g_converter_reset (converter);
+    }
+  return NULL;
+}
+
+ThrInput *
+thr_input_ref (ThrInput *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+thr_input_unref (ThrInput *self)
+{
+  g_atomic_rc_box_release_full (self, input_clear);
+}
+
+const char *
+thr_input_get_path (const ThrInput *self)
+{
+  return self->path;
+}
+
+guint64
+thr_input_get_size (const ThrInput *self)
+{
+  return self->size;
+}
+
+gsize
+thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size)
+{
+  gsize done = 0;
+
+  if (offset >= self->size || size == 0)
+    return 0;
+  size = MIN (size, self->size - offset);
+
+  if (self->bytes != NULL)
+    {
+      memcpy (buffer, (const guint8 *) g_bytes_get_data (self->bytes, NULL) + offset, size);
+      return size;
+    }
+
+  while (done < size)
+    {
+      gssize count = pread (self->fd, (guint8 *) buffer + done, size - done, (off_t) (offset + done));
+
+      if (count == 0 || (count < 0 && errno != EINTR))
+        break;
+      done += MAX (count, 0);
+    }
+  return done;
+}
+
+gboolean
+thr_input_has_changed (const ThrInput *self)
+{
+  struct stat now;
+
+  if (self->absolute_path == NULL)
+    return FALSE;
+
+  return stat (self->absolute_path, &now) < 0 || now.st_dev != self->status.st_dev
+         || now.st_ino != self->status.st_ino || now.st_size != self->status.st_size
+         || now.st_mtim.tv_sec != self->status.st_mtim.tv_sec
+         || now.st_mtim.tv_nsec != self->status.st_mtim.tv_nsec;
+}

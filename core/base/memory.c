@@ -1,0 +1,80 @@
+#include "core/base/memory.h"
+
+#include "core/base/text.h"
+
+/* The rest of the first line that starts with @key in a file, or NULL. */
+static char *
+read_line (const char *folder, const char *name, const char *key)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *contents = NULL;
+  ThrText prefix = thr_text_from_string (key);
+  ThrText rest;
+
+  if (!g_file_get_contents (path, &contents, &rest.length, NULL))
+    return NULL;
+
+  for (rest.data = contents; rest.length > 0;)
+    {
+      ThrText line = thr_text_split (&rest, '\n');
+
+      if (thr_text_has_prefix (line, prefix))
+        return g_strstrip (g_strndup (line.data + prefix.length, line.length - prefix.length));
+    }
+  return NULL;
+}
+
+static gboolean
+read_number (const char *folder, const char *name, const char *key, guint64 *number)
+{
+  g_autofree char *line = read_line (folder, name, key);
+
+  if (line == NULL || !g_ascii_isdigit (line[0]))
+    return FALSE;
+
+  *number = g_ascii_strtoull (line, NULL, 10);
+  return TRUE;
+}
+
+static guint64
+get_available_in_group (const char *root, const char *group)
+{
+  g_autofree char *folder = g_build_filename (root, "sys/fs/cgroup", group, NULL);
+  guint64 limit;
+  guint64 used;
+
+  /* Only anonymous memory counts as used: the page cache gives way. */
+  if (!read_number (folder, "memory.max", "", &limit) || !read_number (folder, "memory.stat", "anon ", &used))
+    return G_MAXUINT64;
+  return limit - MIN (used, limit);
+}
+
+guint64
+thr_memory_get_available_at (const char *root)
+{
+  g_autofree char *group = read_line (root, "proc/self/cgroup", "0::");
+  guint64 available = G_MAXUINT64;
+  guint64 kibibytes;
+
+  if (read_number (root, "proc/meminfo", "MemAvailable:", &kibibytes))
+    available = kibibytes * 1024;
+
+  /* Any group from ours up to the root may set the limit. */
+  while (group != NULL)
+    {
+      guint64 in_group = get_available_in_group (root, group);
+      char *last_slash = strrchr (group, '/');
+
+      available = MIN (available, in_group);
+      if (last_slash == NULL)
+        break;
+      *last_slash = '\0';
+    }
+  return available;
+}
+
+guint64
+thr_memory_get_available (void)
+{
+  return thr_memory_get_available_at ("/");
+}

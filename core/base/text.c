@@ -1,0 +1,176 @@
+#include "core/base/text.h"
+
+#define MAX_DECIMAL_DIGITS 20
+
+ThrText
+thr_text_split (ThrText *rest, char separator)
+{
+  const char *found = rest->length > 0 ? memchr (rest->data, separator, rest->length) : NULL;
+  ThrText part = { rest->data, found != NULL ? (gsize) (found - rest->data) : rest->length };
+
+  *rest = thr_text_skip (*rest, part.length + 1);
+  return part;
+}
+
+ThrText
+thr_text_trim (ThrText text)
+{
+  while (text.length > 0 && g_ascii_isspace (text.data[text.length - 1]))
+    text.length--;
+  while (text.length > 0 && g_ascii_isspace (text.data[0]))
+    text = thr_text_skip (text, 1);
+  return text;
+}
+
+gboolean
+thr_text_to_unsigned (ThrText text, guint64 *value)
+{
+  guint64 result = 0;
+
+  if (text.length == 0)
+    return FALSE;
+
+  for (gsize i = 0; i < text.length; i++)
+    {
+      guint digit = (guint8) text.data[i] - (guint) '0';
+
+      if (digit > 9 || __builtin_mul_overflow (result, 10, &result)
+          || __builtin_add_overflow (result, digit, &result))
+        return FALSE;
+    }
+
+  *value = result;
+  return TRUE;
+}
+
+gboolean
+thr_text_to_signed (ThrText text, gint64 *value)
+{
+  gboolean negative = text.length > 0 && text.data[0] == '-';
+  guint64 magnitude;
+
+  if (!thr_text_to_unsigned (thr_text_skip (text, negative), &magnitude)
+      || magnitude > (guint64) G_MAXINT64 + negative)
+    return FALSE;
+
+  *value = (gint64) (negative ? -magnitude : magnitude);
+  return TRUE;
+}
+
+static guint
+count_digits (guint64 value)
+{
+  guint digits = 1;
+
+  for (guint64 limit = 10; digits < MAX_DECIMAL_DIGITS && value >= limit; limit *= 10)
+    digits++;
+  return digits;
+}
+
+void
+thr_string_append_padded (GString *string, guint64 value, guint width, char fill)
+{
+  guint length = MAX (count_digits (value), width);
+  char *start = thr_string_extend (string, length);
+  char *cursor = start + length;
+
+  do
+    {
+      *--cursor = (char) ('0' + value % 10);
+      value /= 10;
+    }
+  while (value != 0);
+
+  while (cursor > start)
+    *--cursor = fill;
+}
+
+void
+thr_string_append_unsigned (GString *string, guint64 value)
+{
+  thr_string_append_padded (string, value, 0, ' ');
+}
+
+void
+thr_string_append_signed (GString *string, gint64 value)
+{
+  if (value < 0)
+    g_string_append_c (string, '-');
+  thr_string_append_unsigned (string, value < 0 ? -(guint64) value : (guint64) value);
+}
+
+gsize
+thr_text_span_printable_ascii (ThrText text)
+{
+  const guint64 ones = G_MAXUINT64 / 0xff;
+  gsize length = 0;
+
+  /* Eight at a time: a byte below 0x20 borrows, and one above 0x7e has or gains its top bit. */
+  for (; length + sizeof (guint64) <= text.length; length += sizeof (guint64))
+    {
+      guint64 word;
+
+      memcpy (&word, text.data + length, sizeof word);
+      if (((word - 0x20 * ones) | (word + ones) | word) & 0x80 * ones)
+        break;
+    }
+
+  while (length < text.length && g_ascii_isprint (text.data[length]))
+    length++;
+  return length;
+}
+
+/* These reorder the text around them, so one name could disguise a whole line. */
+static gboolean
+is_direction_override (gunichar character)
+{
+  return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
+/* Appends the first character of @text, and returns how many bytes it had. */
+static gsize
+append_printable_character (GString *string, ThrText text)
+{
+  gunichar character = text.data[0] == '\0' ? 0 : g_utf8_get_char_validated (text.data, text.length);
+
+  if (!g_unichar_validate (character))
+    {
+      g_string_append (string, THR_REPLACEMENT_CHARACTER);
+      return 1;
+    }
+
+  if (character == '\n')
+    g_string_append (string, "\\n");
+  else if (character == '\t')
+    g_string_append (string, "\\t");
+  else if (g_unichar_iscntrl (character))
+    g_string_append_printf (string, "\\x%02x", character);
+  else if (is_direction_override (character) || character == 0x2028 || character == 0x2029)
+    g_string_append_printf (string, "\\u%04x", character);
+  else
+    g_string_append_unichar (string, character);
+  return g_unichar_to_utf8 (character, NULL);
+}
+
+void
+thr_string_append_printable (GString *string, ThrText text)
+{
+  while (text.length > 0)
+    {
+      gsize plain = thr_text_span_printable_ascii (text);
+
+      thr_string_append (string, (ThrText){ text.data, plain });
+      text = thr_text_skip (text, plain);
+      if (text.length > 0)
+        text = thr_text_skip (text, append_printable_character (string, text));
+    }
+}
+
+char *
+thr_text_to_printable (ThrText text)
+{
+  GString *string = g_string_sized_new (text.length);
+
+  thr_string_append_printable (string, text);
+  return g_string_free (string, FALSE);
+}

@@ -1,0 +1,179 @@
+#include "core/export/json.h"
+
+#include "core/model/ids.h"
+
+#include <math.h>
+
+static void
+begin_value (ThrJson *self, const char *key)
+{
+  if (self->needs_comma)
+    g_string_append_c (self->string, ',');
+  self->needs_comma = TRUE;
+
+  if (key != NULL)
+    {
+      g_string_append_c (self->string, '"');
+      thr_string_append (self->string, thr_text_from_string (key));
+      thr_string_append (self->string, THR_TEXT ("\":"));
+    }
+}
+
+static void
+open_container (ThrJson *self, const char *key, char bracket)
+{
+  begin_value (self, key);
+  g_string_append_c (self->string, bracket);
+  self->needs_comma = FALSE;
+}
+
+static void
+close_container (ThrJson *self, char bracket)
+{
+  g_string_append_c (self->string, bracket);
+  self->needs_comma = TRUE;
+}
+
+void
+thr_json_begin_object (ThrJson *self, const char *key)
+{
+  open_container (self, key, '{');
+}
+
+void
+thr_json_end_object (ThrJson *self)
+{
+  close_container (self, '}');
+}
+
+void
+thr_json_begin_array (ThrJson *self, const char *key)
+{
+  open_container (self, key, '[');
+}
+
+void
+thr_json_end_array (ThrJson *self)
+{
+  close_container (self, ']');
+}
+
+void
+thr_json_key (ThrJson *self, ThrText key)
+{
+  thr_json_text (self, NULL, key);
+  g_string_append_c (self->string, ':');
+  self->needs_comma = FALSE;
+}
+
+void
+thr_json_null (ThrJson *self, const char *key)
+{
+  begin_value (self, key);
+  thr_string_append (self->string, THR_TEXT ("null"));
+}
+
+void
+thr_json_boolean (ThrJson *self, const char *key, gboolean value)
+{
+  begin_value (self, key);
+  g_string_append (self->string, value ? "true" : "false");
+}
+
+void
+thr_json_int (ThrJson *self, const char *key, gint64 value)
+{
+  begin_value (self, key);
+  thr_string_append_signed (self->string, value);
+}
+
+/* Appends the first character of @text, and returns how many bytes it had. */
+static gsize
+append_special_character (GString *string, ThrText text)
+{
+  gunichar character = text.data[0] == '\0' ? 0 : g_utf8_get_char_validated (text.data, text.length);
+
+  if (!g_unichar_validate (character))
+    {
+      g_string_append (string, THR_REPLACEMENT_CHARACTER);
+      return 1;
+    }
+
+  if (character == '"' || character == '\\')
+    g_string_append_printf (string, "\\%c", (char) character);
+  else if (character == '\n')
+    g_string_append (string, "\\n");
+  else if (g_unichar_iscntrl (character))
+    g_string_append_printf (string, "\\u%04x", character);
+  else
+    g_string_append_unichar (string, character);
+  return g_unichar_to_utf8 (character, NULL);
+}
+
+static gboolean
+is_plain (char character)
+{
+  return character >= ' ' && character <= '~' && character != '"' && character != '\\';
+}
+
+void
+thr_json_text (ThrJson *self, const char *key, ThrText text)
+{
+  begin_value (self, key);
+  g_string_append_c (self->string, '"');
+  while (text.length > 0)
+    {
+      gsize plain = 0;
+
+      while (plain < text.length && is_plain (text.data[plain]))
+        plain++;
+      thr_string_append (self->string, (ThrText){ text.data, plain });
+      text = thr_text_skip (text, plain);
+      if (text.length > 0)
+        text = thr_text_skip (text, append_special_character (self->string, text));
+    }
+  g_string_append_c (self->string, '"');
+}
+
+void
+thr_json_value (ThrJson *self, const char *key, const ThrValue *value)
+{
+  if (value->kind == THR_VALUE_NONE || (value->kind == THR_VALUE_REAL && !isfinite (value->as_real)))
+    thr_json_null (self, key);
+  else if (value->kind == THR_VALUE_STRING)
+    thr_json_text (self, key, value->as_string);
+  else if (value->kind == THR_VALUE_ARRAY)
+    {
+      thr_json_begin_array (self, key);
+      for (guint32 i = 0; i < value->as_array.length; i++)
+        {
+          ThrValue element = thr_value_get_element (value, i);
+
+          thr_json_value (self, NULL, &element);
+        }
+      thr_json_end_array (self);
+    }
+  else
+    {
+      begin_value (self, key);
+      thr_value_append (value, self->string);
+    }
+}
+
+void
+thr_json_string (ThrJson *self, const char *key, const char *string)
+{
+  if (string == NULL)
+    thr_json_null (self, key);
+  else
+    thr_json_text (self, key, thr_text_from_string (string));
+}
+
+void
+thr_json_pid (ThrJson *self, const char *key, gint32 pid)
+{
+  if (pid == THR_PID_UNKNOWN)
+    thr_json_null (self, key);
+  else
+    thr_json_int (self, key, pid);
+}

@@ -1,0 +1,24 @@
+#include "core/model/cpu-runs.h"
+
+/* About one cache line of `start` for each place in the directory. */
+#define RUNS_PER_BUCKET 16
+
+void
+thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries)
+{
+  gsize n_buckets;
+  guint32 run = 0;
+
+  self->shift = 0;
+  while ((guint64) n_entries >> self->shift > self->length / RUNS_PER_BUCKET)
+    self->shift++;
+
+  n_buckets = ((guint64) n_entries >> self->shift) + 2;
+  self->directory = g_new (guint32, n_buckets);
+  for (gsize bucket = 0; bucket < n_buckets; bucket++)
+    {
+      while (run < self->length && self->start[run] < (guint64) bucket << self->shift)
+        run++;
+      self->directory[bucket] = run;
+    }
+}

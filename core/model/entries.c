@@ -1,0 +1,65 @@
+#include "core/model/entries.h"
+
+#include "core/base/error.h"
+
+#include <glib/gi18n.h>
+
+gboolean
+thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error)
+{
+  const gsize item_sizes[THR_N_ENTRY_COLUMNS] = {
+    sizeof *self->time, sizeof *self->locator, sizeof *self->task,   sizeof *self->subject,
+    sizeof *self->type, sizeof *self->stream,  sizeof *self->detail,
+  };
+  gboolean reserved = TRUE;
+
+  if (capacity > MIN (THR_MAX_ENTRIES, G_MAXSIZE / sizeof *self->time))
+    return thr_fail (error, THR_ERROR_NO_MEMORY, _ ("It has more events than one trace can hold"));
+
+  for (guint i = 0; reserved && i < THR_N_ENTRY_COLUMNS; i++)
+    reserved = thr_region_reserve (&self->memory[i], capacity * item_sizes[i], error);
+
+  self->time = self->memory[0].data;
+  self->locator = self->memory[1].data;
+  self->task = self->memory[2].data;
+  self->subject = self->memory[3].data;
+  self->type = self->memory[4].data;
+  self->stream = self->memory[5].data;
+  self->detail = self->memory[6].data;
+  return reserved;
+}
+
+void
+thr_entries_clear (ThrEntries *self)
+{
+  for (guint i = 0; i < THR_N_ENTRY_COLUMNS; i++)
+    thr_region_clear (&self->memory[i]);
+  *self = (ThrEntries){ 0 };
+}
+
+ThrEntryId
+thr_entries_find_time (const ThrEntries *self, ThrTime time)
+{
+  ThrEntryId low = 0;
+
+  for (ThrEntryId high = self->length; low < high;)
+    {
+      ThrEntryId middle = low + (high - low) / 2;
+
+      if (self->time[middle] < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+ThrEntryId
+thr_entries_pick_closer (const ThrEntries *self, ThrTime time, ThrEntryId before, ThrEntryId after)
+{
+  if (before == THR_ENTRY_NONE || after == THR_ENTRY_NONE)
+    return MIN (before, after);
+
+  time = CLAMP (time, 0, THR_TIME_MAX);
+  return time - self->time[before] < self->time[after] - time ? before : after;
+}

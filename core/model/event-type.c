@@ -1,0 +1,131 @@
+#include "core/model/event-type.h"
+
+#include "core/base/text.h"
+
+#include <fnmatch.h>
+
+static const struct
+{
+  const char *event;
+  const char *keys[THR_N_KEYS]; /* in the order of ThrKey */
+} roles[THR_N_ROLES] = {
+  [THR_ROLE_SWITCH] = { "sched_switch",
+                        { "next_pid", "next_comm", "next_prio", "prev_comm", "prev_prio", "prev_state",
+                          "prev_pid" } },
+  [THR_ROLE_WAKING] = { "sched_waking", { "pid", "comm", "prio" } },
+  [THR_ROLE_WAKEUP] = { "sched_wakeup", { "pid", "comm", "prio" } },
+  [THR_ROLE_WAKEUP_NEW] = { "sched_wakeup_new", { "pid", "comm", "prio" } },
+  [THR_ROLE_MIGRATE] = { "sched_migrate_task", { "pid", "comm", "prio" } },
+  [THR_ROLE_NEW_TASK] = { "task_newtask", { "pid", "comm", [THR_KEY_DETAIL] = "clone_flags" } },
+  [THR_ROLE_FORK] = { "sched_process_fork",
+                      { "child_pid", "child_comm", [THR_KEY_OWN_NAME] = "parent_comm" } },
+  [THR_ROLE_RENAME] = { "task_rename", { "pid", "newcomm", [THR_KEY_DETAIL] = "oldcomm" } },
+  [THR_ROLE_EXEC] = { "sched_process_exec", { "pid", [THR_KEY_DETAIL] = "old_pid" } },
+  [THR_ROLE_EXIT] = { "sched_process_exit", { "pid", "comm", "prio" } },
+  [THR_ROLE_FREE] = { "sched_process_free", { "pid", "comm", "prio" } },
+  [THR_ROLE_PRINT] = { "print", { [THR_KEY_DETAIL] = "buf" } },
+};
+
+static ThrRole
+find_role (const char *name)
+{
+  for (ThrRole role = THR_ROLE_NONE + 1; role < THR_N_ROLES; role++)
+    if (g_str_equal (roles[role].event, name))
+      return role;
+  return THR_ROLE_NONE;
+}
+
+ThrEventType *
+thr_event_type_new (const char *system, const char *name)
+{
+  ThrEventType *self = g_new0 (ThrEventType, 1);
+
+  self->system = system != NULL ? thr_text_to_printable (thr_text_from_string (system)) : NULL;
+  self->name = thr_text_to_printable (thr_text_from_string (name));
+  self->fields = g_ptr_array_new_with_free_func (g_free);
+  self->role = find_role (name);
+  self->recorded_as = self;
+  return self;
+}
+
+ThrEventType *
+thr_event_type_new_marker (const ThrEventType *print, const char *name)
+{
+  ThrEventType *self = thr_event_type_new (THR_MARKER_SYSTEM, name);
+
+  self->role = THR_ROLE_PRINT;
+  self->recorded_as = print;
+  return self;
+}
+
+void
+thr_event_type_free (ThrEventType *self)
+{
+  if (self->free_importer_data != NULL && self->importer_data != NULL)
+    self->free_importer_data (self->importer_data);
+  g_ptr_array_unref (self->fields);
+  g_free (self->system);
+  g_free (self->name);
+  g_free (self);
+}
+
+const ThrField *
+thr_event_type_add_field (ThrEventType *self, const ThrField *field)
+{
+  g_autofree char *name = thr_text_to_printable (thr_text_from_string (field->name));
+  gsize name_size = strlen (name) + 1;
+  ThrField *copy = g_malloc (sizeof *copy + name_size);
+
+  *copy = *field;
+  copy->name = memcpy (copy + 1, name, name_size);
+  copy->index = self->fields->len;
+  g_ptr_array_add (self->fields, copy);
+
+  for (ThrKey key = 0; key < THR_N_KEYS; key++)
+    if (self->keys[key] == NULL && g_strcmp0 (roles[self->role].keys[key], name) == 0)
+      self->keys[key] = copy;
+  return copy;
+}
+
+const ThrField *
+thr_event_type_find_field (const ThrEventType *self, const char *name)
+{
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      const ThrField *field = g_ptr_array_index (self->fields, i);
+
+      if (g_str_equal (field->name, name))
+        return field;
+    }
+  return NULL;
+}
+
+char *
+thr_event_type_format_name (const ThrEventType *self)
+{
+  return self->system != NULL ? g_strconcat (self->system, "/", self->name, NULL) : g_strdup (self->name);
+}
+
+static gboolean
+own_name_matches (const ThrEventType *self, const char *pattern)
+{
+  const char *slash = strchr (pattern, '/');
+  g_autofree char *system = NULL;
+
+  if (slash == NULL)
+    return fnmatch (pattern, self->name, 0) == 0;
+
+  /* Where the input gives no system, a name is enough, but a wildcard would match every event. */
+  if (self->system == NULL)
+    return slash[1] != '*' && fnmatch (slash + 1, self->name, 0) == 0;
+
+  system = g_strndup (pattern, slash - pattern);
+  return fnmatch (system, self->system, 0) == 0 && fnmatch (slash + 1, self->name, 0) == 0;
+}
+
+gboolean
+thr_event_type_matches (const ThrEventType *self, const char *pattern)
+{
+  return own_name_matches (self, pattern)
+         || (self->recorded_as != self && own_name_matches (self->recorded_as, pattern));
+}

@@ -1,0 +1,180 @@
+#include "core/model/record.h"
+
+#define LOCATION_SIZE 4
+
+static const ThrValue no_value = { .kind = THR_VALUE_NONE };
+
+/* Finds the bytes of a field in one of the kernel's layouts. */
+static gboolean
+locate (const ThrRecord *self, const ThrField *field, ThrReader *bytes)
+{
+  guint64 start = field->offset;
+  guint64 size = field->storage == THR_STORAGE_REST ? self->size : field->size;
+
+  if (field->storage == THR_STORAGE_DATA_LOC || field->storage == THR_STORAGE_REL_LOC)
+    {
+      guint32 location;
+
+      if (start + LOCATION_SIZE > self->size)
+        return FALSE;
+      location = thr_load_u32 (self->data + start, field->big_endian);
+      start = (location & 0xffff) + (field->storage == THR_STORAGE_REL_LOC ? start + LOCATION_SIZE : 0);
+      size = location >> 16;
+    }
+
+  if (start > self->size)
+    return FALSE;
+  *bytes = thr_reader_make (self->data + start, MIN (size, self->size - start), field->big_endian);
+  return TRUE;
+}
+
+static gboolean
+is_integer_size (gsize size)
+{
+  return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
+static ThrValue
+decode (const ThrField *field, ThrReader bytes)
+{
+  gsize element_size = is_integer_size (field->element_size) ? field->element_size : 1;
+
+  if (field->kind == THR_FIELD_STRING)
+    return (ThrValue){
+      .kind = THR_VALUE_STRING,
+      .as_string = { (const char *) bytes.data, strnlen ((const char *) bytes.data, bytes.size) },
+    };
+
+  if (field->kind == THR_FIELD_ARRAY || !is_integer_size (field->size))
+    return (ThrValue){
+      .kind = THR_VALUE_ARRAY,
+      .as_array = { bytes.data, bytes.size / element_size, element_size, field->is_signed,
+                    field->big_endian },
+    };
+
+  if (bytes.size < field->size)
+    return no_value;
+  return (ThrValue){
+    .kind = field->is_signed ? THR_VALUE_SIGNED : THR_VALUE_UNSIGNED,
+    .as_unsigned = thr_load_integer (bytes.data, field->size, field->is_signed, field->big_endian),
+  };
+}
+
+ThrValue
+thr_record_get_value (const ThrRecord *self, const ThrField *field)
+{
+  const ThrSourceClass *class = self->type->source->class;
+  ThrValue value = no_value;
+  ThrReader bytes;
+
+  if (field == NULL || self->data == NULL)
+    return no_value;
+
+  if (field->storage == THR_STORAGE_SOURCE)
+    value = class->get_value != NULL ? class->get_value (self, field) : no_value;
+  else if (locate (self, field, &bytes))
+    value = decode (field, bytes);
+
+  /* The kernel ends every marker with a newline, which is no part of its text. */
+  if (self->type->role == THR_ROLE_PRINT && value.kind == THR_VALUE_STRING && value.as_string.length > 0
+      && value.as_string.data[value.as_string.length - 1] == '\n')
+    value.as_string.length--;
+  return value;
+}
+
+ThrText
+thr_record_get_string (const ThrRecord *self, const ThrField *field)
+{
+  ThrValue value = thr_record_get_value (self, field);
+
+  return value.kind == THR_VALUE_STRING ? value.as_string : THR_TEXT ("");
+}
+
+ThrText
+thr_record_get_symbol (const ThrRecord *self, const ThrField *field, GString *scratch)
+{
+  ThrValue value = thr_record_get_value (self, field);
+  const char *symbol;
+
+  if (!thr_value_is_integer (&value))
+    return value.kind == THR_VALUE_STRING ? value.as_string : THR_TEXT ("");
+
+  symbol = thr_source_find_symbol (self->type->source, value.as_unsigned);
+  if (symbol != NULL)
+    return thr_text_from_string (symbol);
+
+  g_string_printf (scratch, "0x%" G_GINT64_MODIFIER "x", value.as_unsigned);
+  return thr_text_from_buffer (scratch);
+}
+
+void
+thr_record_append_info (const ThrRecord *self, GString *string)
+{
+  if (self->data != NULL)
+    self->type->source->class->append_info (self, string);
+}
+
+void
+thr_record_append_flags (const ThrRecord *self, GString *string)
+{
+  const ThrSourceClass *class = self->type->source->class;
+
+  if (self->data != NULL && class->append_flags != NULL)
+    class->append_flags (self, string);
+}
+
+void
+thr_record_append_fields (const ThrRecord *self, GString *string)
+{
+  gsize start = string->len;
+
+  for (guint i = 0; i < self->type->fields->len; i++)
+    {
+      const ThrField *field = g_ptr_array_index (self->type->fields, i);
+      ThrValue value = thr_record_get_value (self, field);
+
+      if (value.kind == THR_VALUE_NONE)
+        continue;
+
+      if (string->len > start)
+        g_string_append_c (string, ' ');
+      thr_string_append (string, thr_text_from_string (field->name));
+      g_string_append_c (string, '=');
+      if (field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&value))
+        g_string_append_printf (string, "0x%" G_GINT64_MODIFIER "x", value.as_unsigned);
+      else
+        thr_value_append (&value, string);
+    }
+}
+
+ThrContext
+thr_record_get_context (const ThrRecord *self)
+{
+  const ThrSourceClass *class = self->type->source->class;
+
+  return self->data != NULL && class->get_context != NULL ? class->get_context (self) : THR_CONTEXT_UNKNOWN;
+}
+
+ThrLeaveState
+thr_record_get_leave_state (const ThrRecord *self)
+{
+  const ThrSource *source = self->type->source;
+  ThrValue state;
+
+  if (self->data != NULL && source->class->get_leave_state != NULL)
+    return source->class->get_leave_state (self);
+
+  state = thr_record_get_value (self, self->type->keys[THR_KEY_DETAIL]);
+  if (thr_value_is_integer (&state))
+    return thr_leave_state_from_bits (state.as_unsigned, source->state_letters);
+  return state.kind == THR_VALUE_STRING ? thr_leave_state_from_letters (state.as_string) : THR_LEAVE_UNKNOWN;
+}
+
+void
+thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer data)
+{
+  const ThrSourceClass *class = self->type->source->class;
+
+  if (self->data != NULL && class->foreach_frame != NULL)
+    class->foreach_frame (self, func, data);
+}

@@ -1,0 +1,166 @@
+#include "core/model/trace.h"
+
+#include "core/base/compare.h"
+
+#include <stdlib.h>
+
+static void
+free_polled_series (gpointer data)
+{
+  ThrPolledSeries *series = data;
+
+  g_array_unref (series->samples);
+  g_free (series->name);
+  g_free (series);
+}
+
+ThrTrace *
+thr_trace_new (void)
+{
+  ThrTrace *self = g_atomic_rc_box_new0 (ThrTrace);
+
+  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_source_free);
+  self->types = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_event_type_free);
+  self->processes = g_ptr_array_new_with_free_func (g_free);
+  self->gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
+  self->polled = g_ptr_array_new_with_free_func (free_polled_series);
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->notices = g_ptr_array_new_with_free_func (g_free);
+  self->strings = thr_string_pool_new ();
+  self->task_names = g_array_new (FALSE, FALSE, sizeof (ThrTaskName));
+  return self;
+}
+
+static void
+trace_clear (gpointer data)
+{
+  ThrTrace *self = data;
+
+  for (guint cpu = 0; cpu < self->n_cpus; cpu++)
+    g_free (self->cpus[cpu].runs.directory);
+
+  thr_entries_clear (&self->entries);
+  thr_region_clear (&self->run_memory);
+
+  /* A type's importer data may point into its source. */
+  g_ptr_array_unref (self->types);
+  g_ptr_array_unref (self->sources);
+
+  g_free (self->tasks);
+  g_free (self->cpus);
+  g_free (self->buffers);
+  g_free (self->streams);
+  g_ptr_array_unref (self->processes);
+  g_array_unref (self->gaps);
+  g_ptr_array_unref (self->polled);
+  g_ptr_array_unref (self->warnings);
+  g_ptr_array_unref (self->notices);
+  g_array_unref (self->task_names);
+  thr_string_pool_free (self->strings);
+}
+
+ThrTrace *
+thr_trace_ref (ThrTrace *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+thr_trace_unref (ThrTrace *self)
+{
+  g_atomic_rc_box_release_full (self, trace_clear);
+}
+
+static gboolean
+task_sorts_after (const ThrTask *task, const ThrSource *source, gint32 pid, ThrTime time)
+{
+  if (task->source != source)
+    return task->source->index > source->index;
+  return task->pid != pid ? task->pid > pid : task->born > time;
+}
+
+ThrTaskId
+thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time)
+{
+  ThrTaskId after = 0;
+
+  for (ThrTaskId high = self->n_tasks; after < high;)
+    {
+      ThrTaskId middle = after + (high - after) / 2;
+
+      if (task_sorts_after (&self->tasks[middle], source, pid, time))
+        high = middle;
+      else
+        after = middle + 1;
+    }
+
+  /* The last born by then, or else the first to be born. */
+  for (ThrTaskId task = after > 0 ? after - 1 : 0; task <= after && task < self->n_tasks; task++)
+    if (self->tasks[task].source == source && self->tasks[task].pid == pid)
+      return task;
+  return THR_TASK_NONE;
+}
+
+static int
+compare_cpus (const void *a, const void *b)
+{
+  const ThrCpu *left = a;
+  const ThrCpu *right = b;
+
+  if (left->source != right->source)
+    return THR_COMPARE (left->source->index, right->source->index);
+  return THR_COMPARE (left->number, right->number);
+}
+
+const ThrCpu *
+thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number)
+{
+  ThrCpu wanted = { .source = source, .number = number };
+
+  return self->n_cpus > 0 ? bsearch (&wanted, self->cpus, self->n_cpus, sizeof wanted, compare_cpus) : NULL;
+}
+
+guint32
+thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time)
+{
+  guint32 n_started;
+
+  if (time > self->end)
+    return THR_RUN_NONE;
+
+  n_started =
+      thr_cpu_runs_count_before (&self->cpus[cpu].runs, thr_entries_find_time (&self->entries, time + 1));
+  return n_started > 0 ? n_started - 1 : THR_RUN_NONE;
+}
+
+void
+thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end)
+{
+  const ThrCpuRuns *runs = &self->cpus[cpu].runs;
+
+  *start = self->entries.time[runs->start[run]];
+  *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]] : self->end;
+}
+
+guint64
+thr_trace_count_lost_events (const ThrTrace *self)
+{
+  guint64 total = 0;
+
+  for (guint i = 0; i < self->gaps->len; i++)
+    total += MIN (g_array_index (self->gaps, ThrGap, i).n_lost, G_MAXINT64 - total);
+  return total;
+}
+
+gboolean
+thr_trace_has_changed_files (const ThrTrace *self)
+{
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      const ThrSource *source = g_ptr_array_index (self->sources, i);
+
+      if (thr_input_has_changed (source->input))
+        return TRUE;
+    }
+  return FALSE;
+}
