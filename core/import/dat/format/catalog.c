@@ -1,0 +1,187 @@
+/* Keeps a file's event descriptions, and makes types and text from them. */
+
+#include "core/import/dat/format/catalog.h"
+
+#include "core/import/dat/format/description.h"
+#include "core/import/dat/format/tracer-event.h"
+
+typedef struct
+{
+  char *system; /* a GRefString, shared by neighbours */
+  char *text;
+  ThrDescription description; /* borrows from `text` */
+} Format;
+
+/* The `importer_data` of a type. */
+typedef struct
+{
+  ThrTracerEvent tracer_event;
+} Printer;
+
+struct _ThrDatCatalog
+{
+  ThrKernel kernel;
+  GHashTable *formats; /* kernel id to Format */
+  const Format *newest;
+  const Format *sched_switch;
+};
+
+static void
+format_free (gpointer data)
+{
+  Format *self = data;
+
+  g_ref_string_release (self->system);
+  g_free (self->text);
+  g_free (self);
+}
+
+static void
+printer_free (gpointer data)
+{
+  Printer *self = data;
+
+  g_free (self);
+}
+
+ThrDatCatalog *
+thr_dat_catalog_new (gboolean big_endian, guint long_size)
+{
+  ThrDatCatalog *self = g_new0 (ThrDatCatalog, 1);
+
+  self->kernel.big_endian = big_endian != FALSE;
+  self->kernel.long_size = long_size == 4 ? 4 : 8;
+  self->formats = g_hash_table_new_full (NULL, NULL, NULL, format_free);
+  return self;
+}
+
+void
+thr_dat_catalog_free (ThrDatCatalog *self)
+{
+  if (self == NULL)
+    return;
+
+  thr_kernel_clear (&self->kernel);
+  g_hash_table_unref (self->formats);
+  g_free (self);
+}
+
+gboolean
+thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText format)
+{
+  g_autofree char *text = g_memdup2 (format.data, format.length);
+  ThrDescription description;
+  Format *added;
+
+  if (text == NULL || !thr_description_split ((ThrText){ text, format.length }, &description))
+    return FALSE;
+
+  if (g_hash_table_contains (self->formats, GUINT_TO_POINTER (description.id)))
+    return TRUE;
+
+  added = g_new (Format, 1);
+  added->system = self->newest != NULL && g_str_equal (self->newest->system, system)
+                      ? g_ref_string_acquire (self->newest->system)
+                      : g_ref_string_new (system);
+  added->text = g_steal_pointer (&text);
+  added->description = description;
+  g_hash_table_insert (self->formats, GUINT_TO_POINTER (description.id), added);
+
+  self->newest = added;
+  if (g_str_equal (system, "sched") && thr_text_equal (description.name, THR_TEXT ("sched_switch")))
+    self->sched_switch = added;
+  return TRUE;
+}
+
+void
+thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats)
+{
+  g_clear_pointer (&self->kernel.printk_formats, g_bytes_unref);
+  self->kernel.printk_formats = g_bytes_new (formats.data, formats.length);
+}
+
+void
+thr_dat_catalog_set_symbols (ThrDatCatalog *self,
+                             ThrDatSymbolsFunc func,
+                             gpointer data,
+                             GDestroyNotify destroy)
+{
+  if (self->kernel.free_symbols_data != NULL)
+    self->kernel.free_symbols_data (self->kernel.symbols_data);
+
+  self->kernel.read_symbols = func;
+  self->kernel.symbols_data = data;
+  self->kernel.free_symbols_data = destroy;
+}
+
+ThrEventType *
+thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
+{
+  const Format *format = g_hash_table_lookup (self->formats, GUINT_TO_POINTER (kernel_id));
+  g_autofree char *name = NULL;
+  ThrEventType *type;
+  Printer *printer;
+
+  if (format == NULL)
+    return NULL;
+
+  name = g_strndup (format->description.name.data, format->description.name.length);
+  type = thr_event_type_new (format->system, name);
+  thr_description_add_fields (&format->description, &self->kernel, type);
+
+  printer = g_new0 (Printer, 1);
+  thr_tracer_event_init (&printer->tracer_event, type);
+
+  type->importer_data = printer;
+  type->free_importer_data = printer_free;
+  return type;
+}
+
+void
+thr_dat_catalog_get_state_letters (ThrDatCatalog *self, char letters[33])
+{
+}
+
+void
+thr_dat_catalog_append_info (ThrDatCatalog *self, const ThrRecord *record, GString *string)
+{
+  const Printer *printer = record->type->importer_data;
+  gsize start = string->len;
+
+  if (record->data == NULL)
+    return;
+
+  if (printer == NULL || !thr_tracer_event_append (&printer->tracer_event, &self->kernel, record, string))
+    {
+      g_string_truncate (string, start);
+      thr_record_append_fields (record, string);
+    }
+
+  while (string->len > start && string->str[string->len - 1] == '\n')
+    g_string_truncate (string, string->len - 1);
+}
+
+gboolean
+thr_dat_catalog_is_marker (ThrDatCatalog *self, const ThrRecord *record)
+{
+  const Printer *printer = record->type->importer_data;
+
+  return printer != NULL && thr_tracer_event_is_marker (&printer->tracer_event, &self->kernel, record);
+}
+
+const char *
+thr_dat_catalog_find_symbol (ThrDatCatalog *self, guint64 address)
+{
+  const ThrAddressEntry *symbol = thr_kernel_find_symbol (&self->kernel, address);
+
+  return symbol != NULL ? symbol->text : NULL;
+}
+
+void
+thr_dat_catalog_foreach_frame (ThrDatCatalog *self, const ThrRecord *record, ThrFrameFunc func, gpointer data)
+{
+  const Printer *printer = record->type->importer_data;
+
+  if (printer != NULL)
+    thr_tracer_event_foreach_frame (&printer->tracer_event, &self->kernel, record, func, data);
+}

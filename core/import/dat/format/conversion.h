@@ -1,0 +1,44 @@
+/* One conversion of a printf format, such as %-8s or %pI4, and how it writes a value. */
+
+#pragma once
+
+#include "core/import/dat/format/c-type.h"
+#include "core/import/dat/format/kernel.h"
+
+/* A width or precision that is absent, or given by an argument. */
+#define THR_CONVERSION_UNSET (-1)
+#define THR_CONVERSION_STAR (-2)
+
+typedef struct
+{
+  char letter;       /* one of "diuoxXcsp%" */
+  char extension[8]; /* what follows %p */
+  ThrCType type;     /* of a numeric argument */
+  int width;
+  int precision;
+  guint8 is_left;
+  guint8 is_zero_filled;
+  guint8 is_alternate;
+  char sign; /* '+' or ' ' for what precedes a positive number, or 0 */
+} ThrConversion;
+
+/* Removes a conversion from the start of @format, which is what follows a '%'.
+ * Returns FALSE if the kernel knows no such conversion. */
+gboolean thr_conversion_parse (ThrText *format, guint long_size, ThrConversion *conversion);
+
+/* These take the argument of a '*'. */
+void thr_conversion_set_width (ThrConversion *self, guint64 argument);
+void thr_conversion_set_precision (ThrConversion *self, guint64 argument);
+
+/* For every letter but '%'. With 's', @value is the address of a constant string. */
+void
+thr_conversion_append_number (const ThrConversion *self, ThrKernel *kernel, guint64 value, GString *string);
+
+/* Cuts and pads what @string holds from @start on, as %s does. */
+void thr_conversion_fit_text (const ThrConversion *self, GString *string, gsize start);
+
+/* In lower case, with no prefix, and at least @n_digits long. */
+void thr_append_hex (GString *string, guint64 value, guint n_digits);
+
+/* As %ps does: the symbol, or else the address. */
+void thr_append_symbol (GString *string, ThrKernel *kernel, guint64 address);

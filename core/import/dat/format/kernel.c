@@ -1,0 +1,135 @@
+/* Parses the kernel's symbol table and its table of constant strings. */
+
+#include "core/import/dat/format/kernel.h"
+
+#include "core/model/marker.h"
+
+/* The table gives no sizes. An address this far past a symbol is in a hole between sections. */
+#define MAX_SYMBOL_SIZE (1 << 20)
+
+/* Fills in @entry from the part of a line after the address. It may overwrite the line. */
+typedef gboolean (*ParseFunc) (char *rest, ThrAddressEntry *entry);
+
+/* " T name", perhaps followed by "\t[module]". */
+static gboolean
+parse_symbol (char *rest, ThrAddressEntry *entry)
+{
+  char *name;
+  gsize length;
+
+  if (rest[0] != ' ' || rest[1] == '\0' || rest[2] != ' ')
+    return FALSE;
+
+  name = rest + 3;
+  length = strcspn (name, " \t\r");
+  name[length] = '\0';
+  entry->text = name;
+  entry->is_marker = thr_marker_is_symbol ((ThrText){ name, length });
+
+  /* Absolute symbols are not addresses, and Arm's $x and $d only tell code from data. */
+  return length > 0 && name[0] != '$' && rest[1] != 'A' && rest[1] != 'a';
+}
+
+/* " : \"text\"", in which the kernel escapes newlines, tabs and quotes, but not backslashes. */
+static gboolean
+parse_string (char *rest, ThrAddressEntry *entry)
+{
+  const char *from = strchr (rest, '"');
+  const char *end = strrchr (rest, '"');
+
+  if (from == end)
+    return FALSE;
+
+  entry->text = rest;
+  for (from++; from < end; from++)
+    if (from[0] == '\\' && from + 1 < end && strchr ("nt\"", from[1]) != NULL)
+      {
+        from++;
+        *rest++ = *from == 'n' ? '\n' : *from == 't' ? '\t' : '"';
+      }
+    else
+      *rest++ = *from;
+  *rest = '\0';
+  return TRUE;
+}
+
+static char *
+parse_address (char *line, guint64 *address)
+{
+  guint64 value = 0;
+
+  if (line[0] == '0' && line[1] == 'x')
+    line += 2;
+  for (; g_ascii_isxdigit (*line); line++)
+    value = value << 4 | ((*line & 0xf) + 9 * (*line >> 6));
+
+  *address = value;
+  return line;
+}
+
+/* Takes @bytes, which may be NULL. */
+static ThrAddressTable *
+parse_table (GBytes *bytes, ParseFunc parse)
+{
+  gsize size = 0;
+  char *text = bytes != NULL ? g_bytes_unref_to_data (bytes, &size) : NULL;
+  ThrAddressTable *table;
+
+  text = g_realloc (text, size + 1);
+  text[size] = '\n';
+  table = thr_address_table_new (text);
+
+  for (char *line = text, *end; line < text + size; line = end + 1)
+    {
+      ThrAddressEntry entry = { 0 };
+
+      end = memchr (line, '\n', text + size + 1 - line);
+      *end = '\0';
+
+      /* A kernel that hides its addresses gives them all as 0. */
+      line = parse_address (line, &entry.address);
+      if (entry.address != 0 && parse (line, &entry))
+        thr_address_table_add (table, &entry);
+    }
+
+  thr_address_table_seal (table);
+  return table;
+}
+
+void
+thr_kernel_clear (ThrKernel *self)
+{
+  if (self->free_symbols_data != NULL)
+    self->free_symbols_data (self->symbols_data);
+  g_clear_pointer (&self->printk_formats, g_bytes_unref);
+  g_clear_pointer (&self->symbols, thr_address_table_free);
+  g_clear_pointer (&self->strings, thr_address_table_free);
+}
+
+const ThrAddressEntry *
+thr_kernel_find_symbol (ThrKernel *self, guint64 address)
+{
+  const ThrAddressEntry *entry;
+
+  if (g_once_init_enter (&self->symbols))
+    {
+      GBytes *text = self->read_symbols != NULL ? self->read_symbols (self->symbols_data) : NULL;
+
+      g_once_init_leave (&self->symbols, parse_table (text, parse_symbol));
+    }
+
+  entry = thr_address_table_find (self->symbols, address);
+  return entry != NULL && address - entry->address < MAX_SYMBOL_SIZE ? entry : NULL;
+}
+
+const char *
+thr_kernel_find_string (ThrKernel *self, guint64 address)
+{
+  const ThrAddressEntry *entry;
+
+  if (g_once_init_enter (&self->strings))
+    g_once_init_leave (&self->strings, parse_table (g_steal_pointer (&self->printk_formats), parse_string));
+
+  entry = thr_address_table_find (self->strings, address);
+  return entry != NULL && entry->address == address ? entry->text : NULL;
+}

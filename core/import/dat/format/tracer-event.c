@@ -1,0 +1,272 @@
+/* Text for prints, function calls and stacks. None of it depends on another event. */
+
+#include "core/import/dat/format/tracer-event.h"
+
+#include "core/import/dat/format/conversion.h"
+#include "core/import/dat/format/printk.h"
+
+#define MAX_INDENTED_DEPTH 100
+#define MICROSECONDS_WIDTH 6
+
+/* Positions in a class's `field_names`. */
+enum
+{
+  IP = 0,
+  TEXT = 1,
+  ARGUMENTS = 2,
+  PARENT_IP = 1,
+  DEPTH = 1,
+  CALL_TIME = 2,
+  RETURN_TIME = 3,
+  CALLERS = 0,
+  N_CALLERS = 1,
+};
+
+typedef struct
+{
+  const ThrTracerEvent *event;
+  ThrKernel *kernel;
+  const ThrRecord *record;
+  GString *string;
+} Printing;
+
+struct _ThrTracerEventClass
+{
+  const char *name;
+  gboolean (*append) (const Printing *self);
+  const char *field_names[THR_TRACER_MAX_FIELDS];
+};
+
+static guint64
+get_number (const Printing *self, guint field)
+{
+  return thr_record_get_int (self->record, self->event->fields[field], 0);
+}
+
+static void
+append_function (const Printing *self, guint field)
+{
+  thr_append_symbol (self->string, self->kernel, get_number (self, field));
+}
+
+static void
+append_caller (const Printing *self)
+{
+  append_function (self, IP);
+  thr_string_append (self->string, THR_TEXT (": "));
+}
+
+static gboolean
+append_print (const Printing *self)
+{
+  if (!thr_tracer_event_is_marker (self->event, self->kernel, self->record))
+    append_caller (self);
+  thr_string_append (self->string, thr_record_get_string (self->record, self->event->fields[TEXT]));
+  return TRUE;
+}
+
+static gboolean
+append_bputs (const Printing *self)
+{
+  const char *text = thr_kernel_find_string (self->kernel, get_number (self, TEXT));
+
+  if (text == NULL)
+    return FALSE;
+
+  append_caller (self);
+  g_string_append (self->string, text);
+  return TRUE;
+}
+
+static gboolean
+append_bprint (const Printing *self)
+{
+  const char *format = thr_kernel_find_string (self->kernel, get_number (self, TEXT));
+  const ThrField *field = self->event->fields[ARGUMENTS];
+  const ThrRecord *record = self->record;
+
+  if (format == NULL || field == NULL || field->offset > record->size)
+    return FALSE;
+
+  append_caller (self);
+  if (!thr_printk_append (self->kernel, thr_text_from_string (format),
+                          thr_reader_make (record->data + field->offset, record->size - field->offset,
+                                           self->kernel->big_endian),
+                          self->string))
+    thr_string_append (self->string, THR_TEXT ("..."));
+  return TRUE;
+}
+
+static gboolean
+append_call (const Printing *self)
+{
+  append_function (self, IP);
+  if (get_number (self, PARENT_IP) != 0)
+    {
+      thr_string_append (self->string, THR_TEXT (" <-"));
+      append_function (self, PARENT_IP);
+    }
+  return TRUE;
+}
+
+/* The duration, if the event has one, and the indentation, in the kernel's columns. */
+static void
+append_graph_margin (const Printing *self)
+{
+  guint64 call_time = get_number (self, CALL_TIME);
+  guint64 return_time = get_number (self, RETURN_TIME);
+  gint64 depth = (gint64) get_number (self, DEPTH);
+  gsize indent = 2 + 2 * CLAMP (depth, 0, MAX_INDENTED_DEPTH);
+
+  if (return_time != 0 && return_time >= call_time)
+    {
+      thr_string_append_padded (self->string, (return_time - call_time) / 1000, MICROSECONDS_WIDTH, ' ');
+      g_string_append_c (self->string, '.');
+      thr_string_append_padded (self->string, (return_time - call_time) % 1000, 3, '0');
+      thr_string_append (self->string, THR_TEXT (" us |"));
+    }
+  else
+    thr_string_append (self->string, THR_TEXT ("              |"));
+
+  memset (thr_string_extend (self->string, indent), ' ', indent);
+}
+
+static gboolean
+append_graph_entry (const Printing *self)
+{
+  append_graph_margin (self);
+  append_function (self, IP);
+  thr_string_append (self->string, THR_TEXT ("() {"));
+  return TRUE;
+}
+
+static gboolean
+append_graph_exit (const Printing *self)
+{
+  append_graph_margin (self);
+  thr_string_append (self->string, THR_TEXT ("} /* "));
+  append_function (self, IP);
+  thr_string_append (self->string, THR_TEXT (" */"));
+  return TRUE;
+}
+
+static void
+append_frame (ThrText function, gboolean in_kernel, gpointer string)
+{
+  thr_string_append (string, function);
+  thr_string_append (string, THR_TEXT (" <= "));
+}
+
+static gboolean
+append_stack (const Printing *self)
+{
+  gsize start = self->string->len;
+
+  thr_tracer_event_foreach_frame (self->event, self->kernel, self->record, append_frame, self->string);
+  if (self->string->len > start)
+    g_string_truncate (self->string, self->string->len - strlen (" <= "));
+  return TRUE;
+}
+
+enum
+{
+  CLASS_PRINT,
+  CLASS_KERNEL_STACK,
+  CLASS_USER_STACK,
+};
+
+static const ThrTracerEventClass classes[] = {
+  [CLASS_PRINT] = { "print", append_print, { "ip", "buf" } },
+  [CLASS_KERNEL_STACK] = { "kernel_stack", append_stack, { "caller", "size" } },
+  [CLASS_USER_STACK] = { "user_stack", append_stack, { "caller" } },
+  { "bputs", append_bputs, { "ip", "str" } },
+  { "bprint", append_bprint, { "ip", "fmt", "buf" } },
+  { "function", append_call, { "ip", "parent_ip" } },
+  { "funcgraph_entry", append_graph_entry, { "func", "depth" } },
+  { "fgraph_retaddr_entry", append_graph_entry, { "func", "depth" } },
+  { "funcgraph_exit", append_graph_exit, { "func", "depth", "calltime", "rettime" } },
+};
+
+gboolean
+thr_tracer_event_init (ThrTracerEvent *self, const ThrEventType *type)
+{
+  *self = (ThrTracerEvent){ 0 };
+  if (g_strcmp0 (type->system, "ftrace") != 0)
+    return FALSE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (g_str_equal (type->name, classes[i].name))
+      self->class = &classes[i];
+  if (self->class == NULL)
+    return FALSE;
+
+  for (gsize i = 0; i < THR_TRACER_MAX_FIELDS && self->class->field_names[i] != NULL; i++)
+    self->fields[i] = thr_event_type_find_field (type, self->class->field_names[i]);
+  return TRUE;
+}
+
+gboolean
+thr_tracer_event_append (const ThrTracerEvent *self,
+                         ThrKernel *kernel,
+                         const ThrRecord *record,
+                         GString *string)
+{
+  return self->class != NULL && self->class->append (&(Printing){ self, kernel, record, string });
+}
+
+gboolean
+thr_tracer_event_is_marker (const ThrTracerEvent *self, ThrKernel *kernel, const ThrRecord *record)
+{
+  const ThrAddressEntry *symbol;
+
+  if (self->class != &classes[CLASS_PRINT])
+    return FALSE;
+
+  symbol = thr_kernel_find_symbol (kernel, thr_record_get_int (record, self->fields[IP], 0));
+  return symbol == NULL || symbol->is_marker;
+}
+
+static void
+visit_frame (ThrKernel *kernel, guint64 address, gboolean in_kernel, ThrFrameFunc func, gpointer data)
+{
+  const ThrAddressEntry *symbol = in_kernel ? thr_kernel_find_symbol (kernel, address) : NULL;
+  char number[sizeof "0x0123456789abcdef"];
+
+  if (symbol == NULL)
+    g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", address);
+  func (thr_text_from_string (symbol != NULL ? symbol->text : number), in_kernel, data);
+}
+
+void
+thr_tracer_event_foreach_frame (const ThrTracerEvent *self,
+                                ThrKernel *kernel,
+                                const ThrRecord *record,
+                                ThrFrameFunc func,
+                                gpointer data)
+{
+  gboolean in_kernel = self->class == &classes[CLASS_KERNEL_STACK];
+  guint64 end_mark = thr_c_type_convert ((ThrCType){ kernel->long_size, FALSE }, G_MAXUINT64);
+  ThrValue callers;
+  gint64 count;
+
+  if (!in_kernel && self->class != &classes[CLASS_USER_STACK])
+    return;
+
+  callers = thr_record_get_value (record, self->fields[CALLERS]);
+  if (callers.kind != THR_VALUE_ARRAY)
+    return;
+
+  /* Old kernels leave the count at 0. */
+  count = thr_record_get_int (record, self->fields[N_CALLERS], 0);
+  if (count <= 0 || count > callers.as_array.length)
+    count = callers.as_array.length;
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      guint64 address = thr_value_get_element (&callers, i).as_unsigned;
+
+      if (address == 0 || address == end_mark)
+        break;
+      visit_frame (kernel, address, in_kernel, func, data);
+    }
+}
