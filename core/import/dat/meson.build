@@ -1,1 +1,20 @@
+core_sources += files(
+  'block.c',
+  'clock.c',
+  'codec.c',
+  'cpu-table.c',
+  'cursor.c',
+  'dat-importer.c',
+  'dat-source.c',
+  'layout-v6.c',
+  'layout-v7.c',
+  'layout.c',
+  'metadata.c',
+  'page-feed.c',
+  'page-format.c',
+  'salvage.c',
+  'scanner.c',
+  'streams.c',
+)
+
 subdir('format')

@@ -1,0 +1,126 @@
+/* Where everything is in a trace.dat, in the same terms for versions 6 and 7.
+ * A layout never changes once it is read, so threads share it. */
+
+#pragma once
+
+#include "core/base/input.h"
+#include "core/base/reader.h"
+#include "core/base/text.h"
+#include "core/import/dat/codec.h"
+#include "core/import/dat/page.h"
+
+#define THR_DAT_MAGIC "\x17\x08\x44tracing"
+
+#define THR_DAT_MAX_FILE_SIZE (G_GUINT64_CONSTANT (1) << 42)
+#define THR_DAT_MAX_CHUNK_SIZE (16u << 20) /* once decompressed; also the largest page */
+#define THR_DAT_MAX_SECTION_SIZE (256u << 20)
+#define THR_DAT_MAX_OPTIONS_SIZE (64u << 20) /* all together */
+#define THR_DAT_MAX_OPTIONS (1u << 18)
+#define THR_DAT_MAX_FORMATS (1u << 17)
+#define THR_DAT_MAX_BUFFERS 1024
+#define THR_DAT_MAX_WARNINGS 12 /* of one kind */
+
+/* Options and version 7's sections share these numbers. */
+typedef enum
+{
+  THR_DAT_ID_OPTIONS = 0, /* as an option, it ends the list */
+  THR_DAT_ID_DATE = 1,
+  THR_DAT_ID_CPU_STATISTICS = 2,
+  THR_DAT_ID_BUFFER = 3,
+  THR_DAT_ID_CLOCK = 4,
+  THR_DAT_ID_UNAME = 5,
+  THR_DAT_ID_OFFSET = 7,
+  THR_DAT_ID_CPU_COUNT = 8,
+  THR_DAT_ID_TIME_SHIFT = 12,
+  THR_DAT_ID_TSC_TO_NS = 14,
+  THR_DAT_ID_STRINGS = 15,
+  THR_DAT_ID_HEADERS = 16,
+  THR_DAT_ID_FTRACE_FORMATS = 17,
+  THR_DAT_ID_EVENT_FORMATS = 18,
+  THR_DAT_ID_SYMBOLS = 19,
+  THR_DAT_ID_PRINTK_FORMATS = 20,
+  THR_DAT_ID_COMMAND_LINES = 21,
+  THR_DAT_ID_TEXT_BUFFER = 22,
+  THR_DAT_N_IDS
+} ThrDatId;
+
+typedef struct
+{
+  ThrDatId id;
+  guint64 offset; /* of its contents; 0 if the file has no such section */
+  guint64 size;   /* in the file */
+  gboolean is_compressed;
+} ThrDatSection;
+
+typedef struct
+{
+  guint16 id;
+  GBytes *value;
+} ThrDatOption;
+
+/* The pages of one CPU. They lie inside the file, and no two CPUs share any. */
+typedef struct
+{
+  guint32 number;
+  guint64 offset;
+  guint64 size;    /* if compressed, writers may leave the count of chunks out of this */
+  gboolean is_cut; /* there were more, and a warning says so */
+} ThrDatCpu;
+
+typedef struct
+{
+  char *name;  /* "" for the top level */
+  char *clock; /* NULL if the file does not say */
+  ThrDatPageFormat page_format;
+  gboolean is_compressed;
+  GArray *cpus; /* ThrDatCpu; none for a CPU that logged nothing */
+} ThrDatBuffer;
+
+typedef struct
+{
+  ThrInput *input;
+  guint version;
+  gboolean big_endian;
+  guint user_long_size;
+  ThrDatCompression compression;
+  ThrDatPageFormat page_format; /* a buffer may have another size */
+
+  /* By id, from HEADERS to COMMAND_LINES. Their contents are alike in both versions. */
+  ThrDatSection sections[THR_DAT_N_IDS];
+
+  GArray *options;     /* ThrDatOption in file order, but for those that hold file offsets */
+  GPtrArray *buffers;  /* ThrDatBuffer */
+  guint n_cpus;        /* of all buffers together */
+  gboolean has_text;   /* a latency tracer's report is stored as text */
+  GPtrArray *warnings; /* strings: what is missing or doubtful */
+} ThrDatLayout;
+
+/* Reads the headers and tables of @input, and finds what it can of those that are lost. */
+ThrDatLayout *thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error);
+void thr_dat_layout_free (ThrDatLayout *self);
+
+/* The contents of @section, decompressed. */
+GBytes *thr_dat_layout_read_section (const ThrDatLayout *self, const ThrDatSection *section, GError **error);
+
+/* The most that the file may decompress to. */
+guint64 thr_dat_layout_get_growth_limit (const ThrDatLayout *self);
+
+/* An option's text, up to its first NUL. */
+ThrText thr_dat_option_get_text (const ThrDatOption *self);
+
+/* The first option with @id, or NULL. */
+const ThrDatOption *thr_dat_layout_find_option (const ThrDatLayout *self, ThrDatId id);
+
+/* For messages: "the event formats". */
+const char *thr_dat_describe_section (ThrDatId id);
+
+/* For messages: "CPU 3", or "CPU 3 of instance “irqs”". */
+char *thr_dat_buffer_describe_cpu (const ThrDatBuffer *self, const ThrDatCpu *cpu);
+
+static inline ThrReader
+thr_dat_layout_make_reader (const ThrDatLayout *self, GBytes *bytes)
+{
+  return thr_reader_make (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), self->big_endian);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDatLayout, thr_dat_layout_free)

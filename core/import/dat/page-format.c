@@ -1,0 +1,107 @@
+/* Learns the shape of ring-buffer pages from the kernel's header_page text. */
+
+#include "core/base/error.h"
+#include "core/import/dat/layout-private.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_PAGE_SIZE 64
+#define PAGE_TIME_SIZE 8
+
+typedef struct
+{
+  guint64 offset;
+  guint64 size;
+} Field;
+
+gboolean
+thr_dat_page_size_is_valid (guint64 size)
+{
+  return size >= MIN_PAGE_SIZE && size <= THR_DAT_MAX_CHUNK_SIZE && (size & (size - 1)) == 0;
+}
+
+/* Reads a line such as "field: local_t commit; offset:8; size:8; signed:1;". Zeros if there is none. */
+static Field
+find_field (ThrText text, const char *name)
+{
+  g_autofree char *declaration = g_strdup_printf (" %s;", name);
+  const char *start = memmem (text.data, text.length, declaration, strlen (declaration));
+  Field field = { 0 };
+  ThrText line;
+
+  if (start == NULL)
+    return field;
+
+  text = thr_text_skip (text, start - text.data);
+  line = thr_text_split (&text, '\n');
+  while (line.length > 0)
+    {
+      ThrText value = thr_text_split (&line, ';');
+      ThrText key = thr_text_trim (thr_text_split (&value, ':'));
+
+      if (thr_text_equal (key, THR_TEXT ("offset")))
+        thr_text_to_unsigned (value, &field.offset);
+      else if (thr_text_equal (key, THR_TEXT ("size")))
+        thr_text_to_unsigned (value, &field.size);
+    }
+  return field;
+}
+
+static ThrText
+find_header_page (const ThrDatLayout *self, GBytes *section)
+{
+  ThrReader reader, text;
+  const char *name;
+  guint64 size;
+
+  if (section == NULL)
+    return THR_TEXT ("");
+
+  reader = thr_dat_layout_make_reader (self, section);
+  if (thr_reader_string (&reader, &name) && thr_reader_unsigned (&reader, 8, &size)
+      && thr_reader_take (&reader, size, &text))
+    return (ThrText){ (const char *) text.data, text.size };
+  return THR_TEXT ("");
+}
+
+/* The header and the kernel's text both give a size, so one can stand in for the other. */
+static gboolean
+settle_page_size (ThrDatLayout *self, guint64 described, GError **error)
+{
+  guint32 stated = self->page_format.size;
+
+  if (thr_dat_page_size_is_valid (stated))
+    return TRUE;
+  if (!thr_dat_page_size_is_valid (described))
+    return thr_fail (error, THR_ERROR_DAMAGED,
+                     _ ("The page size at byte 14 is %u, which is not a power of two from %u to %u"), stated,
+                     MIN_PAGE_SIZE, THR_DAT_MAX_CHUNK_SIZE);
+
+  thr_dat_layout_warn (self, _ ("The page size at byte 14 is damaged, so the kernel’s own, %u, is used"),
+                       (guint) described);
+  self->page_format.size = described;
+  return TRUE;
+}
+
+gboolean
+thr_dat_layout_read_page_format (ThrDatLayout *self, GError **error)
+{
+  const ThrDatSection *section = &self->sections[THR_DAT_ID_HEADERS];
+  g_autoptr (GBytes) contents = thr_dat_layout_read_section (self, section, NULL);
+  ThrText text = find_header_page (self, contents);
+  Field commit = find_field (text, "commit");
+  Field data = find_field (text, "data");
+
+  if (commit.size != 4 && commit.size != 8)
+    {
+      commit.size = self->user_long_size;
+      thr_dat_layout_warn (
+          self, _ ("The description of pages is missing or damaged, so a %u-bit kernel is assumed"),
+          self->user_long_size * 8);
+    }
+
+  /* A 32-bit kernel may align the data to 8 bytes. */
+  self->page_format.long_size = commit.size;
+  self->page_format.data_offset = data.offset == 16 ? 16 : PAGE_TIME_SIZE + commit.size;
+  return settle_page_size (self, data.offset + data.size, error);
+}
