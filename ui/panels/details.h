@@ -1,4 +1,4 @@
-/* Everything that is known of the selected entry, or a page that another view supplies. */
+/* Everything that is known of the selected entry, below any sections that other views add. */
 
 #pragma once
 
@@ -12,6 +12,6 @@ G_DECLARE_FINAL_TYPE (ThrDetails, thr_details, THR, DETAILS, GtkWidget)
 
 GtkWidget *thr_details_new (ThrDocument *document, ThrViewState *view_state);
 
-/* Shows @page, such as the details of a span, in place of the entry. It stays until
- * the selection next changes, or this is called with another page or NULL. */
-void thr_details_show_page (ThrDetails *self, GtkWidget *page);
+/* Puts @section, such as the details of a span, above the entry. It should be visible
+ * only while it has something to say. */
+void thr_details_add_section (ThrDetails *self, GtkWidget *section);

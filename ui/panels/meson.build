@@ -1,0 +1,1 @@
+ui_sources += files('details.c', 'entry-facts.c', 'fact-table.c')

@@ -1,0 +1,437 @@
+/* Keeps a row widget for each entry on screen, in step with scrolling, the filter and
+ * the selection. */
+
+#include "ui/list/event-grid.h"
+
+#include "core/model/record-reader.h"
+#include "ui/list/row-scroll.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum
+{
+  ROW_PADDING = 3,
+  NATURAL_ROWS = 12,
+};
+
+enum
+{
+  PROP_HADJUSTMENT = 1,
+  PROP_VADJUSTMENT,
+  PROP_HSCROLL_POLICY,
+  PROP_VSCROLL_POLICY,
+};
+
+struct _ThrEventGrid
+{
+  GtkWidget parent_instance;
+
+  ThrViewState *view_state;
+  ThrColumnLayout *layout;
+  ThrVisibility *visibility;
+  ThrRecordReader *reader;
+
+  GtkAdjustment *adjustments[2]; /* by GtkOrientation */
+  GtkScrollablePolicy policies[2];
+  ThrRowScroll scroll;
+  GPtrArray *rows; /* the children, from top to bottom */
+  int row_height;
+  double char_width;
+};
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (ThrEventGrid,
+                               thr_event_grid,
+                               GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
+
+static gboolean
+has_focus_within (ThrEventGrid *self)
+{
+  return gtk_widget_is_focus (GTK_WIDGET (self)) || gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+}
+
+/* The selected row takes the focus, so that a screen reader follows it. The grid holds
+ * it while that row is off screen. */
+static gboolean
+thr_event_grid_grab_focus (GtkWidget *widget)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (widget);
+  ThrEventRow *row = thr_event_grid_find_row (self, thr_view_state_get_selected (self->view_state));
+
+  if (row != NULL)
+    return gtk_widget_grab_focus (GTK_WIDGET (row));
+  return GTK_WIDGET_CLASS (thr_event_grid_parent_class)->grab_focus (widget);
+}
+
+/* The whole grid is one stop for Tab. */
+static gboolean
+thr_event_grid_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return !has_focus_within (THR_EVENT_GRID (widget)) && gtk_widget_grab_focus (widget);
+}
+
+/* Removes and returns the rows whose entries are not among the @count from @first. */
+static GPtrArray *
+take_spare_rows (ThrEventGrid *self, guint32 first, guint32 count)
+{
+  const ThrBitmap *listed = self->visibility->listed;
+  GPtrArray *spare = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
+
+  for (guint i = self->rows->len; i-- > 0;)
+    {
+      ThrEntryId entry = thr_event_row_get_entry (g_ptr_array_index (self->rows, i));
+      guint32 position = thr_bitmap_rank (listed, entry);
+
+      if (!thr_bitmap_get (listed, entry) || position < first || position - first >= count)
+        g_ptr_array_add (spare, g_ptr_array_steal_index (self->rows, i));
+    }
+  return spare;
+}
+
+/* Makes the row at @index that of @entry. Rows before it are right already. */
+static ThrEventRow *
+ensure_row (ThrEventGrid *self, guint index, ThrEntryId entry, GPtrArray *spare)
+{
+  ThrEventRow *row = index < self->rows->len ? g_ptr_array_index (self->rows, index) : NULL;
+
+  if (row != NULL && thr_event_row_get_entry (row) == entry)
+    return row;
+
+  row = spare->len > 0 ? g_ptr_array_steal_index (spare, spare->len - 1) : thr_event_row_new (self->layout);
+  gtk_widget_insert_after (GTK_WIDGET (row), GTK_WIDGET (self),
+                           index > 0 ? g_ptr_array_index (self->rows, index - 1) : NULL);
+  g_ptr_array_insert (self->rows, index, row);
+  thr_event_row_set_record (row, self->visibility->trace, thr_record_reader_read (self->reader, entry));
+  return row;
+}
+
+static void
+update_rows (ThrEventGrid *self)
+{
+  guint32 first, count = thr_row_scroll_get_rows (&self->scroll, &first);
+  g_autoptr (GPtrArray) spare = take_spare_rows (self, first, count);
+  ThrEntryId first_selected, last_selected;
+  gboolean has_selection = thr_view_state_get_selection (self->view_state, &first_selected, &last_selected);
+
+  for (guint32 i = 0; i < count; i++)
+    {
+      ThrEntryId entry = thr_bitmap_select (self->visibility->listed, first + i);
+
+      thr_event_row_set_state (ensure_row (self, i, entry, spare), first + i,
+                               has_selection && entry >= first_selected && entry <= last_selected,
+                               thr_row_marks_find (self->visibility, self->view_state, entry));
+    }
+
+  /* Before the spare rows go, as one of them may have the focus. */
+  if (has_focus_within (self))
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_scrolled (ThrEventGrid *self)
+{
+  thr_row_scroll_set_top (&self->scroll,
+                          gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+  update_rows (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+configure_adjustment (ThrEventGrid *self, GtkOrientation orientation, double value, double size, double page)
+{
+  GtkAdjustment *adjustment = self->adjustments[orientation];
+  double step = orientation == GTK_ORIENTATION_VERTICAL ? 1 : 4 * self->char_width;
+
+  g_signal_handlers_block_by_func (adjustment, on_scrolled, self);
+  gtk_adjustment_configure (adjustment, value, 0, MAX (size, page), step, MAX (floor (page) - step, step),
+                            page);
+  g_signal_handlers_unblock_by_func (adjustment, on_scrolled, self);
+}
+
+static void
+apply_scroll (ThrEventGrid *self)
+{
+  configure_adjustment (self, GTK_ORIENTATION_VERTICAL, self->scroll.top, self->visibility->listed->n_set,
+                        self->scroll.page);
+  update_rows (self);
+}
+
+static void
+update_row_count (ThrEventGrid *self)
+{
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
+                                  (int) MIN (self->visibility->listed->n_set, G_MAXINT), -1);
+}
+
+/* The cursor of a range stays within it, if any of the range is still listed. */
+static void
+move_hidden_selection (ThrEventGrid *self)
+{
+  ThrEntryId cursor = thr_view_state_get_selected (self->view_state);
+  ThrEntryId first, last, nearest;
+  guint32 n_before, n_through;
+
+  if (!thr_view_state_get_selection (self->view_state, &first, &last))
+    return;
+  nearest = thr_visibility_find_nearest_listed (self->visibility, cursor);
+  if (nearest == cursor || nearest == THR_ENTRY_NONE)
+    return;
+
+  n_before = thr_bitmap_rank (self->visibility->listed, first);
+  n_through = thr_bitmap_rank (self->visibility->listed, last + 1);
+  if (n_before == n_through)
+    thr_view_state_select (self->view_state, nearest);
+  else
+    thr_view_state_extend_selection (
+        self->view_state,
+        thr_bitmap_select (self->visibility->listed, cursor == first ? n_before : n_through - 1));
+}
+
+static void
+on_visibility_changed (ThrEventGrid *self, ThrDocument *document)
+{
+  g_autoptr (ThrVisibility) old_visibility = self->visibility;
+  gboolean cursor_was_shown =
+      thr_event_grid_find_row (self, thr_view_state_get_selected (self->view_state)) != NULL;
+
+  self->visibility = thr_visibility_ref (thr_document_get_visibility (document));
+  thr_row_scroll_set_listed (&self->scroll, self->visibility->listed,
+                             thr_view_state_get_selected (self->view_state));
+
+  g_signal_handlers_block_by_func (self->view_state, thr_event_grid_reveal_selected, self);
+  move_hidden_selection (self);
+  g_signal_handlers_unblock_by_func (self->view_state, thr_event_grid_reveal_selected, self);
+
+  update_row_count (self);
+  apply_scroll (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  if (cursor_was_shown
+      && thr_event_grid_find_row (self, thr_view_state_get_selected (self->view_state)) == NULL)
+    thr_event_grid_reveal_selected (self);
+}
+
+static void
+measure_font (ThrEventGrid *self)
+{
+  static const char sample[] = "0123456789";
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), sample);
+  int width, height;
+
+  pango_layout_get_size (layout, &width, &height);
+  self->char_width = MAX (pango_units_to_double (width) / strlen (sample), 1);
+  self->row_height = PANGO_PIXELS_CEIL (height) + 2 * ROW_PADDING;
+}
+
+static void
+thr_event_grid_measure (GtkWidget *widget,
+                        GtkOrientation orientation,
+                        int for_size,
+                        int *minimum,
+                        int *natural,
+                        int *minimum_baseline,
+                        int *natural_baseline)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (widget);
+
+  measure_font (self);
+  *minimum = *natural = self->row_height;
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    *natural *= NATURAL_ROWS;
+}
+
+static void
+thr_event_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (widget);
+  GtkAdjustment *horizontal = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+  GtkAllocation place = { .height = self->row_height };
+
+  thr_column_layout_allocate (self->layout, self->char_width, width);
+  place.width = thr_column_layout_get_width (self->layout);
+  configure_adjustment (self, GTK_ORIENTATION_HORIZONTAL, gtk_adjustment_get_value (horizontal), place.width,
+                        width);
+  thr_row_scroll_set_page (&self->scroll, (double) height / self->row_height);
+  apply_scroll (self);
+
+  place.x = -(int) gtk_adjustment_get_value (horizontal);
+  place.y = (int) round ((floor (self->scroll.top) - self->scroll.top) * self->row_height);
+  for (guint i = 0; i < self->rows->len; i++, place.y += self->row_height)
+    {
+      GtkWidget *row = g_ptr_array_index (self->rows, i);
+
+      /* GTK wants every widget measured before it is placed. */
+      gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL, NULL);
+      gtk_widget_size_allocate (row, &place, -1);
+    }
+}
+
+static void
+set_adjustment (ThrEventGrid *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  GtkAdjustment **slot = &self->adjustments[orientation];
+  g_autoptr (GtkAdjustment) old_adjustment = *slot;
+
+  if (old_adjustment != NULL)
+    g_signal_handlers_disconnect_by_data (old_adjustment, self);
+  *slot = g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  g_signal_connect_object (*slot, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+thr_event_grid_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (object);
+
+  if (id <= PROP_VADJUSTMENT)
+    set_adjustment (self, id - PROP_HADJUSTMENT, g_value_get_object (value));
+  else
+    self->policies[id - PROP_HSCROLL_POLICY] = g_value_get_enum (value);
+}
+
+static void
+thr_event_grid_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (object);
+
+  if (id <= PROP_VADJUSTMENT)
+    g_value_set_object (value, self->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum (value, self->policies[id - PROP_HSCROLL_POLICY]);
+}
+
+static void
+thr_event_grid_dispose (GObject *object)
+{
+  g_ptr_array_set_size (THR_EVENT_GRID (object)->rows, 0);
+  G_OBJECT_CLASS (thr_event_grid_parent_class)->dispose (object);
+}
+
+static void
+thr_event_grid_finalize (GObject *object)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (object);
+
+  g_ptr_array_unref (self->rows);
+  g_object_unref (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+  g_object_unref (self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  thr_record_reader_free (self->reader);
+  thr_visibility_unref (self->visibility);
+  g_object_unref (self->layout);
+  g_object_unref (self->view_state);
+  G_OBJECT_CLASS (thr_event_grid_parent_class)->finalize (object);
+}
+
+static void
+thr_event_grid_class_init (ThrEventGridClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  object_class->set_property = thr_event_grid_set_property;
+  object_class->get_property = thr_event_grid_get_property;
+  object_class->dispose = thr_event_grid_dispose;
+  object_class->finalize = thr_event_grid_finalize;
+  widget_class->measure = thr_event_grid_measure;
+  widget_class->size_allocate = thr_event_grid_size_allocate;
+  widget_class->focus = thr_event_grid_focus;
+  widget_class->grab_focus = thr_event_grid_grab_focus;
+
+  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
+}
+
+static void
+thr_event_grid_init (ThrEventGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
+  self->row_height = 1;
+  self->char_width = 1;
+
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_widget_add_css_class (widget, "monospace");
+  gtk_widget_add_css_class (widget, "caption");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"),
+                                  GTK_ACCESSIBLE_PROPERTY_MULTI_SELECTABLE, TRUE, -1);
+}
+
+ThrEventGrid *
+thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLayout *layout)
+{
+  ThrEventGrid *self = g_object_new (THR_TYPE_EVENT_GRID, NULL);
+
+  self->view_state = g_object_ref (view_state);
+  self->layout = g_object_ref (layout);
+  self->visibility = thr_visibility_ref (thr_document_get_visibility (document));
+  self->reader = thr_record_reader_new (self->visibility->trace);
+  self->scroll.listed = self->visibility->listed;
+  update_row_count (self);
+  thr_event_grid_reveal_selected (self);
+
+  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (thr_event_grid_reveal_selected), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+ThrEntryId
+thr_event_grid_find_entry (ThrEventGrid *self, double y)
+{
+  double position = floor (self->scroll.top + y / self->row_height);
+
+  if (position < 0 || position >= self->visibility->listed->n_set)
+    return THR_ENTRY_NONE;
+  return thr_bitmap_select (self->visibility->listed, (guint32) position);
+}
+
+ThrEventRow *
+thr_event_grid_find_row (ThrEventGrid *self, ThrEntryId entry)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (thr_event_row_get_entry (g_ptr_array_index (self->rows, i)) == entry)
+      return g_ptr_array_index (self->rows, i);
+  return NULL;
+}
+
+int
+thr_event_grid_get_row_height (ThrEventGrid *self)
+{
+  return self->row_height;
+}
+
+void
+thr_event_grid_fit_column (ThrEventGrid *self, guint column)
+{
+  int width = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      int cell_width = thr_event_row_measure_cell (g_ptr_array_index (self->rows, i), column);
+
+      width = MAX (width, cell_width);
+    }
+  if (width > 0)
+    thr_column_layout_resize (self->layout, column, width);
+}
+
+void
+thr_event_grid_reveal_selected (ThrEventGrid *self)
+{
+  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
+
+  if (entry != THR_ENTRY_NONE)
+    thr_row_scroll_reveal (&self->scroll, thr_bitmap_rank (self->visibility->listed, entry));
+  apply_scroll (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}

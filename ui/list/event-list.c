@@ -1,0 +1,248 @@
+/* Puts the header, the rows and the scrollbars together, and holds the list's commands. */
+
+#include "ui/list/event-list.h"
+
+#include "ui/list/copy-rows.h"
+#include "ui/list/grid-input.h"
+#include "ui/list/list-header.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+struct _ThrEventList
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *view_state;
+  ThrColumnLayout *layout;
+  GtkWidget *table;
+  ThrEventGrid *grid;
+  GtkWidget *sideways_scrollbar;
+  guint scrollbar_source;
+  GCancellable *copying;
+};
+
+G_DEFINE_FINAL_TYPE (ThrEventList, thr_event_list, GTK_TYPE_WIDGET)
+
+static void
+report_partial_copy (ThrEventList *self, const ThrCopiedRows *rows)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (GTK_WIDGET (self), ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *message = g_strdup_printf (
+      ngettext ("Copied only the first %'u of %'u row; “thresher-cli report” prints any number",
+                "Copied only the first %'u of %'u rows; “thresher-cli report” prints any number",
+                rows->n_asked),
+      rows->n_copied, rows->n_asked);
+
+  if (overlay != NULL)
+    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), adw_toast_new (message));
+}
+
+static void
+on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (ThrCopiedRows) rows = thr_copy_rows_finish (result);
+
+  /* If it was cancelled, @self may be gone. */
+  if (rows == NULL || rows->n_copied == 0)
+    return;
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (self), rows->text->str);
+  if (rows->n_copied < rows->n_asked)
+    report_partial_copy (self, rows);
+}
+
+static void
+cancel_copying (ThrEventList *self)
+{
+  g_cancellable_cancel (self->copying);
+  g_clear_object (&self->copying);
+}
+
+static void
+copy_rows (ThrEventList *self, GVariant *parameter)
+{
+  g_autoptr (GArray) columns = thr_column_layout_copy_columns (self->layout);
+  ThrEntryId first, last;
+
+  if (!thr_view_state_get_selection (self->view_state, &first, &last))
+    return;
+
+  cancel_copying (self);
+  self->copying = g_cancellable_new ();
+  thr_copy_rows_async (thr_document_get_visibility (self->document), columns, first, last, self->copying,
+                       on_rows_formatted, self);
+}
+
+static void
+select_all_rows (ThrEventList *self, GVariant *parameter)
+{
+  const ThrBitmap *listed = thr_document_get_visibility (self->document)->listed;
+  GtkAdjustment *vertical = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid));
+  double top = gtk_adjustment_get_value (vertical);
+
+  if (listed->n_set == 0)
+    return;
+
+  thr_view_state_select (self->view_state, thr_bitmap_select (listed, listed->n_set - 1));
+  thr_view_state_extend_selection (self->view_state, thr_bitmap_select (listed, 0));
+  gtk_adjustment_set_value (vertical, top);
+}
+
+static void
+next_row (ThrEventList *self, GVariant *parameter)
+{
+  thr_grid_input_move (self->grid, 1, FALSE);
+}
+
+static void
+previous_row (ThrEventList *self, GVariant *parameter)
+{
+  thr_grid_input_move (self->grid, -1, FALSE);
+}
+
+static void
+mark_row (ThrEventList *self, GVariant *parameter)
+{
+  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
+  gint32 marker = g_variant_get_int32 (parameter);
+
+  if (entry != THR_ENTRY_NONE && marker >= 0 && marker < THR_N_MARKERS)
+    thr_view_state_set_marker (self->view_state, marker,
+                               thr_document_get_trace (self->document)->entries.time[entry]);
+}
+
+static const struct
+{
+  const char *name;
+  const char *parameter_type;
+  void (*activate) (ThrEventList *self, GVariant *parameter);
+} commands[] = {
+  { "copy-rows", NULL, copy_rows }, { "select-all-rows", NULL, select_all_rows },
+  { "next-row", NULL, next_row },   { "previous-row", NULL, previous_row },
+  { "mark-row", "i", mark_row },
+};
+
+static gboolean
+thr_event_list_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (THR_EVENT_LIST (widget)->grid));
+}
+
+static void
+thr_event_list_dispose (GObject *object)
+{
+  ThrEventList *self = THR_EVENT_LIST (object);
+
+  cancel_copying (self);
+  g_clear_handle_id (&self->scrollbar_source, g_source_remove);
+  g_clear_pointer (&self->table, gtk_widget_unparent);
+  g_clear_object (&self->layout);
+  g_clear_object (&self->view_state);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (thr_event_list_parent_class)->dispose (object);
+}
+
+static void
+thr_event_list_class_init (ThrEventListClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_event_list_dispose;
+  widget_class->grab_focus = thr_event_list_grab_focus;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy-rows", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_a, GDK_CONTROL_MASK, "win.select-all-rows",
+                                       NULL);
+}
+
+static void
+thr_event_list_init (ThrEventList *self)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self), "view");
+}
+
+static gboolean
+update_sideways_scrollbar (gpointer data)
+{
+  ThrEventList *self = data;
+  GtkAdjustment *adjustment = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid));
+
+  gtk_widget_set_visible (self->sideways_scrollbar,
+                          gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment));
+  self->scrollbar_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes during layout, when no widget may be shown or hidden. */
+static void
+on_widths_changed (ThrEventList *self)
+{
+  if (self->scrollbar_source == 0)
+    self->scrollbar_source = g_idle_add (update_sideways_scrollbar, self);
+}
+
+/* A GtkScrolledWindow would take the vertical adjustment for pixels, and a touchpad
+ * would then scroll twenty times too fast. */
+static GtkWidget *
+create_table (ThrEventList *self)
+{
+  GtkScrollable *scrollable = GTK_SCROLLABLE (self->grid);
+  GtkAdjustment *horizontal = gtk_scrollable_get_hadjustment (scrollable);
+  GtkWidget *sideways = gtk_scrollbar_new (GTK_ORIENTATION_HORIZONTAL, horizontal);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkGrid *table = GTK_GRID (gtk_grid_new ());
+
+  gtk_widget_set_hexpand (GTK_WIDGET (self->grid), TRUE);
+  gtk_widget_set_vexpand (GTK_WIDGET (self->grid), TRUE);
+
+  self->sideways_scrollbar = sideways;
+  gtk_widget_set_visible (sideways, FALSE);
+  gtk_widget_set_direction (sideways, GTK_TEXT_DIR_LTR);
+  g_signal_connect_object (horizontal, "changed", G_CALLBACK (on_widths_changed), self, G_CONNECT_SWAPPED);
+
+  gtk_widget_set_direction (GTK_WIDGET (table), GTK_TEXT_DIR_LTR);
+  gtk_grid_attach (table, thr_list_header_new (self->grid, self->layout), 0, 0, 2, 1);
+  gtk_grid_attach (table, GTK_WIDGET (self->grid), 0, 1, 1, 1);
+  gtk_grid_attach (table,
+                   gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, gtk_scrollable_get_vadjustment (scrollable)),
+                   1, 1, 1, 1);
+  gtk_grid_attach (table, sideways, 0, 2, 1, 1);
+
+  /* The context menu needs a box to hang from. */
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (table));
+  return box;
+}
+
+GtkWidget *
+thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
+{
+  ThrEventList *self = g_object_new (THR_TYPE_EVENT_LIST, NULL);
+
+  self->document = g_object_ref (document);
+  self->view_state = g_object_ref (view_state);
+  self->layout = thr_column_layout_new (thr_document_get_trace (document));
+  self->grid = thr_event_grid_new (document, view_state, self->layout);
+  thr_grid_input_attach (self->grid, document, view_state);
+
+  self->table = create_table (self);
+  gtk_widget_set_parent (self->table, GTK_WIDGET (self));
+  return GTK_WIDGET (self);
+}
+
+void
+thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      const char *type = commands[i].parameter_type;
+      g_autoptr (GSimpleAction) action =
+          g_simple_action_new (commands[i].name, type ? G_VARIANT_TYPE (type) : NULL);
+
+      g_signal_connect_object (action, "activate", G_CALLBACK (commands[i].activate), self,
+                               G_CONNECT_SWAPPED);
+      g_action_map_add_action (map, G_ACTION (action));
+    }
+}

@@ -1,0 +1,210 @@
+/* Places the column titles, and lets the pointer resize columns. */
+
+#include "ui/list/list-header.h"
+
+#include "ui/widget-colour.h"
+
+enum
+{
+  VERTICAL_PADDING = 5,
+};
+
+struct _ThrListHeader
+{
+  GtkWidget parent_instance;
+
+  ThrEventGrid *grid;
+  ThrColumnLayout *layout;
+  int dragged_column; /* or -1 */
+  int width_before_drag;
+};
+
+G_DEFINE_FINAL_TYPE (ThrListHeader, thr_list_header, GTK_TYPE_WIDGET)
+
+static int
+get_scroll (ThrListHeader *self)
+{
+  return (int) gtk_adjustment_get_value (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid)));
+}
+
+static int
+find_edge (ThrListHeader *self, double x)
+{
+  return thr_column_layout_find_edge (self->layout, x + get_scroll (self));
+}
+
+static void
+on_motion (ThrListHeader *self, double x, double y)
+{
+  gboolean resizes = self->dragged_column >= 0 || find_edge (self, x) >= 0;
+
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), resizes ? "col-resize" : NULL);
+}
+
+static void
+on_drag_begin (ThrListHeader *self, double x, double y)
+{
+  self->dragged_column = find_edge (self, x);
+  if (self->dragged_column >= 0)
+    self->width_before_drag = thr_column_layout_get_column (self->layout, self->dragged_column)->width;
+}
+
+static void
+on_drag_update (ThrListHeader *self, double dx, double dy)
+{
+  if (self->dragged_column >= 0 && dx != 0)
+    thr_column_layout_resize (self->layout, self->dragged_column, self->width_before_drag + dx);
+}
+
+static void
+on_drag_end (ThrListHeader *self)
+{
+  self->dragged_column = -1;
+}
+
+static void
+on_released (ThrListHeader *self, int n_presses, double x, double y)
+{
+  int column = find_edge (self, x);
+
+  if (column < 0)
+    column = thr_column_layout_find_column (self->layout, x + get_scroll (self));
+  if (n_presses == 2 && column >= 0)
+    thr_event_grid_fit_column (self->grid, column);
+}
+
+static void
+thr_list_header_measure (GtkWidget *widget,
+                         GtkOrientation orientation,
+                         int for_size,
+                         int *minimum,
+                         int *natural,
+                         int *minimum_baseline,
+                         int *natural_baseline)
+{
+  *minimum = *natural = 0;
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    {
+      gtk_widget_measure (gtk_widget_get_first_child (widget), orientation, -1, minimum, NULL, NULL, NULL);
+      *natural = *minimum += 2 * VERTICAL_PADDING;
+    }
+}
+
+static void
+thr_list_header_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  ThrListHeader *self = THR_LIST_HEADER (widget);
+  guint index = 0;
+
+  for (GtkWidget *title = gtk_widget_get_first_child (widget); title;
+       title = gtk_widget_get_next_sibling (title))
+    {
+      const ThrColumn *column = thr_column_layout_get_column (self->layout, index++);
+      GtkAllocation place = { column->x + THR_COLUMN_PADDING - get_scroll (self), 0, 0, height };
+
+      gtk_widget_measure (title, GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL, NULL, NULL);
+      place.width = MAX (place.width, column->width - 2 * THR_COLUMN_PADDING);
+      gtk_widget_size_allocate (title, &place, -1);
+    }
+}
+
+static void
+thr_list_header_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ThrListHeader *self = THR_LIST_HEADER (widget);
+  int height = gtk_widget_get_height (widget);
+  GdkRGBA line;
+
+  thr_widget_get_colour (widget, &line);
+  line.alpha *= 0.15f;
+  gtk_snapshot_append_color (snapshot, &line,
+                             &GRAPHENE_RECT_INIT (0, height - 1, gtk_widget_get_width (widget), 1));
+
+  for (guint i = 1; i < thr_column_layout_get_n_columns (self->layout); i++)
+    {
+      int x = thr_column_layout_get_column (self->layout, i)->x - get_scroll (self);
+
+      gtk_snapshot_append_color (snapshot, &line,
+                                 &GRAPHENE_RECT_INIT (x, VERTICAL_PADDING, 1, height - 2 * VERTICAL_PADDING));
+    }
+
+  GTK_WIDGET_CLASS (thr_list_header_parent_class)->snapshot (widget, snapshot);
+}
+
+static void
+thr_list_header_dispose (GObject *object)
+{
+  ThrListHeader *self = THR_LIST_HEADER (object);
+  GtkWidget *title;
+
+  while ((title = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
+    gtk_widget_unparent (title);
+  g_clear_object (&self->grid);
+  g_clear_object (&self->layout);
+  G_OBJECT_CLASS (thr_list_header_parent_class)->dispose (object);
+}
+
+static void
+thr_list_header_class_init (ThrListHeaderClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_list_header_dispose;
+  widget_class->measure = thr_list_header_measure;
+  widget_class->size_allocate = thr_list_header_size_allocate;
+  widget_class->snapshot = thr_list_header_snapshot;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ROW);
+}
+
+static void
+thr_list_header_init (ThrListHeader *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  self->dragged_column = -1;
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
+}
+
+static GtkWidget *
+create_title (const ThrColumn *column)
+{
+  GtkWidget *title =
+      g_object_new (GTK_TYPE_LABEL, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
+
+  gtk_label_set_text (GTK_LABEL (title), thr_column_get_title (column));
+  gtk_label_set_xalign (GTK_LABEL (title), column->kind->flags & THR_COLUMN_RIGHT_ALIGNED ? 1 : 0);
+  gtk_label_set_ellipsize (GTK_LABEL (title), PANGO_ELLIPSIZE_END);
+  gtk_widget_set_direction (title, GTK_TEXT_DIR_LTR);
+  gtk_widget_add_css_class (title, "caption-heading");
+  gtk_widget_add_css_class (title, "dim-label");
+  return title;
+}
+
+GtkWidget *
+thr_list_header_new (ThrEventGrid *grid, ThrColumnLayout *layout)
+{
+  ThrListHeader *self = g_object_new (THR_TYPE_LIST_HEADER, NULL);
+
+  self->grid = g_object_ref (grid);
+  self->layout = g_object_ref (layout);
+  for (guint i = 0; i < thr_column_layout_get_n_columns (layout); i++)
+    gtk_widget_set_parent (create_title (thr_column_layout_get_column (layout, i)), GTK_WIDGET (self));
+
+  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (grid)), "value-changed",
+                           G_CALLBACK (gtk_widget_queue_allocate), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
