@@ -3,12 +3,15 @@
 #include "core/import/dat/format/catalog.h"
 
 #include "core/import/dat/format/description.h"
+#include "core/import/dat/format/formatter.h"
+#include "core/import/dat/format/state-letters.h"
 #include "core/import/dat/format/tracer-event.h"
 
 typedef struct
 {
   char *system; /* a GRefString, shared by neighbours */
   char *text;
+  gsize length;
   ThrDescription description; /* borrows from `text` */
 } Format;
 
@@ -16,6 +19,7 @@ typedef struct
 typedef struct
 {
   ThrTracerEvent tracer_event;
+  ThrFormatter *formatter; /* NULL for a tracer's event, and if the format is of no use */
 } Printer;
 
 struct _ThrDatCatalog
@@ -41,6 +45,7 @@ printer_free (gpointer data)
 {
   Printer *self = data;
 
+  g_clear_pointer (&self->formatter, thr_formatter_free);
   g_free (self);
 }
 
@@ -84,6 +89,7 @@ thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText for
                       ? g_ref_string_acquire (self->newest->system)
                       : g_ref_string_new (system);
   added->text = g_steal_pointer (&text);
+  added->length = format.length;
   added->description = description;
   g_hash_table_insert (self->formats, GUINT_TO_POINTER (description.id), added);
 
@@ -114,6 +120,14 @@ thr_dat_catalog_set_symbols (ThrDatCatalog *self,
   self->kernel.free_symbols_data = destroy;
 }
 
+ThrText
+thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id)
+{
+  const Format *format = g_hash_table_lookup (self->formats, GUINT_TO_POINTER (kernel_id));
+
+  return format != NULL ? (ThrText){ format->text, format->length } : THR_TEXT ("");
+}
+
 ThrEventType *
 thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
 {
@@ -130,7 +144,8 @@ thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
   thr_description_add_fields (&format->description, &self->kernel, type);
 
   printer = g_new0 (Printer, 1);
-  thr_tracer_event_init (&printer->tracer_event, type);
+  if (!thr_tracer_event_init (&printer->tracer_event, type))
+    printer->formatter = thr_formatter_new (format->description.print_format, type, &self->kernel);
 
   type->importer_data = printer;
   type->free_importer_data = printer_free;
@@ -140,6 +155,26 @@ thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
 void
 thr_dat_catalog_get_state_letters (ThrDatCatalog *self, char letters[33])
 {
+  g_autoptr (ThrEventType) type = NULL;
+  const ThrSource no_source = { 0 };
+  const Printer *printer;
+
+  if (self->sched_switch == NULL)
+    return;
+
+  type = thr_dat_catalog_create_type (self, self->sched_switch->description.id);
+  type->source = &no_source;
+  printer = type->importer_data;
+  if (printer->formatter != NULL)
+    thr_state_letters_find (printer->formatter, type, &self->kernel, letters);
+}
+
+static gboolean
+append_text (ThrDatCatalog *self, const Printer *printer, const ThrRecord *record, GString *string)
+{
+  if (printer->formatter != NULL)
+    return thr_formatter_append (printer->formatter, &self->kernel, record, string);
+  return thr_tracer_event_append (&printer->tracer_event, &self->kernel, record, string);
 }
 
 void
@@ -151,7 +186,7 @@ thr_dat_catalog_append_info (ThrDatCatalog *self, const ThrRecord *record, GStri
   if (record->data == NULL)
     return;
 
-  if (printer == NULL || !thr_tracer_event_append (&printer->tracer_event, &self->kernel, record, string))
+  if (printer == NULL || !append_text (self, printer, record, string))
     {
       g_string_truncate (string, start);
       thr_record_append_fields (record, string);

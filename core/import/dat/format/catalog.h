@@ -16,13 +16,17 @@ typedef GBytes *(*ThrDatSymbolsFunc) (gpointer data);
 ThrDatCatalog *thr_dat_catalog_new (gboolean big_endian, guint long_size);
 void thr_dat_catalog_free (ThrDatCatalog *self);
 
-/* These copy the text. Returns FALSE for a format that has no name or id. */
+/* These copy the text. Returns FALSE for a format that has no name or id. Of two
+ * formats with one id, the first stays. */
 gboolean thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText format);
 void thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats);
 void thr_dat_catalog_set_symbols (ThrDatCatalog *self,
                                   ThrDatSymbolsFunc func,
                                   gpointer data,
                                   GDestroyNotify destroy);
+
+/* The text that was added for @kernel_id, or an empty one. It lasts as long as the catalog. */
+ThrText thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id);
 
 /* A new type for the events whose common_type is @kernel_id, with its `importer_data`
  * set, or NULL if the file has no such format. */

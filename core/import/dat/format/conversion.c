@@ -197,8 +197,8 @@ append_integer (const ThrConversion *self, guint64 value, GString *string)
   thr_string_append (string, digits);
 }
 
-static void
-append_address (GString *string, guint64 address)
+void
+thr_append_address (GString *string, guint64 address)
 {
   thr_string_append (string, THR_TEXT ("0x"));
   thr_append_hex (string, address, 1);
@@ -211,7 +211,7 @@ append_symbol (GString *string, ThrKernel *kernel, guint64 address, gboolean wit
 
   if (symbol == NULL)
     {
-      append_address (string, address);
+      thr_append_address (string, address);
       return;
     }
 
@@ -219,7 +219,7 @@ append_symbol (GString *string, ThrKernel *kernel, guint64 address, gboolean wit
   if (with_offset)
     {
       g_string_append_c (string, '+');
-      append_address (string, address - symbol->address);
+      thr_append_address (string, address - symbol->address);
     }
 }
 
@@ -239,18 +239,29 @@ append_pointer (const ThrConversion *self, ThrKernel *kernel, guint64 address, G
   else if (address == 0)
     thr_string_append (string, THR_TEXT ("(nil)"));
   else
-    append_address (string, address);
+    thr_append_address (string, address);
 }
 
-static void
-append_constant_string (const ThrConversion *self, ThrKernel *kernel, guint64 address, GString *string)
+void
+thr_append_constant_string (GString *string, ThrKernel *kernel, guint64 address)
 {
   const char *text = address != 0 ? thr_kernel_find_string (kernel, address) : "(null)";
 
   if (text != NULL)
-    g_string_append_len (string, text, strnlen (text, self->precision >= 0 ? self->precision : G_MAXINT));
+    g_string_append (string, text);
   else
     thr_append_hex (string, address, 1);
+}
+
+void
+thr_append_hex_bytes (GString *string, ThrText bytes, char separator)
+{
+  for (gsize i = 0; i < bytes.length; i++)
+    {
+      if (i > 0 && separator != '\0')
+        g_string_append_c (string, separator);
+      thr_append_hex (string, (guint8) bytes.data[i], 2);
+    }
 }
 
 void
@@ -262,8 +273,6 @@ thr_conversion_append_number (const ThrConversion *self, ThrKernel *kernel, guin
 
   if (self->letter == 'p')
     append_pointer (self, kernel, value, string);
-  else if (self->letter == 's')
-    append_constant_string (self, kernel, value, string);
   else if (self->letter != 'c')
     append_integer (self, value, string);
   else if (value != 0)

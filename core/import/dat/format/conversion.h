@@ -30,7 +30,7 @@ gboolean thr_conversion_parse (ThrText *format, guint long_size, ThrConversion *
 void thr_conversion_set_width (ThrConversion *self, guint64 argument);
 void thr_conversion_set_precision (ThrConversion *self, guint64 argument);
 
-/* For every letter but '%'. With 's', @value is the address of a constant string. */
+/* For every letter but 's' and '%'. */
 void
 thr_conversion_append_number (const ThrConversion *self, ThrKernel *kernel, guint64 value, GString *string);
 
@@ -39,6 +39,15 @@ void thr_conversion_fit_text (const ThrConversion *self, GString *string, gsize 
 
 /* In lower case, with no prefix, and at least @n_digits long. */
 void thr_append_hex (GString *string, guint64 value, guint n_digits);
+
+/* With 0x before it. */
+void thr_append_address (GString *string, guint64 address);
+
+/* Two digits a byte, with @separator between bytes unless it is 0. */
+void thr_append_hex_bytes (GString *string, ThrText bytes, char separator);
+
+/* As %s does with a pointer to one of the kernel's constant strings: it, or else the address. */
+void thr_append_constant_string (GString *string, ThrKernel *kernel, guint64 address);
 
 /* As %ps does: the symbol, or else the address. */
 void thr_append_symbol (GString *string, ThrKernel *kernel, guint64 address);

@@ -112,19 +112,13 @@ take_number (ThrText *line, const char *key, guint32 *number)
   return TRUE;
 }
 
-static gboolean
-is_integer_size (guint64 size)
-{
-  return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 static guint
 get_element_size (const Declaration *declaration, const ThrField *field, guint long_size)
 {
   ThrCType type;
 
   if (field->storage == THR_STORAGE_FIXED && declaration->count > 0
-      && is_integer_size (field->size / declaration->count))
+      && thr_is_integer_size (field->size / declaration->count))
     return field->size / declaration->count;
 
   return thr_c_type_parse (declaration->type, long_size, &type) ? type.size : 1;
@@ -137,7 +131,7 @@ choose_kind (const Declaration *declaration, guint long_size, ThrField *field)
 
   remove_prefix (&type, "const ");
 
-  if (field->storage == THR_STORAGE_FIXED && !declaration->is_array && is_integer_size (field->size))
+  if (field->storage == THR_STORAGE_FIXED && !declaration->is_array && thr_is_integer_size (field->size))
     {
       gboolean is_pointer = type.length > 0 && memchr (type.data, '*', type.length) != NULL;
       gboolean is_code = field->size >= long_size && g_strv_contains (address_names, field->name);
