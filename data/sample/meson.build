@@ -1,0 +1,1 @@
+install_data('sample.dat', install_dir: pkgdatadir)
