@@ -1,1 +1,134 @@
 #include "core/loader.h"
+
+#include "core/base/error.h"
+#include "core/import/assemble/assembly.h"
+#include "core/import/importer.h"
+#include "core/track/cpu-runs-tracker.h"
+
+typedef struct
+{
+  char *path; /* to open, if there is no input yet */
+  ThrInput *input;
+  ThrTime time_offset;
+  const ThrImporter *importer;
+} File;
+
+struct _ThrLoader
+{
+  GArray *files;
+  ThrTime from, to;
+  ThrProgress progress;
+};
+
+static void
+clear_file (gpointer data)
+{
+  File *file = data;
+
+  g_free (file->path);
+  g_clear_pointer (&file->input, thr_input_unref);
+}
+
+ThrLoader *
+thr_loader_new (void)
+{
+  ThrLoader *self = g_new0 (ThrLoader, 1);
+
+  self->files = g_array_new (FALSE, FALSE, sizeof (File));
+  g_array_set_clear_func (self->files, clear_file);
+  thr_loader_set_time_range (self, G_MININT64, G_MAXINT64);
+  return self;
+}
+
+void
+thr_loader_free (ThrLoader *self)
+{
+  g_array_unref (self->files);
+  g_free (self);
+}
+
+void
+thr_loader_add_file (ThrLoader *self, const char *path, ThrTime time_offset)
+{
+  File file = { .path = g_strdup (path), .time_offset = time_offset };
+
+  g_array_append_val (self->files, file);
+}
+
+void
+thr_loader_add_input (ThrLoader *self, ThrInput *input, ThrTime time_offset)
+{
+  thr_loader_add_input_as (self, input, time_offset, NULL);
+}
+
+void
+thr_loader_add_input_as (ThrLoader *self, ThrInput *input, ThrTime time_offset, const ThrImporter *importer)
+{
+  File file = { .input = thr_input_ref (input), .time_offset = time_offset, .importer = importer };
+
+  g_array_append_val (self->files, file);
+}
+
+void
+thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to)
+{
+  self->from = from;
+  self->to = to;
+}
+
+const ThrProgress *
+thr_loader_get_progress (const ThrLoader *self)
+{
+  return &self->progress;
+}
+
+/* All are opened before any is read, so that a wrong path fails at once. */
+static gboolean
+open_files (ThrLoader *self, ThrAssembly *assembly, GCancellable *cancellable, GError **error)
+{
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const File *file = &g_array_index (self->files, File, i);
+      g_autoptr (ThrInput) input =
+          file->input != NULL ? thr_input_ref (file->input) : thr_input_open (file->path, cancellable, error);
+
+      if (input == NULL)
+        {
+          thr_error_name_file (error, file->path);
+          return FALSE;
+        }
+      thr_assembly_add_builder (assembly, input, file->time_offset);
+    }
+  return TRUE;
+}
+
+ThrTrace *
+thr_loader_run (ThrLoader *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, &self->progress);
+  g_autoptr (ThrTrace) trace = NULL;
+
+  if (!open_files (self, assembly, cancellable, error))
+    return NULL;
+
+  for (guint i = 0; i < self->files->len; i++)
+    if (!thr_import (g_array_index (self->files, File, i).importer, g_ptr_array_index (assembly->builders, i),
+                     cancellable, error))
+      return NULL;
+
+  trace = thr_assembly_finish (assembly, cancellable, error);
+  if (trace == NULL || !thr_track_cpu_runs (trace, cancellable, error))
+    return NULL;
+
+  thr_progress_set (&self->progress, 1, 1);
+  return g_steal_pointer (&trace);
+}
+
+ThrTrace *
+thr_load_file (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+
+  thr_loader_add_file (loader, path, 0);
+  return thr_loader_run (loader, cancellable, error);
+}

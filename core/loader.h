@@ -6,6 +6,7 @@
 #include "core/base/progress.h"
 #include "core/model/trace.h"
 
+typedef struct _ThrImporter ThrImporter;
 typedef struct _ThrLoader ThrLoader;
 
 ThrLoader *thr_loader_new (void);
@@ -14,6 +15,10 @@ void thr_loader_free (ThrLoader *self);
 /* Files are merged on one timeline, each moved by its @time_offset. "-" is standard input. */
 void thr_loader_add_file (ThrLoader *self, const char *path, ThrTime time_offset);
 void thr_loader_add_input (ThrLoader *self, ThrInput *input, ThrTime time_offset);
+
+/* Skips the detection of its format. */
+void
+thr_loader_add_input_as (ThrLoader *self, ThrInput *input, ThrTime time_offset, const ThrImporter *importer);
 
 /* Keeps only the entries from @from up to, but not including, @to. */
 void thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to);

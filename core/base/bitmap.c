@@ -113,7 +113,12 @@ thr_bitmap_next (const ThrBitmap *self, guint32 bit)
 guint32
 thr_bitmap_previous (const ThrBitmap *self, guint32 bit)
 {
-  guint32 rank = thr_bitmap_rank (self, bit);
+  guint64 start_of_word = bit < self->n_bits ? self->words[bit / 64] & ~(G_MAXUINT64 << bit % 64) : 0;
+  guint32 rank;
 
+  if (start_of_word != 0)
+    return bit / 64 * 64 + 63 - __builtin_clzll (start_of_word);
+
+  rank = thr_bitmap_rank (self, bit);
   return rank > 0 ? thr_bitmap_select (self, rank - 1) : THR_BITMAP_NONE;
 }

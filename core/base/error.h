@@ -22,3 +22,9 @@ GQuark thr_error_quark (void);
 /* Sets @error and evaluates to FALSE, for `return thr_fail (...)`. A macro, so
  * that compilers and analysers see the result. */
 #define thr_fail(error, code, ...) (g_set_error ((error), THR_ERROR, (code), __VA_ARGS__), FALSE)
+
+/* "PATH: MESSAGE", made printable. */
+char *thr_format_file_message (const char *path, const char *message);
+
+/* Does that to the message of @error, if it is set and is not a cancellation. */
+void thr_error_name_file (GError **error, const char *path);

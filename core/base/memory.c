@@ -1,6 +1,14 @@
 #include "core/base/memory.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
+
+#include <glib/gi18n.h>
+
+/* Left for the window, and for everything else on the machine. */
+#define RESERVE ((guint64) 64 << 20)
+
+#define TOO_SMALL_TO_CHECK ((guint64) 4 << 20)
 
 /* The rest of the first line that starts with @key in a file, or NULL. */
 static char *
@@ -77,4 +85,25 @@ guint64
 thr_memory_get_available (void)
 {
   return thr_memory_get_available_at ("/");
+}
+
+gboolean
+thr_memory_check (guint64 size, GError **error)
+{
+  g_autofree char *needed_text = NULL;
+  g_autofree char *available_text = NULL;
+  guint64 available;
+
+  if (size < TOO_SMALL_TO_CHECK)
+    return TRUE;
+
+  available = thr_memory_get_available ();
+  available -= MIN (available, RESERVE);
+  if (size <= available)
+    return TRUE;
+
+  needed_text = g_format_size (size);
+  available_text = g_format_size (available);
+  return thr_fail (error, THR_ERROR_NO_MEMORY, _ ("It needs about %s more memory, and only %s is free"),
+                   needed_text, available_text);
 }

@@ -10,3 +10,7 @@ guint64 thr_memory_get_available (void);
 
 /* The same, from the proc/ and sys/ folders below @root. */
 guint64 thr_memory_get_available_at (const char *root);
+
+/* Fails with THR_ERROR_NO_MEMORY if @size more bytes would leave the system short.
+ * Small sizes pass at no cost. */
+gboolean thr_memory_check (guint64 size, GError **error);

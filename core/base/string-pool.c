@@ -16,12 +16,7 @@ struct _ThrStringPool
 static guint
 hash_text (gconstpointer key)
 {
-  const ThrText *text = key;
-  guint32 hash = 2166136261u; /* FNV-1a */
-
-  for (gsize i = 0; i < text->length; i++)
-    hash = (hash ^ (guint8) text->data[i]) * 16777619u;
-  return hash;
+  return thr_text_hash (*(const ThrText *) key);
 }
 
 static gboolean

@@ -39,6 +39,16 @@ thr_text_has_prefix (ThrText text, ThrText prefix)
   return text.length >= prefix.length && thr_text_equal ((ThrText){ text.data, prefix.length }, prefix);
 }
 
+static inline guint32
+thr_text_hash (ThrText text)
+{
+  guint32 hash = 2166136261u; /* FNV-1a */
+
+  for (gsize i = 0; i < text.length; i++)
+    hash = (hash ^ (guint8) text.data[i]) * 16777619u;
+  return hash;
+}
+
 /* What follows the first @count bytes. */
 static inline ThrText
 thr_text_skip (ThrText text, gsize count)

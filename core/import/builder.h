@@ -13,6 +13,10 @@ typedef struct _ThrBuilder ThrBuilder;
 /* Takes @source. This comes before any call below but for warnings and progress. */
 void thr_builder_set_source (ThrBuilder *self, ThrSource *source);
 
+/* A builder for one more source in the same file, such as a guest machine with CPUs
+ * and pids of its own. The loader owns it. */
+ThrBuilder *thr_builder_add_sibling (ThrBuilder *self);
+
 /* Takes @type and gives it an id. Fields may still be added to it afterwards, but
  * not while another thread adds or reads records of it. Past THR_MAX_TYPES it frees
  * @type and fails. */

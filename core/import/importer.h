@@ -7,7 +7,7 @@
 /* How much of a file is shown to `probe`. */
 #define THR_PROBE_SIZE ((gsize) 256 * 1024)
 
-typedef struct
+typedef struct _ThrImporter
 {
   /* Whether a file that begins with @head is of this format. The first importer in
    * the table to say yes gets the file. */
@@ -18,5 +18,7 @@ typedef struct
   gboolean (*import) (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError **error);
 } ThrImporter;
 
-/* Decompresses @input if it is gzip or zstd, detects its format and imports it. */
-gboolean thr_import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError **error);
+/* Imports the builder's input, after unpacking it if it is gzip or zstd. The format is
+ * detected from the content, unless @importer is given. */
+gboolean
+thr_import (const ThrImporter *importer, ThrBuilder *builder, GCancellable *cancellable, GError **error);

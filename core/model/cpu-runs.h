@@ -46,3 +46,9 @@ thr_cpu_runs_count_before (const ThrCpuRuns *self, ThrEntryId entry)
     }
   return low;
 }
+
+/* The same for many entries, with their cache misses overlapped. */
+void thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
+                                     const ThrEntryId *entries,
+                                     guint n_entries,
+                                     guint32 *counts);

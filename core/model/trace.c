@@ -142,6 +142,29 @@ thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTim
   *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]] : self->end;
 }
 
+const ThrGap *
+thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry)
+{
+  const ThrGap *gaps = (gconstpointer) self->gaps->data;
+  ThrTime time = self->entries.time[entry];
+  guint low = 0;
+
+  if (!(self->entries.detail[entry] & THR_DETAIL_AFTER_GAP))
+    return NULL;
+
+  for (guint high = self->gaps->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (gaps[middle].end < time
+          || (gaps[middle].end == time && gaps[middle].stream < self->entries.stream[entry]))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < self->gaps->len && gaps[low].end == time ? &gaps[low] : NULL;
+}
+
 guint64
 thr_trace_count_lost_events (const ThrTrace *self)
 {

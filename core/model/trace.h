@@ -14,6 +14,7 @@ typedef struct
   const ThrSource *source;
   guint32 number;
   guint32 n_entries;
+  ThrTaskId idle_task;
   ThrCpuRuns runs;
 } ThrCpu;
 
@@ -84,7 +85,7 @@ struct _ThrTrace
   guint n_buffers;
   ThrStream *streams; /* by ThrStreamId */
   guint n_streams;
-  GArray *gaps;        /* ThrGap, ordered by end */
+  GArray *gaps;        /* ThrGap, ordered by end and stream */
   GPtrArray *polled;   /* ThrPolledSeries */
   GPtrArray *warnings; /* printable strings, each naming its file: what is missing or doubtful */
   GPtrArray *notices;  /* likewise: what the files hold, but Thresher does not show */
@@ -140,6 +141,9 @@ const ThrCpu *thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source,
 /* The run of @cpu that covers @time, or THR_RUN_NONE. */
 guint32 thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time);
 void thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end);
+
+/* The gap that ends at @entry, or NULL. */
+const ThrGap *thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry);
 
 /* The sum of the counts that the files give for their gaps. */
 guint64 thr_trace_count_lost_events (const ThrTrace *self);

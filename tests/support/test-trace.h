@@ -18,6 +18,9 @@ ThrTrace *thr_test_trace_new (const char *lines);
 /* Adds such a trace to @loader. */
 void thr_test_trace_add_to_loader (ThrLoader *loader, const char *lines, ThrTime time_offset);
 
+/* Runs @loader, or aborts the test. */
+ThrTrace *thr_test_run_loader (ThrLoader *loader);
+
 /* The path of a file in tests/data. It lasts until the test function returns. */
 const char *thr_test_get_data_path (const char *name);
 

@@ -1,0 +1,132 @@
+#include "core/import/assemble/assembly.h"
+
+#include "core/base/compare.h"
+#include "core/import/assemble/merge.h"
+#include "core/import/assemble/stream-table.h"
+#include "core/import/assemble/stream-writer-private.h"
+#include "core/import/assemble/task-ids.h"
+#include "core/import/assemble/task-table.h"
+
+ThrAssembly *
+thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress)
+{
+  ThrAssembly *self = g_new0 (ThrAssembly, 1);
+
+  self->trace = thr_trace_new ();
+  self->from = from;
+  self->to = to;
+  self->progress = progress;
+  g_mutex_init (&self->lock);
+  self->builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_builder_free);
+  self->writers = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_stream_writer_free);
+  self->facts = g_array_new (FALSE, FALSE, sizeof (ThrTaskFact));
+  self->end_calls = g_array_new (FALSE, FALSE, sizeof (ThrEndCall));
+  return self;
+}
+
+static void
+end_importing (ThrAssembly *self)
+{
+  for (guint i = 0; i < self->writers->len; i++)
+    thr_stream_writer_stop_producer (g_ptr_array_index (self->writers, i));
+
+  for (guint i = 0; i < self->end_calls->len; i++)
+    {
+      ThrEndCall call = g_array_index (self->end_calls, ThrEndCall, i);
+
+      call.func (call.data);
+    }
+  g_array_set_size (self->end_calls, 0);
+}
+
+void
+thr_assembly_free (ThrAssembly *self)
+{
+  end_importing (self);
+  g_ptr_array_unref (self->writers);
+  g_ptr_array_unref (self->builders);
+  g_array_unref (self->facts);
+  g_array_unref (self->end_calls);
+  g_mutex_clear (&self->lock);
+  thr_trace_unref (self->trace);
+  g_free (self);
+}
+
+ThrBuilder *
+thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offset)
+{
+  ThrBuilder *builder = thr_builder_new (self, input, time_offset);
+
+  g_ptr_array_add (self->builders, builder);
+  self->bytes_total += thr_input_get_size (input);
+  return builder;
+}
+
+guint32
+thr_assembly_intern (ThrAssembly *self, ThrText text)
+{
+  g_autofree char *printable = NULL;
+  guint32 id;
+
+  if (text.length == 0)
+    return THR_STRING_NONE;
+
+  if (thr_text_span_printable_ascii (text) < text.length)
+    {
+      printable = thr_text_to_printable (text);
+      text = thr_text_from_string (printable);
+    }
+
+  g_mutex_lock (&self->lock);
+  id = thr_string_pool_intern (self->trace->strings, text);
+  g_mutex_unlock (&self->lock);
+  return id;
+}
+
+static int
+compare_samples (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ThrSample *) a)->time, ((const ThrSample *) b)->time);
+}
+
+static void
+sort_samples_and_set_range (ThrTrace *trace)
+{
+  const ThrEntries *entries = &trace->entries;
+  ThrTime start = entries->length > 0 ? entries->time[0] : THR_TIME_MAX;
+  ThrTime end = entries->length > 0 ? entries->time[entries->length - 1] : 0;
+
+  for (guint i = 0; i < trace->polled->len; i++)
+    {
+      GArray *samples = ((ThrPolledSeries *) g_ptr_array_index (trace->polled, i))->samples;
+
+      g_array_sort (samples, compare_samples);
+      start = MIN (start, g_array_index (samples, ThrSample, 0).time);
+      end = MAX (end, g_array_index (samples, ThrSample, samples->len - 1).time);
+    }
+
+  trace->start = MIN (start, end);
+  trace->end = end;
+}
+
+ThrTrace *
+thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **error)
+{
+  thr_stream_table_create (self);
+  if (!thr_merge_streams (self, cancellable, error))
+    return NULL;
+
+  end_importing (self);
+  for (guint i = 0; i < self->writers->len; i++)
+    {
+      ThrStreamWriter *writer = g_ptr_array_index (self->writers, i);
+
+      thr_region_clear (&writer->rows);
+      thr_sightings_finish (&writer->sightings);
+    }
+
+  sort_samples_and_set_range (self->trace);
+  thr_stream_table_complete (self);
+  thr_task_table_build (self->trace, self->facts);
+  return thr_task_ids_assign (self->trace, cancellable, error) ? thr_trace_ref (self->trace) : NULL;
+}

@@ -1,0 +1,49 @@
+/* A trace in the making: what the builders of all its files share.
+ *
+ * Importers fill streams and note facts about tasks. Finishing merges the streams
+ * into entries, works out the tasks from the facts, and puts task ids in place of pids. */
+
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/import/builder.h"
+
+#include <stdatomic.h>
+
+typedef struct
+{
+  ThrTrace *trace;
+  ThrTime from, to; /* entries outside this range are dropped */
+
+  ThrProgress *progress;
+  atomic_uint_least64_t bytes_read;
+  guint64 bytes_total;
+
+  /* Guards the trace's tables and the members below, while importers run. */
+  GMutex lock;
+  GPtrArray *builders;
+  GPtrArray *writers; /* in the order of ThrStreamId, once merging has begun */
+  GArray *facts;      /* ThrTaskFact */
+  GArray *end_calls;  /* ThrEndCall */
+} ThrAssembly;
+
+typedef struct
+{
+  GDestroyNotify func;
+  gpointer data;
+} ThrEndCall;
+
+ThrAssembly *thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress);
+void thr_assembly_free (ThrAssembly *self);
+
+/* The assembly owns the result. */
+ThrBuilder *thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offset);
+
+/* Makes @text printable, and returns its id in the trace's `strings`; for no text,
+ * THR_STRING_NONE. Takes the lock. */
+guint32 thr_assembly_intern (ThrAssembly *self, ThrText text);
+
+/* Runs the producers and completes the trace, but for its CPU runs. */
+ThrTrace *thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrAssembly, thr_assembly_free)

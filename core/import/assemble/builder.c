@@ -1,0 +1,263 @@
+#include "core/import/assemble/builder-private.h"
+
+#include "core/base/error.h"
+#include "core/import/assemble/stream-writer-private.h"
+
+#include <glib/gi18n.h>
+
+/* A program that puts a serial number in the name must not use up the type ids. */
+#define MAX_MARKER_TYPES 4096
+
+/* Reading is most of a load; this leaves a part of the bar for the rest. */
+#define READING_SHARE_DIVISOR 10
+
+ThrBuilder *
+thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
+{
+  ThrBuilder *self = g_new0 (ThrBuilder, 1);
+
+  self->assembly = assembly;
+  self->input = thr_input_ref (input);
+  self->time_offset = CLAMP (time_offset, -THR_TIME_MAX, THR_TIME_MAX);
+  self->marker_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->polled_series = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return self;
+}
+
+void
+thr_builder_free (ThrBuilder *self)
+{
+  thr_input_unref (self->input);
+  g_hash_table_unref (self->marker_types);
+  g_hash_table_unref (self->polled_series);
+  g_free (self);
+}
+
+void
+thr_builder_replace_input (ThrBuilder *self, ThrInput *input)
+{
+  self->assembly->bytes_total += thr_input_get_size (input) - thr_input_get_size (self->input);
+  thr_input_unref (self->input);
+  self->input = thr_input_ref (input);
+}
+
+void
+thr_builder_set_source (ThrBuilder *self, ThrSource *source)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+
+  source->index = self->assembly->trace->sources->len;
+  source->input = thr_input_ref (self->input);
+  source->time_offset = self->time_offset;
+  g_ptr_array_add (self->assembly->trace->sources, source);
+  self->source = source;
+}
+
+ThrBuilder *
+thr_builder_add_sibling (ThrBuilder *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  ThrBuilder *sibling = thr_builder_new (self->assembly, self->input, self->time_offset);
+
+  g_ptr_array_add (self->assembly->builders, sibling);
+  return sibling;
+}
+
+static gboolean
+add_type_locked (ThrBuilder *self, ThrEventType *type, GError **error)
+{
+  GPtrArray *types = self->assembly->trace->types;
+
+  if (types->len >= THR_MAX_TYPES)
+    {
+      thr_event_type_free (type);
+      return thr_fail (error, THR_ERROR_LIMIT, _ ("It has more than %u event types"), THR_MAX_TYPES);
+    }
+
+  type->id = types->len;
+  type->source = self->source;
+  g_ptr_array_add (types, type);
+  return TRUE;
+}
+
+gboolean
+thr_builder_add_type (ThrBuilder *self, ThrEventType *type, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+
+  return add_type_locked (self, type, error);
+}
+
+const ThrEventType *
+thr_builder_get_marker_type (ThrBuilder *self, const ThrEventType *print, ThrText name)
+{
+  g_autofree char *key = g_strdup_printf ("%u/%.*s", print->id, (int) name.length, name.data);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  ThrEventType *type = g_hash_table_lookup (self->marker_types, key);
+
+  if (type != NULL)
+    return type;
+  if (g_hash_table_size (self->marker_types) >= MAX_MARKER_TYPES)
+    return print;
+
+  type = thr_event_type_new_marker (print, strchr (key, '/') + 1);
+  if (!add_type_locked (self, type, NULL))
+    return print;
+
+  g_hash_table_insert (self->marker_types, g_steal_pointer (&key), type);
+  return type;
+}
+
+ThrStreamWriter *
+thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GError **error)
+{
+  guint32 name = thr_assembly_intern (self->assembly, thr_text_from_string (buffer != NULL ? buffer : ""));
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  ThrStreamWriter *writer;
+
+  if (cpu >= THR_MAX_CPUS)
+    {
+      g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
+                   _ ("It has a CPU numbered %llu, and the limit is %u CPUs"), (unsigned long long) cpu,
+                   THR_MAX_CPUS);
+      return NULL;
+    }
+  if (self->assembly->writers->len >= THR_MAX_STREAMS)
+    {
+      g_set_error (error, THR_ERROR, THR_ERROR_LIMIT, _ ("It has more than %u per-CPU buffers"),
+                   THR_MAX_STREAMS);
+      return NULL;
+    }
+
+  writer = thr_stream_writer_new (
+      self, name != THR_STRING_NONE ? thr_string_pool_get (self->assembly->trace->strings, name).data : "",
+      cpu);
+  writer->index_in_source = self->n_streams++;
+  g_ptr_array_add (self->assembly->writers, writer);
+  return writer;
+}
+
+static void
+add_fact (ThrBuilder *self, ThrTaskFact fact, gint32 other_pid, ThrText name, ThrText command_line)
+{
+  if (fact.time != THR_TIME_AT_END)
+    thr_builder_shift_time (self, fact.time, &fact.time);
+  fact.other_pid = thr_pid_from_integer (other_pid);
+  fact.name = thr_assembly_intern (self->assembly, name);
+  fact.command_line = thr_assembly_intern (self->assembly, command_line);
+
+  g_mutex_lock (&self->assembly->lock);
+  g_array_append_val (self->assembly->facts, fact);
+  g_mutex_unlock (&self->assembly->lock);
+}
+
+void
+thr_builder_add_thread (ThrBuilder *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name)
+{
+  if (pid > 0)
+    add_fact (self, thr_task_fact_make (THR_FACT_THREAD, self->source, time, pid), tgid, name, THR_TEXT (""));
+}
+
+void
+thr_builder_add_process (ThrBuilder *self,
+                         ThrTime time,
+                         gint32 pid,
+                         gint32 parent_pid,
+                         ThrText name,
+                         ThrText command_line)
+{
+  if (pid > 0)
+    add_fact (self, thr_task_fact_make (THR_FACT_PROCESS, self->source, time, pid), parent_pid, name,
+              command_line);
+}
+
+void
+thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
+{
+  if (pid > 0)
+    add_fact (self, thr_task_fact_make (THR_FACT_FALLBACK_NAME, self->source, THR_TIME_AT_END, pid),
+              THR_PID_UNKNOWN, name, THR_TEXT (""));
+}
+
+void
+thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint32 owner, ThrSample sample)
+{
+  g_autofree char *printable = thr_text_to_printable (name);
+  g_autofree char *key = g_strdup_printf ("%u/%d/%s", kind, owner, printable);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  ThrPolledSeries *series = g_hash_table_lookup (self->polled_series, key);
+
+  thr_builder_shift_time (self, sample.time, &sample.time);
+  if (sample.time < self->assembly->from || sample.time >= self->assembly->to)
+    return;
+
+  if (series == NULL)
+    {
+      series = g_new (ThrPolledSeries, 1);
+      *series = (ThrPolledSeries){
+        .source = self->source,
+        .kind = kind,
+        .name = g_steal_pointer (&printable),
+        .owner = owner,
+        .samples = g_array_new (FALSE, FALSE, sizeof sample),
+      };
+      g_ptr_array_add (self->assembly->trace->polled, series);
+      g_hash_table_insert (self->polled_series, g_steal_pointer (&key), series);
+    }
+  g_array_append_val (series->samples, sample);
+}
+
+void
+thr_builder_name_file_in_error (const ThrBuilder *self, GError **error)
+{
+  thr_error_name_file (error, thr_input_get_path (self->input));
+}
+
+G_GNUC_PRINTF (3, 0)
+static void
+add_message (ThrBuilder *self, GPtrArray *messages, const char *format, va_list arguments)
+{
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+
+  g_ptr_array_add (messages, thr_format_file_message (thr_input_get_path (self->input), text));
+}
+
+void
+thr_builder_warn (ThrBuilder *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  add_message (self, self->assembly->trace->warnings, format, arguments);
+  va_end (arguments);
+}
+
+void
+thr_builder_notice (ThrBuilder *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  add_message (self, self->assembly->trace->notices, format, arguments);
+  va_end (arguments);
+}
+
+void
+thr_builder_advance (ThrBuilder *self, guint64 n_bytes)
+{
+  ThrAssembly *assembly = self->assembly;
+  guint64 bytes_read = atomic_fetch_add (&assembly->bytes_read, n_bytes) + n_bytes;
+
+  thr_progress_set (assembly->progress, MIN (bytes_read, assembly->bytes_total),
+                    assembly->bytes_total + assembly->bytes_total / READING_SHARE_DIVISOR);
+}
+
+void
+thr_builder_call_at_end (ThrBuilder *self, GDestroyNotify func, gpointer data)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  ThrEndCall call = { func, data };
+
+  g_array_append_val (self->assembly->end_calls, call);
+}

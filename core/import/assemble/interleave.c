@@ -1,0 +1,201 @@
+#include "core/import/assemble/interleave.h"
+
+#define INDEX_BITS 13
+#define MAX_STRETCH_ROWS (1u << INDEX_BITS)
+#define MAX_DIGIT_BITS 11
+#define MAX_DIGITS 4
+#define MAX_STRETCH_BITS (MAX_DIGITS * MAX_DIGIT_BITS)
+
+struct _ThrInterleaver
+{
+  /* A stretch is 1 << stretch_bits ns long; that follows the density of events. */
+  guint stretch_bits;
+
+  /* A key is the time since the start of the stretch, above the row's index in these. */
+  guint64 keys[2][MAX_STRETCH_ROWS];
+  const ThrRow *rows[MAX_STRETCH_ROWS];
+  ThrStreamId streams[MAX_STRETCH_ROWS];
+  guint16 counts[1u << MAX_DIGIT_BITS];
+
+  guint n_runs;
+  gsize *n_in_stretch; /* for each run */
+  ThrRowRun runs[];    /* what is left of those that have any rows left */
+};
+
+ThrInterleaver *
+thr_interleaver_new (guint max_runs)
+{
+  ThrInterleaver *self = g_malloc (sizeof *self + max_runs * sizeof *self->runs);
+
+  self->stretch_bits = 2 * MAX_DIGIT_BITS;
+  self->n_in_stretch = g_new (gsize, max_runs);
+  return self;
+}
+
+void
+thr_interleaver_free (ThrInterleaver *self)
+{
+  g_free (self->n_in_stretch);
+  g_free (self);
+}
+
+gsize
+thr_rows_count_before (const ThrRow *rows, gsize n_rows, ThrTime time)
+{
+  gsize low = 0;
+
+  if (n_rows == 0 || rows[0].time >= time)
+    return 0;
+
+  while (n_rows > 1)
+    {
+      gsize half = n_rows / 2;
+
+      low += rows[low + half].time < time ? half : 0;
+      n_rows -= half;
+    }
+  return low + 1;
+}
+
+/* Shortens the stretch from @start until its rows fit, or it is one instant. Returns their number. */
+static gsize
+measure_stretch (ThrInterleaver *self, ThrTime start)
+{
+  for (;; self->stretch_bits--)
+    {
+      ThrTime end = start + ((ThrTime) 1 << self->stretch_bits);
+      gsize limit = self->stretch_bits > 0 ? MAX_STRETCH_ROWS + 1 : G_MAXSIZE;
+      gsize total = 0;
+
+      for (guint i = 0; i < self->n_runs; i++)
+        {
+          self->n_in_stretch[i] =
+              thr_rows_count_before (self->runs[i].rows, MIN (self->runs[i].n_rows, limit), end);
+          total += self->n_in_stretch[i];
+        }
+
+      if (total <= MAX_STRETCH_ROWS || self->stretch_bits == 0)
+        return total;
+    }
+}
+
+static void
+sort_by_digit (ThrInterleaver *self, const guint64 *from, guint64 *to, guint n_keys, guint shift, guint bits)
+{
+  guint mask = (1u << bits) - 1;
+  guint total = 0;
+
+  memset (self->counts, 0, sizeof *self->counts << bits);
+  for (guint i = 0; i < n_keys; i++)
+    self->counts[(from[i] >> shift) & mask]++;
+
+  for (guint digit = 0; digit <= mask; digit++)
+    {
+      guint count = self->counts[digit];
+
+      self->counts[digit] = total;
+      total += count;
+    }
+
+  for (guint i = 0; i < n_keys; i++)
+    to[self->counts[(from[i] >> shift) & mask]++] = from[i];
+}
+
+static void
+write_sorted (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize first)
+{
+  const ThrEntries columns = *entries; /* a copy that the stores cannot alias */
+  guint n_digits = (self->stretch_bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
+  guint digit_bits = (self->stretch_bits + n_digits - 1) / n_digits;
+  guint n_keys = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      const ThrRowRun run = self->runs[i];
+
+      for (const ThrRow *row = run.rows, *end = row + self->n_in_stretch[i]; row < end; row++, n_keys++)
+        {
+          self->keys[0][n_keys] = (guint64) (row->time - start) << INDEX_BITS | n_keys;
+          self->rows[n_keys] = row;
+          self->streams[n_keys] = run.stream;
+        }
+    }
+
+  for (guint digit = 0; digit < n_digits; digit++)
+    sort_by_digit (self, self->keys[digit % 2], self->keys[(digit + 1) % 2], n_keys,
+                   INDEX_BITS + digit * digit_bits, digit_bits);
+
+  for (guint i = 0; i < n_keys; i++)
+    {
+      guint index = self->keys[n_digits % 2][i] % MAX_STRETCH_ROWS;
+
+      thr_row_store (self->rows[index], self->streams[index], &columns, first + i);
+    }
+}
+
+static void
+write_run_after_run (const ThrInterleaver *self, const ThrEntries *entries, gsize entry)
+{
+  for (guint i = 0; i < self->n_runs; i++)
+    for (gsize row = 0; row < self->n_in_stretch[i]; row++)
+      thr_row_store (&self->runs[i].rows[row], self->runs[i].stream, entries, entry++);
+}
+
+/* Drops the stretch's rows, and the runs that this empties. Returns the earliest time left. */
+static ThrTime
+advance (ThrInterleaver *self)
+{
+  ThrTime earliest = G_MAXINT64;
+  guint n_left = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      ThrRowRun run = self->runs[i];
+
+      if (run.n_rows == self->n_in_stretch[i])
+        continue;
+
+      run.rows += self->n_in_stretch[i];
+      run.n_rows -= self->n_in_stretch[i];
+      earliest = MIN (earliest, run.rows->time);
+      self->runs[n_left++] = run;
+    }
+
+  self->n_runs = n_left;
+  return earliest;
+}
+
+void
+thr_interleaver_write (ThrInterleaver *self,
+                       const ThrRowRun *runs,
+                       guint n_runs,
+                       ThrTime from,
+                       ThrTime to,
+                       const ThrEntries *entries,
+                       ThrEntryId first)
+{
+  gsize entry = first;
+
+  self->n_runs = n_runs;
+  for (guint i = 0; i < n_runs; i++)
+    {
+      self->runs[i] = runs[i];
+      self->runs[i].n_rows = thr_rows_count_before (runs[i].rows, runs[i].n_rows, to);
+      self->n_in_stretch[i] = thr_rows_count_before (runs[i].rows, self->runs[i].n_rows, from);
+      entry += self->n_in_stretch[i];
+    }
+
+  for (ThrTime start = advance (self); self->n_runs > 0; start = advance (self))
+    {
+      gsize n_rows = measure_stretch (self, start);
+
+      if (self->stretch_bits == 0)
+        write_run_after_run (self, entries, entry);
+      else
+        write_sorted (self, start, entries, entry);
+      entry += n_rows;
+
+      if (n_rows < MAX_STRETCH_ROWS / 3 && self->stretch_bits < MAX_STRETCH_BITS)
+        self->stretch_bits++;
+    }
+}

@@ -1,0 +1,85 @@
+#include "core/import/importer.h"
+
+#include "core/base/zstd-decompressor.h"
+#include "core/import/assemble/builder-private.h"
+#include "core/import/dat/dat-importer.h"
+#include "core/import/refusal.h"
+
+#include <glib/gi18n.h>
+
+/* Those that are surest of their format come first. */
+static const ThrImporter *const importers[] = {
+  &thr_dat_importer,
+};
+
+static ThrText
+read_head (const ThrInput *input, char *buffer)
+{
+  return (ThrText){ buffer, thr_input_read (input, 0, buffer, THR_PROBE_SIZE) };
+}
+
+static GConverter *
+create_decompressor (ThrText head)
+{
+  if (thr_text_has_prefix (head, THR_TEXT ("\x1f\x8b")))
+    return G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
+
+  /* A frame, or the skippable frame that pzstd writes first. */
+  if (thr_text_has_prefix (head, THR_TEXT ("\x28\xb5\x2f\xfd"))
+      || thr_text_has_prefix (head, THR_TEXT ("\x50\x2a\x4d\x18")))
+    return thr_zstd_decompressor_new ();
+  return NULL;
+}
+
+static gboolean
+unpack (ThrBuilder *builder, GConverter *decompressor, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GError) damage = NULL;
+  g_autoptr (ThrInput) unpacked =
+      thr_input_convert (builder->input, 0, decompressor, &damage, cancellable, error);
+
+  if (unpacked == NULL)
+    return FALSE;
+
+  if (damage != NULL && thr_input_get_size (unpacked) == 0)
+    {
+      g_propagate_prefixed_error (error, g_steal_pointer (&damage), "%s: ", _ ("It cannot be unpacked"));
+      return FALSE;
+    }
+  if (damage != NULL)
+    thr_builder_warn (builder,
+                      _ ("It is cut short or damaged, and only its first %llu bytes could be unpacked (%s)"),
+                      (unsigned long long) thr_input_get_size (unpacked), damage->message);
+
+  thr_builder_replace_input (builder, unpacked);
+  return TRUE;
+}
+
+static const ThrImporter *
+detect (ThrText head, GError **error)
+{
+  for (gsize i = 0; head.length > 0 && i < G_N_ELEMENTS (importers); i++)
+    if (importers[i]->probe (head))
+      return importers[i];
+
+  thr_refuse_file (head, error);
+  return NULL;
+}
+
+gboolean
+thr_import (const ThrImporter *importer, ThrBuilder *builder, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *buffer = g_malloc (THR_PROBE_SIZE);
+  g_autoptr (GConverter) decompressor = create_decompressor (read_head (builder->input, buffer));
+
+  if (decompressor == NULL || unpack (builder, decompressor, cancellable, error))
+    {
+      if (importer == NULL)
+        importer = detect (read_head (builder->input, buffer), error);
+      if (importer != NULL && importer->import (builder->input, builder, cancellable, error))
+        return TRUE;
+    }
+
+  thr_builder_name_file_in_error (builder, error);
+  return FALSE;
+}
