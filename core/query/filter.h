@@ -23,6 +23,9 @@ ThrFilter *thr_filter_replace (const ThrFilter *self, const ThrRule *old_rule, T
 ThrFilter *
 thr_filter_carry_over (const ThrFilter *self, const ThrTrace *old_trace, const ThrTrace *new_trace);
 
+/* The bits that the time rules leave somewhere from @from up to, but not including, @to. */
+guint8 thr_filter_get_time_bits (const ThrFilter *self, ThrTime from, ThrTime to);
+
 ThrFilter *thr_filter_ref (ThrFilter *self);
 void thr_filter_unref (ThrFilter *self);
 

@@ -1,1 +1,16 @@
+core_sources += files(
+  'cpu-lanes.c',
+  'filter-options.c',
+  'filter.c',
+  'pixel-grid.c',
+  'rule-names.c',
+  'rule-tables.c',
+  'rule-text.c',
+  'rule.c',
+  'search.c',
+  'selector.c',
+  'tick-index.c',
+  'visibility.c',
+)
+
 subdir('lanes')

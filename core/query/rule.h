@@ -57,4 +57,7 @@ gboolean thr_rule_has_id (const ThrRule *self, guint32 id);
 /* The bits that it really clears: an event rule never clears `graph`, and always `event`. */
 guint8 thr_rule_get_cleared_bits (const ThrRule *self);
 
+/* The ids of rules of @kind are below this. */
+guint thr_rule_kind_count_ids (ThrRuleKind kind, const ThrTrace *trace);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRule, thr_rule_unref)

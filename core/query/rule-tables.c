@@ -1,0 +1,235 @@
+#include "core/query/rule-tables.h"
+
+/* From `first` up to the next stretch, the time rules leave `bits`. */
+typedef struct
+{
+  ThrEntryId first;
+  guint8 bits;
+} Stretch;
+
+/* A table is NULL if no rule needs it, and then costs nothing. */
+struct _ThrRuleTables
+{
+  const ThrEntries *entries;
+  guint8 *by_task;
+  guint8 *by_type;
+  guint8 *by_stream;
+
+  /* An entry wins bits back if its type is in `involving_types`, its subject in
+   * `involved` and its own task not hidden. */
+  guint8 *involving_types;
+  guint8 *involved; /* by ThrTaskId + 1, so that THR_TASK_NONE is at 0 */
+  guint8 *not_hidden;
+
+  GArray *stretches;
+};
+
+static guint8 *
+table_new (guint length, guint8 bits)
+{
+  return memset (g_malloc (length + 1), bits, length + 1);
+}
+
+/* The bits that the rules of one kind and action may clear. */
+static guint8
+get_cleared_bits (const ThrFilter *filter, ThrRuleKind kind, ThrRuleAction action)
+{
+  guint8 bits = 0;
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == kind && filter->rules[i]->action == action)
+      bits |= thr_rule_get_cleared_bits (filter->rules[i]);
+  return bits;
+}
+
+/* Clears the bits of hide rules in @table, or sets those of others. */
+static void
+apply_rules (const ThrFilter *filter, ThrRuleKind kind, ThrRuleAction action, guint8 *table)
+{
+  for (guint i = 0; i < filter->n_rules; i++)
+    {
+      const ThrRule *rule = filter->rules[i];
+      guint8 bits = thr_rule_get_cleared_bits (rule);
+
+      if (rule->kind != kind || rule->action != action)
+        continue;
+      for (guint j = 0; j < rule->n_ids; j++)
+        table[rule->ids[j]] =
+            action == THR_RULE_HIDE ? table[rule->ids[j]] & ~bits : table[rule->ids[j]] | bits;
+    }
+}
+
+guint8 *
+thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTrace *trace)
+{
+  guint8 only_if_named =
+      get_cleared_bits (filter, kind, THR_RULE_SHOW) | get_cleared_bits (filter, kind, THR_RULE_INVOLVING);
+  guint8 *table = table_new (thr_rule_kind_count_ids (kind, trace), THR_VISIBLE_ALL & ~only_if_named);
+
+  apply_rules (filter, kind, THR_RULE_SHOW, table);
+  apply_rules (filter, kind, THR_RULE_INVOLVING, table);
+  apply_rules (filter, kind, THR_RULE_HIDE, table);
+  return table;
+}
+
+static gboolean
+has_kind (const ThrFilter *filter, ThrRuleKind kind)
+{
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+static guint8 *
+create_stream_table (const ThrFilter *filter, const ThrTrace *trace)
+{
+  g_autofree guint8 *by_cpu = thr_filter_create_table (filter, THR_RULE_CPU, trace);
+  g_autofree guint8 *by_buffer = thr_filter_create_table (filter, THR_RULE_BUFFER, trace);
+  guint8 *table = table_new (trace->n_streams, 0);
+
+  for (guint i = 0; i < trace->n_streams; i++)
+    table[i] = by_cpu[trace->streams[i].cpu] & by_buffer[trace->streams[i].buffer];
+  return table;
+}
+
+static void
+create_involving_tables (ThrRuleTables *self, const ThrFilter *filter, const ThrTrace *trace)
+{
+  self->involving_types = table_new (trace->types->len, 0);
+  for (guint type = 0; type < trace->types->len; type++)
+    {
+      ThrRole role = thr_trace_get_type (trace, type)->role;
+
+      if (role == THR_ROLE_SWITCH || role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP
+          || role == THR_ROLE_WAKEUP_NEW || role == THR_ROLE_MIGRATE)
+        self->involving_types[type] = THR_VISIBLE_ALL;
+    }
+
+  self->involved = table_new (trace->n_tasks + 1, 0);
+  apply_rules (filter, THR_RULE_TASK, THR_RULE_INVOLVING, self->involved + 1);
+  self->not_hidden = table_new (trace->n_tasks, THR_VISIBLE_ALL);
+  apply_rules (filter, THR_RULE_TASK, THR_RULE_HIDE, self->not_hidden);
+}
+
+static GArray *
+create_stretches (const ThrFilter *filter, const ThrEntries *entries)
+{
+  GArray *stretches = g_array_new (FALSE, FALSE, sizeof (Stretch));
+
+  for (ThrTime time = 0, next; time <= THR_TIME_MAX; time = next)
+    {
+      Stretch stretch = { thr_entries_find_time (entries, time),
+                          thr_filter_get_time_bits (filter, time, time + 1) };
+
+      g_array_append_val (stretches, stretch);
+      next = G_MAXINT64;
+      for (guint i = 0; i < filter->n_rules; i++)
+        if (filter->rules[i]->kind == THR_RULE_TIME && filter->rules[i]->to > time)
+          next = MIN (next, filter->rules[i]->from > time ? filter->rules[i]->from : filter->rules[i]->to);
+    }
+  return stretches;
+}
+
+ThrRuleTables *
+thr_rule_tables_new (const ThrFilter *filter, const ThrTrace *trace)
+{
+  ThrRuleTables *self = g_new0 (ThrRuleTables, 1);
+
+  self->entries = &trace->entries;
+  if (has_kind (filter, THR_RULE_TASK))
+    self->by_task = thr_filter_create_table (filter, THR_RULE_TASK, trace);
+  if (has_kind (filter, THR_RULE_EVENT))
+    self->by_type = thr_filter_create_table (filter, THR_RULE_EVENT, trace);
+  if (has_kind (filter, THR_RULE_CPU) || has_kind (filter, THR_RULE_BUFFER))
+    self->by_stream = create_stream_table (filter, trace);
+  if (get_cleared_bits (filter, THR_RULE_TASK, THR_RULE_INVOLVING) != 0)
+    create_involving_tables (self, filter, trace);
+  self->stretches = create_stretches (filter, &trace->entries);
+  return self;
+}
+
+void
+thr_rule_tables_free (ThrRuleTables *self)
+{
+  g_free (self->by_task);
+  g_free (self->by_type);
+  g_free (self->by_stream);
+  g_free (self->involving_types);
+  g_free (self->involved);
+  g_free (self->not_hidden);
+  g_array_unref (self->stretches);
+  g_free (self);
+}
+
+/* The passes below each do one thing to one column, with no branch, so that the compiler
+ * can vectorise them. build-aux/check-vectorised holds it to that for those marked. */
+
+static void
+look_up_tasks (guint8 *restrict visible,
+               const guint8 *restrict table,
+               const ThrTaskId *restrict tasks,
+               gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    visible[i] = table[tasks[i]];
+}
+
+static void
+and_with_table (guint8 *restrict visible,
+                const guint8 *restrict table,
+                const guint16 *restrict ids,
+                gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    visible[i] &= table[ids[i]];
+}
+
+static void
+and_with_bits (guint8 *visible, guint8 bits, gsize count)
+{
+  for (gsize i = 0; i < count; i++) /* vectorised */
+    visible[i] &= bits;
+}
+
+static void
+add_involved (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *restrict visible)
+{
+  const ThrEntries *entries = self->entries;
+
+  for (gsize i = 0; i < count; i++)
+    visible[i] |= self->involving_types[entries->type[first + i]]
+                  & self->involved[(ThrTaskId) (entries->subject[first + i] + 1)]
+                  & self->not_hidden[entries->task[first + i]];
+}
+
+static void
+apply_stretches (const GArray *stretches, gsize first, gsize count, guint8 *visible)
+{
+  for (guint i = 0; i < stretches->len; i++)
+    {
+      const Stretch *stretch = &g_array_index (stretches, Stretch, i);
+      gsize start = MAX (stretch->first, first);
+      gsize end = i + 1 < stretches->len ? MIN (stretch[1].first, first + count) : first + count;
+
+      if (start < end && stretch->bits != THR_VISIBLE_ALL)
+        and_with_bits (visible + (start - first), stretch->bits, end - start);
+    }
+}
+
+void
+thr_rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
+{
+  if (self->by_task != NULL)
+    look_up_tasks (visible, self->by_task, self->entries->task + first, count);
+  else
+    memset (visible, THR_VISIBLE_ALL, count);
+
+  if (self->involved != NULL)
+    add_involved (self, first, count, visible);
+  if (self->by_type != NULL)
+    and_with_table (visible, self->by_type, self->entries->type + first, count);
+  if (self->by_stream != NULL)
+    and_with_table (visible, self->by_stream, self->entries->stream + first, count);
+  apply_stretches (self->stretches, first, count, visible);
+}

@@ -1,0 +1,147 @@
+#include "core/query/rule-text.h"
+
+#include <glib/gi18n.h>
+
+/* Past this, a count reads better than a list. */
+#define MAX_LISTED 2
+
+static char *
+join (GPtrArray *names)
+{
+  g_ptr_array_add (names, NULL);
+  return g_strjoinv (", ", (char **) names->pdata);
+}
+
+static char *
+describe_tasks (const ThrRule *rule, const ThrTrace *trace)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  const ThrTask *previous = NULL;
+  guint count = 0;
+
+  for (guint i = 0; i < rule->n_ids; i++)
+    {
+      const ThrTask *task = &trace->tasks[rule->ids[i]];
+
+      /* The idle tasks of all CPUs read as one, and so do the lives of one pid under one name. */
+      if (previous != NULL && previous->pid == task->pid && g_str_equal (previous->name, task->name))
+        continue;
+      previous = task;
+      if (count++ < MAX_LISTED)
+        g_ptr_array_add (names, task->pid > 0 ? g_strdup_printf ("%s %d", task->name, task->pid)
+                                              : g_strdup (task->name));
+    }
+
+  if (count == 0 || count > MAX_LISTED)
+    return g_strdup_printf (ngettext ("%u task", "%u tasks", count), count);
+  return join (names);
+}
+
+/* The system, if the rule names just those of its types that have entries. */
+static const char *
+find_whole_system (const ThrRule *rule, const ThrTrace *trace)
+{
+  const char *system = thr_trace_get_type (trace, rule->ids[0])->system;
+
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+
+      if (type->n_entries > 0 && thr_rule_has_id (rule, id) != (g_strcmp0 (type->system, system) == 0))
+        return NULL;
+    }
+  return system;
+}
+
+static char *
+describe_events (const ThrRule *rule, const ThrTrace *trace)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  const char *system = rule->n_ids > MAX_LISTED ? find_whole_system (rule, trace) : NULL;
+
+  if (system != NULL)
+    return g_strconcat (system, "/*", NULL);
+  if (rule->n_ids == 0 || rule->n_ids > MAX_LISTED)
+    return g_strdup_printf (ngettext ("%u event type", "%u event types", rule->n_ids), rule->n_ids);
+
+  for (guint i = 0; i < rule->n_ids; i++)
+    g_ptr_array_add (names, thr_trace_get_type (trace, rule->ids[i])->name);
+  return join (names);
+}
+
+static char *
+describe_cpus (const ThrRule *rule, const ThrTrace *trace)
+{
+  g_autoptr (GPtrArray) ranges = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < rule->n_ids; i++)
+    {
+      guint first = trace->cpus[rule->ids[i]].number;
+      guint last = first;
+
+      while (i + 1 < rule->n_ids && trace->cpus[rule->ids[i + 1]].number == last + 1)
+        last = trace->cpus[rule->ids[++i]].number;
+      g_ptr_array_add (ranges,
+                       last > first ? g_strdup_printf ("%u–%u", first, last) : g_strdup_printf ("%u", first));
+    }
+
+  if (ranges->len == 0 || ranges->len > 2 * MAX_LISTED)
+    return g_strdup_printf (ngettext ("%u CPU", "%u CPUs", rule->n_ids), rule->n_ids);
+
+  list = join (ranges);
+  return g_strdup_printf (_ ("CPU %s"), list);
+}
+
+static char *
+describe_buffers (const ThrRule *rule, const ThrTrace *trace)
+{
+  const char *name;
+
+  if (rule->n_ids != 1)
+    return g_strdup_printf (ngettext ("%u buffer", "%u buffers", rule->n_ids), rule->n_ids);
+
+  name = trace->buffers[rule->ids[0]].name;
+  return name[0] != '\0' ? g_strdup_printf (_ ("buffer %s"), name) : g_strdup (_ ("top buffer"));
+}
+
+static char *
+describe_times (const ThrRule *rule, const ThrTrace *trace)
+{
+  g_autofree char *from = thr_time_format_seconds (rule->from);
+  g_autofree char *to = thr_time_format_seconds (rule->to);
+
+  if (rule->from <= 0)
+    return g_strdup_printf (_ ("before %s"), to);
+  if (rule->to > THR_TIME_MAX)
+    return g_strdup_printf (_ ("from %s"), from);
+  return g_strdup_printf (_ ("%s to %s"), from, to);
+}
+
+char *
+thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
+{
+  static char *(*const describers[]) (const ThrRule *rule, const ThrTrace *trace) = {
+    [THR_RULE_TASK] = describe_tasks,     [THR_RULE_EVENT] = describe_events, [THR_RULE_CPU] = describe_cpus,
+    [THR_RULE_BUFFER] = describe_buffers, [THR_RULE_TIME] = describe_times,
+  };
+  g_autofree char *what = describers[self->kind](self, trace);
+
+  if (self->action == THR_RULE_INVOLVING)
+    return g_strdup_printf (_ ("Involving %s"), what);
+  return self->action == THR_RULE_HIDE ? g_strdup_printf (_ ("Hide %s"), what)
+                                       : g_strdup_printf (_ ("Only %s"), what);
+}
+
+const char *
+thr_rule_describe_mask (const ThrRule *self)
+{
+  guint8 bits = thr_rule_get_cleared_bits (self);
+  gboolean in_list = bits & THR_VISIBLE_TEXT;
+
+  if (bits & THR_VISIBLE_GRAPH)
+    return in_list ? _ ("graph and list") : _ ("graph only");
+  if (bits & THR_VISIBLE_EVENT)
+    return in_list ? _ ("ticks and list") : _ ("ticks only");
+  return in_list ? _ ("list only") : _ ("off");
+}

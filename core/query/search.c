@@ -1,0 +1,246 @@
+#include "core/query/search.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/model/record-reader.h"
+
+#define ENTRIES_PER_PIECE ((gsize) 32 << 10)
+
+struct _ThrSearch
+{
+  ThrSearchMode mode;
+  ThrSearchColumns columns;
+  GString *needle; /* case-folded */
+  gboolean is_ascii;
+  GRegex *regex;
+};
+
+typedef struct
+{
+  const ThrSearch *search;
+  ThrTrace *trace;
+  const ThrBitmap *entries;
+  ThrBitmap *matches;
+  ThrProgress *progress;
+
+  /* Names are few, so each is tried once. */
+  guint8 *type_matches;
+  guint8 *task_name_matches; /* by ThrTaskId, for its last name */
+  ThrRecordReader **readers; /* for each worker */
+} Job;
+
+static void
+make_valid (GString *text)
+{
+  g_autofree char *valid = NULL;
+
+  if (g_utf8_validate_len (text->str, text->len, NULL))
+    return;
+
+  valid = g_utf8_make_valid (text->str, text->len);
+  g_string_assign (text, valid);
+}
+
+static void
+fold_ascii (char *text, gsize length)
+{
+  for (gsize i = 0; i < length; i++) /* vectorised */
+    text[i] += (guint8) (text[i] - 'A') <= 'Z' - 'A' ? 'a' - 'A' : 0;
+}
+
+static void
+fold_case (const ThrSearch *self, GString *text)
+{
+  g_autofree char *folded = NULL;
+
+  if (self->is_ascii || g_str_is_ascii (text->str))
+    {
+      fold_ascii (text->str, text->len);
+      return;
+    }
+
+  make_valid (text);
+  folded = g_utf8_casefold (text->str, text->len);
+  g_string_assign (text, folded);
+}
+
+ThrSearch *
+thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error)
+{
+  g_autoptr (ThrSearch) self = g_new0 (ThrSearch, 1);
+  g_autoptr (GError) cause = NULL;
+
+  self->mode = mode;
+  self->columns = columns;
+  self->needle = g_string_new (text);
+  self->is_ascii = g_str_is_ascii (text);
+  make_valid (self->needle);
+
+  if (mode == THR_SEARCH_REGEX)
+    self->regex =
+        g_regex_new (self->needle->str,
+                     G_REGEX_CASELESS | G_REGEX_OPTIMIZE | (self->is_ascii ? G_REGEX_RAW : 0), 0, &cause);
+  if (cause != NULL)
+    {
+      g_set_error_literal (error, THR_ERROR, THR_ERROR_USAGE, cause->message);
+      return NULL;
+    }
+
+  fold_case (self, self->needle);
+  return g_steal_pointer (&self);
+}
+
+void
+thr_search_free (ThrSearch *self)
+{
+  g_string_free (self->needle, TRUE);
+  g_clear_pointer (&self->regex, g_regex_unref);
+  g_free (self);
+}
+
+/* memmem() spends longer setting up than these short texts take to scan. */
+static gboolean
+contains (const GString *text, const GString *needle)
+{
+  const char *end;
+
+  if (needle->len == 0 || needle->len > text->len)
+    return needle->len == 0;
+
+  end = text->str + text->len - needle->len + 1;
+  for (const char *start = text->str; (start = memchr (start, needle->str[0], end - start)) != NULL; start++)
+    if (start[needle->len - 1] == needle->str[needle->len - 1]
+        && memcmp (start, needle->str, needle->len) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Tests what is in @text, and empties it. */
+static gboolean
+take_match (const ThrSearch *self, GString *text)
+{
+  gboolean found;
+
+  if (self->regex != NULL)
+    {
+      if (!self->is_ascii)
+        make_valid (text);
+      found = g_regex_match_full (self->regex, text->str, text->len, 0, 0, NULL, NULL);
+    }
+  else
+    {
+      fold_case (self, text);
+      found = self->mode == THR_SEARCH_EQUALS ? g_string_equal (text, self->needle)
+                                              : contains (text, self->needle);
+    }
+
+  text->len = 0;
+  text->str[0] = '\0';
+  return found;
+}
+
+static gboolean
+task_matches (const Job *job, ThrEntryId entry, GString *text)
+{
+  const ThrTask *task = thr_trace_get_entry_task (job->trace, entry);
+
+  if (task->n_names == 1)
+    return job->task_name_matches[job->trace->entries.task[entry]];
+  return take_match (job->search, g_string_append (text, thr_trace_get_entry_task_name (job->trace, entry)));
+}
+
+static gboolean
+number_matches (const ThrSearch *self, ThrSearchColumns column, gint64 number, GString *text)
+{
+  if (!(self->columns & column))
+    return FALSE;
+
+  if (column == THR_SEARCH_TIME)
+    thr_time_append_seconds (text, number);
+  else
+    thr_string_append_signed (text, number);
+  return take_match (self, text);
+}
+
+static gboolean
+payload_matches (const ThrSearch *self, const ThrRecord *record, GString *text)
+{
+  if (self->columns & THR_SEARCH_FLAGS)
+    {
+      thr_record_append_flags (record, text);
+      if (take_match (self, text))
+        return TRUE;
+    }
+
+  if (!(self->columns & THR_SEARCH_INFO))
+    return FALSE;
+  thr_record_append_info (record, text);
+  return take_match (self, text);
+}
+
+/* The cheapest columns first. */
+static gboolean
+any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, GString *text)
+{
+  const ThrSearch *self = job->search;
+  const ThrTrace *trace = job->trace;
+
+  return ((self->columns & THR_SEARCH_EVENT) && job->type_matches[trace->entries.type[entry]])
+         || ((self->columns & THR_SEARCH_TASK) && task_matches (job, entry, text))
+         || number_matches (self, THR_SEARCH_CPU, trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number,
+                            text)
+         || number_matches (self, THR_SEARCH_PID, thr_trace_get_entry_task (trace, entry)->pid, text)
+         || number_matches (self, THR_SEARCH_TIME, trace->entries.time[entry], text)
+         || ((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO))
+             && payload_matches (self, thr_record_reader_read (reader, entry), text));
+}
+
+static void
+search_piece (gsize piece, guint worker, gpointer data)
+{
+  const Job *job = data;
+  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, job->trace->entries.length);
+  gboolean is_inverted = job->search->mode == THR_SEARCH_LACKS;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (job->readers[worker] == NULL)
+    job->readers[worker] = thr_record_reader_new (job->trace);
+
+  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
+    if ((job->entries == NULL || thr_bitmap_get (job->entries, entry))
+        && any_column_matches (job, job->readers[worker], entry, text) != is_inverted)
+      thr_bitmap_set (job->matches, entry);
+
+  thr_progress_set (job->progress, end, job->trace->entries.length);
+}
+
+ThrBitmap *
+thr_search_run (const ThrSearch *self,
+                ThrTrace *trace,
+                const ThrBitmap *entries,
+                ThrProgress *progress,
+                GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (ThrBitmap) matches = thr_bitmap_new (trace->entries.length);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree guint8 *type_matches = g_new0 (guint8, trace->types->len);
+  g_autofree guint8 *task_name_matches = g_new0 (guint8, trace->n_tasks);
+  g_autofree ThrRecordReader **readers = g_new0 (ThrRecordReader *, thr_parallel_count_workers ());
+  Job job = { self, trace, entries, matches, progress, type_matches, task_name_matches, readers };
+  gboolean finished;
+
+  for (guint type = 0; type < trace->types->len; type++)
+    type_matches[type] =
+        take_match (self, g_string_append (text, thr_trace_get_type (trace, type)->recorded_as->name));
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    task_name_matches[task] = take_match (self, g_string_append (text, trace->tasks[task].name));
+
+  finished = thr_parallel_for (thr_count_pieces (trace->entries.length, ENTRIES_PER_PIECE), search_piece,
+                               &job, cancellable, error);
+  for (guint worker = 0; worker < thr_parallel_count_workers (); worker++)
+    g_clear_pointer (&readers[worker], thr_record_reader_free);
+
+  thr_bitmap_index (matches);
+  return finished ? g_steal_pointer (&matches) : NULL;
+}

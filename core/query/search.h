@@ -1,0 +1,46 @@
+/* Finds the entries whose text matches, in any letter case, on all cores. */
+
+#pragma once
+
+#include "core/base/bitmap.h"
+#include "core/base/progress.h"
+#include "core/model/trace.h"
+
+/* Which of an entry's texts to look in. */
+typedef enum
+{
+  THR_SEARCH_TASK = 1 << 0,
+  THR_SEARCH_EVENT = 1 << 1,
+  THR_SEARCH_INFO = 1 << 2,
+  THR_SEARCH_TIME = 1 << 3,
+  THR_SEARCH_CPU = 1 << 4,
+  THR_SEARCH_PID = 1 << 5,
+  THR_SEARCH_FLAGS = 1 << 6,
+
+  THR_SEARCH_WORDS = THR_SEARCH_TASK | THR_SEARCH_EVENT | THR_SEARCH_INFO,
+  THR_SEARCH_ALL = (1 << 7) - 1,
+} ThrSearchColumns;
+
+typedef enum
+{
+  THR_SEARCH_CONTAINS,
+  THR_SEARCH_EQUALS,
+  THR_SEARCH_REGEX,
+  THR_SEARCH_LACKS, /* none of the columns contains it */
+} ThrSearchMode;
+
+typedef struct _ThrSearch ThrSearch;
+
+/* Fails with THR_ERROR_USAGE for a bad regex. */
+ThrSearch *thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error);
+void thr_search_free (ThrSearch *self);
+
+/* Returns the matches among @entries, or among all if that is NULL. It blocks. */
+ThrBitmap *thr_search_run (const ThrSearch *self,
+                           ThrTrace *trace,
+                           const ThrBitmap *entries,
+                           ThrProgress *progress,
+                           GCancellable *cancellable,
+                           GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSearch, thr_search_free)
