@@ -1,3 +1,8 @@
 core_sources += files(
+  'csv.c',
   'json.c',
+  'report-csv.c',
+  'report-jsonl.c',
+  'report-text.c',
+  'report.c',
 )

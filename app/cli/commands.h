@@ -1,0 +1,8 @@
+/* The commands of thresher-cli, one a file. Each returns its exit status. */
+
+#pragma once
+
+#include "app/cli/invocation.h"
+
+ThrExitStatus thr_info_command (ThrInvocation *invocation);
+ThrExitStatus thr_report_command (ThrInvocation *invocation);

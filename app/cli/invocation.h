@@ -1,0 +1,61 @@
+/* One run of one command: its arguments, its trace, and its way to the terminal. */
+
+#pragma once
+
+#include "core/query/filter-options.h"
+
+/* A promise to scripts. */
+typedef enum
+{
+  THR_EXIT_DONE = 0,
+  THR_EXIT_FAILED = 1, /* the input cannot be read, or the output written */
+  THR_EXIT_USAGE = 2,
+  THR_EXIT_ABOVE_LIMIT = 3,
+} ThrExitStatus;
+
+typedef enum
+{
+  THR_TAKES_FILES = 1 << 0, /* at least one */
+  THR_TAKES_FILTERS = 1 << 1,
+} ThrInvocationFlags;
+
+typedef struct
+{
+  const char *summary;
+  GStrv arguments; /* the command's name, then, once parsed, what is not an option */
+  ThrFilterOptions *filter_options;
+
+  /* Set by thr_invocation_load(). */
+  ThrTrace *trace;
+  ThrFilter *filter;
+
+  GString *output; /* goes to standard output when the command returns, or on thr_invocation_flush() */
+  GOutputStream *standard_output;
+  GError *output_error;
+} ThrInvocation;
+
+void thr_invocation_init (ThrInvocation *self, const char *summary, char **arguments);
+
+/* Flushes the output, frees everything, and returns the final status. */
+ThrExitStatus thr_invocation_finish (ThrInvocation *self, ThrExitStatus status);
+
+/* The functions that return a status have told the user why, unless it is THR_EXIT_DONE. */
+
+/* @entries, which may be NULL, are the command's own options. --help exits. */
+ThrExitStatus
+thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
+
+/* Loads the files onto one timeline, resolves the filter options, and prints warnings. */
+ThrExitStatus thr_invocation_load (ThrInvocation *self);
+
+/* Both of those, for a command that has nothing to check in between. */
+ThrExitStatus
+thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
+
+/* Writes out `output` if it has grown large. Call it between rows of a long result. */
+void thr_invocation_flush (ThrInvocation *self);
+
+/* Prints @error, and returns the status for its kind. */
+ThrExitStatus thr_cli_fail (const GError *error);
+ThrExitStatus thr_cli_fail_usage (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void thr_cli_warn (const char *message);
