@@ -122,7 +122,7 @@ parse_sizeof (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
   if (operand != NULL && operand->field != NULL)
     return thr_argument_new_constant (operand->field->size, get_operand_type (self, scope));
 
-  if (thr_argument_is_number (operand))
+  if (operand != NULL && thr_argument_is_number (operand))
     type = operand->type;
   else if (thr_tokens_is_empty (tokens)
            || !thr_c_type_parse (

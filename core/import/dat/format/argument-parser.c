@@ -51,6 +51,19 @@ static const struct
   { "RCU_SOFTIRQ", 9 },
   { "HRTIMER_NORESTART", 0 },
   { "HRTIMER_RESTART", 1 },
+  { "HRTIMER_MODE_ABS", 0 },
+  { "HRTIMER_MODE_REL", 1 },
+  { "HRTIMER_MODE_ABS_PINNED", 2 },
+  { "HRTIMER_MODE_REL_PINNED", 3 },
+  { "HRTIMER_MODE_ABS_SOFT", 4 },
+  { "HRTIMER_MODE_REL_SOFT", 5 },
+  { "HRTIMER_MODE_ABS_PINNED_SOFT", 6 },
+  { "HRTIMER_MODE_REL_PINNED_SOFT", 7 },
+  { "HRTIMER_MODE_ABS_HARD", 8 },
+  { "HRTIMER_MODE_REL_HARD", 9 },
+  { "HRTIMER_MODE_ABS_PINNED_HARD", 10 },
+  { "HRTIMER_MODE_REL_PINNED_HARD", 11 },
+
 };
 
 typedef ThrArgument *(*ParseFunc) (ThrTokens *tokens, ThrArgumentScope *scope);
@@ -138,6 +151,20 @@ parse_word (ThrText word, ThrTokens *tokens, ThrArgumentScope *scope)
   return NULL;
 }
 
+/* Before Linux 4.10 a time was a union, which formats wrap and unwrap:
+ * ((ktime_t) { .tv64 = value }).tv64 */
+static gboolean
+accept_time_member (ThrTokens *tokens)
+{
+  ThrTokens rest = *tokens;
+
+  if (!thr_tokens_accept (&rest, ".") || !thr_tokens_accept (&rest, "tv64"))
+    return FALSE;
+
+  *tokens = rest;
+  return TRUE;
+}
+
 static ThrArgument *
 parse_primary (ThrTokens *tokens, ThrArgumentScope *scope)
 {
@@ -147,6 +174,10 @@ parse_primary (ThrTokens *tokens, ThrArgumentScope *scope)
     return thr_argument_new_field (thr_argument_scope_take_field (scope, tokens), FALSE);
   if (thr_tokens_accept (tokens, "("))
     return thr_argument_parse (thr_tokens_split (tokens, ")"), scope);
+  if (thr_tokens_accept (tokens, "{"))
+    return accept_time_member (tokens) && thr_tokens_accept (tokens, "=")
+               ? thr_argument_parse (thr_tokens_split (tokens, "}"), scope)
+               : NULL;
 
   if (thr_tokens_peek (tokens).kind == THR_TOKEN_STRING)
     {
@@ -169,7 +200,7 @@ parse_postfix (ThrTokens *tokens, ThrArgumentScope *scope)
 {
   ThrArgument *primary = parse_primary (tokens, scope);
 
-  if (primary == NULL || !thr_tokens_accept (tokens, "["))
+  if (primary == NULL || accept_time_member (tokens) || !thr_tokens_accept (tokens, "["))
     return primary;
   return thr_argument_new_binary (THR_OP_ELEMENT, primary,
                                   thr_argument_parse (thr_tokens_split (tokens, "]"), scope));

@@ -137,12 +137,7 @@ void
 thr_argument_append (const ThrArgument *self, ThrEvaluation *evaluation, GString *string)
 {
   if (thr_argument_is_bytes (self))
-    {
-      ThrText bytes = thr_argument_get_bytes (self, evaluation);
-
-      if (bytes.length > 0)
-        thr_string_append (string, (ThrText){ bytes.data, strnlen (bytes.data, bytes.length) });
-    }
+    thr_append_c_string (string, thr_argument_get_bytes (self, evaluation));
   else if (thr_argument_is_number (self))
     thr_append_constant_string (string, evaluation->kernel, thr_argument_get_number (self, evaluation));
   else

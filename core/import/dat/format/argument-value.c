@@ -10,7 +10,7 @@ fail (ThrEvaluation *evaluation)
 }
 
 static guint64
-load (const ThrArgument *self, ThrEvaluation *evaluation, ThrText bytes, guint64 offset)
+load_element (const ThrArgument *self, ThrEvaluation *evaluation, ThrText bytes, guint64 offset)
 {
   if (offset > bytes.length || self->type.size > bytes.length - offset)
     return fail (evaluation);
@@ -18,24 +18,10 @@ load (const ThrArgument *self, ThrEvaluation *evaluation, ThrText bytes, guint64
                            evaluation->kernel->big_endian);
 }
 
-static guint64
-load_field (const ThrArgument *self, ThrEvaluation *evaluation)
-{
-  const ThrRecord *record = evaluation->record;
-
-  return load (self, evaluation, (ThrText){ (const char *) record->data, record->size }, self->field->offset);
-}
-
-/* Most operands are leaves, which are not worth a call. */
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 get_operand (const ThrArgument *self, guint index, ThrEvaluation *evaluation)
 {
-  const ThrArgument *operand = self->operands[index];
-
-  if (operand->op == THR_OP_CONSTANT)
-    return operand->constant;
-  return operand->op == THR_OP_FIELD ? load_field (operand, evaluation)
-                                     : thr_argument_get_number (operand, evaluation);
+  return thr_argument_get_number (self->operands[index], evaluation);
 }
 
 static guint64
@@ -118,13 +104,11 @@ calculate (const ThrArgument *self, ThrEvaluation *evaluation)
 {
   switch (self->op)
     {
-    case THR_OP_CONSTANT:
-      return self->constant;
-    case THR_OP_FIELD:
-      return load_field (self, evaluation);
+    case THR_OP_FIELD: /* past the end of the record */
+      return fail (evaluation);
     case THR_OP_ELEMENT:
-      return load (self, evaluation, thr_argument_get_bytes (self->operands[0], evaluation),
-                   get_offset (self, evaluation));
+      return load_element (self, evaluation, thr_argument_get_bytes (self->operands[0], evaluation),
+                           get_offset (self, evaluation));
     case THR_OP_LENGTH:
       return thr_argument_get_bytes (self->operands[0], evaluation).length;
     case THR_OP_CAST:
@@ -143,7 +127,7 @@ calculate (const ThrArgument *self, ThrEvaluation *evaluation)
 }
 
 guint64
-thr_argument_get_number (const ThrArgument *self, ThrEvaluation *evaluation)
+thr_argument_calculate (const ThrArgument *self, ThrEvaluation *evaluation)
 {
   return thr_c_type_convert (self->type, calculate (self, evaluation));
 }
@@ -165,12 +149,10 @@ get_field_bytes (const ThrField *field, ThrEvaluation *evaluation)
 }
 
 ThrText
-thr_argument_get_bytes (const ThrArgument *self, ThrEvaluation *evaluation)
+thr_argument_locate (const ThrArgument *self, ThrEvaluation *evaluation)
 {
   switch (self->op)
     {
-    case THR_OP_LITERAL:
-      return thr_text_from_buffer (self->literal);
     case THR_OP_FIELD_BYTES:
       return get_field_bytes (self->field, evaluation);
     case THR_OP_ADVANCE:

@@ -94,8 +94,33 @@ thr_argument_is_bytes (const ThrArgument *self)
   return self != NULL && self->op >= THR_OP_LITERAL && self->op < THR_OP_CHOOSE_TEXT;
 }
 
-guint64 thr_argument_get_number (const ThrArgument *self, ThrEvaluation *evaluation);
-ThrText thr_argument_get_bytes (const ThrArgument *self, ThrEvaluation *evaluation);
+/* The general cases of the two functions below, which spare a call for most leaves. */
+guint64 thr_argument_calculate (const ThrArgument *self, ThrEvaluation *evaluation);
+ThrText thr_argument_locate (const ThrArgument *self, ThrEvaluation *evaluation);
+
+static inline gboolean
+thr_argument_is_in_record (const ThrArgument *self, const ThrRecord *record)
+{
+  return self->field->storage == THR_STORAGE_FIXED && self->field->offset + self->field->size <= record->size;
+}
+
+G_ALWAYS_INLINE static inline guint64
+thr_argument_get_number (const ThrArgument *self, ThrEvaluation *evaluation)
+{
+  if (self->op == THR_OP_FIELD && thr_argument_is_in_record (self, evaluation->record))
+    return thr_load_integer (evaluation->record->data + self->field->offset, self->type.size,
+                             self->type.is_signed, self->field->big_endian);
+  return self->op == THR_OP_CONSTANT ? self->constant : thr_argument_calculate (self, evaluation);
+}
+
+static inline ThrText
+thr_argument_get_bytes (const ThrArgument *self, ThrEvaluation *evaluation)
+{
+  if (self->op == THR_OP_FIELD_BYTES && thr_argument_is_in_record (self, evaluation->record))
+    return (ThrText){ (const char *) evaluation->record->data + self->field->offset, self->field->size };
+  return self->op == THR_OP_LITERAL ? thr_text_from_buffer (self->literal)
+                                    : thr_argument_locate (self, evaluation);
+}
 
 /* Appends any argument as %s would. */
 void thr_argument_append (const ThrArgument *self, ThrEvaluation *evaluation, GString *string);

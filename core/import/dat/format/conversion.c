@@ -163,11 +163,11 @@ write_digits (char *end, guint64 value, char letter)
 void
 thr_append_hex (GString *string, guint64 value, guint n_digits)
 {
-  char buffer[MAX_DIGITS];
-  ThrText digits = write_digits (buffer + sizeof buffer, value, 'x');
+  guint length = MAX (n_digits, 16 - (guint) __builtin_clzll (value | 1) / 4);
+  char *digits = thr_string_extend (string, length);
 
-  append_filler (string, '0', (gssize) n_digits - (gssize) digits.length);
-  thr_string_append (string, digits);
+  for (; length > 0; value >>= 4)
+    digits[--length] = "0123456789abcdef"[value & 0xf];
 }
 
 static ThrText

@@ -37,6 +37,14 @@ thr_conversion_append_number (const ThrConversion *self, ThrKernel *kernel, guin
 /* Cuts and pads what @string holds from @start on, as %s does. */
 void thr_conversion_fit_text (const ThrConversion *self, GString *string, gsize start);
 
+/* As far as the first NUL, if there is one. */
+static inline void
+thr_append_c_string (GString *string, ThrText bytes)
+{
+  if (bytes.length > 0)
+    thr_string_append (string, (ThrText){ bytes.data, strnlen (bytes.data, bytes.length) });
+}
+
 /* In lower case, with no prefix, and at least @n_digits long. */
 void thr_append_hex (GString *string, guint64 value, guint n_digits);
 

@@ -10,6 +10,9 @@
 #define MAX_PIECES 4096
 #define MAX_TEXT_LENGTH (1 << 18)
 
+/* Literals are short, so copying whole blocks inline beats a call of memcpy(). */
+#define BLOCK_SIZE 16
+
 typedef struct
 {
   gsize literal_end; /* in `literals`; it starts where that of the piece before ends */
@@ -18,7 +21,8 @@ typedef struct
 
 struct _ThrFormatter
 {
-  GString *literals; /* what is left after the last piece ends the text */
+  GString *literals;  /* with a spare block at the end */
+  gsize literals_end; /* what is left after the last piece ends the text */
   GArray *pieces;
   gboolean is_complete;
 };
@@ -174,6 +178,8 @@ thr_formatter_new (ThrText print_format, const ThrEventType *type, const ThrKern
     return NULL;
 
   add_lost_fields (&compiler);
+  self->literals_end = self->literals->len;
+  memset (thr_string_extend (self->literals, BLOCK_SIZE), 0, BLOCK_SIZE);
   return g_steal_pointer (&self);
 }
 
@@ -191,6 +197,18 @@ thr_formatter_is_complete (const ThrFormatter *self)
   return self->is_complete;
 }
 
+static inline void
+append_literal (const ThrFormatter *self, gsize start, gsize end, GString *string)
+{
+  const char *from = self->literals->str + start;
+  char *to = thr_string_extend (string, end - start + BLOCK_SIZE);
+
+  for (gsize i = 0; i < end - start; i += BLOCK_SIZE)
+    memcpy (to + i, from + i, BLOCK_SIZE);
+  to[end - start] = '\0';
+  string->len -= BLOCK_SIZE;
+}
+
 gboolean
 thr_formatter_append (const ThrFormatter *self, ThrKernel *kernel, const ThrRecord *record, GString *string)
 {
@@ -202,7 +220,7 @@ thr_formatter_append (const ThrFormatter *self, ThrKernel *kernel, const ThrReco
     {
       const Piece *piece = &g_array_index (self->pieces, Piece, i);
 
-      thr_string_append (string, (ThrText){ self->literals->str + position, piece->literal_end - position });
+      append_literal (self, position, piece->literal_end, string);
       position = piece->literal_end;
 
       piece->step.append (&piece->step, &evaluation, string);
@@ -210,6 +228,6 @@ thr_formatter_append (const ThrFormatter *self, ThrKernel *kernel, const ThrReco
         return FALSE;
     }
 
-  thr_string_append (string, thr_text_skip (thr_text_from_buffer (self->literals), position));
+  append_literal (self, position, self->literals_end, string);
   return TRUE;
 }

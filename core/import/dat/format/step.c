@@ -74,7 +74,24 @@ append_decimal (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
     thr_string_append_unsigned (string, value);
 }
 
-/* %s */
+/* %x and %08x */
+static void
+append_hex (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
+{
+  guint64 value =
+      thr_c_type_convert (self->conversion.type, thr_argument_get_number (self->value, evaluation));
+
+  thr_append_hex (string, value, MAX (self->conversion.width, 1));
+}
+
+/* %s, of a string in the record or the format */
+static void
+append_string (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
+{
+  thr_append_c_string (string, thr_argument_get_bytes (self->value, evaluation));
+}
+
+/* Any other %s */
 static void
 append_whole_text (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
 {
@@ -96,12 +113,32 @@ prepare_pointee (ThrStep *self, const ThrKernel *kernel)
   return self->library_format != NULL;
 }
 
+static ThrStepFunc
+choose_for_text (const ThrStep *self)
+{
+  if (self->conversion.width != THR_CONVERSION_UNSET || self->conversion.precision != THR_CONVERSION_UNSET)
+    return append_text;
+  return thr_argument_is_bytes (self->value) ? append_string : append_whole_text;
+}
+
+static ThrStepFunc
+choose_for_number (const ThrConversion *conversion)
+{
+  gboolean has_width = conversion->width != THR_CONVERSION_UNSET;
+
+  if (conversion->precision != THR_CONVERSION_UNSET || conversion->width == THR_CONVERSION_STAR
+      || conversion->sign != 0 || conversion->is_left || conversion->is_alternate)
+    return append_number;
+
+  if (conversion->letter == 'x' && (!has_width || conversion->is_zero_filled))
+    return append_hex;
+  return !has_width && strchr ("diu", conversion->letter) != NULL ? append_decimal : append_number;
+}
+
 gboolean
 thr_step_prepare (ThrStep *self, const ThrKernel *kernel)
 {
   const ThrConversion *conversion = &self->conversion;
-  gboolean is_bare = conversion->width == THR_CONVERSION_UNSET
-                     && conversion->precision == THR_CONVERSION_UNSET && conversion->sign == 0;
 
   if (self->value == NULL
       || (conversion->width == THR_CONVERSION_STAR && !thr_argument_is_number (self->width))
@@ -109,16 +146,12 @@ thr_step_prepare (ThrStep *self, const ThrKernel *kernel)
     return FALSE;
 
   if (conversion->letter == 's')
-    {
-      self->append = is_bare ? append_whole_text : append_text;
-      return TRUE;
-    }
-
-  if (conversion->letter == 'p' && thr_argument_is_bytes (self->value))
-    return prepare_pointee (self, kernel);
-
-  self->append = is_bare && strchr ("diu", conversion->letter) != NULL ? append_decimal : append_number;
-  return thr_argument_is_number (self->value);
+    self->append = choose_for_text (self);
+  else if (thr_argument_is_number (self->value))
+    self->append = choose_for_number (conversion);
+  else
+    return conversion->letter == 'p' && thr_argument_is_bytes (self->value) && prepare_pointee (self, kernel);
+  return TRUE;
 }
 
 void

@@ -7,6 +7,7 @@
 #include "core/import/dat/format/pointee.h"
 
 typedef struct _ThrStep ThrStep;
+typedef void (*ThrStepFunc) (const ThrStep *self, ThrEvaluation *evaluation, GString *string);
 
 struct _ThrStep
 {
@@ -16,7 +17,7 @@ struct _ThrStep
   ThrArgument *width; /* for a '*' */
   ThrArgument *precision;
 
-  void (*append) (const ThrStep *self, ThrEvaluation *evaluation, GString *string);
+  ThrStepFunc append;
   ThrPointeeFunc append_pointee;
   ThrLibraryFormat *library_format;
 };
