@@ -1,0 +1,25 @@
+core_sources += files(
+  'atrace.c',
+  'block.c',
+  'body.c',
+  'collector.c',
+  'columns.c',
+  'event-fields.c',
+  'fields.c',
+  'frames.c',
+  'graph-context.c',
+  'graph-line.c',
+  'layouts.c',
+  'line.c',
+  'problems.c',
+  'process-dump.c',
+  'quoted.c',
+  'survey.c',
+  'systems.c',
+  'systrace.c',
+  'text-importer.c',
+  'text-source.c',
+  'type-table.c',
+)
+
+subdir('common')

@@ -1,0 +1,18 @@
+/* Reads ftrace text and hands its events to the builder. Everything that depends on
+ * the lines before is here or is called from here. */
+
+#pragma once
+
+#include "core/import/builder.h"
+#include "core/import/text/common/range.h"
+#include "core/import/text/survey.h"
+
+/* Reads @ranges, which are of one input, into a builder that has its source. @file_size
+ * is what the progress must add up to. */
+gboolean thr_text_collect (const ThrTextRange *ranges,
+                           guint n_ranges,
+                           const ThrTextSurvey *survey,
+                           guint64 file_size,
+                           ThrBuilder *builder,
+                           GCancellable *cancellable,
+                           GError **error);

@@ -1,0 +1,165 @@
+#include "core/import/text/common/chunks.h"
+
+#include "core/base/parallel.h"
+#include "core/import/text/common/scan.h"
+
+#define CHUNK_SIZE (2 * THR_TEXT_MAX_RECORD)
+#define BATCH_LENGTH 8
+#define USUAL_RECORD_LIMIT 2048
+
+typedef struct
+{
+  GString *text;
+  guint64 offset;
+  gpointer result;
+} Chunk;
+
+typedef struct
+{
+  Chunk chunks[BATCH_LENGTH];
+  gsize length;
+  guint64 start;
+} Batch;
+
+typedef struct
+{
+  const ThrTextRange *range;
+  const ThrChunkFuncs *funcs;
+  gpointer data;
+  Batch *parsing;
+  Batch *collecting;
+  GError *error;
+} Reader;
+
+/* Looks for a line that begins a record among the whole lines of @window, but for the first. */
+static gboolean
+find_record (const Reader *self, ThrText window, gsize *distance)
+{
+  ThrText rest = window;
+
+  thr_scan_line (&rest);
+  for (;;)
+    {
+      ThrText line = thr_scan_line (&rest);
+
+      if (rest.length == 0)
+        return FALSE;
+      if (!self->funcs->continues_record (line, self->data))
+        {
+          *distance = line.data - window.data;
+          return TRUE;
+        }
+    }
+}
+
+/* The chunks on both sides of a border work it out for themselves, and agree. */
+static guint64
+find_border (const Reader *self, guint64 offset, GString *buffer)
+{
+  ThrText window;
+  gsize distance;
+
+  if (offset == self->range->start || offset >= self->range->end)
+    return MIN (offset, self->range->end);
+
+  if (find_record (self, thr_text_range_read (self->range, offset, USUAL_RECORD_LIMIT, buffer), &distance))
+    return offset + distance;
+
+  window = thr_text_range_read (self->range, offset, CHUNK_SIZE, buffer);
+  if (find_record (self, window, &distance))
+    return offset + distance;
+
+  /* The record runs to the end of the text, or else is too long and is split after a line. */
+  distance = window.length;
+  if (offset + distance < self->range->end)
+    {
+      const char *newline = memrchr (window.data, '\n', window.length);
+
+      if (newline != NULL)
+        distance = newline + 1 - window.data;
+    }
+  return offset + distance;
+}
+
+static void
+parse_chunk (const Reader *self, Chunk *chunk, guint64 start)
+{
+  guint64 end;
+
+  if (chunk->text == NULL)
+    {
+      chunk->text = g_string_new (NULL);
+      chunk->result = self->funcs->new_result ();
+    }
+
+  chunk->offset = find_border (self, start, chunk->text);
+  end = find_border (self, start + CHUNK_SIZE, chunk->text);
+  self->funcs->parse (chunk->result,
+                      thr_text_range_read (self->range, chunk->offset, end - chunk->offset, chunk->text),
+                      self->data);
+}
+
+/* The first piece is the long one: it collects the whole batch before. */
+static void
+run_piece (gsize piece, guint worker, gpointer data)
+{
+  Reader *self = data;
+
+  if (piece > 0)
+    {
+      parse_chunk (self, &self->parsing->chunks[piece - 1], self->parsing->start + (piece - 1) * CHUNK_SIZE);
+      return;
+    }
+
+  for (gsize i = 0; i < self->collecting->length; i++)
+    {
+      const Chunk *chunk = &self->collecting->chunks[i];
+
+      if (!self->funcs->collect (chunk->result, chunk->offset, self->data, &self->error))
+        return;
+    }
+}
+
+static void
+clear_batch (Batch *batch, const ThrChunkFuncs *funcs)
+{
+  for (gsize i = 0; i < BATCH_LENGTH; i++)
+    if (batch->chunks[i].text != NULL)
+      {
+        g_string_free (batch->chunks[i].text, TRUE);
+        funcs->free_result (batch->chunks[i].result);
+      }
+}
+
+gboolean
+thr_text_read_chunks (const ThrTextRange *range,
+                      const ThrChunkFuncs *funcs,
+                      gpointer data,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  Batch batches[2] = { 0 };
+  Reader self = { .range = range, .funcs = funcs, .data = data };
+  guint64 n_chunks = (range->end - range->start + CHUNK_SIZE - 1) / CHUNK_SIZE;
+  guint64 n_started = 0;
+  gboolean running = TRUE;
+
+  for (guint round = 0; running && self.error == NULL; round++)
+    {
+      self.parsing = &batches[round % 2];
+      self.collecting = &batches[1 - round % 2];
+      self.parsing->start = range->start + n_started * CHUNK_SIZE;
+      self.parsing->length = MIN (n_chunks - n_started, BATCH_LENGTH);
+      n_started += self.parsing->length;
+      running = thr_parallel_for (1 + self.parsing->length, run_piece, &self, cancellable, NULL)
+                && self.parsing->length > 0;
+    }
+
+  clear_batch (&batches[0], funcs);
+  clear_batch (&batches[1], funcs);
+  if (self.error == NULL)
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
+
+  g_propagate_error (error, self.error);
+  return FALSE;
+}

@@ -1,0 +1,119 @@
+#include "core/import/text/common/encoding.h"
+
+#include "core/base/reader.h"
+#include "core/import/text/common/rewrite.h"
+#include "core/import/text/common/scan.h"
+
+#define SAMPLE_SIZE 4096
+#define N_TELLING_UNITS 8
+#define REPLACEMENT_CHARACTER 0xfffd
+
+typedef struct
+{
+  gsize mark_length;
+  ThrRewriteFunc rewrite; /* NULL if the text can be read as it is */
+  gboolean big_endian;
+} Encoding;
+
+static gboolean
+is_surrogate (gunichar unit, gunichar first)
+{
+  return unit - first < 0x400;
+}
+
+/* Unlike iconv, this goes on after half a surrogate pair, which a cut task name can leave. */
+static gboolean
+rewrite_utf16 (ThrText *rest, gboolean at_end, GString *output, gpointer data)
+{
+  const Encoding *encoding = data;
+
+  while (rest->length >= (at_end ? 2 : 4))
+    {
+      gunichar unit = thr_load_u16 (thr_scan_take (rest, 2).data, encoding->big_endian);
+
+      if (is_surrogate (unit, 0xd800) && rest->length >= 2
+          && is_surrogate (thr_load_u16 (rest->data, encoding->big_endian), 0xdc00))
+        unit = 0x10000 + ((unit & 0x3ff) << 10)
+               + (thr_load_u16 (thr_scan_take (rest, 2).data, encoding->big_endian) & 0x3ff);
+
+      if (unit < 0x80)
+        g_string_append_c (output, (char) unit);
+      else
+        g_string_append_unichar (output, g_unichar_validate (unit) ? unit : REPLACEMENT_CHARACTER);
+    }
+  return TRUE;
+}
+
+static gboolean
+rewrite_returns (ThrText *rest, gboolean at_end, GString *output, gpointer data)
+{
+  ThrText text = thr_scan_take (rest, rest->length);
+  char *copy = thr_string_extend (output, text.length);
+
+  for (gsize i = 0; i < text.length; i++)
+    copy[i] = text.data[i] == '\r' ? '\n' : text.data[i];
+  return TRUE;
+}
+
+/* Every trace starts in ASCII, which gives UTF-16 away even without a mark. */
+static gboolean
+starts_with_wide_ascii (ThrText head, gboolean big_endian)
+{
+  if (head.length < 2 * N_TELLING_UNITS)
+    return FALSE;
+
+  for (gsize i = 0; i < N_TELLING_UNITS; i++)
+    {
+      guint16 unit = thr_load_u16 (head.data + 2 * i, big_endian);
+
+      if (unit >= 0x80 || !(g_ascii_isprint (unit) || g_ascii_isspace (unit)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static Encoding
+detect (ThrText head)
+{
+  const ThrText utf16_marks[] = { THR_TEXT ("\xff\xfe"), THR_TEXT ("\xfe\xff") };
+  Encoding encoding = { .mark_length = thr_text_has_prefix (head, THR_TEXT ("\xef\xbb\xbf")) ? 3 : 0 };
+
+  for (gboolean big_endian = FALSE; big_endian <= TRUE; big_endian++)
+    {
+      gboolean has_mark = thr_text_has_prefix (head, utf16_marks[big_endian]);
+
+      if (has_mark || starts_with_wide_ascii (head, big_endian))
+        return (Encoding){ has_mark ? 2 : 0, rewrite_utf16, big_endian };
+    }
+
+  head.length = MIN (head.length, SAMPLE_SIZE);
+  if (!thr_scan_contains (head, THR_TEXT ("\n")) && thr_scan_contains (head, THR_TEXT ("\r")))
+    encoding.rewrite = rewrite_returns;
+  return encoding;
+}
+
+ThrText
+thr_text_decode_head (ThrText head, GString *buffer)
+{
+  Encoding encoding = detect (head);
+
+  head = thr_text_skip (head, encoding.mark_length);
+  if (encoding.rewrite == NULL)
+    return head;
+
+  g_string_truncate (buffer, 0);
+  encoding.rewrite (&head, TRUE, buffer, &encoding);
+  return (ThrText){ buffer->str, buffer->len };
+}
+
+ThrInput *
+thr_text_decode (ThrInput *input, guint64 *start, GCancellable *cancellable, GError **error)
+{
+  char head[SAMPLE_SIZE];
+  Encoding encoding = detect ((ThrText){ head, thr_input_read (input, 0, head, sizeof head) });
+
+  *start = encoding.rewrite == NULL ? encoding.mark_length : 0;
+  if (encoding.rewrite == NULL)
+    return thr_input_ref (input);
+  return thr_text_rewrite (input, encoding.mark_length, encoding.rewrite, &encoding, cancellable, error);
+}

@@ -1,0 +1,7 @@
+core_sources += files(
+  'chunks.c',
+  'encoding.c',
+  'range.c',
+  'rewrite.c',
+  'window-cache.c',
+)

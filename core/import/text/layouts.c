@@ -1,0 +1,242 @@
+/* The known layouts of tracepoints whose text cannot be split by habit: those with a
+ * task's name, which may hold anything, and those that print no keys or other keys than
+ * a trace.dat has. */
+
+#include "core/import/text/common/scan.h"
+#include "core/import/text/fields.h"
+
+#define MAX_TASK_NAME_LENGTH 15
+#define MAX_NAME_LENGTH 256
+#define MAX_STEPS 8
+
+typedef enum
+{
+  END,     /* of the text */
+  PAIRS,   /* any number of " key=value" */
+  NAME,    /* any text, up to where the remaining steps fit */
+  REST,    /* all the remaining text */
+  DECIMAL, /* with its sign */
+  HEX,
+  STATE, /* letters or a number */
+} StepKind;
+
+/* A value, and the text that comes before it. */
+typedef struct
+{
+  ThrText before;
+  ThrText key;
+  StepKind kind;
+} Step;
+
+typedef struct
+{
+  ThrText event;
+  Step steps[MAX_STEPS];
+} Layout;
+
+/* clang-format off */
+#define TEXT(literal) { literal, sizeof (literal) - 1 }
+#define AFTER(before, key, kind) { TEXT (before), TEXT (key), kind }
+#define FIRST(key, kind) AFTER (key "=", key, kind)
+#define NEXT(key, kind) AFTER (" " key "=", key, kind)
+#define THEN(before, kind) { TEXT (before), TEXT (""), kind }
+
+#define SWITCH(arrow) \
+  { FIRST ("prev_comm", NAME), NEXT ("prev_pid", DECIMAL), NEXT ("prev_prio", DECIMAL), \
+    NEXT ("prev_state", STATE), AFTER (arrow " next_comm=", "next_comm", NAME), \
+    NEXT ("next_pid", DECIMAL), NEXT ("next_prio", DECIMAL), THEN ("", PAIRS) }
+#define SHORT_TASK AFTER ("", "comm", NAME), AFTER (":", "pid", DECIMAL), AFTER (" [", "prio", DECIMAL)
+
+/* Each is tried on the events whose name starts with `event`, in this order. */
+static const Layout layouts[] = {
+  { TEXT ("sched_switch"), SWITCH (" ==>") },
+  { TEXT ("sched_switch"), SWITCH ("") },
+  { TEXT ("sched_switch"),
+    { AFTER ("", "prev_comm", NAME), AFTER (":", "prev_pid", DECIMAL), AFTER (" [", "prev_prio", DECIMAL),
+      AFTER ("] ", "prev_state", STATE), AFTER (" ==> ", "next_comm", NAME), AFTER (":", "next_pid", DECIMAL),
+      AFTER (" [", "next_prio", DECIMAL), THEN ("]", END) } },
+  { TEXT ("sched_wak"),
+    { FIRST ("comm", NAME), NEXT ("pid", DECIMAL), NEXT ("prio", DECIMAL), NEXT ("target_cpu", DECIMAL),
+      THEN ("", PAIRS) } },
+  { TEXT ("sched_wak"), { SHORT_TASK, AFTER ("] CPU:", "target_cpu", DECIMAL) } },
+  { TEXT ("sched_wak"),
+    { SHORT_TASK, AFTER ("] success=", "success", DECIMAL), AFTER (" CPU:", "target_cpu", DECIMAL) } },
+  { TEXT ("sched_wak"), { SHORT_TASK, AFTER ("]<CANT FIND FIELD success> CPU:", "target_cpu", DECIMAL) } },
+  { TEXT ("cpu_"), { FIRST ("state", DECIMAL), NEXT ("cpu_id", DECIMAL) } },
+  { TEXT ("sched_process_fork"),
+    { AFTER ("comm=", "parent_comm", NAME), AFTER (" pid=", "parent_pid", DECIMAL), NEXT ("child_comm", NAME),
+      NEXT ("child_pid", DECIMAL), THEN ("", PAIRS) } },
+  { TEXT ("sched_process_fork"),
+    { FIRST ("parent_comm", NAME), NEXT ("parent_pid", DECIMAL), NEXT ("child_comm", NAME),
+      NEXT ("child_pid", DECIMAL), THEN ("", PAIRS) } },
+  { TEXT ("sched_process_exec"), { FIRST ("filename", NAME), NEXT ("pid", DECIMAL), NEXT ("old_pid", DECIMAL) } },
+  { TEXT ("sched_"), { FIRST ("comm", NAME), NEXT ("pid", DECIMAL), THEN ("", PAIRS) } },
+  { TEXT ("task_newtask"),
+    { FIRST ("pid", DECIMAL), NEXT ("comm", NAME), NEXT ("clone_flags", HEX), THEN ("", PAIRS) } },
+  { TEXT ("task_rename"),
+    { FIRST ("pid", DECIMAL), NEXT ("oldcomm", NAME), NEXT ("newcomm", NAME), NEXT ("oom_score_adj", DECIMAL) } },
+  { TEXT ("task_rename"), { FIRST ("oldcomm", NAME), NEXT ("newcomm", NAME), NEXT ("oom_score_adj", DECIMAL) } },
+  { TEXT ("irq_handler_entry"), { FIRST ("irq", DECIMAL), NEXT ("name", REST) } },
+  { TEXT ("ipi_e"), { AFTER ("(", "reason", NAME), THEN (")", END) } },
+  { TEXT ("sys_enter"), { AFTER ("NR ", "id", DECIMAL), AFTER (" ", "args", REST) } },
+  { TEXT ("sys_exit"), { AFTER ("NR ", "id", DECIMAL), AFTER (" = ", "ret", DECIMAL) } },
+  { TEXT ("clock_"), { FIRST ("name", NAME), NEXT ("state", DECIMAL), THEN ("", PAIRS) } },
+  { TEXT ("clock_"), { AFTER ("", "name", NAME), NEXT ("state", DECIMAL), THEN ("", PAIRS) } },
+  { TEXT ("clk_set_rate"), { AFTER ("", "name", NAME), AFTER (" ", "rate", DECIMAL) } },
+  { TEXT ("workqueue_execute_"), { AFTER ("work struct ", "work", NAME), AFTER (": function ", "function", REST) } },
+  { TEXT ("funcgraph_entry"), { AFTER ("--> ", "func", NAME), AFTER (" (", "depth", DECIMAL), THEN (")", END) } },
+  { TEXT ("funcgraph_exit"),
+    { AFTER ("<-- ", "func", NAME), AFTER (" (", "depth", DECIMAL), AFTER (") (start: ", "calltime", HEX),
+      AFTER ("  end: ", "rettime", HEX), AFTER (") over: ", "overrun", DECIMAL) } },
+  { TEXT ("funcgraph_exit"),
+    { FIRST ("func", NAME), NEXT ("depth", DECIMAL), NEXT ("overrun", DECIMAL), NEXT ("calltime", HEX),
+      NEXT ("rettime", HEX) } },
+  { TEXT ("funcgraph_exit"),
+    { FIRST ("func", NAME), NEXT ("calltime", HEX), NEXT ("rettime", HEX), THEN ("", PAIRS) } },
+};
+/* clang-format on */
+
+static gboolean match (ThrTextFields *self, const Step *step, ThrText rest);
+
+static gboolean
+add_decimal (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  gboolean is_negative = thr_scan_character (rest, '-');
+  guint64 number;
+
+  if (!thr_scan_number (rest, G_MAXINT64, &number))
+    return FALSE;
+
+  thr_text_fields_add_integer (self, key, is_negative ? -(gint64) number : (gint64) number);
+  return TRUE;
+}
+
+static gboolean
+add_hex (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  ThrValue value = { .kind = THR_VALUE_UNSIGNED };
+
+  if (!thr_scan_hex (rest, &value.as_unsigned))
+    return FALSE;
+
+  thr_text_fields_add (self, key, value);
+  return TRUE;
+}
+
+static gboolean
+add_state (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  ThrText state = thr_scan_token (rest);
+
+  if (state.length == 0)
+    return FALSE;
+
+  if (thr_scan_is_digit (state.data[0]))
+    thr_text_fields_add (self, key, thr_value_parse (state));
+  else
+    thr_text_fields_add_string (self, key, state);
+  return TRUE;
+}
+
+static inline gboolean
+match_after_name (ThrTextFields *self, const Step *step, ThrText rest, gsize length)
+{
+  gsize position = self->length;
+
+  if (rest.data[length] != step[1].before.data[0])
+    return FALSE;
+
+  thr_text_fields_add_string (self, step->key, (ThrText){ rest.data, length });
+  if (match (self, step + 1, thr_text_skip (rest, length)))
+    return TRUE;
+
+  self->length = position;
+  return FALSE;
+}
+
+/* A task's name can imitate what follows it, but what follows cannot imitate a name. So
+ * the longest that a task can have is right, and failing that the shortest. */
+static gboolean
+match_name (ThrTextFields *self, const Step *step, ThrText rest)
+{
+  gsize limit = MIN (rest.length, MAX_TASK_NAME_LENGTH + 1);
+
+  for (gsize length = limit; length-- > 0;)
+    if (match_after_name (self, step, rest, length))
+      return TRUE;
+
+  for (gsize length = limit; length < MIN (rest.length, MAX_NAME_LENGTH); length++)
+    {
+      gsize position = self->length;
+
+      if (match_after_name (self, step, rest, length))
+        {
+          ThrValue *name = &self->items[position].value;
+
+          name->as_string = thr_text_fields_decode_name (self, name->as_string);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static gboolean
+match_pairs (ThrTextFields *self, ThrText rest)
+{
+  if (rest.length == 0)
+    return TRUE;
+  if (rest.data[0] != ' ')
+    return FALSE;
+
+  thr_text_fields_add_pairs (self, rest, FALSE);
+  return TRUE;
+}
+
+/* May leave fields behind if it fails. */
+static gboolean
+match (ThrTextFields *self, const Step *step, ThrText rest)
+{
+  for (gboolean fits = TRUE; fits && thr_scan_literal (&rest, step->before); step++)
+    switch (step->kind)
+      {
+      case END:
+        return rest.length == 0;
+      case PAIRS:
+        return match_pairs (self, rest);
+      case NAME:
+        return match_name (self, step, rest);
+      case REST:
+        thr_text_fields_add_string (self, step->key, rest);
+        return TRUE;
+      case DECIMAL:
+        fits = add_decimal (self, step->key, &rest);
+        break;
+      case HEX:
+        fits = add_hex (self, step->key, &rest);
+        break;
+      case STATE:
+        fits = add_state (self, step->key, &rest);
+        break;
+      }
+  return FALSE;
+}
+
+void
+thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text)
+{
+  char initial = thr_scan_peek (event, 0);
+  gsize position = self->length;
+
+  thr_scan_literal (&text, THR_TEXT ("[FAILED TO PARSE] "));
+  while (text.length > 0 && thr_scan_is_space (text.data[text.length - 1]))
+    text.length--;
+
+  for (const Layout *layout = layouts; layout < layouts + G_N_ELEMENTS (layouts); layout++)
+    if (layout->event.data[0] == initial && thr_text_has_prefix (event, layout->event))
+      {
+        if (match (self, layout->steps, text))
+          return;
+        self->length = position;
+      }
+  thr_text_fields_add_pairs (self, text, FALSE);
+}

@@ -1,0 +1,233 @@
+/* Tells what kind of line a line is, and reads those that are not events. */
+
+#include "core/import/text/line.h"
+
+#include "core/import/text/common/scan.h"
+#include "core/model/ids.h"
+
+#define TASK_COLUMN_WIDTH 16
+#define MIN_RULE_LENGTH 20
+#define MAX_LOG_TAG_LENGTH 40
+#define MAX_SYSLOG_PREFIX_LENGTH 128
+
+/* "[   91.204600]", "[  T12]" or "[Tue Nov 14 22:13:20 2023]". */
+static gboolean
+scan_log_tag (ThrText *rest)
+{
+  ThrText start = { rest->data, MIN (rest->length, MAX_LOG_TAG_LENGTH) };
+  ThrText tag;
+
+  if (!thr_scan_character (&start, '[') || !thr_scan_past (&start, THR_TEXT ("]"), &tag)
+      || !thr_scan_is_digit (thr_scan_peek (tag, tag.length - 1)))
+    return FALSE;
+
+  thr_scan_take (rest, tag.length + 2);
+  return TRUE;
+}
+
+gboolean
+thr_text_scan_log_prefix (ThrText *text)
+{
+  ThrText rest = *text;
+  ThrText start = { text->data, MIN (text->length, MAX_SYSLOG_PREFIX_LENGTH) };
+  gboolean found = FALSE;
+
+  if (thr_scan_peek (rest, 0) == '<' && thr_scan_is_digit (thr_scan_peek (rest, 1)))
+    thr_scan_past (&rest, THR_TEXT (">"), NULL);
+  else if (g_ascii_isalnum (thr_scan_peek (rest, 0)) && thr_scan_past (&start, THR_TEXT (" kernel: "), NULL))
+    {
+      thr_scan_take (&rest, start.data - rest.data);
+      *text = rest;
+      found = TRUE;
+    }
+
+  if (!scan_log_tag (&rest))
+    return found;
+  scan_log_tag (&rest);
+  if (rest.length > 0 && !thr_scan_character (&rest, ' '))
+    return found;
+
+  *text = rest;
+  return TRUE;
+}
+
+static gboolean
+scan_cpu (ThrText *rest, guint32 *cpu)
+{
+  guint64 number;
+
+  if (!thr_scan_number (rest, THR_MAX_CPUS - 1, &number))
+    return FALSE;
+
+  *cpu = number;
+  return TRUE;
+}
+
+static gboolean
+scan_cpu_count (ThrText *rest, ThrTextLine *self)
+{
+  guint64 count;
+
+  if (!thr_scan_number (rest, G_MAXUINT64, &count))
+    return FALSE;
+
+  self->n_cpus = count <= THR_MAX_CPUS ? count : 0;
+  return TRUE;
+}
+
+/* "[instance: ]CPU:n [LOST m EVENTS]" or "... [m EVENTS DROPPED]", with or without the count. */
+static gboolean
+parse_loss (ThrText rest, ThrTextLine *self)
+{
+  ThrText prefix;
+
+  if (!(thr_scan_suffix (&rest, THR_TEXT ("EVENTS]"))
+        || thr_scan_suffix (&rest, THR_TEXT ("EVENTS DROPPED]")))
+      || !thr_scan_past (&rest, THR_TEXT ("CPU:"), &prefix)
+      || (prefix.length > 0 && !thr_scan_suffix (&prefix, THR_TEXT (": "))) || !scan_cpu (&rest, &self->cpu)
+      || !thr_scan_literal (&rest, THR_TEXT (" [")))
+    return FALSE;
+
+  thr_scan_literal (&rest, THR_TEXT ("LOST "));
+  thr_scan_number (&rest, G_MAXUINT64, &self->count);
+  thr_scan_spaces (&rest);
+  self->instance = prefix;
+  return rest.length == 0;
+}
+
+/* "a/b   #P:n" */
+static void
+parse_totals (ThrText rest, ThrTextLine *self)
+{
+  guint64 n_kept;
+  guint64 n_written;
+
+  if (thr_scan_number (&rest, G_MAXUINT64, &n_kept) && thr_scan_character (&rest, '/')
+      && thr_scan_number (&rest, G_MAXUINT64, &n_written) && n_kept < n_written)
+    self->count = n_written - n_kept;
+  if (thr_scan_past (&rest, THR_TEXT ("#P:"), NULL))
+    scan_cpu_count (&rest, self);
+}
+
+static ThrTextLineKind
+parse_comment (ThrText rest, ThrTextLine *self)
+{
+  if (thr_scan_literal (&rest, THR_TEXT ("# tracer: ")))
+    {
+      self->name = rest;
+      return THR_LINE_TRACER;
+    }
+
+  if (thr_scan_literal (&rest, THR_TEXT ("# entries-in-buffer/entries-written: "))
+      || (thr_scan_literal (&rest, THR_TEXT ("# latency: ")) && thr_scan_past (&rest, THR_TEXT ("#"), NULL)))
+    {
+      parse_totals (rest, self);
+      return THR_LINE_TOTALS;
+    }
+
+  if (thr_scan_literal (&rest, THR_TEXT ("##### CPU ")) && scan_cpu (&rest, &self->cpu)
+      && thr_scan_literal (&rest, THR_TEXT (" buffer started")))
+    return THR_LINE_LATE_START;
+  return THR_LINE_COMMENT;
+}
+
+static gboolean
+is_rule (ThrText text)
+{
+  gsize length = 0;
+
+  while (thr_scan_peek (text, length) == '-')
+    length++;
+  return length == text.length && length >= MIN_RULE_LENGTH;
+}
+
+/* What atrace and trace-cmd print above a trace. It can turn up between traces that were joined. */
+static gboolean
+is_preamble (ThrText text)
+{
+  guint32 cpu;
+
+  return thr_text_equal (text, THR_TEXT ("TRACE:")) || thr_text_equal (text, THR_TEXT ("version = 6"))
+         || thr_text_has_prefix (text, THR_TEXT ("capturing trace..."))
+         || (thr_scan_literal (&text, THR_TEXT ("CPU ")) && scan_cpu (&text, &cpu)
+             && thr_text_equal (text, THR_TEXT (" is empty")));
+}
+
+/* Whether it has "-pid" just where an event has. Such a line is not taken for more of a marker. */
+static gboolean
+starts_like_event (ThrText text)
+{
+  ThrText rest = thr_text_skip (text, TASK_COLUMN_WIDTH);
+  guint64 pid;
+
+  return thr_scan_peek (text, 0) == ' ' && thr_scan_character (&rest, '-')
+         && (rest.length == 0 || thr_scan_number (&rest, G_MAXUINT64, &pid));
+}
+
+static ThrTextLineKind
+parse_other (ThrText text, ThrTextLine *self)
+{
+  ThrText trimmed = thr_text_trim (text);
+  ThrText rest = trimmed;
+
+  if (trimmed.length == 0)
+    return THR_LINE_BLANK;
+  if (parse_loss (trimmed, self))
+    return THR_LINE_LOST;
+  if (thr_scan_literal (&rest, THR_TEXT ("cpus=")) && scan_cpu_count (&rest, self) && rest.length == 0)
+    return THR_LINE_CPUS;
+  if (starts_like_event (text))
+    return THR_LINE_DAMAGED;
+  if (trimmed.data[0] == '#')
+    return parse_comment (trimmed, self);
+  if (is_rule (trimmed))
+    return THR_LINE_RULE;
+  return is_preamble (trimmed) ? THR_LINE_COMMENT : THR_LINE_STRAY;
+}
+
+/* Some parsers fill in a part before they find that the line is not theirs. */
+static ThrTextLine *
+reset (ThrTextLine *self)
+{
+  static const ThrTextLine empty;
+
+  *self = empty;
+  return self;
+}
+
+static gboolean
+parse_event (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
+{
+  /* A task's name can start with '#' too, but hardly with "# ". */
+  if (thr_text_has_prefix (text, THR_TEXT ("# ")))
+    return FALSE;
+
+  if (dialect->is_graph && thr_text_parse_graph_line (text, TRUE, reset (self)))
+    return TRUE;
+
+  if (thr_text_scan_columns (&text, dialect, reset (self)))
+    {
+      thr_text_parse_body (text, dialect, self);
+      return TRUE;
+    }
+  return !dialect->is_graph && thr_text_parse_graph_line (text, FALSE, reset (self));
+}
+
+void
+thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
+{
+  ThrText rest = text;
+
+  /* Files that were joined each bring their byte order mark. */
+  thr_scan_literal (&rest, THR_TEXT ("\xef\xbb\xbf"));
+  if (dialect->is_log)
+    thr_text_scan_log_prefix (&rest);
+
+  if (!parse_event (self, rest, dialect))
+    {
+      ThrTextLineKind kind = parse_other (rest, reset (self));
+
+      self->kind = kind;
+    }
+  self->text = text;
+}

@@ -1,0 +1,111 @@
+#include "core/import/text/survey.h"
+
+#include "core/import/text/block.h"
+#include "core/import/text/common/scan.h"
+#include "core/model/task-state.h"
+
+/* Prompts and messages above a trace that has no header. More count against it. */
+#define MAX_PREAMBLE_LINES 50
+#define N_SAMPLE_LINES 200
+
+/* The bit of prev_state that marks preemption. */
+#define PREEMPTED_SINCE_4_14 0x100
+#define PREEMPTED_SINCE_4_8 0x1000
+
+static gboolean
+is_kernel_log (ThrText rest)
+{
+  gssize balance = 0;
+
+  for (guint i = 0; i < N_SAMPLE_LINES && rest.length > 0; i++)
+    {
+      ThrText line = thr_scan_line (&rest);
+
+      if (thr_text_trim (line).length > 0)
+        balance += thr_text_scan_log_prefix (&line) ? 1 : -1;
+    }
+  return balance > 0;
+}
+
+/* Reads the lines above the first event. */
+static void
+read_header (ThrTextSurvey *self, ThrText rest)
+{
+  ThrTextLine line = { .kind = THR_LINE_BLANK };
+
+  while (rest.length > 0 && line.kind != THR_LINE_EVENT)
+    {
+      ThrText text = thr_scan_line (&rest);
+
+      /* What follows binary data is a trace inside some other file, such as an archive. */
+      if (text.length > 0 && memchr (text.data, '\0', text.length) != NULL)
+        return;
+
+      thr_text_line_parse (&line, text, &self->dialect);
+      if (line.kind == THR_LINE_TRACER || line.kind == THR_LINE_TOTALS)
+        self->dialect.writer = THR_WRITER_KERNEL;
+      else if (line.kind == THR_LINE_CPUS)
+        self->dialect.writer = THR_WRITER_REPORT;
+
+      if (line.kind == THR_LINE_TRACER)
+        self->dialect.is_graph = thr_text_equal (line.name, THR_TEXT ("function_graph"));
+    }
+
+  self->has_header = self->dialect.writer != THR_WRITER_UNKNOWN;
+  self->is_trace = TRUE;
+}
+
+/* Since 4.14 a state is one bit of the lowest nine, so anything else tells of an older kernel. */
+static void
+note_state (ThrTextSurvey *self, const ThrTextLine *event)
+{
+  for (guint i = 0; i < event->n_fields; i++)
+    {
+      const ThrTextField *field = &event->fields[i];
+      guint64 bits;
+
+      if (!thr_value_is_integer (&field->value) || !thr_text_equal (field->key, THR_TEXT ("prev_state")))
+        continue;
+
+      bits = field->value.as_unsigned;
+      if (bits >= PREEMPTED_SINCE_4_8)
+        self->state_letters = THR_STATE_LETTERS_SINCE_4_8;
+      else if (self->state_letters == NULL && (bits > PREEMPTED_SINCE_4_14 || (bits & (bits - 1)) != 0))
+        self->state_letters = THR_STATE_LETTERS_BEFORE_4_8;
+    }
+}
+
+ThrTextSurvey
+thr_text_survey (ThrText head)
+{
+  ThrTextSurvey self = { .dialect.is_log = is_kernel_log (head) };
+  g_auto (ThrTextBlock) block = { 0 };
+  guint64 n_events = 0;
+  guint64 n_strays = 0;
+
+  read_header (&self, head);
+  if (self.is_trace)
+    thr_text_block_parse (&block, head, &self.dialect);
+
+  for (gsize i = 0; i < block.n_lines; i++)
+    {
+      const ThrTextLine *line = &block.lines[i];
+
+      if (line->kind == THR_LINE_STRAY)
+        n_strays += n_events > 0 ? line->count : line->count - MIN (line->count, MAX_PREAMBLE_LINES);
+      if (line->kind == THR_LINE_EVENT)
+        {
+          n_events++;
+          note_state (&self, line);
+        }
+    }
+
+  /* "cpus=4" alone could start a file of settings. A dump can be the least part of a kernel log. */
+  self.is_trace = self.dialect.writer == THR_WRITER_KERNEL
+                  || (n_events > 0 ? self.has_header || self.dialect.is_log || n_events >= n_strays
+                                   : self.has_header && block.n_lines > 0
+                                         && block.lines[block.n_lines - 1].kind != THR_LINE_STRAY);
+  if (self.state_letters == NULL)
+    self.state_letters = THR_STATE_LETTERS_SINCE_4_14;
+  return self;
+}

@@ -1,0 +1,128 @@
+#include "core/import/text/type-table.h"
+
+#include "core/import/text/systems.h"
+
+#include <glib/gi18n.h>
+
+/* A kernel has about 3,000 tracepoints. Each function that calls trace_printk() is a type too. */
+#define MAX_TYPES 16384
+
+struct _ThrTextTypeTable
+{
+  ThrBuilder *builder;
+  ThrStringPool *names;
+  GPtrArray *types; /* by the id of their name */
+  GString *scratch;
+  gboolean has_too_many_types;
+  const ThrEventType *overfull_type;
+};
+
+ThrTextTypeTable *
+thr_text_type_table_new (ThrBuilder *builder)
+{
+  ThrTextTypeTable *self = g_new0 (ThrTextTypeTable, 1);
+
+  self->builder = builder;
+  self->names = thr_string_pool_new ();
+  self->types = g_ptr_array_new ();
+  self->scratch = g_string_new (NULL);
+  return self;
+}
+
+void
+thr_text_type_table_free (ThrTextTypeTable *self)
+{
+  thr_string_pool_free (self->names);
+  g_ptr_array_unref (self->types);
+  g_string_free (self->scratch, TRUE);
+  g_free (self);
+}
+
+static ThrText
+get_name (ThrTextTypeTable *self, const ThrTextLine *event)
+{
+  if (!event->name_needs_prefix)
+    return event->name;
+
+  g_string_assign (self->scratch, event->body == THR_BODY_SYSCALL_ENTRY ? "sys_enter_" : "sys_exit_");
+  thr_string_append (self->scratch, event->name);
+  return thr_text_from_buffer (self->scratch);
+}
+
+static ThrEventType *
+find_type (ThrTextTypeTable *self, ThrText name, GError **error)
+{
+  ThrEventType *type;
+  guint32 id;
+
+  if (G_UNLIKELY (self->types->len >= MAX_TYPES)
+      && thr_string_pool_find (self->names, name) == THR_STRING_NONE)
+    {
+      self->has_too_many_types = TRUE;
+      name = THR_TEXT ("unknown");
+    }
+
+  id = thr_string_pool_intern (self->names, name);
+  if (G_LIKELY (id < self->types->len))
+    return g_ptr_array_index (self->types, id);
+
+  type = thr_event_type_new (thr_text_find_system (name), thr_string_pool_get (self->names, id).data);
+  if (!thr_builder_add_type (self->builder, type, error))
+    return NULL;
+
+  g_ptr_array_add (self->types, type);
+  return type;
+}
+
+static gboolean
+has_field_at (const ThrEventType *type, guint index, ThrText key)
+{
+  const ThrField *field = g_ptr_array_index (type->fields, index);
+
+  return thr_text_equal ((ThrText){ field->name, field->size }, key);
+}
+
+static void
+learn_field (ThrTextTypeTable *self, ThrEventType *type, ThrText key)
+{
+  g_autofree char *name = NULL;
+
+  for (guint i = 0; i < type->fields->len; i++)
+    if (has_field_at (type, i, key))
+      return;
+
+  if (type->fields->len >= THR_TEXT_MAX_FIELDS)
+    {
+      self->overfull_type = type;
+      return;
+    }
+
+  /* Keys are ASCII words, so the copy that the type makes is as long. */
+  name = g_strndup (key.data, key.length);
+  thr_event_type_add_field (
+      type,
+      &(ThrField){ .name = name, .kind = THR_FIELD_ANY, .storage = THR_STORAGE_SOURCE, .size = key.length });
+}
+
+const ThrEventType *
+thr_text_type_table_learn (ThrTextTypeTable *self, const ThrTextLine *event, GError **error)
+{
+  ThrEventType *type = find_type (self, get_name (self, event), error);
+
+  for (guint i = 0; type != NULL && i < event->n_fields; i++)
+    if (G_UNLIKELY (i >= type->fields->len || !has_field_at (type, i, event->fields[i].key)))
+      learn_field (self, type, event->fields[i].key);
+  return type;
+}
+
+void
+thr_text_type_table_report (const ThrTextTypeTable *self)
+{
+  if (self->has_too_many_types)
+    thr_builder_warn (self->builder, _ ("It has more than %u event names; the rest are listed as “unknown”"),
+                      MAX_TYPES);
+  if (self->overfull_type != NULL)
+    thr_builder_warn (self->builder,
+                      _ ("“%s” has more than %u different fields; the rest are only in its text"),
+                      self->overfull_type->name, THR_TEXT_MAX_FIELDS);
+}
