@@ -4,12 +4,14 @@
 #include "core/import/assemble/builder-private.h"
 #include "core/import/dat/dat-importer.h"
 #include "core/import/refusal.h"
+#include "core/import/text/text-importer.h"
 
 #include <glib/gi18n.h>
 
 /* Those that are surest of their format come first. */
 static const ThrImporter *const importers[] = {
   &thr_dat_importer,
+  &thr_text_importer,
 };
 
 static ThrText
