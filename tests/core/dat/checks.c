@@ -1,0 +1,74 @@
+/* Helpers for the trace.dat tests. */
+
+#include "tests/core/dat/checks.h"
+
+ThrTrace *
+thr_test_dat_try_load (GBytes *file, GError **error)
+{
+  g_autoptr (ThrInput) input = thr_input_new_from_bytes ("test.dat", file);
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+
+  thr_loader_add_input (loader, input, 0);
+  return thr_loader_run (loader, NULL, error);
+}
+
+ThrTrace *
+thr_test_dat_load (GBytes *file)
+{
+  g_autoptr (GError) error = NULL;
+  ThrTrace *trace = thr_test_dat_try_load (file, &error);
+
+  g_assert_no_error (error);
+  return trace;
+}
+
+ThrTrace *
+thr_test_dat_finish_and_load (ThrTestDat *dat)
+{
+  g_autoptr (GBytes) file = thr_test_dat_finish (dat);
+
+  return thr_test_dat_load (file);
+}
+
+GBytes *
+thr_test_dat_make (const ThrTestDatShape *shape, guint n_cpus, guint n_events)
+{
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (shape);
+
+  thr_test_dat_fill (dat, "", n_cpus, n_events);
+  return thr_test_dat_finish (dat);
+}
+
+char *
+thr_test_dat_save (GBytes *file)
+{
+  char *path = g_build_filename (g_get_user_cache_dir (), "trace.dat", NULL);
+  g_autoptr (GError) error = NULL;
+
+  /* With no flags, an existing file is rewritten in place, as a recorder does it. */
+  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+  g_file_set_contents_full (path, g_bytes_get_data (file, NULL), g_bytes_get_size (file),
+                            G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_assert_no_error (error);
+  return path;
+}
+
+gint64
+thr_test_dat_get_value (ThrRecordReader *reader, ThrEntryId entry)
+{
+  const ThrRecord *record = thr_record_reader_read (reader, entry);
+
+  return thr_record_get_int (record, thr_event_type_find_field (record->type, "value"), -1);
+}
+
+void
+thr_test_assert_message (const GPtrArray *messages, const char *pattern)
+{
+  for (guint i = 0; i < messages->len; i++)
+    {
+      if (g_pattern_match_simple (pattern, g_ptr_array_index (messages, i)))
+        return;
+      g_test_message ("Not it: %s", (const char *) g_ptr_array_index (messages, i));
+    }
+  g_error ("No message matches “%s”", pattern);
+}

@@ -1,0 +1,24 @@
+/* Loading and assertions that the trace.dat tests share. */
+
+#pragma once
+
+#include "core/model/record-reader.h"
+#include "tests/core/dat/test-dat.h"
+
+ThrTrace *thr_test_dat_try_load (GBytes *file, GError **error);
+
+/* These abort the test if it cannot be loaded. */
+ThrTrace *thr_test_dat_load (GBytes *file);
+ThrTrace *thr_test_dat_finish_and_load (ThrTestDat *dat);
+
+/* A file of thr_test_dat_fill() at the top level. */
+GBytes *thr_test_dat_make (const ThrTestDatShape *shape, guint n_cpus, guint n_events);
+
+/* Writes @file in the test's own folder, and returns its path. */
+char *thr_test_dat_save (GBytes *file);
+
+/* The `value` of a test/sample, or -1. */
+gint64 thr_test_dat_get_value (ThrRecordReader *reader, ThrEntryId entry);
+
+/* Asserts that one of @messages matches the glob @pattern. */
+void thr_test_assert_message (const GPtrArray *messages, const char *pattern);
