@@ -35,6 +35,7 @@ multiply_and_shift (guint64 a, guint64 b, guint64 shift)
 static gint64
 interpolate (const Sample *from, const Sample *to, guint64 stamp)
 {
+  const gint64 limit = THR_TIME_MAX;
   gint64 span = MIN (to->time - from->time, G_MAXINT64);
   gint64 elapsed = (gint64) (stamp - from->time);
   gint64 rise = (gint64) (to->offset - from->offset);
@@ -46,7 +47,7 @@ interpolate (const Sample *from, const Sample *to, guint64 stamp)
     return product / span;
 
   estimate = (double) elapsed / (double) span * (double) rise;
-  return (gint64) CLAMP (estimate, -(double) THR_TIME_MAX, (double) THR_TIME_MAX);
+  return (gint64) CLAMP (estimate, -(double) limit, (double) limit);
 }
 
 /* The last sample only ever ends a stretch, and one alone only moves: so times agree with trace-cmd's. */

@@ -6,15 +6,15 @@
 
 #define MAX_READ_AHEAD (64u << 10)
 #define READ_AHEAD_BUDGET (4u << 20) /* shared among the streams */
-#define CACHE_LIMIT (128u << 20)
 
 struct _ThrDatCursor
 {
   const ThrDatLayout *layout;
   ThrDatUnpacker unpacker;
   gsize read_ahead;
-  gsize cache_size;
-  ThrDatBlock blocks[]; /* by stream */
+
+  /* By stream. None is ever evicted, since reading in time order visits them all in turn. */
+  ThrDatBlock blocks[];
 };
 
 ThrDatCursor *
@@ -27,18 +27,11 @@ thr_dat_cursor_new (const ThrDatLayout *layout)
   return self;
 }
 
-static void
-empty_cache (ThrDatCursor *self)
-{
-  for (guint i = 0; i < self->layout->n_cpus; i++)
-    thr_dat_block_clear (&self->blocks[i]);
-  self->cache_size = 0;
-}
-
 void
 thr_dat_cursor_free (ThrDatCursor *self)
 {
-  empty_cache (self);
+  for (guint i = 0; i < self->layout->n_cpus; i++)
+    thr_dat_block_clear (&self->blocks[i]);
   thr_dat_unpacker_clear (&self->unpacker);
   g_free (self);
 }
@@ -56,18 +49,13 @@ fill_block (ThrDatCursor *self, ThrDatBlock *block, const ThrDatBuffer *buffer, 
 {
   ThrDatChunk chunk;
 
-  if (self->cache_size > CACHE_LIMIT)
-    empty_cache (self);
-
-  self->cache_size -= block->capacity;
   if (!buffer->is_compressed)
     thr_dat_block_read (block, self->layout, offset,
                         choose_read_size (self, block, offset, buffer->page_format.size));
   else if (thr_dat_chunk_read_header (&chunk, self->layout, offset))
     thr_dat_block_unpack (block, self->layout, &chunk, &self->unpacker);
   else
-    block->size = 0;
-  self->cache_size += block->capacity;
+    thr_dat_block_read (block, self->layout, offset, 0);
 }
 
 gboolean

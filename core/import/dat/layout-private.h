@@ -31,6 +31,9 @@ char *thr_dat_parse_clock (ThrText text);
 /* Completes `page_format` from the HEADERS section. */
 gboolean thr_dat_layout_read_page_format (ThrDatLayout *self, GError **error);
 
+/* Where a buffer's page size is not the kernel's, lets its pages decide between the two. */
+void thr_dat_layout_check_page_sizes (ThrDatLayout *self);
+
 /* These go on from the page size, where the versions part. */
 gboolean
 thr_dat_layout_read_v6 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error);

@@ -11,6 +11,9 @@
 #define CPU_ROW_SIZE 20
 #define MAX_SECTIONS (1u << 16)
 
+/* Failing to decompress a section takes time too, so only a few such are tried. */
+#define UNREADABLE_OPTIONS_COST (THR_DAT_MAX_OPTIONS_SIZE / 16)
+
 typedef struct
 {
   ThrDatLayout *layout;
@@ -145,16 +148,14 @@ read_options (Parser *self, const ThrDatSection *section, guint64 *next, GError 
 {
   g_autoptr (GBytes) contents = thr_dat_layout_read_section (self->layout, section, NULL);
   ThrReader reader = { 0 }, value;
-  guint64 id, size;
+  guint64 cost, id, size;
 
   *next = 0;
   if (contents != NULL)
     reader = thr_dat_layout_make_reader (self->layout, contents);
 
-  /* Sections may overlap or fail to decompress, so each costs its whole size. */
-  if (!thr_dat_option_tally_add (
-          &self->tally, section->offset,
-          contents != NULL ? MAX (reader.size, section->size) : THR_DAT_MAX_OPTIONS_SIZE / 16, error))
+  cost = contents != NULL ? MAX (reader.size, section->size) : UNREADABLE_OPTIONS_COST;
+  if (!thr_dat_option_tally_add (&self->tally, section->offset, cost, error))
     return FALSE;
 
   while (thr_reader_unsigned (&reader, 2, &id) && thr_reader_unsigned (&reader, 4, &size)

@@ -111,6 +111,7 @@ thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
     return NULL;
 
   thr_dat_layout_check_cpus (self);
+  thr_dat_layout_check_page_sizes (self);
   return g_steal_pointer (&self);
 }
 

@@ -84,6 +84,7 @@ typedef struct
   guint user_long_size;
   ThrDatCompression compression;
   ThrDatPageFormat page_format; /* a buffer may have another size */
+  guint32 kernel_page_size;     /* as header_page gives it, or 0 */
 
   /* By id, from HEADERS to COMMAND_LINES. Their contents are alike in both versions. */
   ThrDatSection sections[THR_DAT_N_IDS];
