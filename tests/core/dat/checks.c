@@ -2,6 +2,8 @@
 
 #include "tests/core/dat/checks.h"
 
+#include <stdio.h>
+
 ThrTrace *
 thr_test_dat_try_load (GBytes *file, GError **error)
 {
@@ -43,13 +45,15 @@ char *
 thr_test_dat_save (GBytes *file)
 {
   char *path = g_build_filename (g_get_user_cache_dir (), "trace.dat", NULL);
-  g_autoptr (GError) error = NULL;
+  gsize size = g_bytes_get_size (file);
+  FILE *out;
 
-  /* With no flags, an existing file is rewritten in place, as a recorder does it. */
+  /* An existing file is rewritten in place, as a recorder does it. */
   g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
-  g_file_set_contents_full (path, g_bytes_get_data (file, NULL), g_bytes_get_size (file),
-                            G_FILE_SET_CONTENTS_NONE, 0600, &error);
-  g_assert_no_error (error);
+  out = fopen (path, "w");
+  g_assert_nonnull (out);
+  g_assert_cmpuint (fwrite (g_bytes_get_data (file, NULL), 1, size, out), ==, size);
+  g_assert_no_errno (fclose (out));
   return path;
 }
 
@@ -65,10 +69,10 @@ void
 thr_test_assert_message (const GPtrArray *messages, const char *pattern)
 {
   for (guint i = 0; i < messages->len; i++)
-    {
-      if (g_pattern_match_simple (pattern, g_ptr_array_index (messages, i)))
-        return;
-      g_test_message ("Not it: %s", (const char *) g_ptr_array_index (messages, i));
-    }
+    if (g_pattern_match_simple (pattern, g_ptr_array_index (messages, i)))
+      return;
+
+  for (guint i = 0; i < messages->len; i++)
+    g_test_message ("Given: %s", (const char *) g_ptr_array_index (messages, i));
   g_error ("No message matches “%s”", pattern);
 }

@@ -158,8 +158,8 @@ test_time_options (void)
 
       add_time_shift (dat, flags, 5);
       thr_test_dat_add_option (dat, THR_DAT_ID_TSC_TO_NS);
-      thr_test_dat_append_number (dat, 4, 3000000001);
-      thr_test_dat_append_number (dat, 4, 31);
+      thr_test_dat_append_number (dat, 4, 2000000001);
+      thr_test_dat_append_number (dat, 4, 30);
       thr_test_dat_append_number (dat, 8, 12345);
       thr_test_dat_add_option (dat, THR_DAT_ID_DATE);
       thr_test_dat_append_string (dat, "0x6637339ce59d8");
