@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/track/owner.h"
+#include "core/track/pyramid.h"
 
 #define THR_SAMPLE_NONE G_MAXUINT32
 
@@ -21,12 +22,21 @@ typedef enum
   THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
 } ThrCounterKind;
 
-typedef struct
+/* A sample's value, as its counter's `value_kind` says. */
+typedef union
 {
-  double min, max;
-} ThrValueRange;
+  gint64 as_signed;
+  guint64 as_unsigned;
+  double as_real;
+} ThrNumber;
 
-typedef struct _ThrPyramid ThrPyramid;
+static inline double
+thr_number_to_real (ThrNumber number, ThrValueKind kind)
+{
+  if (kind == THR_VALUE_SIGNED)
+    return (double) number.as_signed;
+  return kind == THR_VALUE_UNSIGNED ? (double) number.as_unsigned : number.as_real;
+}
 
 typedef struct
 {
@@ -42,7 +52,7 @@ typedef struct
   ThrEntryId *entries; /* NULL if it is polled */
   ThrTime *times;      /* NULL unless it is polled */
   ThrValueKind value_kind;
-  guint64 *values;
+  ThrNumber *values;
   ThrPyramid *pyramid;
 } ThrCounter;
 
@@ -65,7 +75,11 @@ thr_counter_get_entry (const ThrCounter *self, guint32 sample)
 ThrValue thr_counter_get_value (const ThrCounter *self, guint32 sample);
 
 /* For drawing. It is always finite. */
-double thr_counter_get_real (const ThrCounter *self, guint32 sample);
+static inline double
+thr_counter_get_real (const ThrCounter *self, guint32 sample)
+{
+  return thr_number_to_real (self->values[sample], self->value_kind);
+}
 
 /* Of the samples from @first up to, but not including, @last, in logarithmic time. */
 ThrValueRange thr_counter_get_range (const ThrCounter *self, guint32 first, guint32 last);

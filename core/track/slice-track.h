@@ -7,7 +7,8 @@
 
 #define THR_SLICE_NONE G_MAXUINT32
 
-/* In the order in which an owner's tracks are sorted. */
+/* In the order in which an owner's tracks are sorted. Where the input does not say which
+ * thread logged an event, its CPU owns the slice. */
 typedef enum
 {
   THR_SLICE_IRQ,      /* a CPU's */
@@ -71,6 +72,12 @@ ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 
 /* The number of slices at @depth that start before @time. It is at least @known, and
  * the closer to that, the quicker this is. */
 guint32 thr_slice_track_count_before (const ThrSliceTrack *self, guint32 depth, ThrTime time, guint32 known);
+
+/* Likewise, of those whose first entry is before @entry. */
+guint32 thr_slice_track_count_before_entry (const ThrSliceTrack *self,
+                                            guint32 depth,
+                                            ThrEntryId entry,
+                                            guint32 known);
 
 /* The slice at @depth that covers @time, else the closest that comes within
  * @tolerance of it, else THR_SLICE_NONE. */

@@ -1,0 +1,49 @@
+/* Finds the spans of a thread that each pixel column shows. */
+
+#include "core/query/lanes/state-lane.h"
+
+#include "core/track/search.h"
+
+/* A sleep, a wait and a loss are all that come between two runs, unless losses cut
+ * one wait after another. */
+#define MAX_SPANS_BETWEEN_RUNS 8
+
+/* The last run from @first to @last, else @last. */
+static guint32
+choose_span (const ThrThreadSpans *spans, guint32 first, guint32 last)
+{
+  for (guint32 back = 0; back <= MIN (last - first, MAX_SPANS_BETWEEN_RUNS); back++)
+    if (spans->state[last - back] == THR_THREAD_RUNNING)
+      return last - back;
+  return last;
+}
+
+void
+thr_state_lane_fill (const ThrThreadStates *states,
+                     ThrTaskId task,
+                     const ThrPixelGrid *grid,
+                     ThrStatePixel *pixels)
+{
+  const ThrThreadSpans *spans = &states->threads[task];
+  guint32 n_before = thr_search_from (spans->start, spans->length, 0, grid->entries[0], thr_entry_is_before);
+
+  for (guint x = 0; x < grid->width; x++)
+    {
+      guint32 n_started =
+          thr_search_from (spans->start, spans->length, n_before, grid->entries[x + 1], thr_entry_is_before);
+
+      if (n_started == 0 || grid->times[x] > states->trace->end)
+        pixels[x] = (ThrStatePixel){ THR_SPAN_NONE, THR_THREAD_ABSENT, THR_THREAD_ABSENT };
+      else
+        {
+          /* The span from before reaches into the column, unless it ends on its very edge. */
+          gboolean reaches_in = n_before > 0
+                                && (n_before == n_started
+                                    || states->trace->entries.time[spans->start[n_before]] > grid->times[x]);
+          guint32 span = choose_span (spans, n_before - reaches_in, n_started - 1);
+
+          pixels[x] = (ThrStatePixel){ span, spans->state[span], spans->state[n_started - 1] };
+        }
+      n_before = n_started;
+    }
+}

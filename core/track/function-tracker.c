@@ -1,0 +1,212 @@
+/* Turns function_graph's entries and exits into nested slices of their thread.
+ *
+ * Binary formats give a call's times in its exit. Text gives a `duration` instead, and
+ * a call that makes no others is then a single entry that has one. */
+
+#include "core/track/tracker.h"
+
+/* The kernel's own stack of calls is shorter, so a jump past this is damage. */
+#define MAX_DEPTH_JUMP 128
+
+/* Text rounds times to microseconds. */
+#define ROUNDING 1000
+
+/* The longest that an exit is logged after its rettime, interrupts included. */
+#define MAX_LOGGING_DELAY (THR_NS_PER_SECOND / 1000)
+
+#define TIME_UNKNOWN (-1)
+
+enum
+{
+  FIELD_FUNCTION,
+  FIELD_DEPTH,
+  FIELD_DURATION,
+  FIELD_CALL_TIME,
+  FIELD_RETURN_TIME,
+};
+
+typedef struct
+{
+  ThrTracker parent;
+  ThrStringPool *address_ids; /* looking a symbol up is slow, so each is done once */
+  GArray *name_ids;           /* by those ids */
+  ThrTime *busy_until;        /* by slot: the latest time of any call placed by its duration */
+} FunctionTracker;
+
+static guint32
+look_up_name_id (ThrTracker *self, const ThrEvent *event)
+{
+  ThrText name = thr_record_get_symbol (event->record, event->fields[FIELD_FUNCTION], self->scratch);
+
+  return thr_tracker_get_name_id (self, name.length > 0 ? name : THR_TEXT ("[unknown]"));
+}
+
+static guint32
+get_name_id (FunctionTracker *self, const ThrEvent *event)
+{
+  const gint64 key[] = { thr_event_get_int (event, FIELD_FUNCTION, 0), event->type->source->index };
+  guint32 id;
+
+  if (key[0] == 0)
+    return look_up_name_id (&self->parent, event);
+
+  id = thr_string_pool_intern (self->address_ids, (ThrText){ (const char *) key, sizeof key });
+  if (id == self->name_ids->len)
+    {
+      guint32 name_id = look_up_name_id (&self->parent, event);
+
+      g_array_append_val (self->name_ids, name_id);
+    }
+  return g_array_index (self->name_ids, guint32, id);
+}
+
+static guint32
+get_depth (const ThrEvent *event, const ThrSliceBuilder *calls, guint32 fallback)
+{
+  gint64 depth = thr_event_get_int (event, FIELD_DEPTH, -1);
+
+  return depth >= 0 && depth <= MAX (thr_slice_builder_get_depth (calls), MAX_DEPTH_JUMP) ? depth : fallback;
+}
+
+static ThrTime
+get_time (const ThrEvent *event, guint field)
+{
+  gint64 time = thr_event_get_int (event, field, TIME_UNKNOWN);
+
+  return time >= 0 && time <= THR_TIME_MAX ? time : TIME_UNKNOWN;
+}
+
+static ThrTime
+get_exit_duration (const ThrEvent *event)
+{
+  ThrTime called = get_time (event, FIELD_CALL_TIME);
+  ThrTime returned = get_time (event, FIELD_RETURN_TIME);
+
+  return called > 0 && returned >= called ? returned - called : get_time (event, FIELD_DURATION);
+}
+
+/* The kernel takes rettime from its local clock, whichever the trace has. It is only
+ * believed if it falls between @earliest and the exit. */
+static ThrTime
+get_return_time (const ThrEvent *event, ThrTime earliest)
+{
+  ThrTime returned = get_time (event, FIELD_RETURN_TIME);
+
+  if (returned == TIME_UNKNOWN
+      || __builtin_add_overflow (returned, event->type->source->time_offset, &returned))
+    return TIME_UNKNOWN;
+  return returned >= MAX (earliest - ROUNDING, 0) && returned <= event->time + ROUNDING ? returned
+                                                                                        : TIME_UNKNOWN;
+}
+
+/* Calls that share a rounded time keep their lengths and follow each other. */
+static void
+place_by_duration (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, ThrTime duration)
+{
+  ThrTime *busy_until = &self->busy_until[thr_tracker_get_slot (&self->parent, calls->last_entry)];
+  ThrTime start, end;
+
+  thr_slice_builder_get_times (calls, depth, &start, &end);
+  thr_slice_builder_set_times (calls, depth, start, duration);
+  *busy_until = CLAMP (start + duration, *busy_until, THR_TIME_MAX);
+}
+
+static void
+on_call (ThrTracker *tracker, const ThrEvent *event)
+{
+  FunctionTracker *self = (FunctionTracker *) tracker;
+  ThrSliceBuilder *calls = thr_tracker_get_slices (tracker, THR_SLICE_FUNCTION, event->entry);
+  guint32 depth = get_depth (event, calls, thr_slice_builder_get_depth (calls));
+  ThrTime duration = get_time (event, FIELD_DURATION);
+
+  thr_slice_builder_cut (calls, depth, calls->last_entry);
+  thr_slice_builder_push_at (calls, depth, get_name_id (self, event), event->entry);
+  thr_slice_builder_set_times (
+      calls, depth, MAX (event->time, self->busy_until[thr_tracker_get_slot (tracker, event->entry)]), 0);
+
+  if (duration != TIME_UNKNOWN)
+    {
+      thr_slice_builder_pop (calls, event->entry);
+      place_by_duration (self, calls, depth, duration);
+    }
+}
+
+static void
+end_call (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, const ThrEvent *event)
+{
+  ThrTime entered = self->parent.trace->entries.time[thr_slice_builder_get_last (calls, depth)->start];
+  ThrTime returned = get_return_time (event, entered);
+  ThrTime duration = get_exit_duration (event);
+
+  thr_slice_builder_pop (calls, event->entry);
+  if (duration == TIME_UNKNOWN)
+    return;
+
+  if (returned != TIME_UNKNOWN)
+    thr_slice_builder_set_times (calls, depth, returned - duration, duration);
+  else
+    place_by_duration (self, calls, depth, duration);
+}
+
+/* Its entry was lost or came before the trace, or only exits were recorded. */
+static void
+add_call_from_exit (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, const ThrEvent *event)
+{
+  ThrTime returned = get_return_time (event, event->time - MAX_LOGGING_DELAY);
+  ThrTime duration = get_exit_duration (event);
+  ThrTime start, previous_end;
+
+  if (duration == TIME_UNKNOWN)
+    return;
+  if (returned == TIME_UNKNOWN)
+    returned = event->time;
+
+  thr_slice_builder_get_times (calls, depth, &start, &previous_end);
+  start = MAX (returned - duration, previous_end);
+  thr_slice_builder_push_at (calls, depth, get_name_id (self, event), event->entry);
+  thr_slice_builder_pop (calls, event->entry);
+  thr_slice_builder_set_times (calls, depth, start, MAX (returned - start, 0));
+}
+
+static void
+on_return (ThrTracker *tracker, const ThrEvent *event)
+{
+  FunctionTracker *self = (FunctionTracker *) tracker;
+  ThrSliceBuilder *calls = thr_tracker_get_slices (tracker, THR_SLICE_FUNCTION, event->entry);
+  guint32 depth = get_depth (event, calls, MAX (thr_slice_builder_get_depth (calls), 1) - 1);
+
+  thr_slice_builder_cut (calls, depth + 1, calls->last_entry);
+  if (thr_slice_builder_get_depth (calls) == depth + 1)
+    end_call (self, calls, depth, event);
+  else
+    add_call_from_exit (self, calls, depth, event);
+}
+
+static void
+start (ThrTracker *tracker)
+{
+  FunctionTracker *self = (FunctionTracker *) tracker;
+
+  self->address_ids = thr_string_pool_new ();
+  self->name_ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->busy_until = g_new0 (ThrTime, thr_tracker_count_slots (tracker));
+}
+
+static void
+finish (ThrTracker *tracker)
+{
+  FunctionTracker *self = (FunctionTracker *) tracker;
+
+  thr_string_pool_free (self->address_ids);
+  g_array_unref (self->name_ids);
+  g_free (self->busy_until);
+}
+
+static const ThrSubscription subscriptions[] = {
+  { "funcgraph_entry", on_call, { "func", "depth", "duration" } },
+  { "funcgraph_exit", on_return, { "func", "depth", "duration", "calltime", "rettime" } },
+  { NULL },
+};
+
+const ThrTrackerClass thr_function_tracker = { THR_TRACKS_FUNCTIONS, subscriptions, sizeof (FunctionTracker),
+                                               start, finish };

@@ -1,0 +1,47 @@
+/* Finds a trace's gaps among its entries. */
+
+#include "core/track/losses.h"
+
+GArray *
+thr_losses_find (const ThrTrace *trace)
+{
+  const ThrEntries *entries = &trace->entries;
+  GArray *losses = g_array_new (FALSE, FALSE, sizeof (ThrLoss));
+  g_autofree ThrEntryId *last_entries = NULL;
+  g_autofree gint64 *n_gaps_left = NULL;
+
+  if (trace->gaps->len == 0)
+    return losses;
+
+  last_entries = g_new (ThrEntryId, trace->n_streams);
+  n_gaps_left = g_new0 (gint64, trace->n_streams);
+  for (guint i = 0; i < trace->n_streams; i++)
+    last_entries[i] = THR_ENTRY_NONE;
+  for (guint i = 0; i < trace->gaps->len; i++)
+    n_gaps_left[g_array_index (trace->gaps, ThrGap, i).stream]++;
+
+  for (ThrEntryId entry = 0; entry < entries->length; entry++)
+    {
+      ThrStreamId stream = entries->stream[entry];
+
+      if (G_UNLIKELY (entries->detail[entry] & THR_DETAIL_AFTER_GAP))
+        {
+          ThrLoss loss = { stream, last_entries[stream], entry };
+
+          g_array_append_val (losses, loss);
+          n_gaps_left[stream]--;
+        }
+      last_entries[stream] = entry;
+    }
+
+  /* A gap that no entry follows lasts to the end. */
+  for (guint stream = 0; stream < trace->n_streams; stream++)
+    if (n_gaps_left[stream] > 0)
+      {
+        ThrLoss loss = { stream, last_entries[stream], entries->length };
+
+        g_array_append_val (losses, loss);
+      }
+
+  return losses;
+}

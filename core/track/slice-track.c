@@ -1,0 +1,118 @@
+/* Reads and searches the rows of a slice track. */
+
+#include "core/track/slice-track.h"
+
+#include "core/track/search.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *category;
+  const char *label;
+} kinds[] = {
+  [THR_SLICE_IRQ] = { "irq", N_ ("Interrupt") },
+  [THR_SLICE_SOFTIRQ] = { "softirq", N_ ("Soft interrupt") },
+  [THR_SLICE_FLAG] = { "marker", N_ ("Marker") },
+  [THR_SLICE_MARKER] = { "marker", N_ ("Slice") },
+  [THR_SLICE_SYSCALL] = { "syscall", N_ ("System call") },
+  [THR_SLICE_FUNCTION] = { "function", N_ ("Function call") },
+  [THR_SLICE_ASYNC] = { "marker", N_ ("Async slice") },
+};
+
+void
+thr_slice_track_free (ThrSliceTrack *self)
+{
+  for (guint32 depth = 0; depth < self->n_rows; depth++)
+    {
+      g_free (self->rows[depth].slices);
+      g_free (self->rows[depth].times);
+    }
+  g_free (self->rows);
+  g_free (self->name);
+  g_ptr_array_unref (self->names);
+  g_free (self);
+}
+
+ThrSlice
+thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
+{
+  const ThrSliceRow *row = &self->rows[depth];
+  const ThrPackedSlice *packed = &row->slices[index];
+  const ThrTime *entry_times = self->trace->entries.time;
+  ThrSlice slice = {
+    .name = g_ptr_array_index (self->names, packed->name_id),
+    .name_id = packed->name_id,
+    .start = row->times != NULL ? row->times[(gsize) index * 2] : entry_times[packed->start],
+    .end = row->times != NULL ? row->times[(gsize) index * 2 + 1] : entry_times[packed->end],
+    .ending = packed->ending,
+    .start_entry = packed->start,
+    .end_entry = packed->ending == THR_SLICE_CLOSED ? packed->end : THR_ENTRY_NONE,
+  };
+
+  if (slice.ending == THR_SLICE_OPEN)
+    slice.end = MAX (slice.start, self->trace->end);
+  return slice;
+}
+
+static gboolean
+starts_before_time (gconstpointer times, guint32 index, gint64 time)
+{
+  return ((const ThrTime *) times)[(gsize) index * 2] < time;
+}
+
+static gboolean
+starts_before_entry (gconstpointer slices, guint32 index, gint64 entry)
+{
+  return ((const ThrPackedSlice *) slices)[index].start < entry;
+}
+
+guint32
+thr_slice_track_count_before_entry (const ThrSliceTrack *self, guint32 depth, ThrEntryId entry, guint32 known)
+{
+  const ThrSliceRow *row = &self->rows[depth];
+
+  return thr_search_from (row->slices, row->length, known, entry, starts_before_entry);
+}
+
+guint32
+thr_slice_track_count_before (const ThrSliceTrack *self, guint32 depth, ThrTime time, guint32 known)
+{
+  const ThrSliceRow *row = &self->rows[depth];
+
+  if (row->times != NULL)
+    return thr_search_from (row->times, row->length, known, time, starts_before_time);
+  return thr_slice_track_count_before_entry (self, depth, thr_entries_find_time (&self->trace->entries, time),
+                                             known);
+}
+
+guint32
+thr_slice_track_find (const ThrSliceTrack *self, guint32 depth, ThrTime time, ThrTime tolerance)
+{
+  guint32 n_started;
+  ThrTime since_previous = G_MAXINT64;
+  ThrTime until_next = G_MAXINT64;
+
+  time = CLAMP (time, -THR_TIME_MAX, THR_TIME_MAX);
+  n_started = thr_slice_track_count_before (self, depth, time + 1, 0);
+  if (n_started > 0)
+    since_previous = time - thr_slice_track_get (self, depth, n_started - 1).end;
+  if (n_started < self->rows[depth].length)
+    until_next = thr_slice_track_get (self, depth, n_started).start - time;
+
+  if (MIN (since_previous, until_next) > tolerance)
+    return THR_SLICE_NONE;
+  return since_previous <= until_next ? n_started - 1 : n_started;
+}
+
+const char *
+thr_slice_kind_get_category (ThrSliceKind kind)
+{
+  return kinds[kind].category;
+}
+
+const char *
+thr_slice_kind_get_label (ThrSliceKind kind)
+{
+  return _ (kinds[kind].label);
+}

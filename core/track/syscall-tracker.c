@@ -1,0 +1,157 @@
+/* Turns system calls into slices of their thread. A call can be recorded twice, in either
+ * order: by name as sys_enter_X, and by number as sys_enter. The named events win. */
+
+#include "core/track/syscall-names.h"
+#include "core/track/tracker.h"
+
+#define NUMBER_UNKNOWN G_MININT64
+
+enum
+{
+  FIELD_NUMBER,
+};
+
+typedef enum
+{
+  FORM_RAW = 1 << 0,
+  FORM_NAMED = 1 << 1,
+} Form;
+
+/* A thread's last call. */
+typedef struct
+{
+  gint64 number;
+  guint8 entered; /* the Forms in which it has */
+  guint8 exited;
+} Call;
+
+typedef struct
+{
+  ThrTracker parent;
+  Call *calls; /* by slot */
+} SyscallTracker;
+
+static Call *
+get_call (ThrTracker *self, const ThrEvent *event)
+{
+  return &((SyscallTracker *) self)->calls[thr_tracker_get_slot (self, event->entry)];
+}
+
+static guint32
+get_raw_name_id (ThrTracker *self, const ThrEvent *event, gint64 number)
+{
+  const char *name = thr_syscall_find_name (event->type->source->architecture, number);
+
+  if (name != NULL)
+    return thr_tracker_get_name_id (self, thr_text_from_string (name));
+
+  g_string_assign (self->scratch, "syscall");
+  if (number != NUMBER_UNKNOWN)
+    {
+      g_string_append_c (self->scratch, ' ');
+      thr_string_append_signed (self->scratch, number);
+    }
+  return thr_tracker_get_name_id (self, (ThrText){ self->scratch->str, self->scratch->len });
+}
+
+static guint32
+get_own_name_id (ThrTracker *self, const ThrEvent *event, const char *prefix)
+{
+  return thr_tracker_get_name_id (self, thr_text_from_string (event->type->name + strlen (prefix)));
+}
+
+static gboolean
+is_twin (const Call *call, Form form, gint64 number)
+{
+  return !(call->entered & form)
+         && (call->number == number || call->number == NUMBER_UNKNOWN || number == NUMBER_UNKNOWN);
+}
+
+static void
+enter (ThrTracker *self, const ThrEvent *event, Form form)
+{
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  gint64 number = thr_event_get_int (event, FIELD_NUMBER, NUMBER_UNKNOWN);
+  Call *call = get_call (self, event);
+
+  if (thr_slice_builder_get_depth (slices) > 0 && is_twin (call, form, number))
+    {
+      call->entered |= form;
+      if (form == FORM_NAMED)
+        thr_slice_builder_restart (slices, 0, get_own_name_id (self, event, "sys_enter_"), event->entry);
+      return;
+    }
+
+  *call = (Call){ .number = number, .entered = form };
+  thr_slice_builder_cut (slices, 0, slices->last_entry);
+  thr_slice_builder_push (slices,
+                          form == FORM_NAMED ? get_own_name_id (self, event, "sys_enter_")
+                                             : get_raw_name_id (self, event, number),
+                          event->entry);
+}
+
+static void
+on_raw_enter (ThrTracker *self, const ThrEvent *event)
+{
+  enter (self, event, FORM_RAW);
+}
+
+static void
+on_named_enter (ThrTracker *self, const ThrEvent *event)
+{
+  enter (self, event, FORM_NAMED);
+}
+
+/* Its number proves nothing: after rt_sigreturn it is -1. */
+static void
+on_raw_exit (ThrTracker *self, const ThrEvent *event)
+{
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  Call *call = get_call (self, event);
+
+  if (thr_slice_builder_get_depth (slices) == 0)
+    *call = (Call){ 0 };
+  call->exited |= FORM_RAW;
+  thr_slice_builder_pop (slices, event->entry);
+}
+
+static void
+on_named_exit (ThrTracker *self, const ThrEvent *event)
+{
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  Call *call = get_call (self, event);
+
+  if (!(call->entered & FORM_NAMED))
+    thr_slice_builder_pop (slices, event->entry);
+  else if (thr_slice_builder_get_last (slices, 0)->name_id != get_own_name_id (self, event, "sys_exit_"))
+    thr_slice_builder_cut (slices, 0, slices->last_entry);
+  else if (call->exited == FORM_RAW)
+    thr_slice_builder_close (slices, 0, THR_SLICE_CLOSED, event->entry);
+  else
+    thr_slice_builder_pop (slices, event->entry);
+
+  *call = (Call){ 0 };
+}
+
+static void
+start (ThrTracker *self)
+{
+  ((SyscallTracker *) self)->calls = g_new0 (Call, thr_tracker_count_slots (self));
+}
+
+static void
+finish (ThrTracker *self)
+{
+  g_free (((SyscallTracker *) self)->calls);
+}
+
+static const ThrSubscription subscriptions[] = {
+  { "sys_enter", on_raw_enter, { "id" } },
+  { "sys_exit", on_raw_exit },
+  { "sys_enter_*", on_named_enter, { "__syscall_nr" } },
+  { "sys_exit_*", on_named_exit },
+  { NULL },
+};
+
+const ThrTrackerClass thr_syscall_tracker = { THR_TRACKS_SYSCALLS, subscriptions, sizeof (SyscallTracker),
+                                              start, finish };

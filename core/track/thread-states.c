@@ -1,0 +1,155 @@
+/* Holds the spans of all threads, and answers questions about them. */
+
+#include "core/track/thread-states.h"
+
+#include "core/track/scheduler.h"
+#include "core/track/search.h"
+
+#include <glib/gi18n.h>
+
+/* A wake-up that races with a switch is logged within this many entries of it. */
+#define RACE_DISTANCE 4096
+
+static void
+thread_states_clear (gpointer data)
+{
+  ThrThreadStates *self = data;
+
+  for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
+    {
+      g_free (self->threads[task].start);
+      g_free (self->threads[task].state);
+    }
+  g_free (self->threads);
+  thr_trace_unref (self->trace);
+}
+
+ThrThreadStates *
+thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrThreadStates) self = g_atomic_rc_box_new0 (ThrThreadStates);
+
+  self->trace = thr_trace_ref (trace);
+  self->threads = g_new0 (ThrThreadSpans, trace->n_tasks);
+  if (!thr_scheduler_replay (trace, self->threads, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+ThrThreadStates *
+thr_thread_states_ref (ThrThreadStates *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+thr_thread_states_unref (ThrThreadStates *self)
+{
+  g_atomic_rc_box_release_full (self, thread_states_clear);
+}
+
+ThrThreadSpan
+thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span)
+{
+  const ThrThreadSpans *spans = &self->threads[task];
+  const ThrTrace *trace = self->trace;
+  ThrEntryId start = spans->start[span];
+  ThrEntryId end = span + 1 < spans->length ? spans->start[span + 1] : THR_ENTRY_NONE;
+
+  return (ThrThreadSpan){
+    .state = spans->state[span],
+    .start = trace->entries.time[start],
+    .end = end != THR_ENTRY_NONE ? trace->entries.time[end] : trace->end,
+    .start_entry = start,
+    .end_entry = end,
+    .cpu = thr_trace_get_entry_cpu (trace, start),
+  };
+}
+
+guint32
+thr_thread_states_find (const ThrThreadStates *self, ThrTaskId task, ThrTime time)
+{
+  const ThrThreadSpans *spans = &self->threads[task];
+  ThrEntryId next_entry;
+  guint32 n_started;
+
+  if (time > self->trace->end)
+    return THR_SPAN_NONE;
+
+  next_entry = thr_entries_find_time (&self->trace->entries, time + 1);
+  n_started = thr_search_from (spans->start, spans->length, 0, next_entry, thr_entry_is_before);
+  return n_started > 0 ? n_started - 1 : THR_SPAN_NONE;
+}
+
+static ThrRole
+get_role (const ThrThreadStates *self, ThrEntryId entry)
+{
+  return thr_trace_get_entry_type (self->trace, entry)->role;
+}
+
+/* The last wake event of @task from @first up to, but not including, @last. */
+static ThrEntryId
+find_last_wake (const ThrThreadStates *self, ThrTaskId task, ThrEntryId first, ThrEntryId last)
+{
+  for (ThrEntryId entry = last; entry-- > first;)
+    if (self->trace->entries.subject[entry] == task && thr_role_is_wake (get_role (self, entry)))
+      return entry;
+  return THR_ENTRY_NONE;
+}
+
+/* If the thread was woken on its way off a CPU, the wait starts at the switch or at a
+ * sched_wakeup that the kernel logs on the waker's behalf. The waker is in the earlier event. */
+static ThrEntryId
+find_wake_of_wait (const ThrThreadStates *self, ThrTaskId task, guint32 span)
+{
+  const ThrThreadSpans *spans = &self->threads[task];
+  ThrEntryId start = spans->start[span];
+  ThrRole role = get_role (self, start);
+  ThrEntryId earlier;
+
+  if (role == THR_ROLE_SWITCH)
+    return find_last_wake (self, task, span >= 1 ? spans->start[span - 1] : 0, start);
+  if (role != THR_ROLE_WAKEUP || span < 2 || spans->state[span - 2] != THR_THREAD_RUNNING
+      || start - spans->start[span - 1] > RACE_DISTANCE)
+    return start;
+
+  earlier =
+      find_last_wake (self, task, MAX (spans->start[span - 2], start - MIN (start, RACE_DISTANCE)), start);
+  return earlier != THR_ENTRY_NONE && get_role (self, earlier) == THR_ROLE_WAKING ? earlier : start;
+}
+
+ThrEntryId
+thr_thread_states_find_wake (const ThrThreadStates *self, ThrTaskId task, guint32 span)
+{
+  const ThrThreadSpans *spans = &self->threads[task];
+  guint32 wait = span;
+
+  switch (spans->state[span])
+    {
+    case THR_THREAD_RUNNING:
+      wait = span > 0 ? span - 1 : span;
+      break;
+    case THR_THREAD_SLEEPING:
+    case THR_THREAD_BLOCKED:
+    case THR_THREAD_STOPPED:
+      wait = span + 1 < spans->length ? span + 1 : span;
+      break;
+    default:
+      break;
+    }
+
+  return spans->state[wait] == THR_THREAD_RUNNABLE ? find_wake_of_wait (self, task, wait) : THR_ENTRY_NONE;
+}
+
+const char *
+thr_thread_state_get_label (ThrThreadState state)
+{
+  static const char *const labels[THR_N_THREAD_STATES] = {
+    [THR_THREAD_ABSENT] = N_ ("Exited"),       [THR_THREAD_UNKNOWN] = N_ ("Unknown"),
+    [THR_THREAD_RUNNING] = N_ ("Running"),     [THR_THREAD_RUNNABLE] = N_ ("Runnable"),
+    [THR_THREAD_PREEMPTED] = N_ ("Preempted"), [THR_THREAD_SLEEPING] = N_ ("Sleeping"),
+    [THR_THREAD_BLOCKED] = N_ ("Blocked"),     [THR_THREAD_STOPPED] = N_ ("Stopped"),
+  };
+
+  return _ (labels[state]);
+}
