@@ -6,3 +6,6 @@
 
 ThrExitStatus thr_info_command (ThrInvocation *invocation);
 ThrExitStatus thr_report_command (ThrInvocation *invocation);
+ThrExitStatus thr_tasks_command (ThrInvocation *invocation);
+ThrExitStatus thr_counters_command (ThrInvocation *invocation);
+ThrExitStatus thr_slices_command (ThrInvocation *invocation);

@@ -15,6 +15,9 @@ static const struct
 } commands[] = {
   { "info", thr_info_command, N_ ("Sum up a trace") },
   { "report", thr_report_command, N_ ("Print, search or count its events") },
+  { "tasks", thr_tasks_command, N_ ("List its processes and threads") },
+  { "counters", thr_counters_command, N_ ("List its counters, or plot a field") },
+  { "slices", thr_slices_command, N_ ("List its marker slices, interrupts, system calls and function calls") },
 };
 
 static void
