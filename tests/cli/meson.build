@@ -1,0 +1,15 @@
+cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies: core)
+
+foreach name : [
+  'info-and-report',
+]
+  test(
+    'cli-' + name,
+    executable('test-' + name, 'test-' + name + '.c', link_with: cli_test_support, dependencies: core),
+    depends: thresher_cli,
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,4 @@
+core_tests += {
+  'base': {'sources': files('test-base.c')},
+  'input': {'sources': files('test-input.c')},
+}

@@ -1,0 +1,4 @@
+core_tests += {
+  'assembly': {'sources': files('test-assembly.c')},
+  'merge': {'sources': files('test-merge.c')},
+}
