@@ -2,7 +2,7 @@
 
 #include "tests/core/dat/checks.h"
 
-#include <stdio.h>
+#include <glib/gstdio.h>
 
 ThrTrace *
 thr_test_dat_try_load (GBytes *file, GError **error)
@@ -41,20 +41,32 @@ thr_test_dat_make (const ThrTestDatShape *shape, guint n_cpus, guint n_events)
   return thr_test_dat_finish (dat);
 }
 
-char *
-thr_test_dat_save (GBytes *file)
+static void
+remove_file (gpointer path)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), "trace.dat", NULL);
-  gsize size = g_bytes_get_size (file);
-  FILE *out;
+  g_unlink (path);
+  g_free (path);
+}
 
-  /* An existing file is rewritten in place, as a recorder does it. */
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
-  out = fopen (path, "w");
+const char *
+thr_test_dat_create_file (void)
+{
+  char *path = NULL;
+
+  g_assert_true (g_close (g_file_open_tmp ("thresher-XXXXXX.dat", &path, NULL), NULL));
+  g_test_queue_destroy (remove_file, path);
+  return path;
+}
+
+void
+thr_test_dat_save (GBytes *file, const char *path)
+{
+  gsize size = g_bytes_get_size (file);
+  FILE *out = fopen (path, "w");
+
   g_assert_nonnull (out);
   g_assert_cmpuint (fwrite (g_bytes_get_data (file, NULL), 1, size, out), ==, size);
   g_assert_no_errno (fclose (out));
-  return path;
 }
 
 gint64

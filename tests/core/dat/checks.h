@@ -14,8 +14,11 @@ ThrTrace *thr_test_dat_finish_and_load (ThrTestDat *dat);
 /* A file of thr_test_dat_fill() at the top level. */
 GBytes *thr_test_dat_make (const ThrTestDatShape *shape, guint n_cpus, guint n_events);
 
-/* Writes @file in the test's own folder, and returns its path. */
-char *thr_test_dat_save (GBytes *file);
+/* The path of an empty file that lasts until the test function returns. */
+const char *thr_test_dat_create_file (void);
+
+/* Rewrites the file at @path in place, as a recorder does. */
+void thr_test_dat_save (GBytes *file, const char *path);
 
 /* The `value` of a test/sample, or -1. */
 gint64 thr_test_dat_get_value (ThrRecordReader *reader, ThrEntryId entry);

@@ -4,6 +4,14 @@
 
 #include <trace-cmd.h>
 
+/* The library leaks the name of a clock as it opens some files. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable()
+#define __lsan_enable()
+#endif
+
 typedef struct tracecmd_input Oracle;
 
 static Oracle *
@@ -45,17 +53,21 @@ compare (gconstpointer path)
   g_autoptr (ThrTrace) trace = thr_load_file (path, NULL, &error);
   g_autoptr (ThrRecordReader) reader = NULL;
   g_autofree Oracle **oracles = NULL;
-  Oracle *top = tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
   guint64 n_lost = 0;
+  Oracle *top;
 
   g_assert_no_error (error);
-  g_assert_nonnull (top);
+
   g_assert_cmpuint (trace->entries.length, >, 0);
   g_assert_true (trace->warnings->len == 0 || trace->gaps->len > 0);
 
+  __lsan_disable ();
+  top = tracecmd_open (path, TRACECMD_FL_LOAD_NO_PLUGINS);
+  g_assert_nonnull (top);
   oracles = g_new0 (Oracle *, trace->n_buffers);
   for (guint i = 0; i < trace->n_buffers; i++)
     oracles[i] = open_buffer (top, trace->buffers[i].name);
+  __lsan_enable ();
 
   reader = thr_record_reader_new (trace);
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
@@ -83,8 +95,7 @@ static void
 test_converted (gconstpointer version)
 {
   g_autofree char *program = g_find_program_in_path ("trace-cmd");
-  g_autoptr (GBytes) nothing = g_bytes_new_static ("", 0);
-  g_autofree char *path = thr_test_dat_save (nothing);
+  const char *path = thr_test_dat_create_file ();
   g_autoptr (GSubprocess) converter = NULL;
 
   if (program == NULL)
@@ -104,8 +115,9 @@ static void
 compare_built (ThrTestDat *dat)
 {
   g_autoptr (GBytes) file = thr_test_dat_finish (dat);
-  g_autofree char *path = thr_test_dat_save (file);
+  const char *path = thr_test_dat_create_file ();
 
+  thr_test_dat_save (file, path);
   compare (path);
 }
 
@@ -183,7 +195,7 @@ add_file_test (const char *file, GTestDataFunc func)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
 
   add_file_test ("small.dat", test_recording);
   add_file_test ("instances-no-symbols.dat", test_recording);

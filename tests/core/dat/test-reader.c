@@ -303,8 +303,8 @@ static void
 test_overwritten (gconstpointer shape)
 {
   g_autoptr (GBytes) file = thr_test_dat_make (shape, 2, 2000);
-  g_autofree char *path = thr_test_dat_save (file);
-  g_autoptr (ThrTrace) trace = thr_load_file (path, NULL, NULL);
+  const char *path = thr_test_dat_create_file ();
+  g_autoptr (ThrTrace) trace = NULL;
   g_autoptr (ThrTestDat) dat = thr_test_dat_new (shape);
   g_autoptr (GPtrArray) replacements = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
 
@@ -314,13 +314,15 @@ test_overwritten (gconstpointer shape)
   g_ptr_array_add (replacements, thr_test_dat_finish (dat));
   g_ptr_array_add (replacements, g_bytes_new_static ("", 0));
 
+  thr_test_dat_save (file, path);
+  trace = thr_load_file (path, NULL, NULL);
   g_assert_cmpuint (trace->entries.length, ==, 4000);
   for (guint i = 0; i < replacements->len; i++)
     {
       g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
       g_autoptr (GString) info = g_string_new (NULL);
 
-      g_free (thr_test_dat_save (g_ptr_array_index (replacements, i)));
+      thr_test_dat_save (g_ptr_array_index (replacements, i), path);
       g_assert_true (thr_trace_has_changed_files (trace));
       for (guint entry = 0; entry < trace->entries.length; entry++)
         {
@@ -336,7 +338,7 @@ test_overwritten (gconstpointer shape)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
 
   thr_test_dat_add_for_shapes ("/dat/entries", test_entries);
   thr_test_dat_add_for_shapes ("/dat/many-pages", test_many_pages);
