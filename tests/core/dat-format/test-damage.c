@@ -150,6 +150,39 @@ test_huge_text (void)
   g_assert_cmpstr (fixture_print (fixture), ==, "a=7");
 }
 
+static void
+test_huge_stack (void)
+{
+  g_autoptr (Fixture) fixture = fixture_new (FALSE, 4);
+  g_autofree char *name = g_strnfill (1 << 20, 'a');
+  g_autofree char *symbols = g_strconcat ("1 T ", name, NULL);
+
+  fixture_set_symbols (fixture, symbols);
+  fixture_define (fixture, "ftrace/kernel_stack", "unsigned long caller[],8,0,0", "");
+  for (gsize offset = 8; offset < sizeof fixture->data; offset += 4)
+    fixture_put (fixture, offset, 4, 1);
+
+  g_assert_true (g_str_has_prefix (fixture_print (fixture), "aaaa"));
+  g_assert_cmpuint (fixture->text->len, <, 5 << 20);
+}
+
+static void
+test_many_formats (void)
+{
+  g_autoptr (Fixture) fixture = fixture_new (FALSE, 8);
+  g_autofree char *spaces = g_strnfill (100000, ' ');
+  g_autofree char *format = g_strconcat ("\"%d\",", spaces, "REC->a", NULL);
+
+  for (guint i = 0; i < 50; i++)
+    {
+      fixture_define (fixture, "test/event", "int a,8,4,1", format);
+      fixture_put (fixture, 8, 4, 7);
+      if (i == 0)
+        g_assert_cmpstr (fixture_print (fixture), ==, "7");
+    }
+  g_assert_cmpstr (fixture_print (fixture), ==, "a=7");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -159,5 +192,7 @@ main (int argc, char **argv)
   g_test_add_func ("/damage/tables", test_tables);
   g_test_add_func ("/damage/nesting", test_nesting);
   g_test_add_func ("/damage/huge-text", test_huge_text);
+  g_test_add_func ("/damage/huge-stack", test_huge_stack);
+  g_test_add_func ("/damage/many-formats", test_many_formats);
   return g_test_run ();
 }

@@ -24,6 +24,7 @@ static const struct
   { "makes up a value for an enumerator that is not resolved", "__print_flags.*\\{[ (1<]*[A-Z]" },
   { "does not know the modes of a timer", "HRTIMER_MODE_" },
   { "ignores byte order in the family of a socket address", "%pIS" },
+  { "writes a mask of CPUs as a list", "__get_cpumask" },
   { "lets an operator reach into brackets", "^name: (timer_start|alarmtimer_\\w+|spi_setup|kvm_irq_line)\n" },
   { "divides in the branch of ?: that is not taken", "\\? 0 : .*/ REC->" },
   { "does not pad a value that has no name", "%-?\\d+s.*__print_symbolic" },

@@ -7,6 +7,12 @@
 #include "core/import/dat/format/state-letters.h"
 #include "core/import/dat/format/tracer-event.h"
 
+#include <stdatomic.h>
+
+/* Of all the print formats that are compiled, as a formatter can be much larger than its
+ * text. Every format of a distribution's kernel together makes under a tenth of this. */
+#define MAX_COMPILED_LENGTH (4 << 20)
+
 typedef struct
 {
   char *system; /* a GRefString, shared by neighbours */
@@ -28,6 +34,7 @@ struct _ThrDatCatalog
   GHashTable *formats; /* kernel id to Format */
   const Format *newest;
   const Format *sched_switch;
+  atomic_size_t compiled_length;
 };
 
 static void
@@ -128,6 +135,14 @@ thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id)
   return format != NULL ? (ThrText){ format->text, format->length } : THR_TEXT ("");
 }
 
+static ThrFormatter *
+compile (ThrDatCatalog *self, ThrText print_format, const ThrEventType *type)
+{
+  if (atomic_fetch_add (&self->compiled_length, print_format.length) > MAX_COMPILED_LENGTH)
+    return NULL;
+  return thr_formatter_new (print_format, type, &self->kernel);
+}
+
 ThrEventType *
 thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
 {
@@ -145,7 +160,7 @@ thr_dat_catalog_create_type (ThrDatCatalog *self, guint kernel_id)
 
   printer = g_new0 (Printer, 1);
   if (!thr_tracer_event_init (&printer->tracer_event, type))
-    printer->formatter = thr_formatter_new (format->description.print_format, type, &self->kernel);
+    printer->formatter = compile (self, format->description.print_format, type);
 
   type->importer_data = printer;
   type->free_importer_data = printer_free;

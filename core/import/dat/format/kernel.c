@@ -7,6 +7,9 @@
 /* The table gives no sizes. An address this far past a symbol is in a hole between sections. */
 #define MAX_SYMBOL_SIZE (1 << 20)
 
+/* Far longer than any symbol or trace_printk format. What follows it on a line is dropped. */
+#define MAX_LINE_LENGTH 4096
+
 /* Fills in @entry from the part of a line after the address. It may overwrite the line. */
 typedef gboolean (*ParseFunc) (char *rest, ThrAddressEntry *entry);
 
@@ -84,7 +87,7 @@ parse_table (GBytes *bytes, ParseFunc parse)
       ThrAddressEntry entry = { 0 };
 
       end = memchr (line, '\n', text + size + 1 - line);
-      *end = '\0';
+      line[MIN (end - line, MAX_LINE_LENGTH)] = '\0';
 
       /* A kernel that hides its addresses gives them all as 0. */
       line = parse_address (line, &entry.address);

@@ -5,6 +5,7 @@
 #include "core/import/dat/format/conversion.h"
 #include "core/import/dat/format/printk.h"
 
+#define MAX_FRAMES 1024
 #define MAX_INDENTED_DEPTH 100
 #define MICROSECONDS_WIDTH 6
 
@@ -261,7 +262,7 @@ thr_tracer_event_foreach_frame (const ThrTracerEvent *self,
   if (count <= 0 || count > callers.as_array.length)
     count = callers.as_array.length;
 
-  for (guint32 i = 0; i < count; i++)
+  for (guint32 i = 0; i < MIN (count, MAX_FRAMES); i++)
     {
       guint64 address = thr_value_get_element (&callers, i).as_unsigned;
 
