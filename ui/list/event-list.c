@@ -204,8 +204,10 @@ create_table (ThrEventList *self)
   g_signal_connect_object (horizontal, "changed", G_CALLBACK (on_widths_changed), self, G_CONNECT_SWAPPED);
 
   gtk_widget_set_direction (GTK_WIDGET (table), GTK_TEXT_DIR_LTR);
-  gtk_grid_attach (table, thr_list_header_new (self->grid, self->layout), 0, 0, 2, 1);
+
+  /* The rows come first, because placing them moves the columns and scrollbars. */
   gtk_grid_attach (table, GTK_WIDGET (self->grid), 0, 1, 1, 1);
+  gtk_grid_attach (table, thr_list_header_new (self->grid, self->layout), 0, 0, 2, 1);
   gtk_grid_attach (table,
                    gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, gtk_scrollable_get_vadjustment (scrollable)),
                    1, 1, 1, 1);
