@@ -12,6 +12,9 @@ struct _ThrDocument
   guint position;     /* of the present filter in `history` */
   ThrVisibility *visibility;
   GCancellable *applying; /* set while a worker runs */
+
+  ThrTracks *tracks;
+  GCancellable *building; /* set once the tracks have been asked for */
 };
 
 typedef struct
@@ -26,6 +29,7 @@ enum
   FILTER_CHANGED,
   VISIBILITY_CHANGED,
   APPLY_FAILED,
+  TRACKS_READY,
   N_SIGNALS
 };
 
@@ -35,13 +39,23 @@ G_DEFINE_FINAL_TYPE (ThrDocument, thr_document, G_TYPE_OBJECT)
 
 static void apply_filter (ThrDocument *self);
 
+static Job *
+job_new (ThrDocument *self)
+{
+  Job *job = g_new0 (Job, 1);
+
+  g_weak_ref_init (&job->document, self);
+  job->trace = thr_trace_ref (thr_document_get_trace (self));
+  return job;
+}
+
 static void
 job_free (gpointer data)
 {
   Job *job = data;
 
   g_weak_ref_clear (&job->document);
-  thr_filter_unref (job->filter);
+  g_clear_pointer (&job->filter, thr_filter_unref);
   thr_trace_unref (job->trace);
   g_free (job);
 }
@@ -99,9 +113,7 @@ apply_filter (ThrDocument *self)
       return;
     }
 
-  job = g_new (Job, 1);
-  g_weak_ref_init (&job->document, self);
-  job->trace = thr_trace_ref (thr_document_get_trace (self));
+  job = job_new (self);
   job->filter = thr_filter_ref (thr_document_get_filter (self));
 
   self->applying = g_cancellable_new ();
@@ -125,6 +137,9 @@ thr_document_finalize (GObject *object)
 
   g_cancellable_cancel (self->applying);
   g_clear_object (&self->applying);
+  g_cancellable_cancel (self->building);
+  g_clear_object (&self->building);
+  g_clear_pointer (&self->tracks, thr_tracks_unref);
   g_ptr_array_unref (self->history);
   thr_visibility_unref (self->visibility);
 
@@ -142,6 +157,8 @@ thr_document_class_init (ThrDocumentClass *class)
       g_signal_new ("filter-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[VISIBILITY_CHANGED] =
       g_signal_new ("visibility-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[TRACKS_READY] =
+      g_signal_new ("tracks-ready", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[APPLY_FAILED] = g_signal_new ("apply-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                         G_TYPE_NONE, 1, G_TYPE_STRING);
 }
@@ -179,6 +196,49 @@ ThrVisibility *
 thr_document_get_visibility (ThrDocument *self)
 {
   return self->visibility;
+}
+
+static void
+build_tracks (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+
+  g_task_return_pointer (task, thr_tracks_new (job->trace, NULL, cancellable, NULL),
+                         (GDestroyNotify) thr_tracks_unref);
+}
+
+static void
+on_tracks_built (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (ThrDocument) self = g_weak_ref_get (&job->document);
+  g_autoptr (ThrTracks) tracks = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  if (self == NULL || tracks == NULL)
+    return;
+  self->tracks = g_steal_pointer (&tracks);
+  g_signal_emit (self, signals[TRACKS_READY], 0);
+}
+
+void
+thr_document_build_tracks (ThrDocument *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  if (self->building != NULL)
+    return;
+
+  self->building = g_cancellable_new ();
+  task = g_task_new (NULL, self->building, on_tracks_built, NULL);
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_set_task_data (task, job_new (self), job_free);
+  g_task_run_in_thread (task, build_tracks);
+}
+
+ThrTracks *
+thr_document_get_tracks (ThrDocument *self)
+{
+  return self->tracks;
 }
 
 gboolean

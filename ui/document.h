@@ -4,11 +4,13 @@
  * Signals:
  *   filter-changed ()      at once, when the rules change
  *   visibility-changed ()  when a worker has applied them
- *   apply-failed (message) when it could not, for lack of memory */
+ *   apply-failed (message) when it could not, for lack of memory
+ *   tracks-ready ()        once, when a worker has built the tracks */
 
 #pragma once
 
 #include "core/query/visibility.h"
+#include "core/track/tracks.h"
 
 #include <glib-object.h>
 
@@ -22,6 +24,13 @@ ThrDocument *thr_document_new (ThrVisibility *visibility);
 ThrTrace *thr_document_get_trace (ThrDocument *self);
 ThrFilter *thr_document_get_filter (ThrDocument *self);
 ThrVisibility *thr_document_get_visibility (ThrDocument *self);
+
+/* Starts to build the tracks, unless that was done before. The graph calls this after
+ * its first picture, so that they do not hold it up. */
+void thr_document_build_tracks (ThrDocument *self);
+
+/* NULL until they are ready. They belong to the document. */
+ThrTracks *thr_document_get_tracks (ThrDocument *self);
 
 /* Whether a worker is still applying the rules. */
 gboolean thr_document_is_applying (ThrDocument *self);

@@ -35,7 +35,16 @@ shorten (const char *name)
 }
 
 static void
-add_section (GMenu *menu, const char *full_name, ThrRuleKind kind, guint32 id)
+add_lane_item (GMenu *section, ThrTaskId task)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (_ ("Add Lane for This Task"), NULL);
+
+  g_menu_item_set_action_and_target (item, "win.add-task-lane", "u", task);
+  g_menu_append_item (section, item);
+}
+
+static void
+add_section (GMenu *menu, const char *full_name, ThrRuleKind kind, guint32 id, gboolean offers_lane)
 {
   g_autoptr (GMenu) section = g_menu_new ();
   g_autofree char *name = shorten (full_name);
@@ -45,6 +54,8 @@ add_section (GMenu *menu, const char *full_name, ThrRuleKind kind, guint32 id)
   add_item (section, g_strdup_printf (_ ("Show Only %s"), name), "win.show-only", kind, id);
   if (kind == THR_RULE_TASK)
     add_item (section, g_strdup_printf (_ ("Show Events Involving %s"), name), "win.involving", kind, id);
+  if (offers_lane)
+    add_lane_item (section, id);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
 }
 
@@ -59,20 +70,20 @@ thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu)
       g_autofree char *name =
           info->pid > 0 ? g_strdup_printf ("%s %d", info->name, info->pid) : g_strdup (info->name);
 
-      add_section (menu, name, THR_RULE_TASK, task);
+      add_section (menu, name, THR_RULE_TASK, task, !thr_task_is_idle (info));
     }
   if (type >= 0)
     {
       const char *raw_name = thr_trace_get_type (trace, type)->name;
       g_autofree char *name = thr_text_to_printable (thr_text_from_string (raw_name));
 
-      add_section (menu, name, THR_RULE_EVENT, type);
+      add_section (menu, name, THR_RULE_EVENT, type, FALSE);
     }
   if (cpu >= 0)
     {
       g_autofree char *name = g_strdup_printf (_ ("CPU %u"), trace->cpus[cpu].number);
 
-      add_section (menu, name, THR_RULE_CPU, cpu);
+      add_section (menu, name, THR_RULE_CPU, cpu, FALSE);
     }
   return menu;
 }

@@ -8,7 +8,7 @@
 
 /* A section for each of @task, the ThrTypeId @type and the ThrCpuId @cpu. Pass
  * THR_TASK_NONE or -1 for those that are absent. The items use the window's actions
- * `hide`, `show-only` and `involving`. The caller owns the menu and may add to it. */
+ * `hide`, `show-only`, `involving` and `add-task-lane`. The caller owns the menu and may add to it. */
 GMenu *thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu);
 
 /* Shows @menu at a point of @widget, which must be somewhere inside a GtkBox. */

@@ -6,7 +6,7 @@ ui_dependencies = [
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
 
-ui_sources = files('document.c', 'entry-menu.c', 'task-colour.c', 'view-state.c')
+ui_sources = files('document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
 subdir('filter')
 subdir('graph')
 subdir('list')

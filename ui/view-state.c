@@ -11,6 +11,7 @@ struct _ThrViewState
   ThrTime whole_from, whole_to;
   ThrTime from, to;
   ThrEntryId anchor, cursor; /* the two ends of the selection */
+  ThrHit *span;
   ThrTime markers[THR_N_MARKERS];
   gboolean has_marker[THR_N_MARKERS];
 };
@@ -19,6 +20,7 @@ enum
 {
   RANGE_CHANGED,
   SELECTION_CHANGED,
+  SPAN_CHANGED,
   MARKERS_CHANGED,
   N_SIGNALS
 };
@@ -28,10 +30,20 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (ThrViewState, thr_view_state, G_TYPE_OBJECT)
 
 static void
+thr_view_state_finalize (GObject *object)
+{
+  g_clear_pointer (&THR_VIEW_STATE (object)->span, thr_hit_unref);
+
+  G_OBJECT_CLASS (thr_view_state_parent_class)->finalize (object);
+}
+
+static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
-  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "markers-changed" };
+  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "span-changed",
+                                                "markers-changed" };
 
+  G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 0);
@@ -109,6 +121,21 @@ thr_view_state_fit (ThrViewState *self)
 }
 
 void
+thr_view_state_frame (ThrViewState *self, ThrTime start, ThrTime end)
+{
+  ThrTime margin = MAX ((end - start) / 8, MIN_WIDTH / 2);
+
+  thr_view_state_set_range (self, MAX (start - margin, self->whole_from), MIN (end + margin, self->whole_to));
+}
+
+void
+thr_view_state_pan (ThrViewState *self, ThrTime distance)
+{
+  distance = CLAMP (distance, self->whole_from - self->from, self->whole_to - self->to);
+  thr_view_state_set_range (self, self->from + distance, self->to + distance);
+}
+
+void
 thr_view_state_reveal (ThrViewState *self, ThrTime time)
 {
   ThrTime width = self->to - self->from;
@@ -129,6 +156,7 @@ set_selection (ThrViewState *self, ThrEntryId anchor, ThrEntryId cursor)
 
   self->anchor = anchor;
   self->cursor = cursor;
+  thr_view_state_set_span (self, NULL);
   g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
 
@@ -158,6 +186,22 @@ thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry)
   gboolean starts_anew = self->anchor == THR_ENTRY_NONE || entry == THR_ENTRY_NONE;
 
   set_selection (self, starts_anew ? entry : self->anchor, entry);
+}
+
+ThrHit *
+thr_view_state_get_span (ThrViewState *self)
+{
+  return self->span;
+}
+
+void
+thr_view_state_set_span (ThrViewState *self, ThrHit *span)
+{
+  g_autoptr (ThrHit) old = self->span;
+
+  self->span = span != NULL ? thr_hit_ref (span) : NULL;
+  if (span != old)
+    g_signal_emit (self, signals[SPAN_CHANGED], 0);
 }
 
 gboolean

@@ -4,11 +4,12 @@
  * Signals:
  *   range-changed ()
  *   selection-changed ()
+ *   span-changed ()
  *   markers-changed () */
 
 #pragma once
 
-#include "core/model/trace.h"
+#include "ui/hit.h"
 
 #include <glib-object.h>
 
@@ -35,6 +36,12 @@ void thr_view_state_get_whole_range (ThrViewState *self, ThrTime *from, ThrTime 
 void thr_view_state_zoom (ThrViewState *self, double factor, ThrTime anchor);
 void thr_view_state_fit (ThrViewState *self);
 
+/* Zooms to the interval from @start to @end, with a margin on each side. */
+void thr_view_state_frame (ThrViewState *self, ThrTime start, ThrTime end);
+
+/* Moves the range later by @distance, or as far as it can go. */
+void thr_view_state_pan (ThrViewState *self, ThrTime distance);
+
 /* Pans, if @time is not on screen. */
 void thr_view_state_reveal (ThrViewState *self, ThrTime time);
 
@@ -46,6 +53,11 @@ void thr_view_state_select (ThrViewState *self, ThrEntryId entry);
 /* The listed entries from @first to @last, both included, are selected. */
 gboolean thr_view_state_get_selection (ThrViewState *self, ThrEntryId *first, ThrEntryId *last);
 void thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry);
+
+/* The selected bar of the graph, or NULL. It goes when the selection next changes, so
+ * select an entry first. Setting it takes a reference. */
+ThrHit *thr_view_state_get_span (ThrViewState *self);
+void thr_view_state_set_span (ThrViewState *self, ThrHit *span);
 
 /* Returns FALSE if the marker is not set. */
 gboolean thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time);

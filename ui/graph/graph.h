@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/document.h"
+#include "ui/graph/lane-catalog.h"
 #include "ui/view-state.h"
 
 #include <gtk/gtk.h>
@@ -12,6 +13,24 @@ G_DECLARE_FINAL_TYPE (ThrGraph, thr_graph, THR, GRAPH, GtkWidget)
 
 GtkWidget *thr_graph_new (ThrDocument *document, ThrViewState *view_state);
 
-/* Adds the graph's commands to @map, which must be the "win" group of the graph's
- * window. They replace those of an earlier graph, and go when this one does. */
+/* Adds the graph's commands to @map, whose actions the graph's window offers as
+ * "win.". They do nothing once the graph is gone. */
 void thr_graph_add_actions (ThrGraph *self, GActionMap *map);
+
+/* Shows the lane of @task and scrolls to it, as soon as the tracks are built. Unless
+ * @time is THR_TIME_NONE, this also selects the thread's state at that time. */
+void thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time);
+
+/* For saving and restoring lanes and plotted fields, and for adding lanes of other kinds. */
+ThrLaneCatalog *thr_graph_get_catalog (ThrGraph *self);
+
+/* Shows @lane, which is in the catalog's model, and scrolls to it. */
+void thr_graph_show_lane (ThrGraph *self, ThrLane *lane);
+
+/* Whether selecting an entry elsewhere brings it into view. It does at first. */
+void thr_graph_set_follows_selection (ThrGraph *self, gboolean follows);
+
+/* The ruler and the lanes as they are on screen, as shapes and text for a PNG or SVG
+ * surface. The graph must have been given a size. */
+void thr_graph_get_picture_size (ThrGraph *self, int *width, int *height);
+void thr_graph_draw (ThrGraph *self, cairo_t *cr);

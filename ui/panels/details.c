@@ -2,6 +2,7 @@
 
 #include "ui/panels/details.h"
 
+#include "ui/graph/span-details.h"
 #include "ui/panels/fact-table.h"
 #include "ui/short-text.h"
 
@@ -178,7 +179,7 @@ thr_details_new (ThrDocument *document, ThrViewState *view_state)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (queue_update), self,
                            G_CONNECT_SWAPPED);
-  queue_update (self);
+  thr_details_add_section (self, thr_span_details_new (document, view_state));
   return GTK_WIDGET (self);
 }
 

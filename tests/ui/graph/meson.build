@@ -1,0 +1,1 @@
+ui_tests += {'ruler': {'sources': files('test-ruler.c')}}

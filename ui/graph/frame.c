@@ -1,0 +1,132 @@
+/* Draws the bars that several kinds of lane share. */
+
+#include "ui/graph/frame.h"
+
+#define MIN_LABEL_WIDTH 34
+#define MIN_ROUNDED_WIDTH 12
+#define MIN_PARTED_WIDTH 4 /* from here on, a bar leaves a gap before the next */
+#define LABEL_PADDING 5
+#define FADE_WIDTH 24
+#define RADIUS 3
+
+gboolean
+thr_frame_has_room_for_label (const ThrFrame *self, const ThrBar *bar)
+{
+  return thr_frame_get_columns (self, (ThrBox){ 0 }, bar->first, bar->end).width >= MIN_LABEL_WIDTH;
+}
+
+static gboolean
+is_deep_colour (ThrColour colour)
+{
+  return 3 * (colour >> 16 & 0xff) + 6 * (colour >> 8 & 0xff) + (colour & 0xff) < 1350;
+}
+
+static void
+draw_open_end (const ThrFrame *self, ThrBox box)
+{
+  int width = (int) MIN (box.width, FADE_WIDTH);
+  double right = box.x + box.width, middle = box.y + box.height / 2;
+  cairo_t *cr;
+
+  for (int i = 0; i < width; i++)
+    thr_canvas_fill (self->canvas, (ThrBox){ right - width + i, box.y, 1, box.height },
+                     thr_colour_with_alpha (self->palette->background, 255 * i / width));
+  if (width < FADE_WIDTH)
+    return;
+
+  cr = thr_canvas_get_cairo (self->canvas, self->palette->text);
+  for (int i = 0; i < 2; i++)
+    {
+      cairo_move_to (cr, right - 10 + 4 * i, middle - 3);
+      cairo_rel_line_to (cr, 3, 3);
+      cairo_rel_line_to (cr, -3, 3);
+    }
+  cairo_set_line_width (cr, 1);
+  cairo_stroke (cr);
+}
+
+static void
+draw_solid (const ThrFrame *self, ThrBox box, const ThrBar *bar)
+{
+  /* A bar that runs off the screen keeps a square end there. */
+  gboolean cut_left = bar->first == 0, cut_right = bar->end == self->grid->width;
+
+  if (box.width >= MIN_PARTED_WIDTH && !cut_right)
+    box.width -= 1;
+
+  if (box.width < MIN_ROUNDED_WIDTH || box.height < 3 * RADIUS)
+    thr_canvas_fill (self->canvas, box, bar->colour);
+  else
+    thr_canvas_fill_rounded (self->canvas, box, RADIUS, bar->colour);
+
+  if (cut_left && box.width > RADIUS)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y, RADIUS, box.height }, bar->colour);
+  if (cut_right && box.width > RADIUS)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - RADIUS, box.y, RADIUS, box.height },
+                     bar->colour);
+  if (bar->is_open)
+    draw_open_end (self, box);
+}
+
+/* Patterns and lines would run through a label, so it gets a plain patch to stand on. */
+static void
+draw_patched_label (const ThrFrame *self, ThrBox box, const char *label, ThrColour patch, ThrColour colour)
+{
+  double width = thr_canvas_measure_text (self->canvas, label, THR_TEXT_SMALL);
+  ThrBox place = { box.x + 2 * LABEL_PADDING, box.y, width + 2 * LABEL_PADDING, box.height };
+
+  if (place.width + 4 * LABEL_PADDING > box.width)
+    return;
+  thr_canvas_fill (self->canvas, place, patch);
+  place.x += LABEL_PADDING;
+  thr_canvas_text (self->canvas, place, label, THR_TEXT_SMALL, colour);
+}
+
+static void
+draw_label (const ThrFrame *self, ThrBox box, const ThrBar *bar)
+{
+  const ThrPalette *palette = self->palette;
+
+  if (bar->fill == THR_FILL_SOLID)
+    {
+      box.x += LABEL_PADDING;
+      box.width -= LABEL_PADDING + (bar->is_open ? FADE_WIDTH / 2 : 2);
+      thr_canvas_text (self->canvas, box, bar->label, THR_TEXT_SMALL,
+                       is_deep_colour (bar->colour) ? 0xffffffff : palette->bar_text);
+    }
+  else if (bar->fill == THR_FILL_LOST)
+    draw_patched_label (self, box, bar->label, palette->lost, palette->text);
+  else
+    draw_patched_label (self, box, bar->label,
+                        bar->fill == THR_FILL_QUIET ? palette->background : palette->filtered,
+                        palette->dim_text);
+}
+
+void
+thr_frame_draw_bar (const ThrFrame *self, ThrBox row, const ThrBar *bar)
+{
+  const ThrPalette *palette = self->palette;
+  ThrBox box = thr_frame_get_columns (self, row, bar->first, bar->end);
+
+  switch (bar->fill)
+    {
+    case THR_FILL_SOLID:
+      draw_solid (self, box, bar);
+      break;
+    case THR_FILL_QUIET:
+      thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y + (int) (box.height / 2), box.width, 1 },
+                       bar->colour);
+      break;
+    case THR_FILL_FILTERED:
+      thr_canvas_fill (self->canvas, box, palette->filtered);
+      thr_canvas_hatch (self->canvas, box, THR_HATCH_RISING, palette->filtered_hatch);
+      break;
+    case THR_FILL_LOST:
+      thr_canvas_fill (self->canvas, box, palette->lost);
+      thr_canvas_hatch (self->canvas, box, THR_HATCH_CROSSED, palette->lost_hatch);
+      break;
+    }
+
+  if (bar->label != NULL && box.width >= MIN_LABEL_WIDTH && box.height >= 11)
+    draw_label (self, box, bar);
+}

@@ -1,0 +1,27 @@
+/* What graph.c shares with graph-actions.c. */
+
+#pragma once
+
+#include "ui/graph/graph.h"
+#include "ui/graph/lane-view.h"
+
+struct _ThrGraph
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *state;
+  ThrLaneCatalog *catalog;
+
+  GtkWidget *box, *ruler;
+  ThrLaneView *lanes;
+  GtkWindow *dialog; /* weak; the one that is open, if any */
+
+  ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
+  ThrTime awaited_time;
+};
+
+/* Closes the graph's other dialog, if one is open. */
+void thr_graph_present_dialog (ThrGraph *self, GtkWindow *dialog);
+
+void thr_graph_bind_keys (ThrGraph *self);

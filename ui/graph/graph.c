@@ -1,0 +1,189 @@
+/* Puts the overview, the ruler and the lanes together. */
+
+#include "ui/graph/graph-private.h"
+
+#include "ui/graph/overview.h"
+#include "ui/graph/ruler.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_FINAL_TYPE (ThrGraph, thr_graph, GTK_TYPE_WIDGET)
+
+static void
+close_dialog (ThrGraph *self)
+{
+  GtkWindow *dialog = self->dialog;
+
+  g_clear_weak_pointer (&self->dialog);
+  if (dialog != NULL)
+    gtk_window_destroy (dialog);
+}
+
+void
+thr_graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+
+  close_dialog (self);
+  g_set_weak_pointer (&self->dialog, dialog);
+  gtk_window_set_transient_for (dialog, GTK_IS_WINDOW (root) ? GTK_WINDOW (root) : NULL);
+  gtk_window_present (dialog);
+}
+
+static void
+thr_graph_dispose (GObject *object)
+{
+  ThrGraph *self = THR_GRAPH (object);
+
+  close_dialog (self);
+  g_clear_pointer (&self->box, gtk_widget_unparent);
+  g_clear_object (&self->catalog);
+  g_clear_object (&self->state);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (thr_graph_parent_class)->dispose (object);
+}
+
+static gboolean
+thr_graph_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (THR_GRAPH (widget)->lanes));
+}
+
+static void
+thr_graph_class_init (ThrGraphClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_graph_dispose;
+  widget_class->grab_focus = thr_graph_grab_focus;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+thr_graph_init (ThrGraph *self)
+{
+  self->awaited_task = THR_TASK_NONE;
+  self->box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  gtk_widget_set_parent (self->box, GTK_WIDGET (self));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Graph"), -1);
+}
+
+/* Not by its visibility: this runs during layout, which must not start another. */
+static void
+update_scrollbar (GtkWidget *scrollbar, GtkAdjustment *adjustment)
+{
+  gboolean needed = gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment);
+
+  gtk_widget_set_opacity (scrollbar, needed ? 1 : 0);
+}
+
+static GtkWidget *
+add_scrollbar (ThrLaneView *lanes)
+{
+  GtkAdjustment *adjustment = thr_lane_view_get_adjustment (lanes);
+  GtkWidget *scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, adjustment);
+  GtkWidget *overlay = gtk_overlay_new ();
+
+  gtk_widget_set_halign (scrollbar, GTK_ALIGN_END);
+  gtk_widget_add_css_class (scrollbar, "overlay-indicator");
+  g_signal_connect_object (adjustment, "changed", G_CALLBACK (update_scrollbar), scrollbar,
+                           G_CONNECT_SWAPPED);
+
+  /* Time runs to the right in every language, and the scrollbar stays at its end. */
+  gtk_widget_set_direction (overlay, GTK_TEXT_DIR_LTR);
+  gtk_widget_set_direction (scrollbar, GTK_TEXT_DIR_LTR);
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), GTK_WIDGET (lanes));
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), scrollbar);
+  gtk_widget_set_vexpand (overlay, TRUE);
+  return overlay;
+}
+
+static void
+on_tracks_ready (ThrGraph *self)
+{
+  if (self->awaited_task != THR_TASK_NONE)
+    thr_graph_show_task (self, self->awaited_task, self->awaited_time);
+}
+
+GtkWidget *
+thr_graph_new (ThrDocument *document, ThrViewState *view_state)
+{
+  ThrGraph *self = g_object_new (THR_TYPE_GRAPH, NULL);
+
+  self->document = g_object_ref (document);
+  self->state = g_object_ref (view_state);
+  self->catalog = thr_lane_catalog_new (document);
+  self->ruler = thr_ruler_new (document, view_state);
+  self->lanes = THR_LANE_VIEW (thr_lane_view_new (document, view_state, self->catalog));
+
+  gtk_box_append (GTK_BOX (self->box), thr_overview_new (document, view_state));
+  gtk_box_append (GTK_BOX (self->box), self->ruler);
+  gtk_box_append (GTK_BOX (self->box), add_scrollbar (self->lanes));
+
+  /* After the catalog's handler, which adds the lanes. */
+  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (on_tracks_ready), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  thr_graph_bind_keys (self);
+  return GTK_WIDGET (self);
+}
+
+ThrLaneCatalog *
+thr_graph_get_catalog (ThrGraph *self)
+{
+  return self->catalog;
+}
+
+void
+thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
+{
+  thr_lane_model_expose (thr_lane_catalog_get_model (self->catalog), lane);
+  thr_lane_view_set_current (self->lanes, lane);
+}
+
+void
+thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
+{
+  ThrLane *lane = thr_lane_catalog_get_thread_lane (self->catalog, task);
+
+  self->awaited_task = thr_document_get_tracks (self->document) == NULL ? task : THR_TASK_NONE;
+  self->awaited_time = time;
+  thr_document_build_tracks (self->document);
+  if (lane == NULL)
+    return;
+
+  thr_graph_show_lane (self, lane);
+  if (time != THR_TIME_NONE)
+    thr_lane_view_select_at (self->lanes, lane, time);
+}
+
+void
+thr_graph_set_follows_selection (ThrGraph *self, gboolean follows)
+{
+  thr_lane_view_set_follows_selection (self->lanes, follows);
+}
+
+void
+thr_graph_get_picture_size (ThrGraph *self, int *width, int *height)
+{
+  *width = gtk_widget_get_width (self->ruler);
+  *height = gtk_widget_get_height (self->ruler) + gtk_widget_get_height (GTK_WIDGET (self->lanes));
+}
+
+void
+thr_graph_draw (ThrGraph *self, cairo_t *cr)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  GskRenderNode *node;
+
+  GTK_WIDGET_GET_CLASS (self->ruler)->snapshot (self->ruler, snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (0, gtk_widget_get_height (self->ruler)));
+  thr_lane_view_snapshot_for_export (self->lanes, snapshot);
+
+  node = gtk_snapshot_free_to_node (snapshot);
+  if (node == NULL)
+    return;
+  gsk_render_node_draw (node, cr);
+  gsk_render_node_unref (node);
+}

@@ -1,0 +1,334 @@
+/* Keeps a lane model filled for one document. */
+
+#include "ui/graph/lane-catalog.h"
+
+#include "core/track/field-plot.h"
+#include "ui/graph/lanes/lanes.h"
+#include "ui/graph/track-lanes.h"
+
+#include <glib/gi18n.h>
+
+#define PLOTS_KEY "group/plots"
+
+typedef struct
+{
+  ThrTrace *trace;
+  ThrTypeId type;
+  char *field, *split_field;
+  GPtrArray *counters; /* ThrCounter, once they are made */
+  GPtrArray *lanes;    /* ThrLane, once they are in the model */
+} Plot;
+
+struct _ThrLaneCatalog
+{
+  GObject parent_instance;
+
+  ThrDocument *document;
+  ThrLaneModel *model;
+  ThrLane **cpu_lanes;
+  ThrLane **thread_lanes; /* NULL until the tracks are built */
+  GPtrArray *plots;       /* Plot */
+
+  ThrLaneLayout *wanted; /* a layout that still waits for some of its lanes */
+  guint n_awaited_plots;
+};
+
+G_DEFINE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, G_TYPE_OBJECT)
+
+static void
+plot_clear (gpointer data)
+{
+  Plot *plot = data;
+
+  g_clear_pointer (&plot->counters, g_ptr_array_unref);
+  g_ptr_array_unref (plot->lanes);
+  g_free (plot->field);
+  g_free (plot->split_field);
+  thr_trace_unref (plot->trace);
+}
+
+static void
+plot_unref (gpointer data)
+{
+  g_atomic_rc_box_release_full (data, plot_clear);
+}
+
+static void
+thr_lane_catalog_finalize (GObject *object)
+{
+  ThrLaneCatalog *self = THR_LANE_CATALOG (object);
+
+  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  g_object_unref (self->model);
+  g_ptr_array_unref (self->plots);
+  g_free (self->thread_lanes);
+  g_free (self->cpu_lanes);
+  g_object_unref (self->document);
+
+  G_OBJECT_CLASS (thr_lane_catalog_parent_class)->finalize (object);
+}
+
+static void
+thr_lane_catalog_class_init (ThrLaneCatalogClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_lane_catalog_finalize;
+}
+
+static void
+thr_lane_catalog_init (ThrLaneCatalog *self)
+{
+  self->model = thr_lane_model_new ();
+  self->plots = g_ptr_array_new_with_free_func (plot_unref);
+}
+
+static void
+apply_wanted_layout (ThrLaneCatalog *self)
+{
+  if (self->wanted == NULL)
+    return;
+
+  thr_lane_layout_apply (self->wanted, self->model);
+  if (self->thread_lanes != NULL && self->n_awaited_plots == 0)
+    g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+}
+
+static void
+on_tracks_ready (ThrLaneCatalog *self)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+
+  thr_lane_model_freeze (self->model);
+  self->thread_lanes = thr_track_lanes_add_tracks (self->model, tracks, self->cpu_lanes);
+  apply_wanted_layout (self);
+  thr_lane_model_thaw (self->model);
+}
+
+ThrLaneCatalog *
+thr_lane_catalog_new (ThrDocument *document)
+{
+  ThrLaneCatalog *self = g_object_new (THR_TYPE_LANE_CATALOG, NULL);
+
+  self->document = g_object_ref (document);
+  self->cpu_lanes = thr_track_lanes_add_cpus (self->model, thr_document_get_trace (document));
+
+  if (thr_document_get_tracks (document) != NULL)
+    on_tracks_ready (self);
+  else
+    g_signal_connect_object (document, "tracks-ready", G_CALLBACK (on_tracks_ready), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+ThrLaneModel *
+thr_lane_catalog_get_model (ThrLaneCatalog *self)
+{
+  return self->model;
+}
+
+ThrLane *
+thr_lane_catalog_get_cpu_lane (ThrLaneCatalog *self, ThrCpuId cpu)
+{
+  return self->cpu_lanes[cpu];
+}
+
+ThrLane *
+thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task)
+{
+  if (self->thread_lanes == NULL || task >= thr_document_get_trace (self->document)->n_tasks)
+    return NULL;
+  return self->thread_lanes[task];
+}
+
+/* It goes right after the CPUs, where a new plot is in sight beside them. */
+static ThrLane *
+get_plots_group (ThrLaneCatalog *self)
+{
+  GPtrArray *lanes = thr_lane_model_get_lanes (self->model);
+  ThrLane *group = thr_lane_model_find (self->model, PLOTS_KEY);
+  ThrLane *after = NULL;
+
+  if (group != NULL)
+    return group;
+
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      ThrLane *lane = lanes->pdata[i];
+
+      if (!thr_lane_is_group (lane) || g_str_has_suffix (lane->key, "/group/cpus"))
+        after = lane;
+    }
+  return thr_lane_model_add (self->model, NULL, after,
+                             thr_lane_new_group (g_strdup (PLOTS_KEY), g_strdup (_ ("Plotted fields"))));
+}
+
+static Plot *
+find_plot (ThrLaneCatalog *self, const Plot *like)
+{
+  for (guint i = 0; i < self->plots->len; i++)
+    {
+      Plot *plot = self->plots->pdata[i];
+
+      if (plot->type == like->type && g_str_equal (plot->field, like->field)
+          && g_strcmp0 (plot->split_field, like->split_field) == 0)
+        return plot;
+    }
+  return NULL;
+}
+
+/* Shows the lanes of @made, or of an earlier plot like it, and returns the first. */
+static ThrLane *
+show_plot (ThrLaneCatalog *self, Plot *made)
+{
+  Plot *plot = find_plot (self, made);
+
+  thr_lane_model_freeze (self->model);
+  if (plot == NULL)
+    {
+      ThrLane *group = get_plots_group (self);
+
+      plot = g_atomic_rc_box_acquire (made);
+      g_ptr_array_add (self->plots, plot);
+      for (guint i = 0; i < plot->counters->len; i++)
+        g_ptr_array_add (plot->lanes, thr_lane_model_add (self->model, group, NULL,
+                                                          thr_counter_lane_new (plot->counters->pdata[i])));
+    }
+  for (guint i = 0; i < plot->lanes->len; i++)
+    thr_lane_model_expose (self->model, plot->lanes->pdata[i]);
+  thr_lane_model_thaw (self->model);
+  return plot->lanes->pdata[0];
+}
+
+static void
+make_counters (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Plot *plot = data;
+  GError *error = NULL;
+
+  plot->counters =
+      thr_field_plot_new (plot->trace, plot->type, plot->field, plot->split_field, cancellable, &error);
+  if (plot->counters != NULL)
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_counters_made (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+
+  if (g_task_propagate_boolean (G_TASK (result), &error))
+    g_task_return_pointer (
+        task, show_plot (g_task_get_source_object (task), g_task_get_task_data (G_TASK (result))), NULL);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+thr_lane_catalog_plot_async (ThrLaneCatalog *self,
+                             ThrTypeId type,
+                             const char *field,
+                             const char *split_field,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer data)
+{
+  g_autoptr (GTask) work =
+      g_task_new (NULL, cancellable, on_counters_made, g_task_new (self, cancellable, callback, data));
+  Plot *plot = g_atomic_rc_box_new0 (Plot);
+
+  plot->trace = thr_trace_ref (thr_document_get_trace (self->document));
+  plot->type = type;
+  plot->field = g_strdup (field);
+  plot->split_field = g_strdup (split_field);
+  plot->lanes = g_ptr_array_new ();
+
+  g_task_set_task_data (work, plot, plot_unref);
+  g_task_run_in_thread (work, make_counters);
+}
+
+ThrLane *
+thr_lane_catalog_plot_finish (ThrLaneCatalog *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+static gboolean
+is_plot_shown (const Plot *plot)
+{
+  for (guint i = 0; i < plot->lanes->len; i++)
+    if (((const ThrLane *) plot->lanes->pdata[i])->shown)
+      return TRUE;
+  return FALSE;
+}
+
+ThrLaneLayout *
+thr_lane_catalog_get_layout (ThrLaneCatalog *self)
+{
+  ThrLaneLayout *layout;
+
+  if (self->wanted != NULL)
+    return thr_lane_layout_ref (self->wanted);
+  if (self->thread_lanes == NULL)
+    return NULL;
+
+  layout = thr_lane_layout_new ();
+  thr_lane_layout_capture (layout, self->model);
+  for (guint i = 0; i < self->plots->len; i++)
+    {
+      const Plot *plot = self->plots->pdata[i];
+      const ThrEventType *type = thr_trace_get_type (plot->trace, plot->type);
+      g_autofree char *event = thr_event_type_format_name (type);
+
+      if (is_plot_shown (plot))
+        thr_lane_layout_add_plot (
+            layout, &(ThrPlotSetting){ type->source->index, event, plot->field, plot->split_field });
+    }
+  return layout;
+}
+
+static const ThrEventType *
+find_plotted_type (const ThrTrace *trace, const ThrPlotSetting *plot)
+{
+  for (guint i = 0; i < trace->types->len; i++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, i);
+      g_autofree char *name = type->n_entries > 0 ? thr_event_type_format_name (type) : NULL;
+
+      if (type->source->index == plot->source && g_strcmp0 (name, plot->event) == 0)
+        return type;
+    }
+  return NULL;
+}
+
+/* A field that this recording lacks is skipped, as a lane that it lacks is. */
+static void
+on_plot_restored (GObject *source, GAsyncResult *result, gpointer data)
+{
+  ThrLaneCatalog *self = THR_LANE_CATALOG (source);
+
+  thr_lane_catalog_plot_finish (self, result, NULL);
+  self->n_awaited_plots--;
+  apply_wanted_layout (self);
+}
+
+void
+thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
+{
+  thr_lane_layout_ref (layout);
+  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  self->wanted = layout;
+
+  for (guint i = 0; i < layout->plots->len; i++)
+    {
+      const ThrPlotSetting *plot = &g_array_index (layout->plots, ThrPlotSetting, i);
+      const ThrEventType *type = find_plotted_type (thr_document_get_trace (self->document), plot);
+
+      if (type == NULL)
+        continue;
+      self->n_awaited_plots++;
+      thr_lane_catalog_plot_async (self, type->id, plot->field, plot->split_field, NULL, on_plot_restored,
+                                   NULL);
+    }
+  apply_wanted_layout (self);
+}

@@ -1,0 +1,38 @@
+/* Keeps a lane model filled for one document: CPUs at once, tracks when they have
+ * been built, and fields as they are plotted. */
+
+#pragma once
+
+#include "ui/document.h"
+#include "ui/graph/lane-layout.h"
+
+#define THR_TYPE_LANE_CATALOG (thr_lane_catalog_get_type ())
+G_DECLARE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, THR, LANE_CATALOG, GObject)
+
+ThrLaneCatalog *thr_lane_catalog_new (ThrDocument *document);
+
+/* Its lanes may be drawn for as long as the catalog lasts. */
+ThrLaneModel *thr_lane_catalog_get_model (ThrLaneCatalog *self);
+
+ThrLane *thr_lane_catalog_get_cpu_lane (ThrLaneCatalog *self, ThrCpuId cpu);
+
+/* NULL until the tracks are built, for most idle tasks, and for THR_TASK_NONE. */
+ThrLane *thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task);
+
+/* Plots a field on a worker, as thr_field_plot_new() does, and shows its lanes. The
+ * result is the first of them. */
+void thr_lane_catalog_plot_async (ThrLaneCatalog *self,
+                                  ThrTypeId type,
+                                  const char *field,
+                                  const char *split_field,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer data);
+ThrLane *thr_lane_catalog_plot_finish (ThrLaneCatalog *self, GAsyncResult *result, GError **error);
+
+/* The present layout, for the caller to unref. NULL if there is nothing to keep yet,
+ * because the tracks are not built and no layout was set. */
+ThrLaneLayout *thr_lane_catalog_get_layout (ThrLaneCatalog *self);
+
+/* May be called at any time: lanes that do not exist yet follow @layout when they do. */
+void thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout);

@@ -1,0 +1,394 @@
+/* Keeps the tree of lanes, and flattens what is shown of it into rows. */
+
+#include "ui/graph/lane-model.h"
+
+struct _ThrLaneModel
+{
+  GObject parent_instance;
+
+  GPtrArray *lanes;  /* the top level; owns all */
+  GPtrArray *pinned; /* ThrLane */
+  GHashTable *by_key;
+  GHashTable *key_uses; /* of each key that was asked for more than once */
+
+  GArray *row_storage;     /* ThrRow */
+  GHashTable *row_numbers; /* by ThrLane */
+  ThrRows rows;
+  gboolean rows_are_stale;
+
+  guint n_freezes;
+  gboolean owes_signal;
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE (ThrLaneModel, thr_lane_model, G_TYPE_OBJECT)
+
+static void
+thr_lane_model_finalize (GObject *object)
+{
+  ThrLaneModel *self = THR_LANE_MODEL (object);
+
+  g_hash_table_unref (self->row_numbers);
+  g_array_unref (self->row_storage);
+  g_hash_table_unref (self->key_uses);
+  g_hash_table_unref (self->by_key);
+  g_ptr_array_unref (self->pinned);
+  g_ptr_array_unref (self->lanes);
+
+  G_OBJECT_CLASS (thr_lane_model_parent_class)->finalize (object);
+}
+
+static void
+thr_lane_model_class_init (ThrLaneModelClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_lane_model_finalize;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+thr_lane_model_init (ThrLaneModel *self)
+{
+  self->lanes = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
+  self->pinned = g_ptr_array_new ();
+  self->by_key = g_hash_table_new (g_str_hash, g_str_equal);
+  self->key_uses = g_hash_table_new (NULL, NULL);
+  self->row_storage = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+  self->row_numbers = g_hash_table_new (NULL, NULL);
+}
+
+ThrLaneModel *
+thr_lane_model_new (void)
+{
+  return g_object_new (THR_TYPE_LANE_MODEL, NULL);
+}
+
+static void
+note_change (ThrLaneModel *self)
+{
+  self->rows_are_stale = TRUE;
+  self->owes_signal = self->n_freezes > 0;
+  if (!self->owes_signal)
+    g_signal_emit (self, changed_signal, 0);
+}
+
+void
+thr_lane_model_freeze (ThrLaneModel *self)
+{
+  self->n_freezes++;
+}
+
+void
+thr_lane_model_thaw (ThrLaneModel *self)
+{
+  if (--self->n_freezes == 0 && self->owes_signal)
+    note_change (self);
+}
+
+static void
+register_key (ThrLaneModel *self, ThrLane *lane)
+{
+  const ThrLane *holder;
+
+  while ((holder = thr_lane_model_find (self, lane->key)) != NULL)
+    {
+      g_autofree char *taken = lane->key;
+      guint n_repeats = GPOINTER_TO_UINT (g_hash_table_lookup (self->key_uses, holder)) + 1;
+
+      g_hash_table_insert (self->key_uses, (gpointer) holder, GUINT_TO_POINTER (n_repeats));
+      lane->key = g_strdup_printf ("%s.%u", taken, n_repeats + 1);
+    }
+  g_hash_table_insert (self->by_key, lane->key, lane);
+}
+
+static GPtrArray *
+get_siblings (ThrLaneModel *self, const ThrLane *lane)
+{
+  return lane->parent != NULL ? lane->parent->children : self->lanes;
+}
+
+ThrLane *
+thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane *lane)
+{
+  GPtrArray *siblings;
+  guint position;
+
+  lane->parent = group;
+  siblings = get_siblings (self, lane);
+  if (after != NULL && g_ptr_array_find (siblings, after, &position))
+    g_ptr_array_insert (siblings, position + 1, lane);
+  else
+    g_ptr_array_add (siblings, lane);
+  register_key (self, lane);
+  note_change (self);
+  return lane;
+}
+
+GPtrArray *
+thr_lane_model_get_lanes (ThrLaneModel *self)
+{
+  return self->lanes;
+}
+
+guint
+thr_lane_model_count (ThrLaneModel *self)
+{
+  return g_hash_table_size (self->by_key);
+}
+
+GPtrArray *
+thr_lane_model_get_pinned (ThrLaneModel *self)
+{
+  return self->pinned;
+}
+
+ThrLane *
+thr_lane_model_find (ThrLaneModel *self, const char *key)
+{
+  return g_hash_table_lookup (self->by_key, key);
+}
+
+gboolean
+thr_lane_model_is_shown (ThrLaneModel *self, const ThrLane *lane)
+{
+  if (!thr_lane_is_group (lane))
+    return lane->shown;
+
+  for (guint i = 0; i < lane->children->len; i++)
+    if (((const ThrLane *) lane->children->pdata[i])->shown)
+      return TRUE;
+  return FALSE;
+}
+
+void
+thr_lane_model_set_shown (ThrLaneModel *self, ThrLane *lane, gboolean shown)
+{
+  thr_lane_model_freeze (self);
+  if (thr_lane_is_group (lane))
+    for (guint i = 0; i < lane->children->len; i++)
+      thr_lane_model_set_shown (self, lane->children->pdata[i], shown);
+  else if (lane->shown != shown)
+    {
+      if (!shown)
+        thr_lane_model_set_pinned (self, lane, FALSE);
+      lane->shown = shown;
+      note_change (self);
+    }
+  thr_lane_model_thaw (self);
+}
+
+void
+thr_lane_model_expose (ThrLaneModel *self, ThrLane *lane)
+{
+  thr_lane_model_freeze (self);
+  thr_lane_model_set_shown (self, lane, TRUE);
+  if (lane->parent != NULL && !lane->pinned)
+    thr_lane_model_set_collapsed (self, lane->parent, FALSE);
+  thr_lane_model_thaw (self);
+}
+
+void
+thr_lane_model_set_collapsed (ThrLaneModel *self, ThrLane *group, gboolean collapsed)
+{
+  if (!thr_lane_is_group (group) || group->collapsed == collapsed)
+    return;
+  group->collapsed = collapsed;
+  note_change (self);
+}
+
+void
+thr_lane_model_set_pinned (ThrLaneModel *self, ThrLane *lane, gboolean pinned)
+{
+  if (thr_lane_is_group (lane) || lane->pinned == pinned)
+    return;
+
+  lane->pinned = pinned;
+  lane->shown = TRUE;
+  if (pinned)
+    g_ptr_array_add (self->pinned, lane);
+  else
+    g_ptr_array_remove (self->pinned, lane);
+  note_change (self);
+}
+
+void
+thr_lane_model_set_height (ThrLaneModel *self, ThrLane *lane, int height)
+{
+  if (thr_lane_is_group (lane))
+    return;
+  lane->height = height == 0 ? 0 : CLAMP (height, THR_LANE_MIN_HEIGHT, THR_LANE_MAX_HEIGHT);
+  note_change (self);
+}
+
+/* The lanes among which @lane is drawn. */
+static GPtrArray *
+get_peers (ThrLaneModel *self, const ThrLane *lane)
+{
+  return lane->pinned ? self->pinned : get_siblings (self, lane);
+}
+
+gboolean
+thr_lane_model_move (ThrLaneModel *self, ThrLane *lane, ThrLane *target)
+{
+  GPtrArray *peers = get_peers (self, lane);
+  guint from, to;
+
+  if (lane == target || peers != get_peers (self, target) || !g_ptr_array_find (peers, lane, &from)
+      || !g_ptr_array_find (peers, target, &to))
+    return FALSE;
+
+  g_ptr_array_insert (peers, to, g_ptr_array_steal_index (peers, from));
+  note_change (self);
+  return TRUE;
+}
+
+ThrLane *
+thr_lane_model_get_neighbour (ThrLaneModel *self, ThrLane *lane, int direction)
+{
+  GPtrArray *peers = get_peers (self, lane);
+  guint position;
+
+  if (!g_ptr_array_find (peers, lane, &position))
+    return NULL;
+
+  for (gint64 i = (gint64) position + direction; i >= 0 && i < peers->len; i += direction)
+    {
+      ThrLane *peer = peers->pdata[i];
+
+      if (peer->pinned == lane->pinned && thr_lane_model_get_row (self, peer) != NULL)
+        return peer;
+    }
+  return NULL;
+}
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b, gpointer ranks)
+{
+  return GPOINTER_TO_INT (g_hash_table_lookup (ranks, *(const gpointer *) a))
+         - GPOINTER_TO_INT (g_hash_table_lookup (ranks, *(const gpointer *) b));
+}
+
+static void
+reorder_siblings (GPtrArray *siblings, GHashTable *ranks)
+{
+  g_autoptr (GPtrArray) ranked = g_ptr_array_new ();
+  guint next = 0;
+
+  for (guint i = 0; i < siblings->len; i++)
+    {
+      const ThrLane *lane = siblings->pdata[i];
+
+      if (thr_lane_is_group (lane))
+        reorder_siblings (lane->children, ranks);
+      if (g_hash_table_contains (ranks, lane))
+        g_ptr_array_add (ranked, (gpointer) lane);
+    }
+
+  g_ptr_array_sort_with_data (ranked, compare_ranks, ranks);
+  for (guint i = 0; i < siblings->len; i++)
+    if (g_hash_table_contains (ranks, siblings->pdata[i]))
+      siblings->pdata[i] = ranked->pdata[next++];
+}
+
+void
+thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order)
+{
+  g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < order->len; i++)
+    g_hash_table_insert (ranks, order->pdata[i], GINT_TO_POINTER (i));
+  reorder_siblings (self->lanes, ranks);
+  note_change (self);
+}
+
+static void
+add_row (ThrLaneModel *self, ThrLane *lane)
+{
+  ThrRow row = { lane, self->rows.height, lane->height > 0 ? lane->height : lane->natural_height };
+
+  if (row.height > G_MAXINT / 2 - row.y)
+    return;
+  g_hash_table_insert (self->row_numbers, lane, GUINT_TO_POINTER (self->row_storage->len));
+  g_array_append_val (self->row_storage, row);
+  self->rows.height += row.height;
+}
+
+static gboolean
+is_in_place (const ThrLane *lane)
+{
+  return lane->shown && !lane->pinned;
+}
+
+static void
+add_group_rows (ThrLaneModel *self, ThrLane *group)
+{
+  gboolean has_heading = FALSE;
+
+  for (guint i = 0; i < group->children->len; i++)
+    {
+      if (!is_in_place (group->children->pdata[i]))
+        continue;
+      if (!has_heading)
+        add_row (self, group);
+      has_heading = TRUE;
+      if (group->collapsed)
+        return;
+      add_row (self, group->children->pdata[i]);
+    }
+}
+
+const ThrRows *
+thr_lane_model_get_rows (ThrLaneModel *self)
+{
+  if (!self->rows_are_stale)
+    return &self->rows;
+
+  g_array_set_size (self->row_storage, 0);
+  g_hash_table_remove_all (self->row_numbers);
+  self->rows.height = 0;
+
+  for (guint i = 0; i < self->pinned->len; i++)
+    add_row (self, self->pinned->pdata[i]);
+  self->rows.n_pinned = self->row_storage->len;
+  self->rows.pinned_height = self->rows.height;
+
+  for (guint i = 0; i < self->lanes->len; i++)
+    if (thr_lane_is_group (self->lanes->pdata[i]))
+      add_group_rows (self, self->lanes->pdata[i]);
+    else if (is_in_place (self->lanes->pdata[i]))
+      add_row (self, self->lanes->pdata[i]);
+
+  self->rows.rows = (gpointer) self->row_storage->data;
+  self->rows.n_rows = self->row_storage->len;
+  self->rows_are_stale = FALSE;
+  return &self->rows;
+}
+
+const ThrRow *
+thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane)
+{
+  const ThrRows *rows = thr_lane_model_get_rows (self);
+  gpointer number;
+
+  if (!g_hash_table_lookup_extended (self->row_numbers, lane, NULL, &number))
+    return NULL;
+  return &rows->rows[GPOINTER_TO_UINT (number)];
+}
+
+static int
+compare_y_to_row (const void *key, const void *element)
+{
+  const ThrRow *row = element;
+  int y = *(const int *) key;
+
+  return y < row->y ? -1 : y >= row->y + row->height;
+}
+
+const ThrRow *
+thr_lane_model_get_row_at (ThrLaneModel *self, int y)
+{
+  const ThrRows *rows = thr_lane_model_get_rows (self);
+
+  return rows->n_rows == 0 ? NULL : bsearch (&y, rows->rows, rows->n_rows, sizeof (ThrRow), compare_y_to_row);
+}

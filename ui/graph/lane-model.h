@@ -1,0 +1,74 @@
+/* All the lanes that a trace offers, in groups, and which of them are shown, where
+ * and how tall. It knows no kind of lane, and needs no display.
+ *
+ * Signals:
+ *   changed ()  the rows are different */
+
+#pragma once
+
+#include "ui/graph/lane.h"
+
+#define THR_TYPE_LANE_MODEL (thr_lane_model_get_type ())
+G_DECLARE_FINAL_TYPE (ThrLaneModel, thr_lane_model, THR, LANE_MODEL, GObject)
+
+ThrLaneModel *thr_lane_model_new (void);
+
+/* Takes @lane, which then lasts as long as the model, and returns it. It goes into
+ * @group, or to the top level, after its sibling @after, or else last. Groups hold no
+ * groups. A key that is already taken gets a suffix. */
+ThrLane *thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane *lane);
+
+/* The top-level lanes and groups, in order. */
+GPtrArray *thr_lane_model_get_lanes (ThrLaneModel *self);
+
+/* Of all lanes and groups, shown or not. */
+guint thr_lane_model_count (ThrLaneModel *self);
+
+/* The pinned lanes, in order. */
+GPtrArray *thr_lane_model_get_pinned (ThrLaneModel *self);
+
+/* NULL if there is none. */
+ThrLane *thr_lane_model_find (ThrLaneModel *self, const char *key);
+
+/* Between these, any number of changes make one signal. They nest. */
+void thr_lane_model_freeze (ThrLaneModel *self);
+void thr_lane_model_thaw (ThrLaneModel *self);
+
+/* A group is shown when any of its lanes is; setting it sets them all. */
+gboolean thr_lane_model_is_shown (ThrLaneModel *self, const ThrLane *lane);
+void thr_lane_model_set_shown (ThrLaneModel *self, ThrLane *lane, gboolean shown);
+
+/* Shows @lane, and expands its group. */
+void thr_lane_model_expose (ThrLaneModel *self, ThrLane *lane);
+
+void thr_lane_model_set_collapsed (ThrLaneModel *self, ThrLane *group, gboolean collapsed);
+
+/* A pinned lane leaves its group for the top of the graph. Groups cannot be pinned. */
+void thr_lane_model_set_pinned (ThrLaneModel *self, ThrLane *lane, gboolean pinned);
+
+/* 0 restores its natural height. */
+void thr_lane_model_set_height (ThrLaneModel *self, ThrLane *lane, int height);
+
+/* Puts @lane in the place of @target, which makes way. Returns FALSE, and does nothing,
+ * unless both are pinned, or both are in the same group or at the top level. */
+gboolean thr_lane_model_move (ThrLaneModel *self, ThrLane *lane, ThrLane *target);
+
+/* The next shown lane that @lane could change places with, downwards if @direction is
+ * 1 and upwards if -1; or NULL. */
+ThrLane *thr_lane_model_get_neighbour (ThrLaneModel *self, ThrLane *lane, int direction);
+
+/* Puts the lanes of @order in that order, in the places that they hold among their siblings. */
+void thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order);
+
+/* What is to be drawn, from the top: pinned lanes, then the rest. */
+typedef struct
+{
+  const ThrRow *rows;
+  guint n_rows, n_pinned;
+  int height, pinned_height;
+} ThrRows;
+
+/* These last until the next change. */
+const ThrRows *thr_lane_model_get_rows (ThrLaneModel *self);
+const ThrRow *thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane); /* or NULL */
+const ThrRow *thr_lane_model_get_row_at (ThrLaneModel *self, int y);            /* or NULL */

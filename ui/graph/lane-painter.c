@@ -1,0 +1,217 @@
+/* Draws the rows that are on screen, with their names. */
+
+#include "ui/graph/lane-painter.h"
+
+#include "ui/graph/ruler-steps.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define TITLE_GAP 6
+
+ThrViewport
+thr_viewport_make (ThrLaneModel *model, int width, int height, int scroll)
+{
+  int pinned_height = thr_lane_model_get_rows (model)->pinned_height;
+
+  /* Pinned rows that would leave no room for others scroll with them. */
+  return (ThrViewport){ width, height, scroll, pinned_height <= height * 3 / 4 ? pinned_height : 0 };
+}
+
+ThrRow
+thr_viewport_place_row (const ThrViewport *self, const ThrRow *row)
+{
+  return (ThrRow){ row->lane, row->y < self->fixed_height ? row->y : row->y - self->scroll, row->height };
+}
+
+ThrRow
+thr_viewport_find_row (const ThrViewport *self, ThrLaneModel *model, double y)
+{
+  const ThrRow *row =
+      thr_lane_model_get_row_at (model, (int) y + (y < self->fixed_height ? 0 : self->scroll));
+
+  return row != NULL ? thr_viewport_place_row (self, row) : (ThrRow){ 0 };
+}
+
+static void
+draw_grid (const ThrFrame *frame, int height)
+{
+  ThrRulerSteps steps = thr_ruler_steps_choose (&frame->axis);
+
+  for (guint i = 0; i < steps.n_marks; i++)
+    {
+      double x = floor (thr_time_axis_get_x (&frame->axis, thr_ruler_steps_get_mark (&steps, i)));
+
+      if (x >= frame->axis.left)
+        thr_canvas_fill (frame->canvas, (ThrBox){ x, 0, 1, height }, frame->palette->grid);
+    }
+}
+
+/* The subtitle is often a pid, so a long title gives way to it. Returns where they end. */
+static double
+draw_names (const ThrFrame *frame, const ThrLane *lane, ThrBox box, ThrTextStyle style)
+{
+  const ThrPalette *palette = frame->palette;
+  ThrColour colour = thr_lane_is_filtered (lane, frame->visibility) ? palette->dim_text : palette->text;
+  double right = box.x + box.width;
+
+  if (lane->subtitle != NULL)
+    box.width -= MIN (thr_canvas_measure_text (frame->canvas, lane->subtitle, THR_TEXT_SMALL) + TITLE_GAP + 1,
+                      box.width / 2);
+  box.x += thr_canvas_text (frame->canvas, box, lane->title, style, colour) + TITLE_GAP;
+  box.width = right - box.x;
+  box.y += 0.5;
+  if (lane->subtitle != NULL)
+    box.x +=
+        thr_canvas_text (frame->canvas, box, lane->subtitle, THR_TEXT_SMALL, palette->dim_text) + TITLE_GAP;
+  return box.x;
+}
+
+static void
+draw_expander (const ThrFrame *frame, double x, double y, gboolean collapsed)
+{
+  cairo_t *cr = thr_canvas_get_cairo (frame->canvas, frame->palette->text);
+
+  cairo_save (cr);
+  cairo_translate (cr, x, y);
+  cairo_rotate (cr, collapsed ? -G_PI_2 : 0);
+  cairo_move_to (cr, -4, -2);
+  cairo_line_to (cr, 0, 2);
+  cairo_line_to (cr, 4, -2);
+  cairo_set_line_width (cr, 1.6);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke (cr);
+  cairo_restore (cr);
+}
+
+static char *
+count_lanes (const ThrLane *group)
+{
+  guint n_all = group->children->len, n_shown = 0;
+
+  for (guint i = 0; i < n_all; i++)
+    n_shown += ((const ThrLane *) group->children->pdata[i])->shown;
+
+  if (n_shown < n_all)
+    return g_strdup_printf (ngettext ("%u of %u lane", "%u of %u lanes", n_all), n_shown, n_all);
+  return group->collapsed ? g_strdup_printf (ngettext ("%u lane", "%u lanes", n_all), n_all) : NULL;
+}
+
+static void
+draw_group (const ThrFrame *frame, const ThrRow *row, int width)
+{
+  ThrBox box = { THR_LANE_INDENT, row->y, width - THR_LANE_INDENT - THR_SCROLLBAR_WIDTH, row->height - 1 };
+  g_autofree char *count = count_lanes (row->lane);
+
+  thr_canvas_fill (frame->canvas, (ThrBox){ 0, row->y, width, row->height }, frame->palette->group);
+  draw_expander (frame, THR_LANE_INDENT / 2.0, row->y + row->height / 2.0, row->lane->collapsed);
+  box.x = MAX (draw_names (frame, row->lane, box, THR_TEXT_BOLD) + TITLE_GAP, frame->axis.left);
+  box.width = width - box.x;
+  if (count != NULL)
+    thr_canvas_text (frame->canvas, box, count, THR_TEXT_SMALL, frame->palette->dim_text);
+}
+
+static void
+draw_filtered (const ThrFrame *frame, const ThrRow *row, guint first, guint end, const char *label)
+{
+  ThrBar bar = { .first = first, .end = end, .fill = THR_FILL_FILTERED, .label = label };
+
+  if (first < end)
+    thr_frame_draw_bar (frame, (ThrBox){ .y = row->y + 1, .height = row->height - 3 }, &bar);
+}
+
+static guint
+get_column (const ThrFrame *frame, ThrTime time)
+{
+  return (guint) thr_pixel_grid_get_x (frame->grid, CLAMP (time, frame->grid->from, frame->grid->to));
+}
+
+static void
+draw_lane (const ThrFrame *frame, const ThrRow *row)
+{
+  const ThrLane *lane = row->lane;
+  const ThrVisibility *visibility = frame->visibility;
+  int title_height = lane->title_height > 0 ? MIN (lane->title_height, row->height) : row->height;
+
+  draw_names (frame, lane,
+              (ThrBox){ THR_LANE_INDENT, row->y, frame->axis.left - THR_LANE_INDENT - 6, title_height },
+              THR_TEXT_NORMAL);
+
+  if (thr_lane_is_filtered (lane, visibility))
+    draw_filtered (frame, row, 0, frame->grid->width, _ ("Hidden by a rule"));
+  else if (lane->class->draw != NULL)
+    {
+      lane->class->draw (lane, frame, thr_row_get_box (row, &frame->axis));
+      if (lane->task != THR_TASK_NONE)
+        {
+          draw_filtered (frame, row, 0, get_column (frame, visibility->graph_from), NULL);
+          if (visibility->graph_to < frame->grid->to)
+            draw_filtered (frame, row, get_column (frame, visibility->graph_to), frame->grid->width, NULL);
+        }
+    }
+}
+
+/* Hands each kind that shares work all its rows at once. This empties @rows. */
+static void
+draw_kinds_together (const ThrFrame *frame, GArray *rows)
+{
+  g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+
+  while (rows->len > 0)
+    {
+      const ThrLaneClass *class = g_array_index (rows, ThrRow, 0).lane->class;
+
+      g_array_set_size (batch, 0);
+      for (guint i = rows->len; i-- > 0;)
+        if (g_array_index (rows, ThrRow, i).lane->class == class)
+          {
+            g_array_append_val (batch, g_array_index (rows, ThrRow, i));
+            g_array_remove_index_fast (rows, i);
+          }
+      if (class->draw_together != NULL)
+        class->draw_together (&g_array_index (batch, ThrRow, 0), batch->len, frame);
+    }
+}
+
+static void
+paint_part (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *frame, int top, int bottom)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+  ThrRow row;
+
+  thr_canvas_set_clip (frame->canvas, (ThrBox){ 0, top, viewport->width, bottom - top });
+  for (int y = top; y < bottom && (row = thr_viewport_find_row (viewport, model, y)).lane != NULL;
+       y = row.y + row.height)
+    {
+      if (thr_lane_is_group (row.lane))
+        draw_group (frame, &row, viewport->width);
+      else
+        draw_lane (frame, &row);
+      thr_canvas_fill (frame->canvas, (ThrBox){ 0, row.y + row.height - 1, viewport->width, 1 },
+                       frame->palette->separator);
+      g_array_append_val (rows, row);
+    }
+  draw_kinds_together (frame, rows);
+}
+
+void
+thr_lanes_paint (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *frame)
+{
+  int rows_height = thr_lane_model_get_rows (model)->height;
+
+  draw_grid (frame, viewport->height);
+  paint_part (model, viewport, frame, viewport->fixed_height, viewport->height);
+
+  if (viewport->fixed_height > 0)
+    {
+      paint_part (model, viewport, frame, 0, viewport->fixed_height);
+      thr_canvas_fill (frame->canvas, (ThrBox){ 0, viewport->fixed_height - 1, viewport->width, 1 },
+                       frame->palette->dim_text);
+    }
+
+  if (rows_height == 0)
+    thr_canvas_text (frame->canvas, (ThrBox){ frame->axis.left + 12, 0, frame->axis.width - 12, 48 },
+                     _ ("No lanes are shown. Choose some in Lanes."), THR_TEXT_NORMAL,
+                     frame->palette->dim_text);
+}

@@ -1,0 +1,85 @@
+/* What the files of the lane view share: lane-view.c keeps the picture and scrolls,
+ * lane-overlay.c draws above it, lane-pointer.c follows the pointer, lane-selection.c
+ * finds and selects what is at a point, and lane-menu.c makes the context menu. */
+
+#pragma once
+
+#include "ui/graph/lane-painter.h"
+#include "ui/graph/lane-view.h"
+
+typedef enum
+{
+  THR_DRAG_NONE,
+  THR_DRAG_PAN,
+  THR_DRAG_ZOOM,
+  THR_DRAG_MEASURE,
+  THR_DRAG_MARKER,
+  THR_DRAG_RESIZE,
+  THR_DRAG_REORDER,
+} ThrDragKind;
+
+typedef struct
+{
+  ThrDragKind kind;
+  gboolean has_moved; /* until it has, it may yet be a click */
+  double start_x, start_y;
+  ThrTime start_from; /* of the range on screen */
+  double start_scroll;
+  ThrRow row;      /* that it began on */
+  ThrLane *target; /* whose place a reordered lane would take, or NULL */
+  ThrMarkerId marker;
+} ThrDrag;
+
+/* The buttons that appear in a lane's header under the pointer. */
+typedef enum
+{
+  THR_LANE_BUTTON_REMOVE,
+  THR_LANE_BUTTON_PIN,
+  THR_LANE_BUTTON_NONE,
+} ThrLaneButton;
+
+struct _ThrLaneView
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *state;
+  ThrLaneCatalog *catalog;
+  ThrLaneModel *model;
+  GtkAdjustment *adjustment;
+
+  GskRenderNode *picture; /* NULL when it must be drawn again */
+  const ThrPalette *picture_palette;
+  guint picture_font_serial;
+
+  ThrLane *current;
+  gboolean follows_selection;
+  gboolean is_selecting; /* so the selection is already where the user is looking */
+
+  gboolean has_pointer;
+  double pointer_x, pointer_y;
+  ThrDrag drag;
+};
+
+ThrTimeAxis thr_lane_view_get_axis (ThrLaneView *self);
+ThrViewport thr_lane_view_get_viewport (ThrLaneView *self);
+
+/* These are placed on screen. Their lane is NULL if there is no such row. */
+ThrRow thr_lane_view_find_row (ThrLaneView *self, double y);
+ThrRow thr_lane_view_get_row (ThrLaneView *self, const ThrLane *lane);
+
+/* lane-selection.c. The hit is never NULL, but its lane may be. */
+ThrHit *thr_lane_view_probe (ThrLaneView *self, double x, double y);
+ThrTime thr_lane_view_snap (ThrLaneView *self, double x, double y);
+void thr_lane_view_select_point (ThrLaneView *self, double x, double y);
+
+/* lane-overlay.c */
+void thr_lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot);
+void thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot);
+ThrLaneButton thr_lane_view_find_button (const ThrRow *row, double x, double y);
+
+/* lane-pointer.c */
+void thr_lane_view_follow_pointer (ThrLaneView *self);
+
+/* lane-menu.c */
+void thr_lane_view_popup_menu_at (ThrLaneView *self, double x, double y);

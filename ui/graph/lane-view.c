@@ -1,0 +1,312 @@
+/* Keeps a picture of the lanes on screen, and scrolls them. */
+
+#include "ui/graph/lane-view-private.h"
+
+#include "ui/graph/navigation.h"
+#include "ui/graph/shapes.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_HEIGHT 42
+#define NATURAL_HEIGHT 380
+#define SCROLL_STEP 42
+
+G_DEFINE_FINAL_TYPE (ThrLaneView, thr_lane_view, GTK_TYPE_WIDGET)
+
+ThrTimeAxis
+thr_lane_view_get_axis (ThrLaneView *self)
+{
+  return thr_time_axis_for_view (self->state, gtk_widget_get_width (GTK_WIDGET (self)));
+}
+
+ThrViewport
+thr_lane_view_get_viewport (ThrLaneView *self)
+{
+  return thr_viewport_make (self->model, gtk_widget_get_width (GTK_WIDGET (self)),
+                            gtk_widget_get_height (GTK_WIDGET (self)),
+                            (int) gtk_adjustment_get_value (self->adjustment));
+}
+
+ThrRow
+thr_lane_view_find_row (ThrLaneView *self, double y)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+
+  return thr_viewport_find_row (&viewport, self->model, y);
+}
+
+ThrRow
+thr_lane_view_get_row (ThrLaneView *self, const ThrLane *lane)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  const ThrRow *row = thr_lane_model_get_row (self->model, lane);
+
+  return row != NULL ? thr_viewport_place_row (&viewport, row) : (ThrRow){ 0 };
+}
+
+static void
+paint (ThrLaneView *self, ThrCanvas *canvas, int scale)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  ThrTimeAxis axis = thr_lane_view_get_axis (self);
+  g_autoptr (ThrPixelGrid) grid =
+      thr_pixel_grid_new (thr_document_get_trace (self->document), axis.from, axis.to, axis.width * scale);
+  ThrFrame frame = { thr_document_get_visibility (self->document), thr_palette_get (), axis, grid, canvas };
+
+  thr_lanes_paint (self->model, &viewport, &frame);
+}
+
+static void
+update_picture (ThrLaneView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  PangoContext *context = gtk_widget_get_pango_context (widget);
+  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
+  int scale = gtk_widget_get_scale_factor (widget);
+  g_autoptr (ThrCanvas) canvas = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+
+  if (self->picture != NULL && self->picture_palette == thr_palette_get ()
+      && self->picture_font_serial == pango_context_get_serial (context))
+    return;
+
+  canvas = thr_canvas_new_image (context, width, height, scale, thr_palette_get ()->background);
+  paint (self, canvas, scale);
+  texture = thr_canvas_to_texture (canvas);
+
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
+  if (texture != NULL)
+    self->picture = gsk_texture_node_new (texture, &GRAPHENE_RECT_INIT (0, 0, width, height));
+  self->picture_palette = thr_palette_get ();
+  self->picture_font_serial = pango_context_get_serial (context);
+}
+
+static void
+thr_lane_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ThrLaneView *self = THR_LANE_VIEW (widget);
+
+  update_picture (self);
+  if (self->picture != NULL)
+    gtk_snapshot_append_node (snapshot, self->picture);
+  thr_lane_view_draw_marks (self, snapshot);
+  thr_lane_view_draw_feedback (self, snapshot);
+
+  thr_document_build_tracks (self->document);
+}
+
+void
+thr_lane_view_snapshot_for_export (ThrLaneView *self, GtkSnapshot *snapshot)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  ThrBox all = { 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
+  cairo_t *cr = thr_snapshot_begin_cairo (snapshot, all, thr_palette_get ()->background);
+  ThrCanvas *canvas = thr_canvas_new_for_cairo (gtk_widget_get_pango_context (widget), cr);
+
+  thr_canvas_fill (canvas, all, thr_palette_get ()->background);
+  paint (self, canvas, 1);
+  thr_canvas_free (canvas);
+  cairo_destroy (cr);
+
+  thr_snapshot_push_clip (snapshot, all);
+  thr_lane_view_draw_marks (self, snapshot);
+  gtk_snapshot_pop (snapshot);
+}
+
+static void
+invalidate (ThrLaneView *self)
+{
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+update_extent (ThrLaneView *self)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+
+  gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
+                            MAX (thr_lane_model_get_rows (self->model)->height, height), SCROLL_STEP,
+                            height * 0.9, height);
+  invalidate (self);
+}
+
+static void
+scroll_to (ThrLaneView *self, const ThrLane *lane)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  const ThrRow *row = thr_lane_model_get_row (self->model, lane);
+
+  if (row != NULL && row->y >= viewport.fixed_height && viewport.height > 0)
+    gtk_adjustment_clamp_page (self->adjustment, row->y - viewport.fixed_height, row->y + row->height);
+}
+
+static gboolean
+is_on_screen (ThrLaneView *self, const ThrLane *lane)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  ThrRow row = thr_lane_view_get_row (self, lane);
+
+  return row.lane != NULL && row.y < viewport.height
+         && (lane->pinned || row.y + row.height > viewport.fixed_height);
+}
+
+static void
+on_selection_changed (ThrLaneView *self)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  ThrEntryId entry = thr_view_state_get_selected (self->state);
+
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (entry == THR_ENTRY_NONE || self->is_selecting || !self->follows_selection)
+    return;
+
+  thr_view_state_reveal (self->state, trace->entries.time[entry]);
+
+  /* The entry is marked on its thread's lane too, which is enough if that is in sight. */
+  if (!is_on_screen (self, thr_lane_catalog_get_thread_lane (self->catalog, trace->entries.task[entry])))
+    scroll_to (self, thr_lane_catalog_get_cpu_lane (self->catalog, thr_trace_get_entry_cpu (trace, entry)));
+}
+
+static void
+describe (ThrLaneView *self)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+  g_autoptr (GString) text = g_string_new (self->current != NULL ? self->current->title : "");
+
+  if (span != NULL && span->lane == self->current)
+    g_string_append_printf (text, ": %s", span->title);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+ThrLane *
+thr_lane_view_get_current (ThrLaneView *self)
+{
+  return thr_lane_model_get_row (self->model, self->current) != NULL ? self->current : NULL;
+}
+
+void
+thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
+{
+  self->current = lane;
+  scroll_to (self, lane);
+  describe (self);
+}
+
+void
+thr_lane_view_step_lane (ThrLaneView *self, int direction)
+{
+  const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
+  int y = (int) gtk_adjustment_get_value (self->adjustment);
+
+  if (row != NULL)
+    y = direction > 0 ? row->y + row->height : row->y - 1;
+  row = thr_lane_model_get_row_at (self->model, y);
+  if (row != NULL)
+    thr_lane_view_set_current (self, row->lane);
+}
+
+void
+thr_lane_view_set_follows_selection (ThrLaneView *self, gboolean follows)
+{
+  self->follows_selection = follows;
+}
+
+GtkAdjustment *
+thr_lane_view_get_adjustment (ThrLaneView *self)
+{
+  return self->adjustment;
+}
+
+static void
+thr_lane_view_measure (GtkWidget *widget,
+                       GtkOrientation orientation,
+                       int for_size,
+                       int *minimum,
+                       int *natural,
+                       int *minimum_baseline,
+                       int *natural_baseline)
+{
+  gboolean vertical = orientation == GTK_ORIENTATION_VERTICAL;
+
+  *minimum = vertical ? MIN_HEIGHT : 2 * THR_HEADER_WIDTH;
+  *natural = vertical ? NATURAL_HEIGHT : *minimum;
+}
+
+static void
+thr_lane_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  update_extent (THR_LANE_VIEW (widget));
+}
+
+static void
+thr_lane_view_finalize (GObject *object)
+{
+  ThrLaneView *self = THR_LANE_VIEW (object);
+
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
+  g_object_unref (self->adjustment);
+  g_object_unref (self->catalog);
+  g_object_unref (self->state);
+  g_object_unref (self->document);
+
+  G_OBJECT_CLASS (thr_lane_view_parent_class)->finalize (object);
+}
+
+static void
+thr_lane_view_class_init (ThrLaneViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_lane_view_finalize;
+  widget_class->measure = thr_lane_view_measure;
+  widget_class->size_allocate = thr_lane_view_size_allocate;
+  widget_class->snapshot = thr_lane_view_snapshot;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+thr_lane_view_init (ThrLaneView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->follows_selection = TRUE;
+  self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Lanes"), -1);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (invalidate), NULL);
+  g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
+  thr_palette_follow (widget);
+}
+
+static void
+follow (ThrLaneView *self, gpointer object, const char *signal, void (*handler) (ThrLaneView *))
+{
+  g_signal_connect_object (object, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
+}
+
+GtkWidget *
+thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatalog *catalog)
+{
+  ThrLaneView *self = g_object_new (THR_TYPE_LANE_VIEW, NULL);
+
+  self->document = g_object_ref (document);
+  self->state = g_object_ref (view_state);
+  self->catalog = g_object_ref (catalog);
+  self->model = thr_lane_catalog_get_model (catalog);
+
+  follow (self, document, "visibility-changed", invalidate);
+  follow (self, self->adjustment, "value-changed", invalidate);
+  follow (self, self->model, "changed", update_extent);
+  follow (self, view_state, "range-changed", invalidate);
+  follow (self, view_state, "selection-changed", on_selection_changed);
+  follow (self, view_state, "span-changed", describe);
+  follow (self, view_state, "markers-changed", describe);
+
+  thr_navigation_attach (GTK_WIDGET (self), view_state, self->adjustment);
+  thr_lane_view_follow_pointer (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,42 @@
+/* The widget that shows the lanes. It keeps a picture of them, and draws the markers,
+ * the selection and what is under the pointer above that. */
+
+#pragma once
+
+#include "ui/graph/lane-catalog.h"
+#include "ui/view-state.h"
+
+#define THR_TYPE_LANE_VIEW (thr_lane_view_get_type ())
+G_DECLARE_FINAL_TYPE (ThrLaneView, thr_lane_view, THR, LANE_VIEW, GtkWidget)
+
+GtkWidget *thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatalog *catalog);
+
+/* Of its vertical scrolling. */
+GtkAdjustment *thr_lane_view_get_adjustment (ThrLaneView *self);
+
+/* The lane that the keyboard and the context menu act on, or NULL. Setting it scrolls to it. */
+ThrLane *thr_lane_view_get_current (ThrLaneView *self);
+void thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane);
+
+/* Makes the row below, for a @direction of 1, or above, for -1, the current one. */
+void thr_lane_view_step_lane (ThrLaneView *self, int direction);
+
+/* Selects the bar of the current lane after or before the selected one, likewise; or
+ * for 0, the one at the time of the selected entry. */
+void thr_lane_view_step_bar (ThrLaneView *self, int direction);
+
+/* Selects what the main row of @lane has at @time, as a click there would. */
+void thr_lane_view_select_at (ThrLaneView *self, ThrLane *lane, ThrTime time);
+
+/* The time that a key acts on: that under the pointer, moved to an event or a bar's
+ * edge if one is close and @snap is set; else the selection's; else the middle. */
+ThrTime thr_lane_view_get_focus_time (ThrLaneView *self, gboolean snap);
+
+/* Whether selecting an entry elsewhere brings it into view. It does at first. */
+void thr_lane_view_set_follows_selection (ThrLaneView *self, gboolean follows);
+
+/* The context menu of the current lane. */
+void thr_lane_view_popup_menu (ThrLaneView *self);
+
+/* What is on screen, as shapes rather than pixels, and without the pointer's doings. */
+void thr_lane_view_snapshot_for_export (ThrLaneView *self, GtkSnapshot *snapshot);

@@ -1,0 +1,75 @@
+/* What all kinds of lane have in common. */
+
+#include "ui/graph/lane.h"
+
+#define DEFAULT_HEIGHT 36
+#define GROUP_HEIGHT 26
+
+gpointer
+thr_lane_new (const ThrLaneClass *class, gsize size, char *key, char *title)
+{
+  ThrLane *self = g_malloc0 (size);
+
+  self->class = class;
+  self->key = key;
+  self->title = title;
+  self->task = THR_TASK_NONE;
+  self->cpu = -1;
+  self->natural_height = DEFAULT_HEIGHT;
+  return self;
+}
+
+ThrLane *
+thr_lane_new_group (char *key, char *title)
+{
+  static const ThrLaneClass group_class = { 0 };
+  ThrLane *self = thr_lane_new (&group_class, sizeof (ThrLane), key, title);
+
+  self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
+  self->natural_height = GROUP_HEIGHT;
+  return self;
+}
+
+void
+thr_lane_free (ThrLane *self)
+{
+  if (self->class->finalize != NULL)
+    self->class->finalize (self);
+  g_clear_pointer (&self->children, g_ptr_array_unref);
+  g_free (self->key);
+  g_free (self->title);
+  g_free (self->subtitle);
+  g_free (self);
+}
+
+char *
+thr_lane_make_key (const ThrSource *source, const char *kind, const char *name, gint64 id)
+{
+  GString *key = g_string_new (NULL);
+
+  if (source != NULL)
+    {
+      thr_string_append_unsigned (key, source->index);
+      g_string_append_c (key, '/');
+    }
+  g_string_append (key, kind);
+  g_string_append_c (key, '/');
+  g_string_append (key, name);
+  if (id >= 0)
+    {
+      g_string_append_c (key, '#');
+      thr_string_append_signed (key, id);
+    }
+  return g_string_free (key, FALSE);
+}
+
+char *
+thr_lane_name_source (const ThrTrace *trace, const ThrSource *source)
+{
+  g_autofree char *name = NULL;
+
+  if (trace->sources->len < 2 || source == NULL)
+    return NULL;
+  name = g_path_get_basename (thr_input_get_path (source->input));
+  return thr_text_to_printable (thr_text_from_string (name));
+}

@@ -1,0 +1,101 @@
+/* One row of the graph. A kind of lane is a file in lanes/ that embeds a ThrLane at
+ * the start of its own struct, and fills in a ThrLaneClass. */
+
+#pragma once
+
+#include "ui/graph/frame.h"
+#include "ui/hit.h"
+
+#define THR_LANE_MIN_HEIGHT 18
+#define THR_LANE_MAX_HEIGHT 4000
+
+/* A lane, and where it is. */
+typedef struct
+{
+  ThrLane *lane;
+  int y, height;
+} ThrRow;
+
+/* The `y` of a probe that means a lane's main row of bars, wherever that is. */
+#define THR_PROBE_MAIN_ROW (-1)
+
+/* A point in a lane. */
+typedef struct
+{
+  const ThrVisibility *visibility;
+  ThrTime time;
+  const ThrPixelGrid *column; /* the one pixel column that holds `time` */
+  ThrTime reach;              /* how far from `time` something thin may be, and still be meant */
+  double y;                   /* from the top of the lane */
+  int height;                 /* of the lane */
+} ThrProbe;
+
+/* Each function is optional. */
+typedef struct
+{
+  /* Draws in @box, and perhaps a scale to its left, at a cost that follows its pixels
+   * and not the events in it. */
+  void (*draw) (const ThrLane *self, const ThrFrame *frame, ThrBox box);
+
+  /* In place of `draw`, for a kind whose rows on screen share work. */
+  void (*draw_together) (const ThrRow *rows, guint n_rows, const ThrFrame *frame);
+
+  /* Says what is at a point. It runs at each move of the pointer. */
+  void (*probe) (const ThrLane *self, const ThrProbe *probe, ThrHit *hit);
+
+  /* Frees what the kind added. */
+  void (*finalize) (ThrLane *self);
+} ThrLaneClass;
+
+struct _ThrLane
+{
+  const ThrLaneClass *class;
+
+  /* Set by the kind. The title and subtitle are printable; the latter may be NULL. */
+  char *key; /* see thr_lane_make_key() */
+  char *title, *subtitle;
+  ThrTaskId task; /* whose rules it obeys and whose entries it marks, or THR_TASK_NONE */
+  int cpu;        /* likewise a ThrCpuId, or -1 */
+  int natural_height;
+  int title_height;    /* the title is centred in this much of the top; 0 for all of it */
+  GPtrArray *children; /* NULL unless it is a group */
+
+  /* Changed only through the ThrLaneModel. */
+  ThrLane *parent;
+  int height; /* 0 unless the user resized it */
+  gboolean shown, pinned, collapsed;
+};
+
+/* Allocates @size zeroed bytes that begin with a ThrLane. Takes @key and @title. */
+gpointer thr_lane_new (const ThrLaneClass *class, gsize size, char *key, char *title);
+ThrLane *thr_lane_new_group (char *key, char *title);
+void thr_lane_free (ThrLane *self);
+
+/* A key names a lane in a way that holds when its file is recorded again:
+ * "0/thread/Render Thread#126". What follows the last # is the part that may differ
+ * then, so it is left out if @id is negative. @source may be NULL. */
+char *thr_lane_make_key (const ThrSource *source, const char *kind, const char *name, gint64 id);
+
+/* The name of @source's file if the trace has several, else NULL. */
+char *thr_lane_name_source (const ThrTrace *trace, const ThrSource *source);
+
+static inline gboolean
+thr_lane_is_group (const ThrLane *self)
+{
+  return self->children != NULL;
+}
+
+static inline ThrBox
+thr_row_get_box (const ThrRow *self, const ThrTimeAxis *axis)
+{
+  return (ThrBox){ axis->left, self->y, axis->width, self->height };
+}
+
+/* Whether a rule takes the lane's task out of the graph. */
+static inline gboolean
+thr_lane_is_filtered (const ThrLane *self, const ThrVisibility *visibility)
+{
+  return self->task != THR_TASK_NONE && !(visibility->task_bits[self->task] & THR_VISIBLE_GRAPH);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrLane, thr_lane_free)

@@ -1,0 +1,170 @@
+/* Lists every lane of a trace, to search and to tick. */
+
+#include "ui/graph/lanes-dialog.h"
+
+#include "ui/graph/lane-search.h"
+
+#include <glib/gi18n.h>
+
+#define INDENT 24
+
+struct _ThrLanesDialog
+{
+  AdwWindow parent_instance;
+
+  ThrLaneSearch *search;
+  GPtrArray *bound_items; /* GtkListItem */
+
+  AdwWindowTitle *window_title;
+  GtkSearchEntry *search_entry;
+  GtkStack *stack;
+  GtkListView *list;
+};
+
+G_DEFINE_FINAL_TYPE (ThrLanesDialog, thr_lanes_dialog, ADW_TYPE_WINDOW)
+
+static void
+update_check (ThrLanesDialog *self, GtkListItem *item)
+{
+  GtkCheckButton *check = GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
+  guint n_shown, n_lanes = thr_lane_search_count (self->search, gtk_list_item_get_position (item), &n_shown);
+
+  gtk_check_button_set_active (check, n_shown > 0);
+  gtk_check_button_set_inconsistent (check, n_shown > 0 && n_shown < n_lanes);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (gtk_list_item_get_child (item)), GTK_ACCESSIBLE_STATE_CHECKED,
+                               n_shown == 0        ? GTK_ACCESSIBLE_TRISTATE_FALSE
+                               : n_shown < n_lanes ? GTK_ACCESSIBLE_TRISTATE_MIXED
+                                                   : GTK_ACCESSIBLE_TRISTATE_TRUE,
+                               -1);
+}
+
+static void
+update (ThrLanesDialog *self)
+{
+  guint n_shown, n_lanes = thr_lane_search_count (self->search, G_MAXUINT, &n_shown);
+  g_autofree char *subtitle =
+      g_strdup_printf (ngettext ("%'u of %'u shown", "%'u of %'u shown", n_shown), n_shown, n_lanes);
+
+  adw_window_title_set_subtitle (self->window_title, subtitle);
+  gtk_stack_set_visible_child_name (self->stack, n_lanes > 0 ? "list" : "empty");
+  for (guint i = 0; i < self->bound_items->len; i++)
+    update_check (self, self->bound_items->pdata[i]);
+}
+
+/* The whole row is the switch, so its check button only shows the state. */
+static void
+on_item_setup (ThrLanesDialog *self, GtkListItem *item)
+{
+  GtkWidget *box =
+      g_object_new (GTK_TYPE_BOX, "spacing", 8, "accessible-role", GTK_ACCESSIBLE_ROLE_CHECKBOX, NULL);
+
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_CHECK_BUTTON, "can-target", FALSE, "can-focus", FALSE, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_widget_add_css_class (gtk_widget_get_last_child (box), "dim-label");
+  gtk_list_item_set_child (item, box);
+}
+
+static void
+on_item_bind (ThrLanesDialog *self, GtkListItem *item)
+{
+  const ThrLane *lane = thr_lane_search_get_lane (self->search, gtk_list_item_get_position (item));
+  GtkWidget *box = gtk_list_item_get_child (item);
+  GtkWidget *subtitle = gtk_widget_get_last_child (box);
+  GtkWidget *title = gtk_widget_get_prev_sibling (subtitle);
+
+  gtk_widget_set_margin_start (box, lane->parent != NULL ? INDENT : 0);
+  gtk_widget_set_css_classes (title, (const char *[]){ thr_lane_is_group (lane) ? "heading" : NULL, NULL });
+  gtk_label_set_text (GTK_LABEL (title), lane->title);
+  gtk_label_set_text (GTK_LABEL (subtitle), lane->subtitle != NULL ? lane->subtitle : "");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, lane->title, -1);
+  g_ptr_array_add (self->bound_items, item);
+  update_check (self, item);
+}
+
+static void
+on_item_unbind (ThrLanesDialog *self, GtkListItem *item)
+{
+  g_ptr_array_remove_fast (self->bound_items, item);
+}
+
+static void
+on_row_activated (ThrLanesDialog *self, guint position)
+{
+  guint n_shown, n_lanes = thr_lane_search_count (self->search, position, &n_shown);
+
+  thr_lane_search_set_shown (self->search, position, n_shown < n_lanes);
+}
+
+static void
+on_search_changed (ThrLanesDialog *self)
+{
+  thr_lane_search_set_text (self->search, gtk_editable_get_text (GTK_EDITABLE (self->search_entry)));
+  update (self);
+}
+
+static void
+on_all_clicked (ThrLanesDialog *self)
+{
+  thr_lane_search_set_shown (self->search, G_MAXUINT, TRUE);
+}
+
+static void
+on_none_clicked (ThrLanesDialog *self)
+{
+  thr_lane_search_set_shown (self->search, G_MAXUINT, FALSE);
+}
+
+static void
+thr_lanes_dialog_finalize (GObject *object)
+{
+  g_ptr_array_unref (THR_LANES_DIALOG (object)->bound_items);
+  g_object_unref (THR_LANES_DIALOG (object)->search);
+
+  G_OBJECT_CLASS (thr_lanes_dialog_parent_class)->finalize (object);
+}
+
+static void
+thr_lanes_dialog_class_init (ThrLanesDialogClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_lanes_dialog_finalize;
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/graph/lanes-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrLanesDialog, window_title);
+  gtk_widget_class_bind_template_child (widget_class, ThrLanesDialog, search_entry);
+  gtk_widget_class_bind_template_child (widget_class, ThrLanesDialog, stack);
+  gtk_widget_class_bind_template_child (widget_class, ThrLanesDialog, list);
+  gtk_widget_class_bind_template_callback (widget_class, on_item_setup);
+  gtk_widget_class_bind_template_callback (widget_class, on_item_bind);
+  gtk_widget_class_bind_template_callback (widget_class, on_item_unbind);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_all_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_none_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_window_close);
+}
+
+static void
+thr_lanes_dialog_init (ThrLanesDialog *self)
+{
+  self->bound_items = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWindow *
+thr_lanes_dialog_new (ThrLaneModel *model)
+{
+  ThrLanesDialog *self = g_object_new (THR_TYPE_LANES_DIALOG, NULL);
+  g_autoptr (GtkNoSelection) rows = NULL;
+
+  self->search = thr_lane_search_new (model);
+  rows = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->search)));
+  gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (rows));
+  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WINDOW (self);
+}

@@ -1,0 +1,28 @@
+/* The kinds of lane. What a lane is made from must outlast its being drawn or probed. */
+
+#pragma once
+
+#include "core/track/tracks.h"
+#include "ui/graph/lane.h"
+
+/* Ticks, and a bar for each run of a task. */
+ThrLane *thr_cpu_lane_new (const ThrTrace *trace, ThrCpuId cpu);
+
+/* Adds the CPU's interrupts, and the waker of each run. */
+void thr_cpu_lane_set_tracks (ThrLane *lane, const ThrTracks *tracks);
+
+/* A thread's ticks and states, with its flags and slices under them. */
+ThrLane *thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task);
+
+/* Whether it has flags or slices, and whether its program wrote any of them. */
+gboolean thr_thread_lane_has_slices (const ThrLane *lane);
+gboolean thr_thread_lane_has_markers (const ThrLane *lane);
+
+/* Adds to @hit who woke @task for its @span, if the trace says. */
+void thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 span, ThrHit *hit);
+
+/* A process's async slices of one name. */
+ThrLane *thr_async_lane_new (const ThrSliceTrack *track);
+
+/* A step plot. */
+ThrLane *thr_counter_lane_new (const ThrCounter *counter);

@@ -1,0 +1,253 @@
+/* Draws slice tracks one under another, and says what is in them. */
+
+#include "ui/graph/lanes/slice-stack.h"
+
+#include "core/model/record-reader.h"
+#include "core/query/lanes/slice-lane.h"
+
+#include <glib/gi18n.h>
+
+#define ROW_HEIGHT 17
+#define NATURAL_ROWS 12 /* of one track */
+#define FLAG_WIDTH 7
+#define MAX_FLAG_BYTES 120
+#define MIN_FLAG_LABEL_WIDTH 60
+
+void
+thr_slice_stack_add (ThrSliceStack *self, const ThrSliceTrack *track)
+{
+  if (track != NULL && self->n_tracks < THR_MAX_STACKED_TRACKS)
+    self->tracks[self->n_tracks++] = track;
+}
+
+static guint64
+count_rows (const ThrSliceStack *self, guint32 max_depth)
+{
+  guint64 n_rows = 0;
+
+  for (guint i = 0; i < self->n_tracks; i++)
+    n_rows += MIN (self->tracks[i]->n_rows, max_depth);
+  return n_rows;
+}
+
+int
+thr_slice_stack_get_natural_height (const ThrSliceStack *self)
+{
+  return (int) count_rows (self, NATURAL_ROWS) * ROW_HEIGHT;
+}
+
+/* The most rows that each track can have in @height, so that a deep one crowds out no other. */
+static guint32
+find_max_depth (const ThrSliceStack *self, int height)
+{
+  guint32 room = MAX (height, 0) / ROW_HEIGHT;
+  guint32 depth = 1;
+
+  while (depth < room && count_rows (self, depth + 1) <= room)
+    depth++;
+  return depth;
+}
+
+static void
+draw_pennant (const ThrFrame *frame, ThrBox pole)
+{
+  thr_canvas_fill (frame->canvas, (ThrBox){ pole.x, pole.y + 2, 1, pole.height - 3 }, frame->palette->flag);
+  for (int i = 1; i < FLAG_WIDTH && pole.x + i < frame->axis.left + frame->axis.width; i++)
+    thr_canvas_fill (frame->canvas, (ThrBox){ pole.x + i, pole.y + 2 + i * 0.5, 1, FLAG_WIDTH - i },
+                     frame->palette->flag);
+}
+
+static char *
+read_flag_text (ThrRecordReader *reader, const ThrSlice *flag)
+{
+  const ThrRecord *record = thr_record_reader_read (reader, flag->start_entry);
+  ThrText text = thr_text_trim (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]));
+
+  text.length = MIN (text.length, MAX_FLAG_BYTES);
+  return text.length > 0 ? thr_text_to_printable (text) : g_strdup (flag->name);
+}
+
+static void
+draw_flags (const ThrSliceTrack *track,
+            const ThrSliceBar *bars,
+            guint n_bars,
+            const ThrFrame *frame,
+            ThrBox row)
+{
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (frame->visibility->trace);
+
+  for (guint i = 0; i < n_bars; i++)
+    {
+      guint next = i + 1 < n_bars ? bars[i + 1].x : frame->grid->width;
+      ThrBox room = thr_frame_get_columns (frame, row, bars[i].x, next);
+
+      draw_pennant (frame, room);
+      if (room.width >= MIN_FLAG_LABEL_WIDTH)
+        {
+          ThrSlice flag = thr_slice_track_get (track, 0, bars[i].index);
+          g_autofree char *text = read_flag_text (reader, &flag);
+
+          room.x += FLAG_WIDTH + 3;
+          room.width -= FLAG_WIDTH + 7;
+          thr_canvas_text (frame->canvas, room, text, THR_TEXT_SMALL, frame->palette->dim_text);
+        }
+    }
+}
+
+static void
+draw_instant (const ThrFrame *frame, ThrBox box, ThrColour colour)
+{
+  double middle = box.y + (int) (box.height / 2);
+
+  for (int i = -4; i <= 4; i++)
+    if (box.x + i >= frame->axis.left)
+      thr_canvas_fill (frame->canvas, (ThrBox){ box.x + i, middle - 5 + ABS (i), 1, 10 - 2 * ABS (i) },
+                       thr_colour_over (0x40000000, colour));
+}
+
+static void
+draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrBox row, ThrSliceBar *bars)
+{
+  guint n_bars = thr_slice_lane_fill (track, depth, frame->grid, bars);
+  const char *coloured_name = NULL;
+  ThrBar bar = { 0 };
+
+  if (track->kind == THR_SLICE_FLAG)
+    {
+      draw_flags (track, bars, n_bars, frame, row);
+      return;
+    }
+
+  for (guint i = 0; i < n_bars; i++)
+    {
+      ThrSlice slice = thr_slice_track_get (track, depth, bars[i].index);
+
+      if (slice.name != coloured_name)
+        bar.colour = thr_palette_get_name_colour (frame->palette, slice.name);
+      coloured_name = bar.label = slice.name;
+      bar.first = bars[i].x;
+      bar.end = bars[i].x + bars[i].width;
+      bar.is_open = slice.ending != THR_SLICE_CLOSED && slice.end <= frame->grid->to;
+
+      if (slice.start_entry == slice.end_entry && slice.start == slice.end)
+        draw_instant (frame, thr_frame_get_columns (frame, row, bar.first, bar.end), bar.colour);
+      else
+        thr_frame_draw_bar (frame, row, &bar);
+    }
+}
+
+static void
+note_hidden_rows (const ThrFrame *frame, ThrBox box, guint64 n_hidden)
+{
+  g_autofree char *note =
+      g_strdup_printf (ngettext ("%llu more row", "%llu more rows", n_hidden), (unsigned long long) n_hidden);
+
+  thr_canvas_text (frame->canvas, (ThrBox){ 0, box.y + box.height - ROW_HEIGHT, box.x - 8, ROW_HEIGHT }, note,
+                   THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
+}
+
+void
+thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox box)
+{
+  g_autofree ThrSliceBar *bars = g_new (ThrSliceBar, frame->grid->width);
+  guint32 max_depth = find_max_depth (self, (int) box.height);
+  guint64 n_hidden = count_rows (self, G_MAXUINT32);
+  ThrBox row = { box.x, box.y, box.width, ROW_HEIGHT - 1 };
+
+  for (guint i = 0; i < self->n_tracks; i++)
+    for (guint32 depth = 0; depth < MIN (self->tracks[i]->n_rows, max_depth); depth++)
+      {
+        if (row.y + ROW_HEIGHT > box.y + box.height)
+          break;
+        if (thr_canvas_shows (frame->canvas, row))
+          draw_row (self->tracks[i], depth, frame, row, bars);
+        row.y += ROW_HEIGHT;
+        n_hidden--;
+      }
+
+  if (n_hidden > 0 && box.height >= 2 * ROW_HEIGHT)
+    note_hidden_rows (frame, box, n_hidden);
+}
+
+static void
+describe_slice (const ThrSliceTrack *track, guint32 depth, const ThrSlice *slice, ThrHit *hit)
+{
+  g_autofree char *owner = thr_owner_format (&track->owner, track->trace);
+
+  hit->title = g_strdup (slice->name);
+  hit->subtitle = g_strdup_printf ("%s · %s", thr_slice_kind_get_label (track->kind), owner);
+  hit->entry = slice->start_entry;
+  hit->task = track->owner.task;
+
+  if (depth > 0 && track->kind != THR_SLICE_ASYNC)
+    {
+      guint32 outer = thr_slice_track_find (track, depth - 1, slice->start, 0);
+
+      if (outer != THR_SLICE_NONE)
+        thr_hit_add_fact (hit, _ ("Inside"), g_strdup (thr_slice_track_get (track, depth - 1, outer).name));
+      thr_hit_add_fact (hit, _ ("Depth"), g_strdup_printf ("%u", depth));
+    }
+  thr_hit_add_event (hit, _ ("Begun by"), track->trace, slice->start_entry);
+  if (slice->end_entry != slice->start_entry)
+    thr_hit_add_event (hit, _ ("Ended by"), track->trace, slice->end_entry);
+}
+
+/* The slice that is drawn in the probe's column, or else one close by. */
+static guint32
+find_slice (const ThrSliceTrack *track, guint32 depth, const ThrProbe *probe)
+{
+  ThrSliceBar bar;
+
+  if (thr_slice_lane_fill (track, depth, probe->column, &bar) > 0)
+    return bar.index;
+  return thr_slice_track_find (track, depth, probe->time,
+                               probe->reach * (track->kind == THR_SLICE_FLAG ? 2 : 1));
+}
+
+gboolean
+thr_slice_row_probe (const ThrSliceTrack *track,
+                     guint32 depth,
+                     const ThrProbe *probe,
+                     int top,
+                     int height,
+                     ThrHit *hit)
+{
+  guint32 index = find_slice (track, depth, probe);
+  ThrSlice slice;
+
+  if (index == THR_SLICE_NONE)
+    return FALSE;
+
+  slice = thr_slice_track_get (track, depth, index);
+  if (track->kind == THR_SLICE_FLAG)
+    thr_hit_set_entry (hit, probe->visibility->trace, slice.start_entry);
+  else
+    {
+      thr_hit_set_bar (hit, slice.start, slice.end, slice.ending != THR_SLICE_CLOSED, top, height);
+      describe_slice (track, depth, &slice, hit);
+    }
+  return TRUE;
+}
+
+void
+thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit)
+{
+  guint32 max_depth = find_max_depth (self, height);
+  guint32 row = (guint32) MAX (probe->y - top, 0) / ROW_HEIGHT;
+  int row_top = top + (int) row * ROW_HEIGHT;
+
+  if (row_top + ROW_HEIGHT > top + height)
+    return;
+
+  for (guint i = 0; i < self->n_tracks; i++)
+    {
+      guint32 n_rows = MIN (self->tracks[i]->n_rows, max_depth);
+
+      if (row < n_rows)
+        {
+          thr_slice_row_probe (self->tracks[i], row, probe, row_top, ROW_HEIGHT - 1, hit);
+          return;
+        }
+      row -= n_rows;
+    }
+}

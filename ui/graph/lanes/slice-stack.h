@@ -1,0 +1,35 @@
+/* Slice tracks drawn one under another, a row for each depth, in as much height as a
+ * lane can spare. Thread, CPU and async lanes share this. */
+
+#pragma once
+
+#include "core/track/slice-track.h"
+#include "ui/graph/lane.h"
+
+#define THR_MAX_STACKED_TRACKS 4
+
+typedef struct
+{
+  const ThrSliceTrack *tracks[THR_MAX_STACKED_TRACKS];
+  guint n_tracks;
+} ThrSliceStack;
+
+/* Does nothing if @track is NULL. */
+void thr_slice_stack_add (ThrSliceStack *self, const ThrSliceTrack *track);
+
+/* Enough for the first rows of each track. A taller lane shows more. */
+int thr_slice_stack_get_natural_height (const ThrSliceStack *self);
+
+void thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox box);
+
+/* For a stack that begins at @top in its lane, and is @height tall. */
+void
+thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit);
+
+/* Makes @hit the slice that @probe finds at @depth, if any, with its bar at @top. */
+gboolean thr_slice_row_probe (const ThrSliceTrack *track,
+                              guint32 depth,
+                              const ThrProbe *probe,
+                              int top,
+                              int height,
+                              ThrHit *hit);

@@ -1,0 +1,150 @@
+/* Asks whether to split a plotted field by another, and makes the plot. */
+
+#include "ui/graph/plot-dialog.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrPlotDialog
+{
+  AdwWindow parent_instance;
+
+  ThrLaneCatalog *catalog;
+  ThrTypeId type;
+  char *field;
+  GPtrArray *split_fields; /* for each choice but the first, as the trace spells it */
+  GCancellable *cancellable;
+
+  AdwActionRow *field_row;
+  AdwComboRow *split_row;
+  GtkWidget *plot_button, *spinner, *error_label;
+};
+
+static guint plotted_signal;
+
+G_DEFINE_FINAL_TYPE (ThrPlotDialog, thr_plot_dialog, ADW_TYPE_WINDOW)
+
+static void
+set_busy (ThrPlotDialog *self, gboolean busy)
+{
+  gtk_widget_set_sensitive (self->plot_button, !busy);
+  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), busy);
+}
+
+static void
+on_plotted (GObject *catalog, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (ThrPlotDialog) self = data;
+  g_autoptr (GError) error = NULL;
+  ThrLane *lane = thr_lane_catalog_plot_finish (THR_LANE_CATALOG (catalog), result, &error);
+
+  if (g_cancellable_is_cancelled (self->cancellable))
+    return;
+
+  if (lane != NULL)
+    {
+      g_signal_emit (self, plotted_signal, 0, lane);
+      gtk_window_destroy (GTK_WINDOW (self));
+      return;
+    }
+  set_busy (self, FALSE);
+  gtk_label_set_text (GTK_LABEL (self->error_label), error->message);
+  gtk_widget_set_visible (self->error_label, TRUE);
+}
+
+static void
+on_plot_clicked (ThrPlotDialog *self)
+{
+  guint choice = adw_combo_row_get_selected (self->split_row);
+
+  set_busy (self, TRUE);
+  gtk_widget_set_visible (self->error_label, FALSE);
+  thr_lane_catalog_plot_async (self->catalog, self->type, self->field,
+                               choice > 0 ? self->split_fields->pdata[choice - 1] : NULL, self->cancellable,
+                               on_plotted, g_object_ref (self));
+}
+
+/* A closed window is unrealized at once, while the worker's reference puts off its disposal. */
+static void
+thr_plot_dialog_unrealize (GtkWidget *widget)
+{
+  g_cancellable_cancel (THR_PLOT_DIALOG (widget)->cancellable);
+
+  GTK_WIDGET_CLASS (thr_plot_dialog_parent_class)->unrealize (widget);
+}
+
+static void
+thr_plot_dialog_finalize (GObject *object)
+{
+  ThrPlotDialog *self = THR_PLOT_DIALOG (object);
+
+  g_object_unref (self->cancellable);
+  g_ptr_array_unref (self->split_fields);
+  g_free (self->field);
+  g_object_unref (self->catalog);
+
+  G_OBJECT_CLASS (thr_plot_dialog_parent_class)->finalize (object);
+}
+
+static void
+thr_plot_dialog_class_init (ThrPlotDialogClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_plot_dialog_finalize;
+  widget_class->unrealize = thr_plot_dialog_unrealize;
+  plotted_signal = g_signal_new ("plotted", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_POINTER);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/graph/plot-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, field_row);
+  gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, split_row);
+  gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, plot_button);
+  gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, spinner);
+  gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, error_label);
+  gtk_widget_class_bind_template_callback (widget_class, on_plot_clicked);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+thr_plot_dialog_init (ThrPlotDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->cancellable = g_cancellable_new ();
+  self->split_fields = g_ptr_array_new_with_free_func (g_free);
+}
+
+static void
+add_choice (ThrPlotDialog *self, GtkStringList *choices, const char *field)
+{
+  g_ptr_array_add (self->split_fields, g_strdup (field));
+  gtk_string_list_take (choices, thr_text_to_printable (thr_text_from_string (field)));
+}
+
+GtkWindow *
+thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const char *field)
+{
+  static const char *const of_every_event[] = { "CPU", "PID", "COMM" };
+  ThrPlotDialog *self = g_object_new (THR_TYPE_PLOT_DIALOG, NULL);
+  g_autoptr (GtkStringList) choices = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
+  g_autofree char *event = thr_event_type_format_name (type);
+  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (field));
+  g_autofree char *title = g_strdup_printf ("%s: %s", event, printable);
+
+  self->catalog = g_object_ref (catalog);
+  self->type = type->id;
+  self->field = g_strdup (field);
+
+  for (guint i = 0; i < type->fields->len; i++)
+    {
+      const ThrField *other = type->fields->pdata[i];
+
+      if (other->kind != THR_FIELD_ARRAY && !g_str_equal (other->name, field))
+        add_choice (self, choices, other->name);
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (of_every_event); i++)
+    add_choice (self, choices, of_every_event[i]);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->field_row), title);
+  adw_combo_row_set_model (self->split_row, G_LIST_MODEL (choices));
+  return GTK_WINDOW (self);
+}

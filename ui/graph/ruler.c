@@ -1,0 +1,356 @@
+/* The time scale above the lanes, with the markers' handles. */
+
+#include "ui/graph/ruler.h"
+
+#include "ui/graph/markers.h"
+#include "ui/graph/navigation.h"
+#include "ui/graph/ruler-steps.h"
+#include "ui/graph/shapes.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define HEIGHT 25
+#define HANDLE_SIZE 17
+#define HANDLE_TOP 3
+#define PILL_PADDING 10
+#define SNAP_REACH 4
+#define MIN_RANGE_WIDTH 4
+
+struct _ThrRuler
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *state;
+
+  ThrMarkerId dragged_marker;  /* or THR_N_MARKERS, for a range */
+  double drag_start_x, drag_x; /* equal unless a range is being dragged */
+};
+
+/* A label on a coloured ground, which hides the marks' labels that it would touch. */
+typedef struct
+{
+  PangoLayout *layout;
+  ThrBox box;
+  float radius;
+} Badge;
+
+G_DEFINE_FINAL_TYPE (ThrRuler, thr_ruler, GTK_TYPE_WIDGET)
+
+static ThrTimeAxis
+get_axis (ThrRuler *self)
+{
+  return thr_time_axis_for_view (self->state, gtk_widget_get_width (GTK_WIDGET (self)));
+}
+
+static PangoLayout *
+new_layout (ThrRuler *self, const char *text, ThrTextStyle style, int *width, int *height)
+{
+  PangoLayout *layout = thr_text_layout_new (gtk_widget_get_pango_context (GTK_WIDGET (self)), text, style);
+
+  pango_layout_get_pixel_size (layout, width, height);
+  return layout;
+}
+
+static Badge
+make_handle (ThrRuler *self, ThrMarkerId marker, double x)
+{
+  return (Badge){ new_layout (self, marker == THR_MARKER_A ? "A" : "B", THR_TEXT_SMALL | THR_TEXT_BOLD, NULL,
+                              NULL),
+                  { floor (x) - (HANDLE_SIZE - 1) / 2.0, HANDLE_TOP, HANDLE_SIZE, HANDLE_SIZE },
+                  5 };
+}
+
+/* Between the two times if it fits there, else beside them; always on screen. */
+static Badge
+make_distance (ThrRuler *self, const ThrTimeAxis *axis, ThrTime start, ThrTime end)
+{
+  g_autofree char *text = thr_time_format_duration (end - start);
+  double left = thr_time_axis_get_near_x (axis, start, 0), right = thr_time_axis_get_near_x (axis, end, 0);
+  Badge badge = { .box = { 0, HANDLE_TOP, 0, HANDLE_SIZE }, .radius = HANDLE_SIZE };
+  int width;
+
+  badge.layout = new_layout (self, text, THR_TEXT_SMALL | THR_TEXT_BOLD, &width, NULL);
+  badge.box.width = width + 2 * PILL_PADDING;
+  if (right - left >= badge.box.width + HANDLE_SIZE + 4)
+    badge.box.x = round ((left + right - badge.box.width) / 2);
+  else if (right + HANDLE_SIZE + badge.box.width <= axis->left + axis->width)
+    badge.box.x = round (right + HANDLE_SIZE - 4);
+  else
+    badge.box.x = round (left - HANDLE_SIZE + 4 - badge.box.width);
+  return badge;
+}
+
+static gboolean
+get_dragged_range (ThrRuler *self, const ThrTimeAxis *axis, ThrTime *start, ThrTime *end)
+{
+  *start = thr_time_axis_get_time (axis, MIN (self->drag_start_x, self->drag_x));
+  *end = thr_time_axis_get_time (axis, MAX (self->drag_start_x, self->drag_x));
+  return fabs (self->drag_x - self->drag_start_x) >= MIN_RANGE_WIDTH;
+}
+
+static gboolean
+get_measured_range (ThrRuler *self, const ThrTimeAxis *axis, ThrTime *start, ThrTime *end)
+{
+  return get_dragged_range (self, axis, start, end) || thr_markers_get_interval (self->state, start, end);
+}
+
+static guint
+make_badges (ThrRuler *self, const ThrTimeAxis *axis, Badge *badges)
+{
+  guint n_badges = 0;
+  ThrTime time, end;
+
+  if (get_measured_range (self, axis, &time, &end))
+    badges[n_badges++] = make_distance (self, axis, time, end);
+  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
+    if (thr_view_state_get_marker (self->state, marker, &time) && thr_time_axis_shows (axis, time))
+      badges[n_badges++] = make_handle (self, marker, thr_time_axis_get_x (axis, time));
+  return n_badges;
+}
+
+static gboolean
+is_covered (double left, double right, const Badge *badges, guint n_badges)
+{
+  for (guint i = 0; i < n_badges; i++)
+    if (left < badges[i].box.x + badges[i].box.width + 2 && right > badges[i].box.x - 2)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+draw_marks (ThrRuler *self,
+            GtkSnapshot *snapshot,
+            const ThrTimeAxis *axis,
+            const Badge *badges,
+            guint n_badges)
+{
+  const ThrPalette *palette = thr_palette_get ();
+  ThrRulerSteps steps = thr_ruler_steps_choose (axis);
+
+  for (guint i = 0; i < steps.n_marks; i++)
+    {
+      ThrTime mark = thr_ruler_steps_get_mark (&steps, i);
+      g_autofree char *text = thr_ruler_steps_format_mark (&steps, mark);
+      int width, height;
+      g_autoptr (PangoLayout) layout = new_layout (self, text, THR_TEXT_SMALL, &width, &height);
+      double x = floor (thr_time_axis_get_x (axis, mark)) + 5;
+
+      if (mark >= axis->from && x + width <= axis->left + axis->width + THR_SCROLLBAR_WIDTH
+          && !is_covered (x, x + width, badges, n_badges))
+        thr_snapshot_layout (snapshot, layout, x, (HEIGHT - 3 - height) / 2.0, palette->dim_text);
+
+      for (guint part = 0; part < steps.n_parts; part++)
+        {
+          ThrTime time = mark + steps.step / steps.n_parts * part;
+          int length = part == 0 ? HEIGHT - 6 : 4;
+
+          if (thr_time_axis_shows (axis, time))
+            thr_snapshot_fill (
+                snapshot, (ThrBox){ floor (thr_time_axis_get_x (axis, time)), HEIGHT - length, 1, length },
+                palette->idle);
+        }
+    }
+}
+
+static void
+draw_base (ThrRuler *self, GtkSnapshot *snapshot, const ThrTimeAxis *axis)
+{
+  ThrRulerSteps steps = thr_ruler_steps_choose (axis);
+  g_autofree char *text = thr_ruler_steps_format_base (&steps);
+  g_autoptr (PangoLayout) layout = NULL;
+  int width, height;
+
+  if (text == NULL)
+    return;
+  layout = new_layout (self, text, THR_TEXT_SMALL, &width, &height);
+  thr_snapshot_layout (snapshot, layout, axis->left - 12 - width, (HEIGHT - 3 - height) / 2.0,
+                       thr_palette_get ()->text);
+}
+
+static void
+thr_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ThrRuler *self = THR_RULER (widget);
+  const ThrPalette *palette = thr_palette_get ();
+  ThrTimeAxis axis = get_axis (self);
+  int width = gtk_widget_get_width (widget);
+  Badge badges[THR_N_MARKERS + 1];
+  guint n_badges = make_badges (self, &axis, badges);
+  ThrTime start, end;
+
+  thr_snapshot_fill (snapshot, (ThrBox){ 0, 0, width, HEIGHT }, palette->background);
+  if (get_measured_range (self, &axis, &start, &end))
+    {
+      double left = thr_time_axis_get_near_x (&axis, start, 0),
+             right = thr_time_axis_get_near_x (&axis, end, 0);
+
+      thr_snapshot_fill (snapshot, (ThrBox){ left, 0, right - left, HEIGHT },
+                         thr_colour_with_alpha (palette->accent, 0x22));
+    }
+  draw_base (self, snapshot, &axis);
+  draw_marks (self, snapshot, &axis, badges, n_badges);
+  thr_snapshot_fill (snapshot, (ThrBox){ 0, HEIGHT - 1, width, 1 }, palette->idle);
+
+  for (guint i = 0; i < n_badges; i++)
+    {
+      g_autoptr (PangoLayout) layout = badges[i].layout;
+      ThrBox box = badges[i].box;
+      int text_width, text_height;
+
+      if (box.width == HANDLE_SIZE)
+        thr_snapshot_fill (snapshot,
+                           (ThrBox){ box.x + (HANDLE_SIZE - 1) / 2.0, HANDLE_TOP, 1, HEIGHT - HANDLE_TOP },
+                           palette->accent);
+      pango_layout_get_pixel_size (layout, &text_width, &text_height);
+      thr_snapshot_fill_rounded (snapshot, box, badges[i].radius, palette->accent);
+      thr_snapshot_layout (snapshot, layout, box.x + (box.width - text_width) / 2,
+                           box.y + (box.height - text_height) / 2, palette->on_accent);
+    }
+}
+
+/* The time of a tick close to @x, since that is what one measures between; else that of @x. */
+static ThrTime
+snap (ThrRuler *self, const ThrTimeAxis *axis, double x)
+{
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  const ThrEntries *entries = &visibility->trace->entries;
+  ThrTime time = thr_time_axis_get_time (axis, x), best = time;
+  ThrTime reach = thr_time_axis_get_duration (axis, SNAP_REACH);
+  ThrEntryId next = thr_entries_find_time (entries, time);
+  ThrEntryId sides[] = { thr_bitmap_previous (visibility->ticked, next),
+                         thr_bitmap_next (visibility->ticked, next) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sides); i++)
+    if (sides[i] != THR_BITMAP_NONE && ABS (entries->time[sides[i]] - time) <= reach)
+      {
+        best = entries->time[sides[i]];
+        reach = ABS (best - time);
+      }
+  return best;
+}
+
+static ThrMarkerId
+find_handle (ThrRuler *self, double x)
+{
+  ThrTimeAxis axis = get_axis (self);
+
+  return thr_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0);
+}
+
+static void
+on_drag_begun (ThrRuler *self, double x, double y)
+{
+  self->dragged_marker = find_handle (self, x);
+  self->drag_start_x = self->drag_x = x;
+}
+
+static void
+on_dragged (ThrRuler *self, double dx, double dy)
+{
+  ThrTimeAxis axis = get_axis (self);
+
+  if (self->dragged_marker != THR_N_MARKERS)
+    thr_view_state_set_marker (self->state, self->dragged_marker,
+                               snap (self, &axis, self->drag_start_x + dx));
+  else
+    self->drag_x = self->drag_start_x + dx;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* A click puts down A, and with Shift, B. */
+static void
+on_drag_ended (ThrRuler *self, double dx, double dy, GtkEventController *gesture)
+{
+  ThrTimeAxis axis = get_axis (self);
+  gboolean shifted = (gtk_event_controller_get_current_event_state (gesture) & GDK_SHIFT_MASK) != 0;
+  ThrTime start, end;
+
+  if (get_dragged_range (self, &axis, &start, &end))
+    {
+      if (start < end)
+        thr_view_state_set_range (self->state, start, end);
+    }
+  else if (self->dragged_marker == THR_N_MARKERS && self->drag_x >= axis.left)
+    thr_view_state_set_marker (self->state, shifted ? THR_MARKER_B : THR_MARKER_A,
+                               snap (self, &axis, self->drag_x));
+
+  self->drag_x = self->drag_start_x;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_motion (ThrRuler *self, double x, double y)
+{
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
+                                   find_handle (self, x) != THR_N_MARKERS ? "ew-resize" : NULL);
+}
+
+static void
+thr_ruler_finalize (GObject *object)
+{
+  g_object_unref (THR_RULER (object)->document);
+  g_object_unref (THR_RULER (object)->state);
+
+  G_OBJECT_CLASS (thr_ruler_parent_class)->finalize (object);
+}
+
+static void
+thr_ruler_class_init (ThrRulerClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_ruler_finalize;
+  GTK_WIDGET_CLASS (class)->snapshot = thr_ruler_snapshot;
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+thr_ruler_init (ThrRuler *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begun), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_dragged), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_ended), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (widget, motion);
+
+  gtk_widget_set_size_request (widget, -1, HEIGHT);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Time ruler"), -1);
+  thr_palette_follow (widget);
+}
+
+static void
+on_markers_changed (ThrRuler *self)
+{
+  g_autofree char *distance = NULL;
+  g_autofree char *description = NULL;
+  ThrTime start, end;
+
+  if (thr_markers_get_interval (self->state, &start, &end))
+    {
+      distance = thr_time_format_duration (end - start);
+      description = g_strdup_printf (_ ("Markers A and B are %s apart"), distance);
+    }
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description != NULL ? description : "", -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+GtkWidget *
+thr_ruler_new (ThrDocument *document, ThrViewState *view_state)
+{
+  ThrRuler *self = g_object_new (THR_TYPE_RULER, NULL);
+
+  self->document = g_object_ref (document);
+  self->state = g_object_ref (view_state);
+  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
+                           G_CONNECT_SWAPPED);
+  thr_navigation_attach (GTK_WIDGET (self), view_state, NULL);
+  return GTK_WIDGET (self);
+}

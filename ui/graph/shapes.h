@@ -1,0 +1,14 @@
+/* Small shapes as render nodes, for what is drawn above the cached lanes. */
+
+#pragma once
+
+#include "ui/graph/canvas.h"
+
+void thr_snapshot_fill (GtkSnapshot *snapshot, ThrBox box, ThrColour colour);
+void thr_snapshot_fill_rounded (GtkSnapshot *snapshot, ThrBox box, float radius, ThrColour colour);
+void thr_snapshot_outline (GtkSnapshot *snapshot, ThrBox box, float radius, float width, ThrColour colour);
+void thr_snapshot_layout (GtkSnapshot *snapshot, PangoLayout *layout, double x, double y, ThrColour colour);
+void thr_snapshot_push_clip (GtkSnapshot *snapshot, ThrBox box);
+
+/* A context that draws in @box, with @colour as its source. The caller destroys it. */
+cairo_t *thr_snapshot_begin_cairo (GtkSnapshot *snapshot, ThrBox box, ThrColour colour);

@@ -1,0 +1,261 @@
+/* Turns a trace and its tracks into lanes, and chooses which to show at first. */
+
+#include "ui/graph/track-lanes.h"
+
+#include "ui/graph/lanes/lanes.h"
+
+#include <glib/gi18n.h>
+
+/* A newly opened trace shows the processes that wrote markers, then the busiest. */
+#define MAX_SHOWN_PROCESSES 16
+#define MAX_EXPANDED_PROCESSES 4
+#define MAX_SHOWN_THREADS 16 /* of one process */
+#define MAX_EXPANDED_COUNTERS 12
+#define MAX_UNGROUPED_CPUS 8
+
+#define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
+#define SLICE_INTEREST (G_GUINT64_CONSTANT (1) << 33)
+
+typedef struct
+{
+  ThrLane *lane;
+  guint64 interest;
+} Ranked;
+
+/* A process, or the threads of one file whose process is not known. */
+typedef struct
+{
+  Ranked group;
+  GPtrArray *tracks; /* the lanes of its counters and async slices */
+  GArray *threads;   /* Ranked */
+} Process;
+
+typedef struct
+{
+  ThrLaneModel *model;
+  const ThrTracks *tracks;
+  GPtrArray *processes; /* Process */
+  GHashTable *by_owner; /* the same, by ThrProcess or else ThrSource */
+} Builder;
+
+static ThrLane *
+new_group (const ThrTrace *trace, const ThrSource *source, const char *name, char *title)
+{
+  ThrLane *group = thr_lane_new_group (thr_lane_make_key (source, "group", name, -1), title);
+
+  group->subtitle = thr_lane_name_source (trace, source);
+  return group;
+}
+
+ThrLane **
+thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
+{
+  gboolean grouped = trace->sources->len > 1 || trace->n_cpus > MAX_UNGROUPED_CPUS;
+  ThrLane **lanes = g_new (ThrLane *, trace->n_cpus);
+  ThrLane *group = NULL;
+
+  thr_lane_model_freeze (model);
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    {
+      const ThrSource *source = trace->cpus[cpu].source;
+
+      if (grouped && (cpu == 0 || source != trace->cpus[cpu - 1].source))
+        group =
+            thr_lane_model_add (model, NULL, NULL, new_group (trace, source, "cpus", g_strdup (_ ("CPUs"))));
+      lanes[cpu] = thr_lane_model_add (model, group, NULL, thr_cpu_lane_new (trace, cpu));
+      thr_lane_model_set_shown (model, lanes[cpu], TRUE);
+    }
+  thr_lane_model_thaw (model);
+  return lanes;
+}
+
+static void
+process_free (gpointer data)
+{
+  Process *process = data;
+
+  g_ptr_array_unref (process->tracks);
+  g_array_unref (process->threads);
+  g_free (process);
+}
+
+static ThrLane *
+new_process_group (const ThrTrace *trace, const ThrProcess *process)
+{
+  const char *name = process->name != NULL ? process->name : "<...>";
+  ThrLane *group = thr_lane_new_group (thr_lane_make_key (process->source, "process", name, process->pid),
+                                       g_strdup (process->name != NULL ? name : _ ("Process")));
+  g_autofree char *file = thr_lane_name_source (trace, process->source);
+
+  group->subtitle =
+      file != NULL ? g_strdup_printf ("%d · %s", process->pid, file) : g_strdup_printf ("%d", process->pid);
+  return group;
+}
+
+static Process *
+get_process (Builder *self, const ThrProcess *facts, const ThrSource *source)
+{
+  const ThrTrace *trace = self->tracks->trace;
+  gconstpointer owner = facts != NULL ? (gconstpointer) facts : source;
+  Process *process = g_hash_table_lookup (self->by_owner, owner);
+
+  if (process != NULL)
+    return process;
+
+  process = g_new0 (Process, 1);
+  process->group.lane = facts != NULL ? new_process_group (trace, facts)
+                                      : new_group (trace, source, "threads", g_strdup (_ ("Other threads")));
+  process->tracks = g_ptr_array_new ();
+  process->threads = g_array_new (FALSE, FALSE, sizeof (Ranked));
+  g_hash_table_insert (self->by_owner, (gpointer) owner, process);
+  g_ptr_array_add (self->processes, process);
+  return process;
+}
+
+static void
+add_process_track (Builder *self, const ThrOwner *owner, ThrLane *lane, gboolean from_markers)
+{
+  Process *process = get_process (self, owner->process, owner->source);
+
+  g_ptr_array_add (process->tracks, lane);
+  if (from_markers)
+    process->group.interest |= MARKER_INTEREST;
+}
+
+static ThrLane *
+add_thread (Builder *self, ThrTaskId task)
+{
+  const ThrTask *facts = &self->tracks->trace->tasks[task];
+  Ranked thread = { thr_thread_lane_new (self->tracks, task), facts->n_entries };
+  Process *process;
+
+  if (thr_task_is_idle (facts) && !thr_thread_lane_has_slices (thread.lane))
+    {
+      thr_lane_free (thread.lane);
+      return NULL;
+    }
+
+  process = get_process (self, facts->process, facts->source);
+  if (thr_thread_lane_has_slices (thread.lane))
+    thread.interest |= thr_thread_lane_has_markers (thread.lane) ? MARKER_INTEREST : SLICE_INTEREST;
+  process->group.interest = MAX (process->group.interest, thread.interest);
+  g_array_append_val (process->threads, thread);
+  return thread.lane;
+}
+
+static int
+compare_interest (gconstpointer a, gconstpointer b)
+{
+  guint64 first = ((const Ranked *) a)->interest, second = ((const Ranked *) b)->interest;
+
+  return (first < second) - (first > second);
+}
+
+static int
+compare_processes (gconstpointer a, gconstpointer b)
+{
+  return compare_interest (&(*(Process *const *) a)->group, &(*(Process *const *) b)->group);
+}
+
+static void
+add_process (ThrLaneModel *model, Process *process, guint rank)
+{
+  ThrLane *group = thr_lane_model_add (model, NULL, NULL, process->group.lane);
+
+  for (guint i = 0; i < process->tracks->len; i++)
+    thr_lane_model_add (model, group, NULL, process->tracks->pdata[i]);
+  for (guint i = 0; i < process->threads->len; i++)
+    thr_lane_model_add (model, group, NULL, g_array_index (process->threads, Ranked, i).lane);
+
+  if (rank >= MAX_SHOWN_PROCESSES)
+    return;
+
+  thr_lane_model_set_collapsed (model, group, rank >= MAX_EXPANDED_PROCESSES);
+  for (guint i = 0; i < MIN (process->tracks->len, MAX_EXPANDED_COUNTERS); i++)
+    thr_lane_model_set_shown (model, process->tracks->pdata[i], TRUE);
+  g_array_sort (process->threads, compare_interest);
+  for (guint i = 0; i < MIN (process->threads->len, MAX_SHOWN_THREADS); i++)
+    thr_lane_model_set_shown (model, g_array_index (process->threads, Ranked, i).lane, TRUE);
+}
+
+static ThrLane *
+get_counter_group (Builder *self, const ThrOwner *owner)
+{
+  static const char *const names[] = {
+    [THR_OWNER_CPU] = "other cpus",  [THR_OWNER_DEVICES] = "devices", [THR_OWNER_CLOCKS] = "clocks",
+    [THR_OWNER_THERMAL] = "thermal", [THR_OWNER_SYSTEM] = "system",
+  };
+  const ThrTrace *trace = self->tracks->trace;
+  g_autofree char *key = thr_lane_make_key (owner->source, "group", names[owner->kind], -1);
+  ThrLane *group = thr_lane_model_find (self->model, key);
+  char *title;
+
+  if (group != NULL)
+    return group;
+
+  title = owner->kind == THR_OWNER_CPU ? g_strdup (_ ("Other CPUs")) : thr_owner_format (owner, trace);
+  return thr_lane_model_add (self->model, NULL, NULL,
+                             new_group (trace, owner->source, names[owner->kind], title));
+}
+
+static void
+add_counters (Builder *self, ThrLane *const *cpu_lanes)
+{
+  const ThrTrace *trace = self->tracks->trace;
+  g_autofree ThrLane **last_of_cpu = g_memdup2 (cpu_lanes, trace->n_cpus * sizeof (ThrLane *));
+
+  for (guint i = 0; i < self->tracks->counters->len; i++)
+    {
+      const ThrCounter *counter = self->tracks->counters->pdata[i];
+      const ThrOwner *owner = &counter->owner;
+      ThrLane *lane = thr_counter_lane_new (counter);
+
+      if (owner->kind >= THR_OWNER_PROCESS)
+        add_process_track (self, owner, lane, !counter->polled);
+      else if (owner->kind == THR_OWNER_CPU && owner->cpu != NULL)
+        {
+          ThrLane **last = &last_of_cpu[owner->cpu - trace->cpus];
+
+          *last = thr_lane_model_add (self->model, (*last)->parent, *last, lane);
+          thr_lane_model_set_shown (self->model, lane, counter->kind == THR_COUNTER_CPU_FREQUENCY);
+        }
+      else
+        {
+          ThrLane *group = get_counter_group (self, owner);
+
+          thr_lane_model_set_shown (self->model, thr_lane_model_add (self->model, group, NULL, lane), TRUE);
+          thr_lane_model_set_collapsed (self->model, group, group->children->len > MAX_EXPANDED_COUNTERS);
+        }
+    }
+}
+
+ThrLane **
+thr_track_lanes_add_tracks (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *const *cpu_lanes)
+{
+  const ThrTrace *trace = tracks->trace;
+  g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (process_free);
+  g_autoptr (GHashTable) by_owner = g_hash_table_new (NULL, NULL);
+  Builder builder = { model, tracks, processes, by_owner };
+  ThrLane **thread_lanes = g_new (ThrLane *, trace->n_tasks);
+
+  thr_lane_model_freeze (model);
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
+  add_counters (&builder, cpu_lanes);
+
+  for (guint i = 0; i < tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = tracks->slices->pdata[i];
+
+      if (track->kind == THR_SLICE_ASYNC)
+        add_process_track (&builder, &track->owner, thr_async_lane_new (track), TRUE);
+    }
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    thread_lanes[task] = add_thread (&builder, task);
+
+  g_ptr_array_sort (processes, compare_processes);
+  for (guint i = 0; i < processes->len; i++)
+    add_process (model, processes->pdata[i], i);
+  thr_lane_model_thaw (model);
+  return thread_lanes;
+}

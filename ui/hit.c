@@ -1,0 +1,119 @@
+/* Gathers the facts about what is at a point of a lane. */
+
+#include "ui/hit.h"
+
+#include "core/model/record-reader.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_INFO_BYTES 400
+
+static void
+clear_fact (gpointer data)
+{
+  g_free (((ThrHitFact *) data)->value);
+}
+
+ThrHit *
+thr_hit_new (ThrLane *lane)
+{
+  ThrHit *self = g_rc_box_new0 (ThrHit);
+
+  self->lane = lane;
+  self->facts = g_array_new (FALSE, FALSE, sizeof (ThrHitFact));
+  g_array_set_clear_func (self->facts, clear_fact);
+  self->entry = self->nearby_entry = self->wake_entry = THR_ENTRY_NONE;
+  self->task = self->waker = THR_TASK_NONE;
+  return self;
+}
+
+static void
+clear_hit (gpointer data)
+{
+  ThrHit *self = data;
+
+  g_array_unref (self->facts);
+  g_free (self->title);
+  g_free (self->subtitle);
+}
+
+ThrHit *
+thr_hit_ref (ThrHit *self)
+{
+  return g_rc_box_acquire (self);
+}
+
+void
+thr_hit_unref (ThrHit *self)
+{
+  g_rc_box_release_full (self, clear_hit);
+}
+
+ThrHitFact *
+thr_hit_add_fact (ThrHit *self, const char *label, char *value)
+{
+  ThrHitFact fact = { label, value, THR_TIME_NONE, THR_ENTRY_NONE };
+
+  g_array_append_val (self->facts, fact);
+  return &g_array_index (self->facts, ThrHitFact, self->facts->len - 1);
+}
+
+void
+thr_hit_add_time (ThrHit *self, const char *label, ThrTime time)
+{
+  thr_hit_add_fact (self, label, thr_time_format_seconds (time))->time = time;
+}
+
+void
+thr_hit_add_event (ThrHit *self, const char *label, const ThrTrace *trace, ThrEntryId entry)
+{
+  if (entry != THR_ENTRY_NONE)
+    thr_hit_add_fact (self, label, thr_event_type_format_name (thr_trace_get_entry_type (trace, entry)))
+        ->entry = entry;
+}
+
+void
+thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, double top, double height)
+{
+  g_autofree char *duration = thr_time_format_duration (end - start);
+
+  self->start = start;
+  self->end = end;
+  self->top = top;
+  self->height = height;
+
+  thr_hit_add_fact (self, _ ("Duration"),
+                    is_open ? g_strdup_printf (_ ("at least %s"), duration) : g_steal_pointer (&duration));
+  thr_hit_add_time (self, _ ("Start"), start);
+  if (is_open)
+    thr_hit_add_fact (self, _ ("End"), g_strdup (_ ("not in the trace")));
+  else
+    thr_hit_add_time (self, _ ("End"), end);
+}
+
+void
+thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
+{
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
+  g_autoptr (GString) info = g_string_new (NULL);
+  ThrTime time = trace->entries.time[entry];
+
+  self->entry = entry;
+  self->task = trace->entries.task[entry];
+  self->title = thr_event_type_format_name (thr_trace_get_entry_type (trace, entry));
+  self->subtitle = thr_hit_name_task (&trace->tasks[self->task], time);
+  thr_hit_add_time (self, _ ("Time"), time);
+
+  thr_record_append_info (thr_record_reader_read (reader, entry), info);
+  if (info->len > 0)
+    thr_hit_add_fact (self, _ ("Info"),
+                      thr_text_to_printable ((ThrText){ info->str, MIN (info->len, MAX_INFO_BYTES) }));
+}
+
+char *
+thr_hit_name_task (const ThrTask *task, ThrTime time)
+{
+  const char *name = thr_task_get_name_at (task, time);
+
+  return task->pid > 0 ? g_strdup_printf ("%s %d", name, task->pid) : g_strdup (name);
+}
