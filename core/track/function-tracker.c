@@ -27,10 +27,17 @@ enum
 
 typedef struct
 {
+  ThrSliceBuilder *calls;
+  GArray *depths;     /* by row: the kernel's depth for the call that is open there */
+  ThrTime busy_until; /* the latest time of any call placed by its duration */
+} Thread;
+
+typedef struct
+{
   ThrTracker parent;
   ThrStringPool *address_ids; /* looking a symbol up is slow, so each is done once */
   GArray *name_ids;           /* by those ids */
-  ThrTime *busy_until;        /* by slot: the latest time of any call placed by its duration */
+  Thread *threads;            /* by slot */
 } FunctionTracker;
 
 static guint32
@@ -60,12 +67,55 @@ get_name_id (FunctionTracker *self, const ThrEvent *event)
   return g_array_index (self->name_ids, guint32, id);
 }
 
+static Thread *
+get_thread (FunctionTracker *self, const ThrEvent *event)
+{
+  Thread *thread = &self->threads[thr_tracker_get_slot (&self->parent, event->entry)];
+
+  thread->calls = thr_tracker_get_slices (&self->parent, THR_SLICE_FUNCTION, event->entry);
+  if (thread->depths == NULL)
+    thread->depths = g_array_new (FALSE, FALSE, sizeof (guint32));
+  return thread;
+}
+
+/* The kernel's depth for the open call that has @n_inner others open within it, or -1. */
+static gint64
+get_open_depth (const Thread *thread, guint n_inner)
+{
+  const GArray *stack = thread->calls->stack;
+
+  if (n_inner >= stack->len)
+    return -1;
+  return g_array_index (thread->depths, guint32, g_array_index (stack, guint32, stack->len - 1 - n_inner));
+}
+
 static guint32
-get_depth (const ThrEvent *event, const ThrSliceBuilder *calls, guint32 fallback)
+get_event_depth (const Thread *thread, const ThrEvent *event, guint32 fallback)
 {
   gint64 depth = thr_event_get_int (event, FIELD_DEPTH, -1);
 
-  return depth >= 0 && depth <= MAX (thr_slice_builder_get_depth (calls), MAX_DEPTH_JUMP) ? depth : fallback;
+  return depth >= 0 && depth <= MAX (get_open_depth (thread, 0) + 1, MAX_DEPTH_JUMP) ? depth : fallback;
+}
+
+static void
+cut_innermost (Thread *thread)
+{
+  thr_slice_builder_cut (thread->calls, thr_slice_builder_get_depth (thread->calls) - 1,
+                         thread->calls->last_entry);
+}
+
+static void
+cut_deeper_than (Thread *thread, guint32 depth)
+{
+  while (get_open_depth (thread, 0) > depth)
+    cut_innermost (thread);
+}
+
+/* Rows are left for the callers that the trace does not show yet. */
+static guint32
+choose_row (const Thread *thread, guint32 depth)
+{
+  return thr_slice_builder_get_depth (thread->calls) + MAX (depth - get_open_depth (thread, 0) - 1, 0);
 }
 
 static ThrTime
@@ -101,40 +151,50 @@ get_return_time (const ThrEvent *event, ThrTime earliest)
 
 /* Calls that share a rounded time keep their lengths and follow each other. */
 static void
-place_by_duration (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, ThrTime duration)
+place_by_duration (Thread *thread, guint32 row, ThrTime duration)
 {
-  ThrTime *busy_until = &self->busy_until[thr_tracker_get_slot (&self->parent, calls->last_entry)];
   ThrTime start, end;
 
-  thr_slice_builder_get_times (calls, depth, &start, &end);
-  thr_slice_builder_set_times (calls, depth, start, duration);
-  *busy_until = CLAMP (start + duration, *busy_until, THR_TIME_MAX);
+  thr_slice_builder_get_times (thread->calls, row, &start, &end);
+  thr_slice_builder_set_times (thread->calls, row, start, duration);
+  thread->busy_until = CLAMP (start + duration, thread->busy_until, THR_TIME_MAX);
 }
 
 static void
 on_call (ThrTracker *tracker, const ThrEvent *event)
 {
   FunctionTracker *self = (FunctionTracker *) tracker;
-  ThrSliceBuilder *calls = thr_tracker_get_slices (tracker, THR_SLICE_FUNCTION, event->entry);
-  guint32 depth = get_depth (event, calls, thr_slice_builder_get_depth (calls));
+  Thread *thread = get_thread (self, event);
+  guint32 depth = get_event_depth (thread, event, get_open_depth (thread, 0) + 1);
   ThrTime duration = get_time (event, FIELD_DURATION);
+  guint32 row;
 
-  thr_slice_builder_cut (calls, depth, calls->last_entry);
-  thr_slice_builder_push_at (calls, depth, get_name_id (self, event), event->entry);
-  thr_slice_builder_set_times (
-      calls, depth, MAX (event->time, self->busy_until[thr_tracker_get_slot (tracker, event->entry)]), 0);
+  /* An interrupt can come after a call is logged, but before the kernel counts its
+   * depth. So two calls may be open at one depth; a third means that an exit is missing. */
+  cut_deeper_than (thread, depth);
+  if (get_open_depth (thread, 1) == depth)
+    cut_innermost (thread);
+
+  row = choose_row (thread, depth);
+  if (row >= thread->depths->len)
+    g_array_set_size (thread->depths, row + 1);
+  g_array_index (thread->depths, guint32, row) = depth;
+  thr_slice_builder_push_at (thread->calls, row, get_name_id (self, event), event->entry);
+  thr_slice_builder_set_times (thread->calls, row, MAX (event->time, thread->busy_until), 0);
 
   if (duration != TIME_UNKNOWN)
     {
-      thr_slice_builder_pop (calls, event->entry);
-      place_by_duration (self, calls, depth, duration);
+      thr_slice_builder_pop (thread->calls, event->entry);
+      place_by_duration (thread, row, duration);
     }
 }
 
 static void
-end_call (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, const ThrEvent *event)
+end_call (Thread *thread, const ThrEvent *event)
 {
-  ThrTime entered = self->parent.trace->entries.time[thr_slice_builder_get_last (calls, depth)->start];
+  ThrSliceBuilder *calls = thread->calls;
+  guint32 row = thr_slice_builder_get_depth (calls) - 1;
+  ThrTime entered = calls->trace->entries.time[thr_slice_builder_get_last (calls, row)->start];
   ThrTime returned = get_return_time (event, entered);
   ThrTime duration = get_exit_duration (event);
 
@@ -143,14 +203,14 @@ end_call (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, const Th
     return;
 
   if (returned != TIME_UNKNOWN)
-    thr_slice_builder_set_times (calls, depth, returned - duration, duration);
+    thr_slice_builder_set_times (calls, row, returned - duration, duration);
   else
-    place_by_duration (self, calls, depth, duration);
+    place_by_duration (thread, row, duration);
 }
 
 /* Its entry was lost or came before the trace, or only exits were recorded. */
 static void
-add_call_from_exit (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth, const ThrEvent *event)
+add_call_from_exit (FunctionTracker *self, ThrSliceBuilder *calls, guint32 row, const ThrEvent *event)
 {
   ThrTime returned = get_return_time (event, event->time - MAX_LOGGING_DELAY);
   ThrTime duration = get_exit_duration (event);
@@ -161,25 +221,25 @@ add_call_from_exit (FunctionTracker *self, ThrSliceBuilder *calls, guint32 depth
   if (returned == TIME_UNKNOWN)
     returned = event->time;
 
-  thr_slice_builder_get_times (calls, depth, &start, &previous_end);
+  thr_slice_builder_get_times (calls, row, &start, &previous_end);
   start = MAX (returned - duration, previous_end);
-  thr_slice_builder_push_at (calls, depth, get_name_id (self, event), event->entry);
+  thr_slice_builder_push_at (calls, row, get_name_id (self, event), event->entry);
   thr_slice_builder_pop (calls, event->entry);
-  thr_slice_builder_set_times (calls, depth, start, MAX (returned - start, 0));
+  thr_slice_builder_set_times (calls, row, start, MAX (returned - start, 0));
 }
 
 static void
 on_return (ThrTracker *tracker, const ThrEvent *event)
 {
   FunctionTracker *self = (FunctionTracker *) tracker;
-  ThrSliceBuilder *calls = thr_tracker_get_slices (tracker, THR_SLICE_FUNCTION, event->entry);
-  guint32 depth = get_depth (event, calls, MAX (thr_slice_builder_get_depth (calls), 1) - 1);
+  Thread *thread = get_thread (self, event);
+  guint32 depth = get_event_depth (thread, event, MAX (get_open_depth (thread, 0), 0));
 
-  thr_slice_builder_cut (calls, depth + 1, calls->last_entry);
-  if (thr_slice_builder_get_depth (calls) == depth + 1)
-    end_call (self, calls, depth, event);
+  cut_deeper_than (thread, depth);
+  if (get_open_depth (thread, 0) == depth)
+    end_call (thread, event);
   else
-    add_call_from_exit (self, calls, depth, event);
+    add_call_from_exit (self, thread->calls, choose_row (thread, depth), event);
 }
 
 static void
@@ -189,7 +249,7 @@ start (ThrTracker *tracker)
 
   self->address_ids = thr_string_pool_new ();
   self->name_ids = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->busy_until = g_new0 (ThrTime, thr_tracker_count_slots (tracker));
+  self->threads = g_new0 (Thread, thr_tracker_count_slots (tracker));
 }
 
 static void
@@ -199,7 +259,9 @@ finish (ThrTracker *tracker)
 
   thr_string_pool_free (self->address_ids);
   g_array_unref (self->name_ids);
-  g_free (self->busy_until);
+  for (guint32 slot = 0; slot < thr_tracker_count_slots (tracker); slot++)
+    g_clear_pointer (&self->threads[slot].depths, g_array_unref);
+  g_free (self->threads);
 }
 
 static const ThrSubscription subscriptions[] = {

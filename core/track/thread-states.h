@@ -4,7 +4,8 @@
  * A RUNNABLE span is a wake-up latency if the next span is RUNNING, and its start is
  * then the wake event; or the switch, for a thread that was woken while on its CPU,
  * left asleep, and had no later wake event. If the next span is UNKNOWN, lost events
- * cut it short, perhaps to no length. The same goes for PREEMPTED. */
+ * cut it short, perhaps to no length. If it is any other, its switch was not recorded.
+ * The same goes for PREEMPTED. */
 
 #pragma once
 

@@ -166,6 +166,16 @@ static const Case cases[] = {
       ">>early[1000-4000] >f[10000-20000] >>g[11000-11000 cut] h[30000-30000 open]",
   },
   {
+      "functions/interrupted-on-entry",
+      "10000 0 7 funcgraph_entry func=f depth=0\n"
+      "11000 0 7 funcgraph_entry func=irq depth=0\n"
+      "15000 0 7 funcgraph_exit func=irq depth=0 calltime=11000 rettime=14000\n"
+      "17000 0 7 funcgraph_entry func=g depth=1\n"
+      "18000 0 7 funcgraph_exit func=g depth=1\n"
+      "20000 0 7 funcgraph_exit func=f depth=0 calltime=10500 rettime=19000\n",
+      "f[10500-19000] >irq[11000-14000] >g[17000-18000]",
+  },
+  {
       "functions/unknown-threads",
       "10 0 -1 funcgraph_entry func=f\n"
       "20 1 -1 funcgraph_entry func=g\n"
