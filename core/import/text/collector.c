@@ -22,7 +22,8 @@ typedef struct
   ThrTextTypeTable *types;
   ThrGraphContext *graph; /* NULL until it is needed */
   ThrStringPool *instances;
-  GHashTable *streams; /* by the id of the instance and the CPU */
+  GHashTable *streams;           /* by the id of the instance and the CPU */
+  ThrStreamWriter **top_streams; /* a shortcut to the top level's, by CPU */
   ThrTextProblems problems;
 
   ThrStreamWriter *losing_stream; /* whose loss was the line before, and its CPU */
@@ -34,7 +35,7 @@ typedef struct
 } Collector;
 
 static ThrStreamWriter *
-get_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
+look_up_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
 {
   /* The top level's empty name was interned first. */
   guint32 id = instance.length > 0 ? thr_string_pool_intern (self->instances, instance) : 0;
@@ -49,6 +50,17 @@ get_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
   g_hash_table_insert (self->streams, key, stream);
   self->n_cpus_seen = MAX (self->n_cpus_seen, cpu + 1);
   return stream;
+}
+
+static inline ThrStreamWriter *
+get_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
+{
+  if (instance.length > 0)
+    return look_up_stream (self, instance, cpu, error);
+
+  if (G_UNLIKELY (self->top_streams[cpu] == NULL))
+    self->top_streams[cpu] = look_up_stream (self, instance, cpu, error);
+  return self->top_streams[cpu];
 }
 
 static ThrGraphContext *
@@ -229,6 +241,7 @@ collector_clear (Collector *self)
   g_clear_pointer (&self->graph, thr_graph_context_free);
   thr_string_pool_free (self->instances);
   g_hash_table_unref (self->streams);
+  g_free (self->top_streams);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Collector, collector_clear)
@@ -251,6 +264,7 @@ thr_text_collect (const ThrTextRange *ranges,
     .types = thr_text_type_table_new (builder),
     .instances = thr_string_pool_new (),
     .streams = g_hash_table_new (NULL, NULL),
+    .top_streams = g_new0 (ThrStreamWriter *, THR_MAX_CPUS),
   };
 
   thr_string_pool_intern (self.instances, THR_TEXT (""));

@@ -76,22 +76,28 @@ is_delay_mark (char character)
 static gboolean
 scan_time (ThrText *rest, ThrTime *time)
 {
-  gsize n_digits = 0;
-  char next;
+  guint64 whole;
+  guint64 unit = 1;
+  guint32 fraction = 0;
 
-  while (thr_scan_is_digit (next = thr_scan_peek (*rest, n_digits)))
-    n_digits++;
-
-  if (next == 'u')
-    {
-      if (!thr_scan_time (rest, 1000, time) || !thr_scan_literal (rest, THR_TEXT ("us")))
-        return FALSE;
-      if (is_delay_mark (thr_scan_peek (*rest, 0)))
-        thr_scan_take (rest, 1);
-    }
-  else if (!(next == '.' ? thr_scan_time (rest, THR_NS_PER_SECOND, time) : thr_scan_time (rest, 1, time)))
+  if (!thr_scan_number (rest, THR_TIME_MAX, &whole))
     return FALSE;
 
+  if (thr_scan_peek (*rest, 0) == '.')
+    {
+      unit = THR_NS_PER_SECOND;
+      fraction = thr_scan_decimals (rest);
+    }
+  else if (thr_scan_literal (rest, THR_TEXT ("us")))
+    {
+      unit = 1000;
+      thr_scan_take (rest, is_delay_mark (thr_scan_peek (*rest, 0)) ? 1 : 0);
+    }
+
+  if (!g_uint64_checked_mul (&whole, whole, unit) || whole > (guint64) THR_TIME_MAX - fraction)
+    return FALSE;
+
+  *time = (ThrTime) whole + fraction;
   return thr_scan_character (rest, ':') && (thr_scan_spaces (rest) || rest->length == 0);
 }
 

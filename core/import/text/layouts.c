@@ -232,7 +232,8 @@ thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text
     text.length--;
 
   for (const Layout *layout = layouts; layout < layouts + G_N_ELEMENTS (layouts); layout++)
-    if (layout->event.data[0] == initial && thr_text_has_prefix (event, layout->event))
+    if (layout->event.data[0] == initial && thr_scan_has_prefix (event, layout->event)
+        && thr_scan_has_prefix (text, layout->steps[0].before))
       {
         if (match (self, layout->steps, text))
           return;

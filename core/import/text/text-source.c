@@ -75,11 +75,11 @@ get_value (const ThrRecord *record, const ThrField *field)
   const ThrTextLine *event = get_event (record);
   ThrText key = { field->name, field->size };
 
-  if (field->index < event->n_fields && thr_text_equal (event->fields[field->index].key, key))
+  if (field->index < event->n_fields && thr_scan_equal (event->fields[field->index].key, key))
     return event->fields[field->index].value;
 
   for (guint i = 0; i < event->n_fields; i++)
-    if (thr_text_equal (event->fields[i].key, key))
+    if (thr_scan_equal (event->fields[i].key, key))
       return event->fields[i].value;
   return (ThrValue){ .kind = THR_VALUE_NONE };
 }

@@ -1,5 +1,6 @@
 #include "core/import/text/type-table.h"
 
+#include "core/import/text/common/scan.h"
 #include "core/import/text/systems.h"
 
 #include <glib/gi18n.h>
@@ -74,12 +75,12 @@ find_type (ThrTextTypeTable *self, ThrText name, GError **error)
   return type;
 }
 
-static gboolean
+static inline gboolean
 has_field_at (const ThrEventType *type, guint index, ThrText key)
 {
   const ThrField *field = g_ptr_array_index (type->fields, index);
 
-  return thr_text_equal ((ThrText){ field->name, field->size }, key);
+  return thr_scan_equal ((ThrText){ field->name, field->size }, key);
 }
 
 static void

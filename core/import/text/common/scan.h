@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/base/reader.h"
 #include "core/base/timestamp.h"
 
 static inline gboolean
@@ -31,6 +32,33 @@ thr_scan_peek (ThrText text, gsize index)
   return index < text.length ? text.data[index] : '\0';
 }
 
+/* Like thr_text_equal(), but without a call for the short texts that keys and separators are. */
+static inline gboolean
+thr_scan_equal (ThrText a, ThrText b)
+{
+  gsize length = a.length;
+
+  if (length != b.length)
+    return FALSE;
+  if (length > 16)
+    return memcmp (a.data, b.data, length) == 0;
+
+  /* The two ends overlap in the middle. */
+  if (length >= 8)
+    return memcmp (a.data, b.data, 8) == 0 && memcmp (a.data + length - 8, b.data + length - 8, 8) == 0;
+  if (length >= 4)
+    return memcmp (a.data, b.data, 4) == 0 && memcmp (a.data + length - 4, b.data + length - 4, 4) == 0;
+  return length == 0
+         || (a.data[0] == b.data[0] && a.data[length / 2] == b.data[length / 2]
+             && a.data[length - 1] == b.data[length - 1]);
+}
+
+static inline gboolean
+thr_scan_has_prefix (ThrText text, ThrText prefix)
+{
+  return text.length >= prefix.length && thr_scan_equal ((ThrText){ text.data, prefix.length }, prefix);
+}
+
 /* @count is at most the length of @rest. */
 static inline ThrText
 thr_scan_take (ThrText *rest, gsize count)
@@ -55,7 +83,7 @@ thr_scan_character (ThrText *rest, char character)
 static inline gboolean
 thr_scan_literal (ThrText *rest, ThrText literal)
 {
-  if (!thr_text_has_prefix (*rest, literal))
+  if (!thr_scan_has_prefix (*rest, literal))
     return FALSE;
 
   thr_scan_take (rest, literal.length);
@@ -66,7 +94,21 @@ thr_scan_literal (ThrText *rest, ThrText literal)
 static inline gboolean
 thr_scan_spaces (ThrText *rest)
 {
+  const guint64 eight_spaces = G_GUINT64_CONSTANT (0x2020202020202020);
   gsize count = 0;
+
+  /* The width of padding varies too much for a loop over its bytes to be predicted. */
+  while (count + 8 <= rest->length)
+    {
+      guint64 others = thr_load_u64 (rest->data + count, FALSE) ^ eight_spaces;
+
+      if (others != 0)
+        {
+          count += __builtin_ctzll (others) / 8;
+          break;
+        }
+      count += 8;
+    }
 
   while (count < rest->length && thr_scan_is_space (rest->data[count]))
     count++;
@@ -131,28 +173,34 @@ thr_scan_hex (ThrText *rest, guint64 *value)
   return TRUE;
 }
 
-/* A number of @unit nanoseconds, with or without decimals. Those finer than 1 ns are cut. */
+/* A point and the digits after it, as billionths. Returns 0 if there is no such thing. */
+static inline guint32
+thr_scan_decimals (ThrText *rest)
+{
+  static const guint32 weights[] = { 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
+  guint32 billionths = 0;
+  gsize count = 1;
+
+  if (thr_scan_peek (*rest, 0) != '.' || !thr_scan_is_digit (thr_scan_peek (*rest, 1)))
+    return 0;
+
+  for (; count < rest->length && thr_scan_is_digit (rest->data[count]); count++)
+    if (count <= G_N_ELEMENTS (weights))
+      billionths += weights[count - 1] * (guint32) (rest->data[count] - '0');
+  thr_scan_take (rest, count);
+  return billionths;
+}
+
+/* A number of @unit nanoseconds, with or without decimals. @unit divides a second. */
 static inline gboolean
 thr_scan_time (ThrText *rest, ThrTime unit, ThrTime *time)
 {
   guint64 whole;
-  ThrTime fraction = 0;
 
   if (!thr_scan_number (rest, THR_TIME_MAX / unit - 1, &whole))
     return FALSE;
 
-  *time = (ThrTime) whole * unit;
-  if (thr_scan_peek (*rest, 0) != '.' || !thr_scan_is_digit (thr_scan_peek (*rest, 1)))
-    return TRUE;
-
-  thr_scan_take (rest, 1);
-  for (; thr_scan_is_digit (thr_scan_peek (*rest, 0)); thr_scan_take (rest, 1))
-    if (unit > 1)
-      {
-        unit /= 10;
-        fraction = fraction * 10 + (rest->data[0] - '0');
-      }
-  *time += fraction * unit;
+  *time = (ThrTime) whole * unit + thr_scan_decimals (rest) / (THR_NS_PER_SECOND / unit);
   return TRUE;
 }
 
