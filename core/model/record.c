@@ -70,6 +70,10 @@ thr_record_get_value (const ThrRecord *self, const ThrField *field)
   if (field == NULL || self->data == NULL)
     return no_value;
 
+  /* Handed straight on, since copying a value that was just written stalls the processor. */
+  if (field->storage == THR_STORAGE_SOURCE && class->get_value != NULL && self->type->role != THR_ROLE_PRINT)
+    return class->get_value (self, field);
+
   if (field->storage == THR_STORAGE_SOURCE)
     value = class->get_value != NULL ? class->get_value (self, field) : no_value;
   else if (locate (self, field, &bytes))
