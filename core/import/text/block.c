@@ -23,14 +23,6 @@ reserve_line (ThrTextBlock *self)
   return &self->lines[self->n_lines];
 }
 
-static ThrText
-get_content (const Parser *self, ThrText line)
-{
-  if (self->dialect->is_log)
-    thr_text_scan_log_prefix (&line);
-  return line;
-}
-
 static void
 store (ThrTextFields *fields, ThrText text)
 {
@@ -50,7 +42,7 @@ join_lines (const Parser *self, ThrTextLine *event)
   store (fields, event->info);
   while (rest.length > 0)
     {
-      ThrText content = get_content (self, thr_scan_line (&rest));
+      ThrText content = thr_text_line_unwrap (thr_scan_line (&rest), self->dialect);
 
       if (thr_text_trim (content).length > 0)
         {
@@ -90,7 +82,7 @@ continues (const Parser *self, const ThrTextLine *event, ThrText text)
 {
   if (event->body == THR_BODY_STACK)
     {
-      ThrText content = thr_text_trim (get_content (self, text));
+      ThrText content = thr_text_trim (thr_text_line_unwrap (text, self->dialect));
 
       return thr_text_has_prefix (content, THR_TEXT ("=>"))
              || (event->is_open && thr_text_equal (content, THR_TEXT ("*/")));

@@ -190,7 +190,7 @@ scan_time_difference (ThrText *body)
     }
 }
 
-void
+THR_SCAN_HOT void
 thr_text_parse_body (ThrText body, const ThrTextDialect *dialect, ThrTextLine *line)
 {
   ThrText rest;

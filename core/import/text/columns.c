@@ -179,7 +179,7 @@ set_task (ThrTextLine *line, ThrText name, gsize name_width, guint64 pid, const 
   return !thr_text_has_prefix (line->task.name, THR_TEXT (":-1 "));
 }
 
-gboolean
+THR_SCAN_HOT gboolean
 thr_text_scan_columns (ThrText *rest, const ThrTextDialect *dialect, ThrTextLine *line)
 {
   gsize limit = MIN (rest->length, MAX_NAME_LENGTH);

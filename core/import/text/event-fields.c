@@ -4,26 +4,26 @@
 #include "core/import/text/line.h"
 
 static void
-add_tracepoint (const ThrTextLine *line, ThrTextFields *fields)
+add_tracepoint (ThrTextLine *line, ThrTextFields *fields)
 {
-  thr_text_fields_add_tracepoint (fields, line->name, line->info);
+  line->shape = thr_text_fields_add_tracepoint (fields, line->name, line->info);
 }
 
 static void
-add_print (const ThrTextLine *line, ThrTextFields *fields)
+add_print (ThrTextLine *line, ThrTextFields *fields)
 {
   thr_text_fields_add_string (fields, THR_TEXT ("ip"), line->symbol);
   thr_text_fields_add_string (fields, THR_TEXT ("buf"), line->info);
 }
 
 static void
-add_nothing (const ThrTextLine *line, ThrTextFields *fields)
+add_nothing (ThrTextLine *line, ThrTextFields *fields)
 {
 }
 
 /* "f <-parent", trace-cmd's "f <-- parent", or "ip=f parent_ip=parent". */
 static void
-add_function (const ThrTextLine *line, ThrTextFields *fields)
+add_function (ThrTextLine *line, ThrTextFields *fields)
 {
   ThrText rest = line->info;
 
@@ -42,14 +42,14 @@ add_function (const ThrTextLine *line, ThrTextFields *fields)
 }
 
 static void
-add_arguments (const ThrTextLine *line, ThrTextFields *fields)
+add_arguments (ThrTextLine *line, ThrTextFields *fields)
 {
   thr_text_fields_add_pairs (fields, line->info, TRUE);
 }
 
 /* The result is printed in hex, but is signed. */
 static void
-add_result (const ThrTextLine *line, ThrTextFields *fields)
+add_result (ThrTextLine *line, ThrTextFields *fields)
 {
   ThrText rest = line->info;
   ThrText before;
@@ -61,12 +61,12 @@ add_result (const ThrTextLine *line, ThrTextFields *fields)
   if (thr_text_has_prefix (rest, THR_TEXT ("0x")) && thr_scan_hex (&rest, &result))
     thr_text_fields_add_integer (fields, THR_TEXT ("ret"), (gint64) result);
   else
-    thr_text_fields_add (fields, THR_TEXT ("ret"), thr_value_parse (thr_text_trim (rest)));
+    thr_text_fields_add_value (fields, THR_TEXT ("ret"), thr_value_parse (thr_text_trim (rest)));
 }
 
 /* On an entry, `duration` tells trackers that no exit will follow. */
 static void
-add_call (const ThrTextLine *line, ThrTextFields *fields)
+add_call (ThrTextLine *line, ThrTextFields *fields)
 {
   if (line->symbol.length > 0)
     thr_text_fields_add_string (fields, THR_TEXT ("func"), line->symbol);
@@ -77,9 +77,9 @@ add_call (const ThrTextLine *line, ThrTextFields *fields)
 }
 
 void
-thr_text_add_event_fields (const ThrTextLine *line, ThrTextFields *fields)
+thr_text_add_event_fields (ThrTextLine *line, ThrTextFields *fields)
 {
-  static void (*const handlers[]) (const ThrTextLine *, ThrTextFields *) = {
+  static void (*const handlers[]) (ThrTextLine *, ThrTextFields *) = {
     [THR_BODY_FIELDS] = add_tracepoint,   [THR_BODY_MARKER] = add_print,
     [THR_BODY_MESSAGE] = add_print,       [THR_BODY_STACK] = add_nothing,
     [THR_BODY_FUNCTION] = add_function,   [THR_BODY_SYSCALL_ENTRY] = add_arguments,

@@ -98,19 +98,19 @@ add_value (ThrTextFields *self, ThrText key, ThrText text, gboolean is_hex)
   ThrValue value = { .kind = THR_VALUE_UNSIGNED };
 
   if (is_hex && thr_scan_hex (&rest, &value.as_unsigned) && rest.length == 0)
-    thr_text_fields_add (self, key, value);
+    thr_text_fields_add_value (self, key, value);
   else if (text.length >= 2 && text.data[0] == '"' && text.data[text.length - 1] == '"')
     thr_text_fields_add_string (self, key, (ThrText){ text.data + 1, text.length - 2 });
   else if (is_name_key (key))
     thr_text_fields_add_string (self, key, thr_text_fields_decode_name (self, text));
   else if (decode_bytes (self, text, &rest))
-    thr_text_fields_add (
+    thr_text_fields_add_value (
         self, key,
         (ThrValue){ .kind = THR_VALUE_ARRAY, .as_array = { (const guint8 *) rest.data, rest.length, 1 } });
   else if (text.length == POINTER_LENGTH && thr_text_has_prefix (text, THR_TEXT ("00000000")))
     thr_text_fields_add_string (self, key, text); /* a hashed pointer, even if it has no letter */
   else
-    thr_text_fields_add (self, key, thr_value_parse (remove_unit (text)));
+    thr_text_fields_add_value (self, key, thr_value_parse (remove_unit (text)));
 }
 
 static gboolean

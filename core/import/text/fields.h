@@ -31,24 +31,37 @@ void thr_text_fields_reset (ThrTextFields *self, gsize text_length);
 void thr_text_fields_clear (ThrTextFields *self);
 void thr_text_fields_grow (ThrTextFields *self);
 
-static inline void
-thr_text_fields_add (ThrTextFields *self, ThrText key, ThrValue value)
+/* Returns the new field's value, to be filled in. Doing that in place avoids a slow copy. */
+static inline ThrValue *
+thr_text_fields_add (ThrTextFields *self, ThrText key, ThrValueKind kind)
 {
+  ThrTextField *field;
+
   if (G_UNLIKELY (self->length == self->capacity))
     thr_text_fields_grow (self);
-  self->items[self->length++] = (ThrTextField){ key, value };
+
+  field = &self->items[self->length++];
+  field->key = key;
+  field->value.kind = kind;
+  return &field->value;
+}
+
+static inline void
+thr_text_fields_add_value (ThrTextFields *self, ThrText key, ThrValue value)
+{
+  *thr_text_fields_add (self, key, value.kind) = value;
 }
 
 static inline void
 thr_text_fields_add_string (ThrTextFields *self, ThrText key, ThrText string)
 {
-  thr_text_fields_add (self, key, (ThrValue){ .kind = THR_VALUE_STRING, .as_string = string });
+  thr_text_fields_add (self, key, THR_VALUE_STRING)->as_string = string;
 }
 
 static inline void
 thr_text_fields_add_integer (ThrTextFields *self, ThrText key, gint64 integer)
 {
-  thr_text_fields_add (self, key, (ThrValue){ .kind = THR_VALUE_SIGNED, .as_signed = integer });
+  thr_text_fields_add (self, key, THR_VALUE_SIGNED)->as_signed = integer;
 }
 
 /* Under trace-cmd -R a name with an odd byte, even after its end, comes as "ARRAY[61, 00]".
@@ -59,5 +72,6 @@ ThrText thr_text_fields_decode_name (ThrTextFields *self, ThrText text);
  * With @is_hex, numbers in that last form are hexadecimal even without "0x". */
 void thr_text_fields_add_pairs (ThrTextFields *self, ThrText text, gboolean is_hex);
 
-/* Adds the fields of the tracepoint called @event, by its known layout if @text has that. */
-void thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text);
+/* Adds the fields of the tracepoint called @event, by its known layout if @text has that.
+ * Returns a shape, or NULL: events of the same shape have the same keys in the same order. */
+gconstpointer thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text);

@@ -119,7 +119,7 @@ add_hex (ThrTextFields *self, ThrText key, ThrText *rest)
   if (!thr_scan_hex (rest, &value.as_unsigned))
     return FALSE;
 
-  thr_text_fields_add (self, key, value);
+  thr_text_fields_add_value (self, key, value);
   return TRUE;
 }
 
@@ -132,7 +132,7 @@ add_state (ThrTextFields *self, ThrText key, ThrText *rest)
     return FALSE;
 
   if (thr_scan_is_digit (state.data[0]))
-    thr_text_fields_add (self, key, thr_value_parse (state));
+    thr_text_fields_add_value (self, key, thr_value_parse (state));
   else
     thr_text_fields_add_string (self, key, state);
   return TRUE;
@@ -142,9 +142,6 @@ static inline gboolean
 match_after_name (ThrTextFields *self, const Step *step, ThrText rest, gsize length)
 {
   gsize position = self->length;
-
-  if (rest.data[length] != step[1].before.data[0])
-    return FALSE;
 
   thr_text_fields_add_string (self, step->key, (ThrText){ rest.data, length });
   if (match (self, step + 1, thr_text_skip (rest, length)))
@@ -156,20 +153,21 @@ match_after_name (ThrTextFields *self, const Step *step, ThrText rest, gsize len
 
 /* A task's name can imitate what follows it, but what follows cannot imitate a name. So
  * the longest that a task can have is right, and failing that the shortest. */
-static gboolean
+G_GNUC_NO_INLINE static gboolean
 match_name (ThrTextFields *self, const Step *step, ThrText rest)
 {
   gsize limit = MIN (rest.length, MAX_TASK_NAME_LENGTH + 1);
+  char separator = step[1].before.data[0];
 
-  for (gsize length = limit; length-- > 0;)
-    if (match_after_name (self, step, rest, length))
+  for (const char *end = rest.data + limit; (end = memrchr (rest.data, separator, end - rest.data)) != NULL;)
+    if (match_after_name (self, step, rest, end - rest.data))
       return TRUE;
 
   for (gsize length = limit; length < MIN (rest.length, MAX_NAME_LENGTH); length++)
     {
       gsize position = self->length;
 
-      if (match_after_name (self, step, rest, length))
+      if (rest.data[length] == separator && match_after_name (self, step, rest, length))
         {
           ThrValue *name = &self->items[position].value;
 
@@ -193,7 +191,7 @@ match_pairs (ThrTextFields *self, ThrText rest)
 }
 
 /* May leave fields behind if it fails. */
-static gboolean
+THR_SCAN_HOT static gboolean
 match (ThrTextFields *self, const Step *step, ThrText rest)
 {
   for (gboolean fits = TRUE; fits && thr_scan_literal (&rest, step->before); step++)
@@ -221,23 +219,32 @@ match (ThrTextFields *self, const Step *step, ThrText rest)
   return FALSE;
 }
 
-void
+/* Whether the fields from @position on, which @layout has matched, end without any pairs. */
+static gboolean
+has_only_own_keys (const ThrTextFields *self, const Layout *layout, gsize position)
+{
+  gsize last = self->length - 1 - position;
+
+  return last < MAX_STEPS && self->items[self->length - 1].key.data == layout->steps[last].key.data;
+}
+
+gconstpointer
 thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text)
 {
   char initial = thr_scan_peek (event, 0);
   gsize position = self->length;
 
   thr_scan_literal (&text, THR_TEXT ("[FAILED TO PARSE] "));
-  while (text.length > 0 && thr_scan_is_space (text.data[text.length - 1]))
-    text.length--;
+  thr_scan_trailing_spaces (&text);
 
   for (const Layout *layout = layouts; layout < layouts + G_N_ELEMENTS (layouts); layout++)
     if (layout->event.data[0] == initial && thr_scan_has_prefix (event, layout->event)
         && thr_scan_has_prefix (text, layout->steps[0].before))
       {
         if (match (self, layout->steps, text))
-          return;
+          return has_only_own_keys (self, layout, position) ? layout : NULL;
         self->length = position;
       }
   thr_text_fields_add_pairs (self, text, FALSE);
+  return NULL;
 }

@@ -213,15 +213,22 @@ parse_event (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
   return !dialect->is_graph && thr_text_parse_graph_line (text, FALSE, reset (self));
 }
 
+ThrText
+thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect)
+{
+  /* Files that were joined each bring their byte order mark. */
+  thr_scan_literal (&text, THR_TEXT ("\xef\xbb\xbf"));
+  if (dialect->is_log)
+    thr_text_scan_log_prefix (&text);
+  if (dialect->is_padded)
+    thr_scan_trailing_spaces (&text);
+  return text;
+}
+
 void
 thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
 {
-  ThrText rest = text;
-
-  /* Files that were joined each bring their byte order mark. */
-  thr_scan_literal (&rest, THR_TEXT ("\xef\xbb\xbf"));
-  if (dialect->is_log)
-    thr_text_scan_log_prefix (&rest);
+  ThrText rest = thr_text_line_unwrap (text, dialect);
 
   if (!parse_event (self, rest, dialect))
     {

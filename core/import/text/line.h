@@ -19,8 +19,9 @@ typedef enum
 typedef struct
 {
   ThrTextWriter writer;
-  gboolean is_graph; /* the function_graph tracer's layout */
-  gboolean is_log;   /* lines are behind the kernel log's time stamps */
+  gboolean is_graph;  /* the function_graph tracer's layout */
+  gboolean is_log;    /* lines are behind the kernel log's time stamps */
+  gboolean is_padded; /* lines end in spaces that are not theirs, as a terminal's screen has */
 } ThrTextDialect;
 
 typedef enum
@@ -86,6 +87,7 @@ typedef struct
       guint16 n_fields;
       guint32 first_field;
       const ThrTextField *fields;
+      gconstpointer shape; /* see thr_text_fields_add_tracepoint() */
     };
     struct /* other lines */
     {
@@ -98,6 +100,9 @@ typedef struct
 
 /* Fills in all but an event's fields. @text has no newline. */
 void thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect);
+
+/* @text without what the dialect puts around every line. */
+ThrText thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect);
 
 /* Removes a prefix such as "<4>[   91.204600][  T12] " from @text, if it has one. */
 gboolean thr_text_scan_log_prefix (ThrText *text);
@@ -129,4 +134,4 @@ void thr_text_parse_comment (ThrText comment, ThrTextLine *line);
 ThrText thr_text_scan_symbol (ThrText *rest);
 
 /* Adds the fields of an event, once its `info` is whole. */
-void thr_text_add_event_fields (const ThrTextLine *line, ThrTextFields *fields);
+void thr_text_add_event_fields (ThrTextLine *line, ThrTextFields *fields);

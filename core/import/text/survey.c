@@ -12,19 +12,27 @@
 #define PREEMPTED_SINCE_4_14 0x100
 #define PREEMPTED_SINCE_4_8 0x1000
 
-static gboolean
-is_kernel_log (ThrText rest)
+/* Finds what is around the lines. A marker can end in spaces of its own, but not every line does. */
+static ThrTextDialect
+find_wrapping (ThrText rest)
 {
-  gssize balance = 0;
+  guint n_lines = 0;
+  guint n_logged = 0;
+  guint n_padded = 0;
 
-  for (guint i = 0; i < N_SAMPLE_LINES && rest.length > 0; i++)
+  while (n_lines < N_SAMPLE_LINES && rest.length > 0)
     {
       ThrText line = thr_scan_line (&rest);
+      gboolean is_padded = thr_scan_trailing_spaces (&line);
 
-      if (thr_text_trim (line).length > 0)
-        balance += thr_text_scan_log_prefix (&line) ? 1 : -1;
+      if (line.length == 0)
+        continue;
+      n_lines++;
+      n_logged += thr_text_scan_log_prefix (&line);
+      n_padded += is_padded;
     }
-  return balance > 0;
+  return (ThrTextDialect){ .is_log = 2 * n_logged > n_lines,
+                           .is_padded = n_lines > 1 && n_padded == n_lines };
 }
 
 /* Reads the lines above the first event. */
@@ -78,7 +86,7 @@ note_state (ThrTextSurvey *self, const ThrTextLine *event)
 ThrTextSurvey
 thr_text_survey (ThrText head)
 {
-  ThrTextSurvey self = { .dialect.is_log = is_kernel_log (head) };
+  ThrTextSurvey self = { .dialect = find_wrapping (head) };
   g_auto (ThrTextBlock) block = { 0 };
   guint64 n_events = 0;
   guint64 n_strays = 0;

@@ -60,8 +60,7 @@ skip_back_over_spaces (const ThrTextRange *range, guint64 offset, GString *buffe
   guint64 start = offset - MIN (offset - range->start, MAX_INDENT);
   ThrText text = thr_text_range_read (range, start, offset - start, buffer);
 
-  while (text.length > 0 && thr_scan_is_space (text.data[text.length - 1]))
-    text.length--;
+  thr_scan_trailing_spaces (&text);
   *previous = text.length > 0 ? text.data[text.length - 1] : '\n';
   return start + text.length;
 }

@@ -5,6 +5,7 @@
 #include "core/import/text/common/scan.h"
 #include "core/import/text/common/window-cache.h"
 #include "core/import/text/frames.h"
+#include "core/import/text/type-table.h"
 
 #define FLAG_IRQS_OFF 0x01
 #define FLAG_NEED_RESCHED 0x04
@@ -68,20 +69,23 @@ free_cursor (gpointer data)
   g_free (cursor);
 }
 
-/* A field's `size` is the length of its name. Events of a type mostly have all its fields, in order. */
-static ThrValue
-get_value (const ThrRecord *record, const ThrField *field)
+G_GNUC_NO_INLINE static ThrValue
+find_value (const ThrTextLine *event, ThrText key)
 {
-  const ThrTextLine *event = get_event (record);
-  ThrText key = { field->name, field->size };
-
-  if (field->index < event->n_fields && thr_scan_equal (event->fields[field->index].key, key))
-    return event->fields[field->index].value;
-
   for (guint i = 0; i < event->n_fields; i++)
     if (thr_scan_equal (event->fields[i].key, key))
       return event->fields[i].value;
   return (ThrValue){ .kind = THR_VALUE_NONE };
+}
+
+static ThrValue
+get_value (const ThrRecord *record, const ThrField *field)
+{
+  const ThrTextLine *event = get_event (record);
+
+  if (thr_text_type_has_shape (record->type, event) && field->index < event->n_fields)
+    return event->fields[field->index].value;
+  return find_value (event, (ThrText){ field->name, field->size });
 }
 
 static void

@@ -8,11 +8,20 @@
 /* A kernel has about 3,000 tracepoints. Each function that calls trace_printk() is a type too. */
 #define MAX_TYPES 16384
 
+#define N_RECENT 256
+
+typedef struct
+{
+  ThrText name;
+  ThrEventType *type;
+} Recent;
+
 struct _ThrTextTypeTable
 {
   ThrBuilder *builder;
   ThrStringPool *names;
-  GPtrArray *types; /* by the id of their name */
+  GPtrArray *types;        /* by the id of their name */
+  Recent recent[N_RECENT]; /* a cache that needs no hash of the whole name */
   GString *scratch;
   gboolean has_too_many_types;
   const ThrEventType *overfull_type;
@@ -51,9 +60,8 @@ get_name (ThrTextTypeTable *self, const ThrTextLine *event)
 }
 
 static ThrEventType *
-find_type (ThrTextTypeTable *self, ThrText name, GError **error)
+find_type (ThrTextTypeTable *self, ThrText name, Recent *recent, GError **error)
 {
-  ThrEventType *type;
   guint32 id;
 
   if (G_UNLIKELY (self->types->len >= MAX_TYPES)
@@ -64,15 +72,18 @@ find_type (ThrTextTypeTable *self, ThrText name, GError **error)
     }
 
   id = thr_string_pool_intern (self->names, name);
-  if (G_LIKELY (id < self->types->len))
-    return g_ptr_array_index (self->types, id);
+  name = thr_string_pool_get (self->names, id);
+  if (id == self->types->len)
+    {
+      ThrEventType *type = thr_event_type_new (thr_text_find_system (name), name.data);
 
-  type = thr_event_type_new (thr_text_find_system (name), thr_string_pool_get (self->names, id).data);
-  if (!thr_builder_add_type (self->builder, type, error))
-    return NULL;
+      if (!thr_builder_add_type (self->builder, type, error))
+        return NULL;
+      g_ptr_array_add (self->types, type);
+    }
 
-  g_ptr_array_add (self->types, type);
-  return type;
+  *recent = (Recent){ name, g_ptr_array_index (self->types, id) };
+  return recent->type;
 }
 
 static inline gboolean
@@ -105,14 +116,34 @@ learn_field (ThrTextTypeTable *self, ThrEventType *type, ThrText key)
       &(ThrField){ .name = name, .kind = THR_FIELD_ANY, .storage = THR_STORAGE_SOURCE, .size = key.length });
 }
 
+static void
+learn_fields (ThrTextTypeTable *self, ThrEventType *type, const ThrTextLine *event)
+{
+  gboolean in_order = TRUE;
+
+  for (guint i = 0; i < event->n_fields; i++)
+    if (G_UNLIKELY (i >= type->fields->len || !has_field_at (type, i, event->fields[i].key)))
+      {
+        learn_field (self, type, event->fields[i].key);
+        in_order = FALSE;
+      }
+
+  if (in_order && event->shape != NULL)
+    type->importer_data = (gpointer) event->shape;
+}
+
 const ThrEventType *
 thr_text_type_table_learn (ThrTextTypeTable *self, const ThrTextLine *event, GError **error)
 {
-  ThrEventType *type = find_type (self, get_name (self, event), error);
+  ThrText name = get_name (self, event);
+  Recent *recent =
+      &self->recent[(7 * name.length + (guchar) thr_scan_peek (name, name.length - 1)) % N_RECENT];
+  ThrEventType *type = recent->type;
 
-  for (guint i = 0; type != NULL && i < event->n_fields; i++)
-    if (G_UNLIKELY (i >= type->fields->len || !has_field_at (type, i, event->fields[i].key)))
-      learn_field (self, type, event->fields[i].key);
+  if (G_UNLIKELY (type == NULL || !thr_scan_equal (recent->name, name)))
+    type = find_type (self, name, recent, error);
+  if (type != NULL && !thr_text_type_has_shape (type, event))
+    learn_fields (self, type, event);
   return type;
 }
 

@@ -14,5 +14,13 @@ void thr_text_type_table_free (ThrTextTypeTable *self);
 const ThrEventType *
 thr_text_type_table_learn (ThrTextTypeTable *self, const ThrTextLine *event, GError **error);
 
+/* Whether each field of @event is known to be at the index that @type gives it. A field's
+ * `size` is the length of its name, for the other events. */
+static inline gboolean
+thr_text_type_has_shape (const ThrEventType *type, const ThrTextLine *event)
+{
+  return event->shape != NULL && event->shape == type->importer_data;
+}
+
 /* Warns of any limit that was passed. */
 void thr_text_type_table_report (const ThrTextTypeTable *self);

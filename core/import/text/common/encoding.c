@@ -6,6 +6,7 @@
 
 #define SAMPLE_SIZE 4096
 #define N_TELLING_UNITS 8
+#define HARD_SPACE "\xc2\xa0"
 #define REPLACEMENT_CHARACTER 0xfffd
 
 typedef struct
@@ -13,6 +14,8 @@ typedef struct
   gsize mark_length;
   ThrRewriteFunc rewrite; /* NULL if the text can be read as it is */
   gboolean big_endian;
+  gboolean has_only_returns;
+  gboolean has_hard_spaces; /* which a web page or a mail program makes of padding */
 } Encoding;
 
 static gboolean
@@ -45,13 +48,17 @@ rewrite_utf16 (ThrText *rest, gboolean at_end, GString *output, gpointer data)
 }
 
 static gboolean
-rewrite_returns (ThrText *rest, gboolean at_end, GString *output, gpointer data)
+rewrite_white_space (ThrText *rest, gboolean at_end, GString *output, gpointer data)
 {
-  ThrText text = thr_scan_take (rest, rest->length);
-  char *copy = thr_string_extend (output, text.length);
+  const Encoding *encoding = data;
 
-  for (gsize i = 0; i < text.length; i++)
-    copy[i] = text.data[i] == '\r' ? '\n' : text.data[i];
+  while (rest->length > (at_end ? 0 : 1))
+    if (encoding->has_hard_spaces && thr_scan_literal (rest, THR_TEXT (HARD_SPACE)))
+      g_string_append_c (output, ' ');
+    else if (encoding->has_only_returns && thr_scan_character (rest, '\r'))
+      g_string_append_c (output, '\n');
+    else
+      thr_string_append (output, thr_scan_take (rest, 1));
   return TRUE;
 }
 
@@ -87,8 +94,12 @@ detect (ThrText head)
     }
 
   head.length = MIN (head.length, SAMPLE_SIZE);
-  if (!thr_scan_contains (head, THR_TEXT ("\n")) && thr_scan_contains (head, THR_TEXT ("\r")))
-    encoding.rewrite = rewrite_returns;
+  encoding.has_only_returns =
+      !thr_scan_contains (head, THR_TEXT ("\n")) && thr_scan_contains (head, THR_TEXT ("\r"));
+  encoding.has_hard_spaces = thr_scan_contains (head, THR_TEXT (HARD_SPACE HARD_SPACE))
+                             || thr_scan_contains (head, THR_TEXT (HARD_SPACE " " HARD_SPACE));
+  if (encoding.has_only_returns || encoding.has_hard_spaces)
+    encoding.rewrite = rewrite_white_space;
   return encoding;
 }
 

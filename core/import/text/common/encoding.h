@@ -1,5 +1,5 @@
-/* Undoes what editors and shells do to a text file: a byte order mark, UTF-16, and
- * carriage returns in place of newlines. For every format that is text. */
+/* Undoes what editors and shells do to a text file: a byte order mark, UTF-16, carriage
+ * returns in place of newlines, and no-break spaces for padding. For every format that is text. */
 
 #pragma once
 

@@ -6,6 +6,9 @@
 #include "core/base/reader.h"
 #include "core/base/timestamp.h"
 
+/* For a hot function made of these steps. With all of them inlined, its texts stay in registers. */
+#define THR_SCAN_HOT __attribute__ ((flatten))
+
 static inline gboolean
 thr_scan_is_digit (char character)
 {
@@ -177,18 +180,22 @@ thr_scan_hex (ThrText *rest, guint64 *value)
 static inline guint32
 thr_scan_decimals (ThrText *rest)
 {
-  static const guint32 weights[] = { 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
-  guint32 billionths = 0;
+  static const guint32 scales[] = { 0, 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
+  gsize limit = MIN (rest->length, G_N_ELEMENTS (scales));
+  guint32 decimals = 0;
   gsize count = 1;
 
   if (thr_scan_peek (*rest, 0) != '.' || !thr_scan_is_digit (thr_scan_peek (*rest, 1)))
     return 0;
 
-  for (; count < rest->length && thr_scan_is_digit (rest->data[count]); count++)
-    if (count <= G_N_ELEMENTS (weights))
-      billionths += weights[count - 1] * (guint32) (rest->data[count] - '0');
+  for (; count < limit && thr_scan_is_digit (rest->data[count]); count++)
+    decimals = decimals * 10 + (guint32) (rest->data[count] - '0');
+  decimals *= scales[count - 1];
+
+  while (thr_scan_is_digit (thr_scan_peek (*rest, count)))
+    count++;
   thr_scan_take (rest, count);
-  return billionths;
+  return decimals;
 }
 
 /* A number of @unit nanoseconds, with or without decimals. @unit divides a second. */
@@ -232,7 +239,18 @@ thr_scan_past (ThrText *rest, ThrText needle, ThrText *before)
   return TRUE;
 }
 
-/* The one step that works from the right. */
+/* These two work from the right. */
+
+static inline gboolean
+thr_scan_trailing_spaces (ThrText *rest)
+{
+  gsize length = rest->length;
+
+  while (rest->length > 0 && thr_scan_is_space (rest->data[rest->length - 1]))
+    rest->length--;
+  return rest->length < length;
+}
+
 static inline gboolean
 thr_scan_suffix (ThrText *rest, ThrText suffix)
 {
