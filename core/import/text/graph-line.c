@@ -177,16 +177,15 @@ gboolean
 thr_text_parse_call (ThrText text, ThrTextLine *line)
 {
   ThrText rest = text;
-  gsize indent;
+  gsize margin = scan_duration (&rest, &line->duration) ? INDENT_WIDTH : 0;
+  gsize indent = rest.length;
 
-  scan_duration (&rest, &line->duration);
-  indent = rest.length;
   thr_scan_spaces (&rest);
   indent -= rest.length;
   if (!parse_return (rest, line) && !parse_entry (rest, line))
     return FALSE;
 
-  line->depth = MAX (indent / INDENT_WIDTH, 1) - 1;
+  line->depth = (indent - MIN (indent, margin)) / INDENT_WIDTH;
   line->info = text;
   return TRUE;
 }

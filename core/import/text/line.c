@@ -182,7 +182,9 @@ parse_other (ThrText text, ThrTextLine *self)
     return parse_comment (trimmed, self);
   if (is_rule (trimmed))
     return THR_LINE_RULE;
-  return is_preamble (trimmed) ? THR_LINE_COMMENT : THR_LINE_STRAY;
+  if (is_preamble (trimmed) || thr_text_has_prefix (trimmed, THR_TEXT ("(Overruns: ")))
+    return THR_LINE_COMMENT;
+  return THR_LINE_STRAY;
 }
 
 /* Some parsers fill in a part before they find that the line is not theirs. */
@@ -198,9 +200,9 @@ reset (ThrTextLine *self)
 static gboolean
 parse_event (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
 {
-  /* A task's name can start with '#' too, but hardly with "# ". */
+  /* A task's name can start with '#' too, but hardly with "# ". function_graph's mark of a long call can. */
   if (thr_text_has_prefix (text, THR_TEXT ("# ")))
-    return FALSE;
+    return thr_text_parse_graph_line (text, FALSE, reset (self));
 
   if (dialect->is_graph && thr_text_parse_graph_line (text, TRUE, reset (self)))
     return TRUE;

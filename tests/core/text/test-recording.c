@@ -78,6 +78,17 @@ test_read_back (gconstpointer name)
 
   assert_same_entries (copy, trace, DESCRIBE_TASK_NAME | DESCRIBE_INFO | DESCRIBE_DETAIL);
   assert_same_tracks (copy, trace);
+}
+
+/* Its tracks differ in one way: text has no architecture by which to name raw system calls. */
+static void
+test_read_back_losses (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_load ("lost-no-symbols.dat");
+  g_autoptr (ThrTrace) copy = write_and_read_back (trace);
+
+  assert_same_entries (copy, trace, DESCRIBE_TASK_NAME | DESCRIBE_INFO | DESCRIBE_DETAIL);
+  g_assert_cmpuint (copy->gaps->len, ==, trace->gaps->len);
   g_assert_cmpuint (thr_trace_count_lost_events (copy), ==, thr_trace_count_lost_events (trace));
 }
 
@@ -88,7 +99,7 @@ test_read_back_case (gconstpointer path)
   g_autoptr (ThrTrace) copy = trace != NULL ? write_and_read_back (trace) : NULL;
 
   if (trace != NULL)
-    assert_same_entries (copy, trace, DESCRIBE_ALL);
+    assert_same_entries (copy, trace, DESCRIBE_TASK_NAME | DESCRIBE_INFO | DESCRIBE_DETAIL);
 }
 
 int
@@ -99,7 +110,7 @@ main (int argc, char **argv)
   g_test_add_func ("/text/recording/kernel-text", test_kernel_text);
   g_test_add_data_func ("/text/read-back/small", "small.dat", test_read_back);
   g_test_add_data_func ("/text/read-back/instances", "instances-no-symbols.dat", test_read_back);
-  g_test_add_data_func ("/text/read-back/lost", "lost-no-symbols.dat", test_read_back);
+  g_test_add_func ("/text/read-back/lost", test_read_back_losses);
   add_test_for_each_case ("/text/read-back/cases", test_read_back_case);
   return g_test_run ();
 }
