@@ -250,7 +250,7 @@ thr_columns_new_for_trace (ThrTrace *trace)
         continue;
 
       /* Titles are in another font, in which capitals are wider. */
-      column.n_chars = MAX (n_chars, g_utf8_strlen (thr_column_get_title (&column), -1) + 0.5);
+      column.n_chars = MAX (n_chars, g_utf8_strlen (thr_column_get_title (&column), -1) + 1);
       g_array_append_val (columns, column);
     }
   return columns;

@@ -17,6 +17,7 @@ enum
 };
 
 static const GdkRGBA marker_colour = { 0.11f, 0.44f, 0.85f, 1 };
+static const GdkRGBA selection_tint = { 0.21f, 0.52f, 0.89f, 0.2f };
 static const GdkRGBA gap_colour = { 0.88f, 0.11f, 0.14f, 1 };
 static const GdkRGBA badge_text_colour = { 1, 1, 1, 1 };
 
@@ -119,6 +120,12 @@ thr_event_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrEventRow *self = THR_EVENT_ROW (widget);
   GdkRGBA colour;
+
+  /* The theme's own background for a selected row is a grey that is easy to miss. */
+  if (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_SELECTED)
+    gtk_snapshot_append_color (
+        snapshot, &selection_tint,
+        &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget)));
 
   thr_widget_get_colour (widget, &colour);
   for (guint i = 0; i < self->cells->len; i++)
@@ -257,6 +264,7 @@ thr_event_row_set_state (ThrEventRow *self, guint32 position, gboolean selected,
       else
         gtk_widget_unset_state_flags (widget, GTK_STATE_FLAG_SELECTED);
       gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_SELECTED, selected, -1);
+      gtk_widget_queue_draw (widget);
     }
 
   if (marks != self->marks)

@@ -96,8 +96,11 @@ show_menu (Input *self, ThrEntryId entry, double x, double y)
   g_autoptr (GMenu) section = g_menu_new ();
 
   g_menu_append (section, _ ("_Copy"), "win.copy-rows");
-  g_menu_append (section, _ ("Set Marker _A Here"), "win.mark-row(0)");
-  g_menu_append (section, _ ("Set Marker _B Here"), "win.mark-row(1)");
+  if (entry == thr_view_state_get_selected (self->view_state))
+    {
+      g_menu_append (section, _ ("Set Marker _A Here"), "win.mark-row(0)");
+      g_menu_append (section, _ ("Set Marker _B Here"), "win.mark-row(1)");
+    }
   g_menu_prepend_section (menu, NULL, G_MENU_MODEL (section));
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self->grid), x, y);
 }

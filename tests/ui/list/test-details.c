@@ -71,6 +71,27 @@ test_symbols (void)
 }
 
 static void
+test_stack_of_next_event (void)
+{
+  static const char text[] = "# tracer: nop\n"
+                             "  app-7 [000] ..... 1.000001: cpu_idle: state=1 cpu_id=0\n"
+                             "  app-8 [001] ..... 1.000002: cpu_idle: state=1 cpu_id=1\n"
+                             "  app-7 [000] ..... 1.000003: <stack trace>\n"
+                             " => leaf\n"
+                             " => caller\n";
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+  g_autoptr (ThrInput) input = thr_input_new_from_bytes ("stack.txt", bytes);
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+  g_autoptr (ThrTrace) trace = NULL;
+
+  thr_loader_add_input (loader, input, 0);
+  trace = thr_loader_run (loader, NULL, NULL);
+  assert_section (trace, 0, THR_FACTS_STACK, "0=leaf;1=caller;");
+  assert_section (trace, 1, THR_FACTS_STACK, "");
+  assert_section (trace, 2, THR_FACTS_STACK, "0=leaf;1=caller;");
+}
+
+static void
 test_follows_selection (void)
 {
   g_autoptr (Fixture) f = fixture_new (thr_test_trace_new (story), thr_details_new);
@@ -135,6 +156,7 @@ main (int argc, char **argv)
   adw_init ();
   g_test_add_func ("/details/facts", test_facts);
   g_test_add_func ("/details/symbols", test_symbols);
+  g_test_add_func ("/details/stack-of-next-event", test_stack_of_next_event);
   g_test_add_func ("/details/follows-selection", test_follows_selection);
   g_test_add_func ("/details/added-section", test_added_section);
   g_test_add_func ("/details/only-numbers-are-plotted", test_only_numbers_are_plotted);

@@ -289,11 +289,11 @@ static void
 test_columns_suit_the_trace (void)
 {
   g_autoptr (ThrLoader) loader = thr_loader_new ();
-  g_autoptr (Fixture) real = fixture_new (thr_test_load ("small.dat"), new_list);
+  g_autoptr (Fixture) real = fixture_new (thr_test_load ("instances-no-symbols.dat"), new_list);
   g_autoptr (Fixture) merged = NULL;
   g_autofree char *real_titles = join_labels (real), *merged_titles = NULL;
 
-  g_assert_cmpstr (real_titles, ==, "#|Time|CPU|Task|PID|Flags|Event|Info|");
+  g_assert_cmpstr (real_titles, ==, "#|Time|Buffer|CPU|Task|PID|Flags|Event|Info|");
 
   thr_test_trace_add_to_loader (loader, "1 0 1 a\n", 0);
   thr_test_trace_add_to_loader (loader, "2 0 1 b\n", 0);
