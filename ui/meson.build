@@ -6,7 +6,8 @@ ui_dependencies = [
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
 
-ui_sources = files('document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
+ui_sources = files('banner.c', 'document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
+ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('filter')
 subdir('graph')
 subdir('list')

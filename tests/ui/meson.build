@@ -1,7 +1,10 @@
 run_on_display = find_program('run-on-display')
+test_widgets = declare_dependency(
+  link_with: static_library('test-widgets', 'widgets.c', dependencies: ui_dependencies),
+)
 
 # Widgets alone. Each folder adds its programs: 'name': {'sources': files(...)}.
-ui_tests = {}
+ui_tests = {'rule-dialog': {'sources': files('test-rule-dialog.c')}}
 subdir('graph')
 subdir('list')
 
@@ -9,7 +12,7 @@ foreach name, program : ui_tests
   test(
     name,
     run_on_display,
-    args: executable('test-' + name, program['sources'], dependencies: [test_support, ui]),
+    args: executable('test-' + name, program['sources'], dependencies: [test_support, test_widgets, ui]),
     env: test_environment,
     protocol: 'tap',
     suite: 'ui',

@@ -1,0 +1,12 @@
+ui_sources += files(
+  'chip.c',
+  'choice-list.c',
+  'choice-model.c',
+  'choices.c',
+  'empty-notice.c',
+  'filter-bar.c',
+  'mask-switches.c',
+  'rule-dialog.c',
+  'time-dialog.c',
+)
+ui_sources += gnome.compile_resources('filter-resources', 'filter.gresource.xml', c_name: 'thr_filter')

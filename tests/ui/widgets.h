@@ -1,0 +1,26 @@
+/* Looking at widgets as a user would, for any test that has a display. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Runs the main loop until @condition holds. There is no limit but the test runner's,
+ * so a slow machine is never a failure. */
+#define thr_test_wait_until(condition)                                                                       \
+  while (!(condition))                                                                                       \
+  g_main_context_iteration (NULL, TRUE)
+
+/* Returns once whatever was queued for @widget's window has been laid out and drawn. */
+void thr_test_wait_for_frame (GtkWidget *widget);
+
+/* The first mapped descendant of @type, or NULL. */
+gpointer thr_test_find_widget (GtkWidget *root, GType type);
+
+/* The first mapped label whose text matches the glob @pattern, or NULL. */
+GtkWidget *thr_test_find_label (GtkWidget *root, const char *pattern);
+
+/* Presses the button, flips the switch, or activates the list row that has such a label. */
+void thr_test_click (GtkWidget *root, const char *pattern);
+
+/* What @widget shows now, as cairo's ARGB32 with no padding. */
+GBytes *thr_test_capture (GtkWidget *widget);

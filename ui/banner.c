@@ -1,0 +1,109 @@
+/* An icon, a message, and buttons to act on it, read more or dismiss it. */
+
+#include "ui/banner.h"
+
+#include <glib/gi18n.h>
+
+/* A damaged file can have a warning for each of thousands of CPUs. */
+#define MAX_MESSAGES 200
+
+struct _ThrBanner
+{
+  GtkBox parent_instance;
+
+  GtkWidget *icon, *button;
+  GtkLabel *message, *all_messages;
+  GtkMenuButton *more;
+};
+
+enum
+{
+  PROP_ICON_NAME = 1,
+  PROP_BUTTON_LABEL,
+  PROP_ACTION_NAME,
+};
+
+G_DEFINE_FINAL_TYPE (ThrBanner, thr_banner, GTK_TYPE_BOX)
+
+void
+thr_banner_show_all (ThrBanner *self, const char *const *messages, guint n_messages)
+{
+  g_autoptr (GString) all = g_string_new (NULL);
+  g_autofree char *more = NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), n_messages > 0);
+  if (n_messages == 0)
+    return;
+
+  for (guint i = 0; i < MIN (n_messages, MAX_MESSAGES); i++)
+    g_string_append_printf (all, "%s%s", i > 0 ? "\n\n" : "", messages[i]);
+  if (n_messages > MAX_MESSAGES)
+    g_string_append (all, "\n\n…");
+  more = g_strdup_printf (ngettext ("%'u More", "%'u More", n_messages - 1), n_messages - 1);
+
+  gtk_label_set_text (self->message, messages[0]);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), messages[0]);
+  gtk_label_set_text (self->all_messages, all->str);
+  gtk_menu_button_set_label (self->more, more);
+  gtk_widget_set_visible (GTK_WIDGET (self->more), n_messages > 1);
+}
+
+void
+thr_banner_show (ThrBanner *self, const char *message)
+{
+  thr_banner_show_all (self, &message, 1);
+}
+
+void
+thr_banner_dismiss (ThrBanner *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+}
+
+static void
+thr_banner_set_property (GObject *object, guint id, const GValue *value, GParamSpec *property)
+{
+  ThrBanner *self = THR_BANNER (object);
+
+  if (id == PROP_ICON_NAME)
+    gtk_image_set_from_icon_name (GTK_IMAGE (self->icon), g_value_get_string (value));
+  else if (id == PROP_BUTTON_LABEL)
+    g_object_set (self->button, "label", g_value_get_string (value), "visible", TRUE, NULL);
+  else
+    gtk_actionable_set_action_name (GTK_ACTIONABLE (self->button), g_value_get_string (value));
+}
+
+static void
+install_string (GObjectClass *class, guint id, const char *name)
+{
+  g_object_class_install_property (
+      class, id, g_param_spec_string (name, NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+thr_banner_class_init (ThrBannerClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  object_class->set_property = thr_banner_set_property;
+  install_string (object_class, PROP_ICON_NAME, "icon-name");
+  install_string (object_class, PROP_BUTTON_LABEL, "button-label");
+  install_string (object_class, PROP_ACTION_NAME, "action-name");
+
+  gtk_widget_class_set_css_name (widget_class, "thrbanner");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ALERT);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/banner.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrBanner, icon);
+  gtk_widget_class_bind_template_child (widget_class, ThrBanner, button);
+  gtk_widget_class_bind_template_child (widget_class, ThrBanner, message);
+  gtk_widget_class_bind_template_child (widget_class, ThrBanner, all_messages);
+  gtk_widget_class_bind_template_child (widget_class, ThrBanner, more);
+  gtk_widget_class_bind_template_callback (widget_class, thr_banner_dismiss);
+}
+
+static void
+thr_banner_init (ThrBanner *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

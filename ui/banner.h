@@ -1,0 +1,16 @@
+/* A message across the top of a window, which stays until it is dismissed. It is
+ * hidden at first. The style classes `error` and `warning` colour it.
+ *
+ * Properties: icon-name, and button-label with action-name for an optional button. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define THR_TYPE_BANNER (thr_banner_get_type ())
+G_DECLARE_FINAL_TYPE (ThrBanner, thr_banner, THR, BANNER, GtkBox)
+
+/* Shows the first of @messages, which are plain text, and the rest on request. */
+void thr_banner_show_all (ThrBanner *self, const char *const *messages, guint n_messages);
+void thr_banner_show (ThrBanner *self, const char *message);
+void thr_banner_dismiss (ThrBanner *self);
