@@ -1,0 +1,29 @@
+window_sources = files(
+  'application.c',
+  'data-files.c',
+  'file-actions.c',
+  'file-chooser.c',
+  'filter-actions.c',
+  'open-request.c',
+  'recent.c',
+  'reload.c',
+  'shortcuts.c',
+  'split.c',
+  'trace-page.c',
+  'window.c',
+)
+window_sources += gnome.compile_resources(
+  'window-resources',
+  'window.gresource.xml',
+  c_name: 'thr_window',
+  source_dir: ['.', '../../icons'],
+)
+
+# A library, so that tests can build the real window. Whatever links it needs the
+# compiled schema at run time.
+window = declare_dependency(
+  link_whole: static_library('thresher-window', window_sources, dependencies: ui_dependencies),
+  dependencies: ui,
+)
+
+thresher = executable('thresher', 'main.c', dependencies: window, link_depends: compiled_schema, install: true)

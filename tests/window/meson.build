@@ -1,0 +1,43 @@
+window_harness = declare_dependency(
+  link_with: static_library('window-harness', 'harness.c', dependencies: ui_dependencies),
+  dependencies: [window, test_widgets, test_support],
+)
+
+# Each is test-NAME.c, and runs the real window in its own process.
+foreach name : ['files', 'filters']
+  test(
+    'window-' + name,
+    run_on_display,
+    args: executable('test-' + name, 'test-' + name + '.c', dependencies: window_harness, link_depends: compiled_schema),
+    env: test_environment,
+    protocol: 'tap',
+    suite: 'window',
+    timeout: 600,
+  )
+endforeach
+
+small_trace = files('../data/small.dat')
+test(
+  'program',
+  run_on_display,
+  args: ['python3', files('test-program.py'), thresher, small_trace],
+  env: test_environment,
+  suite: 'window',
+  timeout: 600,
+)
+
+# 'name': [the tool that it needs, its command]
+validators = {
+  'desktop-file': ['desktop-file-validate', ['desktop-file-validate', desktop_file]],
+  'metainfo': ['appstreamcli', ['appstreamcli', 'validate', '--no-net', metainfo_file]],
+  'mime-types': ['update-mime-database', [files('check-mime'), mime_file, small_trace]],
+  'schema': [
+    'glib-compile-schemas',
+    ['glib-compile-schemas', '--strict', '--dry-run', meson.project_source_root() / 'data'],
+  ],
+}
+foreach name, validator : validators
+  if find_program(validator[0], required: false).found()
+    test(name, find_program('env'), args: validator[1], suite: 'data', timeout: 300)
+  endif
+endforeach

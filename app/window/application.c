@@ -1,0 +1,123 @@
+/* Application-wide actions and settings. */
+
+#include "app/window/application.h"
+
+#include "app/window/data-files.h"
+#include "app/window/shortcuts.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrApplication
+{
+  AdwApplication parent_instance;
+
+  GSettings *settings;
+};
+
+G_DEFINE_FINAL_TYPE (ThrApplication, thr_application, ADW_TYPE_APPLICATION)
+
+static void
+new_window (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (GTK_WINDOW (thr_window_new (self)));
+}
+
+static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  thr_shortcuts_show (gtk_application_get_active_window (self));
+}
+
+static void
+show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  /* Its successor needs libadwaita 1.5. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  adw_show_about_window (gtk_application_get_active_window (self), "application-name", _ ("Thresher"),
+                         "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
+                         _ ("A viewer for Linux kernel traces"), "license-type", GTK_LICENSE_MIT_X11,
+                         /* Translators: put your name here. */
+                         "translator-credits", _ ("translator-credits"), NULL);
+  G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+/* Closes each window, so that it can save its state or object. */
+static void
+quit (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autolist (GtkWindow) windows =
+      g_list_copy_deep (gtk_application_get_windows (self), (GCopyFunc) (GCallback) g_object_ref, NULL);
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    gtk_window_close (link->data);
+}
+
+static void
+apply_colour_scheme (GSettings *settings)
+{
+  /* The schema gives each choice the value of its AdwColorScheme. */
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      g_settings_get_enum (settings, "color-scheme"));
+}
+
+static void
+thr_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { "new-window", new_window },
+    { "shortcuts", show_shortcuts },
+    { "about", show_about },
+    { "quit", quit },
+  };
+  ThrApplication *self = THR_APPLICATION (application);
+  g_autoptr (GAction) colour_scheme = g_settings_create_action (self->settings, "color-scheme");
+
+  G_APPLICATION_CLASS (thr_application_parent_class)->startup (application);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_action_map_add_action (G_ACTION_MAP (self), colour_scheme);
+  g_signal_connect (self->settings, "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
+  apply_colour_scheme (self->settings);
+  gtk_window_set_default_icon_name (APPLICATION_ID);
+}
+
+static void
+thr_application_finalize (GObject *object)
+{
+  g_object_unref (THR_APPLICATION (object)->settings);
+
+  G_OBJECT_CLASS (thr_application_parent_class)->finalize (object);
+}
+
+static void
+thr_application_class_init (ThrApplicationClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_application_finalize;
+  G_APPLICATION_CLASS (class)->startup = thr_application_startup;
+}
+
+static void
+thr_application_init (ThrApplication *self)
+{
+}
+
+ThrApplication *
+thr_application_new (GError **error)
+{
+  GSettings *settings = thr_open_settings (error);
+  ThrApplication *self;
+
+  if (settings == NULL)
+    return NULL;
+
+  self = g_object_new (THR_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                       G_APPLICATION_NON_UNIQUE, NULL);
+  self->settings = settings;
+  return self;
+}
+
+GSettings *
+thr_get_settings (void)
+{
+  return THR_APPLICATION (g_application_get_default ())->settings;
+}

@@ -1,0 +1,15 @@
+/* The application: settings, the colour scheme, and the actions that need no window.
+ * Each run of the program is an instance of its own, with its own standard input,
+ * working directory and exit status. Its owner handles `activate`. */
+
+#pragma once
+
+#include "app/window/window.h"
+
+#define THR_TYPE_APPLICATION (thr_application_get_type ())
+G_DECLARE_FINAL_TYPE (ThrApplication, thr_application, THR, APPLICATION, AdwApplication)
+
+ThrApplication *thr_application_new (GError **error);
+
+/* Those of the running application, which owns them. */
+GSettings *thr_get_settings (void);

@@ -1,0 +1,237 @@
+/* Actions that add, edit and remove rules. Their parameters can come from D-Bus, so
+ * they are checked. */
+
+#include "app/window/filter-actions.h"
+
+#include "ui/filter/rule-dialog.h"
+#include "ui/filter/time-dialog.h"
+
+/* The name of each kind's dialog, and of the action that opens it. */
+static const char *const dialog_names[] = {
+  [THR_RULE_TASK] = "filter-tasks",     [THR_RULE_EVENT] = "filter-events", [THR_RULE_CPU] = "filter-cpus",
+  [THR_RULE_BUFFER] = "filter-buffers", [THR_RULE_TIME] = "filter-time",
+};
+
+static ThrFilter *
+get_filter (ThrTracePage *page)
+{
+  return thr_document_get_filter (thr_trace_page_get_document (page));
+}
+
+/* The rule for what the user pointed at, or NULL if there is no such thing. */
+static ThrRule *
+create_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
+{
+  const ThrTrace *trace = thr_document_get_trace (thr_trace_page_get_document (page));
+  const guint32 n_ids[] = {
+    [THR_RULE_TASK] = trace->n_tasks,
+    [THR_RULE_EVENT] = trace->types->len,
+    [THR_RULE_CPU] = trace->n_cpus,
+    [THR_RULE_BUFFER] = trace->n_buffers,
+  };
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint32 kind, id;
+
+  g_variant_get (parameter, "(uu)", &kind, &id);
+  if (kind >= G_N_ELEMENTS (n_ids) || id >= n_ids[kind]
+      || (action == THR_RULE_INVOLVING && kind != THR_RULE_TASK))
+    return NULL;
+
+  /* To the user, the idle tasks of all CPUs are one. */
+  g_array_append_val (ids, id);
+  if (kind == THR_RULE_TASK && thr_task_is_idle (&trace->tasks[id]))
+    for (ThrTaskId other = 0; other < trace->n_tasks; other++)
+      if (other != id && thr_task_is_idle (&trace->tasks[other]))
+        g_array_append_val (ids, other);
+
+  return thr_rule_new (kind, action, THR_VISIBLE_ALL, &g_array_index (ids, guint32, 0), ids->len);
+}
+
+static gboolean
+rules_are_equal (const ThrRule *a, const ThrRule *b)
+{
+  return a->kind == b->kind && a->action == b->action && a->mask == b->mask && a->n_ids == b->n_ids
+         && memcmp (a->ids, b->ids, a->n_ids * sizeof *a->ids) == 0;
+}
+
+/* Show rules of one kind add up, so "only" has to drop the earlier ones. */
+static gboolean
+supersedes (const ThrRule *new_rule, const ThrRule *old_rule)
+{
+  if (new_rule->action == THR_RULE_HIDE)
+    return rules_are_equal (new_rule, old_rule);
+  return old_rule->kind == new_rule->kind && old_rule->action != THR_RULE_HIDE;
+}
+
+static void
+add_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
+{
+  const ThrFilter *old = get_filter (page);
+  g_autoptr (ThrRule) rule = create_rule (page, action, parameter);
+  g_autoptr (GPtrArray) rules = g_ptr_array_new ();
+  g_autoptr (ThrFilter) filter = NULL;
+
+  if (rule == NULL)
+    return;
+
+  for (guint i = 0; i < old->n_rules; i++)
+    if (!supersedes (rule, old->rules[i]))
+      g_ptr_array_add (rules, old->rules[i]);
+  g_ptr_array_add (rules, rule);
+  filter = thr_filter_new ((ThrRule *const *) rules->pdata, rules->len);
+  thr_document_set_filter (thr_trace_page_get_document (page), filter);
+}
+
+static void
+hide (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  add_rule (page, THR_RULE_HIDE, parameter);
+}
+
+static void
+show_only (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  add_rule (page, THR_RULE_SHOW, parameter);
+}
+
+static void
+show_involving (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  add_rule (page, THR_RULE_INVOLVING, parameter);
+}
+
+/* From marker to marker if both are set, else what is on screen. */
+static ThrRule *
+suggest_time_rule (ThrViewState *view)
+{
+  ThrTime a, b;
+
+  if (thr_view_state_get_marker (view, THR_MARKER_A, &a)
+      && thr_view_state_get_marker (view, THR_MARKER_B, &b))
+    return thr_rule_new_time_range (THR_VISIBLE_ALL, MIN (a, b), MAX (a, b) + 1);
+
+  thr_view_state_get_range (view, &a, &b);
+  return thr_rule_new_time_range (THR_VISIBLE_ALL, a, b);
+}
+
+/* With @position past the end of the filter, for a new rule. */
+static void
+present_dialog (ThrTracePage *page, ThrRuleKind kind, guint position)
+{
+  ThrDocument *document = thr_trace_page_get_document (page);
+  const ThrFilter *filter = get_filter (page);
+  const char *name = dialog_names[kind];
+
+  if (kind == THR_RULE_TIME)
+    {
+      g_autoptr (ThrRule) rule = position < filter->n_rules
+                                     ? thr_rule_ref (filter->rules[position])
+                                     : suggest_time_rule (thr_trace_page_get_view_state (page));
+
+      thr_trace_page_present_dialog (page, name, GTK_WINDOW (thr_time_dialog_new (document, rule)));
+      return;
+    }
+
+  if (thr_trace_page_find_dialog (page, name) == NULL)
+    thr_trace_page_present_dialog (page, name, GTK_WINDOW (thr_rule_dialog_new (document, kind)));
+  thr_rule_dialog_edit (THR_RULE_DIALOG (thr_trace_page_find_dialog (page, name)), position);
+  gtk_window_present (thr_trace_page_find_dialog (page, name));
+}
+
+/* Opens the dialog that is named like @action, on the latest rule of its kind. */
+static void
+choose (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const ThrFilter *filter = get_filter (page);
+  guint position = filter->n_rules;
+  ThrRuleKind kind = 0;
+
+  while (g_strcmp0 (dialog_names[kind], g_action_get_name (G_ACTION (action))) != 0)
+    kind++;
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == kind)
+      position = i;
+  present_dialog (page, kind, position);
+}
+
+static void
+edit_rule (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  guint position = g_variant_get_uint32 (parameter);
+
+  if (position < get_filter (page)->n_rules)
+    present_dialog (page, get_filter (page)->rules[position]->kind, position);
+}
+
+static void
+remove_rule (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  guint position = g_variant_get_uint32 (parameter);
+
+  if (position < get_filter (page)->n_rules)
+    thr_document_replace_rule (thr_trace_page_get_document (page), get_filter (page)->rules[position], NULL);
+}
+
+static void
+clear_filters (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  g_autoptr (ThrFilter) none = thr_filter_new (NULL, 0);
+
+  thr_document_set_filter (thr_trace_page_get_document (page), none);
+}
+
+static void
+undo (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_document_undo (thr_trace_page_get_document (page));
+}
+
+static void
+redo (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_document_redo (thr_trace_page_get_document (page));
+}
+
+static void
+set_enabled (ThrTracePage *page, const char *name, gboolean enabled)
+{
+  GAction *action = g_action_map_lookup_action (thr_trace_page_get_actions (page), name);
+
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (action), enabled);
+}
+
+static void
+update_enabled (ThrTracePage *page)
+{
+  ThrDocument *document = thr_trace_page_get_document (page);
+
+  set_enabled (page, "undo", thr_document_can_undo (document));
+  set_enabled (page, "redo", thr_document_can_redo (document));
+  set_enabled (page, "clear-filters", get_filter (page)->n_rules > 0);
+  set_enabled (page, "filter-buffers", thr_document_get_trace (document)->n_buffers > 1);
+}
+
+void
+thr_filter_actions_add (ThrTracePage *page)
+{
+  static const GActionEntry actions[] = {
+    { "hide", hide, "(uu)" },
+    { "show-only", show_only, "(uu)" },
+    { "involving", show_involving, "(uu)" },
+    { "edit-rule", edit_rule, "u" },
+    { "remove-rule", remove_rule, "u" },
+    { "filter-tasks", choose },
+    { "filter-events", choose },
+    { "filter-cpus", choose },
+    { "filter-buffers", choose },
+    { "filter-time", choose },
+    { "clear-filters", clear_filters },
+    { "undo", undo },
+    { "redo", redo },
+  };
+
+  g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions), page);
+  g_signal_connect_object (thr_trace_page_get_document (page), "filter-changed", G_CALLBACK (update_enabled),
+                           page, G_CONNECT_SWAPPED);
+  update_enabled (page);
+}

@@ -1,0 +1,184 @@
+/* Loads a trace and applies its first rules, off the main thread. */
+
+#include "app/window/open-request.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  ThrOpenRequest *request;
+  ThrLoader *loader;
+  GPtrArray *warnings;
+} Job;
+
+static void
+clear_file (gpointer file)
+{
+  g_free (((ThrOpenFile *) file)->path);
+}
+
+ThrOpenRequest *
+thr_open_request_new (void)
+{
+  ThrOpenRequest *self = g_atomic_rc_box_new0 (ThrOpenRequest);
+
+  self->files = g_array_new (FALSE, FALSE, sizeof (ThrOpenFile));
+  g_array_set_clear_func (self->files, clear_file);
+  self->load_from = G_MININT64;
+  self->load_to = G_MAXINT64;
+  return self;
+}
+
+ThrOpenRequest *
+thr_open_request_copy_inputs (const ThrOpenRequest *self)
+{
+  ThrOpenRequest *copy = thr_open_request_new ();
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const ThrOpenFile *file = &g_array_index (self->files, ThrOpenFile, i);
+
+      thr_open_request_add_file (copy, file->path, file->time_offset);
+    }
+  copy->load_from = self->load_from;
+  copy->load_to = self->load_to;
+  return copy;
+}
+
+ThrOpenRequest *
+thr_open_request_ref (ThrOpenRequest *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_request (gpointer data)
+{
+  ThrOpenRequest *self = data;
+
+  if (self->free_data != NULL)
+    self->free_data (self->data);
+  g_array_unref (self->files);
+}
+
+void
+thr_open_request_unref (ThrOpenRequest *self)
+{
+  g_atomic_rc_box_release_full (self, clear_request);
+}
+
+void
+thr_open_request_add_file (ThrOpenRequest *self, const char *path, ThrTime time_offset)
+{
+  ThrOpenFile file = { g_strdup (path), time_offset };
+
+  g_array_append_val (self->files, file);
+}
+
+char *
+thr_open_files_describe (const GArray *files)
+{
+  const char *path = g_array_index (files, ThrOpenFile, 0).path;
+  g_autofree char *base = g_path_get_basename (path);
+  g_autofree char *name =
+      thr_text_to_printable (thr_text_from_string (g_str_equal (path, "-") ? _ ("Standard input") : base));
+  guint n_more = files->len - 1;
+
+  if (n_more == 0)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_more), name, n_more);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  thr_open_request_unref (job->request);
+  thr_loader_free (job->loader);
+  g_ptr_array_unref (job->warnings);
+  g_free (job);
+}
+
+static ThrVisibility *
+load (Job *job, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrTrace) trace = thr_loader_run (job->loader, cancellable, error);
+  g_autoptr (ThrFilter) filter = NULL;
+
+  if (trace == NULL)
+    return NULL;
+
+  for (guint i = 0; i < trace->warnings->len; i++)
+    g_ptr_array_add (job->warnings, g_strdup (g_ptr_array_index (trace->warnings, i)));
+
+  if (job->request->make_filter != NULL)
+    {
+      filter = job->request->make_filter (trace, job->warnings, job->request->data, error);
+      if (filter == NULL)
+        return NULL;
+    }
+  return thr_visibility_new (trace, filter, cancellable, error);
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  ThrVisibility *visibility = load (job, cancellable, &error);
+
+  if (visibility != NULL)
+    g_task_return_pointer (task, visibility, (GDestroyNotify) thr_visibility_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+GTask *
+thr_open_request_start (ThrOpenRequest *self,
+                        GCancellable *cancellable,
+                        GAsyncReadyCallback callback,
+                        gpointer data)
+{
+  GTask *task = g_task_new (NULL, cancellable, callback, data);
+  Job *job = g_new (Job, 1);
+
+  job->request = thr_open_request_ref (self);
+  job->loader = thr_loader_new ();
+  job->warnings = g_ptr_array_new_with_free_func (g_free);
+  thr_loader_set_time_range (job->loader, self->load_from, self->load_to);
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const ThrOpenFile *file = &g_array_index (self->files, ThrOpenFile, i);
+
+      thr_loader_add_file (job->loader, file->path, file->time_offset);
+    }
+
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, run_job);
+  return task;
+}
+
+ThrOpenRequest *
+thr_open_task_get_request (GTask *task)
+{
+  const Job *job = g_task_get_task_data (task);
+
+  return job->request;
+}
+
+double
+thr_open_task_get_fraction (GTask *task)
+{
+  const Job *job = g_task_get_task_data (task);
+
+  return thr_progress_get_fraction (thr_loader_get_progress (job->loader));
+}
+
+ThrVisibility *
+thr_open_task_finish (GTask *task, const GPtrArray **warnings, GError **error)
+{
+  const Job *job = g_task_get_task_data (task);
+
+  *warnings = job->warnings;
+  return g_task_propagate_pointer (task, error);
+}

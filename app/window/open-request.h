@@ -1,0 +1,59 @@
+/* What to open and how, and the job that does so on a worker. Fill a request in, pass
+ * it to thr_window_open(), and do not change it afterwards. */
+
+#pragma once
+
+#include "core/loader.h"
+#include "core/query/visibility.h"
+
+typedef struct _ThrTracePage ThrTracePage;
+
+typedef struct
+{
+  char *path;
+  ThrTime time_offset;
+} ThrOpenFile;
+
+typedef struct
+{
+  GArray *files;              /* ThrOpenFile */
+  ThrTime load_from, load_to; /* as for thr_loader_set_time_range(); everything at first */
+
+  /* The rest is optional. */
+
+  /* On the worker: the rules to start with. It may add strings to @warnings, which owns them. */
+  ThrFilter *(*make_filter) (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error);
+
+  /* On the main thread, at most one of these. Neither follows a cancellation. */
+  void (*opened) (ThrTracePage *page, gpointer data);
+  void (*failed) (const GError *error, gpointer data);
+
+  gpointer data;
+  GDestroyNotify free_data; /* may be called on any thread */
+} ThrOpenRequest;
+
+ThrOpenRequest *thr_open_request_new (void);
+
+/* With the files and load range of @self, and none of its callbacks. */
+ThrOpenRequest *thr_open_request_copy_inputs (const ThrOpenRequest *self);
+
+ThrOpenRequest *thr_open_request_ref (ThrOpenRequest *self);
+void thr_open_request_unref (ThrOpenRequest *self);
+
+void thr_open_request_add_file (ThrOpenRequest *self, const char *path, ThrTime time_offset);
+
+/* "a.dat", or "a.dat and 2 more", for a non-empty array of ThrOpenFile. */
+char *thr_open_files_describe (const GArray *files);
+
+/* Starts loading. The caller owns the task, which has no source object. */
+GTask *thr_open_request_start (ThrOpenRequest *self,
+                               GCancellable *cancellable,
+                               GAsyncReadyCallback callback,
+                               gpointer data);
+ThrOpenRequest *thr_open_task_get_request (GTask *task);
+double thr_open_task_get_fraction (GTask *task);
+
+/* @warnings gets those of the trace and of `make_filter`, and belongs to @task. */
+ThrVisibility *thr_open_task_finish (GTask *task, const GPtrArray **warnings, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrOpenRequest, thr_open_request_unref)

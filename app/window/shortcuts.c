@@ -1,0 +1,122 @@
+/* The table of keys. */
+
+#include "app/window/shortcuts.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const char *title;
+  const char *keys;   /* accelerators, separated by spaces; NULL makes the title that of a group */
+  const char *action; /* NULL if a view binds the keys itself */
+} Shortcut;
+
+static const Shortcut shortcuts[] = {
+  { N_ ("General") },
+  { N_ ("Open"), "<Control>o", "win.open" },
+  { N_ ("Reload"), "<Control>r F5", "win.reload" },
+  { N_ ("Show or hide the details"), "F9", "win.show-details" },
+  { N_ ("New window"), "<Control>n", "app.new-window" },
+  { N_ ("Close the window"), "<Control>w", "window.close" },
+  { N_ ("Keyboard shortcuts"), "<Control>question", "app.shortcuts" },
+  { N_ ("Quit"), "<Control>q", "app.quit" },
+
+  { N_ ("Filters") },
+  { N_ ("Tasks"), "<Control>t", "win.filter-tasks" },
+  { N_ ("Events"), "<Control>e", "win.filter-events" },
+  { N_ ("CPUs"), "<Control>u", "win.filter-cpus" },
+  { N_ ("Undo"), "<Control>z", "win.undo" },
+  { N_ ("Redo"), "<Control><Shift>z", "win.redo" },
+  { N_ ("Clear all"), "<Control><Shift>k", "win.clear-filters" },
+
+  { N_ ("Graph") },
+  { N_ ("Zoom in or out"), "w s" },
+  { N_ ("Pan left or right"), "a d" },
+  { N_ ("Zoom in"), "<Control>plus <Control>equal", "win.zoom-in" },
+  { N_ ("Zoom out"), "<Control>minus", "win.zoom-out" },
+  { N_ ("Fit the whole trace"), "<Control>0", "win.zoom-fit" },
+  { N_ ("Previous or next bar"), "comma period" },
+
+  { N_ ("Lanes") },
+  { N_ ("Choose lanes"), "<Control>l", "win.lanes" },
+  { N_ ("Previous or next lane"), "Up Down" },
+  { N_ ("Move the lane"), "<Alt>Up <Alt>Down" },
+  { N_ ("Resize the lane"), "<Shift>Up <Shift>Down" },
+  { N_ ("Pin the lane"), "p" },
+  { N_ ("Remove the lane"), "Delete" },
+
+  { N_ ("Markers") },
+  { N_ ("Set marker A or B"), "1 2" },
+  { N_ ("Mark the selection"), "m" },
+  { N_ ("Zoom to the markers"), "z" },
+  { N_ ("Clear the markers"), "Escape" },
+
+  { N_ ("List") },
+  { N_ ("Extend the selection"), "<Shift>Up <Shift>Down" },
+  { N_ ("Select all"), "<Control>a" },
+  { N_ ("Copy the selected rows"), "<Control>c" },
+  { N_ ("Filter by the selected row"), "Menu" },
+};
+
+void
+thr_shortcuts_install (GtkWidget *window)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_widget_add_controller (window, controller);
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      g_auto (GStrv) keys = g_strsplit (shortcuts[i].action != NULL ? shortcuts[i].keys : "", " ", 0);
+
+      /* Backwards, because menus show the one that was added last. */
+      for (guint k = g_strv_length (keys); k-- > 0;)
+        gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller),
+                                              gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[k]),
+                                                                gtk_named_action_new (shortcuts[i].action)));
+    }
+}
+
+static void
+append_property (GString *xml, const char *name, const char *value)
+{
+  g_autofree char *element = g_markup_printf_escaped ("<property name='%s'>%s</property>", name, value);
+
+  g_string_append (xml, element);
+}
+
+/* Before GTK 4.14 a shortcuts window can be filled only by a builder. */
+static char *
+describe_window (void)
+{
+  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'>"
+                               "<child><object class='GtkShortcutsSection'>");
+
+  append_property (xml, "max-height", "12");
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    {
+      gboolean is_group = shortcuts[i].keys == NULL;
+
+      if (is_group && i > 0)
+        g_string_append (xml, "</object></child>");
+      g_string_append_printf (xml, "<child><object class='GtkShortcuts%s'>", is_group ? "Group" : "Shortcut");
+      append_property (xml, "title", _ (shortcuts[i].title));
+      if (!is_group)
+        {
+          append_property (xml, "accelerator", shortcuts[i].keys);
+          g_string_append (xml, "</object></child>");
+        }
+    }
+  g_string_append (xml, "</object></child></object></child></object></interface>");
+  return g_string_free (xml, FALSE);
+}
+
+void
+thr_shortcuts_show (GtkWindow *parent)
+{
+  g_autofree char *xml = describe_window ();
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_string (xml, -1);
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+
+  g_object_set (window, "transient-for", parent, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+  gtk_window_present (window);
+}

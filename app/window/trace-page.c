@@ -1,0 +1,267 @@
+/* Puts the views of one trace together. */
+
+#include "app/window/trace-page.h"
+
+#include "app/window/application.h"
+#include "app/window/filter-actions.h"
+#include "app/window/reload.h"
+#include "app/window/split.h"
+#include "ui/banner.h"
+#include "ui/filter/empty-notice.h"
+#include "ui/filter/filter-bar.h"
+#include "ui/graph/graph.h"
+#include "ui/list/event-list.h"
+#include "ui/panels/details.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrTracePage
+{
+  GtkBox parent_instance;
+
+  ThrBanner *changed_banner, *warning_banner, *notice_banner;
+  AdwBin *filter_slot, *side_pane;
+  GtkPaned *rows, *columns;
+  GtkStack *tabs;
+  GtkWidget *graph, *event_list, *details;
+
+  ThrDocument *document;
+  ThrViewState *view_state;
+  ThrOpenRequest *inputs;
+  GSimpleActionGroup *actions;
+  GPtrArray *dialogs;  /* open ones, each with its name as widget name */
+  GPtrArray *monitors; /* NULL once a change has been reported, or if there can be none */
+};
+
+G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
+
+static GtkWidget *
+add_empty_notice (ThrTracePage *self, GtkWidget *view, ThrVisibleBits bits)
+{
+  GtkWidget *overlay = gtk_overlay_new ();
+
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), view);
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), thr_empty_notice_new (self->document, bits));
+  return overlay;
+}
+
+static void
+add_views (ThrTracePage *self)
+{
+  self->graph = thr_graph_new (self->document, self->view_state);
+  self->event_list = thr_event_list_new (self->document, self->view_state);
+  self->details = thr_details_new (self->document, self->view_state);
+
+  adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
+  gtk_paned_set_start_child (self->rows, add_empty_notice (self, self->graph, THR_VISIBLE_TICK));
+  adw_bin_set_child (self->side_pane, self->details);
+
+  thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), "events",
+                          _ ("Events"));
+}
+
+static void
+add_actions (ThrTracePage *self)
+{
+  GActionMap *map = G_ACTION_MAP (self->actions);
+  g_autoptr (GAction) show_details = g_settings_create_action (thr_get_settings (), "show-details");
+
+  g_action_map_add_action (map, show_details);
+  thr_graph_add_actions (THR_GRAPH (self->graph), map);
+  thr_event_list_add_actions (THR_EVENT_LIST (self->event_list), map);
+  thr_filter_actions_add (self);
+}
+
+ThrTracePage *
+thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings)
+{
+  ThrTracePage *self = g_object_new (THR_TYPE_TRACE_PAGE, NULL);
+  const GPtrArray *notices = visibility->trace->notices;
+
+  self->document = thr_document_new (visibility);
+  self->view_state = thr_view_state_new (visibility->trace);
+  self->inputs = thr_open_request_copy_inputs (request);
+  add_views (self);
+  add_actions (self);
+
+  thr_banner_show_all (self->warning_banner, (const char *const *) warnings->pdata, warnings->len);
+  thr_banner_show_all (self->notice_banner, (const char *const *) notices->pdata, notices->len);
+  g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
+                           G_CONNECT_SWAPPED);
+
+  if (thr_reload_is_possible (self))
+    self->monitors = thr_reload_watch_files (self);
+  thr_trace_page_check_files (self);
+  return self;
+}
+
+void
+thr_trace_page_check_files (ThrTracePage *self)
+{
+  if (self->monitors == NULL || !thr_trace_has_changed_files (thr_document_get_trace (self->document)))
+    return;
+
+  g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  thr_banner_show (
+      self->changed_banner,
+      _ ("The file has changed on disk. Event text may be wrong or missing until it is reloaded."));
+}
+
+char *
+thr_trace_page_summarize (ThrTracePage *self)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrSource *source = g_ptr_array_index (trace->sources, 0);
+  g_autofree char *duration = thr_time_format_duration (trace->end - trace->start);
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text, ngettext ("%'u event", "%'u events", trace->entries.length),
+                          trace->entries.length);
+  g_string_append (text, " · ");
+  g_string_append_printf (text, ngettext ("%u CPU", "%u CPUs", trace->n_cpus), trace->n_cpus);
+  g_string_append_printf (text, " · %s", duration);
+  if (source->kernel_release != NULL)
+    {
+      g_string_append (text, " · Linux ");
+      thr_string_append_printable (text, thr_text_from_string (source->kernel_release));
+    }
+  return g_string_free (text, FALSE);
+}
+
+void
+thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title)
+{
+  gtk_stack_add_titled (self->tabs, child, name, title);
+}
+
+GtkWindow *
+thr_trace_page_find_dialog (ThrTracePage *self, const char *name)
+{
+  for (guint i = 0; i < self->dialogs->len; i++)
+    if (g_str_equal (gtk_widget_get_name (g_ptr_array_index (self->dialogs, i)), name))
+      return g_ptr_array_index (self->dialogs, i);
+  return NULL;
+}
+
+static void
+forget_dialog (ThrTracePage *self, GtkWindow *dialog)
+{
+  g_ptr_array_remove (self->dialogs, dialog);
+}
+
+void
+thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *dialog)
+{
+  GtkWindow *old = thr_trace_page_find_dialog (self, name);
+
+  if (old != NULL)
+    gtk_window_destroy (old);
+
+  /* `destroy` waits for the last reference, but a window that closes is unrealized at once. */
+  g_ptr_array_add (self->dialogs, dialog);
+  g_signal_connect_object (dialog, "unrealize", G_CALLBACK (forget_dialog), self, G_CONNECT_SWAPPED);
+
+  gtk_widget_set_name (GTK_WIDGET (dialog), name);
+  gtk_widget_insert_action_group (GTK_WIDGET (dialog), "win", G_ACTION_GROUP (self->actions));
+  gtk_window_set_transient_for (dialog, GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))));
+  gtk_window_present (dialog);
+}
+
+ThrDocument *
+thr_trace_page_get_document (ThrTracePage *self)
+{
+  return self->document;
+}
+
+ThrViewState *
+thr_trace_page_get_view_state (ThrTracePage *self)
+{
+  return self->view_state;
+}
+
+const ThrOpenRequest *
+thr_trace_page_get_inputs (ThrTracePage *self)
+{
+  return self->inputs;
+}
+
+GtkWidget *
+thr_trace_page_get_graph (ThrTracePage *self)
+{
+  return self->graph;
+}
+
+GtkWidget *
+thr_trace_page_get_event_list (ThrTracePage *self)
+{
+  return self->event_list;
+}
+
+GtkWidget *
+thr_trace_page_get_details (ThrTracePage *self)
+{
+  return self->details;
+}
+
+GActionMap *
+thr_trace_page_get_actions (ThrTracePage *self)
+{
+  return G_ACTION_MAP (self->actions);
+}
+
+static void
+thr_trace_page_unrealize (GtkWidget *widget)
+{
+  ThrTracePage *self = THR_TRACE_PAGE (widget);
+
+  while (self->dialogs->len > 0)
+    gtk_window_destroy (g_ptr_array_steal_index (self->dialogs, 0));
+
+  GTK_WIDGET_CLASS (thr_trace_page_parent_class)->unrealize (widget);
+}
+
+static void
+thr_trace_page_finalize (GObject *object)
+{
+  ThrTracePage *self = THR_TRACE_PAGE (object);
+
+  g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  g_ptr_array_unref (self->dialogs);
+  g_object_unref (self->actions);
+  thr_open_request_unref (self->inputs);
+  g_object_unref (self->view_state);
+  g_object_unref (self->document);
+
+  G_OBJECT_CLASS (thr_trace_page_parent_class)->finalize (object);
+}
+
+static void
+thr_trace_page_class_init (ThrTracePageClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_trace_page_finalize;
+  widget_class->unrealize = thr_trace_page_unrealize;
+
+  g_type_ensure (THR_TYPE_BANNER);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/trace-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, changed_banner);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, warning_banner);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, notice_banner);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, filter_slot);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, side_pane);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, rows);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, columns);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tabs);
+}
+
+static void
+thr_trace_page_init (ThrTracePage *self)
+{
+  self->actions = g_simple_action_group_new ();
+  self->dialogs = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_settings_bind (thr_get_settings (), "show-details", self->side_pane, "visible", G_SETTINGS_BIND_GET);
+  thr_paned_remember_split (self->rows, "graph-share");
+  thr_paned_remember_split (self->columns, "tabs-share");
+}

@@ -1,0 +1,46 @@
+/* Everything in a window that belongs to one open trace: its document and view state,
+ * the filter bar, the graph, the tabs and the side pane, their actions and their
+ * dialogs. Opening or reloading a file replaces the page. */
+
+#pragma once
+
+#include "app/window/open-request.h"
+#include "ui/document.h"
+#include "ui/view-state.h"
+
+#include <gtk/gtk.h>
+
+#define THR_TYPE_TRACE_PAGE (thr_trace_page_get_type ())
+G_DECLARE_FINAL_TYPE (ThrTracePage, thr_trace_page, THR, TRACE_PAGE, GtkBox)
+
+/* Takes a reference to @visibility, which @request gave. @warnings are strings. */
+ThrTracePage *
+thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings);
+
+/* All of these belong to the page. */
+ThrDocument *thr_trace_page_get_document (ThrTracePage *self);
+ThrViewState *thr_trace_page_get_view_state (ThrTracePage *self);
+const ThrOpenRequest *thr_trace_page_get_inputs (ThrTracePage *self);
+GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
+GtkWidget *thr_trace_page_get_event_list (ThrTracePage *self);
+GtkWidget *thr_trace_page_get_details (ThrTracePage *self);
+
+/* The window offers these as win.*, for as long as it shows the page. They are all
+ * added while the page is being made. */
+GActionMap *thr_trace_page_get_actions (ThrTracePage *self);
+
+/* Adds a tab below the graph, after the others. */
+void thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title);
+
+/* Shows @dialog above the window, in place of any other of that @name. It gets the
+ * page's actions as win.*, and closes when the page goes. */
+void thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *dialog);
+
+/* NULL unless it is open. */
+GtkWindow *thr_trace_page_find_dialog (ThrTracePage *self, const char *name);
+
+/* Offers to reload, if a file is no longer the one that was loaded. */
+void thr_trace_page_check_files (ThrTracePage *self);
+
+/* "26,720 events · 4 CPUs · 2.33 s · Linux 6.1" */
+char *thr_trace_page_summarize (ThrTracePage *self);

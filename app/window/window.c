@@ -1,0 +1,293 @@
+/* The header bar, and the passage from one trace to the next. */
+
+#include "app/window/window.h"
+
+#include "app/window/application.h"
+#include "app/window/file-actions.h"
+#include "app/window/recent.h"
+#include "app/window/reload.h"
+#include "app/window/shortcuts.h"
+#include "core/base/error.h"
+#include "ui/banner.h"
+
+#include <glib/gi18n.h>
+
+#define PROGRESS_INTERVAL_MS 100
+
+struct _ThrWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *heading;
+  GtkWidget *trace_buttons, *cancel_button;
+  GMenu *recent_menu;
+  GtkListBox *recent_list;
+  ThrBanner *error_banner;
+  GtkStack *stack;
+  AdwStatusPage *loading_page;
+  GtkProgressBar *progress;
+  AdwToastOverlay *page_slot;
+
+  ThrTracePage *page;
+  GTask *load; /* the one whose result is wanted */
+  guint progress_source;
+};
+
+G_DEFINE_FINAL_TYPE (ThrWindow, thr_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+set_action_enabled (ThrWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)),
+                               enabled);
+}
+
+static void
+show_child (ThrWindow *self, const char *name)
+{
+  gtk_stack_set_visible_child_name (self->stack, name);
+  gtk_widget_set_visible (self->trace_buttons, g_str_equal (name, "trace"));
+}
+
+/* Adds the actions of the page to the window's own, or takes them away. */
+static void
+offer_page_actions (ThrWindow *self, gboolean offer)
+{
+  GActionMap *actions = thr_trace_page_get_actions (self->page);
+  g_auto (GStrv) names = g_action_group_list_actions (G_ACTION_GROUP (actions));
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (offer)
+      g_action_map_add_action (G_ACTION_MAP (self), g_action_map_lookup_action (actions, names[i]));
+    else
+      g_action_map_remove_action (G_ACTION_MAP (self), names[i]);
+}
+
+static void
+set_page (ThrWindow *self, ThrTracePage *page)
+{
+  const GArray *files = thr_trace_page_get_inputs (page)->files;
+  g_autofree char *name = thr_open_files_describe (files);
+  g_autofree char *title = g_strdup_printf (_ ("%s – Thresher"), name);
+  g_autofree char *summary = thr_trace_page_summarize (page);
+  gboolean can_reload = thr_reload_is_possible (page);
+
+  if (self->page != NULL)
+    offer_page_actions (self, FALSE);
+  self->page = page;
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  adw_toast_overlay_set_child (self->page_slot, GTK_WIDGET (page));
+  offer_page_actions (self, TRUE);
+  set_action_enabled (self, "reload", can_reload);
+  if (can_reload)
+    thr_recent_add (files);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->heading, name);
+  adw_window_title_set_subtitle (self->heading, summary);
+  show_child (self, "trace");
+  gtk_widget_grab_focus (thr_trace_page_get_event_list (page));
+}
+
+/* Lets go of the load, whose result is dropped if it is still to come. */
+static void
+forget_load (ThrWindow *self)
+{
+  if (self->load != NULL)
+    g_cancellable_cancel (g_task_get_cancellable (self->load));
+  g_clear_object (&self->load);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+}
+
+void
+thr_window_cancel_loading (ThrWindow *self)
+{
+  forget_load (self);
+  set_action_enabled (self, "cancel-loading", FALSE);
+  show_child (self, self->page != NULL ? "trace" : "welcome");
+}
+
+static void
+show_failure (ThrWindow *self, const GError *error)
+{
+  const char *advice = g_error_matches (error, THR_ERROR, THR_ERROR_NO_MEMORY)
+                           ? _ ("Start Thresher with --load-from and --load-to to load a part of it.")
+                           : NULL;
+  g_autofree char *message = g_strjoin ("\n", error->message, advice, NULL);
+
+  thr_window_show_error (self, message);
+}
+
+static void
+on_loaded (GObject *source, GAsyncResult *result, gpointer data)
+{
+  const ThrOpenRequest *request = thr_open_task_get_request (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+  const GPtrArray *warnings;
+  g_autoptr (ThrVisibility) visibility = thr_open_task_finish (G_TASK (result), &warnings, &error);
+  ThrWindow *self = data;
+
+  /* The window may be gone. */
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    return;
+
+  thr_window_cancel_loading (self);
+  if (visibility == NULL)
+    {
+      show_failure (self, error);
+      if (request->failed != NULL)
+        request->failed (error, request->data);
+      return;
+    }
+
+  set_page (self, thr_trace_page_new (visibility, request, warnings));
+  if (request->opened != NULL)
+    request->opened (self->page, request->data);
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  ThrWindow *self = data;
+  double fraction = thr_open_task_get_fraction (self->load);
+
+  /* A pipe gives no clue to its length. */
+  if (fraction > 0)
+    gtk_progress_bar_set_fraction (self->progress, fraction);
+  else
+    gtk_progress_bar_pulse (self->progress);
+
+  if (!g_str_equal (gtk_stack_get_visible_child_name (self->stack), "loading"))
+    {
+      show_child (self, "loading");
+      gtk_widget_grab_focus (self->cancel_button);
+    }
+  return G_SOURCE_CONTINUE;
+}
+
+void
+thr_window_open (ThrWindow *self, ThrOpenRequest *request)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autofree char *name = thr_open_files_describe (request->files);
+  g_autofree char *title = g_strdup_printf (_ ("Opening %s"), name);
+
+  forget_load (self);
+  self->load = thr_open_request_start (request, cancellable, on_loaded, self);
+  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+
+  set_action_enabled (self, "cancel-loading", TRUE);
+  thr_banner_dismiss (self->error_banner);
+  adw_status_page_set_title (self->loading_page, title);
+  gtk_progress_bar_set_fraction (self->progress, 0);
+
+  /* An open trace stays until the first tick, so that a quick reload does not flash. */
+  if (self->page == NULL)
+    show_progress (self);
+}
+
+gboolean
+thr_window_is_loading (ThrWindow *self)
+{
+  return self->load != NULL;
+}
+
+ThrTracePage *
+thr_window_get_page (ThrWindow *self)
+{
+  return self->page;
+}
+
+void
+thr_window_show_error (ThrWindow *self, const char *message)
+{
+  thr_banner_show (self->error_banner, message);
+}
+
+static void
+update_recent (ThrWindow *self)
+{
+  thr_recent_fill_menu (self->recent_menu);
+  thr_recent_fill_list (self->recent_list);
+}
+
+/* File monitors miss changes on network file systems and behind symbolic links. */
+static void
+on_active_changed (ThrWindow *self)
+{
+  if (self->page != NULL && gtk_window_is_active (GTK_WINDOW (self)))
+    thr_trace_page_check_files (self->page);
+}
+
+static gboolean
+thr_window_close_request (GtkWindow *window)
+{
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set (thr_get_settings (), "window-state", "(iib)", width, height,
+                  gtk_window_is_maximized (window));
+
+  return GTK_WINDOW_CLASS (thr_window_parent_class)->close_request (window);
+}
+
+static void
+thr_window_dispose (GObject *object)
+{
+  ThrWindow *self = THR_WINDOW (object);
+
+  forget_load (self);
+  self->page = NULL;
+
+  G_OBJECT_CLASS (thr_window_parent_class)->dispose (object);
+}
+
+static void
+thr_window_class_init (ThrWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_window_dispose;
+  GTK_WINDOW_CLASS (class)->close_request = thr_window_close_request;
+
+  g_type_ensure (THR_TYPE_BANNER);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/window.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, heading);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, cancel_button);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_list);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, error_banner);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, loading_page);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, page_slot);
+  gtk_widget_class_bind_template_callback (widget_class, on_active_changed);
+
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "win.cancel-loading", NULL);
+}
+
+static void
+thr_window_init (ThrWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  thr_file_actions_add (self);
+  thr_shortcuts_install (GTK_WIDGET (self));
+  set_action_enabled (self, "reload", FALSE);
+  set_action_enabled (self, "cancel-loading", FALSE);
+
+  g_signal_connect_object (thr_get_settings (), "changed::recent-files", G_CALLBACK (update_recent), self,
+                           G_CONNECT_SWAPPED);
+  update_recent (self);
+}
+
+ThrWindow *
+thr_window_new (GtkApplication *application)
+{
+  gboolean maximized;
+  int width, height;
+
+  g_settings_get (thr_get_settings (), "window-state", "(iib)", &width, &height, &maximized);
+  return g_object_new (THR_TYPE_WINDOW, "application", application, "default-width", MAX (width, 0),
+                       "default-height", MAX (height, 0), "maximized", maximized, NULL);
+}

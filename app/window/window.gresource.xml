@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/thresher/Thresher">
+    <file>trace-page.ui</file>
+    <file>window.ui</file>
+  </gresource>
+  <!-- GtkApplication adds this to the icon theme, so that the icon needs no installing. -->
+  <gresource prefix="/org/thresher/Thresher/icons/scalable/apps">
+    <file>org.thresher.Thresher.svg</file>
+  </gresource>
+</gresources>

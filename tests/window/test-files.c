@@ -1,0 +1,192 @@
+/* Opening, failing to open, cancelling and reloading in the real window. */
+
+#include "tests/window/harness.h"
+
+#include <glib/gstdio.h>
+
+static void
+remove_file (gpointer path)
+{
+  g_unlink (path);
+  g_free (path);
+}
+
+/* In place, as a recorder would. */
+static void
+overwrite (const char *path, const char *contents, gsize length)
+{
+  FILE *file = fopen (path, "wb");
+
+  g_assert_cmpuint (fwrite (contents, 1, length, file), ==, length);
+  g_assert_cmpint (fclose (file), ==, 0);
+}
+
+static void
+overwrite_with_small (const char *path, guint percent)
+{
+  g_autofree char *contents = NULL;
+  gsize length;
+
+  g_assert_true (g_file_get_contents (thr_test_get_data_path ("small.dat"), &contents, &length, NULL));
+  overwrite (path, contents, length * percent / 100);
+}
+
+/* It lasts until the test function returns. */
+static const char *
+create_file (void)
+{
+  char *path = NULL;
+
+  g_assert_true (g_close (g_file_open_tmp ("thresher-<&>-XXXXXX", &path, NULL), NULL));
+  g_test_queue_destroy (remove_file, path);
+  return path;
+}
+
+static void
+test_sample_and_recent (void)
+{
+  ThrWindow *window = thr_test_window_new (NULL);
+  ThrWindow *second;
+
+  thr_test_click (GTK_WIDGET (window), "Open Sample");
+  thr_test_window_settle (window);
+  g_assert_true (thr_test_window_shows (window, "* events listed"));
+
+  second = thr_test_window_new (NULL);
+  g_assert_true (gtk_widget_activate (gtk_widget_get_ancestor (
+      thr_test_find_label (GTK_WIDGET (second), "sample.dat"), GTK_TYPE_LIST_BOX_ROW)));
+  thr_test_window_settle (second);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (second)), ==, "sample.dat – Thresher");
+}
+
+static void
+test_bad_file_keeps_the_trace (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  ThrTracePage *page = thr_window_get_page (window);
+  const char *path = create_file ();
+
+  overwrite (path, "\x17\x08\x44tracing6", 11);
+  thr_test_window_open (window, path);
+  g_assert_true (thr_window_get_page (window) == page);
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (page)));
+  g_assert_true (thr_test_window_shows (window, "*thresher-<&>-*"));
+}
+
+static void
+test_cut_file_warns (void)
+{
+  const char *path = create_file ();
+  ThrWindow *window;
+
+  overwrite_with_small (path, 90);
+  window = thr_test_window_new (path);
+  g_assert_nonnull (thr_window_get_page (window));
+  g_assert_true (thr_test_window_shows (window, "*thresher-<&>-*: *"));
+}
+
+static void
+test_overwrite_and_reload (void)
+{
+  const char *path = create_file ();
+  ThrWindow *window;
+  ThrTime from, to;
+
+  overwrite_with_small (path, 100);
+  window = thr_test_window_new (path);
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
+
+  /* Rows that were never drawn now have nothing to be read from. */
+  overwrite (path, "", 0);
+  thr_view_state_select (thr_test_window_get_view_state (window), 20000);
+  thr_test_wait_until (thr_test_window_shows (window, "*changed on disk*"));
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 2);
+  thr_test_window_activate (window, "undo", NULL);
+  thr_view_state_select (thr_test_window_get_view_state (window), 21000);
+  thr_view_state_set_range (thr_test_window_get_view_state (window), 11270000000, 11320000000);
+
+  overwrite_with_small (path, 100);
+  thr_test_click (GTK_WIDGET (window), "Reload");
+  thr_test_window_settle (window);
+  g_assert_false (thr_test_window_shows (window, "*changed on disk*"));
+  g_assert_true (thr_test_window_shows (window, "Hide CPU 1"));
+  g_assert_cmpuint (thr_view_state_get_selected (thr_test_window_get_view_state (window)), ==, 21000);
+  thr_view_state_get_range (thr_test_window_get_view_state (window), &from, &to);
+  g_assert_cmpint (from, ==, 11270000000);
+  g_assert_cmpint (to, ==, 11320000000);
+}
+
+static void
+test_next_trace_frees_the_last (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  gpointer document = thr_test_window_get_document (window);
+
+  g_object_add_weak_pointer (document, &document);
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
+  thr_test_window_activate (window, "filter-tasks", NULL);
+  thr_test_window_activate (window, "open-sample", NULL);
+
+  thr_test_wait_until (document == NULL);
+  g_assert_cmpuint (thr_document_get_filter (thr_test_window_get_document (window))->n_rules, ==, 0);
+}
+
+/* Holds a load on its worker until the test lets it go. */
+typedef struct
+{
+  GAsyncQueue *gate;
+  gint is_over;
+} Hold;
+
+static ThrFilter *
+wait_at_gate (const ThrTrace *trace, GPtrArray *warnings, gpointer hold, GError **error)
+{
+  g_async_queue_pop (((Hold *) hold)->gate);
+  return thr_filter_new (NULL, 0);
+}
+
+static void
+mark_over (gpointer hold)
+{
+  g_atomic_int_set (&((Hold *) hold)->is_over, TRUE);
+  g_main_context_wakeup (NULL);
+}
+
+static void
+test_cancel (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  ThrTracePage *page = thr_window_get_page (window);
+  ThrOpenRequest *request = thr_open_request_new ();
+  g_autoptr (GAsyncQueue) gate = g_async_queue_new ();
+  Hold hold = { gate };
+
+  thr_open_request_add_file (request, thr_test_get_data_path ("small.dat"), 0);
+  request->make_filter = wait_at_gate;
+  request->data = &hold;
+  request->free_data = mark_over;
+  thr_window_open (window, request);
+  thr_open_request_unref (request);
+
+  thr_test_wait_until (thr_test_window_shows (window, "Opening small.dat"));
+  thr_test_click (GTK_WIDGET (window), "Cancel");
+  g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (page)));
+
+  g_async_queue_push (gate, &hold);
+  thr_test_wait_until (g_atomic_int_get (&hold.is_over));
+  g_assert_true (thr_window_get_page (window) == page);
+  g_assert_false (thr_test_window_shows (window, "*ancelled*"));
+}
+
+int
+main (int argc, char **argv)
+{
+  thr_test_window_init (&argc, &argv);
+  g_test_add_func ("/window/files/sample-and-recent", test_sample_and_recent);
+  g_test_add_func ("/window/files/bad-file-keeps-the-trace", test_bad_file_keeps_the_trace);
+  g_test_add_func ("/window/files/cut-file-warns", test_cut_file_warns);
+  g_test_add_func ("/window/files/overwrite-and-reload", test_overwrite_and_reload);
+  g_test_add_func ("/window/files/next-trace-frees-the-last", test_next_trace_frees_the_last);
+  g_test_add_func ("/window/files/cancel", test_cancel);
+  return thr_test_window_run ();
+}
