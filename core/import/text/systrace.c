@@ -1,8 +1,12 @@
 #include "core/import/text/systrace.h"
 
+#include "core/base/error.h"
 #include "core/import/text/common/scan.h"
 #include "core/import/text/survey.h"
 
+#include <glib/gi18n.h>
+
+#define MAX_BLOCKS 1024
 #define MAX_PREAMBLE_LINES 20
 #define MAX_INDENT 64
 #define SAMPLE_SIZE ((gsize) 16 << 10)
@@ -102,16 +106,20 @@ add_block (ThrSystracePage *self, ThrTextRange block, GString *buffer)
     self->has_other_events = TRUE;
 }
 
-void
-thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable *cancellable)
+gboolean
+thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GString) buffer = g_string_new (NULL);
   ThrTextRange rest = range;
 
-  while (!self->is_cut && find_block (&range, &rest, buffer, cancellable))
+  for (guint n_blocks = 0; !self->is_cut && find_block (&range, &rest, buffer, cancellable); n_blocks++)
     {
       ThrTextRange block = rest;
       char previous;
+
+      if (n_blocks == MAX_BLOCKS)
+        return thr_fail (error, THR_ERROR_LIMIT, _ ("It is a page with more than %u blocks of trace data"),
+                         MAX_BLOCKS);
 
       self->is_cut = !thr_text_range_find (&rest, CLOSING_TAG, cancellable, &block.end);
       rest.start = block.end;
@@ -120,4 +128,5 @@ thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable 
       block.end = skip_back_over_spaces (&block, block.end, buffer, &previous);
       add_block (self, block, buffer);
     }
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

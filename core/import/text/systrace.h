@@ -18,7 +18,8 @@ gboolean thr_systrace_is_page (ThrText head);
 void thr_systrace_page_init (ThrSystracePage *self);
 void thr_systrace_page_clear (ThrSystracePage *self);
 
-/* Adds the blocks of the page in @range. If cancelled, it stops early. */
-void thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable *cancellable);
+/* Adds the blocks of the page in @range. */
+gboolean
+thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrSystracePage, thr_systrace_page_clear)

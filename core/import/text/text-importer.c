@@ -134,7 +134,9 @@ import_page (const Import *self, const ThrTextRange *range, GError **error)
   g_auto (ThrSystracePage) page;
 
   thr_systrace_page_init (&page);
-  thr_systrace_page_read (&page, *range, self->cancellable);
+  if (!thr_systrace_page_read (&page, *range, self->cancellable, error))
+    return FALSE;
+
   if (page.traces->len > 0
           ? !import_ranges (self, (gconstpointer) page.traces->data, page.traces->len, "systrace", error)
           : !import_quoted (self, range, _ ("It is a web page with no trace in it"), error))

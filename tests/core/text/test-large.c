@@ -1,5 +1,6 @@
 /* Text of many chunks, and text past each limit. */
 
+#include "core/base/error.h"
 #include "core/import/text/common/chunks.h"
 #include "core/import/text/fields.h"
 #include "tests/core/text/support.h"
@@ -99,6 +100,19 @@ test_many_fields (void)
   assert_one_warning (trace, "more than 256 different fields");
 }
 
+static void
+test_many_blocks (void)
+{
+  g_autoptr (GString) text = g_string_new ("<html>\n");
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; i < 2000; i++)
+    g_string_append (text, "<script class=\"trace-data\">\n" EVENT "x: \n</script>\n");
+
+  g_assert_null (load_text (thr_text_from_buffer (text), &error));
+  g_assert_error (error, THR_ERROR, THR_ERROR_LIMIT);
+}
+
 /* The probe sees neither the page's data nor the log's dump. */
 static void
 test_late_start (gconstpointer data)
@@ -136,6 +150,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/text/large/line-of-many-chunks", GSIZE_TO_POINTER (3 << 20), test_long_line);
   g_test_add_func ("/text/large/many-types", test_many_types);
   g_test_add_func ("/text/large/many-fields", test_many_fields);
+  g_test_add_func ("/text/large/many-blocks", test_many_blocks);
   g_test_add_data_func ("/text/large/page", page, test_late_start);
   g_test_add_data_func ("/text/large/log", log, test_late_start);
   return g_test_run ();

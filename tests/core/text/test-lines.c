@@ -162,6 +162,13 @@ test_other_texts (void)
 }
 
 static void
+test_empty_strings (void)
+{
+  g_assert_null (load_text (THR_TEXT ("{\"traceEvents\": [], \"systemTraceEvents\": \"\"}"), NULL));
+  g_assert_null (load_text (THR_TEXT ("<html>\nvar linuxPerfData = \"\"\"\"\"\";\n"), NULL));
+}
+
+static void
 test_process_dump (void)
 {
   g_autoptr (ThrTrace) trace = load_string (
@@ -189,6 +196,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &examples[i], test_example);
     }
   g_test_add_func ("/text/other-texts", test_other_texts);
+  g_test_add_func ("/text/empty-strings", test_empty_strings);
   g_test_add_func ("/text/process-dump", test_process_dump);
   return g_test_run ();
 }

@@ -30,18 +30,18 @@ convert (GConverter *converter,
   if (self->pending->len == 0 && !self->finished)
     self->finished = !self->func (&rest, at_end, self->pending, self->data) || at_end;
 
-  *n_read = input_size - rest.length;
+  *n_read = self->finished ? input_size : input_size - rest.length;
   *n_written = MIN (self->pending->len, output_size);
   memcpy (output, self->pending->str, *n_written);
   g_string_erase (self->pending, 0, (gssize) *n_written);
   return self->finished && self->pending->len == 0 ? G_CONVERTER_FINISHED : G_CONVERTER_CONVERTED;
 }
 
-/* thr_input_convert() asks for this if what follows the end looks like the beginning. */
+/* thr_input_convert() asks for this if what follows the end looks like the beginning.
+ * There is no second stream: the rewriter stays finished, and swallows what it is given. */
 static void
 reset (GConverter *converter)
 {
-  THR_REWRITER (converter)->finished = FALSE;
 }
 
 static void
