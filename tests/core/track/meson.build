@@ -1,6 +1,6 @@
 core_tests += {
-  'counters': {'sources': files('counters-test.c')},
-  'slices': {'sources': files('slices-test.c')},
-  'thread-states': {'sources': files('thread-states-test.c')},
-  'track-lanes': {'sources': files('lanes-test.c')},
+  'counters': {'sources': files('test-counters.c')},
+  'slices': {'sources': files('test-slices.c')},
+  'thread-states': {'sources': files('test-thread-states.c')},
+  'track-lanes': {'sources': files('test-lanes.c')},
 }
