@@ -95,6 +95,7 @@ static void
 test_follows_selection (void)
 {
   g_autoptr (Fixture) f = fixture_new (thr_test_trace_new (story), thr_details_new);
+  g_autoptr (GVariant) target = g_variant_ref_sink (g_variant_new_string ("front left"));
   g_autofree char *copied = NULL;
   GtkWidget *value;
 
@@ -105,7 +106,7 @@ test_follows_selection (void)
   g_assert_null (find_label (f, "Select an event to see its fields"));
   value = find_label (f, "front left");
   g_assert_true (gtk_label_get_selectable (GTK_LABEL (value)));
-  copied = fixture_copy (value, "facts.copy", g_variant_new_string ("front left"));
+  copied = fixture_copy (value, "facts.copy", target);
   g_assert_cmpstr (copied, ==, "front left");
 
   thr_view_state_extend_selection (f->view_state, 1);
