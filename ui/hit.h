@@ -31,6 +31,7 @@ typedef struct
   /* The bar that is there, if `height` is not 0. `top` counts from the lane's. */
   ThrTime start, end;
   double top, height;
+  int lane_height; /* for which those two hold */
 
   /* The point of a plot that is there, if `has_point`. */
   gboolean has_point;

@@ -7,7 +7,8 @@
 
 #include <gtk/gtk.h>
 
-/* Draws @hit, which has a title, near a point of @widget and inside that. */
+/* Draws @hit, which has a title, near a point of @widget and inside that.
+ * @trace is needed only for a hit with a nearby entry. */
 void thr_card_draw (GtkWidget *widget,
                     GtkSnapshot *snapshot,
                     const ThrTrace *trace,

@@ -176,9 +176,17 @@ resize_lane (ThrGraph *self, int direction, GVariant *parameter)
   if (row == NULL)
     return;
   step = MAX (row->height / 3 / RESIZE_STEP, 1) * RESIZE_STEP;
-  thr_view_state_set_span (self->state, NULL);
   thr_lane_model_set_height (get_model (self), row->lane,
                              MAX (row->height + direction * step, THR_LANE_MIN_HEIGHT));
+}
+
+static void
+toggle_lane_height (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+
+  if (lane != NULL)
+    thr_lane_model_toggle_height (get_model (self), lane);
 }
 
 static void
@@ -257,6 +265,7 @@ static const Command commands[] = {
   { "move-lane-up", move_lane, -1, NULL, "<Alt>Up" },
   { "grow-lane", resize_lane, 1, NULL, "<Shift>Down" },
   { "shrink-lane", resize_lane, -1, NULL, "<Shift>Up" },
+  { "toggle-lane-height", toggle_lane_height, 0, NULL, "h" },
   { "remove-lane", remove_lane, 0, NULL, "Delete" },
   { "lane-menu", popup_menu, 0, NULL, "Menu|<Shift>F10" },
   { "lanes", choose_lanes },

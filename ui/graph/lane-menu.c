@@ -44,6 +44,9 @@ new_lane_section (ThrLaneModel *model, ThrLane *lane)
       g_menu_append (section, _ ("Make _Taller"), "win.grow-lane");
       g_menu_append (section, _ ("Make _Shorter"), "win.shrink-lane");
     }
+  if (lane->height != 0 || lane->extra_height > 0)
+    g_menu_append (section, lane->height != 0 ? _ ("Reset _Height") : _ ("Show All Ro_ws"),
+                   "win.toggle-lane-height");
   g_menu_append (section, _ ("_Remove"), "win.remove-lane");
   return section;
 }

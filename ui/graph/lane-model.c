@@ -221,6 +221,14 @@ thr_lane_model_set_height (ThrLaneModel *self, ThrLane *lane, int height)
   note_change (self);
 }
 
+void
+thr_lane_model_toggle_height (ThrLaneModel *self, ThrLane *lane)
+{
+  gboolean grows = lane->height == 0 && lane->extra_height > 0;
+
+  thr_lane_model_set_height (self, lane, grows ? lane->natural_height + lane->extra_height : 0);
+}
+
 /* The lanes among which @lane is drawn. */
 static GPtrArray *
 get_peers (ThrLaneModel *self, const ThrLane *lane)

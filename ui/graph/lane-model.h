@@ -49,6 +49,9 @@ void thr_lane_model_set_pinned (ThrLaneModel *self, ThrLane *lane, gboolean pinn
 /* 0 restores its natural height. */
 void thr_lane_model_set_height (ThrLaneModel *self, ThrLane *lane, int height);
 
+/* Gives a resized lane its natural height again, and any other the height for all its rows. */
+void thr_lane_model_toggle_height (ThrLaneModel *self, ThrLane *lane);
+
 /* Puts @lane in the place of @target, which makes way. Returns FALSE, and does nothing,
  * unless both are pinned, or both are in the same group or at the top level. */
 gboolean thr_lane_model_move (ThrLaneModel *self, ThrLane *lane, ThrLane *target);

@@ -57,7 +57,6 @@ drag_resize (ThrLaneView *self, double x, double y)
 {
   int height = self->drag.row.height + (int) (y - self->drag.start_y);
 
-  thr_view_state_set_span (self->state, NULL);
   thr_lane_model_set_height (self->model, self->drag.row.lane, MAX (height, THR_LANE_MIN_HEIGHT));
 }
 
@@ -184,10 +183,10 @@ static void
 double_click (ThrLaneView *self, double x, double y)
 {
   g_autoptr (ThrHit) hit = thr_lane_view_probe (self, x, y);
-  ThrDrag drag;
 
-  if (choose_drag (self, x, y, 0, &drag) == THR_DRAG_RESIZE)
-    thr_lane_model_set_height (self->model, drag.row.lane, 0);
+  if (x < THR_HEADER_WIDTH && hit->lane != NULL && hit->lane == self->current
+      && !thr_lane_is_group (hit->lane))
+    thr_lane_model_toggle_height (self->model, hit->lane);
   else if (thr_hit_has_bar (hit))
     thr_view_state_frame (self->state, hit->start, hit->end);
   else

@@ -20,7 +20,7 @@ probe_row (ThrLaneView *self, const ThrRow *row, ThrProbe probe, ThrTime from, T
     return hit;
 
   probe.column = column = thr_pixel_grid_new (probe.visibility->trace, from, MAX (to, from + 1), 1);
-  probe.height = row->height;
+  probe.height = hit->lane_height = row->height;
   row->lane->class->probe (row->lane, &probe, hit);
   return hit;
 }

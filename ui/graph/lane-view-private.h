@@ -1,5 +1,5 @@
 /* What the files of the lane view share: lane-view.c keeps the picture and scrolls,
- * lane-overlay.c draws above it, lane-pointer.c follows the pointer, lane-selection.c
+ * lane-overlay.c and lane-feedback.c draw above it, lane-pointer.c follows the pointer, lane-selection.c
  * finds and selects what is at a point, and lane-menu.c makes the context menu. */
 
 #pragma once
@@ -75,6 +75,21 @@ void thr_lane_view_select_point (ThrLaneView *self, double x, double y);
 
 /* lane-overlay.c */
 void thr_lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot);
+void thr_lane_view_draw_interval (ThrLaneView *self,
+                                  GtkSnapshot *snapshot,
+                                  double left,
+                                  double right,
+                                  guint8 alpha);
+void thr_lane_view_outline_bar (ThrLaneView *self,
+                                GtkSnapshot *snapshot,
+                                const ThrHit *hit,
+                                float width,
+                                ThrColour colour);
+
+/* Clips to where @lane can be seen: a scrolled one passes under those that are pinned. */
+void thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const ThrLane *lane, int left);
+
+/* lane-feedback.c */
 void thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot);
 ThrLaneButton thr_lane_view_find_button (const ThrRow *row, double x, double y);
 

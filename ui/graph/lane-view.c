@@ -132,6 +132,18 @@ update_extent (ThrLaneView *self)
 }
 
 static void
+on_lanes_changed (ThrLaneView *self)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+  const ThrRow *row = span != NULL ? thr_lane_model_get_row (self->model, span->lane) : NULL;
+
+  /* In a resized lane, the selected bar is no longer where it was. */
+  if (row != NULL && row->height != span->lane_height)
+    thr_view_state_set_span (self->state, NULL);
+  update_extent (self);
+}
+
+static void
 scroll_to (ThrLaneView *self, const ThrLane *lane)
 {
   ThrViewport viewport = thr_lane_view_get_viewport (self);
@@ -300,7 +312,7 @@ thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatal
 
   follow (self, document, "visibility-changed", invalidate);
   follow (self, self->adjustment, "value-changed", invalidate);
-  follow (self, self->model, "changed", update_extent);
+  follow (self, self->model, "changed", on_lanes_changed);
   follow (self, view_state, "range-changed", invalidate);
   follow (self, view_state, "selection-changed", on_selection_changed);
   follow (self, view_state, "span-changed", describe);

@@ -57,6 +57,7 @@ struct _ThrLane
   ThrTaskId task; /* whose rules it obeys and whose entries it marks, or THR_TASK_NONE */
   int cpu;        /* likewise a ThrCpuId, or -1 */
   int natural_height;
+  int extra_height;    /* that it needs on top of that to show all its rows */
   int title_height;    /* the title is centred in this much of the top; 0 for all of it */
   GPtrArray *children; /* NULL unless it is a group */
 

@@ -5,6 +5,7 @@ ui_sources += files(
   'graph-actions.c',
   'graph.c',
   'lane-catalog.c',
+  'lane-feedback.c',
   'lane-layout.c',
   'lane-menu.c',
   'lane-model.c',

@@ -13,6 +13,7 @@
 #define MAX_EXPANDED_COUNTERS 12
 #define MAX_UNGROUPED_CPUS 8
 
+/* Interest is a count of entries, with these bits above it. */
 #define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
 #define SLICE_INTEREST (G_GUINT64_CONSTANT (1) << 33)
 
@@ -103,8 +104,10 @@ get_process (Builder *self, const ThrProcess *facts, const ThrSource *source)
     return process;
 
   process = g_new0 (Process, 1);
-  process->group.lane = facts != NULL ? new_process_group (trace, facts)
-                                      : new_group (trace, source, "threads", g_strdup (_ ("Other threads")));
+  process->group.lane =
+      facts != NULL ? new_process_group (trace, facts)
+                    : new_group (trace, source, "threads",
+                                 g_strdup (trace->processes->len > 0 ? _ ("Other threads") : _ ("Threads")));
   process->tracks = g_ptr_array_new ();
   process->threads = g_array_new (FALSE, FALSE, sizeof (Ranked));
   g_hash_table_insert (self->by_owner, (gpointer) owner, process);
@@ -119,7 +122,7 @@ add_process_track (Builder *self, const ThrOwner *owner, ThrLane *lane, gboolean
 
   g_ptr_array_add (process->tracks, lane);
   if (from_markers)
-    process->group.interest |= MARKER_INTEREST;
+    process->group.interest |= MARKER_INTEREST | SLICE_INTEREST;
 }
 
 static ThrLane *
@@ -138,7 +141,8 @@ add_thread (Builder *self, ThrTaskId task)
   process = get_process (self, facts->process, facts->source);
   if (thr_thread_lane_has_slices (thread.lane))
     thread.interest |= thr_thread_lane_has_markers (thread.lane) ? MARKER_INTEREST : SLICE_INTEREST;
-  process->group.interest = MAX (process->group.interest, thread.interest);
+  process->group.interest += facts->n_entries;
+  process->group.interest |= thread.interest & (MARKER_INTEREST | SLICE_INTEREST);
   g_array_append_val (process->threads, thread);
   return thread.lane;
 }

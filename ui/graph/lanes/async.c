@@ -40,6 +40,7 @@ thr_async_lane_new (const ThrSliceTrack *track)
   self->lane.subtitle = g_strdup (_ ("async"));
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
   self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
+  self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);
   self->lane.title_height = 25;
   return &self->lane;
 }

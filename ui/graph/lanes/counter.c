@@ -42,9 +42,10 @@ draw_step (const CounterLane *self, const ThrFrame *frame, ThrBox box, const Thr
 {
   double top = box.y + get_y (self, pixel->max, box.height);
   double bottom = box.y + get_y (self, pixel->min, box.height);
-  double floor_y = box.y + box.height - PADDING + LINE_WIDTH;
+  double zero = box.y + get_y (self, CLAMP (0, self->scale.min, self->scale.max), box.height);
 
-  thr_canvas_fill (frame->canvas, (ThrBox){ box.x, bottom, box.width, floor_y - bottom },
+  thr_canvas_fill (frame->canvas,
+                   (ThrBox){ box.x, MIN (bottom, zero), box.width, fabs (zero - bottom) + LINE_WIDTH },
                    frame->palette->counter_fill);
   thr_canvas_fill (frame->canvas, (ThrBox){ box.x, top, box.width, bottom - top + LINE_WIDTH },
                    frame->palette->counter);

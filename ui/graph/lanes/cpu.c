@@ -151,6 +151,9 @@ draw_interrupts (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox band)
               bar.label = slice.name;
               bar.is_open = slice.ending != THR_SLICE_CLOSED && slice.end <= frame->grid->to;
             }
+          /* One that fills a single column may be far shorter than that. */
+          if (bars[i].width == 1)
+            bar.colour = thr_colour_with_alpha (bar.colour, 0x80);
           thr_frame_draw_bar (frame, bar.label != NULL ? band : thin, &bar);
         }
     }

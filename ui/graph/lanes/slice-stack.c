@@ -36,6 +36,14 @@ thr_slice_stack_get_natural_height (const ThrSliceStack *self)
   return (int) count_rows (self, NATURAL_ROWS) * ROW_HEIGHT;
 }
 
+int
+thr_slice_stack_get_extra_height (const ThrSliceStack *self)
+{
+  guint64 n_rows = count_rows (self, G_MAXUINT32) - count_rows (self, NATURAL_ROWS);
+
+  return (int) MIN (n_rows * ROW_HEIGHT, THR_LANE_MAX_HEIGHT);
+}
+
 /* The most rows that each track can have in @height, so that a deep one crowds out no other. */
 static guint32
 find_max_depth (const ThrSliceStack *self, int height)
@@ -48,11 +56,12 @@ find_max_depth (const ThrSliceStack *self, int height)
   return depth;
 }
 
+/* A bare pole, if @pole leaves no room before the next. */
 static void
 draw_pennant (const ThrFrame *frame, ThrBox pole)
 {
   thr_canvas_fill (frame->canvas, (ThrBox){ pole.x, pole.y + 2, 1, pole.height - 3 }, frame->palette->flag);
-  for (int i = 1; i < FLAG_WIDTH && pole.x + i < frame->axis.left + frame->axis.width; i++)
+  for (int i = 1; i < FLAG_WIDTH && pole.width >= FLAG_WIDTH; i++)
     thr_canvas_fill (frame->canvas, (ThrBox){ pole.x + i, pole.y + 2 + i * 0.5, 1, FLAG_WIDTH - i },
                      frame->palette->flag);
 }

@@ -20,6 +20,9 @@ void thr_slice_stack_add (ThrSliceStack *self, const ThrSliceTrack *track);
 /* Enough for the first rows of each track. A taller lane shows more. */
 int thr_slice_stack_get_natural_height (const ThrSliceStack *self);
 
+/* What all its rows would take beyond that, up to the greatest height of a lane. */
+int thr_slice_stack_get_extra_height (const ThrSliceStack *self);
+
 void thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox box);
 
 /* For a stack that begins at @top in its lane, and is @height tall. */

@@ -13,6 +13,8 @@
 #define STATES_HEIGHT 17
 #define SLICES_TOP (STATES_TOP + STATES_HEIGHT + 1)
 #define BOTTOM_PADDING 4
+#define WAIT_INSET 2
+#define MIN_CPU_LABEL_WIDTH 110
 
 /* No index leads from a thread to its entries, so its ticks are found by a scan, and
  * only once the range on screen is this small. */
@@ -84,10 +86,15 @@ draw_state (const ThreadLane *self, const ThrFrame *frame, ThrBox band, guint32 
   else if (span.state == THR_THREAD_RUNNING && !(frame->visibility->cpu_bits[span.cpu] & THR_VISIBLE_GRAPH))
     bar.fill = THR_FILL_FILTERED;
 
+  /* Waits are slimmer than runs, so that they differ by more than colour. */
+  if (span.state != THR_THREAD_RUNNING && band.height > 4 * WAIT_INSET)
+    band = (ThrBox){ band.x, band.y + WAIT_INSET, band.width, band.height - 2 * WAIT_INSET };
+
   if (thr_frame_has_room_for_label (frame, &bar))
     {
       bar.label = name = name_state (self->tracks->trace, &span);
-      if (span.state == THR_THREAD_RUNNING && thr_frame_get_columns (frame, band, first, end).width < 110)
+      if (span.state == THR_THREAD_RUNNING
+          && thr_frame_get_columns (frame, band, first, end).width < MIN_CPU_LABEL_WIDTH)
         bar.label = thr_thread_state_get_label (span.state);
     }
   thr_frame_draw_bar (frame, band, &bar);
@@ -234,6 +241,7 @@ thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
   self->lane.task = task;
   self->lane.natural_height =
       SLICES_TOP + thr_slice_stack_get_natural_height (&self->slices) + BOTTOM_PADDING;
+  self->lane.extra_height = thr_slice_stack_get_extra_height (&self->slices);
   self->lane.title_height = 2 * STATES_TOP + STATES_HEIGHT;
   return &self->lane;
 }
