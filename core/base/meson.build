@@ -3,6 +3,7 @@ core_sources += files(
   'error.c',
   'input.c',
   'memory.c',
+  'output-file.c',
   'parallel.c',
   'region.c',
   'string-pool.c',

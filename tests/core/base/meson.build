@@ -1,4 +1,5 @@
 core_tests += {
   'base': {'sources': files('test-base.c')},
   'input': {'sources': files('test-input.c')},
+  'output-file': {'sources': files('test-output-file.c')},
 }

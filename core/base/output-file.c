@@ -1,0 +1,237 @@
+/* Writes beside a file, and then takes its place. */
+
+#include "core/base/output-file.h"
+
+#include "core/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_LINKS 40
+#define MAX_NAME_ATTEMPTS 100
+#define TEMPORARY_PREFIX ".thresher-"
+
+struct _ThrOutputFile
+{
+  char *path;      /* as it was given */
+  char *target;    /* with links followed; NULL if it is written directly */
+  char *directory; /* of the target */
+  char *temporary; /* NULL while the file has no name, and once it is in place */
+  int fd;
+  GOutputStream *stream;
+};
+
+static gboolean
+fail_with_errno (const ThrOutputFile *self, GError **error)
+{
+  int number = errno;
+  g_autofree char *name = g_str_equal (self->path, "-")
+                              ? g_strdup (_ ("standard output"))
+                              : thr_text_to_printable (thr_text_from_string (self->path));
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), _ ("Cannot write %s: %s"), name,
+               g_strerror (number));
+  return FALSE;
+}
+
+/* Unlike realpath(), it allows the last link to lead to a file that does not exist yet. */
+static char *
+follow_links (const char *path)
+{
+  g_autofree char *current = g_strdup (path);
+
+  for (guint i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *link = g_file_read_link (current, NULL);
+      g_autofree char *directory = g_path_get_dirname (current);
+
+      if (link == NULL)
+        break;
+      g_free (current);
+      current = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (directory, link, NULL);
+    }
+  return g_steal_pointer (&current);
+}
+
+static char *
+get_proc_path (int fd)
+{
+  return g_strdup_printf ("/proc/self/fd/%d", fd);
+}
+
+/* A file with no name leaves nothing behind even if we are killed. Naming it needs /proc. */
+static gboolean
+open_temporary (ThrOutputFile *self)
+{
+  self->fd = open (self->directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (self->fd >= 0)
+    {
+      g_autofree char *proc_path = get_proc_path (self->fd);
+
+      if (access (proc_path, F_OK) == 0)
+        return TRUE;
+      close (self->fd);
+    }
+
+  self->temporary = g_build_filename (self->directory, TEMPORARY_PREFIX "XXXXXX", NULL);
+  self->fd = g_mkstemp_full (self->temporary, O_RDWR | O_CLOEXEC, 0666);
+  if (self->fd < 0)
+    g_clear_pointer (&self->temporary, g_free);
+  return self->fd >= 0;
+}
+
+/* Few may give a file away, and some file systems have no modes, so neither failure is an error. */
+static void
+take_after (int fd, const struct stat *older)
+{
+  gboolean has_group = fchown (fd, older->st_uid, older->st_gid) == 0 || fchown (fd, -1, older->st_gid) == 0;
+
+  /* Another group must not gain what only the older file's had. */
+  fchmod (fd, older->st_mode & (has_group ? 0777 : 0707));
+}
+
+/* Sets errno on failure. */
+static gboolean
+open_file (ThrOutputFile *self)
+{
+  struct stat older;
+  gboolean exists;
+
+  if (g_str_equal (self->path, "-"))
+    return (self->fd = fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0;
+
+  exists = stat (self->path, &older) == 0;
+  if (!exists && (errno != ENOENT || self->path[0] == '\0'))
+    return FALSE;
+  if (exists && !S_ISREG (older.st_mode))
+    return (self->fd = open (self->path, O_WRONLY | O_CLOEXEC | O_NOCTTY)) >= 0;
+  if (exists && access (self->path, W_OK) != 0)
+    return FALSE;
+
+  self->target = follow_links (self->path);
+  self->directory = g_path_get_dirname (self->target);
+  if (!open_temporary (self))
+    return FALSE;
+
+  if (exists)
+    take_after (self->fd, &older);
+  return TRUE;
+}
+
+ThrOutputFile *
+thr_output_file_open (const char *path, GError **error)
+{
+  g_autoptr (ThrOutputFile) self = g_new0 (ThrOutputFile, 1);
+
+  self->path = g_strdup (path);
+  self->fd = -1;
+  if (!open_file (self))
+    {
+      fail_with_errno (self, error);
+      return NULL;
+    }
+
+  self->stream = g_unix_output_stream_new (self->fd, FALSE);
+  return g_steal_pointer (&self);
+}
+
+void
+thr_output_file_free (ThrOutputFile *self)
+{
+  g_clear_object (&self->stream);
+  if (self->fd >= 0)
+    close (self->fd);
+  if (self->temporary != NULL)
+    unlink (self->temporary);
+
+  g_free (self->path);
+  g_free (self->target);
+  g_free (self->directory);
+  g_free (self->temporary);
+  g_free (self);
+}
+
+GOutputStream *
+thr_output_file_get_stream (const ThrOutputFile *self)
+{
+  return self->stream;
+}
+
+int
+thr_output_file_get_fd (const ThrOutputFile *self)
+{
+  return self->fd;
+}
+
+const char *
+thr_output_file_get_directory (const ThrOutputFile *self)
+{
+  return self->directory;
+}
+
+/* linkat() cannot replace a file, so the file gets another name first. */
+static gboolean
+name_temporary (ThrOutputFile *self)
+{
+  g_autofree char *proc_path = get_proc_path (self->fd);
+
+  for (guint i = 0; i < MAX_NAME_ATTEMPTS && self->temporary == NULL; i++)
+    {
+      g_autofree char *name =
+          g_strdup_printf ("%s/" TEMPORARY_PREFIX "%08x", self->directory, g_random_int ());
+
+      if (linkat (AT_FDCWD, proc_path, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0)
+        self->temporary = g_steal_pointer (&name);
+      else if (errno != EEXIST)
+        break;
+    }
+  return self->temporary != NULL;
+}
+
+gboolean
+thr_output_file_commit (ThrOutputFile *self, GError **error)
+{
+  if (self->target == NULL)
+    return TRUE;
+
+  if ((fsync (self->fd) != 0 && errno != EINVAL) || !name_temporary (self)
+      || rename (self->temporary, self->target) != 0)
+    return fail_with_errno (self, error);
+
+  g_clear_pointer (&self->temporary, g_free);
+  return TRUE;
+}
+
+gboolean
+thr_output_file_save (const char *path, const void *data, gsize size, GError **error)
+{
+  g_autoptr (ThrOutputFile) self = thr_output_file_open (path, error);
+
+  if (self == NULL)
+    return FALSE;
+
+  for (gsize done = 0; done < size;)
+    {
+      gssize count = write (self->fd, (const char *) data + done, size - done);
+
+      if (count < 0 && errno != EINTR)
+        return fail_with_errno (self, error);
+      done += MAX (count, 0);
+    }
+  return thr_output_file_commit (self, error);
+}
+
+int
+thr_open_scratch_file (const char *directory)
+{
+  g_autofree char *name = g_build_filename (directory, TEMPORARY_PREFIX "XXXXXX", NULL);
+  int fd = g_mkstemp_full (name, O_RDWR | O_CLOEXEC, 0600);
+
+  if (fd >= 0)
+    unlink (name);
+  return fd;
+}

@@ -1,0 +1,37 @@
+/* A file that is written whole or not at all.
+ *
+ * The bytes go to a temporary file beside the target, which takes the target's place,
+ * mode and owner only on thr_output_file_commit(). A symbolic link is followed, not
+ * replaced. Devices, pipes and "-", which is standard output, are written directly. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct _ThrOutputFile ThrOutputFile;
+
+/* The errors of both opening and committing are printable, and name the file. */
+ThrOutputFile *thr_output_file_open (const char *path, GError **error);
+
+/* Before a commit, this leaves an older file as it was, and nothing else behind. */
+void thr_output_file_free (ThrOutputFile *self);
+
+/* Both belong to @self, and lead to the same place with no buffer between. */
+GOutputStream *thr_output_file_get_stream (const ThrOutputFile *self);
+int thr_output_file_get_fd (const ThrOutputFile *self);
+
+/* Where the temporary file is, or NULL if the target is written directly. Only a
+ * temporary file is sure to be empty at first, and to allow seeking. */
+const char *thr_output_file_get_directory (const ThrOutputFile *self);
+
+/* Syncs what was written, and puts it in place. Call it once at most. */
+gboolean thr_output_file_commit (ThrOutputFile *self, GError **error);
+
+/* Opens, writes and commits. */
+gboolean thr_output_file_save (const char *path, const void *data, gsize size, GError **error);
+
+/* Opens an empty file in @directory that has no name, and so goes when it is closed.
+ * Returns -1 and sets errno on failure. */
+int thr_open_scratch_file (const char *directory);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrOutputFile, thr_output_file_free)

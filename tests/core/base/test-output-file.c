@@ -1,0 +1,117 @@
+/* A file is replaced by a whole new one, or not at all. */
+
+#include "core/base/output-file.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *
+make_path (const char *name)
+{
+  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
+  return g_build_filename (g_get_user_data_dir (), name, NULL);
+}
+
+static void
+assert_contents (const char *path, const char *expected)
+{
+  g_autofree char *contents = NULL;
+
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, expected);
+}
+
+static guint
+count_files (void)
+{
+  g_autoptr (GDir) directory = g_dir_open (g_get_user_data_dir (), 0, NULL);
+  guint count = 0;
+
+  while (g_dir_read_name (directory) != NULL)
+    count++;
+  return count;
+}
+
+static void
+test_replace (void)
+{
+  g_autofree char *path = make_path ("file");
+  struct stat status;
+
+  g_assert_true (thr_output_file_save (path, "old", 3, NULL));
+  g_assert_cmpint (chmod (path, 0640), ==, 0);
+
+  for (gboolean commits = FALSE; commits <= TRUE; commits++)
+    {
+      ThrOutputFile *file = thr_output_file_open (path, NULL);
+
+      g_assert_true (
+          g_output_stream_write_all (thr_output_file_get_stream (file), "new", 3, NULL, NULL, NULL));
+      assert_contents (path, "old");
+      g_assert_true (!commits || thr_output_file_commit (file, NULL));
+      thr_output_file_free (file);
+      assert_contents (path, commits ? "new" : "old");
+      g_assert_cmpuint (count_files (), ==, 1);
+    }
+
+  g_assert_cmpint (stat (path, &status), ==, 0);
+  g_assert_cmpuint (status.st_mode & 0777, ==, 0640);
+}
+
+static void
+test_link (void)
+{
+  g_autofree char *link = make_path ("link");
+  g_autofree char *target = make_path ("target");
+
+  g_assert_cmpint (symlink ("target", link), ==, 0);
+  g_assert_true (thr_output_file_save (link, "first", 5, NULL));
+  g_assert_true (thr_output_file_save (link, "second", 6, NULL));
+  g_assert_true (g_file_test (link, G_FILE_TEST_IS_SYMLINK));
+  assert_contents (target, "second");
+}
+
+static void
+test_pipe (void)
+{
+  g_autofree char *path = make_path ("pipe");
+  char bytes[8];
+  int fd;
+
+  g_assert_cmpint (mkfifo (path, 0600), ==, 0);
+  fd = open (path, O_RDONLY | O_NONBLOCK);
+  g_assert_true (thr_output_file_save (path, "bytes", 5, NULL));
+  g_assert_cmpint (read (fd, bytes, sizeof bytes), ==, 5);
+  close (fd);
+}
+
+static void
+test_errors (void)
+{
+  static const char *const names[] = { "missing/file", "missing/", ".", "loop" };
+  g_autofree char *loop = make_path ("loop");
+
+  g_assert_cmpint (symlink ("loop", loop), ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *path = make_path (names[i]);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (thr_output_file_open (path, &error));
+      g_assert_nonnull (strstr (error->message, path));
+    }
+  g_assert_cmpuint (count_files (), ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/output-file/replace", test_replace);
+  g_test_add_func ("/output-file/link", test_link);
+  g_test_add_func ("/output-file/pipe", test_pipe);
+  g_test_add_func ("/output-file/errors", test_errors);
+  return g_test_run ();
+}
