@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
