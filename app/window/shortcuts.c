@@ -7,12 +7,13 @@
 typedef struct
 {
   const char *title;
-  const char *keys;   /* accelerators, separated by spaces; NULL makes the title that of a group */
-  const char *action; /* NULL if a view binds the keys itself */
+  const char *keys;    /* accelerators, separated by spaces; NULL makes the title that of a group */
+  const char *action;  /* NULL if a view binds the keys itself */
+  const char *section; /* of a group that starts a page of the shortcuts window: two columns of 12 lines */
 } Shortcut;
 
 static const Shortcut shortcuts[] = {
-  { N_ ("General") },
+  { N_ ("General"), .section = N_ ("Window") },
   { N_ ("Open"), "<Control>o", "win.open" },
   { N_ ("Reload"), "<Control>r F5", "win.reload" },
   { N_ ("Show or hide the details"), "F9", "win.show-details" },
@@ -29,13 +30,25 @@ static const Shortcut shortcuts[] = {
   { N_ ("Redo"), "<Control><Shift>z", "win.redo" },
   { N_ ("Clear all"), "<Control><Shift>k", "win.clear-filters" },
 
-  { N_ ("Graph") },
+  { N_ ("List") },
+  { N_ ("Extend the selection"), "<Shift>Up <Shift>Down" },
+  { N_ ("Select all"), "<Control>a" },
+  { N_ ("Copy the selected rows"), "<Control>c" },
+  { N_ ("Filter by the selected row"), "Menu" },
+
+  { N_ ("Graph"), .section = N_ ("Graph") },
   { N_ ("Zoom in or out"), "w s" },
   { N_ ("Pan left or right"), "a d" },
   { N_ ("Zoom in"), "<Control>plus <Control>equal", "win.zoom-in" },
   { N_ ("Zoom out"), "<Control>minus", "win.zoom-out" },
   { N_ ("Fit the whole trace"), "<Control>0", "win.zoom-fit" },
   { N_ ("Previous or next bar"), "comma period" },
+
+  { N_ ("Markers") },
+  { N_ ("Set marker A or B"), "1 2" },
+  { N_ ("Mark the selection"), "m" },
+  { N_ ("Zoom to the markers"), "z" },
+  { N_ ("Clear the markers"), "Escape" },
 
   { N_ ("Lanes") },
   { N_ ("Choose lanes"), "<Control>l", "win.lanes" },
@@ -44,18 +57,6 @@ static const Shortcut shortcuts[] = {
   { N_ ("Resize the lane"), "<Shift>Up <Shift>Down" },
   { N_ ("Pin the lane"), "p" },
   { N_ ("Remove the lane"), "Delete" },
-
-  { N_ ("Markers") },
-  { N_ ("Set marker A or B"), "1 2" },
-  { N_ ("Mark the selection"), "m" },
-  { N_ ("Zoom to the markers"), "z" },
-  { N_ ("Clear the markers"), "Escape" },
-
-  { N_ ("List") },
-  { N_ ("Extend the selection"), "<Shift>Up <Shift>Down" },
-  { N_ ("Select all"), "<Control>a" },
-  { N_ ("Copy the selected rows"), "<Control>c" },
-  { N_ ("Filter by the selected row"), "Menu" },
 };
 
 void
@@ -84,20 +85,31 @@ append_property (GString *xml, const char *name, const char *value)
   g_string_append (xml, element);
 }
 
+static void
+start_section (GString *xml, const char *title, gboolean is_first)
+{
+  if (!is_first)
+    g_string_append (xml, "</object></child>");
+  g_string_append (xml, "<child><object class='GtkShortcutsSection'>");
+  append_property (xml, "section-name", title);
+  append_property (xml, "title", _ (title));
+  append_property (xml, "max-height", "12");
+}
+
 /* Before GTK 4.14 a shortcuts window can be filled only by a builder. */
 static char *
 describe_window (void)
 {
-  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'>"
-                               "<child><object class='GtkShortcutsSection'>");
+  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'>");
 
-  append_property (xml, "max-height", "12");
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     {
       gboolean is_group = shortcuts[i].keys == NULL;
 
       if (is_group && i > 0)
         g_string_append (xml, "</object></child>");
+      if (shortcuts[i].section != NULL)
+        start_section (xml, shortcuts[i].section, i == 0);
       g_string_append_printf (xml, "<child><object class='GtkShortcuts%s'>", is_group ? "Group" : "Shortcut");
       append_property (xml, "title", _ (shortcuts[i].title));
       if (!is_group)

@@ -35,9 +35,9 @@ is_empty (const ThrVisibility *visibility, ThrVisibleBits bits)
   return TRUE;
 }
 
-/* Whether the list's rules of @kind let @id through. Those that cannot be judged by id do. */
+/* Whether the rules of @kind leave @bit to @id. Those that cannot be judged by id do. */
 static gboolean
-lists_id (const ThrFilter *filter, ThrRuleKind kind, guint32 id)
+keeps_bit (const ThrFilter *filter, ThrRuleKind kind, guint32 id, ThrVisibleBits bit)
 {
   gboolean has_show = FALSE, shown = FALSE;
 
@@ -45,7 +45,7 @@ lists_id (const ThrFilter *filter, ThrRuleKind kind, guint32 id)
     {
       const ThrRule *rule = filter->rules[i];
 
-      if (rule->kind != kind || !(rule->mask & THR_VISIBLE_TEXT))
+      if (rule->kind != kind || !(thr_rule_get_cleared_bits (rule) & bit))
         continue;
       if (rule->action == THR_RULE_HIDE && thr_rule_has_id (rule, id))
         return FALSE;
@@ -56,9 +56,9 @@ lists_id (const ThrFilter *filter, ThrRuleKind kind, guint32 id)
   return shown || !has_show;
 }
 
-/* Whether the rules of @kind would empty the list even without the others. */
+/* Whether the rules of @kind would clear @bit of every entry even without the others. */
 static gboolean
-empties_list (const ThrFilter *filter, const ThrTrace *trace, ThrRuleKind kind)
+clears_everywhere (const ThrFilter *filter, const ThrTrace *trace, ThrRuleKind kind, ThrVisibleBits bit)
 {
   guint32 n_ids = kind == THR_RULE_TASK  ? trace->n_tasks
                   : kind == THR_RULE_CPU ? trace->n_cpus
@@ -70,7 +70,7 @@ empties_list (const ThrFilter *filter, const ThrTrace *trace, ThrRuleKind kind)
                           : kind == THR_RULE_CPU ? trace->cpus[id].n_entries
                                                  : thr_trace_get_type (trace, id)->n_entries;
 
-      if (n_entries > 0 && lists_id (filter, kind, id))
+      if (n_entries > 0 && keeps_bit (filter, kind, id, bit))
         return FALSE;
     }
   return TRUE;
@@ -81,11 +81,12 @@ static guint
 find_guilty_kinds (ThrEmptyNotice *self)
 {
   static const ThrRuleKind kinds[] = { THR_RULE_TASK, THR_RULE_EVENT, THR_RULE_CPU };
+  ThrVisibleBits bit = self->bits == THR_VISIBLE_TEXT ? THR_VISIBLE_TEXT : THR_VISIBLE_GRAPH;
   guint guilty = 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (kinds) && self->bits == THR_VISIBLE_TEXT; i++)
-    if (empties_list (thr_document_get_filter (self->document), thr_document_get_trace (self->document),
-                      kinds[i]))
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (clears_everywhere (thr_document_get_filter (self->document), thr_document_get_trace (self->document),
+                           kinds[i], bit))
       guilty |= 1u << kinds[i];
   return guilty != 0 ? guilty : G_MAXUINT;
 }
