@@ -36,6 +36,7 @@ foreach name, program : core_tests
   )
 endforeach
 
+subdir('bench')
 subdir('cli')
 if get_option('window')
   subdir('ui')

@@ -10,7 +10,8 @@
 
 #define TOO_SMALL_TO_CHECK ((guint64) 4 << 20)
 
-/* The rest of the first line that starts with @key in a file, or NULL. */
+/* The rest of the first line that starts with @key in a file, or NULL. A number may
+ * stand before a key that starts with a colon. */
 static char *
 read_line (const char *folder, const char *name, const char *key)
 {
@@ -26,6 +27,8 @@ read_line (const char *folder, const char *name, const char *key)
     {
       ThrText line = thr_text_split (&rest, '\n');
 
+      while (key[0] == ':' && line.length > 0 && g_ascii_isdigit (line.data[0]))
+        line = thr_text_skip (line, 1);
       if (thr_text_has_prefix (line, prefix))
         return g_strstrip (g_strndup (line.data + prefix.length, line.length - prefix.length));
     }
@@ -44,39 +47,66 @@ read_number (const char *folder, const char *name, const char *key, guint64 *num
   return TRUE;
 }
 
-static guint64
-get_available_in_group (const char *root, const char *group)
+/* Where each version of control groups keeps things. */
+typedef struct
 {
-  g_autofree char *folder = g_build_filename (root, "sys/fs/cgroup", group, NULL);
+  const char *controller; /* as /proc/self/cgroup names it, between colons */
+  const char *mount;
+  const char *limit_file;
+  const char *anonymous_key;
+} Hierarchy;
+
+static const Hierarchy hierarchies[] = {
+  { "::", "sys/fs/cgroup", "memory.max", "anon " },
+  { ":memory:", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss " },
+};
+
+static guint64
+get_available_in_group (const char *root, const Hierarchy *hierarchy, const char *group)
+{
+  g_autofree char *folder = g_build_filename (root, hierarchy->mount, group, NULL);
   guint64 limit;
   guint64 used;
 
   /* Only anonymous memory counts as used: the page cache gives way. */
-  if (!read_number (folder, "memory.max", "", &limit) || !read_number (folder, "memory.stat", "anon ", &used))
+  if (!read_number (folder, hierarchy->limit_file, "", &limit)
+      || !read_number (folder, "memory.stat", hierarchy->anonymous_key, &used))
     return G_MAXUINT64;
   return limit - MIN (used, limit);
+}
+
+/* Any group from ours up to the root may set the limit. */
+static guint64
+get_available_in_hierarchy (const char *root, const Hierarchy *hierarchy)
+{
+  g_autofree char *group = read_line (root, "proc/self/cgroup", hierarchy->controller);
+  guint64 available = G_MAXUINT64;
+
+  for (char *end = group != NULL ? strchr (group, '\0') : NULL; end != NULL; end = strrchr (group, '/'))
+    {
+      guint64 in_group;
+
+      *end = '\0';
+      in_group = get_available_in_group (root, hierarchy, group);
+      available = MIN (available, in_group);
+    }
+  return available;
 }
 
 guint64
 thr_memory_get_available_at (const char *root)
 {
-  g_autofree char *group = read_line (root, "proc/self/cgroup", "0::");
   guint64 available = G_MAXUINT64;
   guint64 kibibytes;
 
   if (read_number (root, "proc/meminfo", "MemAvailable:", &kibibytes))
     available = kibibytes * 1024;
 
-  /* Any group from ours up to the root may set the limit. */
-  while (group != NULL)
+  for (gsize i = 0; i < G_N_ELEMENTS (hierarchies); i++)
     {
-      guint64 in_group = get_available_in_group (root, group);
-      char *last_slash = strrchr (group, '/');
+      guint64 in_hierarchy = get_available_in_hierarchy (root, &hierarchies[i]);
 
-      available = MIN (available, in_group);
-      if (last_slash == NULL)
-        break;
-      *last_slash = '\0';
+      available = MIN (available, in_hierarchy);
     }
   return available;
 }

@@ -1,7 +1,5 @@
 #include "core/base/text.h"
 
-#define MAX_DECIMAL_DIGITS 20
-
 ThrText
 thr_text_split (ThrText *rest, char separator)
 {
@@ -57,32 +55,33 @@ thr_text_to_signed (ThrText text, gint64 *value)
   return TRUE;
 }
 
-static guint
+static inline guint
 count_digits (guint64 value)
 {
   guint digits = 1;
 
-  for (guint64 limit = 10; digits < MAX_DECIMAL_DIGITS && value >= limit; limit *= 10)
-    digits++;
-  return digits;
+  for (; value >= 10000; value /= 10000)
+    digits += 4;
+  return digits + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
 void
 thr_string_append_padded (GString *string, guint64 value, guint width, char fill)
 {
-  guint length = MAX (count_digits (value), width);
-  char *start = thr_string_extend (string, length);
-  char *cursor = start + length;
+  static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                              "25262728293031323334353637383940414243444546474849"
+                              "50515253545556575859606162636465666768697071727374"
+                              "75767778798081828384858687888990919293949596979899";
+  guint n_digits = count_digits (value);
+  char *cursor = thr_string_extend (string, MAX (n_digits, width));
 
-  do
-    {
-      *--cursor = (char) ('0' + value % 10);
-      value /= 10;
-    }
-  while (value != 0);
+  for (; width > n_digits; width--)
+    *cursor++ = fill;
 
-  while (cursor > start)
-    *--cursor = fill;
+  for (; n_digits >= 2; n_digits -= 2, value /= 100)
+    memcpy (cursor + n_digits - 2, pairs + 2 * (value % 100), 2);
+  if (n_digits == 1)
+    *cursor = (char) ('0' + value);
 }
 
 void

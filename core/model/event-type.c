@@ -10,8 +10,8 @@ static const struct
   const char *keys[THR_N_KEYS]; /* in the order of ThrKey */
 } roles[THR_N_ROLES] = {
   [THR_ROLE_SWITCH] = { "sched_switch",
-                        { "next_pid", "next_comm", "next_prio", "prev_comm", "prev_prio", "prev_state",
-                          "prev_pid" } },
+                        { "next_pid", "next_comm", "next_prio", "prev_comm", "prev_prio", "prev_pid",
+                          "prev_state" } },
   [THR_ROLE_WAKING] = { "sched_waking", { "pid", "comm", "prio" } },
   [THR_ROLE_WAKEUP] = { "sched_wakeup", { "pid", "comm", "prio" } },
   [THR_ROLE_WAKEUP_NEW] = { "sched_wakeup_new", { "pid", "comm", "prio" } },
@@ -69,6 +69,20 @@ thr_event_type_free (ThrEventType *self)
   g_free (self);
 }
 
+static gsize
+get_plain_end (const ThrField *field, ThrKey key)
+{
+  gboolean is_name = key == THR_KEY_SUBJECT_NAME || key == THR_KEY_OWN_NAME;
+  gboolean is_plain = is_name ? field->kind == THR_FIELD_STRING && field->size >= THR_PLAIN_NAME_SIZE
+                              : field->kind == THR_FIELD_INTEGER && field->size == sizeof (gint32)
+                                    && field->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+
+  return is_plain && field->storage == THR_STORAGE_FIXED && field->offset <= G_MAXUINT16
+                 && field->size <= G_MAXUINT16
+             ? field->offset + field->size
+             : G_MAXSIZE;
+}
+
 const ThrField *
 thr_event_type_add_field (ThrEventType *self, const ThrField *field)
 {
@@ -83,7 +97,11 @@ thr_event_type_add_field (ThrEventType *self, const ThrField *field)
 
   for (ThrKey key = 0; key < THR_N_KEYS; key++)
     if (self->keys[key] == NULL && g_strcmp0 (roles[self->role].keys[key], name) == 0)
-      self->keys[key] = copy;
+      {
+        self->keys[key] = copy;
+        if (key < THR_KEY_DETAIL)
+          self->plain_size = MAX (self->plain_size, get_plain_end (copy, key));
+      }
   return copy;
 }
 

@@ -64,10 +64,12 @@ typedef enum
   THR_KEY_SUBJECT_PRIORITY,
   THR_KEY_OWN_NAME, /* of the task that logged it: prev_comm, parent_comm */
   THR_KEY_OWN_PRIORITY,
-  THR_KEY_DETAIL,  /* prev_state, clone_flags, oldcomm, old_pid, buf */
   THR_KEY_OWN_PID, /* prev_pid */
+  THR_KEY_DETAIL,  /* prev_state, clone_flags, oldcomm, old_pid, buf */
   THR_N_KEYS
 } ThrKey;
+
+#define THR_PLAIN_NAME_SIZE 16
 
 struct _ThrEventType
 {
@@ -78,6 +80,11 @@ struct _ThrEventType
   GPtrArray *fields; /* ThrField; none of the common_ ones */
   ThrRole role;
   const ThrField *keys[THR_N_KEYS]; /* NULL where it has no such field */
+
+  /* In a record of at least this size, the keys before THR_KEY_DETAIL that it has are plain:
+   * 32-bit integers in our byte order, and names of 16 bytes or more. */
+  gsize plain_size;
+
   guint32 n_entries;
 
   /* Markers of the form `name: key=value` get a type userspace/name, so that rules

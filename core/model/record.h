@@ -22,7 +22,7 @@ struct _ThrRecord
 ThrValue thr_record_get_value (const ThrRecord *self, const ThrField *field);
 
 /* @fallback unless the value is an integer. */
-static inline gint64
+static inline __attribute__ ((always_inline)) gint64
 thr_record_get_int (const ThrRecord *self, const ThrField *field, gint64 fallback)
 {
   ThrValue value;

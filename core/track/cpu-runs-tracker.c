@@ -39,11 +39,22 @@ static guint
 find_starts (const Tracker *self, gsize first, gsize end, ThrTaskId *last_tasks, ThrEntryId *starts)
 {
   const ThrEntries entries = self->trace->entries;
+  const guint8 *type_reasons = self->type_reasons;
   guint n_starts = 0;
+
+  if (!self->infers_runs && self->trace->gaps->len == 0)
+    {
+      for (gsize entry = first; entry < end; entry++)
+        {
+          starts[n_starts] = entry;
+          n_starts += type_reasons[entries.type[entry]] & REASON_SWITCH;
+        }
+      return n_starts;
+    }
 
   for (gsize entry = first; entry < end; entry++)
     {
-      guint reasons = self->type_reasons[entries.type[entry]] | (entries.detail[entry] & REASON_AFTER_GAP);
+      guint reasons = type_reasons[entries.type[entry]] | (entries.detail[entry] & REASON_AFTER_GAP);
 
       if (self->infers_runs)
         {

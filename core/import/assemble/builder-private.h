@@ -32,8 +32,10 @@ const ThrEventType *thr_builder_get_marker_type (ThrBuilder *self, const ThrEven
 static inline gboolean
 thr_builder_shift_time (const ThrBuilder *self, ThrTime time, ThrTime *shifted)
 {
-  ThrTime exact = CLAMP (time, -THR_TIME_MAX, THR_TIME_MAX + 1) + self->time_offset;
+  if (G_LIKELY (!__builtin_add_overflow (time, self->time_offset, shifted)
+                && (guint64) *shifted <= THR_TIME_MAX))
+    return TRUE;
 
-  *shifted = CLAMP (exact, 0, THR_TIME_MAX);
-  return *shifted == exact;
+  *shifted = time < -self->time_offset ? 0 : THR_TIME_MAX;
+  return FALSE;
 }

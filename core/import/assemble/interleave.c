@@ -6,8 +6,17 @@
 #define MAX_DIGITS 4
 #define MAX_STRETCH_BITS (MAX_DIGITS * MAX_DIGIT_BITS)
 
+/* In rows: finding a turn costs about as much as sorting this many, and half a row for each run. */
+#define TURN_COST 3
+#define MAX_CREDIT 4096
+#define TRIAL_SHARE_DIVISOR 64
+
 struct _ThrInterleaver
 {
+  /* What taking turns has saved lately. Sorting takes over when it is used up, and then
+   * grants a little for another trial. */
+  gssize credit;
+
   /* A stretch is 1 << stretch_bits ns long; that follows the density of events. */
   guint stretch_bits;
 
@@ -27,6 +36,7 @@ thr_interleaver_new (guint max_runs)
 {
   ThrInterleaver *self = g_malloc (sizeof *self + max_runs * sizeof *self->runs);
 
+  self->credit = 0;
   self->stretch_bits = 2 * MAX_DIGIT_BITS;
   self->n_in_stretch = g_new (gsize, max_runs);
   return self;
@@ -136,9 +146,41 @@ write_sorted (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gs
 static void
 write_run_after_run (const ThrInterleaver *self, const ThrEntries *entries, gsize entry)
 {
+  const ThrEntries columns = *entries;
+
   for (guint i = 0; i < self->n_runs; i++)
-    for (gsize row = 0; row < self->n_in_stretch[i]; row++)
-      thr_row_store (&self->runs[i].rows[row], self->runs[i].stream, entries, entry++);
+    {
+      const ThrRowRun run = self->runs[i];
+
+      for (const ThrRow *row = run.rows, *end = row + self->n_in_stretch[i]; row < end; row++)
+        thr_row_store (row, run.stream, &columns, entry++);
+    }
+}
+
+/* While one CPU at a time logs many events, copying them in turns beats sorting. Makes the
+ * stretch the rows of one run from @start up to the next row of any other, and returns their number. */
+static gsize
+measure_turn (ThrInterleaver *self, ThrTime start)
+{
+  ThrTime next = G_MAXINT64;
+  guint first = self->n_runs;
+  gsize length = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      self->n_in_stretch[i] = 0;
+      if (first == self->n_runs && self->runs[i].rows->time == start)
+        first = i;
+      else
+        next = MIN (next, self->runs[i].rows->time);
+    }
+
+  while (length < MIN (self->runs[first].n_rows, MAX_STRETCH_ROWS)
+         && self->runs[first].rows[length].time < next)
+    length++;
+
+  /* The first row goes first even in a tie, as its run does. */
+  return self->n_in_stretch[first] = MAX (length, 1);
 }
 
 /* Drops the stretch's rows, and the runs that this empties. Returns the earliest time left. */
@@ -165,6 +207,32 @@ advance (ThrInterleaver *self)
   return earliest;
 }
 
+static gsize
+write_turn (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize entry)
+{
+  gsize n_rows = measure_turn (self, start);
+
+  write_run_after_run (self, entries, entry);
+  self->credit = MIN (self->credit + (gssize) n_rows - (gssize) (TURN_COST + self->n_runs / 2), MAX_CREDIT);
+  return n_rows;
+}
+
+static gsize
+write_stretch (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize entry)
+{
+  gsize n_rows = measure_stretch (self, start);
+
+  if (self->stretch_bits == 0)
+    write_run_after_run (self, entries, entry);
+  else
+    write_sorted (self, start, entries, entry);
+
+  if (n_rows < MAX_STRETCH_ROWS / 3 && self->stretch_bits < MAX_STRETCH_BITS)
+    self->stretch_bits++;
+  self->credit = n_rows / TRIAL_SHARE_DIVISOR;
+  return n_rows;
+}
+
 void
 thr_interleaver_write (ThrInterleaver *self,
                        const ThrRowRun *runs,
@@ -186,16 +254,6 @@ thr_interleaver_write (ThrInterleaver *self,
     }
 
   for (ThrTime start = advance (self); self->n_runs > 0; start = advance (self))
-    {
-      gsize n_rows = measure_stretch (self, start);
-
-      if (self->stretch_bits == 0)
-        write_run_after_run (self, entries, entry);
-      else
-        write_sorted (self, start, entries, entry);
-      entry += n_rows;
-
-      if (n_rows < MAX_STRETCH_ROWS / 3 && self->stretch_bits < MAX_STRETCH_BITS)
-        self->stretch_bits++;
-    }
+    entry += self->credit > 0 ? write_turn (self, start, entries, entry)
+                              : write_stretch (self, start, entries, entry);
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'interleave.c',
   'merge.c',
   'process-table.c',
+  'role-readers.c',
   'sightings.c',
   'stream-table.c',
   'stream-writer.c',

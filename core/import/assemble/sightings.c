@@ -1,6 +1,10 @@
 #include "core/import/assemble/sightings.h"
 
 #define INITIAL_SLOTS_LOG2 6
+#define FREE_SLOT G_MININT32
+
+/* Sparse, so that a pid is nearly always in the first slot tried. */
+#define SLOTS_PER_PID 3
 
 static void
 allocate_slots (ThrSightings *self, guint log2)
@@ -8,6 +12,8 @@ allocate_slots (ThrSightings *self, guint log2)
   self->n_slots = 1u << log2;
   self->hash_shift = 32 - log2;
   self->slots = g_new0 (ThrSighting, self->n_slots);
+  for (guint i = 0; i < self->n_slots; i++)
+    self->slots[i].pid = FREE_SLOT;
 }
 
 void
@@ -60,7 +66,6 @@ open_sighting (ThrSighting *sighting, gint32 pid, ThrTime time)
 {
   *sighting = (ThrSighting){
     .pid = pid,
-    .in_use = TRUE,
     .priority = THR_PRIORITY_UNKNOWN,
     .name = THR_STRING_NONE,
     .first = time,
@@ -75,7 +80,7 @@ find_slot (const ThrSightings *self, gint32 pid)
 {
   guint slot = thr_sightings_hash (self, pid);
 
-  while (self->slots[slot].in_use && self->slots[slot].pid != pid)
+  while (self->slots[slot].pid != FREE_SLOT && self->slots[slot].pid != pid)
     slot = (slot + 1) % self->n_slots;
   return &self->slots[slot];
 }
@@ -88,7 +93,7 @@ grow (ThrSightings *self)
 
   allocate_slots (self, 32 - self->hash_shift + 1);
   for (guint i = 0; i < n_old_slots; i++)
-    if (old_slots[i].in_use)
+    if (old_slots[i].pid != FREE_SLOT)
       *find_slot (self, old_slots[i].pid) = old_slots[i];
 }
 
@@ -97,9 +102,9 @@ thr_sightings_look_up (ThrSightings *self, gint32 pid, ThrTime time)
 {
   ThrSighting *sighting = find_slot (self, pid);
 
-  if (!sighting->in_use)
+  if (sighting->pid == FREE_SLOT)
     {
-      if (++self->n_used > self->n_slots / 2)
+      if (++self->n_used > self->n_slots / SLOTS_PER_PID)
         grow (self);
       sighting = find_slot (self, pid);
       open_sighting (sighting, pid, time);
@@ -115,6 +120,8 @@ thr_sightings_look_up (ThrSightings *self, gint32 pid, ThrTime time)
   return sighting;
 }
 
+G_STATIC_ASSERT (sizeof (ThrNameKey) == THR_PLAIN_NAME_SIZE);
+
 static ThrNameKey
 make_name_key (ThrText name)
 {
@@ -128,11 +135,11 @@ make_name_key (ThrText name)
 }
 
 void
-thr_sightings_check_name (ThrSightings *self,
-                          ThrSighting *sighting,
-                          ThrTime time,
-                          const ThrRecord *record,
-                          const ThrField *field)
+thr_sightings_set_name (ThrSightings *self,
+                        ThrSighting *sighting,
+                        ThrTime time,
+                        const ThrRecord *record,
+                        const ThrField *field)
 {
   ThrText text = thr_record_get_string (record, field);
   ThrNameKey key;
@@ -142,7 +149,7 @@ thr_sightings_check_name (ThrSightings *self,
     return;
 
   /* As it is in the record, with whatever follows its end, if the quick path will see that. */
-  if (thr_name_key_is_in_record (record, field))
+  if (record->size >= record->type->plain_size && text.length < sizeof key)
     memcpy (&key, record->data + field->offset, sizeof key);
   else
     key = make_name_key (text);
@@ -206,7 +213,7 @@ void
 thr_sightings_finish (ThrSightings *self)
 {
   for (guint i = 0; i < self->n_slots; i++)
-    if (self->slots[i].in_use)
+    if (self->slots[i].pid != FREE_SLOT)
       close_sighting (self, &self->slots[i]);
 
   g_array_append_vals (self->builder->assembly->facts, self->facts->data, self->facts->len);

@@ -14,9 +14,8 @@ typedef struct
 
 typedef struct
 {
-  gint32 pid;
+  gint32 pid; /* less than THR_PID_UNKNOWN in a free slot */
   gint16 priority;
-  guint8 in_use;
   guint32 name;
   ThrNameKey name_key;
   ThrTime first, last_named, last;
@@ -60,50 +59,39 @@ thr_sightings_see (ThrSightings *self, gint32 pid, ThrTime time)
 {
   ThrSighting *sighting = &self->slots[thr_sightings_hash (self, pid)];
 
-  if (G_UNLIKELY (sighting->pid != pid || !sighting->in_use
-                  || (guint64) (time - sighting->last) > THR_SIGHTING_EXPIRY))
+  if (G_UNLIKELY (sighting->pid != pid || (guint64) (time - sighting->last) > THR_SIGHTING_EXPIRY))
     return thr_sightings_look_up (self, pid, time);
 
   sighting->last = time;
   return sighting;
 }
 
-/* The slow path of thr_sightings_see_named(). */
-void thr_sightings_check_name (ThrSightings *self,
-                               ThrSighting *sighting,
-                               ThrTime time,
-                               const ThrRecord *record,
-                               const ThrField *name);
+/* Notes the name in a field of @record, which may be NULL. */
+void thr_sightings_set_name (ThrSightings *self,
+                             ThrSighting *sighting,
+                             ThrTime time,
+                             const ThrRecord *record,
+                             const ThrField *name);
 
-/* Whether @field is the kernel's usual char comm[16], or begins like it. */
-static inline gboolean
-thr_name_key_is_in_record (const ThrRecord *record, const ThrField *field)
-{
-  return field->storage == THR_STORAGE_FIXED && field->size >= sizeof (ThrNameKey)
-         && (guint64) field->offset + sizeof (ThrNameKey) <= record->size
-         && record->data[field->offset + sizeof (ThrNameKey) - 1] == '\0';
-}
-
-/* Notes that @pid had the name and priority in these fields of @record, either of which may be NULL. */
+/* The same for a plain name (see ThrEventType), which is nearly always the one seen last. */
 static inline void
-thr_sightings_see_named (ThrSightings *self,
-                         gint32 pid,
-                         ThrTime time,
-                         const ThrRecord *record,
-                         const ThrField *name,
-                         const ThrField *priority_field)
+thr_sightings_set_plain_name (ThrSightings *self,
+                              ThrSighting *sighting,
+                              ThrTime time,
+                              const ThrRecord *record,
+                              const ThrField *name)
 {
-  ThrSighting *sighting = thr_sightings_see (self, pid, time);
-  gint64 priority = thr_record_get_int (record, priority_field, THR_PRIORITY_UNKNOWN);
-
-  if (G_LIKELY (name != NULL && thr_name_key_is_in_record (record, name)
-                && memcmp (record->data + name->offset, &sighting->name_key, sizeof (ThrNameKey)) == 0))
+  if (G_LIKELY (memcmp (record->data + name->offset, &sighting->name_key, sizeof (ThrNameKey)) == 0))
     sighting->last_named = time;
   else
-    thr_sightings_check_name (self, sighting, time, record, name);
+    thr_sightings_set_name (self, sighting, time, record, name);
+}
 
-  if (G_UNLIKELY (priority < sighting->priority && priority >= -1))
-    sighting->priority = (gint16) priority;
+static inline void
+thr_sighting_set_priority (ThrSighting *self, gint64 priority)
+{
+  if (G_UNLIKELY (priority < self->priority && priority >= -1))
+    self->priority = (gint16) priority;
 }
 
 void thr_sightings_add_hint (ThrSightings *self, gint32 pid, ThrTime time, gint32 tgid, ThrText name);

@@ -125,7 +125,7 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
 
       if (n_gaps++ == 0)
         {
-          time = thr_time_format_seconds (gap->end);
+          time = thr_time_format_seconds (gap->start);
           cpu = trace->cpus[trace->streams[gap->stream].cpu].number;
         }
       n_lost += MIN (gap->n_lost, G_MAXINT64 - n_lost);
@@ -135,17 +135,16 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
   if (n_gaps > 0 && n_lost == 0)
     thr_builder_warn (
         builder,
-        ngettext ("An unknown number of events was lost in %u gap, on CPU %u before %s",
-                  "An unknown number of events was lost in %u gaps, the first on CPU %u before %s", n_gaps),
+        ngettext ("An unknown number of events was lost in %u gap, on CPU %u after %s",
+                  "An unknown number of events was lost in %u gaps, the first on CPU %u after %s", n_gaps),
         n_gaps, cpu, time);
   else if (n_uncounted > 0)
-    thr_builder_warn (builder,
-                      _ ("More than %llu events were lost in %u gaps, the first on CPU %u before %s"), n_lost,
-                      n_gaps, cpu, time);
+    thr_builder_warn (builder, _ ("More than %llu events were lost in %u gaps, the first on CPU %u after %s"),
+                      n_lost, n_gaps, cpu, time);
   else if (n_gaps > 0)
     thr_builder_warn (builder,
-                      ngettext ("%llu events were lost in %u gap, on CPU %u before %s",
-                                "%llu events were lost in %u gaps, the first on CPU %u before %s", n_gaps),
+                      ngettext ("%llu events were lost in %u gap, on CPU %u after %s",
+                                "%llu events were lost in %u gaps, the first on CPU %u after %s", n_gaps),
                       n_lost, n_gaps, cpu, time);
 }
 

@@ -24,7 +24,8 @@ struct _ThrStreamWriter
   guint index_in_source;
   const char *buffer_name;
   guint32 cpu_number;
-  ThrStreamId id; /* set before the producer first runs */
+  ThrTime from, to; /* the assembly's */
+  ThrStreamId id;   /* set before the producer first runs */
 
   ThrProducerFunc produce; /* NULL once it is done */
   gpointer producer_data;
@@ -42,6 +43,7 @@ struct _ThrStreamWriter
 
   ThrSightings sightings;
   const ThrEventType *recent_marker_types[THR_N_RECENT_MARKER_TYPES];
+  guint8 leave_states[0x101]; /* ThrLeaveState by prev_state, as far as it has been seen */
   gboolean has_switches;
   guint64 n_times_out_of_range;
 };

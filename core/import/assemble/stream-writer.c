@@ -2,9 +2,7 @@
 
 #include "core/base/compare.h"
 #include "core/base/memory.h"
-#include "core/model/marker.h"
-
-#define CLONE_THREAD_FLAG 0x10000
+#include "core/import/assemble/role-readers.h"
 
 ThrStreamWriter *
 thr_stream_writer_new (ThrBuilder *builder, const char *buffer_name, guint32 cpu_number)
@@ -15,6 +13,8 @@ thr_stream_writer_new (ThrBuilder *builder, const char *buffer_name, guint32 cpu
   self->builder = builder;
   self->buffer_name = buffer_name;
   self->cpu_number = cpu_number;
+  self->from = builder->assembly->from;
+  self->to = builder->assembly->to;
   self->last_time = -1;
   self->gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
   thr_sightings_init (&self->sightings, builder);
@@ -51,147 +51,6 @@ thr_stream_writer_stop_producer (ThrStreamWriter *self)
   thr_stream_writer_set_producer (self, NULL, NULL, NULL);
 }
 
-static gint32
-get_pid (const ThrRecord *record, ThrKey key, gint32 fallback)
-{
-  return thr_pid_from_integer (thr_record_get_int (record, record->type->keys[key], fallback));
-}
-
-static ThrText
-get_text (const ThrRecord *record, ThrKey key)
-{
-  return thr_record_get_string (record, record->type->keys[key]);
-}
-
-static inline void
-read_subject (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  const ThrField *const *keys = record->type->keys;
-
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN);
-  if (G_LIKELY (row->subject_pid != THR_PID_UNKNOWN))
-    thr_sightings_see_named (&self->sightings, row->subject_pid, row->time, record,
-                             keys[THR_KEY_SUBJECT_NAME], keys[THR_KEY_SUBJECT_PRIORITY]);
-}
-
-static void
-read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  const ThrField *const *keys = record->type->keys;
-
-  thr_sightings_see_named (&self->sightings, get_pid (record, THR_KEY_OWN_PID, row->pid), row->time, record,
-                           keys[THR_KEY_OWN_NAME], keys[THR_KEY_OWN_PRIORITY]);
-  read_subject (self, record, row);
-  row->detail |= thr_record_get_leave_state (record);
-  self->has_switches = TRUE;
-}
-
-static void
-read_wake (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  read_subject (self, record, row);
-  row->detail |= thr_record_get_context (record);
-}
-
-static void
-note_birth (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row, ThrTaskFactKind kind)
-{
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN);
-  thr_sightings_add_fact (&self->sightings, kind, row->subject_pid, row->time, row->pid,
-                          get_text (record, THR_KEY_SUBJECT_NAME));
-}
-
-static void
-read_new_task (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  gint64 flags = thr_record_get_int (record, record->type->keys[THR_KEY_DETAIL], 0);
-
-  note_birth (self, record, row, flags & CLONE_THREAD_FLAG ? THR_FACT_NEW_THREAD : THR_FACT_NEW_PROCESS);
-}
-
-static void
-read_fork (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  thr_sightings_see_named (&self->sightings, row->pid, row->time, record,
-                           record->type->keys[THR_KEY_OWN_NAME], NULL);
-  note_birth (self, record, row, THR_FACT_FORKED);
-}
-
-static void
-read_rename (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  /* Some kernels leave the pid out, as a task mostly renames itself. */
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_SEEN, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          get_text (record, THR_KEY_DETAIL));
-  thr_sightings_add_fact (&self->sightings, THR_FACT_RENAMED, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          get_text (record, THR_KEY_SUBJECT_NAME));
-}
-
-static void
-read_exec (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_EXECUTED, row->subject_pid, row->time,
-                          get_pid (record, THR_KEY_DETAIL, THR_PID_UNKNOWN), THR_TEXT (""));
-}
-
-static void
-read_free (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  read_subject (self, record, row);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_FREED, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          THR_TEXT (""));
-}
-
-static ThrTypeId
-find_marker_type (ThrStreamWriter *self, const ThrEventType *print, ThrText name)
-{
-  const ThrEventType **recent = &self->recent_marker_types[thr_text_hash (name) % THR_N_RECENT_MARKER_TYPES];
-
-  if (*recent == NULL || (*recent)->recorded_as != print
-      || !thr_text_equal (name, thr_text_from_string ((*recent)->name)))
-    *recent = thr_builder_get_marker_type (self->builder, print, name);
-  return (*recent)->id;
-}
-
-/* Of the atrace markers, only these give the writer's own tgid; drivers put any number in the others. */
-static gboolean
-parse_atrace_tgid (ThrText text, gint64 *tgid)
-{
-  ThrText letter = thr_text_split (&text, '|');
-
-  return letter.length == 1 && (letter.data[0] == 'B' || letter.data[0] == 'E' || letter.data[0] == 'I')
-         && thr_text_to_signed (thr_text_split (&text, '|'), tgid) && thr_pid_from_integer (*tgid) > 0;
-}
-
-static void
-read_print (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
-{
-  const ThrSourceClass *class = record->type->source->class;
-  ThrText text, name, fields;
-  gint64 tgid;
-
-  if (class->is_marker != NULL && !class->is_marker (record))
-    return;
-
-  row->detail |= THR_DETAIL_MARKER;
-  text = get_text (record, THR_KEY_DETAIL);
-  if (parse_atrace_tgid (text, &tgid))
-    thr_sightings_add_marked_tgid (&self->sightings, row->pid, row->time, (gint32) tgid);
-  else if (thr_marker_split (text, &name, &fields))
-    row->type = find_marker_type (self, record->type, name);
-}
-
-static void (*const role_readers[THR_N_ROLES]) (ThrStreamWriter *self,
-                                                const ThrRecord *record,
-                                                ThrRow *row) = {
-  [THR_ROLE_SWITCH] = read_switch,   [THR_ROLE_WAKING] = read_wake,     [THR_ROLE_WAKEUP] = read_wake,
-  [THR_ROLE_WAKEUP_NEW] = read_wake, [THR_ROLE_MIGRATE] = read_subject, [THR_ROLE_NEW_TASK] = read_new_task,
-  [THR_ROLE_FORK] = read_fork,       [THR_ROLE_RENAME] = read_rename,   [THR_ROLE_EXEC] = read_exec,
-  [THR_ROLE_EXIT] = read_subject,    [THR_ROLE_FREE] = read_free,       [THR_ROLE_PRINT] = read_print,
-};
-
 static gboolean
 grow_rows (ThrStreamWriter *self)
 {
@@ -213,37 +72,37 @@ close_gap (ThrStreamWriter *self, ThrTime time)
 void
 thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint32 pid, guint64 locator)
 {
-  const ThrAssembly *assembly = self->builder->assembly;
+  const ThrEventType *type = record->type;
   ThrRow *row;
   ThrTime time;
 
   if (G_UNLIKELY ((self->n_rows + 1) * sizeof *row > self->rows.capacity) && !grow_rows (self))
     return;
+  if (G_UNLIKELY (!thr_builder_shift_time (self->builder, record->time, &time)))
+    self->n_times_out_of_range++;
 
-  self->n_times_out_of_range += !thr_builder_shift_time (self->builder, record->time, &time);
   row = (ThrRow *) self->rows.data + self->n_rows;
   row->time = time;
   row->locator = locator;
   row->pid = MAX (pid, THR_PID_UNKNOWN);
   row->subject_pid = THR_PID_UNKNOWN;
-  row->type = record->type->id;
+  row->type = type->id;
   row->detail = self->next_detail;
 
   if (G_UNLIKELY (self->next_detail != 0))
     close_gap (self, time);
   self->last_time = time;
 
+  if (G_LIKELY (time >= self->from && time < self->to))
+    {
+      self->rows_are_unsorted |= self->n_rows > self->first_row && time < row[-1].time;
+      self->n_rows++;
+    }
+
   /* Even what is outside the range tells who the tasks are. */
   thr_sightings_see (&self->sightings, row->pid, time);
-  if (record->type->role != THR_ROLE_NONE)
-    role_readers[record->type->role](self, record, row);
-
-  if (G_UNLIKELY (time < assembly->from || time >= assembly->to))
-    return;
-
-  if (G_UNLIKELY (self->n_rows > self->first_row && time < row[-1].time))
-    self->rows_are_unsorted = TRUE;
-  self->n_rows++;
+  if (type->role != THR_ROLE_NONE)
+    thr_role_readers[type->role](self, record, row);
 }
 
 void

@@ -133,6 +133,11 @@ test_available_memory (void)
   g_free (write_file ("sys/fs/cgroup/outer/memory.max", "5000\n"));
   g_free (write_file ("sys/fs/cgroup/outer/memory.stat", "anon_thp 1\nanon 1200\nfile 3000\n"));
   g_assert_cmpuint (thr_memory_get_available_at (root), ==, 3800);
+
+  g_free (write_file ("proc/self/cgroup", "4:memory:/old\n"));
+  g_free (write_file ("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "900\n"));
+  g_free (write_file ("sys/fs/cgroup/memory/old/memory.stat", "total_rss 200\n"));
+  g_assert_cmpuint (thr_memory_get_available_at (root), ==, 700);
 }
 
 static void

@@ -9,6 +9,7 @@ typedef enum
 {
   EVEN,
   BURSTY,    /* dense clumps, hours apart */
+  TURNS,     /* one stream at a time, mostly */
   TIED,      /* more rows at one instant than the interleaver sorts at once */
   BACKWARDS, /* now and then a time far in the past or future, as from a damaged page */
 } Pattern;
@@ -49,6 +50,8 @@ next_time (Producer *self)
     {
     case BURSTY:
       return self->time += chance < 2 ? 3600 * THR_NS_PER_SECOND : chance % 3;
+    case TURNS:
+      return self->time += chance < 100 ? 1000 * chance : chance % 2;
     case TIED:
       return self->time += chance == 0;
     case BACKWARDS:
@@ -189,15 +192,11 @@ int
 main (int argc, char **argv)
 {
   static const Scenario scenarios[] = {
-    { "/merge/one-stream", EVEN, 1, 300000 },
-    { "/merge/even", EVEN, 8, 80000 },
-    { "/merge/many-cpus", EVEN, 512, 1500 },
-    { "/merge/bursty", BURSTY, 6, 90000 },
-    { "/merge/tied", TIED, 4, 150000 },
-    { "/merge/backwards", BACKWARDS, 4, 150000 },
-    { "/merge/unsorted-at-once", BACKWARDS, 3, 30000, TRUE },
-    { "/merge/no-events", EVEN, 2, 0 },
-    { "/merge/no-streams", EVEN, 0, 0 },
+    { "/merge/one-stream", EVEN, 1, 300000 },     { "/merge/even", EVEN, 8, 80000 },
+    { "/merge/many-cpus", EVEN, 512, 1500 },      { "/merge/bursty", BURSTY, 6, 90000 },
+    { "/merge/turns", TURNS, 5, 90000 },          { "/merge/tied", TIED, 4, 150000 },
+    { "/merge/backwards", BACKWARDS, 4, 150000 }, { "/merge/unsorted-at-once", BACKWARDS, 3, 30000, TRUE },
+    { "/merge/no-events", EVEN, 2, 0 },           { "/merge/no-streams", EVEN, 0, 0 },
   };
 
   g_test_init (&argc, &argv, NULL);

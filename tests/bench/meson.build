@@ -1,0 +1,7 @@
+# tests/bench/run uses these. They are built with the tests, so that they keep compiling.
+executable('thresher-bench', 'thresher-bench.c', dependencies: core)
+
+libkshark = dependency('libkshark', required: false, include_type: 'system')
+if libkshark.found()
+  executable('kshark-bench', 'kshark-bench.c', dependencies: libkshark)
+endif
