@@ -50,7 +50,7 @@ unescape (Unquoter *self, ThrText *rest, GString *output)
 {
   static const char letters[] = "nrtbf\"\\/";
   static const char meanings[] = "\n\r\t\b\f\"\\/";
-  const char *letter = memchr (letters, thr_scan_peek (*rest, 1), self->is_json ? strlen (letters) : 1);
+  const char *letter = memchr (letters, thr_scan_peek (*rest, 1), self->is_json ? sizeof letters - 1 : 1);
 
   if (thr_scan_literal (rest, THR_TEXT ("\\\n")) || thr_scan_literal (rest, THR_TEXT ("\\\r\n"))
       || thr_scan_literal (rest, THR_TEXT ("\\\r\r\n")))

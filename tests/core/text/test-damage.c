@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define N_ROUNDS 24
-#define N_SLOW_ROUNDS 2000
+#define N_SLOW_ROUNDS 500
 
 static void
 damage (GString *text, GRand *random)

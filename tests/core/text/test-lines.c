@@ -137,7 +137,7 @@ static const char *const other_texts[] = {
   "       kworker-1  4100 [001]     6.000001:     250000 cpu-clock:pppH: \n",
   "<html>;render 2\n[unknown];render 3\n{main};render 4\n",
   "cpus=4\nmemory=2G\n",
-  "It was this line:\n" AT "x: \nand after it\nnothing came.\n",
+  "It was this line:\na-1 [000] 1: x: \nand after it\nnothing came.\n",
 };
 /* clang-format on */
 
