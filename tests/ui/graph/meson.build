@@ -1,1 +1,5 @@
-ui_tests += {'ruler': {'sources': files('test-ruler.c')}}
+ui_tests += {
+  'graph': {'sources': files('test-graph.c')},
+  'lane-model': {'sources': files('test-lane-model.c')},
+  'ruler': {'sources': files('test-ruler.c')},
+}

@@ -1,0 +1,477 @@
+/* Tests the graph in a window: its gestures, its commands and what it draws. */
+
+#include "tests/support/test-trace.h"
+#include "tests/ui/widgets.h"
+#include "ui/graph/graph.h"
+#include "ui/graph/lane-view.h"
+#include "ui/graph/overview.h"
+#include "ui/graph/ruler.h"
+
+#include <adwaita.h>
+#include <cairo-svg.h>
+
+#define RUN_Y 16 /* in the bars of a CPU's or a thread's lane */
+#define TICK_Y 4
+
+/* Thread 7 wakes thread 8 at 3000, which waits for CPU 1 until 5000. */
+static const char story[] = "1000 0 0 sched_switch prev_state=R next_comm=waker next_pid=7\n"
+                            "1000 1 0 sched_switch prev_state=R next_comm=sleeper next_pid=8\n"
+                            "2000 1 8 sched_switch prev_state=S next_comm=swapper next_pid=0\n"
+                            "2500 0 7 print buf=B|7|frame\n"
+                            "3000 0 7 sched_waking comm=sleeper pid=8\n"
+                            "4000 0 7 test/level value=5 side=left\n"
+                            "4500 0 7 test/level value=9 side=right\n"
+                            "5000 1 0 sched_switch prev_state=R next_comm=sleeper next_pid=8\n"
+                            "8000 1 8 sched_switch prev_state=S next_comm=swapper next_pid=0\n"
+                            "10999 0 7 sched_switch prev_state=S next_comm=swapper next_pid=0\n";
+
+typedef struct
+{
+  ThrTrace *trace;
+  ThrDocument *document;
+  ThrViewState *state;
+  GSimpleActionGroup *actions;
+  GtkWidget *window, *lanes;
+  ThrGraph *graph;
+  ThrLaneCatalog *catalog;
+  ThrLaneModel *model;
+} Scene;
+
+static void
+scene_free (Scene *self)
+{
+  gtk_window_destroy (GTK_WINDOW (self->window));
+  g_object_unref (self->actions);
+  g_object_unref (self->state);
+  g_object_unref (self->document);
+  thr_trace_unref (self->trace);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Scene, scene_free)
+
+/* Takes @trace. @layout may be NULL. */
+static Scene *
+scene_new (ThrTrace *trace, ThrLaneLayout *layout)
+{
+  g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, NULL, NULL, NULL);
+  Scene *self = g_new0 (Scene, 1);
+
+  self->trace = trace;
+  self->document = thr_document_new (visibility);
+  self->state = thr_view_state_new (trace);
+  self->graph = THR_GRAPH (thr_graph_new (self->document, self->state));
+  self->catalog = thr_graph_get_catalog (self->graph);
+  self->model = thr_lane_catalog_get_model (self->catalog);
+  self->actions = g_simple_action_group_new ();
+  thr_graph_add_actions (self->graph, G_ACTION_MAP (self->actions));
+  if (layout != NULL)
+    thr_lane_catalog_set_layout (self->catalog, layout);
+
+  self->window = g_object_new (GTK_TYPE_WINDOW, "child", self->graph, "decorated", FALSE, "default-height",
+                               500, "default-width", 1000 + THR_HEADER_WIDTH + THR_SCROLLBAR_WIDTH, NULL);
+  gtk_window_present (GTK_WINDOW (self->window));
+  thr_test_wait_until (thr_document_get_tracks (self->document) != NULL);
+  thr_test_wait_for_frame (self->window);
+  self->lanes = thr_test_find_widget (self->window, THR_TYPE_LANE_VIEW);
+  return self;
+}
+
+static void
+activate (Scene *self, const char *action, GVariant *parameter)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self->actions), action, parameter);
+}
+
+static double
+get_x (Scene *self, ThrTime time)
+{
+  ThrTimeAxis axis = thr_time_axis_for_view (self->state, gtk_widget_get_width (self->lanes));
+
+  return thr_time_axis_get_x (&axis, time);
+}
+
+static ThrTaskId
+find_task (Scene *self, gint32 pid)
+{
+  return thr_trace_find_task (self->trace, self->trace->sources->pdata[0], pid, self->trace->end);
+}
+
+static const ThrRow *
+get_thread_row (Scene *self, gint32 pid)
+{
+  return thr_lane_model_get_row (self->model,
+                                 thr_lane_catalog_get_thread_lane (self->catalog, find_task (self, pid)));
+}
+
+static gpointer
+find_controller (GtkWidget *widget, GType type)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0;; i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      g_assert_nonnull (controller);
+      if (G_OBJECT_TYPE (controller) == type)
+        return controller;
+    }
+}
+
+/* A click, if it goes nowhere. */
+static void
+drag (GtkWidget *widget, double x, double y, double dx, double dy)
+{
+  gpointer gesture = find_controller (widget, GTK_TYPE_GESTURE_DRAG);
+
+  g_signal_emit_by_name (gesture, "drag-begin", x, y);
+  g_signal_emit_by_name (gesture, "drag-update", dx, dy);
+  g_signal_emit_by_name (gesture, "drag-end", dx, dy);
+}
+
+static void
+hover (Scene *self, double x, double y)
+{
+  g_signal_emit_by_name (find_controller (self->lanes, GTK_TYPE_EVENT_CONTROLLER_MOTION), "motion", x, y);
+}
+
+static void
+hide (Scene *self, ThrRuleKind kind, guint32 id, guint8 mask)
+{
+  g_autoptr (ThrRule) rule = thr_rule_new (kind, THR_RULE_HIDE, mask, &id, 1);
+
+  thr_document_replace_rule (self->document, NULL, rule);
+  thr_test_wait_until (!thr_document_is_applying (self->document));
+}
+
+static void
+assert_range (Scene *self, ThrTime expected_from, ThrTime expected_to)
+{
+  ThrTime from, to;
+
+  thr_view_state_get_range (self->state, &from, &to);
+  g_assert_cmpint (from, ==, expected_from);
+  g_assert_cmpint (to, ==, expected_to);
+}
+
+static ThrTime
+get_marker (Scene *self, ThrMarkerId marker)
+{
+  ThrTime time;
+
+  g_assert_true (thr_view_state_get_marker (self->state, marker, &time));
+  return time;
+}
+
+static ThrTime
+get_selected_time (Scene *self)
+{
+  return self->trace->entries.time[thr_view_state_get_selected (self->state)];
+}
+
+static ThrColour
+get_pixel (Scene *self, ThrTime time, int y)
+{
+  g_autoptr (GBytes) picture = NULL;
+  const guint32 *pixels;
+
+  thr_test_wait_for_frame (self->lanes);
+  picture = thr_test_capture (self->lanes);
+  pixels = g_bytes_get_data (picture, NULL);
+  return pixels[y * gtk_widget_get_width (self->lanes) + (int) get_x (self, time)];
+}
+
+static void
+test_zoom_and_pan (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+
+  drag (thr_test_find_widget (scene->window, THR_TYPE_RULER), get_x (scene, 4000), 10, -200, 0);
+  assert_range (scene, 2000, 4000);
+  drag (scene->lanes, 800, RUN_Y, -500, 0);
+  assert_range (scene, 3000, 5000);
+  drag (thr_test_find_widget (scene->window, THR_TYPE_OVERVIEW), THR_HEADER_WIDTH + 300, 10, 5000, 0);
+  assert_range (scene, 9000, 11000);
+  activate (scene, "pan-left", NULL);
+  assert_range (scene, 8750, 10750);
+  activate (scene, "zoom-fit", NULL);
+  assert_range (scene, 1000, 11000);
+}
+
+static void
+test_zoom_to_nanoseconds (void)
+{
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+  g_autoptr (Scene) scene = NULL;
+  ThrTime offset = (G_GINT64_CONSTANT (1) << 61) + 1, from, to;
+
+  thr_test_trace_add_to_loader (loader, story, offset);
+  scene = scene_new (thr_loader_run (loader, NULL, NULL), NULL);
+  hover (scene, get_x (scene, offset + 3000), TICK_Y);
+  for (guint i = 0; i < 30; i++)
+    activate (scene, "zoom-in", NULL);
+
+  thr_view_state_get_range (scene->state, &from, &to);
+  g_assert_cmpint (to - from, ==, 10);
+  g_assert_true (from <= offset + 3000 && offset + 3000 < to);
+  drag (scene->lanes, get_x (scene, offset + 3000), TICK_Y, 0, 0);
+  g_assert_cmpint (get_selected_time (scene), ==, offset + 3000);
+}
+
+static void
+test_click_selects_nearest_listed (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+
+  drag (scene->lanes, get_x (scene, 4400), RUN_Y, 0, 0);
+  g_assert_cmpint (get_selected_time (scene), ==, 4500);
+
+  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[thr_view_state_get_selected (scene->state)],
+        THR_VISIBLE_ALL);
+  drag (scene->lanes, get_x (scene, 4400), RUN_Y, 0, 0);
+  g_assert_cmpint (get_selected_time (scene), ==, 3000);
+}
+
+static void
+test_wait_names_its_waker (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  const ThrHit *span;
+
+  drag (scene->lanes, get_x (scene, 4000), get_thread_row (scene, 8)->y + RUN_Y, 0, 0);
+  span = thr_view_state_get_span (scene->state);
+  g_assert_cmpstr (span->title, ==, "Runnable");
+  g_assert_cmpuint (span->waker, ==, find_task (scene, 7));
+
+  activate (scene, "mark-selection", NULL);
+  g_assert_cmpint (get_marker (scene, THR_MARKER_A), ==, 3000);
+  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 5000);
+
+  activate (scene, "next-bar", NULL);
+  g_assert_cmpstr (thr_view_state_get_span (scene->state)->title, ==, "Running on CPU 1");
+  thr_view_state_select (scene->state, 0);
+  g_assert_null (thr_view_state_get_span (scene->state));
+}
+
+static void
+test_markers_snap (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+
+  hover (scene, get_x (scene, 3000) + 2, TICK_Y);
+  activate (scene, "set-marker-b", NULL);
+  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 3000);
+
+  drag (scene->lanes, get_x (scene, 3000), RUN_Y, 102, 0);
+  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 4000);
+  drag (thr_test_find_widget (scene->window, THR_TYPE_RULER), get_x (scene, 4000), 10, 250, 0);
+  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 6500);
+}
+
+static void
+test_rules_change_pixels (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  const ThrPalette *palette = thr_palette_get ();
+  ThrTaskId task = find_task (scene, 7);
+  ThrColour colour = thr_palette_get_task_colour (palette, &scene->trace->tasks[task]);
+  int thread_y = get_thread_row (scene, 7)->y + RUN_Y;
+
+  g_assert_cmphex (get_pixel (scene, 4500, TICK_Y), ==, palette->tick);
+  hide (scene, THR_RULE_TASK, task, THR_VISIBLE_TEXT);
+  g_assert_cmphex (get_pixel (scene, 9500, RUN_Y), ==, colour);
+  g_assert_cmphex (get_pixel (scene, 9500, thread_y), ==, palette->running);
+
+  hide (scene, THR_RULE_TASK, task, THR_VISIBLE_TICK);
+  g_assert_cmphex (get_pixel (scene, 4500, TICK_Y), ==, palette->background);
+  for (int i = 0; i < 2; i++)
+    {
+      ThrColour muted = get_pixel (scene, 9500, i == 0 ? RUN_Y : thread_y);
+
+      g_assert_true (muted == palette->filtered || muted == palette->filtered_hatch);
+    }
+}
+
+static void
+test_ticks_without_switches (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("0 0 7 a\n500 0 8 a\n999 0 7 a\n"), NULL);
+  const ThrPalette *palette = thr_palette_get ();
+
+  g_assert_cmphex (get_pixel (scene, 500, RUN_Y), ==,
+                   thr_palette_get_task_colour (palette, &scene->trace->tasks[find_task (scene, 8)]));
+  g_assert_cmphex (get_pixel (scene, 750, RUN_Y), ==, palette->background);
+}
+
+static void
+test_selection_scrolls_through_cpus (void)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (Scene) scene = NULL;
+  GtkAdjustment *adjustment;
+  const ThrRow *row;
+
+  for (int cpu = 0; cpu < 256; cpu++)
+    g_string_append_printf (lines, "%d %d 0 sched_switch prev_state=R next_pid=%d\n", cpu * 100, cpu,
+                            cpu + 1);
+  scene = scene_new (thr_test_trace_new (lines->str), NULL);
+  thr_view_state_set_range (scene->state, 0, 1000);
+  thr_view_state_select (scene->state, 200);
+
+  assert_range (scene, 19500, 20500);
+  adjustment = thr_lane_view_get_adjustment (THR_LANE_VIEW (scene->lanes));
+  row = thr_lane_model_get_row (scene->model, thr_lane_catalog_get_cpu_lane (scene->catalog, 200));
+  g_assert_cmpfloat (gtk_adjustment_get_value (adjustment) + gtk_adjustment_get_page_size (adjustment), ==,
+                     row->y + row->height);
+}
+
+static void
+test_arrange_by_dragging (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  ThrLane *first = thr_lane_catalog_get_cpu_lane (scene->catalog, 0);
+  int height = first->natural_height;
+
+  drag (scene->lanes, 100, height - 2, 0, 30);
+  g_assert_cmpint (first->height, ==, height + 30);
+  drag (scene->lanes, 100, 10, 0, height + 30);
+  g_assert_cmpint (thr_lane_model_get_row (scene->model, first)->y, ==, height);
+
+  drag (scene->lanes, 100, get_thread_row (scene, 8)->y + 10, 0, 0);
+  activate (scene, "pin-lane", NULL);
+  g_assert_cmpint (get_thread_row (scene, 8)->y, ==, 0);
+  activate (scene, "remove-lane", NULL);
+  g_assert_null (get_thread_row (scene, 8));
+  activate (scene, "add-task-lane", g_variant_new_uint32 (find_task (scene, 8)));
+  g_assert_nonnull (get_thread_row (scene, 8));
+}
+
+static GtkWidget *
+wait_for_dialog (Scene *self)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+  g_autoptr (GtkWidget) dialog = g_list_model_get_item (windows, g_list_model_get_n_items (windows) - 1);
+
+  g_assert_true (dialog != self->window);
+  thr_test_wait_for_frame (dialog);
+  return dialog;
+}
+
+static void
+test_lanes_dialog (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+
+  activate (scene, "lanes", NULL);
+  thr_test_click (wait_for_dialog (scene), "CPU 1");
+  g_assert_false (thr_lane_catalog_get_cpu_lane (scene->catalog, 1)->shown);
+  g_assert_true (thr_lane_catalog_get_cpu_lane (scene->catalog, 0)->shown);
+}
+
+static void
+test_plot_survives_reload (void)
+{
+  static const char key[] = "0/plot/level.value (side=right)";
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  g_autoptr (ThrLaneLayout) layout = NULL;
+  g_autoptr (Scene) reloaded = NULL;
+  GtkWidget *dialog;
+
+  activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[5], "value"));
+  dialog = wait_for_dialog (scene);
+  adw_combo_row_set_selected (thr_test_find_widget (dialog, ADW_TYPE_COMBO_ROW), 1);
+  gtk_widget_activate (gtk_window_get_default_widget (GTK_WINDOW (dialog)));
+  thr_test_wait_until (g_list_model_get_n_items (gtk_window_get_toplevels ()) == 1);
+  thr_lane_model_set_pinned (scene->model, thr_lane_model_find (scene->model, key), TRUE);
+
+  layout = thr_lane_catalog_get_layout (scene->catalog);
+  reloaded = scene_new (thr_test_trace_new (story), layout);
+  thr_test_wait_until (thr_lane_model_get_rows (reloaded->model)->n_pinned == 1);
+  g_assert_cmpstr (thr_lane_model_get_rows (reloaded->model)->rows[0].lane->key, ==, key);
+  g_assert_cmpuint (thr_lane_model_get_rows (reloaded->model)->n_rows, ==,
+                    thr_lane_model_get_rows (scene->model)->n_rows);
+}
+
+static cairo_status_t
+append_bytes (void *string, const unsigned char *data, unsigned int length)
+{
+  g_string_append_len (string, (const char *) data, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static void
+test_export_is_vector (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  g_autoptr (GString) svg = g_string_new (NULL);
+  cairo_surface_t *surface;
+  int width, height;
+  cairo_t *cr;
+
+  thr_graph_show_task (scene->graph, find_task (scene, 8), 4000);
+  activate (scene, "mark-selection", NULL);
+  thr_graph_get_picture_size (scene->graph, &width, &height);
+  surface = cairo_svg_surface_create_for_stream (append_bytes, svg, width, height);
+  cr = cairo_create (surface);
+  thr_graph_draw (scene->graph, cr);
+  g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+
+  g_assert_nonnull (strstr (svg->str, "glyph"));
+  g_assert_null (strstr (svg->str, "<image"));
+}
+
+/* Draws, hovers and clicks all over each trace, for the sanitizers to watch. */
+static void
+test_random_use (void)
+{
+  static const char *const commands[] = { "zoom-in",         "zoom-in",     "zoom-in",
+                                          "zoom-out",        "pan-right",   "next-bar",
+                                          "pin-lane",        "shrink-lane", "scroll-lanes-down",
+                                          "mark-selection",  "next-lane",   "toggle-lane-height",
+                                          "zoom-to-markers", "remove-lane" };
+  ThrTrace *traces[] = { thr_test_load ("small.dat"), thr_test_load ("lost-no-symbols.dat"),
+                         thr_test_trace_new ("5 0 1 print buf=B|1|never ends\n") };
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (guint i = 0; i < G_N_ELEMENTS (traces); i++)
+    {
+      g_autoptr (Scene) scene = scene_new (traces[i], NULL);
+
+      for (guint step = 0; step < 30; step++)
+        {
+          double x = g_rand_double_range (random, 0, 1200), y = g_rand_double_range (random, 0, 440);
+          ThrEntryId selected;
+
+          hover (scene, x, y);
+          drag (scene->lanes, x, y, 0, 0);
+          activate (scene, commands[g_rand_int_range (random, 0, G_N_ELEMENTS (commands))], NULL);
+          thr_test_wait_for_frame (scene->lanes);
+          selected = thr_view_state_get_selected (scene->state);
+          g_assert_true (selected == THR_ENTRY_NONE || selected < scene->trace->entries.length);
+        }
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  gtk_test_init (&argc, &argv, NULL);
+  adw_init ();
+  g_test_add_func ("/graph/zoom-and-pan", test_zoom_and_pan);
+  g_test_add_func ("/graph/zoom-to-nanoseconds", test_zoom_to_nanoseconds);
+  g_test_add_func ("/graph/click-selects-nearest-listed", test_click_selects_nearest_listed);
+  g_test_add_func ("/graph/wait-names-its-waker", test_wait_names_its_waker);
+  g_test_add_func ("/graph/markers-snap", test_markers_snap);
+  g_test_add_func ("/graph/rules-change-pixels", test_rules_change_pixels);
+  g_test_add_func ("/graph/ticks-without-switches", test_ticks_without_switches);
+  g_test_add_func ("/graph/selection-scrolls-through-cpus", test_selection_scrolls_through_cpus);
+  g_test_add_func ("/graph/arrange-by-dragging", test_arrange_by_dragging);
+  g_test_add_func ("/graph/lanes-dialog", test_lanes_dialog);
+  g_test_add_func ("/graph/plot-survives-reload", test_plot_survives_reload);
+  g_test_add_func ("/graph/export-is-vector", test_export_is_vector);
+  g_test_add_func ("/graph/random-use", test_random_use);
+  return g_test_run ();
+}
