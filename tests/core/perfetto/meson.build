@@ -1,0 +1,7 @@
+proto = declare_dependency(link_with: static_library('proto', 'proto.c', dependencies: core))
+
+foreach name : ['events', 'files', 'packets']
+  core_tests += {
+    'perfetto-' + name: {'sources': files('test-' + name + '.c'), 'dependencies': [proto]},
+  }
+endforeach

@@ -1,0 +1,69 @@
+/* One TracePacket: its envelope, and where its payload is. */
+
+#pragma once
+
+#include "core/base/input.h"
+#include "core/import/perfetto/wire.h"
+
+/* The field numbers of the payloads that we read. */
+typedef enum
+{
+  THR_PERFETTO_FTRACE_EVENTS = 1,
+  THR_PERFETTO_PROCESS_TREE = 2,
+  THR_PERFETTO_CLOCK_SNAPSHOT = 6,
+  THR_PERFETTO_SYSTEM_STATS = 7,
+  THR_PERFETTO_PROCESS_STATS = 9,
+  THR_PERFETTO_FTRACE_STATS = 34,
+  THR_PERFETTO_SYSTEM_INFO = 45,
+  THR_PERFETTO_ZLIB_PACKETS = 50,
+  THR_PERFETTO_MODULE_SYMBOLS = 61,
+  THR_PERFETTO_PERF_SAMPLE = 66,
+  THR_PERFETTO_SERVICE_EVENT = 69,
+  THR_PERFETTO_ZSTD_PACKETS = 133,
+} ThrPerfettoPayloadKind;
+
+/* The byte that precedes each packet's length. */
+#define THR_PERFETTO_PACKET_TAG 0x0a
+
+typedef struct
+{
+  ThrText bytes;
+  guint64 offset;    /* of `bytes` in the file, or of their container */
+  GBytes *container; /* the decompressed packets that `bytes` are among, or NULL */
+
+  guint32 kind; /* the payload's field number, or 0 if it has none */
+  ThrText payload;
+  ThrText defaults;
+  guint64 timestamp;
+  guint32 clock_id; /* 0 if it names none */
+  guint32 sequence_id;
+  guint32 machine_id;
+  guint has_timestamp : 1;
+  guint has_defaults : 1;
+  guint has_interned_data : 1;
+  guint clears_state : 1;
+  guint needs_state : 1;
+  guint follows_drop : 1;
+  guint starts_sequence : 1;
+} ThrPerfettoPacket;
+
+/* Fills in all that follows `container`. FALSE if `bytes` are not a whole message. */
+gboolean thr_perfetto_packet_parse (ThrPerfettoPacket *self);
+
+/* Moves @wire, a cursor over a packet's bytes, to its next InternedData. */
+gboolean thr_perfetto_packet_next_interned_data (ThrWire *wire, ThrText *data);
+
+/* A payload that is to be read later. Only a compressed one is held in memory. */
+typedef struct
+{
+  GBytes *bytes;
+  guint64 offset; /* in the file, of the payload or its container */
+  gsize size;
+} ThrPerfettoExtent;
+
+ThrPerfettoExtent thr_perfetto_packet_keep_payload (const ThrPerfettoPacket *self);
+
+/* The result lasts until @self is cleared or @buffer changes. It is empty if the
+ * file no longer holds the payload. */
+ThrText thr_perfetto_extent_load (const ThrPerfettoExtent *self, const ThrInput *input, GString *buffer);
+void thr_perfetto_extent_clear (ThrPerfettoExtent *self);

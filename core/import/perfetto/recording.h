@@ -1,0 +1,34 @@
+/* What a file says about the kernel that was traced, and about how recording went. */
+
+#pragma once
+
+#include "core/import/builder.h"
+#include "core/import/perfetto/clocks.h"
+
+/* Start from all zeros. */
+typedef struct
+{
+  ThrPerfettoStamp start;    /* its clock is NULL if the file does not say */
+  gboolean keeps_old_events; /* those in the kernel's buffer before the start were asked for */
+  guint64 overwritten_at_start, overwritten_at_end;
+  gboolean has_start_stats;
+  GString *absent_events; /* asked for, but not recorded */
+} ThrPerfettoRecording;
+
+void thr_perfetto_recording_clear (ThrPerfettoRecording *self);
+
+/* Each takes the payload that it is named for. */
+void
+thr_perfetto_recording_read_service_event (ThrPerfettoRecording *self, ThrText event, ThrPerfettoStamp stamp);
+void thr_perfetto_recording_read_ftrace_stats (ThrPerfettoRecording *self, ThrText stats);
+void thr_perfetto_read_system_info (ThrSource *source, ThrText info);
+
+/* The time before which events are stale, or 0. Clocks must be resolved. */
+ThrTime thr_perfetto_recording_get_start (const ThrPerfettoRecording *self);
+
+void thr_perfetto_recording_report (const ThrPerfettoRecording *self, ThrBuilder *builder);
+
+/* What the bits of prev_state mean in a kernel, or NULL if its @release, which may be NULL,
+ * does not settle that. Then guess from the bits that occur. */
+const char *thr_perfetto_get_state_letters (const char *release);
+const char *thr_perfetto_guess_state_letters (guint64 states);

@@ -1,0 +1,186 @@
+/* Keeps the defaults and interning tables of one sequence. */
+
+#include "core/import/perfetto/sequence.h"
+
+enum
+{
+  KERNEL_SYMBOLS = 26,
+  DEFAULT_CLOCK = 58,
+  SAMPLE_DEFAULTS = 12,
+};
+
+/* The fields of an entry. */
+enum
+{
+  IID = 1,
+  TEXT = 2,
+};
+
+typedef struct
+{
+  guint64 iid;
+  ThrPerfettoTable table;
+  ThrPerfettoInterned interned; /* its message follows the struct */
+} Entry;
+
+static guint
+entry_hash (gconstpointer data)
+{
+  const Entry *entry = data;
+
+  return ((entry->iid * 32 + entry->table) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
+}
+
+static gboolean
+entry_equal (gconstpointer a, gconstpointer b)
+{
+  const Entry *left = a, *right = b;
+
+  return left->iid == right->iid && left->table == right->table;
+}
+
+ThrPerfettoSequence *
+thr_perfetto_sequence_new (guint32 id)
+{
+  ThrPerfettoSequence *self = g_new0 (ThrPerfettoSequence, 1);
+
+  self->id = id;
+  return self;
+}
+
+static void
+clear_defaults (ThrPerfettoSequence *self)
+{
+  self->default_clock = 0;
+  if (self->sample_defaults != NULL)
+    g_string_free (g_steal_pointer (&self->sample_defaults), TRUE);
+}
+
+static void
+clear_tables (ThrPerfettoSequence *self)
+{
+  g_clear_pointer (&self->kernel_symbols, g_hash_table_unref);
+  g_clear_pointer (&self->interned, g_hash_table_unref);
+}
+
+void
+thr_perfetto_sequence_free (ThrPerfettoSequence *self)
+{
+  clear_defaults (self);
+  clear_tables (self);
+  g_clear_pointer (&self->cpus, g_hash_table_unref);
+  g_free (self);
+}
+
+static void
+set_defaults (ThrPerfettoSequence *self, ThrText defaults)
+{
+  ThrText samples = thr_wire_find (defaults, SAMPLE_DEFAULTS).bytes;
+
+  clear_defaults (self);
+  self->default_clock = thr_wire_find (defaults, DEFAULT_CLOCK).value;
+  if (samples.length > 0)
+    self->sample_defaults = g_string_new_len (samples.data, samples.length);
+}
+
+static void
+add_kernel_symbol (ThrPerfettoSequence *self, ThrText message, ThrStringPool *names)
+{
+  guint64 iid = thr_wire_find (message, IID).value;
+  ThrText name = thr_wire_find (message, TEXT).bytes;
+
+  if (iid > G_MAXUINT32 || name.length == 0)
+    return;
+
+  if (self->kernel_symbols == NULL)
+    self->kernel_symbols = g_hash_table_new (NULL, NULL);
+  g_hash_table_insert (self->kernel_symbols, GUINT_TO_POINTER (iid),
+                       GUINT_TO_POINTER (thr_string_pool_intern (names, name) + 1));
+}
+
+static void
+add_entry (ThrPerfettoSequence *self, ThrPerfettoTable table, ThrText message)
+{
+  Entry *entry = g_malloc (sizeof *entry + message.length);
+  ThrText copy = { memcpy (entry + 1, message.data, message.length), message.length };
+
+  *entry = (Entry){ thr_wire_find (message, IID).value, table, { copy, THR_STRING_NONE } };
+  if (self->interned == NULL)
+    self->interned = g_hash_table_new_full (entry_hash, entry_equal, g_free, NULL);
+  g_hash_table_add (self->interned, entry);
+}
+
+static gboolean
+add_interned_data (ThrPerfettoSequence *self, ThrText data, ThrStringPool *symbol_names)
+{
+  ThrWire wire = thr_wire_make (data);
+  ThrWireField field;
+
+  while (thr_wire_next (&wire, &field))
+    switch (field.number)
+      {
+      case KERNEL_SYMBOLS:
+        add_kernel_symbol (self, field.bytes, symbol_names);
+        break;
+      case THR_PERFETTO_FUNCTION_NAMES:
+      case THR_PERFETTO_FRAMES:
+      case THR_PERFETTO_CALLSTACKS:
+      case THR_PERFETTO_BUILD_IDS:
+      case THR_PERFETTO_PATH_PARTS:
+      case THR_PERFETTO_MAPPINGS:
+        add_entry (self, field.number, field.bytes);
+        break;
+      default:
+        break;
+      }
+  return thr_wire_is_at_end (&wire);
+}
+
+gboolean
+thr_perfetto_sequence_update (ThrPerfettoSequence *self,
+                              const ThrPerfettoPacket *packet,
+                              ThrStringPool *symbol_names)
+{
+  ThrWire wire = thr_wire_make (packet->bytes);
+  gboolean is_sound = TRUE;
+  ThrText data;
+
+  if (packet->follows_drop)
+    {
+      /* A healthy sequence says so of its first packet too. */
+      self->n_drops += self->has_begun && !packet->starts_sequence;
+      self->has_state = FALSE;
+      clear_tables (self);
+    }
+  self->has_begun = TRUE;
+
+  if (packet->clears_state)
+    {
+      self->has_state = TRUE;
+      clear_defaults (self);
+      clear_tables (self);
+    }
+
+  if (packet->has_defaults)
+    set_defaults (self, packet->defaults);
+
+  while (packet->has_interned_data && thr_perfetto_packet_next_interned_data (&wire, &data))
+    is_sound &= add_interned_data (self, data, symbol_names);
+  return is_sound;
+}
+
+ThrPerfettoInterned *
+thr_perfetto_sequence_find (const ThrPerfettoSequence *self, ThrPerfettoTable table, guint64 iid)
+{
+  Entry *entry = self->interned != NULL ? g_hash_table_lookup (self->interned, &(Entry){ iid, table }) : NULL;
+
+  return entry != NULL ? &entry->interned : NULL;
+}
+
+ThrText
+thr_perfetto_sequence_find_text (const ThrPerfettoSequence *self, ThrPerfettoTable table, guint64 iid)
+{
+  const ThrPerfettoInterned *interned = thr_perfetto_sequence_find (self, table, iid);
+
+  return interned != NULL ? thr_wire_find (interned->message, TEXT).bytes : THR_TEXT ("");
+}
