@@ -253,8 +253,9 @@ thr_filter_options_resolve (const ThrFilterOptions *self,
       g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 
       thr_selector_resolve (rule->option->kind, rule->selector, trace, ids, warnings);
-      g_ptr_array_add (rules, thr_rule_new (rule->option->kind, rule->option->action, rule->mask,
-                                            (gconstpointer) ids->data, ids->len));
+      if (ids->len > 0 || rule->option->action != THR_RULE_HIDE)
+        g_ptr_array_add (rules, thr_rule_new (rule->option->kind, rule->option->action, rule->mask,
+                                              (gconstpointer) ids->data, ids->len));
     }
 
   for (guint bit = 0; bit < N_BITS; bit++)

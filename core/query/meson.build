@@ -2,6 +2,7 @@ core_sources += files(
   'cpu-lanes.c',
   'filter-options.c',
   'filter.c',
+  'flag-pass.c',
   'pixel-grid.c',
   'rule-names.c',
   'rule-tables.c',

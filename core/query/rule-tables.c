@@ -1,5 +1,7 @@
 #include "core/query/rule-tables.h"
 
+#include "core/query/flag-pass.h"
+
 /* From `first` up to the next stretch, the time rules leave `bits`. */
 typedef struct
 {
@@ -7,13 +9,12 @@ typedef struct
   guint8 bits;
 } Stretch;
 
-/* A table is NULL if no rule needs it, and then costs nothing. */
 struct _ThrRuleTables
 {
   const ThrEntries *entries;
-  guint8 *by_task;
-  guint8 *by_type;
-  guint8 *by_stream;
+  ThrFlagPass *by_task;
+  ThrFlagPass *by_type;
+  ThrFlagPass *by_stream;
 
   /* An entry wins bits back if its type is in `involving_types`, its subject in
    * `involved` and its own task not hidden. */
@@ -72,15 +73,6 @@ thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTra
   return table;
 }
 
-static gboolean
-has_kind (const ThrFilter *filter, ThrRuleKind kind)
-{
-  for (guint i = 0; i < filter->n_rules; i++)
-    if (filter->rules[i]->kind == kind)
-      return TRUE;
-  return FALSE;
-}
-
 static guint8 *
 create_stream_table (const ThrFilter *filter, const ThrTrace *trace)
 {
@@ -137,12 +129,10 @@ thr_rule_tables_new (const ThrFilter *filter, const ThrTrace *trace)
   ThrRuleTables *self = g_new0 (ThrRuleTables, 1);
 
   self->entries = &trace->entries;
-  if (has_kind (filter, THR_RULE_TASK))
-    self->by_task = thr_filter_create_table (filter, THR_RULE_TASK, trace);
-  if (has_kind (filter, THR_RULE_EVENT))
-    self->by_type = thr_filter_create_table (filter, THR_RULE_EVENT, trace);
-  if (has_kind (filter, THR_RULE_CPU) || has_kind (filter, THR_RULE_BUFFER))
-    self->by_stream = create_stream_table (filter, trace);
+  self->by_task = thr_flag_pass_new (thr_filter_create_table (filter, THR_RULE_TASK, trace), trace->n_tasks);
+  self->by_type =
+      thr_flag_pass_new (thr_filter_create_table (filter, THR_RULE_EVENT, trace), trace->types->len);
+  self->by_stream = thr_flag_pass_new (create_stream_table (filter, trace), trace->n_streams);
   if (get_cleared_bits (filter, THR_RULE_TASK, THR_RULE_INVOLVING) != 0)
     create_involving_tables (self, filter, trace);
   self->stretches = create_stretches (filter, &trace->entries);
@@ -152,37 +142,14 @@ thr_rule_tables_new (const ThrFilter *filter, const ThrTrace *trace)
 void
 thr_rule_tables_free (ThrRuleTables *self)
 {
-  g_free (self->by_task);
-  g_free (self->by_type);
-  g_free (self->by_stream);
+  thr_flag_pass_free (self->by_task);
+  thr_flag_pass_free (self->by_type);
+  thr_flag_pass_free (self->by_stream);
   g_free (self->involving_types);
   g_free (self->involved);
   g_free (self->not_hidden);
   g_array_unref (self->stretches);
   g_free (self);
-}
-
-/* The passes below each do one thing to one column, with no branch, so that the compiler
- * can vectorise them. build-aux/check-vectorised holds it to that for those marked. */
-
-static void
-look_up_tasks (guint8 *restrict visible,
-               const guint8 *restrict table,
-               const ThrTaskId *restrict tasks,
-               gsize count)
-{
-  for (gsize i = 0; i < count; i++)
-    visible[i] = table[tasks[i]];
-}
-
-static void
-and_with_table (guint8 *restrict visible,
-                const guint8 *restrict table,
-                const guint16 *restrict ids,
-                gsize count)
-{
-  for (gsize i = 0; i < count; i++)
-    visible[i] &= table[ids[i]];
 }
 
 static void
@@ -220,16 +187,11 @@ apply_stretches (const GArray *stretches, gsize first, gsize count, guint8 *visi
 void
 thr_rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
 {
-  if (self->by_task != NULL)
-    look_up_tasks (visible, self->by_task, self->entries->task + first, count);
-  else
-    memset (visible, THR_VISIBLE_ALL, count);
-
+  memset (visible, THR_VISIBLE_ALL, count);
+  thr_flag_pass_run_32 (self->by_task, self->entries->task + first, count, visible);
   if (self->involved != NULL)
     add_involved (self, first, count, visible);
-  if (self->by_type != NULL)
-    and_with_table (visible, self->by_type, self->entries->type + first, count);
-  if (self->by_stream != NULL)
-    and_with_table (visible, self->by_stream, self->entries->stream + first, count);
+  thr_flag_pass_run_16 (self->by_type, self->entries->type + first, count, visible);
+  thr_flag_pass_run_16 (self->by_stream, self->entries->stream + first, count, visible);
   apply_stretches (self->stretches, first, count, visible);
 }

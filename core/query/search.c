@@ -5,6 +5,7 @@
 #include "core/model/record-reader.h"
 
 #define ENTRIES_PER_PIECE ((gsize) 32 << 10)
+#define VECTOR_SIZE 16
 
 struct _ThrSearch
 {
@@ -115,6 +116,27 @@ contains (const GString *text, const GString *needle)
   return FALSE;
 }
 
+/* Rules out most texts without folding them, by comparing three of the needle's characters at
+ * every position. Setting bit 5 makes the letter cases equal. */
+static gboolean
+may_contain_ascii (GString *text, const GString *needle)
+{
+  const gsize middle = needle->len / 2, last = needle->len - 1;
+  const guint8 wanted[] = { needle->str[0] | 0x20, needle->str[middle] | 0x20, needle->str[last] | 0x20 };
+  gsize n_positions = (text->len - last + VECTOR_SIZE - 1) / VECTOR_SIZE * VECTOR_SIZE;
+  const guint8 *bytes;
+  guint8 found = 0;
+
+  memset (thr_string_extend (text, VECTOR_SIZE), 0, VECTOR_SIZE);
+  text->len -= VECTOR_SIZE;
+  bytes = (const guint8 *) text->str;
+
+  for (gsize i = 0; i < n_positions; i++) /* vectorised */
+    found |= ((bytes[i] | 0x20) == wanted[0]) & ((bytes[i + middle] | 0x20) == wanted[1])
+             & ((bytes[i + last] | 0x20) == wanted[2]);
+  return found;
+}
+
 /* Tests what is in @text, and empties it. */
 static gboolean
 take_match (const ThrSearch *self, GString *text)
@@ -127,6 +149,9 @@ take_match (const ThrSearch *self, GString *text)
         make_valid (text);
       found = g_regex_match_full (self->regex, text->str, text->len, 0, 0, NULL, NULL);
     }
+  else if (self->is_ascii && self->needle->len > 0
+           && (text->len < self->needle->len || !may_contain_ascii (text, self->needle)))
+    found = FALSE;
   else
     {
       fold_case (self, text);

@@ -83,13 +83,29 @@ scan_entries (const ThrTickIndex *self, gsize first, gsize end, guint64 *restric
     }
 }
 
+/* Whether 64 entries are all of one stream, as is common when a CPU is busy. */
+static gboolean
+is_one_stream (const ThrStreamId *streams)
+{
+  ThrStreamId differences = 0;
+
+  for (guint i = 0; i < 64; i++) /* vectorised */
+    differences |= streams[i] ^ streams[0];
+  return differences == 0;
+}
+
 void
 thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end)
 {
-  gsize leaf_size = (gsize) 1 << self->leaf_shift;
+  for (gsize start = first; start < end; start += 64)
+    {
+      guint64 ticks = self->ticked->words[start / 64];
+      gsize scan_end = MIN (start + 64, end);
 
-  for (gsize start = first; start < end; start += leaf_size)
-    scan_entries (self, start, MIN (start + leaf_size, end), get_node (self, 0, start >> self->leaf_shift));
+      if (ticks != 0 && scan_end == start + 64 && is_one_stream (self->streams + start))
+        scan_end = start + __builtin_ctzll (ticks) + 1;
+      scan_entries (self, start, scan_end, get_node (self, 0, start >> self->leaf_shift));
+    }
 }
 
 static inline void
