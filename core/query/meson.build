@@ -3,6 +3,7 @@ core_sources += files(
   'filter-options.c',
   'filter.c',
   'flag-pass.c',
+  'histogram.c',
   'pixel-grid.c',
   'rule-names.c',
   'rule-tables.c',
@@ -15,3 +16,4 @@ core_sources += files(
 )
 
 subdir('lanes')
+subdir('latency')

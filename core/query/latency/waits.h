@@ -1,0 +1,68 @@
+/* The times for which a thread could run, but had no CPU. docs/latency.md defines them. */
+
+#pragma once
+
+#include "core/track/thread-states.h"
+
+typedef enum
+{
+  THR_WAIT_WAKE_UP,    /* from being woken to running: a latency */
+  THR_WAIT_PREEMPTION, /* from being taken off a CPU to running again */
+} ThrWaitKind;
+
+typedef struct
+{
+  ThrTime duration;
+  ThrTaskId task;
+  guint32 span; /* of the task; the next one is its run */
+} ThrWait;
+
+/* Which waits count: those of `kind` that start from `from` up to, but not including, `to`. */
+typedef struct
+{
+  ThrWaitKind kind;
+  ThrTime from, to;
+} ThrWaitScope;
+
+#define THR_WAIT_SCOPE_WHOLE(kind) ((ThrWaitScope){ (kind), G_MININT64, G_MAXINT64 })
+
+/* Waits whose length the trace does not give. */
+typedef struct
+{
+  guint64 n_lost;       /* events were lost during them, or their switch is missing */
+  guint64 n_unfinished; /* the trace ends first */
+  ThrTime longest_unfinished;
+} ThrLeftOut;
+
+/* Visits one task's waits in time order. */
+typedef struct
+{
+  ThrLeftOut left_out; /* among those passed so far */
+
+  const ThrThreadStates *states;
+  ThrTaskId task;
+  guint8 state;
+  guint32 span, end_span;
+} ThrWaitCursor;
+
+void thr_wait_cursor_init (ThrWaitCursor *self,
+                           const ThrThreadStates *states,
+                           ThrTaskId task,
+                           const ThrWaitScope *scope);
+
+/* Returns FALSE after the last. */
+gboolean thr_wait_cursor_next (ThrWaitCursor *self, ThrWait *wait);
+
+/* Appends the task's waits to @durations, an array of ThrTime. */
+void thr_waits_append_durations (const ThrThreadStates *states,
+                                 ThrTaskId task,
+                                 const ThrWaitScope *scope,
+                                 GArray *durations);
+
+/* Fills @wait if that span is a wait of either kind whose length is known. */
+gboolean thr_wait_from_span (const ThrThreadStates *states, ThrTaskId task, guint32 span, ThrWait *wait);
+ThrWaitKind thr_wait_get_kind (const ThrWait *self, const ThrThreadStates *states);
+
+/* Fails with THR_ERROR_UNSUPPORTED, naming the events to record, if @trace lacks those
+ * that waits of @kind are told by. Then no waits does not mean no delays. */
+gboolean thr_waits_check_recorded (const ThrTrace *trace, ThrWaitKind kind, GError **error);
