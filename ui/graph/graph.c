@@ -4,6 +4,7 @@
 
 #include "ui/graph/overview.h"
 #include "ui/graph/ruler.h"
+#include "ui/graph/shapes.h"
 
 #include <glib/gi18n.h>
 
@@ -175,15 +176,12 @@ void
 thr_graph_draw (ThrGraph *self, cairo_t *cr)
 {
   GtkSnapshot *snapshot = gtk_snapshot_new ();
-  GskRenderNode *node;
 
   GTK_WIDGET_GET_CLASS (self->ruler)->snapshot (self->ruler, snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (0, gtk_widget_get_height (self->ruler)));
-  thr_lane_view_snapshot_for_export (self->lanes, snapshot);
+  thr_snapshot_free_to_cairo (snapshot, cr);
 
-  node = gtk_snapshot_free_to_node (snapshot);
-  if (node == NULL)
-    return;
-  gsk_render_node_draw (node, cr);
-  gsk_render_node_unref (node);
+  cairo_save (cr);
+  cairo_translate (cr, 0, gtk_widget_get_height (self->ruler));
+  thr_lane_view_export (self->lanes, cr);
+  cairo_restore (cr);
 }

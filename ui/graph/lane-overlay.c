@@ -15,7 +15,8 @@ thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const Th
   ThrViewport viewport = thr_lane_view_get_viewport (self);
   int top = lane->pinned ? 0 : viewport.fixed_height;
 
-  thr_snapshot_push_clip (snapshot, (ThrBox){ left, top, viewport.width - left, viewport.height - top });
+  thr_snapshot_push_clip (snapshot, (ThrBox){ left, top, viewport.width - THR_SCROLLBAR_WIDTH + 1 - left,
+                                              viewport.height - top });
 }
 
 void
@@ -139,28 +140,44 @@ trace_arrow (cairo_t *cr, double from_x, double from_y, double to_x, double to_y
   cairo_stroke (cr);
 }
 
-static void
-draw_wake_arrow (ThrLaneView *self, GtkSnapshot *snapshot, const ThrTimeAxis *axis, const ThrHit *hit)
+gboolean
+thr_lane_view_has_arrow (ThrLaneView *self)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+
+  return span != NULL && span->wake_entry != THR_ENTRY_NONE
+         && thr_lane_model_get_row (self->model, span->lane) != NULL;
+}
+
+void
+thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
 {
   const ThrPalette *palette = thr_palette_get ();
+  const ThrHit *hit = thr_view_state_get_span (self->state);
+  ThrTimeAxis axis = thr_lane_view_get_axis (self);
   ThrTime woken = thr_document_get_trace (self->document)->entries.time[hit->wake_entry];
   int height = gtk_widget_get_height (GTK_WIDGET (self));
   ThrRow from = find_waker_row (self, hit), to = thr_lane_view_get_row (self, hit->lane);
-  double from_x = floor (thr_time_axis_get_near_x (axis, woken, FAR)) + 0.5;
-  double to_x = floor (thr_time_axis_get_near_x (axis, hit->wake_target, FAR));
+  double from_x = floor (thr_time_axis_get_near_x (&axis, woken, FAR)) + 0.5;
+  double to_x = floor (thr_time_axis_get_near_x (&axis, hit->wake_target, FAR));
   double from_y = from.lane != NULL ? from.y + MIN (from.height, from.lane->title_height) / 2.0 : -FAR;
   double to_y = to.y + hit->top + hit->height / 2;
+
+  cairo_save (cr);
+  cairo_rectangle (cr, axis.left, 0, axis.width, height);
+  cairo_clip (cr);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
 
   /* A halo first, to part it from the bars that it crosses. */
   for (int pass = 0; pass < 2; pass++)
     {
-      cairo_t *cr = thr_snapshot_begin_cairo (snapshot, (ThrBox){ axis->left, 0, axis->width, height },
-                                              pass == 0 ? palette->background : palette->text);
+      GdkRGBA colour = thr_colour_to_rgba (pass == 0 ? palette->background : palette->text);
 
+      gdk_cairo_set_source_rgba (cr, &colour);
       cairo_set_line_width (cr, pass == 0 ? 3.5 : 1.5);
       trace_arrow (cr, from_x, CLAMP (from_y, -FAR, height + FAR), to_x, CLAMP (to_y, -FAR, height + FAR));
-      cairo_destroy (cr);
     }
+  cairo_restore (cr);
 }
 
 void
@@ -172,9 +189,6 @@ thr_lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot)
   draw_markers (self, snapshot, &axis);
   draw_selected_entry (self, snapshot, &axis);
 
-  if (span == NULL || thr_lane_model_get_row (self->model, span->lane) == NULL)
-    return;
-  thr_lane_view_outline_bar (self, snapshot, span, 2, thr_palette_get ()->text);
-  if (span->wake_entry != THR_ENTRY_NONE)
-    draw_wake_arrow (self, snapshot, &axis, span);
+  if (span != NULL)
+    thr_lane_view_outline_bar (self, snapshot, span, 2, thr_palette_get ()->text);
 }

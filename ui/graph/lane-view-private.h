@@ -75,6 +75,8 @@ void thr_lane_view_select_point (ThrLaneView *self, double x, double y);
 
 /* lane-overlay.c */
 void thr_lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot);
+gboolean thr_lane_view_has_arrow (ThrLaneView *self);
+void thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr);
 void thr_lane_view_draw_interval (ThrLaneView *self,
                                   GtkSnapshot *snapshot,
                                   double left,

@@ -90,27 +90,38 @@ thr_lane_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->picture != NULL)
     gtk_snapshot_append_node (snapshot, self->picture);
   thr_lane_view_draw_marks (self, snapshot);
+  if (thr_lane_view_has_arrow (self))
+    {
+      ThrBox all = { 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
+      cairo_t *cr = thr_snapshot_begin_cairo (snapshot, all, 0);
+
+      thr_lane_view_draw_arrow (self, cr);
+      cairo_destroy (cr);
+    }
   thr_lane_view_draw_feedback (self, snapshot);
 
   thr_document_build_tracks (self->document);
 }
 
 void
-thr_lane_view_snapshot_for_export (ThrLaneView *self, GtkSnapshot *snapshot)
+thr_lane_view_export (ThrLaneView *self, cairo_t *cr)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   ThrBox all = { 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
-  cairo_t *cr = thr_snapshot_begin_cairo (snapshot, all, thr_palette_get ()->background);
-  ThrCanvas *canvas = thr_canvas_new_for_cairo (gtk_widget_get_pango_context (widget), cr);
+  GtkSnapshot *marks = gtk_snapshot_new ();
+  ThrCanvas *canvas;
 
+  cairo_rectangle (cr, all.x, all.y, all.width, all.height);
+  cairo_clip (cr);
+  canvas = thr_canvas_new_for_cairo (gtk_widget_get_pango_context (widget), cr);
   thr_canvas_fill (canvas, all, thr_palette_get ()->background);
   paint (self, canvas, 1);
   thr_canvas_free (canvas);
-  cairo_destroy (cr);
 
-  thr_snapshot_push_clip (snapshot, all);
-  thr_lane_view_draw_marks (self, snapshot);
-  gtk_snapshot_pop (snapshot);
+  thr_lane_view_draw_marks (self, marks);
+  thr_snapshot_free_to_cairo (marks, cr);
+  if (thr_lane_view_has_arrow (self))
+    thr_lane_view_draw_arrow (self, cr);
 }
 
 static void

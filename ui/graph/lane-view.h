@@ -38,5 +38,6 @@ void thr_lane_view_set_follows_selection (ThrLaneView *self, gboolean follows);
 /* The context menu of the current lane. */
 void thr_lane_view_popup_menu (ThrLaneView *self);
 
-/* What is on screen, as shapes rather than pixels, and without the pointer's doings. */
-void thr_lane_view_snapshot_for_export (ThrLaneView *self, GtkSnapshot *snapshot);
+/* What is on screen, as shapes rather than pixels, and without the pointer's doings.
+ * It clips @cr to the view. */
+void thr_lane_view_export (ThrLaneView *self, cairo_t *cr);

@@ -80,3 +80,14 @@ thr_snapshot_begin_cairo (GtkSnapshot *snapshot, ThrBox box, ThrColour colour)
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
   return cr;
 }
+
+void
+thr_snapshot_free_to_cairo (GtkSnapshot *snapshot, cairo_t *cr)
+{
+  GskRenderNode *node = gtk_snapshot_free_to_node (snapshot);
+
+  if (node == NULL)
+    return;
+  gsk_render_node_draw (node, cr);
+  gsk_render_node_unref (node);
+}

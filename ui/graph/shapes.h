@@ -12,3 +12,7 @@ void thr_snapshot_push_clip (GtkSnapshot *snapshot, ThrBox box);
 
 /* A context that draws in @box, with @colour as its source. The caller destroys it. */
 cairo_t *thr_snapshot_begin_cairo (GtkSnapshot *snapshot, ThrBox box, ThrColour colour);
+
+/* Draws @snapshot on @cr, and frees it. It should hold no cairo node: an SVG surface
+ * leaks its copy of one. */
+void thr_snapshot_free_to_cairo (GtkSnapshot *snapshot, cairo_t *cr);
