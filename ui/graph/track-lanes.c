@@ -252,7 +252,15 @@ thr_track_lanes_add_tracks (ThrLaneModel *model, const ThrTracks *tracks, ThrLan
       const ThrSliceTrack *track = tracks->slices->pdata[i];
 
       if (track->kind == THR_SLICE_ASYNC)
-        add_process_track (&builder, &track->owner, thr_async_lane_new (track), TRUE);
+        add_process_track (&builder, &track->owner, thr_slices_lane_new (track), TRUE);
+      else if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL
+               && track->kind >= THR_SLICE_FLAG)
+        {
+          ThrLane *cpu_lane = cpu_lanes[track->owner.cpu - trace->cpus];
+          ThrLane *lane = thr_lane_model_add (model, cpu_lane->parent, cpu_lane, thr_slices_lane_new (track));
+
+          thr_lane_model_set_shown (model, lane, TRUE);
+        }
     }
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     thread_lanes[task] = add_thread (&builder, task);

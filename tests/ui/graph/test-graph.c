@@ -305,6 +305,18 @@ test_ticks_without_switches (void)
 }
 
 static void
+test_calls_of_unknown_thread (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("0 0 -1 funcgraph_entry func=f depth=0\n"
+                                                           "999 0 -1 funcgraph_exit func=f depth=0\n"),
+                                       NULL);
+
+  thr_lane_view_select_at (THR_LANE_VIEW (scene->lanes),
+                           thr_lane_model_find (scene->model, "0/cpu/0/function"), 500);
+  g_assert_cmpstr (thr_view_state_get_span (scene->state)->title, ==, "f");
+}
+
+static void
 test_selection_scrolls_through_cpus (void)
 {
   g_autoptr (GString) lines = g_string_new (NULL);
@@ -467,6 +479,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/markers-snap", test_markers_snap);
   g_test_add_func ("/graph/rules-change-pixels", test_rules_change_pixels);
   g_test_add_func ("/graph/ticks-without-switches", test_ticks_without_switches);
+  g_test_add_func ("/graph/calls-of-unknown-thread", test_calls_of_unknown_thread);
   g_test_add_func ("/graph/selection-scrolls-through-cpus", test_selection_scrolls_through_cpus);
   g_test_add_func ("/graph/arrange-by-dragging", test_arrange_by_dragging);
   g_test_add_func ("/graph/lanes-dialog", test_lanes_dialog);

@@ -21,8 +21,9 @@ gboolean thr_thread_lane_has_markers (const ThrLane *lane);
 /* Adds to @hit who woke @task for its @span, if the trace says. */
 void thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 span, ThrHit *hit);
 
-/* A process's async slices of one name. */
-ThrLane *thr_async_lane_new (const ThrSliceTrack *track);
+/* A track with no thread: a process's async slices of one name, or what a CPU logged
+ * without saying for whom. */
+ThrLane *thr_slices_lane_new (const ThrSliceTrack *track);
 
 /* A step plot. */
 ThrLane *thr_counter_lane_new (const ThrCounter *counter);

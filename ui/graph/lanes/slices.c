@@ -1,0 +1,52 @@
+/* The lane of a slice track that belongs to no thread. */
+
+#include "ui/graph/lanes/lanes.h"
+#include "ui/graph/lanes/slice-stack.h"
+
+#include <glib/gi18n.h>
+
+#define PADDING 4
+
+typedef struct
+{
+  ThrLane lane;
+  ThrSliceStack stack;
+} SlicesLane;
+
+static void
+draw (const ThrLane *lane, const ThrFrame *frame, ThrBox box)
+{
+  box.y += PADDING;
+  box.height -= PADDING;
+  thr_slice_stack_draw (&((const SlicesLane *) lane)->stack, frame, box);
+}
+
+static void
+probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
+{
+  thr_slice_stack_probe (&((const SlicesLane *) lane)->stack, probe, PADDING, probe->height - PADDING, hit);
+}
+
+ThrLane *
+thr_slices_lane_new (const ThrSliceTrack *track)
+{
+  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane };
+  const ThrOwner *owner = &track->owner;
+  gboolean is_async = track->kind == THR_SLICE_ASYNC;
+  g_autofree char *cpu_kind =
+      g_strdup_printf ("%" G_GINT64_FORMAT "/%s", owner->number,
+                       track->kind == THR_SLICE_FLAG ? "flag" : thr_slice_kind_get_category (track->kind));
+  char *key = is_async ? thr_lane_make_key (owner->source, "async", track->name, owner->number)
+                       : thr_lane_make_key (owner->source, "cpu", cpu_kind, -1);
+  SlicesLane *self =
+      thr_lane_new (&class, sizeof (SlicesLane), key,
+                    g_strdup (is_async ? track->name : thr_slice_kind_get_label (track->kind)));
+
+  thr_slice_stack_add (&self->stack, track);
+  self->lane.subtitle = is_async ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
+  self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
+  self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
+  self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);
+  self->lane.title_height = 25;
+  return &self->lane;
+}
