@@ -42,7 +42,7 @@ static const RuleOption rule_options[] = {
   { "--involving", THR_RULE_TASK, THR_RULE_INVOLVING }, { "--show-event", THR_RULE_EVENT, THR_RULE_SHOW },
   { "--hide-event", THR_RULE_EVENT, THR_RULE_HIDE },    { "--show-cpu", THR_RULE_CPU, THR_RULE_SHOW },
   { "--hide-cpu", THR_RULE_CPU, THR_RULE_HIDE },        { "--show-buffer", THR_RULE_BUFFER, THR_RULE_SHOW },
-  { "--hide-buffer", THR_RULE_BUFFER, THR_RULE_HIDE },
+  { "--hide-buffer", THR_RULE_BUFFER, THR_RULE_HIDE },  { "--filter", THR_RULE_EXPRESSION, THR_RULE_SHOW },
 };
 
 static void
@@ -83,7 +83,8 @@ parse_rule (const char *option, const char *value, gpointer data, GError **error
   while (!g_str_equal (rule.option->option, option))
     rule.option++;
 
-  if (!thr_selector_check (rule.option->kind, value, error))
+  if (rule.option->kind == THR_RULE_EXPRESSION ? !thr_expression_check_syntax (value, error)
+                                               : !thr_selector_check (rule.option->kind, value, error))
     {
       g_prefix_error (error, "%s: ", option);
       return FALSE;
@@ -179,6 +180,8 @@ static const GOptionEntry rule_entries[] = {
   { CALLBACK ("hide-cpu", parse_rule), N_ ("Hide these CPUs"), N_ ("CPUS") },
   { CALLBACK ("show-buffer", parse_rule), N_ ("Show only these buffer instances, or “top”"), N_ ("NAMES") },
   { CALLBACK ("hide-buffer", parse_rule), N_ ("Hide these buffer instances"), N_ ("NAMES") },
+  { CALLBACK ("filter", parse_rule), N_ ("Hide those of these events for which it is false"),
+    N_ ("'EVENTS: EXPRESSION'") },
   { CALLBACK ("from", parse_range_end), N_ ("Show only from this time on"), N_ ("SECONDS") },
   { CALLBACK ("to", parse_range_end), N_ ("Show only before this time"), N_ ("SECONDS") },
   { CALLBACK ("mask", parse_mask), N_ ("Where later filter options act: some of text,graph,event"),
@@ -239,6 +242,36 @@ add_time_rule (GPtrArray *rules, Range range, guint8 mask)
   g_ptr_array_add (rules, thr_rule_new_time_range (mask, range.from, range.to));
 }
 
+static gboolean
+add_expression_rule (GPtrArray *rules,
+                     const PendingRule *rule,
+                     const ThrTrace *trace,
+                     GPtrArray *warnings,
+                     GError **error)
+{
+  g_autoptr (ThrExpression) expression = thr_expression_new (rule->selector, trace, NULL);
+
+  if (!thr_expression_check (expression, warnings, error))
+    {
+      g_prefix_error (error, "%s: ", rule->option->option);
+      return FALSE;
+    }
+  g_ptr_array_add (rules, thr_rule_new_expression (rule->mask, expression));
+  return TRUE;
+}
+
+/* Hiding nothing is no rule at all, while showing nothing is one. */
+static void
+add_selector_rule (GPtrArray *rules, const PendingRule *rule, const ThrTrace *trace, GPtrArray *warnings)
+{
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  thr_selector_resolve (rule->option->kind, rule->selector, trace, ids, warnings);
+  if (ids->len > 0 || rule->option->action != THR_RULE_HIDE)
+    g_ptr_array_add (rules, thr_rule_new (rule->option->kind, rule->option->action, rule->mask,
+                                          (gconstpointer) ids->data, ids->len));
+}
+
 ThrFilter *
 thr_filter_options_resolve (const ThrFilterOptions *self,
                             const ThrTrace *trace,
@@ -250,12 +283,11 @@ thr_filter_options_resolve (const ThrFilterOptions *self,
   for (guint i = 0; i < self->rules->len; i++)
     {
       const PendingRule *rule = &g_array_index (self->rules, PendingRule, i);
-      g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-      thr_selector_resolve (rule->option->kind, rule->selector, trace, ids, warnings);
-      if (ids->len > 0 || rule->option->action != THR_RULE_HIDE)
-        g_ptr_array_add (rules, thr_rule_new (rule->option->kind, rule->option->action, rule->mask,
-                                              (gconstpointer) ids->data, ids->len));
+      if (rule->option->kind != THR_RULE_EXPRESSION)
+        add_selector_rule (rules, rule, trace, warnings);
+      else if (!add_expression_rule (rules, rule, trace, warnings, error))
+        return NULL;
     }
 
   for (guint bit = 0; bit < N_BITS; bit++)

@@ -19,7 +19,8 @@ GOptionGroup *thr_filter_options_create_load_group (ThrFilterOptions *self);
 void thr_filter_options_get_load_range (const ThrFilterOptions *self, ThrTime *from, ThrTime *to);
 
 /* Turns the options into rules for @trace. For each name that matches nothing, a
- * printable message is added to @warnings, which owns its strings. */
+ * printable message is added to @warnings, which owns its strings. Fails with
+ * THR_ERROR_USAGE if an expression has an unknown field. May block. */
 ThrFilter *thr_filter_options_resolve (const ThrFilterOptions *self,
                                        const ThrTrace *trace,
                                        GPtrArray *warnings,

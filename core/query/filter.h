@@ -19,7 +19,8 @@ ThrFilter *thr_filter_new (ThrRule *const *rules, guint n_rules);
 ThrFilter *thr_filter_replace (const ThrFilter *self, const ThrRule *old_rule, ThrRule *new_rule);
 
 /* The same rules for @new_trace, a later load of @old_trace's files. Events are
- * matched by name, and tasks by pid where the name agrees, else by name. */
+ * matched by name, and tasks by pid where the name agrees, else by name. Expressions are
+ * compiled again, which may block. */
 ThrFilter *
 thr_filter_carry_over (const ThrFilter *self, const ThrTrace *old_trace, const ThrTrace *new_trace);
 

@@ -15,5 +15,6 @@ core_sources += files(
   'visibility.c',
 )
 
+subdir('expression')
 subdir('lanes')
 subdir('latency')

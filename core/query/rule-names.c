@@ -125,12 +125,24 @@ thr_rule_names_resolve (ThrRuleKind kind,
   return n_unmatched;
 }
 
+/* If the new trace lacks its events or fields, it stays and hides nothing. */
+static ThrRule *
+carry_expression_over (const ThrRule *rule, const ThrTrace *new_trace)
+{
+  g_autoptr (ThrExpression) expression =
+      thr_expression_new (thr_expression_get_text (rule->expression), new_trace, NULL);
+
+  return thr_rule_new_expression (rule->mask, expression);
+}
+
 static ThrRule *
 carry_rule_over (ThrRule *rule, const ThrTrace *old_trace, const ThrTrace *new_trace)
 {
   g_autofree ThrRuleName *names = g_new (ThrRuleName, rule->n_ids);
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 
+  if (rule->kind == THR_RULE_EXPRESSION)
+    return carry_expression_over (rule, new_trace);
   if (rule->n_ids == 0)
     return thr_rule_ref (rule);
 

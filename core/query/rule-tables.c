@@ -9,6 +9,13 @@ typedef struct
   guint8 bits;
 } Stretch;
 
+/* What an expression rule hides, and from where. */
+typedef struct
+{
+  const ThrBitmap *hidden;
+  guint8 cleared_bits;
+} Verdicts;
+
 struct _ThrRuleTables
 {
   const ThrEntries *entries;
@@ -23,6 +30,7 @@ struct _ThrRuleTables
   guint8 *not_hidden;
 
   GArray *stretches;
+  GArray *verdicts;
 };
 
 static guint8 *
@@ -123,11 +131,40 @@ create_stretches (const ThrFilter *filter, const ThrEntries *entries)
   return stretches;
 }
 
-ThrRuleTables *
-thr_rule_tables_new (const ThrFilter *filter, const ThrTrace *trace)
+static GArray *
+run_expressions (const ThrFilter *filter, GCancellable *cancellable, GError **error)
 {
-  ThrRuleTables *self = g_new0 (ThrRuleTables, 1);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Verdicts));
 
+  for (guint i = 0; i < filter->n_rules; i++)
+    {
+      const ThrRule *rule = filter->rules[i];
+      Verdicts verdicts = { .cleared_bits = thr_rule_get_cleared_bits (rule) };
+
+      if (rule->kind != THR_RULE_EXPRESSION)
+        continue;
+      verdicts.hidden = thr_expression_get_hidden (rule->expression, cancellable, error);
+      if (verdicts.hidden == NULL)
+        return NULL;
+      g_array_append_val (all, verdicts);
+    }
+  return g_steal_pointer (&all);
+}
+
+ThrRuleTables *
+thr_rule_tables_new (const ThrFilter *filter,
+                     const ThrTrace *trace,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  GArray *verdicts = run_expressions (filter, cancellable, error);
+  ThrRuleTables *self;
+
+  if (verdicts == NULL)
+    return NULL;
+
+  self = g_new0 (ThrRuleTables, 1);
+  self->verdicts = verdicts;
   self->entries = &trace->entries;
   self->by_task = thr_flag_pass_new (thr_filter_create_table (filter, THR_RULE_TASK, trace), trace->n_tasks);
   self->by_type =
@@ -149,6 +186,7 @@ thr_rule_tables_free (ThrRuleTables *self)
   g_free (self->involved);
   g_free (self->not_hidden);
   g_array_unref (self->stretches);
+  g_array_unref (self->verdicts);
   g_free (self);
 }
 
@@ -184,6 +222,22 @@ apply_stretches (const GArray *stretches, gsize first, gsize count, guint8 *visi
     }
 }
 
+static void
+apply_verdicts (const Verdicts *verdicts, gsize first, gsize count, guint8 *visible)
+{
+  const guint64 *words = verdicts->hidden->words + first / 64;
+  guint8 kept_bits = ~verdicts->cleared_bits;
+
+  for (gsize start = 0; start < count; start += 64)
+    for (guint64 word = words[start / 64]; word != 0; word &= word - 1)
+      {
+        gsize i = start + __builtin_ctzll (word);
+
+        if (i < count)
+          visible[i] &= kept_bits;
+      }
+}
+
 void
 thr_rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
 {
@@ -194,4 +248,6 @@ thr_rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count,
   thr_flag_pass_run_16 (self->by_type, self->entries->type + first, count, visible);
   thr_flag_pass_run_16 (self->by_stream, self->entries->stream + first, count, visible);
   apply_stretches (self->stretches, first, count, visible);
+  for (guint i = 0; i < self->verdicts->len; i++)
+    apply_verdicts (&g_array_index (self->verdicts, Verdicts, i), first, count, visible);
 }

@@ -7,11 +7,14 @@
 
 typedef struct _ThrRuleTables ThrRuleTables;
 
-/* @filter and @trace must outlive the result. */
-ThrRuleTables *thr_rule_tables_new (const ThrFilter *filter, const ThrTrace *trace);
+/* @filter and @trace must outlive the result. Blocks to run expressions that have not run yet. */
+ThrRuleTables *thr_rule_tables_new (const ThrFilter *filter,
+                                    const ThrTrace *trace,
+                                    GCancellable *cancellable,
+                                    GError **error);
 void thr_rule_tables_free (ThrRuleTables *self);
 
-/* Writes the flags of @count entries from @first on to the start of @visible. */
+/* Writes the flags of @count entries from @first, a multiple of 64, on to the start of @visible. */
 void thr_rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *visible);
 
 /* A new array with the bits that the rules of @kind leave to each id. */

@@ -118,8 +118,8 @@ describe_times (const ThrRule *rule, const ThrTrace *trace)
   return g_strdup_printf (_ ("%s to %s"), from, to);
 }
 
-char *
-thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
+static char *
+describe_choice (const ThrRule *self, const ThrTrace *trace)
 {
   static char *(*const describers[]) (const ThrRule *rule, const ThrTrace *trace) = {
     [THR_RULE_TASK] = describe_tasks,     [THR_RULE_EVENT] = describe_events, [THR_RULE_CPU] = describe_cpus,
@@ -133,12 +133,23 @@ thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
                                        : g_strdup_printf (_ ("Only %s"), what);
 }
 
+char *
+thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
+{
+  if (self->kind != THR_RULE_EXPRESSION)
+    return describe_choice (self, trace);
+  return thr_text_to_printable (
+      thr_text_trim (thr_text_from_string (thr_expression_get_text (self->expression))));
+}
+
 const char *
 thr_rule_describe_mask (const ThrRule *self)
 {
   guint8 bits = thr_rule_get_cleared_bits (self);
   gboolean in_list = bits & THR_VISIBLE_TEXT;
 
+  if (self->kind == THR_RULE_EXPRESSION && !thr_expression_tests_any (self->expression))
+    return _ ("no such events");
   if (bits & THR_VISIBLE_GRAPH)
     return in_list ? _ ("graph and list") : _ ("graph only");
   if (bits & THR_VISIBLE_EVENT)

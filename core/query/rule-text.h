@@ -4,7 +4,7 @@
 
 #include "core/query/rule.h"
 
-/* "Hide rcu_preempt 15", "Only CPU 1, 4–7", "Hide 12 event types". */
+/* "Hide rcu_preempt 15", "Only CPU 1, 4–7", "Hide 12 event types", or an expression's text. */
 char *thr_rule_describe (const ThrRule *self, const ThrTrace *trace);
 
 /* Where it acts: "list only", "graph only", "ticks and list". A static string. */

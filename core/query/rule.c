@@ -40,12 +40,22 @@ thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to)
 }
 
 ThrRule *
+thr_rule_new_expression (guint8 mask, ThrExpression *expression)
+{
+  ThrRule *self = thr_rule_new (THR_RULE_EXPRESSION, THR_RULE_SHOW, mask, NULL, 0);
+
+  self->expression = thr_expression_ref (expression);
+  return self;
+}
+
+ThrRule *
 thr_rule_with_mask (const ThrRule *self, guint8 mask)
 {
   ThrRule *copy = thr_rule_new (self->kind, self->action, mask, self->ids, self->n_ids);
 
   copy->from = self->from;
   copy->to = self->to;
+  copy->expression = self->expression != NULL ? thr_expression_ref (self->expression) : NULL;
   return copy;
 }
 
@@ -61,6 +71,7 @@ rule_clear (gpointer data)
   ThrRule *self = data;
 
   g_free (self->ids);
+  g_clear_pointer (&self->expression, thr_expression_unref);
 }
 
 void
@@ -78,7 +89,9 @@ thr_rule_has_id (const ThrRule *self, guint32 id)
 guint8
 thr_rule_get_cleared_bits (const ThrRule *self)
 {
-  return self->kind == THR_RULE_EVENT ? (self->mask & THR_VISIBLE_TEXT) | THR_VISIBLE_EVENT : self->mask;
+  if (self->kind == THR_RULE_EVENT || self->kind == THR_RULE_EXPRESSION)
+    return (self->mask & THR_VISIBLE_TEXT) | THR_VISIBLE_EVENT;
+  return self->mask;
 }
 
 guint

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/model/trace.h"
+#include "core/query/expression/expression.h"
 
 /* The bits of an entry's `visible` byte. */
 typedef enum
@@ -18,11 +19,12 @@ typedef enum
 
 typedef enum
 {
-  THR_RULE_TASK,   /* ids are ThrTaskId */
-  THR_RULE_EVENT,  /* ThrTypeId */
-  THR_RULE_CPU,    /* ThrCpuId */
-  THR_RULE_BUFFER, /* positions in the trace's `buffers` */
-  THR_RULE_TIME,   /* no ids */
+  THR_RULE_TASK,       /* ids are ThrTaskId */
+  THR_RULE_EVENT,      /* ThrTypeId */
+  THR_RULE_CPU,        /* ThrCpuId */
+  THR_RULE_BUFFER,     /* positions in the trace's `buffers` */
+  THR_RULE_TIME,       /* no ids */
+  THR_RULE_EXPRESSION, /* no ids */
 } ThrRuleKind;
 
 typedef enum
@@ -39,12 +41,16 @@ typedef struct
   guint8 mask;  /* ThrVisibleBits that it may clear */
   guint32 *ids; /* ascending, without repeats */
   guint n_ids;
-  ThrTime from, to; /* a time rule shows from `from` up to, but not including, `to` */
+  ThrTime from, to;          /* a time rule shows from `from` up to, but not including, `to` */
+  ThrExpression *expression; /* of an expression rule, with its text and its results */
 } ThrRule;
 
 /* @ids are copied, and may be in any order. A show rule with none shows nothing. */
 ThrRule *thr_rule_new (ThrRuleKind kind, ThrRuleAction action, guint8 mask, const guint32 *ids, guint n_ids);
 ThrRule *thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to);
+
+/* Takes a reference to @expression. Its action is THR_RULE_SHOW. */
+ThrRule *thr_rule_new_expression (guint8 mask, ThrExpression *expression);
 
 /* A rule like @self, with another mask. */
 ThrRule *thr_rule_with_mask (const ThrRule *self, guint8 mask);
@@ -54,7 +60,7 @@ void thr_rule_unref (ThrRule *self);
 
 gboolean thr_rule_has_id (const ThrRule *self, guint32 id);
 
-/* The bits that it really clears: an event rule never clears `graph`, and always `event`. */
+/* The bits that it really clears: an event or expression rule never clears `graph`, and always `event`. */
 guint8 thr_rule_get_cleared_bits (const ThrRule *self);
 
 /* The ids of rules of @kind are below this. */

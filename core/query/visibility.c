@@ -129,12 +129,13 @@ find_graph_range (ThrVisibility *self)
 static gboolean
 run_passes (ThrVisibility *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrRuleTables) tables = thr_rule_tables_new (self->filter, self->trace);
+  g_autoptr (ThrRuleTables) tables = thr_rule_tables_new (self->filter, self->trace, cancellable, error);
   g_autofree guint8 *drawn_tasks = find_drawn_tasks (self);
   Pass pass = { self, tables, drawn_tasks };
 
-  if (!thr_parallel_for (thr_count_pieces (self->trace->entries.length, ENTRIES_PER_PIECE), flag_entries,
-                         &pass, cancellable, error)
+  if (tables == NULL
+      || !thr_parallel_for (thr_count_pieces (self->trace->entries.length, ENTRIES_PER_PIECE), flag_entries,
+                            &pass, cancellable, error)
       || !thr_parallel_for (self->trace->n_cpus, flag_runs, &pass, cancellable, error))
     return FALSE;
 

@@ -1,0 +1,288 @@
+/* Binds the names of an expression to each type that it is about, and runs it. */
+
+#include "core/query/expression/expression.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/query/expression/evaluator.h"
+#include "core/query/expression/spelling.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrExpression
+{
+  char *text;
+  ThrTrace *trace;
+  ThrSyntax *syntax; /* NULL after a syntax fault */
+  GArray *faults;
+  GArray *types;
+
+  /* By ThrTypeId, one for each name of the syntax; NULL for a type that is left alone. */
+  ThrFieldRef **refs;
+
+  ThrBitmap *hidden; /* atomic, and set once */
+};
+
+static void
+report_unknown_event (ThrExpression *self, const ThrEventPattern *pattern)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  gboolean has_system = strchr (pattern->text, '/') != NULL;
+  const char *nearest;
+
+  for (guint id = 0; id < self->trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (self->trace, id);
+
+      g_ptr_array_add (names, has_system ? thr_event_type_format_name (type) : g_strdup (type->name));
+      if (type->system != NULL)
+        g_ptr_array_add (names, g_strconcat (type->system, "/*", NULL));
+    }
+
+  nearest = thr_find_nearest_name (pattern->text, names);
+  if (nearest == NULL)
+    thr_faults_add (self->faults, THR_FAULT_UNKNOWN_EVENT, pattern->start, pattern->end,
+                    _ ("No event matches “%s”"), pattern->text);
+  else
+    thr_faults_add (self->faults, THR_FAULT_UNKNOWN_EVENT, pattern->start, pattern->end,
+                    _ ("No event matches “%s”; the nearest is “%s”"), pattern->text, nearest);
+}
+
+/* Returns a new array that says for each ThrTypeId whether it is named. */
+static guint8 *
+find_types (ThrExpression *self)
+{
+  guint n_types = self->trace->types->len;
+  guint8 *named = g_new0 (guint8, n_types + 1);
+
+  for (guint i = 0; i < self->syntax->events->len; i++)
+    {
+      const ThrEventPattern *pattern = &g_array_index (self->syntax->events, ThrEventPattern, i);
+      gboolean names_any = FALSE;
+
+      for (guint id = 0; id < n_types; id++)
+        if (thr_event_pattern_matches (pattern, thr_trace_get_type (self->trace, id)))
+          named[id] = names_any = TRUE;
+      if (!names_any)
+        report_unknown_event (self, pattern);
+    }
+
+  for (guint32 id = 0; id < n_types; id++)
+    if (named[id])
+      g_array_append_val (self->types, id);
+  return named;
+}
+
+static void
+report_unknown_field (ThrExpression *self, const ThrName *name, const ThrFieldCatalog *catalog)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  const char *nearest;
+
+  for (guint i = 0; i < self->types->len; i++)
+    thr_field_catalog_list (catalog, g_array_index (self->types, guint32, i), names);
+  for (guint i = 0; thr_own_field_names[i] != NULL; i++)
+    g_ptr_array_add (names, (gpointer) thr_own_field_names[i]);
+
+  nearest = thr_find_nearest_name (name->text, names);
+  thr_faults_add (self->faults, THR_FAULT_UNKNOWN_FIELD, name->start, name->end,
+                  _ ("There is no field “%s”; the nearest is “%s”"), name->text, nearest);
+}
+
+/* Returns NULL if @type lacks one of the names. Sets @known for those that it has. */
+static ThrFieldRef *
+bind_type (const GArray *names, const ThrEventType *type, const ThrFieldCatalog *catalog, guint8 *known)
+{
+  g_autofree ThrFieldRef *refs = g_new0 (ThrFieldRef, names->len + 1);
+  gboolean has_all = TRUE;
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      const ThrName *name = &g_array_index (names, ThrName, i);
+      gboolean found = (!name->is_quoted && thr_field_ref_init_own (&refs[i], name->text))
+                       || thr_field_ref_init (&refs[i], type, name->text, catalog);
+
+      known[i] |= found;
+      has_all &= found;
+    }
+  return has_all ? g_steal_pointer (&refs) : NULL;
+}
+
+static void
+bind_names (ThrExpression *self, const ThrFieldCatalog *catalog)
+{
+  const GArray *names = self->syntax->names;
+  g_autofree guint8 *named = find_types (self);
+  g_autofree guint8 *known = g_new0 (guint8, names->len + 1);
+  g_autoptr (ThrFieldCatalog) own_catalog = NULL;
+
+  if (catalog == NULL)
+    catalog = own_catalog = thr_field_catalog_new (self->trace, named, NULL, NULL);
+
+  for (guint id = 0; id < self->trace->types->len; id++)
+    if (named[id])
+      self->refs[id] = bind_type (names, thr_trace_get_type (self->trace, id), catalog, known);
+
+  /* Events that did not happen have no fields to check against. */
+  for (guint i = 0; i < names->len && self->types->len > 0; i++)
+    if (!known[i])
+      {
+        report_unknown_field (self, &g_array_index (names, ThrName, i), catalog);
+        break;
+      }
+}
+
+ThrExpression *
+thr_expression_new (const char *text, const ThrTrace *trace, const ThrFieldCatalog *catalog)
+{
+  ThrExpression *self = g_atomic_rc_box_new0 (ThrExpression);
+
+  self->text = g_strdup (text);
+  self->trace = thr_trace_ref ((ThrTrace *) trace);
+  self->faults = thr_faults_new ();
+  self->types = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->refs = g_new0 (ThrFieldRef *, trace->types->len);
+  self->syntax = thr_syntax_parse (text, self->faults);
+  if (self->syntax != NULL)
+    bind_names (self, catalog);
+  return self;
+}
+
+ThrExpression *
+thr_expression_ref (ThrExpression *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+expression_clear (gpointer data)
+{
+  ThrExpression *self = data;
+
+  for (guint id = 0; id < self->trace->types->len; id++)
+    g_free (self->refs[id]);
+  g_free (self->refs);
+  g_clear_pointer (&self->hidden, thr_bitmap_free);
+  g_clear_pointer (&self->syntax, thr_syntax_free);
+  g_array_unref (self->types);
+  g_array_unref (self->faults);
+  thr_trace_unref (self->trace);
+  g_free (self->text);
+}
+
+void
+thr_expression_unref (ThrExpression *self)
+{
+  g_atomic_rc_box_release_full (self, expression_clear);
+}
+
+const char *
+thr_expression_get_text (const ThrExpression *self)
+{
+  return self->text;
+}
+
+const GArray *
+thr_expression_get_faults (const ThrExpression *self)
+{
+  return self->faults;
+}
+
+const GArray *
+thr_expression_get_types (const ThrExpression *self)
+{
+  return self->types;
+}
+
+gboolean
+thr_expression_tests_any (const ThrExpression *self)
+{
+  for (guint i = 0; i < self->types->len; i++)
+    if (self->refs[g_array_index (self->types, guint32, i)] != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+refuse (const ThrFault *fault, const char *text, GError **error)
+{
+  g_autofree char *message = thr_fault_format (fault, text);
+
+  return thr_fail (error, THR_ERROR_USAGE, "%s", message);
+}
+
+gboolean
+thr_expression_check (const ThrExpression *self, GPtrArray *warnings, GError **error)
+{
+  for (guint i = 0; i < self->faults->len; i++)
+    {
+      const ThrFault *fault = &g_array_index (self->faults, ThrFault, i);
+
+      if (fault->kind != THR_FAULT_UNKNOWN_EVENT)
+        return refuse (fault, self->text, error);
+      g_ptr_array_add (warnings, thr_fault_format (fault, self->text));
+    }
+  return TRUE;
+}
+
+gboolean
+thr_expression_check_syntax (const char *text, GError **error)
+{
+  g_autoptr (GArray) faults = thr_faults_new ();
+  g_autoptr (ThrSyntax) syntax = thr_syntax_parse (text, faults);
+
+  return syntax != NULL || refuse (&g_array_index (faults, ThrFault, 0), text, error);
+}
+
+typedef struct
+{
+  const ThrExpression *expression;
+  ThrBitmap *hidden;
+  ThrEvaluator **evaluators; /* for each worker */
+} Run;
+
+static void
+test_entry (ThrEntryCursor *cursor, guint worker, gpointer data)
+{
+  const Run *run = data;
+  const ThrFieldRef *refs = run->expression->refs[cursor->trace->entries.type[cursor->entry]];
+
+  if (run->evaluators[worker] == NULL)
+    run->evaluators[worker] = thr_evaluator_new (run->expression->syntax);
+  if (!thr_evaluator_test (run->evaluators[worker], refs, cursor))
+    thr_bitmap_set (run->hidden, cursor->entry);
+}
+
+static ThrBitmap *
+find_hidden (const ThrExpression *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrBitmap) hidden = thr_bitmap_new (self->trace->entries.length);
+  g_autofree ThrEvaluator **evaluators = g_new0 (ThrEvaluator *, thr_parallel_count_workers ());
+  g_autofree guint8 *wanted = g_new0 (guint8, self->trace->types->len);
+  gboolean finished;
+
+  for (guint id = 0; id < self->trace->types->len; id++)
+    wanted[id] = self->refs[id] != NULL;
+
+  finished = thr_scan_entries (self->trace, wanted, test_entry, &(Run){ self, hidden, evaluators },
+                               cancellable, error);
+  for (guint worker = 0; worker < thr_parallel_count_workers (); worker++)
+    g_clear_pointer (&evaluators[worker], thr_evaluator_free);
+  return finished ? g_steal_pointer (&hidden) : NULL;
+}
+
+const ThrBitmap *
+thr_expression_get_hidden (ThrExpression *self, GCancellable *cancellable, GError **error)
+{
+  /* Two threads may both do the work; with a lock, the one that waited could not be cancelled. */
+  if (g_atomic_pointer_get (&self->hidden) == NULL)
+    {
+      ThrBitmap *hidden = find_hidden (self, cancellable, error);
+
+      if (hidden == NULL)
+        return NULL;
+      if (!g_atomic_pointer_compare_and_exchange (&self->hidden, NULL, hidden))
+        thr_bitmap_free (hidden);
+    }
+  return g_atomic_pointer_get (&self->hidden);
+}

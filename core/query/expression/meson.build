@@ -1,0 +1,16 @@
+core_sources += files(
+  'completion.c',
+  'compose.c',
+  'evaluator.c',
+  'event-pattern.c',
+  'expression.c',
+  'fault.c',
+  'field-catalog.c',
+  'field-ref.c',
+  'literal.c',
+  'operators.c',
+  'parser.c',
+  'scan.c',
+  'spelling.c',
+  'text-pattern.c',
+)
