@@ -11,6 +11,7 @@ ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name
 subdir('filter')
 subdir('graph')
 subdir('list')
+subdir('navigation')
 subdir('panels')
 
 ui_library = static_library('thresher-ui', ui_sources, dependencies: ui_dependencies)

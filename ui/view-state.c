@@ -14,6 +14,9 @@ struct _ThrViewState
   ThrHit *span;
   ThrTime markers[THR_N_MARKERS];
   gboolean has_marker[THR_N_MARKERS];
+  ThrMatches *matches;
+  ThrBookmarks *bookmarks;
+  ThrListOptions *list_options;
 };
 
 enum
@@ -22,6 +25,7 @@ enum
   SELECTION_CHANGED,
   SPAN_CHANGED,
   MARKERS_CHANGED,
+  MATCHES_CHANGED,
   N_SIGNALS
 };
 
@@ -32,7 +36,12 @@ G_DEFINE_FINAL_TYPE (ThrViewState, thr_view_state, G_TYPE_OBJECT)
 static void
 thr_view_state_finalize (GObject *object)
 {
-  g_clear_pointer (&THR_VIEW_STATE (object)->span, thr_hit_unref);
+  ThrViewState *self = THR_VIEW_STATE (object);
+
+  g_clear_pointer (&self->span, thr_hit_unref);
+  g_clear_pointer (&self->matches, thr_matches_unref);
+  g_object_unref (self->bookmarks);
+  g_object_unref (self->list_options);
 
   G_OBJECT_CLASS (thr_view_state_parent_class)->finalize (object);
 }
@@ -41,7 +50,7 @@ static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
   static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "span-changed",
-                                                "markers-changed" };
+                                                "markers-changed", "matches-changed" };
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)
@@ -53,6 +62,8 @@ static void
 thr_view_state_init (ThrViewState *self)
 {
   self->anchor = self->cursor = THR_ENTRY_NONE;
+  self->bookmarks = thr_bookmarks_new ();
+  self->list_options = thr_list_options_new ();
 }
 
 ThrViewState *
@@ -225,4 +236,32 @@ thr_view_state_clear_markers (ThrViewState *self)
   for (guint i = 0; i < THR_N_MARKERS; i++)
     self->has_marker[i] = FALSE;
   g_signal_emit (self, signals[MARKERS_CHANGED], 0);
+}
+
+ThrMatches *
+thr_view_state_get_matches (ThrViewState *self)
+{
+  return self->matches;
+}
+
+void
+thr_view_state_set_matches (ThrViewState *self, ThrMatches *matches)
+{
+  g_autoptr (ThrMatches) old = self->matches;
+
+  self->matches = matches != NULL ? thr_matches_ref (matches) : NULL;
+  if (matches != old)
+    g_signal_emit (self, signals[MATCHES_CHANGED], 0);
+}
+
+ThrBookmarks *
+thr_view_state_get_bookmarks (ThrViewState *self)
+{
+  return self->bookmarks;
+}
+
+ThrListOptions *
+thr_view_state_get_list_options (ThrViewState *self)
+{
+  return self->list_options;
 }

@@ -5,11 +5,15 @@
  *   range-changed ()
  *   selection-changed ()
  *   span-changed ()
- *   markers-changed () */
+ *   markers-changed ()
+ *   matches-changed () */
 
 #pragma once
 
+#include "core/query/matches.h"
 #include "ui/hit.h"
+#include "ui/list/list-options.h"
+#include "ui/navigation/bookmarks.h"
 
 #include <glib-object.h>
 
@@ -63,3 +67,11 @@ void thr_view_state_set_span (ThrViewState *self, ThrHit *span);
 gboolean thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time);
 void thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time);
 void thr_view_state_clear_markers (ThrViewState *self);
+
+/* What the search has found, or NULL. It may lag behind the filter. Setting it takes a reference. */
+ThrMatches *thr_view_state_get_matches (ThrViewState *self);
+void thr_view_state_set_matches (ThrViewState *self, ThrMatches *matches);
+
+/* These belong to the view state, and have signals of their own. */
+ThrBookmarks *thr_view_state_get_bookmarks (ThrViewState *self);
+ThrListOptions *thr_view_state_get_list_options (ThrViewState *self);

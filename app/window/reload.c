@@ -17,6 +17,8 @@ typedef struct
   guint32 selected_rank; /* among the entries of that time */
   gboolean has_marker[THR_N_MARKERS];
   ThrTime markers[THR_N_MARKERS];
+  ThrBookmarks *bookmarks;
+  ThrListOptions *list_options;
 } Place;
 
 static ThrLaneCatalog *
@@ -37,6 +39,8 @@ place_new (ThrTracePage *page)
   self->trace = thr_trace_ref (thr_document_get_trace (document));
   self->filter = thr_filter_ref (thr_document_get_filter (document));
   self->lanes = thr_lane_catalog_get_layout (get_catalog (page));
+  self->bookmarks = g_object_ref (thr_view_state_get_bookmarks (view));
+  self->list_options = g_object_ref (thr_view_state_get_list_options (view));
 
   thr_view_state_get_range (view, &self->from, &self->to);
   thr_view_state_get_whole_range (view, &whole_from, &whole_to);
@@ -60,6 +64,8 @@ place_free (gpointer data)
   Place *self = data;
 
   g_clear_pointer (&self->lanes, thr_lane_layout_unref);
+  g_object_unref (self->bookmarks);
+  g_object_unref (self->list_options);
   thr_filter_unref (self->filter);
   thr_trace_unref (self->trace);
   g_free (self);
@@ -83,6 +89,9 @@ restore_place (ThrTracePage *page, gpointer data)
 
   if (self->lanes != NULL)
     thr_lane_catalog_set_layout (get_catalog (page), self->lanes);
+
+  thr_list_options_add_from (thr_view_state_get_list_options (view), self->list_options);
+  thr_bookmarks_add_from (thr_view_state_get_bookmarks (view), self->bookmarks, trace->start, trace->end + 1);
 
   if (self->has_selection)
     {

@@ -4,6 +4,8 @@ core_sources += files(
   'filter.c',
   'flag-pass.c',
   'histogram.c',
+  'matches.c',
+  'named-field.c',
   'pixel-grid.c',
   'rule-names.c',
   'rule-tables.c',
@@ -11,6 +13,7 @@ core_sources += files(
   'rule.c',
   'search.c',
   'selector.c',
+  'steps.c',
   'tick-index.c',
   'visibility.c',
 )

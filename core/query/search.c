@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/model/record-reader.h"
+#include "core/query/named-field.h"
 
 #define ENTRIES_PER_PIECE ((gsize) 32 << 10)
 #define VECTOR_SIZE 16
+#define LOCATOR_LIMIT "(*LIMIT_MATCH=2000)"
 
 struct _ThrSearch
 {
@@ -14,6 +16,8 @@ struct _ThrSearch
   GString *needle; /* case-folded */
   gboolean is_ascii;
   GRegex *regex;
+  GRegex *locator; /* NULL if there is nothing to highlight */
+  GPtrArray *fields;
 };
 
 typedef struct
@@ -23,6 +27,7 @@ typedef struct
   const ThrBitmap *entries;
   ThrBitmap *matches;
   ThrProgress *progress;
+  GCancellable *cancellable;
 
   /* Names are few, so each is tried once. */
   guint8 *type_matches;
@@ -65,14 +70,26 @@ fold_case (const ThrSearch *self, GString *text)
   g_string_assign (text, folded);
 }
 
+static GRegex *
+compile_locator (const char *text, ThrSearchMode mode)
+{
+  g_autofree char *body = mode == THR_SEARCH_REGEX ? g_strdup (text) : g_regex_escape_string (text, -1);
+  g_autofree char *pattern = g_strconcat (LOCATOR_LIMIT, mode == THR_SEARCH_EQUALS ? "^" : "", body,
+                                          mode == THR_SEARCH_EQUALS ? "$" : "", NULL);
+
+  return mode != THR_SEARCH_LACKS ? g_regex_new (pattern, G_REGEX_CASELESS, G_REGEX_MATCH_NOTEMPTY, NULL)
+                                  : NULL;
+}
+
 ThrSearch *
 thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error)
 {
-  g_autoptr (ThrSearch) self = g_new0 (ThrSearch, 1);
+  g_autoptr (ThrSearch) self = g_atomic_rc_box_new0 (ThrSearch);
   g_autoptr (GError) cause = NULL;
 
   self->mode = mode;
   self->columns = columns;
+  self->fields = g_ptr_array_new_with_free_func (g_free);
   self->needle = g_string_new (text);
   self->is_ascii = g_str_is_ascii (text);
   make_valid (self->needle);
@@ -87,16 +104,54 @@ thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, 
       return NULL;
     }
 
+  self->locator = compile_locator (self->needle->str, mode);
   fold_case (self, self->needle);
   return g_steal_pointer (&self);
 }
 
-void
-thr_search_free (ThrSearch *self)
+static void
+search_clear (gpointer data)
 {
+  ThrSearch *self = data;
+
   g_string_free (self->needle, TRUE);
   g_clear_pointer (&self->regex, g_regex_unref);
-  g_free (self);
+  g_clear_pointer (&self->locator, g_regex_unref);
+  g_ptr_array_unref (self->fields);
+}
+
+ThrSearch *
+thr_search_ref (ThrSearch *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+thr_search_unref (ThrSearch *self)
+{
+  g_atomic_rc_box_release_full (self, search_clear);
+}
+
+void
+thr_search_add_field (ThrSearch *self, const char *name)
+{
+  g_ptr_array_add (self->fields, g_strdup (name));
+}
+
+gboolean
+thr_search_looks_in (const ThrSearch *self, ThrSearchColumns columns, const char *field)
+{
+  return (self->columns & columns)
+         || (field != NULL && g_ptr_array_find_with_equal_func (self->fields, field, g_str_equal, NULL));
+}
+
+gboolean
+thr_search_locate (const ThrSearch *self, const char *text, int from, int *start, int *end)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return self->locator != NULL && g_regex_match_full (self->locator, text, -1, from, 0, &match, NULL)
+         && g_match_info_fetch_pos (match, 0, start, end) && *end > from;
 }
 
 /* memmem() spends longer setting up than these short texts take to scan. */
@@ -188,8 +243,13 @@ number_matches (const ThrSearch *self, ThrSearchColumns column, gint64 number, G
 }
 
 static gboolean
-payload_matches (const ThrSearch *self, const ThrRecord *record, GString *text)
+payload_matches (const ThrSearch *self, const ThrTrace *trace, const ThrRecord *record, GString *text)
 {
+  for (guint i = 0; i < self->fields->len; i++)
+    if (thr_named_field_append (trace, record, g_ptr_array_index (self->fields, i), text)
+        && take_match (self, text))
+      return TRUE;
+
   if (self->columns & THR_SEARCH_FLAGS)
     {
       thr_record_append_flags (record, text);
@@ -216,8 +276,8 @@ any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, G
                             text)
          || number_matches (self, THR_SEARCH_PID, thr_trace_get_entry_task (trace, entry)->pid, text)
          || number_matches (self, THR_SEARCH_TIME, trace->entries.time[entry], text)
-         || ((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO))
-             && payload_matches (self, thr_record_reader_read (reader, entry), text));
+         || (((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO)) || self->fields->len > 0)
+             && payload_matches (self, trace, thr_record_reader_read (reader, entry), text));
 }
 
 static void
@@ -232,9 +292,14 @@ search_piece (gsize piece, guint worker, gpointer data)
     job->readers[worker] = thr_record_reader_new (job->trace);
 
   for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
-    if ((job->entries == NULL || thr_bitmap_get (job->entries, entry))
-        && any_column_matches (job, job->readers[worker], entry, text) != is_inverted)
-      thr_bitmap_set (job->matches, entry);
+    {
+      /* A regex can take milliseconds over each entry. */
+      if (job->search->regex != NULL && g_cancellable_is_cancelled (job->cancellable))
+        return;
+      if ((job->entries == NULL || thr_bitmap_get (job->entries, entry))
+          && any_column_matches (job, job->readers[worker], entry, text) != is_inverted)
+        thr_bitmap_set (job->matches, entry);
+    }
 
   thr_progress_set (job->progress, end, job->trace->entries.length);
 }
@@ -252,7 +317,9 @@ thr_search_run (const ThrSearch *self,
   g_autofree guint8 *type_matches = g_new0 (guint8, trace->types->len);
   g_autofree guint8 *task_name_matches = g_new0 (guint8, trace->n_tasks);
   g_autofree ThrRecordReader **readers = g_new0 (ThrRecordReader *, thr_parallel_count_workers ());
-  Job job = { self, trace, entries, matches, progress, type_matches, task_name_matches, readers };
+  Job job = {
+    self, trace, entries, matches, progress, cancellable, type_matches, task_name_matches, readers
+  };
   gboolean finished;
 
   for (guint type = 0; type < trace->types->len; type++)

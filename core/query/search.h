@@ -33,7 +33,18 @@ typedef struct _ThrSearch ThrSearch;
 
 /* Fails with THR_ERROR_USAGE for a bad regex. */
 ThrSearch *thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error);
-void thr_search_free (ThrSearch *self);
+ThrSearch *thr_search_ref (ThrSearch *self);
+void thr_search_unref (ThrSearch *self);
+
+/* Makes it look in the field @name too (see named-field.h). Call this before it is shared. */
+void thr_search_add_field (ThrSearch *self, const char *name);
+
+/* Whether it looks in any of @columns, or in @field, which may be NULL. */
+gboolean thr_search_looks_in (const ThrSearch *self, ThrSearchColumns columns, const char *field);
+
+/* For highlighting: the first part of @text at or after @from that matches and is not empty.
+ * @text is valid UTF-8. It gives up early on a regex that is slow. */
+gboolean thr_search_locate (const ThrSearch *self, const char *text, int from, int *start, int *end);
 
 /* Returns the matches among @entries, or among all if that is NULL. It blocks. */
 ThrBitmap *thr_search_run (const ThrSearch *self,
@@ -43,4 +54,4 @@ ThrBitmap *thr_search_run (const ThrSearch *self,
                            GCancellable *cancellable,
                            GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSearch, thr_search_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSearch, thr_search_unref)

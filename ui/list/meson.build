@@ -7,6 +7,7 @@ ui_sources += files(
   'event-row.c',
   'grid-input.c',
   'list-header.c',
+  'list-options.c',
   'row-marks.c',
   'row-scroll.c',
 )

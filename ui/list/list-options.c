@@ -1,0 +1,129 @@
+/* Holds the time mode and the field columns. */
+
+#include "ui/list/list-options.h"
+
+struct _ThrListOptions
+{
+  GObject parent_instance;
+
+  ThrTimeMode time_mode;
+  char *fields[THR_MAX_FIELD_COLUMNS + 1];
+};
+
+G_DEFINE_FINAL_TYPE (ThrListOptions, thr_list_options, G_TYPE_OBJECT)
+
+static const char *const time_mode_names[THR_N_TIME_MODES] = { "recorded", "start", "marker", "previous" };
+
+static guint changed_signal;
+
+const char *
+thr_time_mode_get_name (ThrTimeMode mode)
+{
+  return time_mode_names[mode];
+}
+
+gboolean
+thr_time_mode_parse (const char *name, ThrTimeMode *mode)
+{
+  for (ThrTimeMode candidate = 0; candidate < THR_N_TIME_MODES; candidate++)
+    if (g_strcmp0 (name, time_mode_names[candidate]) == 0)
+      {
+        *mode = candidate;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+thr_list_options_finalize (GObject *object)
+{
+  for (char **field = THR_LIST_OPTIONS (object)->fields; *field != NULL; field++)
+    g_free (*field);
+  G_OBJECT_CLASS (thr_list_options_parent_class)->finalize (object);
+}
+
+static void
+thr_list_options_class_init (ThrListOptionsClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_list_options_finalize;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+thr_list_options_init (ThrListOptions *self)
+{
+}
+
+ThrListOptions *
+thr_list_options_new (void)
+{
+  return g_object_new (THR_TYPE_LIST_OPTIONS, NULL);
+}
+
+ThrTimeMode
+thr_list_options_get_time_mode (ThrListOptions *self)
+{
+  return self->time_mode;
+}
+
+void
+thr_list_options_set_time_mode (ThrListOptions *self, ThrTimeMode mode)
+{
+  if (mode == self->time_mode)
+    return;
+
+  self->time_mode = mode;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+const char *const *
+thr_list_options_get_fields (ThrListOptions *self)
+{
+  return (const char *const *) self->fields;
+}
+
+/* The index of @name, or else that of the NULL at the end. */
+static guint
+find_field (ThrListOptions *self, const char *name)
+{
+  guint index = 0;
+
+  while (self->fields[index] != NULL && !g_str_equal (self->fields[index], name))
+    index++;
+  return index;
+}
+
+void
+thr_list_options_add_field (ThrListOptions *self, const char *name)
+{
+  guint index = find_field (self, name);
+
+  if (*name == '\0' || self->fields[index] != NULL || index == THR_MAX_FIELD_COLUMNS)
+    return;
+
+  self->fields[index] = g_strdup (name);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+thr_list_options_remove_field (ThrListOptions *self, const char *name)
+{
+  guint index = find_field (self, name);
+
+  if (self->fields[index] == NULL)
+    return;
+
+  g_free (self->fields[index]);
+  for (; index < THR_MAX_FIELD_COLUMNS; index++)
+    self->fields[index] = self->fields[index + 1];
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+thr_list_options_add_from (ThrListOptions *self, ThrListOptions *other)
+{
+  thr_list_options_set_time_mode (self, other->time_mode);
+  for (char **field = other->fields; *field != NULL; field++)
+    thr_list_options_add_field (self, *field);
+}

@@ -1,0 +1,42 @@
+/* What the user has chosen for the event list to show. None of it depends on a trace.
+ *
+ * Signals:
+ *   changed () */
+
+#pragma once
+
+#include <glib-object.h>
+
+#define THR_MAX_FIELD_COLUMNS 32
+
+typedef enum
+{
+  THR_TIME_RECORDED,
+  THR_TIME_FROM_START,
+  THR_TIME_FROM_MARKER, /* A; from the start while it is not set */
+  THR_TIME_FROM_PREVIOUS_ROW,
+  THR_N_TIME_MODES
+} ThrTimeMode;
+
+/* "recorded", "start", "marker" or "previous", for actions and saved files. */
+const char *thr_time_mode_get_name (ThrTimeMode mode);
+gboolean thr_time_mode_parse (const char *name, ThrTimeMode *mode);
+
+#define THR_TYPE_LIST_OPTIONS (thr_list_options_get_type ())
+G_DECLARE_FINAL_TYPE (ThrListOptions, thr_list_options, THR, LIST_OPTIONS, GObject)
+
+ThrListOptions *thr_list_options_new (void);
+
+ThrTimeMode thr_list_options_get_time_mode (ThrListOptions *self);
+void thr_list_options_set_time_mode (ThrListOptions *self, ThrTimeMode mode);
+
+/* The names of the fields that have a column, from left to right. A column shows the field
+ * of that name in any event or marker that has one. The array belongs to @self. */
+const char *const *thr_list_options_get_fields (ThrListOptions *self);
+
+/* Adding does nothing for a name that is empty or there already, or past the limit. */
+void thr_list_options_add_field (ThrListOptions *self, const char *name);
+void thr_list_options_remove_field (ThrListOptions *self, const char *name);
+
+/* Takes the time mode of @other, and adds its fields. */
+void thr_list_options_add_from (ThrListOptions *self, ThrListOptions *other);

@@ -1,0 +1,164 @@
+/* Keeps bookmarks sorted, and their texts fit to show. */
+
+#include "ui/navigation/bookmarks.h"
+
+#include "ui/short-text.h"
+
+enum
+{
+  MAX_NAME_BYTES = 400,
+  MAX_NOTE_BYTES = 64 << 10,
+};
+
+struct _ThrBookmarks
+{
+  GObject parent_instance;
+
+  GArray *items;
+};
+
+G_DEFINE_FINAL_TYPE (ThrBookmarks, thr_bookmarks, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+bookmark_clear (gpointer data)
+{
+  ThrBookmark *bookmark = data;
+
+  g_free (bookmark->name);
+  g_free (bookmark->note);
+}
+
+static void
+thr_bookmarks_finalize (GObject *object)
+{
+  g_array_unref (THR_BOOKMARKS (object)->items);
+  G_OBJECT_CLASS (thr_bookmarks_parent_class)->finalize (object);
+}
+
+static void
+thr_bookmarks_class_init (ThrBookmarksClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_bookmarks_finalize;
+  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+thr_bookmarks_init (ThrBookmarks *self)
+{
+  self->items = g_array_new (FALSE, FALSE, sizeof (ThrBookmark));
+  g_array_set_clear_func (self->items, bookmark_clear);
+}
+
+ThrBookmarks *
+thr_bookmarks_new (void)
+{
+  return g_object_new (THR_TYPE_BOOKMARKS, NULL);
+}
+
+guint
+thr_bookmarks_get_length (ThrBookmarks *self)
+{
+  return self->items->len;
+}
+
+const ThrBookmark *
+thr_bookmarks_get (ThrBookmarks *self, guint index)
+{
+  return &g_array_index (self->items, ThrBookmark, index);
+}
+
+guint
+thr_bookmarks_count_before (ThrBookmarks *self, ThrTime time)
+{
+  guint low = 0, high = self->items->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (thr_bookmarks_get (self, middle)->time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+const ThrBookmark *
+thr_bookmarks_find (ThrBookmarks *self, ThrTime time)
+{
+  guint index = thr_bookmarks_count_before (self, time);
+
+  if (index == self->items->len || thr_bookmarks_get (self, index)->time != time)
+    return NULL;
+  return thr_bookmarks_get (self, index);
+}
+
+static char *
+clean_name (const char *name, ThrTime time)
+{
+  GString *text = g_string_new (NULL);
+
+  thr_string_append_printable (text, thr_text_trim (thr_text_from_string (name != NULL ? name : "")));
+  thr_string_shorten (text, MAX_NAME_BYTES);
+  if (text->len == 0)
+    thr_time_append_seconds (text, time);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+clean_note (const char *note)
+{
+  g_autofree char *valid = g_utf8_make_valid (note != NULL ? note : "", -1);
+  GString *text = g_string_new (g_strstrip (valid));
+
+  thr_string_shorten (text, MAX_NOTE_BYTES);
+  return g_string_free (text, FALSE);
+}
+
+static void
+store (ThrBookmarks *self, ThrTime time, const char *name, const char *note)
+{
+  /* First, since the texts may be those of the bookmark that this replaces. */
+  ThrBookmark bookmark = { time, clean_name (name, time), clean_note (note) };
+  guint index = thr_bookmarks_count_before (self, time);
+
+  if (thr_bookmarks_find (self, time) != NULL)
+    g_array_remove_index (self->items, index);
+  g_array_insert_val (self->items, index, bookmark);
+}
+
+void
+thr_bookmarks_set (ThrBookmarks *self, ThrTime time, const char *name, const char *note)
+{
+  g_return_if_fail (time >= 0 && time <= THR_TIME_MAX);
+
+  store (self, time, name, note);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+thr_bookmarks_remove (ThrBookmarks *self, ThrTime time)
+{
+  if (thr_bookmarks_find (self, time) == NULL)
+    return;
+
+  g_array_remove_index (self->items, thr_bookmarks_count_before (self, time));
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+thr_bookmarks_add_from (ThrBookmarks *self, ThrBookmarks *other, ThrTime from, ThrTime to)
+{
+  for (guint i = 0; i < other->items->len; i++)
+    {
+      const ThrBookmark *bookmark = thr_bookmarks_get (other, i);
+
+      if (bookmark->time >= from && bookmark->time <= to)
+        store (self, bookmark->time, bookmark->name, bookmark->note);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
