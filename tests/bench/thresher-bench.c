@@ -5,6 +5,11 @@
 
 #include "core/loader.h"
 #include "core/query/cpu-lanes.h"
+#include "core/query/lanes/counter-lane.h"
+#include "core/query/lanes/slice-lane.h"
+#include "core/query/lanes/state-lane.h"
+#include "core/track/field-plot.h"
+#include "core/track/tracks.h"
 
 #include <stdio.h>
 
@@ -17,14 +22,43 @@
 #define LANES_ON_SCREEN 32
 #define FRAMES_PER_ZOOM 9
 
+/* The densest track of each kind; any may be missing. */
+typedef struct
+{
+  const ThrCounter *counter;
+  const ThrSliceTrack *slices;
+  const ThrThreadStates *states;
+  ThrTaskId task;
+} TrackLanes;
+
 static double
 now (void)
 {
   return (double) g_get_monotonic_time () / G_USEC_PER_SEC;
 }
 
+static void
+fill_track_lanes (const TrackLanes *lanes, const ThrPixelGrid *grid)
+{
+  ThrCounterPixel counter_pixels[FRAME_WIDTH];
+  ThrSliceBar bars[FRAME_WIDTH];
+  ThrStatePixel state_pixels[FRAME_WIDTH];
+
+  if (lanes->counter != NULL)
+    thr_counter_lane_fill (lanes->counter, grid, counter_pixels);
+  if (lanes->slices != NULL)
+    thr_slice_lane_fill (lanes->slices, 0, grid, bars);
+  if (lanes->states != NULL)
+    thr_state_lane_fill (lanes->states, lanes->task, grid, state_pixels);
+}
+
 static double
-time_lanes (const ThrVisibility *visibility, ThrTime from, ThrTime to, guint width, guint n_lanes)
+time_lanes (const ThrVisibility *visibility,
+            const TrackLanes *tracks,
+            ThrTime from,
+            ThrTime to,
+            guint width,
+            guint n_lanes)
 {
   g_autofree ThrCpuId *cpus = g_new (ThrCpuId, n_lanes);
   g_autofree ThrLanePixel *pixels = g_new0 (ThrLanePixel, (gsize) n_lanes * width);
@@ -37,6 +71,7 @@ time_lanes (const ThrVisibility *visibility, ThrTime from, ThrTime to, guint wid
   start = now ();
   grid = thr_pixel_grid_new (visibility->trace, from, to, width);
   thr_cpu_lanes_fill (visibility, grid, cpus, n_lanes, pixels);
+  fill_track_lanes (tracks, grid);
   return now () - start;
 }
 
@@ -54,14 +89,14 @@ time_zoom_step (const ThrVisibility *visibility)
 
       from += margin;
       to -= margin;
-      total += time_lanes (visibility, from, to, ZOOM_WIDTH, trace->n_cpus);
+      total += time_lanes (visibility, &(TrackLanes){ 0 }, from, to, ZOOM_WIDTH, trace->n_cpus);
     }
   return total / ZOOM_STEPS;
 }
 
 /* The mean at the slowest zoom. Each frame is somewhere new, so the cache does not flatter it. */
 static double
-time_slowest_frame (const ThrVisibility *visibility)
+time_slowest_frame (const ThrVisibility *visibility, const TrackLanes *tracks)
 {
   const ThrTrace *trace = visibility->trace;
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -77,12 +112,47 @@ time_slowest_frame (const ThrVisibility *visibility)
           ThrTime from =
               CLAMP (middle - span / 2, trace->start, trace->end + 1 - span) + frame * (span / 1000);
 
-          total +=
-              time_lanes (visibility, from, from + span, FRAME_WIDTH, MIN (trace->n_cpus, LANES_ON_SCREEN));
+          total += time_lanes (visibility, tracks, from, from + span, FRAME_WIDTH,
+                               MIN (trace->n_cpus, LANES_ON_SCREEN));
         }
       slowest = MAX (slowest, total / FRAMES_PER_ZOOM);
     }
   return slowest;
+}
+
+/* Few traces have a counter as dense as "Plot this field" can make. */
+static GPtrArray *
+plot_switches (ThrTrace *trace)
+{
+  for (guint type = 0; type < trace->types->len; type++)
+    if (thr_trace_get_type (trace, type)->role == THR_ROLE_SWITCH)
+      return thr_field_plot_new (trace, type, "next_pid", NULL, NULL, NULL);
+  return NULL;
+}
+
+static double
+time_frames (const ThrVisibility *all, const ThrVisibility *filtered)
+{
+  g_autoptr (ThrTracks) tracks = thr_tracks_new (all->trace, NULL, NULL, NULL);
+  g_autoptr (GPtrArray) plots = plot_switches (all->trace);
+  TrackLanes lanes = { .counter = plots != NULL ? g_ptr_array_index (plots, 0) : NULL,
+                       .states = tracks->states };
+  double unfiltered_time, filtered_time;
+
+  for (guint i = 0; i < tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = g_ptr_array_index (tracks->slices, i);
+
+      if (lanes.slices == NULL || track->rows[0].length > lanes.slices->rows[0].length)
+        lanes.slices = track;
+    }
+  for (ThrTaskId task = 0; task < all->trace->n_tasks; task++)
+    if (tracks->states->threads[task].length > tracks->states->threads[lanes.task].length)
+      lanes.task = task;
+
+  unfiltered_time = time_slowest_frame (all, &lanes);
+  filtered_time = time_slowest_frame (filtered, &lanes);
+  return MAX (unfiltered_time, filtered_time);
 }
 
 static ThrVisibility *
@@ -104,7 +174,6 @@ measure (ThrTrace *trace)
   g_autoptr (ThrVisibility) one_task = NULL;
   g_autoptr (ThrVisibility) other_events = NULL;
   ThrEntryId entry = trace->entries.length / 2;
-  double slowest_frame, slowest_filtered_frame;
 
   while (entry + 1 < trace->entries.length && thr_task_is_idle (thr_trace_get_entry_task (trace, entry)))
     entry++;
@@ -115,9 +184,7 @@ measure (ThrTrace *trace)
   other_events =
       apply_rule (trace, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
 
-  slowest_frame = time_slowest_frame (all);
-  slowest_filtered_frame = time_slowest_frame (one_task);
-  printf (", \"frame_s\": %.6f}\n", MAX (slowest_frame, slowest_filtered_frame));
+  printf (", \"frame_s\": %.6f}\n", time_frames (all, one_task));
 }
 
 int

@@ -2,25 +2,32 @@
 
 #include "core/query/lanes/counter-lane.h"
 
-#include "core/track/search.h"
+#include "core/query/lanes/column-counts.h"
 
-/* The samples left of column @x. Comparing entries saves looking up their times. */
-static guint32
-count_before_column (const ThrCounter *counter, const ThrPixelGrid *grid, guint x, guint32 known)
+/* The samples left of each edge. Comparing entries saves looking up their times. */
+static guint32 *
+count_before_columns (const ThrCounter *counter, const ThrPixelGrid *grid)
 {
-  if (counter->polled)
-    return thr_counter_count_before (counter, grid->times[x], known);
-  return thr_search_from (counter->entries, counter->length, known, grid->entries[x], thr_entry_is_before);
+  guint32 *counts;
+
+  if (!counter->polled)
+    return thr_count_items_before_columns (grid, counter->entries, counter->length, sizeof *counter->entries);
+
+  counts = g_new (guint32, grid->width + 1);
+  for (guint x = 0; x <= grid->width; x++)
+    counts[x] = thr_counter_count_before (counter, grid->times[x], x > 0 ? counts[x - 1] : 0);
+  return counts;
 }
 
 void
 thr_counter_lane_fill (const ThrCounter *counter, const ThrPixelGrid *grid, ThrCounterPixel *pixels)
 {
-  guint32 n_before = count_before_column (counter, grid, 0, 0);
+  g_autofree guint32 *counts = count_before_columns (counter, grid);
 
   for (guint x = 0; x < grid->width; x++)
     {
-      guint32 n_taken = count_before_column (counter, grid, x + 1, n_before);
+      guint32 n_before = counts[x];
+      guint32 n_taken = counts[x + 1];
 
       if (n_taken == 0 || grid->times[x] > counter->trace->end)
         pixels[x] = (ThrCounterPixel){ .sample = THR_SAMPLE_NONE };
@@ -31,6 +38,5 @@ thr_counter_lane_fill (const ThrCounter *counter, const ThrPixelGrid *grid, ThrC
           pixels[x] = (ThrCounterPixel){ n_taken - 1, thr_counter_get_real (counter, n_taken - 1), range.min,
                                          range.max };
         }
-      n_before = n_taken;
     }
 }

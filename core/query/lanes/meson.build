@@ -1,1 +1,6 @@
-core_sources += files('counter-lane.c', 'slice-lane.c', 'state-lane.c')
+core_sources += files(
+  'column-counts.c',
+  'counter-lane.c',
+  'slice-lane.c',
+  'state-lane.c',
+)

@@ -2,17 +2,23 @@
 
 #include "core/query/lanes/slice-lane.h"
 
-/* The slices that start left of column @x. Comparing entries saves looking up their times. */
-static guint32
-count_before_column (const ThrSliceTrack *track,
-                     guint32 depth,
-                     const ThrPixelGrid *grid,
-                     guint x,
-                     guint32 known)
+#include "core/query/lanes/column-counts.h"
+
+/* The slices that start left of each edge. Comparing entries saves looking up their times. */
+static guint32 *
+count_before_columns (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid)
 {
-  if (track->rows[depth].times != NULL)
-    return thr_slice_track_count_before (track, depth, grid->times[x], known);
-  return thr_slice_track_count_before_entry (track, depth, grid->entries[x], known);
+  const ThrSliceRow *row = &track->rows[depth];
+  guint32 *counts;
+
+  G_STATIC_ASSERT (G_STRUCT_OFFSET (ThrPackedSlice, start) == 0);
+  if (row->times == NULL)
+    return thr_count_items_before_columns (grid, row->slices, row->length, sizeof *row->slices);
+
+  counts = g_new (guint32, grid->width + 1);
+  for (guint x = 0; x <= grid->width; x++)
+    counts[x] = thr_slice_track_count_before (track, depth, grid->times[x], x > 0 ? counts[x - 1] : 0);
+  return counts;
 }
 
 /* A column that covers no time lies within the nanosecond before its own. */
@@ -25,12 +31,13 @@ reaches_column (ThrTime end, const ThrPixelGrid *grid, guint x)
 guint
 thr_slice_lane_fill (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid, ThrSliceBar *bars)
 {
-  guint32 n_before = count_before_column (track, depth, grid, 0, 0);
+  g_autofree guint32 *counts = count_before_columns (track, depth, grid);
   guint n_bars = 0;
 
   for (guint x = 0; x < grid->width; x++)
     {
-      guint32 n_started = count_before_column (track, depth, grid, x + 1, n_before);
+      guint32 n_before = counts[x];
+      guint32 n_started = counts[x + 1];
 
       if (n_started > n_before)
         bars[n_bars++] = (ThrSliceBar){ x, 1, n_started - 1 };
@@ -41,7 +48,6 @@ thr_slice_lane_fill (const ThrSliceTrack *track, guint32 depth, const ThrPixelGr
             bars[n_bars++] = (ThrSliceBar){ x, 0, n_started - 1 };
           bars[n_bars - 1].width = x + 1 - bars[n_bars - 1].x;
         }
-      n_before = n_started;
     }
   return n_bars;
 }

@@ -2,7 +2,7 @@
 
 #include "core/query/lanes/state-lane.h"
 
-#include "core/track/search.h"
+#include "core/query/lanes/column-counts.h"
 
 /* A sleep, a wait and a loss are all that come between two runs, unless losses cut
  * one wait after another. */
@@ -25,12 +25,13 @@ thr_state_lane_fill (const ThrThreadStates *states,
                      ThrStatePixel *pixels)
 {
   const ThrThreadSpans *spans = &states->threads[task];
-  guint32 n_before = thr_search_from (spans->start, spans->length, 0, grid->entries[0], thr_entry_is_before);
+  g_autofree guint32 *counts =
+      thr_count_items_before_columns (grid, spans->start, spans->length, sizeof *spans->start);
 
   for (guint x = 0; x < grid->width; x++)
     {
-      guint32 n_started =
-          thr_search_from (spans->start, spans->length, n_before, grid->entries[x + 1], thr_entry_is_before);
+      guint32 n_before = counts[x];
+      guint32 n_started = counts[x + 1];
 
       if (n_started == 0 || grid->times[x] > states->trace->end)
         pixels[x] = (ThrStatePixel){ THR_SPAN_NONE, THR_THREAD_ABSENT, THR_THREAD_ABSENT };
@@ -44,6 +45,5 @@ thr_state_lane_fill (const ThrThreadStates *states,
 
           pixels[x] = (ThrStatePixel){ span, spans->state[span], spans->state[n_started - 1] };
         }
-      n_before = n_started;
     }
 }
