@@ -36,9 +36,9 @@ foreach name, program : core_tests
   )
 endforeach
 
-subdir('bench')
 subdir('cli')
 if get_option('window')
   subdir('ui')
   subdir('window')
 endif
+subdir('bench')

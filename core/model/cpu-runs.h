@@ -1,5 +1,5 @@
 /* Who held one CPU, as back-to-back runs. Run i lasts from entry start[i] to entry
- * start[i + 1], and the last to the end of the trace. Before the first, nothing is known. */
+ * start[i + 1], and the last to the end of its file. Before the first, nothing is known. */
 
 #pragma once
 

@@ -68,6 +68,7 @@ struct _ThrSource
   guint index; /* in the trace's `sources` */
   ThrInput *input;
   ThrTime time_offset; /* the user's, already added to every time in the trace */
+  ThrTime end;         /* of its last entry or polled sample; whatever is still open ends here */
 
   /* Set by the importer. */
   const char *format;   /* as `info` reports it; a static string */

@@ -125,7 +125,7 @@ thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time)
 {
   guint32 n_started;
 
-  if (time > self->end)
+  if (time > self->cpus[cpu].source->end)
     return THR_RUN_NONE;
 
   n_started =
@@ -139,7 +139,8 @@ thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTim
   const ThrCpuRuns *runs = &self->cpus[cpu].runs;
 
   *start = self->entries.time[runs->start[run]];
-  *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]] : self->end;
+  *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]]
+                                : MAX (self->cpus[cpu].source->end, *start);
 }
 
 const ThrGap *

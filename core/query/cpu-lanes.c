@@ -82,7 +82,7 @@ fill_bars (const ThrVisibility *visibility,
     {
       guint32 first = n_started[x] > 0 ? n_started[x] - 1 : 0;
 
-      if (n_started[x + 1] == 0 || grid->times[x] > trace->end)
+      if (n_started[x + 1] == 0 || grid->times[x] > lane.cpu->source->end)
         {
           pixels[x] = (ThrLanePixel){ .run = THR_RUN_NONE, .task = THR_TASK_NONE, .bar = THR_BAR_NONE };
           continue;

@@ -45,7 +45,7 @@ thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 known)
 guint32
 thr_counter_find (const ThrCounter *self, ThrTime time)
 {
-  guint32 n_taken = time <= self->trace->end ? thr_counter_count_before (self, time + 1, 0) : 0;
+  guint32 n_taken = time <= self->owner.source->end ? thr_counter_count_before (self, time + 1, 0) : 0;
 
   return n_taken > 0 ? n_taken - 1 : THR_SAMPLE_NONE;
 }

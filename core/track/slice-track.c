@@ -51,7 +51,7 @@ thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
   };
 
   if (slice.ending == THR_SLICE_OPEN)
-    slice.end = MAX (slice.start, self->trace->end);
+    slice.end = MAX (slice.start, self->owner.source->end);
   return slice;
 }
 

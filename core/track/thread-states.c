@@ -59,7 +59,7 @@ thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span
   return (ThrThreadSpan){
     .state = spans->state[span],
     .start = trace->entries.time[start],
-    .end = end != THR_ENTRY_NONE ? trace->entries.time[end] : trace->end,
+    .end = end != THR_ENTRY_NONE ? trace->entries.time[end] : trace->tasks[task].source->end,
     .start_entry = start,
     .end_entry = end,
     .cpu = thr_trace_get_entry_cpu (trace, start),
@@ -73,7 +73,7 @@ thr_thread_states_find (const ThrThreadStates *self, ThrTaskId task, ThrTime tim
   ThrEntryId next_entry;
   guint32 n_started;
 
-  if (time > self->trace->end)
+  if (time > self->trace->tasks[task].source->end)
     return THR_SPAN_NONE;
 
   next_entry = thr_entries_find_time (&self->trace->entries, time + 1);

@@ -90,23 +90,35 @@ compare_samples (gconstpointer a, gconstpointer b)
 }
 
 static void
-sort_samples_and_set_range (ThrTrace *trace)
+extend_range (ThrTrace *trace, const ThrSource *source, ThrTime first, ThrTime last)
 {
-  const ThrEntries *entries = &trace->entries;
-  ThrTime start = entries->length > 0 ? entries->time[0] : THR_TIME_MAX;
-  ThrTime end = entries->length > 0 ? entries->time[entries->length - 1] : 0;
+  ThrSource *own = g_ptr_array_index (trace->sources, source->index);
+
+  own->end = MAX (own->end, last);
+  trace->end = MAX (trace->end, last);
+  trace->start = MIN (trace->start, first);
+}
+
+static void
+sort_samples_and_set_ranges (ThrAssembly *self)
+{
+  ThrTrace *trace = self->trace;
+
+  trace->start = THR_TIME_MAX;
+  for (guint i = 0; i < trace->n_streams; i++)
+    if (trace->streams[i].n_entries > 0)
+      extend_range (trace, trace->streams[i].source, trace->entries.time[0],
+                    ((ThrStreamWriter *) g_ptr_array_index (self->writers, i))->latest_row_time);
 
   for (guint i = 0; i < trace->polled->len; i++)
     {
-      GArray *samples = ((ThrPolledSeries *) g_ptr_array_index (trace->polled, i))->samples;
+      const ThrPolledSeries *series = g_ptr_array_index (trace->polled, i);
 
-      g_array_sort (samples, compare_samples);
-      start = MIN (start, g_array_index (samples, ThrSample, 0).time);
-      end = MAX (end, g_array_index (samples, ThrSample, samples->len - 1).time);
+      g_array_sort (series->samples, compare_samples);
+      extend_range (trace, series->source, g_array_index (series->samples, ThrSample, 0).time,
+                    g_array_index (series->samples, ThrSample, series->samples->len - 1).time);
     }
-
-  trace->start = MIN (start, end);
-  trace->end = end;
+  trace->start = MIN (trace->start, trace->end);
 }
 
 ThrTrace *
@@ -125,7 +137,7 @@ thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **erro
       thr_sightings_finish (&writer->sightings);
     }
 
-  sort_samples_and_set_range (self->trace);
+  sort_samples_and_set_ranges (self);
   thr_stream_table_complete (self);
   thr_task_table_build (self->trace, self->facts);
   return thr_task_ids_assign (self->trace, cancellable, error) ? thr_trace_ref (self->trace) : NULL;

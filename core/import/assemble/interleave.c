@@ -67,6 +67,18 @@ thr_rows_count_before (const ThrRow *rows, gsize n_rows, ThrTime time)
   return low + 1;
 }
 
+/* The same, but quicker where the answer is small: with many runs, each has few rows in a stretch. */
+static gsize
+count_leading_rows (const ThrRow *rows, gsize n_rows, ThrTime time)
+{
+  gsize known = 0;
+  gsize step = 16;
+
+  for (; known + step < n_rows && rows[known + step - 1].time < time; step *= 2)
+    known += step;
+  return known + thr_rows_count_before (rows + known, MIN (step, n_rows - known), time);
+}
+
 /* Shortens the stretch from @start until its rows fit, or it is one instant. Returns their number. */
 static gsize
 measure_stretch (ThrInterleaver *self, ThrTime start)
@@ -80,7 +92,7 @@ measure_stretch (ThrInterleaver *self, ThrTime start)
       for (guint i = 0; i < self->n_runs; i++)
         {
           self->n_in_stretch[i] =
-              thr_rows_count_before (self->runs[i].rows, MIN (self->runs[i].n_rows, limit), end);
+              count_leading_rows (self->runs[i].rows, MIN (self->runs[i].n_rows, limit), end);
           total += self->n_in_stretch[i];
         }
 

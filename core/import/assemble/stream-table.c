@@ -86,6 +86,7 @@ static void
 add_gaps (ThrAssembly *assembly, const ThrStreamWriter *writer)
 {
   ThrTrace *trace = assembly->trace;
+  ThrTime end = MAX (writer->builder->source->end, trace->start);
 
   for (guint i = 0; i < writer->gaps->len; i++)
     {
@@ -95,8 +96,8 @@ add_gaps (ThrAssembly *assembly, const ThrStreamWriter *writer)
         continue;
 
       gap.stream = writer->id;
-      gap.start = CLAMP (gap.start, trace->start, trace->end);
-      gap.end = gap.end < 0 ? trace->end : CLAMP (gap.end, trace->start, trace->end);
+      gap.start = CLAMP (gap.start, trace->start, end);
+      gap.end = gap.end < 0 ? end : CLAMP (gap.end, trace->start, end);
       g_array_append_val (trace->gaps, gap);
     }
 }

@@ -36,7 +36,8 @@ struct _ThrStreamWriter
   ThrRegion rows;
   gsize first_row, n_rows;
   gboolean rows_are_unsorted;
-  ThrTime last_time; /* of the last event added; -1 before the first */
+  ThrTime last_time;       /* of the last event added; -1 before the first */
+  ThrTime latest_row_time; /* of all that have been sorted */
 
   GArray *gaps;       /* ThrGap, with -1 for the start or end of the trace */
   guint8 next_detail; /* THR_DETAIL_AFTER_GAP while the last gap is open */

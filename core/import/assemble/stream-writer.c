@@ -166,4 +166,7 @@ thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, GCancellable *can
   if (self->rows_are_unsorted)
     thr_rows_sort ((ThrRow *) self->rows.data + self->first_row, self->n_rows - self->first_row);
   self->rows_are_unsorted = FALSE;
+
+  if (self->n_rows > 0)
+    self->latest_row_time = MAX (self->latest_row_time, ((ThrRow *) self->rows.data)[self->n_rows - 1].time);
 }

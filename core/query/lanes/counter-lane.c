@@ -4,6 +4,8 @@
 
 #include "core/query/lanes/column-counts.h"
 
+#define PREFETCH_COLUMNS 8
+
 /* The samples left of each edge. Comparing entries saves looking up their times. */
 static guint32 *
 count_before_columns (const ThrCounter *counter, const ThrPixelGrid *grid)
@@ -28,8 +30,11 @@ thr_counter_lane_fill (const ThrCounter *counter, const ThrPixelGrid *grid, ThrC
     {
       guint32 n_before = counts[x];
       guint32 n_taken = counts[x + 1];
+      const ThrNumber *ahead = counter->values + counts[MIN (x + PREFETCH_COLUMNS, grid->width)];
 
-      if (n_taken == 0 || grid->times[x] > counter->trace->end)
+      __builtin_prefetch (ahead);
+
+      if (n_taken == 0 || grid->times[x] > counter->owner.source->end)
         pixels[x] = (ThrCounterPixel){ .sample = THR_SAMPLE_NONE };
       else
         {

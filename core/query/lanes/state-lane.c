@@ -33,7 +33,7 @@ thr_state_lane_fill (const ThrThreadStates *states,
       guint32 n_before = counts[x];
       guint32 n_started = counts[x + 1];
 
-      if (n_started == 0 || grid->times[x] > states->trace->end)
+      if (n_started == 0 || grid->times[x] > states->trace->tasks[task].source->end)
         pixels[x] = (ThrStatePixel){ THR_SPAN_NONE, THR_THREAD_ABSENT, THR_THREAD_ABSENT };
       else
         {

@@ -208,7 +208,8 @@ test_several_files (void)
   thr_test_trace_add_to_loader (loader, "900 0 7 a\n1020 0 7 a\n", -1000);
   trace = thr_test_run_loader (loader);
 
-  g_assert_cmpuint (trace->n_cpus, ==, 2);
+  assert_runs (trace, 0, "10-30:7");
+  assert_runs (trace, 1, "0-20:7");
   g_assert_cmpint (trace->entries.time[2], ==, 20);
   g_assert_cmpuint (thr_trace_get_entry_task (trace, 1)->source->index, ==, 0);
   g_assert_cmpuint (thr_trace_get_entry_task (trace, 2)->source->index, ==, 1);
