@@ -24,6 +24,12 @@ typedef struct
   ThrFilter *filter;
 } Job;
 
+typedef struct
+{
+  ThrVisibility *visibility;
+  ThrTracks *tracks;
+} Results;
+
 enum
 {
   FILTER_CHANGED,
@@ -131,6 +137,26 @@ move_to (ThrDocument *self, guint position)
 }
 
 static void
+release_results (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Results *results = data;
+
+  g_clear_pointer (&results->tracks, thr_tracks_unref);
+  thr_visibility_unref (results->visibility);
+  g_task_return_boolean (task, TRUE);
+}
+
+/* Giving gigabytes back to the system takes long enough to be felt. */
+static void
+release_on_worker (Results results)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (task, g_memdup2 (&results, sizeof results), g_free);
+  g_task_run_in_thread (task, release_results);
+}
+
+static void
 thr_document_finalize (GObject *object)
 {
   ThrDocument *self = THR_DOCUMENT (object);
@@ -139,9 +165,8 @@ thr_document_finalize (GObject *object)
   g_clear_object (&self->applying);
   g_cancellable_cancel (self->building);
   g_clear_object (&self->building);
-  g_clear_pointer (&self->tracks, thr_tracks_unref);
   g_ptr_array_unref (self->history);
-  thr_visibility_unref (self->visibility);
+  release_on_worker ((Results){ self->visibility, self->tracks });
 
   G_OBJECT_CLASS (thr_document_parent_class)->finalize (object);
 }

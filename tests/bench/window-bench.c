@@ -39,6 +39,8 @@ time_longest_stall (ThrWindow *window, void (*work) (ThrWindow *window, const ch
   guint source = g_timeout_add_full (G_PRIORITY_HIGH, 2, beat, &pulse, NULL);
 
   work (window, path);
+  while (g_main_context_pending (NULL))
+    g_main_context_iteration (NULL, FALSE);
   g_source_remove (source);
   beat (&pulse);
   return pulse.longest;

@@ -146,8 +146,10 @@ thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
 void
 thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
 {
-  ThrLane *lane = thr_lane_catalog_get_thread_lane (self->catalog, task);
+  ThrLane *lane;
 
+  thr_lane_catalog_complete (self->catalog);
+  lane = thr_lane_catalog_get_thread_lane (self->catalog, task);
   self->awaited_task = thr_document_get_tracks (self->document) == NULL ? task : THR_TASK_NONE;
   self->awaited_time = time;
   thr_document_build_tracks (self->document);

@@ -26,8 +26,10 @@ struct _ThrLaneCatalog
   ThrDocument *document;
   ThrLaneModel *model;
   ThrLane **cpu_lanes;
-  ThrLane **thread_lanes; /* NULL until the tracks are built */
-  GPtrArray *plots;       /* Plot */
+  ThrLane **thread_lanes; /* NULL until the tracks are built and have their lanes */
+  ThrTrackLanes *adding;  /* while they are getting them */
+  guint adding_source;
+  GPtrArray *plots; /* Plot */
 
   ThrLaneLayout *wanted; /* a layout that still waits for some of its lanes */
   guint n_awaited_plots;
@@ -58,6 +60,8 @@ thr_lane_catalog_finalize (GObject *object)
 {
   ThrLaneCatalog *self = THR_LANE_CATALOG (object);
 
+  g_clear_handle_id (&self->adding_source, g_source_remove);
+  g_clear_pointer (&self->adding, thr_track_lanes_abandon);
   g_clear_pointer (&self->wanted, thr_lane_layout_unref);
   g_object_unref (self->model);
   g_ptr_array_unref (self->plots);
@@ -93,14 +97,42 @@ apply_wanted_layout (ThrLaneCatalog *self)
 }
 
 static void
-on_tracks_ready (ThrLaneCatalog *self)
+finish_adding (ThrLaneCatalog *self)
 {
-  const ThrTracks *tracks = thr_document_get_tracks (self->document);
-
+  g_clear_handle_id (&self->adding_source, g_source_remove);
   thr_lane_model_freeze (self->model);
-  self->thread_lanes = thr_track_lanes_add_tracks (self->model, tracks, self->cpu_lanes);
+  self->thread_lanes = thr_track_lanes_finish (g_steal_pointer (&self->adding));
   apply_wanted_layout (self);
   thr_lane_model_thaw (self->model);
+}
+
+static gboolean
+add_more_lanes (gpointer data)
+{
+  ThrLaneCatalog *self = data;
+
+  thr_lane_model_freeze (self->model);
+  if (thr_track_lanes_step (self->adding))
+    finish_adding (self);
+  thr_lane_model_thaw (self->model);
+  return self->adding != NULL;
+}
+
+static void
+on_tracks_ready (ThrLaneCatalog *self)
+{
+  thr_lane_model_freeze (self->model);
+  self->adding = thr_track_lanes_new (self->model, thr_document_get_tracks (self->document), self->cpu_lanes);
+  if (add_more_lanes (self))
+    self->adding_source = g_idle_add (add_more_lanes, self);
+  thr_lane_model_thaw (self->model);
+}
+
+void
+thr_lane_catalog_complete (ThrLaneCatalog *self)
+{
+  if (self->adding != NULL)
+    finish_adding (self);
 }
 
 ThrLaneCatalog *

@@ -19,6 +19,9 @@ ThrLane *thr_lane_catalog_get_cpu_lane (ThrLaneCatalog *self, ThrCpuId cpu);
 /* NULL until the tracks are built, for most idle tasks, and for THR_TASK_NONE. */
 ThrLane *thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task);
 
+/* Once the tracks are built, many thousands of threads get their lanes bit by bit. This adds the rest now. */
+void thr_lane_catalog_complete (ThrLaneCatalog *self);
+
 /* Plots a field on a worker, as thr_field_plot_new() does, and shows its lanes. The
  * result is the first of them. */
 void thr_lane_catalog_plot_async (ThrLaneCatalog *self,

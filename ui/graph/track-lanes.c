@@ -13,6 +13,8 @@
 #define MAX_EXPANDED_COUNTERS 12
 #define MAX_UNGROUPED_CPUS 8
 
+#define LANES_PER_STEP 8192
+
 /* Interest is a count of entries, with these bits above it. */
 #define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
 #define SLICE_INTEREST (G_GUINT64_CONSTANT (1) << 33)
@@ -31,13 +33,18 @@ typedef struct
   GArray *threads;   /* Ranked */
 } Process;
 
-typedef struct
+struct _ThrTrackLanes
 {
   ThrLaneModel *model;
   const ThrTracks *tracks;
   GPtrArray *processes; /* Process */
   GHashTable *by_owner; /* the same, by ThrProcess or else ThrSource */
-} Builder;
+
+  /* First each task gets a lane; then the processes are ranked and go into the model. */
+  ThrLane **thread_lanes;
+  ThrTaskId n_tasks_done;
+  guint n_processes_done;
+};
 
 static ThrLane *
 new_group (const ThrTrace *trace, const ThrSource *source, const char *name, char *title)
@@ -94,7 +101,7 @@ new_process_group (const ThrTrace *trace, const ThrProcess *process)
 }
 
 static Process *
-get_process (Builder *self, const ThrProcess *facts, const ThrSource *source)
+get_process (ThrTrackLanes *self, const ThrProcess *facts, const ThrSource *source)
 {
   const ThrTrace *trace = self->tracks->trace;
   gconstpointer owner = facts != NULL ? (gconstpointer) facts : source;
@@ -116,7 +123,7 @@ get_process (Builder *self, const ThrProcess *facts, const ThrSource *source)
 }
 
 static void
-add_process_track (Builder *self, const ThrOwner *owner, ThrLane *lane, gboolean from_markers)
+add_process_track (ThrTrackLanes *self, const ThrOwner *owner, ThrLane *lane, gboolean from_markers)
 {
   Process *process = get_process (self, owner->process, owner->source);
 
@@ -126,7 +133,7 @@ add_process_track (Builder *self, const ThrOwner *owner, ThrLane *lane, gboolean
 }
 
 static ThrLane *
-add_thread (Builder *self, ThrTaskId task)
+add_thread (ThrTrackLanes *self, ThrTaskId task)
 {
   const ThrTask *facts = &self->tracks->trace->tasks[task];
   Ranked thread = { thr_thread_lane_new (self->tracks, task), facts->n_entries };
@@ -183,7 +190,7 @@ add_process (ThrLaneModel *model, Process *process, guint rank)
 }
 
 static ThrLane *
-get_counter_group (Builder *self, const ThrOwner *owner)
+get_counter_group (ThrTrackLanes *self, const ThrOwner *owner)
 {
   static const char *const names[] = {
     [THR_OWNER_CPU] = "other cpus",  [THR_OWNER_DEVICES] = "devices", [THR_OWNER_CLOCKS] = "clocks",
@@ -203,7 +210,7 @@ get_counter_group (Builder *self, const ThrOwner *owner)
 }
 
 static void
-add_counters (Builder *self, ThrLane *const *cpu_lanes)
+add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
 {
   const ThrTrace *trace = self->tracks->trace;
   g_autofree ThrLane **last_of_cpu = g_memdup2 (cpu_lanes, trace->n_cpus * sizeof (ThrLane *));
@@ -233,26 +240,29 @@ add_counters (Builder *self, ThrLane *const *cpu_lanes)
     }
 }
 
-ThrLane **
-thr_track_lanes_add_tracks (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *const *cpu_lanes)
+ThrTrackLanes *
+thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *const *cpu_lanes)
 {
   const ThrTrace *trace = tracks->trace;
-  g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (process_free);
-  g_autoptr (GHashTable) by_owner = g_hash_table_new (NULL, NULL);
-  Builder builder = { model, tracks, processes, by_owner };
-  ThrLane **thread_lanes = g_new (ThrLane *, trace->n_tasks);
+  ThrTrackLanes *self = g_new0 (ThrTrackLanes, 1);
+
+  self->model = model;
+  self->tracks = tracks;
+  self->processes = g_ptr_array_new_with_free_func (process_free);
+  self->by_owner = g_hash_table_new (NULL, NULL);
+  self->thread_lanes = g_new (ThrLane *, trace->n_tasks + 1);
 
   thr_lane_model_freeze (model);
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
-  add_counters (&builder, cpu_lanes);
+  add_counters (self, cpu_lanes);
 
   for (guint i = 0; i < tracks->slices->len; i++)
     {
       const ThrSliceTrack *track = tracks->slices->pdata[i];
 
       if (track->kind == THR_SLICE_ASYNC)
-        add_process_track (&builder, &track->owner, thr_slices_lane_new (track), TRUE);
+        add_process_track (self, &track->owner, thr_slices_lane_new (track), TRUE);
       else if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL
                && track->kind >= THR_SLICE_FLAG)
         {
@@ -262,12 +272,67 @@ thr_track_lanes_add_tracks (ThrLaneModel *model, const ThrTracks *tracks, ThrLan
           thr_lane_model_set_shown (model, lane, TRUE);
         }
     }
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    thread_lanes[task] = add_thread (&builder, task);
-
-  g_ptr_array_sort (processes, compare_processes);
-  for (guint i = 0; i < processes->len; i++)
-    add_process (model, processes->pdata[i], i);
   thr_lane_model_thaw (model);
+  return self;
+}
+
+gboolean
+thr_track_lanes_step (ThrTrackLanes *self)
+{
+  guint n_tasks = self->tracks->trace->n_tasks;
+  guint n_lanes = 0;
+
+  for (; self->n_tasks_done < n_tasks; self->n_tasks_done++)
+    if (n_lanes++ < LANES_PER_STEP)
+      self->thread_lanes[self->n_tasks_done] = add_thread (self, self->n_tasks_done);
+    else
+      return FALSE;
+
+  if (self->n_processes_done == 0)
+    g_ptr_array_sort (self->processes, compare_processes);
+
+  thr_lane_model_freeze (self->model);
+  for (; self->n_processes_done < self->processes->len && n_lanes < 2 * LANES_PER_STEP;
+       self->n_processes_done++)
+    {
+      Process *process = self->processes->pdata[self->n_processes_done];
+
+      add_process (self->model, process, self->n_processes_done);
+      n_lanes += 1 + process->threads->len;
+    }
+  thr_lane_model_thaw (self->model);
+  return self->n_processes_done == self->processes->len;
+}
+
+ThrLane **
+thr_track_lanes_finish (ThrTrackLanes *self)
+{
+  ThrLane **thread_lanes;
+
+  while (!thr_track_lanes_step (self))
+    continue;
+
+  thread_lanes = g_steal_pointer (&self->thread_lanes);
+  thr_track_lanes_abandon (self);
   return thread_lanes;
+}
+
+void
+thr_track_lanes_abandon (ThrTrackLanes *self)
+{
+  for (guint i = self->n_processes_done; i < self->processes->len; i++)
+    {
+      Process *process = self->processes->pdata[i];
+
+      thr_lane_free (process->group.lane);
+      for (guint j = 0; j < process->tracks->len; j++)
+        thr_lane_free (process->tracks->pdata[j]);
+      for (guint j = 0; j < process->threads->len; j++)
+        thr_lane_free (g_array_index (process->threads, Ranked, j).lane);
+    }
+
+  g_ptr_array_unref (self->processes);
+  g_hash_table_unref (self->by_owner);
+  g_free (self->thread_lanes);
+  g_free (self);
 }

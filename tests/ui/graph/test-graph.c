@@ -467,6 +467,31 @@ test_random_use (void)
     }
 }
 
+/* So many get their lanes over several turns of the main loop. */
+static void
+test_many_threads (void)
+{
+  const gint32 n_threads = 30000;
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (Scene) scene = NULL;
+  g_autoptr (ThrLaneCatalog) abandoned = NULL;
+  g_autoptr (ThrLaneCatalog) hurried = NULL;
+
+  for (gint32 pid = 1; pid <= n_threads; pid++)
+    g_string_append_printf (lines, "%d 0 %d sched_process_exec\n", pid, pid);
+  scene = scene_new (thr_test_trace_new (lines->str), NULL);
+  thr_test_wait_until (thr_lane_model_count (scene->model) == 1 + 2 * (guint) n_threads);
+  thr_graph_show_task (scene->graph, find_task (scene, n_threads), THR_TIME_NONE);
+  g_assert_nonnull (get_thread_row (scene, n_threads));
+
+  abandoned = thr_lane_catalog_new (scene->document);
+  g_assert_null (thr_lane_catalog_get_thread_lane (abandoned, find_task (scene, 1)));
+
+  hurried = thr_lane_catalog_new (scene->document);
+  thr_lane_catalog_complete (hurried);
+  g_assert_cmpuint (thr_lane_model_count (thr_lane_catalog_get_model (hurried)), ==, 1 + 2 * n_threads);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -482,6 +507,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/calls-of-unknown-thread", test_calls_of_unknown_thread);
   g_test_add_func ("/graph/selection-scrolls-through-cpus", test_selection_scrolls_through_cpus);
   g_test_add_func ("/graph/arrange-by-dragging", test_arrange_by_dragging);
+  g_test_add_func ("/graph/many-threads", test_many_threads);
   g_test_add_func ("/graph/lanes-dialog", test_lanes_dialog);
   g_test_add_func ("/graph/plot-survives-reload", test_plot_survives_reload);
   g_test_add_func ("/graph/export-is-vector", test_export_is_vector);
