@@ -7,12 +7,14 @@ ui_dependencies = [
 ]
 
 ui_sources = files('banner.c', 'document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
+ui_sources += files('histogram.c', 'save-dialog.c')
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('filter')
 subdir('graph')
 subdir('list')
 subdir('navigation')
 subdir('panels')
+subdir('table')
 
 ui_library = static_library('thresher-ui', ui_sources, dependencies: ui_dependencies)
 

@@ -1,0 +1,160 @@
+/* Copies and exports a table, and offers that in its context menu. */
+
+#include "ui/table/table-private.h"
+
+#include "core/base/output-file.h"
+#include "core/export/csv.h"
+#include "ui/entry-menu.h"
+#include "ui/save-dialog.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+static guint
+count_rows (ThrTable *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->sorted));
+}
+
+static void
+append_headings (ThrTable *self, gboolean as_csv, GString *text)
+{
+  for (guint column = 0; column < self->n_columns; column++)
+    {
+      const char *title = self->columns[column].title;
+      const char *unit = thr_cell_kind_get_csv_unit (self->columns[column].kind);
+      g_autofree char *with_unit = unit != NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
+
+      if (column > 0)
+        g_string_append_c (text, as_csv ? ',' : '\t');
+      if (as_csv)
+        thr_csv_append_text (text, thr_text_from_string (with_unit));
+      else
+        g_string_append (text, _ (title));
+    }
+  g_string_append_c (text, '\n');
+}
+
+static void
+append_row (ThrTable *self, guint row, gboolean as_csv, GString *text)
+{
+  for (guint column = 0; column < self->n_columns; column++)
+    {
+      ThrCell cell = thr_table_get_cell (self, row, column);
+
+      if (column > 0)
+        g_string_append_c (text, as_csv ? ',' : '\t');
+      (as_csv ? thr_cell_append_csv : thr_cell_append) (&cell, self->columns[column].kind, text);
+    }
+  g_string_append_c (text, '\n');
+}
+
+static char *
+format_rows (ThrTable *self, gboolean only_selected, gboolean as_csv)
+{
+  GString *text = g_string_new (NULL);
+
+  append_headings (self, as_csv, text);
+  for (guint position = 0; position < count_rows (self); position++)
+    if (!only_selected || gtk_selection_model_is_selected (self->selection, position))
+      append_row (self, thr_table_get_row_at (self, position), as_csv, text);
+  return g_string_free (text, FALSE);
+}
+
+char *
+thr_table_format_text (ThrTable *self, gboolean only_selected)
+{
+  return format_rows (self, only_selected, FALSE);
+}
+
+gboolean
+thr_table_export_csv (ThrTable *self, const char *path, GError **error)
+{
+  g_autofree char *text = format_rows (self, FALSE, TRUE);
+
+  return thr_output_file_save (path, text, strlen (text), error);
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ThrTable *self = THR_TABLE (widget);
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  g_autofree char *text =
+      thr_table_format_text (self, g_str_equal (action, "table.copy") && !gtk_bitset_is_empty (selected));
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+}
+
+static void
+export_to (GtkWidget *widget, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  GtkWidget *dialog;
+
+  if (thr_table_export_csv (THR_TABLE (widget), path, &error))
+    return;
+
+  dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), _ ("Cannot Export the Table"),
+                                   error->message);
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+on_export (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autofree char *name = g_strconcat (THR_TABLE (widget)->label, ".csv", NULL);
+
+  thr_choose_save_path (widget, _ ("Export Table"), g_strdelimit (name, "/", '-'), export_to);
+}
+
+static void
+on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  if (g_variant_get_uint32 (parameter) < THR_TABLE (widget)->n_columns)
+    thr_table_sort_by (THR_TABLE (widget), g_variant_get_uint32 (parameter));
+}
+
+void
+thr_table_show_menu (ThrTable *self, double x, double y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) columns = g_menu_new ();
+
+  /* Headings cannot be reached with the keyboard. */
+  for (guint column = 0; column < self->n_columns; column++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (_ (self->columns[column].title), NULL);
+
+      g_menu_item_set_action_and_target (item, "table.sort", "u", column);
+      g_menu_append_item (columns, item);
+    }
+
+  g_menu_append (menu, _ ("_Copy"), "table.copy");
+  g_menu_append (menu, _ ("Copy _Table"), "table.copy-all");
+  g_menu_append (menu, _ ("_Export as CSV…"), "table.export");
+  g_menu_append_submenu (menu, _ ("_Sort By"), G_MENU_MODEL (columns));
+  thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
+}
+
+static gboolean
+on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  thr_table_show_menu (THR_TABLE (widget), gtk_widget_get_width (widget) / 3.0,
+                       gtk_widget_get_height (widget) / 3.0);
+  return TRUE;
+}
+
+void
+thr_table_install_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "table.copy", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "table.export", NULL, on_export);
+  gtk_widget_class_install_action (widget_class, "table.sort", "u", on_sort);
+
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Menu, 0, on_menu_key, NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key, NULL);
+}
