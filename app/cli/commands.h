@@ -9,3 +9,5 @@ ThrExitStatus thr_report_command (ThrInvocation *invocation);
 ThrExitStatus thr_tasks_command (ThrInvocation *invocation);
 ThrExitStatus thr_counters_command (ThrInvocation *invocation);
 ThrExitStatus thr_slices_command (ThrInvocation *invocation);
+ThrExitStatus thr_stats_command (ThrInvocation *invocation);
+ThrExitStatus thr_compare_command (ThrInvocation *invocation);

@@ -143,7 +143,7 @@ print_all (const char *kind, const GPtrArray *messages)
 }
 
 ThrExitStatus
-thr_invocation_load (ThrInvocation *self)
+thr_invocation_load_files (ThrInvocation *self, char *const *paths)
 {
   g_autoptr (ThrLoader) loader = thr_loader_new ();
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
@@ -152,8 +152,8 @@ thr_invocation_load (ThrInvocation *self)
 
   thr_filter_options_get_load_range (self->filter_options, &from, &to);
   thr_loader_set_time_range (loader, from, to);
-  for (guint i = 1; self->arguments[i] != NULL; i++)
-    thr_loader_add_file (loader, self->arguments[i], 0);
+  for (guint i = 0; paths[i] != NULL; i++)
+    thr_loader_add_file (loader, paths[i], 0);
 
   self->trace = thr_loader_run (loader, NULL, &error);
   if (self->trace == NULL)
@@ -164,6 +164,12 @@ thr_invocation_load (ThrInvocation *self)
   self->filter = thr_filter_options_resolve (self->filter_options, self->trace, warnings, &error);
   print_all (_ ("warning: "), warnings);
   return self->filter != NULL ? THR_EXIT_DONE : thr_cli_fail (error);
+}
+
+ThrExitStatus
+thr_invocation_load (ThrInvocation *self)
+{
+  return thr_invocation_load_files (self, self->arguments + 1);
 }
 
 ThrExitStatus

@@ -48,6 +48,9 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
 /* Loads the files onto one timeline, resolves the filter options, and prints warnings. */
 ThrExitStatus thr_invocation_load (ThrInvocation *self);
 
+/* Likewise, with only @paths, which end with NULL. */
+ThrExitStatus thr_invocation_load_files (ThrInvocation *self, char *const *paths);
+
 /* Both of those, for a command that has nothing to check in between. */
 ThrExitStatus
 thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);

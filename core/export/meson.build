@@ -5,4 +5,5 @@ core_sources += files(
   'report-jsonl.c',
   'report-text.c',
   'report.c',
+  'sheet-writer.c',
 )

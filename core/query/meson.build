@@ -19,5 +19,7 @@ core_sources += files(
 )
 
 subdir('expression')
+subdir('compare')
 subdir('lanes')
 subdir('latency')
+subdir('statistics')

@@ -1,0 +1,108 @@
+/* thresher-cli stats: where the time went, in the whole trace or a range of it. */
+
+#include "app/cli/commands.h"
+#include "app/cli/sheets.h"
+#include "core/query/rule-tables.h"
+#include "core/query/statistics/statistics.h"
+
+#include <glib/gi18n.h>
+
+static void
+apply_time_rules (const ThrFilter *filter, ThrStatisticsQuery *query)
+{
+  gboolean has_others = FALSE;
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    {
+      const ThrRule *rule = filter->rules[i];
+
+      has_others |= rule->kind != THR_RULE_TIME && rule->kind != THR_RULE_TASK;
+      if (rule->kind == THR_RULE_TIME)
+        {
+          query->from = MAX (query->from, rule->from);
+          query->to = MIN (query->to, rule->to);
+        }
+    }
+
+  if (has_others)
+    thr_cli_warn (_ ("Statistics come from all events: only --from, --to and the task options apply"));
+}
+
+static guint8 *
+choose_tasks (const ThrFilter *filter, const ThrTrace *trace)
+{
+  guint8 *tasks = thr_filter_create_table (filter, THR_RULE_TASK, trace);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    tasks[task] = tasks[task] == THR_VISIBLE_ALL;
+  return tasks;
+}
+
+static void
+print_heading (ThrSheetPrinter *printer, const ThrStatisticsQuery *query)
+{
+  g_autofree char *description = thr_statistics_query_describe (query);
+  ThrTime from, to;
+
+  thr_statistics_query_get_times (query, &from, &to);
+  if (from == to && query->tracks->trace->start < query->tracks->trace->end)
+    thr_cli_warn (_ ("The range holds none of the trace’s time"));
+
+  if (printer->as_json)
+    {
+      thr_json_begin_object (&printer->json, NULL);
+      thr_json_int (&printer->json, "from", from);
+      thr_json_int (&printer->json, "to", to);
+    }
+  else
+    g_string_append_printf (printer->json.string, "%s\n", description);
+}
+
+static ThrExitStatus
+print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackSet needs)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (invocation->trace, needs, NULL, NULL, &error);
+  g_autofree guint8 *tasks = choose_tasks (invocation->filter, invocation->trace);
+  ThrStatisticsQuery query = { tracks, G_MININT64, G_MAXINT64, tasks };
+
+  if (tracks == NULL)
+    return thr_cli_fail (error);
+
+  apply_time_rules (invocation->filter, &query);
+  print_heading (printer, &query);
+  for (guint i = 0; i < THR_N_STATISTICS; i++)
+    if (thr_sheet_printer_wants (printer, &thr_statistics[i]->layout))
+      {
+        g_autoptr (ThrSheet) sheet = thr_statistic_compute (thr_statistics[i], &query, NULL, NULL);
+
+        thr_sheet_printer_print (printer, sheet);
+        thr_invocation_flush (invocation);
+      }
+  thr_sheet_printer_finish (printer);
+  return THR_EXIT_DONE;
+}
+
+ThrExitStatus
+thr_stats_command (ThrInvocation *invocation)
+{
+  g_auto (ThrSheetPrinter) printer = { 0 };
+  const ThrSheetLayout *layouts[THR_N_STATISTICS];
+  ThrTrackSet needs = 0;
+  ThrExitStatus status;
+
+  thr_sheet_printer_init (&printer, invocation->output);
+  status = thr_invocation_parse (invocation, printer.entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
+
+  for (guint i = 0; i < THR_N_STATISTICS; i++)
+    {
+      layouts[i] = &thr_statistics[i]->layout;
+      needs |= thr_sheet_printer_wants (&printer, layouts[i]) ? thr_statistics[i]->needs : 0;
+    }
+
+  if (status == THR_EXIT_DONE)
+    status = thr_sheet_printer_check (&printer, layouts, THR_N_STATISTICS);
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
+  return status == THR_EXIT_DONE ? print_statistics (invocation, &printer, needs) : status;
+}

@@ -1,0 +1,115 @@
+/* Lays a sheet out in columns, or as JSON objects. */
+
+#include "core/export/sheet-writer.h"
+
+#include <glib/gi18n.h>
+
+/* A longer cell pushes the rest of its own line along, and not the whole column. */
+#define MAX_COLUMN_WIDTH 40
+
+/* Stands for the line of titles. */
+#define HEADING G_MAXUINT
+
+/* Sets @cell to its text, and returns how many places that takes in a terminal. */
+static guint
+format_cell (const ThrSheet *self, guint row, const ThrSheetColumn *column, GString *cell)
+{
+  guint width = 0;
+
+  g_string_assign (cell, row == HEADING ? _ (column->title) : "");
+  if (row != HEADING)
+    thr_sheet_append_label (self, row, column, cell);
+  if (cell->len == 0)
+    g_string_assign (cell, "-");
+
+  for (const char *next = cell->str; *next != '\0'; next = g_utf8_next_char (next))
+    {
+      gunichar character = g_utf8_get_char (next);
+
+      width += g_unichar_iszerowidth (character) ? 0 : 1 + g_unichar_iswide (character);
+    }
+  return width;
+}
+
+static guint
+measure_column (const ThrSheet *self, guint n_rows, const ThrSheetColumn *column, GString *cell)
+{
+  guint widest = format_cell (self, HEADING, column, cell);
+
+  for (guint row = 0; row < n_rows; row++)
+    {
+      guint width = format_cell (self, row, column, cell);
+
+      widest = MAX (widest, width);
+    }
+  return MIN (widest, MAX_COLUMN_WIDTH);
+}
+
+static void
+append_line (const ThrSheet *self, guint row, const guint *widths, GString *cell, GString *output)
+{
+  for (guint i = 0; i < self->layout->n_columns; i++)
+    {
+      const ThrSheetColumn *column = &self->layout->columns[i];
+      int padding;
+
+      if (column->title == NULL)
+        continue;
+
+      padding = (int) widths[i] - (int) format_cell (self, row, column, cell);
+      padding = MAX (padding, 0);
+      if (thr_sheet_column_is_numeric (column))
+        g_string_append_printf (output, "  %*s%s", padding, "", cell->str);
+      else
+        g_string_append_printf (output, "  %s%*s", cell->str, padding, "");
+    }
+  g_string_append_c (output, '\n');
+}
+
+void
+thr_sheet_append_text (const ThrSheet *self, guint max_rows, GString *output)
+{
+  const ThrSheetLayout *layout = self->layout;
+  guint n_rows = MIN (self->rows->len, max_rows);
+  guint n_left_out = self->rows->len - n_rows;
+  g_autofree guint *widths = g_new0 (guint, layout->n_columns);
+  g_autoptr (GString) cell = g_string_new (NULL);
+
+  g_string_append_printf (output, "%s\n", _ (layout->title));
+  if (self->rows->len == 0)
+    {
+      g_string_append_printf (output, "  %s\n", _ (layout->when_empty));
+      return;
+    }
+
+  for (guint i = 0; i < layout->n_columns; i++)
+    if (layout->columns[i].title != NULL)
+      widths[i] = measure_column (self, n_rows, &layout->columns[i], cell);
+
+  append_line (self, HEADING, widths, cell, output);
+  for (guint row = 0; row < n_rows; row++)
+    append_line (self, row, widths, cell, output);
+  if (n_left_out > 0)
+    g_string_append_printf (output, ngettext ("  and %'u more\n", "  and %'u more\n", n_left_out),
+                            n_left_out);
+}
+
+void
+thr_sheet_write_json (const ThrSheet *self, guint max_rows, ThrJson *json)
+{
+  thr_json_begin_array (json, self->layout->key);
+  for (guint row = 0; row < MIN (self->rows->len, max_rows); row++)
+    {
+      thr_json_begin_object (json, NULL);
+      for (guint i = 0; i < self->layout->n_columns; i++)
+        {
+          const ThrSheetColumn *column = &self->layout->columns[i];
+          ThrValue value = thr_sheet_get_value (self, row, column);
+
+          if (column->key != NULL)
+            thr_json_value (json, column->key, &value);
+        }
+      thr_json_end_object (json);
+    }
+  thr_json_end_array (json);
+}

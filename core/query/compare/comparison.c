@@ -1,0 +1,382 @@
+/* Pairs the items of two digests by name, and ranks their differences. */
+
+#include "core/query/compare/comparison.h"
+
+#include "core/base/compare.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  BEFORE,
+  AFTER,
+  N_SIDES
+};
+
+typedef struct
+{
+  const char *name;
+  ThrLabelled category, measure;
+  ThrLabelled values[N_SIDES];
+  ThrLabelled change, relative_change;
+  gint64 n_samples[N_SIDES];
+  double size; /* of the change, for ranking */
+} ChangeRow;
+
+typedef struct
+{
+  const char *name;
+  ThrLabelled category, side;
+  gint64 n_threads, n_samples;
+  ThrTime total;
+} UnmatchedRow;
+
+typedef struct
+{
+  ThrSheet *sheet;
+  const ThrDigest *digests[N_SIDES];
+  gboolean uses_rates;
+  gboolean both_have[THR_SLICE_SOFTIRQ + 1]; /* interrupts of each kind */
+} Job;
+
+/* Items of one name. One of them may be NULL. */
+typedef struct
+{
+  const ThrDigestItem *items[N_SIDES];
+  const ThrDigestItem *either;
+  gboolean is_task;
+} Pair;
+
+typedef void (*PairFunc) (const Job *job, const Pair *pair);
+
+/* Something to compare: a gint64 of a ThrDigestItem, and another that counts its samples. */
+typedef struct
+{
+  const char *key, *label;
+  gsize value, n_samples;
+  gboolean is_duration;
+  gboolean is_total; /* it grows with the length of the trace */
+} Measure;
+
+#define N_DURATIONS offsetof (ThrDigestItem, durations.count)
+#define N_SWITCHES offsetof (ThrDigestItem, switches)
+
+static const Measure percentiles[] = {
+  { "p50", N_ ("Median"), offsetof (ThrDigestItem, durations.p50), N_DURATIONS, TRUE, FALSE },
+  { "p99", N_ ("99th percentile"), offsetof (ThrDigestItem, durations.p99), N_DURATIONS, TRUE, FALSE },
+  { "max", N_ ("Maximum"), offsetof (ThrDigestItem, durations.max), N_DURATIONS, TRUE, FALSE },
+};
+static const Measure cpu_time = {
+  "running", NULL, offsetof (ThrDigestItem, running), N_SWITCHES, TRUE, TRUE
+};
+static const Measure switch_count = { "switches", NULL, N_SWITCHES, N_SWITCHES, FALSE, TRUE };
+static const Measure slice_count = { "count", NULL, N_DURATIONS, N_DURATIONS, FALSE, TRUE };
+
+gboolean
+thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after)
+{
+  ThrTime shorter = MIN (before->length, after->length);
+
+  return shorter > 0 && MAX (before->length, after->length) - shorter > shorter / 100;
+}
+
+static gint64
+read_member (const ThrDigestItem *item, gsize offset)
+{
+  return item != NULL ? G_STRUCT_MEMBER (gint64, item, offset) : 0;
+}
+
+/* Only a count per second is not a whole number. */
+static ThrValue
+read_value (const Job *job, const Pair *pair, const Measure *measure, guint side)
+{
+  gint64 value = read_member (pair->items[side], measure->value);
+  double rate;
+
+  if (!measure->is_total || !job->uses_rates)
+    return (ThrValue){ THR_VALUE_SIGNED, .as_signed = value };
+
+  rate = thr_share (value, job->digests[side]->length) * THR_NS_PER_SECOND;
+  if (measure->is_duration)
+    return (ThrValue){ THR_VALUE_SIGNED, .as_signed = llround (rate) };
+  return (ThrValue){ THR_VALUE_REAL, .as_real = rate };
+}
+
+static double
+to_real (ThrValue value)
+{
+  return value.kind == THR_VALUE_REAL ? value.as_real : (double) value.as_signed;
+}
+
+static ThrValue
+subtract (ThrValue a, ThrValue b)
+{
+  if (a.kind == THR_VALUE_REAL)
+    a.as_real -= b.as_real;
+  else
+    a.as_signed -= b.as_signed;
+  return a;
+}
+
+static ThrLabelled
+label_value (const Job *job, const Measure *measure, ThrValue value, gboolean with_sign)
+{
+  GString *label = g_string_new (with_sign && to_real (value) > 0 ? "+" : "");
+  g_autofree char *duration = NULL;
+
+  if (value.kind == THR_VALUE_REAL)
+    g_string_append_printf (label, "%'.1f", value.as_real);
+  else if (measure->is_duration && value.as_signed != 0)
+    {
+      duration = thr_time_format_duration (value.as_signed);
+      g_string_append (label, duration);
+    }
+  else
+    g_string_append_printf (label, "%'lld", (long long) value.as_signed);
+
+  if (measure->is_total && job->uses_rates)
+    g_string_append (label, "/s");
+  return (ThrLabelled){ value, thr_sheet_take_text (job->sheet, g_string_free (label, FALSE)) };
+}
+
+static ThrLabelled
+label_relative_change (const Job *job, double before, double change)
+{
+  if (before <= 0)
+    return (ThrLabelled){ { THR_VALUE_NONE } };
+
+  return (ThrLabelled){
+    { THR_VALUE_REAL, .as_real = change / before },
+    thr_sheet_take_text (job->sheet,
+                         g_strdup_printf ("%s%'.1f%%", change > 0 ? "+" : "", change / before * 100)),
+  };
+}
+
+static ThrLabelled
+label_category (const Pair *pair)
+{
+  ThrSliceKind kind = pair->either->kind;
+
+  return pair->is_task
+             ? thr_labelled_term ("task", _ ("Task"))
+             : thr_labelled_term (thr_slice_kind_get_category (kind), thr_slice_kind_get_label (kind));
+}
+
+static void
+add_change (const Job *job, const Pair *pair, const Measure *measure)
+{
+  ChangeRow row = { .category = label_category (pair) };
+  ThrValue change;
+
+  for (guint side = 0; side < N_SIDES; side++)
+    {
+      row.values[side] = label_value (job, measure, read_value (job, pair, measure, side), FALSE);
+      row.n_samples[side] = read_member (pair->items[side], measure->n_samples);
+    }
+
+  change = subtract (row.values[AFTER].value, row.values[BEFORE].value);
+  row.name = thr_sheet_copy_text (job->sheet, pair->either->name);
+  row.measure = thr_labelled_term (measure->key, measure->label != NULL ? _ (measure->label) : NULL);
+  row.change = label_value (job, measure, change, TRUE);
+  row.relative_change = label_relative_change (job, to_real (row.values[BEFORE].value), to_real (change));
+  row.size = fabs (to_real (change));
+  g_array_append_val (job->sheet->rows, row);
+}
+
+static gboolean
+is_matched (const Pair *pair)
+{
+  return pair->items[BEFORE] != NULL && pair->items[AFTER] != NULL;
+}
+
+static void
+compare_percentiles (const Job *job, const Pair *pair)
+{
+  if (is_matched (pair) && pair->items[BEFORE]->durations.count > 0
+      && pair->items[AFTER]->durations.count > 0)
+    for (gsize i = 0; i < G_N_ELEMENTS (percentiles); i++)
+      add_change (job, pair, &percentiles[i]);
+}
+
+static void
+compare_cpu_time (const Job *job, const Pair *pair)
+{
+  if (is_matched (pair))
+    add_change (job, pair, &cpu_time);
+}
+
+static void
+compare_switches (const Job *job, const Pair *pair)
+{
+  if (is_matched (pair))
+    add_change (job, pair, &switch_count);
+}
+
+static gboolean
+has_kind (const ThrDigest *digest, ThrSliceKind kind)
+{
+  for (guint i = 0; i < digest->slices->len; i++)
+    if (g_array_index (digest->slices, ThrDigestItem, i).kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+/* One that is missing on a side never fired there, unless none of its kind was recorded. */
+static void
+compare_interrupts (const Job *job, const Pair *pair)
+{
+  ThrSliceKind kind = pair->either->kind;
+
+  if (kind <= THR_SLICE_SOFTIRQ && job->both_have[kind])
+    add_change (job, pair, &slice_count);
+}
+
+static void
+list_unmatched (const Job *job, const Pair *pair)
+{
+  const ThrDigestItem *item = pair->either;
+  UnmatchedRow row;
+
+  if (is_matched (pair))
+    return;
+
+  row = (UnmatchedRow){
+    .name = thr_sheet_copy_text (job->sheet, item->name),
+    .category = label_category (pair),
+    .side = pair->items[BEFORE] != NULL ? thr_labelled_term ("before", _ ("Before"))
+                                        : thr_labelled_term ("after", _ ("After")),
+    .n_threads = pair->is_task ? item->n_threads : THR_SHEET_NONE,
+    .n_samples = pair->is_task ? item->switches : (gint64) item->durations.count,
+    .total = pair->is_task ? item->running : item->durations.total,
+  };
+  g_array_append_val (job->sheet->rows, row);
+}
+
+static const ThrDigestItem *
+get_item (const GArray *items, guint index)
+{
+  return index < items->len ? &g_array_index (items, ThrDigestItem, index) : NULL;
+}
+
+static void
+foreach_pair (const Job *job, gboolean of_tasks, PairFunc func)
+{
+  const GArray *before = of_tasks ? job->digests[BEFORE]->tasks : job->digests[BEFORE]->slices;
+  const GArray *after = of_tasks ? job->digests[AFTER]->tasks : job->digests[AFTER]->slices;
+
+  for (guint i = 0, j = 0; func != NULL && (i < before->len || j < after->len);)
+    {
+      Pair pair = { { get_item (before, i), get_item (after, j) }, .is_task = of_tasks };
+      int order = is_matched (&pair) ? thr_digest_item_compare (pair.items[BEFORE], pair.items[AFTER]) : 0;
+
+      if (order != 0)
+        pair.items[order < 0 ? AFTER : BEFORE] = NULL;
+      pair.either = pair.items[pair.items[BEFORE] != NULL ? BEFORE : AFTER];
+      i += pair.items[BEFORE] != NULL;
+      j += pair.items[AFTER] != NULL;
+      func (job, &pair);
+    }
+}
+
+static int
+rank_changes (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ChangeRow *) b)->size, ((const ChangeRow *) a)->size);
+}
+
+/* Tasks come first. */
+static int
+rank_unmatched (gconstpointer a, gconstpointer b)
+{
+  const UnmatchedRow *first = a, *second = b;
+  int order = (first->n_threads == THR_SHEET_NONE) - (second->n_threads == THR_SHEET_NONE);
+
+  return order != 0 ? order : THR_COMPARE (second->total, first->total);
+}
+
+/* clang-format off */
+#define CHANGE_COLUMNS(name_title, category_title, measure_title) { \
+  { "name", name_title, THR_SHEET_TEXT, offsetof (ChangeRow, name) }, \
+  { "category", category_title, THR_SHEET_TERM, offsetof (ChangeRow, category) }, \
+  { "measure", measure_title, THR_SHEET_TERM, offsetof (ChangeRow, measure) }, \
+  { "before", N_ ("Before"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[BEFORE]) }, \
+  { "after", N_ ("After"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[AFTER]) }, \
+  { "change", N_ ("Change"), THR_SHEET_QUANTITY, offsetof (ChangeRow, change) }, \
+  { "relative_change", N_ ("Relative"), THR_SHEET_QUANTITY, offsetof (ChangeRow, relative_change) }, \
+  { "samples_before", N_ ("Samples Before"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[BEFORE]) }, \
+  { "samples_after", N_ ("Samples After"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[AFTER]) } }
+/* clang-format on */
+
+static const ThrSheetColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, N_ ("Measure"));
+static const ThrSheetColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
+static const ThrSheetColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);
+static const ThrSheetColumn slice_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), N_ ("Measure"));
+
+static const ThrSheetColumn unmatched_columns[] = {
+  { "name", N_ ("Name"), THR_SHEET_TEXT, offsetof (UnmatchedRow, name) },
+  { "category", N_ ("Kind"), THR_SHEET_TERM, offsetof (UnmatchedRow, category) },
+  { "only_in", N_ ("Only In"), THR_SHEET_TERM, offsetof (UnmatchedRow, side) },
+  { "threads", N_ ("Threads"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_threads) },
+  { "total", N_ ("Time"), THR_SHEET_DURATION, offsetof (UnmatchedRow, total) },
+  { "samples", N_ ("Samples"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_samples) },
+};
+
+#define CHANGES(columns) columns, G_N_ELEMENTS (columns), sizeof (ChangeRow)
+#define NO_COMMON_TASKS N_ ("The scheduler events of the two traces have no task name in common.")
+
+static const struct
+{
+  ThrSheetLayout layout;
+  PairFunc for_tasks, for_slices;
+} tables[THR_N_COMPARED] = {
+  [THR_COMPARED_LATENCY] = {
+    { "latency", N_ ("Wake-up Latency"), N_ ("No task is woken in both traces."), CHANGES (latency_columns) },
+    .for_tasks = compare_percentiles,
+  },
+  [THR_COMPARED_CPU_TIME] = {
+    { "cpu_time", N_ ("CPU Time"), NO_COMMON_TASKS, CHANGES (task_columns) },
+    .for_tasks = compare_cpu_time,
+  },
+  [THR_COMPARED_SWITCHES] = {
+    { "switches", N_ ("Switches"), NO_COMMON_TASKS, CHANGES (task_columns) },
+    .for_tasks = compare_switches,
+  },
+  [THR_COMPARED_INTERRUPTS] = {
+    { "interrupts", N_ ("Interrupt Counts"), N_ ("Interrupts were not recorded in both traces."),
+      CHANGES (interrupt_columns) },
+    .for_slices = compare_interrupts,
+  },
+  [THR_COMPARED_SLICES] = {
+    { "slices", N_ ("Slice Durations"), N_ ("No slice or interrupt is in both traces."),
+      CHANGES (slice_columns) },
+    .for_slices = compare_percentiles,
+  },
+  [THR_COMPARED_UNMATCHED] = {
+    { "unmatched", N_ ("On One Side Only"), N_ ("Both traces have the same tasks and slices."),
+      unmatched_columns, G_N_ELEMENTS (unmatched_columns), sizeof (UnmatchedRow) },
+    .for_tasks = list_unmatched,
+    .for_slices = list_unmatched,
+  },
+};
+
+const ThrSheetLayout *
+thr_compared_get_layout (ThrCompared what)
+{
+  return &tables[what].layout;
+}
+
+ThrSheet *
+thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after)
+{
+  Job job = { thr_sheet_new (&tables[what].layout),
+              { before, after },
+              thr_comparison_uses_rates (before, after) };
+
+  for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_SOFTIRQ; kind++)
+    job.both_have[kind] = has_kind (before, kind) && has_kind (after, kind);
+
+  foreach_pair (&job, TRUE, tables[what].for_tasks);
+  foreach_pair (&job, FALSE, tables[what].for_slices);
+  g_array_sort (job.sheet->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
+  return job.sheet;
+}

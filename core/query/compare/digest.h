@@ -1,0 +1,50 @@
+/* The figures of one trace that a comparison needs, by name, as pids change between
+ * recordings. It is small and never changes, and does not keep the trace in memory. */
+
+#pragma once
+
+#include "core/query/histogram.h"
+#include "core/track/tracks.h"
+
+#define THR_DIGEST_TRACKS (THR_TRACKS_ALL & ~THR_TRACKS_COUNTERS)
+
+/* All the threads that end with one name, or all the slices of one kind and name. */
+typedef struct
+{
+  const char *name;
+  ThrSliceKind kind; /* of slices; else 0 */
+  gint64 n_threads;
+  ThrTime running;
+  gint64 switches;
+  ThrDurationSummary durations; /* of the wake-up latencies, or of the slices that end */
+} ThrDigestItem;
+
+typedef struct
+{
+  ThrTime length;
+  guint32 n_events;
+
+  /* ThrDigestItem, ordered by thr_digest_item_compare(). */
+  GArray *tasks;
+  GArray *slices; /* interrupts too */
+
+  GStringChunk *names;
+} ThrDigest;
+
+/* Blocks. @tracks must have THR_DIGEST_TRACKS. Fails only if it is cancelled. */
+ThrDigest *thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error);
+
+/* Likewise, building those tracks first. @progress may be NULL. */
+ThrDigest *
+thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error);
+
+ThrDigest *thr_digest_ref (ThrDigest *self);
+void thr_digest_unref (ThrDigest *self);
+
+/* For people, and printable: "a.dat (2.517 s, 25,580 events)". */
+char *thr_digest_describe (const ThrDigest *self, const char *file_name);
+
+/* By kind, and then bytewise by name. */
+int thr_digest_item_compare (const ThrDigestItem *a, const ThrDigestItem *b);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDigest, thr_digest_unref)

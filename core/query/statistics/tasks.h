@@ -1,0 +1,28 @@
+/* The rows of the statistics of tasks and of processes. */
+
+#pragma once
+
+#include "core/query/statistics/statistics.h"
+
+/* The states add up to `lifetime`. */
+typedef struct
+{
+  ThrTime lifetime;
+  ThrTime running;
+  ThrTime runnable; /* after a wake-up, or preempted */
+  ThrTime sleeping, blocked, stopped, unknown;
+  gint64 switches;    /* onto a CPU */
+  gint64 preemptions; /* switches off one while it could still run */
+  gint64 migrations;  /* runs on another CPU than the run before */
+} ThrTaskTimes;
+
+typedef struct
+{
+  ThrPlace place; /* its longest run, else where it is first in the range */
+  const char *name;
+  gint64 pid;
+  gint64 source;
+  gint64 n_threads;
+  double cpu_share; /* of one CPU, over the range */
+  ThrTaskTimes times;
+} ThrTaskRow;
