@@ -1,1 +1,1 @@
-core_sources += files('ranking.c', 'waits.c')
+core_sources += files('account.c', 'explanation.c', 'holders.c', 'phrase.c', 'ranking.c', 'waits.c')

@@ -109,6 +109,20 @@ thr_wait_get_kind (const ThrWait *self, const ThrThreadStates *states)
                                                                               : THR_WAIT_PREEMPTION;
 }
 
+guint32
+thr_wait_count_longer (const ThrWait *self, const ThrThreadStates *states, guint32 *n_waits)
+{
+  guint32 n_longer = 0;
+  ThrWaitCursor cursor;
+  ThrWait wait;
+
+  thr_wait_cursor_init (&cursor, states, self->task,
+                        &THR_WAIT_SCOPE_WHOLE (thr_wait_get_kind (self, states)));
+  for (*n_waits = 0; thr_wait_cursor_next (&cursor, &wait); ++*n_waits)
+    n_longer += wait.duration > self->duration;
+  return n_longer;
+}
+
 gboolean
 thr_waits_check_recorded (const ThrTrace *trace, ThrWaitKind kind, GError **error)
 {

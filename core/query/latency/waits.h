@@ -4,6 +4,8 @@
 
 #include "core/track/thread-states.h"
 
+#define THR_FIRST_NORMAL_PRIORITY 100
+
 typedef enum
 {
   THR_WAIT_WAKE_UP,    /* from being woken to running: a latency */
@@ -62,6 +64,16 @@ void thr_waits_append_durations (const ThrThreadStates *states,
 /* Fills @wait if that span is a wait of either kind whose length is known. */
 gboolean thr_wait_from_span (const ThrThreadStates *states, ThrTaskId task, guint32 span, ThrWait *wait);
 ThrWaitKind thr_wait_get_kind (const ThrWait *self, const ThrThreadStates *states);
+
+/* How many of its task's waits of that kind are longer, and how many there are in all. */
+guint32 thr_wait_count_longer (const ThrWait *self, const ThrThreadStates *states, guint32 *n_waits);
+
+/* Whether it ever had a real-time or deadline priority. */
+static inline gboolean
+thr_task_is_real_time (const ThrTask *task)
+{
+  return task->best_priority < THR_FIRST_NORMAL_PRIORITY;
+}
 
 /* Fails with THR_ERROR_UNSUPPORTED, naming the events to record, if @trace lacks those
  * that waits of @kind are told by. Then no waits does not mean no delays. */

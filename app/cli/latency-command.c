@@ -1,0 +1,325 @@
+/* thresher-cli latency: who waited longest for a CPU, and why. */
+
+#include "app/cli/commands.h"
+#include "core/base/error.h"
+#include "core/export/json.h"
+#include "core/query/latency/account.h"
+#include "core/query/latency/ranking.h"
+#include "core/query/rule-tables.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_TOP 10
+#define DURATION_WIDTH 13
+
+typedef struct
+{
+  gboolean as_json, real_time, preempted;
+  int top;
+  char *limit_text;
+  ThrTime limit;
+} Options;
+
+static const char *const context_names[] = {
+  [THR_CONTEXT_TASK] = "task",
+  [THR_CONTEXT_IRQ] = "irq",
+  [THR_CONTEXT_SOFTIRQ] = "softirq",
+};
+
+static gint32
+get_pid (const ThrTrace *trace, ThrTaskId task)
+{
+  return task != THR_TASK_NONE ? trace->tasks[task].pid : THR_PID_UNKNOWN;
+}
+
+static void
+write_priority (ThrJson *json, int priority)
+{
+  if (priority == THR_PRIORITY_UNKNOWN)
+    thr_json_null (json, "prio");
+  else
+    thr_json_int (json, "prio", priority);
+}
+
+static void
+write_task (ThrJson *json, const ThrTrace *trace, const ThrTaskWaits *row)
+{
+  thr_json_begin_object (json, NULL);
+  thr_json_pid (json, "tid", trace->tasks[row->task].pid);
+  thr_json_string (json, "name", trace->tasks[row->task].name);
+  thr_json_int (json, "count", (gint64) row->summary.count);
+  thr_json_int (json, "p50", row->summary.p50);
+  thr_json_int (json, "p99", row->summary.p99);
+  thr_json_int (json, "max", row->summary.max);
+  thr_json_int (json, "total", row->summary.total);
+  thr_json_int (json, "source", trace->tasks[row->task].source->index);
+  thr_json_end_object (json);
+}
+
+static void
+write_waker (ThrJson *json, const ThrTrace *trace, const ThrWaker *waker)
+{
+  if (waker->entry == THR_ENTRY_NONE)
+    {
+      thr_json_null (json, "waker");
+      return;
+    }
+
+  thr_json_begin_object (json, "waker");
+  thr_json_pid (json, "tid", get_pid (trace, waker->task));
+  thr_json_string (json, "name",
+                   waker->task != THR_TASK_NONE ? thr_trace_get_entry_task_name (trace, waker->entry)
+                                                : waker->handler);
+  thr_json_string (json, "context", context_names[waker->context]);
+  thr_json_int (json, "cpu", trace->cpus[waker->cpu].number);
+  thr_json_boolean (json, "assumed", waker->assumed);
+  thr_json_end_object (json);
+}
+
+static void
+write_holder (ThrJson *json, const ThrTrace *trace, const ThrHolder *holder, int priority)
+{
+  gboolean is_idle = holder->kind == THR_HOLDER_IDLE;
+
+  thr_json_begin_object (json, NULL);
+  thr_json_string (json, "kind", thr_holder_kind_get_name (holder->kind));
+  thr_json_pid (json, "tid", is_idle ? 0 : get_pid (trace, holder->task));
+  thr_json_string (json, "name", is_idle ? "<idle>" : holder->name);
+  thr_json_int (json, "dur", holder->duration);
+  thr_json_int (json, "cpu", trace->cpus[holder->cpu].number);
+  write_priority (json, priority);
+  thr_json_end_object (json);
+}
+
+static void
+write_case (ThrJson *json, const ThrExplanation *explanation)
+{
+  const ThrTrace *trace = explanation->tracks->trace;
+  const ThrTask *task = &trace->tasks[explanation->wait.task];
+
+  thr_json_begin_object (json, NULL);
+  thr_json_pid (json, "tid", task->pid);
+  thr_json_string (json, "name", thr_task_get_name_at (task, explanation->span.start));
+  thr_json_int (json, "wake_ts", explanation->span.start);
+  thr_json_int (json, "run_ts", explanation->span.end);
+  thr_json_int (json, "latency", explanation->wait.duration);
+  thr_json_int (json, "cpu", trace->cpus[explanation->cpu].number);
+  write_priority (json, explanation->priority);
+  write_waker (json, trace, &explanation->waker);
+
+  thr_json_begin_array (json, "held_by");
+  for (guint i = 0; i < explanation->holders->len; i++)
+    write_holder (json, trace, &g_array_index (explanation->holders, ThrHolder, i),
+                  explanation->priorities[i]);
+  thr_json_end_array (json);
+  thr_json_end_object (json);
+}
+
+static void
+print_json (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *ranking)
+{
+  ThrJson json = { invocation->output };
+
+  thr_json_begin_object (&json, NULL);
+  thr_json_begin_array (&json, "tasks");
+  for (guint i = 0; i < ranking->tasks->len; i++)
+    write_task (&json, tracks->trace, &g_array_index (ranking->tasks, ThrTaskWaits, i));
+  thr_json_end_array (&json);
+
+  thr_json_begin_array (&json, "worst");
+  for (guint i = 0; i < ranking->worst->len; i++)
+    {
+      g_autoptr (ThrExplanation) explanation =
+          thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
+
+      write_case (&json, explanation);
+      thr_invocation_flush (invocation);
+    }
+  thr_json_end_array (&json);
+
+  thr_json_int (&json, "left_out", (gint64) ranking->left_out.n_lost);
+  thr_json_int (&json, "unfinished", (gint64) ranking->left_out.n_unfinished);
+  thr_json_end_object (&json);
+  g_string_append_c (invocation->output, '\n');
+}
+
+/* printf would count the bytes of "µs". */
+static void
+print_duration (GString *output, ThrTime duration)
+{
+  g_autofree char *text = thr_time_format_duration (duration);
+
+  g_string_append_printf (output, "%*s%s", MAX (DURATION_WIDTH - (int) g_utf8_strlen (text, -1), 1), "",
+                          text);
+}
+
+static void
+print_table (GString *output, const ThrTrace *trace, const GArray *rows)
+{
+  g_string_append_printf (output, "%9s %11s%*s%*s%*s  %s\n", _ ("Thread"), _ ("Count"), DURATION_WIDTH,
+                          _ ("Median"), DURATION_WIDTH, _ ("99th"), DURATION_WIDTH, _ ("Maximum"),
+                          _ ("Name"));
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const ThrTaskWaits *row = &g_array_index (rows, ThrTaskWaits, i);
+
+      g_string_append_printf (output, "%9d %'11llu", trace->tasks[row->task].pid,
+                              (unsigned long long) row->summary.count);
+      print_duration (output, row->summary.p50);
+      print_duration (output, row->summary.p99);
+      print_duration (output, row->summary.max);
+      g_string_append_printf (output, "  %s\n", trace->tasks[row->task].name);
+    }
+}
+
+static void
+print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *ranking)
+{
+  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out);
+  g_autoptr (GString) last_missing = g_string_new (NULL);
+  GString *output = invocation->output;
+
+  print_table (output, tracks->trace, ranking->tasks);
+  if (*left_out != '\0')
+    g_string_append_printf (output, "\n%s\n", left_out);
+
+  for (guint i = 0; i < ranking->worst->len; i++)
+    {
+      g_autoptr (ThrExplanation) explanation =
+          thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
+      g_autoptr (ThrAccount) account = thr_account_new (explanation);
+      g_autoptr (GString) missing = g_string_new (NULL);
+
+      /* What is missing is mostly the same for all, so it is not repeated. */
+      thr_account_append_section (account, THR_SECTION_MISSING, missing);
+      g_string_append_printf (output, "\n%u. ", i + 1);
+      thr_account_append (
+          account, g_string_equal (missing, last_missing) ? THR_SECTION_MISSING : THR_N_SECTIONS, output);
+      g_string_assign (last_missing, missing->str);
+      thr_invocation_flush (invocation);
+    }
+}
+
+static ThrWaitScope
+choose_scope (const ThrFilter *filter, const Options *options)
+{
+  ThrWaitScope scope = THR_WAIT_SCOPE_WHOLE (options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP);
+  gboolean has_other_rules = FALSE;
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == THR_RULE_TIME)
+      {
+        scope.from = MAX (scope.from, filter->rules[i]->from);
+        scope.to = MIN (scope.to, filter->rules[i]->to);
+      }
+    else
+      has_other_rules |= filter->rules[i]->kind != THR_RULE_TASK;
+
+  if (has_other_rules)
+    thr_cli_warn (_ ("Latencies come from all events, so only the task and time options have an effect"));
+  return scope;
+}
+
+static guint8 *
+choose_tasks (const ThrInvocation *invocation, const Options *options)
+{
+  const ThrTrace *trace = invocation->trace;
+  guint8 *tasks = thr_filter_create_table (invocation->filter, THR_RULE_TASK, trace);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    tasks[task] = (tasks[task] & THR_VISIBLE_TEXT)
+                  && (!options->real_time || thr_task_is_real_time (&trace->tasks[task]));
+  return tasks;
+}
+
+/* A limit that nothing was measured against has not been kept. */
+static ThrExitStatus
+check_limit (const ThrRanking *ranking, const Options *options)
+{
+  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out);
+  g_autofree char *longest = NULL;
+  const ThrTaskWaits *row;
+  const ThrTask *task;
+
+  if (ranking->left_out.n_lost > 0 || ranking->left_out.longest_unfinished > options->limit)
+    thr_cli_warn (left_out);
+  if (ranking->tasks->len == 0)
+    {
+      thr_cli_fail_usage (_ ("No listed task has a wait to check against the limit"));
+      return THR_EXIT_FAILED;
+    }
+
+  row = &g_array_index (ranking->tasks, ThrTaskWaits, 0);
+  if (row->summary.max <= options->limit)
+    return THR_EXIT_DONE;
+
+  task = &ranking->states->trace->tasks[row->task];
+  longest = thr_time_format_duration (row->summary.max);
+  thr_cli_fail_usage (_ ("%s %d waited %s, which is above the limit of %s"), task->name, task->pid, longest,
+                      options->limit_text);
+  return THR_EXIT_ABOVE_LIMIT;
+}
+
+static ThrExitStatus
+report (ThrInvocation *invocation, const Options *options)
+{
+  g_autofree guint8 *tasks = choose_tasks (invocation, options);
+  ThrRankingQuery query = { choose_scope (invocation->filter, options), tasks, options->top };
+  ThrTrackSet set = options->top > 0 ? THR_TRACKS_TO_EXPLAIN : THR_TRACKS_THREAD_STATES;
+  g_autoptr (ThrTracks) tracks = NULL;
+  g_autoptr (ThrRanking) ranking = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (!thr_waits_check_recorded (invocation->trace, query.scope.kind, &error))
+    {
+      thr_error_name_file (&error, invocation->arguments[1]);
+      return thr_cli_fail (error);
+    }
+
+  tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error);
+  ranking = tracks != NULL ? thr_ranking_new (tracks->states, &query, NULL, &error) : NULL;
+  if (ranking == NULL)
+    return thr_cli_fail (error);
+
+  (options->as_json ? print_json : print_for_people) (invocation, tracks, ranking);
+  return options->limit_text != NULL ? check_limit (ranking, options) : THR_EXIT_DONE;
+}
+
+static ThrExitStatus
+check_options (Options *options)
+{
+  if (options->top < 0)
+    return thr_cli_fail_usage (_ ("--top takes a number that is 0 or more"));
+  if (options->limit_text != NULL
+      && (!thr_time_parse_duration (options->limit_text, &options->limit) || options->limit < 0))
+    return thr_cli_fail_usage (_ ("--fail-above takes a duration such as 200us or 1.5ms, not “%s”"),
+                               options->limit_text);
+  return THR_EXIT_DONE;
+}
+
+ThrExitStatus
+thr_latency_command (ThrInvocation *invocation)
+{
+  Options options = { .top = DEFAULT_TOP };
+  const GOptionEntry entries[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &options.as_json, N_ ("Print JSON") },
+    { "top", 0, 0, G_OPTION_ARG_INT, &options.top, N_ ("Explain the N worst cases (10)"), "N" },
+    { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &options.limit_text,
+      N_ ("Exit with 3 if a listed task waited longer, such as 200us"), N_ ("DURATION") },
+    { "real-time", 0, 0, G_OPTION_ARG_NONE, &options.real_time, N_ ("List only real-time tasks") },
+    { "preempted", 0, 0, G_OPTION_ARG_NONE, &options.preempted,
+      N_ ("Rank the waits after preemption instead") },
+    G_OPTION_ENTRY_NULL,
+  };
+  ThrExitStatus status = thr_invocation_parse (invocation, entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
+
+  if (status == THR_EXIT_DONE)
+    status = check_options (&options);
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
+  if (status == THR_EXIT_DONE)
+    status = report (invocation, &options);
+
+  g_free (options.limit_text);
+  return status;
+}

@@ -1,0 +1,207 @@
+/* Cuts a CPU's time by its runs, then by its softirqs, then by each depth of its interrupts. */
+
+#include "core/query/latency/holders.h"
+
+#include "core/base/compare.h"
+
+typedef struct
+{
+  const ThrTrace *trace;
+  const ThrSliceTrack *softirqs, *irqs; /* of the CPU at hand; may be NULL */
+  ThrTaskId running;
+  GArray *holders;
+  GHashTable *places; /* from a holder, by who it is, to its place in `holders` plus one */
+} Sweep;
+
+/* Walks the runs of a leg. */
+typedef struct
+{
+  const ThrTrace *trace;
+  ThrLeg rest;
+  guint32 n_started;
+} RunCursor;
+
+static guint
+hash_holder (gconstpointer data)
+{
+  const ThrHolder *holder = data;
+
+  return (holder->kind == THR_HOLDER_TASK ? holder->task : g_direct_hash (holder->name)) * 31 + holder->cpu;
+}
+
+static gboolean
+is_same_holder (gconstpointer a, gconstpointer b)
+{
+  const ThrHolder *first = a, *second = b;
+
+  return first->kind == second->kind && first->cpu == second->cpu && first->task == second->task
+         && (first->kind == THR_HOLDER_TASK || first->name == second->name);
+}
+
+static void
+credit (Sweep *self, const ThrHolder *who, ThrTime from, ThrTime to)
+{
+  guint place = GPOINTER_TO_UINT (g_hash_table_lookup (self->places, who));
+  ThrHolder *holder;
+
+  if (place == 0)
+    {
+      place = g_array_append_vals (self->holders, who, 1)->len;
+      g_hash_table_insert (self->places, g_memdup2 (who, sizeof *who), GUINT_TO_POINTER (place));
+    }
+
+  holder = &g_array_index (self->holders, ThrHolder, place - 1);
+  holder->duration += to - from;
+  if (to - from > holder->longest_duration)
+    {
+      holder->longest_start = from;
+      holder->longest_duration = to - from;
+      holder->entry = who->entry;
+      holder->name = who->name;
+    }
+}
+
+/* An interrupt with no exit has no known length. On a real-time kernel, another task
+ * can preempt a softirq. */
+static gboolean
+holds_cpu (const Sweep *self, const ThrSliceTrack *track, const ThrSlice *slice)
+{
+  return slice->ending == THR_SLICE_CLOSED
+         && (track == self->irqs || self->trace->entries.task[slice->start_entry] == self->running);
+}
+
+/* Gives @who the time from @from to @to, but for what the slices of @layer and above
+ * take of it. Layer 0 is the softirqs, and each further one a depth of interrupts. */
+static void
+share_out (Sweep *self, guint layer, const ThrHolder *who, ThrTime from, ThrTime to)
+{
+  const ThrSliceTrack *track = layer == 0 ? self->softirqs : self->irqs;
+  guint32 depth = layer == 0 ? 0 : layer - 1;
+  guint32 length = track != NULL && depth < track->n_rows ? track->rows[depth].length : 0;
+  guint32 first;
+
+  if (from >= to)
+    return;
+  if (layer > 0 && length == 0)
+    {
+      credit (self, who, from, to);
+      return;
+    }
+
+  first = length > 0 ? MAX (thr_slice_track_count_before (track, depth, from, 0), 1) - 1 : 0;
+  for (guint32 i = first; i < length; i++)
+    {
+      ThrSlice slice = thr_slice_track_get (track, depth, i);
+      ThrHolder interrupt = { layer == 0 ? THR_HOLDER_SOFTIRQ : THR_HOLDER_IRQ, who->cpu, THR_TASK_NONE,
+                              slice.name, .entry = slice.start_entry };
+      ThrTime start = MAX (slice.start, from), end = MIN (slice.end, to);
+
+      if (slice.start >= to)
+        break;
+      if (start >= end || !holds_cpu (self, track, &slice))
+        continue;
+
+      share_out (self, layer + 1, who, from, start);
+      share_out (self, layer + 1, &interrupt, start, end);
+      from = end;
+    }
+  share_out (self, layer + 1, who, from, to);
+}
+
+static RunCursor
+run_cursor_new (const ThrTrace *trace, const ThrLeg *leg)
+{
+  ThrEntryId after = thr_entries_find_time (&trace->entries, leg->from + 1);
+  const ThrCpuRuns *runs = &trace->cpus[leg->cpu].runs;
+
+  return (RunCursor){ trace, *leg, runs->length > 0 ? thr_cpu_runs_count_before (runs, after) : 0 };
+}
+
+/* The next part of the leg, and whose run it is. Returns FALSE after the last. */
+static gboolean
+run_cursor_next (RunCursor *self, ThrLeg *part, ThrHolder *who)
+{
+  const ThrTrace *trace = self->trace;
+  const ThrCpuRuns *runs = &trace->cpus[self->rest.cpu].runs;
+  guint32 next = self->n_started++;
+  ThrTaskId task;
+
+  if (self->rest.from >= self->rest.to)
+    return FALSE;
+
+  *part = self->rest;
+  if (next < runs->length)
+    part->to = CLAMP (trace->entries.time[runs->start[next]], part->from, part->to);
+  self->rest.from = part->to;
+
+  *who = (ThrHolder){ THR_HOLDER_UNKNOWN, part->cpu, THR_TASK_NONE, .entry = THR_ENTRY_NONE };
+  task = next > 0 && !runs->inferred ? runs->task[next - 1] : THR_TASK_NONE;
+  if (task >= trace->n_tasks || trace->tasks[task].pid == THR_PID_UNKNOWN)
+    return TRUE;
+
+  who->entry = runs->start[next - 1];
+  who->kind = thr_task_is_idle (&trace->tasks[task]) ? THR_HOLDER_IDLE : THR_HOLDER_TASK;
+  if (who->kind == THR_HOLDER_TASK)
+    {
+      who->task = task;
+      who->name = thr_task_get_name_at (&trace->tasks[task], part->from);
+    }
+  return TRUE;
+}
+
+static int
+compare_holders (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ThrHolder *) b)->duration, ((const ThrHolder *) a)->duration);
+}
+
+GArray *
+thr_holders_find (const ThrTracks *tracks, const ThrLeg *legs, guint n_legs)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new_full (hash_holder, is_same_holder, g_free, NULL);
+  Sweep sweep = { tracks->trace, .holders = g_array_new (FALSE, FALSE, sizeof (ThrHolder)),
+                  .places = places };
+
+  for (const ThrLeg *leg = legs; leg < legs + n_legs; leg++)
+    {
+      RunCursor cursor = run_cursor_new (tracks->trace, leg);
+      ThrHolder who;
+      ThrLeg part;
+
+      sweep.softirqs = thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_SOFTIRQ);
+      sweep.irqs = thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_IRQ);
+      while (run_cursor_next (&cursor, &part, &who))
+        {
+          sweep.running = who.kind == THR_HOLDER_IDLE ? tracks->trace->cpus[leg->cpu].idle_task : who.task;
+          share_out (&sweep, 0, &who, part.from, part.to);
+        }
+    }
+
+  g_array_sort (sweep.holders, compare_holders);
+  return sweep.holders;
+}
+
+ThrTime
+thr_leg_measure_idle (const ThrLeg *leg, const ThrTrace *trace)
+{
+  RunCursor cursor = run_cursor_new (trace, leg);
+  ThrTime idle = 0;
+  ThrHolder who;
+  ThrLeg part;
+
+  while (run_cursor_next (&cursor, &part, &who))
+    if (who.kind == THR_HOLDER_IDLE)
+      idle += part.to - part.from;
+  return idle;
+}
+
+const char *
+thr_holder_kind_get_name (ThrHolderKind kind)
+{
+  static const char *const names[] = {
+    [THR_HOLDER_TASK] = "task", [THR_HOLDER_IRQ] = "irq",         [THR_HOLDER_SOFTIRQ] = "softirq",
+    [THR_HOLDER_IDLE] = "idle", [THR_HOLDER_UNKNOWN] = "unknown",
+  };
+
+  return names[kind];
+}
