@@ -11,3 +11,4 @@ ThrExitStatus thr_counters_command (ThrInvocation *invocation);
 ThrExitStatus thr_slices_command (ThrInvocation *invocation);
 ThrExitStatus thr_stats_command (ThrInvocation *invocation);
 ThrExitStatus thr_compare_command (ThrInvocation *invocation);
+ThrExitStatus thr_latency_command (ThrInvocation *invocation);

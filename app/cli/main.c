@@ -18,6 +18,7 @@ static const struct
   { "tasks", thr_tasks_command, N_ ("List its processes and threads") },
   { "counters", thr_counters_command, N_ ("List its counters, or plot a field") },
   { "slices", thr_slices_command, N_ ("List its marker slices, interrupts, system calls and function calls") },
+  { "latency", thr_latency_command, N_ ("Rank wake-up latencies, and explain the worst") },
   { "stats", thr_stats_command, N_ ("Add up the time of tasks, CPUs, slices and counters") },
   { "compare", thr_compare_command, N_ ("Show what changed from one trace to another") },
 };

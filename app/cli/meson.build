@@ -4,6 +4,7 @@ thresher_cli = executable(
   'counters-command.c',
   'info-command.c',
   'invocation.c',
+  'latency-command.c',
   'main.c',
   'report-command.c',
   'sheets.c',
