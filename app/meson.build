@@ -1,4 +1,5 @@
 subdir('cli')
+subdir('helper')
 if get_option('window')
   subdir('window')
 endif

@@ -29,3 +29,5 @@ core = declare_dependency(
   include_directories: root_include,
   dependencies: core_dependencies,
 )
+
+subdir('record')

@@ -12,3 +12,6 @@ ThrExitStatus thr_slices_command (ThrInvocation *invocation);
 ThrExitStatus thr_stats_command (ThrInvocation *invocation);
 ThrExitStatus thr_compare_command (ThrInvocation *invocation);
 ThrExitStatus thr_latency_command (ThrInvocation *invocation);
+ThrExitStatus thr_crop_command (ThrInvocation *invocation);
+ThrExitStatus thr_record_command (ThrInvocation *invocation);
+ThrExitStatus thr_list_command (ThrInvocation *invocation);

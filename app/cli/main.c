@@ -21,6 +21,9 @@ static const struct
   { "latency", thr_latency_command, N_ ("Rank wake-up latencies, and explain the worst") },
   { "stats", thr_stats_command, N_ ("Add up the time of tasks, CPUs, slices and counters") },
   { "compare", thr_compare_command, N_ ("Show what changed from one trace to another") },
+  { "crop", thr_crop_command, N_ ("Save a part of a trace.dat as a smaller one") },
+  { "record", thr_record_command, N_ ("Record a trace.dat") },
+  { "list", thr_list_command, N_ ("List the events and tracers that can be recorded") },
 };
 
 static void

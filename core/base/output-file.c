@@ -26,16 +26,24 @@ struct _ThrOutputFile
   GOutputStream *stream;
 };
 
-static gboolean
-fail_with_errno (const ThrOutputFile *self, GError **error)
+void
+thr_output_file_name_error (const ThrOutputFile *self, GError **error)
 {
-  int number = errno;
   g_autofree char *name = g_str_equal (self->path, "-")
                               ? g_strdup (_ ("standard output"))
                               : thr_text_to_printable (thr_text_from_string (self->path));
 
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), _ ("Cannot write %s: %s"), name,
-               g_strerror (number));
+  if (error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_prefix_error (error, _ ("Cannot write %s: "), name);
+}
+
+static gboolean
+fail_with_errno (const ThrOutputFile *self, GError **error)
+{
+  int number = errno;
+
+  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (number), g_strerror (number));
+  thr_output_file_name_error (self, error);
   return FALSE;
 }
 

@@ -27,6 +27,9 @@ const char *thr_output_file_get_directory (const ThrOutputFile *self);
 /* Syncs what was written, and puts it in place. Call it once at most. */
 gboolean thr_output_file_commit (ThrOutputFile *self, GError **error);
 
+/* Says in @error, unless it is a cancellation, that this file could not be written. */
+void thr_output_file_name_error (const ThrOutputFile *self, GError **error);
+
 /* Opens, writes and commits. */
 gboolean thr_output_file_save (const char *path, const void *data, gsize size, GError **error);
 

@@ -7,3 +7,5 @@ core_sources += files(
   'report.c',
   'sheet-writer.c',
 )
+
+subdir('dat')

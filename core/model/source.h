@@ -5,6 +5,7 @@
 
 #include "core/base/input.h"
 #include "core/base/timestamp.h"
+#include "core/model/dat.h"
 #include "core/model/event-type.h"
 #include "core/model/task-state.h"
 #include "core/model/value.h"
@@ -58,6 +59,9 @@ typedef struct
 
   /* Visits the frames of a stack event or a sample, leaf first. */
   void (*foreach_frame) (const ThrRecord *record, ThrFrameFunc func, gpointer data);
+
+  /* For a source whose records are events of the kernel's ring buffer. @origin starts as zeros. */
+  void (*get_dat_origin) (const ThrSource *self, ThrDatOrigin *origin);
 } ThrSourceClass;
 
 struct _ThrSource

@@ -3,6 +3,7 @@
 #include "core/import/dat/dat-source.h"
 
 #include "core/import/dat/cursor.h"
+#include "core/import/dat/origin.h"
 
 #define COMMON_FLAGS_OFFSET 2
 
@@ -126,6 +127,7 @@ static const ThrSourceClass dat_source_class = {
   .is_marker = is_marker,
   .find_symbol = find_symbol,
   .foreach_frame = foreach_frame,
+  .get_dat_origin = thr_dat_get_origin,
 };
 
 ThrDatSource *

@@ -9,8 +9,6 @@
 #include "core/import/dat/codec.h"
 #include "core/import/dat/page.h"
 
-#define THR_DAT_MAGIC "\x17\x08\x44tracing"
-
 #define THR_DAT_MAX_FILE_SIZE (G_GUINT64_CONSTANT (1) << 42)
 #define THR_DAT_MAX_CHUNK_SIZE (16u << 20) /* once decompressed; also the largest page */
 #define THR_DAT_MAX_SECTION_SIZE (256u << 20)
@@ -20,30 +18,6 @@
 #define THR_DAT_MAX_BUFFERS 1024
 #define THR_DAT_MAX_WARNINGS 12 /* of one kind */
 
-/* Options and version 7's sections share these numbers. */
-typedef enum
-{
-  THR_DAT_ID_OPTIONS = 0, /* as an option, it ends the list */
-  THR_DAT_ID_DATE = 1,
-  THR_DAT_ID_CPU_STATISTICS = 2,
-  THR_DAT_ID_BUFFER = 3,
-  THR_DAT_ID_CLOCK = 4,
-  THR_DAT_ID_UNAME = 5,
-  THR_DAT_ID_OFFSET = 7,
-  THR_DAT_ID_CPU_COUNT = 8,
-  THR_DAT_ID_TIME_SHIFT = 12,
-  THR_DAT_ID_TSC_TO_NS = 14,
-  THR_DAT_ID_STRINGS = 15,
-  THR_DAT_ID_HEADERS = 16,
-  THR_DAT_ID_FTRACE_FORMATS = 17,
-  THR_DAT_ID_EVENT_FORMATS = 18,
-  THR_DAT_ID_SYMBOLS = 19,
-  THR_DAT_ID_PRINTK_FORMATS = 20,
-  THR_DAT_ID_COMMAND_LINES = 21,
-  THR_DAT_ID_TEXT_BUFFER = 22,
-  THR_DAT_N_IDS
-} ThrDatId;
-
 typedef struct
 {
   ThrDatId id;
@@ -51,12 +25,6 @@ typedef struct
   guint64 size;   /* in the file */
   gboolean is_compressed;
 } ThrDatSection;
-
-typedef struct
-{
-  guint16 id;
-  GBytes *value;
-} ThrDatOption;
 
 /* The pages of one CPU. They lie inside the file, and no two CPUs share any. */
 typedef struct

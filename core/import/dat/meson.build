@@ -10,6 +10,7 @@ core_sources += files(
   'layout-v7.c',
   'layout.c',
   'metadata.c',
+  'origin.c',
   'page-feed.c',
   'page-format.c',
   'salvage.c',

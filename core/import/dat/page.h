@@ -4,34 +4,11 @@
 #pragma once
 
 #include "core/base/reader.h"
+#include "core/model/dat.h"
 
 /* Every event begins with common_type, two bytes of flags, and common_pid. */
 #define THR_DAT_COMMON_SIZE 8
 #define THR_DAT_N_KERNEL_IDS (G_MAXUINT16 + 1)
-
-/* An entry's first word holds its kind and the time since the entry before. */
-#define THR_DAT_KIND_BITS 5
-#define THR_DAT_DELTA_BITS 27
-
-enum
-{
-  THR_DAT_KIND_LONG_EVENT = 0, /* 1 to 28 are events of that many words */
-  THR_DAT_KIND_PADDING = 29,
-  THR_DAT_KIND_TIME_EXTEND = 30,
-  THR_DAT_KIND_TIME_STAMP = 31,
-};
-
-/* In a page's commit word, above the length of its data. */
-#define THR_DAT_COMMIT_LOST (1u << 31)
-#define THR_DAT_COMMIT_LOST_COUNTED (1u << 30)
-
-typedef struct
-{
-  guint32 size;
-  guint8 long_size; /* the kernel's, which is that of the commit word */
-  guint8 data_offset;
-  guint8 big_endian;
-} ThrDatPageFormat;
 
 typedef struct
 {

@@ -1,0 +1,44 @@
+/* thresher-cli crop: saves the entries that the filter options leave as a smaller trace.dat. */
+
+#include "app/cli/commands.h"
+#include "core/export/dat/crop.h"
+#include "core/query/visibility.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+static gboolean
+crop (ThrInvocation *invocation, const char *path, GError **error)
+{
+  g_autoptr (ThrVisibility) visibility =
+      thr_visibility_new (invocation->trace, invocation->filter, NULL, error);
+
+  return visibility != NULL
+         && thr_crop_save (&(ThrCrop){ G_MININT64, G_MAXINT64, visibility->listed }, invocation->trace, path,
+                           NULL, NULL, error);
+}
+
+ThrExitStatus
+thr_crop_command (ThrInvocation *invocation)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (GError) error = NULL;
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path, N_ ("The new trace.dat, or - for standard output"),
+      N_ ("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+  ThrExitStatus status = thr_invocation_parse (invocation, entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
+
+  if (status != THR_EXIT_DONE)
+    return status;
+  if (path == NULL)
+    return thr_cli_fail_usage (_ ("“crop” needs -o and a name for the new file"));
+  if (g_str_equal (path, "-") && isatty (STDOUT_FILENO))
+    return thr_cli_fail_usage (_ ("A trace.dat is not text, so it is not written to a terminal"));
+
+  status = thr_invocation_load (invocation);
+  if (status != THR_EXIT_DONE)
+    return status;
+  return crop (invocation, path, &error) ? THR_EXIT_DONE : thr_cli_fail (error);
+}

@@ -1,0 +1,204 @@
+/* thresher-cli record: records a trace.dat until a command ends, time is up, or it is interrupted. */
+
+#include "app/cli/commands.h"
+#include "app/cli/recording.h"
+#include "core/record/recorder.h"
+
+#include <glib-unix.h>
+#include <stdio.h>
+
+#define TICK_MS 100
+
+/* `timeout` and the like signal twice at once, which is not a user losing patience. */
+#define PATIENCE_US (2 * G_USEC_PER_SEC)
+
+typedef struct
+{
+  ThrRecorder *recorder;
+  GAsyncResult *result;
+  gint64 first_signal_time;
+  gboolean is_announced;
+  gboolean has_status_line;
+} Session;
+
+static gboolean
+on_option (const char *name, const char *value, gpointer recipe, GError **error)
+{
+  return thr_recipe_set (recipe, name + strspn (name, "-"), value, error);
+}
+
+static GOptionGroup *
+create_option_group (ThrRecipe *recipe)
+{
+  GOptionGroup *group = g_option_group_new ("record", "", "", recipe, NULL);
+
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  for (const ThrRecipeOption *option = thr_recipe_options; option->name != NULL; option++)
+    g_option_group_add_entries (
+        group, (GOptionEntry[]){ { option->name, option->short_name,
+                                   option->value_name != NULL ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+                                   G_OPTION_ARG_CALLBACK, on_option, option->summary, option->value_name },
+                                 G_OPTION_ENTRY_NULL });
+  return group;
+}
+
+/* Unlike the other commands' options, these end at the first word that is not one. */
+static ThrExitStatus
+parse (ThrInvocation *invocation, ThrRecipe *recipe)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("record [COMMAND [ARGUMENT…]]"));
+  g_autoptr (GError) error = NULL;
+  GStrv command;
+
+  g_option_context_set_summary (context, invocation->summary);
+  g_option_context_set_strict_posix (context, TRUE);
+  g_option_context_set_main_group (context, create_option_group (recipe));
+  if (!g_option_context_parse_strv (context, &invocation->arguments, &error))
+    return thr_cli_fail_usage (_ ("%s. See “%s %s --help”"), error->message, g_get_prgname (),
+                               invocation->arguments[0]);
+
+  command = invocation->arguments + 1;
+  command += g_strcmp0 (*command, "--") == 0;
+  if (*command != NULL)
+    recipe->command = g_strdupv (command);
+
+  if (g_str_equal (recipe->output, "-") && isatty (STDOUT_FILENO))
+    return thr_cli_fail_usage (_ ("A trace.dat is not text, so it is not written to a terminal"));
+  return THR_EXIT_DONE;
+}
+
+static void
+clear_status_line (Session *self)
+{
+  if (self->has_status_line)
+    fputs ("\r\033[K", stderr);
+  self->has_status_line = FALSE;
+}
+
+static void
+print_warnings (Session *self)
+{
+  char *warning;
+
+  clear_status_line (self);
+  while ((warning = thr_recorder_take_warning (self->recorder)) != NULL)
+    {
+      thr_cli_warn (warning);
+      g_free (warning);
+    }
+}
+
+static char *
+describe (const ThrRecorderStatus *status)
+{
+  g_autofree char *size = g_format_size (status->size);
+
+  return g_strdup_printf (
+      ngettext ("%.1f s, %s, %'llu event lost", "%.1f s, %s, %'llu events lost", status->n_lost),
+      (double) status->elapsed / THR_NS_PER_SECOND, size, (unsigned long long) status->n_lost);
+}
+
+static gboolean
+on_tick (gpointer data)
+{
+  Session *self = data;
+  ThrRecorderStatus status = thr_recorder_get_status (self->recorder);
+  g_autofree char *description = NULL;
+
+  print_warnings (self);
+  if (status.phase != THR_RECORDER_RECORDING)
+    return G_SOURCE_CONTINUE;
+
+  if (!self->is_announced)
+    fprintf (stderr, "%s\n", _ ("Recording. Ctrl+C stops."));
+  self->is_announced = TRUE;
+
+  /* A command has the terminal to itself. */
+  self->has_status_line = isatty (STDERR_FILENO) && thr_recorder_get_recipe (self->recorder)->command == NULL;
+  if (self->has_status_line)
+    {
+      description = describe (&status);
+      fputs (description, stderr);
+    }
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_signal (gpointer data)
+{
+  Session *self = data;
+
+  if (self->first_signal_time == 0)
+    self->first_signal_time = g_get_monotonic_time ();
+
+  if (g_get_monotonic_time () - self->first_signal_time < PATIENCE_US)
+    thr_recorder_stop (self->recorder);
+  else
+    thr_recorder_abandon (self->recorder);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_finished (GObject *recorder, GAsyncResult *result, gpointer data)
+{
+  ((Session *) data)->result = g_object_ref (result);
+}
+
+/* Takes @recipe. */
+static void
+run_session (Session *self, ThrRecipe *recipe)
+{
+  /* Under nohup a hang-up must stay ignored. */
+  gboolean hears_hang_up = signal (SIGHUP, SIG_IGN) != SIG_IGN;
+  const guint sources[] = {
+    g_unix_signal_add (SIGINT, on_signal, self),
+    g_unix_signal_add (SIGTERM, on_signal, self),
+    hears_hang_up ? g_unix_signal_add (SIGHUP, on_signal, self) : 0,
+    g_timeout_add (TICK_MS, on_tick, self),
+  };
+
+  /* A closed pipe must not end us before tracefs is restored. */
+  signal (SIGPIPE, SIG_IGN);
+  self->recorder = thr_recorder_start (recipe, THR_RIGHTS_OWN, on_finished, self);
+  while (self->result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    if (sources[i] != 0)
+      g_source_remove (sources[i]);
+}
+
+static ThrExitStatus
+report (Session *self)
+{
+  ThrRecorderStatus status = thr_recorder_get_status (self->recorder);
+  g_autofree char *path =
+      thr_text_to_printable (thr_text_from_string (thr_recorder_get_recipe (self->recorder)->output));
+  g_autofree char *description = describe (&status);
+  g_autoptr (GError) error = NULL;
+  ThrExitStatus exit_status;
+
+  print_warnings (self);
+  exit_status = thr_recorder_finish (self->recorder, self->result, &error) ? THR_EXIT_DONE
+                                                                           : thr_cli_fail_to_trace (error);
+  if (status.phase == THR_RECORDER_SAVED)
+    fprintf (stderr, _ ("Saved %s: %s\n"), path, description);
+  return exit_status;
+}
+
+ThrExitStatus
+thr_record_command (ThrInvocation *invocation)
+{
+  g_autoptr (ThrRecipe) recipe = thr_recipe_new ();
+  ThrExitStatus status = parse (invocation, recipe);
+  Session session = { 0 };
+
+  if (status != THR_EXIT_DONE)
+    return status;
+
+  run_session (&session, g_steal_pointer (&recipe));
+  status = report (&session);
+  g_object_unref (session.result);
+  g_object_unref (session.recorder);
+  return status;
+}

@@ -1,0 +1,70 @@
+/* thresher-record-helper: serves one recorder on standard input and output, usually as root. */
+
+#include "core/record/service.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* How long a recorder has to take the last events, once we are told to end. */
+#define GRACE_SECONDS 10
+
+/* To the service, the other side has then simply gone, and it cleans up as usual. */
+static void
+disconnect (int fd)
+{
+  int saved = errno;
+  int nothing = open ("/dev/null", O_RDWR);
+
+  dup2 (nothing, fd);
+  close (nothing);
+  errno = saved;
+}
+
+static void
+on_end (int number)
+{
+  disconnect (STDIN_FILENO);
+  alarm (GRACE_SECONDS);
+}
+
+static void
+on_alarm (int number)
+{
+  disconnect (STDOUT_FILENO);
+}
+
+/* A call that is interrupted starts again, and finds the new file. */
+static void
+handle (int number, void (*handler) (int))
+{
+  sigaction (number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART }, NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  if (argc > 1)
+    {
+      fputs (
+          _ ("thresher-record-helper takes no arguments. Thresher starts it, or “thresher-cli record --helper”.\n"),
+          stderr);
+      return 2;
+    }
+
+  handle (SIGPIPE, SIG_IGN);
+  handle (SIGHUP, on_end);
+  handle (SIGINT, on_end);
+  handle (SIGTERM, on_end);
+  handle (SIGALRM, on_alarm);
+  return thr_service_run (STDIN_FILENO, STDOUT_FILENO) ? 0 : 2;
+}
