@@ -25,7 +25,8 @@ thr_event_name_matches (const char *name, const char *pattern)
   if (event == NULL)
     return FALSE;
 
-  g_strlcpy (system, name, MIN (sizeof system, (gsize) (++event - name)));
+  event++;
+  g_strlcpy (system, name, MIN (sizeof system, (gsize) (event - name)));
   if (pattern[split] == '\0')
     return g_str_equal (pattern, "all") || fnmatch (pattern, system, 0) == 0
            || fnmatch (pattern, event, 0) == 0;
