@@ -29,6 +29,10 @@
       <default>true</default>
       <summary>Whether the details pane is shown</summary>
     </key>
+    <key name="graph-follows-list" type="b">
+      <default>true</default>
+      <summary>Whether the graph moves to show the selected event</summary>
+    </key>
     <key name="recent-files" type="as">
       <default>[]</default>
       <summary>URIs of recently opened files, the latest first</summary>

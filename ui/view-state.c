@@ -254,6 +254,19 @@ thr_view_state_set_matches (ThrViewState *self, ThrMatches *matches)
     g_signal_emit (self, signals[MATCHES_CHANGED], 0);
 }
 
+ThrTimeMode
+thr_view_state_get_time_origin (ThrViewState *self, ThrTime *origin)
+{
+  ThrTimeMode mode = thr_list_options_get_time_mode (self->list_options);
+
+  if (mode == THR_TIME_FROM_MARKER && thr_view_state_get_marker (self, THR_MARKER_A, origin))
+    return mode;
+  if (mode == THR_TIME_FROM_MARKER)
+    mode = THR_TIME_FROM_START;
+  *origin = mode == THR_TIME_FROM_START ? self->whole_from : 0;
+  return mode;
+}
+
 ThrBookmarks *
 thr_view_state_get_bookmarks (ThrViewState *self)
 {

@@ -72,6 +72,9 @@ void thr_view_state_clear_markers (ThrViewState *self);
 ThrMatches *thr_view_state_get_matches (ThrViewState *self);
 void thr_view_state_set_matches (ThrViewState *self, ThrMatches *matches);
 
+/* How the list shows times now. @origin is what it subtracts from all of them, if anything. */
+ThrTimeMode thr_view_state_get_time_origin (ThrViewState *self, ThrTime *origin);
+
 /* These belong to the view state, and have signals of their own. */
 ThrBookmarks *thr_view_state_get_bookmarks (ThrViewState *self);
 ThrListOptions *thr_view_state_get_list_options (ThrViewState *self);

@@ -3,9 +3,14 @@
 #include "app/window/trace-page.h"
 
 #include "app/window/application.h"
+#include "app/window/bookmark-actions.h"
+#include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
+#include "app/window/go-actions.h"
 #include "app/window/reload.h"
+#include "app/window/search-actions.h"
 #include "app/window/split.h"
+#include "app/window/step-actions.h"
 #include "ui/banner.h"
 #include "ui/filter/empty-notice.h"
 #include "ui/filter/filter-bar.h"
@@ -22,11 +27,13 @@ struct _ThrTracePage
   ThrBanner *changed_banner, *warning_banner, *notice_banner;
   AdwBin *filter_slot, *side_pane;
   GtkPaned *rows, *columns;
+  GtkBox *tab_bar;
   GtkStack *tabs;
   GtkWidget *graph, *event_list, *details;
 
   ThrDocument *document;
   ThrViewState *view_state;
+  ThrHistory *history;
   ThrOpenRequest *inputs;
   GSimpleActionGroup *actions;
   GPtrArray *dialogs;  /* open ones, each with its name as widget name */
@@ -56,7 +63,7 @@ add_views (ThrTracePage *self)
   gtk_paned_set_start_child (self->rows, add_empty_notice (self, self->graph, THR_VISIBLE_TICK));
   adw_bin_set_child (self->side_pane, self->details);
 
-  thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), "events",
+  thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
                           _ ("Events"));
 }
 
@@ -70,6 +77,11 @@ add_actions (ThrTracePage *self)
   thr_graph_add_actions (THR_GRAPH (self->graph), map);
   thr_event_list_add_actions (THR_EVENT_LIST (self->event_list), map);
   thr_filter_actions_add (self);
+  thr_search_actions_add (self);
+  thr_go_actions_add (self);
+  thr_step_actions_add (self);
+  thr_bookmark_actions_add (self);
+  thr_export_actions_add (self);
 }
 
 ThrTracePage *
@@ -80,6 +92,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
 
   self->document = thr_document_new (visibility);
   self->view_state = thr_view_state_new (visibility->trace);
+  self->history = thr_history_new (self->document, self->view_state);
   self->inputs = thr_open_request_copy_inputs (request);
   add_views (self);
   add_actions (self);
@@ -134,6 +147,28 @@ thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, 
   gtk_stack_add_titled (self->tabs, child, name, title);
 }
 
+void
+thr_trace_page_show_tab (ThrTracePage *self, const char *name)
+{
+  gtk_stack_set_visible_child_name (self->tabs, name);
+}
+
+static void
+update_tools (GtkStack *tabs, GParamSpec *spec, GtkWidget *tools)
+{
+  gtk_widget_set_visible (tools,
+                          gtk_stack_get_visible_child (tabs) == g_object_get_data (G_OBJECT (tools), "tab"));
+}
+
+void
+thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools)
+{
+  g_object_set_data (G_OBJECT (tools), "tab", gtk_stack_get_child_by_name (self->tabs, name));
+  gtk_box_append (self->tab_bar, tools);
+  g_signal_connect_object (self->tabs, "notify::visible-child", G_CALLBACK (update_tools), tools, 0);
+  update_tools (self->tabs, NULL, tools);
+}
+
 GtkWindow *
 thr_trace_page_find_dialog (ThrTracePage *self, const char *name)
 {
@@ -177,6 +212,12 @@ ThrViewState *
 thr_trace_page_get_view_state (ThrTracePage *self)
 {
   return self->view_state;
+}
+
+ThrHistory *
+thr_trace_page_get_history (ThrTracePage *self)
+{
+  return self->history;
 }
 
 const ThrOpenRequest *
@@ -229,6 +270,7 @@ thr_trace_page_finalize (GObject *object)
   g_ptr_array_unref (self->dialogs);
   g_object_unref (self->actions);
   thr_open_request_unref (self->inputs);
+  g_object_unref (self->history);
   g_object_unref (self->view_state);
   g_object_unref (self->document);
 
@@ -253,6 +295,7 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, rows);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, columns);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tabs);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tab_bar);
 }
 
 static void

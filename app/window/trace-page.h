@@ -6,9 +6,12 @@
 
 #include "app/window/open-request.h"
 #include "ui/document.h"
+#include "ui/navigation/history.h"
 #include "ui/view-state.h"
 
 #include <gtk/gtk.h>
+
+#define THR_EVENTS_TAB "events"
 
 #define THR_TYPE_TRACE_PAGE (thr_trace_page_get_type ())
 G_DECLARE_FINAL_TYPE (ThrTracePage, thr_trace_page, THR, TRACE_PAGE, GtkBox)
@@ -20,6 +23,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
 /* All of these belong to the page. */
 ThrDocument *thr_trace_page_get_document (ThrTracePage *self);
 ThrViewState *thr_trace_page_get_view_state (ThrTracePage *self);
+ThrHistory *thr_trace_page_get_history (ThrTracePage *self);
 const ThrOpenRequest *thr_trace_page_get_inputs (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_event_list (ThrTracePage *self);
@@ -31,6 +35,10 @@ GActionMap *thr_trace_page_get_actions (ThrTracePage *self);
 
 /* Adds a tab below the graph, after the others. */
 void thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title);
+void thr_trace_page_show_tab (ThrTracePage *self, const char *name);
+
+/* Puts @tools at the right of the tab bar, for while the tab called @name is shown. */
+void thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools);
 
 /* Shows @dialog above the window, in place of any other of that @name. It gets the
  * page's actions as win.*, and closes when the page goes. */

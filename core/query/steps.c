@@ -19,12 +19,14 @@ thr_step_to_same (const ThrVisibility *visibility,
                   ThrEntryId entry,
                   ThrStepKind kind,
                   int direction,
+                  guint32 reach,
                   GCancellable *cancellable)
 {
   const ThrTrace *trace = visibility->trace;
   guint32 key = get_key (trace, kind, entry);
 
-  for (gint64 next = (gint64) entry + direction; next >= 0 && next < trace->entries.length; next += direction)
+  for (gint64 next = (gint64) entry + direction; next >= 0 && next < trace->entries.length && reach > 0;
+       next += direction, reach--)
     {
       if (get_key (trace, kind, next) == key && thr_bitmap_get (visibility->listed, next))
         return next;

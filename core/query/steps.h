@@ -15,12 +15,13 @@ typedef enum
 /* In all of these, @direction is 1 for later and -1 for earlier, and the result is
  * THR_ENTRY_NONE if there is no such entry. */
 
-/* The nearest listed entry that has that in common with @entry. It may scan the whole trace,
- * so call it on a worker. It also gives THR_ENTRY_NONE if it is cancelled. */
+/* The nearest listed entry that has that in common with @entry. It scans up to @reach
+ * entries, so a long reach is for a worker. It also gives THR_ENTRY_NONE if it is cancelled. */
 ThrEntryId thr_step_to_same (const ThrVisibility *visibility,
                              ThrEntryId entry,
                              ThrStepKind kind,
                              int direction,
+                             guint32 reach,
                              GCancellable *cancellable);
 
 /* The task to follow from @entry: the one that it switches to or wakes, else the one that

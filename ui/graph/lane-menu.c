@@ -2,6 +2,7 @@
 
 #include "ui/entry-menu.h"
 #include "ui/graph/lane-view-private.h"
+#include "ui/menu-items.h"
 
 #include <glib/gi18n.h>
 
@@ -19,6 +20,7 @@ add_marker_section (GMenu *menu, ThrTime time)
       g_menu_append_item (section, item);
     }
   g_menu_append (section, _ ("_Clear Markers"), "win.clear-markers");
+  thr_menu_append_target (section, _ ("Book_mark Here…"), "win.edit-bookmark", "x", time);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
 }
 

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'bookmark-flags.c',
   'canvas.c',
   'card.c',
   'frame.c',

@@ -12,6 +12,7 @@
 #define HEIGHT 32
 #define PADDING 4
 #define BIN_WIDTH 3
+#define MATCH_HEIGHT 7
 #define MIN_WINDOW_WIDTH 4
 #define EDGE_REACH 4
 #define DRAG_THRESHOLD 3
@@ -84,6 +85,21 @@ draw_bins (ThrCanvas *canvas,
     }
 }
 
+/* They hang from the top edge, so that their place tells them from the bins. */
+static void
+draw_matches (ThrCanvas *canvas,
+              const ThrTrace *trace,
+              const ThrBitmap *matches,
+              const ThrTimeAxis *axis,
+              ThrColour colour)
+{
+  g_autoptr (ThrPixelGrid) grid = thr_pixel_grid_new (trace, axis->from, axis->to, axis->width);
+
+  for (int x = 0; x < axis->width; x++)
+    if (thr_bitmap_rank (matches, grid->entries[x + 1]) > thr_bitmap_rank (matches, grid->entries[x]))
+      thr_canvas_fill (canvas, (ThrBox){ axis->left + x, 0, 2, MATCH_HEIGHT }, colour);
+}
+
 static void
 draw_gaps (ThrCanvas *canvas, const ThrTrace *trace, const ThrTimeAxis *axis, const ThrPalette *palette)
 {
@@ -102,6 +118,7 @@ update_histogram (ThrOverview *self, const ThrTimeAxis *axis, const ThrPalette *
 {
   GtkWidget *widget = GTK_WIDGET (self);
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  const ThrMatches *matches = thr_view_state_get_matches (self->state);
   int width = gtk_widget_get_width (widget), scale = gtk_widget_get_scale_factor (widget);
   g_autoptr (ThrCanvas) canvas = NULL;
 
@@ -114,6 +131,8 @@ update_histogram (ThrOverview *self, const ThrTimeAxis *axis, const ThrPalette *
   thr_canvas_text (canvas, (ThrBox){ 12, 0, axis->left - 24, HEIGHT }, _ ("Whole trace"), THR_TEXT_SMALL,
                    palette->dim_text);
   draw_bins (canvas, visibility, axis, palette);
+  if (matches != NULL)
+    draw_matches (canvas, visibility->trace, matches->listed, axis, palette->match);
   draw_gaps (canvas, visibility->trace, axis, palette);
   thr_canvas_fill (canvas, (ThrBox){ 0, HEIGHT - 1, width, 1 }, palette->separator);
 
@@ -245,7 +264,7 @@ on_drag_ended (ThrOverview *self)
 }
 
 static void
-on_visibility_changed (ThrOverview *self)
+drop_histogram (ThrOverview *self)
 {
   g_clear_object (&self->histogram);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -299,7 +318,9 @@ thr_overview_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->state = g_object_ref (view_state);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,
+  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (drop_histogram), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (drop_histogram), self,
                            G_CONNECT_SWAPPED);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect_object (view_state, signals[i], G_CALLBACK (gtk_widget_queue_draw), self,

@@ -33,6 +33,7 @@ static const ThrPalette light = {
   .counter = 0xff3584e4,
   .counter_fill = 0xffd5e5fa,
   .flag = 0xff1c71d8,
+  .match = 0xffdb8a00,
 };
 
 static const ThrPalette dark = {
@@ -63,6 +64,7 @@ static const ThrPalette dark = {
   .counter = 0xff78aeed,
   .counter_fill = 0xff283c56,
   .flag = 0xff78aeed,
+  .match = 0xfff6d32d,
 };
 
 const ThrPalette *

@@ -16,7 +16,7 @@ typedef struct
   ThrColour accent, on_accent, card;
   ThrColour tick, idle, filtered, filtered_hatch, lost, lost_hatch;
   ThrColour running, runnable, preempted, sleeping, blocked;
-  ThrColour irq, softirq, counter, counter_fill, flag;
+  ThrColour irq, softirq, counter, counter_fill, flag, match;
 } ThrPalette;
 
 /* For the application's present style. */

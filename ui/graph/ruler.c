@@ -1,7 +1,8 @@
-/* The time scale above the lanes, with the markers' handles. */
+/* The time scale above the lanes, with the markers' handles and the bookmarks. */
 
 #include "ui/graph/ruler.h"
 
+#include "ui/graph/bookmark-flags.h"
 #include "ui/graph/markers.h"
 #include "ui/graph/navigation.h"
 #include "ui/graph/ruler-steps.h"
@@ -51,6 +52,13 @@ new_layout (ThrRuler *self, const char *text, ThrTextStyle style, int *width, in
 
   pango_layout_get_pixel_size (layout, width, height);
   return layout;
+}
+
+static GArray *
+place_flags (ThrRuler *self, const ThrTimeAxis *axis)
+{
+  return thr_bookmark_flags_place (thr_view_state_get_bookmarks (self->state), axis,
+                                   gtk_widget_get_pango_context (GTK_WIDGET (self)));
 }
 
 static Badge
@@ -128,6 +136,7 @@ draw_marks (ThrRuler *self,
 {
   const ThrPalette *palette = thr_palette_get ();
   ThrRulerSteps steps = thr_ruler_steps_choose (axis);
+  g_autoptr (GArray) flags = place_flags (self, axis);
 
   for (guint i = 0; i < steps.n_marks; i++)
     {
@@ -138,7 +147,8 @@ draw_marks (ThrRuler *self,
       double x = floor (thr_time_axis_get_x (axis, mark)) + 5;
 
       if (mark >= axis->from && x + width <= axis->left + axis->width + THR_SCROLLBAR_WIDTH
-          && !is_covered (x, x + width, badges, n_badges))
+          && !is_covered (x, x + width, badges, n_badges)
+          && thr_bookmark_flags_find (flags, x - 2, x + width + 2) == NULL)
         thr_snapshot_layout (snapshot, layout, x, (HEIGHT - 3 - height) / 2.0, palette->dim_text);
 
       for (guint part = 0; part < steps.n_parts; part++)
@@ -152,6 +162,7 @@ draw_marks (ThrRuler *self,
                 palette->idle);
         }
     }
+  thr_bookmark_flags_draw (flags, snapshot, HEIGHT);
 }
 
 static void
@@ -239,6 +250,28 @@ find_handle (ThrRuler *self, double x)
   return thr_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0);
 }
 
+static const ThrBookmark *
+find_bookmark (ThrRuler *self, double x)
+{
+  ThrTimeAxis axis = get_axis (self);
+  g_autoptr (GArray) flags = place_flags (self, &axis);
+
+  return thr_bookmark_flags_find (flags, x, x);
+}
+
+static gboolean
+thr_ruler_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const ThrBookmark *bookmark = find_bookmark (THR_RULER (widget), x);
+  g_autofree char *text = NULL;
+
+  if (bookmark == NULL)
+    return FALSE;
+  text = g_strjoin ("\n", bookmark->name, *bookmark->note != '\0' ? bookmark->note : NULL, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
 static void
 on_drag_begun (ThrRuler *self, double x, double y)
 {
@@ -259,12 +292,13 @@ on_dragged (ThrRuler *self, double dx, double dy)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-/* A click puts down A, and with Shift, B. */
+/* A click goes to a bookmark, or else puts down A, and with Shift, B. */
 static void
 on_drag_ended (ThrRuler *self, double dx, double dy, GtkEventController *gesture)
 {
   ThrTimeAxis axis = get_axis (self);
   gboolean shifted = (gtk_event_controller_get_current_event_state (gesture) & GDK_SHIFT_MASK) != 0;
+  const ThrBookmark *bookmark = find_bookmark (self, self->drag_x);
   ThrTime start, end;
 
   if (get_dragged_range (self, &axis, &start, &end))
@@ -272,6 +306,8 @@ on_drag_ended (ThrRuler *self, double dx, double dy, GtkEventController *gesture
       if (start < end)
         thr_view_state_set_range (self->state, start, end);
     }
+  else if (self->dragged_marker == THR_N_MARKERS && bookmark != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.go-to-time", "x", bookmark->time);
   else if (self->dragged_marker == THR_N_MARKERS && self->drag_x >= axis.left)
     thr_view_state_set_marker (self->state, shifted ? THR_MARKER_B : THR_MARKER_A,
                                snap (self, &axis, self->drag_x));
@@ -301,6 +337,7 @@ thr_ruler_class_init (ThrRulerClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_ruler_finalize;
   GTK_WIDGET_CLASS (class)->snapshot = thr_ruler_snapshot;
+  GTK_WIDGET_CLASS (class)->query_tooltip = thr_ruler_query_tooltip;
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -318,6 +355,7 @@ thr_ruler_init (ThrRuler *self)
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (widget, motion);
 
+  gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_widget_set_size_request (widget, -1, HEIGHT);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Time ruler"), -1);
   thr_palette_follow (widget);
@@ -351,6 +389,8 @@ thr_ruler_new (ThrDocument *document, ThrViewState *view_state)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   thr_navigation_attach (GTK_WIDGET (self), view_state, NULL);
   return GTK_WIDGET (self);
 }

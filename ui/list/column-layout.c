@@ -15,6 +15,7 @@ struct _ThrColumnLayout
 {
   GObject parent_instance;
 
+  ThrTrace *trace;
   GArray *columns;
   double char_width;
   int view_width;
@@ -23,7 +24,7 @@ struct _ThrColumnLayout
 
 G_DEFINE_FINAL_TYPE (ThrColumnLayout, thr_column_layout, G_TYPE_OBJECT)
 
-static guint changed_signal;
+static guint changed_signal, content_signal;
 
 static int
 get_asked_width (ThrColumnLayout *self, const ThrColumn *column)
@@ -60,6 +61,7 @@ static void
 thr_column_layout_finalize (GObject *object)
 {
   g_array_unref (THR_COLUMN_LAYOUT (object)->columns);
+  thr_trace_unref (THR_COLUMN_LAYOUT (object)->trace);
   G_OBJECT_CLASS (thr_column_layout_parent_class)->finalize (object);
 }
 
@@ -69,6 +71,8 @@ thr_column_layout_class_init (ThrColumnLayoutClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_column_layout_finalize;
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+  content_signal = g_signal_new ("content-changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -82,6 +86,7 @@ thr_column_layout_new (ThrTrace *trace)
 {
   ThrColumnLayout *self = g_object_new (THR_TYPE_COLUMN_LAYOUT, NULL);
 
+  self->trace = thr_trace_ref (trace);
   self->columns = thr_columns_new_for_trace (trace);
   place_columns (self);
   return self;
@@ -97,6 +102,61 @@ const ThrColumn *
 thr_column_layout_get_column (ThrColumnLayout *self, guint index)
 {
   return &g_array_index (self->columns, ThrColumn, index);
+}
+
+static void
+finish_change (ThrColumnLayout *self, gboolean has_changed)
+{
+  if (!has_changed)
+    return;
+  g_signal_emit (self, content_signal, 0);
+  place_columns (self);
+}
+
+void
+thr_column_layout_set_times (ThrColumnLayout *self, ThrTimeMode mode, ThrTime origin)
+{
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    has_changed |= thr_column_set_times (&g_array_index (self->columns, ThrColumn, i), mode, origin);
+  finish_change (self, has_changed);
+}
+
+static gboolean
+has_field (ThrColumnLayout *self, const char *field)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    if (g_strcmp0 (thr_column_layout_get_column (self, i)->field, field) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+void
+thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fields)
+{
+  gboolean has_changed = FALSE;
+
+  for (guint i = self->columns->len; i-- > 0;)
+    {
+      const char *field = thr_column_layout_get_column (self, i)->field;
+
+      if (field != NULL && !g_strv_contains (fields, field))
+        {
+          g_array_remove_index (self->columns, i);
+          has_changed = TRUE;
+        }
+    }
+
+  for (; *fields != NULL; fields++)
+    if (!has_field (self, *fields))
+      {
+        ThrColumn column = thr_column_make_for_field (self->trace, *fields);
+
+        g_array_insert_val (self->columns, self->columns->len - 1, column);
+        has_changed = TRUE;
+      }
+  finish_change (self, has_changed);
 }
 
 GArray *
@@ -155,4 +215,11 @@ thr_column_layout_resize (ThrColumnLayout *self, guint index, double width)
 
   g_array_index (self->columns, ThrColumn, index).n_chars = CLAMP (n_chars, MIN_CHARS, MAX_CHARS);
   place_columns (self);
+}
+
+void
+thr_column_layout_widen (ThrColumnLayout *self, guint index, int n_chars)
+{
+  thr_column_layout_resize (self, index,
+                            thr_column_layout_get_column (self, index)->width + n_chars * self->char_width);
 }

@@ -1,7 +1,8 @@
 /* Where the columns of an event list are. Its header and its rows share one.
  *
  * Signals:
- *   changed ()  when a column has moved or been resized */
+ *   changed ()          when a column has moved or been resized
+ *   content-changed ()  before that, when columns have come or gone, or show something else */
 
 #pragma once
 
@@ -20,6 +21,11 @@ ThrColumnLayout *thr_column_layout_new (ThrTrace *trace);
 guint thr_column_layout_get_n_columns (ThrColumnLayout *self);
 const ThrColumn *thr_column_layout_get_column (ThrColumnLayout *self, guint index);
 
+void thr_column_layout_set_times (ThrColumnLayout *self, ThrTimeMode mode, ThrTime origin);
+
+/* Makes @fields the field columns, which go before the last column. Those that stay keep their widths. */
+void thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fields);
+
 /* An array of ThrColumn that a worker may keep. */
 GArray *thr_column_layout_copy_columns (ThrColumnLayout *self);
 
@@ -35,3 +41,4 @@ int thr_column_layout_find_edge (ThrColumnLayout *self, double x);
 
 /* A column keeps a small width whatever is asked. */
 void thr_column_layout_resize (ThrColumnLayout *self, guint index, double width);
+void thr_column_layout_widen (ThrColumnLayout *self, guint index, int n_chars);

@@ -3,6 +3,8 @@
 #include "ui/list/column.h"
 
 #include "core/model/record-reader.h"
+#include "core/query/named-field.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +13,9 @@ enum
   MAX_NAME_CHARS = 22,
   INFO_CHARS = 36,
   SWATCH_CHARS = 2,
+  NUMBER_CHARS = 8,
+  WORD_CHARS = 16,
+  MAX_TITLE_BYTES = 100,
 };
 
 static guint
@@ -32,9 +37,9 @@ widen_for_name (guint n_chars, const char *name)
 }
 
 static void
-append_number (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_number (const ThrCell *cell, GString *text)
 {
-  thr_string_append_unsigned (text, record->entry);
+  thr_string_append_unsigned (text, cell->record->entry);
 }
 
 static guint
@@ -43,10 +48,29 @@ measure_number (ThrTrace *trace)
   return count_digits (trace->entries.length);
 }
 
-static void
-append_time (const ThrTrace *trace, const ThrRecord *record, GString *text)
+static gboolean
+has_sign (ThrTimeMode mode)
 {
-  thr_time_append_seconds (text, record->time);
+  return mode == THR_TIME_FROM_MARKER || mode == THR_TIME_FROM_PREVIOUS_ROW;
+}
+
+static void
+append_time (const ThrCell *cell, GString *text)
+{
+  ThrTime origin = cell->column->time_origin;
+
+  if (cell->column->time_mode == THR_TIME_FROM_PREVIOUS_ROW)
+    {
+      ThrEntryId previous = thr_bitmap_previous (cell->listed, cell->record->entry);
+
+      if (previous == THR_BITMAP_NONE)
+        return;
+      origin = cell->trace->entries.time[previous];
+    }
+
+  if (has_sign (cell->column->time_mode) && cell->record->time >= origin)
+    g_string_append_c (text, '+');
+  thr_time_append_seconds (text, cell->record->time - origin);
 }
 
 static guint
@@ -64,9 +88,9 @@ append_file_name (const ThrSource *source, GString *text)
 }
 
 static void
-append_file (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_file (const ThrCell *cell, GString *text)
 {
-  append_file_name (trace->cpus[record->cpu].source, text);
+  append_file_name (cell->trace->cpus[cell->record->cpu].source, text);
 }
 
 static guint
@@ -87,11 +111,11 @@ measure_file (ThrTrace *trace)
 }
 
 static void
-append_buffer (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_buffer (const ThrCell *cell, GString *text)
 {
-  const ThrStream *stream = &trace->streams[trace->entries.stream[record->entry]];
+  const ThrStream *stream = &cell->trace->streams[cell->trace->entries.stream[cell->record->entry]];
 
-  thr_string_append_printable (text, thr_text_from_string (trace->buffers[stream->buffer].name));
+  thr_string_append_printable (text, thr_text_from_string (cell->trace->buffers[stream->buffer].name));
 }
 
 static guint
@@ -110,9 +134,9 @@ measure_buffer (ThrTrace *trace)
 }
 
 static void
-append_cpu (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_cpu (const ThrCell *cell, GString *text)
 {
-  thr_string_append_unsigned (text, trace->cpus[record->cpu].number);
+  thr_string_append_unsigned (text, cell->trace->cpus[cell->record->cpu].number);
 }
 
 static guint
@@ -126,9 +150,9 @@ measure_cpu (ThrTrace *trace)
 }
 
 static void
-append_task (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_task (const ThrCell *cell, GString *text)
 {
-  g_string_append (text, thr_trace_get_entry_task_name (trace, record->entry));
+  g_string_append (text, thr_trace_get_entry_task_name (cell->trace, cell->record->entry));
 }
 
 static guint
@@ -143,9 +167,9 @@ measure_task (ThrTrace *trace)
 }
 
 static void
-append_pid (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_pid (const ThrCell *cell, GString *text)
 {
-  gint32 pid = thr_trace_get_entry_task (trace, record->entry)->pid;
+  gint32 pid = thr_trace_get_entry_task (cell->trace, cell->record->entry)->pid;
 
   if (pid != THR_PID_UNKNOWN)
     thr_string_append_signed (text, pid);
@@ -171,9 +195,9 @@ append_printable (void (*append_raw) (const ThrRecord *, GString *), const ThrRe
 }
 
 static void
-append_flags (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_flags (const ThrCell *cell, GString *text)
 {
-  append_printable (thr_record_append_flags, record, text);
+  append_printable (thr_record_append_flags, cell->record, text);
 }
 
 /* A file has flags for all of its events or for none, so a few entries tell. */
@@ -187,16 +211,17 @@ measure_flags (ThrTrace *trace)
 
   for (guint64 entry = 0; entry < trace->entries.length; entry += step)
     {
-      append_flags (trace, thr_record_reader_read (reader, entry), g_string_truncate (flags, 0));
+      append_printable (thr_record_append_flags, thr_record_reader_read (reader, entry),
+                        g_string_truncate (flags, 0));
       n_chars = widen_for_name (n_chars, flags->str);
     }
   return n_chars;
 }
 
 static void
-append_event (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_event (const ThrCell *cell, GString *text)
 {
-  thr_string_append_printable (text, thr_text_from_string (record->type->name));
+  thr_string_append_printable (text, thr_text_from_string (cell->record->type->name));
 }
 
 static guint
@@ -211,9 +236,9 @@ measure_event (ThrTrace *trace)
 }
 
 static void
-append_info (const ThrTrace *trace, const ThrRecord *record, GString *text)
+append_info (const ThrCell *cell, GString *text)
 {
-  append_printable (thr_record_append_info, record, text);
+  append_printable (thr_record_append_info, cell->record, text);
 }
 
 static guint
@@ -222,19 +247,38 @@ measure_info (ThrTrace *trace)
   return INFO_CHARS;
 }
 
+static void
+append_field (const ThrCell *cell, GString *text)
+{
+  g_autoptr (GString) raw = g_string_new (NULL);
+
+  thr_named_field_append (cell->trace, cell->record, cell->column->field, raw);
+  thr_string_append_printable (text, thr_text_from_buffer (raw));
+}
+
+static const ThrColumnKind field_kind = { .append = append_field };
+
 static const ThrColumnKind kinds[] = {
   /* Translators: the title of the column that numbers events. */
   { N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number },
-  { N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time },
+  { N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
   { N_ ("File"), 0, append_file, measure_file },
   { N_ ("Buffer"), 0, append_buffer, measure_buffer },
-  { N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu },
-  { N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task },
-  { N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid },
-  { N_ ("Flags"), THR_COLUMN_DIM, append_flags, measure_flags },
-  { N_ ("Event"), 0, append_event, measure_event },
-  { N_ ("Info"), THR_COLUMN_EXPANDS, append_info, measure_info },
+  { N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
+  { N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
+  { N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },
+  { N_ ("Flags"), THR_COLUMN_DIM, append_flags, measure_flags, THR_SEARCH_FLAGS },
+  { N_ ("Event"), 0, append_event, measure_event, THR_SEARCH_EVENT },
+  { N_ ("Info"), THR_COLUMN_EXPANDS, append_info, measure_info, THR_SEARCH_INFO },
 };
+
+static void
+set_title (ThrColumn *self, const char *title)
+{
+  /* Titles are in another font, in which capitals are wider. */
+  self->title = title;
+  self->n_chars = MAX (self->n_chars, g_utf8_strlen (title, -1) + 1);
+}
 
 GArray *
 thr_columns_new_for_trace (ThrTrace *trace)
@@ -243,21 +287,63 @@ thr_columns_new_for_trace (ThrTrace *trace)
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      ThrColumn column = { .kind = &kinds[i] };
-      guint n_chars = kinds[i].measure (trace);
+      ThrColumn column = { &kinds[i], .n_chars = kinds[i].measure (trace) };
 
-      if (n_chars == 0)
+      if (column.n_chars == 0)
         continue;
 
-      /* Titles are in another font, in which capitals are wider. */
-      column.n_chars = MAX (n_chars, g_utf8_strlen (thr_column_get_title (&column), -1) + 1);
+      set_title (&column, _ (kinds[i].title));
       g_array_append_val (columns, column);
     }
   return columns;
 }
 
-const char *
-thr_column_get_title (const ThrColumn *self)
+ThrColumn
+thr_column_make_for_field (const ThrTrace *trace, const char *name)
 {
-  return _ (self->kind->title);
+  g_autoptr (GString) title = g_string_new (NULL);
+  ThrColumn column = { &field_kind, .field = g_intern_string (name), .n_chars = NUMBER_CHARS };
+
+  for (guint i = 0; i < trace->types->len; i++)
+    {
+      const ThrField *field = thr_event_type_find_field (thr_trace_get_type (trace, i), name);
+
+      if (field != NULL && field->kind != THR_FIELD_INTEGER)
+        column.n_chars = WORD_CHARS;
+    }
+
+  thr_string_append_printable (title, thr_text_from_string (name));
+  thr_string_shorten (title, MAX_TITLE_BYTES);
+  set_title (&column, g_intern_string (title->str));
+  return column;
+}
+
+gboolean
+thr_column_set_times (ThrColumn *self, ThrTimeMode mode, ThrTime origin)
+{
+  static const char *const titles[THR_N_TIME_MODES] = {
+    /* Translators: these four are titles of the column of times. */
+    N_ ("Time"),
+    N_ ("From Start"),
+    N_ ("From A"),
+    N_ ("From Previous"),
+  };
+
+  if (self->kind->append != append_time || (mode == self->time_mode && origin == self->time_origin))
+    return FALSE;
+
+  self->n_chars += has_sign (mode) - has_sign (self->time_mode);
+  self->time_mode = mode;
+  self->time_origin = origin;
+  set_title (self, _ (titles[mode]));
+  return TRUE;
+}
+
+void
+thr_column_append (const ThrColumn *self,
+                   const ThrVisibility *visibility,
+                   const ThrRecord *record,
+                   GString *text)
+{
+  self->kind->append (&(ThrCell){ self, visibility->trace, visibility->listed, record }, text);
 }

@@ -26,7 +26,7 @@ append_row (const Request *request, const ThrRecord *record, GString *text)
 {
   for (guint i = 0; i < request->columns->len; i++)
     {
-      g_array_index (request->columns, ThrColumn, i).kind->append (request->visibility->trace, record, text);
+      thr_column_append (&g_array_index (request->columns, ThrColumn, i), request->visibility, record, text);
       g_string_append_c (text, i + 1 < request->columns->len ? '\t' : '\n');
     }
 }

@@ -89,6 +89,13 @@ take_spare_rows (ThrEventGrid *self, guint32 first, guint32 count)
   return spare;
 }
 
+static void
+fill_row (ThrEventGrid *self, ThrEventRow *row, ThrEntryId entry)
+{
+  thr_event_row_set_record (row, self->visibility, thr_view_state_get_matches (self->view_state),
+                            thr_record_reader_read (self->reader, entry));
+}
+
 /* Makes the row at @index that of @entry. Rows before it are right already. */
 static ThrEventRow *
 ensure_row (ThrEventGrid *self, guint index, ThrEntryId entry, GPtrArray *spare)
@@ -102,7 +109,7 @@ ensure_row (ThrEventGrid *self, guint index, ThrEntryId entry, GPtrArray *spare)
   gtk_widget_insert_after (GTK_WIDGET (row), GTK_WIDGET (self),
                            index > 0 ? g_ptr_array_index (self->rows, index - 1) : NULL);
   g_ptr_array_insert (self->rows, index, row);
-  thr_event_row_set_record (row, self->visibility->trace, thr_record_reader_read (self->reader, entry));
+  fill_row (self, row, entry);
   return row;
 }
 
@@ -126,6 +133,14 @@ update_rows (ThrEventGrid *self)
   /* Before the spare rows go, as one of them may have the focus. */
   if (has_focus_within (self))
     gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+refill_rows (ThrEventGrid *self)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    fill_row (self, self->rows->pdata[i], thr_event_row_get_entry (self->rows->pdata[i]));
+  update_rows (self);
 }
 
 static void
@@ -205,6 +220,7 @@ on_visibility_changed (ThrEventGrid *self, ThrDocument *document)
 
   update_row_count (self);
   apply_scroll (self);
+  refill_rows (self); /* times may count from the previous row */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   if (cursor_was_shown
       && thr_event_grid_find_row (self, thr_view_state_get_selected (self->view_state)) == NULL)
@@ -380,9 +396,19 @@ thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLa
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (thr_event_grid_reveal_selected), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed", G_CALLBACK (update_rows),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "content-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
                            G_CONNECT_SWAPPED);
   return self;
+}
+
+ThrTrace *
+thr_event_grid_get_trace (ThrEventGrid *self)
+{
+  return self->visibility->trace;
 }
 
 ThrEntryId

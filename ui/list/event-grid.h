@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE (ThrEventGrid, thr_event_grid, THR, EVENT_GRID, GtkWidget)
 
 ThrEventGrid *thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLayout *layout);
 
+ThrTrace *thr_event_grid_get_trace (ThrEventGrid *self);
+
 /* The listed entry at @y, which may be above or below the grid, or THR_ENTRY_NONE. */
 ThrEntryId thr_event_grid_find_entry (ThrEventGrid *self, double y);
 

@@ -2,11 +2,12 @@
 
 #include "ui/list/event-list.h"
 
+#include "ui/list/column-actions.h"
 #include "ui/list/copy-rows.h"
 #include "ui/list/grid-input.h"
 #include "ui/list/list-header.h"
+#include "ui/toast.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 struct _ThrEventList
@@ -26,20 +27,6 @@ struct _ThrEventList
 G_DEFINE_FINAL_TYPE (ThrEventList, thr_event_list, GTK_TYPE_WIDGET)
 
 static void
-report_partial_copy (ThrEventList *self, const ThrCopiedRows *rows)
-{
-  GtkWidget *overlay = gtk_widget_get_ancestor (GTK_WIDGET (self), ADW_TYPE_TOAST_OVERLAY);
-  g_autofree char *message = g_strdup_printf (
-      ngettext ("Copied only the first %'u of %'u row; “thresher-cli report” prints any number",
-                "Copied only the first %'u of %'u rows; “thresher-cli report” prints any number",
-                rows->n_asked),
-      rows->n_copied, rows->n_asked);
-
-  if (overlay != NULL)
-    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), adw_toast_new (message));
-}
-
-static void
 on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
 {
   g_autoptr (ThrCopiedRows) rows = thr_copy_rows_finish (result);
@@ -50,7 +37,11 @@ on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (self), rows->text->str);
   if (rows->n_copied < rows->n_asked)
-    report_partial_copy (self, rows);
+    thr_widget_show_toast (self,
+                           ngettext ("Copied only the first %'u of %'u row; Export takes any number",
+                                     "Copied only the first %'u of %'u rows; Export takes any number",
+                                     rows->n_asked),
+                           rows->n_copied, rows->n_asked);
 }
 
 static void
@@ -113,15 +104,34 @@ mark_row (ThrEventList *self, GVariant *parameter)
                                thr_document_get_trace (self->document)->entries.time[entry]);
 }
 
+static void
+resize_column (ThrEventList *self, GVariant *parameter)
+{
+  guint32 index;
+  gint32 n_chars;
+
+  g_variant_get (parameter, "(ui)", &index, &n_chars);
+  if (index < thr_column_layout_get_n_columns (self->layout))
+    thr_column_layout_widen (self->layout, index, n_chars);
+}
+
+static void
+fit_column (ThrEventList *self, GVariant *parameter)
+{
+  if (g_variant_get_uint32 (parameter) < thr_column_layout_get_n_columns (self->layout))
+    thr_event_grid_fit_column (self->grid, g_variant_get_uint32 (parameter));
+}
+
 static const struct
 {
   const char *name;
   const char *parameter_type;
   void (*activate) (ThrEventList *self, GVariant *parameter);
 } commands[] = {
-  { "copy-rows", NULL, copy_rows }, { "select-all-rows", NULL, select_all_rows },
-  { "next-row", NULL, next_row },   { "previous-row", NULL, previous_row },
-  { "mark-row", "i", mark_row },
+  { "copy-rows", NULL, copy_rows },  { "select-all-rows", NULL, select_all_rows },
+  { "next-row", NULL, next_row },    { "previous-row", NULL, previous_row },
+  { "mark-row", "i", mark_row },     { "resize-column", "(ui)", resize_column },
+  { "fit-column", "u", fit_column },
 };
 
 static gboolean
@@ -226,6 +236,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
   self->layout = thr_column_layout_new (thr_document_get_trace (document));
+  thr_column_layout_follow (self->layout, view_state);
   self->grid = thr_event_grid_new (document, view_state, self->layout);
   thr_grid_input_attach (self->grid, document, view_state);
 
@@ -237,6 +248,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
 void
 thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
 {
+  thr_column_actions_add (thr_view_state_get_list_options (self->view_state), map);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       const char *type = commands[i].parameter_type;

@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE (ThrEventList, thr_event_list, THR, EVENT_LIST, GtkWidget)
 GtkWidget *thr_event_list_new (ThrDocument *document, ThrViewState *view_state);
 
 /* Adds the list's commands to a window, in place of those of any earlier list:
- * copy-rows, select-all-rows, next-row, previous-row and mark-row(i marker). The list has
- * keys of its own for them. They do nothing once it is gone. */
+ * copy-rows, select-all-rows, next-row, previous-row, mark-row(i marker), fit-column(u index),
+ * resize-column((ui) index, characters) and those of column-actions.h. The list has keys of
+ * its own for them. They do nothing once it is gone. */
 void thr_event_list_add_actions (ThrEventList *self, GActionMap *map);

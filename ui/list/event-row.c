@@ -14,11 +14,15 @@ enum
   SWATCH_SIZE = 8,
   SWATCH_ROOM = 14,
   BADGE_HEIGHT = 15,
+  MATCH_BAR_WIDTH = 3,
+  MAX_HIGHLIGHTS = 16, /* in one cell */
 };
 
 static const GdkRGBA marker_colour = { 0.11f, 0.44f, 0.85f, 1 };
 static const GdkRGBA selection_tint = { 0.21f, 0.52f, 0.89f, 0.2f };
 static const GdkRGBA gap_colour = { 0.88f, 0.11f, 0.14f, 1 };
+static const GdkRGBA bookmark_colour = { 0.57f, 0.25f, 0.67f, 1 };
+static const GdkRGBA match_colour = { 0.90f, 0.65f, 0.04f, 1 };
 static const GdkRGBA badge_text_colour = { 1, 1, 1, 1 };
 
 struct _ThrEventRow
@@ -95,12 +99,15 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index, GdkRGBA colour
 }
 
 static void
-draw_marks (ThrEventRow *self, GtkSnapshot *snapshot)
+draw_badge (ThrEventRow *self, GtkSnapshot *snapshot)
 {
   static const char *const labels[] = { "!", "A", "B", "AB" };
   GtkWidget *widget = GTK_WIDGET (self);
   guint markers = self->marks & (THR_ROW_MARKER_A | THR_ROW_MARKER_B);
-  g_autoptr (PangoLayout) label = gtk_widget_create_pango_layout (widget, labels[markers]);
+  gboolean shows_bookmark = markers == 0 && (self->marks & THR_ROW_BOOKMARK);
+  const GdkRGBA *colour = markers != 0 ? &marker_colour : shows_bookmark ? &bookmark_colour : &gap_colour;
+  g_autoptr (PangoLayout) label =
+      gtk_widget_create_pango_layout (widget, shows_bookmark ? "★" : labels[markers]);
   int top = (gtk_widget_get_height (widget) - BADGE_HEIGHT) / 2;
   graphene_rect_t badge = GRAPHENE_RECT_INIT (3, top, THR_COLUMN_GUTTER - 3, BADGE_HEIGHT);
 
@@ -108,7 +115,7 @@ draw_marks (ThrEventRow *self, GtkSnapshot *snapshot)
     gtk_snapshot_append_color (snapshot, &gap_colour,
                                &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), 1));
 
-  draw_rounded (snapshot, markers != 0 ? &marker_colour : &gap_colour, &badge, 4);
+  draw_rounded (snapshot, colour, &badge, 4);
   pango_layout_set_width (label, badge.size.width * PANGO_SCALE);
   pango_layout_set_wrap (label, PANGO_WRAP_WORD);
   pango_layout_set_alignment (label, PANGO_ALIGN_CENTER);
@@ -130,8 +137,12 @@ thr_event_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   thr_widget_get_colour (widget, &colour);
   for (guint i = 0; i < self->cells->len; i++)
     draw_cell (self, snapshot, i, colour);
-  if (self->marks != 0)
-    draw_marks (self, snapshot);
+  if (self->marks & THR_ROW_MATCH)
+    gtk_snapshot_append_color (
+        snapshot, &match_colour,
+        &GRAPHENE_RECT_INIT (0, 1, MATCH_BAR_WIDTH, gtk_widget_get_height (widget) - 2));
+  if (self->marks & ~THR_ROW_MATCH)
+    draw_badge (self, snapshot);
 }
 
 static gboolean
@@ -202,7 +213,7 @@ update_accessible_name (ThrEventRow *self)
   for (guint i = 0; i < self->cells->len; i++)
     if (*thr_event_row_get_text (self, i) != '\0')
       g_string_append_printf (name, "%s%s %s", name->len > 0 ? ", " : "",
-                              thr_column_get_title (thr_column_layout_get_column (self->layout, i)),
+                              thr_column_layout_get_column (self->layout, i)->title,
                               thr_event_row_get_text (self, i));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name->str, -1);
@@ -223,21 +234,52 @@ create_cell (ThrEventRow *self, const ThrColumn *column, GString *text)
   return cell;
 }
 
-void
-thr_event_row_set_record (ThrEventRow *self, const ThrTrace *trace, const ThrRecord *record)
+static void
+highlight (PangoLayout *cell, const ThrSearch *search)
 {
+  g_autoptr (PangoAttrList) list = pango_attr_list_new ();
+  int start, end = 0;
+
+  for (guint n = 0;
+       n < MAX_HIGHLIGHTS && thr_search_locate (search, pango_layout_get_text (cell), end, &start, &end); n++)
+    {
+      PangoAttribute *attributes[] = { pango_attr_background_new (0xf8f8, 0xe4e4, 0x5c5c),
+                                       pango_attr_foreground_new (0, 0, 0),
+                                       pango_attr_weight_new (PANGO_WEIGHT_BOLD) };
+
+      for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
+        {
+          attributes[i]->start_index = start;
+          attributes[i]->end_index = end;
+          pango_attr_list_insert (list, attributes[i]);
+        }
+    }
+
+  if (end > 0)
+    pango_layout_set_attributes (cell, list);
+}
+
+void
+thr_event_row_set_record (ThrEventRow *self,
+                          const ThrVisibility *visibility,
+                          const ThrMatches *matches,
+                          const ThrRecord *record)
+{
+  gboolean is_match = matches != NULL && thr_bitmap_get (matches->found, record->entry);
   g_autoptr (GString) text = g_string_new (NULL);
 
   self->entry = record->entry;
-  self->task = thr_trace_get_entry_task (trace, record->entry);
+  self->task = thr_trace_get_entry_task (visibility->trace, record->entry);
 
   g_ptr_array_set_size (self->cells, 0);
   for (guint i = 0; i < thr_column_layout_get_n_columns (self->layout); i++)
     {
       const ThrColumn *column = thr_column_layout_get_column (self->layout, i);
 
-      column->kind->append (trace, record, g_string_truncate (text, 0));
+      thr_column_append (column, visibility, record, g_string_truncate (text, 0));
       g_ptr_array_add (self->cells, create_cell (self, column, text));
+      if (is_match && thr_search_looks_in (matches->search, column->kind->searched_as, column->field))
+        highlight (g_ptr_array_index (self->cells, i), matches->search);
     }
 
   update_accessible_name (self);
@@ -291,6 +333,12 @@ const char *
 thr_event_row_get_text (ThrEventRow *self, guint column)
 {
   return pango_layout_get_text (g_ptr_array_index (self->cells, column));
+}
+
+gboolean
+thr_event_row_is_highlighted (ThrEventRow *self, guint column)
+{
+  return pango_layout_get_attributes (g_ptr_array_index (self->cells, column)) != NULL;
 }
 
 int

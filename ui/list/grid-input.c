@@ -65,7 +65,6 @@ choose (Input *self, ThrEntryId entry, gboolean extend)
     thr_view_state_extend_selection (self->view_state, entry);
   else
     thr_view_state_select (self->view_state, entry);
-  thr_view_state_reveal (self->view_state, thr_document_get_trace (self->document)->entries.time[entry]);
 }
 
 static void
@@ -87,6 +86,23 @@ move (Input *self, gint64 n_rows, gboolean extend)
   thr_event_grid_reveal_selected (self->grid);
 }
 
+static GMenu *
+new_step_menu (void)
+{
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("Next of This _Task"), "win.next-of-task");
+  g_menu_append (menu, _ ("Previous of This Task"), "win.previous-of-task");
+  g_menu_append (menu, _ ("Next on This _CPU"), "win.next-of-cpu");
+  g_menu_append (menu, _ ("Previous on This CPU"), "win.previous-of-cpu");
+  g_menu_append (menu, _ ("Next of This _Event"), "win.next-of-type");
+  g_menu_append (menu, _ ("Previous of This Event"), "win.previous-of-type");
+  g_menu_append (menu, _ ("Next _Run of the Task"), "win.next-run");
+  g_menu_append (menu, _ ("Previous Run of the Task"), "win.previous-run");
+  g_menu_append (menu, _ ("The Task’s Wa_ker"), "win.go-to-waker");
+  return menu;
+}
+
 static void
 show_menu (Input *self, ThrEntryId entry, double x, double y)
 {
@@ -98,8 +114,12 @@ show_menu (Input *self, ThrEntryId entry, double x, double y)
   g_menu_append (section, _ ("_Copy"), "win.copy-rows");
   if (entry == thr_view_state_get_selected (self->view_state))
     {
+      g_autoptr (GMenu) steps = new_step_menu ();
+
       g_menu_append (section, _ ("Set Marker _A Here"), "win.mark-row(0)");
       g_menu_append (section, _ ("Set Marker _B Here"), "win.mark-row(1)");
+      g_menu_append (section, _ ("Book_mark…"), "win.add-bookmark");
+      g_menu_append_submenu (section, _ ("_Go To"), G_MENU_MODEL (steps));
     }
   g_menu_prepend_section (menu, NULL, G_MENU_MODEL (section));
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self->grid), x, y);

@@ -1,12 +1,17 @@
-/* Places the column titles, and lets the pointer resize columns. */
+/* Places the column titles, and lets the pointer and the keys change columns. */
 
 #include "ui/list/list-header.h"
 
+#include "ui/entry-menu.h"
+#include "ui/list/header-menu.h"
 #include "ui/widget-colour.h"
+
+#include <glib/gi18n.h>
 
 enum
 {
   VERTICAL_PADDING = 5,
+  CHARS_PER_KEY = 2,
 };
 
 struct _ThrListHeader
@@ -17,6 +22,7 @@ struct _ThrListHeader
   ThrColumnLayout *layout;
   int dragged_column; /* or -1 */
   int width_before_drag;
+  guint current; /* the column that keys act on */
 };
 
 G_DEFINE_FINAL_TYPE (ThrListHeader, thr_list_header, GTK_TYPE_WIDGET)
@@ -71,6 +77,80 @@ on_released (ThrListHeader *self, int n_presses, double x, double y)
     column = thr_column_layout_find_column (self->layout, x + get_scroll (self));
   if (n_presses == 2 && column >= 0)
     thr_event_grid_fit_column (self->grid, column);
+}
+
+static void
+show_menu (ThrListHeader *self, int column, double x, double y)
+{
+  g_autoptr (GMenu) menu = thr_header_menu_new (self->grid, self->layout, column);
+
+  thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
+}
+
+static void
+on_secondary_pressed (ThrListHeader *self, int n_presses, double x, double y)
+{
+  show_menu (self, thr_column_layout_find_column (self->layout, x + get_scroll (self)), x, y);
+}
+
+static const ThrColumn *
+set_current (ThrListHeader *self, int index)
+{
+  int last = (int) thr_column_layout_get_n_columns (self->layout) - 1;
+  const ThrColumn *column =
+      thr_column_layout_get_column (self->layout, self->current = CLAMP (index, 0, last));
+  g_autofree char *name = g_strdup_printf (_ ("Column %s"), column->title);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  return column;
+}
+
+static void
+move_current (ThrListHeader *self, int direction)
+{
+  const ThrColumn *column = set_current (self, (int) self->current + direction);
+
+  gtk_adjustment_clamp_page (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid)),
+                             column->x - THR_COLUMN_GUTTER, column->x + column->width);
+}
+
+static gboolean
+on_key_pressed (ThrListHeader *self, guint key, guint code, GdkModifierType modifiers)
+{
+  const ThrColumn *column = thr_column_layout_get_column (self->layout, self->current);
+  int direction = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  gboolean shift = (modifiers & GDK_SHIFT_MASK) != 0;
+
+  if (modifiers & GDK_ALT_MASK)
+    return FALSE;
+
+  if (direction != 0 && shift)
+    thr_column_layout_widen (self->layout, self->current, direction * CHARS_PER_KEY);
+  else if (direction != 0)
+    move_current (self, direction);
+  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    thr_event_grid_fit_column (self->grid, self->current);
+  else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && shift))
+    show_menu (self, self->current, column->x - get_scroll (self), gtk_widget_get_height (GTK_WIDGET (self)));
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+draw_focus (ThrListHeader *self, GtkSnapshot *snapshot)
+{
+  static const GdkRGBA ring = { 0.21f, 0.52f, 0.89f, 0.7f };
+  const ThrColumn *column = thr_column_layout_get_column (self->layout, self->current);
+  GskRoundedRect shape;
+
+  gsk_rounded_rect_init_from_rect (&shape,
+                                   &GRAPHENE_RECT_INIT (column->x - get_scroll (self), 0, column->width + 1,
+                                                        gtk_widget_get_height (GTK_WIDGET (self)) - 1),
+                                   5);
+  gtk_snapshot_append_border (snapshot, &shape, (float[]){ 2, 2, 2, 2 },
+                              (GdkRGBA[]){ ring, ring, ring, ring });
 }
 
 static void
@@ -129,16 +209,25 @@ thr_list_header_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     }
 
   GTK_WIDGET_CLASS (thr_list_header_parent_class)->snapshot (widget, snapshot);
+  if (gtk_widget_has_focus (widget))
+    draw_focus (self, snapshot);
+}
+
+static void
+remove_titles (ThrListHeader *self)
+{
+  GtkWidget *title;
+
+  while ((title = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
+    gtk_widget_unparent (title);
 }
 
 static void
 thr_list_header_dispose (GObject *object)
 {
   ThrListHeader *self = THR_LIST_HEADER (object);
-  GtkWidget *title;
 
-  while ((title = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL)
-    gtk_widget_unparent (title);
+  remove_titles (self);
   g_clear_object (&self->grid);
   g_clear_object (&self->layout);
   G_OBJECT_CLASS (thr_list_header_parent_class)->dispose (object);
@@ -163,15 +252,26 @@ thr_list_header_init (ThrListHeader *self)
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkGesture *click = gtk_gesture_click_new ();
+  GtkGesture *secondary = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->dragged_column = -1;
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("Left and Right choose a column, and with Shift resize it"), -1);
+  g_signal_connect (self, "notify::has-focus", G_CALLBACK (gtk_widget_queue_draw), NULL);
 
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
+  g_signal_connect_swapped (secondary, "pressed", G_CALLBACK (on_secondary_pressed), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (secondary), GDK_BUTTON_SECONDARY);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (secondary));
+  gtk_widget_add_controller (widget, keys);
   gtk_widget_add_controller (widget, motion);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
@@ -183,13 +283,23 @@ create_title (const ThrColumn *column)
   GtkWidget *title =
       g_object_new (GTK_TYPE_LABEL, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
 
-  gtk_label_set_text (GTK_LABEL (title), thr_column_get_title (column));
+  gtk_label_set_text (GTK_LABEL (title), column->title);
   gtk_label_set_xalign (GTK_LABEL (title), column->kind->flags & THR_COLUMN_RIGHT_ALIGNED ? 1 : 0);
   gtk_label_set_ellipsize (GTK_LABEL (title), PANGO_ELLIPSIZE_END);
   gtk_widget_set_direction (title, GTK_TEXT_DIR_LTR);
   gtk_widget_add_css_class (title, "caption-heading");
   gtk_widget_add_css_class (title, "dim-label");
   return title;
+}
+
+static void
+update_titles (ThrListHeader *self)
+{
+  remove_titles (self);
+  for (guint i = 0; i < thr_column_layout_get_n_columns (self->layout); i++)
+    gtk_widget_set_parent (create_title (thr_column_layout_get_column (self->layout, i)), GTK_WIDGET (self));
+  self->dragged_column = -1;
+  set_current (self, (int) self->current);
 }
 
 GtkWidget *
@@ -199,9 +309,9 @@ thr_list_header_new (ThrEventGrid *grid, ThrColumnLayout *layout)
 
   self->grid = g_object_ref (grid);
   self->layout = g_object_ref (layout);
-  for (guint i = 0; i < thr_column_layout_get_n_columns (layout); i++)
-    gtk_widget_set_parent (create_title (thr_column_layout_get_column (layout, i)), GTK_WIDGET (self));
+  update_titles (self);
 
+  g_signal_connect_object (layout, "content-changed", G_CALLBACK (update_titles), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (grid)), "value-changed",

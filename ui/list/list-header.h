@@ -1,5 +1,6 @@
 /* The titles above the event list. Dragging the edge of one resizes its column, and a
- * double click on it fits the column to the rows on screen. */
+ * double click on it fits the column to the rows on screen. The header is one stop for
+ * Tab: Left and Right choose a column, with Shift they resize it, and Enter fits it. */
 
 #pragma once
 

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'column-actions.c',
   'column-layout.c',
   'column.c',
   'copy-rows.c',
@@ -6,6 +7,7 @@ ui_sources += files(
   'event-list.c',
   'event-row.c',
   'grid-input.c',
+  'header-menu.c',
   'list-header.c',
   'list-options.c',
   'row-marks.c',

@@ -1,4 +1,4 @@
-/* Finds the markers and gaps that lie between a row and the one before it. */
+/* Finds the markers, bookmarks and gaps that lie between a row and the one before it. */
 
 #include "ui/list/row-marks.h"
 
@@ -27,6 +27,8 @@ thr_row_marks_find (const ThrVisibility *visibility, ThrViewState *view_state, T
   const ThrEntries *entries = &visibility->trace->entries;
   ThrEntryId previous = thr_bitmap_previous (visibility->listed, entry);
   ThrTime previous_time = previous == THR_BITMAP_NONE ? G_MININT64 : entries->time[previous];
+  const ThrMatches *matches = thr_view_state_get_matches (view_state);
+  ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (view_state);
   ThrRowMarks marks = 0;
 
   for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
@@ -41,6 +43,11 @@ thr_row_marks_find (const ThrVisibility *visibility, ThrViewState *view_state, T
   if ((entries->detail[entry] & THR_DETAIL_AFTER_GAP)
       || has_gap_ending_between (visibility->trace, previous_time, entries->time[entry]))
     marks |= THR_ROW_AFTER_GAP;
+  if (thr_bookmarks_count_before (bookmarks, entries->time[entry] + 1)
+      > thr_bookmarks_count_before (bookmarks, previous_time + 1))
+    marks |= THR_ROW_BOOKMARK;
+  if (matches != NULL && thr_bitmap_get (matches->found, entry))
+    marks |= THR_ROW_MATCH;
   return marks;
 }
 
@@ -55,6 +62,8 @@ thr_row_marks_describe (ThrRowMarks marks, const char *separator, GString *text)
     { THR_ROW_AFTER_GAP, N_ ("Events were lost before this one") },
     { THR_ROW_MARKER_A, N_ ("Marker A") },
     { THR_ROW_MARKER_B, N_ ("Marker B") },
+    { THR_ROW_BOOKMARK, N_ ("Bookmark") },
+    { THR_ROW_MATCH, N_ ("Matches the search") },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (descriptions); i++)

@@ -10,6 +10,8 @@ typedef enum
   THR_ROW_MARKER_A = 1 << THR_MARKER_A, /* it is the first row at or after the marker */
   THR_ROW_MARKER_B = 1 << THR_MARKER_B,
   THR_ROW_AFTER_GAP = 1 << THR_N_MARKERS, /* it is the first row after lost events */
+  THR_ROW_BOOKMARK = THR_ROW_AFTER_GAP << 1,
+  THR_ROW_MATCH = THR_ROW_AFTER_GAP << 2, /* the search found this very entry */
 } ThrRowMarks;
 
 /* For a listed @entry. A mark that belongs to a hidden entry goes to the next row. */

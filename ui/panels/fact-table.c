@@ -58,6 +58,8 @@ thr_fact_menu_new (const ThrFact *fact, ThrTypeId type)
   add_item (menu, _ ("_Copy Value"), "facts.copy", g_variant_new_string (fact->value));
   if (is_number && g_utf8_validate (fact->field, -1, NULL))
     add_item (menu, _ ("_Plot This Field"), "win.plot-field", g_variant_new ("(us)", type, fact->field));
+  if (fact->field != NULL && g_utf8_validate (fact->field, -1, NULL))
+    add_item (menu, _ ("Show as Co_lumn"), "win.add-column", g_variant_new_string (fact->field));
   return menu;
 }
 

@@ -147,7 +147,8 @@ test_only_numbers_are_plotted (void)
 
   fact.kind = THR_VALUE_STRING;
   text_menu = thr_fact_menu_new (&fact, 5);
-  g_assert_cmpint (g_menu_model_get_n_items (G_MENU_MODEL (text_menu)), ==, 1);
+  g_assert_cmpint (g_menu_model_get_n_items (G_MENU_MODEL (text_menu)), ==,
+                   g_menu_model_get_n_items (G_MENU_MODEL (number_menu)) - 1);
 }
 
 int

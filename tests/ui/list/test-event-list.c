@@ -166,16 +166,12 @@ static void
 test_follows_view_state (void)
 {
   g_autoptr (Fixture) f = open_ticks (1000);
-  ThrTime from, to;
 
   thr_view_state_select (f->view_state, 700);
   g_assert_true (is_selected (f, 700));
 
-  thr_view_state_set_range (f->view_state, 1000, 1100);
   gtk_widget_activate_action (f->view, "win.next-row", NULL);
-  thr_view_state_get_range (f->view_state, &from, &to);
-  g_assert_cmpint (from, <=, f->trace->entries.time[701]);
-  g_assert_cmpint (to, >, f->trace->entries.time[701]);
+  g_assert_cmpuint (thr_view_state_get_selected (f->view_state), ==, 701);
 }
 
 static void

@@ -1,0 +1,23 @@
+/* What the user types to go somewhere:
+ *
+ *   23087 or #23087   an entry's number
+ *   11.277            seconds, as the list shows them
+ *   15 ms             from the start of the trace
+ *   +2 us or -1.5 s   from the selected entry */
+
+#pragma once
+
+#include "ui/view-state.h"
+
+typedef struct
+{
+  ThrTime time;
+  ThrEntryId entry; /* THR_ENTRY_NONE if a time was given */
+} ThrDestination;
+
+/* Fails with THR_ERROR_USAGE, also for a place outside the trace. */
+gboolean thr_destination_parse (ThrDestination *self,
+                                const char *text,
+                                const ThrTrace *trace,
+                                ThrViewState *view_state,
+                                GError **error);

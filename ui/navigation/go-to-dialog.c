@@ -1,0 +1,109 @@
+/* One entry, and a line that says where it leads. */
+
+#include "ui/navigation/go-to-dialog.h"
+
+#include "ui/navigation/destination.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrGoToDialog
+{
+  AdwWindow parent_instance;
+
+  GtkEditable *entry;
+  GtkLabel *status;
+  GtkWidget *go;
+
+  ThrTrace *trace;
+  ThrViewState *view_state;
+};
+
+G_DEFINE_FINAL_TYPE (ThrGoToDialog, thr_go_to_dialog, ADW_TYPE_WINDOW)
+
+static gboolean
+parse (ThrGoToDialog *self, ThrDestination *destination, GError **error)
+{
+  return thr_destination_parse (destination, gtk_editable_get_text (self->entry), self->trace,
+                                self->view_state, error);
+}
+
+static char *
+describe (const ThrDestination *destination)
+{
+  g_autofree char *time = thr_time_format_seconds (destination->time);
+
+  if (destination->entry == THR_ENTRY_NONE)
+    return g_strdup_printf (_ ("Time %s"), time);
+  return g_strdup_printf (_ ("Entry %u, at %s"), destination->entry, time);
+}
+
+static void
+on_changed (ThrGoToDialog *self)
+{
+  g_autoptr (GError) error = NULL;
+  ThrDestination destination;
+  gboolean is_valid = parse (self, &destination, &error);
+  g_autofree char *text = is_valid ? describe (&destination) : g_strdup (error->message);
+
+  gtk_label_set_text (self->status, *gtk_editable_get_text (self->entry) != '\0' ? text : "");
+  gtk_widget_set_css_classes (GTK_WIDGET (self->status),
+                              (const char *[]){ is_valid ? "numeric" : "error", NULL });
+  gtk_widget_set_sensitive (self->go, is_valid);
+}
+
+static void
+on_go (ThrGoToDialog *self)
+{
+  ThrDestination destination;
+
+  if (!parse (self, &destination, NULL))
+    return;
+
+  if (destination.entry != THR_ENTRY_NONE)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.go-to-entry", "u", destination.entry);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.go-to-time", "x", destination.time);
+  gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static void
+thr_go_to_dialog_finalize (GObject *object)
+{
+  g_object_unref (THR_GO_TO_DIALOG (object)->view_state);
+  thr_trace_unref (THR_GO_TO_DIALOG (object)->trace);
+  G_OBJECT_CLASS (thr_go_to_dialog_parent_class)->finalize (object);
+}
+
+static void
+thr_go_to_dialog_class_init (ThrGoToDialogClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_go_to_dialog_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/thresher/Thresher/navigation/go-to-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, entry);
+  gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, status);
+  gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, go);
+  gtk_widget_class_bind_template_callback (widget_class, on_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_go);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+thr_go_to_dialog_init (ThrGoToDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWindow *
+thr_go_to_dialog_new (ThrTrace *trace, ThrViewState *view_state)
+{
+  ThrGoToDialog *self = g_object_new (THR_TYPE_GO_TO_DIALOG, NULL);
+
+  self->trace = thr_trace_ref (trace);
+  self->view_state = g_object_ref (view_state);
+  on_changed (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+  return GTK_WINDOW (self);
+}
