@@ -179,3 +179,26 @@ thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvoca
 
   return status == THR_EXIT_DONE ? thr_invocation_load (self) : status;
 }
+
+void
+thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to)
+{
+  gboolean has_others = FALSE;
+
+  *from = G_MININT64;
+  *to = G_MAXINT64;
+  for (guint i = 0; i < self->filter->n_rules; i++)
+    {
+      const ThrRule *rule = self->filter->rules[i];
+
+      has_others |= rule->kind != THR_RULE_TIME && rule->kind != THR_RULE_TASK;
+      if (rule->kind == THR_RULE_TIME)
+        {
+          *from = MAX (*from, rule->from);
+          *to = MIN (*to, rule->to);
+        }
+    }
+
+  if (has_others)
+    thr_cli_warn (_ ("The results come from all events, so only the task and time options have an effect"));
+}

@@ -55,6 +55,10 @@ ThrExitStatus thr_invocation_load_files (ThrInvocation *self, char *const *paths
 ThrExitStatus
 thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
 
+/* For an analysis, which reads all events: the range that --from and --to leave. It warns
+ * of rules that are neither of time nor of tasks, as they have no effect. */
+void thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to);
+
 /* Writes out `output` if it has grown large. Call it between rows of a long result. */
 void thr_invocation_flush (ThrInvocation *self);
 

@@ -7,34 +7,13 @@
 
 #include <glib/gi18n.h>
 
-static void
-apply_time_rules (const ThrFilter *filter, ThrStatisticsQuery *query)
-{
-  gboolean has_others = FALSE;
-
-  for (guint i = 0; i < filter->n_rules; i++)
-    {
-      const ThrRule *rule = filter->rules[i];
-
-      has_others |= rule->kind != THR_RULE_TIME && rule->kind != THR_RULE_TASK;
-      if (rule->kind == THR_RULE_TIME)
-        {
-          query->from = MAX (query->from, rule->from);
-          query->to = MIN (query->to, rule->to);
-        }
-    }
-
-  if (has_others)
-    thr_cli_warn (_ ("Statistics come from all events: only --from, --to and the task options apply"));
-}
-
 static guint8 *
 choose_tasks (const ThrFilter *filter, const ThrTrace *trace)
 {
   guint8 *tasks = thr_filter_create_table (filter, THR_RULE_TASK, trace);
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    tasks[task] = tasks[task] == THR_VISIBLE_ALL;
+    tasks[task] &= THR_VISIBLE_TEXT;
   return tasks;
 }
 
@@ -64,12 +43,12 @@ print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackS
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (invocation->trace, needs, NULL, NULL, &error);
   g_autofree guint8 *tasks = choose_tasks (invocation->filter, invocation->trace);
-  ThrStatisticsQuery query = { tracks, G_MININT64, G_MAXINT64, tasks };
+  ThrStatisticsQuery query = { tracks, .tasks = tasks };
 
   if (tracks == NULL)
     return thr_cli_fail (error);
 
-  apply_time_rules (invocation->filter, &query);
+  thr_invocation_get_range (invocation, &query.from, &query.to);
   print_heading (printer, &query);
   for (guint i = 0; i < THR_N_STATISTICS; i++)
     if (thr_sheet_printer_wants (printer, &thr_statistics[i]->layout))

@@ -21,16 +21,28 @@ on_response (GtkNativeDialog *dialog, int response, gpointer chosen)
 }
 
 /* There is no filter: formats are told by content, and traces go by any name. */
-void
-thr_choose_traces (GtkWindow *parent, ThrFilesFunc chosen)
+static void
+choose (GtkWindow *parent, const char *title, gboolean several, ThrFilesFunc chosen)
 {
   GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new (_ ("Open Traces"), parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
-  g_object_set (dialog, "modal", TRUE, "select-multiple", TRUE, NULL);
+  g_object_set (dialog, "modal", TRUE, "select-multiple", several, NULL);
   g_object_set_data_full (G_OBJECT (parent), "file-chooser", dialog, g_object_unref);
   g_signal_connect (dialog, "response", G_CALLBACK (on_response), chosen);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
 }
 
 G_GNUC_END_IGNORE_DEPRECATIONS
+
+void
+thr_choose_traces (GtkWindow *parent, ThrFilesFunc chosen)
+{
+  choose (parent, _ ("Open Traces"), TRUE, chosen);
+}
+
+void
+thr_choose_trace (GtkWindow *parent, const char *title, ThrFilesFunc chosen)
+{
+  choose (parent, title, FALSE, chosen);
+}

@@ -10,3 +10,6 @@ typedef void (*ThrFilesFunc) (GtkWindow *parent, const GSList *files);
 
 /* Calls @chosen later, unless the user cancels or @parent closes. */
 void thr_choose_traces (GtkWindow *parent, ThrFilesFunc chosen);
+
+/* Likewise, for one file. */
+void thr_choose_trace (GtkWindow *parent, const char *title, ThrFilesFunc chosen);

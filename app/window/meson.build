@@ -1,6 +1,7 @@
 window_sources = files(
   'application.c',
   'bookmark-actions.c',
+  'compare-tab.c',
   'data-files.c',
   'export-actions.c',
   'file-actions.c',

@@ -4,6 +4,7 @@
 
 #include "app/window/application.h"
 #include "app/window/bookmark-actions.h"
+#include "app/window/compare-tab.h"
 #include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
 #include "app/window/go-actions.h"
@@ -17,6 +18,8 @@
 #include "ui/graph/graph.h"
 #include "ui/list/event-list.h"
 #include "ui/panels/details.h"
+#include "ui/statistics/place-lane.h"
+#include "ui/statistics/statistics-view.h"
 
 #include <glib/gi18n.h>
 
@@ -53,6 +56,17 @@ add_empty_notice (ThrTracePage *self, GtkWidget *view, ThrVisibleBits bits)
 }
 
 static void
+add_statistics (ThrTracePage *self)
+{
+  GtkWidget *view = thr_statistics_view_new (self->document, self->view_state);
+
+  g_signal_connect_object (view, "place-shown", G_CALLBACK (thr_place_show_lane), self->graph,
+                           G_CONNECT_SWAPPED);
+  thr_statistics_view_add_actions (THR_STATISTICS_VIEW (view), G_ACTION_MAP (self->actions));
+  thr_trace_page_add_tab (self, view, "statistics", _ ("Statistics"));
+}
+
+static void
 add_views (ThrTracePage *self)
 {
   self->graph = thr_graph_new (self->document, self->view_state);
@@ -65,6 +79,8 @@ add_views (ThrTracePage *self)
 
   thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
                           _ ("Events"));
+  add_statistics (self);
+  thr_compare_tab_add (self);
 }
 
 static void

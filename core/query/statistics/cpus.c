@@ -96,7 +96,7 @@ measure_cpu (gsize id, guint worker, gpointer data)
     add_runs (job, id, &row);
 
   thr_scope_offer_place (&job->scope, &row.place, job->scope.from, job->scope.from, THR_ENTRY_NONE);
-  row.place.cpu = cpu;
+  row.place.cpu = (int) id;
   row.unknown = job->scope.to - job->scope.from - row.busy - row.idle;
   row.load = thr_share (row.busy, row.busy + row.idle);
   row.irq = add_up_interrupts (job, id, THR_SLICE_IRQ);

@@ -10,7 +10,8 @@ typedef struct
   ThrPlace place; /* the first of them */
   const char *name, *system;
   gint64 count, source;
-  double share, rate;
+  double share;
+  ThrLabelled rate;
 } Row;
 
 typedef struct
@@ -43,6 +44,15 @@ count_events (const ThrStatisticsQuery *query,
   return total;
 }
 
+static ThrLabelled
+label_rate (ThrSheet *sheet, double rate)
+{
+  if (isnan (rate))
+    return (ThrLabelled){ { THR_VALUE_NONE } };
+  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = rate },
+                        thr_sheet_take_text (sheet, g_strdup_printf ("%'.1f", rate)) };
+}
+
 /* Type ids may differ from one load to the next. */
 static int
 compare_first_entries (gconstpointer a, gconstpointer b)
@@ -71,7 +81,7 @@ fill_events (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *can
       row.name = thr_sheet_copy_text (sheet, type->name);
       row.system = thr_sheet_copy_text (sheet, type->system);
       row.share = thr_share (row.count, total);
-      row.rate = thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND;
+      row.rate = label_rate (sheet, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
       g_array_append_val (sheet->rows, row);
     }
   g_array_sort (sheet->rows, compare_first_entries);
@@ -83,7 +93,7 @@ static const ThrSheetColumn columns[] = {
   { "system", N_ ("System"), THR_SHEET_TEXT, offsetof (Row, system) },
   { "count", N_ ("Count"), THR_SHEET_COUNT, offsetof (Row, count) },
   { "share", N_ ("Share"), THR_SHEET_SHARE, offsetof (Row, share) },
-  { "rate", N_ ("Per Second"), THR_SHEET_RATE, offsetof (Row, rate) },
+  { "rate", N_ ("Per Second"), THR_SHEET_QUANTITY, offsetof (Row, rate) },
   { "source", NULL, THR_SHEET_ID, offsetof (Row, source) },
 };
 

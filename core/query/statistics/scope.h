@@ -17,7 +17,8 @@ typedef struct
 ThrScope thr_scope_for_query (const ThrStatisticsQuery *query);
 
 /* A place that is nowhere yet: any interval is longer. */
-#define THR_PLACE_NONE ((ThrPlace){ .end = -1, .entry = THR_ENTRY_NONE, .task = THR_TASK_NONE })
+#define THR_PLACE_NONE                                                                                       \
+  ((ThrPlace){ .end = -1, .entry = THR_ENTRY_NONE, .task = THR_TASK_NONE, .cpu = THR_PLACE_NO_CPU })
 
 static inline ThrTime
 thr_place_get_length (const ThrPlace *self)

@@ -65,7 +65,6 @@ thr_sheet_get_value (const ThrSheet *self, guint row, const ThrSheetColumn *colu
     case THR_SHEET_TEXT:
       return *text != NULL ? thr_labelled_term (*text, NULL).value : (ThrValue){ THR_VALUE_NONE };
     case THR_SHEET_SHARE:
-    case THR_SHEET_RATE:
       return (ThrValue){ isnan (*real) ? THR_VALUE_NONE : THR_VALUE_REAL, .as_real = *real };
     case THR_SHEET_TERM:
     case THR_SHEET_QUANTITY:
@@ -84,27 +83,30 @@ append_duration (GString *string, ThrTime duration)
   g_string_append (string, text != NULL ? text : "0");
 }
 
+const char *
+thr_sheet_get_text (const ThrSheet *self, guint row, const ThrSheetColumn *column)
+{
+  gconstpointer member = get_member (self, row, column);
+
+  if (column->kind == THR_SHEET_TERM || column->kind == THR_SHEET_QUANTITY)
+    return ((const ThrLabelled *) member)->label;
+  return column->kind == THR_SHEET_TEXT ? *(const char *const *) member : NULL;
+}
+
 void
 thr_sheet_append_label (const ThrSheet *self, guint row, const ThrSheetColumn *column, GString *string)
 {
+  const char *text = thr_sheet_get_text (self, row, column);
   ThrValue value = thr_sheet_get_value (self, row, column);
 
-  if (column->kind == THR_SHEET_TERM || column->kind == THR_SHEET_QUANTITY)
-    {
-      const ThrLabelled *labelled = get_member (self, row, column);
-
-      g_string_append (string, labelled->label != NULL ? labelled->label : "");
-    }
-  else if (value.kind == THR_VALUE_NONE)
-    return;
+  if (text != NULL || value.kind == THR_VALUE_NONE)
+    g_string_append (string, text != NULL ? text : "");
   else if (column->kind == THR_SHEET_COUNT)
     g_string_append_printf (string, "%'lld", (long long) value.as_signed);
   else if (column->kind == THR_SHEET_DURATION)
     append_duration (string, value.as_signed);
   else if (column->kind == THR_SHEET_SHARE)
     g_string_append_printf (string, "%'.1f%%", value.as_real * 100);
-  else if (column->kind == THR_SHEET_RATE)
-    g_string_append_printf (string, "%'.1f", value.as_real);
   else
     thr_value_append (&value, string);
 }

@@ -18,7 +18,6 @@ typedef enum
   THR_SHEET_COUNT,    /* gint64 */
   THR_SHEET_DURATION, /* ThrTime */
   THR_SHEET_SHARE,    /* double, where 1 is all */
-  THR_SHEET_RATE,     /* double, per second */
   THR_SHEET_TERM,     /* ThrLabelled, whose value is a string */
   THR_SHEET_QUANTITY, /* ThrLabelled, whose value is a number */
 } ThrSheetKind;
@@ -73,6 +72,9 @@ thr_sheet_get_row (const ThrSheet *self, guint row)
 
 /* Exact, and the same in every locale. A string belongs to the sheet. */
 ThrValue thr_sheet_get_value (const ThrSheet *self, guint row, const ThrSheetColumn *column);
+
+/* What the row holds for people, if the column is of text, terms or quantities; else NULL. */
+const char *thr_sheet_get_text (const ThrSheet *self, guint row, const ThrSheetColumn *column);
 
 /* For people. It appends nothing if there is no value. */
 void thr_sheet_append_label (const ThrSheet *self, guint row, const ThrSheetColumn *column, GString *string);

@@ -111,7 +111,9 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
                              is_closed ? slice->end : slice->start, slice->start_entry))
     {
       summary->place.task = track->owner.task;
-      summary->place.cpu = track->owner.cpu;
+      summary->place.cpu =
+          track->owner.cpu != NULL ? (int) (track->owner.cpu - job->scope.trace->cpus) : THR_PLACE_NO_CPU;
+      summary->place.track = track;
       summary->max = length;
     }
 }

@@ -15,14 +15,17 @@ typedef struct
   const guint8 *tasks;     /* by ThrTaskId, not 0 for those that are listed; NULL for all */
 } ThrStatisticsQuery;
 
+#define THR_PLACE_NO_CPU (-1)
+
 /* Where on the timeline a row leads. The rows of every statistic begin with one. */
 typedef struct
 {
-  ThrTime start, end;        /* of its longest case, as far as that is in the range */
-  ThrEntryId entry;          /* that began it, or THR_ENTRY_NONE */
-  ThrTaskId task;            /* whose lane shows it, or THR_TASK_NONE */
-  const ThrCpu *cpu;         /* likewise, or NULL */
-  const ThrCounter *counter; /* likewise, or NULL */
+  ThrTime start, end;         /* of its longest case, as far as that is in the range */
+  ThrEntryId entry;           /* that began it, or THR_ENTRY_NONE */
+  ThrTaskId task;             /* whose lane shows it, or THR_TASK_NONE */
+  int cpu;                    /* likewise a ThrCpuId, or THR_PLACE_NO_CPU */
+  const ThrSliceTrack *track; /* likewise, or NULL */
+  const ThrCounter *counter;  /* likewise, or NULL */
 } ThrPlace;
 
 typedef struct

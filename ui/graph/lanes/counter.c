@@ -131,3 +131,9 @@ thr_counter_lane_new (const ThrCounter *counter)
   self->lane.natural_height = NATURAL_HEIGHT;
   return &self->lane;
 }
+
+const ThrCounter *
+thr_lane_get_counter (const ThrLane *lane)
+{
+  return lane->class != NULL && lane->class->draw == draw ? ((const CounterLane *) lane)->counter : NULL;
+}

@@ -27,3 +27,7 @@ ThrLane *thr_slices_lane_new (const ThrSliceTrack *track);
 
 /* A step plot. */
 ThrLane *thr_counter_lane_new (const ThrCounter *counter);
+
+/* What a lane of those two kinds was made from; NULL for any other lane. */
+const ThrSliceTrack *thr_lane_get_slice_track (const ThrLane *lane);
+const ThrCounter *thr_lane_get_counter (const ThrLane *lane);

@@ -10,6 +10,7 @@
 typedef struct
 {
   ThrLane lane;
+  const ThrSliceTrack *track;
   ThrSliceStack stack;
 } SlicesLane;
 
@@ -42,6 +43,7 @@ thr_slices_lane_new (const ThrSliceTrack *track)
       thr_lane_new (&class, sizeof (SlicesLane), key,
                     g_strdup (is_async ? track->name : thr_slice_kind_get_label (track->kind)));
 
+  self->track = track;
   thr_slice_stack_add (&self->stack, track);
   self->lane.subtitle = is_async ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
@@ -49,4 +51,10 @@ thr_slices_lane_new (const ThrSliceTrack *track)
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);
   self->lane.title_height = 25;
   return &self->lane;
+}
+
+const ThrSliceTrack *
+thr_lane_get_slice_track (const ThrLane *lane)
+{
+  return lane->class != NULL && lane->class->draw == draw ? ((const SlicesLane *) lane)->track : NULL;
 }

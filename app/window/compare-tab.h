@@ -1,0 +1,8 @@
+/* The Compare tab of a page, and the commands that give it a file. */
+
+#pragma once
+
+#include "app/window/trace-page.h"
+
+/* Also adds the actions compare, which asks for a file, and compare-uri(s). */
+void thr_compare_tab_add (ThrTracePage *page);

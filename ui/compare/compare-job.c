@@ -1,0 +1,159 @@
+/* Loads the other trace, keeps only its digest, and fills the tables. */
+
+#include "ui/compare/compare-job.h"
+
+#include "core/loader.h"
+
+/* Of the progress; building tracks takes the rest. */
+#define LOADING_SHARE 0.6
+
+typedef struct
+{
+  ThrComparison *result;
+
+  /* These are NULL if the result has its digests from the start. */
+  ThrLoader *loader;
+  ThrTrace *open_trace;
+  ThrTracks *open_tracks; /* also NULL if they were not ready */
+
+  ThrProgress tracks_progress;
+} Job;
+
+ThrComparison *
+thr_comparison_ref (ThrComparison *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+comparison_clear (gpointer data)
+{
+  ThrComparison *self = data;
+
+  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
+    g_clear_pointer (&self->sheets[what], thr_sheet_unref);
+  g_clear_pointer (&self->open, thr_digest_unref);
+  g_clear_pointer (&self->other, thr_digest_unref);
+  g_clear_pointer (&self->warnings, g_ptr_array_unref);
+  g_free (self->other_path);
+}
+
+void
+thr_comparison_unref (ThrComparison *self)
+{
+  g_atomic_rc_box_release_full (self, comparison_clear);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *self = data;
+
+  thr_comparison_unref (self->result);
+  g_clear_pointer (&self->loader, thr_loader_free);
+  g_clear_pointer (&self->open_trace, thr_trace_unref);
+  g_clear_pointer (&self->open_tracks, thr_tracks_unref);
+  g_free (self);
+}
+
+static gboolean
+digest_other (Job *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrTrace) trace = thr_loader_run (self->loader, cancellable, error);
+
+  if (trace == NULL)
+    return FALSE;
+
+  self->result->warnings = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < trace->warnings->len; i++)
+    g_ptr_array_add (self->result->warnings, g_strdup (g_ptr_array_index (trace->warnings, i)));
+
+  self->result->other = thr_digest_new_for_trace (trace, &self->tracks_progress, cancellable, error);
+  return self->result->other != NULL;
+}
+
+static gboolean
+digest_open (Job *self, GCancellable *cancellable, GError **error)
+{
+  self->result->open = self->open_tracks != NULL
+                           ? thr_digest_new (self->open_tracks, cancellable, error)
+                           : thr_digest_new_for_trace (self->open_trace, NULL, cancellable, error);
+  return self->result->open != NULL;
+}
+
+static void
+run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *self = data;
+  ThrComparison *result = self->result;
+  GError *error = NULL;
+
+  if (self->loader != NULL
+      && !(digest_other (self, cancellable, &error) && digest_open (self, cancellable, &error)))
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
+    result->sheets[what] = result->open_is_after ? thr_comparison_compute (what, result->other, result->open)
+                                                 : thr_comparison_compute (what, result->open, result->other);
+  g_task_return_pointer (task, thr_comparison_ref (result), (GDestroyNotify) thr_comparison_unref);
+}
+
+static GTask *
+start (Job job, ThrComparison result, GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  GTask *task = g_task_new (NULL, cancellable, callback, data);
+
+  job.result = g_atomic_rc_box_dup (sizeof result, &result);
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  g_task_run_in_thread (task, run);
+  return task;
+}
+
+GTask *
+thr_compare_job_load (ThrDocument *document, const char *path, GAsyncReadyCallback callback, gpointer data)
+{
+  ThrTracks *tracks = thr_document_get_tracks (document);
+  Job job = {
+    .loader = thr_loader_new (),
+    .open_trace = thr_trace_ref (thr_document_get_trace (document)),
+    .open_tracks = tracks != NULL ? thr_tracks_ref (tracks) : NULL,
+  };
+
+  thr_loader_add_file (job.loader, path, 0);
+  return start (job, (ThrComparison){ .other_path = g_strdup (path) }, callback, data);
+}
+
+GTask *
+thr_compare_job_swap (ThrComparison *comparison, GAsyncReadyCallback callback, gpointer data)
+{
+  ThrComparison swapped = {
+    .open = thr_digest_ref (comparison->open),
+    .other = thr_digest_ref (comparison->other),
+    .other_path = g_strdup (comparison->other_path),
+    .warnings = g_ptr_array_ref (comparison->warnings),
+    .open_is_after = !comparison->open_is_after,
+  };
+
+  return start ((Job){ NULL }, swapped, callback, data);
+}
+
+double
+thr_compare_job_get_fraction (GTask *task)
+{
+  const Job *self = g_task_get_task_data (task);
+
+  if (self->loader == NULL)
+    return 1;
+  return LOADING_SHARE * thr_progress_get_fraction (thr_loader_get_progress (self->loader))
+         + (1 - LOADING_SHARE) * thr_progress_get_fraction (&self->tracks_progress);
+}
+
+ThrComparison *
+thr_compare_job_finish (GTask *task, GError **error)
+{
+  return g_task_propagate_pointer (task, error);
+}

@@ -1,0 +1,223 @@
+/* Shows the invitation, the progress or the tables of a comparison. */
+
+#include "ui/compare/compare-view.h"
+
+#include "ui/banner.h"
+#include "ui/compare/compare-job.h"
+#include "ui/statistics/sheet-view.h"
+
+#include <glib/gi18n.h>
+
+#define PROGRESS_INTERVAL_MS 100
+
+struct _ThrCompareView
+{
+  GtkBox parent_instance;
+
+  ThrBanner *banner;
+  GtkStack *stack;
+  GtkLabel *loading_label, *before_label, *after_label;
+  GtkProgressBar *progress;
+  ThrSheetView *sheets;
+
+  ThrDocument *document;
+  char *name;
+  ThrComparison *comparison; /* NULL until there is one */
+  GTask *job;                /* the one whose result is wanted */
+  guint progress_source;
+};
+
+G_DEFINE_FINAL_TYPE (ThrCompareView, thr_compare_view, GTK_TYPE_BOX)
+
+static void
+forget_job (ThrCompareView *self)
+{
+  if (self->job != NULL)
+    g_cancellable_cancel (g_task_get_cancellable (self->job));
+  g_clear_object (&self->job);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+}
+
+static void
+stop_loading (ThrCompareView *self)
+{
+  forget_job (self);
+  gtk_stack_set_visible_child_name (self->stack, self->comparison != NULL ? "tables" : "invitation");
+}
+
+static void
+show_chosen_sheet (ThrCompareView *self)
+{
+  const ThrComparison *comparison = self->comparison;
+
+  if (comparison != NULL)
+    thr_sheet_view_show_sheet (self->sheets, comparison->sheets[thr_sheet_view_get_chosen (self->sheets)],
+                               thr_comparison_uses_rates (comparison->open, comparison->other)
+                                   ? _ ("The lengths differ, so totals are per second")
+                                   : "");
+}
+
+static void
+show_side (GtkLabel *label, const ThrDigest *digest, const char *name)
+{
+  g_autofree char *description = thr_digest_describe (digest, name);
+
+  gtk_label_set_text (label, description);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (label), description);
+}
+
+static void
+show_comparison (ThrCompareView *self, ThrComparison *comparison)
+{
+  g_autofree char *other_name = g_path_get_basename (comparison->other_path);
+  gboolean open_is_after = comparison->open_is_after;
+
+  g_clear_pointer (&self->comparison, thr_comparison_unref);
+  self->comparison = thr_comparison_ref (comparison);
+
+  show_side (open_is_after ? self->after_label : self->before_label, comparison->open, self->name);
+  show_side (open_is_after ? self->before_label : self->after_label, comparison->other, other_name);
+  show_chosen_sheet (self);
+}
+
+static void
+on_finished (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrComparison) comparison = thr_compare_job_finish (G_TASK (result), &error);
+  ThrCompareView *self = data;
+
+  /* Then the view may be gone. */
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    return;
+
+  if (comparison == NULL)
+    thr_banner_show (self->banner, error->message);
+  else
+    {
+      const GPtrArray *warnings = comparison->warnings;
+
+      if (self->comparison == NULL || self->comparison->warnings != warnings)
+        thr_banner_show_all (self->banner, (const char *const *) warnings->pdata, warnings->len);
+      show_comparison (self, comparison);
+    }
+  stop_loading (self);
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  ThrCompareView *self = data;
+  double fraction = thr_compare_job_get_fraction (self->job);
+
+  if (fraction > 0)
+    gtk_progress_bar_set_fraction (self->progress, fraction);
+  else
+    gtk_progress_bar_pulse (self->progress);
+  return G_SOURCE_CONTINUE;
+}
+
+void
+thr_compare_view_load (ThrCompareView *self, GFile *file)
+{
+  const char *path = g_file_peek_path (file);
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
+  g_autofree char *title = NULL;
+
+  if (path == NULL)
+    {
+      thr_banner_show (self->banner, _ ("Only local files can be compared"));
+      return;
+    }
+
+  forget_job (self);
+  self->job = thr_compare_job_load (self->document, path, on_finished, self);
+  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+
+  title = g_strdup_printf (_ ("Opening %s"), name);
+  gtk_label_set_text (self->loading_label, title);
+  gtk_progress_bar_set_fraction (self->progress, 0);
+  thr_banner_dismiss (self->banner);
+  gtk_stack_set_visible_child_name (self->stack, "loading");
+}
+
+gboolean
+thr_compare_view_is_busy (ThrCompareView *self)
+{
+  return self->job != NULL;
+}
+
+static void
+swap (ThrCompareView *self)
+{
+  if (self->comparison != NULL && self->job == NULL)
+    self->job = thr_compare_job_swap (self->comparison, on_finished, self);
+}
+
+static void
+add_action (ThrCompareView *self, GActionMap *map, const char *name, void (*run) (ThrCompareView *))
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
+
+  g_signal_connect_object (action, "activate", G_CALLBACK (run), self, G_CONNECT_SWAPPED);
+  g_action_map_add_action (map, G_ACTION (action));
+}
+
+void
+thr_compare_view_add_actions (ThrCompareView *self, GActionMap *map)
+{
+  add_action (self, map, "compare-swap", swap);
+  add_action (self, map, "cancel-compare", stop_loading);
+  thr_sheet_view_add_action (self->sheets, map, "compare-table");
+}
+
+GtkWidget *
+thr_compare_view_new (ThrDocument *document, const char *name)
+{
+  ThrCompareView *self = g_object_new (THR_TYPE_COMPARE_VIEW, NULL);
+
+  self->document = g_object_ref (document);
+  self->name = g_strdup (name);
+  return GTK_WIDGET (self);
+}
+
+static void
+thr_compare_view_dispose (GObject *object)
+{
+  ThrCompareView *self = THR_COMPARE_VIEW (object);
+
+  forget_job (self);
+  g_clear_pointer (&self->comparison, thr_comparison_unref);
+  g_clear_pointer (&self->name, g_free);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (thr_compare_view_parent_class)->dispose (object);
+}
+
+static void
+thr_compare_view_class_init (ThrCompareViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_compare_view_dispose;
+
+  g_type_ensure (THR_TYPE_BANNER);
+  g_type_ensure (THR_TYPE_SHEET_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/thresher/Thresher/compare/compare-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, banner);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, stack);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, loading_label);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, before_label);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, after_label);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, progress);
+  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, sheets);
+}
+
+static void
+thr_compare_view_init (ThrCompareView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
+    thr_sheet_view_add_layout (self->sheets, thr_compared_get_layout (what));
+  g_signal_connect_swapped (self->sheets, "chosen", G_CALLBACK (show_chosen_sheet), self);
+}

@@ -1,0 +1,198 @@
+/* Keeps a table for each layout, so that each remembers how it was sorted. */
+
+#include "ui/statistics/sheet-view.h"
+
+#include "ui/statistics/sheet-table.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrSheetView
+{
+  GtkBox parent_instance;
+
+  GtkDropDown *chooser;
+  GtkStringList *titles;
+  GtkBox *controls;
+  GtkLabel *caption, *message;
+  GtkSpinner *spinner;
+  GtkWidget *buttons;
+  GtkStack *stack;
+
+  GPtrArray *layouts;
+  ThrRowTaskFunc get_task;
+  gpointer task_data;
+  ThrSheet *sheet;
+};
+
+static guint chosen_signal, row_activated_signal;
+
+G_DEFINE_FINAL_TYPE (ThrSheetView, thr_sheet_view, GTK_TYPE_BOX)
+
+static void
+on_chosen (ThrSheetView *self)
+{
+  g_signal_emit (self, chosen_signal, 0);
+}
+
+static void
+on_row_activated (ThrSheetView *self, guint row)
+{
+  g_signal_emit (self, row_activated_signal, 0, row);
+}
+
+static void
+on_copy (ThrSheetView *self)
+{
+  gtk_widget_activate_action (gtk_stack_get_visible_child (self->stack), "table.copy-all", NULL);
+}
+
+static void
+on_export (ThrSheetView *self)
+{
+  gtk_widget_activate_action (gtk_stack_get_visible_child (self->stack), "table.export", NULL);
+}
+
+static void
+choose_by_key (ThrSheetView *self, GVariant *key)
+{
+  for (guint i = 0; i < self->layouts->len; i++)
+    if (g_str_equal (((const ThrSheetLayout *) self->layouts->pdata[i])->key,
+                     g_variant_get_string (key, NULL)))
+      gtk_drop_down_set_selected (self->chooser, i);
+}
+
+static GtkWidget *
+get_table (ThrSheetView *self, const ThrSheetLayout *layout)
+{
+  GtkWidget *table = gtk_stack_get_child_by_name (self->stack, layout->key);
+
+  if (table == NULL)
+    {
+      table = GTK_WIDGET (thr_sheet_table_new (layout, self->get_task, self->task_data));
+      g_signal_connect_swapped (table, "row-activated", G_CALLBACK (on_row_activated), self);
+      gtk_stack_add_named (self->stack, table, layout->key);
+    }
+  return table;
+}
+
+static void
+show_child (ThrSheetView *self, GtkWidget *child, ThrSheet *sheet, const char *caption)
+{
+  g_autoptr (ThrSheet) old = self->sheet;
+
+  self->sheet = sheet != NULL ? thr_sheet_ref (sheet) : NULL;
+  gtk_stack_set_visible_child (self->stack, child);
+  gtk_widget_set_sensitive (self->buttons, THR_IS_TABLE (child));
+  gtk_label_set_text (self->caption, caption);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), caption);
+  gtk_spinner_stop (self->spinner);
+}
+
+void
+thr_sheet_view_show_sheet (ThrSheetView *self, ThrSheet *sheet, const char *caption)
+{
+  GtkWidget *table = get_table (self, sheet->layout);
+
+  thr_sheet_table_set (THR_TABLE (table), sheet);
+  gtk_label_set_text (self->message, _ (sheet->layout->when_empty));
+  show_child (self, sheet->rows->len > 0 ? table : GTK_WIDGET (self->message), sheet, caption);
+}
+
+void
+thr_sheet_view_show_message (ThrSheetView *self, const char *message)
+{
+  gtk_label_set_text (self->message, message);
+  show_child (self, GTK_WIDGET (self->message), NULL, "");
+}
+
+void
+thr_sheet_view_show_busy (ThrSheetView *self)
+{
+  if (self->sheet == NULL || self->sheet->layout != self->layouts->pdata[thr_sheet_view_get_chosen (self)])
+    thr_sheet_view_show_message (self, _ ("Adding up…"));
+  gtk_spinner_start (self->spinner);
+}
+
+const ThrSheet *
+thr_sheet_view_get_sheet (ThrSheetView *self)
+{
+  return self->sheet;
+}
+
+guint
+thr_sheet_view_get_chosen (ThrSheetView *self)
+{
+  return gtk_drop_down_get_selected (self->chooser);
+}
+
+void
+thr_sheet_view_add_layout (ThrSheetView *self, const ThrSheetLayout *layout)
+{
+  g_ptr_array_add (self->layouts, (gpointer) layout);
+  gtk_string_list_append (self->titles, _ (layout->title));
+}
+
+void
+thr_sheet_view_add_control (ThrSheetView *self, GtkWidget *control)
+{
+  gtk_box_append (self->controls, control);
+}
+
+void
+thr_sheet_view_set_task_func (ThrSheetView *self, ThrRowTaskFunc func, gpointer data)
+{
+  self->get_task = func;
+  self->task_data = data;
+}
+
+void
+thr_sheet_view_add_action (ThrSheetView *self, GActionMap *map, const char *name)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (name, G_VARIANT_TYPE_STRING);
+
+  g_signal_connect_object (action, "activate", G_CALLBACK (choose_by_key), self, G_CONNECT_SWAPPED);
+  g_action_map_add_action (map, G_ACTION (action));
+}
+
+static void
+thr_sheet_view_finalize (GObject *object)
+{
+  ThrSheetView *self = THR_SHEET_VIEW (object);
+
+  g_clear_pointer (&self->sheet, thr_sheet_unref);
+  g_ptr_array_unref (self->layouts);
+  G_OBJECT_CLASS (thr_sheet_view_parent_class)->finalize (object);
+}
+
+static void
+thr_sheet_view_class_init (ThrSheetViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = thr_sheet_view_finalize;
+  chosen_signal =
+      g_signal_new ("chosen", THR_TYPE_SHEET_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  row_activated_signal = g_signal_new ("row-activated", THR_TYPE_SHEET_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                       NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/thresher/Thresher/statistics/sheet-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, chooser);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, titles);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, controls);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, caption);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, message);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, spinner);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, buttons);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, stack);
+  gtk_widget_class_bind_template_callback (widget_class, on_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_copy);
+  gtk_widget_class_bind_template_callback (widget_class, on_export);
+}
+
+static void
+thr_sheet_view_init (ThrSheetView *self)
+{
+  self->layouts = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
