@@ -78,6 +78,22 @@ thr_test_click (GtkWidget *root, const char *pattern)
     g_assert_true (gtk_widget_activate (gtk_widget_get_parent (gtk_widget_get_parent (label))));
 }
 
+gboolean
+thr_test_press_key (GtkWidget *widget, guint key, GdkModifierType modifiers)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+  gboolean handled = FALSE;
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_KEY (controller))
+        g_signal_emit_by_name (controller, "key-pressed", key, 0, modifiers, &handled);
+    }
+  return handled;
+}
+
 GBytes *
 thr_test_capture (GtkWidget *widget)
 {

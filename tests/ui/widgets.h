@@ -22,5 +22,8 @@ GtkWidget *thr_test_find_label (GtkWidget *root, const char *pattern);
 /* Presses the button, flips the switch, or activates the list row that has such a label. */
 void thr_test_click (GtkWidget *root, const char *pattern);
 
+/* Gives a key to the key controllers of @widget itself, and returns whether one took it. */
+gboolean thr_test_press_key (GtkWidget *widget, guint key, GdkModifierType modifiers);
+
 /* What @widget shows now, as cairo's ARGB32 with no padding. */
 GBytes *thr_test_capture (GtkWidget *widget);

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
-#include "core/query/search.h"
+#include "core/query/matches.h"
+#include "tests/core/query/random-filter.h"
 #include "tests/support/test-trace.h"
 
 static void
@@ -50,11 +51,70 @@ test_bad_regex (void)
   g_assert_error (error, THR_ERROR, THR_ERROR_USAGE);
 }
 
+static void
+test_locate (void)
+{
+  static const struct
+  {
+    const char *needle;
+    ThrSearchMode mode;
+    const char *text;
+    int from, start, end; /* `end` is 0 for no match */
+  } cases[] = {
+    { "a.", THR_SEARCH_CONTAINS, "ab A. a.", 0, 3, 5 },
+    { "a.", THR_SEARCH_CONTAINS, "ab A. a.", 5, 6, 8 },
+    { "a", THR_SEARCH_EQUALS, "ab" },
+    { "a", THR_SEARCH_LACKS, "a" },
+    { "r.", THR_SEARCH_REGEX, "größe", 0, 1, 4 },
+    { "x*", THR_SEARCH_REGEX, "ax", 0, 1, 2 },
+    { "(a|aa)+$", THR_SEARCH_REGEX, "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (ThrSearch) search = thr_search_new (cases[i].needle, cases[i].mode, THR_SEARCH_ALL, NULL);
+      int start = 0, end = 0;
+
+      g_assert_cmpint (thr_search_locate (search, cases[i].text, cases[i].from, &start, &end), ==,
+                       cases[i].end > 0);
+      g_assert_cmpint (start, ==, cases[i].start);
+      g_assert_cmpint (end, ==, cases[i].end);
+    }
+}
+
+static void
+test_matches_follow_filters (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_load ("small.dat");
+  g_autoptr (ThrSearch) search = thr_search_new ("12", THR_SEARCH_CONTAINS, THR_SEARCH_PID, NULL);
+  g_autoptr (ThrMatches) matches = NULL;
+  g_autoptr (GRand) rand = g_rand_new_with_seed (6);
+
+  thr_search_add_field (search, "next_pid");
+  for (guint round = 0; round < 10; round++)
+    {
+      g_autoptr (ThrFilter) filter = random_filter_new (rand, trace);
+      g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
+      g_autoptr (ThrBitmap) afresh = thr_search_run (search, trace, visibility->listed, NULL, NULL, NULL);
+      g_autoptr (ThrMatches) earlier = g_steal_pointer (&matches);
+      gsize size = (afresh->n_bits + 63) / 64 * sizeof (guint64);
+      ThrEntryId first = thr_bitmap_next (afresh, 0), last = thr_bitmap_previous (afresh, afresh->n_bits);
+
+      matches = thr_matches_new (search, visibility, earlier, NULL, NULL, NULL);
+      g_assert_cmpmem (matches->listed->words, size, afresh->words, size);
+      g_assert_cmpuint (thr_matches_step (matches, last, 1), ==, first);
+      g_assert_cmpuint (thr_matches_step (matches, first, -1), ==, last);
+      g_assert_cmpuint (thr_matches_step (matches, THR_ENTRY_NONE, -1), ==, last);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/search/modes-and-columns", test_modes_and_columns);
   g_test_add_func ("/search/bad-regex", test_bad_regex);
+  g_test_add_func ("/search/locate", test_locate);
+  g_test_add_func ("/search/matches-follow-filters", test_matches_follow_filters);
   return g_test_run ();
 }

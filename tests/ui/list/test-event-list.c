@@ -1,6 +1,7 @@
 /* The event list in a window of its own. */
 
 #include "tests/ui/list/widget-fixture.h"
+#include "tests/ui/widgets.h"
 #include "ui/list/copy-rows.h"
 #include "ui/list/event-grid.h"
 #include "ui/list/event-list.h"
@@ -69,17 +70,7 @@ is_selected (Fixture *f, ThrEntryId entry)
 static void
 press (Fixture *f, guint key, GdkModifierType modifiers)
 {
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (get_grid (f)));
-  gboolean handled = FALSE;
-
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-
-      if (GTK_IS_EVENT_CONTROLLER_KEY (controller))
-        g_signal_emit_by_name (controller, "key-pressed", key, 0, modifiers, &handled);
-    }
-  g_assert_true (handled);
+  g_assert_true (thr_test_press_key (GTK_WIDGET (get_grid (f)), key, modifiers));
 }
 
 static void
