@@ -15,3 +15,4 @@ ThrExitStatus thr_latency_command (ThrInvocation *invocation);
 ThrExitStatus thr_crop_command (ThrInvocation *invocation);
 ThrExitStatus thr_record_command (ThrInvocation *invocation);
 ThrExitStatus thr_list_command (ThrInvocation *invocation);
+ThrExitStatus thr_flame_command (ThrInvocation *invocation);

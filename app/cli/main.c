@@ -24,6 +24,7 @@ static const struct
   { "crop", thr_crop_command, N_ ("Save a part of a trace.dat as a smaller one") },
   { "record", thr_record_command, N_ ("Record a trace.dat") },
   { "list", thr_list_command, N_ ("List the events and tracers that can be recorded") },
+  { "flame", thr_flame_command, N_ ("Write its stacks, folded or as a flame graph") },
 };
 
 static void

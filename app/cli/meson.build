@@ -3,6 +3,7 @@ thresher_cli = executable(
   'compare-command.c',
   'counters-command.c',
   'crop-command.c',
+  'flame-command.c',
   'info-command.c',
   'invocation.c',
   'latency-command.c',

@@ -1,5 +1,7 @@
 core_sources += files(
   'csv.c',
+  'flame-svg.c',
+  'folded.c',
   'json.c',
   'report-csv.c',
   'report-jsonl.c',

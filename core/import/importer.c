@@ -3,6 +3,8 @@
 #include "core/base/zstd-decompressor.h"
 #include "core/import/assemble/builder-private.h"
 #include "core/import/dat/dat-importer.h"
+#include "core/import/folded/folded-importer.h"
+#include "core/import/perf/perf-importer.h"
 #include "core/import/perfetto/perfetto-importer.h"
 #include "core/import/refusal.h"
 #include "core/import/text/text-importer.h"
@@ -11,9 +13,7 @@
 
 /* Those that are surest of their format come first. */
 static const ThrImporter *const importers[] = {
-  &thr_dat_importer,
-  &thr_perfetto_importer,
-  &thr_text_importer,
+  &thr_dat_importer, &thr_perfetto_importer, &thr_text_importer, &thr_perf_importer, &thr_folded_importer,
 };
 
 static ThrText

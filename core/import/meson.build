@@ -4,6 +4,9 @@ core_sources += files(
 )
 
 subdir('assemble')
+subdir('common')
 subdir('dat')
+subdir('folded')
+subdir('perf')
 subdir('perfetto')
 subdir('text')

@@ -86,6 +86,7 @@ struct _ThrEventType
   gsize plain_size;
 
   guint32 n_entries;
+  gboolean is_sample; /* its events are a profiler's, and carry their own stacks */
 
   /* Markers of the form `name: key=value` get a type userspace/name, so that rules
    * can name them. Their records still have the type `print`, which this points to.

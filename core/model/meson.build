@@ -1,4 +1,6 @@
 core_sources += files(
+  'call-tree-order.c',
+  'call-tree.c',
   'cpu-runs.c',
   'entries.c',
   'event-type.c',
@@ -10,4 +12,5 @@ core_sources += files(
   'task.c',
   'trace.c',
   'value.c',
+  'weight.c',
 )

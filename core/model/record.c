@@ -1,6 +1,7 @@
 #include "core/model/record.h"
 
 #define LOCATION_SIZE 4
+#define FRAME_SEPARATOR " <= "
 
 static const ThrValue no_value = { .kind = THR_VALUE_NONE };
 
@@ -181,4 +182,21 @@ thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer dat
 
   if (self->data != NULL && class->foreach_frame != NULL)
     class->foreach_frame (self, func, data);
+}
+
+static void
+append_frame (ThrText function, gboolean in_kernel, gpointer string)
+{
+  thr_string_append (string, function);
+  thr_string_append (string, THR_TEXT (FRAME_SEPARATOR));
+}
+
+void
+thr_record_append_stack (const ThrRecord *self, GString *string)
+{
+  gsize start = string->len;
+
+  thr_record_foreach_frame (self, append_frame, string);
+  if (string->len > start)
+    g_string_truncate (string, string->len - strlen (FRAME_SEPARATOR));
 }

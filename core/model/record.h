@@ -57,3 +57,6 @@ ThrLeaveState thr_record_get_leave_state (const ThrRecord *self);
 
 /* Visits the record's stack, leaf first, if it has one. */
 void thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer data);
+
+/* Appends that stack as "leaf <= caller". */
+void thr_record_append_stack (const ThrRecord *self, GString *string);

@@ -1,5 +1,7 @@
 #include "core/model/source.h"
 
+#include "core/model/call-tree.h"
+
 gpointer
 thr_source_new (const ThrSourceClass *class, gsize size, const char *format)
 {
@@ -17,6 +19,7 @@ thr_source_free (ThrSource *self)
   if (self->class->finalize != NULL)
     self->class->finalize (self);
   g_clear_pointer (&self->input, thr_input_unref);
+  g_clear_pointer (&self->stacks, thr_call_tree_unref);
   g_free (self->kernel_release);
   g_free (self->architecture);
   g_free (self->clock);

@@ -18,6 +18,15 @@ typedef enum
   THR_CONTEXT_IRQ, /* also an NMI */
 } ThrContext;
 
+typedef struct _ThrCallTree ThrCallTree;
+
+/* What a sample says of itself, beside its stack. */
+typedef struct
+{
+  guint64 period;    /* how many of its event it stands for; 0 if it does not say */
+  ThrText task_name; /* as it was recorded; lasts as long as the record, and may be empty */
+} ThrSampleFacts;
+
 typedef void (*ThrFrameFunc) (ThrText function, gboolean in_kernel, gpointer data);
 
 /* Any of these may be called from several threads at once, both while the file
@@ -62,6 +71,9 @@ typedef struct
 
   /* For a source whose records are events of the kernel's ring buffer. @origin starts as zeros. */
   void (*get_dat_origin) (const ThrSource *self, ThrDatOrigin *origin);
+
+  /* For a type that `is_sample`. */
+  ThrSampleFacts (*describe_sample) (const ThrRecord *record);
 } ThrSourceClass;
 
 struct _ThrSource
@@ -80,6 +92,7 @@ struct _ThrSource
   char *architecture;   /* as `uname -m` prints it */
   char *clock;
   char state_letters[33]; /* see task-state.h; starts as that of current kernels */
+  ThrCallTree *stacks;    /* finished; only of a file that has stacks but no events */
 };
 
 /* Allocates @size zeroed bytes that begin with a ThrSource. */

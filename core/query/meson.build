@@ -20,6 +20,7 @@ core_sources += files(
 
 subdir('expression')
 subdir('compare')
+subdir('flame')
 subdir('lanes')
 subdir('latency')
 subdir('statistics')

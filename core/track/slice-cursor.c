@@ -39,9 +39,16 @@ compare_places (gconstpointer a, gconstpointer b, gpointer data)
 void
 thr_slice_cursor_add_track (ThrSliceCursor *self, const ThrSliceTrack *track)
 {
+  thr_slice_cursor_add_track_from (self, track, G_MININT64);
+}
+
+void
+thr_slice_cursor_add_track_from (ThrSliceCursor *self, const ThrSliceTrack *track, ThrTime time)
+{
   for (guint32 depth = 0; depth < track->n_rows; depth++)
     {
-      ThrSlicePlace head = { track, depth, 0, thr_slice_track_get (track, depth, 0) };
+      guint32 index = MAX (thr_slice_track_count_before (track, depth, time, 0), 1) - 1;
+      ThrSlicePlace head = { track, depth, index, thr_slice_track_get (track, depth, index) };
 
       g_sequence_insert_sorted (self->heads, g_memdup2 (&head, sizeof head), compare_places, NULL);
     }

@@ -21,6 +21,9 @@ void thr_slice_cursor_free (ThrSliceCursor *self);
 /* @track must outlive the cursor. */
 void thr_slice_cursor_add_track (ThrSliceCursor *self, const ThrSliceTrack *track);
 
+/* Likewise, but of the slices in each row that start before @time, only the last. */
+void thr_slice_cursor_add_track_from (ThrSliceCursor *self, const ThrSliceTrack *track, ThrTime time);
+
 /* Returns FALSE after the last. */
 gboolean thr_slice_cursor_next (ThrSliceCursor *self, ThrSlicePlace *place);
 

@@ -101,6 +101,7 @@ get_type (ThrPerfettoSamples *self, ThrText name, GError **error)
     return g_ptr_array_index (self->types, id);
 
   type = thr_event_type_new ("perf", thr_string_pool_get (self->type_names, id).data);
+  type->is_sample = TRUE;
   type->role = THR_ROLE_NONE; /* whatever it is called, it has no tracepoint's fields */
   for (gsize i = 0; i < G_N_ELEMENTS (sample_fields); i++)
     thr_event_type_add_field (type, &sample_fields[i]);

@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/reader.h"
-#include "core/import/text/common/chunks.h"
-#include "core/import/text/common/rewrite.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/chunks.h"
+#include "core/import/common/rewrite.h"
+#include "core/import/common/scan.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/import/builder.h"
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 /* Whether the text that begins with @head is that. */
 gboolean thr_atrace_is_compressed (ThrText head);

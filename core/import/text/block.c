@@ -1,7 +1,7 @@
 #include "core/import/text/block.h"
 
-#include "core/import/text/common/chunks.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/chunks.h"
+#include "core/import/common/scan.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Tells from the text after the columns which event a line is, by the name that it has
  * in a trace.dat. */
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/line.h"
 #include "core/import/text/systems.h"
 #include "core/model/marker.h"

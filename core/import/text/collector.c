@@ -1,13 +1,14 @@
 #include "core/import/text/collector.h"
 
 #include "core/base/error.h"
+#include "core/import/common/chunks.h"
+#include "core/import/common/scan.h"
+#include "core/import/common/type-table.h"
 #include "core/import/text/block.h"
-#include "core/import/text/common/chunks.h"
-#include "core/import/text/common/scan.h"
 #include "core/import/text/graph-context.h"
 #include "core/import/text/problems.h"
+#include "core/import/text/systems.h"
 #include "core/import/text/text-source.h"
-#include "core/import/text/type-table.h"
 
 #include <glib/gi18n.h>
 
@@ -20,6 +21,7 @@ typedef struct
   double progress_scale;
 
   ThrTextTypeTable *types;
+  GString *scratch;
   ThrGraphContext *graph; /* NULL until it is needed */
   ThrStringPool *instances;
   GHashTable *streams;           /* by the id of the instance and the CPU */
@@ -82,6 +84,23 @@ is_false_clock_sync (const ThrTextLine *event)
          && thr_scan_time (&rest, THR_NS_PER_SECOND, &parent_time) && parent_time == 0;
 }
 
+static ThrEventType *
+create_type (ThrText name)
+{
+  return thr_event_type_new (thr_text_find_system (name), name.data);
+}
+
+static ThrText
+get_name (Collector *self, const ThrTextLine *event)
+{
+  if (!event->name_needs_prefix)
+    return event->name;
+
+  g_string_assign (self->scratch, event->body == THR_BODY_SYSCALL_ENTRY ? "sys_enter_" : "sys_exit_");
+  thr_string_append (self->scratch, event->name);
+  return thr_text_from_buffer (self->scratch);
+}
+
 static gboolean
 collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **error)
 {
@@ -94,7 +113,12 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
   /* trace-cmd puts the instance's name on the line about a loss, and not on the event after it. */
   if (stream == NULL || event->instance.length > 0 || event->cpu != self->losing_cpu)
     stream = get_stream (self, event->instance, event->cpu, error);
-  if (stream == NULL || (record.type = thr_text_type_table_learn (self->types, event, error)) == NULL)
+  if (stream == NULL)
+    return FALSE;
+
+  record.type = thr_text_type_table_learn (self->types, get_name (self, event), event->fields,
+                                           event->n_fields, event->shape, error);
+  if (record.type == NULL)
     return FALSE;
 
   self->problems.lacks_times |= event->time == THR_TEXT_NO_TIME;
@@ -238,6 +262,7 @@ static void
 collector_clear (Collector *self)
 {
   thr_text_type_table_free (self->types);
+  g_string_free (self->scratch, TRUE);
   g_clear_pointer (&self->graph, thr_graph_context_free);
   thr_string_pool_free (self->instances);
   g_hash_table_unref (self->streams);
@@ -261,7 +286,8 @@ thr_text_collect (const ThrTextRange *ranges,
     .cancellable = cancellable,
     .dialect = survey->dialect,
     .progress_scale = (double) file_size / MAX (thr_input_get_size (ranges->input), 1),
-    .types = thr_text_type_table_new (builder),
+    .types = thr_text_type_table_new (builder, create_type),
+    .scratch = g_string_new (NULL),
     .instances = thr_string_pool_new (),
     .streams = g_hash_table_new (NULL, NULL),
     .top_streams = g_new0 (ThrStreamWriter *, THR_MAX_CPUS),

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/import/builder.h"
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 #include "core/import/text/survey.h"
 
 /* Reads @ranges, which are of one input, into a builder that has its source. @file_size

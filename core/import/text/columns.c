@@ -4,7 +4,7 @@
  *   [instance: ]name-pid cpuflags time[us mark]: body
  */
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/line.h"
 #include "core/model/ids.h"
 

@@ -1,6 +1,6 @@
 /* Gives each kind of event the fields that it has in a trace.dat. */
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/line.h"
 
 static void

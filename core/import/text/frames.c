@@ -1,6 +1,6 @@
 #include "core/import/text/frames.h"
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/line.h"
 
 /* Returns the function's name, or else its address as a trace.dat shows it, which is in @buffer. */

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 #include "core/import/text/line.h"
 
 typedef struct _ThrGraphContext ThrGraphContext;

@@ -3,7 +3,7 @@
  *   [time |] [cpu)] [name-pid |] [flags |] [[mark] [duration us] |] indent call
  */
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/line.h"
 #include "core/model/ids.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/import/text/line.h"
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/model/ids.h"
 
 #define TASK_COLUMN_WIDTH 16

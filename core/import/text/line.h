@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/base/timestamp.h"
-#include "core/import/text/fields.h"
+#include "core/import/common/fields.h"
 
 #define THR_TEXT_NO_TIME (-1)
 

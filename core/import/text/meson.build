@@ -5,11 +5,9 @@ core_sources += files(
   'collector.c',
   'columns.c',
   'event-fields.c',
-  'fields.c',
   'frames.c',
   'graph-context.c',
   'graph-line.c',
-  'layouts.c',
   'line.c',
   'problems.c',
   'process-dump.c',
@@ -19,7 +17,4 @@ core_sources += files(
   'systrace.c',
   'text-importer.c',
   'text-source.c',
-  'type-table.c',
 )
-
-subdir('common')

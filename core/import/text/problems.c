@@ -1,6 +1,6 @@
 #include "core/import/text/problems.h"
 
-#include "core/import/text/common/chunks.h"
+#include "core/import/common/chunks.h"
 
 #include <glib/gi18n.h>
 
@@ -10,19 +10,10 @@ thr_text_problems_report (const ThrTextProblems *self,
                           ThrBuilder *builder,
                           GCancellable *cancellable)
 {
-  unsigned long long n_unreadable = self->unreadable_lines.count;
   unsigned long long n_cut = self->cut_events.count;
   unsigned long long n_overwritten = self->n_overwritten;
 
-  if (n_unreadable > 0)
-    thr_builder_warn (
-        builder,
-        ngettext ("%llu line could not be read, and was left out: line %llu",
-                  "%llu lines could not be read, and were left out; the first is line %llu", n_unreadable),
-        n_unreadable,
-        (unsigned long long) thr_text_find_line_number (text, self->unreadable_lines.first_offset,
-                                                        cancellable));
-
+  thr_text_tally_report_unreadable (&self->unreadable_lines, text, builder, cancellable);
   if (n_cut > 0)
     thr_builder_warn (
         builder,

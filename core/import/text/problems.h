@@ -2,13 +2,7 @@
 
 #pragma once
 
-#include "core/import/builder.h"
-
-typedef struct
-{
-  guint64 count;
-  guint64 first_offset;
-} ThrTextTally;
+#include "core/import/common/tally.h"
 
 /* Start from all zeros. */
 typedef struct
@@ -19,14 +13,6 @@ typedef struct
   gboolean has_late_start;
   gboolean lacks_times;
 } ThrTextProblems;
-
-static inline void
-thr_text_tally_add (ThrTextTally *self, guint64 offset, guint64 count)
-{
-  if (self->count == 0)
-    self->first_offset = offset;
-  self->count += count;
-}
 
 /* Offsets are those of @text. */
 void thr_text_problems_report (const ThrTextProblems *self,

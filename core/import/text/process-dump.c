@@ -1,6 +1,6 @@
 #include "core/import/text/process-dump.h"
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 
 typedef void (*RowFunc) (gint32 pid, gint32 second_id, ThrText rest, ThrBuilder *builder);
 

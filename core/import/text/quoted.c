@@ -1,7 +1,7 @@
 #include "core/import/text/quoted.h"
 
-#include "core/import/text/common/rewrite.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/rewrite.h"
+#include "core/import/common/scan.h"
 
 /* A surrogate pair. */
 #define LONGEST_ESCAPE 12

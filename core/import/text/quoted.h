@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 /* Finds the string, and sets *@text to its content, or to NULL if @range has none. */
 gboolean thr_text_unquote (const ThrTextRange *range,

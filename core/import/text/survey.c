@@ -1,7 +1,7 @@
 #include "core/import/text/survey.h"
 
+#include "core/import/common/scan.h"
 #include "core/import/text/block.h"
-#include "core/import/text/common/scan.h"
 #include "core/model/task-state.h"
 
 /* Prompts and messages above a trace that has no header. More count against it. */

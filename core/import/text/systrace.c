@@ -1,7 +1,7 @@
 #include "core/import/text/systrace.h"
 
 #include "core/base/error.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/survey.h"
 
 #include <glib/gi18n.h>

@@ -3,10 +3,10 @@
 #include "core/import/text/text-importer.h"
 
 #include "core/base/error.h"
+#include "core/import/common/encoding.h"
+#include "core/import/common/scan.h"
 #include "core/import/text/atrace.h"
 #include "core/import/text/collector.h"
-#include "core/import/text/common/encoding.h"
-#include "core/import/text/common/scan.h"
 #include "core/import/text/process-dump.h"
 #include "core/import/text/quoted.h"
 #include "core/import/text/systrace.h"

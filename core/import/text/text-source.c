@@ -1,11 +1,11 @@
 #include "core/import/text/text-source.h"
 
+#include "core/import/common/chunks.h"
+#include "core/import/common/scan.h"
+#include "core/import/common/type-table.h"
+#include "core/import/common/window-cache.h"
 #include "core/import/text/block.h"
-#include "core/import/text/common/chunks.h"
-#include "core/import/text/common/scan.h"
-#include "core/import/text/common/window-cache.h"
 #include "core/import/text/frames.h"
-#include "core/import/text/type-table.h"
 
 #define FLAG_IRQS_OFF 0x01
 #define FLAG_NEED_RESCHED 0x04
@@ -69,23 +69,14 @@ free_cursor (gpointer data)
   g_free (cursor);
 }
 
-G_GNUC_NO_INLINE static ThrValue
-find_value (const ThrTextLine *event, ThrText key)
-{
-  for (guint i = 0; i < event->n_fields; i++)
-    if (thr_scan_equal (event->fields[i].key, key))
-      return event->fields[i].value;
-  return (ThrValue){ .kind = THR_VALUE_NONE };
-}
-
 static ThrValue
 get_value (const ThrRecord *record, const ThrField *field)
 {
   const ThrTextLine *event = get_event (record);
 
-  if (thr_text_type_has_shape (record->type, event) && field->index < event->n_fields)
+  if (thr_text_type_has_shape (record->type, event->shape) && field->index < event->n_fields)
     return event->fields[field->index].value;
-  return find_value (event, (ThrText){ field->name, field->size });
+  return thr_text_find_value (event->fields, event->n_fields, field);
 }
 
 static void
@@ -98,21 +89,12 @@ foreach_frame (const ThrRecord *record, ThrFrameFunc func, gpointer data)
 }
 
 static void
-append_frame (ThrText function, gboolean in_kernel, gpointer string)
-{
-  thr_string_append (string, function);
-  thr_string_append (string, THR_TEXT (" <= "));
-}
-
-static void
 append_stack (const ThrRecord *record, GString *string)
 {
   gsize start = string->len;
 
-  foreach_frame (record, append_frame, string);
-  if (string->len > start)
-    g_string_truncate (string, string->len - strlen (" <= "));
-  else if (thr_scan_peek (get_event (record)->info, 0) != '<')
+  thr_record_append_stack (record, string);
+  if (string->len == start && thr_scan_peek (get_event (record)->info, 0) != '<')
     thr_string_append (string, get_event (record)->info);
 }
 

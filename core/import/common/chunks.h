@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 /* A record up to this long is never split between chunks. */
 #define THR_TEXT_MAX_RECORD ((gsize) 128 << 10)

@@ -1,7 +1,7 @@
-#include "core/import/text/common/chunks.h"
+#include "core/import/common/chunks.h"
 
 #include "core/base/parallel.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 
 #define CHUNK_SIZE (2 * THR_TEXT_MAX_RECORD)
 #define BATCH_LENGTH 8

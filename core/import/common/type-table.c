@@ -1,7 +1,6 @@
-#include "core/import/text/type-table.h"
+#include "core/import/common/type-table.h"
 
-#include "core/import/text/common/scan.h"
-#include "core/import/text/systems.h"
+#include "core/import/common/scan.h"
 
 #include <glib/gi18n.h>
 
@@ -19,23 +18,23 @@ typedef struct
 struct _ThrTextTypeTable
 {
   ThrBuilder *builder;
+  ThrTextTypeFunc create_type;
   ThrStringPool *names;
   GPtrArray *types;        /* by the id of their name */
   Recent recent[N_RECENT]; /* a cache that needs no hash of the whole name */
-  GString *scratch;
   gboolean has_too_many_types;
   const ThrEventType *overfull_type;
 };
 
 ThrTextTypeTable *
-thr_text_type_table_new (ThrBuilder *builder)
+thr_text_type_table_new (ThrBuilder *builder, ThrTextTypeFunc create_type)
 {
   ThrTextTypeTable *self = g_new0 (ThrTextTypeTable, 1);
 
   self->builder = builder;
   self->names = thr_string_pool_new ();
   self->types = g_ptr_array_new ();
-  self->scratch = g_string_new (NULL);
+  self->create_type = create_type;
   return self;
 }
 
@@ -44,19 +43,7 @@ thr_text_type_table_free (ThrTextTypeTable *self)
 {
   thr_string_pool_free (self->names);
   g_ptr_array_unref (self->types);
-  g_string_free (self->scratch, TRUE);
   g_free (self);
-}
-
-static ThrText
-get_name (ThrTextTypeTable *self, const ThrTextLine *event)
-{
-  if (!event->name_needs_prefix)
-    return event->name;
-
-  g_string_assign (self->scratch, event->body == THR_BODY_SYSCALL_ENTRY ? "sys_enter_" : "sys_exit_");
-  thr_string_append (self->scratch, event->name);
-  return thr_text_from_buffer (self->scratch);
 }
 
 static ThrEventType *
@@ -75,7 +62,7 @@ find_type (ThrTextTypeTable *self, ThrText name, Recent *recent, GError **error)
   name = thr_string_pool_get (self->names, id);
   if (id == self->types->len)
     {
-      ThrEventType *type = thr_event_type_new (thr_text_find_system (name), name.data);
+      ThrEventType *type = self->create_type (name);
 
       if (!thr_builder_add_type (self->builder, type, error))
         return NULL;
@@ -86,6 +73,7 @@ find_type (ThrTextTypeTable *self, ThrText name, Recent *recent, GError **error)
   return recent->type;
 }
 
+/* A field's `size` is the length of its name. */
 static inline gboolean
 has_field_at (const ThrEventType *type, guint index, ThrText key)
 {
@@ -117,34 +105,51 @@ learn_field (ThrTextTypeTable *self, ThrEventType *type, ThrText key)
 }
 
 static void
-learn_fields (ThrTextTypeTable *self, ThrEventType *type, const ThrTextLine *event)
+learn_fields (ThrTextTypeTable *self,
+              ThrEventType *type,
+              const ThrTextField *fields,
+              guint n_fields,
+              gconstpointer shape)
 {
   gboolean in_order = TRUE;
 
-  for (guint i = 0; i < event->n_fields; i++)
-    if (G_UNLIKELY (i >= type->fields->len || !has_field_at (type, i, event->fields[i].key)))
+  for (guint i = 0; i < n_fields; i++)
+    if (G_UNLIKELY (i >= type->fields->len || !has_field_at (type, i, fields[i].key)))
       {
-        learn_field (self, type, event->fields[i].key);
+        learn_field (self, type, fields[i].key);
         in_order = FALSE;
       }
 
-  if (in_order && event->shape != NULL)
-    type->importer_data = (gpointer) event->shape;
+  if (in_order && shape != NULL)
+    type->importer_data = (gpointer) shape;
 }
 
-const ThrEventType *
-thr_text_type_table_learn (ThrTextTypeTable *self, const ThrTextLine *event, GError **error)
+ThrEventType *
+thr_text_type_table_learn (ThrTextTypeTable *self,
+                           ThrText name,
+                           const ThrTextField *fields,
+                           guint n_fields,
+                           gconstpointer shape,
+                           GError **error)
 {
-  ThrText name = get_name (self, event);
   Recent *recent =
       &self->recent[(7 * name.length + (guchar) thr_scan_peek (name, name.length - 1)) % N_RECENT];
   ThrEventType *type = recent->type;
 
   if (G_UNLIKELY (type == NULL || !thr_scan_equal (recent->name, name)))
     type = find_type (self, name, recent, error);
-  if (type != NULL && !thr_text_type_has_shape (type, event))
-    learn_fields (self, type, event);
+  if (type != NULL && !thr_text_type_has_shape (type, shape))
+    learn_fields (self, type, fields, n_fields, shape);
   return type;
+}
+
+ThrValue
+thr_text_find_value (const ThrTextField *fields, guint n_fields, const ThrField *field)
+{
+  for (guint i = 0; i < n_fields; i++)
+    if (thr_scan_equal (fields[i].key, (ThrText){ field->name, field->size }))
+      return fields[i].value;
+  return (ThrValue){ .kind = THR_VALUE_NONE };
 }
 
 void

@@ -1,6 +1,6 @@
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 
 #define STEP ((gsize) 64 << 10)
 

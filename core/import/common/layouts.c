@@ -2,8 +2,8 @@
  * task's name, which may hold anything, and those that print no keys or other keys than
  * a trace.dat has. */
 
-#include "core/import/text/common/scan.h"
-#include "core/import/text/fields.h"
+#include "core/import/common/fields.h"
+#include "core/import/common/scan.h"
 
 #define MAX_TASK_NAME_LENGTH 15
 #define MAX_NAME_LENGTH 256

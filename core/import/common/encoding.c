@@ -1,8 +1,8 @@
-#include "core/import/text/common/encoding.h"
+#include "core/import/common/encoding.h"
 
 #include "core/base/reader.h"
-#include "core/import/text/common/rewrite.h"
-#include "core/import/text/common/scan.h"
+#include "core/import/common/rewrite.h"
+#include "core/import/common/scan.h"
 
 #define SAMPLE_SIZE 4096
 #define N_TELLING_UNITS 8

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 /* The start of a file as UTF-8 with newlines, for probing. It may be in @buffer. */
 ThrText thr_text_decode_head (ThrText head, GString *buffer);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 /* Appends to @output what the start of @rest turns into, and removes that from @rest.
  * It may leave the last few bytes for the next call, unless @at_end. Returns FALSE

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/text/common/range.h"
+#include "core/import/common/range.h"
 
 typedef struct _ThrWindowCache ThrWindowCache;
 

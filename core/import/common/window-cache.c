@@ -1,4 +1,4 @@
-#include "core/import/text/common/window-cache.h"
+#include "core/import/common/window-cache.h"
 
 #define N_WINDOWS 64
 #define JUMP_SIZE ((gsize) 4 << 10)

@@ -1,8 +1,8 @@
 /* The list of fields, and the habits by which most tracepoints print theirs. */
 
-#include "core/import/text/fields.h"
+#include "core/import/common/fields.h"
 
-#include "core/import/text/common/scan.h"
+#include "core/import/common/scan.h"
 
 #define MAX_KEY_LENGTH 64
 #define POINTER_LENGTH 16

@@ -1,4 +1,4 @@
-#include "core/import/text/common/rewrite.h"
+#include "core/import/common/rewrite.h"
 
 #define THR_TYPE_REWRITER (thr_rewriter_get_type ())
 G_DECLARE_FINAL_TYPE (ThrRewriter, thr_rewriter, THR, REWRITER, GObject)

@@ -1,0 +1,192 @@
+/* Draws a flame graph in SVG. */
+
+#include "core/export/flame-svg.h"
+
+#include "core/query/flame/layout.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MARGIN 10
+#define HEADING_HEIGHT 54
+#define ROW_HEIGHT 17
+#define BASELINE 12
+#define TEXT_INSET 3
+#define CHARACTER_WIDTH 6.7 /* of a monospace font of 11 pixels */
+#define MIN_LABEL_CELLS 3
+#define MIN_FRAME_WIDTH 0.3
+#define FRAME_GAP 0.6
+#define FLUSH_SIZE ((gsize) 256 << 10)
+
+static const char style[] = "<style>\n"
+                            "text { font: 11px monospace; fill: #1e1a22; pointer-events: none }\n"
+                            ".kernel { font-style: italic }\n"
+                            ".match { font-weight: bold }\n"
+                            ".page { fill: #ffffff }\n"
+                            ".heading { font: bold 16px sans-serif; fill: #2e3436 }\n"
+                            ".summary { font: 12px sans-serif; fill: #5e5c64 }\n"
+                            "g:hover rect { stroke: #1e1a22 }\n"
+                            "@media (prefers-color-scheme: dark) {\n"
+                            "  .page { fill: #1e1e1e }\n"
+                            "  .heading { fill: #ffffff }\n"
+                            "  .summary { fill: #c0bfbc }\n"
+                            "  g:hover rect { stroke: #ffffff }\n"
+                            "}\n"
+                            "</style>\n";
+
+/* @text is printable but for newlines, which leaves only two characters that XML forbids. */
+static void
+append_escaped (GString *svg, const char *text)
+{
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = g_utf8_get_char (text);
+
+      if (character == '<')
+        g_string_append (svg, "&lt;");
+      else if (character == '>')
+        g_string_append (svg, "&gt;");
+      else if (character == '&')
+        g_string_append (svg, "&amp;");
+      else if (character == 0xfffe || character == 0xffff)
+        g_string_append (svg, THR_REPLACEMENT_CHARACTER);
+      else
+        g_string_append_unichar (svg, character);
+    }
+}
+
+/* Not with printf(), whose decimal point follows the locale. */
+static void
+append_length (GString *svg, const char *name, double length)
+{
+  guint64 hundredths = llround (length * 100);
+
+  g_string_append_printf (svg, " %s=\"%" G_GUINT64_FORMAT ".%02u\"", name, hundredths / 100,
+                          (guint) (hundredths % 100));
+}
+
+static void
+cut_to_cells (GString *label, guint n_cells)
+{
+  gsize fitting_length = 0;
+  guint n_used = 0;
+
+  for (const char *next = label->str; *next != '\0'; next = g_utf8_next_char (next))
+    {
+      if (n_used < n_cells)
+        fitting_length = next - label->str;
+
+      n_used += g_unichar_iswide (g_utf8_get_char (next)) ? 2 : 1;
+      if (n_used > n_cells)
+        {
+          g_string_append (g_string_truncate (label, fitting_length), "…");
+          return;
+        }
+    }
+}
+
+static void
+append_label (GString *svg, const ThrFlameScene *scene, const ThrFlameBox *box, guint64 top)
+{
+  double n_cells = (box->width - 2 * TEXT_INSET) / CHARACTER_WIDTH;
+  gboolean in_kernel = thr_call_tree_get_frame (scene->tree, box->node)->kind == THR_FRAME_KERNEL;
+  gboolean is_match = thr_flame_is_match (scene, box->node);
+  g_autoptr (GString) label = NULL;
+
+  if (n_cells < MIN_LABEL_CELLS)
+    return;
+
+  label = g_string_new (NULL);
+  thr_flame_append_label (scene, box->node, label);
+  cut_to_cells (label, (guint) n_cells);
+
+  g_string_append (svg, "<text");
+  append_length (svg, "x", MARGIN + box->x + TEXT_INSET);
+  g_string_append_printf (svg, " y=\"%" G_GUINT64_FORMAT "\"", top + BASELINE);
+  if (in_kernel || is_match)
+    g_string_append_printf (svg, " class=\"%s%s\"", in_kernel ? "kernel " : "", is_match ? "match" : "");
+  g_string_append_c (svg, '>');
+  append_escaped (svg, label->str);
+  g_string_append (svg, "</text>");
+}
+
+static void
+append_frame (GString *svg, const ThrFlameScene *scene, const ThrFlameBox *box, guint32 n_rows)
+{
+  guint64 top = HEADING_HEIGHT + (guint64) ROW_HEIGHT * (scene->is_icicle ? box->row : n_rows - 1 - box->row);
+  g_autofree char *description = thr_flame_describe (scene, box->node);
+
+  g_string_append (svg, "<g><title>");
+  append_escaped (svg, description);
+  g_string_append (svg, "</title><rect");
+  append_length (svg, "x", MARGIN + box->x);
+  append_length (svg, "width", MAX (box->width - FRAME_GAP, box->width / 2));
+  g_string_append_printf (svg, " y=\"%" G_GUINT64_FORMAT "\" height=\"%d\" rx=\"2\" fill=\"#%06x\"/>", top,
+                          ROW_HEIGHT - 1, thr_flame_get_colour (scene, box->node));
+  append_label (svg, scene, box, top);
+  g_string_append (svg, "</g>\n");
+}
+
+static void
+append_line (GString *svg, const char *class, int baseline, const char *text)
+{
+  g_string_append_printf (svg, "<text class=\"%s\" x=\"%d\" y=\"%d\">", class, MARGIN, baseline);
+  append_escaped (svg, text);
+  g_string_append (svg, "</text>\n");
+}
+
+static void
+append_heading (GString *svg, const ThrFlameScene *scene, const char *title, guint width, guint32 n_rows)
+{
+  guint64 height = HEADING_HEIGHT + (guint64) ROW_HEIGHT * n_rows + MARGIN;
+  g_autofree char *printable_title = thr_text_to_printable (thr_text_from_string (title));
+  g_autofree char *total = thr_flame_format_weight (scene, scene->tree->weights[scene->focus].total);
+  g_autoptr (GString) summary = g_string_new (NULL);
+
+  g_string_printf (summary, "%s: %s", _ ("Total"), total);
+  if (scene->matches != NULL)
+    {
+      g_autofree char *matched = thr_flame_format_weight (scene, scene->matches->weight);
+
+      g_string_append_printf (summary, " · %s: %s", _ ("Matched"), matched);
+    }
+  if (scene->tree->baseline != NULL)
+    g_string_append_printf (summary, " · %s", _ ("Red has grown, blue has shrunk"));
+
+  g_string_append_printf (svg,
+                          "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%" G_GUINT64_FORMAT
+                          "\" viewBox=\"0 0 %u %" G_GUINT64_FORMAT "\">\n%s"
+                          "<rect class=\"page\" width=\"100%%\" height=\"100%%\"/>\n",
+                          width, height, width, height, style);
+  append_line (svg, "heading", 24, printable_title);
+  append_line (svg, "summary", 43, summary->str);
+}
+
+gboolean
+thr_flame_svg_write (const ThrFlameScene *scene,
+                     const char *title,
+                     guint width,
+                     GOutputStream *stream,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  g_autoptr (ThrFlameLayout) layout =
+      thr_flame_layout_new (scene->tree, scene->focus, MAX ((double) width - 2 * MARGIN, 1), MIN_FRAME_WIDTH);
+  g_autoptr (GString) svg = g_string_new (NULL);
+
+  append_heading (svg, scene, title, width, layout->n_rows);
+  for (guint i = 0; i < layout->boxes->len; i++)
+    {
+      append_frame (svg, scene, &g_array_index (layout->boxes, ThrFlameBox, i), layout->n_rows);
+      if (svg->len < FLUSH_SIZE)
+        continue;
+
+      if (!g_output_stream_write_all (stream, svg->str, svg->len, NULL, cancellable, error))
+        return FALSE;
+      g_string_truncate (svg, 0);
+    }
+
+  g_string_append (svg, "</svg>\n");
+  return g_output_stream_write_all (stream, svg->str, svg->len, NULL, cancellable, error);
+}

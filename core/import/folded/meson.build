@@ -1,0 +1,1 @@
+core_sources += files('folded-importer.c', 'line-reader.c', 'line.c')

@@ -1,0 +1,355 @@
+/* Builds and reverses call trees. */
+
+#include "core/model/call-tree.h"
+
+#include "core/base/compare.h"
+#include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/model/call-tree-order.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NODES ((guint32) 1 << 27)
+#define FIRST_CAPACITY 1024
+#define BYTES_PER_NODE 96
+
+/* Most nodes have one child, which lies beside them in memory and is found through
+ * `first_child`. Only later children are hashed. */
+typedef struct
+{
+  ThrNodeId parent;
+  ThrFrameId frame;
+  ThrNodeId child; /* THR_NODE_ROOT in an empty slot */
+} Slot;
+
+typedef struct _ThrCallTreeIndex
+{
+  GArray *frames_by_name; /* THR_N_FRAME_KINDS ids a name: one above the ThrFrameId, or 0 */
+  ThrRegion slots;
+  gsize n_slots; /* a power of two */
+  gsize n_used_slots;
+  guint32 node_capacity;
+  gboolean is_differential;
+  GError *error;
+} Index;
+
+static void
+index_free (Index *self)
+{
+  g_array_unref (self->frames_by_name);
+  thr_region_clear (&self->slots);
+  g_clear_error (&self->error);
+  g_free (self);
+}
+
+static Slot *
+find_slot (Slot *slots, gsize n_slots, ThrNodeId parent, ThrFrameId frame)
+{
+  guint64 hash =
+      parent * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) + frame * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f);
+
+  for (gsize i = hash >> 32;; i++)
+    {
+      Slot *slot = &slots[i & (n_slots - 1)];
+
+      if (slot->child == THR_NODE_ROOT || (slot->parent == parent && slot->frame == frame))
+        return slot;
+    }
+}
+
+static gboolean
+grow_slots (Index *self)
+{
+  gsize n_slots = MAX (2 * self->n_slots, FIRST_CAPACITY);
+  const Slot *old = self->slots.data;
+  ThrRegion slots = { 0 };
+
+  if (self->error != NULL || !thr_region_reserve (&slots, n_slots * sizeof (Slot), &self->error))
+    return FALSE;
+
+  for (gsize i = 0; i < self->n_slots; i++)
+    if (old[i].child != THR_NODE_ROOT)
+      *find_slot (slots.data, n_slots, old[i].parent, old[i].frame) = old[i];
+
+  thr_region_clear (&self->slots);
+  self->slots = slots;
+  self->n_slots = n_slots;
+  return TRUE;
+}
+
+static gboolean
+reserve_nodes (ThrCallTree *self, gsize capacity, GError **error)
+{
+  if (capacity > MAX_NODES)
+    return thr_fail (error, THR_ERROR_LIMIT, _ ("The stacks make a tree of more than %u frames"), MAX_NODES);
+
+  return thr_memory_check ((guint64) (capacity - self->n_nodes) * BYTES_PER_NODE, error)
+         && thr_region_reserve (&self->node_memory, capacity * sizeof (ThrNode), error)
+         && thr_region_reserve (&self->weight_memory, capacity * sizeof (ThrNodeWeights), error)
+         && (!self->index->is_differential
+             || thr_region_reserve (&self->baseline_memory, capacity * sizeof (ThrNodeWeights), error));
+}
+
+static gboolean
+grow_nodes (ThrCallTree *self)
+{
+  Index *index = self->index;
+  guint32 capacity = MAX (2 * index->node_capacity, FIRST_CAPACITY);
+
+  if (index->error == NULL && reserve_nodes (self, capacity, &index->error))
+    index->node_capacity = capacity;
+
+  /* Even a failure may have moved some of them. */
+  self->nodes = self->node_memory.data;
+  self->weights = self->weight_memory.data;
+  self->baseline = self->baseline_memory.data;
+  return index->error == NULL;
+}
+
+ThrCallTree *
+thr_call_tree_new (gboolean is_differential)
+{
+  ThrCallTree *self = g_atomic_rc_box_new0 (ThrCallTree);
+
+  self->frames = g_array_new (FALSE, FALSE, sizeof (ThrFrame));
+  self->names = thr_string_pool_new ();
+  self->index = g_new0 (Index, 1);
+  self->index->frames_by_name = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->index->is_differential = is_differential;
+
+  /* As with g_malloc(), there is no going on without the first few pages. */
+  if (!grow_nodes (self))
+    g_error ("%s", self->index->error->message);
+
+  self->nodes[self->n_nodes++] = (ThrNode){ thr_call_tree_intern (self, THR_TEXT (""), THR_FRAME_ROOT),
+                                            THR_NODE_NONE, THR_NODE_NONE, THR_NODE_NONE };
+  return self;
+}
+
+ThrCallTree *
+thr_call_tree_ref (ThrCallTree *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  ThrCallTree *self = data;
+
+  g_clear_pointer (&self->index, index_free);
+  g_array_unref (self->frames);
+  thr_string_pool_free (self->names);
+  thr_region_clear (&self->node_memory);
+  thr_region_clear (&self->weight_memory);
+  thr_region_clear (&self->baseline_memory);
+  thr_region_clear (&self->offset_memory);
+}
+
+void
+thr_call_tree_unref (ThrCallTree *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+int
+thr_frame_names_compare (ThrText a, ThrText b)
+{
+  int order = memcmp (a.data, b.data, MIN (a.length, b.length));
+
+  return order != 0 ? order : THR_COMPARE (a.length, b.length);
+}
+
+ThrFrameId
+thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
+{
+  GArray *by_name = self->index->frames_by_name;
+  guint32 name_id = thr_string_pool_intern (self->names, thr_text_trim (name));
+  guint32 *known;
+
+  if (name_id * THR_N_FRAME_KINDS == by_name->len)
+    g_array_set_size (by_name, by_name->len + THR_N_FRAME_KINDS);
+
+  known = &g_array_index (by_name, guint32, name_id * THR_N_FRAME_KINDS + kind);
+  if (*known == 0)
+    {
+      ThrFrame frame = { thr_string_pool_get (self->names, name_id), kind };
+
+      g_array_append_val (self->frames, frame);
+      *known = self->frames->len;
+    }
+  return *known - 1;
+}
+
+/* Returns THR_NODE_NONE if there is no room. */
+static ThrNodeId
+add_node (ThrCallTree *self, ThrNodeId parent, ThrFrameId frame)
+{
+  ThrNodeId first, *link;
+
+  if (G_UNLIKELY (self->n_nodes == self->index->node_capacity) && !grow_nodes (self))
+    return THR_NODE_NONE;
+
+  first = self->nodes[parent].first_child;
+  link = first == THR_NODE_NONE ? &self->nodes[parent].first_child : &self->nodes[first].next_sibling;
+  self->nodes[self->n_nodes] = (ThrNode){ frame, parent, THR_NODE_NONE, *link };
+  *link = self->n_nodes;
+  return self->n_nodes++;
+}
+
+static ThrNodeId
+find_or_add_later_child (ThrCallTree *self, ThrNodeId parent, ThrFrameId frame)
+{
+  Index *index = self->index;
+  ThrNodeId child;
+  Slot *slot;
+
+  if (G_UNLIKELY (2 * index->n_used_slots >= index->n_slots) && !grow_slots (index))
+    return THR_NODE_NONE;
+
+  slot = find_slot (index->slots.data, index->n_slots, parent, frame);
+  if (slot->child != THR_NODE_ROOT)
+    return slot->child;
+
+  child = add_node (self, parent, frame);
+  if (child != THR_NODE_NONE)
+    {
+      *slot = (Slot){ parent, frame, child };
+      index->n_used_slots++;
+    }
+  return child;
+}
+
+ThrNodeId
+thr_call_tree_descend (ThrCallTree *self, ThrNodeId parent, ThrFrameId frame)
+{
+  ThrNodeId child = self->nodes[parent].first_child;
+
+  if (child == THR_NODE_NONE)
+    child = add_node (self, parent, frame);
+  else if (self->nodes[child].frame != frame)
+    child = find_or_add_later_child (self, parent, frame);
+  return child != THR_NODE_NONE ? child : parent;
+}
+
+gboolean
+thr_call_tree_has_failed (const ThrCallTree *self)
+{
+  return self->index->error != NULL;
+}
+
+static void
+add_up (const ThrCallTree *self, ThrNodeWeights *weights)
+{
+  for (ThrNodeId node = self->n_nodes; node-- > 0;)
+    {
+      thr_weight_add (&weights[node].total, weights[node].self);
+      if (node != THR_NODE_ROOT)
+        thr_weight_add (&weights[self->nodes[node].parent].total, weights[node].total);
+    }
+}
+
+gboolean
+thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **error)
+{
+  if (thr_call_tree_has_failed (self))
+    {
+      g_propagate_error (error, g_error_copy (self->index->error));
+      return FALSE;
+    }
+
+  g_clear_pointer (&self->index, index_free);
+  if (!thr_region_reserve (&self->offset_memory, self->n_nodes * sizeof (double), error))
+    return FALSE;
+
+  self->offsets = self->offset_memory.data;
+  add_up (self, self->weights);
+  if (self->baseline != NULL)
+    add_up (self, self->baseline);
+  return thr_call_tree_order (self, cancellable, error);
+}
+
+static void
+add_reversed_stack (ThrCallTree *self, const ThrCallTree *other, ThrNodeId leaf)
+{
+  ThrWeight baseline = other->baseline != NULL ? other->baseline[leaf].self : (ThrWeight){ 0 };
+  ThrNodeId node = THR_NODE_ROOT;
+
+  if (thr_weight_is_zero (other->weights[leaf].self) && thr_weight_is_zero (baseline))
+    return;
+
+  for (ThrNodeId step = leaf; step != THR_NODE_ROOT; step = other->nodes[step].parent)
+    node = thr_call_tree_descend (self, node, other->nodes[step].frame);
+
+  thr_call_tree_add_weight (self, node, other->weights[leaf].self);
+  if (self->baseline != NULL)
+    thr_weight_add (&self->baseline[node].self, baseline);
+}
+
+ThrCallTree *
+thr_call_tree_reverse (const ThrCallTree *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrCallTree) reversed = thr_call_tree_new (self->baseline != NULL);
+
+  for (ThrFrameId id = 0; id < self->frames->len; id++)
+    {
+      const ThrFrame *frame = &g_array_index (self->frames, ThrFrame, id);
+
+      thr_call_tree_intern (reversed, frame->name, frame->kind);
+    }
+
+  for (ThrNodeId leaf = 0; leaf < self->n_nodes && !thr_call_tree_has_failed (reversed)
+                           && !g_cancellable_is_cancelled (cancellable);
+       leaf++)
+    add_reversed_stack (reversed, self, leaf);
+
+  return thr_call_tree_finish (reversed, cancellable, error) ? g_steal_pointer (&reversed) : NULL;
+}
+
+GArray *
+thr_call_tree_get_path (const ThrCallTree *self, ThrNodeId node)
+{
+  GArray *path = g_array_new (FALSE, FALSE, sizeof (ThrNodeId));
+  guint depth = 0;
+
+  for (ThrNodeId step = node; step != THR_NODE_ROOT; step = self->nodes[step].parent)
+    depth++;
+
+  g_array_set_size (path, depth);
+  for (ThrNodeId step = node; step != THR_NODE_ROOT; step = self->nodes[step].parent)
+    g_array_index (path, ThrNodeId, --depth) = step;
+  return path;
+}
+
+static ThrNodeId
+find_child (const ThrCallTree *self, ThrNodeId parent, const ThrFrame *wanted)
+{
+  for (ThrNodeId child = self->nodes[parent].first_child;
+       child != THR_NODE_NONE && !thr_weight_is_zero (self->weights[child].total);
+       child = self->nodes[child].next_sibling)
+    {
+      const ThrFrame *frame = thr_call_tree_get_frame (self, child);
+
+      if (frame->kind == wanted->kind && thr_text_equal (frame->name, wanted->name))
+        return child;
+    }
+  return THR_NODE_NONE;
+}
+
+ThrNodeId
+thr_call_tree_find_counterpart (const ThrCallTree *self, const ThrCallTree *other, ThrNodeId node)
+{
+  g_autoptr (GArray) path = thr_call_tree_get_path (other, node);
+  ThrNodeId found = THR_NODE_ROOT;
+
+  for (guint i = 0; i < path->len; i++)
+    {
+      ThrNodeId child =
+          find_child (self, found, thr_call_tree_get_frame (other, g_array_index (path, ThrNodeId, i)));
+
+      if (child == THR_NODE_NONE)
+        break;
+      found = child;
+    }
+  return found;
+}

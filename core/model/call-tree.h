@@ -1,0 +1,122 @@
+/* Stacks, merged into one tree of interned frames.
+ *
+ * One thread adds stacks, in any order, and then finishes the tree. From then on it never
+ * changes, and its members are there to be read. A parent's id is lower than its children's,
+ * so a loop over the ids goes from the root down, and nothing needs to recurse. */
+
+#pragma once
+
+#include "core/base/region.h"
+#include "core/base/string-pool.h"
+#include "core/model/weight.h"
+
+#include <gio/gio.h>
+
+typedef guint32 ThrFrameId;
+typedef guint32 ThrNodeId;
+
+#define THR_NODE_ROOT 0
+#define THR_NODE_NONE G_MAXUINT32
+
+typedef enum
+{
+  THR_FRAME_USER,
+  THR_FRAME_KERNEL,
+  THR_FRAME_TASK, /* not a function, but the name of whoever called the first */
+  THR_FRAME_ROOT,
+  THR_N_FRAME_KINDS
+} ThrFrameKind;
+
+typedef struct
+{
+  ThrText name; /* as it was written, so not printable; NUL-terminated */
+  ThrFrameKind kind;
+} ThrFrame;
+
+/* In a finished tree, children are linked from the heaviest to the lightest. */
+typedef struct
+{
+  ThrFrameId frame;
+  ThrNodeId parent;
+  ThrNodeId first_child;
+  ThrNodeId next_sibling;
+} ThrNode;
+
+typedef struct
+{
+  ThrWeight self;  /* of the stacks that end here */
+  ThrWeight total; /* of those that end here or pass through */
+} ThrNodeWeights;
+
+typedef struct _ThrCallTree ThrCallTree;
+
+struct _ThrCallTree
+{
+  GArray *frames; /* ThrFrame by ThrFrameId; the first is the root's, and has no name */
+
+  /* By ThrNodeId. */
+  guint32 n_nodes;
+  ThrNode *nodes;
+  ThrNodeWeights *weights;
+  ThrNodeWeights *baseline; /* what a differential tree is compared with; else NULL */
+  double *offsets;          /* the weight of the siblings whose names sort before the node's */
+
+  /* Storage for the members above. */
+  ThrStringPool *names;
+  ThrRegion node_memory, weight_memory, baseline_memory, offset_memory;
+
+  /* Only while it is being built. */
+  struct _ThrCallTreeIndex *index;
+};
+
+/* Orders two names by their bytes, as memcmp() does. */
+int thr_frame_names_compare (ThrText a, ThrText b);
+
+ThrCallTree *thr_call_tree_new (gboolean is_differential);
+ThrCallTree *thr_call_tree_ref (ThrCallTree *self);
+void thr_call_tree_unref (ThrCallTree *self);
+
+/* Frames are the same if their kinds are, and their names but for white space at either end. */
+ThrFrameId thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind);
+
+/* The child of @parent for @frame, which is made if need be. If memory runs out this
+ * returns @parent, and thr_call_tree_finish() fails. */
+ThrNodeId thr_call_tree_descend (ThrCallTree *self, ThrNodeId parent, ThrFrameId frame);
+
+/* Adds a stack that ends at @node. */
+static inline void
+thr_call_tree_add_weight (ThrCallTree *self, ThrNodeId node, ThrWeight weight)
+{
+  thr_weight_add (&self->weights[node].self, weight);
+}
+
+/* Whether more stacks are in vain, since thr_call_tree_finish() will fail. */
+gboolean thr_call_tree_has_failed (const ThrCallTree *self);
+
+/* Works out totals, offsets and the order of children. */
+gboolean thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **error);
+
+/* The rest are for finished trees. */
+
+/* A finished tree of the same stacks, each read from its other end. Frames keep their ids. */
+ThrCallTree *thr_call_tree_reverse (const ThrCallTree *self, GCancellable *cancellable, GError **error);
+
+static inline const ThrFrame *
+thr_call_tree_get_frame (const ThrCallTree *self, ThrNodeId node)
+{
+  return &g_array_index (self->frames, ThrFrame, self->nodes[node].frame);
+}
+
+static inline ThrWeight
+thr_call_tree_get_total (const ThrCallTree *self)
+{
+  return self->weights[THR_NODE_ROOT].total;
+}
+
+/* The nodes from the root's child down to @node, as ThrNodeId. */
+GArray *thr_call_tree_get_path (const ThrCallTree *self, ThrNodeId node);
+
+/* The node with the same path as @node has in @other, or with as much of it as has any weight. */
+ThrNodeId thr_call_tree_find_counterpart (const ThrCallTree *self, const ThrCallTree *other, ThrNodeId node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrCallTree, thr_call_tree_unref)

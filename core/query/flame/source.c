@@ -1,0 +1,171 @@
+/* Finds and names the sources of stacks. */
+
+#include "core/query/flame/source.h"
+
+#include <glib/gi18n.h>
+
+static void
+source_free (gpointer data)
+{
+  ThrFlameSource *self = data;
+
+  g_free (self->name);
+  g_free (self->label);
+  g_free (self);
+}
+
+ThrStackEventKind
+thr_event_type_get_stack_kind (const ThrEventType *type)
+{
+  if (type->is_sample || type->recorded_as != type)
+    return THR_STACK_EVENT_NONE;
+  if (g_str_equal (type->name, "kernel_stack"))
+    return THR_STACK_EVENT_KERNEL;
+  return g_str_equal (type->name, "user_stack") ? THR_STACK_EVENT_USER : THR_STACK_EVENT_NONE;
+}
+
+typedef struct
+{
+  GPtrArray *sources;
+  GHashTable *name_counts;
+} List;
+
+/* Takes @label. Files and PMUs repeat names, so the second "cycles" is "cycles#2". */
+static ThrFlameSource *
+add (List *list, ThrFlameSourceKind kind, const char *name, char *label)
+{
+  ThrFlameSource *source = g_new0 (ThrFlameSource, 1);
+  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (list->name_counts, name)) + 1;
+
+  g_hash_table_insert (list->name_counts, (gpointer) name, GUINT_TO_POINTER (count));
+  source->kind = kind;
+  source->name = count > 1 ? g_strdup_printf ("%s#%u", name, count) : g_strdup (name);
+  source->label = label;
+  source->is_time = kind >= THR_FLAME_BLOCKED;
+  g_ptr_array_add (list->sources, source);
+  return source;
+}
+
+static char *
+name_file (const ThrSource *file)
+{
+  g_autofree char *name = g_path_get_basename (thr_input_get_path (file->input));
+
+  return thr_text_to_printable (thr_text_from_string (name));
+}
+
+static void
+add_folded_files (List *list, const ThrTrace *trace)
+{
+  for (guint i = 0; i < trace->sources->len; i++)
+    {
+      const ThrSource *file = g_ptr_array_index (trace->sources, i);
+
+      if (file->stacks != NULL)
+        add (list, THR_FLAME_FOLDED, "folded", name_file (file))->file = file;
+    }
+}
+
+static char *
+label_samples (const ThrTrace *trace, const ThrEventType *type)
+{
+  g_autofree char *file = name_file (type->source);
+  g_autofree char *event =
+      g_strcmp0 (type->system, "perf") == 0 ? g_strdup (type->name) : thr_event_type_format_name (type);
+
+  if (trace->sources->len > 1)
+    return g_strdup_printf (_ ("Samples of %s in %s"), event, file);
+  return g_strdup_printf (_ ("Samples of %s"), event);
+}
+
+static gboolean
+has_period (const ThrEventType *type)
+{
+  return thr_event_type_find_field (type, "period") != NULL;
+}
+
+static gboolean
+is_counter (const ThrEventType *type)
+{
+  return has_period (type) || g_strcmp0 (type->system, "perf") == 0;
+}
+
+static void
+add_samples (List *list, const ThrTrace *trace, gboolean of_counters)
+{
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+      ThrFlameSource *source;
+
+      if (!type->is_sample || type->n_entries == 0 || is_counter (type) != of_counters)
+        continue;
+
+      source = add (list, THR_FLAME_SAMPLES, type->name, label_samples (trace, type));
+      source->type = type;
+      source->is_time = has_period (type)
+                        && (g_str_equal (type->name, "cpu-clock") || g_str_equal (type->name, "task-clock"));
+    }
+}
+
+static void
+add_stack_events (List *list, const ThrTrace *trace, gboolean has_states)
+{
+  gboolean has_stacks = FALSE, has_switches = FALSE, has_sampled_switches = FALSE;
+
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+
+      if (type->n_entries == 0)
+        continue;
+      has_stacks |= thr_event_type_get_stack_kind (type) != THR_STACK_EVENT_NONE;
+      has_switches |= type->role == THR_ROLE_SWITCH;
+      has_sampled_switches |= type->role == THR_ROLE_SWITCH && type->is_sample;
+    }
+
+  if (has_stacks)
+    add (list, THR_FLAME_STACKS, "stacks", g_strdup (_ ("Stack events")));
+  if (has_states && ((has_stacks && has_switches) || has_sampled_switches))
+    add (list, THR_FLAME_BLOCKED, "blocked", g_strdup (_ ("Time blocked")));
+}
+
+static gboolean
+has_slices (const ThrTracks *tracks, ThrSliceKind kind)
+{
+  for (guint i = 0; tracks != NULL && i < tracks->slices->len; i++)
+    if (((const ThrSliceTrack *) g_ptr_array_index (tracks->slices, i))->kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+GPtrArray *
+thr_flame_list_sources (const ThrTrace *trace, const ThrTracks *tracks)
+{
+  g_autoptr (GHashTable) name_counts = g_hash_table_new (g_str_hash, g_str_equal);
+  List list = { g_ptr_array_new_with_free_func (source_free), name_counts };
+
+  add_folded_files (&list, trace);
+  add_samples (&list, trace, TRUE);
+  add_samples (&list, trace, FALSE);
+  add_stack_events (&list, trace, tracks != NULL && tracks->states != NULL);
+  if (has_slices (tracks, THR_SLICE_FUNCTION))
+    add (&list, THR_FLAME_FUNCTIONS, "functions", g_strdup (_ ("Function calls")));
+  if (has_slices (tracks, THR_SLICE_MARKER))
+    add (&list, THR_FLAME_MARKERS, "markers", g_strdup (_ ("Marker slices")));
+  return list.sources;
+}
+
+const ThrFlameSource *
+thr_flame_find_source (const GPtrArray *sources, const char *name)
+{
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const ThrFlameSource *source = g_ptr_array_index (sources, i);
+
+      if (name == NULL || g_str_equal (name, source->name)
+          || (source->kind == THR_FLAME_SAMPLES && g_str_equal (name, "samples")))
+        return source;
+    }
+  return NULL;
+}
