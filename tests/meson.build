@@ -18,6 +18,7 @@ subdir('core/dat-format')
 subdir('core/import')
 subdir('core/perfetto')
 subdir('core/query')
+subdir('core/record')
 subdir('core/text')
 subdir('core/track')
 

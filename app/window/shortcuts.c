@@ -15,6 +15,7 @@ typedef struct
 static const Shortcut shortcuts[] = {
   { N_ ("General"), .section = N_ ("Window") },
   { N_ ("Open"), "<Control>o", "win.open" },
+  { N_ ("Record"), "<Control><Shift>r", "win.record" },
   { N_ ("Reload"), "<Control>r F5", "win.reload" },
   { N_ ("Export"), "<Control><Shift>e", "win.export" },
   { N_ ("Show or hide the details"), "F9", "win.show-details" },

@@ -3,6 +3,7 @@
 #include "app/window/trace-page.h"
 
 #include "app/window/application.h"
+#include "app/window/crop-actions.h"
 #include "app/window/bookmark-actions.h"
 #include "app/window/compare-tab.h"
 #include "app/window/export-actions.h"
@@ -93,6 +94,7 @@ add_actions (ThrTracePage *self)
   thr_graph_add_actions (THR_GRAPH (self->graph), map);
   thr_event_list_add_actions (THR_EVENT_LIST (self->event_list), map);
   thr_filter_actions_add (self);
+  thr_crop_actions_add (self);
   thr_search_actions_add (self);
   thr_go_actions_add (self);
   thr_step_actions_add (self);

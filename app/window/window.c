@@ -5,6 +5,7 @@
 #include "app/window/application.h"
 #include "app/window/file-actions.h"
 #include "app/window/recent.h"
+#include "app/window/record-actions.h"
 #include "app/window/reload.h"
 #include "app/window/shortcuts.h"
 #include "core/base/error.h"
@@ -272,6 +273,7 @@ thr_window_init (ThrWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_file_actions_add (self);
+  thr_record_actions_add (self);
   thr_shortcuts_install (GTK_WIDGET (self));
   set_action_enabled (self, "reload", FALSE);
   set_action_enabled (self, "cancel-loading", FALSE);

@@ -17,7 +17,7 @@ shrink_symbols() {
 as_user() { su user -c "PATH=$PATH; $1"; }
 
 test_command_and_marker() {
-  record -C mono sh -c "$say_hello; sleep 0.2"
+  record -C mono sh -c "/bin/sleep 0.2; $say_hello"
   has_marker trace.dat hello
   has trace.dat --show-event task_newtask
   agrees_with_trace_cmd trace.dat
@@ -48,9 +48,10 @@ test_unprivileged_client() {
   fails 1 'Use sudo, or add --helper' as_user 'thresher-cli record true'
   [ ! -e trace.dat ]
 
+  # BusyBox's cat would lock the FIFO while it waits.
   mkfifo -m 666 requests replies
   thresher-record-helper <requests >replies &
-  as_user "thresher-cli record -e sched -F -c --helper \"sh -c 'cat replies & cat >requests'\" sh -c 'id -u >uid; sleep 0.1'"
+  as_user "thresher-cli record -e sched -F -c --helper \"sh -c 'dd bs=64k <replies & dd bs=64k >requests'\" sh -c '/bin/sleep 0.1; id -u >uid'"
   wait $!
   [ "$(cat uid) $(stat -c %u trace.dat)" = '1000 1000' ]
   has trace.dat --show-event sched_process_exec --search sleep

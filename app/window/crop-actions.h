@@ -1,0 +1,12 @@
+/* Saves a part of the open trace.dat as a smaller one:
+ *
+ *   crop-range   every event between the markers, or on screen unless both are set
+ *   crop-listed  the events that the filters leave in the list
+ *
+ * Each asks for a file. With "-to" at the end of its name, it takes a path instead. */
+
+#pragma once
+
+#include "app/window/trace-page.h"
+
+void thr_crop_actions_add (ThrTracePage *page);
