@@ -14,7 +14,7 @@ enum
   CAPTION_HEIGHT = 18,
   MIN_BAR_HEIGHT = 3,
   MIN_WIDTH = 160,
-  MIN_HEIGHT = 72,
+  MIN_HEIGHT = 84,
 };
 
 struct _ThrHistogramView

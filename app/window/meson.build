@@ -9,6 +9,7 @@ window_sources = files(
   'file-chooser.c',
   'filter-actions.c',
   'go-actions.c',
+  'latency-tab.c',
   'open-request.c',
   'recent.c',
   'record-actions.c',

@@ -9,6 +9,7 @@
 #include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
 #include "app/window/go-actions.h"
+#include "app/window/latency-tab.h"
 #include "app/window/reload.h"
 #include "app/window/search-actions.h"
 #include "app/window/split.h"
@@ -80,6 +81,7 @@ add_views (ThrTracePage *self)
 
   thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
                           _ ("Events"));
+  thr_latency_tab_add (self);
   add_statistics (self);
   thr_compare_tab_add (self);
 }

@@ -67,7 +67,14 @@ find_position (ThrTable *self, guint row)
   return GTK_INVALID_LIST_POSITION;
 }
 
-/* GTK's first click always sorts ascending, so amounts are compared backwards. */
+static gboolean
+is_amount (ThrCellKind kind)
+{
+  return kind != THR_CELL_TEXT && kind != THR_CELL_ID && kind != THR_CELL_TIME;
+}
+
+/* GTK's first click always sorts ascending, so amounts are compared backwards, and
+ * the style sheet turns their arrow over. */
 static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -76,9 +83,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   ThrCell first = thr_table_get_cell (column->table, ((const ThrTableRow *) a)->number, column->index);
   ThrCell second = thr_table_get_cell (column->table, ((const ThrTableRow *) b)->number, column->index);
   int order = thr_cell_compare (&first, &second, kind);
-  gboolean is_amount = kind != THR_CELL_TEXT && kind != THR_CELL_ID && kind != THR_CELL_TIME;
 
-  return is_amount ? THR_COMPARE (0, order) : THR_COMPARE (order, 0);
+  return is_amount (kind) ? THR_COMPARE (0, order) : THR_COMPARE (order, 0);
 }
 
 static void
@@ -98,7 +104,7 @@ on_bind (const Column *column, GtkListItem *item)
 
 /* GTK has no way to align a heading but to reach for its widget. */
 static void
-align_last_heading (ThrTable *self)
+align_last_heading (ThrTable *self, ThrCellKind kind)
 {
   GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
   GtkWidget *heading = gtk_widget_get_last_child (header);
@@ -108,6 +114,7 @@ align_last_heading (ThrTable *self)
   if (GTK_IS_BOX (content))
     {
       gtk_widget_set_halign (content, GTK_ALIGN_END);
+      gtk_widget_add_css_class (content, is_amount (kind) ? "amount" : "ordinal");
       gtk_box_reorder_child_after (GTK_BOX (content), gtk_widget_get_last_child (content), NULL);
     }
 }
@@ -126,7 +133,7 @@ add_column (ThrTable *self, guint index)
   g_object_set (view, "sorter", sorter, "expand", is_text, "resizable", is_text, NULL);
   gtk_column_view_append_column (self->view, view);
   if (!is_text)
-    align_last_heading (self);
+    align_last_heading (self, self->columns[index].kind);
 }
 
 static void
@@ -233,8 +240,9 @@ thr_table_init (ThrTable *self)
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   add_click (self, GDK_BUTTON_PRIMARY, "released", G_CALLBACK (on_released));
   add_click (self, GDK_BUTTON_SECONDARY, "pressed", G_CALLBACK (on_menu_pressed));
-  gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand",
-                                                TRUE, "vexpand", TRUE, NULL));
+  gtk_box_append (GTK_BOX (self),
+                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE, "vexpand",
+                                TRUE, "propagate-natural-width", TRUE, NULL));
 }
 
 ThrTable *

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_HOLDER_LINES 8
 #define MAX_MIGRATION_LINES 4
 
 static const struct
@@ -171,7 +170,7 @@ add_holders (ThrAccount *self)
 {
   const ThrExplanation *facts = self->explanation;
   guint n_holders = facts->holders->len;
-  guint n_alone = n_holders > MAX_HOLDER_LINES ? MAX_HOLDER_LINES - 1 : n_holders;
+  guint n_alone = n_holders > THR_MAX_HOLDER_LINES ? THR_MAX_HOLDER_LINES - 1 : n_holders;
   ThrTime rest = facts->wait.duration;
 
   self->sections[THR_SECTION_HOLDERS].heading =

@@ -6,6 +6,8 @@
 #include "core/query/latency/explanation.h"
 #include "core/query/latency/phrase.h"
 
+#define THR_MAX_HOLDER_LINES 8
+
 typedef enum
 {
   THR_SECTION_FACTS,   /* a label and a value each */

@@ -1,0 +1,8 @@
+/* The Latency tab of a page, and its section of the details pane. */
+
+#pragma once
+
+#include "app/window/trace-page.h"
+
+/* Adds both, and their actions. The page must have its graph and details by then. */
+void thr_latency_tab_add (ThrTracePage *page);

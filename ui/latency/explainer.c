@@ -1,0 +1,268 @@
+/* Explains waits on a worker, and moves the timeline to what they name. */
+
+#include "ui/latency/explainer.h"
+
+#include "ui/graph/markers.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  ThrTracks *tracks;
+  ThrWait wait;
+
+  ThrExplanation *explanation;
+  ThrAccount *account;
+  char *standing;
+} Job;
+
+struct _ThrExplainer
+{
+  GObject parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *view_state;
+  ThrGraph *graph; /* weak */
+  gboolean is_navigating;
+
+  GCancellable *cancellable; /* of the job under way */
+  GTask *finished;           /* holds the Job that is shown, or is NULL */
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE (ThrExplainer, thr_explainer, G_TYPE_OBJECT)
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->account, thr_account_free);
+  g_clear_pointer (&job->explanation, thr_explanation_free);
+  g_free (job->standing);
+  thr_tracks_unref (job->tracks);
+  g_free (job);
+}
+
+static char *
+describe_standing (const ThrExplanation *explanation)
+{
+  gboolean is_wake_up = explanation->kind == THR_WAIT_WAKE_UP;
+  guint32 n_waits;
+  guint32 n_longer = thr_wait_count_longer (&explanation->wait, explanation->tracks->states, &n_waits);
+
+  if (n_longer == 0)
+    return g_strdup (is_wake_up ? _ ("Its worst wake-up in this trace")
+                                : _ ("Its worst preemption in this trace"));
+  return g_strdup_printf (is_wake_up ? _ ("Number %'u of its %'u wake-ups, worst first")
+                                     : _ ("Number %'u of its %'u preemptions, worst first"),
+                          n_longer + 1, n_waits);
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+
+  job->explanation = thr_explanation_new (job->tracks, &job->wait);
+  job->account = thr_account_new (job->explanation);
+  job->standing = describe_standing (job->explanation);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+cancel (ThrExplainer *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+}
+
+static void
+show (ThrExplainer *self, GTask *finished)
+{
+  g_autoptr (GTask) old = self->finished;
+
+  cancel (self);
+  self->finished = finished != NULL ? g_object_ref (finished) : NULL;
+  if (old != finished)
+    g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer self)
+{
+  /* If it was cancelled, @self may be gone. */
+  if (g_task_propagate_boolean (G_TASK (result), NULL))
+    show (self, G_TASK (result));
+}
+
+static void
+explain (ThrExplainer *self, const ThrWait *wait)
+{
+  Job job = { thr_tracks_ref (thr_document_get_tracks (self->document)), *wait };
+  g_autoptr (GTask) task = NULL;
+
+  cancel (self);
+  self->cancellable = g_cancellable_new ();
+  task = g_task_new (NULL, self->cancellable, on_job_done, self);
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  g_task_run_in_thread (task, run_job);
+}
+
+static gboolean
+find_selected_wait (ThrExplainer *self, ThrWait *wait)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  const ThrHit *bar = thr_view_state_get_span (self->view_state);
+  guint32 span;
+
+  if (tracks == NULL || bar == NULL || bar->task == THR_TASK_NONE)
+    return FALSE;
+
+  span = thr_thread_states_find (tracks->states, bar->task, bar->start);
+  return thr_wait_from_span (tracks->states, bar->task, span, wait)
+         && wait->duration == bar->end - bar->start;
+}
+
+static void
+on_selection_changed (ThrExplainer *self)
+{
+  ThrWait wait;
+
+  if (self->is_navigating)
+    return;
+
+  if (find_selected_wait (self, &wait))
+    explain (self, &wait);
+  else
+    show (self, NULL);
+}
+
+static void
+show_cpu (ThrExplainer *self, ThrCpuId cpu)
+{
+  ThrLane *lane = thr_lane_catalog_get_cpu_lane (thr_graph_get_catalog (self->graph), cpu);
+
+  if (lane != NULL)
+    thr_graph_show_lane (self->graph, lane);
+}
+
+static void
+show_event (ThrExplainer *self, ThrEntryId entry)
+{
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+
+  thr_view_state_select (self->view_state, thr_visibility_find_nearest_listed (visibility, entry));
+  thr_view_state_reveal (self->view_state, visibility->trace->entries.time[entry]);
+  show_cpu (self, thr_trace_get_entry_cpu (visibility->trace, entry));
+}
+
+void
+thr_explainer_open (ThrExplainer *self, const ThrWait *wait)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrThreadSpan span = thr_thread_states_get (tracks->states, wait->task, wait->span);
+
+  if (self->graph == NULL)
+    return;
+
+  self->is_navigating = TRUE;
+  show_cpu (self, thr_trace_get_entry_cpu (tracks->trace, span.end_entry));
+  thr_graph_show_task (self->graph, wait->task, span.start);
+  thr_view_state_frame (self->view_state, span.start, span.end);
+  thr_markers_set_interval (self->view_state, span.start, span.end);
+  self->is_navigating = FALSE;
+  explain (self, wait);
+}
+
+void
+thr_explainer_follow (ThrExplainer *self, guint link)
+{
+  const ThrAccount *account = thr_explainer_get_account (self);
+  ThrLink target;
+
+  if (account == NULL || link >= account->links->len || self->graph == NULL)
+    return;
+
+  target = g_array_index (account->links, ThrLink, link);
+  self->is_navigating = TRUE;
+  switch (target.kind)
+    {
+    case THR_LINK_EVENT:
+      show_event (self, target.entry);
+      break;
+    case THR_LINK_TASK:
+      thr_graph_show_task (self->graph, target.task, target.time);
+      break;
+    case THR_LINK_CPU:
+      show_cpu (self, target.cpu);
+      break;
+    case THR_LINK_WAIT:
+      thr_explainer_open (self, &target.wait);
+      break;
+    }
+  self->is_navigating = FALSE;
+}
+
+gboolean
+thr_explainer_is_navigating (ThrExplainer *self)
+{
+  return self->is_navigating;
+}
+
+const ThrAccount *
+thr_explainer_get_account (ThrExplainer *self)
+{
+  return self->finished != NULL ? ((Job *) g_task_get_task_data (self->finished))->account : NULL;
+}
+
+const char *
+thr_explainer_get_standing (ThrExplainer *self)
+{
+  return self->finished != NULL ? ((Job *) g_task_get_task_data (self->finished))->standing : NULL;
+}
+
+static void
+thr_explainer_finalize (GObject *object)
+{
+  ThrExplainer *self = THR_EXPLAINER (object);
+
+  cancel (self);
+  g_clear_object (&self->finished);
+  g_clear_weak_pointer (&self->graph);
+  g_object_unref (self->view_state);
+  g_object_unref (self->document);
+  G_OBJECT_CLASS (thr_explainer_parent_class)->finalize (object);
+}
+
+static void
+thr_explainer_class_init (ThrExplainerClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_explainer_finalize;
+  changed_signal =
+      g_signal_new ("changed", THR_TYPE_EXPLAINER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+thr_explainer_init (ThrExplainer *self)
+{
+}
+
+ThrExplainer *
+thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph)
+{
+  ThrExplainer *self = g_object_new (THR_TYPE_EXPLAINER, NULL);
+
+  self->document = g_object_ref (document);
+  self->view_state = g_object_ref (view_state);
+  g_set_weak_pointer (&self->graph, graph);
+  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "span-changed", G_CALLBACK (on_selection_changed), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
