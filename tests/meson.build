@@ -19,6 +19,7 @@ subdir('core/import')
 subdir('core/perfetto')
 subdir('core/query')
 subdir('core/record')
+subdir('core/statistics')
 subdir('core/text')
 subdir('core/track')
 

@@ -2,6 +2,8 @@ cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies:
 
 foreach name : [
   'info-and-report',
+  'stats-and-compare',
+  'tracks',
 ]
   test(
     'cli-' + name,

@@ -27,7 +27,9 @@ typedef struct
 static guint32
 find_first (const Job *job, const ThrSliceTrack *track, guint32 depth)
 {
-  return MAX (thr_slice_track_count_before (track, depth, job->scope.from, 0), 1) - 1;
+  guint32 n_before = thr_slice_track_count_before (track, depth, job->scope.from, 0);
+
+  return n_before > 0 ? n_before - 1 : 0;
 }
 
 static Children
@@ -104,7 +106,7 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
   if (length > 0)
     {
       thr_total_add (&summary->total, length);
-      thr_total_add (&summary->self, length - MIN (add_up_children (job, children, slice), length));
+      thr_total_add (&summary->self, length - add_up_children (job, children, slice));
     }
 
   if (thr_scope_offer_place (&job->scope, &summary->place, slice->start,
@@ -163,7 +165,10 @@ fill (ThrSheet *sheet,
     {
       ThrSliceSummary *summary = &g_array_index (sheet->rows, ThrSliceSummary, i);
 
-      summary->mean = summary->n_timed > 0 ? summary->total / summary->n_timed : THR_SHEET_NONE;
+      if (summary->n_timed > 0)
+        summary->mean = summary->total / summary->n_timed;
+      else
+        summary->mean = summary->max = THR_SHEET_NONE;
     }
   thr_rows_sort_largest_first (sheet->rows, offsetof (ThrSliceSummary, total));
 }

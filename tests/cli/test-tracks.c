@@ -1,0 +1,83 @@
+/* thresher-cli tasks, counters and slices, on a trace that is short enough to read. */
+
+#include "tests/cli/run-cli.h"
+
+#define ON_TRACE(arguments)                                                                                  \
+  "thresher-cli " arguments " - <<END\n"                                                                     \
+  "# tracer: nop\n"                                                                                          \
+  " app-7 (    7) [000] ..... 1.000001: tracing_mark_write: B|7|draw\n"                                      \
+  " app-7 (    7) [000] ..... 1.000002: tracing_mark_write: C|7|level|5\n"                                   \
+  " app-7 (    7) [000] d.h.. 1.000003: irq_handler_entry: irq=3 name=disk\n"                                \
+  " app-7 (    7) [000] d.h.. 1.000004: irq_handler_exit: irq=3 ret=handled\n"                               \
+  " app-7 (    7) [000] ..... 1.000005: tracing_mark_write: E|7\n"                                           \
+  " aid-8 (    7) [001] ..... 1.000006: tracing_mark_write: B|7|wait\n"                                      \
+  " aid-8 (    7) [001] ..... 1.000007: cpu_frequency: state=1800000 cpu_id=1\n"                             \
+  "END\n"
+
+/* Asserts that the output matches a glob, in which ' stands for ", so that keys may be added. */
+static void
+assert_json (const char *command_line, const char *pattern)
+{
+  g_autoptr (JsonNode) result = cli_run_json (command_line);
+  g_autofree char *text = g_strdelimit (json_to_string (result, FALSE), "\"", '\'');
+
+  if (!g_pattern_match_simple (pattern, text))
+    g_error ("%s does not match %s", text, pattern);
+}
+
+static void
+test_tasks (void)
+{
+  assert_json (ON_TRACE ("tasks --json"),
+               "{'processes':[{'pid':7,'ppid':null,'name':'app',*}],'threads':["
+               "{'tid':7,'tgid':7,'name':'app',*},{'tid':8,'tgid':7,'name':'aid',*}]}");
+  cli_assert_output (ON_TRACE ("tasks"), "   Thread       Events  Name\n"
+                                         "Process 7: app\n"
+                                         "        7            5  app\n"
+                                         "        8            2  aid\n");
+}
+
+static void
+test_counters (void)
+{
+  assert_json (ON_TRACE ("counters --json"), "[{'track':'cpu1freq',*'values':[[1000007000,1800000]]},"
+                                             "{'track':'level',*'values':[[1000002000,5]]}]");
+  cli_assert_output (ON_TRACE ("counters"), "     Samples       Least    Greatest  Track\n"
+                                            "CPU 1\n"
+                                            "           1     1.8 GHz     1.8 GHz  cpu1freq\n"
+                                            "app 7\n"
+                                            "           1           5           5  level\n");
+}
+
+static void
+test_plot (void)
+{
+  assert_json (ON_TRACE ("counters --json --plot irq_handler_entry.irq"),
+               "[{'track':*'values':[[1000003000,3]]}]");
+  cli_assert_message (ON_TRACE ("counters --plot irq_handler_entry.colour"), 2, "colour");
+}
+
+static void
+test_slices (void)
+{
+  assert_json (ON_TRACE ("slices --json"),
+               "[{'name':'draw','category':'marker','tid':7,'ts':1000001000,'dur':4000,'depth':0,*},"
+               "{'name':'disk','category':'irq','tid':null,'ts':1000003000,'dur':1000,'depth':0,*},"
+               "{'name':'wait','category':'marker','tid':8,'ts':1000006000,'dur':null,'depth':0,*}]");
+  cli_assert_output (ON_TRACE ("slices"),
+                     "             Start    Duration  Category  Lane                    Name\n"
+                     "       1.000001000    4.000 µs  marker    app 7                   draw\n"
+                     "       1.000003000    1.000 µs  irq       CPU 0                   disk\n"
+                     "       1.000006000  never ends  marker    aid 8                   wait\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  cli_test_init (&argc, &argv);
+  g_test_add_func ("/cli/tasks", test_tasks);
+  g_test_add_func ("/cli/counters", test_counters);
+  g_test_add_func ("/cli/counters/plot", test_plot);
+  g_test_add_func ("/cli/slices", test_slices);
+  return g_test_run ();
+}

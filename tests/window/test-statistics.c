@@ -1,0 +1,171 @@
+/* The Statistics and Compare tabs, in the real window. */
+
+#include "core/query/statistics/statistics.h"
+#include "tests/window/harness.h"
+#include "ui/compare/compare-view.h"
+#include "ui/statistics/sheet-view.h"
+#include "ui/statistics/statistics-view.h"
+#include "ui/table/table.h"
+
+static gpointer
+find (ThrWindow *window, GType type)
+{
+  return thr_test_find_widget (GTK_WIDGET (window), type);
+}
+
+static void
+settle (ThrWindow *window)
+{
+  ThrStatisticsView *statistics = find (window, THR_TYPE_STATISTICS_VIEW);
+  ThrCompareView *compare = find (window, THR_TYPE_COMPARE_VIEW);
+
+  thr_test_wait_until (statistics == NULL || !thr_statistics_view_is_busy (statistics));
+  thr_test_wait_until (compare == NULL || !thr_compare_view_is_busy (compare));
+  thr_test_window_settle (window);
+}
+
+static void
+choose (ThrWindow *window, const char *action, const char *key)
+{
+  thr_test_window_activate (window, action, "s", key);
+  settle (window);
+}
+
+static ThrWindow *
+open_statistics (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+
+  thr_trace_page_show_tab (thr_window_get_page (window), "statistics");
+  settle (window);
+  return window;
+}
+
+static void
+assert_table (ThrWindow *window, const char *pattern)
+{
+  g_autofree char *text = thr_table_format_text (find (window, THR_TYPE_TABLE), FALSE);
+
+  if (!g_pattern_match_simple (pattern, text))
+    g_error ("“%s” does not match:\n%s", pattern, text);
+}
+
+static ThrTime
+activate_first_row (ThrWindow *window)
+{
+  ThrTime from, to;
+
+  g_signal_emit_by_name (find (window, THR_TYPE_TABLE), "row-activated", 0);
+  settle (window);
+  thr_view_state_get_range (thr_test_window_get_view_state (window), &from, &to);
+  return to - from;
+}
+
+static void
+test_rows_lead_to_places (void)
+{
+  ThrWindow *window = open_statistics ();
+  ThrViewState *state = thr_test_window_get_view_state (window);
+
+  assert_table (window, "Task\t*\nrt-app\t133\t76.2%\t1.777 s\t*");
+  for (guint i = 0; i < THR_N_STATISTICS; i++)
+    {
+      const ThrPlace *place;
+      ThrTime from, to;
+
+      choose (window, "statistics-table", thr_statistics[i]->layout.key);
+      place = thr_sheet_get_row (thr_sheet_view_get_sheet (find (window, THR_TYPE_SHEET_VIEW)), 0);
+      activate_first_row (window);
+
+      thr_view_state_get_range (state, &from, &to);
+      g_assert_cmpint (from, <=, place->start);
+      g_assert_cmpint (to, >=, place->end);
+      if (place->end > place->start)
+        g_assert_cmpint (to - from, <, 3 * (place->end - place->start));
+      g_assert_cmpuint (thr_view_state_get_selected (state), ==, place->entry);
+    }
+}
+
+static void
+test_ranges (void)
+{
+  ThrWindow *window = open_statistics ();
+  ThrViewState *state = thr_test_window_get_view_state (window);
+
+  choose (window, "statistics-range", "visible");
+  thr_view_state_set_range (state, 10 * THR_NS_PER_SECOND, 11 * THR_NS_PER_SECOND);
+  settle (window);
+  g_assert_true (thr_test_window_shows (window, "1.000 s, from 10.000000000 to 11.000000000"));
+  g_assert_cmpint (activate_first_row (window), ==, THR_NS_PER_SECOND);
+
+  choose (window, "statistics-range", "markers");
+  g_assert_true (thr_test_window_shows (window, "Set markers A and B*"));
+  thr_view_state_set_marker (state, THR_MARKER_A, 10500000000);
+  thr_view_state_set_marker (state, THR_MARKER_B, 10250000000);
+  settle (window);
+  g_assert_true (thr_test_window_shows (window, "250.000 ms, from 10.250000000 *"));
+}
+
+static void
+test_hidden_tab_rests (void)
+{
+  ThrWindow *window = open_statistics ();
+  ThrStatisticsView *view = find (window, THR_TYPE_STATISTICS_VIEW);
+
+  thr_trace_page_show_tab (thr_window_get_page (window), THR_EVENTS_TAB);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "statistics-table", g_variant_new_string ("cpus"));
+  g_assert_false (thr_statistics_view_is_busy (view));
+
+  thr_trace_page_show_tab (thr_window_get_page (window), "statistics");
+  settle (window);
+  assert_table (window, "CPU\tLoad\t*");
+}
+
+/* Returns before the worker has answered. */
+static void
+start_comparing (ThrWindow *window, const char *name)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (thr_test_get_data_path (name));
+
+  g_action_group_activate_action (G_ACTION_GROUP (window), "compare-uri",
+                                  g_variant_new_take_string (g_file_get_uri (file)));
+}
+
+static void
+test_compare (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+
+  start_comparing (window, "lost-no-symbols.dat");
+  g_assert_true (thr_test_window_shows (window, "Opening lost-no-symbols.dat"));
+  thr_test_window_activate (window, "cancel-compare", NULL);
+  g_assert_true (thr_test_window_shows (window, "See what changed*"));
+
+  start_comparing (window, "lost-no-symbols.dat");
+  settle (window);
+  choose (window, "compare-table", "unmatched");
+  assert_table (window, "*\nrt-app\tTask\tBefore\t*");
+  thr_test_window_activate (window, "compare-swap", NULL);
+  settle (window);
+  assert_table (window, "*\nrt-app\tTask\tAfter\t*");
+
+  start_comparing (window, "missing.dat");
+  settle (window);
+  g_assert_true (thr_test_window_shows (window, "*missing.dat: *"));
+  assert_table (window, "*\nrt-app\tTask\tAfter\t*");
+
+  /* The page goes while its worker runs. */
+  start_comparing (window, "small.dat");
+  thr_test_window_open (window, thr_test_get_data_path ("lost-no-symbols.dat"));
+}
+
+int
+main (int argc, char **argv)
+{
+  thr_test_window_init (&argc, &argv);
+  g_test_add_func ("/window/statistics/rows-lead-to-places", test_rows_lead_to_places);
+  g_test_add_func ("/window/statistics/ranges", test_ranges);
+  g_test_add_func ("/window/statistics/hidden-tab-rests", test_hidden_tab_rests);
+  g_test_add_func ("/window/compare", test_compare);
+  return thr_test_window_run ();
+}
