@@ -1,4 +1,7 @@
 core_tests += {
+  'expressions': {'sources': files('test-expressions.c')},
+  'pairs': {'sources': files('test-pairs.c')},
+  'random-expressions': {'sources': files('test-random-expressions.c')},
   'rules': {'sources': files('test-rules.c')},
   'search': {'sources': files('random-filter.c', 'test-search.c')},
   'steps': {'sources': files('test-steps.c')},

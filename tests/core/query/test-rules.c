@@ -57,6 +57,8 @@ test_options (void)
       "Hide sched/* (ticks and list); Only softirq_entry, loop (ticks only)" },
     { "--hide-event print", "Hide print, loop (ticks and list)" },
     { "--show-cpu 0-2,4", "Only CPU 0–2, 4 (graph and list)" },
+    { "--filter sched_waking:pid>8 --mask graph --filter nothing:x",
+      "sched_waking:pid>8 (ticks and list); nothing:x (no such events)", 1 },
     { "--hide-buffer top", "Hide top buffer (graph and list)" },
     { "--to 2.5 --from 1 --from 4",
       "Only 1.000000000 to 2.500000000 (graph and list); Only from 4.000000000 (graph and list)" },
@@ -79,8 +81,10 @@ test_options (void)
 static void
 test_bad_options (void)
 {
-  const char *const cases[] = { "--show-cpu 3-1", "--show-cpu one", "--hide-event a,,b", "--hide-task=",
-                                "--mask list",    "--from soon",    "--from 2 --to 1",   "--load-to 1e9" };
+  const char *const cases[] = {
+    "--show-cpu 3-1", "--show-cpu one",  "--hide-event a,,b", "--hide-task=",   "--mask list",
+    "--from soon",    "--from 2 --to 1", "--load-to 1e9",     "--filter pid>8", "--filter sched_waking:pod>8"
+  };
   g_autoptr (ThrTrace) trace = thr_test_trace_new (lines);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
