@@ -3,6 +3,8 @@
 
 #include "app/window/filter-actions.h"
 
+#include "core/query/expression/compose.h"
+#include "ui/filter/filter-bar.h"
 #include "ui/filter/rule-dialog.h"
 #include "ui/filter/time-dialog.h"
 
@@ -114,6 +116,34 @@ suggest_time_rule (ThrViewState *view)
   return thr_rule_new_time_range (THR_VISIBLE_ALL, a, b);
 }
 
+static ThrExpressionEntry *
+get_expression_entry (ThrTracePage *page)
+{
+  return thr_filter_bar_get_entry (THR_FILTER_BAR (thr_trace_page_get_filter_bar (page)));
+}
+
+static void
+type_expression (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (get_expression_entry (page)));
+}
+
+static void
+filter_by_field (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  ThrTrace *trace = thr_document_get_trace (thr_trace_page_get_document (page));
+  g_autofree char *text = NULL;
+  const char *field;
+  gboolean is_equal;
+  ThrEntryId entry;
+
+  g_variant_get (parameter, "(u&sb)", &entry, &field, &is_equal);
+  if (entry < trace->entries.length)
+    text = thr_expression_compose (trace, entry, field, is_equal);
+  if (text != NULL)
+    thr_expression_entry_submit (get_expression_entry (page), text);
+}
+
 /* With @position past the end of the filter, for a new rule. */
 static void
 present_dialog (ThrTracePage *page, ThrRuleKind kind, guint position)
@@ -158,9 +188,12 @@ static void
 edit_rule (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   guint position = g_variant_get_uint32 (parameter);
+  ThrRule *rule = position < get_filter (page)->n_rules ? get_filter (page)->rules[position] : NULL;
 
-  if (position < get_filter (page)->n_rules)
-    present_dialog (page, get_filter (page)->rules[position]->kind, position);
+  if (rule != NULL && rule->kind == THR_RULE_EXPRESSION)
+    thr_expression_entry_edit (get_expression_entry (page), rule);
+  else if (rule != NULL)
+    present_dialog (page, rule->kind, position);
 }
 
 static void
@@ -225,6 +258,8 @@ thr_filter_actions_add (ThrTracePage *page)
     { "filter-cpus", choose },
     { "filter-buffers", choose },
     { "filter-time", choose },
+    { "filter-expression", type_expression },
+    { "filter-by-field", filter_by_field, "(usb)" },
     { "clear-filters", clear_filters },
     { "undo", undo },
     { "redo", redo },

@@ -28,6 +28,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Tasks"), "<Control>t", "win.filter-tasks" },
   { N_ ("Events"), "<Control>e", "win.filter-events" },
   { N_ ("CPUs"), "<Control>u", "win.filter-cpus" },
+  { N_ ("Expression"), "<Control>k", "win.filter-expression" },
   { N_ ("Undo"), "<Control>z", "win.undo" },
   { N_ ("Redo"), "<Control><Shift>z", "win.redo" },
   { N_ ("Clear all"), "<Control><Shift>k", "win.clear-filters" },

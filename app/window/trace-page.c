@@ -247,6 +247,12 @@ thr_trace_page_get_inputs (ThrTracePage *self)
 }
 
 GtkWidget *
+thr_trace_page_get_filter_bar (ThrTracePage *self)
+{
+  return adw_bin_get_child (self->filter_slot);
+}
+
+GtkWidget *
 thr_trace_page_get_graph (ThrTracePage *self)
 {
   return self->graph;

@@ -25,6 +25,7 @@ ThrDocument *thr_trace_page_get_document (ThrTracePage *self);
 ThrViewState *thr_trace_page_get_view_state (ThrTracePage *self);
 ThrHistory *thr_trace_page_get_history (ThrTracePage *self);
 const ThrOpenRequest *thr_trace_page_get_inputs (ThrTracePage *self);
+GtkWidget *thr_trace_page_get_filter_bar (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_event_list (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_details (ThrTracePage *self);

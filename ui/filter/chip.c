@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_WIDTH_CHARACTERS 40
+#define MAX_WIDTH_CHARACTERS 48
 
 static void
 set_up_button (GtkWidget *button, const char *action, guint position, const char *description)

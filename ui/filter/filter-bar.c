@@ -11,7 +11,8 @@ struct _ThrFilterBar
   GtkBox parent_instance;
 
   GtkBox *chips;
-  GtkWidget *hint;
+  GtkWidget *scroller;
+  ThrExpressionEntry *entry;
   GtkSpinner *spinner;
   GtkLabel *count;
 
@@ -44,7 +45,7 @@ update_chips (ThrFilterBar *self)
   for (guint i = 0; i < n_rules; i++)
     gtk_box_append (self->chips, thr_chip_new (self->document, i));
 
-  gtk_widget_set_visible (self->hint, n_rules == 0);
+  gtk_widget_set_visible (self->scroller, n_rules > 0);
   update_count (self);
 }
 
@@ -65,7 +66,7 @@ thr_filter_bar_class_init (ThrFilterBarClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/filter/filter-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, chips);
-  gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, hint);
+  gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, scroller);
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, spinner);
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, count);
 }
@@ -82,10 +83,18 @@ thr_filter_bar_new (ThrDocument *document)
   ThrFilterBar *self = g_object_new (THR_TYPE_FILTER_BAR, NULL);
 
   self->document = g_object_ref (document);
+  self->entry = thr_expression_entry_new (document);
+  gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->entry), self->scroller);
   g_signal_connect_object (document, "filter-changed", G_CALLBACK (update_chips), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (update_count), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "apply-failed", G_CALLBACK (update_count), self, G_CONNECT_SWAPPED);
   update_chips (self);
   return GTK_WIDGET (self);
+}
+
+ThrExpressionEntry *
+thr_filter_bar_get_entry (ThrFilterBar *self)
+{
+  return self->entry;
 }

@@ -1,9 +1,9 @@
-/* The strip above the graph: a chip for each rule, "N of M events listed", and undo,
- * redo and clear. */
+/* The strip above the graph: a chip for each rule, an entry for expressions, "N of M events
+ * listed", and undo, redo and clear. */
 
 #pragma once
 
-#include "ui/document.h"
+#include "ui/filter/expression-entry.h"
 
 #include <gtk/gtk.h>
 
@@ -11,3 +11,5 @@
 G_DECLARE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, THR, FILTER_BAR, GtkBox)
 
 GtkWidget *thr_filter_bar_new (ThrDocument *document);
+
+ThrExpressionEntry *thr_filter_bar_get_entry (ThrFilterBar *self);

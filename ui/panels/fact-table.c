@@ -33,6 +33,7 @@ struct _ThrFactTable
   GtkGrid *grid;
   int n_rows;
   GArray *facts;
+  ThrEntryId entry;
   ThrTypeId type;
 };
 
@@ -64,6 +65,21 @@ thr_fact_menu_new (const ThrFact *fact, ThrTypeId type)
 }
 
 static void
+add_rule_items (GMenu *menu, const ThrFact *fact, ThrEntryId entry)
+{
+  g_autoptr (GMenu) section = g_menu_new ();
+
+  if (fact->kind == THR_VALUE_NONE || !g_utf8_validate (fact->field, -1, NULL))
+    return;
+
+  add_item (section, _ ("_Keep Events With This Value"), "win.filter-by-field",
+            g_variant_new ("(usb)", entry, fact->field, TRUE));
+  add_item (section, _ ("_Hide Events With This Value"), "win.filter-by-field",
+            g_variant_new ("(usb)", entry, fact->field, FALSE));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+}
+
+static void
 copy_value (GtkWidget *widget, const char *action, GVariant *value)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (value, NULL));
@@ -79,6 +95,7 @@ show_menu (ThrFactTable *self, GtkWidget *label, double x, double y)
     return FALSE;
 
   menu = thr_fact_menu_new (fact, self->type);
+  add_rule_items (menu, fact, self->entry);
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self->grid), x, y);
   return TRUE;
 }
@@ -227,6 +244,7 @@ thr_fact_table_show_entry (ThrFactTable *self, ThrTrace *trace, ThrEntryId entry
   self->grid = create_grid (self);
   self->n_rows = 0;
   self->facts = thr_entry_facts_collect (trace, entry);
+  self->entry = entry;
   self->type = trace->entries.type[entry];
 
   facts = &g_array_index (self->facts, ThrFact, 0);
