@@ -11,6 +11,7 @@ window_sources = files(
   'go-actions.c',
   'latency-tab.c',
   'open-request.c',
+  'pairs-actions.c',
   'recent.c',
   'record-actions.c',
   'reload.c',

@@ -10,6 +10,7 @@
 #include "app/window/filter-actions.h"
 #include "app/window/go-actions.h"
 #include "app/window/latency-tab.h"
+#include "app/window/pairs-actions.h"
 #include "app/window/reload.h"
 #include "app/window/search-actions.h"
 #include "app/window/split.h"
@@ -102,6 +103,7 @@ add_actions (ThrTracePage *self)
   thr_step_actions_add (self);
   thr_bookmark_actions_add (self);
   thr_export_actions_add (self);
+  thr_pairs_actions_add (self);
 }
 
 ThrTracePage *

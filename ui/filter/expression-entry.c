@@ -5,6 +5,10 @@
 #include "ui/filter/field-names.h"
 #include "ui/filter/hint-popover.h"
 
+/* In characters. The chips get the room while nothing is being typed. */
+#define EMPTY_WIDTH 12
+#define TYPING_WIDTH 28
+
 struct _ThrExpressionEntry
 {
   GtkWidget parent_instance;
@@ -165,7 +169,7 @@ mark_fault (ThrExpressionEntry *self, const ThrFault *fault)
     }
 
   g_object_set (self->entry, "attributes", attributes, "primary-icon-name",
-                fault != NULL ? "dialog-error-symbolic" : NULL, "primary-icon-activatable", FALSE, NULL);
+                fault != NULL ? "dialog-error-symbolic" : NULL, NULL);
   (fault != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->entry),
                                                                             "error");
   gtk_accessible_update_state (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_STATE_INVALID,
@@ -252,10 +256,13 @@ apply (ThrExpressionEntry *self)
 static void
 on_changed (ThrExpressionEntry *self)
 {
+  gboolean has_text = gtk_editable_get_text (self->entry)[0] != '\0';
+
   self->awaits_fields = FALSE;
+  gtk_editable_set_width_chars (self->entry, has_text ? TYPING_WIDTH : EMPTY_WIDTH);
   g_clear_pointer (&self->completion, thr_completion_free);
   mark_fault (self, NULL);
-  if (gtk_editable_get_text (self->entry)[0] != '\0')
+  if (has_text)
     queue_suggest (self);
   else
     hide_hints (self);

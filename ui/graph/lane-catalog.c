@@ -5,6 +5,7 @@
 #include "core/track/field-plot.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/track-lanes.h"
+#include "ui/pairs/pair-lanes.h"
 
 #include <glib/gi18n.h>
 
@@ -32,7 +33,7 @@ struct _ThrLaneCatalog
   GPtrArray *plots; /* Plot */
 
   ThrLaneLayout *wanted; /* a layout that still waits for some of its lanes */
-  guint n_awaited_plots;
+  guint n_awaited_jobs;
 };
 
 G_DEFINE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, G_TYPE_OBJECT)
@@ -92,7 +93,7 @@ apply_wanted_layout (ThrLaneCatalog *self)
     return;
 
   thr_lane_layout_apply (self->wanted, self->model);
-  if (self->thread_lanes != NULL && self->n_awaited_plots == 0)
+  if (self->thread_lanes != NULL && self->n_awaited_jobs == 0)
     g_clear_pointer (&self->wanted, thr_lane_layout_unref);
 }
 
@@ -170,28 +171,6 @@ thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task)
   return self->thread_lanes[task];
 }
 
-/* It goes right after the CPUs, where a new plot is in sight beside them. */
-static ThrLane *
-get_plots_group (ThrLaneCatalog *self)
-{
-  GPtrArray *lanes = thr_lane_model_get_lanes (self->model);
-  ThrLane *group = thr_lane_model_find (self->model, PLOTS_KEY);
-  ThrLane *after = NULL;
-
-  if (group != NULL)
-    return group;
-
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      ThrLane *lane = lanes->pdata[i];
-
-      if (!thr_lane_is_group (lane) || g_str_has_suffix (lane->key, "/group/cpus"))
-        after = lane;
-    }
-  return thr_lane_model_add (self->model, NULL, after,
-                             thr_lane_new_group (g_strdup (PLOTS_KEY), g_strdup (_ ("Plotted fields"))));
-}
-
 static Plot *
 find_plot (ThrLaneCatalog *self, const Plot *like)
 {
@@ -215,7 +194,7 @@ show_plot (ThrLaneCatalog *self, Plot *made)
   thr_lane_model_freeze (self->model);
   if (plot == NULL)
     {
-      ThrLane *group = get_plots_group (self);
+      ThrLane *group = thr_track_lanes_get_user_group (self->model, PLOTS_KEY, _ ("Plotted fields"));
 
       plot = g_atomic_rc_box_acquire (made);
       g_ptr_array_add (self->plots, plot);
@@ -294,6 +273,15 @@ is_plot_shown (const Plot *plot)
   return FALSE;
 }
 
+static void
+capture_pairs (ThrLaneCatalog *self, ThrLaneLayout *layout)
+{
+  g_autoptr (GPtrArray) lanes = thr_pair_lanes_list (self->model);
+
+  for (guint i = 0; i < lanes->len; i++)
+    g_ptr_array_add (layout->pairs, thr_pair_spec_copy (thr_pair_lane_get_pairs (lanes->pdata[i])->spec));
+}
+
 ThrLaneLayout *
 thr_lane_catalog_get_layout (ThrLaneCatalog *self)
 {
@@ -306,6 +294,7 @@ thr_lane_catalog_get_layout (ThrLaneCatalog *self)
 
   layout = thr_lane_layout_new ();
   thr_lane_layout_capture (layout, self->model);
+  capture_pairs (self, layout);
   for (guint i = 0; i < self->plots->len; i++)
     {
       const Plot *plot = self->plots->pdata[i];
@@ -340,7 +329,18 @@ on_plot_restored (GObject *source, GAsyncResult *result, gpointer data)
   ThrLaneCatalog *self = THR_LANE_CATALOG (source);
 
   thr_lane_catalog_plot_finish (self, result, NULL);
-  self->n_awaited_plots--;
+  self->n_awaited_jobs--;
+  apply_wanted_layout (self);
+}
+
+/* Likewise for events that it lacks. */
+static void
+on_pairs_restored (GObject *model, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (ThrLaneCatalog) self = data;
+
+  thr_pair_lanes_add_finish (result, NULL);
+  self->n_awaited_jobs--;
   apply_wanted_layout (self);
 }
 
@@ -351,6 +351,11 @@ thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
   g_clear_pointer (&self->wanted, thr_lane_layout_unref);
   self->wanted = layout;
 
+  self->n_awaited_jobs += layout->pairs->len;
+  for (guint i = 0; i < layout->pairs->len; i++)
+    thr_pair_lanes_add_async (self->model, thr_document_get_trace (self->document), layout->pairs->pdata[i],
+                              NULL, on_pairs_restored, g_object_ref (self));
+
   for (guint i = 0; i < layout->plots->len; i++)
     {
       const ThrPlotSetting *plot = &g_array_index (layout->plots, ThrPlotSetting, i);
@@ -358,7 +363,7 @@ thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
 
       if (type == NULL)
         continue;
-      self->n_awaited_plots++;
+      self->n_awaited_jobs++;
       thr_lane_catalog_plot_async (self, type->id, plot->field, plot->split_field, NULL, on_plot_restored,
                                    NULL);
     }

@@ -25,6 +25,7 @@ clear_layout (gpointer data)
 
   g_array_unref (self->lanes);
   g_array_unref (self->plots);
+  g_ptr_array_unref (self->pairs);
 }
 
 ThrLaneLayout *
@@ -34,6 +35,7 @@ thr_lane_layout_new (void)
 
   self->lanes = g_array_new (FALSE, FALSE, sizeof (ThrLaneSetting));
   self->plots = g_array_new (FALSE, FALSE, sizeof (ThrPlotSetting));
+  self->pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pair_spec_free);
   g_array_set_clear_func (self->lanes, clear_lane);
   g_array_set_clear_func (self->plots, clear_plot);
   return self;

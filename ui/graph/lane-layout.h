@@ -1,8 +1,9 @@
-/* Which lanes are shown and how, and which fields are plotted, told by names alone.
- * It can be saved, and put on another load of the same files, or a new recording. */
+/* Which lanes are shown and how, which fields are plotted and which events paired, told by
+ * names alone. It can be saved, and put on another load of the same files, or a new recording. */
 
 #pragma once
 
+#include "core/query/pairs-spec.h"
 #include "ui/graph/lane-model.h"
 
 typedef struct
@@ -24,6 +25,7 @@ typedef struct
 {
   GArray *lanes; /* ThrLaneSetting of each shown lane and group: the pinned ones, then the rest, in order */
   GArray *plots; /* ThrPlotSetting */
+  GPtrArray *pairs; /* owns its ThrPairSpec */
 } ThrLaneLayout;
 
 ThrLaneLayout *thr_lane_layout_new (void);

@@ -336,3 +336,23 @@ thr_track_lanes_abandon (ThrTrackLanes *self)
   g_free (self->thread_lanes);
   g_free (self);
 }
+
+ThrLane *
+thr_track_lanes_get_user_group (ThrLaneModel *model, const char *key, const char *title)
+{
+  GPtrArray *lanes = thr_lane_model_get_lanes (model);
+  ThrLane *group = thr_lane_model_find (model, key);
+  ThrLane *after = NULL;
+
+  if (group != NULL)
+    return group;
+
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      ThrLane *lane = lanes->pdata[i];
+
+      if (!thr_lane_is_group (lane) || g_str_has_suffix (lane->key, "/group/cpus"))
+        after = lane;
+    }
+  return thr_lane_model_add (model, NULL, after, thr_lane_new_group (g_strdup (key), g_strdup (title)));
+}

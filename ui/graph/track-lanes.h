@@ -22,3 +22,7 @@ ThrLane **thr_track_lanes_finish (ThrTrackLanes *self);
 
 /* Frees @self, and the lanes that are not in the model yet. */
 void thr_track_lanes_abandon (ThrTrackLanes *self);
+
+/* The group @key, for lanes that the user makes. A new one goes right after the CPUs, where
+ * its lanes are in sight beside them. */
+ThrLane *thr_track_lanes_get_user_group (ThrLaneModel *model, const char *key, const char *title);

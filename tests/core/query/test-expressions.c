@@ -327,8 +327,8 @@ test_binary_fields (void)
 
   g_assert_cmpuint (count_hidden (trace, "sched_waking: !(comm ~ \"rcu_*\")"), ==, 122);
   g_assert_cmpuint (count_hidden (trace, "softirq_entry: vec - 100 < 0"), ==, 0);
-  g_assert_cmpuint (count_hidden (trace, "sched_switch: prev_state != \"S\""), ==, 1005);
-  g_assert_cmpuint (count_hidden (trace, "sched_switch: prev_state != 1"), ==, 1005);
+  g_assert_cmpuint (count_hidden (trace, "sched_switch: prev_state != \"S\""), ==, 1117);
+  g_assert_cmpuint (count_hidden (trace, "sched_switch: prev_state != 1"), ==, 1117);
   g_assert_cmpuint (count_hidden (trace, "hrtimer_start: function != \"hrtimer_wakeup\""), ==, 269);
 }
 

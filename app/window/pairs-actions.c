@@ -1,0 +1,72 @@
+/* Connects the dialog of event pairs to their tab. */
+
+#include "app/window/pairs-actions.h"
+
+#include "ui/pairs/pairs-dialog.h"
+#include "ui/pairs/pairs-panel.h"
+
+#include <glib/gi18n.h>
+
+#define PANEL_KEY "thr-pairs-panel"
+
+static ThrPairsPanel *
+get_panel (ThrTracePage *page)
+{
+  return g_object_get_data (G_OBJECT (page), PANEL_KEY);
+}
+
+static GtkStack *
+get_tabs (GtkWidget *panel)
+{
+  return GTK_STACK (gtk_widget_get_parent (panel));
+}
+
+static void
+on_paired (GtkWidget *panel, ThrLane *lane)
+{
+  thr_pairs_panel_show_lane (THR_PAIRS_PANEL (panel), lane);
+  gtk_stack_set_visible_child (get_tabs (panel), panel);
+}
+
+static void
+pair_events (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  ThrDocument *document = thr_trace_page_get_document (page);
+  ThrLaneCatalog *catalog = thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
+  ThrEntryId selected = thr_view_state_get_selected (thr_trace_page_get_view_state (page));
+  const ThrEventType *start = selected != THR_ENTRY_NONE
+                                  ? thr_trace_get_entry_type (thr_document_get_trace (document), selected)
+                                  : NULL;
+  GtkWindow *dialog = thr_pairs_dialog_new (document, thr_lane_catalog_get_model (catalog), start);
+
+  g_signal_connect_object (dialog, "paired", G_CALLBACK (on_paired), get_panel (page), G_CONNECT_SWAPPED);
+  thr_trace_page_present_dialog (page, "pair-events", dialog);
+}
+
+static void
+longest_pair (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_pairs_panel_go_to_longest (get_panel (page));
+}
+
+void
+thr_pairs_actions_add (ThrTracePage *page)
+{
+  static const GActionEntry actions[] = {
+    { "pair-events", pair_events },
+    { "longest-pair", longest_pair },
+  };
+  GActionMap *map = thr_trace_page_get_actions (page);
+  ThrPairsPanel *panel =
+      thr_pairs_panel_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
+                           THR_GRAPH (thr_trace_page_get_graph (page)));
+
+  g_object_set_data (G_OBJECT (page), PANEL_KEY, panel);
+  thr_trace_page_add_tab (page, GTK_WIDGET (panel), "pairs", _ ("Pairs"));
+  g_object_bind_property (panel, "visible",
+                          gtk_stack_get_page (get_tabs (GTK_WIDGET (panel)), GTK_WIDGET (panel)), "visible",
+                          G_BINDING_SYNC_CREATE);
+  g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), page);
+  g_object_bind_property (panel, "visible", g_action_map_lookup_action (map, "longest-pair"), "enabled",
+                          G_BINDING_SYNC_CREATE);
+}

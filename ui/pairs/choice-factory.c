@@ -1,0 +1,35 @@
+/* Shows each choice in a label that can be cut short. */
+
+#include "ui/pairs/choice-factory.h"
+
+#include "ui/short-text.h"
+
+#define MAX_WIDTH_CHARACTERS 70
+#define MAX_TEXT_BYTES 400
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_list_item_set_child (item,
+                           g_object_new (GTK_TYPE_LABEL, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                         "max-width-chars", MAX_WIDTH_CHARACTERS, NULL));
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item)
+{
+  g_autoptr (GString) text = g_string_new (gtk_string_object_get_string (gtk_list_item_get_item (item)));
+
+  thr_string_shorten (text, MAX_TEXT_BYTES);
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text->str);
+}
+
+void
+thr_drop_down_shorten_choices (GtkDropDown *drop_down)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  gtk_drop_down_set_factory (drop_down, factory);
+}

@@ -1,0 +1,17 @@
+/* Asks for a start event, an end event and the fields that match them, and makes their lane.
+ *
+ * Signals:
+ *   paired (ThrLane *)  just before it closes */
+
+#pragma once
+
+#include "ui/document.h"
+#include "ui/graph/lane-model.h"
+
+#include <adwaita.h>
+
+#define THR_TYPE_PAIRS_DIALOG (thr_pairs_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (ThrPairsDialog, thr_pairs_dialog, THR, PAIRS_DIALOG, AdwWindow)
+
+/* It starts with the event @start, which may be NULL. */
+GtkWindow *thr_pairs_dialog_new (ThrDocument *document, ThrLaneModel *model, const ThrEventType *start);
