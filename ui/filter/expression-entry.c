@@ -5,6 +5,8 @@
 #include "ui/filter/field-names.h"
 #include "ui/filter/hint-popover.h"
 
+#include <glib/gi18n.h>
+
 /* In characters. The chips get the room while nothing is being typed. */
 #define EMPTY_WIDTH 12
 #define TYPING_WIDTH 28
@@ -168,7 +170,7 @@ mark_fault (ThrExpressionEntry *self, const ThrFault *fault)
         }
     }
 
-  g_object_set (self->entry, "attributes", attributes, "primary-icon-name",
+  g_object_set (self->entry, "attributes", attributes, "secondary-icon-name",
                 fault != NULL ? "dialog-error-symbolic" : NULL, NULL);
   (fault != NULL ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->entry),
                                                                             "error");
@@ -321,10 +323,17 @@ on_key_pressed (ThrExpressionEntry *self, guint key, guint code, GdkModifierType
   return TRUE;
 }
 
-/* An edit ends with its rule, whether that was removed or undone. */
 static void
 on_filter_changed (ThrExpressionEntry *self)
 {
+  gboolean has_chips = thr_document_get_filter (self->document)->n_rules > 0;
+
+  /* The entry asks for the width of its placeholder, which chips need more. */
+  gtk_entry_set_placeholder_text (GTK_ENTRY (self->entry),
+                                  has_chips ? _ ("Filter expression")
+                                            : _ ("Filter, such as  sched_switch: next_prio < 100"));
+
+  /* An edit ends with its rule, whether that was removed or undone. */
   if (self->edited != NULL && find_old_rule (self, "") == NULL)
     start_over (self, NULL, "");
 }
@@ -404,6 +413,7 @@ thr_expression_entry_new (ThrDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (thr_field_names_for_document (document), "ready", G_CALLBACK (on_fields_ready),
                            self, G_CONNECT_SWAPPED);
+  on_filter_changed (self);
   return self;
 }
 

@@ -17,6 +17,8 @@ struct _ThrFilterBar
   GtkLabel *count;
 
   ThrDocument *document;
+  guint n_chips;
+  gboolean has_new_chip;
 };
 
 G_DEFINE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, GTK_TYPE_BOX)
@@ -34,6 +36,14 @@ update_count (ThrFilterBar *self)
   gtk_spinner_set_spinning (self->spinner, thr_document_is_applying (self->document));
 }
 
+/* Once the chips have been laid out, which changes their width. */
+static void
+reveal_new_chip (ThrFilterBar *self, GParamSpec *property, GtkAdjustment *position)
+{
+  if (self->has_new_chip)
+    gtk_adjustment_set_value (position, gtk_adjustment_get_upper (position));
+}
+
 static void
 update_chips (ThrFilterBar *self)
 {
@@ -45,6 +55,8 @@ update_chips (ThrFilterBar *self)
   for (guint i = 0; i < n_rules; i++)
     gtk_box_append (self->chips, thr_chip_new (self->document, i));
 
+  self->has_new_chip = n_rules > self->n_chips;
+  self->n_chips = n_rules;
   gtk_widget_set_visible (self->scroller, n_rules > 0);
   update_count (self);
 }
@@ -75,6 +87,8 @@ static void
 thr_filter_bar_init (ThrFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)),
+                           "notify::upper", G_CALLBACK (reveal_new_chip), self, G_CONNECT_SWAPPED);
 }
 
 GtkWidget *
