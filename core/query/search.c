@@ -31,6 +31,7 @@ typedef struct
 
   /* Names are few, so each is tried once. */
   guint8 *type_matches;
+  guint8 *stream_matches;
   guint8 *task_name_matches; /* by ThrTaskId, for its last name */
   ThrRecordReader **readers; /* for each worker */
 } Job;
@@ -263,6 +264,18 @@ payload_matches (const ThrSearch *self, const ThrTrace *trace, const ThrRecord *
   return take_match (self, text);
 }
 
+static gboolean
+origin_matches (const ThrSearch *self, const ThrTrace *trace, const ThrStream *stream, GString *text)
+{
+  g_autofree char *file = g_path_get_basename (thr_input_get_path (stream->source->input));
+  const char *buffer = trace->buffers[stream->buffer].name;
+
+  return ((self->columns & THR_SEARCH_BUFFER) && *buffer != '\0'
+          && take_match (self, g_string_append (text, buffer)))
+         || ((self->columns & THR_SEARCH_FILE) && trace->sources->len > 1
+             && take_match (self, g_string_append (text, file)));
+}
+
 /* The cheapest columns first. */
 static gboolean
 any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, GString *text)
@@ -271,10 +284,12 @@ any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, G
   const ThrTrace *trace = job->trace;
 
   return ((self->columns & THR_SEARCH_EVENT) && job->type_matches[trace->entries.type[entry]])
+         || job->stream_matches[trace->entries.stream[entry]]
          || ((self->columns & THR_SEARCH_TASK) && task_matches (job, entry, text))
          || number_matches (self, THR_SEARCH_CPU, trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number,
                             text)
          || number_matches (self, THR_SEARCH_PID, thr_trace_get_entry_task (trace, entry)->pid, text)
+         || number_matches (self, THR_SEARCH_NUMBER, entry, text)
          || number_matches (self, THR_SEARCH_TIME, trace->entries.time[entry], text)
          || (((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO)) || self->fields->len > 0)
              && payload_matches (self, trace, thr_record_reader_read (reader, entry), text));
@@ -315,16 +330,18 @@ thr_search_run (const ThrSearch *self,
   g_autoptr (ThrBitmap) matches = thr_bitmap_new (trace->entries.length);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree guint8 *type_matches = g_new0 (guint8, trace->types->len);
+  g_autofree guint8 *stream_matches = g_new0 (guint8, trace->n_streams);
   g_autofree guint8 *task_name_matches = g_new0 (guint8, trace->n_tasks);
   g_autofree ThrRecordReader **readers = g_new0 (ThrRecordReader *, thr_parallel_count_workers ());
-  Job job = {
-    self, trace, entries, matches, progress, cancellable, type_matches, task_name_matches, readers
-  };
+  Job job = { self,        trace,        entries,        matches,           progress,
+              cancellable, type_matches, stream_matches, task_name_matches, readers };
   gboolean finished;
 
   for (guint type = 0; type < trace->types->len; type++)
     type_matches[type] =
         take_match (self, g_string_append (text, thr_trace_get_type (trace, type)->recorded_as->name));
+  for (guint stream = 0; stream < trace->n_streams; stream++)
+    stream_matches[stream] = origin_matches (self, trace, &trace->streams[stream], text);
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     task_name_matches[task] = take_match (self, g_string_append (text, trace->tasks[task].name));
 

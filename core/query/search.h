@@ -16,9 +16,12 @@ typedef enum
   THR_SEARCH_CPU = 1 << 4,
   THR_SEARCH_PID = 1 << 5,
   THR_SEARCH_FLAGS = 1 << 6,
+  THR_SEARCH_NUMBER = 1 << 7,
+  THR_SEARCH_BUFFER = 1 << 8,
+  THR_SEARCH_FILE = 1 << 9, /* its name without the directory, if there are several */
 
   THR_SEARCH_WORDS = THR_SEARCH_TASK | THR_SEARCH_EVENT | THR_SEARCH_INFO,
-  THR_SEARCH_ALL = (1 << 7) - 1,
+  THR_SEARCH_ALL = (1 << 10) - 1,
 } ThrSearchColumns;
 
 typedef enum

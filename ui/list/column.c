@@ -260,10 +260,10 @@ static const ThrColumnKind field_kind = { .append = append_field };
 
 static const ThrColumnKind kinds[] = {
   /* Translators: the title of the column that numbers events. */
-  { N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number },
+  { N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number, THR_SEARCH_NUMBER },
   { N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
-  { N_ ("File"), 0, append_file, measure_file },
-  { N_ ("Buffer"), 0, append_buffer, measure_buffer },
+  { N_ ("File"), 0, append_file, measure_file, THR_SEARCH_FILE },
+  { N_ ("Buffer"), 0, append_buffer, measure_buffer, THR_SEARCH_BUFFER },
   { N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
   { N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
   { N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },

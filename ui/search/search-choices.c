@@ -21,7 +21,10 @@ typedef struct
 static const Choice columns[] = {
   { THR_DEFAULT_SEARCH_COLUMN, THR_SEARCH_WORDS, N_ ("Task, Event and Info") },
   { "all", THR_SEARCH_ALL, N_ ("All Columns"), N_ ("All") },
+  { "number", THR_SEARCH_NUMBER, N_ ("Entry Number"), N_ ("#") },
   { "time", THR_SEARCH_TIME, N_ ("Recorded Time"), N_ ("Time") },
+  { "file", THR_SEARCH_FILE, N_ ("File"), N_ ("File") },
+  { "buffer", THR_SEARCH_BUFFER, N_ ("Buffer"), N_ ("Buffer") },
   { "cpu", THR_SEARCH_CPU, N_ ("CPU"), N_ ("CPU") },
   { "task", THR_SEARCH_TASK, N_ ("Task"), N_ ("Task") },
   { "pid", THR_SEARCH_PID, N_ ("PID"), N_ ("PID") },
@@ -94,8 +97,8 @@ thr_search_choices_new_menu (ThrListOptions *options)
         thr_menu_append_target (where, label, "win.search-column", "s", name);
       }
 
+  g_menu_append_submenu (menu, _ ("_Look In"), G_MENU_MODEL (where));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (how));
-  g_menu_append_section (menu, _ ("Look In"), G_MENU_MODEL (where));
   return menu;
 }
 

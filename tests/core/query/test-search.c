@@ -23,6 +23,7 @@ test_modes_and_columns (void)
     { "Ö.E", THR_SEARCH_REGEX, THR_SEARCH_INFO, "--x-" },
     { "3", THR_SEARCH_EQUALS, THR_SEARCH_CPU | THR_SEARCH_PID, "--xx" },
     { "0.00000002", THR_SEARCH_CONTAINS, THR_SEARCH_TIME, "-x--" },
+    { "2", THR_SEARCH_EQUALS, THR_SEARCH_NUMBER, "--x-" },
     { "", THR_SEARCH_CONTAINS, THR_SEARCH_INFO, "xxxx" },
   };
   g_autoptr (ThrTrace) trace = thr_test_trace_new ("10 0 7 print buf=first\n"
@@ -40,6 +41,26 @@ test_modes_and_columns (void)
         found[entry] = thr_bitmap_get (matches, entry) ? 'x' : '-';
       g_assert_cmpstr (found, ==, cases[i].matches);
     }
+}
+
+static void
+test_buffers_and_files (void)
+{
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+  g_autoptr (ThrTrace) instances = thr_test_load ("instances-no-symbols.dat"), merged = NULL;
+  const ThrBuffer *buffer = &instances->buffers[instances->n_buffers - 1];
+  g_autoptr (ThrSearch) by_buffer = thr_search_new (buffer->name, THR_SEARCH_EQUALS, THR_SEARCH_BUFFER, NULL);
+  g_autoptr (ThrSearch) by_file = thr_search_new ("small.dat", THR_SEARCH_EQUALS, THR_SEARCH_FILE, NULL);
+  g_autoptr (ThrBitmap) in_buffer = thr_search_run (by_buffer, instances, NULL, NULL, NULL, NULL);
+  g_autoptr (ThrBitmap) in_file = NULL;
+
+  g_assert_cmpuint (in_buffer->n_set, ==, buffer->n_entries);
+
+  thr_test_trace_add_to_loader (loader, "1 0 1 a\n", 0);
+  thr_loader_add_file (loader, thr_test_get_data_path ("small.dat"), 0);
+  merged = thr_test_run_loader (loader);
+  in_file = thr_search_run (by_file, merged, NULL, NULL, NULL, NULL);
+  g_assert_cmpuint (in_file->n_set, ==, merged->entries.length - 1);
 }
 
 static void
@@ -114,6 +135,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/search/modes-and-columns", test_modes_and_columns);
   g_test_add_func ("/search/bad-regex", test_bad_regex);
+  g_test_add_func ("/search/buffers-and-files", test_buffers_and_files);
   g_test_add_func ("/search/locate", test_locate);
   g_test_add_func ("/search/matches-follow-filters", test_matches_follow_filters);
   return g_test_run ();
