@@ -6,7 +6,9 @@
 #include <sys/mman.h>
 
 #define HUGE_PAGE_SIZE ((gsize) 2 << 20)
-#define MIN_CAPACITY ((gsize) 64 << 10)
+
+/* Smaller regions are on the heap. A file can have more streams than a process can have mappings. */
+#define MIN_MAPPING_SIZE ((gsize) 64 << 10)
 
 static gsize
 round_up (gsize size, gsize step)
@@ -34,6 +36,25 @@ map_aligned (gsize size)
 }
 
 static gboolean
+is_mapped (const ThrRegion *self)
+{
+  return self->capacity >= MIN_MAPPING_SIZE;
+}
+
+static gboolean
+grow_on_heap (ThrRegion *self, gsize capacity)
+{
+  guint8 *data = g_try_realloc (self->data, capacity);
+
+  if (data == NULL)
+    return FALSE;
+
+  memset (data + self->capacity, 0, capacity - self->capacity);
+  *self = (ThrRegion){ data, capacity };
+  return TRUE;
+}
+
+static gboolean
 move_to_larger_mapping (ThrRegion *self, gsize capacity)
 {
   gpointer data = map_aligned (capacity);
@@ -41,7 +62,7 @@ move_to_larger_mapping (ThrRegion *self, gsize capacity)
   if (data == MAP_FAILED)
     return FALSE;
 
-  if (self->data != NULL
+  if (is_mapped (self)
       && mremap (self->data, self->capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, data) == MAP_FAILED)
     {
       munmap (data, capacity);
@@ -50,6 +71,12 @@ move_to_larger_mapping (ThrRegion *self, gsize capacity)
 
   if (capacity >= HUGE_PAGE_SIZE)
     madvise (data, capacity, MADV_HUGEPAGE);
+  if (!is_mapped (self) && self->data != NULL)
+    {
+      memcpy (data, self->data, self->capacity);
+      g_free (self->data);
+    }
+
   self->data = data;
   self->capacity = capacity;
   return TRUE;
@@ -64,9 +91,13 @@ thr_region_reserve (ThrRegion *self, gsize size, GError **error)
   if (self->data != NULL && size <= self->capacity)
     return TRUE;
 
+  if (capacity < MIN_MAPPING_SIZE && grow_on_heap (self, MAX (capacity, 1)))
+    return TRUE;
+
   if (capacity < G_MAXSIZE / 2
       && move_to_larger_mapping (
-          self, round_up (MAX (capacity, 1), capacity < HUGE_PAGE_SIZE / 2 ? MIN_CAPACITY : HUGE_PAGE_SIZE)))
+          self,
+          round_up (MAX (capacity, 1), capacity < HUGE_PAGE_SIZE / 2 ? MIN_MAPPING_SIZE : HUGE_PAGE_SIZE)))
     return TRUE;
 
   wanted = g_format_size (size);
@@ -76,7 +107,9 @@ thr_region_reserve (ThrRegion *self, gsize size, GError **error)
 void
 thr_region_clear (ThrRegion *self)
 {
-  if (self->data != NULL)
+  if (is_mapped (self))
     munmap (self->data, self->capacity);
+  else
+    g_free (self->data);
   *self = (ThrRegion){ 0 };
 }
