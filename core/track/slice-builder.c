@@ -50,6 +50,17 @@ thr_slice_builder_free (ThrSliceBuilder *self)
   g_free (self);
 }
 
+/* A depth at which nothing happened has none. */
+static guint
+count_rows (const ThrSliceBuilder *self)
+{
+  guint count = 0;
+
+  for (guint depth = 0; depth < self->rows->len; depth++)
+    count += g_ptr_array_index (self->rows, depth) != NULL;
+  return count;
+}
+
 ThrSliceTrack *
 thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
 {
@@ -64,7 +75,7 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
   track->owner = self->owner;
   track->name = g_steal_pointer (&self->name);
   track->names = g_ptr_array_ref (names);
-  track->rows = g_new (ThrSliceRow, self->rows->len);
+  track->rows = g_new (ThrSliceRow, count_rows (self));
 
   for (guint depth = 0; depth < self->rows->len; depth++)
     {
