@@ -1,6 +1,7 @@
 #include "core/base/input.h"
 
 #include "core/base/error.h"
+#include "core/base/growth.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,10 +11,6 @@
 #include <unistd.h>
 
 #define COPY_SIZE ((gsize) 256 << 10)
-
-/* Real traces compress 5 to 50 times. */
-#define MAX_GROWTH 250
-#define GROWTH_ALLOWANCE ((guint64) 64 << 20)
 
 struct _ThrInput
 {
@@ -211,11 +208,11 @@ thr_input_convert (ThrInput *original,
         break;
 
       position += consumed;
-      if (self->size > GROWTH_ALLOWANCE + MAX_GROWTH * (position - offset))
+      if (self->size > thr_growth_get_limit (position - offset))
         {
           g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
                        _ ("By byte %llu it has grown more than %d times in unpacking, which no trace does"),
-                       (unsigned long long) position, MAX_GROWTH);
+                       (unsigned long long) position, THR_MAX_GROWTH);
           break;
         }
 

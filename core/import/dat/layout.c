@@ -3,12 +3,9 @@
 #include "core/import/dat/layout-private.h"
 
 #include "core/base/error.h"
+#include "core/base/growth.h"
 
 #include <glib/gi18n.h>
-
-/* Real data shrinks 5 to 20 times. */
-#define MAX_GROWTH 256
-#define FREE_GROWTH (64u << 20)
 
 static void
 clear_option (gpointer data)
@@ -118,7 +115,7 @@ thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
 guint64
 thr_dat_layout_get_growth_limit (const ThrDatLayout *self)
 {
-  return FREE_GROWTH + MAX_GROWTH * thr_input_get_size (self->input);
+  return thr_growth_get_limit (thr_input_get_size (self->input));
 }
 
 static GBytes *
