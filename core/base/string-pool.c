@@ -1,5 +1,7 @@
 #include "core/base/string-pool.h"
 
+#include "core/base/hash.h"
+
 typedef struct
 {
   ThrText text;
@@ -16,7 +18,7 @@ struct _ThrStringPool
 static guint
 hash_text (gconstpointer key)
 {
-  return thr_text_hash (*(const ThrText *) key);
+  return thr_hash_text (*(const ThrText *) key);
 }
 
 static gboolean

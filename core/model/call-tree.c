@@ -4,6 +4,7 @@
 
 #include "core/base/compare.h"
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/model/call-tree-order.h"
 
@@ -45,10 +46,7 @@ index_free (Index *self)
 static Slot *
 find_slot (Slot *slots, gsize n_slots, ThrNodeId parent, ThrFrameId frame)
 {
-  guint64 hash =
-      parent * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) + frame * G_GUINT64_CONSTANT (0xc2b2ae3d27d4eb4f);
-
-  for (gsize i = hash >> 32;; i++)
+  for (gsize i = thr_hash_number ((guint64) parent << 32 | frame);; i++)
     {
       Slot *slot = &slots[i & (n_slots - 1)];
 

@@ -1,5 +1,6 @@
 #include "core/query/rule-names.h"
 
+#include "core/base/hash.h"
 #include "core/query/filter.h"
 
 ThrRuleName
@@ -54,7 +55,7 @@ static GHashTable *
 index_candidates (ThrRuleKind kind, const ThrTrace *trace)
 {
   GHashTable *candidates =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+      g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
 
   for (guint32 id = 0; id < thr_rule_kind_count_ids (kind, trace); id++)
     {
@@ -113,7 +114,7 @@ thr_rule_names_resolve (ThrRuleKind kind,
                         GArray *ids)
 {
   g_autoptr (GHashTable) candidates = index_candidates (kind, trace);
-  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) taken = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   Resolver self = { kind, trace, candidates, taken, ids };
   gboolean has_numbers = kind == THR_RULE_TASK || kind == THR_RULE_CPU;
   guint n_unmatched = 0;

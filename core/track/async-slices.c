@@ -3,6 +3,7 @@
 #include "core/track/async-slices.h"
 
 #include "core/base/compare.h"
+#include "core/base/hash.h"
 #include "core/track/search.h"
 
 typedef struct
@@ -90,13 +91,6 @@ compare_rows (gconstpointer a, gconstpointer b)
   return THR_COMPARE (GPOINTER_TO_UINT (a), GPOINTER_TO_UINT (b));
 }
 
-/* g_int64_hash() drops the high half, and cookies that differ only there would collide. */
-static guint
-hash_cookie (gconstpointer cookie)
-{
-  return (*(const guint64 *) cookie * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
-}
-
 ThrAsyncTrack *
 thr_async_slices_get_track (ThrAsyncSlices *self, const ThrOwner *owner, ThrText name)
 {
@@ -108,7 +102,7 @@ thr_async_slices_get_track (ThrAsyncSlices *self, const ThrOwner *owner, ThrText
 
       track->tracker = self->tracker;
       track->slices = thr_tracker_add_slices (self->tracker, THR_SLICE_ASYNC, owner, name);
-      track->open = g_hash_table_new_full (hash_cookie, g_int64_equal, g_free, NULL);
+      track->open = g_hash_table_new_full (thr_int64_hash, g_int64_equal, g_free, NULL);
       track->free_rows = g_tree_new (compare_rows);
       g_ptr_array_add (self->tracks, track);
     }

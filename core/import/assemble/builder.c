@@ -1,6 +1,7 @@
 #include "core/import/assemble/builder-private.h"
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/import/assemble/stream-writer-private.h"
 
 #include <glib/gi18n.h>
@@ -19,8 +20,8 @@ thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
   self->assembly = assembly;
   self->input = thr_input_ref (input);
   self->time_offset = CLAMP (time_offset, -THR_TIME_MAX, THR_TIME_MAX);
-  self->marker_types = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->polled_series = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->marker_types = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
+  self->polled_series = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
 

@@ -1,10 +1,17 @@
 #include "core/import/assemble/sightings.h"
 
-#define INITIAL_SLOTS_LOG2 6
+#include "core/base/hash.h"
+
+#define INITIAL_SLOTS_LOG2 3
 #define FREE_SLOT G_MININT32
 
 /* Sparse, so that a pid is nearly always in the first slot tried. */
 #define SLOTS_PER_PID 3
+
+/* The best factor for runs of pids. One that lands too far from its slot shows that the
+ * pids were chosen to collide, and brings in a factor that no file can know. */
+#define FIRST_HASH_FACTOR 2654435769u
+#define MAX_DISTANCE 64
 
 static void
 allocate_slots (ThrSightings *self, guint log2)
@@ -20,6 +27,7 @@ void
 thr_sightings_init (ThrSightings *self, ThrBuilder *builder)
 {
   *self = (ThrSightings){ .builder = builder, .facts = g_array_new (FALSE, FALSE, sizeof (ThrTaskFact)) };
+  self->hash_factor = FIRST_HASH_FACTOR;
   allocate_slots (self, INITIAL_SLOTS_LOG2);
 }
 
@@ -86,15 +94,27 @@ find_slot (const ThrSightings *self, gint32 pid)
 }
 
 static void
-grow (ThrSightings *self)
+rebuild (ThrSightings *self, guint log2)
 {
   g_autofree ThrSighting *old_slots = self->slots;
   guint n_old_slots = self->n_slots;
 
-  allocate_slots (self, 32 - self->hash_shift + 1);
+  allocate_slots (self, log2);
   for (guint i = 0; i < n_old_slots; i++)
     if (old_slots[i].pid != FREE_SLOT)
       *find_slot (self, old_slots[i].pid) = old_slots[i];
+}
+
+/* For a new pid, whose free slot is @distance after the first that was tried. */
+static void
+make_room (ThrSightings *self, guint distance)
+{
+  gboolean is_full = ++self->n_used > self->n_slots / SLOTS_PER_PID;
+
+  if (distance > MAX_DISTANCE)
+    self->hash_factor = thr_hash_number (self->hash_factor) | 1;
+  if (is_full || distance > MAX_DISTANCE)
+    rebuild (self, 32 - self->hash_shift + is_full);
 }
 
 ThrSighting *
@@ -104,8 +124,7 @@ thr_sightings_look_up (ThrSightings *self, gint32 pid, ThrTime time)
 
   if (sighting->pid == FREE_SLOT)
     {
-      if (++self->n_used > self->n_slots / SLOTS_PER_PID)
-        grow (self);
+      make_room (self, ((guint) (sighting - self->slots) - thr_sightings_hash (self, pid)) % self->n_slots);
       sighting = find_slot (self, pid);
       open_sighting (sighting, pid, time);
     }

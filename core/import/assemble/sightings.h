@@ -32,6 +32,7 @@ typedef struct
   GArray *facts;      /* ThrTaskFact */
   ThrSighting *slots; /* an open-addressed table, by pid */
   guint n_slots, n_used;
+  guint32 hash_factor;
   guint hash_shift;
 } ThrSightings;
 
@@ -50,7 +51,7 @@ ThrSighting *thr_sightings_look_up (ThrSightings *self, gint32 pid, ThrTime time
 static inline guint
 thr_sightings_hash (const ThrSightings *self, gint32 pid)
 {
-  return ((guint32) pid * 2654435769u) >> self->hash_shift;
+  return ((guint32) pid * self->hash_factor) >> self->hash_shift;
 }
 
 /* Notes that @pid existed at @time. The result lasts until the next call. */

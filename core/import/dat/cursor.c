@@ -2,28 +2,48 @@
 
 #include "core/import/dat/cursor.h"
 
+#include "core/base/hash.h"
 #include "core/import/dat/block.h"
 
 #define MAX_READ_AHEAD (64u << 10)
 #define READ_AHEAD_BUDGET (4u << 20) /* shared among the streams */
+
+typedef struct
+{
+  ThrDatBlock block;
+  ThrTime time; /* of the last event read */
+
+  /* Where a stream's times run backwards, reading in time order goes to and fro between
+   * chunks, and would unpack one for each event. Those in this range are set aside instead. */
+  guint64 overlap_start, overlap_end;
+} Stream;
 
 struct _ThrDatCursor
 {
   const ThrDatLayout *layout;
   ThrDatUnpacker unpacker;
   gsize read_ahead;
+  GHashTable *set_aside; /* ThrDatBlock by its offset */
 
-  /* By stream. None is ever evicted, since reading in time order visits them all in turn. */
-  ThrDatBlock blocks[];
+  /* None loses its block, since reading in time order visits them all in turn. */
+  Stream streams[];
 };
+
+static void
+free_block (gpointer block)
+{
+  thr_dat_block_clear (block);
+  g_free (block);
+}
 
 ThrDatCursor *
 thr_dat_cursor_new (const ThrDatLayout *layout)
 {
-  ThrDatCursor *self = g_malloc0 (sizeof (ThrDatCursor) + layout->n_cpus * sizeof (ThrDatBlock));
+  ThrDatCursor *self = g_malloc0 (sizeof (ThrDatCursor) + layout->n_cpus * sizeof (Stream));
 
   self->layout = layout;
   self->read_ahead = MIN (MAX_READ_AHEAD, READ_AHEAD_BUDGET / MAX (layout->n_cpus, 1));
+  self->set_aside = g_hash_table_new_full (thr_int64_hash, g_int64_equal, NULL, free_block);
   return self;
 }
 
@@ -31,7 +51,8 @@ void
 thr_dat_cursor_free (ThrDatCursor *self)
 {
   for (guint i = 0; i < self->layout->n_cpus; i++)
-    thr_dat_block_clear (&self->blocks[i]);
+    thr_dat_block_clear (&self->streams[i].block);
+  g_hash_table_unref (self->set_aside);
   thr_dat_unpacker_clear (&self->unpacker);
   g_free (self);
 }
@@ -45,17 +66,59 @@ choose_read_size (const ThrDatCursor *self, const ThrDatBlock *block, guint64 of
 }
 
 static void
-fill_block (ThrDatCursor *self, ThrDatBlock *block, const ThrDatBuffer *buffer, guint64 offset)
+note_overlap (Stream *stream, guint64 start, guint64 end)
 {
+  stream->overlap_start = stream->overlap_end > 0 ? MIN (stream->overlap_start, start) : start;
+  stream->overlap_end = MAX (stream->overlap_end, end);
+}
+
+static void
+leave_chunk (ThrDatCursor *self, Stream *stream)
+{
+  ThrDatBlock *block = &stream->block;
+
+  if (block->size > 0 && block->offset >= stream->overlap_start && block->offset < stream->overlap_end)
+    {
+      ThrDatBlock *kept = g_memdup2 (block, sizeof *block);
+
+      g_hash_table_replace (self->set_aside, &kept->offset, kept);
+      *block = (ThrDatBlock){ 0 };
+    }
+}
+
+static void
+enter_chunk (ThrDatCursor *self, ThrDatBlock *block, guint64 offset)
+{
+  g_autofree ThrDatBlock *kept = NULL;
   ThrDatChunk chunk;
 
-  if (!buffer->is_compressed)
-    thr_dat_block_read (block, self->layout, offset,
-                        choose_read_size (self, block, offset, buffer->page_format.size));
+  if (g_hash_table_steal_extended (self->set_aside, &offset, NULL, (gpointer *) &kept))
+    {
+      thr_dat_block_clear (block);
+      *block = *kept;
+    }
   else if (thr_dat_chunk_read_header (&chunk, self->layout, offset))
     thr_dat_block_unpack (block, self->layout, &chunk, &self->unpacker);
   else
     thr_dat_block_read (block, self->layout, offset, 0);
+}
+
+static void
+fill_block (ThrDatCursor *self, Stream *stream, const ThrDatBuffer *buffer, guint64 offset, ThrTime time)
+{
+  ThrDatBlock *block = &stream->block;
+
+  if (!buffer->is_compressed)
+    {
+      thr_dat_block_read (block, self->layout, offset,
+                          choose_read_size (self, block, offset, buffer->page_format.size));
+      return;
+    }
+
+  if (offset < block->offset && time > stream->time)
+    note_overlap (stream, offset, block->offset + 1);
+  leave_chunk (self, stream);
+  enter_chunk (self, block, offset);
 }
 
 gboolean
@@ -63,14 +126,16 @@ thr_dat_cursor_read (ThrDatCursor *self,
                      guint stream,
                      const ThrDatBuffer *buffer,
                      guint64 locator,
+                     ThrTime time,
                      ThrDatEvent *event)
 {
-  ThrDatBlock *block = &self->blocks[stream];
+  ThrDatBlock *block = &self->streams[stream].block;
   guint64 offset = locator >> THR_DAT_LOCATOR_WORD_BITS;
   guint64 position = 4 * (locator & ((1u << THR_DAT_LOCATOR_WORD_BITS) - 1));
 
   if (G_UNLIKELY (buffer->is_compressed ? offset != block->offset : offset - block->offset >= block->size))
-    fill_block (self, block, buffer, offset);
+    fill_block (self, &self->streams[stream], buffer, offset, time);
+  self->streams[stream].time = time;
 
   position += offset - block->offset;
   return position < block->size

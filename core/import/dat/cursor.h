@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/base/timestamp.h"
 #include "core/import/dat/layout.h"
 
 /* A locator is the file offset of an event's page, or of its chunk if that is
@@ -22,10 +23,11 @@ typedef struct _ThrDatCursor ThrDatCursor;
 ThrDatCursor *thr_dat_cursor_new (const ThrDatLayout *layout);
 void thr_dat_cursor_free (ThrDatCursor *self);
 
-/* @stream is below the layout's `n_cpus`, and belongs to @buffer. @event lasts until
- * the next call. FALSE if the file no longer has an event there. */
+/* @stream is below the layout's `n_cpus`, and belongs to @buffer. @time is the entry's.
+ * @event lasts until the next call. FALSE if the file no longer has an event there. */
 gboolean thr_dat_cursor_read (ThrDatCursor *self,
                               guint stream,
                               const ThrDatBuffer *buffer,
                               guint64 locator,
+                              ThrTime time,
                               ThrDatEvent *event);

@@ -2,6 +2,7 @@
  * also follow each other, so either way makes up for damage to the other. */
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/import/dat/layout-private.h"
 
 #include <glib/gi18n.h>
@@ -356,7 +357,7 @@ thr_dat_layout_read_v7 (ThrDatLayout *self, guint64 offset, GCancellable *cancel
   g_auto (Parser) parser = {
     .layout = self,
     .cancellable = cancellable,
-    .visited = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+    .visited = g_hash_table_new_full (thr_int64_hash, g_int64_equal, g_free, NULL),
     .tables = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
     .walked = g_array_new (FALSE, FALSE, sizeof (ThrDatSection)),
   };

@@ -4,6 +4,7 @@
 #include "core/import/perfetto/clocks.h"
 
 #include "core/base/compare.h"
+#include "core/base/hash.h"
 #include "core/import/perfetto/wire.h"
 
 #define FIRST_PRIVATE_ID 64
@@ -56,18 +57,12 @@ clock_free (gpointer data)
   g_free (clock);
 }
 
-static guint
-hash_key (gconstpointer key)
-{
-  return (*(const guint64 *) key * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
-}
-
 ThrPerfettoClocks *
 thr_perfetto_clocks_new (void)
 {
   ThrPerfettoClocks *self = g_new0 (ThrPerfettoClocks, 1);
 
-  self->by_key = g_hash_table_new_full (hash_key, g_int64_equal, NULL, clock_free);
+  self->by_key = g_hash_table_new_full (thr_int64_hash, g_int64_equal, NULL, clock_free);
   self->readings = g_array_new (FALSE, TRUE, sizeof (Reading));
   self->bundle_readings = g_array_new (FALSE, TRUE, sizeof (Reading));
   return self;

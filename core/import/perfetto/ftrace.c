@@ -4,6 +4,7 @@
 #include "core/import/perfetto/ftrace.h"
 
 #include "core/base/compare.h"
+#include "core/base/hash.h"
 #include "core/import/perfetto/feed.h"
 #include "core/import/perfetto/generic.h"
 
@@ -53,7 +54,7 @@ thr_perfetto_ftrace_new (ThrBuilder *builder, ThrPerfettoSource *source, ThrPerf
   self->clocks = clocks;
   self->cpus = g_array_new (FALSE, TRUE, sizeof (Cpu));
   g_array_set_clear_func (self->cpus, cpu_clear);
-  self->described = g_hash_table_new (NULL, NULL);
+  self->described = g_hash_table_new (thr_direct_hash, NULL);
   self->signature = g_string_new (NULL);
   return self;
 }
@@ -130,7 +131,7 @@ insert_into (gpointer number, gpointer schema, gpointer described)
 static gboolean
 add_descriptors (ThrPerfettoFtrace *self, const ThrPerfettoPacket *packet, GError **error)
 {
-  g_autoptr (GHashTable) found = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) found = g_hash_table_new (thr_direct_hash, NULL);
 
   if (!read_descriptors (self, packet, found, error))
     return FALSE;
@@ -158,7 +159,7 @@ follows_missing_packets (ThrPerfettoFtrace *self,
   gboolean is_first;
 
   if (sequence->cpus == NULL)
-    sequence->cpus = g_hash_table_new (NULL, NULL);
+    sequence->cpus = g_hash_table_new (thr_direct_hash, NULL);
   is_first = !g_hash_table_lookup_extended (sequence->cpus, cpu, NULL, &n_drops_then);
   g_hash_table_insert (sequence->cpus, cpu, GUINT_TO_POINTER (sequence->n_drops));
 

@@ -3,6 +3,7 @@
 #include "core/import/perfetto/machine.h"
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/import/perfetto/ftrace.h"
 #include "core/import/perfetto/polled.h"
 #include "core/import/perfetto/processes.h"
@@ -67,11 +68,12 @@ thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown)
   self->clocks = thr_perfetto_clocks_new ();
   self->ftrace = thr_perfetto_ftrace_new (builder, self->source, self->clocks);
   self->samples = thr_perfetto_samples_new (builder, self->source);
-  self->sequences = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_perfetto_sequence_free);
+  self->sequences =
+      g_hash_table_new_full (thr_direct_hash, NULL, NULL, (GDestroyNotify) thr_perfetto_sequence_free);
   self->deferred = g_array_new (FALSE, FALSE, sizeof (Deferred));
   g_array_set_clear_func (self->deferred, deferred_clear);
   self->latest = thr_perfetto_clocks_stamp (self->clocks, 0, THR_PERFETTO_BOOTTIME, 0);
-  self->used_clocks = g_hash_table_new (NULL, NULL);
+  self->used_clocks = g_hash_table_new (thr_direct_hash, NULL);
   return self;
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/import/perfetto/samples.h"
 
+#include "core/base/hash.h"
+
 #include <glib/gi18n.h>
 
 enum
@@ -199,7 +201,7 @@ report_missing (const ThrPerfettoSamples *self)
 gboolean
 thr_perfetto_samples_finish (ThrPerfettoSamples *self, GError **error)
 {
-  g_autoptr (GHashTable) streams = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) streams = g_hash_table_new (thr_direct_hash, NULL);
 
   thr_perfetto_stacks_finish (self->source->stacks);
   report_missing (self);

@@ -2,6 +2,8 @@
 
 #include "core/import/perfetto/sequence.h"
 
+#include "core/base/hash.h"
+
 enum
 {
   KERNEL_SYMBOLS = 26,
@@ -28,7 +30,7 @@ entry_hash (gconstpointer data)
 {
   const Entry *entry = data;
 
-  return ((entry->iid * 32 + entry->table) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
+  return thr_hash_number (entry->iid) + entry->table;
 }
 
 static gboolean
@@ -93,7 +95,7 @@ add_kernel_symbol (ThrPerfettoSequence *self, ThrText message, ThrStringPool *na
     return;
 
   if (self->kernel_symbols == NULL)
-    self->kernel_symbols = g_hash_table_new (NULL, NULL);
+    self->kernel_symbols = g_hash_table_new (thr_direct_hash, NULL);
   g_hash_table_insert (self->kernel_symbols, GUINT_TO_POINTER (iid),
                        GUINT_TO_POINTER (thr_string_pool_intern (names, name) + 1));
 }

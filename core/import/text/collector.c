@@ -1,6 +1,7 @@
 #include "core/import/text/collector.h"
 
 #include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/import/common/chunks.h"
 #include "core/import/common/scan.h"
 #include "core/import/common/type-table.h"
@@ -289,7 +290,7 @@ thr_text_collect (const ThrTextRange *ranges,
     .types = thr_text_type_table_new (builder, create_type),
     .scratch = g_string_new (NULL),
     .instances = thr_string_pool_new (),
-    .streams = g_hash_table_new (NULL, NULL),
+    .streams = g_hash_table_new (thr_direct_hash, NULL),
     .top_streams = g_new0 (ThrStreamWriter *, THR_MAX_CPUS),
   };
 

@@ -1,5 +1,6 @@
 #include "core/import/text/graph-context.h"
 
+#include "core/base/hash.h"
 #include "core/import/common/chunks.h"
 #include "core/import/common/scan.h"
 #include "core/model/ids.h"
@@ -56,7 +57,7 @@ thr_graph_context_new (const ThrTextRange *range, const ThrTextDialect *dialect,
   ThrGraphContext *self = g_new0 (ThrGraphContext, 1);
   g_autoptr (GString) buffer = g_string_new (NULL);
 
-  self->stacks = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, stack_free);
+  self->stacks = g_hash_table_new_full (thr_int64_hash, g_int64_equal, NULL, stack_free);
   for (guint cpu = 0; cpu < THR_MAX_CPUS; cpu++)
     self->pids[cpu] = THR_PID_UNKNOWN;
 
