@@ -22,6 +22,7 @@ subdir('core/record')
 subdir('core/statistics')
 subdir('core/text')
 subdir('core/track')
+subdir('fuzz')
 
 foreach name, program : core_tests
   test(

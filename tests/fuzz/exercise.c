@@ -1,0 +1,266 @@
+/* Takes a trace through the trackers, visibility, lanes, flame graphs and the text of its events. */
+
+#include "tests/fuzz/exercise.h"
+
+#include "core/export/report.h"
+#include "core/loader.h"
+#include "core/model/record-reader.h"
+#include "core/query/cpu-lanes.h"
+#include "core/query/flame/functions.h"
+#include "core/query/flame/layout.h"
+#include "core/query/flame/profile.h"
+#include "core/query/lanes/counter-lane.h"
+#include "core/query/lanes/slice-lane.h"
+#include "core/query/lanes/state-lane.h"
+#include "core/query/latency/ranking.h"
+#include "core/track/waker.h"
+
+#define WIDTH 16
+
+/* A small file can unpack to very many events, and the later ones try nothing new. */
+#define MAX_VISITS 256
+
+void
+thr_assert_printable (const char *text)
+{
+  g_assert_true (g_utf8_validate (text, -1, NULL));
+  g_assert_null (strpbrk (text, "\033\a\b\r"));
+}
+
+static void
+assert_printable_and_free (char *text)
+{
+  thr_assert_printable (text);
+  g_free (text);
+}
+
+static void
+check_model (const ThrTrace *trace)
+{
+  const ThrEntries *entries = &trace->entries;
+
+  g_assert_true (0 <= trace->start && trace->start <= trace->end && trace->end <= THR_TIME_MAX);
+  for (ThrEntryId i = 0; i < entries->length; i++)
+    {
+      g_assert_true (entries->time[i] >= (i > 0 ? entries->time[i - 1] : trace->start));
+      g_assert_true (entries->time[i] <= trace->end);
+      g_assert_true (entries->task[i] < trace->n_tasks);
+      g_assert_true (entries->subject[i] < trace->n_tasks || entries->subject[i] == THR_TASK_NONE);
+      g_assert_true (entries->type[i] < trace->types->len);
+      g_assert_true (entries->stream[i] < trace->n_streams);
+    }
+
+  for (guint i = 0; i < trace->types->len; i++)
+    assert_printable_and_free (thr_event_type_format_name (thr_trace_get_type (trace, i)));
+  for (guint i = 0; i < trace->warnings->len; i++)
+    thr_assert_printable (g_ptr_array_index (trace->warnings, i));
+  for (guint i = 0; i < trace->notices->len; i++)
+    thr_assert_printable (g_ptr_array_index (trace->notices, i));
+}
+
+static void
+append_frame (ThrText function, gboolean in_kernel, gpointer text)
+{
+  thr_string_append_printable (text, function);
+}
+
+/* The report reads the rest of each record. */
+static void
+read_details (ThrTrace *trace)
+{
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  /* Backwards, as the list reads when it scrolls up. */
+  for (ThrEntryId entry = MIN (trace->entries.length, MAX_VISITS); entry-- > 0;)
+    {
+      const ThrRecord *record = thr_record_reader_read (reader, entry);
+
+      g_assert_nonnull (record->data);
+      g_string_truncate (text, 0);
+      thr_record_append_flags (record, text);
+      thr_record_foreach_frame (record, append_frame, text);
+      thr_record_get_context (record);
+      thr_trace_find_gap_before (trace, entry);
+    }
+}
+
+static void
+write_report (const ThrVisibility *visibility, const char *format)
+{
+  guint32 length = visibility->trace->entries.length;
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (ThrBitmap) entries = thr_bitmap_new (length);
+
+  for (ThrEntryId entry = 0; entry < MIN (length, MAX_VISITS); entry++)
+    thr_bitmap_set (entries, entry);
+  thr_bitmap_index (entries);
+
+  g_assert_true (
+      thr_report_write (thr_report_format_find (format), visibility, entries, stream, NULL, NULL, NULL));
+  g_assert_true (g_output_stream_write_all (stream, "", 1, NULL, NULL, NULL));
+  thr_assert_printable (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (stream)));
+}
+
+static ThrPixelGrid *
+create_grid (const ThrTrace *trace)
+{
+  return thr_pixel_grid_new (trace, trace->start, trace->end + 1, WIDTH);
+}
+
+static void
+draw_cpus (const ThrVisibility *visibility)
+{
+  g_autoptr (ThrPixelGrid) grid = create_grid (visibility->trace);
+  ThrLanePixel pixels[WIDTH];
+
+  for (guint i = 0; i < MIN (visibility->trace->n_cpus, MAX_VISITS); i++)
+    {
+      ThrCpuId cpu = i;
+
+      thr_cpu_lanes_fill (visibility, grid, &cpu, 1, pixels);
+      thr_cpu_lanes_find_tick (visibility, cpu, grid->times[WIDTH / 2]);
+    }
+}
+
+static void
+draw_thread (const ThrTracks *tracks, ThrTaskId task, const ThrPixelGrid *grid)
+{
+  ThrStatePixel pixels[WIDTH];
+
+  thr_state_lane_fill (tracks->states, task, grid, pixels);
+  for (guint32 i = 0; i < MIN (tracks->states->threads[task].length, MAX_VISITS); i++)
+    {
+      ThrThreadSpan span = thr_thread_states_get (tracks->states, task, i);
+      ThrEntryId wake = thr_thread_states_find_wake (tracks->states, task, i);
+
+      g_assert_true (span.start <= span.end);
+      if (wake != THR_ENTRY_NONE)
+        {
+          ThrWaker waker = thr_waker_find (tracks, wake);
+
+          assert_printable_and_free (thr_waker_format (&waker, tracks->trace));
+        }
+    }
+}
+
+static void
+draw_slices (const ThrSliceTrack *track, const ThrPixelGrid *grid)
+{
+  ThrSliceBar bars[WIDTH];
+
+  assert_printable_and_free (thr_owner_format (&track->owner, track->trace));
+  for (guint32 depth = 0; depth < MIN (track->n_rows, MAX_VISITS); depth++)
+    {
+      ThrTime previous_end = G_MININT64;
+
+      for (guint32 i = 0; i < MIN (track->rows[depth].length, MAX_VISITS); i++)
+        {
+          ThrSlice slice = thr_slice_track_get (track, depth, i);
+
+          g_assert_true (previous_end <= slice.start && slice.start <= slice.end);
+          thr_assert_printable (slice.name);
+          previous_end = slice.end;
+        }
+      for (guint i = thr_slice_lane_fill (track, depth, grid, bars); i-- > 0;)
+        g_assert_true (bars[i].x + bars[i].width <= WIDTH && bars[i].index < track->rows[depth].length);
+    }
+}
+
+static void
+draw_counter (const ThrCounter *counter, const ThrPixelGrid *grid)
+{
+  ThrCounterPixel pixels[WIDTH];
+
+  thr_counter_lane_fill (counter, grid, pixels);
+  thr_assert_printable (counter->name);
+  assert_printable_and_free (thr_owner_format (&counter->owner, counter->trace));
+  assert_printable_and_free (thr_counter_format_sample (counter, counter->length - 1));
+  assert_printable_and_free (thr_counter_format_real (counter, pixels[WIDTH - 1].max));
+}
+
+static void
+draw_flame (const ThrFlameQuery *query)
+{
+  g_autoptr (ThrFlameProfile) profile = thr_flame_profile_new (query, NULL, NULL);
+  g_autoptr (ThrCallTree) reversed = thr_call_tree_reverse (profile->tree, NULL, NULL);
+
+  thr_flame_layout_free (thr_flame_layout_new (profile->tree, THR_NODE_ROOT, WIDTH, 1));
+  thr_flame_layout_free (thr_flame_layout_new (reversed, THR_NODE_ROOT, WIDTH, 1));
+  g_array_unref (thr_flame_list_functions (profile->tree));
+}
+
+static void
+draw_flames (const ThrVisibility *visibility, const ThrTracks *tracks)
+{
+  g_autoptr (GPtrArray) sources = thr_flame_list_sources (tracks->trace, tracks);
+
+  for (guint i = 0; i < MIN (sources->len, MAX_VISITS); i++)
+    draw_flame (
+        &(ThrFlameQuery){ g_ptr_array_index (sources, i), tracks, visibility, G_MININT64, G_MAXINT64 });
+}
+
+static void
+draw_tracks (const ThrVisibility *visibility)
+{
+  ThrTrace *trace = visibility->trace;
+  g_autoptr (ThrTracks) tracks = thr_tracks_new (trace, NULL, NULL, NULL);
+  g_autoptr (ThrPixelGrid) grid = create_grid (trace);
+  ThrRankingQuery query = { .scope = THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .n_worst = 4 };
+
+  for (ThrTaskId task = 0; task < MIN (trace->n_tasks, MAX_VISITS); task++)
+    draw_thread (tracks, task, grid);
+  for (guint i = 0; i < MIN (tracks->slices->len, MAX_VISITS); i++)
+    draw_slices (g_ptr_array_index (tracks->slices, i), grid);
+  for (guint i = 0; i < MIN (tracks->counters->len, MAX_VISITS); i++)
+    draw_counter (g_ptr_array_index (tracks->counters, i), grid);
+  thr_ranking_unref (thr_ranking_new (tracks->states, &query, NULL, NULL));
+  draw_flames (visibility, tracks);
+}
+
+void
+thr_exercise_filter (ThrTrace *trace, ThrFilter *filter)
+{
+  g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
+
+  draw_cpus (visibility);
+}
+
+static void
+exercise_trace (ThrTrace *trace)
+{
+  g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, NULL, NULL, NULL);
+
+  check_model (trace);
+  draw_cpus (visibility);
+  draw_tracks (visibility);
+  read_details (trace);
+  write_report (visibility, "text");
+  write_report (visibility, "jsonl");
+}
+
+gboolean
+thr_exercise_file (const ThrImporter *importer, GBytes *bytes)
+{
+  g_autoptr (ThrInput) input = thr_input_new_from_bytes ("input", bytes);
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (GError) error = NULL;
+  ThrText head = { g_bytes_get_data (bytes, NULL), MIN (g_bytes_get_size (bytes), THR_PROBE_SIZE) };
+
+  /* The probe reads untrusted bytes too, but what it says must not keep them from the parser. */
+  if (head.length > 0)
+    importer->probe (head);
+
+  thr_loader_add_input_as (loader, input, 0, importer);
+  trace = thr_loader_run (loader, NULL, &error);
+  if (trace == NULL)
+    {
+      thr_assert_printable (error->message);
+      return FALSE;
+    }
+
+  g_assert_no_error (error);
+  exercise_trace (trace);
+  return TRUE;
+}

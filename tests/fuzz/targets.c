@@ -1,0 +1,51 @@
+/* The table of targets, and those that only need an importer. */
+
+#include "tests/fuzz/targets.h"
+
+#include "core/import/dat/dat-importer.h"
+#include "core/import/folded/folded-importer.h"
+#include "core/import/perf/perf-importer.h"
+#include "core/import/perfetto/perfetto-importer.h"
+#include "core/import/text/text-importer.h"
+#include "tests/fuzz/exercise.h"
+
+static gboolean
+fuzz_dat (GBytes *input)
+{
+  return thr_exercise_file (&thr_dat_importer, input);
+}
+
+static gboolean
+fuzz_perfetto (GBytes *input)
+{
+  return thr_exercise_file (&thr_perfetto_importer, input);
+}
+
+static gboolean
+fuzz_text (GBytes *input)
+{
+  return thr_exercise_file (&thr_text_importer, input);
+}
+
+static gboolean
+fuzz_perf (GBytes *input)
+{
+  return thr_exercise_file (&thr_perf_importer, input);
+}
+
+static gboolean
+fuzz_folded (GBytes *input)
+{
+  return thr_exercise_file (&thr_folded_importer, input);
+}
+
+const ThrFuzzTarget thr_fuzz_targets[] = {
+  { "dat", fuzz_dat },
+  { "print-format", thr_fuzz_print_format },
+  { "perfetto", fuzz_perfetto },
+  { "text", fuzz_text },
+  { "perf", fuzz_perf },
+  { "folded", fuzz_folded },
+  { "expression", thr_fuzz_expression },
+  { NULL },
+};
