@@ -153,7 +153,7 @@ on_stopped (Run *self)
   if (self->has_started)
     set_phase (self->recorder, THR_RECORDER_SAVING);
 
-  /* Ctrl+C ends the command too, which is no failure. */
+  /* A signal that stops us may well make the command fail too. */
   if (self->workload != NULL && !thr_workload_check (self->workload, &failure))
     {
       if (g_atomic_int_get (&self->recorder->is_stopped_by_user))

@@ -133,6 +133,10 @@ thr_workload_check (const ThrWorkload *self, GError **error)
   if (!g_atomic_int_get (&self->has_ended) || g_subprocess_get_successful (self->process))
     return TRUE;
 
+  /* Ctrl+C reaches the command too, and perhaps first. */
+  if (g_subprocess_get_if_signaled (self->process) && g_subprocess_get_term_sig (self->process) == SIGINT)
+    return TRUE;
+
   if (g_subprocess_get_if_exited (self->process))
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("“%s” ended with status %d"), self->name,
                  g_subprocess_get_exit_status (self->process));

@@ -20,7 +20,7 @@ void thr_workload_free (ThrWorkload *self);
 const char *thr_workload_get_pid (const ThrWorkload *self);
 void thr_workload_release (ThrWorkload *self);
 
-/* Fails if the command has ended, and did not succeed. */
+/* Fails if the command has ended, and neither succeeded nor was interrupted. */
 gboolean thr_workload_check (const ThrWorkload *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrWorkload, thr_workload_free)

@@ -7,8 +7,10 @@ n_failed=0
 describe_tracefs() (
   cd $tracefs || exit
   ls instances
-  grep -H '' current_tracer tracing_on trace_clock tracing_cpumask buffer_size_kb buffer_percent \
+  grep -H '' current_tracer tracing_on trace_clock tracing_cpumask buffer_percent \
     saved_cmdlines_size set_event* set_ftrace* set_graph* options/* events/sched/*/filter
+  # The kernel gives the top level its full size on first use, and for good.
+  sed -E 's/^(. .expanded: 1408.|1408)$/1410/' buffer_size_kb
   grep -v '^#' trace
   ls /run
 )
@@ -54,6 +56,7 @@ record() { thresher-cli record "$@" 2>errors; }
 start_recording() {
   : >errors
   thresher-cli record "$@" 2>errors &
+  # shellcheck disable=SC2034
   recorder=$!
   wait_until grep -q '^Recording' errors
 }

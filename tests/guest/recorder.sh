@@ -6,6 +6,7 @@
 # shellcheck disable=SC1091
 . /checks.sh || exit
 
+tracefs=/sys/kernel/tracing
 say_hello="echo hello >$tracefs/trace_marker"
 
 # Reading every symbol takes an emulated CPU many seconds, so most tests get a few.
@@ -259,8 +260,6 @@ chmod 755 /
 chmod 1777 /tmp
 echo 'user:x:1000:1000::/:/bin/sh' >>/etc/passwd
 
-# The kernel gives the top level its full size on first use, and for good.
-echo 1410 >$tracefs/buffer_size_kb
 mkdir $tracefs/instances/other
 has_graph_in_instances=no
 ! grep -q function_graph $tracefs/instances/other/available_tracers || has_graph_in_instances=yes
