@@ -65,7 +65,7 @@ describe_state (ThrSearchBar *self)
   if (self->error != NULL)
     return g_strdup (_ ("Bad regex"));
   if (thr_searcher_is_running (self->searcher))
-    return g_strdup_printf (_ ("Searching, %d%%"), (int) (thr_searcher_get_fraction (self->searcher) * 100));
+    return g_strdup_printf (_ ("%d%% done"), (int) (thr_searcher_get_fraction (self->searcher) * 100));
   if (matches == NULL)
     return g_strdup (*get_text (self) != '\0' && !self->is_edited ? _ ("Cancelled") : "");
   if (count == 0)
