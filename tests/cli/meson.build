@@ -2,6 +2,7 @@ cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies:
 
 foreach name : [
   'info-and-report',
+  'latency',
   'stats-and-compare',
   'tracks',
 ]

@@ -24,6 +24,7 @@ struct _ThrExplainer
   ThrViewState *view_state;
   ThrGraph *graph; /* weak */
   gboolean is_navigating;
+  ThrLane *pinned_lane; /* the CPU's lane that was pinned for the last case, or NULL */
 
   GCancellable *cancellable; /* of the job under way */
   GTask *finished;           /* holds the Job that is shown, or is NULL */
@@ -151,6 +152,24 @@ show_cpu (ThrExplainer *self, ThrCpuId cpu)
     thr_graph_show_lane (self->graph, lane);
 }
 
+/* The task's lane may be far below, and the two are read together. */
+static void
+pin_cpu (ThrExplainer *self, ThrCpuId cpu)
+{
+  ThrLaneCatalog *catalog = thr_graph_get_catalog (self->graph);
+  ThrLaneModel *model = thr_lane_catalog_get_model (catalog);
+  ThrLane *lane = thr_lane_catalog_get_cpu_lane (catalog, cpu);
+
+  if (self->pinned_lane != NULL)
+    thr_lane_model_set_pinned (model, g_steal_pointer (&self->pinned_lane), FALSE);
+  if (lane == NULL || lane->pinned)
+    return;
+
+  thr_lane_model_expose (model, lane);
+  thr_lane_model_set_pinned (model, lane, TRUE);
+  self->pinned_lane = lane;
+}
+
 static void
 show_event (ThrExplainer *self, ThrEntryId entry)
 {
@@ -171,7 +190,7 @@ thr_explainer_open (ThrExplainer *self, const ThrWait *wait)
     return;
 
   self->is_navigating = TRUE;
-  show_cpu (self, thr_trace_get_entry_cpu (tracks->trace, span.end_entry));
+  pin_cpu (self, thr_trace_get_entry_cpu (tracks->trace, span.end_entry));
   thr_graph_show_task (self->graph, wait->task, span.start);
   thr_view_state_frame (self->view_state, span.start, span.end);
   thr_markers_set_interval (self->view_state, span.start, span.end);

@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE (ThrExplainer, thr_explainer, THR, EXPLAINER, GObject)
 
 ThrExplainer *thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph);
 
-/* Zooms to @wait, sets the markers, shows its task's lane, and has a worker explain it.
+/* Zooms to @wait, sets the markers, shows the lanes of its task and CPU, and has a worker explain it.
  * The document's tracks must be ready. */
 void thr_explainer_open (ThrExplainer *self, const ThrWait *wait);
 

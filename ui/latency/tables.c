@@ -6,14 +6,15 @@
 
 enum
 {
-  TASK_COLUMN_MAXIMUM = 5,
+  TASK_COLUMN_MAXIMUM = 2,
   WORST_COLUMN_WAIT = 0,
 };
 
+/* What matters most is first, as a narrow window scrolls the rest. */
 static const ThrTableColumn task_columns[] = {
-  { N_ ("Task"), THR_CELL_TEXT },     { N_ ("PID"), THR_CELL_ID },
-  { N_ ("Count"), THR_CELL_COUNT },   { N_ ("Median"), THR_CELL_DURATION },
-  { N_ ("99th"), THR_CELL_DURATION }, { N_ ("Maximum"), THR_CELL_DURATION },
+  { N_ ("Task"), THR_CELL_TEXT },        { N_ ("PID"), THR_CELL_ID },
+  { N_ ("Maximum"), THR_CELL_DURATION }, { N_ ("99th"), THR_CELL_DURATION },
+  { N_ ("Median"), THR_CELL_DURATION },  { N_ ("Count"), THR_CELL_COUNT },
 };
 
 static const ThrTableColumn worst_columns[] = {
@@ -28,12 +29,9 @@ get_task_cell (gpointer data, guint row, guint column, ThrCell *cell)
   const ThrTaskWaits *waits = &g_array_index (ranking->tasks, ThrTaskWaits, row);
   const ThrTask *task = &ranking->states->trace->tasks[waits->task];
   const ThrCell cells[G_N_ELEMENTS (task_columns)] = {
-    { .text = task->name, .task = task },
-    { .number = task->pid },
-    { .number = (gint64) waits->summary.count },
-    { .number = waits->summary.p50 },
-    { .number = waits->summary.p99 },
-    { .number = waits->summary.max },
+    { .text = task->name, .task = task }, { .number = task->pid },
+    { .number = waits->summary.max },     { .number = waits->summary.p99 },
+    { .number = waits->summary.p50 },     { .number = (gint64) waits->summary.count },
   };
 
   *cell = cells[column];

@@ -1,0 +1,83 @@
+/* thresher-cli latency, as a script would use it. */
+
+#include "tests/cli/run-cli.h"
+
+#define LATENCY "thresher-cli latency ../../data/sample/sample.dat "
+
+static JsonObject *
+get_first (JsonObject *object, const char *key)
+{
+  return json_array_get_object_element (json_object_get_array_member (object, key), 0);
+}
+
+static guint
+get_length (JsonNode *root, const char *key)
+{
+  return json_array_get_length (json_object_get_array_member (json_node_get_object (root), key));
+}
+
+static void
+test_json (void)
+{
+  g_autoptr (JsonNode) root = cli_run_json (LATENCY "--json --top 3");
+  JsonObject *task = get_first (json_node_get_object (root), "tasks");
+  JsonObject *worst = get_first (json_node_get_object (root), "worst");
+
+  g_assert_cmpuint (get_length (root, "worst"), ==, 3);
+  g_assert_cmpstr (json_object_get_string_member (task, "name"), ==, "audio");
+  g_assert_cmpint (json_object_get_int_member (task, "max"), ==, 18056880);
+  g_assert_cmpint (json_object_get_int_member (worst, "wake_ts"), ==, 8812980668);
+  g_assert_cmpint (json_object_get_int_member (worst, "run_ts"), ==, 8831037548);
+  g_assert_cmpint (json_object_get_int_member (worst, "cpu"), ==, 2);
+  g_assert_cmpstr (json_object_get_string_member (json_object_get_object_member (worst, "waker"), "context"),
+                   ==, "irq");
+  g_assert_cmpstr (json_object_get_string_member (get_first (worst, "held_by"), "name"), ==, "sensor-poll");
+}
+
+static void
+test_choices (void)
+{
+  g_autoptr (JsonNode) one = cli_run_json (LATENCY "--json --from 8.812980668 --to 8.812980669");
+  g_autoptr (JsonNode) none = cli_run_json (LATENCY "--json --show-task audio --from 8.812 --to 8.812980668");
+  g_autoptr (JsonNode) two = cli_run_json (LATENCY "--json --top 0 --real-time --hide-task 'migration/*'");
+
+  g_assert_cmpuint (get_length (one, "worst"), ==, 1);
+  g_assert_cmpuint (get_length (none, "tasks"), ==, 0);
+  g_assert_cmpuint (get_length (two, "tasks"), ==, 2);
+  cli_assert_output (LATENCY "--top 1 | grep '^1[.] '", "1. audio waited 18.057 ms\n");
+  cli_assert_output (LATENCY "--top 1 --preempted | grep -c 'was preempted for'", "1\n");
+  cli_assert_message (LATENCY "--show-cpu 1", 0, "only the task and time options");
+}
+
+static void
+test_limit (void)
+{
+  cli_assert_message (LATENCY "--fail-above 200us", 3, "audio 127 waited 18.057 ms");
+  cli_assert_message (LATENCY "--fail-above 18056879ns", 3, "above the limit");
+  cli_assert_message (LATENCY "--fail-above 18056880ns", 0, "");
+  cli_assert_message (LATENCY "--fail-above 2ms --hide-task audio", 0, "");
+  cli_assert_message (LATENCY "--fail-above 1s --show-task no-such-task", 1, "No listed task");
+  cli_assert_message (LATENCY "--fail-above soon", 2, "takes a duration");
+  cli_assert_message (LATENCY "--top -1", 2, "--top");
+}
+
+static void
+test_no_scheduler_events (void)
+{
+  cli_assert_message (
+      "thresher-cli report --show-event 'irq/*' small.dat | thresher-cli latency --fail-above 1s -", 1,
+      "no sched_switch");
+  cli_assert_message ("thresher-cli report --show-event sched_switch small.dat | thresher-cli latency -", 1,
+                      "Record sched_waking");
+}
+
+int
+main (int argc, char **argv)
+{
+  cli_test_init (&argc, &argv);
+  g_test_add_func ("/latency/json", test_json);
+  g_test_add_func ("/latency/choices", test_choices);
+  g_test_add_func ("/latency/limit", test_limit);
+  g_test_add_func ("/latency/no-scheduler-events", test_no_scheduler_events);
+  return g_test_run ();
+}

@@ -1,0 +1,180 @@
+/* From the Latency tab to the cause of the sample's late wake-up, in the real window. */
+
+#include "tests/window/harness.h"
+#include "ui/graph/markers.h"
+#include "ui/histogram.h"
+#include "ui/latency/explanation-pane.h"
+#include "ui/latency/latency-view.h"
+#include "ui/table/table.h"
+
+#define WOKEN G_GINT64_CONSTANT (8812980668)
+#define RAN G_GINT64_CONSTANT (8831037548)
+
+static void
+wait_for (ThrWindow *window, const char *pattern)
+{
+  thr_test_wait_until (thr_test_window_shows (window, pattern));
+}
+
+static void
+click_row (ThrWindow *window, const char *cell)
+{
+  GtkWidget *view = thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_LATENCY_VIEW);
+  GtkWidget *widget;
+
+  thr_test_wait_until ((widget = thr_test_find_label (view, cell)) != NULL);
+  while (!GTK_IS_LIST_VIEW (gtk_widget_get_parent (widget)))
+    widget = gtk_widget_get_parent (widget);
+  g_assert_true (gtk_widget_activate (widget));
+}
+
+/* Follows the first link of the explanation's label that matches @pattern. */
+static void
+follow_link (ThrWindow *window, const char *pattern)
+{
+  GtkWidget *label =
+      thr_test_find_label (thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_EXPLANATION_PANE), pattern);
+  g_auto (GStrv) parts = g_strsplit (gtk_label_get_label (GTK_LABEL (label)), "\"", 3);
+  gboolean handled;
+
+  g_signal_emit_by_name (label, "activate-link", parts[1], &handled);
+  g_assert_true (handled);
+}
+
+static ThrWindow *
+open_tab (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("../../data/sample/sample.dat"));
+
+  thr_trace_page_show_tab (thr_window_get_page (window), "latency");
+  wait_for (window, "* wake-ups");
+  return window;
+}
+
+static ThrWindow *
+open_worst_case (void)
+{
+  ThrWindow *window = open_tab ();
+
+  click_row (window, "8.812980668");
+  wait_for (window, "audio waited 18.057 ms");
+  return window;
+}
+
+static void
+on_text_read (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static void
+test_explain (void)
+{
+  ThrWindow *window = open_worst_case ();
+  ThrViewState *state = thr_test_window_get_view_state (window);
+  g_autofree char *copied = NULL;
+  ThrTime from, to;
+
+  g_assert_true (thr_markers_get_interval (state, &from, &to));
+  g_assert_true (from == WOKEN && to == RAN);
+  thr_view_state_get_range (state, &from, &to);
+  g_assert_true (from < WOKEN && to > RAN && to - from < 2 * (RAN - WOKEN));
+  g_assert_cmpint (thr_view_state_get_span (state)->start, ==, WOKEN);
+  g_assert_true (thr_test_window_shows (window, "Its worst wake-up in this trace"));
+  g_assert_true (thr_test_window_shows (window, "interrupt local_timer, on CPU 2"));
+
+  thr_test_click (GTK_WIDGET (window), "Copy as Text");
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, on_text_read, &copied);
+  thr_test_wait_until (copied != NULL);
+  g_assert_true (
+      g_pattern_match_simple ("audio waited 18.057 ms\n*sensor-poll 131, prio 9 (RT 90)\n*", copied));
+
+  thr_test_click (GTK_WIDGET (window), "Next Worst");
+  wait_for (window, "khugepaged waited 1.836 ms");
+}
+
+static void
+test_links (void)
+{
+  ThrWindow *window = open_worst_case ();
+  const ThrTrace *trace = thr_document_get_trace (thr_test_window_get_document (window));
+  ThrViewState *state = thr_test_window_get_view_state (window);
+  GtkWidget *graph = thr_trace_page_get_graph (thr_window_get_page (window));
+
+  follow_link (window, "8.831037548, on CPU 2");
+  g_assert_cmpint (trace->entries.time[thr_view_state_get_selected (state)], ==, RAN);
+  follow_link (window, "sensor-poll 131 *");
+  g_assert_cmpint (trace->tasks[thr_view_state_get_span (state)->task].pid, ==, 131);
+  g_assert_true (thr_test_window_shows (window, "audio waited *"));
+
+  /* The explanation makes way for any other selection, and comes back with the wait's bar. */
+  thr_view_state_select (state, 0);
+  g_assert_false (thr_test_window_shows (window, "audio waited *"));
+  thr_graph_show_task (THR_GRAPH (graph), thr_trace_find_task (trace, trace->sources->pdata[0], 127, WOKEN),
+                       WOKEN + 1);
+  wait_for (window, "audio waited 18.057 ms");
+}
+
+static void
+test_narrow (void)
+{
+  ThrWindow *window = open_tab ();
+  ThrViewState *state = thr_test_window_get_view_state (window);
+
+  click_row (window, "audio");
+  wait_for (window, "audio 127");
+  g_signal_emit_by_name (thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_HISTOGRAM_VIEW),
+                         "bucket-activated", thr_bucket_find (90000));
+  wait_for (window, "audio 127 · Cases below 100 µs");
+  thr_test_wait_until (!thr_test_window_shows (window, "8.812980668"));
+  thr_test_window_activate (window, "latency-all", NULL);
+
+  thr_test_window_activate (window, "latency-real-time", NULL);
+  thr_test_wait_until (!thr_test_window_shows (window, "khugepaged"));
+
+  thr_test_window_activate (window, "latency-between-markers", NULL);
+  wait_for (window, "Set markers A and B*");
+  thr_markers_set_interval (state, WOKEN - 1, WOKEN + 1);
+  wait_for (window, "1 wake-up · 8.812980667 – 8.812980669");
+  click_row (window, "8.812980668");
+  wait_for (window, "audio waited *");
+  g_assert_true (thr_test_window_shows (window, "1 wake-up · 8.812980667 – 8.812980669"));
+  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "next-worst"));
+
+  thr_test_window_activate (window, "latency-preempted", NULL);
+  wait_for (window, "No real-time task has such a wait");
+}
+
+static void
+test_table (void)
+{
+  ThrTable *table = thr_test_find_widget (GTK_WIDGET (open_tab ()), THR_TYPE_TABLE);
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "tasks.csv", NULL);
+  g_autofree char *selected = NULL, *by_name = NULL, *csv = NULL;
+
+  g_assert_true (thr_table_export_csv (table, path, NULL));
+  g_assert_true (g_file_get_contents (path, &csv, NULL, NULL));
+  g_assert_true (g_pattern_match_simple (
+      "\"Task\",\"PID\",\"Maximum (ns)\",*\n\"audio\",127,18056880,31576,25228,299\n*", csv));
+  g_assert_cmpint (remove (path) + remove (folder), ==, 0);
+
+  thr_table_sort_by (table, 0);
+  thr_table_select_row (table, 1);
+  by_name = thr_table_format_text (table, FALSE);
+  selected = thr_table_format_text (table, TRUE);
+  g_assert_true (g_pattern_match_simple ("Task\t*\naudio\t*\ndecoder\t*\nkhugepaged\t*\nrender\t*", by_name));
+  g_assert_true (
+      g_pattern_match_simple ("Task\tPID\tMaximum\t*\nkhugepaged\t30\t1.836 ms\t*\t4\n", selected));
+}
+
+int
+main (int argc, char **argv)
+{
+  thr_test_window_init (&argc, &argv);
+  g_test_add_func ("/latency/explain", test_explain);
+  g_test_add_func ("/latency/links", test_links);
+  g_test_add_func ("/latency/narrow", test_narrow);
+  g_test_add_func ("/latency/table", test_table);
+  return thr_test_window_run ();
+}
