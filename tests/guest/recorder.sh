@@ -66,10 +66,12 @@ test_failing_command() {
 test_full_disk() {
   mkdir small
   mount -t tmpfs -o size=1500k small small
-  fails 1 'No space left' thresher-cli record -o small/trace.dat -e raw_syscalls \
-    sh -c "$say_hello; exec dd if=/dev/zero of=/dev/null bs=1"
-  has_marker small/trace.dat hello
-  [ "$(count small/trace.dat)" -gt 10000 ]
+  # Random markers do not compress, so few are needed.
+  fails 1 'No space left' thresher-cli record -o small/trace.dat -e sched_process_exec \
+    sh -c "echo hello-first >$tracefs/trace_marker; base64 /dev/urandom | tr -d '\\n' |
+      dd bs=900 iflag=fullblock of=$tracefs/trace_marker"
+  has_marker small/trace.dat hello-first
+  [ "$(count small/trace.dat)" -gt 500 ]
   agrees_with_trace_cmd small/trace.dat
   [ "$(ls -A small)" = trace.dat ]
 
