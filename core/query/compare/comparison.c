@@ -139,17 +139,20 @@ label_value (const Job *job, const Measure *measure, ThrValue value, gboolean wi
   return (ThrLabelled){ value, thr_sheet_take_text (job->sheet, g_string_free (label, FALSE)) };
 }
 
+/* From ten times on, a factor reads better than a percentage. */
 static ThrLabelled
 label_relative_change (const Job *job, double before, double change)
 {
+  double ratio;
+  char *label;
+
   if (before <= 0)
     return (ThrLabelled){ { THR_VALUE_NONE } };
 
-  return (ThrLabelled){
-    { THR_VALUE_REAL, .as_real = change / before },
-    thr_sheet_take_text (job->sheet,
-                         g_strdup_printf ("%s%'.1f%%", change > 0 ? "+" : "", change / before * 100)),
-  };
+  ratio = change / before;
+  label = ratio >= 9 ? g_strdup_printf ("×%'.0f", ratio + 1)
+                     : g_strdup_printf ("%s%'.1f%%", ratio > 0 ? "+" : "", ratio * 100);
+  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = ratio }, thr_sheet_take_text (job->sheet, label) };
 }
 
 static ThrLabelled
