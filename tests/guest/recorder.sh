@@ -178,7 +178,7 @@ test_losses_and_flight_recorder() {
 }
 
 test_presets_and_list() {
-  record --preset interrupts --preset power --preset syscalls --preset block -o - sh -c 'echo noise; sleep 0.1' >piped.dat
+  record --preset interrupts --preset power --preset syscalls --preset block -o - sh -c '/bin/sleep 0.1; echo noise' >piped.dat
   has piped.dat --show-event sys_enter
   has piped.dat --show-event task_newtask
   thresher-cli list >offer
