@@ -13,6 +13,7 @@ ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name
 subdir('compare')
 subdir('export')
 subdir('filter')
+subdir('flame')
 subdir('graph')
 subdir('latency')
 subdir('list')

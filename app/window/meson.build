@@ -8,6 +8,7 @@ window_sources = files(
   'file-actions.c',
   'file-chooser.c',
   'filter-actions.c',
+  'flame-tab.c',
   'go-actions.c',
   'latency-tab.c',
   'open-request.c',

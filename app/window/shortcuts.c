@@ -86,6 +86,18 @@ static const Shortcut shortcuts[] = {
   { N_ ("Resize the lane"), "<Shift>Up <Shift>Down" },
   { N_ ("Pin the lane"), "p" },
   { N_ ("Remove the lane"), "Delete" },
+
+  { N_ ("Frames"), .section = N_ ("Flame Graph") },
+  { N_ ("Move between frames"), "Left Right Up Down" },
+  { N_ ("Zoom to the frame"), "Return" },
+  { N_ ("Zoom out by one frame"), "BackSpace" },
+  { N_ ("Reset the zoom"), "Escape" },
+  { N_ ("Copy the frame’s name"), "<Control>c" },
+
+  { N_ ("A Frame’s Entries") },
+  { N_ ("Show them in the list"), "l" },
+  { N_ ("Next entry"), "F4", "win.flame-next-entry" },
+  { N_ ("Previous entry"), "<Shift>F4", "win.flame-previous-entry" },
 };
 
 void

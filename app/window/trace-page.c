@@ -8,6 +8,7 @@
 #include "app/window/compare-tab.h"
 #include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
+#include "app/window/flame-tab.h"
 #include "app/window/go-actions.h"
 #include "app/window/latency-tab.h"
 #include "app/window/pairs-actions.h"
@@ -84,7 +85,26 @@ add_views (ThrTracePage *self)
                           _ ("Events"));
   thr_latency_tab_add (self);
   add_statistics (self);
+  thr_flame_tab_add (self);
   thr_compare_tab_add (self);
+}
+
+/* Gives the whole page to one tab. */
+static void
+show_only_tab (ThrTracePage *self, const char *name)
+{
+  GtkWidget *kept = gtk_stack_get_child_by_name (self->tabs, name);
+
+  thr_trace_page_show_tab (self, name);
+  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->tabs)); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    gtk_widget_set_visible (tab, tab == kept);
+
+  g_settings_unbind (self->side_pane, "visible");
+  gtk_widget_set_visible (GTK_WIDGET (self->side_pane), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->filter_slot), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->tab_bar), FALSE);
+  gtk_widget_set_visible (gtk_paned_get_start_child (self->rows), FALSE);
 }
 
 static void
@@ -118,6 +138,8 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
   self->inputs = thr_open_request_copy_inputs (request);
   add_views (self);
   add_actions (self);
+  if (thr_flame_tab_stands_alone (visibility->trace))
+    show_only_tab (self, THR_FLAME_TAB);
 
   thr_banner_show_all (self->warning_banner, (const char *const *) warnings->pdata, warnings->len);
   thr_banner_show_all (self->notice_banner, (const char *const *) notices->pdata, notices->len);
@@ -148,8 +170,12 @@ thr_trace_page_summarize (ThrTracePage *self)
   const ThrTrace *trace = thr_document_get_trace (self->document);
   const ThrSource *source = g_ptr_array_index (trace->sources, 0);
   g_autofree char *duration = thr_time_format_duration (trace->end - trace->start);
-  GString *text = g_string_new (NULL);
+  GString *text;
 
+  if (thr_flame_tab_stands_alone (trace))
+    return g_strdup (_ ("Folded stacks"));
+
+  text = g_string_new (NULL);
   g_string_append_printf (text, ngettext ("%'u event", "%'u events", trace->entries.length),
                           trace->entries.length);
   g_string_append (text, " · ");
@@ -278,6 +304,15 @@ thr_trace_page_get_actions (ThrTracePage *self)
   return G_ACTION_MAP (self->actions);
 }
 
+static gboolean
+thr_trace_page_grab_focus (GtkWidget *widget)
+{
+  ThrTracePage *self = THR_TRACE_PAGE (widget);
+
+  return gtk_widget_grab_focus (
+      gtk_widget_is_visible (self->event_list) ? self->event_list : gtk_stack_get_visible_child (self->tabs));
+}
+
 static void
 thr_trace_page_unrealize (GtkWidget *widget)
 {
@@ -311,6 +346,7 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_trace_page_finalize;
+  widget_class->grab_focus = thr_trace_page_grab_focus;
   widget_class->unrealize = thr_trace_page_unrealize;
 
   g_type_ensure (THR_TYPE_BANNER);

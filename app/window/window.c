@@ -87,7 +87,7 @@ set_page (ThrWindow *self, ThrTracePage *page)
   adw_window_title_set_title (self->heading, name);
   adw_window_title_set_subtitle (self->heading, summary);
   show_child (self, "trace");
-  gtk_widget_grab_focus (thr_trace_page_get_event_list (page));
+  gtk_widget_grab_focus (GTK_WIDGET (page));
 }
 
 /* Lets go of the load, whose result is dropped if it is still to come. */

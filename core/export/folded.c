@@ -23,7 +23,7 @@ typedef struct
 } Walk;
 
 static ThrFrameId
-intern_spelling (ThrCallTree *spelt, const ThrFrame *frame, GString *scratch)
+intern_spelling (ThrCallTree *spelt, const ThrCallFrame *frame, GString *scratch)
 {
   g_string_truncate (scratch, 0);
   thr_string_append_printable (scratch, frame->name);
@@ -45,7 +45,7 @@ respell (const ThrCallTree *tree, GCancellable *cancellable, GError **error)
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   for (ThrFrameId id = 0; id < tree->frames->len; id++)
-    frames[id] = intern_spelling (spelt, &g_array_index (tree->frames, ThrFrame, id), scratch);
+    frames[id] = intern_spelling (spelt, &g_array_index (tree->frames, ThrCallFrame, id), scratch);
 
   for (ThrNodeId id = THR_NODE_ROOT + 1; id < tree->n_nodes; id++)
     {

@@ -10,8 +10,8 @@
 static int
 compare_names (gconstpointer a, gconstpointer b, gpointer tree)
 {
-  const ThrFrame *first = thr_call_tree_get_frame (tree, *(const ThrNodeId *) a);
-  const ThrFrame *second = thr_call_tree_get_frame (tree, *(const ThrNodeId *) b);
+  const ThrCallFrame *first = thr_call_tree_get_frame (tree, *(const ThrNodeId *) a);
+  const ThrCallFrame *second = thr_call_tree_get_frame (tree, *(const ThrNodeId *) b);
   int order = thr_frame_names_compare (first->name, second->name);
 
   return order != 0 ? order : THR_COMPARE (first->kind, second->kind);

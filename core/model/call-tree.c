@@ -109,7 +109,7 @@ thr_call_tree_new (gboolean is_differential)
 {
   ThrCallTree *self = g_atomic_rc_box_new0 (ThrCallTree);
 
-  self->frames = g_array_new (FALSE, FALSE, sizeof (ThrFrame));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (ThrCallFrame));
   self->names = thr_string_pool_new ();
   self->index = g_new0 (Index, 1);
   self->index->frames_by_name = g_array_new (FALSE, TRUE, sizeof (guint32));
@@ -171,7 +171,7 @@ thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
   known = &g_array_index (by_name, guint32, name_id * THR_N_FRAME_KINDS + kind);
   if (*known == 0)
     {
-      ThrFrame frame = { thr_string_pool_get (self->names, name_id), kind };
+      ThrCallFrame frame = { thr_string_pool_get (self->names, name_id), kind };
 
       g_array_append_val (self->frames, frame);
       *known = self->frames->len;
@@ -291,7 +291,7 @@ thr_call_tree_reverse (const ThrCallTree *self, GCancellable *cancellable, GErro
 
   for (ThrFrameId id = 0; id < self->frames->len; id++)
     {
-      const ThrFrame *frame = &g_array_index (self->frames, ThrFrame, id);
+      const ThrCallFrame *frame = &g_array_index (self->frames, ThrCallFrame, id);
 
       thr_call_tree_intern (reversed, frame->name, frame->kind);
     }
@@ -320,13 +320,13 @@ thr_call_tree_get_path (const ThrCallTree *self, ThrNodeId node)
 }
 
 static ThrNodeId
-find_child (const ThrCallTree *self, ThrNodeId parent, const ThrFrame *wanted)
+find_child (const ThrCallTree *self, ThrNodeId parent, const ThrCallFrame *wanted)
 {
   for (ThrNodeId child = self->nodes[parent].first_child;
        child != THR_NODE_NONE && !thr_weight_is_zero (self->weights[child].total);
        child = self->nodes[child].next_sibling)
     {
-      const ThrFrame *frame = thr_call_tree_get_frame (self, child);
+      const ThrCallFrame *frame = thr_call_tree_get_frame (self, child);
 
       if (frame->kind == wanted->kind && thr_text_equal (frame->name, wanted->name))
         return child;

@@ -31,7 +31,7 @@ typedef struct
 {
   ThrText name; /* as it was written, so not printable; NUL-terminated */
   ThrFrameKind kind;
-} ThrFrame;
+} ThrCallFrame;
 
 /* In a finished tree, children are linked from the heaviest to the lightest. */
 typedef struct
@@ -52,7 +52,7 @@ typedef struct _ThrCallTree ThrCallTree;
 
 struct _ThrCallTree
 {
-  GArray *frames; /* ThrFrame by ThrFrameId; the first is the root's, and has no name */
+  GArray *frames; /* ThrCallFrame by ThrFrameId; the first is the root's, and has no name */
 
   /* By ThrNodeId. */
   guint32 n_nodes;
@@ -101,10 +101,10 @@ gboolean thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GEr
 /* A finished tree of the same stacks, each read from its other end. Frames keep their ids. */
 ThrCallTree *thr_call_tree_reverse (const ThrCallTree *self, GCancellable *cancellable, GError **error);
 
-static inline const ThrFrame *
+static inline const ThrCallFrame *
 thr_call_tree_get_frame (const ThrCallTree *self, ThrNodeId node)
 {
-  return &g_array_index (self->frames, ThrFrame, self->nodes[node].frame);
+  return &g_array_index (self->frames, ThrCallFrame, self->nodes[node].frame);
 }
 
 static inline ThrWeight

@@ -1,6 +1,7 @@
 cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies: core)
 
 foreach name : [
+  'flame',
   'info-and-report',
   'latency',
   'stats-and-compare',

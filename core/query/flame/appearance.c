@@ -35,7 +35,7 @@ mix (guint32 from, guint32 to, double amount)
 }
 
 static guint32
-get_name_colour (const ThrFrame *frame)
+get_name_colour (const ThrCallFrame *frame)
 {
   const guint32 *range = ranges[frame->kind];
   guint32 hash = thr_text_hash (frame->name) * 2654435761u;

@@ -43,7 +43,7 @@ thr_flame_list_functions (const ThrCallTree *tree)
   add_nodes (tree, by_frame);
   for (ThrFrameId frame = 0; frame < tree->frames->len; frame++)
     {
-      ThrFrameKind kind = g_array_index (tree->frames, ThrFrame, frame).kind;
+      ThrFrameKind kind = g_array_index (tree->frames, ThrCallFrame, frame).kind;
       ThrFlameFunction *function = &by_frame[frame];
 
       function->frame = frame;

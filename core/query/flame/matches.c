@@ -27,7 +27,7 @@ match_names (ThrFlameMatches *self, const ThrCallTree *tree, const GRegex *regex
 
   for (ThrFrameId id = 0; id < tree->frames->len && !g_cancellable_is_cancelled (cancellable); id++)
     {
-      const ThrFrame *frame = &g_array_index (tree->frames, ThrFrame, id);
+      const ThrCallFrame *frame = &g_array_index (tree->frames, ThrCallFrame, id);
 
       g_string_truncate (name, 0);
       thr_string_append_printable (name, frame->name);
