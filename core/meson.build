@@ -14,6 +14,7 @@ subdir('import')
 subdir('track')
 subdir('query')
 subdir('export')
+subdir('workspace')
 
 core_library = static_library(
   'thresher-core',

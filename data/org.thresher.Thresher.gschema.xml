@@ -33,6 +33,10 @@
       <default>true</default>
       <summary>Whether the graph moves to show the selected event</summary>
     </key>
+    <key name="restore-at-start" type="b">
+      <default>false</default>
+      <summary>Whether the last workspace opens when there is no file to open</summary>
+    </key>
     <key name="recent-files" type="as">
       <default>[]</default>
       <summary>URIs of recently opened files, the latest first</summary>

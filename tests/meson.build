@@ -24,6 +24,7 @@ subdir('core/record')
 subdir('core/statistics')
 subdir('core/text')
 subdir('core/track')
+subdir('core/workspace')
 subdir('fuzz')
 
 foreach name, program : core_tests

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/loader.h"
+#include "core/workspace/workspace-file.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
@@ -58,6 +59,7 @@ thr_invocation_init (ThrInvocation *self, const char *summary, char **arguments)
     .summary = summary,
     .arguments = g_strdupv (arguments),
     .filter_options = thr_filter_options_new (),
+    .workspace_options = thr_workspace_options_new (),
     .output = g_string_new (NULL),
     .standard_output = g_unix_output_stream_new (STDOUT_FILENO, FALSE),
   };
@@ -92,6 +94,7 @@ thr_invocation_finish (ThrInvocation *self, ThrExitStatus status)
   g_clear_pointer (&self->filter, thr_filter_unref);
   g_clear_pointer (&self->trace, thr_trace_unref);
   thr_filter_options_free (self->filter_options);
+  thr_workspace_options_free (self->workspace_options);
   g_strfreev (self->arguments);
   return status;
 }
@@ -122,6 +125,8 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
     g_option_context_set_main_group (
         context, flags & THR_TAKES_FILTERS ? thr_filter_options_create_group (self->filter_options)
                                            : thr_filter_options_create_load_group (self->filter_options));
+  if (flags & THR_TAKES_FILES)
+    thr_workspace_options_add_entries (self->workspace_options, context, flags & THR_TAKES_FILTERS);
   if (entries != NULL)
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
 
@@ -132,6 +137,8 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
   remove_end_of_options (self->arguments);
   if ((flags & THR_TAKES_FILES) && self->arguments[1] == NULL)
     return thr_cli_fail_usage (_ ("“%s” needs a trace file, or - for standard input"), self->arguments[0]);
+  if (!thr_workspace_options_finish (self->workspace_options, g_strv_length (self->arguments) - 1, &error))
+    return thr_cli_fail (error);
   return THR_EXIT_DONE;
 }
 
@@ -142,26 +149,71 @@ print_all (const char *kind, const GPtrArray *messages)
     print_message (kind, g_ptr_array_index (messages, i));
 }
 
-ThrExitStatus
-thr_invocation_load_files (ThrInvocation *self, char *const *paths)
+/* The saved work that @paths is, or else a workspace of just those files. */
+static ThrWorkspace *
+gather_files (ThrInvocation *self, char *const *paths, GError **error)
+{
+  ThrWorkspace *workspace;
+
+  if (paths[0] != NULL && paths[1] == NULL && thr_workspace_detect (paths[0]))
+    return thr_workspace_open (paths[0], error);
+
+  workspace = thr_workspace_new ();
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      thr_workspace_append_file (workspace, paths[i]);
+      g_array_index (workspace->files, ThrSavedFile, i).time_offset =
+          thr_workspace_options_get_offset (self->workspace_options, i);
+    }
+  return workspace;
+}
+
+static ThrTrace *
+load_trace (ThrInvocation *self, const ThrWorkspace *workspace, GError **error)
 {
   g_autoptr (ThrLoader) loader = thr_loader_new ();
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GError) error = NULL;
   ThrTime from, to;
 
   thr_filter_options_get_load_range (self->filter_options, &from, &to);
+  thr_workspace_choose_load_range (workspace, &from, &to);
   thr_loader_set_time_range (loader, from, to);
-  for (guint i = 0; paths[i] != NULL; i++)
-    thr_loader_add_file (loader, paths[i], 0);
+  for (guint i = 0; i < workspace->files->len; i++)
+    {
+      const ThrSavedFile *file = &g_array_index (workspace->files, ThrSavedFile, i);
 
-  self->trace = thr_loader_run (loader, NULL, &error);
+      thr_loader_add_file (loader, file->path, file->time_offset);
+    }
+  return thr_loader_run (loader, NULL, error);
+}
+
+static ThrFilter *
+make_filter (ThrInvocation *self, ThrWorkspace *workspace, GPtrArray *warnings, GError **error)
+{
+  g_autoptr (ThrFilter) typed =
+      thr_filter_options_resolve (self->filter_options, self->trace, warnings, error);
+  g_autoptr (ThrFilter) given = NULL;
+
+  if (typed == NULL)
+    return NULL;
+
+  given = thr_workspace_options_resolve (self->workspace_options, self->trace, typed, warnings);
+  return thr_workspace_apply (workspace, self->trace, given, warnings);
+}
+
+ThrExitStatus
+thr_invocation_load_files (ThrInvocation *self, char *const *paths)
+{
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrWorkspace) workspace = gather_files (self, paths, &error);
+
+  self->trace = workspace != NULL ? load_trace (self, workspace, &error) : NULL;
   if (self->trace == NULL)
     return thr_cli_fail (error);
   print_all (_ ("warning: "), self->trace->warnings);
   print_all (_ ("note: "), self->trace->notices);
 
-  self->filter = thr_filter_options_resolve (self->filter_options, self->trace, warnings, &error);
+  self->filter = make_filter (self, workspace, warnings, &error);
   print_all (_ ("warning: "), warnings);
   return self->filter != NULL ? THR_EXIT_DONE : thr_cli_fail (error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/query/filter-options.h"
+#include "core/workspace/workspace-options.h"
 
 /* A promise to scripts. */
 typedef enum
@@ -24,6 +25,7 @@ typedef struct
   const char *summary;
   GStrv arguments; /* the command's name, then, once parsed, what is not an option */
   ThrFilterOptions *filter_options;
+  ThrWorkspaceOptions *workspace_options;
 
   /* Set by thr_invocation_load(). */
   ThrTrace *trace;

@@ -71,11 +71,13 @@ thr_application_startup (GApplication *application)
   };
   ThrApplication *self = THR_APPLICATION (application);
   g_autoptr (GAction) colour_scheme = g_settings_create_action (self->settings, "color-scheme");
+  g_autoptr (GAction) restore = g_settings_create_action (self->settings, "restore-at-start");
 
   G_APPLICATION_CLASS (thr_application_parent_class)->startup (application);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_action_map_add_action (G_ACTION_MAP (self), colour_scheme);
+  g_action_map_add_action (G_ACTION_MAP (self), restore);
   g_signal_connect (self->settings, "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
   apply_colour_scheme (self->settings);
   gtk_window_set_default_icon_name (APPLICATION_ID);

@@ -4,9 +4,25 @@
 
 #include "app/window/data-files.h"
 #include "app/window/file-chooser.h"
+#include "app/window/last-workspace.h"
 #include "app/window/reload.h"
 
 #include <glib/gi18n.h>
+
+gboolean
+thr_file_actions_check_local (ThrWindow *window, const GSList *files)
+{
+  for (; files != NULL; files = files->next)
+    if (g_file_peek_path (files->data) == NULL)
+      {
+        g_autofree char *name = g_file_get_parse_name (files->data);
+        g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
+
+        thr_window_show_error (window, message);
+        return FALSE;
+      }
+  return TRUE;
+}
 
 /* @files is a list of GFile. */
 static void
@@ -14,21 +30,11 @@ open_files (GtkWindow *window, const GSList *files)
 {
   g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
 
+  if (!thr_file_actions_check_local (THR_WINDOW (window), files))
+    return;
+
   for (; files != NULL; files = files->next)
-    {
-      const char *path = g_file_peek_path (files->data);
-
-      if (path == NULL)
-        {
-          g_autofree char *name = g_file_get_parse_name (files->data);
-          g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
-
-          thr_window_show_error (THR_WINDOW (window), message);
-          return;
-        }
-      thr_open_request_add_file (request, path, 0);
-    }
-
+    thr_open_request_add_file (request, g_file_peek_path (files->data), 0);
   if (request->files->len > 0)
     thr_window_open (THR_WINDOW (window), request);
 }
@@ -57,6 +63,21 @@ open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+open_last (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *path = thr_last_workspace_get_path ();
+  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+
+  thr_open_request_add_file (request, path, 0);
+  request->is_saved_work = TRUE;
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
+    thr_window_open (window, request);
+  else
+    thr_window_show_error (
+        window, _ ("There is no last workspace yet. One is saved when a window with a trace is closed."));
+}
+
+static void
 reload (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   g_autoptr (ThrOpenRequest) request = thr_reload_request_new (thr_window_get_page (window));
@@ -82,8 +103,8 @@ void
 thr_file_actions_add (ThrWindow *window)
 {
   static const GActionEntry actions[] = {
-    { "open", choose_files }, { "open-uri", open_uri, "s" },        { "open-sample", open_sample },
-    { "reload", reload },     { "cancel-loading", cancel_loading },
+    { "open", choose_files },   { "open-uri", open_uri, "s" }, { "open-sample", open_sample },
+    { "open-last", open_last }, { "reload", reload },          { "cancel-loading", cancel_loading },
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 

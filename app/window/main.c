@@ -1,14 +1,12 @@
 /* The thresher program: reads the command line, then opens a window. */
 
 #include "app/window/application.h"
+#include "app/window/command-line.h"
 #include "app/window/data-files.h"
 #include "core/base/error.h"
-#include "core/query/filter-options.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
-
-#define DEFAULT_FILE "trace.dat"
 
 enum
 {
@@ -19,39 +17,10 @@ enum
 
 typedef struct
 {
-  gboolean version;
-  GStrv files;
-  ThrFilterOptions *filters;
+  ThrCommandLine options; /* first, so that a pointer to it leads to the whole */
+  gboolean has_started;
   int status;
 } Invocation;
-
-static gboolean
-parse_arguments (Invocation *self, int *argc, char ***argv, GError **error)
-{
-  const GOptionEntry entries[] = {
-    { "version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_ ("Show the version") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, N_ ("[FILE…]") },
-    { NULL },
-  };
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-
-  /* The filters are the main group, so that --help lists them. */
-  g_option_context_set_main_group (context, thr_filter_options_create_group (self->filters));
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  g_option_context_set_summary (context,
-                                _ ("View Linux kernel traces.\n\n"
-                                   "Several files are merged on one timeline, and - is standard input.\n"
-                                   "With no file, ./trace.dat is opened if there is one."));
-  return g_option_context_parse (context, argc, argv, error);
-}
-
-static ThrFilter *
-resolve_filters (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error)
-{
-  const Invocation *self = data;
-
-  return thr_filter_options_resolve (self->filters, trace, warnings, error);
-}
 
 /* The window shows the error too, and stays open. */
 static void
@@ -67,19 +36,13 @@ static void
 on_activate (ThrApplication *application, Invocation *self)
 {
   ThrWindow *window = thr_window_new (GTK_APPLICATION (application));
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+  g_autoptr (ThrOpenRequest) request = thr_command_line_make_request (&self->options);
 
   /* Any later activation gets an empty window. */
-  for (guint i = 0; self->files != NULL && self->files[i] != NULL; i++)
-    thr_open_request_add_file (request, self->files[i], 0);
-  g_clear_pointer (&self->files, g_strfreev);
-
-  thr_filter_options_get_load_range (self->filters, &request->load_from, &request->load_to);
-  request->make_filter = resolve_filters;
   request->failed = report_failure;
-  request->data = self;
-  if (request->files->len > 0)
+  if (request->files->len > 0 && !self->has_started)
     thr_window_open (window, request);
+  self->has_started = TRUE;
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -102,9 +65,6 @@ run (Invocation *self)
       return self->status;
     }
 
-  if (self->files == NULL && g_file_test (DEFAULT_FILE, G_FILE_TEST_IS_REGULAR))
-    self->files = g_strdupv ((char *[]){ (char *) DEFAULT_FILE, NULL });
-
   g_signal_connect (application, "activate", G_CALLBACK (on_activate), self);
   if (g_application_run (G_APPLICATION (application), 0, NULL) != 0)
     return STATUS_UNREADABLE;
@@ -125,13 +85,16 @@ main (int argc, char **argv)
   textdomain (GETTEXT_PACKAGE);
   g_set_application_name (_ ("Thresher"));
 
-  self.filters = thr_filter_options_new ();
-  if (!parse_arguments (&self, &argc, &argv, &error))
+  if (!thr_command_line_parse (&self.options, &argc, &argv, &error))
     {
-      g_printerr ("thresher: %s\n%s\n", error->message, _ ("Try “thresher --help”."));
+      report_failure (error, &self);
+      if (error->domain != G_OPTION_ERROR && self.status != STATUS_USAGE)
+        return self.status;
+
+      g_printerr ("%s\n", _ ("Try “thresher --help”."));
       return STATUS_USAGE;
     }
-  if (self.version)
+  if (self.options.version)
     {
       g_print ("thresher %s\n", PACKAGE_VERSION);
       return STATUS_DONE;

@@ -1,6 +1,7 @@
 window_sources = files(
   'application.c',
   'bookmark-actions.c',
+  'command-line.c',
   'compare-tab.c',
   'crop-actions.c',
   'data-files.c',
@@ -11,8 +12,10 @@ window_sources = files(
   'flame-tab.c',
   'go-actions.c',
   'latency-tab.c',
+  'last-workspace.c',
   'open-request.c',
   'pairs-actions.c',
+  'page-workspace.c',
   'recent.c',
   'record-actions.c',
   'reload.c',
@@ -20,8 +23,10 @@ window_sources = files(
   'shortcuts.c',
   'split.c',
   'step-actions.c',
+  'timeline-files.c',
   'trace-page.c',
   'window.c',
+  'workspace-actions.c',
 )
 window_sources += gnome.compile_resources(
   'window-resources',

@@ -58,6 +58,7 @@ clear_request (gpointer data)
 
   if (self->free_data != NULL)
     self->free_data (self->data);
+  g_clear_pointer (&self->workspace, thr_workspace_free);
   g_array_unref (self->files);
 }
 
@@ -73,6 +74,20 @@ thr_open_request_add_file (ThrOpenRequest *self, const char *path, ThrTime time_
   ThrOpenFile file = { g_strdup (path), time_offset };
 
   g_array_append_val (self->files, file);
+}
+
+void
+thr_open_request_take_workspace (ThrOpenRequest *self, ThrWorkspace *workspace)
+{
+  self->workspace = workspace;
+  g_array_set_size (self->files, 0);
+  for (guint i = 0; i < workspace->files->len; i++)
+    {
+      const ThrSavedFile *file = &g_array_index (workspace->files, ThrSavedFile, i);
+
+      thr_open_request_add_file (self, file->path, file->time_offset);
+    }
+  thr_workspace_choose_load_range (workspace, &self->load_from, &self->load_to);
 }
 
 char *
@@ -100,10 +115,44 @@ job_free (gpointer data)
   g_free (job);
 }
 
+static gboolean
+read_saved_work (ThrOpenRequest *request, GError **error)
+{
+  const char *path = g_array_index (request->files, ThrOpenFile, 0).path;
+  ThrWorkspace *workspace;
+
+  if (request->workspace != NULL || request->files->len > 1
+      || !(request->is_saved_work || thr_workspace_detect (path)))
+    return TRUE;
+
+  workspace = thr_workspace_open (path, error);
+  if (workspace != NULL)
+    thr_open_request_take_workspace (request, workspace);
+  return workspace != NULL;
+}
+
+static ThrTrace *
+load_files (Job *job, GCancellable *cancellable, GError **error)
+{
+  ThrOpenRequest *request = job->request;
+
+  if (!read_saved_work (request, error))
+    return NULL;
+
+  thr_loader_set_time_range (job->loader, request->load_from, request->load_to);
+  for (guint i = 0; i < request->files->len; i++)
+    {
+      const ThrOpenFile *file = &g_array_index (request->files, ThrOpenFile, i);
+
+      thr_loader_add_file (job->loader, file->path, file->time_offset);
+    }
+  return thr_loader_run (job->loader, cancellable, error);
+}
+
 static ThrVisibility *
 load (Job *job, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrTrace) trace = thr_loader_run (job->loader, cancellable, error);
+  g_autoptr (ThrTrace) trace = load_files (job, cancellable, error);
   g_autoptr (ThrFilter) filter = NULL;
 
   if (trace == NULL)
@@ -117,6 +166,12 @@ load (Job *job, GCancellable *cancellable, GError **error)
       filter = job->request->make_filter (trace, job->warnings, job->request->data, error);
       if (filter == NULL)
         return NULL;
+    }
+  if (job->request->workspace != NULL)
+    {
+      g_autoptr (ThrFilter) later = filter;
+
+      filter = thr_workspace_apply (job->request->workspace, trace, later, job->warnings);
     }
   return thr_visibility_new (trace, filter, cancellable, error);
 }
@@ -145,13 +200,6 @@ thr_open_request_start (ThrOpenRequest *self,
   job->request = thr_open_request_ref (self);
   job->loader = thr_loader_new ();
   job->warnings = g_ptr_array_new_with_free_func (g_free);
-  thr_loader_set_time_range (job->loader, self->load_from, self->load_to);
-  for (guint i = 0; i < self->files->len; i++)
-    {
-      const ThrOpenFile *file = &g_array_index (self->files, ThrOpenFile, i);
-
-      thr_loader_add_file (job->loader, file->path, file->time_offset);
-    }
 
   g_task_set_task_data (task, job, job_free);
   g_task_run_in_thread (task, run_job);

@@ -1,10 +1,13 @@
 /* What to open and how, and the job that does so on a worker. Fill a request in, pass
- * it to thr_window_open(), and do not change it afterwards. */
+ * it to thr_window_open(), and leave it to the job from then on.
+ *
+ * If its only file turns out to be saved work, the job puts the traces that it names in its place. */
 
 #pragma once
 
 #include "core/loader.h"
 #include "core/query/visibility.h"
+#include "core/workspace/workspace-file.h"
 
 typedef struct _ThrTracePage ThrTracePage;
 
@@ -20,6 +23,9 @@ typedef struct
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range(); everything at first */
 
   /* The rest is optional. */
+
+  gboolean is_saved_work;  /* its one file is not to be tried as a trace */
+  ThrWorkspace *workspace; /* to restore; its rules come before those of `make_filter` */
 
   /* On the worker: the rules to start with. It may add strings to @warnings, which owns them. */
   ThrFilter *(*make_filter) (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error);
@@ -41,6 +47,9 @@ ThrOpenRequest *thr_open_request_ref (ThrOpenRequest *self);
 void thr_open_request_unref (ThrOpenRequest *self);
 
 void thr_open_request_add_file (ThrOpenRequest *self, const char *path, ThrTime time_offset);
+
+/* Makes @self a request for the files of @workspace, and for its load range unless it has one. */
+void thr_open_request_take_workspace (ThrOpenRequest *self, ThrWorkspace *workspace);
 
 /* "a.dat", or "a.dat and 2 more", for a non-empty array of ThrOpenFile. */
 char *thr_open_files_describe (const GArray *files);

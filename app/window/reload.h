@@ -7,7 +7,7 @@
 /* Standard input and pipes can be read only once. */
 gboolean thr_reload_is_possible (ThrTracePage *page);
 
-/* A request for the files of @page that keeps its rules, lanes, range, selection and markers. */
+/* A request for the files of @page that keeps all that a workspace holds. */
 ThrOpenRequest *thr_reload_request_new (ThrTracePage *page);
 
 /* Calls thr_trace_page_check_files() whenever one of the files is touched. Returns the

@@ -16,6 +16,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("General"), .section = N_ ("Window") },
   { N_ ("Open"), "<Control>o", "win.open" },
   { N_ ("Record"), "<Control><Shift>r", "win.record" },
+  { N_ ("Append a trace"), "<Control><Shift>o", "win.append-files" },
+  { N_ ("Save the workspace"), "<Control>s", "win.save-workspace" },
   { N_ ("Reload"), "<Control>r F5", "win.reload" },
   { N_ ("Export"), "<Control><Shift>e", "win.export" },
   { N_ ("Show or hide the details"), "F9", "win.show-details" },

@@ -3,9 +3,9 @@
 #include "app/window/trace-page.h"
 
 #include "app/window/application.h"
-#include "app/window/crop-actions.h"
 #include "app/window/bookmark-actions.h"
 #include "app/window/compare-tab.h"
+#include "app/window/crop-actions.h"
 #include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
 #include "app/window/flame-tab.h"
@@ -16,6 +16,8 @@
 #include "app/window/search-actions.h"
 #include "app/window/split.h"
 #include "app/window/step-actions.h"
+#include "app/window/timeline-files.h"
+#include "app/window/workspace-actions.h"
 #include "ui/banner.h"
 #include "ui/filter/empty-notice.h"
 #include "ui/filter/filter-bar.h"
@@ -124,6 +126,8 @@ add_actions (ThrTracePage *self)
   thr_bookmark_actions_add (self);
   thr_export_actions_add (self);
   thr_pairs_actions_add (self);
+  thr_timeline_files_add_actions (self);
+  thr_workspace_actions_add (self);
 }
 
 ThrTracePage *
@@ -141,7 +145,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
   if (thr_flame_tab_stands_alone (visibility->trace))
     show_only_tab (self, THR_FLAME_TAB);
 
-  thr_banner_show_all (self->warning_banner, (const char *const *) warnings->pdata, warnings->len);
+  thr_trace_page_show_warnings (self, warnings);
   thr_banner_show_all (self->notice_banner, (const char *const *) notices->pdata, notices->len);
   g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
                            G_CONNECT_SWAPPED);
@@ -150,6 +154,12 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
     self->monitors = thr_reload_watch_files (self);
   thr_trace_page_check_files (self);
   return self;
+}
+
+void
+thr_trace_page_show_warnings (ThrTracePage *self, const GPtrArray *warnings)
+{
+  thr_banner_show_all (self->warning_banner, (const char *const *) warnings->pdata, warnings->len);
 }
 
 void

@@ -48,6 +48,9 @@ void thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWin
 /* NULL unless it is open. */
 GtkWindow *thr_trace_page_find_dialog (ThrTracePage *self, const char *name);
 
+/* In place of any earlier ones. */
+void thr_trace_page_show_warnings (ThrTracePage *self, const GPtrArray *warnings);
+
 /* Offers to reload, if a file is no longer the one that was loaded. */
 void thr_trace_page_check_files (ThrTracePage *self);
 

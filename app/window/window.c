@@ -4,6 +4,8 @@
 
 #include "app/window/application.h"
 #include "app/window/file-actions.h"
+#include "app/window/last-workspace.h"
+#include "app/window/page-workspace.h"
 #include "app/window/recent.h"
 #include "app/window/record-actions.h"
 #include "app/window/reload.h"
@@ -142,6 +144,8 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
     }
 
   set_page (self, thr_trace_page_new (visibility, request, warnings));
+  if (request->workspace != NULL)
+    thr_page_restore_workspace (self->page, request->workspace);
   if (request->opened != NULL)
     request->opened (self->page, request->data);
 }
@@ -228,6 +232,8 @@ thr_window_close_request (GtkWindow *window)
   gtk_window_get_default_size (window, &width, &height);
   g_settings_set (thr_get_settings (), "window-state", "(iib)", width, height,
                   gtk_window_is_maximized (window));
+  if (THR_WINDOW (window)->page != NULL)
+    thr_last_workspace_save (THR_WINDOW (window)->page);
 
   return GTK_WINDOW_CLASS (thr_window_parent_class)->close_request (window);
 }

@@ -18,12 +18,6 @@ ThrFilter *thr_filter_new (ThrRule *const *rules, guint n_rules);
  * it is added at the end; with no @new_rule, @old_rule is removed. */
 ThrFilter *thr_filter_replace (const ThrFilter *self, const ThrRule *old_rule, ThrRule *new_rule);
 
-/* The same rules for @new_trace, a later load of @old_trace's files. Events are
- * matched by name, and tasks by pid where the name agrees, else by name. Expressions are
- * compiled again, which may block. */
-ThrFilter *
-thr_filter_carry_over (const ThrFilter *self, const ThrTrace *old_trace, const ThrTrace *new_trace);
-
 /* The bits that the time rules leave somewhere from @from up to, but not including, @to. */
 guint8 thr_filter_get_time_bits (const ThrFilter *self, ThrTime from, ThrTime to);
 

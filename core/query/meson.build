@@ -17,6 +17,7 @@ core_sources += files(
   'rule.c',
   'search.c',
   'selector.c',
+  'source-name.c',
   'steps.c',
   'tick-index.c',
   'visibility.c',

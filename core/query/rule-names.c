@@ -1,7 +1,6 @@
 #include "core/query/rule-names.h"
 
 #include "core/base/hash.h"
-#include "core/query/filter.h"
 
 ThrRuleName
 thr_rule_name_from_id (ThrRuleKind kind, guint32 id, const ThrTrace *trace)
@@ -106,59 +105,21 @@ take_candidates (Resolver *self, const ThrRuleName *wanted, const gint32 *number
   return self->ids->len > n_before && g_hash_table_add (self->taken, g_steal_pointer (&match));
 }
 
-guint
+void
 thr_rule_names_resolve (ThrRuleKind kind,
                         const ThrRuleName *names,
                         guint n_names,
                         const ThrTrace *trace,
-                        GArray *ids)
+                        GArray *ids,
+                        GPtrArray *unmatched)
 {
   g_autoptr (GHashTable) candidates = index_candidates (kind, trace);
   g_autoptr (GHashTable) taken = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   Resolver self = { kind, trace, candidates, taken, ids };
   gboolean has_numbers = kind == THR_RULE_TASK || kind == THR_RULE_CPU;
-  guint n_unmatched = 0;
 
   for (guint i = 0; i < n_names; i++)
     if (!(has_numbers && take_candidates (&self, &names[i], &names[i].number, names[i].name))
         && !take_candidates (&self, &names[i], NULL, names[i].name))
-      n_unmatched++;
-  return n_unmatched;
-}
-
-/* If the new trace lacks its events or fields, it stays and hides nothing. */
-static ThrRule *
-carry_expression_over (const ThrRule *rule, const ThrTrace *new_trace)
-{
-  g_autoptr (ThrExpression) expression =
-      thr_expression_new (thr_expression_get_text (rule->expression), new_trace, NULL);
-
-  return thr_rule_new_expression (rule->mask, expression);
-}
-
-static ThrRule *
-carry_rule_over (ThrRule *rule, const ThrTrace *old_trace, const ThrTrace *new_trace)
-{
-  g_autofree ThrRuleName *names = g_new (ThrRuleName, rule->n_ids);
-  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  if (rule->kind == THR_RULE_EXPRESSION)
-    return carry_expression_over (rule, new_trace);
-  if (rule->n_ids == 0)
-    return thr_rule_ref (rule);
-
-  for (guint i = 0; i < rule->n_ids; i++)
-    names[i] = thr_rule_name_from_id (rule->kind, rule->ids[i], old_trace);
-  thr_rule_names_resolve (rule->kind, names, rule->n_ids, new_trace, ids);
-  return thr_rule_new (rule->kind, rule->action, rule->mask, (gconstpointer) ids->data, ids->len);
-}
-
-ThrFilter *
-thr_filter_carry_over (const ThrFilter *self, const ThrTrace *old_trace, const ThrTrace *new_trace)
-{
-  g_autoptr (GPtrArray) rules = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_rule_unref);
-
-  for (guint i = 0; i < self->n_rules; i++)
-    g_ptr_array_add (rules, carry_rule_over (self->rules[i], old_trace, new_trace));
-  return thr_filter_new ((ThrRule *const *) rules->pdata, rules->len);
+      g_ptr_array_add (unmatched, (gpointer) &names[i]);
 }

@@ -18,10 +18,11 @@ typedef struct
 ThrRuleName thr_rule_name_from_id (ThrRuleKind kind, guint32 id, const ThrTrace *trace);
 
 /* Appends to @ids the guint32 ids that @names have in @trace, perhaps with repeats. Events
- * are matched by name, and tasks by pid where the name agrees, else by name. Returns how
- * many of @names matched nothing. */
-guint thr_rule_names_resolve (ThrRuleKind kind,
-                              const ThrRuleName *names,
-                              guint n_names,
-                              const ThrTrace *trace,
-                              GArray *ids);
+ * are matched by name, and tasks by pid where the name agrees, else by name. Those of
+ * @names that match nothing are added to @unmatched. */
+void thr_rule_names_resolve (ThrRuleKind kind,
+                             const ThrRuleName *names,
+                             guint n_names,
+                             const ThrTrace *trace,
+                             GArray *ids,
+                             GPtrArray *unmatched);

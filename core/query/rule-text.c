@@ -1,5 +1,8 @@
 #include "core/query/rule-text.h"
 
+#include "core/query/rule-names.h"
+#include "core/query/source-name.h"
+
 #include <glib/gi18n.h>
 
 /* Past this, a count reads better than a list. */
@@ -118,6 +121,27 @@ describe_times (const ThrRule *rule, const ThrTrace *trace)
   return g_strdup_printf (_ ("%s to %s"), from, to);
 }
 
+/* Takes @what, and adds the file if there are several and the rule is about just one. */
+static char *
+add_file_name (char *what, const ThrRule *rule, const ThrTrace *trace)
+{
+  g_autofree char *plain = what;
+  g_autofree char *name = NULL;
+  guint source;
+
+  if (trace->sources->len < 2 || rule->n_ids == 0)
+    return g_steal_pointer (&plain);
+
+  source = thr_rule_name_from_id (rule->kind, rule->ids[0], trace).source;
+  for (guint i = 1; i < rule->n_ids; i++)
+    if (thr_rule_name_from_id (rule->kind, rule->ids[i], trace).source != source)
+      return g_steal_pointer (&plain);
+
+  name = thr_source_format_name (g_ptr_array_index (trace->sources, source), trace);
+  /* Translators: tasks, events or CPUs, then a file: "CPU 1 of guest.dat". */
+  return g_strdup_printf (_ ("%s of %s"), plain, name);
+}
+
 static char *
 describe_choice (const ThrRule *self, const ThrTrace *trace)
 {
@@ -125,7 +149,7 @@ describe_choice (const ThrRule *self, const ThrTrace *trace)
     [THR_RULE_TASK] = describe_tasks,     [THR_RULE_EVENT] = describe_events, [THR_RULE_CPU] = describe_cpus,
     [THR_RULE_BUFFER] = describe_buffers, [THR_RULE_TIME] = describe_times,
   };
-  g_autofree char *what = describers[self->kind](self, trace);
+  g_autofree char *what = add_file_name (describers[self->kind](self, trace), self, trace);
 
   if (self->action == THR_RULE_INVOLVING)
     return g_strdup_printf (_ ("Involving %s"), what);

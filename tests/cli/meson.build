@@ -4,6 +4,7 @@ foreach name : [
   'flame',
   'info-and-report',
   'latency',
+  'saved-work',
   'stats-and-compare',
   'tracks',
 ]

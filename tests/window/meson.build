@@ -4,7 +4,7 @@ window_harness = declare_dependency(
 )
 
 # Each is test-NAME.c, and runs the real window in its own process.
-foreach name : ['export', 'expressions', 'files', 'filters', 'flame', 'latency', 'record', 'navigation', 'statistics']
+foreach name : ['export', 'expressions', 'files', 'filters', 'flame', 'latency', 'record', 'navigation', 'statistics', 'workspaces']
   test(
     'window-' + name,
     run_on_display,

@@ -2,6 +2,8 @@
 
 #include "ui/filter/choices.h"
 
+#include "core/query/source-name.h"
+
 #include <glib/gi18n.h>
 
 static ThrChoice *
@@ -47,7 +49,7 @@ describe_source (const ThrTrace *trace, const ThrSource *source)
 {
   if (trace->sources->len == 1)
     return g_strdup ("");
-  return g_filename_display_basename (thr_input_get_path (source->input));
+  return thr_source_format_name (source, trace);
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include "ui/graph/lane.h"
 
+#include "core/query/source-name.h"
+
 #define DEFAULT_HEIGHT 36
 #define GROUP_HEIGHT 26
 
@@ -66,10 +68,5 @@ thr_lane_make_key (const ThrSource *source, const char *kind, const char *name, 
 char *
 thr_lane_name_source (const ThrTrace *trace, const ThrSource *source)
 {
-  g_autofree char *name = NULL;
-
-  if (trace->sources->len < 2 || source == NULL)
-    return NULL;
-  name = g_path_get_basename (thr_input_get_path (source->input));
-  return thr_text_to_printable (thr_text_from_string (name));
+  return trace->sources->len > 1 && source != NULL ? thr_source_format_name (source, trace) : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "core/model/record-reader.h"
 #include "core/query/named-field.h"
+#include "core/query/source-name.h"
 #include "ui/short-text.h"
 
 #include <glib/gi18n.h>
@@ -80,17 +81,17 @@ measure_time (ThrTrace *trace)
 }
 
 static void
-append_file_name (const ThrSource *source, GString *text)
+append_file_name (const ThrTrace *trace, const ThrSource *source, GString *text)
 {
-  g_autofree char *name = g_path_get_basename (thr_input_get_path (source->input));
+  g_autofree char *name = thr_source_format_name (source, trace);
 
-  thr_string_append_printable (text, thr_text_from_string (name));
+  g_string_append (text, name);
 }
 
 static void
 append_file (const ThrCell *cell, GString *text)
 {
-  append_file_name (cell->trace->cpus[cell->record->cpu].source, text);
+  append_file_name (cell->trace, cell->trace->cpus[cell->record->cpu].source, text);
 }
 
 static guint
@@ -104,7 +105,7 @@ measure_file (ThrTrace *trace)
 
   for (guint i = 0; i < trace->sources->len; i++)
     {
-      append_file_name (g_ptr_array_index (trace->sources, i), g_string_truncate (name, 0));
+      append_file_name (trace, g_ptr_array_index (trace->sources, i), g_string_truncate (name, 0));
       n_chars = widen_for_name (n_chars, name->str);
     }
   return n_chars;

@@ -260,3 +260,16 @@ thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
       g_action_map_add_action (map, G_ACTION (action));
     }
 }
+
+ThrEntryId
+thr_event_list_get_top (ThrEventList *self)
+{
+  return thr_event_grid_find_entry (self->grid, 0);
+}
+
+void
+thr_event_list_set_top (ThrEventList *self, ThrEntryId entry)
+{
+  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid)),
+                            thr_bitmap_rank (thr_document_get_visibility (self->document)->listed, entry));
+}

@@ -18,3 +18,8 @@ GtkWidget *thr_event_list_new (ThrDocument *document, ThrViewState *view_state);
  * resize-column((ui) index, characters) and those of column-actions.h. The list has keys of
  * its own for them. They do nothing once it is gone. */
 void thr_event_list_add_actions (ThrEventList *self, GActionMap *map);
+
+/* The entry in the first row on screen, or THR_ENTRY_NONE if none is listed. Setting one
+ * that is not listed scrolls to the next that is. */
+ThrEntryId thr_event_list_get_top (ThrEventList *self);
+void thr_event_list_set_top (ThrEventList *self, ThrEntryId entry);

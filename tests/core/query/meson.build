@@ -1,8 +1,8 @@
 core_tests += {
-  'expressions': {'sources': files('test-expressions.c')},
+  'expressions': {'sources': files('carry-over.c', 'test-expressions.c')},
   'pairs': {'sources': files('test-pairs.c')},
   'random-expressions': {'sources': files('test-random-expressions.c')},
-  'rules': {'sources': files('test-rules.c')},
+  'rules': {'sources': files('carry-over.c', 'test-rules.c')},
   'search': {'sources': files('random-filter.c', 'test-search.c')},
   'steps': {'sources': files('test-steps.c')},
   'visibility': {'sources': files('random-filter.c', 'test-visibility.c')},

@@ -5,6 +5,7 @@
 #include "core/query/expression/syntax.h"
 #include "core/query/rule-text.h"
 #include "core/query/visibility.h"
+#include "tests/core/query/carry-over.h"
 #include "tests/support/test-trace.h"
 
 static const char lines[] =
@@ -342,8 +343,8 @@ test_rule (void)
   g_autoptr (ThrRule) rule = thr_rule_new_expression (THR_VISIBLE_ALL, expression);
   g_autoptr (ThrRule) ticks_only = thr_rule_with_mask (rule, THR_VISIBLE_GRAPH);
   g_autoptr (ThrFilter) filter = thr_filter_new (&ticks_only, 1);
-  g_autoptr (ThrFilter) carried = thr_filter_carry_over (filter, trace, later);
-  g_autoptr (ThrFilter) idle = thr_filter_carry_over (filter, trace, lacking);
+  g_autoptr (ThrFilter) carried = carry_filter_over (filter, trace, later);
+  g_autoptr (ThrFilter) idle = carry_filter_over (filter, trace, lacking);
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (later, carried, NULL, NULL);
   g_autoptr (GCancellable) cancelled = g_cancellable_new ();
   g_autofree char *description = thr_rule_describe (rule, trace);

@@ -2,6 +2,7 @@
 
 #include "core/query/filter-options.h"
 #include "core/query/rule-text.h"
+#include "tests/core/query/carry-over.h"
 #include "tests/support/test-trace.h"
 
 static const char lines[] = "1000000000 0 7 sched/sched_switch prev_comm=a,b next_comm=worker next_pid=8\n"
@@ -107,7 +108,7 @@ test_carry_over (void)
                           "4 4 7 sched/sched_waking comm=worker pid=80\n");
   g_autoptr (ThrFilter) old_filter =
       parse (old_trace, "--hide-task 7,8 --show-event sched_wak* --hide-cpu 2,4", NULL, NULL);
-  g_autoptr (ThrFilter) new_filter = thr_filter_carry_over (old_filter, old_trace, new_trace);
+  g_autoptr (ThrFilter) new_filter = carry_filter_over (old_filter, old_trace, new_trace);
 
   assert_rules (
       new_filter, new_trace,

@@ -1,0 +1,196 @@
+/* Turns the command line into a request to open something. */
+
+#include "app/window/command-line.h"
+
+#include "app/window/application.h"
+#include "app/window/last-workspace.h"
+#include "app/window/page-workspace.h"
+#include "core/base/error.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_FILE "trace.dat"
+
+/* What GLib parses into. */
+typedef struct
+{
+  char *input, *session;
+  GStrv files, appended, cpus, pids, tasks;
+} Values;
+
+static void
+values_clear (Values *self)
+{
+  g_free (self->input);
+  g_free (self->session);
+  g_strfreev (self->files);
+  g_strfreev (self->appended);
+  g_strfreev (self->cpus);
+  g_strfreev (self->pids);
+  g_strfreev (self->tasks);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Values, values_clear)
+
+static gboolean
+parse_values (ThrCommandLine *self, Values *values, int *argc, char ***argv, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "input", 'i', 0, G_OPTION_ARG_FILENAME, &values->input, N_ ("Open this trace first"), N_ ("FILE") },
+    { "append", 'a', 0, G_OPTION_ARG_FILENAME_ARRAY, &values->appended, N_ ("Append this trace"),
+      N_ ("FILE") },
+    { "workspace", 's', 0, G_OPTION_ARG_FILENAME, &values->session,
+      N_ ("Open a workspace, or a session of KernelShark"), N_ ("FILE") },
+    { "last", 'l', 0, G_OPTION_ARG_NONE, &self->last, N_ ("Restore the last workspace") },
+    { "cpu", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->cpus,
+      N_ ("Show lanes only for these CPUs, such as 1,4-7"), N_ ("CPUS") },
+    { "pid", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->pids, N_ ("Likewise for these pids"), N_ ("PIDS") },
+    { "task", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->tasks, N_ ("Likewise for tasks with these names"),
+      N_ ("NAMES") },
+    { "version", 'v', 0, G_OPTION_ARG_NONE, &self->version, N_ ("Show the version") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->files, NULL, N_ ("[FILE…]") },
+    { NULL },
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+
+  /* The filters are the main group, so that --help lists them. */
+  g_option_context_set_main_group (context, thr_filter_options_create_group (self->filters));
+  thr_workspace_options_add_entries (self->saved, context, TRUE);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_option_context_set_summary (context,
+                                _ ("View Linux kernel traces.\n\n"
+                                   "Several files are merged on one timeline, and - is standard input.\n"
+                                   "A file may also be a workspace. With no file, ./trace.dat is opened\n"
+                                   "if there is one."));
+  return g_option_context_parse (context, argc, argv, error);
+}
+
+static void
+add_paths (ThrCommandLine *self, char *const *paths)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    g_ptr_array_add (self->paths, g_strdup (*paths));
+}
+
+static void
+add_default_file (ThrCommandLine *self)
+{
+  if (self->paths->len == 0 && g_file_test (DEFAULT_FILE, G_FILE_TEST_IS_REGULAR))
+    g_ptr_array_add (self->paths, g_strdup (DEFAULT_FILE));
+}
+
+/* KernelShark also takes several names in one -a, separated by spaces. */
+static void
+add_appended (ThrCommandLine *self, char *value)
+{
+  g_auto (GStrv) names = g_strsplit (value, " ", 0);
+  gboolean is_list = !g_file_test (value, G_FILE_TEST_EXISTS) && names[0] != NULL
+                     && g_file_test (names[0], G_FILE_TEST_IS_REGULAR);
+
+  add_default_file (self);
+  add_paths (self, is_list ? names : (char *[]){ value, NULL });
+}
+
+static gboolean
+gather_paths (ThrCommandLine *self, const Values *values, GError **error)
+{
+  add_paths (self, (char *[]){ values->input, NULL });
+  add_paths (self, values->files);
+  for (guint i = 0; values->appended != NULL && values->appended[i] != NULL; i++)
+    add_appended (self, values->appended[i]);
+
+  self->session = values->session != NULL;
+  if (self->session + self->last + (self->paths->len > 0) > 1)
+    return thr_fail (
+        error, THR_ERROR_USAGE,
+        _ ("Give traces, -s or -l, but only one of the three: a workspace names its own traces"));
+
+  add_paths (self, (char *[]){ values->session, NULL });
+  return TRUE;
+}
+
+static gboolean
+add_lane_lists (ThrCommandLine *self, const char *option, ThrRuleKind kind, GStrv lists, GError **error)
+{
+  for (; lists != NULL && *lists != NULL; lists++)
+    if (!thr_lane_choice_add_list (self->lanes, kind, 0, *lists, error))
+      {
+        g_prefix_error (error, "%s: ", option);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+/* As in KernelShark, numbers are of the first file, and the others keep their CPUs. */
+static gboolean
+gather_lanes (ThrCommandLine *self, const Values *values, GError **error)
+{
+  if (values->cpus == NULL && values->pids == NULL && values->tasks == NULL)
+    return TRUE;
+
+  self->lanes = thr_lane_choice_new ();
+  for (guint file = 1; file < self->paths->len; file++)
+    thr_lane_choice_add_all_cpus (self->lanes, file);
+  for (guint i = 0; values->tasks != NULL && values->tasks[i] != NULL; i++)
+    thr_lane_choice_add_names (self->lanes, values->tasks[i]);
+  return add_lane_lists (self, "--cpu", THR_RULE_CPU, values->cpus, error)
+         && add_lane_lists (self, "--pid", THR_RULE_TASK, values->pids, error);
+}
+
+gboolean
+thr_command_line_parse (ThrCommandLine *self, int *argc, char ***argv, GError **error)
+{
+  g_auto (Values) values = { NULL };
+
+  self->paths = g_ptr_array_new_with_free_func (g_free);
+  self->filters = thr_filter_options_new ();
+  self->saved = thr_workspace_options_new ();
+  return parse_values (self, &values, argc, argv, error) && gather_paths (self, &values, error)
+         && gather_lanes (self, &values, error)
+         && thr_workspace_options_finish (self->saved, self->paths->len, error);
+}
+
+static ThrFilter *
+resolve_filters (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error)
+{
+  const ThrCommandLine *self = data;
+  g_autoptr (ThrFilter) filter = thr_filter_options_resolve (self->filters, trace, warnings, error);
+
+  if (self->lanes != NULL)
+    thr_lane_choice_check (self->lanes, trace, warnings);
+  return filter != NULL ? thr_workspace_options_resolve (self->saved, trace, filter, warnings) : NULL;
+}
+
+static void
+choose_lanes (ThrTracePage *page, gpointer data)
+{
+  const ThrCommandLine *self = data;
+
+  if (self->lanes != NULL)
+    thr_page_choose_lanes (page, self->lanes);
+}
+
+ThrOpenRequest *
+thr_command_line_make_request (ThrCommandLine *self)
+{
+  ThrOpenRequest *request = thr_open_request_new ();
+  g_autofree char *last = thr_last_workspace_get_path ();
+
+  if (!self->last)
+    add_default_file (self);
+  for (guint i = 0; i < self->paths->len; i++)
+    thr_open_request_add_file (request, g_ptr_array_index (self->paths, i),
+                               thr_workspace_options_get_offset (self->saved, i));
+
+  request->is_saved_work = self->session || request->files->len == 0;
+  if (self->last
+      || (request->files->len == 0 && g_settings_get_boolean (thr_get_settings (), "restore-at-start")
+          && g_file_test (last, G_FILE_TEST_EXISTS)))
+    thr_open_request_add_file (request, last, 0);
+
+  thr_filter_options_get_load_range (self->filters, &request->load_from, &request->load_to);
+  request->make_filter = resolve_filters;
+  request->opened = choose_lanes;
+  request->data = self;
+  return request;
+}

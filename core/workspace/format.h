@@ -1,0 +1,28 @@
+/* What the reader and the writer of Thresher's own files agree on. None of these words may
+ * ever change its meaning. */
+
+#pragma once
+
+#include "core/workspace/json-item.h"
+#include "core/workspace/workspace.h"
+
+#define THR_WORKSPACE_FORMAT "thresher-workspace"
+#define THR_RULES_FORMAT "thresher-rules"
+
+/* It goes up only for a change that an older reader would misread: new keys need none. */
+#define THR_WORKSPACE_VERSION 1
+
+/* Of files, rules, plots and pairs, each of which costs a pass over a trace. */
+#define THR_MAX_SAVED_PARTS 1024
+
+/* These end with NULL. */
+extern const char *const thr_saved_kind_names[];   /* by ThrRuleKind */
+extern const char *const thr_saved_action_names[]; /* by ThrRuleAction */
+extern const char *const thr_saved_bit_names[];    /* from the lowest of ThrVisibleBits */
+extern const char *const thr_saved_marker_names[];
+
+/* Fills @self, whose `path` is set, or sets the error of @root. */
+void thr_workspace_read_json (ThrWorkspace *self, const ThrJsonItem *root);
+
+/* As a workspace that will be at @path, or with NULL as a set of rules. */
+char *thr_workspace_write_json (const ThrWorkspace *self, const char *path);

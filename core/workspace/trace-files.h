@@ -1,0 +1,20 @@
+/* How saved work refers to traces: by relative path, time offset, and a fingerprint of their bytes. */
+
+#pragma once
+
+#include "core/base/input.h"
+#include "core/base/timestamp.h"
+
+/* The way to @path from the folder of @workspace_path, which need not exist yet. */
+char *thr_path_make_relative (const char *path, const char *workspace_path);
+
+/* The reverse: an absolute path. @path may be one already. */
+char *thr_path_resolve (const char *path, const char *workspace_path);
+
+gboolean thr_path_is_same_file (const char *a, const char *b);
+
+/* Seconds as a person types them, with or without a sign, or a duration such as "-1.5 ms". */
+gboolean thr_time_parse_offset (const char *text, ThrTime *offset);
+
+/* Quick at any size, and the same for a copy of the file. */
+char *thr_input_make_fingerprint (const ThrInput *input);

@@ -1,0 +1,253 @@
+/* Tells saved work from traces, reads it, saves it, and puts it on a trace. */
+
+#include "core/workspace/workspace-file.h"
+
+#include "core/base/error.h"
+#include "core/base/output-file.h"
+#include "core/workspace/format.h"
+#include "core/workspace/json-parse.h"
+#include "core/workspace/kernelshark.h"
+#include "core/workspace/saved-rules.h"
+#include "core/workspace/trace-files.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_MEGABYTES 64
+#define MAX_SIZE ((gsize) MAX_MEGABYTES << 20)
+#define HEAD_SIZE 1024
+
+static GString *
+read_start (const ThrInput *input, gsize limit)
+{
+  GString *bytes = g_string_set_size (g_string_new (NULL), MIN (thr_input_get_size (input), limit));
+
+  return g_string_truncate (bytes, thr_input_read (input, 0, bytes->str, bytes->len));
+}
+
+/* NULL unless the file starts as a JSON object does. */
+static GString *
+read_if_json (const ThrInput *input, gsize limit)
+{
+  g_autoptr (GString) bytes = read_start (input, limit);
+  g_autoptr (GString) text = thr_json_decode (thr_text_from_buffer (bytes));
+
+  return text != NULL && text->str[strspn (text->str, " \t\r\n")] == '{' ? g_steal_pointer (&text) : NULL;
+}
+
+gboolean
+thr_workspace_detect (const char *path)
+{
+  static const char *const signs[] = { "\"" THR_WORKSPACE_FORMAT "\"", "\"" THR_RULES_FORMAT "\"",
+                                       "\"" THR_KERNELSHARK_PREFIX };
+  g_autoptr (ThrInput) input = NULL;
+  g_autoptr (GString) head = NULL;
+  g_autoptr (GString) text = NULL;
+
+  /* A pipe can be read only once, and that is left to the loader. */
+  if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    input = thr_input_open (path, NULL, NULL);
+  if (input == NULL || thr_input_get_size (input) > MAX_SIZE)
+    return FALSE;
+
+  /* A tool may have sorted the keys, so the sign can be anywhere. */
+  head = read_if_json (input, HEAD_SIZE);
+  text = head != NULL ? read_if_json (input, MAX_SIZE) : NULL;
+  for (guint i = 0; text != NULL && i < G_N_ELEMENTS (signs); i++)
+    if (memmem (text->str, text->len, signs[i], strlen (signs[i])) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+check_size (guint64 size, GError **error)
+{
+  return size <= MAX_SIZE
+         || thr_fail (error, THR_ERROR_LIMIT, _ ("Saved work cannot be larger than %d MiB"), MAX_MEGABYTES);
+}
+
+static ThrWorkspace *
+parse (ThrText bytes, const char *path, GError **error)
+{
+  g_autoptr (JsonNode) node = check_size (bytes.length, error) ? thr_json_parse (bytes, error) : NULL;
+  g_autoptr (ThrWorkspace) self = thr_workspace_new ();
+  GError *fault = NULL;
+  ThrJsonItem root = { node, &fault };
+
+  if (node == NULL)
+    return NULL;
+
+  self->path = g_strdup (path);
+  if (thr_json_item_get (&root, "format").node == NULL && thr_json_item_get (&root, "type").node != NULL)
+    thr_kernelshark_read_json (self, &root);
+  else
+    thr_workspace_read_json (self, &root);
+
+  if (fault == NULL)
+    return g_steal_pointer (&self);
+  g_propagate_error (error, fault);
+  return NULL;
+}
+
+ThrWorkspace *
+thr_workspace_read (const char *path, GError **error)
+{
+  g_autoptr (ThrInput) input = thr_input_open (path, NULL, error);
+  ThrWorkspace *self = NULL;
+
+  if (input != NULL && check_size (thr_input_get_size (input), error))
+    {
+      g_autoptr (GString) bytes = read_start (input, MAX_SIZE);
+
+      self = parse (thr_text_from_buffer (bytes), path, error);
+    }
+  if (self == NULL)
+    thr_error_name_file (error, path);
+  return self;
+}
+
+static gboolean
+check_traces_exist (const ThrWorkspace *self, GError **error)
+{
+  if (self->files->len == 0)
+    return thr_fail (error, THR_ERROR_USAGE,
+                     _ ("It holds rules, but no trace. Open a trace, and use Load Rules or --rules"));
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const char *path = g_array_index (self->files, ThrSavedFile, i).path;
+
+      if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        {
+          g_set_error (
+              error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+              _ ("Its trace %s is missing. Put that back, or use the rules on another with Load Rules or --rules"),
+              path);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+ThrWorkspace *
+thr_workspace_open (const char *path, GError **error)
+{
+  g_autoptr (ThrWorkspace) self = thr_workspace_read (path, error);
+
+  if (self != NULL && !check_traces_exist (self, error))
+    {
+      thr_error_name_file (error, path);
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+ThrWorkspace *
+thr_workspace_read_rules (const char *path, GError **error)
+{
+  ThrWorkspace *self = thr_workspace_read (path, error);
+
+  if (self == NULL)
+    return NULL;
+
+  g_array_set_size (self->files, 0);
+  for (guint i = 0; i < self->rules->len; i++)
+    {
+      GArray *names = g_array_index (self->rules, ThrSavedRule, i).names;
+
+      for (guint k = 0; k < names->len; k++)
+        g_array_index (names, ThrRuleName, k).source = THR_ANY_SOURCE;
+    }
+  return self;
+}
+
+/* Reading the text back keeps a workspace that is past some limit from replacing a good one. */
+static gboolean
+check_before_saving (const ThrWorkspace *self, const char *text, const char *path, GError **error)
+{
+  g_autoptr (ThrWorkspace) copy = NULL;
+
+  for (guint i = 0; i < self->files->len; i++)
+    if (thr_path_is_same_file (path, g_array_index (self->files, ThrSavedFile, i).path))
+      return thr_fail (error, THR_ERROR_USAGE, _ ("This is the trace itself. Choose another name"));
+
+  copy = parse (thr_text_from_string (text), path, error);
+  return copy != NULL;
+}
+
+static gboolean
+save (const ThrWorkspace *self, const char *path, gboolean is_whole, GError **error)
+{
+  g_autofree char *text = thr_workspace_write_json (self, is_whole ? path : NULL);
+
+  if (check_before_saving (self, text, path, error))
+    return thr_output_file_save (path, text, strlen (text), error);
+
+  thr_error_name_file (error, path);
+  return FALSE;
+}
+
+gboolean
+thr_workspace_save (const ThrWorkspace *self, const char *path, GError **error)
+{
+  return save (self, path, TRUE, error);
+}
+
+gboolean
+thr_workspace_save_rules (const ThrWorkspace *self, const char *path, GError **error)
+{
+  return save (self, path, FALSE, error);
+}
+
+static char *
+make_fingerprint (const ThrTrace *trace, guint file)
+{
+  const ThrSource *source = g_ptr_array_index (trace->sources, file);
+
+  return thr_input_make_fingerprint (source->input);
+}
+
+void
+thr_workspace_take_fingerprints (ThrWorkspace *self, const ThrTrace *trace)
+{
+  for (guint i = 0; i < MIN (self->files->len, trace->sources->len); i++)
+    {
+      g_autofree char *fingerprint = make_fingerprint (trace, i);
+
+      g_array_index (self->files, ThrSavedFile, i).fingerprint = thr_workspace_keep (self, fingerprint);
+    }
+}
+
+static void
+check_fingerprints (const ThrWorkspace *self, const ThrTrace *trace, GPtrArray *warnings)
+{
+  for (guint i = 0; i < MIN (self->files->len, trace->sources->len); i++)
+    {
+      const ThrSavedFile *file = &g_array_index (self->files, ThrSavedFile, i);
+      g_autofree char *fingerprint = file->fingerprint != NULL ? make_fingerprint (trace, i) : NULL;
+
+      if (g_strcmp0 (fingerprint, file->fingerprint) != 0)
+        thr_workspace_warn (
+            self, warnings,
+            _ ("Its trace %s has changed. Rules and lanes were matched by name; saved times may no longer fit"),
+            file->path);
+    }
+}
+
+ThrFilter *
+thr_workspace_apply (ThrWorkspace *self, const ThrTrace *trace, const ThrFilter *more, GPtrArray *warnings)
+{
+  g_autoptr (GPtrArray) rules = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_rule_unref);
+
+  check_fingerprints (self, trace, warnings);
+  g_ptr_array_extend (warnings, self->left_out, (GCopyFunc) (GCallback) g_strdup, NULL);
+
+  thr_workspace_resolve_rules (self, trace, rules, warnings);
+  if (self->kernelshark != NULL)
+    thr_kernelshark_apply (self, trace, rules, warnings);
+  if (self->files->len > 0)
+    thr_lane_choice_check (self->extra_lanes, trace, warnings);
+
+  for (guint i = 0; more != NULL && i < more->n_rules; i++)
+    g_ptr_array_add (rules, thr_rule_ref (more->rules[i]));
+  return thr_filter_new ((ThrRule *const *) rules->pdata, rules->len);
+}

@@ -1,0 +1,31 @@
+/* Saved work on disk, Thresher's or KernelShark's. All of this blocks. Errors are
+ * printable, and name the file. */
+
+#pragma once
+
+#include "core/query/filter.h"
+#include "core/workspace/workspace.h"
+
+/* Whether @path holds saved work, sound or not, and so is no trace. It goes by content. */
+gboolean thr_workspace_detect (const char *path);
+
+/* Reads any kind of saved work, whether or not its traces are there. */
+ThrWorkspace *thr_workspace_read (const char *path, GError **error);
+
+/* Likewise, but fails unless it names traces, and they all exist. */
+ThrWorkspace *thr_workspace_open (const char *path, GError **error);
+
+/* Reads the rules alone, to be used on any trace. */
+ThrWorkspace *thr_workspace_read_rules (const char *path, GError **error);
+
+/* Both are atomic, and refuse to replace one of the workspace's traces. */
+gboolean thr_workspace_save (const ThrWorkspace *self, const char *path, GError **error);
+gboolean thr_workspace_save_rules (const ThrWorkspace *self, const char *path, GError **error);
+
+/* Notes what the files hold. @trace was loaded from them. */
+void thr_workspace_take_fingerprints (ThrWorkspace *self, const ThrTrace *trace);
+
+/* Fits @self to @trace, and returns its rules, followed by those of @more unless that is NULL.
+ * Adds to @warnings, which owns its strings, what has changed, was left out, or matches nothing. */
+ThrFilter *
+thr_workspace_apply (ThrWorkspace *self, const ThrTrace *trace, const ThrFilter *more, GPtrArray *warnings);

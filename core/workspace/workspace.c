@@ -1,0 +1,217 @@
+/* Holds saved work, and keeps it consistent as files come and go. */
+
+#include "core/workspace/workspace.h"
+
+#include "core/base/error.h"
+#include "core/workspace/kernelshark.h"
+
+static void
+clear_rule (gpointer rule)
+{
+  g_array_unref (((ThrSavedRule *) rule)->names);
+}
+
+ThrWorkspace *
+thr_workspace_new (void)
+{
+  ThrWorkspace *self = g_new (ThrWorkspace, 1);
+
+  *self = (ThrWorkspace){
+    .files = g_array_new (FALSE, FALSE, sizeof (ThrSavedFile)),
+    .load_from = G_MININT64,
+    .load_to = G_MAXINT64,
+    .rules = g_array_new (FALSE, FALSE, sizeof (ThrSavedRule)),
+    .lanes = g_array_new (FALSE, FALSE, sizeof (ThrSavedLane)),
+    .plots = g_array_new (FALSE, FALSE, sizeof (ThrSavedPlot)),
+    .pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pair_spec_free),
+    .extra_lanes = thr_lane_choice_new (),
+    .markers = { THR_NOT_SET, THR_NOT_SET },
+    .bookmarks = g_array_new (FALSE, FALSE, sizeof (ThrSavedBookmark)),
+    .from = THR_NOT_SET,
+    .to = THR_NOT_SET,
+    .selected.time = THR_NOT_SET,
+    .top_row.time = THR_NOT_SET,
+    .columns = g_ptr_array_new (),
+    .left_out = g_ptr_array_new_with_free_func (g_free),
+    .strings = g_string_chunk_new (1024),
+  };
+  g_array_set_clear_func (self->rules, clear_rule);
+  return self;
+}
+
+void
+thr_workspace_free (ThrWorkspace *self)
+{
+  g_array_unref (self->files);
+  g_array_unref (self->rules);
+  g_array_unref (self->lanes);
+  g_array_unref (self->plots);
+  g_ptr_array_unref (self->pairs);
+  thr_lane_choice_free (self->extra_lanes);
+  g_array_unref (self->bookmarks);
+  g_ptr_array_unref (self->columns);
+  g_free (self->path);
+  g_clear_pointer (&self->kernelshark, thr_kernelshark_setup_free);
+  g_ptr_array_unref (self->left_out);
+  g_string_chunk_free (self->strings);
+  g_free (self);
+}
+
+const char *
+thr_workspace_keep (ThrWorkspace *self, const char *string)
+{
+  return string != NULL ? g_string_chunk_insert (self->strings, string) : NULL;
+}
+
+ThrSavedRule *
+thr_workspace_add_rule (ThrWorkspace *self, ThrRuleKind kind, ThrRuleAction action, guint8 mask)
+{
+  ThrSavedRule rule = { kind,       action,    mask, g_array_new (FALSE, FALSE, sizeof (ThrRuleName)),
+                        G_MININT64, G_MAXINT64 };
+
+  g_array_append_val (self->rules, rule);
+  return &g_array_index (self->rules, ThrSavedRule, self->rules->len - 1);
+}
+
+void
+thr_workspace_warn (const ThrWorkspace *self, GPtrArray *messages, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_ptr_array_add (messages, self->path != NULL ? thr_format_file_message (self->path, message)
+                                                : thr_text_to_printable (thr_text_from_string (message)));
+}
+
+void
+thr_workspace_choose_load_range (const ThrWorkspace *self, ThrTime *from, ThrTime *to)
+{
+  if (*from != G_MININT64 || *to != G_MAXINT64)
+    return;
+
+  *from = self->load_from;
+  *to = self->load_to;
+}
+
+/* A source that is put in (+1) or taken out (-1). */
+typedef struct
+{
+  guint index;
+  int step;
+} Change;
+
+/* Returns FALSE if @source is the one that goes. */
+static gboolean
+renumber (guint *source, Change change)
+{
+  if (*source == THR_ANY_SOURCE || *source < change.index)
+    return TRUE;
+  if (*source == change.index && change.step < 0)
+    return FALSE;
+
+  *source += (guint) change.step;
+  return TRUE;
+}
+
+/* A rule that loses its last name goes too: as a show rule it would hide everything. */
+static gboolean
+renumber_rule (ThrSavedRule *rule, Change change)
+{
+  ThrRuleName *names = (gpointer) rule->names->data;
+  guint n_names = rule->names->len, n_kept = 0;
+
+  for (guint i = 0; i < n_names; i++)
+    if (renumber (&names[i].source, change))
+      names[n_kept++] = names[i];
+  g_array_set_size (rule->names, n_kept);
+  return n_kept > 0 || n_names == 0;
+}
+
+static gboolean
+renumber_lane (ThrWorkspace *self, ThrSavedLane *lane, Change change)
+{
+  ThrText rest = thr_text_from_string (lane->key);
+  g_autofree char *key = NULL;
+  guint64 number;
+  guint source;
+
+  if (!thr_text_to_unsigned (thr_text_split (&rest, '/'), &number) || number >= THR_ANY_SOURCE)
+    return TRUE;
+
+  source = (guint) number;
+  if (!renumber (&source, change))
+    return FALSE;
+
+  key = g_strdup_printf ("%u/%.*s", source, (int) rest.length, rest.data);
+  lane->key = thr_workspace_keep (self, key);
+  return TRUE;
+}
+
+static void
+renumber_all (ThrWorkspace *self, Change change)
+{
+  for (guint i = self->rules->len; i-- > 0;)
+    if (!renumber_rule (&g_array_index (self->rules, ThrSavedRule, i), change))
+      g_array_remove_index (self->rules, i);
+
+  for (guint i = self->lanes->len; i-- > 0;)
+    if (!renumber_lane (self, &g_array_index (self->lanes, ThrSavedLane, i), change))
+      g_array_remove_index (self->lanes, i);
+
+  for (guint i = self->plots->len; i-- > 0;)
+    if (!renumber (&g_array_index (self->plots, ThrSavedPlot, i).source, change))
+      g_array_remove_index (self->plots, i);
+
+  for (guint i = self->pairs->len; i-- > 0;)
+    {
+      ThrPairSpec *pair = g_ptr_array_index (self->pairs, i);
+
+      if (!renumber (&pair->start.source, change) || !renumber (&pair->end.source, change))
+        g_ptr_array_remove_index (self->pairs, i);
+    }
+}
+
+void
+thr_workspace_append_file (ThrWorkspace *self, const char *path)
+{
+  ThrSavedFile file = { thr_workspace_keep (self, path) };
+
+  renumber_all (self, (Change){ self->files->len, +1 });
+  if (self->has_lanes)
+    thr_lane_choice_add_all_cpus (self->extra_lanes, self->files->len);
+  g_array_append_val (self->files, file);
+}
+
+void
+thr_workspace_remove_file (ThrWorkspace *self, guint index)
+{
+  g_return_if_fail (index < self->files->len);
+
+  renumber_all (self, (Change){ index, -1 });
+  g_array_remove_index (self->files, index);
+}
+
+ThrSavedEntry
+thr_saved_entry_from_id (const ThrTrace *trace, ThrEntryId entry)
+{
+  ThrTime time;
+
+  if (entry >= trace->entries.length)
+    return (ThrSavedEntry){ THR_NOT_SET };
+
+  time = trace->entries.time[entry];
+  return (ThrSavedEntry){ time, entry - thr_entries_find_time (&trace->entries, time) };
+}
+
+ThrEntryId
+thr_saved_entry_find (ThrSavedEntry saved, const ThrTrace *trace)
+{
+  guint64 entry = (guint64) thr_entries_find_time (&trace->entries, saved.time) + saved.rank;
+
+  return entry < trace->entries.length && trace->entries.time[entry] == saved.time ? (ThrEntryId) entry
+                                                                                   : THR_ENTRY_NONE;
+}

@@ -1,0 +1,117 @@
+/* Saved work as plain data: everything is told by names and times, never by ids, so it
+ * also fits a new recording. docs/workspaces.md describes its file format.
+ *
+ * A `source` is a place in the trace's `sources`: first one for each file, then any
+ * further machines that the files hold. Strings belong to the workspace's `strings`. */
+
+#pragma once
+
+#include "core/query/pairs-spec.h"
+#include "core/query/rule-names.h"
+#include "core/workspace/lane-choice.h"
+
+#define THR_NOT_SET G_MININT64   /* for a time */
+#define THR_NO_NUMBER G_MININT32 /* for a task that is given by its name alone */
+#define THR_N_SAVED_MARKERS 2
+
+typedef struct
+{
+  const char *path;
+  ThrTime time_offset;
+  const char *fingerprint; /* NULL if unknown */
+} ThrSavedFile;
+
+typedef struct
+{
+  ThrRuleKind kind;
+  ThrRuleAction action;
+  guint8 mask;
+  GArray *names; /* ThrRuleName */
+  ThrTime from, to;
+  const char *expression;
+} ThrSavedRule;
+
+typedef struct
+{
+  const char *key; /* starts with "SOURCE/" if it has one */
+  int height;      /* 0 for its natural one */
+  gboolean pinned, collapsed;
+} ThrSavedLane;
+
+typedef struct
+{
+  guint source;
+  const char *event, *field;
+  const char *split_field; /* may be NULL */
+} ThrSavedPlot;
+
+typedef struct
+{
+  ThrTime time;
+  const char *name, *note;
+} ThrSavedBookmark;
+
+typedef struct
+{
+  ThrTime time;
+  guint32 rank; /* among the entries of that time */
+} ThrSavedEntry;
+
+typedef struct _ThrKernelSharkSetup ThrKernelSharkSetup;
+
+typedef struct
+{
+  GArray *files;              /* ThrSavedFile; none in a set of rules */
+  ThrTime load_from, load_to; /* as for thr_loader_set_time_range() */
+  GArray *rules;              /* ThrSavedRule */
+
+  gboolean has_lanes;         /* if not, the graph chooses, and the next four are empty */
+  GArray *lanes;              /* ThrSavedLane */
+  GArray *plots;              /* ThrSavedPlot */
+  GPtrArray *pairs;           /* owns its ThrPairSpec */
+  ThrLaneChoice *extra_lanes; /* to show as well; never written */
+
+  ThrTime markers[THR_N_SAVED_MARKERS];
+  GArray *bookmarks; /* ThrSavedBookmark */
+
+  ThrTime from, to; /* the range on screen; not set for the whole trace */
+  ThrSavedEntry selected, top_row;
+  const char *time_mode; /* may be NULL */
+  GPtrArray *columns;    /* names of fields */
+
+  /* What reading found. */
+  char *path;                       /* NULL if it was not read from a file */
+  ThrKernelSharkSetup *kernelshark; /* what only the trace can translate; NULL for our own files */
+  GPtrArray *left_out;              /* owned, printable messages */
+
+  GStringChunk *strings;
+} ThrWorkspace;
+
+ThrWorkspace *thr_workspace_new (void);
+void thr_workspace_free (ThrWorkspace *self);
+
+/* A copy of @string that lasts as long as @self; NULL for NULL. */
+const char *thr_workspace_keep (ThrWorkspace *self, const char *string);
+
+/* A rule with no names and an endless range, which may be changed until the next is added. */
+ThrSavedRule *
+thr_workspace_add_rule (ThrWorkspace *self, ThrRuleKind kind, ThrRuleAction action, guint8 mask);
+
+/* Adds a message about the workspace's file to @messages, which owns its strings. */
+void thr_workspace_warn (const ThrWorkspace *self, GPtrArray *messages, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* Sets a range that is endless both ways to the workspace's: one that the user gave wins. */
+void thr_workspace_choose_load_range (const ThrWorkspace *self, ThrTime *from, ThrTime *to);
+
+/* Adds a file after the others, with a lane for each of its CPUs. */
+void thr_workspace_append_file (ThrWorkspace *self, const char *path);
+
+/* Removes a file, and every name, lane and plot that is of it. */
+void thr_workspace_remove_file (ThrWorkspace *self, guint index);
+
+/* Not set for THR_ENTRY_NONE, and the reverse if @trace has no such entry. */
+ThrSavedEntry thr_saved_entry_from_id (const ThrTrace *trace, ThrEntryId entry);
+ThrEntryId thr_saved_entry_find (ThrSavedEntry saved, const ThrTrace *trace);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrWorkspace, thr_workspace_free)

@@ -1,0 +1,7 @@
+/* What a reload does to a filter. */
+
+#pragma once
+
+#include "core/query/filter.h"
+
+ThrFilter *carry_filter_over (const ThrFilter *filter, const ThrTrace *old_trace, const ThrTrace *new_trace);

@@ -1,0 +1,284 @@
+/* Saved work and several files, in the real window. */
+
+#include "app/window/command-line.h"
+#include "app/window/last-workspace.h"
+#include "app/window/page-workspace.h"
+#include "app/window/timeline-files.h"
+#include "app/window/workspace-actions.h"
+#include "core/workspace/format.h"
+#include "tests/window/harness.h"
+#include "ui/graph/graph.h"
+#include "ui/list/event-list.h"
+
+#include <glib/gstdio.h>
+
+/* Shared with the program that the restart starts. */
+static const char *
+get_scratch_path (const char *name)
+{
+  char *path = g_build_filename (g_get_user_state_dir (), name, NULL);
+
+  g_assert_cmpint (g_mkdir_with_parents (g_get_user_state_dir (), 0700), ==, 0);
+  g_test_queue_free (path);
+  return path;
+}
+
+static char *
+read_text (const char *path)
+{
+  char *text;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}
+
+static ThrLaneCatalog *
+get_catalog (ThrWindow *window)
+{
+  return thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (thr_window_get_page (window))));
+}
+
+/* The catalog hands back the very layout that it was given, until all its lanes are there. */
+static gboolean
+has_all_lanes (ThrWindow *window)
+{
+  g_autoptr (ThrLaneLayout) first = thr_lane_catalog_get_layout (get_catalog (window));
+  g_autoptr (ThrLaneLayout) second = thr_lane_catalog_get_layout (get_catalog (window));
+
+  return first != second;
+}
+
+/* The keys of the rows of the graph. It lasts until the test function returns. */
+static const char *
+list_lanes (ThrWindow *window)
+{
+  GString *text = g_string_new (NULL);
+  const ThrRows *rows;
+
+  thr_test_wait_until (has_all_lanes (window));
+  rows = thr_lane_model_get_rows (thr_lane_catalog_get_model (get_catalog (window)));
+  for (guint i = 0; i < rows->n_rows; i++)
+    g_string_append_printf (text, "%s ", rows->rows[i].lane->key);
+  g_test_queue_free (text->str);
+  return g_string_free (text, FALSE);
+}
+
+static void
+assert_lanes (ThrWindow *window, const char *pattern)
+{
+  const char *lanes = list_lanes (window);
+
+  g_assert_cmpstr (g_pattern_match_simple (pattern, lanes) ? pattern : lanes, ==, pattern);
+}
+
+/* All that a workspace holds, and beside it what is really on screen. */
+static char *
+describe (ThrWindow *window)
+{
+  ThrTracePage *page = thr_window_get_page (window);
+  const char *lanes = list_lanes (window);
+  const ThrVisibility *visibility = thr_document_get_visibility (thr_test_window_get_document (window));
+  g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
+  g_autofree char *json = thr_workspace_write_json (workspace, "/");
+  g_autofree char *flags =
+      g_compute_checksum_for_data (G_CHECKSUM_SHA256, visibility->visible, visibility->trace->entries.length);
+
+  return g_strdup_printf ("%s%s\n%s top %u, selected %u", json, lanes, flags,
+                          thr_event_list_get_top (THR_EVENT_LIST (thr_trace_page_get_event_list (page))),
+                          thr_view_state_get_selected (thr_test_window_get_view_state (window)));
+}
+
+static void
+save (ThrWindow *window, const char *path)
+{
+  thr_page_save_workspace (thr_window_get_page (window), path);
+  thr_test_wait_until (g_strcmp0 (thr_page_get_workspace_path (thr_window_get_page (window)), path) == 0);
+}
+
+static void
+assert_as_before (ThrWindow *window)
+{
+  g_autofree char *before = read_text (get_scratch_path ("before"));
+  g_autofree char *now = describe (window);
+
+  g_assert_cmpstr (now, ==, before);
+}
+
+static void
+test_after_restart (void)
+{
+  ThrWindow *window = thr_test_window_new (get_scratch_path ("saved"));
+
+  assert_as_before (window);
+  g_assert_true (thr_test_window_shows (window, "Hide CPU 1 of small.dat"));
+
+  thr_test_window_activate (window, "reload", NULL);
+  assert_as_before (window);
+  g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==,
+                   get_scratch_path ("saved"));
+
+  window = thr_test_window_new (NULL);
+  thr_test_window_activate (window, "open-last", NULL);
+  assert_as_before (window);
+  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+}
+
+static void
+on_plotted (GObject *catalog, GAsyncResult *result, gpointer is_plotted)
+{
+  g_assert_nonnull (thr_lane_catalog_plot_finish (THR_LANE_CATALOG (catalog), result, NULL));
+  *(gboolean *) is_plotted = TRUE;
+}
+
+static void
+test_restart (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("saved/version-1.workspace.json"));
+  ThrViewState *view = thr_test_window_get_view_state (window);
+  const ThrBitmap *listed;
+  gboolean is_plotted = FALSE;
+  g_autofree char *before = NULL;
+
+  assert_lanes (window, "0/thread/Render Thread#126 0/group/cpus 0/cpu/3 0/cpu/1 1/group/cpus ");
+  g_assert_cmpstr (thr_bookmarks_get (thr_view_state_get_bookmarks (view), 0)->name, ==, "Late frame");
+
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
+  listed = thr_document_get_visibility (thr_test_window_get_document (window))->listed;
+  thr_lane_catalog_plot_async (
+      get_catalog (window),
+      thr_document_get_trace (thr_test_window_get_document (window))->entries.type[23087], "pid", NULL, NULL,
+      on_plotted, &is_plotted);
+  thr_test_wait_until (is_plotted);
+  thr_view_state_select (view, thr_bitmap_select (listed, listed->n_set / 2));
+  thr_view_state_set_marker (view, THR_MARKER_B, 11300000001);
+  thr_view_state_set_range (view, 11000000001, 11500000001);
+  thr_test_window_settle (window);
+
+  before = describe (window);
+  g_assert_true (g_file_set_contents (get_scratch_path ("before"), before, -1, NULL));
+  save (window, get_scratch_path ("saved"));
+  g_signal_emit_by_name (window, "close-request", &(gboolean){ FALSE });
+
+  g_test_trap_subprocess ("/window/workspaces/restart/subprocess", 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+  g_test_trap_assert_passed ();
+}
+
+static void
+test_failure_overwrites_nothing (void)
+{
+  static const char newer[] = "{\"format\": \"thresher-workspace\", \"version\": 2}";
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  g_autofree char *last = thr_last_workspace_get_path ();
+  g_autofree char *aside = g_strconcat (last, ".unreadable", NULL);
+  g_autofree char *kept = NULL;
+
+  thr_last_workspace_save (thr_window_get_page (window));
+  g_assert_true (g_file_set_contents (last, newer, -1, NULL));
+  thr_test_window_open (window, last);
+  g_assert_true (thr_test_window_shows (window, "*newer Thresher*"));
+  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+
+  thr_last_workspace_save (thr_window_get_page (window));
+  kept = read_text (aside);
+  g_assert_cmpstr (kept, ==, newer);
+
+  thr_page_save_workspace (thr_window_get_page (window), get_scratch_path ("nowhere/saved"));
+  thr_test_wait_until (thr_test_window_shows (window, "*nowhere/saved: *"));
+}
+
+static void
+test_rules (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
+  thr_page_save_rules (thr_window_get_page (window), get_scratch_path ("<rules>"));
+  thr_test_wait_until (thr_test_window_shows (window, "Saved “<rules>”"));
+
+  thr_test_window_open (window, thr_test_get_data_path ("instances-no-symbols.dat"));
+  thr_page_load_rules (thr_window_get_page (window), get_scratch_path ("<rules>"));
+  thr_test_wait_until (thr_test_window_shows (window, "Hide CPU 1"));
+}
+
+static void
+test_append_line_up_and_remove (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  g_autoptr (GFile) file = g_file_new_for_path (thr_test_get_data_path ("small.dat"));
+  const ThrTrace *trace;
+  GtkWidget *dialog;
+
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
+  list_lanes (window);
+  thr_timeline_files_append (GTK_WINDOW (window), &(GSList){ .data = file });
+  thr_test_window_settle (window);
+  assert_lanes (window, "*0/cpu/3 *1/cpu/3 *");
+
+  thr_test_window_activate (window, "set-offset", "(ux)", 1, (gint64) 500);
+  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_A, 11000000000);
+  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_B, 10000000000);
+  thr_test_window_activate (window, "files", NULL);
+  thr_test_window_activate (window, "line-up", "u", 1);
+  trace = thr_document_get_trace (thr_test_window_get_document (window));
+  g_assert_cmpint (((const ThrSource *) trace->sources->pdata[1])->time_offset, ==, 1000000500);
+
+  dialog = GTK_WIDGET (thr_trace_page_find_dialog (thr_window_get_page (window), "files"));
+  thr_test_wait_until (thr_test_find_label (dialog, "small.dat (2)") != NULL);
+
+  thr_test_window_activate (window, "remove-file", "u", 0);
+  g_assert_cmpuint (thr_document_get_filter (thr_test_window_get_document (window))->n_rules, ==, 0);
+  assert_lanes (window, "0/cpu/0 0/cpu/1 0/cpu/2 0/cpu/3 ");
+}
+
+/* @options is static, as the program's is. */
+static ThrWindow *
+start_with (ThrCommandLine *options, const char *arguments)
+{
+  ThrWindow *window = thr_test_window_new (NULL);
+  g_autoptr (GString) line = g_string_new (arguments);
+  g_autofree char *data = g_shell_quote (thr_test_get_data_path (""));
+  g_autoptr (ThrOpenRequest) request = NULL;
+  g_auto (GStrv) words = NULL;
+  g_autofree char **argv = NULL;
+  int argc;
+
+  g_string_replace (line, "DATA", data, 0);
+  g_assert_true (g_shell_parse_argv (line->str, &argc, &words, NULL));
+  argv = g_memdup2 (words, (argc + 1) * sizeof *words);
+  g_assert_true (thr_command_line_parse (options, &argc, &argv, NULL));
+
+  request = thr_command_line_make_request (options);
+  thr_window_open (window, request);
+  thr_test_window_settle (window);
+  return window;
+}
+
+static void
+test_kernelshark_options (void)
+{
+  static ThrCommandLine plots, session;
+  ThrWindow *window = start_with (
+      &plots,
+      "thresher -a DATA/instances-no-symbols.dat -i DATA/small.dat --cpu 1-2 --pid 141 --task 'Render Thread,nosuch'");
+
+  assert_lanes (window,
+                "0/group/cpus 0/cpu/1 0/cpu/2 1/group/cpus 1/cpu/0 *#126 *#141 *1/thread/Render Thread#157 ");
+  g_assert_true (thr_test_window_shows (window, "*no task “nosuch”*"));
+
+  window = start_with (&session, "thresher -s DATA/kernelshark-session.json");
+  assert_lanes (window, "0/cpu/1 0/cpu/3 *0/thread/Render Thread#126 ");
+  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+}
+
+int
+main (int argc, char **argv)
+{
+  thr_test_window_init (&argc, &argv);
+  g_test_add_func ("/window/workspaces/restart", test_restart);
+  g_test_add_func ("/window/workspaces/restart/subprocess", test_after_restart);
+  g_test_add_func ("/window/workspaces/failure-overwrites-nothing", test_failure_overwrites_nothing);
+  g_test_add_func ("/window/workspaces/rules", test_rules);
+  g_test_add_func ("/window/workspaces/append-line-up-and-remove", test_append_line_up_and_remove);
+  g_test_add_func ("/window/workspaces/kernelshark-options", test_kernelshark_options);
+  return thr_test_window_run ();
+}

@@ -1,0 +1,111 @@
+/* A file's name and facts, an entry for its offset, and buttons to line it up or remove it. */
+
+#include "ui/files/file-group.h"
+
+#include "core/query/source-name.h"
+#include "core/workspace/trace-files.h"
+
+#include <glib/gi18n.h>
+
+struct _ThrFileGroup
+{
+  AdwPreferencesGroup parent_instance;
+
+  GtkActionable *remove, *line_up;
+  AdwPreferencesRow *offset;
+
+  guint index;
+};
+
+G_DEFINE_FINAL_TYPE (ThrFileGroup, thr_file_group, ADW_TYPE_PREFERENCES_GROUP)
+
+/* An empty entry is no offset. */
+static gboolean
+read_offset (ThrFileGroup *self, ThrTime *offset)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->offset));
+
+  *offset = 0;
+  return text[0] == '\0' || thr_time_parse_offset (text, offset);
+}
+
+static void
+on_changed (ThrFileGroup *self)
+{
+  ThrTime offset;
+  gboolean is_valid = read_offset (self, &offset);
+
+  adw_preferences_row_set_title (self->offset, is_valid ? _ ("Time offset in seconds")
+                                                        : _ ("Give an offset such as -2.5, or 150 us"));
+  (is_valid ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->offset), "error");
+}
+
+static void
+on_apply (ThrFileGroup *self)
+{
+  ThrTime offset;
+
+  if (read_offset (self, &offset))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.set-offset", "(ux)", self->index, offset);
+}
+
+static void
+thr_file_group_class_init (ThrFileGroupClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/files/file-group.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrFileGroup, remove);
+  gtk_widget_class_bind_template_child (widget_class, ThrFileGroup, line_up);
+  gtk_widget_class_bind_template_child (widget_class, ThrFileGroup, offset);
+  gtk_widget_class_bind_template_callback (widget_class, on_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_apply);
+}
+
+static void
+thr_file_group_init (ThrFileGroup *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+/* As markup. It counts every machine that the file holds. */
+static char *
+describe (const ThrTrace *trace, const ThrSource *source)
+{
+  g_autofree char *end = thr_time_format_seconds (source->end);
+  guint n_entries = 0;
+
+  for (guint i = 0; i < trace->n_cpus; i++)
+    if (trace->cpus[i].source->input == source->input)
+      n_entries += trace->cpus[i].n_entries;
+
+  /* Translators: the file's format, its size, and the time in seconds of its last event. */
+  return g_strdup_printf (ngettext ("%s · %'u event · ends at %s", "%s · %'u events · ends at %s", n_entries),
+                          source->format, n_entries, end);
+}
+
+static void
+set_action (GtkActionable *button, const char *name, guint index)
+{
+  gtk_actionable_set_action_target (button, "u", index);
+  gtk_actionable_set_action_name (button, name);
+}
+
+GtkWidget *
+thr_file_group_new (const ThrTrace *trace, const ThrSource *source)
+{
+  g_autofree char *name = thr_source_format_name (source, trace);
+  g_autofree char *title = g_markup_escape_text (name, -1);
+  g_autofree char *description = describe (trace, source);
+  g_autofree char *offset = thr_time_format_seconds (source->time_offset);
+  g_autofree char *remove = g_strdup_printf (_ ("Remove %s from the timeline"), name);
+  ThrFileGroup *self = g_object_new (THR_TYPE_FILE_GROUP, "title", title, "description", description, NULL);
+
+  self->index = source->index;
+  gtk_editable_set_text (GTK_EDITABLE (self->offset), source->time_offset != 0 ? offset : "0");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->remove), remove);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->remove), GTK_ACCESSIBLE_PROPERTY_LABEL, remove, -1);
+  set_action (self->remove, "win.remove-file", self->index);
+  set_action (self->line_up, "win.line-up", self->index);
+  return GTK_WIDGET (self);
+}
