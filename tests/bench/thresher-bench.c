@@ -167,6 +167,41 @@ apply_rule (ThrTrace *trace, ThrRuleKind kind, ThrRuleAction action, guint32 id,
   return visibility;
 }
 
+typedef struct
+{
+  ThrLoader *loader;
+  GCancellable *cancellable;
+  double time;
+} Cancellation;
+
+static gpointer
+cancel_half_way (gpointer data)
+{
+  Cancellation *self = data;
+
+  while (thr_progress_get_fraction (thr_loader_get_progress (self->loader)) < 0.5)
+    g_usleep (1000);
+  self->time = now ();
+  g_cancellable_cancel (self->cancellable);
+  return NULL;
+}
+
+/* Until the workers have stopped and the memory is given back. */
+static double
+time_cancel (const char *path)
+{
+  g_autoptr (ThrLoader) loader = thr_loader_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (ThrTrace) trace = NULL;
+  Cancellation cancellation = { loader, cancellable };
+  GThread *thread = g_thread_new ("cancel", cancel_half_way, &cancellation);
+
+  thr_loader_add_file (loader, path, 0);
+  trace = thr_loader_run (loader, cancellable, NULL);
+  g_thread_join (thread);
+  return now () - cancellation.time;
+}
+
 static void
 measure (ThrTrace *trace)
 {
@@ -184,7 +219,7 @@ measure (ThrTrace *trace)
   other_events =
       apply_rule (trace, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
 
-  printf (", \"frame_s\": %.6f}\n", time_frames (all, one_task));
+  printf (", \"frame_s\": %.6f", time_frames (all, one_task));
 }
 
 int
@@ -200,5 +235,7 @@ main (int argc, char **argv)
     }
 
   measure (trace);
+  g_clear_pointer (&trace, thr_trace_unref);
+  printf (", \"cancel_s\": %.6f}\n", time_cancel (argv[1]));
   return 0;
 }

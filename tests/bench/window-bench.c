@@ -5,6 +5,7 @@
 #include "tests/window/harness.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
 
 #define FRAMES_PER_ZOOM 5
 
@@ -58,6 +59,14 @@ filter (ThrWindow *window, const char *path)
   thr_test_window_settle (window);
   thr_document_undo (document);
   thr_test_window_settle (window);
+}
+
+static void
+search (ThrWindow *window, const char *path)
+{
+  thr_test_window_activate (window, "search-for", "s", "rcu_preempt");
+  thr_test_wait_until (!g_action_group_get_action_enabled (G_ACTION_GROUP (window), "cancel-search"));
+  thr_test_window_activate (window, "search-for", "s", "");
 }
 
 static void
@@ -121,6 +130,7 @@ static void
 measure (gconstpointer path)
 {
   ThrWindow *window = thr_test_window_new (NULL);
+  struct rusage usage;
 
   gtk_window_set_default_size (GTK_WINDOW (window), 1440, 900);
   thr_test_window_settle (window);
@@ -128,8 +138,10 @@ measure (gconstpointer path)
   printf ("{\"load_stall_s\": %.6f", time_longest_stall (window, thr_test_window_open, path));
   g_assert_nonnull (thr_window_get_page (window));
   printf (", \"filter_stall_s\": %.6f", time_longest_stall (window, filter, path));
+  printf (", \"search_stall_s\": %.6f", time_longest_stall (window, search, path));
   time_frames (window);
-  printf ("}\n");
+  getrusage (RUSAGE_SELF, &usage);
+  printf (", \"peak_mib\": %ld}\n", usage.ru_maxrss >> 10);
 }
 
 int
