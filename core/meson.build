@@ -20,7 +20,7 @@ core_library = static_library(
   'thresher-core',
   core_sources,
   # At -O2, GCC otherwise leaves alone every loop whose length it does not know.
-  c_args: compiler.get_supported_arguments('-ftree-vectorize', '-fvect-cost-model=dynamic'),
+  c_args: compiler.get_supported_arguments('-ftree-vectorize'),
   include_directories: root_include,
   dependencies: core_dependencies,
 )

@@ -86,7 +86,8 @@ decode_number (ThrPerfettoEncoding encoding, guint64 number)
     case THR_PERFETTO_INT32:
       return (ThrValue){ .kind = THR_VALUE_SIGNED, .as_signed = (gint32) number };
     case THR_PERFETTO_UINT32:
-      return (ThrValue){ .kind = THR_VALUE_UNSIGNED, .as_unsigned = (guint32) number };
+      /* Only a field of 64 bits makes an expression unsigned, as with trace.dat. */
+      return (ThrValue){ .kind = THR_VALUE_SIGNED, .as_signed = (guint32) number };
     case THR_PERFETTO_INT64:
       return (ThrValue){ .kind = THR_VALUE_SIGNED, .as_signed = (gint64) number };
     case THR_PERFETTO_UINT64:
