@@ -72,7 +72,7 @@ void thr_sightings_set_name (ThrSightings *self,
                              ThrSighting *sighting,
                              ThrTime time,
                              const ThrRecord *record,
-                             const ThrField *name);
+                             const ThrField *field);
 
 /* The same for a plain name (see ThrEventType), which is nearly always the one seen last. */
 static inline void
