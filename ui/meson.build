@@ -8,7 +8,7 @@ ui_dependencies = [
 
 ui_sources = files('banner.c', 'document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
 ui_sources += files('histogram.c', 'save-dialog.c')
-ui_sources += files('menu-items.c', 'toast.c')
+ui_sources += files('menu-items.c', 'toast.c', 'widget-task.c')
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('compare')
 subdir('export')

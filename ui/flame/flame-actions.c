@@ -6,6 +6,7 @@
 #include "ui/flame/flame-panel-private.h"
 #include "ui/save-dialog.h"
 #include "ui/toast.h"
+#include "ui/widget-task.h"
 
 #include <glib/gi18n.h>
 
@@ -37,7 +38,7 @@ start_job (ThrFlamePanel *self,
            GTaskThreadFunc work,
            GAsyncReadyCallback done)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, done, NULL);
+  g_autoptr (GTask) task = thr_widget_task_new (self, NULL, done);
   Job job = {
     .result = thr_flame_result_ref (self->result),
     .scene = *thr_flame_view_get_scene (self->view),

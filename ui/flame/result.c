@@ -2,6 +2,8 @@
 
 #include "ui/flame/result.h"
 
+#include "ui/widget-task.h"
+
 static void
 clear (gpointer data)
 {
@@ -92,7 +94,7 @@ thr_flame_result_new_async (const ThrFlameRequest *request,
                             GCancellable *cancellable,
                             GAsyncReadyCallback callback)
 {
-  g_autoptr (GTask) task = g_task_new (owner, cancellable, callback, NULL);
+  g_autoptr (GTask) task = thr_widget_task_new (owner, cancellable, callback);
   ThrFlameResult *self = g_atomic_rc_box_new0 (ThrFlameResult);
 
   self->request = *request;
