@@ -102,7 +102,7 @@ compile_pattern (Parser *self, ThrNode *node)
   node->pattern = node->op == THR_OP_GLOB
                       ? thr_text_pattern_new_glob (right->constant.as_string.data)
                       : thr_text_pattern_new_regex (right->constant.as_string.data, &error);
-  return node->pattern != NULL ? node : FAIL (self, right->start, right->end, "%s", error->message);
+  return error == NULL ? node : FAIL (self, right->start, right->end, "%s", error->message);
 }
 
 static ThrNode *

@@ -137,10 +137,11 @@ thr_flame_describe_kind (const ThrFlameScene *scene, ThrNodeId node)
 static void
 append_amount (const ThrFlameScene *scene, ThrWeight weight, GString *string)
 {
+  const ThrTime longest = THR_TIME_MAX;
   double amount = thr_weight_to_double (weight);
   g_autofree char *duration = NULL;
 
-  if (scene->is_time && amount < (double) THR_TIME_MAX)
+  if (scene->is_time && amount < (double) longest)
     {
       duration = thr_time_format_duration ((ThrTime) amount);
       g_string_append (string, duration);
