@@ -5,6 +5,7 @@ fuzz_targets = declare_dependency(
     'expression.c',
     'print-format.c',
     'targets.c',
+    'workspace.c',
     dependencies: test_support,
   ),
   dependencies: test_support,

@@ -47,5 +47,6 @@ const ThrFuzzTarget thr_fuzz_targets[] = {
   { "perf", fuzz_perf },
   { "folded", fuzz_folded },
   { "expression", thr_fuzz_expression },
+  { "workspace", thr_fuzz_workspace },
   { NULL },
 };

@@ -17,6 +17,7 @@ extern const ThrFuzzTarget thr_fuzz_targets[];
 
 gboolean thr_fuzz_print_format (GBytes *input);
 gboolean thr_fuzz_expression (GBytes *input);
+gboolean thr_fuzz_workspace (GBytes *input);
 
 /* A small trace, for the inputs that are not traces themselves. It is never freed. */
 ThrTrace *thr_fuzz_get_trace (void);
