@@ -7,7 +7,7 @@ test_environment = environment(
   },
 )
 
-test_support_library = static_library('test-support', 'support/test-trace.c', dependencies: core)
+test_support_library = static_library('test-support', 'support/scratch.c', 'support/test-trace.c', dependencies: core)
 test_support = declare_dependency(link_with: test_support_library, dependencies: core)
 
 # Each folder adds its programs: 'name': {'sources': files(...), 'dependencies': [...]}.

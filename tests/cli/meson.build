@@ -1,4 +1,4 @@
-cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies: core)
+cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies: test_support)
 
 foreach name : [
   'flame',

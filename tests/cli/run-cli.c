@@ -1,12 +1,7 @@
 #include "tests/cli/run-cli.h"
+#include "tests/support/scratch.h"
 
 #include <sys/wait.h>
-
-void
-cli_test_init (int *argc, char ***argv)
-{
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-}
 
 CliResult *
 cli_run (const char *command_line)
@@ -17,8 +12,7 @@ cli_run (const char *command_line)
   g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "PATH", path, TRUE);
   CliResult *self = g_new0 (CliResult, 1);
 
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_cache_dir (), 0700), ==, 0);
-  environment = g_environ_setenv (environment, "SCRATCH", g_get_user_cache_dir (), TRUE);
+  environment = g_environ_setenv (environment, "SCRATCH", thr_test_get_scratch_folder (), TRUE);
   g_assert_true (g_spawn_sync (g_test_get_filename (G_TEST_DIST, "data", NULL), (char **) arguments,
                                environment, G_SPAWN_DEFAULT, NULL, NULL, &self->output, &self->errors,
                                &self->status, NULL));

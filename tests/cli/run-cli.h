@@ -25,7 +25,4 @@ void cli_assert_message (const char *command_line, int status, const char *messa
 /* Asserts that the command succeeds and prints one JSON value. */
 JsonNode *cli_run_json (const char *command_line);
 
-/* g_test_init(), with what the functions above need. */
-void cli_test_init (int *argc, char ***argv);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CliResult, cli_result_free)

@@ -37,7 +37,7 @@ test_svg (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/flame/folded", test_folded);
   g_test_add_func ("/cli/flame/sources", test_sources);
   g_test_add_func ("/cli/flame/svg", test_svg);

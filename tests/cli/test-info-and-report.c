@@ -104,7 +104,7 @@ test_failures (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/info", test_info);
   g_test_add_func ("/cli/report/formats", test_formats);
   g_test_add_func ("/cli/report/whole", test_whole_report);

@@ -74,7 +74,7 @@ test_no_scheduler_events (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/latency/json", test_json);
   g_test_add_func ("/latency/choices", test_choices);
   g_test_add_func ("/latency/limit", test_limit);

@@ -42,7 +42,7 @@ test_offset (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/saved-work/rules", test_rules);
   g_test_add_func ("/cli/saved-work/workspace-as-file", test_workspace_as_file);
   g_test_add_func ("/cli/saved-work/offset", test_offset);

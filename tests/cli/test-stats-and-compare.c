@@ -83,7 +83,7 @@ test_compare_messages (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/stats/json", test_stats_json);
   g_test_add_func ("/cli/stats/text", test_stats_text);
   g_test_add_func ("/cli/stats/messages", test_stats_messages);

@@ -74,7 +74,7 @@ test_slices (void)
 int
 main (int argc, char **argv)
 {
-  cli_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/tasks", test_tasks);
   g_test_add_func ("/cli/counters", test_counters);
   g_test_add_func ("/cli/counters/plot", test_plot);

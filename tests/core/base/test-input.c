@@ -2,15 +2,16 @@
 #include "core/base/input.h"
 #include "core/base/memory.h"
 #include "core/base/zstd-decompressor.h"
+#include "tests/support/scratch.h"
 
 #include <glib/gstdio.h>
 #include <zstd.h>
 
-/* In the test's own folder, which GLib removes. */
+/* In the test's own folder. */
 static char *
 write_file (const char *name, const char *contents)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  char *path = g_build_filename (thr_test_get_scratch_folder (), name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
@@ -121,7 +122,7 @@ test_bomb (void)
 static void
 test_available_memory (void)
 {
-  const char *root = g_get_user_cache_dir ();
+  const char *root = thr_test_get_scratch_folder ();
 
   g_assert_cmpuint (thr_memory_get_available_at (root), ==, G_MAXUINT64);
 
@@ -153,7 +154,7 @@ test_memory_check (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/input/cut-while-open", test_cut_while_open);
   g_test_add_func ("/input/not-a-file", test_not_a_file);
   g_test_add_func ("/input/silent-pipe-can-be-cancelled", test_silent_pipe);

@@ -1,6 +1,7 @@
 /* A file is replaced by a whole new one, or not at all. */
 
 #include "core/base/output-file.h"
+#include "tests/support/scratch.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -10,8 +11,7 @@
 static char *
 make_path (const char *name)
 {
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
-  return g_build_filename (g_get_user_data_dir (), name, NULL);
+  return g_build_filename (thr_test_get_scratch_folder (), name, NULL);
 }
 
 static void
@@ -26,7 +26,7 @@ assert_contents (const char *path, const char *expected)
 static guint
 count_files (void)
 {
-  g_autoptr (GDir) directory = g_dir_open (g_get_user_data_dir (), 0, NULL);
+  g_autoptr (GDir) directory = g_dir_open (thr_test_get_scratch_folder (), 0, NULL);
   guint count = 0;
 
   while (g_dir_read_name (directory) != NULL)
@@ -108,7 +108,7 @@ test_errors (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/output-file/replace", test_replace);
   g_test_add_func ("/output-file/link", test_link);
   g_test_add_func ("/output-file/pipe", test_pipe);

@@ -103,7 +103,7 @@ naive_get_flags (const ThrFilter *filter, const ThrTrace *trace, ThrEntryId entr
   };
   guint8 flags = THR_VISIBLE_ALL;
 
-  for (guint8 bit = THR_VISIBLE_TEXT; bit <= THR_VISIBLE_EVENT; bit *= 2)
+  for (guint bit = THR_VISIBLE_TEXT; bit <= THR_VISIBLE_EVENT; bit *= 2)
     for (ThrRuleKind kind = THR_RULE_TASK; kind <= THR_RULE_TIME; kind++)
       if (!passes (filter, kind, bit, &candidate))
         flags &= ~bit;

@@ -1,13 +1,14 @@
 /* Scratch files, and loading what they name. */
 
 #include "tests/core/workspace/scratch.h"
+#include "tests/support/scratch.h"
 
 #include <glib/gstdio.h>
 
 const char *
 scratch_path (const char *name)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  char *path = g_build_filename (thr_test_get_scratch_folder (), name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);

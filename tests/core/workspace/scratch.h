@@ -1,4 +1,4 @@
-/* Saved work in files of the test's own. The program needs G_TEST_OPTION_ISOLATE_DIRS. */
+/* Saved work in files of the test's own. */
 
 #pragma once
 

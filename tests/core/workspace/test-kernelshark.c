@@ -93,7 +93,7 @@ test_expressions_narrow_a_show_filter (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/kernelshark/real-session", test_real_session);
   g_test_add_func ("/kernelshark/real-filter", test_real_filter);
   g_test_add_func ("/kernelshark/filters-hold-for-one-file", test_filters_hold_for_one_file);

@@ -194,7 +194,7 @@ test_damage (gconstpointer name)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/workspace/version-1", test_version_1);
   g_test_add_func ("/workspace/rules-on-another-trace", test_rules_on_another_trace);
   g_test_add_func ("/workspace/moved-changed-and-missing", test_moved_changed_and_missing);
