@@ -2,8 +2,11 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define MAX_WORKERS 64
+#define BACKGROUND_NICENESS 10
 
 typedef struct
 {
@@ -28,6 +31,15 @@ count_usable_cores (void)
   cpu_set_t cores;
 
   return sched_getaffinity (0, sizeof cores, &cores) == 0 ? (guint) CPU_COUNT (&cores) : MAX_WORKERS;
+}
+
+/* A caller that is not the main thread has left that free to answer the user, so it gives way
+ * to it. Linux keeps a nice value for each thread, and new threads inherit it. */
+static void
+give_way_to_main_thread (void)
+{
+  if (gettid () != getpid ())
+    setpriority (PRIO_PROCESS, gettid (), getpriority (PRIO_PROCESS, getpid ()) + BACKGROUND_NICENESS);
 }
 
 static gpointer
@@ -58,6 +70,8 @@ thr_parallel_for (gsize n_pieces,
   guint n_workers = MIN (thr_parallel_count_workers (), count_usable_cores ());
   GThread *threads[MAX_WORKERS];
   guint n_threads = 0;
+
+  give_way_to_main_thread ();
 
   /* The caller works too, so the job is done even if no thread can be started. */
   while (n_threads + 1 < MIN (n_workers, n_pieces)

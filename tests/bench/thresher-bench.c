@@ -8,6 +8,7 @@
 #include "core/query/lanes/counter-lane.h"
 #include "core/query/lanes/slice-lane.h"
 #include "core/query/lanes/state-lane.h"
+#include "core/query/latency/ranking.h"
 #include "core/track/field-plot.h"
 #include "core/track/tracks.h"
 
@@ -202,6 +203,18 @@ time_cancel (const char *path)
   return now () - cancellation.time;
 }
 
+/* From a bare trace to what the Latency tab shows. */
+static double
+time_latency_table (ThrTrace *trace)
+{
+  const ThrRankingQuery query = { .scope = THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .n_worst = 100 };
+  double start = now ();
+  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrRanking) ranking = thr_ranking_new (states, &query, NULL, NULL);
+
+  return now () - start;
+}
+
 static void
 measure (ThrTrace *trace)
 {
@@ -219,6 +232,7 @@ measure (ThrTrace *trace)
   other_events =
       apply_rule (trace, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
 
+  printf (", \"latency_s\": %.6f", time_latency_table (trace));
   printf (", \"frame_s\": %.6f", time_frames (all, one_task));
 }
 
