@@ -32,7 +32,7 @@ typedef struct
   /* Names are few, so each is tried once. */
   guint8 *type_matches;
   guint8 *stream_matches;
-  guint8 *task_name_matches; /* by ThrTaskId, for its last name */
+  guint8 *task_name_matches; /* by ThrTaskId, for any of its names */
   ThrRecordReader **readers; /* for each worker */
 } Job;
 
@@ -225,7 +225,7 @@ task_matches (const Job *job, ThrEntryId entry, GString *text)
 {
   const ThrTask *task = thr_trace_get_entry_task (job->trace, entry);
 
-  if (task->n_names == 1)
+  if (task->n_names == 1 || !job->task_name_matches[job->trace->entries.task[entry]])
     return job->task_name_matches[job->trace->entries.task[entry]];
   return take_match (job->search, g_string_append (text, thr_trace_get_entry_task_name (job->trace, entry)));
 }
@@ -343,7 +343,8 @@ thr_search_run (const ThrSearch *self,
   for (guint stream = 0; stream < trace->n_streams; stream++)
     stream_matches[stream] = origin_matches (self, trace, &trace->streams[stream], text);
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    task_name_matches[task] = take_match (self, g_string_append (text, trace->tasks[task].name));
+    for (guint i = 0; i < trace->tasks[task].n_names; i++)
+      task_name_matches[task] |= take_match (self, g_string_append (text, trace->tasks[task].names[i].name));
 
   finished = thr_parallel_for (thr_count_pieces (trace->entries.length, ENTRIES_PER_PIECE), search_piece,
                                &job, cancellable, error);

@@ -9,6 +9,7 @@
 
 #define ROWS_PER_ROUND ((gsize) 256 << 10)
 #define MIN_ROWS_PER_STREAM 1024
+#define TOUCH_STEP ((gsize) 1 << 20)
 #define ROWS_PER_PIECE ((gsize) 32 << 10)
 
 /* With its share of the CPU runs and of two sets of visibility flags. */
@@ -24,6 +25,7 @@ typedef struct
   ThrTime merged_to; /* all entries so far are earlier than this */
   GArray *late_rows; /* those that turned up with an earlier time than that */
   gsize next_memory_check;
+  gsize n_rows_ahead; /* that the columns have room for, and the next round is likely to bring */
 
   /* This round's. */
   ThrRowRun *runs;
@@ -40,10 +42,34 @@ get_writer (const Merge *self, gsize stream)
   return g_ptr_array_index (self->assembly->writers, stream);
 }
 
+/* Threads that write neighbouring entries would fault on the same huge page, and each would
+ * clear 2 MiB for it. So each column's new pages are first touched by one thread,
+ * while the others decode. */
 static void
-fill_stream (gsize stream, guint worker, gpointer data)
+touch_column (const Merge *self, gsize column)
 {
-  const Merge *self = data;
+  const ThrEntries *entries = self->entries;
+  const struct
+  {
+    gpointer items;
+    gsize item_size;
+  } columns[THR_N_ENTRY_COLUMNS] = {
+#define COLUMN(name) { entries->name, sizeof *entries->name }
+    COLUMN (time), COLUMN (locator), COLUMN (task),   COLUMN (subject),
+    COLUMN (type), COLUMN (stream),  COLUMN (detail),
+#undef COLUMN
+  };
+  volatile guint8 *bytes = columns[column].items;
+  gsize start = entries->length * columns[column].item_size;
+
+  for (gsize end = start + self->n_rows_ahead * columns[column].item_size; end > start;
+       end -= MIN (end, TOUCH_STEP))
+    bytes[end - 1] = 0;
+}
+
+static void
+fill_stream (const Merge *self, gsize stream)
+{
   ThrStreamWriter *writer = get_writer (self, stream);
   gsize n_waiting = writer->n_rows - writer->first_row;
   gsize n_wanted = n_waiting < self->quota / 2 ? self->quota : 0;
@@ -54,11 +80,21 @@ fill_stream (gsize stream, guint worker, gpointer data)
   thr_stream_writer_fill (writer, n_wanted, self->cancellable);
 }
 
+static void
+prepare_round (gsize piece, guint worker, gpointer data)
+{
+  if (piece < THR_N_ENTRY_COLUMNS)
+    touch_column (data, piece);
+  else
+    fill_stream (data, piece - THR_N_ENTRY_COLUMNS);
+}
+
 /* Sets @horizon to the time before which no stream has more to come. */
 static gboolean
 fill_streams (Merge *self, ThrTime *horizon, GError **error)
 {
-  if (!thr_parallel_for (self->assembly->writers->len, fill_stream, self, self->cancellable, error))
+  if (!thr_parallel_for (THR_N_ENTRY_COLUMNS + self->assembly->writers->len, prepare_round, self,
+                         self->cancellable, error))
     return FALSE;
 
   *horizon = G_MAXINT64;
@@ -201,8 +237,9 @@ merge_round (Merge *self, GError **error)
   if (n_rows == 0)
     return TRUE;
 
+  self->n_rows_ahead = horizon == G_MAXINT64 ? 0 : MIN (2 * n_rows, ROWS_PER_ROUND);
   self->n_pieces = n_rows / ROWS_PER_PIECE + 1;
-  if (!make_room (self, n_rows, error)
+  if (!make_room (self, n_rows + self->n_rows_ahead, error)
       || !thr_parallel_for (self->n_pieces, interleave_piece, self, self->cancellable, error))
     return FALSE;
 

@@ -74,6 +74,19 @@ append_decimal (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
     thr_string_append_unsigned (string, value);
 }
 
+/* %03d */
+static void
+append_zero_filled (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
+{
+  guint64 value =
+      thr_c_type_convert (self->conversion.type, thr_argument_get_number (self->value, evaluation));
+
+  if ((gint64) value >= 0)
+    thr_string_append_padded (string, value, self->conversion.width, '0');
+  else
+    append_number (self, evaluation, string);
+}
+
 /* %x and %08x */
 static void
 append_hex (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
@@ -132,6 +145,8 @@ choose_for_number (const ThrConversion *conversion)
 
   if (conversion->letter == 'x' && (!has_width || conversion->is_zero_filled))
     return append_hex;
+  if (has_width && conversion->is_zero_filled && strchr ("diu", conversion->letter) != NULL)
+    return append_zero_filled;
   return !has_width && strchr ("diu", conversion->letter) != NULL ? append_decimal : append_number;
 }
 
