@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/model/record-reader.h"
 #include "core/query/named-field.h"
+#include "core/query/payload-memo.h"
 
 #define ENTRIES_PER_PIECE ((gsize) 32 << 10)
 #define VECTOR_SIZE 16
@@ -276,9 +277,29 @@ origin_matches (const ThrSearch *self, const ThrTrace *trace, const ThrStream *s
              && take_match (self, g_string_append (text, file)));
 }
 
+static gboolean
+recall_payload_match (const Job *job, ThrPayloadMemo *memo, const ThrRecord *record, GString *text)
+{
+  ThrMemoSlot *slot = NULL;
+  gboolean verdict;
+
+  /* A field column may show more than the payload. */
+  if (job->search->fields->len == 0 && thr_payload_memo_find (memo, record, &slot))
+    return slot->verdict;
+
+  verdict = payload_matches (job->search, job->trace, record, text);
+  if (slot != NULL)
+    slot->verdict = verdict;
+  return verdict;
+}
+
 /* The cheapest columns first. */
 static gboolean
-any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, GString *text)
+any_column_matches (const Job *job,
+                    ThrRecordReader *reader,
+                    ThrPayloadMemo *memo,
+                    ThrEntryId entry,
+                    GString *text)
 {
   const ThrSearch *self = job->search;
   const ThrTrace *trace = job->trace;
@@ -292,7 +313,7 @@ any_column_matches (const Job *job, ThrRecordReader *reader, ThrEntryId entry, G
          || number_matches (self, THR_SEARCH_NUMBER, entry, text)
          || number_matches (self, THR_SEARCH_TIME, trace->entries.time[entry], text)
          || (((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO)) || self->fields->len > 0)
-             && payload_matches (self, trace, thr_record_reader_read (reader, entry), text));
+             && recall_payload_match (job, memo, thr_record_reader_read (reader, entry), text));
 }
 
 static void
@@ -302,6 +323,7 @@ search_piece (gsize piece, guint worker, gpointer data)
   gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, job->trace->entries.length);
   gboolean is_inverted = job->search->mode == THR_SEARCH_LACKS;
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree ThrPayloadMemo *memo = g_new0 (ThrPayloadMemo, 1);
 
   if (job->readers[worker] == NULL)
     job->readers[worker] = thr_record_reader_new (job->trace);
@@ -312,7 +334,7 @@ search_piece (gsize piece, guint worker, gpointer data)
       if (job->search->regex != NULL && g_cancellable_is_cancelled (job->cancellable))
         return;
       if ((job->entries == NULL || thr_bitmap_get (job->entries, entry))
-          && any_column_matches (job, job->readers[worker], entry, text) != is_inverted)
+          && any_column_matches (job, job->readers[worker], memo, entry, text) != is_inverted)
         thr_bitmap_set (job->matches, entry);
     }
 

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/model/record-reader.h"
 #include "core/query/matches.h"
 #include "tests/core/query/random-filter.h"
 #include "tests/support/test-trace.h"
@@ -61,6 +62,30 @@ test_buffers_and_files (void)
   merged = thr_test_run_loader (loader);
   in_file = thr_search_run (by_file, merged, NULL, NULL, NULL, NULL);
   g_assert_cmpuint (in_file->n_set, ==, merged->entries.length - 1);
+}
+
+/* Most payloads here repeat, so most verdicts are remembered ones. */
+static void
+test_agrees_with_formatting (void)
+{
+  const char *const needles[] = { "pid=12", "target_cpu=003", "prev_state=r+", "vec=7", "job 3" };
+  g_autoptr (ThrTrace) trace = thr_test_load ("small.dat");
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
+  g_autoptr (GString) info = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (needles); i++)
+    {
+      g_autoptr (ThrSearch) search = thr_search_new (needles[i], THR_SEARCH_CONTAINS, THR_SEARCH_INFO, NULL);
+      g_autoptr (ThrBitmap) matches = thr_search_run (search, trace, NULL, NULL, NULL, NULL);
+
+      g_assert_cmpuint (matches->n_set, >, 0);
+      for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
+        {
+          thr_record_append_info (thr_record_reader_read (reader, entry), g_string_truncate (info, 0));
+          g_assert_cmpint (thr_bitmap_get (matches, entry), ==,
+                           strstr (g_string_ascii_down (info)->str, needles[i]) != NULL);
+        }
+    }
 }
 
 static void
@@ -134,6 +159,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/search/modes-and-columns", test_modes_and_columns);
+  g_test_add_func ("/search/agrees-with-formatting", test_agrees_with_formatting);
   g_test_add_func ("/search/bad-regex", test_bad_regex);
   g_test_add_func ("/search/buffers-and-files", test_buffers_and_files);
   g_test_add_func ("/search/locate", test_locate);
