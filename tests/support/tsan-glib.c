@@ -3,7 +3,7 @@
  * It is linked into each program, and passes the calls on. */
 
 #include <dlfcn.h>
-#include <glib.h>
+#include <gio/gio.h>
 #include <sanitizer/tsan_interface.h>
 
 #define IN_GLIB(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
@@ -53,4 +53,44 @@ void (g_once_init_leave) (volatile void *location, gsize result)
 {
   __tsan_release ((void *) location);
   IN_GLIB (g_once_init_leave) (location, result);
+}
+
+/* A task's function comes after its start, and its result is taken after it is returned. */
+
+static void
+run_task (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  GTaskThreadFunc func = (GTaskThreadFunc) IN_GLIB (g_object_get_data) ((GObject *) task, "tsan-func");
+
+  __tsan_acquire (task);
+  func (task, source, data, cancellable);
+}
+
+void
+g_task_run_in_thread (GTask *task, GTaskThreadFunc task_func)
+{
+  IN_GLIB (g_object_set_data) ((GObject *) task, "tsan-func", (gpointer) task_func);
+  __tsan_release (task);
+  IN_GLIB (g_task_run_in_thread) (task, run_task);
+}
+
+void
+g_task_return_boolean (GTask *task, gboolean result)
+{
+  __tsan_release (task);
+  IN_GLIB (g_task_return_boolean) (task, result);
+}
+
+void
+g_task_return_error (GTask *task, GError *error)
+{
+  __tsan_release (task);
+  IN_GLIB (g_task_return_error) (task, error);
+}
+
+gboolean
+g_task_propagate_boolean (GTask *task, GError **error)
+{
+  __tsan_acquire (task);
+  return IN_GLIB (g_task_propagate_boolean) (task, error);
 }
