@@ -46,5 +46,6 @@ subdir('cli')
 if get_option('window')
   subdir('ui')
   subdir('window')
+  subdir('random')
 endif
 subdir('bench')
