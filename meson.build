@@ -11,6 +11,7 @@ application_id = 'org.thresher.Thresher'
 i18n = import('i18n')
 compiler = meson.get_compiler('c')
 pkgdatadir = get_option('prefix') / get_option('datadir') / meson.project_name()
+schema_directory = get_option('datadir') / 'glib-2.0' / 'schemas'
 
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)

@@ -1,3 +1,13 @@
+installation_config = configuration_data()
+installation_config.set_quoted('BINDIR', get_option('prefix') / get_option('bindir'))
+installation_config.set_quoted('LIBEXECDIR', helper_directory)
+installation_config.set_quoted('SCHEMADIR', get_option('prefix') / schema_directory)
+configure_file(output: 'directories.h', configuration: installation_config)
+
+installation = declare_dependency(
+  link_with: static_library('thresher-installation', 'installation.c', dependencies: core),
+)
+
 subdir('cli')
 subdir('helper')
 if get_option('window')

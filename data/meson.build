@@ -28,7 +28,7 @@ mime_file = files(application_id + '.mime.xml')
 install_data(mime_file, rename: application_id + '.xml', install_dir: datadir / 'mime' / 'packages')
 
 schema_file = files(application_id + '.gschema.xml')
-install_data(schema_file, install_dir: datadir / 'glib-2.0' / 'schemas')
+install_data(schema_file, install_dir: schema_directory)
 
 # For running from the build directory.
 configure_file(input: 'sample/sample.dat', output: 'sample.dat', copy: true)

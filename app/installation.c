@@ -1,0 +1,77 @@
+/* Works out from the executable's own path which of the three layouts applies. */
+
+#include "app/installation.h"
+
+#include "app/directories.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <sys/stat.h>
+
+typedef struct
+{
+  const char *installed; /* absolute */
+  const char *moved;     /* from the folder of the programs, or from that of the helper */
+  const char *built;     /* from the build directory */
+} Location;
+
+static gboolean
+is_same_directory (const char *path, const char *other_path)
+{
+  struct stat status, other;
+
+  return stat (path, &status) == 0 && stat (other_path, &other) == 0 && status.st_dev == other.st_dev
+         && status.st_ino == other.st_ino;
+}
+
+/* Every program and test is two levels below it. NULL if @directory is in none. */
+static char *
+find_build_directory (const char *directory)
+{
+  g_autofree char *marker = g_canonicalize_filename ("../../meson-info", directory);
+
+  return g_file_test (marker, G_FILE_TEST_IS_DIR) ? g_path_get_dirname (marker) : NULL;
+}
+
+static char *
+find (const Location *location)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *directory = program != NULL ? g_path_get_dirname (program) : NULL;
+  g_autofree char *build = NULL;
+  g_autofree char *moved = NULL;
+
+  /* An installed program, which may be root's, trusts nothing that lies around its prefix. */
+  if (directory == NULL || is_same_directory (directory, BINDIR) || is_same_directory (directory, LIBEXECDIR))
+    return g_strdup (location->installed);
+
+  build = find_build_directory (directory);
+  if (build != NULL)
+    return g_build_filename (build, location->built, NULL);
+
+  moved = g_canonicalize_filename (location->moved, directory);
+  return g_strdup (g_file_test (moved, G_FILE_TEST_EXISTS) ? moved : location->installed);
+}
+
+void
+thr_installation_set_up_locale (void)
+{
+  g_autofree char *directory = find (&(Location){ LOCALEDIR, "../share/locale", "po" });
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, directory);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}
+
+char *
+thr_installation_find_sample (void)
+{
+  return find (&(Location){ PKGDATADIR "/sample.dat", "../share/thresher/sample.dat", "data/sample.dat" });
+}
+
+char *
+thr_installation_find_schemas (void)
+{
+  return find (&(Location){ SCHEMADIR, "../share/glib-2.0/schemas", "data" });
+}

@@ -1,0 +1,13 @@
+/* Finds the programs' own files, whether they run from the prefix that they were built
+ * for, from a copy of that, or from their build directory. */
+
+#pragma once
+
+#include <glib.h>
+
+/* Takes the locale from the environment, and binds the translations. Call it first in main(). */
+void thr_installation_set_up_locale (void);
+
+/* Each returns a new absolute path, at which there need be nothing. */
+char *thr_installation_find_sample (void);
+char *thr_installation_find_schemas (void);
