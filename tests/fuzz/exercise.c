@@ -3,6 +3,7 @@
 #include "tests/fuzz/exercise.h"
 
 #include "core/export/report.h"
+#include "core/import/refusal.h"
 #include "core/loader.h"
 #include "core/model/record-reader.h"
 #include "core/query/cpu-lanes.h"
@@ -249,8 +250,8 @@ thr_exercise_file (const ThrImporter *importer, GBytes *bytes)
   ThrText head = { g_bytes_get_data (bytes, NULL), MIN (g_bytes_get_size (bytes), THR_PROBE_SIZE) };
 
   /* The probe reads untrusted bytes too, but what it says must not keep them from the parser. */
-  if (head.length > 0)
-    importer->probe (head);
+  if (head.length == 0 || !importer->probe (head))
+    thr_refuse_file (head, NULL);
 
   thr_loader_add_input_as (loader, input, 0, importer);
   trace = thr_loader_run (loader, NULL, &error);
