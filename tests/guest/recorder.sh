@@ -58,6 +58,14 @@ test_unprivileged_client() {
   has trace.dat --show-event sched_process_exec --search sleep
 }
 
+# The host's folder, over 9p, can neither set room aside nor look at a file that has no name.
+test_shared_folder() {
+  record -o /out/shared.dat -e sched sh -c "head -c 300000 /dev/urandom | base64 -w 500 |
+    while read -r line; do echo \$line; done >$tracefs/trace_marker"
+  thresher-cli crop -o /out/shared.dat --show-event print /out/shared.dat
+  [ "$(count /out/shared.dat)" = 800 ]
+}
+
 test_failing_command() {
   fails 1 'ended with status 3' thresher-cli record -e sched sh -c "$say_hello; exit 3"
   has_marker trace.dat hello
@@ -270,6 +278,7 @@ run_test test_command_and_marker
 shrink_symbols
 run_test test_signals
 run_test test_unprivileged_client
+run_test test_shared_folder
 if [ "$1" = full ]; then
   for name in failing_command full_disk killed_recorder two_at_once top_level_in_use old_markers_and_tracing_off \
     tracers filters_cpus_and_pids losses_and_flight_recorder presets_and_list mistakes bad_requests \

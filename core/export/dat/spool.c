@@ -77,8 +77,9 @@ thr_spool_reserve (ThrSpool *self, guint64 size, GError **error)
     number = posix_fallocate (self->ballast_fd, (off_t) self->ballast_size, (off_t) size);
   while (number == EINTR);
 
-  /* A file system that cannot promise room is no reason not to write. */
-  if (number != 0 && number != EOPNOTSUPP && number != EINVAL)
+  /* A file system that cannot promise room is no reason not to write. Each says so in its own way:
+   * a virtual machine's shared folder denies that a file with no name exists. */
+  if (number == ENOSPC || number == EDQUOT || number == EFBIG)
     return fail (number, error);
 
   self->ballast_size += size;
