@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_LANE_HEIGHT 1000000
+#define MAX_COLUMN_WIDTH 1000000
 
 const char *const thr_saved_kind_names[] = {
   [THR_RULE_TASK] = "task",
@@ -238,6 +239,17 @@ read_column (const ThrJsonItem *item, gpointer data)
 }
 
 static void
+read_width (const ThrJsonItem *item, gpointer data)
+{
+  ThrWorkspace *self = data;
+  ThrSavedWidth width = { keep_required_string (self, item, "column"),
+                          (int) thr_json_item_int (item, "characters", 0, MAX_COLUMN_WIDTH, 0) };
+
+  thr_json_item_require (item, "characters");
+  g_array_append_val (self->column_widths, width);
+}
+
+static void
 read_view (ThrWorkspace *self, const ThrJsonItem *root)
 {
   ThrJsonItem view = thr_json_item_get (root, "view");
@@ -253,6 +265,7 @@ read_view (ThrWorkspace *self, const ThrJsonItem *root)
   self->top_row = read_entry (&view, "top_row");
   self->time_mode = keep_string (self, &view, "times");
   thr_json_item_foreach (&view, "columns", THR_MAX_SAVED_PARTS, read_column, self);
+  thr_json_item_foreach (&view, "widths", THR_MAX_SAVED_PARTS, read_width, self);
 }
 
 static void

@@ -223,6 +223,22 @@ add_entry (JsonBuilder *json, const char *key, ThrSavedEntry entry)
 }
 
 static void
+add_widths (JsonBuilder *json, const GArray *widths)
+{
+  begin_array (json, "widths");
+  for (guint i = 0; i < widths->len; i++)
+    {
+      const ThrSavedWidth *width = &g_array_index (widths, ThrSavedWidth, i);
+
+      begin_object (json, NULL);
+      add_string (json, "column", width->column);
+      add_int (json, "characters", width->n_characters);
+      json_builder_end_object (json);
+    }
+  json_builder_end_array (json);
+}
+
+static void
 add_view (JsonBuilder *json, const ThrWorkspace *self)
 {
   begin_object (json, "view");
@@ -236,6 +252,8 @@ add_view (JsonBuilder *json, const ThrWorkspace *self)
   for (guint i = 0; i < self->columns->len; i++)
     add_string (json, NULL, g_ptr_array_index (self->columns, i));
   json_builder_end_array (json);
+  if (self->column_widths->len > 0)
+    add_widths (json, self->column_widths);
   json_builder_end_object (json);
 }
 

@@ -32,6 +32,7 @@ thr_workspace_new (void)
     .selected.time = THR_NOT_SET,
     .top_row.time = THR_NOT_SET,
     .columns = g_ptr_array_new (),
+    .column_widths = g_array_new (FALSE, FALSE, sizeof (ThrSavedWidth)),
     .left_out = g_ptr_array_new_with_free_func (g_free),
     .strings = g_string_chunk_new (1024),
   };
@@ -50,6 +51,7 @@ thr_workspace_free (ThrWorkspace *self)
   thr_lane_choice_free (self->extra_lanes);
   g_array_unref (self->bookmarks);
   g_ptr_array_unref (self->columns);
+  g_array_unref (self->column_widths);
   g_free (self->path);
   g_clear_pointer (&self->kernelshark, thr_kernelshark_setup_free);
   g_ptr_array_unref (self->left_out);

@@ -57,6 +57,12 @@ typedef struct
   guint32 rank; /* among the entries of that time */
 } ThrSavedEntry;
 
+typedef struct
+{
+  const char *column;
+  int n_characters;
+} ThrSavedWidth;
+
 typedef struct _ThrKernelSharkSetup ThrKernelSharkSetup;
 
 typedef struct
@@ -78,6 +84,7 @@ typedef struct
   ThrSavedEntry selected, top_row;
   const char *time_mode; /* may be NULL */
   GPtrArray *columns;    /* names of fields */
+  GArray *column_widths; /* ThrSavedWidth, of those that the user has resized */
 
   /* What reading found. */
   char *path;                       /* NULL if it was not read from a file */
