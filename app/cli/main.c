@@ -1,9 +1,9 @@
 /* thresher-cli: finds the command, and runs it. */
 
 #include "app/cli/commands.h"
+#include "app/installation.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -61,10 +61,7 @@ run (char **arguments)
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  thr_installation_set_up_locale ();
   g_set_prgname ("thresher-cli");
 
   if (argc < 2)

@@ -15,6 +15,6 @@ thresher_cli = executable(
   'slices-command.c',
   'stats-command.c',
   'tasks-command.c',
-  dependencies: record,
+  dependencies: [record, installation],
   install: true,
 )

@@ -1,11 +1,11 @@
 /* thresher-record-helper: serves one recorder on standard input and output, usually as root. */
 
+#include "app/installation.h"
 #include "core/record/service.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,10 +48,7 @@ handle (int number, void (*handler) (int))
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  thr_installation_set_up_locale ();
 
   if (argc > 1)
     {
