@@ -12,6 +12,7 @@
 #include <glib/gstdio.h>
 
 #define MAX_WINDOWS 2
+#define MAX_EVENTS_OF_STEP 100
 #define MAX_WAIT_FOR_WORKERS_S 30
 
 /* Fonts, icons and styles are cached on first use, which can be in any round. */
@@ -27,11 +28,14 @@ run_main_loop (guint milliseconds)
 {
   gint64 end = g_get_monotonic_time () + milliseconds * G_TIME_SPAN_MILLISECOND;
 
+  /* Whatever the pause, the last step's events are handled. */
   gdk_display_sync (gdk_display_get_default ());
-  do
+  for (guint i = 0; i < MAX_EVENTS_OF_STEP && g_main_context_pending (NULL); i++)
+    g_main_context_iteration (NULL, FALSE);
+
+  while (g_get_monotonic_time () < end)
     if (!g_main_context_iteration (NULL, FALSE))
       g_usleep (1000);
-  while (g_get_monotonic_time () < end);
 }
 
 /* The user must not start a recording, follow a link, or pick a file outside the scratch folder. */
@@ -81,6 +85,51 @@ look_at_screen (ThrRandomUser *user)
     user->front = GTK_WIDGET (user->window);
   else if ((popover = find_popover (user->front)) != NULL)
     user->front = popover;
+}
+
+/* A window that is dragged by its title or edge would not be where the pointer is aimed. */
+static void
+fix_in_place (GtkWidget *widget)
+{
+  if (GTK_IS_WINDOW (widget))
+    gtk_window_set_decorated (GTK_WINDOW (widget), FALSE);
+  if (GTK_IS_WINDOW_HANDLE (widget))
+    {
+      g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+      for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+        {
+          g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+          gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_NONE);
+        }
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    fix_in_place (child);
+}
+
+/* Nobody can use or close a window before it is on the screen. */
+static void
+wait_for_screen (ThrRandomUser *user)
+{
+  look_at_screen (user);
+  while (user->front != NULL && gtk_widget_get_width (user->front) == 0)
+    {
+      run_main_loop (5);
+      look_at_screen (user);
+    }
+  if (user->front != NULL)
+    fix_in_place (user->front);
+}
+
+static void
+resize_window (ThrRandomUser *user)
+{
+  int width = g_rand_int_range (user->random, 600, 1400), height = g_rand_int_range (user->random, 400, 860);
+
+  g_test_message ("resize to %d x %d", width, height);
+  gtk_window_set_default_size (GTK_WINDOW (user->window), width, height);
 }
 
 static void
@@ -149,6 +198,7 @@ static const struct
   { 4, thr_random_open },
   { 3, reload },
   { 1, thr_random_overwrite_file },
+  { 2, resize_window },
   { 1, new_window },
   { 2, close_window },
 };
@@ -164,7 +214,7 @@ take_step (ThrRandomUser *user)
   for (i = 0; choice >= steps[i].weight; i++)
     choice -= steps[i].weight;
 
-  look_at_screen (user);
+  wait_for_screen (user);
   if (user->window == NULL)
     new_window (user);
   else if (!gtk_widget_get_sensitive (user->front))
@@ -182,7 +232,7 @@ close_everything (ThrRandomUser *user)
   g_test_message ("quit");
   do
     {
-      look_at_screen (user);
+      wait_for_screen (user);
       if (user->front != NULL)
         close_front (user);
       g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "quit", NULL);
