@@ -262,11 +262,21 @@ play_round (guint seed)
   close_everything (&user);
 }
 
+/* GTK says this of its own widgets when a grab takes away the release of a button. */
+static gboolean
+is_about_lost_release (const GLogField *fields, gsize n_fields)
+{
+  for (gsize i = 0; i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE"))
+      return g_str_has_prefix (fields[i].value, "Broken accounting of active state");
+  return FALSE;
+}
+
 /* Fails the test but goes on, so that one long run finds many faults. */
 static GLogWriterOutput
 write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
 {
-  if (level & (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING))
+  if (level & (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING) && !is_about_lost_release (fields, n_fields))
     {
       g_test_fail ();
       if (asan_print_stack != NULL)
