@@ -2,10 +2,15 @@
 
 #include "ui/banner.h"
 
+#include "ui/short-text.h"
+
 #include <glib/gi18n.h>
 
 /* A damaged file can have a warning for each of thousands of CPUs. */
 #define MAX_MESSAGES 200
+
+#define MAX_SHOWN_BYTES 400
+#define MAX_MESSAGE_BYTES 2000
 
 struct _ThrBanner
 {
@@ -25,33 +30,43 @@ enum
 
 G_DEFINE_FINAL_TYPE (ThrBanner, thr_banner, GTK_TYPE_BOX)
 
-void
-thr_banner_show_all (ThrBanner *self, const char *const *messages, guint n_messages)
+static void
+show_messages (ThrBanner *self, const char *const *messages, guint n_messages)
 {
+  g_autofree char *first = thr_short_text_new (messages[0], MAX_SHOWN_BYTES);
   g_autoptr (GString) all = g_string_new (NULL);
-  g_autofree char *more = NULL;
-
-  gtk_widget_set_visible (GTK_WIDGET (self), n_messages > 0);
-  if (n_messages == 0)
-    return;
+  /* Translators: a button that shows further warnings. */
+  g_autofree char *more = g_strdup_printf (ngettext ("%'u More", "%'u More", n_messages - 1), n_messages - 1);
 
   for (guint i = 0; i < MIN (n_messages, MAX_MESSAGES); i++)
-    g_string_append_printf (all, "%s%s", i > 0 ? "\n\n" : "", messages[i]);
+    {
+      g_autofree char *message = thr_short_text_new (messages[i], MAX_MESSAGE_BYTES);
+
+      g_string_append_printf (all, "%s%s", i > 0 ? "\n\n" : "", message);
+    }
   if (n_messages > MAX_MESSAGES)
     g_string_append (all, "\n\n…");
-  more = g_strdup_printf (ngettext ("%'u More", "%'u More", n_messages - 1), n_messages - 1);
 
-  gtk_label_set_text (self->message, messages[0]);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), messages[0]);
+  gtk_label_set_text (self->message, first);
   gtk_label_set_text (self->all_messages, all->str);
-  gtk_menu_button_set_label (self->more, more);
-  gtk_widget_set_visible (GTK_WIDGET (self->more), n_messages > 1);
+  gtk_menu_button_set_label (self->more, n_messages > 1 ? more : _ ("Details"));
+  gtk_widget_set_visible (GTK_WIDGET (self->more), !g_str_equal (first, all->str));
+  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+}
+
+void
+thr_banner_show_all (ThrBanner *self, const GPtrArray *messages)
+{
+  if (messages->len > 0)
+    show_messages (self, (const char *const *) messages->pdata, messages->len);
+  else
+    thr_banner_dismiss (self);
 }
 
 void
 thr_banner_show (ThrBanner *self, const char *message)
 {
-  thr_banner_show_all (self, &message, 1);
+  show_messages (self, &message, 1);
 }
 
 void

@@ -10,7 +10,7 @@
 #define THR_TYPE_BANNER (thr_banner_get_type ())
 G_DECLARE_FINAL_TYPE (ThrBanner, thr_banner, THR, BANNER, GtkBox)
 
-/* Shows the first of @messages, which are plain text, and the rest on request. */
-void thr_banner_show_all (ThrBanner *self, const char *const *messages, guint n_messages);
+/* Shows the first of @messages, and the rest on request. They are any text, not markup. */
+void thr_banner_show_all (ThrBanner *self, const GPtrArray *messages);
 void thr_banner_show (ThrBanner *self, const char *message);
 void thr_banner_dismiss (ThrBanner *self);

@@ -6,9 +6,25 @@ ui_dependencies = [
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
 ]
 
-ui_sources = files('banner.c', 'document.c', 'entry-menu.c', 'hit.c', 'task-colour.c', 'view-state.c')
-ui_sources += files('histogram.c', 'save-dialog.c')
-ui_sources += files('menu-items.c', 'toast.c', 'widget-task.c')
+ui_sources = files(
+  'actions.c',
+  'banner.c',
+  'document.c',
+  'entry-menu.c',
+  'file-chooser.c',
+  'histogram.c',
+  'hit.c',
+  'list-keys.c',
+  'menu-items.c',
+  'position-model.c',
+  'progress-view.c',
+  'short-text.c',
+  'task-colour.c',
+  'toast.c',
+  'trace-messages.c',
+  'view-state.c',
+  'widget-task.c',
+)
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('compare')
 subdir('export')

@@ -5,12 +5,7 @@
 #include <glib.h>
 
 /* Cuts valid UTF-8 that is longer than @max_bytes between characters, and adds an ellipsis. */
-static inline void
-thr_string_shorten (GString *text, gsize max_bytes)
-{
-  if (text->len > max_bytes)
-    {
-      g_string_truncate (text, g_utf8_prev_char (text->str + max_bytes + 1) - text->str);
-      g_string_append (text, "…");
-    }
-}
+void thr_string_shorten (GString *text, gsize max_bytes);
+
+/* Any @text as one printable line, cut likewise. The caller frees it. */
+char *thr_short_text_new (const char *text, gsize max_bytes);

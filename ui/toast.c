@@ -2,7 +2,10 @@
 
 #include "ui/toast.h"
 
+#include "ui/short-text.h"
+
 #define TOAST_KEY "thr-toast"
+#define MAX_TEXT_BYTES 300
 
 static void
 on_dismissed (GObject *overlay, AdwToast *toast)
@@ -11,12 +14,22 @@ on_dismissed (GObject *overlay, AdwToast *toast)
     g_object_set_data (overlay, TOAST_KEY, NULL);
 }
 
+void
+thr_toast_overlay_dismiss (AdwToastOverlay *overlay)
+{
+  AdwToast *toast = g_object_get_data (G_OBJECT (overlay), TOAST_KEY);
+
+  if (toast != NULL)
+    adw_toast_dismiss (toast);
+}
+
 AdwToast *
 thr_widget_show_toast (GtkWidget *widget, const char *format, ...)
 {
   GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
   g_autofree char *markup = NULL;
   g_autofree char *text = NULL;
+  g_autofree char *shown = NULL;
   va_list arguments;
   AdwToast *toast;
 
@@ -26,12 +39,10 @@ thr_widget_show_toast (GtkWidget *widget, const char *format, ...)
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  markup = g_markup_escape_text (text, -1);
+  shown = thr_short_text_new (text, MAX_TEXT_BYTES);
+  markup = g_markup_escape_text (shown, -1);
 
-  toast = g_object_get_data (G_OBJECT (overlay), TOAST_KEY);
-  if (toast != NULL)
-    adw_toast_dismiss (toast);
-
+  thr_toast_overlay_dismiss (ADW_TOAST_OVERLAY (overlay));
   toast = adw_toast_new (markup);
   g_object_set_data (G_OBJECT (overlay), TOAST_KEY, toast);
   g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/thresher/Thresher">
     <file>banner.ui</file>
+    <file>progress-view.ui</file>
     <file>style.css</file>
   </gresource>
 </gresources>

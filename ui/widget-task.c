@@ -1,3 +1,5 @@
+/* Holds the widget beside its task. */
+
 #include "ui/widget-task.h"
 
 typedef struct

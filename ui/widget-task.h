@@ -1,4 +1,4 @@
-/* Work on a thread for a widget.
+/* Work on a thread for a widget, or any object that belongs to the main thread.
  *
  * A plain GTask may drop its last reference on the worker, and with it that to its source
  * object. A widget that was closed meanwhile would be finalised off the main thread. */

@@ -3,7 +3,7 @@
 #include "app/window/application.h"
 
 #include "app/window/data-files.h"
-#include "app/window/shortcuts.h"
+#include "app/window/shortcuts-dialog.h"
 
 #include <glib/gi18n.h>
 
@@ -25,7 +25,7 @@ new_window (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  thr_shortcuts_show (gtk_application_get_active_window (self));
+  gtk_window_present (thr_shortcuts_dialog_new (gtk_application_get_active_window (self)));
 }
 
 static void

@@ -15,12 +15,6 @@ get_bookmarks (ThrTracePage *page)
   return thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page));
 }
 
-static const ThrVisibility *
-get_visibility (ThrTracePage *page)
-{
-  return thr_document_get_visibility (thr_trace_page_get_document (page));
-}
-
 static gboolean
 is_in_trace (ThrTracePage *page, ThrTime time)
 {
@@ -33,6 +27,7 @@ is_in_trace (ThrTracePage *page, ThrTime time)
 static void
 open_editor (ThrTracePage *page, ThrTime time)
 {
+  /* Translators: the name that is suggested for a new one. */
   g_autofree char *name =
       g_strdup_printf (_ ("Bookmark %u"), thr_bookmarks_get_length (get_bookmarks (page)) + 1);
 
@@ -50,7 +45,7 @@ add_bookmark (GSimpleAction *action, GVariant *parameter, gpointer page)
   ThrTime from, to;
 
   thr_view_state_get_range (view_state, &from, &to);
-  open_editor (page, entry != THR_ENTRY_NONE ? get_visibility (page)->trace->entries.time[entry]
+  open_editor (page, entry != THR_ENTRY_NONE ? thr_trace_page_get_trace (page)->entries.time[entry]
                                              : from + (to - from) / 2);
 }
 
@@ -94,7 +89,7 @@ remove_bookmark (GSimpleAction *action, GVariant *parameter, gpointer page)
 static guint
 find_neighbour (ThrTracePage *page, int direction)
 {
-  const ThrVisibility *visibility = get_visibility (page);
+  const ThrVisibility *visibility = thr_trace_page_get_visibility (page);
   ThrEntryId entry = thr_view_state_get_selected (thr_trace_page_get_view_state (page));
 
   if (entry == THR_ENTRY_NONE)
@@ -158,5 +153,5 @@ thr_bookmark_actions_add (ThrTracePage *page)
     { "previous-bookmark", previous_bookmark },
   };
 
-  g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions), page);
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
 }

@@ -44,9 +44,10 @@ parse_values (ThrCommandLine *self, Values *values, int *argc, char ***argv, GEr
     { "last", 'l', 0, G_OPTION_ARG_NONE, &self->last, N_ ("Restore the last workspace") },
     { "cpu", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->cpus,
       N_ ("Show lanes only for these CPUs, such as 1,4-7"), N_ ("CPUS") },
-    { "pid", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->pids, N_ ("Likewise for these pids"), N_ ("PIDS") },
-    { "task", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->tasks, N_ ("Likewise for tasks with these names"),
-      N_ ("NAMES") },
+    { "pid", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->pids, N_ ("Show lanes only for these pids"),
+      N_ ("PIDS") },
+    { "task", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->tasks,
+      N_ ("Show lanes only for tasks with these names"), N_ ("NAMES") },
     { "version", 'v', 0, G_OPTION_ARG_NONE, &self->version, N_ ("Show the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->files, NULL, N_ ("[FILE…]") },
     { NULL },
@@ -171,10 +172,9 @@ choose_lanes (ThrTracePage *page, gpointer data)
 }
 
 ThrOpenRequest *
-thr_command_line_make_request (ThrCommandLine *self)
+thr_command_line_make_request (ThrCommandLine *self, GError **error)
 {
-  ThrOpenRequest *request = thr_open_request_new ();
-  g_autofree char *last = thr_last_workspace_get_path ();
+  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
 
   if (!self->last)
     add_default_file (self);
@@ -182,15 +182,15 @@ thr_command_line_make_request (ThrCommandLine *self)
     thr_open_request_add_file (request, g_ptr_array_index (self->paths, i),
                                thr_workspace_options_get_offset (self->saved, i));
 
-  request->is_saved_work = self->session || request->files->len == 0;
-  if (self->last
-      || (request->files->len == 0 && g_settings_get_boolean (thr_get_settings (), "restore-at-start")
-          && g_file_test (last, G_FILE_TEST_EXISTS)))
-    thr_open_request_add_file (request, last, 0);
+  request->is_saved_work = self->session;
+  if (self->last && !thr_last_workspace_request (request, error))
+    return NULL;
+  if (request->files->len == 0 && g_settings_get_boolean (thr_get_settings (), "restore-at-start"))
+    thr_last_workspace_request (request, NULL);
 
   thr_filter_options_get_load_range (self->filters, &request->load_from, &request->load_to);
   request->make_filter = resolve_filters;
   request->opened = choose_lanes;
   request->data = self;
-  return request;
+  return g_steal_pointer (&request);
 }

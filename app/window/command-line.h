@@ -20,5 +20,6 @@ typedef struct
 /* Fills @self, which is meant to last as long as the program. It needs no display. */
 gboolean thr_command_line_parse (ThrCommandLine *self, int *argc, char ***argv, GError **error);
 
-/* What to open at start, which may be no file. Its `data` is @self, and its `failed` is free. */
-ThrOpenRequest *thr_command_line_make_request (ThrCommandLine *self);
+/* What to open at start, which may be no file. Its `data` is @self, and its `failed` is free.
+ * Fails if -l finds nothing to restore. */
+ThrOpenRequest *thr_command_line_make_request (ThrCommandLine *self, GError **error);

@@ -2,50 +2,48 @@
 
 #include "app/window/compare-tab.h"
 
-#include "app/window/file-chooser.h"
 #include "ui/compare/compare-view.h"
+#include "ui/file-chooser.h"
 
 #include <glib/gi18n.h>
 
-/* Through the window's action, as it may have another page by now. */
-static void
-on_chosen (GtkWindow *window, const GSList *files)
-{
-  g_autofree char *uri = files != NULL ? g_file_get_uri (files->data) : NULL;
+#define TAB_NAME "compare"
 
-  if (uri != NULL)
-    gtk_widget_activate_action (GTK_WIDGET (window), "win.compare-uri", "s", uri);
+/* For the window, as it may have another page by the time a file is chosen. */
+static void
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_choose_file_for_action (GTK_WIDGET (gtk_widget_get_root (page)), _ ("Compare With"), "win.compare-uri");
 }
 
 static void
-choose_file (GtkWidget *view)
+compare_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  thr_choose_trace (GTK_WINDOW (gtk_widget_get_root (view)), _ ("Compare With"), on_chosen);
-}
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
 
-static void
-compare_uri (GtkWidget *view, GVariant *uri)
-{
-  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
-
-  thr_compare_view_load (THR_COMPARE_VIEW (view), file);
-  gtk_stack_set_visible_child (GTK_STACK (gtk_widget_get_parent (view)), view);
+  thr_compare_view_load (THR_COMPARE_VIEW (thr_trace_page_get_tab (page, TAB_NAME)), file);
+  thr_trace_page_show_tab (page, TAB_NAME);
 }
 
 void
 thr_compare_tab_add (ThrTracePage *page)
 {
-  GActionMap *map = thr_trace_page_get_actions (page);
+  static const GActionEntry actions[] = { { "compare", choose_file }, { "compare-uri", compare_uri, "s" } };
   g_autofree char *name = thr_open_files_describe (thr_trace_page_get_inputs (page)->files);
-  g_autoptr (GSimpleAction) choose = g_simple_action_new ("compare", NULL);
-  g_autoptr (GSimpleAction) load = g_simple_action_new ("compare-uri", G_VARIANT_TYPE_STRING);
   GtkWidget *view = thr_compare_view_new (thr_trace_page_get_document (page), name);
 
-  thr_trace_page_add_tab (page, view, "compare", _ ("Compare"));
-  thr_compare_view_add_actions (THR_COMPARE_VIEW (view), map);
+  /* Translators: the name of a tab. */
+  thr_trace_page_add_tab (page, view, TAB_NAME, _ ("Compare"));
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
+  thr_compare_view_add_actions (THR_COMPARE_VIEW (view), thr_trace_page_get_actions (page));
+}
 
-  g_signal_connect_object (choose, "activate", G_CALLBACK (choose_file), view, G_CONNECT_SWAPPED);
-  g_signal_connect_object (load, "activate", G_CALLBACK (compare_uri), view, G_CONNECT_SWAPPED);
-  g_action_map_add_action (map, G_ACTION (choose));
-  g_action_map_add_action (map, G_ACTION (load));
+void
+thr_compare_tab_inherit (ThrTracePage *page, ThrTracePage *earlier)
+{
+  GtkWidget *view = thr_trace_page_get_tab (page, TAB_NAME);
+  GtkWidget *earlier_view = thr_trace_page_get_tab (earlier, TAB_NAME);
+
+  if (view != NULL && earlier_view != NULL)
+    thr_compare_view_inherit (THR_COMPARE_VIEW (view), THR_COMPARE_VIEW (earlier_view));
 }

@@ -1,150 +1,183 @@
-/* Runs a crop on a worker, and says how it went. */
+/* Runs a crop on a worker, with a dialog of its progress if it takes long. */
 
 #include "app/window/crop-actions.h"
 
-#include "app/window/window.h"
+#include "app/window/page-job.h"
 #include "core/export/dat/crop.h"
-#include "ui/save-dialog.h"
-#include "ui/toast.h"
+#include "ui/file-chooser.h"
+#include "ui/progress-view.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
+
+#define DIALOG_NAME "crop"
+#define DIALOG_DELAY_MS 300
 
 typedef struct
 {
   ThrVisibility *visibility; /* holds the trace, and the entries */
   ThrCrop crop;
-  char *path;
-  GWeakRef window;
+  char *path, *name;
+  ThrProgress progress;
+
+  /* For the main thread alone. */
+  ThrTracePage *page; /* weak */
+  GCancellable *cancellable;
+  guint dialog_source;
 } Job;
 
+static const char *const starting_actions[] = { "crop-range", "crop-range-to", "crop-listed",
+                                                "crop-listed-to" };
+
 static void
-free_job (gpointer data)
+set_saving (ThrTracePage *page, gboolean is_saving)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (starting_actions); i++)
+    thr_trace_page_enable_action (page, starting_actions[i], !is_saving);
+  thr_trace_page_enable_action (page, "cancel-crop", is_saving);
+}
+
+static char *
+write_file (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Job *job = data;
+  guint32 n_saved = thr_crop_count_entries (&job->crop, job->visibility->trace);
+
+  if (!thr_crop_save (&job->crop, job->visibility->trace, job->path, &job->progress, cancellable, error))
+    return NULL;
+  return g_strdup_printf (ngettext ("Saved %'u event as %s", "Saved %'u events as %s", n_saved), n_saved,
+                          job->name);
+}
+
+static void
+finish (ThrTracePage *page, gpointer data, gboolean succeeded)
+{
+  GtkWindow *dialog = thr_trace_page_find_dialog (page, DIALOG_NAME);
+
+  if (dialog != NULL)
+    gtk_window_destroy (dialog);
+  set_saving (page, FALSE);
+}
+
+static void
+job_free (gpointer data)
 {
   Job *job = data;
 
+  g_clear_handle_id (&job->dialog_source, g_source_remove);
+  g_clear_weak_pointer (&job->page);
+  g_object_unref (job->cancellable);
   thr_visibility_unref (job->visibility);
   g_free (job->path);
-  g_weak_ref_clear (&job->window);
+  g_free (job->name);
   g_free (job);
 }
 
-static void
-save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static double
+get_fraction (gpointer job)
 {
-  const Job *job = data;
-  GError *error = NULL;
-
-  if (thr_crop_save (&job->crop, job->visibility->trace, job->path, NULL, cancellable, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  return thr_progress_get_fraction (&((Job *) job)->progress);
 }
 
-static void
-on_saved (GObject *source, GAsyncResult *result, gpointer data)
+static gboolean
+on_close_request (GtkWidget *dialog)
 {
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (ThrWindow) window = g_weak_ref_get (&job->window);
-  g_autofree char *name = g_filename_display_basename (job->path);
-  guint32 n_saved = thr_crop_count_entries (&job->crop, job->visibility->trace);
-  g_autoptr (GError) error = NULL;
+  gtk_widget_activate_action (dialog, "win.cancel-crop", NULL);
+  return GDK_EVENT_STOP;
+}
 
-  g_application_release (g_application_get_default ());
-  if (window == NULL || thr_window_get_page (window) == NULL)
-    return;
+static GtkWindow *
+create_dialog (Job *job)
+{
+  g_autofree char *title = g_strdup_printf (_ ("Saving %s"), job->name);
+  GtkWidget *view = g_object_new (THR_TYPE_PROGRESS_VIEW, "action-name", "win.cancel-crop", "margin-top", 24,
+                                  "margin-bottom", 24, NULL);
+  GtkWidget *dialog = g_object_new (ADW_TYPE_WINDOW, "title", title, "resizable", FALSE, "content",
+                                    g_object_new (GTK_TYPE_WINDOW_HANDLE, "child", view, NULL), NULL);
+  GtkEventController *keys = gtk_shortcut_controller_new ();
 
-  if (g_task_propagate_boolean (G_TASK (result), &error))
-    thr_widget_show_toast (GTK_WIDGET (thr_window_get_page (window)),
-                           ngettext ("Saved %'u event as %s", "Saved %'u events as %s", n_saved), n_saved,
-                           name);
-  else
-    thr_window_show_error (window, error->message);
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (keys),
+                                        gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new ("win.cancel-crop")));
+  gtk_widget_add_controller (dialog, keys);
+  g_signal_connect (dialog, "close-request", G_CALLBACK (on_close_request), NULL);
+  thr_progress_view_start (THR_PROGRESS_VIEW (view), title, get_fraction, job);
+  return GTK_WINDOW (dialog);
+}
+
+static gboolean
+show_dialog (gpointer data)
+{
+  Job *job = data;
+
+  job->dialog_source = 0;
+  if (job->page != NULL && gtk_widget_get_realized (GTK_WIDGET (job->page)))
+    thr_trace_page_present_dialog (job->page, DIALOG_NAME, create_dialog (job));
+  return G_SOURCE_REMOVE;
 }
 
 static void
 save (ThrTracePage *page, const ThrCrop *crop, const char *path)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_saved, NULL);
+  static const ThrPageJobClass class = { write_file, finish, job_free };
+  GAction *cancel = g_action_map_lookup_action (thr_trace_page_get_actions (page), "cancel-crop");
   Job *job = g_new (Job, 1);
 
-  *job = (Job){ thr_visibility_ref (thr_document_get_visibility (thr_trace_page_get_document (page))), *crop,
-                g_strdup (path) };
-  g_weak_ref_init (&job->window, gtk_widget_get_root (GTK_WIDGET (page)));
-  g_task_set_task_data (task, job, free_job);
+  *job = (Job){ thr_visibility_ref (thr_trace_page_get_visibility (page)), *crop, g_strdup (path),
+                thr_path_describe (path), .cancellable = g_cancellable_new () };
+  g_set_weak_pointer (&job->page, page);
+  job->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, job);
+  g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel), job->cancellable,
+                           G_CONNECT_SWAPPED);
 
-  /* Closing the window must not lose the file. */
-  g_application_hold (g_application_get_default ());
-  thr_widget_show_toast (GTK_WIDGET (page), "%s", _ ("Saving…"));
-  g_task_run_in_thread (task, save_in_thread);
-}
-
-/* Returns whether it is the markers' range. */
-static gboolean
-get_range (ThrTracePage *page, ThrCrop *crop)
-{
-  ThrViewState *state = thr_trace_page_get_view_state (page);
-  ThrTime a, b;
-
-  *crop = (ThrCrop){ 0 };
-  thr_view_state_get_range (state, &crop->from, &crop->to);
-  if (!thr_view_state_get_marker (state, THR_MARKER_A, &a)
-      || !thr_view_state_get_marker (state, THR_MARKER_B, &b))
-    return FALSE;
-
-  /* Markers are often set on events, and both of those belong. */
-  *crop = (ThrCrop){ MIN (a, b), MAX (a, b) + 1 };
-  return TRUE;
+  set_saving (page, TRUE);
+  thr_page_job_start (page, &class, job, job->cancellable);
 }
 
 static void
 save_range (GtkWidget *page, const char *path)
 {
-  ThrCrop crop;
+  ThrCrop crop = { 0 };
 
-  get_range (THR_TRACE_PAGE (page), &crop);
+  thr_trace_page_get_chosen_range (THR_TRACE_PAGE (page), &crop.from, &crop.to);
   save (THR_TRACE_PAGE (page), &crop, path);
 }
 
 static void
 save_listed (GtkWidget *page, const char *path)
 {
-  const ThrVisibility *visibility =
-      thr_document_get_visibility (thr_trace_page_get_document (THR_TRACE_PAGE (page)));
+  const ThrVisibility *visibility = thr_trace_page_get_visibility (THR_TRACE_PAGE (page));
 
   save (THR_TRACE_PAGE (page), &(ThrCrop){ G_MININT64, G_MAXINT64, visibility->listed }, path);
 }
 
+/* Takes the path from @parameter, or else asks for one. */
 static void
-choose_path (ThrTracePage *page, const char *title, ThrSavePathFunc chosen)
+find_path (ThrTracePage *page, GVariant *parameter, const char *title, ThrSavePathFunc chosen)
 {
-  const ThrOpenFile *file = &g_array_index (thr_trace_page_get_inputs (page)->files, ThrOpenFile, 0);
-  g_autofree char *whole = g_filename_display_basename (file->path);
-  g_autofree char *name = g_strdup_printf ("%.*s-part.dat", (int) strcspn (whole, "."), whole);
+  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, "-part.dat");
 
-  thr_choose_save_path (GTK_WIDGET (page), title, name, chosen);
+  if (parameter != NULL)
+    chosen (GTK_WIDGET (page), g_variant_get_string (parameter, NULL));
+  else
+    thr_choose_save_path (GTK_WIDGET (page), title, name, chosen);
 }
 
 static void
 crop_range (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  ThrCrop crop;
+  ThrTime from, to;
 
-  if (parameter != NULL)
-    save_range (page, g_variant_get_string (parameter, NULL));
-  else
-    choose_path (page,
-                 get_range (page, &crop) ? _ ("Save the Time Between the Markers")
-                                         : _ ("Save the Time on Screen"),
-                 save_range);
+  find_path (page, parameter,
+             thr_trace_page_get_chosen_range (page, &from, &to) ? _ ("Save the Time Between the Markers")
+                                                                : _ ("Save the Time on Screen"),
+             save_range);
 }
 
 static void
 crop_listed (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  if (parameter != NULL)
-    save_listed (page, g_variant_get_string (parameter, NULL));
-  else
-    choose_path (page, _ ("Save the Listed Events"), save_listed);
+  find_path (page, parameter, _ ("Save the Listed Events"), save_listed);
 }
 
 void
@@ -155,9 +188,12 @@ thr_crop_actions_add (ThrTracePage *page)
     { "crop-range-to", crop_range, "s" },
     { "crop-listed", crop_listed },
     { "crop-listed-to", crop_listed, "s" },
+    { "cancel-crop" },
   };
 
-  if (thr_crop_check_trace (thr_document_get_trace (thr_trace_page_get_document (page)), NULL))
-    g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions),
-                                     page);
+  if (!thr_crop_check_trace (thr_trace_page_get_trace (page), NULL))
+    return;
+
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
+  set_saving (page, FALSE);
 }

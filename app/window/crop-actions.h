@@ -3,7 +3,8 @@
  *   crop-range   every event between the markers, or on screen unless both are set
  *   crop-listed  the events that the filters leave in the list
  *
- * Each asks for a file. With "-to" at the end of its name, it takes a path instead. */
+ * Each asks for a file. With "-to" at the end of its name, it takes a path instead.
+ * One runs at a time, and cancel-crop stops it. */
 
 #pragma once
 

@@ -45,5 +45,5 @@ thr_export_actions_add (ThrTracePage *page)
 {
   static const GActionEntry actions[] = { { "export", ask }, { "export-to", export_to, "(sss)" } };
 
-  g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions), page);
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
 }

@@ -3,38 +3,49 @@
 #include "app/window/file-actions.h"
 
 #include "app/window/data-files.h"
-#include "app/window/file-chooser.h"
 #include "app/window/last-workspace.h"
 #include "app/window/reload.h"
+#include "ui/file-chooser.h"
 
 #include <glib/gi18n.h>
 
-gboolean
-thr_file_actions_check_local (ThrWindow *window, const GSList *files)
+static char *
+find_path (ThrWindow *window, GFile *file)
 {
-  for (; files != NULL; files = files->next)
-    if (g_file_peek_path (files->data) == NULL)
-      {
-        g_autofree char *name = g_file_get_parse_name (files->data);
-        g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
+  char *path = g_file_get_path (file);
 
-        thr_window_show_error (window, message);
-        return FALSE;
-      }
-  return TRUE;
+  if (path == NULL)
+    {
+      g_autofree char *name = g_file_get_parse_name (file);
+      g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
+
+      thr_window_show_error (window, message);
+    }
+  return path;
+}
+
+char *
+thr_file_actions_find_path (ThrWindow *window, const char *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+
+  return find_path (window, file);
 }
 
 /* @files is a list of GFile. */
 static void
-open_files (GtkWindow *window, const GSList *files)
+open_files (GtkWidget *window, const GSList *files)
 {
   g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
 
-  if (!thr_file_actions_check_local (THR_WINDOW (window), files))
-    return;
-
   for (; files != NULL; files = files->next)
-    thr_open_request_add_file (request, g_file_peek_path (files->data), 0);
+    {
+      g_autofree char *path = find_path (THR_WINDOW (window), files->data);
+
+      if (path == NULL)
+        return;
+      thr_open_request_add_file (request, path, 0);
+    }
   if (request->files->len > 0)
     thr_window_open (THR_WINDOW (window), request);
 }
@@ -42,7 +53,7 @@ open_files (GtkWindow *window, const GSList *files)
 static void
 choose_files (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  thr_choose_traces (window, open_files);
+  thr_choose_files (window, _ ("Open Traces"), open_files);
 }
 
 static void
@@ -65,16 +76,13 @@ open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 open_last (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  g_autofree char *path = thr_last_workspace_get_path ();
   g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+  g_autoptr (GError) error = NULL;
 
-  thr_open_request_add_file (request, path, 0);
-  request->is_saved_work = TRUE;
-  if (g_file_test (path, G_FILE_TEST_EXISTS))
+  if (thr_last_workspace_request (request, &error))
     thr_window_open (window, request);
   else
-    thr_window_show_error (
-        window, _ ("There is no last workspace yet. One is saved when a window with a trace is closed."));
+    thr_window_show_error (window, error->message);
 }
 
 static void
@@ -92,7 +100,7 @@ cancel_loading (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static gboolean
-on_drop (GtkWindow *window, const GValue *value)
+on_drop (GtkWidget *window, const GValue *value)
 {
   /* A GdkFileList is a GSList of GFile. */
   open_files (window, g_value_get_boxed (value));

@@ -7,5 +7,5 @@
 
 void thr_file_actions_add (ThrWindow *window);
 
-/* Shows an error unless each of @files, a list of GFile, has a path. */
-gboolean thr_file_actions_check_local (ThrWindow *window, const GSList *files);
+/* The path of @uri, or NULL after showing that it has none. */
+char *thr_file_actions_find_path (ThrWindow *window, const char *uri);

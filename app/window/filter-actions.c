@@ -8,6 +8,9 @@
 #include "ui/filter/rule-dialog.h"
 #include "ui/filter/time-dialog.h"
 
+/* Scripts pass these numbers. */
+G_STATIC_ASSERT (THR_RULE_TASK == 0 && THR_RULE_EVENT == 1 && THR_RULE_CPU == 2 && THR_RULE_BUFFER == 3);
+
 /* The name of each kind's dialog, and of the action that opens it. */
 static const char *const dialog_names[] = {
   [THR_RULE_TASK] = "filter-tasks",     [THR_RULE_EVENT] = "filter-events", [THR_RULE_CPU] = "filter-cpus",
@@ -24,7 +27,7 @@ get_filter (ThrTracePage *page)
 static ThrRule *
 create_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
 {
-  const ThrTrace *trace = thr_document_get_trace (thr_trace_page_get_document (page));
+  const ThrTrace *trace = thr_trace_page_get_trace (page);
   const guint32 n_ids[] = {
     [THR_RULE_TASK] = trace->n_tasks,
     [THR_RULE_EVENT] = trace->types->len,
@@ -102,18 +105,13 @@ show_involving (GSimpleAction *action, GVariant *parameter, gpointer page)
   add_rule (page, THR_RULE_INVOLVING, parameter);
 }
 
-/* From marker to marker if both are set, else what is on screen. */
 static ThrRule *
-suggest_time_rule (ThrViewState *view)
+suggest_time_rule (ThrTracePage *page)
 {
-  ThrTime a, b;
+  ThrTime from, to;
 
-  if (thr_view_state_get_marker (view, THR_MARKER_A, &a)
-      && thr_view_state_get_marker (view, THR_MARKER_B, &b))
-    return thr_rule_new_time_range (THR_VISIBLE_ALL, MIN (a, b), MAX (a, b) + 1);
-
-  thr_view_state_get_range (view, &a, &b);
-  return thr_rule_new_time_range (THR_VISIBLE_ALL, a, b);
+  thr_trace_page_get_chosen_range (page, &from, &to);
+  return thr_rule_new_time_range (THR_VISIBLE_ALL, from, to);
 }
 
 static ThrExpressionEntry *
@@ -131,7 +129,7 @@ type_expression (GSimpleAction *action, GVariant *parameter, gpointer page)
 static void
 filter_by_field (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  ThrTrace *trace = thr_document_get_trace (thr_trace_page_get_document (page));
+  ThrTrace *trace = thr_trace_page_get_trace (page);
   g_autofree char *text = NULL;
   const char *field;
   gboolean is_equal;
@@ -154,9 +152,8 @@ present_dialog (ThrTracePage *page, ThrRuleKind kind, guint position)
 
   if (kind == THR_RULE_TIME)
     {
-      g_autoptr (ThrRule) rule = position < filter->n_rules
-                                     ? thr_rule_ref (filter->rules[position])
-                                     : suggest_time_rule (thr_trace_page_get_view_state (page));
+      g_autoptr (ThrRule) rule =
+          position < filter->n_rules ? thr_rule_ref (filter->rules[position]) : suggest_time_rule (page);
 
       thr_trace_page_present_dialog (page, name, GTK_WINDOW (thr_time_dialog_new (document, rule)));
       return;
@@ -226,22 +223,14 @@ redo (GSimpleAction *action, GVariant *parameter, gpointer page)
 }
 
 static void
-set_enabled (ThrTracePage *page, const char *name, gboolean enabled)
-{
-  GAction *action = g_action_map_lookup_action (thr_trace_page_get_actions (page), name);
-
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (action), enabled);
-}
-
-static void
 update_enabled (ThrTracePage *page)
 {
   ThrDocument *document = thr_trace_page_get_document (page);
 
-  set_enabled (page, "undo", thr_document_can_undo (document));
-  set_enabled (page, "redo", thr_document_can_redo (document));
-  set_enabled (page, "clear-filters", get_filter (page)->n_rules > 0);
-  set_enabled (page, "filter-buffers", thr_document_get_trace (document)->n_buffers > 1);
+  thr_trace_page_enable_action (page, "undo", thr_document_can_undo (document));
+  thr_trace_page_enable_action (page, "redo", thr_document_can_redo (document));
+  thr_trace_page_enable_action (page, "clear-filters", get_filter (page)->n_rules > 0);
+  thr_trace_page_enable_action (page, "filter-buffers", thr_document_get_trace (document)->n_buffers > 1);
 }
 
 void
@@ -265,8 +254,10 @@ thr_filter_actions_add (ThrTracePage *page)
     { "redo", redo },
   };
 
-  g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions), page);
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_signal_connect_object (thr_trace_page_get_document (page), "filter-changed", G_CALLBACK (update_enabled),
                            page, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_expression_entry (page), "done", G_CALLBACK (gtk_widget_grab_focus), page,
+                           G_CONNECT_SWAPPED);
   update_enabled (page);
 }

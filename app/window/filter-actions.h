@@ -3,6 +3,8 @@
  *   hide, show-only, involving   (uu): a ThrRuleKind and an id
  *   edit-rule, remove-rule       u: a position in the filter
  *   filter-tasks, filter-events, filter-cpus, filter-buffers, filter-time
+ *   filter-expression
+ *   filter-by-field              (usb): an entry, its field, and whether to keep that value
  *   undo, redo, clear-filters */
 
 #pragma once

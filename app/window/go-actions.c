@@ -18,25 +18,19 @@ enum
   BUTTON_FORWARD = 9,
 };
 
-static const ThrVisibility *
-get_visibility (ThrTracePage *page)
-{
-  return thr_document_get_visibility (thr_trace_page_get_document (page));
-}
-
 void
 thr_go_to_entry (ThrTracePage *page, ThrEntryId entry)
 {
   thr_history_end_step (thr_trace_page_get_history (page));
   thr_view_state_select (thr_trace_page_get_view_state (page), entry);
-  if (!thr_bitmap_get (get_visibility (page)->listed, entry))
+  if (!thr_bitmap_get (thr_trace_page_get_visibility (page)->listed, entry))
     thr_widget_show_toast (GTK_WIDGET (page), _ ("Entry %u is selected, but a filter hides its row"), entry);
 }
 
 void
 thr_go_to_time (ThrTracePage *page, ThrTime time)
 {
-  const ThrVisibility *visibility = get_visibility (page);
+  const ThrVisibility *visibility = thr_trace_page_get_visibility (page);
   ThrEntryId first = thr_entries_find_time (&visibility->trace->entries, time);
   ThrEntryId entry = thr_bitmap_next (visibility->listed, first);
 
@@ -52,7 +46,7 @@ thr_go_to_time (ThrTracePage *page, ThrTime time)
 static void
 go_to_entry (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  const ThrEntries *entries = &get_visibility (page)->trace->entries;
+  const ThrEntries *entries = &thr_trace_page_get_trace (page)->entries;
   ThrEntryId entry = g_variant_get_uint32 (parameter);
 
   if (entry >= entries->length)
@@ -72,7 +66,7 @@ ask (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   thr_trace_page_present_dialog (
       page, "go-to",
-      thr_go_to_dialog_new (get_visibility (page)->trace, thr_trace_page_get_view_state (page)));
+      thr_go_to_dialog_new (thr_trace_page_get_trace (page), thr_trace_page_get_view_state (page)));
 }
 
 static void
@@ -102,19 +96,17 @@ add_mouse_buttons (ThrTracePage *page)
   GtkGesture *click = gtk_gesture_click_new ();
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), thr_trace_page_get_history (page));
+  g_signal_connect_object (click, "pressed", G_CALLBACK (on_pressed), thr_trace_page_get_history (page), 0);
   gtk_widget_add_controller (GTK_WIDGET (page), GTK_EVENT_CONTROLLER (click));
 }
 
 static void
 update_enabled (ThrTracePage *page)
 {
-  GActionMap *map = thr_trace_page_get_actions (page);
   ThrHistory *history = thr_trace_page_get_history (page);
 
-  g_object_set (g_action_map_lookup_action (map, "back"), "enabled", thr_history_can_go (history, -1), NULL);
-  g_object_set (g_action_map_lookup_action (map, "forward"), "enabled", thr_history_can_go (history, 1),
-                NULL);
+  thr_trace_page_enable_action (page, "back", thr_history_can_go (history, -1));
+  thr_trace_page_enable_action (page, "forward", thr_history_can_go (history, 1));
 }
 
 static void
@@ -136,7 +128,7 @@ thr_go_actions_add (ThrTracePage *page)
   g_autoptr (GAction) follow = g_settings_create_action (thr_get_settings (), FOLLOW_KEY);
   ThrGraph *graph = THR_GRAPH (thr_trace_page_get_graph (page));
 
-  g_action_map_add_action_entries (thr_trace_page_get_actions (page), actions, G_N_ELEMENTS (actions), page);
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_signal_connect_object (thr_trace_page_get_history (page), "changed", G_CALLBACK (update_enabled), page,
                            G_CONNECT_SWAPPED);
   update_enabled (page);

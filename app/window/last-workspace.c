@@ -6,6 +6,7 @@
 #include "app/window/reload.h"
 #include "core/workspace/trace-files.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 char *
@@ -20,6 +21,24 @@ thr_last_workspace_is_at (const char *path)
   g_autofree char *last = thr_last_workspace_get_path ();
 
   return thr_path_is_same_file (path, last);
+}
+
+gboolean
+thr_last_workspace_request (ThrOpenRequest *request, GError **error)
+{
+  g_autofree char *path = thr_last_workspace_get_path ();
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+          _ ("There is no last workspace yet. One is saved when a window with a trace is closed."));
+      return FALSE;
+    }
+
+  thr_open_request_add_file (request, path, 0);
+  request->is_saved_work = TRUE;
+  return TRUE;
 }
 
 /* One that cannot be read may be a newer Thresher's, so it is moved aside, not overwritten. */
@@ -47,7 +66,7 @@ thr_last_workspace_save (ThrTracePage *page)
     return;
 
   workspace = thr_page_capture_workspace (page);
-  thr_workspace_take_fingerprints (workspace, thr_document_get_trace (thr_trace_page_get_document (page)));
+  thr_workspace_take_fingerprints (workspace, thr_trace_page_get_trace (page));
   if (!thr_workspace_save (workspace, path, &error))
-    g_message ("%s", error->message);
+    g_printerr ("thresher: %s\n", error->message);
 }

@@ -33,15 +33,31 @@ report_failure (const GError *error, gpointer data)
 }
 
 static void
+open_first (Invocation *self, ThrWindow *window)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrOpenRequest) request = thr_command_line_make_request (&self->options, &error);
+
+  if (request == NULL)
+    {
+      thr_window_show_error (window, error->message);
+      report_failure (error, self);
+    }
+  else if (request->files->len > 0)
+    {
+      request->failed = report_failure;
+      thr_window_open (window, request);
+    }
+}
+
+static void
 on_activate (ThrApplication *application, Invocation *self)
 {
   ThrWindow *window = thr_window_new (GTK_APPLICATION (application));
-  g_autoptr (ThrOpenRequest) request = thr_command_line_make_request (&self->options);
 
   /* Any later activation gets an empty window. */
-  request->failed = report_failure;
-  if (request->files->len > 0 && !self->has_started)
-    thr_window_open (window, request);
+  if (!self->has_started)
+    open_first (self, window);
   self->has_started = TRUE;
   gtk_window_present (GTK_WINDOW (window));
 }

@@ -91,12 +91,31 @@ thr_open_request_take_workspace (ThrOpenRequest *self, ThrWorkspace *workspace)
 }
 
 char *
+thr_path_describe (const char *path)
+{
+  g_autofree char *base = g_path_get_basename (path);
+
+  return thr_text_to_printable (thr_text_from_string (base));
+}
+
+char *
+thr_open_files_suggest_name (const GArray *files, const char *suffix)
+{
+  const char *path = g_array_index (files, ThrOpenFile, 0).path;
+  g_autofree char *name = g_filename_display_basename (g_str_equal (path, "-") ? "trace" : path);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL && dot != name)
+    *dot = '\0';
+  return g_strconcat (name, suffix, NULL);
+}
+
+char *
 thr_open_files_describe (const GArray *files)
 {
   const char *path = g_array_index (files, ThrOpenFile, 0).path;
-  g_autofree char *base = g_path_get_basename (path);
   g_autofree char *name =
-      thr_text_to_printable (thr_text_from_string (g_str_equal (path, "-") ? _ ("Standard input") : base));
+      g_str_equal (path, "-") ? g_strdup (_ ("Standard input")) : thr_path_describe (path);
   guint n_more = files->len - 1;
 
   if (n_more == 0)
@@ -215,7 +234,7 @@ thr_open_task_get_request (GTask *task)
 }
 
 double
-thr_open_task_get_fraction (GTask *task)
+thr_open_task_get_fraction (gpointer task)
 {
   const Job *job = g_task_get_task_data (task);
 

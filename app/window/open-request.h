@@ -24,6 +24,7 @@ typedef struct
 
   /* The rest is optional. */
 
+  gboolean is_reload;      /* the new page carries on from the one that it replaces */
   gboolean is_saved_work;  /* its one file is not to be tried as a trace */
   ThrWorkspace *workspace; /* to restore; its rules come before those of `make_filter` */
 
@@ -51,8 +52,13 @@ void thr_open_request_add_file (ThrOpenRequest *self, const char *path, ThrTime 
 /* Makes @self a request for the files of @workspace, and for its load range unless it has one. */
 void thr_open_request_take_workspace (ThrOpenRequest *self, ThrWorkspace *workspace);
 
-/* "a.dat", or "a.dat and 2 more", for a non-empty array of ThrOpenFile. */
+/* The file's name without its directory, printable. */
+char *thr_path_describe (const char *path);
+
+/* These are for a non-empty array of ThrOpenFile. The first gives "a.dat", or "a.dat and
+ * 2 more files", and the second "a" followed by @suffix. */
 char *thr_open_files_describe (const GArray *files);
+char *thr_open_files_suggest_name (const GArray *files, const char *suffix);
 
 /* Starts loading. The caller owns the task, which has no source object. */
 GTask *thr_open_request_start (ThrOpenRequest *self,
@@ -60,7 +66,9 @@ GTask *thr_open_request_start (ThrOpenRequest *self,
                                GAsyncReadyCallback callback,
                                gpointer data);
 ThrOpenRequest *thr_open_task_get_request (GTask *task);
-double thr_open_task_get_fraction (GTask *task);
+
+/* A ThrFractionFunc. */
+double thr_open_task_get_fraction (gpointer task);
 
 /* @warnings gets those of the trace and of `make_filter`, and belongs to @task. */
 ThrVisibility *thr_open_task_finish (GTask *task, const GPtrArray **warnings, GError **error);

@@ -18,12 +18,6 @@ get_catalog (ThrTracePage *page)
   return thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
 }
 
-static const ThrTrace *
-get_trace (ThrTracePage *page)
-{
-  return thr_document_get_trace (thr_trace_page_get_document (page));
-}
-
 static void
 capture_files (ThrWorkspace *self, const ThrOpenRequest *inputs)
 {
@@ -97,8 +91,9 @@ capture_view (ThrWorkspace *self, ThrTracePage *page)
   if (self->from == whole_from && self->to == whole_to)
     self->from = self->to = THR_NOT_SET;
 
-  self->selected = thr_saved_entry_from_id (get_trace (page), thr_view_state_get_selected (view));
-  self->top_row = thr_saved_entry_from_id (get_trace (page), thr_event_list_get_top (list));
+  self->selected =
+      thr_saved_entry_from_id (thr_trace_page_get_trace (page), thr_view_state_get_selected (view));
+  self->top_row = thr_saved_entry_from_id (thr_trace_page_get_trace (page), thr_event_list_get_top (list));
   self->time_mode = thr_time_mode_get_name (thr_list_options_get_time_mode (options));
   for (const char *const *field = thr_list_options_get_fields (options); *field != NULL; field++)
     g_ptr_array_add (self->columns, (gpointer) thr_workspace_keep (self, *field));
@@ -113,7 +108,7 @@ thr_page_capture_workspace (ThrTracePage *page)
   self->path = g_strdup (thr_page_get_workspace_path (page));
   capture_files (self, thr_trace_page_get_inputs (page));
   thr_workspace_add_filter (self, thr_document_get_filter (thr_trace_page_get_document (page)),
-                            get_trace (page));
+                            thr_trace_page_get_trace (page));
   if (layout != NULL)
     capture_lanes (self, layout);
   capture_marks (self, thr_trace_page_get_view_state (page));
@@ -164,7 +159,7 @@ thr_page_choose_lanes (ThrTracePage *page, const ThrLaneChoice *choice)
 {
   g_autoptr (ThrLaneLayout) layout = thr_lane_layout_new ();
 
-  add_chosen_lanes (layout, choice, get_trace (page));
+  add_chosen_lanes (layout, choice, thr_trace_page_get_trace (page));
   thr_lane_catalog_set_layout (get_catalog (page), layout);
 }
 
@@ -180,7 +175,7 @@ restore_lanes (ThrTracePage *page, const ThrWorkspace *self)
       thr_lane_layout_add_lane (
           layout, &(ThrLaneSetting){ (char *) lane->key, lane->height, lane->pinned, lane->collapsed });
     }
-  add_chosen_lanes (layout, self->extra_lanes, get_trace (page));
+  add_chosen_lanes (layout, self->extra_lanes, thr_trace_page_get_trace (page));
 
   for (guint i = 0; i < self->plots->len; i++)
     {
@@ -216,7 +211,7 @@ restore_marks (ThrViewState *view, const ThrWorkspace *self, const ThrTrace *tra
 static void
 restore_view (ThrTracePage *page, const ThrWorkspace *self)
 {
-  const ThrTrace *trace = get_trace (page);
+  const ThrTrace *trace = thr_trace_page_get_trace (page);
   ThrViewState *view = thr_trace_page_get_view_state (page);
   ThrListOptions *options = thr_view_state_get_list_options (view);
   ThrEntryId selected = thr_saved_entry_find (self->selected, trace);
@@ -241,7 +236,7 @@ thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
 {
   if (workspace->has_lanes)
     restore_lanes (page, workspace);
-  restore_marks (thr_trace_page_get_view_state (page), workspace, get_trace (page));
+  restore_marks (thr_trace_page_get_view_state (page), workspace, thr_trace_page_get_trace (page));
   restore_view (page, workspace);
 
   if (workspace->path != NULL && workspace->kernelshark == NULL

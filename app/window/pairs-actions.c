@@ -7,25 +7,19 @@
 
 #include <glib/gi18n.h>
 
-#define PANEL_KEY "thr-pairs-panel"
+#define TAB_NAME "pairs"
 
 static ThrPairsPanel *
 get_panel (ThrTracePage *page)
 {
-  return g_object_get_data (G_OBJECT (page), PANEL_KEY);
-}
-
-static GtkStack *
-get_tabs (GtkWidget *panel)
-{
-  return GTK_STACK (gtk_widget_get_parent (panel));
+  return THR_PAIRS_PANEL (thr_trace_page_get_tab (page, TAB_NAME));
 }
 
 static void
-on_paired (GtkWidget *panel, ThrLane *lane)
+on_paired (ThrTracePage *page, ThrLane *lane)
 {
-  thr_pairs_panel_show_lane (THR_PAIRS_PANEL (panel), lane);
-  gtk_stack_set_visible_child (get_tabs (panel), panel);
+  thr_pairs_panel_show_lane (get_panel (page), lane);
+  thr_trace_page_show_tab (page, TAB_NAME);
 }
 
 static void
@@ -39,7 +33,7 @@ pair_events (GSimpleAction *action, GVariant *parameter, gpointer page)
                                   : NULL;
   GtkWindow *dialog = thr_pairs_dialog_new (document, thr_lane_catalog_get_model (catalog), start);
 
-  g_signal_connect_object (dialog, "paired", G_CALLBACK (on_paired), get_panel (page), G_CONNECT_SWAPPED);
+  g_signal_connect_object (dialog, "paired", G_CALLBACK (on_paired), page, G_CONNECT_SWAPPED);
   thr_trace_page_present_dialog (page, "pair-events", dialog);
 }
 
@@ -61,12 +55,8 @@ thr_pairs_actions_add (ThrTracePage *page)
       thr_pairs_panel_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
                            THR_GRAPH (thr_trace_page_get_graph (page)));
 
-  g_object_set_data (G_OBJECT (page), PANEL_KEY, panel);
-  thr_trace_page_add_tab (page, GTK_WIDGET (panel), "pairs", _ ("Pairs"));
-  g_object_bind_property (panel, "visible",
-                          gtk_stack_get_page (get_tabs (GTK_WIDGET (panel)), GTK_WIDGET (panel)), "visible",
-                          G_BINDING_SYNC_CREATE);
-  g_action_map_add_action_entries (map, actions, G_N_ELEMENTS (actions), page);
+  thr_trace_page_add_tab (page, GTK_WIDGET (panel), TAB_NAME, _ ("Pairs"));
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_object_bind_property (panel, "visible", g_action_map_lookup_action (map, "longest-pair"), "enabled",
                           G_BINDING_SYNC_CREATE);
 }

@@ -3,6 +3,7 @@
 #include "app/window/recent.h"
 
 #include "app/window/application.h"
+#include "ui/menu-items.h"
 
 #define MAX_RECENT 10
 #define MAX_LISTED 4
@@ -61,14 +62,12 @@ thr_recent_fill_menu (GMenu *menu)
   for (guint i = 0; uris[i] != NULL; i++)
     {
       g_autofree char *path = describe_uri (uris[i]);
-      g_autoptr (GString) label = g_string_new (path);
-      g_autoptr (GMenuItem) item = NULL;
+      g_autofree char *name = g_path_get_basename (path);
+      g_autofree char *directory = g_path_get_dirname (path);
+      g_autofree char *text = g_strconcat (name, " — ", directory, NULL);
+      g_autofree char *label = thr_menu_label_new (text);
 
-      /* A lone underscore would mark a mnemonic. */
-      g_string_replace (label, "_", "__", 0);
-      item = g_menu_item_new (label->str, NULL);
-      g_menu_item_set_action_and_target (item, "win.open-uri", "s", uris[i]);
-      g_menu_append_item (menu, item);
+      thr_menu_append_target (menu, label, "win.open-uri", "s", uris[i]);
     }
 }
 

@@ -8,7 +8,7 @@
 static void
 drop_stale_bookmarks (ThrTracePage *page, gpointer unused)
 {
-  const ThrTrace *trace = thr_document_get_trace (thr_trace_page_get_document (page));
+  const ThrTrace *trace = thr_trace_page_get_trace (page);
   ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page));
 
   for (guint i = thr_bookmarks_get_length (bookmarks); i-- > 0;)
@@ -26,6 +26,7 @@ thr_reload_request_new (ThrTracePage *page)
   ThrOpenRequest *request = thr_open_request_new ();
 
   thr_open_request_take_workspace (request, thr_page_capture_workspace (page));
+  request->is_reload = TRUE;
   request->opened = drop_stale_bookmarks;
   return request;
 }

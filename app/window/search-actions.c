@@ -2,6 +2,7 @@
 
 #include "app/window/search-actions.h"
 
+#include "ui/actions.h"
 #include "ui/search/search-bar.h"
 
 static void
@@ -17,7 +18,6 @@ thr_search_actions_add (ThrTracePage *page)
 {
   GtkWidget *bar =
       thr_search_bar_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page));
-  g_autoptr (GSimpleAction) search = g_simple_action_new ("search", NULL);
 
   thr_trace_page_add_tab_tools (page, THR_EVENTS_TAB, bar);
   g_signal_connect_object (bar, "done", G_CALLBACK (gtk_widget_grab_focus),
@@ -25,7 +25,6 @@ thr_search_actions_add (ThrTracePage *page)
   g_signal_connect_object (bar, "jumping", G_CALLBACK (thr_history_end_step),
                            thr_trace_page_get_history (page), G_CONNECT_SWAPPED);
 
-  g_signal_connect_object (search, "activate", G_CALLBACK (start_typing), bar, G_CONNECT_SWAPPED);
-  g_action_map_add_action (thr_trace_page_get_actions (page), G_ACTION (search));
+  thr_action_map_add (thr_trace_page_get_actions (page), "search", NULL, G_CALLBACK (start_typing), bar);
   thr_search_bar_add_actions (THR_SEARCH_BAR (bar), thr_trace_page_get_actions (page));
 }

@@ -1,10 +1,18 @@
-/* The keyboard: one table both binds the window's keys and fills the shortcuts window. */
+/* The keyboard: one table both binds the window's keys and fills the shortcuts dialog. */
 
 #pragma once
 
 #include <gtk/gtk.h>
 
+typedef struct
+{
+  const char *title;  /* to be translated */
+  const char *keys;   /* accelerators, separated by spaces; NULL makes the title that of a group */
+  const char *action; /* a detailed name, or NULL if a view binds the keys itself */
+} ThrShortcut;
+
+/* It starts with a group, and ends with a NULL title. */
+extern const ThrShortcut thr_shortcuts[];
+
 /* The focused widget gets each key first, so Ctrl+Z in an entry undoes typing. */
 void thr_shortcuts_install (GtkWidget *window);
-
-void thr_shortcuts_show (GtkWindow *parent);

@@ -64,7 +64,7 @@ on_scanned (GObject *source, GAsyncResult *result, gpointer page)
   /* If it was cancelled, @page may be gone. */
   if (g_task_propagate_boolean (G_TASK (result), NULL)
       && scan->from == thr_view_state_get_selected (thr_trace_page_get_view_state (page))
-      && scan->visibility == thr_document_get_visibility (thr_trace_page_get_document (page)))
+      && scan->visibility == thr_trace_page_get_visibility (page))
     arrive (page, scan->command, scan->found);
 }
 
@@ -90,7 +90,7 @@ start_scan (ThrTracePage *page, const Scan *wanted)
 static void
 step_to_same (ThrTracePage *page, const Command *command, ThrEntryId entry)
 {
-  ThrVisibility *visibility = thr_document_get_visibility (thr_trace_page_get_document (page));
+  ThrVisibility *visibility = thr_trace_page_get_visibility (page);
   ThrEntryId found =
       thr_step_to_same (visibility, entry, command->kind, command->direction, NEAR_ENTRIES, NULL);
 
@@ -173,6 +173,5 @@ void
 thr_step_actions_add (ThrTracePage *page)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    g_action_map_add_action_entries (thr_trace_page_get_actions (page),
-                                     &(GActionEntry){ commands[i].name, on_activated }, 1, page);
+    thr_trace_page_add_actions (page, &(GActionEntry){ commands[i].name, on_activated }, 1);
 }

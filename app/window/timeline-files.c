@@ -3,10 +3,11 @@
 #include "app/window/timeline-files.h"
 
 #include "app/window/file-actions.h"
-#include "app/window/file-chooser.h"
 #include "app/window/page-workspace.h"
 #include "app/window/reload.h"
+#include "ui/file-chooser.h"
 #include "ui/files/files-dialog.h"
+#include "ui/graph/markers.h"
 
 #include <glib/gi18n.h>
 
@@ -21,8 +22,8 @@ get_window (ThrTracePage *page)
 static void
 show_dialog (ThrTracePage *page, gpointer unused)
 {
-  ThrFilesDialog *dialog = thr_files_dialog_new (thr_document_get_trace (thr_trace_page_get_document (page)),
-                                                 thr_trace_page_get_inputs (page)->files->len);
+  ThrFilesDialog *dialog =
+      thr_files_dialog_new (thr_trace_page_get_trace (page), thr_trace_page_get_inputs (page)->files->len);
 
   thr_trace_page_present_dialog (page, DIALOG_NAME, GTK_WINDOW (dialog));
 }
@@ -34,41 +35,49 @@ reopen (ThrTracePage *page, ThrWorkspace *workspace)
   g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
 
   thr_open_request_take_workspace (request, workspace);
+  request->is_reload = TRUE;
   if (thr_trace_page_find_dialog (page, DIALOG_NAME) != NULL)
     request->opened = show_dialog;
   thr_window_open (get_window (page), request);
 }
 
-void
-thr_timeline_files_append (GtkWindow *window, const GSList *files)
+/* The range on screen is forgotten, so that the whole of the new timeline shows. */
+static void
+reopen_whole (ThrTracePage *page, ThrWorkspace *workspace)
 {
-  ThrTracePage *page = thr_window_get_page (THR_WINDOW (window));
-  ThrWorkspace *workspace;
-
-  if (!thr_file_actions_check_local (THR_WINDOW (window), files))
-    return;
-
-  workspace = thr_page_capture_workspace (page);
   workspace->from = workspace->to = THR_NOT_SET;
-  for (; files != NULL; files = files->next)
-    thr_workspace_append_file (workspace, g_file_peek_path (files->data));
   reopen (page, workspace);
 }
 
 static void
-choose_files (ThrTracePage *page, GVariant *parameter)
+append_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  thr_choose_trace (GTK_WINDOW (get_window (page)), _ ("Append Trace"), thr_timeline_files_append);
+  g_autofree char *path =
+      thr_file_actions_find_path (get_window (page), g_variant_get_string (parameter, NULL));
+  ThrWorkspace *workspace;
+
+  if (path == NULL)
+    return;
+
+  workspace = thr_page_capture_workspace (page);
+  thr_workspace_append_file (workspace, path);
+  reopen_whole (page, workspace);
 }
 
 static void
-show_files (ThrTracePage *page, GVariant *parameter)
+choose_files (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_choose_file_for_action (GTK_WIDGET (get_window (page)), _ ("Append Trace"), "win.append-uri");
+}
+
+static void
+show_files (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   show_dialog (page, NULL);
 }
 
 static void
-remove_file (ThrTracePage *page, GVariant *parameter)
+remove_file (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
   guint index = g_variant_get_uint32 (parameter);
@@ -81,7 +90,7 @@ remove_file (ThrTracePage *page, GVariant *parameter)
 }
 
 static void
-set_offset (ThrTracePage *page, GVariant *parameter)
+set_offset (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
   guint index;
@@ -93,13 +102,12 @@ set_offset (ThrTracePage *page, GVariant *parameter)
 
   g_array_index (workspace->files, ThrSavedFile, index).time_offset =
       CLAMP (offset, -THR_TIME_MAX, THR_TIME_MAX);
-  workspace->from = workspace->to = THR_NOT_SET;
-  reopen (page, g_steal_pointer (&workspace));
+  reopen_whole (page, g_steal_pointer (&workspace));
 }
 
 /* Marker B moves with the file, so it ends up on marker A. */
 static void
-line_up (ThrTracePage *page, GVariant *parameter)
+line_up (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
   guint index = g_variant_get_uint32 (parameter);
@@ -112,59 +120,36 @@ line_up (ThrTracePage *page, GVariant *parameter)
   offset = &g_array_index (workspace->files, ThrSavedFile, index).time_offset;
   *offset = CLAMP (*offset + (a - b), -THR_TIME_MAX, THR_TIME_MAX);
   workspace->markers[THR_MARKER_B] = a;
-  workspace->from = workspace->to = THR_NOT_SET;
-  reopen (page, g_steal_pointer (&workspace));
-}
-
-static void
-set_enabled (ThrTracePage *page, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (thr_trace_page_get_actions (page), name)), enabled);
+  reopen_whole (page, g_steal_pointer (&workspace));
 }
 
 static void
 update_line_up (ThrTracePage *page)
 {
-  ThrViewState *view = thr_trace_page_get_view_state (page);
-  ThrTime a, b;
+  ThrTime start, end;
 
-  set_enabled (page, "line-up",
-               thr_view_state_get_marker (view, THR_MARKER_A, &a)
-                   && thr_view_state_get_marker (view, THR_MARKER_B, &b) && a != b);
+  thr_trace_page_enable_action (page, "line-up",
+                                thr_markers_get_interval (thr_trace_page_get_view_state (page), &start, &end)
+                                    && start != end);
 }
 
 void
 thr_timeline_files_add_actions (ThrTracePage *page)
 {
-  static const struct
-  {
-    const char *name;
-    void (*activate) (ThrTracePage *page, GVariant *parameter);
-    const char *parameter_type;
-  } commands[] = {
+  static const GActionEntry actions[] = {
     { "files", show_files },
     { "append-files", choose_files },
+    { "append-uri", append_uri, "s" },
     { "remove-file", remove_file, "u" },
     { "set-offset", set_offset, "(ux)" },
     { "line-up", line_up, "u" },
   };
-  gboolean is_possible = thr_reload_is_possible (page);
 
-  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      g_autoptr (GSimpleAction) action =
-          g_simple_action_new (commands[i].name, (const GVariantType *) commands[i].parameter_type);
-
-      g_simple_action_set_enabled (action, is_possible);
-      g_signal_connect_object (action, "activate", G_CALLBACK (commands[i].activate), page,
-                               G_CONNECT_SWAPPED);
-      g_action_map_add_action (thr_trace_page_get_actions (page), G_ACTION (action));
-    }
-  if (!is_possible)
+  if (!thr_reload_is_possible (page))
     return;
 
-  set_enabled (page, "remove-file", thr_trace_page_get_inputs (page)->files->len > 1);
+  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
+  thr_trace_page_enable_action (page, "remove-file", thr_trace_page_get_inputs (page)->files->len > 1);
   g_signal_connect_object (thr_trace_page_get_view_state (page), "markers-changed",
                            G_CALLBACK (update_line_up), page, G_CONNECT_SWAPPED);
   update_line_up (page);

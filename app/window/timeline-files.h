@@ -1,12 +1,9 @@
-/* Changing which files are on the timeline, and where: the actions files, append-files,
- * remove-file (u file), set-offset ((ux) file, offset) and line-up (u file). Each change
- * loads the files again, and keeps the rest of the workspace. */
+/* The commands that change which files are on the timeline, and where. Each change loads
+ * the files again, and keeps the rest of the workspace. */
 
 #pragma once
 
 #include "app/window/trace-page.h"
 
+/* Adds none if the files cannot be read again. */
 void thr_timeline_files_add_actions (ThrTracePage *page);
-
-/* What append-files does with the chosen @files, a list of GFile. */
-void thr_timeline_files_append (GtkWindow *window, const GSList *files);

@@ -15,17 +15,19 @@
 #include "app/window/reload.h"
 #include "app/window/search-actions.h"
 #include "app/window/split.h"
+#include "app/window/statistics-tab.h"
 #include "app/window/step-actions.h"
 #include "app/window/timeline-files.h"
 #include "app/window/workspace-actions.h"
+#include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/filter/empty-notice.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
+#include "ui/graph/markers.h"
 #include "ui/list/event-list.h"
 #include "ui/panels/details.h"
-#include "ui/statistics/place-lane.h"
-#include "ui/statistics/statistics-view.h"
+#include "ui/trace-messages.h"
 
 #include <glib/gi18n.h>
 
@@ -62,14 +64,16 @@ add_empty_notice (ThrTracePage *self, GtkWidget *view, ThrVisibleBits bits)
 }
 
 static void
-add_statistics (ThrTracePage *self)
+show_tab (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  GtkWidget *view = thr_statistics_view_new (self->document, self->view_state);
+  if (thr_trace_page_show_tab (self, g_variant_get_string (name, NULL)))
+    gtk_widget_grab_focus (self);
+}
 
-  g_signal_connect_object (view, "place-shown", G_CALLBACK (thr_place_show_lane), self->graph,
-                           G_CONNECT_SWAPPED);
-  thr_statistics_view_add_actions (THR_STATISTICS_VIEW (view), G_ACTION_MAP (self->actions));
-  thr_trace_page_add_tab (self, view, "statistics", _ ("Statistics"));
+static void
+focus_graph (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_grab_focus (THR_TRACE_PAGE (self)->graph);
 }
 
 static void
@@ -82,71 +86,73 @@ add_views (ThrTracePage *self)
   adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
   gtk_paned_set_start_child (self->rows, add_empty_notice (self, self->graph, THR_VISIBLE_TICK));
   adw_bin_set_child (self->side_pane, self->details);
-
   thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
                           _ ("Events"));
-  thr_latency_tab_add (self);
-  add_statistics (self);
-  thr_flame_tab_add (self);
-  thr_compare_tab_add (self);
-}
-
-/* Gives the whole page to one tab. */
-static void
-show_only_tab (ThrTracePage *self, const char *name)
-{
-  GtkWidget *kept = gtk_stack_get_child_by_name (self->tabs, name);
-
-  thr_trace_page_show_tab (self, name);
-  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->tabs)); tab != NULL;
-       tab = gtk_widget_get_next_sibling (tab))
-    gtk_widget_set_visible (tab, tab == kept);
-
-  g_settings_unbind (self->side_pane, "visible");
-  gtk_widget_set_visible (GTK_WIDGET (self->side_pane), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self->filter_slot), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self->tab_bar), FALSE);
-  gtk_widget_set_visible (gtk_paned_get_start_child (self->rows), FALSE);
 }
 
 static void
-add_actions (ThrTracePage *self)
+add_timeline_features (ThrTracePage *self)
 {
+  static const GActionEntry actions[] = { { "show-tab", show_tab, "s" }, { "focus-graph", focus_graph } };
+  /* Tabs come in this order. */
+  static void (*const features[]) (ThrTracePage *) = {
+    thr_latency_tab_add,   thr_statistics_tab_add, thr_flame_tab_add,        thr_compare_tab_add,
+    thr_pairs_actions_add, thr_filter_actions_add, thr_crop_actions_add,     thr_search_actions_add,
+    thr_go_actions_add,    thr_step_actions_add,   thr_bookmark_actions_add, thr_export_actions_add,
+  };
   GActionMap *map = G_ACTION_MAP (self->actions);
   g_autoptr (GAction) show_details = g_settings_create_action (thr_get_settings (), "show-details");
 
+  g_settings_bind (thr_get_settings (), "show-details", self->side_pane, "visible", G_SETTINGS_BIND_GET);
   g_action_map_add_action (map, show_details);
+  thr_trace_page_add_actions (self, actions, G_N_ELEMENTS (actions));
   thr_graph_add_actions (THR_GRAPH (self->graph), map);
   thr_event_list_add_actions (THR_EVENT_LIST (self->event_list), map);
-  thr_filter_actions_add (self);
-  thr_crop_actions_add (self);
-  thr_search_actions_add (self);
-  thr_go_actions_add (self);
-  thr_step_actions_add (self);
-  thr_bookmark_actions_add (self);
-  thr_export_actions_add (self);
-  thr_pairs_actions_add (self);
-  thr_timeline_files_add_actions (self);
-  thr_workspace_actions_add (self);
+  for (gsize i = 0; i < G_N_ELEMENTS (features); i++)
+    features[i](self);
+}
+
+/* The other views are there for a workspace to read, but have nothing to show. */
+static void
+add_flame_graph_alone (ThrTracePage *self)
+{
+  GtkWidget *unused[] = { GTK_WIDGET (self->side_pane), GTK_WIDGET (self->filter_slot),
+                          GTK_WIDGET (self->tab_bar), gtk_paned_get_start_child (self->rows),
+                          thr_trace_page_get_tab (self, THR_EVENTS_TAB) };
+
+  thr_flame_tab_add (self);
+  thr_trace_page_show_tab (self, THR_FLAME_TAB);
+  for (gsize i = 0; i < G_N_ELEMENTS (unused); i++)
+    gtk_widget_set_visible (unused[i], FALSE);
+}
+
+static void
+show_messages (ThrTracePage *self, ThrBanner *banner, const GPtrArray *messages)
+{
+  g_autoptr (GPtrArray) shortened = thr_trace_shorten_messages (thr_trace_page_get_trace (self), messages);
+
+  thr_banner_show_all (banner, shortened);
 }
 
 ThrTracePage *
 thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings)
 {
   ThrTracePage *self = g_object_new (THR_TYPE_TRACE_PAGE, NULL);
-  const GPtrArray *notices = visibility->trace->notices;
 
   self->document = thr_document_new (visibility);
   self->view_state = thr_view_state_new (visibility->trace);
   self->history = thr_history_new (self->document, self->view_state);
   self->inputs = thr_open_request_copy_inputs (request);
   add_views (self);
-  add_actions (self);
-  if (thr_flame_tab_stands_alone (visibility->trace))
-    show_only_tab (self, THR_FLAME_TAB);
+  if (thr_trace_page_has_timeline (self))
+    add_timeline_features (self);
+  else
+    add_flame_graph_alone (self);
+  thr_timeline_files_add_actions (self);
+  thr_workspace_actions_add (self);
 
   thr_trace_page_show_warnings (self, warnings);
-  thr_banner_show_all (self->notice_banner, (const char *const *) notices->pdata, notices->len);
+  show_messages (self, self->notice_banner, visibility->trace->notices);
   g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
                            G_CONNECT_SWAPPED);
 
@@ -157,9 +163,35 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
 }
 
 void
+thr_trace_page_inherit (ThrTracePage *self, ThrTracePage *earlier)
+{
+  thr_compare_tab_inherit (self, earlier);
+  thr_trace_page_show_tab (self, gtk_stack_get_visible_child_name (earlier->tabs));
+}
+
+gboolean
+thr_trace_page_has_timeline (ThrTracePage *self)
+{
+  return !thr_flame_tab_stands_alone (thr_trace_page_get_trace (self));
+}
+
+gboolean
+thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to)
+{
+  gboolean has_markers = thr_markers_get_interval (self->view_state, from, to);
+
+  /* Markers are often set on events, and both of those belong. */
+  if (has_markers)
+    *to += 1;
+  else
+    thr_view_state_get_range (self->view_state, from, to);
+  return has_markers;
+}
+
+void
 thr_trace_page_show_warnings (ThrTracePage *self, const GPtrArray *warnings)
 {
-  thr_banner_show_all (self->warning_banner, (const char *const *) warnings->pdata, warnings->len);
+  show_messages (self, self->warning_banner, warnings);
 }
 
 void
@@ -182,7 +214,7 @@ thr_trace_page_summarize (ThrTracePage *self)
   g_autofree char *duration = thr_time_format_duration (trace->end - trace->start);
   GString *text;
 
-  if (thr_flame_tab_stands_alone (trace))
+  if (!thr_trace_page_has_timeline (self))
     return g_strdup (_ ("Folded stacks"));
 
   text = g_string_new (NULL);
@@ -202,13 +234,25 @@ thr_trace_page_summarize (ThrTracePage *self)
 void
 thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title)
 {
-  gtk_stack_add_titled (self->tabs, child, name, title);
+  g_object_bind_property (child, "visible", gtk_stack_add_titled (self->tabs, child, name, title), "visible",
+                          G_BINDING_SYNC_CREATE);
 }
 
-void
+GtkWidget *
+thr_trace_page_get_tab (ThrTracePage *self, const char *name)
+{
+  return gtk_stack_get_child_by_name (self->tabs, name);
+}
+
+gboolean
 thr_trace_page_show_tab (ThrTracePage *self, const char *name)
 {
-  gtk_stack_set_visible_child_name (self->tabs, name);
+  GtkWidget *tab = thr_trace_page_get_tab (self, name);
+
+  if (tab == NULL || !gtk_widget_get_visible (tab))
+    return FALSE;
+  gtk_stack_set_visible_child (self->tabs, tab);
+  return TRUE;
 }
 
 static void
@@ -221,7 +265,7 @@ update_tools (GtkStack *tabs, GParamSpec *spec, GtkWidget *tools)
 void
 thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools)
 {
-  g_object_set_data (G_OBJECT (tools), "tab", gtk_stack_get_child_by_name (self->tabs, name));
+  g_object_set_data (G_OBJECT (tools), "tab", thr_trace_page_get_tab (self, name));
   gtk_box_append (self->tab_bar, tools);
   g_signal_connect_object (self->tabs, "notify::visible-child", G_CALLBACK (update_tools), tools, 0);
   update_tools (self->tabs, NULL, tools);
@@ -264,6 +308,18 @@ ThrDocument *
 thr_trace_page_get_document (ThrTracePage *self)
 {
   return self->document;
+}
+
+ThrTrace *
+thr_trace_page_get_trace (ThrTracePage *self)
+{
+  return thr_document_get_trace (self->document);
+}
+
+ThrVisibility *
+thr_trace_page_get_visibility (ThrTracePage *self)
+{
+  return thr_document_get_visibility (self->document);
 }
 
 ThrViewState *
@@ -314,13 +370,28 @@ thr_trace_page_get_actions (ThrTracePage *self)
   return G_ACTION_MAP (self->actions);
 }
 
+void
+thr_trace_page_add_actions (ThrTracePage *self, const GActionEntry *entries, gsize n_entries)
+{
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, (int) n_entries, self);
+}
+
+void
+thr_trace_page_enable_action (ThrTracePage *self, const char *name, gboolean enabled)
+{
+  thr_action_map_set_enabled (G_ACTION_MAP (self->actions), name, enabled);
+}
+
 static gboolean
 thr_trace_page_grab_focus (GtkWidget *widget)
 {
   ThrTracePage *self = THR_TRACE_PAGE (widget);
+  GtkWidget *tab = gtk_stack_get_visible_child (self->tabs);
 
-  return gtk_widget_grab_focus (
-      gtk_widget_is_visible (self->event_list) ? self->event_list : gtk_stack_get_visible_child (self->tabs));
+  if (gtk_widget_is_ancestor (self->event_list, tab))
+    return gtk_widget_grab_focus (self->event_list);
+  return gtk_widget_get_focus_child (tab) != NULL || gtk_widget_grab_focus (tab)
+         || gtk_widget_child_focus (tab, GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -332,6 +403,19 @@ thr_trace_page_unrealize (GtkWidget *widget)
     gtk_window_destroy (g_ptr_array_steal_index (self->dialogs, 0));
 
   GTK_WIDGET_CLASS (thr_trace_page_parent_class)->unrealize (widget);
+}
+
+/* A menu or a closed dialog may still hold an action, whose handler would find no page. */
+static void
+thr_trace_page_dispose (GObject *object)
+{
+  GActionMap *map = thr_trace_page_get_actions (THR_TRACE_PAGE (object));
+  g_auto (GStrv) names = g_action_group_list_actions (G_ACTION_GROUP (map));
+
+  for (guint i = 0; names[i] != NULL; i++)
+    g_signal_handlers_disconnect_by_data (g_action_map_lookup_action (map, names[i]), object);
+
+  G_OBJECT_CLASS (thr_trace_page_parent_class)->dispose (object);
 }
 
 static void
@@ -355,6 +439,7 @@ thr_trace_page_class_init (ThrTracePageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = thr_trace_page_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_trace_page_finalize;
   widget_class->grab_focus = thr_trace_page_grab_focus;
   widget_class->unrealize = thr_trace_page_unrealize;
@@ -378,7 +463,6 @@ thr_trace_page_init (ThrTracePage *self)
   self->actions = g_simple_action_group_new ();
   self->dialogs = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_settings_bind (thr_get_settings (), "show-details", self->side_pane, "visible", G_SETTINGS_BIND_GET);
   thr_paned_remember_split (self->rows, "graph-share");
   thr_paned_remember_split (self->columns, "tabs-share");
 }

@@ -20,8 +20,13 @@ G_DECLARE_FINAL_TYPE (ThrTracePage, thr_trace_page, THR, TRACE_PAGE, GtkBox)
 ThrTracePage *
 thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings);
 
+/* Takes over the tab and the comparison of @earlier, whose files have been loaded again. */
+void thr_trace_page_inherit (ThrTracePage *self, ThrTracePage *earlier);
+
 /* All of these belong to the page. */
 ThrDocument *thr_trace_page_get_document (ThrTracePage *self);
+ThrTrace *thr_trace_page_get_trace (ThrTracePage *self);
+ThrVisibility *thr_trace_page_get_visibility (ThrTracePage *self);
 ThrViewState *thr_trace_page_get_view_state (ThrTracePage *self);
 ThrHistory *thr_trace_page_get_history (ThrTracePage *self);
 const ThrOpenRequest *thr_trace_page_get_inputs (ThrTracePage *self);
@@ -30,13 +35,28 @@ GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_event_list (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_details (ThrTracePage *self);
 
+/* FALSE for folded stacks, which have only a flame graph. */
+gboolean thr_trace_page_has_timeline (ThrTracePage *self);
+
+/* From marker to marker, and then it returns TRUE, or else what is on screen. @to is not included. */
+gboolean thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to);
+
 /* The window offers these as win.*, for as long as it shows the page. They are all
  * added while the page is being made. */
 GActionMap *thr_trace_page_get_actions (ThrTracePage *self);
 
-/* Adds a tab below the graph, after the others. */
+/* Their handlers get the page as their data. */
+void thr_trace_page_add_actions (ThrTracePage *self, const GActionEntry *entries, gsize n_entries);
+void thr_trace_page_enable_action (ThrTracePage *self, const char *name, gboolean enabled);
+
+/* Adds a tab below the graph, after the others. It is offered while @child is visible. */
 void thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title);
-void thr_trace_page_show_tab (ThrTracePage *self, const char *name);
+
+/* The child of the tab, or NULL. */
+GtkWidget *thr_trace_page_get_tab (ThrTracePage *self, const char *name);
+
+/* Returns FALSE if no such tab is on offer. */
+gboolean thr_trace_page_show_tab (ThrTracePage *self, const char *name);
 
 /* Puts @tools at the right of the tab bar, for while the tab called @name is shown. */
 void thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools);

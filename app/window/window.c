@@ -11,24 +11,29 @@
 #include "app/window/reload.h"
 #include "app/window/shortcuts.h"
 #include "core/base/error.h"
+#include "ui/actions.h"
 #include "ui/banner.h"
+#include "ui/progress-view.h"
+#include "ui/toast.h"
 
 #include <glib/gi18n.h>
 
-#define PROGRESS_INTERVAL_MS 100
+/* An open trace stays this long, so that a quick reload does not flash. */
+#define PROGRESS_DELAY_MS 100
 
 struct _ThrWindow
 {
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *heading;
-  GtkWidget *trace_buttons, *cancel_button;
+  GtkWidget *trace_buttons;
+  AdwSplitButton *open_button;
+  GtkMenuButton *menu_button;
   GMenu *recent_menu;
   GtkListBox *recent_list;
   ThrBanner *error_banner;
   GtkStack *stack;
-  AdwStatusPage *loading_page;
-  GtkProgressBar *progress;
+  ThrProgressView *progress;
   AdwToastOverlay *page_slot;
 
   ThrTracePage *page;
@@ -39,17 +44,11 @@ struct _ThrWindow
 G_DEFINE_FINAL_TYPE (ThrWindow, thr_window, ADW_TYPE_APPLICATION_WINDOW)
 
 static void
-set_action_enabled (ThrWindow *self, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)),
-                               enabled);
-}
-
-static void
 show_child (ThrWindow *self, const char *name)
 {
   gtk_stack_set_visible_child_name (self->stack, name);
-  gtk_widget_set_visible (self->trace_buttons, g_str_equal (name, "trace"));
+  gtk_widget_set_visible (self->trace_buttons,
+                          g_str_equal (name, "trace") && thr_trace_page_has_timeline (self->page));
 }
 
 /* Adds the actions of the page to the window's own, or takes them away. */
@@ -79,9 +78,10 @@ set_page (ThrWindow *self, ThrTracePage *page)
     offer_page_actions (self, FALSE);
   self->page = page;
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  thr_toast_overlay_dismiss (self->page_slot);
   adw_toast_overlay_set_child (self->page_slot, GTK_WIDGET (page));
   offer_page_actions (self, TRUE);
-  set_action_enabled (self, "reload", can_reload);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", can_reload);
   if (can_reload)
     thr_recent_add (files);
 
@@ -105,9 +105,14 @@ forget_load (ThrWindow *self)
 void
 thr_window_cancel_loading (ThrWindow *self)
 {
+  gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->progress)) != NULL;
+
   forget_load (self);
-  set_action_enabled (self, "cancel-loading", FALSE);
+  thr_progress_view_stop (self->progress);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);
   show_child (self, self->page != NULL ? "trace" : "welcome");
+  if (had_focus && self->page != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->page));
 }
 
 static void
@@ -116,7 +121,7 @@ show_failure (ThrWindow *self, const GError *error)
   const char *advice = g_error_matches (error, THR_ERROR, THR_ERROR_NO_MEMORY)
                            ? _ ("Start Thresher with --load-from and --load-to to load a part of it.")
                            : NULL;
-  g_autofree char *message = g_strjoin ("\n", error->message, advice, NULL);
+  g_autofree char *message = g_strjoin (" · ", error->message, advice, NULL);
 
   thr_window_show_error (self, message);
 }
@@ -129,6 +134,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   const GPtrArray *warnings;
   g_autoptr (ThrVisibility) visibility = thr_open_task_finish (G_TASK (result), &warnings, &error);
   ThrWindow *self = data;
+  ThrTracePage *page;
 
   /* The window may be gone. */
   if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
@@ -143,7 +149,10 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
-  set_page (self, thr_trace_page_new (visibility, request, warnings));
+  page = thr_trace_page_new (visibility, request, warnings);
+  if (request->is_reload)
+    thr_trace_page_inherit (page, self->page);
+  set_page (self, page);
   if (request->workspace != NULL)
     thr_page_restore_workspace (self->page, request->workspace);
   if (request->opened != NULL)
@@ -154,20 +163,11 @@ static gboolean
 show_progress (gpointer data)
 {
   ThrWindow *self = data;
-  double fraction = thr_open_task_get_fraction (self->load);
 
-  /* A pipe gives no clue to its length. */
-  if (fraction > 0)
-    gtk_progress_bar_set_fraction (self->progress, fraction);
-  else
-    gtk_progress_bar_pulse (self->progress);
-
-  if (!g_str_equal (gtk_stack_get_visible_child_name (self->stack), "loading"))
-    {
-      show_child (self, "loading");
-      gtk_widget_grab_focus (self->cancel_button);
-    }
-  return G_SOURCE_CONTINUE;
+  self->progress_source = 0;
+  show_child (self, "loading");
+  gtk_widget_grab_focus (GTK_WIDGET (self->progress));
+  return G_SOURCE_REMOVE;
 }
 
 void
@@ -179,15 +179,14 @@ thr_window_open (ThrWindow *self, ThrOpenRequest *request)
 
   forget_load (self);
   self->load = thr_open_request_start (request, cancellable, on_loaded, self);
-  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  thr_progress_view_start (self->progress, title, thr_open_task_get_fraction, self->load);
 
-  set_action_enabled (self, "cancel-loading", TRUE);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", TRUE);
   thr_banner_dismiss (self->error_banner);
-  adw_status_page_set_title (self->loading_page, title);
-  gtk_progress_bar_set_fraction (self->progress, 0);
 
-  /* An open trace stays until the first tick, so that a quick reload does not flash. */
-  if (self->page == NULL)
+  if (self->page != NULL)
+    self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
+  else
     show_progress (self);
 }
 
@@ -224,6 +223,19 @@ on_active_changed (ThrWindow *self)
     thr_trace_page_check_files (self->page);
 }
 
+static void
+change_fullscreen (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_object_set (self, "fullscreened", g_variant_get_boolean (state), NULL);
+}
+
+static void
+on_fullscreened (ThrWindow *self)
+{
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "fullscreen")),
+                             g_variant_new_boolean (gtk_window_is_fullscreen (GTK_WINDOW (self))));
+}
+
 static gboolean
 thr_window_close_request (GtkWindow *window)
 {
@@ -236,6 +248,14 @@ thr_window_close_request (GtkWindow *window)
     thr_last_workspace_save (THR_WINDOW (window)->page);
 
   return GTK_WINDOW_CLASS (thr_window_parent_class)->close_request (window);
+}
+
+/* A closed window is unrealized at once, while any reference puts off its disposal. */
+static void
+thr_window_unrealize (GtkWidget *widget)
+{
+  forget_load (THR_WINDOW (widget));
+  GTK_WIDGET_CLASS (thr_window_parent_class)->unrealize (widget);
 }
 
 static void
@@ -256,20 +276,23 @@ thr_window_class_init (ThrWindowClass *class)
 
   G_OBJECT_CLASS (class)->dispose = thr_window_dispose;
   GTK_WINDOW_CLASS (class)->close_request = thr_window_close_request;
+  widget_class->unrealize = thr_window_unrealize;
 
   g_type_ensure (THR_TYPE_BANNER);
+  g_type_ensure (THR_TYPE_PROGRESS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/window.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, heading);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, trace_buttons);
-  gtk_widget_class_bind_template_child (widget_class, ThrWindow, cancel_button);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_list);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, error_banner);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, stack);
-  gtk_widget_class_bind_template_child (widget_class, ThrWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, page_slot);
   gtk_widget_class_bind_template_callback (widget_class, on_active_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_fullscreened);
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "win.cancel-loading", NULL);
 }
@@ -277,12 +300,21 @@ thr_window_class_init (ThrWindowClass *class)
 static void
 thr_window_init (ThrWindow *self)
 {
+  static const GActionEntry actions[] = { { "fullscreen", .state = "false",
+                                            .change_state = change_fullscreen } };
+  /* With no compositor, as over ssh, the room beside a popover's arrow comes out black. */
+  gboolean has_arrows = gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self)));
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_popover_set_has_arrow (adw_split_button_get_popover (self->open_button), has_arrows);
+  gtk_popover_set_has_arrow (gtk_menu_button_get_popover (self->menu_button), has_arrows);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   thr_file_actions_add (self);
   thr_record_actions_add (self);
   thr_shortcuts_install (GTK_WIDGET (self));
-  set_action_enabled (self, "reload", FALSE);
-  set_action_enabled (self, "cancel-loading", FALSE);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", FALSE);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);
 
   g_signal_connect_object (thr_get_settings (), "changed::recent-files", G_CALLBACK (update_recent), self,
                            G_CONNECT_SWAPPED);

@@ -2,12 +2,11 @@
 
 #include "app/window/workspace-actions.h"
 
-#include "app/window/file-chooser.h"
+#include "app/window/file-actions.h"
+#include "app/window/page-job.h"
 #include "app/window/page-workspace.h"
 #include "app/window/reload.h"
-#include "app/window/window.h"
-#include "ui/save-dialog.h"
-#include "ui/toast.h"
+#include "ui/file-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -15,22 +14,23 @@ typedef struct
 {
   char *path;
   ThrTrace *trace;
-  ThrWorkspace *workspace; /* to save */
+
+  /* For saving. */
+  ThrWorkspace *workspace;
   gboolean is_whole;
-  GPtrArray *warnings; /* of loading */
-  GWeakRef page;       /* a worker must not be the one to free a widget */
+
+  /* From loading. */
+  ThrFilter *filter;
+  GPtrArray *warnings;
 } Job;
 
 static Job *
 job_new (ThrTracePage *page, const char *path)
 {
-  Job *job = g_new0 (Job, 1);
+  Job job = { g_strdup (path), thr_trace_ref (thr_trace_page_get_trace (page)),
+              .warnings = g_ptr_array_new_with_free_func (g_free) };
 
-  job->path = g_strdup (path);
-  job->trace = thr_trace_ref (thr_document_get_trace (thr_trace_page_get_document (page)));
-  job->warnings = g_ptr_array_new_with_free_func (g_free);
-  g_weak_ref_init (&job->page, page);
-  return job;
+  return g_memdup2 (&job, sizeof job);
 }
 
 static void
@@ -38,207 +38,153 @@ job_free (gpointer data)
 {
   Job *job = data;
 
-  g_weak_ref_clear (&job->page);
   g_ptr_array_unref (job->warnings);
+  g_clear_pointer (&job->filter, thr_filter_unref);
   g_clear_pointer (&job->workspace, thr_workspace_free);
   thr_trace_unref (job->trace);
   g_free (job->path);
   g_free (job);
 }
 
-/* The program outlasts the job, so closing the window right after Save loses nothing. */
-static void
-start_job (Job *job, GTaskThreadFunc work, GAsyncReadyCallback callback)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, job);
-
-  g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, job, job_free);
-  g_task_run_in_thread (task, work);
-}
-
-/* Returns a reference to the page, unless there is an error to show or the page is gone. */
-static ThrTracePage *
-finish_job (Job *job, const GError *error)
-{
-  GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()));
-  g_autoptr (ThrTracePage) page = g_weak_ref_get (&job->page);
-  gpointer window = page != NULL ? gtk_widget_get_root (GTK_WIDGET (page)) : NULL;
-
-  g_application_release (g_application_get_default ());
-  if (error == NULL)
-    return window != NULL ? g_steal_pointer (&page) : NULL;
-
-  if (window != NULL || THR_IS_WINDOW (active))
-    thr_window_show_error (window != NULL ? window : (gpointer) active, error->message);
-  else
-    g_message ("%s", error->message);
-  return NULL;
-}
-
-static void
-write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static char *
+write_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
-  GError *error = NULL;
+  g_autofree char *name = thr_path_describe (job->path);
 
   thr_workspace_take_fingerprints (job->workspace, job->trace);
-  if ((job->is_whole ? thr_workspace_save : thr_workspace_save_rules) (job->workspace, job->path, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  if (!(job->is_whole ? thr_workspace_save : thr_workspace_save_rules) (job->workspace, job->path, error))
+    return NULL;
+  return g_strdup_printf (_ ("Saved “%s”"), name);
 }
 
 static void
-on_written (GObject *source, GAsyncResult *result, gpointer data)
+finish_writing (ThrTracePage *page, gpointer data, gboolean succeeded)
 {
-  Job *job = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrTracePage) page = NULL;
-  g_autofree char *name = g_filename_display_basename (job->path);
+  const Job *job = data;
 
-  g_task_propagate_boolean (G_TASK (result), &error);
-  page = finish_job (job, error);
-  if (page == NULL)
-    return;
-
-  if (job->is_whole)
+  if (succeeded && job->is_whole)
     thr_page_set_workspace_path (page, job->path);
-  thr_widget_show_toast (GTK_WIDGET (page), _ ("Saved “%s”"), name);
 }
 
 static void
 start_saving (ThrTracePage *page, const char *path, gboolean is_whole)
 {
+  static const ThrPageJobClass class = { write_file, finish_writing, job_free };
   Job *job = job_new (page, path);
 
   job->workspace = thr_page_capture_workspace (page);
   job->is_whole = is_whole;
-  start_job (job, write_file, on_written);
-}
-
-void
-thr_page_save_workspace (ThrTracePage *page, const char *path)
-{
-  start_saving (page, path, TRUE);
-}
-
-void
-thr_page_save_rules (ThrTracePage *page, const char *path)
-{
-  start_saving (page, path, FALSE);
+  thr_page_job_start (page, &class, job, NULL);
 }
 
 static void
-read_rules (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+start_saving_workspace (GtkWidget *page, const char *path)
 {
-  Job *job = data;
-  GError *error = NULL;
-  g_autoptr (ThrWorkspace) rules = thr_workspace_read_rules (job->path, &error);
-
-  if (rules != NULL)
-    g_task_return_pointer (task, thr_workspace_apply (rules, job->trace, NULL, job->warnings),
-                           (GDestroyNotify) thr_filter_unref);
-  else
-    g_task_return_error (task, error);
+  start_saving (THR_TRACE_PAGE (page), path, TRUE);
 }
 
 static void
-on_rules_read (GObject *source, GAsyncResult *result, gpointer data)
+start_saving_rules (GtkWidget *page, const char *path)
+{
+  start_saving (THR_TRACE_PAGE (page), path, FALSE);
+}
+
+static char *
+read_rules (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrFilter) filter = g_task_propagate_pointer (G_TASK (result), &error);
-  g_autoptr (ThrTracePage) page = finish_job (job, error);
+  g_autofree char *name = thr_path_describe (job->path);
+  g_autoptr (ThrWorkspace) rules = thr_workspace_read_rules (job->path, error);
 
-  if (page == NULL)
-    return;
+  if (rules == NULL)
+    return NULL;
 
-  thr_document_set_filter (thr_trace_page_get_document (page), filter);
+  job->filter = thr_workspace_apply (rules, job->trace, NULL, job->warnings);
+  return g_strdup_printf (_ ("Loaded “%s”"), name);
+}
+
+static void
+finish_reading (ThrTracePage *page, gpointer data, gboolean succeeded)
+{
+  const Job *job = data;
+
+  if (succeeded)
+    thr_document_set_filter (thr_trace_page_get_document (page), job->filter);
   if (job->warnings->len > 0)
     thr_trace_page_show_warnings (page, job->warnings);
 }
 
-void
-thr_page_load_rules (ThrTracePage *page, const char *path)
+static void
+ask_where (ThrTracePage *page, const char *title, const char *suffix, ThrSavePathFunc chosen)
 {
-  start_job (job_new (page, path), read_rules, on_rules_read);
-}
+  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, suffix);
 
-/* "trace.workspace.json" for trace.dat. */
-static char *
-suggest_name (ThrTracePage *page, const char *suffix)
-{
-  const char *path = g_array_index (thr_trace_page_get_inputs (page)->files, ThrOpenFile, 0).path;
-  g_autofree char *name = g_filename_display_basename (g_str_equal (path, "-") ? "trace" : path);
-  char *dot = strrchr (name, '.');
-
-  if (dot != NULL && dot != name)
-    *dot = '\0';
-  return g_strconcat (name, suffix, NULL);
+  thr_choose_save_path (GTK_WIDGET (page), title, name, chosen);
 }
 
 static void
-save_workspace_as (ThrTracePage *page)
+save_workspace_as (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  g_autofree char *name = suggest_name (page, ".workspace.json");
-
-  thr_choose_save_path (GTK_WIDGET (page), _ ("Save Workspace"), name,
-                        (ThrSavePathFunc) thr_page_save_workspace);
+  ask_where (page, _ ("Save Workspace"), ".workspace.json", start_saving_workspace);
 }
 
 static void
-save_workspace (ThrTracePage *page)
+save_workspace (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  if (thr_page_get_workspace_path (page) != NULL)
-    thr_page_save_workspace (page, thr_page_get_workspace_path (page));
+  const char *path =
+      parameter != NULL ? g_variant_get_string (parameter, NULL) : thr_page_get_workspace_path (page);
+
+  if (path != NULL)
+    start_saving_workspace (page, path);
   else
-    save_workspace_as (page);
+    save_workspace_as (action, NULL, page);
 }
 
 static void
-save_rules (ThrTracePage *page)
+save_rules (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  g_autofree char *name = suggest_name (page, ".rules.json");
-
-  thr_choose_save_path (GTK_WIDGET (page), _ ("Save Rules"), name, (ThrSavePathFunc) thr_page_save_rules);
+  if (parameter != NULL)
+    start_saving_rules (page, g_variant_get_string (parameter, NULL));
+  else
+    ask_where (page, _ ("Save Rules"), ".rules.json", start_saving_rules);
 }
 
 static void
-on_rules_chosen (GtkWindow *window, const GSList *files)
+load_rules (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  if (files != NULL && g_file_peek_path (files->data) != NULL)
-    thr_page_load_rules (thr_window_get_page (THR_WINDOW (window)), g_file_peek_path (files->data));
+  thr_choose_file_for_action (GTK_WIDGET (gtk_widget_get_root (page)), _ ("Load Rules"),
+                              "win.load-rules-uri");
 }
 
 static void
-load_rules (ThrTracePage *page)
+load_rules_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  thr_choose_trace (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (page))), _ ("Load Rules"), on_rules_chosen);
+  static const ThrPageJobClass class = { read_rules, finish_reading, job_free };
+  g_autofree char *path = thr_file_actions_find_path (THR_WINDOW (gtk_widget_get_root (page)),
+                                                      g_variant_get_string (parameter, NULL));
+
+  if (path != NULL)
+    thr_page_job_start (page, &class, job_new (page, path), NULL);
 }
 
 void
 thr_workspace_actions_add (ThrTracePage *page)
 {
-  static const struct
-  {
-    const char *name;
-    void (*activate) (ThrTracePage *page);
-    gboolean needs_files; /* a workspace cannot name a pipe */
-  } commands[] = {
-    { "save-workspace", save_workspace, TRUE },
-    { "save-workspace-as", save_workspace_as, TRUE },
+  static const GActionEntry workspace_actions[] = {
+    { "save-workspace", save_workspace },
+    { "save-workspace-as", save_workspace_as },
+    { "save-workspace-to", save_workspace, "s" },
+  };
+  static const GActionEntry rule_actions[] = {
     { "save-rules", save_rules },
+    { "save-rules-to", save_rules, "s" },
     { "load-rules", load_rules },
+    { "load-rules-uri", load_rules_uri, "s" },
   };
 
-  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      g_autoptr (GSimpleAction) action = g_simple_action_new (commands[i].name, NULL);
-
-      g_simple_action_set_enabled (action, !commands[i].needs_files || thr_reload_is_possible (page));
-      g_signal_connect_object (action, "activate", G_CALLBACK (commands[i].activate), page,
-                               G_CONNECT_SWAPPED);
-      g_action_map_add_action (thr_trace_page_get_actions (page), G_ACTION (action));
-    }
+  /* A workspace cannot name a pipe. */
+  if (thr_reload_is_possible (page))
+    thr_trace_page_add_actions (page, workspace_actions, G_N_ELEMENTS (workspace_actions));
+  thr_trace_page_add_actions (page, rule_actions, G_N_ELEMENTS (rule_actions));
 }

@@ -42,10 +42,16 @@ thr_test_window_new (const char *path)
 void
 thr_test_window_open (ThrWindow *window, const char *path)
 {
+  thr_test_window_give_file (window, "open-uri", path);
+}
+
+void
+thr_test_window_give_file (ThrWindow *window, const char *action, const char *path)
+{
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree char *uri = g_file_get_uri (file);
 
-  thr_test_window_activate (window, "open-uri", "s", uri);
+  thr_test_window_activate (window, action, "s", uri);
 }
 
 void

@@ -17,6 +17,9 @@ ThrWindow *thr_test_window_new (const char *path);
 /* Each of these returns once the window has settled. */
 void thr_test_window_open (ThrWindow *window, const char *path);
 
+/* Activates an action that takes a URI. */
+void thr_test_window_give_file (ThrWindow *window, const char *action, const char *path);
+
 /* Activates an enabled action of the window. @format and what follows are as for
  * g_variant_new(), or NULL. */
 void thr_test_window_activate (ThrWindow *window, const char *action, const char *format, ...);

@@ -137,7 +137,7 @@ test_compare (void)
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
 
   start_comparing (window, "lost-no-symbols.dat");
-  g_assert_true (thr_test_window_shows (window, "Opening lost-no-symbols.dat"));
+  g_assert_true (thr_test_window_shows (window, "Comparing with lost-no-symbols.dat"));
   thr_test_window_activate (window, "cancel-compare", NULL);
   g_assert_true (thr_test_window_shows (window, "See what changed*"));
 
@@ -146,6 +146,10 @@ test_compare (void)
   choose (window, "compare-table", "unmatched");
   assert_table (window, "*\nrt-app\tTask\tBefore\t*");
   thr_test_window_activate (window, "compare-swap", NULL);
+  settle (window);
+  assert_table (window, "*\nrt-app\tTask\tAfter\t*");
+
+  thr_test_window_activate (window, "reload", NULL);
   settle (window);
   assert_table (window, "*\nrt-app\tTask\tAfter\t*");
 

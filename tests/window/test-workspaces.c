@@ -3,8 +3,6 @@
 #include "app/window/command-line.h"
 #include "app/window/last-workspace.h"
 #include "app/window/page-workspace.h"
-#include "app/window/timeline-files.h"
-#include "app/window/workspace-actions.h"
 #include "core/workspace/format.h"
 #include "tests/window/harness.h"
 #include "ui/graph/graph.h"
@@ -91,7 +89,7 @@ describe (ThrWindow *window)
 static void
 save (ThrWindow *window, const char *path)
 {
-  thr_page_save_workspace (thr_window_get_page (window), path);
+  thr_test_window_activate (window, "save-workspace-to", "s", path);
   thr_test_wait_until (g_strcmp0 (thr_page_get_workspace_path (thr_window_get_page (window)), path) == 0);
 }
 
@@ -182,7 +180,7 @@ test_failure_overwrites_nothing (void)
   kept = read_text (aside);
   g_assert_cmpstr (kept, ==, newer);
 
-  thr_page_save_workspace (thr_window_get_page (window), get_scratch_path ("nowhere/saved"));
+  thr_test_window_activate (window, "save-workspace-to", "s", get_scratch_path ("nowhere/saved"));
   thr_test_wait_until (thr_test_window_shows (window, "*nowhere/saved: *"));
 }
 
@@ -192,11 +190,11 @@ test_rules (void)
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
 
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
-  thr_page_save_rules (thr_window_get_page (window), get_scratch_path ("<rules>"));
+  thr_test_window_activate (window, "save-rules-to", "s", get_scratch_path ("<rules>"));
   thr_test_wait_until (thr_test_window_shows (window, "Saved “<rules>”"));
 
   thr_test_window_open (window, thr_test_get_data_path ("instances-no-symbols.dat"));
-  thr_page_load_rules (thr_window_get_page (window), get_scratch_path ("<rules>"));
+  thr_test_window_give_file (window, "load-rules-uri", get_scratch_path ("<rules>"));
   thr_test_wait_until (thr_test_window_shows (window, "Hide CPU 1"));
 }
 
@@ -204,14 +202,12 @@ static void
 test_append_line_up_and_remove (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
-  g_autoptr (GFile) file = g_file_new_for_path (thr_test_get_data_path ("small.dat"));
   const ThrTrace *trace;
   GtkWidget *dialog;
 
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
   list_lanes (window);
-  thr_timeline_files_append (GTK_WINDOW (window), &(GSList){ .data = file });
-  thr_test_window_settle (window);
+  thr_test_window_give_file (window, "append-uri", thr_test_get_data_path ("small.dat"));
   assert_lanes (window, "*0/cpu/3 *1/cpu/3 *");
 
   thr_test_window_activate (window, "set-offset", "(ux)", 1, (gint64) 500);
@@ -247,7 +243,7 @@ start_with (ThrCommandLine *options, const char *arguments)
   argv = g_memdup2 (words, (argc + 1) * sizeof *words);
   g_assert_true (thr_command_line_parse (options, &argc, &argv, NULL));
 
-  request = thr_command_line_make_request (options);
+  request = thr_command_line_make_request (options, NULL);
   thr_window_open (window, request);
   thr_test_window_settle (window);
   return window;

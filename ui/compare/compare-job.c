@@ -3,6 +3,7 @@
 #include "ui/compare/compare-job.h"
 
 #include "core/loader.h"
+#include "ui/trace-messages.h"
 
 /* Of the progress; building tracks takes the rest. */
 #define LOADING_SHARE 0.6
@@ -11,7 +12,7 @@ typedef struct
 {
   ThrComparison *result;
 
-  /* These are NULL if the result has its digests from the start. */
+  /* For the digests that the result lacks at the start, and otherwise NULL. */
   ThrLoader *loader;
   ThrTrace *open_trace;
   ThrTracks *open_tracks; /* also NULL if they were not ready */
@@ -64,9 +65,7 @@ digest_other (Job *self, GCancellable *cancellable, GError **error)
   if (trace == NULL)
     return FALSE;
 
-  self->result->warnings = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; i < trace->warnings->len; i++)
-    g_ptr_array_add (self->result->warnings, g_strdup (g_ptr_array_index (trace->warnings, i)));
+  self->result->warnings = thr_trace_shorten_messages (trace, trace->warnings);
 
   self->result->other = thr_digest_new_for_trace (trace, &self->tracks_progress, cancellable, error);
   return self->result->other != NULL;
@@ -88,8 +87,8 @@ run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   ThrComparison *result = self->result;
   GError *error = NULL;
 
-  if (self->loader != NULL
-      && !(digest_other (self, cancellable, &error) && digest_open (self, cancellable, &error)))
+  if ((result->other == NULL && !digest_other (self, cancellable, &error))
+      || (result->open == NULL && !digest_open (self, cancellable, &error)))
     {
       g_task_return_error (task, error);
       return;
@@ -113,41 +112,60 @@ start (Job job, ThrComparison result, GAsyncReadyCallback callback, gpointer dat
   return task;
 }
 
+static Job
+read_document (ThrDocument *document)
+{
+  ThrTracks *tracks = thr_document_get_tracks (document);
+
+  return (Job){ .open_trace = thr_trace_ref (thr_document_get_trace (document)),
+                .open_tracks = tracks != NULL ? thr_tracks_ref (tracks) : NULL };
+}
+
+static ThrComparison
+keep_other (const ThrComparison *comparison)
+{
+  return (ThrComparison){ .other = thr_digest_ref (comparison->other),
+                          .other_path = g_strdup (comparison->other_path),
+                          .warnings = g_ptr_array_ref (comparison->warnings),
+                          .open_is_after = comparison->open_is_after };
+}
+
 GTask *
 thr_compare_job_load (ThrDocument *document, const char *path, GAsyncReadyCallback callback, gpointer data)
 {
-  ThrTracks *tracks = thr_document_get_tracks (document);
-  Job job = {
-    .loader = thr_loader_new (),
-    .open_trace = thr_trace_ref (thr_document_get_trace (document)),
-    .open_tracks = tracks != NULL ? thr_tracks_ref (tracks) : NULL,
-  };
+  Job job = read_document (document);
 
+  job.loader = thr_loader_new ();
   thr_loader_add_file (job.loader, path, 0);
   return start (job, (ThrComparison){ .other_path = g_strdup (path) }, callback, data);
 }
 
 GTask *
-thr_compare_job_swap (ThrComparison *comparison, GAsyncReadyCallback callback, gpointer data)
+thr_compare_job_renew (ThrDocument *document,
+                       const ThrComparison *comparison,
+                       GAsyncReadyCallback callback,
+                       gpointer data)
 {
-  ThrComparison swapped = {
-    .open = thr_digest_ref (comparison->open),
-    .other = thr_digest_ref (comparison->other),
-    .other_path = g_strdup (comparison->other_path),
-    .warnings = g_ptr_array_ref (comparison->warnings),
-    .open_is_after = !comparison->open_is_after,
-  };
+  return start (read_document (document), keep_other (comparison), callback, data);
+}
 
+GTask *
+thr_compare_job_swap (const ThrComparison *comparison, GAsyncReadyCallback callback, gpointer data)
+{
+  ThrComparison swapped = keep_other (comparison);
+
+  swapped.open = thr_digest_ref (comparison->open);
+  swapped.open_is_after = !comparison->open_is_after;
   return start ((Job){ NULL }, swapped, callback, data);
 }
 
 double
-thr_compare_job_get_fraction (GTask *task)
+thr_compare_job_get_fraction (gpointer task)
 {
   const Job *self = g_task_get_task_data (task);
 
   if (self->loader == NULL)
-    return 1;
+    return 0;
   return LOADING_SHARE * thr_progress_get_fraction (thr_loader_get_progress (self->loader))
          + (1 - LOADING_SHARE) * thr_progress_get_fraction (&self->tracks_progress);
 }

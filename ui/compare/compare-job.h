@@ -24,10 +24,18 @@ void thr_comparison_unref (ThrComparison *self);
 GTask *
 thr_compare_job_load (ThrDocument *document, const char *path, GAsyncReadyCallback callback, gpointer data);
 
-/* The same traces, the other way round. */
-GTask *thr_compare_job_swap (ThrComparison *comparison, GAsyncReadyCallback callback, gpointer data);
+/* The other trace of @comparison, which is not read again, against that of @document. */
+GTask *thr_compare_job_renew (ThrDocument *document,
+                              const ThrComparison *comparison,
+                              GAsyncReadyCallback callback,
+                              gpointer data);
 
-double thr_compare_job_get_fraction (GTask *task);
+/* The same traces, the other way round. */
+GTask *thr_compare_job_swap (const ThrComparison *comparison, GAsyncReadyCallback callback, gpointer data);
+
+/* A ThrFractionFunc. */
+double thr_compare_job_get_fraction (gpointer task);
+
 ThrComparison *thr_compare_job_finish (GTask *task, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrComparison, thr_comparison_unref)

@@ -2,13 +2,16 @@
 
 #include "ui/compare/compare-view.h"
 
+#include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/compare/compare-job.h"
+#include "ui/progress-view.h"
+#include "ui/short-text.h"
 #include "ui/statistics/sheet-view.h"
 
 #include <glib/gi18n.h>
 
-#define PROGRESS_INTERVAL_MS 100
+#define MAX_NAME_BYTES 300
 
 struct _ThrCompareView
 {
@@ -16,15 +19,15 @@ struct _ThrCompareView
 
   ThrBanner *banner;
   GtkStack *stack;
-  GtkLabel *loading_label, *before_label, *after_label;
-  GtkProgressBar *progress;
+  GtkLabel *before_label, *after_label;
+  ThrProgressView *progress;
   ThrSheetView *sheets;
 
   ThrDocument *document;
   char *name;
   ThrComparison *comparison; /* NULL until there is one */
+  ThrComparison *inherited;  /* of the trace before a reload, until it has been renewed */
   GTask *job;                /* the one whose result is wanted */
-  guint progress_source;
 };
 
 G_DEFINE_FINAL_TYPE (ThrCompareView, thr_compare_view, GTK_TYPE_BOX)
@@ -35,13 +38,14 @@ forget_job (ThrCompareView *self)
   if (self->job != NULL)
     g_cancellable_cancel (g_task_get_cancellable (self->job));
   g_clear_object (&self->job);
-  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_pointer (&self->inherited, thr_comparison_unref);
 }
 
 static void
 stop_loading (ThrCompareView *self)
 {
   forget_job (self);
+  thr_progress_view_stop (self->progress);
   gtk_stack_set_visible_child_name (self->stack, self->comparison != NULL ? "tables" : "invitation");
 }
 
@@ -98,31 +102,29 @@ on_finished (GObject *source, GAsyncResult *result, gpointer data)
       const GPtrArray *warnings = comparison->warnings;
 
       if (self->comparison == NULL || self->comparison->warnings != warnings)
-        thr_banner_show_all (self->banner, (const char *const *) warnings->pdata, warnings->len);
+        thr_banner_show_all (self->banner, warnings);
       show_comparison (self, comparison);
     }
   stop_loading (self);
 }
 
-static gboolean
-show_progress (gpointer data)
+static void
+show_progress (ThrCompareView *self, const char *path)
 {
-  ThrCompareView *self = data;
-  double fraction = thr_compare_job_get_fraction (self->job);
+  g_autofree char *base = g_path_get_basename (path);
+  g_autofree char *name = thr_short_text_new (base, MAX_NAME_BYTES);
+  g_autofree char *title = g_strdup_printf (_ ("Comparing with %s"), name);
 
-  if (fraction > 0)
-    gtk_progress_bar_set_fraction (self->progress, fraction);
-  else
-    gtk_progress_bar_pulse (self->progress);
-  return G_SOURCE_CONTINUE;
+  thr_progress_view_start (self->progress, title, self->job != NULL ? thr_compare_job_get_fraction : NULL,
+                           self->job);
+  thr_banner_dismiss (self->banner);
+  gtk_stack_set_visible_child_name (self->stack, "loading");
 }
 
 void
 thr_compare_view_load (ThrCompareView *self, GFile *file)
 {
   const char *path = g_file_peek_path (file);
-  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
-  g_autofree char *title = NULL;
 
   if (path == NULL)
     {
@@ -132,19 +134,36 @@ thr_compare_view_load (ThrCompareView *self, GFile *file)
 
   forget_job (self);
   self->job = thr_compare_job_load (self->document, path, on_finished, self);
-  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  show_progress (self, path);
+}
 
-  title = g_strdup_printf (_ ("Opening %s"), name);
-  gtk_label_set_text (self->loading_label, title);
-  gtk_progress_bar_set_fraction (self->progress, 0);
-  thr_banner_dismiss (self->banner);
-  gtk_stack_set_visible_child_name (self->stack, "loading");
+/* It waits for the document's tracks, so that they are not built twice. */
+static void
+renew_inherited (ThrCompareView *self)
+{
+  if (self->inherited != NULL && self->job == NULL && thr_document_get_tracks (self->document) != NULL)
+    self->job = thr_compare_job_renew (self->document, self->inherited, on_finished, self);
+}
+
+void
+thr_compare_view_inherit (ThrCompareView *self, ThrCompareView *earlier)
+{
+  ThrComparison *comparison = earlier->comparison != NULL ? earlier->comparison : earlier->inherited;
+
+  if (comparison == NULL)
+    return;
+
+  forget_job (self);
+  self->inherited = thr_comparison_ref (comparison);
+  thr_sheet_view_choose (self->sheets, thr_sheet_view_get_chosen (earlier->sheets));
+  show_progress (self, comparison->other_path);
+  renew_inherited (self);
 }
 
 gboolean
 thr_compare_view_is_busy (ThrCompareView *self)
 {
-  return self->job != NULL;
+  return self->job != NULL || self->inherited != NULL;
 }
 
 static void
@@ -154,20 +173,11 @@ swap (ThrCompareView *self)
     self->job = thr_compare_job_swap (self->comparison, on_finished, self);
 }
 
-static void
-add_action (ThrCompareView *self, GActionMap *map, const char *name, void (*run) (ThrCompareView *))
-{
-  g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
-
-  g_signal_connect_object (action, "activate", G_CALLBACK (run), self, G_CONNECT_SWAPPED);
-  g_action_map_add_action (map, G_ACTION (action));
-}
-
 void
 thr_compare_view_add_actions (ThrCompareView *self, GActionMap *map)
 {
-  add_action (self, map, "compare-swap", swap);
-  add_action (self, map, "cancel-compare", stop_loading);
+  thr_action_map_add (map, "compare-swap", NULL, G_CALLBACK (swap), self);
+  thr_action_map_add (map, "cancel-compare", NULL, G_CALLBACK (stop_loading), self);
   thr_sheet_view_add_action (self->sheets, map, "compare-table");
 }
 
@@ -178,6 +188,7 @@ thr_compare_view_new (ThrDocument *document, const char *name)
 
   self->document = g_object_ref (document);
   self->name = g_strdup (name);
+  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (renew_inherited), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
@@ -201,12 +212,12 @@ thr_compare_view_class_init (ThrCompareViewClass *class)
   G_OBJECT_CLASS (class)->dispose = thr_compare_view_dispose;
 
   g_type_ensure (THR_TYPE_BANNER);
+  g_type_ensure (THR_TYPE_PROGRESS_VIEW);
   g_type_ensure (THR_TYPE_SHEET_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/compare/compare-view.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrCompareView, banner);
   gtk_widget_class_bind_template_child (widget_class, ThrCompareView, stack);
-  gtk_widget_class_bind_template_child (widget_class, ThrCompareView, loading_label);
   gtk_widget_class_bind_template_child (widget_class, ThrCompareView, before_label);
   gtk_widget_class_bind_template_child (widget_class, ThrCompareView, after_label);
   gtk_widget_class_bind_template_child (widget_class, ThrCompareView, progress);

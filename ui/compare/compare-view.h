@@ -18,4 +18,9 @@ void thr_compare_view_add_actions (ThrCompareView *self, GActionMap *map);
 
 /* Starts to load @file. If that fails or is cancelled, the last comparison stays. */
 void thr_compare_view_load (ThrCompareView *self, GFile *file);
+
+/* Goes on with the comparison of @earlier, whose trace has been loaded again. */
+void thr_compare_view_inherit (ThrCompareView *self, ThrCompareView *earlier);
+
+/* Whether a comparison is still to come. */
 gboolean thr_compare_view_is_busy (ThrCompareView *self);

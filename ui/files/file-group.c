@@ -68,7 +68,7 @@ thr_file_group_init (ThrFileGroup *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-/* As markup. It counts every machine that the file holds. */
+/* It counts every machine that the file holds. */
 static char *
 describe (const ThrTrace *trace, const ThrSource *source)
 {
@@ -96,7 +96,8 @@ thr_file_group_new (const ThrTrace *trace, const ThrSource *source)
 {
   g_autofree char *name = thr_source_format_name (source, trace);
   g_autofree char *title = g_markup_escape_text (name, -1);
-  g_autofree char *description = describe (trace, source);
+  g_autofree char *facts = describe (trace, source);
+  g_autofree char *description = g_markup_escape_text (facts, -1);
   g_autofree char *offset = thr_time_format_seconds (source->time_offset);
   g_autofree char *remove = g_strdup_printf (_ ("Remove %s from the timeline"), name);
   ThrFileGroup *self = g_object_new (THR_TYPE_FILE_GROUP, "title", title, "description", description, NULL);

@@ -3,10 +3,12 @@
 #include "ui/filter/chip.h"
 
 #include "core/query/rule-text.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_WIDTH_CHARACTERS 48
+#define MAX_TEXT_BYTES 600
 
 static void
 set_up_button (GtkWidget *button, const char *action, guint position, const char *description)
@@ -42,7 +44,8 @@ thr_chip_new (ThrDocument *document, guint position)
 {
   const ThrRule *rule = thr_document_get_filter (document)->rules[position];
   const char *where = thr_rule_describe_mask (rule);
-  g_autofree char *what = thr_rule_describe (rule, thr_document_get_trace (document));
+  g_autofree char *whole = thr_rule_describe (rule, thr_document_get_trace (document));
+  g_autofree char *what = thr_short_text_new (whole, MAX_TEXT_BYTES);
   /* Translators: a rule and where it acts, as in Edit “Hide CPU 1” (list only). */
   g_autofree char *edit_text = g_strdup_printf (_ ("Edit “%s” (%s)"), what, where);
   g_autofree char *remove_text = g_strdup_printf (_ ("Remove “%s”"), what);

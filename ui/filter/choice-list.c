@@ -2,12 +2,15 @@
 
 #include "ui/filter/choice-list.h"
 
+#include "ui/list-keys.h"
+#include "ui/short-text.h"
 #include "ui/task-colour.h"
 
 #include <adwaita.h>
 
 #define NO_ROW G_MAXUINT
 #define MEMBER_INDENT 48
+#define MAX_LABEL_BYTES 300
 
 #define THR_TYPE_CHOICE_ROW (thr_choice_row_get_type ())
 G_DECLARE_FINAL_TYPE (ThrChoiceRow, thr_choice_row, THR, CHOICE_ROW, GtkBox)
@@ -121,14 +124,16 @@ static void
 on_bind (GtkListItemFactory *factory, GtkListItem *item)
 {
   ThrChoiceRow *self = THR_CHOICE_ROW (gtk_list_item_get_child (item));
+  g_autofree char *label = NULL;
   g_autofree char *count = NULL;
   const ThrChoice *choice;
 
   self->row = thr_choice_model_get_row (self->model, gtk_list_item_get_position (item));
   choice = get_choice (self);
+  label = thr_short_text_new (choice->label, MAX_LABEL_BYTES);
   count = g_strdup_printf ("%'llu", (unsigned long long) choice->n_entries);
 
-  gtk_label_set_text (self->label, choice->label);
+  gtk_label_set_text (self->label, label);
   gtk_label_set_text (self->detail, choice->detail);
   gtk_label_set_text (self->count, count);
   gtk_widget_set_css_classes (GTK_WIDGET (self->label),
@@ -147,7 +152,7 @@ on_activate (GtkListView *view, guint position, ThrChoiceModel *model)
 }
 
 static gboolean
-on_key_pressed (GtkWidget *view, guint key, guint code, GdkModifierType modifiers)
+on_key_pressed (GtkWidget *view, guint key)
 {
   GtkWidget *focus = gtk_widget_get_focus_child (view);
   ThrChoiceRow *self;
@@ -160,14 +165,6 @@ on_key_pressed (GtkWidget *view, guint key, guint code, GdkModifierType modifier
     thr_choice_model_toggle (self->model, self->row);
   else if ((key == GDK_KEY_Left || key == GDK_KEY_Right) && get_choice (self)->n_members > 0)
     thr_choice_model_set_open (self->model, self->row, key == GDK_KEY_Right);
-  else if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
-    {
-      /* Tab would visit every row. */
-      gtk_widget_set_can_focus (view, FALSE);
-      g_signal_emit_by_name (gtk_widget_get_root (view), "move-focus",
-                             modifiers & GDK_SHIFT_MASK ? GTK_DIR_TAB_BACKWARD : GTK_DIR_TAB_FORWARD);
-      gtk_widget_set_can_focus (view, TRUE);
-    }
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
@@ -191,5 +188,6 @@ thr_choice_list_new (ThrChoiceModel *model)
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
   gtk_widget_add_controller (view, keys);
+  thr_list_view_tab_by_row (GTK_LIST_VIEW (view));
   return view;
 }

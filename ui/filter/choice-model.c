@@ -2,6 +2,8 @@
 
 #include "ui/filter/choice-model.h"
 
+#include "ui/position-model.h"
+
 /* With more rows than this, groups start closed. */
 #define MAX_ROWS_OPEN 60
 
@@ -30,31 +32,16 @@ enum
 
 static guint signals[N_SIGNALS];
 
-static GType
-get_item_type (GListModel *model)
-{
-  return G_TYPE_OBJECT;
-}
-
 static guint
 get_n_items (GListModel *model)
 {
   return THR_CHOICE_MODEL (model)->shown->len;
 }
 
-/* Items carry nothing: a view asks by position. */
-static gpointer
-get_item (GListModel *model, guint position)
-{
-  return position < get_n_items (model) ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
-}
-
 static void
 list_model_init (GListModelInterface *interface)
 {
-  interface->get_item_type = get_item_type;
-  interface->get_n_items = get_n_items;
-  interface->get_item = get_item;
+  thr_position_model_init (interface, get_n_items);
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (ThrChoiceModel,

@@ -2,6 +2,7 @@
 
 #include "ui/filter/choices.h"
 
+#include "core/base/compare.h"
 #include "core/query/source-name.h"
 
 #include <glib/gi18n.h>
@@ -37,12 +38,6 @@ add_id (ThrChoices *self, guint32 id, guint32 n_entries)
   get_last_row (self)->n_entries += n_entries;
 }
 
-static char *
-to_printable (const char *text)
-{
-  return thr_text_to_printable (thr_text_from_string (text));
-}
-
 /* Only a merged trace needs to say where something comes from. */
 static char *
 describe_source (const ThrTrace *trace, const ThrSource *source)
@@ -73,7 +68,7 @@ compare_busiest_first (gconstpointer a, gconstpointer b)
 {
   const ThrChoice *first = a, *second = b;
 
-  return (first->n_entries < second->n_entries) - (first->n_entries > second->n_entries);
+  return THR_COMPARE (second->n_entries, first->n_entries);
 }
 
 static void
@@ -110,7 +105,8 @@ compare_types (gconstpointer a, gconstpointer b)
 static void
 add_system (ThrChoices *self, const ThrEventType *const *types, guint n_types)
 {
-  g_autofree char *system = to_printable (types[0]->system != NULL ? types[0]->system : _ ("No system"));
+  /* Translators: a system is a group of kernel events, such as "sched". */
+  const char *system = types[0]->system != NULL ? types[0]->system : _ ("No system");
   g_autofree char *prefix = g_strconcat (system, "/", NULL);
   guint position = self->rows->len;
   guint64 n_entries = 0;
@@ -119,10 +115,8 @@ add_system (ThrChoices *self, const ThrEventType *const *types, guint n_types)
   add_row (self, system, "", "");
   for (guint i = 0; i < n_types; i++)
     {
-      g_autofree char *name = to_printable (types[i]->name);
-
       if (i == 0 || !g_str_equal (types[i]->name, types[i - 1]->name))
-        add_row (self, name, "", prefix)->is_member = TRUE;
+        add_row (self, types[i]->name, "", prefix)->is_member = TRUE;
       add_id (self, types[i]->id, types[i]->n_entries);
       n_entries += types[i]->n_entries;
     }
@@ -172,7 +166,9 @@ add_buffers (ThrChoices *self, const ThrTrace *trace)
   for (guint id = 0; id < trace->n_buffers; id++)
     {
       const ThrBuffer *buffer = &trace->buffers[id];
-      g_autofree char *label = to_printable (buffer->name[0] != '\0' ? buffer->name : _ ("Top level"));
+      /* Translators: the kernel's main trace buffer, which has no name. */
+      const char *name = buffer->name[0] != '\0' ? buffer->name : _ ("Top level");
+      g_autofree char *label = thr_text_to_printable (thr_text_from_string (name));
       g_autofree char *source = describe_source (trace, buffer->source);
 
       add_row (self, label, source, "");

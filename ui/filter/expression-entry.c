@@ -26,6 +26,8 @@ struct _ThrExpressionEntry
   guint suggest_source;
 };
 
+static guint done_signal;
+
 G_DEFINE_FINAL_TYPE (ThrExpressionEntry, thr_expression_entry, GTK_TYPE_WIDGET)
 
 static const ThrFieldCatalog *
@@ -295,7 +297,7 @@ back_out (ThrExpressionEntry *self)
   else if (self->edited != NULL || gtk_editable_get_text (self->entry)[0] != '\0')
     start_over (self, NULL, "");
   else
-    gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
+    g_signal_emit (self, done_signal, 0);
 }
 
 static gboolean
@@ -331,13 +333,14 @@ on_filter_changed (ThrExpressionEntry *self)
   /* The entry asks for the width of its placeholder, which chips need more. */
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->entry),
                                   has_chips ? _ ("Filter expression")
-                                            : _ ("Filter, such as  sched_switch: next_prio < 100"));
+                                            : _ ("Filter, such as sched_switch: next_prio < 100"));
 
   /* An edit ends with its rule, whether that was removed or undone. */
   if (self->edited != NULL && find_old_rule (self, "") == NULL)
     start_over (self, NULL, "");
 }
 
+/* Starts the work on the field names, so that they are there for the first word. */
 static void
 on_focus_entered (ThrExpressionEntry *self)
 {
@@ -381,6 +384,8 @@ thr_expression_entry_class_init (ThrExpressionEntryClass *class)
 
   G_OBJECT_CLASS (class)->dispose = thr_expression_entry_dispose;
   widget_class->grab_focus = thr_expression_entry_grab_focus;
+  done_signal = g_signal_new ("done", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/filter/expression-entry.ui");

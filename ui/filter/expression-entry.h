@@ -1,4 +1,7 @@
-/* Where expression rules are typed and edited, with completion, and faults marked in place. */
+/* Where expression rules are typed and edited, with completion, and faults marked in place.
+ *
+ * Signals:
+ *   done ()  Escape was pressed with nothing left to undo, and the focus should go elsewhere */
 
 #pragma once
 

@@ -2,6 +2,8 @@
 
 #include "ui/filter/field-names.h"
 
+#include "ui/widget-task.h"
+
 #define DOCUMENT_KEY "thr-field-names"
 
 struct _ThrFieldNames
@@ -66,11 +68,9 @@ thr_field_names_for_document (ThrDocument *document)
 }
 
 static void
-make_catalog (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+make_catalog (GTask *task, gpointer source, gpointer trace, GCancellable *cancellable)
 {
-  const ThrFieldNames *self = source;
-
-  g_task_return_pointer (task, thr_field_catalog_new (self->trace, NULL, cancellable, NULL),
+  g_task_return_pointer (task, thr_field_catalog_new (trace, NULL, cancellable, NULL),
                          (GDestroyNotify) thr_field_catalog_free);
 }
 
@@ -92,7 +92,8 @@ thr_field_names_get_catalog (ThrFieldNames *self)
       g_autoptr (GTask) task = NULL;
 
       self->cancellable = g_cancellable_new ();
-      task = g_task_new (self, self->cancellable, on_catalog_made, NULL);
+      task = thr_widget_task_new (self, self->cancellable, on_catalog_made);
+      g_task_set_task_data (task, thr_trace_ref (self->trace), (GDestroyNotify) thr_trace_unref);
       g_task_set_check_cancellable (task, FALSE);
       g_task_run_in_thread (task, make_catalog);
     }

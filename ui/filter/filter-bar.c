@@ -50,6 +50,9 @@ update_chips (ThrFilterBar *self)
   guint n_rules = thr_document_get_filter (self->document)->n_rules;
   GtkWidget *chip;
 
+  /* The focus would otherwise start again from the top of the window. */
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->chips)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->entry));
   while ((chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips))) != NULL)
     gtk_box_remove (self->chips, chip);
   for (guint i = 0; i < n_rules; i++)

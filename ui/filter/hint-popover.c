@@ -77,10 +77,9 @@ thr_hint_popover_new (void)
 static GtkWidget *
 create_label (const char *text)
 {
-  g_autoptr (GString) shown = g_string_new (text);
+  g_autofree char *shown = thr_short_text_new (text != NULL ? text : "", MAX_TEXT_BYTES);
 
-  thr_string_shorten (shown, MAX_TEXT_BYTES);
-  return g_object_new (GTK_TYPE_LABEL, "label", shown->str, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END,
+  return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END,
                        "max-width-chars", MAX_WIDTH_CHARACTERS, NULL);
 }
 
@@ -126,10 +125,9 @@ thr_hint_popover_suggest (ThrHintPopover *self, const GArray *suggestions, const
 void
 thr_hint_popover_complain (ThrHintPopover *self, const char *message, const GdkRectangle *place)
 {
-  g_autoptr (GString) shown = g_string_new (message);
+  g_autofree char *shown = thr_short_text_new (message, MAX_TEXT_BYTES);
 
-  thr_string_shorten (shown, MAX_TEXT_BYTES);
-  gtk_label_set_text (GTK_LABEL (self->message), shown->str);
+  gtk_label_set_text (GTK_LABEL (self->message), shown);
   show (self, self->message, place);
 }
 

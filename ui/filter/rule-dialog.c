@@ -236,6 +236,7 @@ ThrRuleDialog *
 thr_rule_dialog_new (ThrDocument *document, ThrRuleKind kind)
 {
   ThrRuleDialog *self = g_object_new (THR_TYPE_RULE_DIALOG, "title", _ (texts[kind].title), NULL);
+  GtkWidget *list;
 
   self->document = g_object_ref (document);
   self->kind = kind;
@@ -243,7 +244,10 @@ thr_rule_dialog_new (ThrDocument *document, ThrRuleKind kind)
   g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (document, "filter-changed", G_CALLBACK (on_filter_changed), self);
 
-  gtk_scrolled_window_set_child (self->scroller, thr_choice_list_new (self->model));
+  list = thr_choice_list_new (self->model);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ (texts[kind].title),
+                                  -1);
+  gtk_scrolled_window_set_child (self->scroller, list);
   gtk_widget_set_visible (GTK_WIDGET (self->involving_button), kind == THR_RULE_TASK);
   gtk_widget_set_visible (self->event_note, kind == THR_RULE_EVENT);
   thr_mask_switches_set_kind (self->switches, kind);

@@ -53,11 +53,14 @@ describe_standing (const ThrExplanation *explanation)
   guint32 n_waits;
   guint32 n_longer = thr_wait_count_longer (&explanation->wait, explanation->tracks->states, &n_waits);
 
+  /* Translators: in these four, "its" is a task's. */
   if (n_longer == 0)
     return g_strdup (is_wake_up ? _ ("Its worst wake-up in this trace")
                                 : _ ("Its worst preemption in this trace"));
-  return g_strdup_printf (is_wake_up ? _ ("Number %'u of its %'u wake-ups, worst first")
-                                     : _ ("Number %'u of its %'u preemptions, worst first"),
+  return g_strdup_printf (is_wake_up ? ngettext ("Number %'u of its %'u wake-up, worst first",
+                                                 "Number %'u of its %'u wake-ups, worst first", n_waits)
+                                     : ngettext ("Number %'u of its %'u preemption, worst first",
+                                                 "Number %'u of its %'u preemptions, worst first", n_waits),
                           n_longer + 1, n_waits);
 }
 

@@ -37,8 +37,7 @@ to_markup (const char *phrase)
       if (link == THR_LINK_NONE)
         g_string_append (markup, escaped);
       else
-        g_string_append_printf (markup, "<a href=\"%u\"><span underline=\"none\">%s</span></a>", link,
-                                escaped);
+        g_string_append_printf (markup, "<a href=\"%u\">%s</a>", link, escaped);
     }
   return g_string_free (markup, FALSE);
 }

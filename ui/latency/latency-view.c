@@ -2,6 +2,7 @@
 
 #include "ui/latency/latency-view.h"
 
+#include "ui/actions.h"
 #include "ui/graph/markers.h"
 #include "ui/histogram.h"
 #include "ui/latency/rankings.h"
@@ -85,7 +86,11 @@ update_summary (ThrLatencyView *self)
   else
     g_string_printf (text, ngettext ("%'llu preemption", "%'llu preemptions", count), count);
   if (n_lost > 0)
-    g_string_append_printf (text, ngettext (", and %'llu left out", ", and %'llu left out", n_lost), n_lost);
+    {
+      g_string_append (text, " · ");
+      /* Translators: waits that are not counted, because events were lost during them. */
+      g_string_append_printf (text, ngettext ("%'llu left out", "%'llu left out", n_lost), n_lost);
+    }
 
   /* Opening a case moves the markers, but not this range. */
   if (cases->scope.from != G_MININT64)
@@ -112,6 +117,7 @@ update_chip (ThrLatencyView *self)
   if (task != NULL)
     g_string_printf (text, "%s %d%s", task->name, task->pid, choice->worst_below != 0 ? " · " : "");
   if (choice->worst_below != 0)
+    /* Translators: %s is a duration. */
     g_string_append_printf (text, _ ("Cases below %s"), limit);
 
   gtk_label_set_text (self->chip_label, text->str);
@@ -333,10 +339,9 @@ thr_latency_view_class_init (ThrLatencyViewClass *class)
 static GSimpleAction *
 new_action (ThrLatencyView *self, const char *name, void (*handler) (ThrLatencyView *))
 {
-  GSimpleAction *action = g_simple_action_new (name, NULL);
+  GSimpleAction *action = thr_action_new (name, NULL, G_CALLBACK (handler), self);
 
   g_simple_action_set_enabled (action, FALSE);
-  g_signal_connect_object (action, "activate", G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
   return action;
 }
 

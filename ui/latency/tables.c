@@ -12,14 +12,23 @@ enum
 
 /* What matters most is first, as a narrow window scrolls the rest. */
 static const ThrTableColumn task_columns[] = {
-  { N_ ("Task"), THR_CELL_TEXT },        { N_ ("PID"), THR_CELL_ID },
-  { N_ ("Maximum"), THR_CELL_DURATION }, { N_ ("99th"), THR_CELL_DURATION },
-  { N_ ("Median"), THR_CELL_DURATION },  { N_ ("Count"), THR_CELL_COUNT },
+  { N_ ("Task"), THR_CELL_TEXT },
+  { N_ ("PID"), THR_CELL_ID },
+  { N_ ("Maximum"), THR_CELL_DURATION },
+  /* Translators: a narrow column, for the 99th percentile. */
+  { N_ ("99th"), THR_CELL_DURATION },
+  { N_ ("Median"), THR_CELL_DURATION },
+  { N_ ("Count"), THR_CELL_COUNT },
 };
 
 static const ThrTableColumn worst_columns[] = {
-  { N_ ("Worst"), THR_CELL_DURATION }, { N_ ("Task"), THR_CELL_TEXT },  { N_ ("PID"), THR_CELL_ID },
-  { N_ ("CPU"), THR_CELL_ID },         { N_ ("Began"), THR_CELL_TIME },
+  /* Translators: a column of the longest waits. */
+  { N_ ("Worst"), THR_CELL_DURATION },
+  { N_ ("Task"), THR_CELL_TEXT },
+  { N_ ("PID"), THR_CELL_ID },
+  { N_ ("CPU"), THR_CELL_ID },
+  /* Translators: a column of the times at which waits began. */
+  { N_ ("Began"), THR_CELL_TIME },
 };
 
 static void

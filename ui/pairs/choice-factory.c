@@ -18,10 +18,10 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item)
 static void
 on_bind (GtkListItemFactory *factory, GtkListItem *item)
 {
-  g_autoptr (GString) text = g_string_new (gtk_string_object_get_string (gtk_list_item_get_item (item)));
+  g_autofree char *text =
+      thr_short_text_new (gtk_string_object_get_string (gtk_list_item_get_item (item)), MAX_TEXT_BYTES);
 
-  thr_string_shorten (text, MAX_TEXT_BYTES);
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text->str);
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text);
 }
 
 void

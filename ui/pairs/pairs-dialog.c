@@ -6,8 +6,11 @@
 #include "ui/filter/field-names.h"
 #include "ui/pairs/pair-lanes.h"
 #include "ui/pairs/side-chooser.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_PROBLEM_BYTES 300
 
 struct _ThrPairsDialog
 {
@@ -38,10 +41,12 @@ set_busy (ThrPairsDialog *self, gboolean busy)
 static void
 show_problem (ThrPairsDialog *self, const char *problem)
 {
-  gtk_label_set_text (
-      self->status,
+  g_autofree char *text = thr_short_text_new (
       problem != NULL ? problem
-                      : _ ("Each end closes the last start that has the same value in its matching field."));
+                      : _ ("Each end closes the last start that has the same value in its matching field."),
+      MAX_PROBLEM_BYTES);
+
+  gtk_label_set_text (self->status, text);
   gtk_widget_set_css_classes (GTK_WIDGET (self->status),
                               (const char *[]){ problem != NULL ? "error" : "dim-label", NULL });
 }

@@ -76,6 +76,7 @@ format_summary (const ThrDurationSummary *summary)
   g_autofree char *p99 = thr_time_format_duration (summary->p99);
   g_autofree char *max = thr_time_format_duration (summary->max);
 
+  /* Translators: each %s is a duration, and p99 is the 99th percentile. */
   return g_strdup_printf (ngettext ("%'u pair · median %s · p99 %s · longest %s",
                                     "%'u pairs · median %s · p99 %s · longest %s", summary->count),
                           (guint) summary->count, median, p99, max);
@@ -93,10 +94,10 @@ format_unmatched (const ThrPairs *pairs)
   g_string_append_printf (text, ngettext ("%'u unmatched end", "%'u unmatched ends", pairs->n_unmatched_ends),
                           pairs->n_unmatched_ends);
   if (pairs->n_left_out > 0)
-    g_string_append_printf (
-        g_string_append (text, " · "),
-        ngettext ("%'u has no room in the lane", "%'u have no room in the lane", pairs->n_left_out),
-        pairs->n_left_out);
+    g_string_append_printf (g_string_append (text, " · "),
+                            ngettext ("%'u pair has no room in the lane",
+                                      "%'u pairs have no room in the lane", pairs->n_left_out),
+                            pairs->n_left_out);
   return g_string_free (text, FALSE);
 }
 

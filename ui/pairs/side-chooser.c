@@ -97,7 +97,8 @@ on_event_changed (ThrSideChooser *self)
     g_ptr_array_add (self->fields, (gpointer) thr_own_field_names[i]);
 
   for (guint i = 0; i < self->fields->len; i++)
-    gtk_string_list_append (labels, i > 0 ? self->fields->pdata[i] : _ ("None"));
+    gtk_string_list_take (
+        labels, thr_text_to_printable (thr_text_from_string (i > 0 ? self->fields->pdata[i] : _ ("None"))));
 
   g_signal_handlers_block_by_func (self->field, on_field_changed, self);
   gtk_drop_down_set_model (self->field, G_LIST_MODEL (labels));
@@ -138,6 +139,7 @@ thr_side_chooser_fill (ThrSideChooser *self, const ThrTrace *trace, const ThrFie
     {
       const ThrEventType *type = self->types->pdata[i];
       g_autofree char *file = thr_lane_name_source (trace, type->source);
+      /* Translators: an event that a program wrote to trace_marker. */
       const char *note = file != NULL ? file : type->recorded_as != type ? _ ("marker") : NULL;
 
       gtk_string_list_take (labels, note != NULL ? g_strdup_printf ("%s (%s)", type->name, note)

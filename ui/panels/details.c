@@ -68,10 +68,9 @@ show_entry (ThrDetails *self, ThrEntryId entry)
 {
   ThrTrace *trace = thr_document_get_trace (self->document);
   g_autofree char *name = thr_event_type_format_name (thr_trace_get_entry_type (trace, entry));
-  g_autoptr (GString) title = g_string_new (name);
+  g_autofree char *title = thr_short_text_new (name, MAX_TITLE_BYTES);
 
-  thr_string_shorten (title, MAX_TITLE_BYTES);
-  gtk_label_set_text (GTK_LABEL (self->title), title->str);
+  gtk_label_set_text (GTK_LABEL (self->title), title);
   thr_fact_table_show_entry (self->table, trace, entry);
   self->shown_entry = entry;
 }

@@ -4,15 +4,12 @@
 
 #include "core/model/marker.h"
 #include "core/model/record-reader.h"
+#include "core/query/latency/waits.h"
 
 #include <glib/gi18n.h>
 
-enum
-{
-  /* How far after an event, in entries of all CPUs, the kernel's record of its stack may be. */
-  STACK_REACH = 4096,
-  FIRST_NORMAL_PRIORITY = 100,
-};
+/* How far after an event, in entries of all CPUs, the kernel's record of its stack may be. */
+#define STACK_REACH 4096
 
 typedef struct
 {
@@ -94,6 +91,7 @@ add_gap (Collector *self)
         n_lost += gap->n_lost;
     }
 
+  /* Translators: "Lost" labels a number of events that the kernel dropped. */
   if (n_lost == 0)
     add (self, _ ("Lost"), "%s", _ ("Some events just before this one"));
   else
@@ -229,7 +227,7 @@ add_task (Collector *self, const ThrRecord *record)
   ThrTime time = self->trace->entries.time[self->entry];
 
   add_named_pid (self, _ ("Thread"), thr_task_get_name_at (task, time), task->pid);
-  if (task->best_priority < FIRST_NORMAL_PRIORITY)
+  if (thr_task_is_real_time (task))
     add (self, _ ("Best priority"), _ ("%d (real-time)"), task->best_priority);
   if (process == NULL)
     return;

@@ -141,11 +141,9 @@ create_grid (ThrFactTable *self)
 static GtkWidget *
 create_label (const char *text, gsize max_bytes, const char *style)
 {
-  g_autoptr (GString) shown = g_string_new (text);
-  GtkWidget *label;
+  g_autofree char *shown = thr_short_text_new (text, max_bytes);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0f, "yalign", 0.0f, NULL);
 
-  thr_string_shorten (shown, max_bytes);
-  label = g_object_new (GTK_TYPE_LABEL, "label", shown->str, "xalign", 0.0f, "yalign", 0.0f, NULL);
   gtk_widget_add_css_class (label, style);
   return label;
 }
@@ -165,8 +163,8 @@ add_fact (ThrFactTable *self, ThrFact *fact)
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   g_object_set (value, "selectable", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE,
                 "attributes", attributes, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, fact->name,
-                                  -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  gtk_label_get_text (GTK_LABEL (name)), -1);
 
   g_object_set_data (G_OBJECT (name), FACT_KEY, fact);
   g_object_set_data (G_OBJECT (value), FACT_KEY, fact);

@@ -3,9 +3,13 @@
 #include "ui/record/event-tree.h"
 
 #include "core/record/offer.h"
+#include "ui/list-keys.h"
 #include "ui/record/event-node.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_FAILURE_BYTES 1000
 
 struct _ThrEventTree
 {
@@ -97,6 +101,7 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrOffer) offer = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autofree char *failure = thr_short_text_new (offer != NULL ? "" : error->message, MAX_FAILURE_BYTES);
   ThrEventTree *self = data;
 
   /* The tree may be gone. */
@@ -104,7 +109,7 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer data)
     return;
 
   gtk_stack_set_visible_child_name (self->stack, offer != NULL ? "tree" : "start");
-  gtk_label_set_text (self->failure, offer != NULL ? "" : error->message);
+  gtk_label_set_text (self->failure, failure);
   if (offer == NULL)
     return;
 
@@ -299,4 +304,5 @@ static void
 thr_event_tree_init (ThrEventTree *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_list_view_tab_by_row (self->list);
 }

@@ -3,8 +3,8 @@
 #include "ui/record/recipe-form.h"
 
 #include "core/base/error.h"
+#include "ui/file-chooser.h"
 #include "ui/record/event-tree.h"
-#include "ui/save-dialog.h"
 
 #include <glib/gi18n.h>
 
@@ -159,7 +159,9 @@ on_changed (ThrRecipeForm *self)
 static void
 on_output_chosen (GtkWidget *widget, const char *path)
 {
-  gtk_editable_set_text (GTK_EDITABLE (get_field (THR_RECIPE_FORM (widget), "output")), path);
+  g_autofree char *text = g_filename_display_name (path);
+
+  gtk_editable_set_text (GTK_EDITABLE (get_field (THR_RECIPE_FORM (widget), "output")), text);
 }
 
 static void
@@ -176,8 +178,8 @@ add_preset_row (ThrRecipeForm *self, const ThrPreset *preset)
 {
   GtkWidget *check =
       g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, "active", preset == thr_presets, NULL);
-  GtkWidget *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (preset->title), "subtitle", _ (preset->summary), NULL);
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", _ (preset->title),
+                                 "subtitle", _ (preset->summary), NULL);
 
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), check);
   adw_action_row_set_activatable_widget (ADW_ACTION_ROW (row), check);

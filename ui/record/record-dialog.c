@@ -3,12 +3,15 @@
 #include "ui/record/record-dialog.h"
 
 #include "core/record/recorder.h"
+#include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/record/recipe-form.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
 
 #define TICK_MS 200
+#define MAX_LINE_BYTES 240
 
 struct _ThrRecordDialog
 {
@@ -23,6 +26,7 @@ struct _ThrRecordDialog
   AdwStatusPage *progress_page;
   GtkLabel *elapsed, *size, *lost;
 
+  char *portable_line; /* the whole of what `command_line` shows, or NULL */
   GSimpleAction *start, *stop;
   ThrRecorder *recorder; /* NULL unless it is at work */
   gboolean is_stopping;
@@ -40,9 +44,11 @@ on_form_changed (ThrRecordDialog *self)
   g_autoptr (ThrRecipe) portable =
       whole != NULL ? thr_recipe_form_make_recipe (self->form, TRUE, &error) : NULL;
   g_autofree char *line = portable != NULL ? thr_recipe_to_command_line (portable) : NULL;
+  g_autofree char *shown = thr_short_text_new (line != NULL ? line : error->message, MAX_LINE_BYTES);
 
-  gtk_label_set_text (self->command_line, line != NULL ? line : "");
-  gtk_label_set_text (self->problem, line != NULL ? "" : error->message);
+  g_free (self->portable_line);
+  self->portable_line = g_strdup (line);
+  gtk_label_set_text (line != NULL ? self->command_line : self->problem, shown);
   gtk_widget_set_visible (GTK_WIDGET (self->command_line), line != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->problem), line == NULL);
   gtk_widget_set_sensitive (self->copy_button, line != NULL);
@@ -52,8 +58,7 @@ on_form_changed (ThrRecordDialog *self)
 static void
 on_copy (ThrRecordDialog *self)
 {
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)),
-                          gtk_label_get_text (self->command_line));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), self->portable_line);
 }
 
 static void
@@ -65,8 +70,7 @@ take_warnings (ThrRecordDialog *self)
   while ((warning = thr_recorder_take_warning (self->recorder)) != NULL)
     g_ptr_array_add (self->warnings, warning);
   if (self->warnings->len > n_shown)
-    thr_banner_show_all (self->warning_banner, (const char *const *) self->warnings->pdata,
-                         self->warnings->len);
+    thr_banner_show_all (self->warning_banner, self->warnings);
 }
 
 static gboolean
@@ -74,6 +78,7 @@ show_progress (gpointer data)
 {
   static const char *const titles[] = {
     [THR_RECORDER_STARTING] = N_ ("Starting…"),
+    /* Translators: a state, as in "it is recording now". */
     [THR_RECORDER_RECORDING] = N_ ("Recording"),
     [THR_RECORDER_SAVING] = N_ ("Saving…"),
     [THR_RECORDER_SAVED] = N_ ("Saving…"),
@@ -111,21 +116,19 @@ show_form (ThrRecordDialog *self)
 static void
 report (ThrRecordDialog *self, ThrRecorder *recorder, const GError *error)
 {
-  g_autofree char *message =
-      error != NULL ? thr_text_to_printable (thr_text_from_string (error->message)) : NULL;
-
   take_warnings (self);
   show_form (self);
   if (thr_recorder_get_status (recorder).phase != THR_RECORDER_SAVED)
     {
       if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        thr_banner_show (self->error_banner, message);
+        thr_banner_show (self->error_banner, error->message);
       return;
     }
 
-  if (message != NULL)
-    g_ptr_array_insert (self->warnings, 0,
-                        g_strdup_printf (_ ("%s. What was recorded has been kept"), message));
+  if (error != NULL)
+    g_ptr_array_insert (
+        self->warnings, 0,
+        g_strdup_printf (_ ("The recording ended early, and has been kept: %s"), error->message));
   g_ptr_array_add (self->warnings, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
   g_signal_emit_by_name (self, "recorded", thr_recorder_get_recipe (recorder)->output, self->warnings->pdata);
@@ -220,6 +223,7 @@ thr_record_dialog_finalize (GObject *object)
 {
   ThrRecordDialog *self = THR_RECORD_DIALOG (object);
 
+  g_free (self->portable_line);
   g_object_unref (self->start);
   g_object_unref (self->stop);
   g_ptr_array_unref (self->warnings);
@@ -264,10 +268,9 @@ thr_record_dialog_class_init (ThrRecordDialogClass *class)
 static GSimpleAction *
 create_action (ThrRecordDialog *self, const char *name, GCallback activate)
 {
-  GSimpleAction *action = g_simple_action_new (name, NULL);
+  GSimpleAction *action = thr_action_new (name, NULL, activate, self);
 
   g_simple_action_set_enabled (action, FALSE);
-  g_signal_connect_object (action, "activate", activate, self, G_CONNECT_SWAPPED);
   return action;
 }
 

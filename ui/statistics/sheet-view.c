@@ -2,6 +2,7 @@
 
 #include "ui/statistics/sheet-view.h"
 
+#include "ui/actions.h"
 #include "ui/statistics/sheet-table.h"
 
 #include <glib/gi18n.h>
@@ -58,7 +59,7 @@ choose_by_key (ThrSheetView *self, GVariant *key)
   for (guint i = 0; i < self->layouts->len; i++)
     if (g_str_equal (((const ThrSheetLayout *) self->layouts->pdata[i])->key,
                      g_variant_get_string (key, NULL)))
-      gtk_drop_down_set_selected (self->chooser, i);
+      thr_sheet_view_choose (self, i);
 }
 
 static GtkWidget *
@@ -126,6 +127,12 @@ thr_sheet_view_get_chosen (ThrSheetView *self)
 }
 
 void
+thr_sheet_view_choose (ThrSheetView *self, guint position)
+{
+  gtk_drop_down_set_selected (self->chooser, position);
+}
+
+void
 thr_sheet_view_add_layout (ThrSheetView *self, const ThrSheetLayout *layout)
 {
   g_ptr_array_add (self->layouts, (gpointer) layout);
@@ -148,10 +155,7 @@ thr_sheet_view_set_task_func (ThrSheetView *self, ThrRowTaskFunc func, gpointer 
 void
 thr_sheet_view_add_action (ThrSheetView *self, GActionMap *map, const char *name)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new (name, G_VARIANT_TYPE_STRING);
-
-  g_signal_connect_object (action, "activate", G_CALLBACK (choose_by_key), self, G_CONNECT_SWAPPED);
-  g_action_map_add_action (map, G_ACTION (action));
+  thr_action_map_add (map, name, "s", G_CALLBACK (choose_by_key), self);
 }
 
 static void

@@ -30,6 +30,7 @@ void thr_sheet_view_add_action (ThrSheetView *self, GActionMap *map, const char 
 
 /* In the order of adding. */
 guint thr_sheet_view_get_chosen (ThrSheetView *self);
+void thr_sheet_view_choose (ThrSheetView *self, guint position);
 
 /* Takes a reference to @sheet, which has the chosen layout. */
 void thr_sheet_view_show_sheet (ThrSheetView *self, ThrSheet *sheet, const char *caption);

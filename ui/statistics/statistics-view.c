@@ -3,6 +3,8 @@
 #include "ui/statistics/statistics-view.h"
 
 #include "core/query/statistics/statistics.h"
+#include "ui/actions.h"
+#include "ui/graph/markers.h"
 #include "ui/statistics/sheet-view.h"
 
 #include <glib/gi18n.h>
@@ -73,18 +75,25 @@ compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
     g_task_return_error (task, error);
 }
 
-/* After a cancellation there is no sheet, and the view may be gone. */
 static void
 on_computed (GObject *source, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (ThrSheet) sheet = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrSheet) sheet = g_task_propagate_pointer (G_TASK (result), &error);
   g_autofree char *caption = NULL;
   ThrStatisticsView *self = data;
 
-  if (sheet == NULL)
+  /* Then the view may be gone. */
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
     return;
 
   g_clear_object (&self->cancellable);
+  if (sheet == NULL)
+    {
+      thr_sheet_view_show_message (self->sheets, error->message);
+      return;
+    }
+
   caption = thr_statistics_query_describe (&self->request.query);
   thr_sheet_view_show_sheet (self->sheets, sheet, caption);
 }
@@ -115,18 +124,12 @@ static gboolean
 get_range (ThrStatisticsView *self, ThrTime *from, ThrTime *to)
 {
   Range range = gtk_drop_down_get_selected (self->range);
-  ThrTime a = G_MININT64, b = G_MAXINT64;
 
+  *from = G_MININT64;
+  *to = G_MAXINT64;
   if (range == RANGE_VISIBLE)
-    thr_view_state_get_range (self->view_state, &a, &b);
-  else if (range == RANGE_MARKERS
-           && !(thr_view_state_get_marker (self->view_state, THR_MARKER_A, &a)
-                && thr_view_state_get_marker (self->view_state, THR_MARKER_B, &b)))
-    return FALSE;
-
-  *from = MIN (a, b);
-  *to = MAX (a, b);
-  return TRUE;
+    thr_view_state_get_range (self->view_state, from, to);
+  return range != RANGE_MARKERS || thr_markers_get_interval (self->view_state, from, to);
 }
 
 static void
@@ -145,7 +148,7 @@ update (ThrStatisticsView *self)
   if (!has_range)
     {
       thr_sheet_view_show_message (
-          self->sheets, _ ("Set markers A and B: press 1 and 2 over the timeline, or Ctrl+drag on it."));
+          self->sheets, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
       return;
     }
 
@@ -232,10 +235,7 @@ choose_range (ThrStatisticsView *self, GVariant *key)
 void
 thr_statistics_view_add_actions (ThrStatisticsView *self, GActionMap *map)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("statistics-range", G_VARIANT_TYPE_STRING);
-
-  g_signal_connect_object (action, "activate", G_CALLBACK (choose_range), self, G_CONNECT_SWAPPED);
-  g_action_map_add_action (map, G_ACTION (action));
+  thr_action_map_add (map, "statistics-range", "s", G_CALLBACK (choose_range), self);
   thr_sheet_view_add_action (self->sheets, map, "statistics-table");
 }
 

@@ -5,7 +5,8 @@
 #include "core/base/output-file.h"
 #include "core/export/csv.h"
 #include "ui/entry-menu.h"
-#include "ui/save-dialog.h"
+#include "ui/file-chooser.h"
+#include "ui/menu-items.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -124,12 +125,7 @@ thr_table_show_menu (ThrTable *self, double x, double y)
 
   /* Headings cannot be reached with the keyboard. */
   for (guint column = 0; column < self->n_columns; column++)
-    {
-      g_autoptr (GMenuItem) item = g_menu_item_new (_ (self->columns[column].title), NULL);
-
-      g_menu_item_set_action_and_target (item, "table.sort", "u", column);
-      g_menu_append_item (columns, item);
-    }
+    thr_menu_append_target (columns, _ (self->columns[column].title), "table.sort", "u", column);
 
   g_menu_append (menu, _ ("_Copy"), "table.copy");
   g_menu_append (menu, _ ("Copy _Table"), "table.copy-all");

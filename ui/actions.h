@@ -1,0 +1,19 @@
+/* Actions that call a method of an object, and do nothing once it is gone. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+/* @activate is a void (*) (gpointer object, GVariant *parameter). @parameter_type may be NULL. */
+GSimpleAction *
+thr_action_new (const char *name, const char *parameter_type, GCallback activate, gpointer object);
+
+/* Adds such an action to @map, which owns the result. */
+GSimpleAction *thr_action_map_add (GActionMap *map,
+                                   const char *name,
+                                   const char *parameter_type,
+                                   GCallback activate,
+                                   gpointer object);
+
+/* @map must have a GSimpleAction of that @name. */
+void thr_action_map_set_enabled (GActionMap *map, const char *name, gboolean enabled);
