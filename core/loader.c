@@ -1,3 +1,5 @@
+/* Opens the files, imports each, and finishes the trace. */
+
 #include "core/loader.h"
 
 #include "core/base/error.h"
@@ -102,21 +104,34 @@ open_files (ThrLoader *self, ThrAssembly *assembly, GCancellable *cancellable, G
   return TRUE;
 }
 
+static gboolean
+import_files (ThrLoader *self, ThrAssembly *assembly, GError **error)
+{
+  for (guint i = 0; i < self->files->len; i++)
+    if (!thr_import (g_array_index (self->files, File, i).importer, g_ptr_array_index (assembly->builders, i),
+                     assembly->cancellable, error))
+      return FALSE;
+  return TRUE;
+}
+
+static ThrTrace *
+assemble (ThrLoader *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, &self->progress, cancellable);
+  ThrTrace *trace = NULL;
+
+  if (open_files (self, assembly, cancellable, error) && import_files (self, assembly, error))
+    trace = thr_assembly_finish (assembly, error);
+  if (trace == NULL)
+    thr_assembly_explain_stop (assembly, error);
+  return trace;
+}
+
 ThrTrace *
 thr_loader_run (ThrLoader *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, &self->progress);
-  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrTrace) trace = assemble (self, cancellable, error);
 
-  if (!open_files (self, assembly, cancellable, error))
-    return NULL;
-
-  for (guint i = 0; i < self->files->len; i++)
-    if (!thr_import (g_array_index (self->files, File, i).importer, g_ptr_array_index (assembly->builders, i),
-                     cancellable, error))
-      return NULL;
-
-  trace = thr_assembly_finish (assembly, cancellable, error);
   if (trace == NULL || !thr_track_cpu_runs (trace, cancellable, error))
     return NULL;
 

@@ -1,3 +1,5 @@
+/* Rank and select, from a count for each block of bits. */
+
 #include "core/base/bitmap.h"
 
 #define WORDS_PER_BLOCK 8

@@ -1,3 +1,5 @@
+/* The error domain, and putting a file's name before a message. */
+
 #include "core/base/error.h"
 
 #include "core/base/text.h"

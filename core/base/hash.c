@@ -1,3 +1,5 @@
+/* A multiplicative hash with a secret factor. */
+
 #include "core/base/hash.h"
 
 #include "core/base/reader.h"

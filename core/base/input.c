@@ -1,3 +1,5 @@
+/* Opens files, and copies pipes and converted bytes to temporary ones. */
+
 #include "core/base/input.h"
 
 #include "core/base/error.h"
@@ -16,6 +18,7 @@ struct _ThrInput
 {
   char *path;
   guint64 size;
+  guint64 unconverted_size; /* 0 unless it was converted */
 
   /* The bytes are in one of these. */
   int fd;
@@ -192,11 +195,13 @@ thr_input_convert (ThrInput *original,
     return NULL;
   self->absolute_path = g_strdup (original->absolute_path);
   self->status = original->status;
+  self->unconverted_size = thr_input_get_stored_size (original);
 
   while (!g_cancellable_set_error_if_cancelled (cancellable, error))
     {
       gsize size = thr_input_read (original, position, in, COPY_SIZE / 8);
-      GConverterFlags flags = size < COPY_SIZE / 8 ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS;
+      gboolean is_last = size < COPY_SIZE / 8 || position + size == original->size;
+      GConverterFlags flags = is_last ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS;
       gsize consumed = 0;
       gsize produced = 0;
       GConverterResult result =
@@ -208,7 +213,7 @@ thr_input_convert (ThrInput *original,
         break;
 
       position += consumed;
-      if (self->size > thr_growth_get_limit (position - offset))
+      if (self->size > thr_growth_get_limit (MIN (position - offset, self->unconverted_size)))
         {
           g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
                        _ ("By byte %llu it has grown more than %d times in unpacking, which no trace does"),
@@ -246,6 +251,12 @@ guint64
 thr_input_get_size (const ThrInput *self)
 {
   return self->size;
+}
+
+guint64
+thr_input_get_stored_size (const ThrInput *self)
+{
+  return self->unconverted_size > 0 ? self->unconverted_size : self->size;
 }
 
 gsize

@@ -34,6 +34,10 @@ const char *thr_input_get_path (const ThrInput *self);
 /* As it was when opened. */
 guint64 thr_input_get_size (const ThrInput *self);
 
+/* The same before any conversion. Growth counts from this, or compression inside compression
+ * would multiply the limits. */
+guint64 thr_input_get_stored_size (const ThrInput *self);
+
 /* Returns how many bytes it read: fewer than @size at the end, or on failure. */
 gsize thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size);
 

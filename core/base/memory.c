@@ -1,3 +1,5 @@
+/* Reads what is left from /proc and the control groups. */
+
 #include "core/base/memory.h"
 
 #include "core/base/error.h"
@@ -9,6 +11,7 @@
 #define RESERVE ((guint64) 64 << 20)
 
 #define TOO_SMALL_TO_CHECK ((guint64) 4 << 20)
+#define METER_STEP ((guint64) 8 << 20)
 
 /* The rest of the first line that starts with @key in a file, or NULL. A number may
  * stand before a key that starts with a colon. */
@@ -93,14 +96,29 @@ get_available_in_hierarchy (const char *root, const Hierarchy *hierarchy)
   return available;
 }
 
+/* What `ulimit -v` or `ulimit -d` leaves. */
+static guint64
+get_available_under_limit (const char *root, const char *limit_key, const char *used_key)
+{
+  guint64 limit;
+  guint64 kibibytes;
+
+  if (!read_number (root, "proc/self/limits", limit_key, &limit)
+      || !read_number (root, "proc/self/status", used_key, &kibibytes))
+    return G_MAXUINT64;
+  return limit - MIN (kibibytes * 1024, limit);
+}
+
 guint64
 thr_memory_get_available_at (const char *root)
 {
-  guint64 available = G_MAXUINT64;
+  guint64 addresses = get_available_under_limit (root, "Max address space", "VmSize:");
+  guint64 data = get_available_under_limit (root, "Max data size", "VmData:");
+  guint64 available = MIN (addresses, data);
   guint64 kibibytes;
 
   if (read_number (root, "proc/meminfo", "MemAvailable:", &kibibytes))
-    available = kibibytes * 1024;
+    available = MIN (available, kibibytes * 1024);
 
   for (gsize i = 0; i < G_N_ELEMENTS (hierarchies); i++)
     {
@@ -117,23 +135,49 @@ thr_memory_get_available (void)
   return thr_memory_get_available_at ("/");
 }
 
-gboolean
-thr_memory_check (guint64 size, GError **error)
+static gboolean
+check_against (guint64 size, guint64 available, GError **error)
 {
   g_autofree char *needed_text = NULL;
   g_autofree char *available_text = NULL;
-  guint64 available;
 
-  if (size < TOO_SMALL_TO_CHECK)
-    return TRUE;
-
-  available = thr_memory_get_available ();
   available -= MIN (available, RESERVE);
   if (size <= available)
     return TRUE;
 
   needed_text = g_format_size (size);
   available_text = g_format_size (available);
-  return thr_fail (error, THR_ERROR_NO_MEMORY, _ ("It needs about %s more memory, and only %s is free"),
-                   needed_text, available_text);
+  return thr_fail (error, THR_ERROR_NO_MEMORY,
+                   /* Translators: "it" is a trace, and each %s is a size such as "1.5 GB". */
+                   _ ("It needs about %s more memory, and only %s is free"), needed_text, available_text);
+}
+
+gboolean
+thr_memory_check (guint64 size, GError **error)
+{
+  return size < TOO_SMALL_TO_CHECK || check_against (size, thr_memory_get_available (), error);
+}
+
+gboolean
+thr_memory_meter_add (ThrMemoryMeter *self, guint64 size, GError **error)
+{
+  guint64 available;
+  guint64 taken;
+  guint64 needed;
+
+  if (G_LIKELY (atomic_fetch_add (&self->unchecked, size) + size < METER_STEP))
+    return TRUE;
+
+  g_bit_lock (&self->lock, 0);
+  available = thr_memory_get_available ();
+  self->most_available = MAX (self->most_available, available);
+  self->total += atomic_exchange (&self->unchecked, 0);
+
+  /* Guesses that were too generous, and what has been freed since, are forgotten here. */
+  taken = self->most_available - available;
+  self->total = MIN (self->total, taken + size + METER_STEP);
+  needed = self->total;
+  g_bit_unlock (&self->lock, 0);
+
+  return check_against (needed, available, error);
 }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 
 /* Bytes that this process can still use without swapping: the least of what the
- * system and its control groups allow. G_MAXUINT64 if they do not say. */
+ * system, its control groups and its resource limits allow.
+ * G_MAXUINT64 if they do not say. */
 guint64 thr_memory_get_available (void);
 
 /* The same, from the proc/ and sys/ folders below @root. */
@@ -14,3 +16,18 @@ guint64 thr_memory_get_available_at (const char *root);
 /* Fails with THR_ERROR_NO_MEMORY if @size more bytes would leave the system short.
  * Small sizes pass at no cost. */
 gboolean thr_memory_check (guint64 size, GError **error);
+
+/* Watches memory that is taken in many small pieces, by allocations that cannot fail.
+ * Start from all zeros. Threads may share one. */
+typedef struct
+{
+  atomic_uint_least64_t unchecked;
+
+  gint lock; /* for the rest; a bit lock, which needs no clearing */
+  guint64 total;
+  guint64 most_available;
+} ThrMemoryMeter;
+
+/* Call it before taking @size bytes; a generous guess will do. Every few megabytes it checks
+ * that as much as was taken so far is still free, for arrays to double and to be sorted. */
+gboolean thr_memory_meter_add (ThrMemoryMeter *self, guint64 size, GError **error);

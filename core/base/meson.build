@@ -1,6 +1,7 @@
 core_sources += files(
   'bitmap.c',
   'error.c',
+  'glob.c',
   'hash.c',
   'input.c',
   'memory.c',

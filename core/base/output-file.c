@@ -32,9 +32,14 @@ thr_output_file_name_error (const ThrOutputFile *self, GError **error)
   g_autofree char *name = g_str_equal (self->path, "-")
                               ? g_strdup (_ ("standard output"))
                               : thr_text_to_printable (thr_text_from_string (self->path));
+  g_autofree char *cause = NULL;
 
-  if (error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    g_prefix_error (error, _ ("Cannot write %s: "), name);
+  if (error == NULL || *error == NULL || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  cause = (*error)->message;
+  /* Translators: a file's name, and the reason. */
+  (*error)->message = g_strdup_printf (_ ("Cannot write %s: %s"), name, cause);
 }
 
 static gboolean
@@ -168,12 +173,6 @@ GOutputStream *
 thr_output_file_get_stream (const ThrOutputFile *self)
 {
   return self->stream;
-}
-
-int
-thr_output_file_get_fd (const ThrOutputFile *self)
-{
-  return self->fd;
 }
 
 const char *

@@ -16,9 +16,8 @@ ThrOutputFile *thr_output_file_open (const char *path, GError **error);
 /* Before a commit, this leaves an older file as it was, and nothing else behind. */
 void thr_output_file_free (ThrOutputFile *self);
 
-/* Both belong to @self, and lead to the same place with no buffer between. */
+/* It belongs to @self, and has no buffer. */
 GOutputStream *thr_output_file_get_stream (const ThrOutputFile *self);
-int thr_output_file_get_fd (const ThrOutputFile *self);
 
 /* Where the temporary file is, or NULL if the target is written directly. Only a
  * temporary file is sure to be empty at first, and to allow seeking. */

@@ -1,3 +1,5 @@
+/* Threads that take the next piece from a shared counter. */
+
 #include "core/base/parallel.h"
 
 #include <sched.h>

@@ -43,6 +43,12 @@ thr_load_u64 (const void *bytes, gboolean big_endian)
   return big_endian ? GUINT64_FROM_BE (value) : GUINT64_FROM_LE (value);
 }
 
+static inline gboolean
+thr_is_integer_size (guint64 size)
+{
+  return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
 /* An integer of 1, 2, 4 or 8 bytes, extended to 64 bits. Other sizes give 0. */
 static inline guint64
 thr_load_integer (const void *bytes, gsize size, gboolean is_signed, gboolean big_endian)

@@ -1,3 +1,5 @@
+/* Small regions are on the heap, and large ones are mappings that mremap() moves. */
+
 #include "core/base/region.h"
 
 #include "core/base/error.h"

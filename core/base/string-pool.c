@@ -1,3 +1,5 @@
+/* An array of texts by id, and a hash table of them. */
+
 #include "core/base/string-pool.h"
 
 #include "core/base/hash.h"

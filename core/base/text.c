@@ -1,3 +1,5 @@
+/* Splits text, reads and writes integers, and escapes what cannot be shown. */
+
 #include "core/base/text.h"
 
 ThrText

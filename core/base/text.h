@@ -39,6 +39,8 @@ thr_text_has_prefix (ThrText text, ThrText prefix)
   return text.length >= prefix.length && thr_text_equal ((ThrText){ text.data, prefix.length }, prefix);
 }
 
+/* The same in every run, for colours and caches. A table must use thr_hash_text(), since a file
+ * can make these collide. */
 static inline guint32
 thr_text_hash (ThrText text)
 {
@@ -47,6 +49,13 @@ thr_text_hash (ThrText text)
   for (gsize i = 0; i < text.length; i++)
     hash = (hash ^ (guint8) text.data[i]) * 16777619u;
   return hash;
+}
+
+/* No more than the first @count bytes. */
+static inline ThrText
+thr_text_cut (ThrText text, gsize count)
+{
+  return (ThrText){ text.data, MIN (text.length, count) };
 }
 
 /* What follows the first @count bytes. */

@@ -1,3 +1,5 @@
+/* Reads and writes times in integer arithmetic. */
+
 #include "core/base/timestamp.h"
 
 static const struct

@@ -1,3 +1,5 @@
+/* Wraps libzstd's streaming decoder. */
+
 #include "core/base/zstd-decompressor.h"
 
 #include <glib/gi18n.h>

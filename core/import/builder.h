@@ -53,6 +53,11 @@ void thr_builder_warn (ThrBuilder *self, const char *format, ...) G_GNUC_PRINTF 
 /* The file is sound, but holds something that Thresher does not show. */
 void thr_builder_notice (ThrBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Call it before keeping about @size more bytes, where a file decides how often that happens.
+ * If memory is running out it returns FALSE and cancels the importer's cancellable, and the load
+ * then fails with THR_ERROR_NO_MEMORY. The other functions here claim their own. */
+gboolean thr_builder_claim_memory (ThrBuilder *self, guint64 size);
+
 /* Reports that @n_bytes more of the input have been read. */
 void thr_builder_advance (ThrBuilder *self, guint64 n_bytes);
 

@@ -1,5 +1,8 @@
+/* The table of formats, and the unpacking that comes before any of them. */
+
 #include "core/import/importer.h"
 
+#include "core/base/error.h"
 #include "core/base/zstd-decompressor.h"
 #include "core/import/assemble/builder-private.h"
 #include "core/import/dat/dat-importer.h"
@@ -46,14 +49,14 @@ unpack (ThrBuilder *builder, GConverter *decompressor, GCancellable *cancellable
     return FALSE;
 
   if (damage != NULL && thr_input_get_size (unpacked) == 0)
-    {
-      g_propagate_prefixed_error (error, g_steal_pointer (&damage), "%s: ", _ ("It cannot be unpacked"));
-      return FALSE;
-    }
+    return thr_fail (error, THR_ERROR_DAMAGED, _ ("It cannot be unpacked: %s"), damage->message);
   if (damage != NULL)
-    thr_builder_warn (builder,
-                      _ ("It is cut short or damaged, and only its first %llu bytes could be unpacked (%s)"),
-                      (unsigned long long) thr_input_get_size (unpacked), damage->message);
+    thr_builder_warn (
+        builder,
+        ngettext ("It is cut short or damaged, and only its first %llu byte could be unpacked (%s)",
+                  "It is cut short or damaged, and only its first %llu bytes could be unpacked (%s)",
+                  thr_input_get_size (unpacked)),
+        (unsigned long long) thr_input_get_size (unpacked), damage->message);
 
   thr_builder_replace_input (builder, unpacked);
   return TRUE;

@@ -1,3 +1,5 @@
+/* Recognises files that are often mistaken for traces. */
+
 #include "core/import/refusal.h"
 
 #include "core/base/error.h"
@@ -14,6 +16,7 @@ static const struct
   ThrText magic;
   const char *advice;
 } signatures[] = {
+  /* Translators: in messages about a file, "it" is that file, whose name comes first. */
   { MAGIC ("PERFILE2"), N_ ("It is a perf.data file. Run “perf script” on it, and open what that prints") },
   { MAGIC ("2ELIFREP"), N_ ("It is a perf.data file. Run “perf script” on it, and open what that prints") },
   { MAGIC ("PK\x03\x04"), N_ ("It is a zip archive. Unpack it, and open the trace inside") },
@@ -44,7 +47,7 @@ describe_text (ThrText text)
     return _ ("It is a web page with no trace in it");
   if (text.data[0] == '{' || thr_text_has_prefix (text, THR_TEXT ("[{"))
       || contains (text, "\"traceEvents\""))
-    return _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome's trace events");
+    return _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome’s trace events");
   return _ ("It is text, but its lines are not those of any trace that Thresher reads");
 }
 

@@ -1,3 +1,5 @@
+/* The directory that finds an entry's run without a long search. */
+
 #include "core/model/cpu-runs.h"
 
 /* About one cache line of `start` for each place in the directory. */

@@ -1,23 +1,28 @@
+/* Storage for the columns, and searches by time. */
+
 #include "core/model/entries.h"
 
 #include "core/base/error.h"
 
 #include <glib/gi18n.h>
 
+#define ITEM_SIZE(column) sizeof *((ThrEntries *) NULL)->column
+
+const gsize thr_entry_item_sizes[THR_N_ENTRY_COLUMNS] = {
+  ITEM_SIZE (time), ITEM_SIZE (locator), ITEM_SIZE (task),   ITEM_SIZE (subject),
+  ITEM_SIZE (type), ITEM_SIZE (stream),  ITEM_SIZE (detail),
+};
+
 gboolean
 thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error)
 {
-  const gsize item_sizes[THR_N_ENTRY_COLUMNS] = {
-    sizeof *self->time, sizeof *self->locator, sizeof *self->task,   sizeof *self->subject,
-    sizeof *self->type, sizeof *self->stream,  sizeof *self->detail,
-  };
   gboolean reserved = TRUE;
 
   if (capacity > MIN (THR_MAX_ENTRIES, G_MAXSIZE / sizeof *self->time))
     return thr_fail (error, THR_ERROR_NO_MEMORY, _ ("It has more events than one trace can hold"));
 
   for (guint i = 0; reserved && i < THR_N_ENTRY_COLUMNS; i++)
-    reserved = thr_region_reserve (&self->memory[i], capacity * item_sizes[i], error);
+    reserved = thr_region_reserve (&self->memory[i], capacity * thr_entry_item_sizes[i], error);
 
   self->time = self->memory[0].data;
   self->locator = self->memory[1].data;

@@ -30,6 +30,9 @@ typedef struct
   ThrRegion memory[THR_N_ENTRY_COLUMNS];
 } ThrEntries;
 
+/* Of the items in each region of `memory`. */
+extern const gsize thr_entry_item_sizes[THR_N_ENTRY_COLUMNS];
+
 /* Makes room for @capacity entries, which may move the columns. */
 gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
 void thr_entries_clear (ThrEntries *self);

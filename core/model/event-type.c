@@ -1,8 +1,9 @@
+/* Event types, and the table that gives names their roles. */
+
 #include "core/model/event-type.h"
 
+#include "core/base/glob.h"
 #include "core/base/text.h"
-
-#include <fnmatch.h>
 
 static const struct
 {
@@ -35,13 +36,19 @@ find_role (const char *name)
   return THR_ROLE_NONE;
 }
 
+static char *
+make_name (const char *name)
+{
+  return thr_text_to_printable ((ThrText){ name, strnlen (name, THR_MAX_NAME_LENGTH) });
+}
+
 ThrEventType *
 thr_event_type_new (const char *system, const char *name)
 {
   ThrEventType *self = g_new0 (ThrEventType, 1);
 
-  self->system = system != NULL ? thr_text_to_printable (thr_text_from_string (system)) : NULL;
-  self->name = thr_text_to_printable (thr_text_from_string (name));
+  self->system = system != NULL ? make_name (system) : NULL;
+  self->name = make_name (name);
   self->fields = g_ptr_array_new_with_free_func (g_free);
   self->role = find_role (name);
   self->recorded_as = self;
@@ -86,7 +93,7 @@ get_plain_end (const ThrField *field, ThrKey key)
 const ThrField *
 thr_event_type_add_field (ThrEventType *self, const ThrField *field)
 {
-  g_autofree char *name = thr_text_to_printable (thr_text_from_string (field->name));
+  g_autofree char *name = make_name (field->name);
   gsize name_size = strlen (name) + 1;
   ThrField *copy = g_malloc (sizeof *copy + name_size);
 
@@ -131,14 +138,14 @@ own_name_matches (const ThrEventType *self, const char *pattern)
   g_autofree char *system = NULL;
 
   if (slash == NULL)
-    return fnmatch (pattern, self->name, 0) == 0;
+    return thr_glob_matches (pattern, self->name);
 
   /* Where the input gives no system, a name is enough, but a wildcard would match every event. */
   if (self->system == NULL)
-    return slash[1] != '*' && fnmatch (slash + 1, self->name, 0) == 0;
+    return slash[1] != '*' && thr_glob_matches (slash + 1, self->name);
 
   system = g_strndup (pattern, slash - pattern);
-  return fnmatch (system, self->system, 0) == 0 && fnmatch (slash + 1, self->name, 0) == 0;
+  return thr_glob_matches (system, self->system) && thr_glob_matches (slash + 1, self->name);
 }
 
 gboolean

@@ -99,7 +99,7 @@ struct _ThrEventType
 
 #define THR_MARKER_SYSTEM "userspace"
 
-/* The names of types and fields are made printable. */
+/* The names of types and fields are made printable, and cut to THR_MAX_NAME_LENGTH. */
 ThrEventType *thr_event_type_new (const char *system, const char *name);
 
 /* The type of markers named @name. It has no `fields`: each marker's text gives its own. */

@@ -19,6 +19,10 @@ typedef guint16 ThrCpuId;    /* one CPU of one file */
 #define THR_MAX_STREAMS G_MAXUINT16
 #define THR_MAX_CPUS 8192
 
+/* A file says these once, and may then have them repeated for every event, so longer ones are cut. */
+#define THR_MAX_NAME_LENGTH 255    /* of an event, a field or a counter */
+#define THR_MAX_SYMBOL_LENGTH 4096 /* of a function, a task or a command line */
+
 /* The pid of an event whose input does not say who logged it. */
 #define THR_PID_UNKNOWN (-1)
 

@@ -1,3 +1,5 @@
+/* Takes `name: key=value` markers apart. */
+
 #include "core/model/marker.h"
 
 #define MAX_NAME_LENGTH 128

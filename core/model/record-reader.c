@@ -1,3 +1,5 @@
+/* Keeps a cursor for each source, and asks that source for payloads. */
+
 #include "core/model/record-reader.h"
 
 #include "core/model/trace.h"

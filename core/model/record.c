@@ -1,7 +1,8 @@
+/* Decodes fields in the kernel's layouts, and asks the source for all else. */
+
 #include "core/model/record.h"
 
 #define LOCATION_SIZE 4
-#define FRAME_SEPARATOR " <= "
 
 static const ThrValue no_value = { .kind = THR_VALUE_NONE };
 
@@ -10,7 +11,7 @@ static gboolean
 locate (const ThrRecord *self, const ThrField *field, ThrReader *bytes)
 {
   guint64 start = field->offset;
-  guint64 size = field->storage == THR_STORAGE_REST ? self->size : field->size;
+  guint64 size = field->storage == THR_STORAGE_REST ? THR_MAX_FIELD_SIZE : field->size;
 
   if (field->storage == THR_STORAGE_DATA_LOC || field->storage == THR_STORAGE_REL_LOC)
     {
@@ -29,16 +30,10 @@ locate (const ThrRecord *self, const ThrField *field, ThrReader *bytes)
   return TRUE;
 }
 
-static gboolean
-is_integer_size (gsize size)
-{
-  return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 static ThrValue
 decode (const ThrField *field, ThrReader bytes)
 {
-  gsize element_size = is_integer_size (field->element_size) ? field->element_size : 1;
+  gsize element_size = thr_is_integer_size (field->element_size) ? field->element_size : 1;
 
   if (field->kind == THR_FIELD_STRING)
     return (ThrValue){
@@ -46,7 +41,7 @@ decode (const ThrField *field, ThrReader bytes)
       .as_string = { (const char *) bytes.data, strnlen ((const char *) bytes.data, bytes.size) },
     };
 
-  if (field->kind == THR_FIELD_ARRAY || !is_integer_size (field->size))
+  if (field->kind == THR_FIELD_ARRAY || !thr_is_integer_size (field->size))
     return (ThrValue){
       .kind = THR_VALUE_ARRAY,
       .as_array = { bytes.data, bytes.size / element_size, element_size, field->is_signed,
@@ -133,7 +128,7 @@ thr_record_append_fields (const ThrRecord *self, GString *string)
 {
   gsize start = string->len;
 
-  for (guint i = 0; i < self->type->fields->len; i++)
+  for (guint i = 0; i < self->type->fields->len && string->len - start < THR_MAX_INFO_LENGTH; i++)
     {
       const ThrField *field = g_ptr_array_index (self->type->fields, i);
       ThrValue value = thr_record_get_value (self, field);
@@ -184,19 +179,29 @@ thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer dat
     class->foreach_frame (self, func, data);
 }
 
-static void
-append_frame (ThrText function, gboolean in_kernel, gpointer string)
+typedef struct
 {
-  thr_string_append (string, function);
-  thr_string_append (string, THR_TEXT (FRAME_SEPARATOR));
+  GString *string;
+  gsize start;
+  gboolean has_frames;
+} StackText;
+
+static void
+append_frame (ThrText function, gboolean in_kernel, gpointer data)
+{
+  StackText *text = data;
+
+  if (text->string->len - text->start >= THR_MAX_INFO_LENGTH)
+    return;
+
+  if (text->has_frames)
+    thr_string_append (text->string, THR_TEXT (" <= "));
+  thr_string_append (text->string, function);
+  text->has_frames = TRUE;
 }
 
 void
 thr_record_append_stack (const ThrRecord *self, GString *string)
 {
-  gsize start = string->len;
-
-  thr_record_foreach_frame (self, append_frame, string);
-  if (string->len > start)
-    g_string_truncate (string, string->len - strlen (FRAME_SEPARATOR));
+  thr_record_foreach_frame (self, append_frame, &(StackText){ string, string->len });
 }

@@ -5,6 +5,12 @@
 #include "core/base/reader.h"
 #include "core/model/source.h"
 
+/* Text that is put together for an event stops growing past this. */
+#define THR_MAX_INFO_LENGTH ((gsize) 256 << 10)
+
+/* Of a field in the kernel's layouts, as much as a __data_loc can say. The rest is left out. */
+#define THR_MAX_FIELD_SIZE G_MAXUINT16
+
 struct _ThrRecord
 {
   ThrTime time;

@@ -1,3 +1,5 @@
+/* What all sources have in common. */
+
 #include "core/model/source.h"
 
 #include "core/model/call-tree.h"

@@ -1,3 +1,5 @@
+/* Converts between the bits, the letters and the meaning of a state. */
+
 #include "core/model/task-state.h"
 
 #define PREEMPTED '+'

@@ -1,6 +1,8 @@
+/* Searches a task's names. */
+
 #include "core/model/task.h"
 
-#include <fnmatch.h>
+#include "core/base/glob.h"
 
 const char *
 thr_task_get_name_at (const ThrTask *self, ThrTime time)
@@ -23,7 +25,7 @@ gboolean
 thr_task_matches (const ThrTask *self, const char *pattern)
 {
   for (guint i = 0; i < self->n_names; i++)
-    if (g_str_equal (pattern, self->names[i].name) || fnmatch (pattern, self->names[i].name, 0) == 0)
+    if (g_str_equal (pattern, self->names[i].name) || thr_glob_matches (pattern, self->names[i].name))
       return TRUE;
   return FALSE;
 }

@@ -1,3 +1,5 @@
+/* A trace's storage, and searches in its tables. */
+
 #include "core/model/trace.h"
 
 #include "core/base/compare.h"

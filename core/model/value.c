@@ -1,3 +1,5 @@
+/* Reads and writes values as text. */
+
 #include "core/model/value.h"
 
 #include "core/base/reader.h"

@@ -1,3 +1,5 @@
+/* Owns the parts of a load, and runs its last steps in order. */
+
 #include "core/import/assemble/assembly.h"
 
 #include "core/base/compare.h"
@@ -7,8 +9,17 @@
 #include "core/import/assemble/task-ids.h"
 #include "core/import/assemble/task-table.h"
 
+/* For its place in the pool's tables. */
+#define STRING_OVERHEAD 64
+
+static void
+pass_on_cancellation (GCancellable *cancellable, gpointer own)
+{
+  g_cancellable_cancel (own);
+}
+
 ThrAssembly *
-thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress)
+thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress, GCancellable *cancellable)
 {
   ThrAssembly *self = g_new0 (ThrAssembly, 1);
 
@@ -21,6 +32,12 @@ thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress)
   self->writers = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_stream_writer_free);
   self->facts = g_array_new (FALSE, FALSE, sizeof (ThrTaskFact));
   self->end_calls = g_array_new (FALSE, FALSE, sizeof (ThrEndCall));
+
+  self->cancellable = g_cancellable_new ();
+  self->caller_cancellable = cancellable;
+  if (cancellable != NULL)
+    self->cancel_handler =
+        g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancellation), self->cancellable, NULL);
   return self;
 }
 
@@ -48,6 +65,9 @@ thr_assembly_free (ThrAssembly *self)
   g_array_unref (self->facts);
   g_array_unref (self->end_calls);
   g_mutex_clear (&self->lock);
+  g_cancellable_disconnect (self->caller_cancellable, self->cancel_handler);
+  g_object_unref (self->cancellable);
+  g_clear_error (&self->stop_cause);
   thr_trace_unref (self->trace);
   g_free (self);
 }
@@ -62,12 +82,46 @@ thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offse
   return builder;
 }
 
+void
+thr_assembly_stop (ThrAssembly *self, GError *cause)
+{
+  if (!g_atomic_pointer_compare_and_exchange (&self->stop_cause, NULL, cause))
+    g_error_free (cause);
+  g_cancellable_cancel (self->cancellable);
+}
+
+void
+thr_assembly_explain_stop (ThrAssembly *self, GError **error)
+{
+  if (self->stop_cause == NULL)
+    return;
+
+  g_clear_error (error);
+  g_propagate_error (error, g_error_copy (self->stop_cause));
+  thr_builder_name_file_in_error (g_ptr_array_index (self->builders, 0), error);
+}
+
+gboolean
+thr_assembly_claim_memory (ThrAssembly *self, guint64 size)
+{
+  GError *cause = NULL;
+
+  if (g_atomic_pointer_get (&self->stop_cause) != NULL)
+    return FALSE;
+  if (thr_memory_meter_add (&self->memory, size, &cause))
+    return TRUE;
+
+  thr_assembly_stop (self, cause);
+  return FALSE;
+}
+
 guint32
 thr_assembly_intern (ThrAssembly *self, ThrText text)
 {
   g_autofree char *printable = NULL;
   guint32 id;
 
+  text = thr_text_cut (text, THR_MAX_SYMBOL_LENGTH);
   if (text.length == 0)
     return THR_STRING_NONE;
 
@@ -78,7 +132,9 @@ thr_assembly_intern (ThrAssembly *self, ThrText text)
     }
 
   g_mutex_lock (&self->lock);
-  id = thr_string_pool_intern (self->trace->strings, text);
+  id = thr_string_pool_find (self->trace->strings, text);
+  if (id == THR_STRING_NONE && thr_assembly_claim_memory (self, STRING_OVERHEAD + text.length))
+    id = thr_string_pool_intern (self->trace->strings, text);
   g_mutex_unlock (&self->lock);
   return id;
 }
@@ -122,10 +178,10 @@ sort_samples_and_set_ranges (ThrAssembly *self)
 }
 
 ThrTrace *
-thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **error)
+thr_assembly_finish (ThrAssembly *self, GError **error)
 {
   thr_stream_table_create (self);
-  if (!thr_merge_streams (self, cancellable, error))
+  if (!thr_merge_streams (self, error))
     return NULL;
 
   end_importing (self);
@@ -139,6 +195,7 @@ thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **erro
 
   sort_samples_and_set_ranges (self);
   thr_stream_table_complete (self);
-  thr_task_table_build (self->trace, self->facts);
-  return thr_task_ids_assign (self->trace, cancellable, error) ? thr_trace_ref (self->trace) : NULL;
+  if (!thr_task_table_build (self, error) || !thr_task_ids_assign (self->trace, self->cancellable, error))
+    return NULL;
+  return thr_trace_ref (self->trace);
 }

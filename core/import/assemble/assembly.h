@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "core/base/memory.h"
 #include "core/base/progress.h"
 #include "core/import/builder.h"
 
@@ -14,6 +15,13 @@ typedef struct
 {
   ThrTrace *trace;
   ThrTime from, to; /* entries outside this range are dropped */
+
+  /* For importers. It follows the caller's, and is also how a lack of memory stops them all. */
+  GCancellable *cancellable;
+  GCancellable *caller_cancellable;
+  gulong cancel_handler;
+  ThrMemoryMeter memory;
+  GError *stop_cause; /* set once, atomically */
 
   ThrProgress *progress;
   atomic_uint_least64_t bytes_read;
@@ -33,17 +41,27 @@ typedef struct
   gpointer data;
 } ThrEndCall;
 
-ThrAssembly *thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress);
+/* @progress and @cancellable, which may be NULL, must outlive it. */
+ThrAssembly *thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress, GCancellable *cancellable);
 void thr_assembly_free (ThrAssembly *self);
 
 /* The assembly owns the result. */
 ThrBuilder *thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offset);
 
-/* Makes @text printable, and returns its id in the trace's `strings`; for no text,
- * THR_STRING_NONE. Takes the lock. */
+/* Takes @cause, and cancels the load. Any thread may call it, and the first cause stands. */
+void thr_assembly_stop (ThrAssembly *self, GError *cause);
+
+/* If the load was stopped, puts the cause in place of whichever @error that led to. */
+void thr_assembly_explain_stop (ThrAssembly *self, GError **error);
+
+/* See thr_builder_claim_memory(). It does not take the lock. */
+gboolean thr_assembly_claim_memory (ThrAssembly *self, guint64 size);
+
+/* Cuts @text and makes it printable, and returns its id in the trace's `strings`; for no text
+ * or no memory, THR_STRING_NONE. Takes the lock. */
 guint32 thr_assembly_intern (ThrAssembly *self, ThrText text);
 
 /* Runs the producers and completes the trace, but for its CPU runs. */
-ThrTrace *thr_assembly_finish (ThrAssembly *self, GCancellable *cancellable, GError **error);
+ThrTrace *thr_assembly_finish (ThrAssembly *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrAssembly, thr_assembly_free)

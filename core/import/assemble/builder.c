@@ -1,3 +1,5 @@
+/* Puts what an importer reports in the assembly's tables. */
+
 #include "core/import/assemble/builder-private.h"
 
 #include "core/base/error.h"
@@ -8,6 +10,9 @@
 
 /* A program that puts a serial number in the name must not use up the type ids. */
 #define MAX_MARKER_TYPES 4096
+
+/* In bytes, with its name and its key. */
+#define SERIES_COST 1024
 
 /* Reading is most of a load; this leaves a part of the bar for the rest. */
 #define READING_SHARE_DIVISOR 10
@@ -141,6 +146,9 @@ thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GErro
 static void
 add_fact (ThrBuilder *self, ThrTaskFact fact, gint32 other_pid, ThrText name, ThrText command_line)
 {
+  if (!thr_builder_claim_memory (self, THR_TASK_FACT_COST))
+    return;
+
   if (fact.time != THR_TIME_AT_END)
     thr_builder_shift_time (self, fact.time, &fact.time);
   fact.other_pid = thr_pid_from_integer (other_pid);
@@ -183,13 +191,14 @@ thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
 void
 thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint32 owner, ThrSample sample)
 {
-  g_autofree char *printable = thr_text_to_printable (name);
+  g_autofree char *printable = thr_text_to_printable (thr_text_cut (name, THR_MAX_NAME_LENGTH));
   g_autofree char *key = g_strdup_printf ("%u/%d/%s", kind, owner, printable);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
   ThrPolledSeries *series = g_hash_table_lookup (self->polled_series, key);
 
   thr_builder_shift_time (self, sample.time, &sample.time);
-  if (sample.time < self->assembly->from || sample.time >= self->assembly->to)
+  if (sample.time < self->assembly->from || sample.time >= self->assembly->to
+      || !thr_builder_claim_memory (self, series != NULL ? 2 * sizeof sample : SERIES_COST))
     return;
 
   if (series == NULL)
@@ -242,6 +251,12 @@ thr_builder_notice (ThrBuilder *self, const char *format, ...)
   va_start (arguments, format);
   add_message (self, self->assembly->trace->notices, format, arguments);
   va_end (arguments);
+}
+
+gboolean
+thr_builder_claim_memory (ThrBuilder *self, guint64 size)
+{
+  return thr_assembly_claim_memory (self->assembly, size);
 }
 
 void

@@ -1,3 +1,5 @@
+/* Sorts short stretches by radix, or copies runs in turns, whichever has lately been quicker. */
+
 #include "core/import/assemble/interleave.h"
 
 #define INDEX_BITS 13

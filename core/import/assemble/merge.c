@@ -1,3 +1,5 @@
+/* The rounds of the merge, and the rows that come too late for theirs. */
+
 #include "core/import/assemble/merge.h"
 
 #include "core/base/compare.h"
@@ -20,7 +22,6 @@ typedef struct
 {
   ThrAssembly *assembly;
   ThrEntries *entries;
-  GCancellable *cancellable;
   gsize quota;       /* of rows for each stream */
   ThrTime merged_to; /* all entries so far are earlier than this */
   GArray *late_rows; /* those that turned up with an earlier time than that */
@@ -48,22 +49,11 @@ get_writer (const Merge *self, gsize stream)
 static void
 touch_column (const Merge *self, gsize column)
 {
-  const ThrEntries *entries = self->entries;
-  const struct
-  {
-    gpointer items;
-    gsize item_size;
-  } columns[THR_N_ENTRY_COLUMNS] = {
-#define COLUMN(name) { entries->name, sizeof *entries->name }
-    COLUMN (time), COLUMN (locator), COLUMN (task),   COLUMN (subject),
-    COLUMN (type), COLUMN (stream),  COLUMN (detail),
-#undef COLUMN
-  };
-  volatile guint8 *bytes = columns[column].items;
-  gsize start = entries->length * columns[column].item_size;
+  gsize item_size = thr_entry_item_sizes[column];
+  volatile guint8 *bytes = self->entries->memory[column].data;
+  gsize start = self->entries->length * item_size;
 
-  for (gsize end = start + self->n_rows_ahead * columns[column].item_size; end > start;
-       end -= MIN (end, TOUCH_STEP))
+  for (gsize end = start + self->n_rows_ahead * item_size; end > start; end -= MIN (end, TOUCH_STEP))
     bytes[end - 1] = 0;
 }
 
@@ -77,7 +67,7 @@ fill_stream (const Merge *self, gsize stream)
   /* A stream that holds the others back must move on, however much it has waiting. */
   if (writer->last_time <= self->merged_to)
     n_wanted = MAX (self->quota, 2 * n_waiting);
-  thr_stream_writer_fill (writer, n_wanted, self->cancellable);
+  thr_stream_writer_fill (writer, n_wanted);
 }
 
 static void
@@ -94,7 +84,7 @@ static gboolean
 fill_streams (Merge *self, ThrTime *horizon, GError **error)
 {
   if (!thr_parallel_for (THR_N_ENTRY_COLUMNS + self->assembly->writers->len, prepare_round, self,
-                         self->cancellable, error))
+                         self->assembly->cancellable, error))
     return FALSE;
 
   *horizon = G_MAXINT64;
@@ -128,6 +118,19 @@ take_rows_before (ThrStreamWriter *writer, ThrTime time)
   return run;
 }
 
+static void
+keep_late_rows (Merge *self, ThrRowRun late)
+{
+  if (late.n_rows == 0 || !thr_assembly_claim_memory (self->assembly, 2 * late.n_rows * sizeof (ThrRow)))
+    return;
+
+  for (gsize row = 0; row < late.n_rows; row++)
+    {
+      g_array_append_val (self->late_rows, late.rows[row]);
+      g_array_index (self->late_rows, ThrRow, self->late_rows->len - 1).stream = late.stream;
+    }
+}
+
 /* Returns how many rows the runs have. */
 static gsize
 take_runs (Merge *self, ThrTime horizon)
@@ -141,11 +144,7 @@ take_runs (Merge *self, ThrTime horizon)
       ThrRowRun late = take_rows_before (get_writer (self, i), self->merged_to);
       ThrRowRun run = take_rows_before (get_writer (self, i), horizon);
 
-      for (gsize row = 0; row < late.n_rows; row++)
-        {
-          g_array_append_val (self->late_rows, late.rows[row]);
-          g_array_index (self->late_rows, ThrRow, self->late_rows->len - 1).stream = late.stream;
-        }
+      keep_late_rows (self, late);
 
       self->assembly->trace->streams[i].n_entries += late.n_rows + run.n_rows;
       if (run.n_rows == 0)
@@ -216,6 +215,7 @@ make_room (Merge *self, gsize n_new, GError **error)
   else
     {
       start = thr_time_format_seconds (self->entries->time[0]);
+      /* Translators: why a trace does not fit in memory, and a time in seconds. */
       g_set_error (error, cause->domain, cause->code, _ ("%s (its first event is at %s)"), cause->message,
                    start);
     }
@@ -240,7 +240,7 @@ merge_round (Merge *self, GError **error)
   self->n_rows_ahead = horizon == G_MAXINT64 ? 0 : MIN (2 * n_rows, ROWS_PER_ROUND);
   self->n_pieces = n_rows / ROWS_PER_PIECE + 1;
   if (!make_room (self, n_rows + self->n_rows_ahead, error)
-      || !thr_parallel_for (self->n_pieces, interleave_piece, self, self->cancellable, error))
+      || !thr_parallel_for (self->n_pieces, interleave_piece, self, self->assembly->cancellable, error))
     return FALSE;
 
   self->entries->length += n_rows;
@@ -303,7 +303,7 @@ insert_late_rows (Merge *self, GError **error)
 }
 
 gboolean
-thr_merge_streams (ThrAssembly *assembly, GCancellable *cancellable, GError **error)
+thr_merge_streams (ThrAssembly *assembly, GError **error)
 {
   guint n_streams = assembly->writers->len;
   guint n_workers = thr_parallel_count_workers ();
@@ -313,7 +313,6 @@ thr_merge_streams (ThrAssembly *assembly, GCancellable *cancellable, GError **er
   Merge self = {
     .assembly = assembly,
     .entries = &assembly->trace->entries,
-    .cancellable = cancellable,
     .quota = MAX (ROWS_PER_ROUND * MAX (n_workers / 2, 1) / MAX (n_streams, 1), MIN_ROWS_PER_STREAM),
     .late_rows = late_rows,
     .next_memory_check = ENTRIES_PER_MEMORY_CHECK,

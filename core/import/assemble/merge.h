@@ -8,4 +8,4 @@
 
 #include "core/import/assemble/assembly.h"
 
-gboolean thr_merge_streams (ThrAssembly *assembly, GCancellable *cancellable, GError **error);
+gboolean thr_merge_streams (ThrAssembly *assembly, GError **error);

@@ -1,3 +1,5 @@
+/* Joins threads into processes, from the surest facts to the weakest. */
+
 #include "core/import/assemble/process-table.h"
 
 /* Threads can be known to share a process long before anything says which, so they

@@ -1,3 +1,5 @@
+/* A reader for each role: switches, wake-ups, births, renames and markers. */
+
 #include "core/import/assemble/role-readers.h"
 
 #include "core/model/marker.h"

@@ -1,3 +1,5 @@
+/* One stream's table of the pids that it has lately seen. */
+
 #include "core/import/assemble/sightings.h"
 
 #include "core/base/hash.h"
@@ -39,6 +41,13 @@ thr_sightings_clear (ThrSightings *self)
 }
 
 static void
+keep_fact (ThrSightings *self, ThrTaskFact fact)
+{
+  if (thr_builder_claim_memory (self->builder, THR_TASK_FACT_COST))
+    g_array_append_val (self->facts, fact);
+}
+
+static void
 note_sighting (ThrSightings *self, const ThrSighting *sighting)
 {
   ThrTaskFact fact =
@@ -46,7 +55,7 @@ note_sighting (ThrSightings *self, const ThrSighting *sighting)
 
   fact.name = sighting->name;
   fact.priority = sighting->priority;
-  g_array_append_val (self->facts, fact);
+  keep_fact (self, fact);
 }
 
 /* Between a named mention and the next mention of any kind, the task may have been renamed,
@@ -110,6 +119,15 @@ static void
 make_room (ThrSightings *self, guint distance)
 {
   gboolean is_full = ++self->n_used > self->n_slots / SLOTS_PER_PID;
+
+  /* The load has failed, but its importer may add a few more events before it notices. */
+  if (is_full && !thr_builder_claim_memory (self->builder, 2 * sizeof *self->slots * self->n_slots))
+    {
+      g_free (self->slots);
+      allocate_slots (self, INITIAL_SLOTS_LOG2);
+      self->n_used = 1;
+      return;
+    }
 
   if (distance > MAX_DISTANCE)
     self->hash_factor = thr_hash_number (self->hash_factor) | 1;
@@ -199,7 +217,7 @@ thr_sightings_add_fact (ThrSightings *self,
 
   fact.other_pid = other_pid;
   fact.name = thr_assembly_intern (self->builder->assembly, name);
-  g_array_append_val (self->facts, fact);
+  keep_fact (self, fact);
 }
 
 void
@@ -235,6 +253,7 @@ thr_sightings_finish (ThrSightings *self)
     if (self->slots[i].pid != FREE_SLOT)
       close_sighting (self, &self->slots[i]);
 
-  g_array_append_vals (self->builder->assembly->facts, self->facts->data, self->facts->len);
+  if (thr_builder_claim_memory (self->builder, THR_TASK_FACT_COST * self->facts->len))
+    g_array_append_vals (self->builder->assembly->facts, self->facts->data, self->facts->len);
   thr_sightings_clear (self);
 }

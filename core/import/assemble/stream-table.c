@@ -1,3 +1,5 @@
+/* Fills in a trace's streams, CPUs, buffers and gaps. */
+
 #include "core/import/assemble/stream-table.h"
 
 #include "core/base/compare.h"
@@ -136,16 +138,26 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
   if (n_gaps > 0 && n_lost == 0)
     thr_builder_warn (
         builder,
+        /* Translators: here and in the next messages, %s is a time in seconds. */
+
         ngettext ("An unknown number of events was lost in %u gap, on CPU %u after %s",
                   "An unknown number of events was lost in %u gaps, the first on CPU %u after %s", n_gaps),
         n_gaps, cpu, time);
   else if (n_uncounted > 0)
-    thr_builder_warn (builder, _ ("More than %llu events were lost in %u gaps, the first on CPU %u after %s"),
-                      n_lost, n_gaps, cpu, time);
-  else if (n_gaps > 0)
     thr_builder_warn (builder,
-                      ngettext ("%llu events were lost in %u gap, on CPU %u after %s",
-                                "%llu events were lost in %u gaps, the first on CPU %u after %s", n_gaps),
+                      ngettext ("More than %llu event was lost in %u gaps, the first on CPU %u after %s",
+                                "More than %llu events were lost in %u gaps, the first on CPU %u after %s",
+                                n_lost),
+                      n_lost, n_gaps, cpu, time);
+  else if (n_gaps == 1)
+    thr_builder_warn (builder,
+                      ngettext ("%llu event was lost in 1 gap, on CPU %u after %s",
+                                "%llu events were lost in 1 gap, on CPU %u after %s", n_lost),
+                      n_lost, cpu, time);
+  else if (n_gaps > 1)
+    thr_builder_warn (builder,
+                      ngettext ("%llu event was lost in %u gaps, the first on CPU %u after %s",
+                                "%llu events were lost in %u gaps, the first on CPU %u after %s", n_lost),
                       n_lost, n_gaps, cpu, time);
 }
 

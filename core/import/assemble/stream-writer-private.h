@@ -54,9 +54,6 @@ void thr_stream_writer_free (ThrStreamWriter *self);
 
 /* Runs the producer until at least @n_wanted rows are waiting or it is done, and
  * leaves the waiting rows sorted by time. */
-void thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, GCancellable *cancellable);
+void thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted);
 
 void thr_stream_writer_stop_producer (ThrStreamWriter *self);
-
-/* Sorts by time, keeping the order of equal times. */
-void thr_rows_sort (ThrRow *rows, gsize n_rows);

@@ -1,7 +1,8 @@
+/* Keeps one stream's rows until the merge takes them. */
+
 #include "core/import/assemble/stream-writer-private.h"
 
 #include "core/base/compare.h"
-#include "core/base/memory.h"
 #include "core/import/assemble/role-readers.h"
 
 ThrStreamWriter *
@@ -54,9 +55,16 @@ thr_stream_writer_stop_producer (ThrStreamWriter *self)
 static gboolean
 grow_rows (ThrStreamWriter *self)
 {
-  /* A row is later copied into an entry, and the region grows by half. */
-  return self->error == NULL && thr_memory_check (self->rows.capacity * 2, &self->error)
-         && thr_region_reserve (&self->rows, (self->n_rows + 1) * sizeof (ThrRow), &self->error);
+  GError *error = NULL;
+
+  /* The region grows by half. */
+  if (!thr_builder_claim_memory (self->builder, self->rows.capacity / 2))
+    return FALSE;
+  if (thr_region_reserve (&self->rows, (self->n_rows + 1) * sizeof (ThrRow), &error))
+    return TRUE;
+
+  thr_assembly_stop (self->builder->assembly, error);
+  return FALSE;
 }
 
 static void
@@ -111,6 +119,9 @@ thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost)
   ThrGap gap = { .start = self->last_time, .end = -1 };
   ThrGap *open_gap;
 
+  if (!thr_builder_claim_memory (self->builder, 2 * sizeof gap))
+    return;
+
   if (self->next_detail == 0)
     g_array_append_val (self->gaps, gap);
   self->next_detail = THR_DETAIL_AFTER_GAP;
@@ -134,14 +145,10 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 void
-thr_rows_sort (ThrRow *rows, gsize n_rows)
+thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted)
 {
-  thr_sort_stable (rows, n_rows, sizeof *rows, compare_rows, NULL);
-}
+  GCancellable *cancellable = self->builder->assembly->cancellable;
 
-void
-thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, GCancellable *cancellable)
-{
   if (self->produce != NULL && self->first_row > 0 && self->n_rows - self->first_row < n_wanted)
     {
       ThrRow *rows = self->rows.data;
@@ -154,17 +161,13 @@ thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, GCancellable *can
   while (self->produce != NULL && self->error == NULL && self->n_rows - self->first_row < n_wanted
          && !g_cancellable_is_cancelled (cancellable))
     {
-      GError *error = NULL;
-      ThrProducerStatus status = self->produce (self, self->producer_data, &error);
-
-      if (error != NULL)
-        g_propagate_error (self->error == NULL ? &self->error : NULL, error);
-      if (status != THR_PRODUCER_MORE)
+      if (self->produce (self, self->producer_data, &self->error) != THR_PRODUCER_MORE)
         thr_stream_writer_stop_producer (self);
     }
 
-  if (self->rows_are_unsorted)
-    thr_rows_sort ((ThrRow *) self->rows.data + self->first_row, self->n_rows - self->first_row);
+  if (self->rows_are_unsorted && !g_cancellable_is_cancelled (cancellable))
+    thr_sort_stable ((ThrRow *) self->rows.data + self->first_row, self->n_rows - self->first_row,
+                     sizeof (ThrRow), compare_rows, NULL);
   self->rows_are_unsorted = FALSE;
 
   if (self->n_rows > 0)

@@ -35,6 +35,9 @@ typedef struct
   guint8 kind; /* ThrTaskFactKind */
 } ThrTaskFact;
 
+/* In bytes, as an array of them may be half empty. */
+#define THR_TASK_FACT_COST (2 * sizeof (ThrTaskFact))
+
 static inline ThrTaskFact
 thr_task_fact_make (ThrTaskFactKind kind, const ThrSource *source, ThrTime time, gint32 pid)
 {

@@ -1,3 +1,5 @@
+/* Looks up the task of each pid in parallel, through a cache for each worker. */
+
 #include "core/import/assemble/task-ids.h"
 
 #include "core/base/parallel.h"

@@ -1,9 +1,15 @@
+/* Splits the facts about each pid into lives, and names each life. */
+
 #include "core/import/assemble/task-table.h"
 
 #include "core/base/compare.h"
 #include "core/import/assemble/process-table.h"
+#include "core/import/assemble/task-fact.h"
 
 #define IDLE_NAME "<idle>"
+
+/* In bytes, with its process and its place in other tables. */
+#define TASK_COST 256
 
 /* Some consecutive facts. */
 typedef struct
@@ -24,6 +30,7 @@ typedef enum
 
 typedef struct
 {
+  ThrAssembly *assembly;
   ThrTrace *trace;
   GArray *tasks;
 } Table;
@@ -103,6 +110,9 @@ add_task (Table *self, const ThrSource *source, gint32 pid, ThrTime born, Facts 
     .born = born,
     .freed = G_MAXINT64,
   };
+
+  if (!thr_assembly_claim_memory (self->assembly, TASK_COST))
+    return;
 
   for (guint i = 0; i < facts.length; i++)
     {
@@ -219,32 +229,33 @@ add_tasks_of_source (Table *self, const ThrSource *source, Facts *rest)
 
 /* A process needs its main thread to exist, even if that never appears. */
 static void
-refer_to_main_threads (ThrTrace *trace, GArray *facts)
+refer_to_main_threads (ThrAssembly *assembly)
 {
+  GArray *facts = assembly->facts;
+
   for (guint i = 0, n_facts = facts->len; i < n_facts; i++)
     {
       ThrTaskFact fact = g_array_index (facts, ThrTaskFact, i);
 
-      if (fact.pid > 0 && fact.other_pid > 0 && thr_task_fact_gives_tgid (&fact))
+      if (fact.pid > 0 && fact.other_pid > 0 && thr_task_fact_gives_tgid (&fact)
+          && thr_assembly_claim_memory (assembly, THR_TASK_FACT_COST))
         {
-          fact = thr_task_fact_make (THR_FACT_REFERRED_TO, g_ptr_array_index (trace->sources, fact.source),
-                                     fact.time, fact.other_pid);
+          fact = thr_task_fact_make (THR_FACT_REFERRED_TO,
+                                     g_ptr_array_index (assembly->trace->sources, fact.source), fact.time,
+                                     fact.other_pid);
           g_array_append_val (facts, fact);
         }
     }
 }
 
-void
-thr_task_table_build (ThrTrace *trace, GArray *facts)
+static void
+list_tasks (ThrAssembly *assembly)
 {
-  Table self = { .trace = trace, .tasks = g_array_new (FALSE, FALSE, sizeof (ThrTask)) };
+  ThrTrace *trace = assembly->trace;
+  Table self = { assembly, trace, g_array_new (FALSE, FALSE, sizeof (ThrTask)) };
+  Facts rest = { (gconstpointer) assembly->facts->data, assembly->facts->len };
   guint first_name = 0;
-  Facts rest;
 
-  refer_to_main_threads (trace, facts);
-  g_array_sort (facts, compare_facts);
-
-  rest = (Facts){ (gconstpointer) facts->data, facts->len };
   for (guint i = 0; i < trace->sources->len; i++)
     add_tasks_of_source (&self, g_ptr_array_index (trace->sources, i), &rest);
 
@@ -257,6 +268,20 @@ thr_task_table_build (ThrTrace *trace, GArray *facts)
       trace->tasks[task].names = &g_array_index (trace->task_names, ThrTaskName, first_name);
       first_name += trace->tasks[task].n_names;
     }
+}
 
-  thr_process_table_build (trace, facts);
+gboolean
+thr_task_table_build (ThrAssembly *assembly, GError **error)
+{
+  refer_to_main_threads (assembly);
+  if (g_cancellable_set_error_if_cancelled (assembly->cancellable, error))
+    return FALSE;
+
+  g_array_sort (assembly->facts, compare_facts);
+  list_tasks (assembly);
+  if (g_cancellable_set_error_if_cancelled (assembly->cancellable, error))
+    return FALSE;
+
+  thr_process_table_build (assembly->trace, assembly->facts);
+  return TRUE;
 }

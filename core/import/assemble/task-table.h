@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/import/assemble/task-fact.h"
+#include "core/import/assemble/assembly.h"
 
-/* Sorts @facts, and fills in the trace's tasks and processes. Its CPUs must be known. */
-void thr_task_table_build (ThrTrace *trace, GArray *facts);
+/* Sorts the assembly's facts, and fills in its trace's tasks and processes. The CPUs must be known. */
+gboolean thr_task_table_build (ThrAssembly *assembly, GError **error);

@@ -1,3 +1,5 @@
+/* Finds the borders of chunks, and parses one batch while the last is collected. */
+
 #include "core/import/common/chunks.h"
 
 #include "core/base/parallel.h"

@@ -1,3 +1,5 @@
+/* Tells a text's encoding from its start, and rewrites it as UTF-8. */
+
 #include "core/import/common/encoding.h"
 
 #include "core/base/reader.h"

@@ -1,3 +1,5 @@
+/* Reads and searches a stretch of an input. */
+
 #include "core/import/common/range.h"
 
 #include "core/import/common/scan.h"

@@ -1,3 +1,5 @@
+/* A GConverter around a plain function. */
+
 #include "core/import/common/rewrite.h"
 
 #define THR_TYPE_REWRITER (thr_rewriter_get_type ())

@@ -1,3 +1,5 @@
+/* Keeps a type for each event name, and adds fields as they turn up. */
+
 #include "core/import/common/type-table.h"
 
 #include "core/import/common/scan.h"

@@ -1,8 +1,11 @@
+/* A few windows on a file, which grow once they are read in order. */
+
 #include "core/import/common/window-cache.h"
 
 #define N_WINDOWS 64
 #define JUMP_SIZE ((gsize) 4 << 10)
 #define STREAMING_SIZE ((gsize) 64 << 10)
+#define MAX_KEPT_SIZE ((gsize) 512 << 10)
 
 /* Events that share a microsecond can be a few lines out of file order. */
 #define LOOK_BEHIND 1024
@@ -74,11 +77,24 @@ find_window (ThrWindowCache *self, guint64 offset, gsize length)
   return load (self, &self->windows[self->n_jumps++ % N_WINDOWS], offset, MAX (length, JUMP_SIZE));
 }
 
+static void
+empty_if_large (Window *window)
+{
+  if (window != NULL && window->text->len > MAX_KEPT_SIZE)
+    {
+      g_string_free (window->text, TRUE);
+      window->text = g_string_new (NULL);
+    }
+}
+
 gboolean
 thr_window_cache_read (ThrWindowCache *self, guint64 offset, gsize length, ThrText *text)
 {
   if (self->current == NULL || !holds (self->current, offset, length))
-    self->current = find_window (self, offset, length);
+    {
+      empty_if_large (self->current);
+      self->current = find_window (self, offset, length);
+    }
   if (!holds (self->current, offset, length))
     return FALSE;
 

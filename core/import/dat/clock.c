@@ -3,6 +3,8 @@
 
 #include "core/import/dat/clock.h"
 
+#include "core/base/compare.h"
+
 #include <glib/gi18n.h>
 
 #define SHIFT_INTERPOLATES 1
@@ -87,10 +89,7 @@ thr_dat_clock_gives_nanoseconds (const ThrDatClock *self, const char *name)
 static int
 compare_samples (gconstpointer a, gconstpointer b)
 {
-  guint64 first = ((const Sample *) a)->time;
-  guint64 second = ((const Sample *) b)->time;
-
-  return (first > second) - (first < second);
+  return THR_COMPARE (((const Sample *) a)->time, ((const Sample *) b)->time);
 }
 
 /* Sorts them, and keeps one for each time. */
@@ -234,8 +233,9 @@ thr_dat_clock_init (ThrDatClock *self, const ThrDatLayout *layout, ThrBuilder *b
         }
 
       if (!is_sound)
-        thr_builder_warn (builder, _ ("The %s option is damaged, so times are not adjusted by it"),
-                          handlers[i].name);
+        thr_builder_warn (builder,
+                          /* Translators: %s is a name such as TIME_SHIFT. */
+                          _ ("The %s option is damaged, so times are not adjusted by it"), handlers[i].name);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Checks what a file's tables say about where each CPU's pages are. */
 
+#include "core/base/compare.h"
 #include "core/base/error.h"
 #include "core/import/dat/layout-private.h"
 #include "core/model/ids.h"
@@ -37,10 +38,7 @@ thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCp
 static int
 compare_places (gconstpointer a, gconstpointer b)
 {
-  guint64 first = ((const Place *) a)->cpu->offset;
-  guint64 second = ((const Place *) b)->cpu->offset;
-
-  return (first > second) - (first < second);
+  return THR_COMPARE (((const Place *) a)->cpu->offset, ((const Place *) b)->cpu->offset);
 }
 
 static GArray *
@@ -85,6 +83,8 @@ part_overlaps (ThrDatLayout *self, GArray *places)
 
           thr_dat_layout_warn (
               self,
+
+              /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
               _ ("The table of CPUs puts both %s and %s at byte %llu, so events may be missing or on the wrong CPU"),
               first, second, (unsigned long long) place->cpu->offset);
           if (distance == 0 || distance % MIN (MIN_ALIGNMENT, place->buffer->page_format.size) != 0)
@@ -118,7 +118,11 @@ stop_at_end_of_file (ThrDatLayout *self, GArray *places)
       name = thr_dat_buffer_describe_cpu (place->buffer, cpu);
       if (room > 0)
         thr_dat_layout_warn (
-            self, _ ("The file ends at byte %llu, so the last %llu bytes of the events of %s are missing"),
+            self,
+            /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
+            ngettext ("The file ends at byte %llu, so the last %llu byte of the events of %s is missing",
+                      "The file ends at byte %llu, so the last %llu bytes of the events of %s are missing",
+                      cpu->size - room),
             (unsigned long long) file_size, (unsigned long long) (cpu->size - room), name);
       else if (n_absent++ == 0)
         first_absent = g_steal_pointer (&name);
@@ -128,11 +132,15 @@ stop_at_end_of_file (ThrDatLayout *self, GArray *places)
     }
 
   if (n_absent == 1)
-    thr_dat_layout_warn (self, _ ("The file ends at byte %llu, so all events of %s are missing"),
+    thr_dat_layout_warn (self,
+                         /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
+                         _ ("The file ends at byte %llu, so all events of %s are missing"),
                          (unsigned long long) file_size, first_absent);
   else if (n_absent > 1)
     thr_dat_layout_warn (
         self,
+
+        /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
         ngettext ("The file ends at byte %llu, so all events of %s and %u more CPU are missing",
                   "The file ends at byte %llu, so all events of %s and %u more CPUs are missing",
                   n_absent - 1),

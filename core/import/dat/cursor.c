@@ -3,6 +3,7 @@
 #include "core/import/dat/cursor.h"
 
 #include "core/base/hash.h"
+#include "core/base/memory.h"
 #include "core/import/dat/block.h"
 
 #define MAX_READ_AHEAD (64u << 10)
@@ -25,7 +26,9 @@ struct _ThrDatCursor
   gsize read_ahead;
   GHashTable *set_aside; /* ThrDatBlock by its offset */
 
-  /* None loses its block, since reading in time order visits them all in turn. */
+  ThrMemoryMeter memory;
+
+  /* Reading in time order visits them all in turn, so none loses its block unless memory runs out. */
   Stream streams[];
 };
 
@@ -47,11 +50,18 @@ thr_dat_cursor_new (const ThrDatLayout *layout)
   return self;
 }
 
+static void
+drop_blocks (ThrDatCursor *self)
+{
+  g_hash_table_remove_all (self->set_aside);
+  for (guint i = 0; i < self->layout->n_cpus; i++)
+    thr_dat_block_clear (&self->streams[i].block);
+}
+
 void
 thr_dat_cursor_free (ThrDatCursor *self)
 {
-  for (guint i = 0; i < self->layout->n_cpus; i++)
-    thr_dat_block_clear (&self->streams[i].block);
+  drop_blocks (self);
   g_hash_table_unref (self->set_aside);
   thr_dat_unpacker_clear (&self->unpacker);
   g_free (self);
@@ -87,6 +97,14 @@ leave_chunk (ThrDatCursor *self, Stream *stream)
 }
 
 static void
+unpack_chunk (ThrDatCursor *self, ThrDatBlock *block, const ThrDatChunk *chunk)
+{
+  if (chunk->size > block->capacity && !thr_memory_meter_add (&self->memory, chunk->size, NULL))
+    drop_blocks (self);
+  thr_dat_block_unpack (block, self->layout, chunk, &self->unpacker);
+}
+
+static void
 enter_chunk (ThrDatCursor *self, ThrDatBlock *block, guint64 offset)
 {
   g_autofree ThrDatBlock *kept = NULL;
@@ -98,7 +116,7 @@ enter_chunk (ThrDatCursor *self, ThrDatBlock *block, guint64 offset)
       *block = *kept;
     }
   else if (thr_dat_chunk_read_header (&chunk, self->layout, offset))
-    thr_dat_block_unpack (block, self->layout, &chunk, &self->unpacker);
+    unpack_chunk (self, block, &chunk);
   else
     thr_dat_block_read (block, self->layout, offset, 0);
 }

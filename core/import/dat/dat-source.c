@@ -3,9 +3,8 @@
 #include "core/import/dat/dat-source.h"
 
 #include "core/import/dat/cursor.h"
+#include "core/import/dat/format/flags.h"
 #include "core/import/dat/origin.h"
-
-#define COMMON_FLAGS_OFFSET 2
 
 ThrEventType *
 thr_dat_create_unknown_type (guint kernel_id)
@@ -70,22 +69,6 @@ append_info (const ThrRecord *record, GString *string)
     thr_record_append_fields (record, string);
 }
 
-static void
-append_flags (const ThrRecord *record, GString *string)
-{
-  if (has_format (record))
-    thr_dat_catalog_append_flags (get_catalog (record), record, string);
-}
-
-static ThrContext
-get_context (const ThrRecord *record)
-{
-  if (has_format (record))
-    return thr_dat_catalog_get_context (get_catalog (record), record);
-  return record->size > COMMON_FLAGS_OFFSET ? thr_context_from_flags (record->data[COMMON_FLAGS_OFFSET])
-                                            : THR_CONTEXT_UNKNOWN;
-}
-
 static gboolean
 is_marker (const ThrRecord *record)
 {
@@ -122,8 +105,8 @@ static const ThrSourceClass dat_source_class = {
   .append_info = append_info,
   .finalize = finalize,
   .free_cursor = free_cursor,
-  .append_flags = append_flags,
-  .get_context = get_context,
+  .append_flags = thr_dat_append_flags,
+  .get_context = thr_dat_get_context,
   .is_marker = is_marker,
   .find_symbol = find_symbol,
   .foreach_frame = foreach_frame,

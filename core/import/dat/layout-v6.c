@@ -127,7 +127,7 @@ find_sections (Parser *self, GError **error)
         return FALSE;
     }
 
-  self->scanner.what = _ ("the table of CPUs");
+  self->scanner.what = _ ("table of CPUs");
   ahead = self->scanner;
   return thr_dat_scanner_skip (&ahead, CPU_COUNT_SIZE, error)
          && (is_at_mark (ahead) || thr_dat_scanner_expect (&ahead, PAGES_MARK, error));
@@ -228,7 +228,7 @@ read_buffer (Parser *self, const char *name, GError **error)
   ThrDatBuffer *buffer;
   ThrReader reader;
 
-  self->scanner.what = _ ("the table of CPUs");
+  self->scanner.what = _ ("table of CPUs");
   if (!thr_dat_scanner_expect (&self->scanner, PAGES_MARK, error))
     return FALSE;
 

@@ -122,7 +122,7 @@ walk_sections (Parser *self, guint64 offset)
     }
 
   /* The descriptions come last, so they tell a whole file from one cut between sections. */
-  scanner.what = _ ("a section");
+  scanner.what = _ ("section of the file");
   if (scanner.position < file_size || (needs_strings && !has_strings))
     thr_dat_scanner_skip (&scanner, SECTION_HEADER_SIZE, &self->cut);
 }
@@ -352,7 +352,7 @@ report_faults (Parser *self, GError **error)
 gboolean
 thr_dat_layout_read_v7 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error)
 {
-  ThrDatScanner scanner = { self, offset, _ ("the header") };
+  ThrDatScanner scanner = { self, offset, _ ("file header") };
   guint64 first_options;
   g_auto (Parser) parser = {
     .layout = self,

@@ -92,7 +92,7 @@ ThrDatLayout *
 thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrDatLayout) self = layout_new (input);
-  ThrDatScanner scanner = { self, strlen (THR_DAT_MAGIC), _ ("the header") };
+  ThrDatScanner scanner = { self, strlen (THR_DAT_MAGIC), _ ("file header") };
 
   if (thr_input_get_size (input) > THR_DAT_MAX_FILE_SIZE)
     {
@@ -115,7 +115,7 @@ thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
 guint64
 thr_dat_layout_get_growth_limit (const ThrDatLayout *self)
 {
-  return thr_growth_get_limit (thr_input_get_size (self->input));
+  return thr_growth_get_limit (thr_input_get_stored_size (self->input));
 }
 
 static GBytes *
@@ -134,9 +134,7 @@ unpack_section (const ThrDatLayout *self, const ThrDatScanner *start, GBytes *co
         bytes = g_try_malloc (MAX (size, 1));
       if (bytes == NULL)
         {
-          g_set_error (error, THR_ERROR, THR_ERROR_DAMAGED,
-                       _ ("Decompressing %s at byte %llu would give %llu bytes, which is past the limit"),
-                       start->what, (unsigned long long) start->position, (unsigned long long) size);
+          thr_dat_scanner_report_excess (start, size, error);
           return NULL;
         }
 
@@ -165,17 +163,18 @@ const char *
 thr_dat_describe_section (ThrDatId id)
 {
   static const char *const names[THR_DAT_N_IDS] = {
-    [THR_DAT_ID_OPTIONS] = N_ ("the options"),
-    [THR_DAT_ID_BUFFER] = N_ ("the events"),
-    [THR_DAT_ID_HEADERS] = N_ ("the description of pages"),
-    [THR_DAT_ID_FTRACE_FORMATS] = N_ ("the tracers’ event formats"),
-    [THR_DAT_ID_EVENT_FORMATS] = N_ ("the event formats"),
-    [THR_DAT_ID_SYMBOLS] = N_ ("the symbol table"),
-    [THR_DAT_ID_PRINTK_FORMATS] = N_ ("the trace_printk formats"),
-    [THR_DAT_ID_COMMAND_LINES] = N_ ("the saved task names"),
+    /* Translators: these name parts of a trace.dat, in brackets after a message. */
+    [THR_DAT_ID_OPTIONS] = N_ ("list of options"),
+    [THR_DAT_ID_BUFFER] = N_ ("pages of events"),
+    [THR_DAT_ID_HEADERS] = N_ ("description of pages"),
+    [THR_DAT_ID_FTRACE_FORMATS] = N_ ("tracers’ event formats"),
+    [THR_DAT_ID_EVENT_FORMATS] = N_ ("event formats"),
+    [THR_DAT_ID_SYMBOLS] = N_ ("symbol table"),
+    [THR_DAT_ID_PRINTK_FORMATS] = N_ ("trace_printk formats"),
+    [THR_DAT_ID_COMMAND_LINES] = N_ ("saved task names"),
   };
 
-  return id < THR_DAT_N_IDS && names[id] != NULL ? _ (names[id]) : _ ("a section");
+  return id < THR_DAT_N_IDS && names[id] != NULL ? _ (names[id]) : _ ("section of the file");
 }
 
 ThrText
@@ -244,6 +243,7 @@ thr_dat_buffer_describe_cpu (const ThrDatBuffer *self, const ThrDatCpu *cpu)
 {
   if (self->name[0] == '\0')
     return g_strdup_printf (_ ("CPU %u"), cpu->number);
+  /* Translators: this, or "CPU %u", is put in messages about damage. An instance is a named buffer. */
   return g_strdup_printf (_ ("CPU %u of instance “%s”"), cpu->number, self->name);
 }
 

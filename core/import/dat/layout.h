@@ -80,7 +80,7 @@ ThrText thr_dat_option_get_text (const ThrDatOption *self);
 /* The first option with @id, or NULL. */
 const ThrDatOption *thr_dat_layout_find_option (const ThrDatLayout *self, ThrDatId id);
 
-/* For messages: "the event formats". */
+/* For messages: "event formats". */
 const char *thr_dat_describe_section (ThrDatId id);
 
 /* For messages: "CPU 3", or "CPU 3 of instance “irqs”". */

@@ -72,6 +72,18 @@ read_event_formats (Context *self, ThrReader *reader)
 }
 
 static gboolean
+read_symbols (Context *self, ThrReader *reader)
+{
+  ThrText symbols;
+
+  if (!take_text (reader, 4, &symbols))
+    return FALSE;
+
+  thr_dat_catalog_set_symbols (self->catalog, symbols);
+  return TRUE;
+}
+
+static gboolean
 read_printk_formats (Context *self, ThrReader *reader)
 {
   ThrText formats;
@@ -115,6 +127,7 @@ read_sections (ThrDatSource *source, ThrBuilder *builder)
   } handlers[] = {
     { THR_DAT_ID_FTRACE_FORMATS, read_ftrace_formats, N_ ("Events may lack their names and fields") },
     { THR_DAT_ID_EVENT_FORMATS, read_event_formats, N_ ("Events may lack their names and fields") },
+    { THR_DAT_ID_SYMBOLS, read_symbols, N_ ("Functions are shown by their addresses") },
     { THR_DAT_ID_PRINTK_FORMATS, read_printk_formats, N_ ("Events may lack their text") },
     { THR_DAT_ID_COMMAND_LINES, read_command_lines, N_ ("Tasks may lack their names") },
   };
@@ -131,6 +144,11 @@ read_sections (ThrDatSource *source, ThrBuilder *builder)
         continue;
 
       contents = thr_dat_layout_read_section (layout, section, &damage);
+
+      /* The catalog copies it, and later makes tables of it. */
+      if (contents != NULL && !thr_builder_claim_memory (builder, 2 * (guint64) g_bytes_get_size (contents)))
+        return;
+
       if (contents != NULL)
         {
           ThrReader reader = thr_dat_layout_make_reader (layout, contents);
@@ -144,23 +162,6 @@ read_sections (ThrDatSource *source, ThrBuilder *builder)
         }
       thr_builder_warn (builder, "%s. %s", damage->message, _ (handlers[i].consequence));
     }
-}
-
-/* This is most of a small file, and many traces never need it. */
-static GBytes *
-load_symbols (gpointer data)
-{
-  const ThrDatLayout *layout = data;
-  g_autoptr (GBytes) contents =
-      thr_dat_layout_read_section (layout, &layout->sections[THR_DAT_ID_SYMBOLS], NULL);
-  ThrReader reader;
-  ThrText text;
-
-  if (contents == NULL)
-    return NULL;
-
-  reader = thr_dat_layout_make_reader (layout, contents);
-  return take_text (&reader, 4, &text) ? g_bytes_new_from_bytes (contents, 4, text.length) : NULL;
 }
 
 /* "Linux HOST RELEASE MACHINE", where the host's name may be empty or have spaces. */
@@ -190,6 +191,5 @@ thr_dat_read_metadata (ThrDatSource *source, ThrBuilder *builder)
     source->parent.clock = g_strdup (source->streams[0].buffer->clock);
 
   read_sections (source, builder);
-  thr_dat_catalog_set_symbols (source->catalog, load_symbols, layout, NULL);
   thr_dat_catalog_get_state_letters (source->catalog, source->parent.state_letters);
 }

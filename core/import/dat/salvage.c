@@ -168,8 +168,9 @@ add_buffer (Search *self, const ThrDatSection *data, GError **error)
     {
       g_autofree char *cpu = thr_dat_buffer_describe_cpu (buffer, last);
 
-      thr_dat_layout_warn (self->layout, _ ("The later events of %s are missing, as are any CPUs after it"),
-                           cpu);
+      thr_dat_layout_warn (self->layout,
+                           /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
+                           _ ("The later events of %s are missing, as are any CPUs after it"), cpu);
     }
   return TRUE;
 }

@@ -15,18 +15,31 @@ check_room (const ThrDatScanner *self, guint64 size, GError **error)
     return TRUE;
 
   return thr_fail (error, THR_ERROR_TRUNCATED,
-                   /* Translators: %s is a part of the file, such as "the event formats". */
-                   _ ("The file ends at byte %llu, but reading %s needs %llu bytes at byte %llu"),
-                   (unsigned long long) file_size, self->what, (unsigned long long) size,
-                   (unsigned long long) self->position);
+                   /* Translators: %s names a part of the file, such as "event formats". */
+                   ngettext ("The file ends at byte %llu, but should have %llu byte at byte %llu (%s)",
+                             "The file ends at byte %llu, but should have %llu bytes at byte %llu (%s)",
+                             size),
+                   (unsigned long long) file_size, (unsigned long long) size,
+                   (unsigned long long) self->position, self->what);
 }
 
 void
 thr_dat_scanner_report_damage (const ThrDatScanner *self, GError **error)
 {
-  /* Translators: %s is a part of the file, such as "the event formats". */
-  g_set_error (error, THR_ERROR, THR_ERROR_DAMAGED, _ ("There is damage in %s at byte %llu"), self->what,
-               (unsigned long long) self->position);
+  /* Translators: %s names a part of the file, such as "event formats". */
+  g_set_error (error, THR_ERROR, THR_ERROR_DAMAGED, _ ("The file is damaged at byte %llu (%s)"),
+               (unsigned long long) self->position, self->what);
+}
+
+void
+thr_dat_scanner_report_excess (const ThrDatScanner *self, guint64 size, GError **error)
+{
+  g_autofree char *size_text = g_format_size_full (size, G_FORMAT_SIZE_IEC_UNITS);
+
+  g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
+               /* Translators: a part of the file, such as "event formats", and a size, such as "1.5 GiB". */
+               _ ("The part at byte %llu (%s) would take %s, which is past the limit or more than is free"),
+               (unsigned long long) self->position, self->what, size_text);
 }
 
 gboolean
@@ -45,8 +58,10 @@ thr_dat_scanner_read (ThrDatScanner *self, void *bytes, gsize size, GError **err
   if (!check_room (self, size, error))
     return FALSE;
   if (size > 0 && thr_input_read (self->layout->input, self->position, bytes, size) != size)
-    return thr_fail (error, THR_ERROR_TRUNCATED, _ ("Reading %s at byte %llu failed"), self->what,
-                     (unsigned long long) self->position);
+    return thr_fail (error, THR_ERROR_TRUNCATED,
+                     /* Translators: %s names a part of the file, such as "event formats". */
+                     _ ("The file cannot be read at byte %llu (%s)"), (unsigned long long) self->position,
+                     self->what);
 
   self->position += size;
   return TRUE;
@@ -64,9 +79,7 @@ thr_dat_scanner_read_bytes (ThrDatScanner *self, guint64 size, GError **error)
     bytes = g_try_malloc (MAX (size, 1));
   if (bytes == NULL)
     {
-      g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
-                   _ ("Reading %s at byte %llu needs %llu bytes of memory, which is too much"), self->what,
-                   (unsigned long long) self->position, (unsigned long long) size);
+      thr_dat_scanner_report_excess (self, size, error);
       return NULL;
     }
 

@@ -1,5 +1,5 @@
 /* Reads the small parts of a trace.dat's headers straight from the file. Errors give
- * the offset and @what was being read, a phrase such as "the event formats". */
+ * the offset and @what was being read, a phrase such as "event formats". */
 
 #pragma once
 
@@ -34,3 +34,6 @@ gboolean thr_dat_scanner_expect (ThrDatScanner *self, const char *word, GError *
 
 /* Sets @error to say that what is at the present position makes no sense. */
 void thr_dat_scanner_report_damage (const ThrDatScanner *self, GError **error);
+
+/* Sets @error to say that it has @size bytes, which is too many. */
+void thr_dat_scanner_report_excess (const ThrDatScanner *self, guint64 size, GError **error);

@@ -4,6 +4,7 @@
 #include "core/import/dat/streams.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/import/dat/cursor.h"
 #include "core/import/dat/page-feed.h"
 
@@ -13,6 +14,9 @@
  * each. */
 #define MAX_BLOCK_SIZE (128u << 10)
 #define BLOCK_BUDGET (8u << 20)
+
+/* A reader drops its blocks unless as much again is free, and there may be two of them. */
+#define READER_HEADROOM 4
 
 typedef struct _Load Load;
 
@@ -28,6 +32,7 @@ typedef struct
   Load *load;
   ThrDatPageFeed feed;
   guint64 page_time;
+  gsize largest_block;
   Fault damage;
   Fault wrong_time;
 } Producer;
@@ -48,6 +53,7 @@ struct _Load
   GMutex lock;        /* for the rest */
   GPtrArray *scratch; /* Scratch that is not in use */
   guint64 n_unpacked;
+  guint64 reader_size, checked_reader_size; /* the sum of each stream's largest block */
   guint n_unknown_types;
   const char *first_unknown_type;
 };
@@ -100,6 +106,22 @@ check_growth (Load *self, guint64 n_unpacked, guint64 offset, GError **error)
       error, THR_ERROR_LIMIT,
       _ ("At byte %llu the events decompress to more than %llu bytes, the limit for a file of this size"),
       (unsigned long long) offset, (unsigned long long) limit);
+}
+
+/* After loading, a reader keeps a block for each stream, or else is too slow to use. */
+static gboolean
+check_reader_size (Producer *self, gsize block_size, GError **error)
+{
+  Load *load = self->load;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&load->lock);
+
+  load->reader_size += block_size - self->largest_block;
+  self->largest_block = block_size;
+  if (load->reader_size < load->checked_reader_size + load->checked_reader_size / 8)
+    return TRUE;
+
+  load->checked_reader_size = load->reader_size;
+  return thr_memory_check (READER_HEADROOM * load->reader_size, error);
 }
 
 static G_GNUC_NO_INLINE const ThrEventType *
@@ -207,6 +229,10 @@ produce_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError 
       && !check_growth (self->load, self->feed.n_unpacked - before.n_unpacked, before.position, error))
     return THR_PRODUCER_FAILED;
 
+  if (result == THR_DAT_FEED_PAGES && scratch->block.size > self->largest_block
+      && !check_reader_size (self, scratch->block.size, error))
+    return THR_PRODUCER_FAILED;
+
   if (result == THR_DAT_FEED_PAGES)
     return add_block (self, stream, &scratch->block, error) ? THR_PRODUCER_MORE : THR_PRODUCER_FAILED;
 
@@ -236,12 +262,16 @@ warn_of_faults (const Producer *self)
   if (self->damage.count > 0)
     thr_builder_warn (
         self->load->builder,
+
+        /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
         ngettext ("Events of %s are missing because of damage in %llu place, at byte %llu",
                   "Events of %s are missing because of damage in %llu places, the first at byte %llu",
                   self->damage.count),
         cpu, (unsigned long long) self->damage.count, (unsigned long long) self->damage.offset);
   if (self->wrong_time.count > 0)
     thr_builder_warn (self->load->builder,
+
+                      /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
                       _ ("Times on %s run backwards or out of range, first at byte %llu"), cpu,
                       (unsigned long long) self->wrong_time.offset);
 }

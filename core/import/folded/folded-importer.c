@@ -14,6 +14,9 @@
 
 #define PROGRESS_STEP ((guint64) 1 << 20)
 
+/* Of a line, in memory: for splitting it, and for the names of its frames. */
+#define COST_PER_BYTE 8
+
 typedef struct
 {
   ThrCallTree *tree;
@@ -134,6 +137,9 @@ add_lines (Import *self,
   while (!thr_call_tree_has_failed (self->tree)
          && thr_line_reader_next (&reader, &line, &offset, cancellable))
     {
+      if (!thr_builder_claim_memory (builder, COST_PER_BYTE * line.length))
+        break;
+
       if (thr_folded_line_has_content (line) && !add_line (self, line))
         thr_text_tally_add (&self->unreadable, offset, 1);
 
@@ -167,7 +173,8 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
 
   add_lines (&self, range, (double) thr_input_get_size (input) / (double) MAX (range.end, 1), builder,
              cancellable);
-  if (!thr_call_tree_finish (self.tree, cancellable, error))
+  if (g_cancellable_set_error_if_cancelled (cancellable, error)
+      || !thr_call_tree_finish (self.tree, cancellable, error))
     return FALSE;
   if (self.n_stacks <= self.unreadable.count)
     return thr_fail (

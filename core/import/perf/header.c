@@ -171,7 +171,10 @@ thr_perf_header_parse (ThrPerfHeader *self, ThrText line)
 {
   ThrText rest;
 
+  /* Once, and not again for each word that is tried. */
+  thr_scan_spaces (&line);
   thr_scan_trailing_spaces (&line);
+
   for (rest = line; rest.length > 0;)
     {
       ThrText before, word;

@@ -5,6 +5,9 @@
 #define NAMES 5
 #define WAKING_FLAGS 12
 
+/* In one bundle. An event that needs a later one is damaged. */
+#define MAX_NAMES 65536
+
 typedef enum
 {
   COLUMN_TIME,
@@ -26,7 +29,7 @@ read_names (ThrText compact)
   ThrWire wire = thr_wire_make (compact);
   ThrText name;
 
-  while (thr_wire_next_bytes (&wire, NAMES, &name))
+  while (names->len < MAX_NAMES && thr_wire_next_bytes (&wire, NAMES, &name))
     g_array_append_val (names, name);
   return names;
 }

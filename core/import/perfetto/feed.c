@@ -3,7 +3,16 @@
 
 #include "core/import/perfetto/feed.h"
 
+#include "core/base/memory.h"
+
 #define EVENTS_PER_CALL 4096
+
+/* Up to these, memory is not worth the time that a check takes. */
+#define USUAL_BUNDLE_SIZE (1 << 20)
+#define USUAL_HEAP_LENGTH 16
+
+/* The most memory that decoding takes, when every few bytes are an event about a new task. */
+#define COST_PER_BYTE 32
 
 /* A list, and how far it has been taken. */
 typedef struct
@@ -138,12 +147,29 @@ add_gap (ThrPerfettoFeed *self, ThrStreamWriter *stream)
 }
 
 static gboolean
+decode (ThrPerfettoFeed *self, const ThrPerfettoBundle *bundle, ThrPerfettoList *lists, GError **error)
+{
+  const ThrPerfettoFeedContext *context = self->context;
+  const ThrPerfettoMentions *mentions = self->decoder.store->mentions;
+  gsize size_before = thr_perfetto_mentions_get_size (mentions);
+
+  if ((bundle->extent.size > USUAL_BUNDLE_SIZE
+       && !thr_memory_check (COST_PER_BYTE * (guint64) bundle->extent.size, error))
+      || !thr_perfetto_decoder_run (&self->decoder, bundle,
+                                    thr_perfetto_extent_load (&bundle->extent, context->input, self->buffer),
+                                    lists, error))
+    return FALSE;
+
+  thr_builder_claim_memory (context->builder, thr_perfetto_mentions_get_size (mentions) - size_before);
+  return TRUE;
+}
+
+static gboolean
 decode_next_bundle (ThrPerfettoFeed *self, ThrStreamWriter *stream, GError **error)
 {
   ThrPerfettoBundle *bundle = &g_array_index (self->bundles, ThrPerfettoBundle, self->n_decoded++);
-  ThrText bytes = thr_perfetto_extent_load (&bundle->extent, self->context->input, self->buffer);
   ThrPerfettoList lists[THR_PERFETTO_N_LISTS] = { 0 };
-  gboolean success = thr_perfetto_decoder_run (&self->decoder, bundle, bytes, lists, error);
+  gboolean success = decode (self, bundle, lists, error);
 
   for (ThrPerfettoListKind kind = 0; kind < THR_PERFETTO_N_LISTS; kind++)
     {
@@ -155,6 +181,10 @@ decode_next_bundle (ThrPerfettoFeed *self, ThrStreamWriter *stream, GError **err
       else
         g_free (events);
     }
+
+  /* Bundles that overlap in time pile up. */
+  if (self->heap->len > USUAL_HEAP_LENGTH)
+    thr_builder_claim_memory (self->context->builder, COST_PER_BYTE * (guint64) bundle->extent.size);
 
   if (bundle->follows_gap)
     add_gap (self, stream);
@@ -244,10 +274,7 @@ thr_perfetto_feed_produce (ThrStreamWriter *stream, gpointer data, GError **erro
 
   for (guint i = 0; i < EVENTS_PER_CALL; i++)
     if (G_UNLIKELY (next_bundle_is_due (self)))
-      {
-        if (!decode_next_bundle (self, stream, error))
-          return THR_PRODUCER_FAILED;
-      }
+      return decode_next_bundle (self, stream, error) ? THR_PRODUCER_MORE : THR_PRODUCER_FAILED;
     else if (G_LIKELY (self->heap->len > 0))
       {
         const Run *run = &g_array_index (self->heap, Run, 0);

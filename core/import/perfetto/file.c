@@ -4,6 +4,7 @@
 #include "core/import/perfetto/file.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/import/perfetto/container.h"
 
@@ -13,6 +14,9 @@
 #define WINDOW_SIZE (2 * MIB)
 #define MAX_BATCH 4096
 #define MAX_HEADER_SIZE 11
+
+/* Of free memory, for one batch. A container's buffer doubles as it fills. */
+#define MEMORY_SHARE_DIVISOR 3
 
 /* Recorders now and then end a packet with these bytes, for readers to find their way back. */
 #define SYNC_MARKER THR_TEXT ("\x82\x47\x7a\x76\xb2\x8d\x42\xba\x81\xdc\x33\x32\x6d\x57\xa0\x79")
@@ -35,9 +39,11 @@ typedef struct
   guint64 offset; /* of the next packet */
   GString *window;
   guint64 window_offset;
-  GArray *batch; /* Slot; they point into the window */
-  gssize allowance;
-  ThrPerfettoDamage breaks; /* in the framing */
+  GArray *batch;               /* Slot; they point into the window */
+  gssize growth_left;          /* that containers may still unpack to */
+  gssize allowance;            /* the part of that which this batch has memory for */
+  gboolean is_short_of_memory; /* so the allowance is less */
+  ThrPerfettoDamage breaks;    /* in the framing */
   guint64 n_skipped_bytes;
 } Walk;
 
@@ -119,12 +125,43 @@ open_container (gsize index, guint worker, gpointer data)
 }
 
 static gboolean
-open_containers (Walk *self, GError **error)
+batch_has_container (const Walk *self)
 {
   for (guint i = 0; i < self->batch->len; i++)
     if (thr_perfetto_packet_is_container (&g_array_index (self->batch, Slot, i).packet))
-      return thr_parallel_for (self->batch->len, open_container, self, self->cancellable, error);
-  return TRUE;
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+open_containers (Walk *self, GError **error)
+{
+  guint64 room;
+  gboolean is_done;
+
+  if (!batch_has_container (self))
+    return TRUE;
+
+  room = thr_memory_get_available () / MEMORY_SHARE_DIVISOR;
+  self->is_short_of_memory = room < (guint64) self->growth_left;
+  self->allowance = (gssize) MIN (room, (guint64) self->growth_left);
+
+  self->growth_left -= self->allowance;
+  is_done = thr_parallel_for (self->batch->len, open_container, self, self->cancellable, error);
+  self->growth_left += MAX (self->allowance, 0);
+  return is_done;
+}
+
+static gboolean
+refuse_large_container (const Walk *self, guint64 offset, GError **error)
+{
+  if (self->is_short_of_memory || self->allowance >= 0)
+    return thr_fail (error, THR_ERROR_NO_MEMORY,
+                     _ ("The compressed packets at byte %llu do not fit in free memory"),
+                     (unsigned long long) offset);
+  return thr_fail (error, THR_ERROR_LIMIT,
+                   _ ("The compressed packets at byte %llu grow past the limit of %u times the file’s size"),
+                   (unsigned long long) offset, THR_PERFETTO_MAX_GROWTH);
 }
 
 static gboolean
@@ -142,10 +179,7 @@ visit_container (Walk *self, const Slot *slot, GError **error)
       thr_wire_make ((ThrText){ g_bytes_get_data (slot->contents, NULL), g_bytes_get_size (slot->contents) });
 
   if (slot->status == THR_PERFETTO_CONTAINER_TOO_LARGE)
-    return thr_fail (
-        error, THR_ERROR_LIMIT,
-        _ ("The compressed packets at byte %llu do not fit in memory, or grow past the limit of %u times the file’s size"),
-        (unsigned long long) packet.offset, THR_PERFETTO_MAX_GROWTH);
+    return refuse_large_container (self, packet.offset, error);
 
   while (next_packet (&wire, &packet.bytes))
     {
@@ -234,6 +268,10 @@ step (Walk *self, ThrBuilder *builder, GError **error)
       if (length > THR_PERFETTO_MAX_PACKET_MIB * MIB)
         return refuse_large_packet (start, error);
 
+      /* The window's size is rounded up to a power of two. */
+      if (!thr_memory_check (2 * length, error))
+        return FALSE;
+
       collect_batch (self, peek (self, header_size + length));
       if (self->offset > start)
         return open_containers (self, error) && visit_batch (self, error);
@@ -255,11 +293,12 @@ thr_perfetto_file_foreach_packet (ThrInput *input,
   g_autoptr (GString) window = g_string_new (NULL);
   g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (Slot));
   guint64 size = thr_input_get_size (input);
+  guint64 stored_size = thr_input_get_stored_size (input);
   Walk self = { input, func, data, damage, cancellable, .window = window, .batch = batch };
 
   g_array_set_clear_func (batch, slot_clear);
-  self.allowance = THR_PERFETTO_FREE_GROWTH_MIB * MIB
-                   + MIN (size, G_MAXSSIZE / 2 / THR_PERFETTO_MAX_GROWTH) * THR_PERFETTO_MAX_GROWTH;
+  self.growth_left = THR_PERFETTO_FREE_GROWTH_MIB * MIB
+                     + MIN (stored_size, G_MAXSSIZE / 2 / THR_PERFETTO_MAX_GROWTH) * THR_PERFETTO_MAX_GROWTH;
 
   while (self.offset < size)
     {

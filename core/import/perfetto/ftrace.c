@@ -292,6 +292,8 @@ warn_about_recording (const ThrPerfettoFtrace *self)
 
       thr_builder_warn (
           self->context.builder,
+
+          /* Translators: %s is a time in seconds. */
           _ ("The recorder’s ring buffer wrapped, so only from %s on do all CPUs have their events"), time);
     }
 }

@@ -14,6 +14,10 @@
 
 #define MAX_SEQUENCES 1000000
 
+/* The most memory that a packet can leave taken: for itself, and for each byte that goes into tables. */
+#define COST_PER_PACKET 256
+#define COST_PER_TABLE_BYTE 32
+
 /* Reads a payload that needs only its time. FALSE if it is damaged. */
 typedef gboolean (*TimedFunc) (ThrBuilder *builder, ThrText payload, ThrTime time);
 
@@ -244,6 +248,17 @@ stamp_packet (ThrPerfettoMachine *self, const ThrPerfettoPacket *packet, const T
                                     clock_id != 0 ? clock_id : THR_PERFETTO_BOOTTIME, packet->timestamp);
 }
 
+static guint64
+estimate_cost (const ThrPerfettoPacket *packet)
+{
+  gboolean fills_tables = packet->has_interned_data || packet->kind == THR_PERFETTO_CLOCK_SNAPSHOT
+                          || packet->kind == THR_PERFETTO_MODULE_SYMBOLS;
+  guint64 n_table_bytes =
+      packet->bytes.length - (packet->kind == THR_PERFETTO_FTRACE_EVENTS ? packet->payload.length : 0);
+
+  return COST_PER_PACKET + (fills_tables ? COST_PER_TABLE_BYTE * n_table_bytes : 0);
+}
+
 gboolean
 thr_perfetto_machine_add_packet (ThrPerfettoMachine *self, const ThrPerfettoPacket *packet, GError **error)
 {
@@ -252,6 +267,8 @@ thr_perfetto_machine_add_packet (ThrPerfettoMachine *self, const ThrPerfettoPack
   if (visit.sequence == NULL)
     return thr_fail (error, THR_ERROR_LIMIT, _ ("The packet at byte %llu passes the limit of %u writers"),
                      (unsigned long long) packet->offset, MAX_SEQUENCES);
+  if (!thr_builder_claim_memory (self->builder, estimate_cost (packet)))
+    return TRUE; /* the walk is cancelled */
 
   note_damage_unless (self, thr_perfetto_sequence_update (visit.sequence, packet, self->source->symbol_names),
                       packet->offset);

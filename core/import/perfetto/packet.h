@@ -4,6 +4,7 @@
 
 #include "core/base/input.h"
 #include "core/import/perfetto/wire.h"
+#include "core/model/ids.h"
 
 /* The field numbers of the payloads that we read. */
 typedef enum
@@ -52,6 +53,13 @@ gboolean thr_perfetto_packet_parse (ThrPerfettoPacket *self);
 
 /* Moves @wire, a cursor over a packet's bytes, to its next InternedData. */
 gboolean thr_perfetto_packet_next_interned_data (ThrWire *wire, ThrText *data);
+
+/* THR_PID_UNKNOWN if @field is absent or negative. */
+static inline gint32
+thr_perfetto_get_pid (const ThrWireField *field)
+{
+  return field->number != 0 && (gint32) field->value >= 0 ? (gint32) field->value : THR_PID_UNKNOWN;
+}
 
 /* A payload that is to be read later. Only a compressed one is held in memory. */
 typedef struct

@@ -2,6 +2,7 @@
 
 #include "core/import/perfetto/processes.h"
 
+#include "core/import/perfetto/packet.h"
 #include "core/import/perfetto/wire.h"
 
 #define KTHREADD_PID 2
@@ -29,12 +30,6 @@ enum
   THREAD_TGID,
   N_THREAD_FIELDS
 };
-
-static gint32
-get_pid (const ThrWireField *field)
-{
-  return field->number != 0 && (gint32) field->value >= 0 ? (gint32) field->value : THR_PID_UNKNOWN;
-}
 
 /* /proc adds the workqueue that a worker last served: "kworker/1:0-events". */
 static ThrText
@@ -74,7 +69,8 @@ read_process (ThrBuilder *builder, ThrText process, ThrTime time, GString *comma
 {
   ThrWireField fields[N_PROCESS_FIELDS];
   gboolean is_whole = thr_wire_unpack (process, fields, N_PROCESS_FIELDS);
-  gint32 pid = get_pid (&fields[PROCESS_PID]), parent = get_pid (&fields[PROCESS_PARENT]);
+  gint32 pid = thr_perfetto_get_pid (&fields[PROCESS_PID]),
+         parent = thr_perfetto_get_pid (&fields[PROCESS_PARENT]);
   ThrText name = read_command_line (process, command_line);
   ThrText comm = thr_text_from_buffer (command_line);
 
@@ -98,7 +94,7 @@ read_thread (ThrBuilder *builder, ThrText thread, ThrTime time)
 {
   ThrWireField fields[N_THREAD_FIELDS];
   gboolean is_whole = thr_wire_unpack (thread, fields, N_THREAD_FIELDS);
-  gint32 pid = get_pid (&fields[THREAD_PID]), tgid = get_pid (&fields[THREAD_TGID]);
+  gint32 pid = thr_perfetto_get_pid (&fields[THREAD_PID]), tgid = thr_perfetto_get_pid (&fields[THREAD_TGID]);
   ThrText name = fields[THREAD_NAME].bytes;
 
   if (is_whole && pid > 0)

@@ -3,6 +3,7 @@
 #include "core/import/perfetto/samples.h"
 
 #include "core/base/hash.h"
+#include "core/import/perfetto/packet.h"
 
 #include <glib/gi18n.h>
 
@@ -68,31 +69,6 @@ thr_perfetto_samples_free (ThrPerfettoSamples *self)
   g_free (self);
 }
 
-static ThrText
-get_timebase_name (const ThrPerfettoSequence *sequence)
-{
-  enum
-  {
-    TIMEBASE = 1,
-    COUNTER = 4,
-    NAME = 10,
-    N_TIMEBASE_FIELDS
-  };
-  static const char *const counters[] = { [1] = "cpu-clock", [10] = "cycles", [11] = "instructions" };
-  ThrText defaults =
-      sequence->sample_defaults != NULL ? thr_text_from_buffer (sequence->sample_defaults) : THR_TEXT ("");
-  ThrWireField fields[N_TIMEBASE_FIELDS];
-  guint64 counter;
-
-  thr_wire_unpack (thr_wire_find (defaults, TIMEBASE).bytes, fields, N_TIMEBASE_FIELDS);
-  if (fields[NAME].bytes.length > 0)
-    return fields[NAME].bytes;
-
-  counter = fields[COUNTER].value;
-  return thr_text_from_string (
-      counter < G_N_ELEMENTS (counters) && counters[counter] != NULL ? counters[counter] : "sample");
-}
-
 static const ThrEventType *
 get_type (ThrPerfettoSamples *self, ThrText name, GError **error)
 {
@@ -112,12 +88,6 @@ get_type (ThrPerfettoSamples *self, ThrText name, GError **error)
 
   g_ptr_array_add (self->types, type);
   return type;
-}
-
-static gint32
-get_pid (const ThrWireField *field)
-{
-  return field->number != 0 ? (gint32) field->value : THR_PID_UNKNOWN;
 }
 
 /* Counts a packet that reports trouble, or whose stack and clock were lost with earlier ones. */
@@ -144,6 +114,7 @@ thr_perfetto_samples_add (ThrPerfettoSamples *self,
                           ThrPerfettoStamp stamp,
                           GError **error)
 {
+  const char *timebase = sequence->timebase != NULL ? sequence->timebase : "sample";
   ThrWireField fields[N_FIELDS];
   ThrPerfettoSample sample;
   Pending pending;
@@ -152,8 +123,8 @@ thr_perfetto_samples_add (ThrPerfettoSamples *self,
   if (count_if_missing (self, fields, packet->needs_state && !sequence->has_state))
     return TRUE;
 
-  pending = (Pending){ stamp, get_type (self, get_timebase_name (sequence), error), fields[CPU].value,
-                       get_pid (&fields[PID]), get_pid (&fields[TGID]) };
+  pending = (Pending){ stamp, get_type (self, thr_text_from_string (timebase), error), fields[CPU].value,
+                       thr_perfetto_get_pid (&fields[PID]), thr_perfetto_get_pid (&fields[TGID]) };
   if (pending.type == NULL)
     return FALSE;
 

@@ -63,6 +63,13 @@ thr_perfetto_mentions_free (ThrPerfettoMentions *self)
   g_free (self);
 }
 
+gsize
+thr_perfetto_mentions_get_size (const ThrPerfettoMentions *self)
+{
+  /* Each is in the array and in the pool, and either may be half empty. */
+  return 4 * sizeof (ThrPerfettoMention) * self->by_id->len;
+}
+
 const ThrPerfettoMention *
 thr_perfetto_mentions_get (const ThrPerfettoMentions *self, guint32 id)
 {

@@ -65,6 +65,9 @@ guint32 thr_perfetto_mentions_add (ThrPerfettoMentions *self,
                                    gint64 leave_state,
                                    ThrText name);
 
+/* About how much memory they take. */
+gsize thr_perfetto_mentions_get_size (const ThrPerfettoMentions *self);
+
 /* It lasts until the next is added. */
 const ThrPerfettoMention *thr_perfetto_mentions_get (const ThrPerfettoMentions *self, guint32 id);
 

@@ -3,6 +3,7 @@
 #include "core/import/perfetto/sequence.h"
 
 #include "core/base/hash.h"
+#include "core/model/ids.h"
 
 enum
 {
@@ -54,8 +55,7 @@ static void
 clear_defaults (ThrPerfettoSequence *self)
 {
   self->default_clock = 0;
-  if (self->sample_defaults != NULL)
-    g_string_free (g_steal_pointer (&self->sample_defaults), TRUE);
+  g_clear_pointer (&self->timebase, g_free);
 }
 
 static void
@@ -74,22 +74,44 @@ thr_perfetto_sequence_free (ThrPerfettoSequence *self)
   g_free (self);
 }
 
+static char *
+read_timebase (ThrText sample_defaults)
+{
+  enum
+  {
+    TIMEBASE = 1,
+    COUNTER = 4,
+    NAME = 10
+  };
+  static const char *const counters[] = { [1] = "cpu-clock", [10] = "cycles", [11] = "instructions" };
+  ThrText timebase = thr_wire_find (sample_defaults, TIMEBASE).bytes;
+  ThrText name = thr_text_cut (thr_wire_find (timebase, NAME).bytes, THR_MAX_NAME_LENGTH);
+  guint64 counter = thr_wire_find (timebase, COUNTER).value;
+
+  if (name.length > 0)
+    return g_strndup (name.data, name.length);
+  return counter < G_N_ELEMENTS (counters) ? g_strdup (counters[counter]) : NULL;
+}
+
 static void
 set_defaults (ThrPerfettoSequence *self, ThrText defaults)
 {
-  ThrText samples = thr_wire_find (defaults, SAMPLE_DEFAULTS).bytes;
-
   clear_defaults (self);
   self->default_clock = thr_wire_find (defaults, DEFAULT_CLOCK).value;
-  if (samples.length > 0)
-    self->sample_defaults = g_string_new_len (samples.data, samples.length);
+  self->timebase = read_timebase (thr_wire_find (defaults, SAMPLE_DEFAULTS).bytes);
+}
+
+static ThrText
+find_text (ThrText message)
+{
+  return thr_text_cut (thr_wire_find (message, TEXT).bytes, THR_MAX_SYMBOL_LENGTH);
 }
 
 static void
 add_kernel_symbol (ThrPerfettoSequence *self, ThrText message, ThrStringPool *names)
 {
   guint64 iid = thr_wire_find (message, IID).value;
-  ThrText name = thr_wire_find (message, TEXT).bytes;
+  ThrText name = find_text (message);
 
   if (iid > G_MAXUINT32 || name.length == 0)
     return;
@@ -101,10 +123,10 @@ add_kernel_symbol (ThrPerfettoSequence *self, ThrText message, ThrStringPool *na
 }
 
 static void
-add_entry (ThrPerfettoSequence *self, ThrPerfettoTable table, ThrText message)
+add_entry (ThrPerfettoSequence *self, ThrPerfettoTable table, ThrText message, ThrText kept)
 {
-  Entry *entry = g_malloc (sizeof *entry + message.length);
-  ThrText copy = { memcpy (entry + 1, message.data, message.length), message.length };
+  Entry *entry = g_malloc (sizeof *entry + kept.length);
+  ThrText copy = { memcpy (entry + 1, kept.data, kept.length), kept.length };
 
   *entry = (Entry){ thr_wire_find (message, IID).value, table, { copy, THR_STRING_NONE } };
   if (self->interned == NULL)
@@ -125,12 +147,14 @@ add_interned_data (ThrPerfettoSequence *self, ThrText data, ThrStringPool *symbo
         add_kernel_symbol (self, field.bytes, symbol_names);
         break;
       case THR_PERFETTO_FUNCTION_NAMES:
-      case THR_PERFETTO_FRAMES:
-      case THR_PERFETTO_CALLSTACKS:
       case THR_PERFETTO_BUILD_IDS:
       case THR_PERFETTO_PATH_PARTS:
+        add_entry (self, field.number, field.bytes, find_text (field.bytes));
+        break;
+      case THR_PERFETTO_FRAMES:
+      case THR_PERFETTO_CALLSTACKS:
       case THR_PERFETTO_MAPPINGS:
-        add_entry (self, field.number, field.bytes);
+        add_entry (self, field.number, field.bytes, field.bytes);
         break;
       default:
         break;
@@ -184,5 +208,5 @@ thr_perfetto_sequence_find_text (const ThrPerfettoSequence *self, ThrPerfettoTab
 {
   const ThrPerfettoInterned *interned = thr_perfetto_sequence_find (self, table, iid);
 
-  return interned != NULL ? thr_wire_find (interned->message, TEXT).bytes : THR_TEXT ("");
+  return interned != NULL ? interned->message : THR_TEXT ("");
 }

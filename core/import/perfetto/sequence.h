@@ -18,17 +18,17 @@ typedef enum
 
 typedef struct
 {
-  ThrText message;
+  ThrText message;  /* in a table of strings, only the string */
   guint32 resolved; /* for the reader to cache an id in; starts as THR_STRING_NONE */
 } ThrPerfettoInterned;
 
 typedef struct
 {
   guint32 id;
-  gboolean has_state;       /* it has been cleared, and has lost no packet since */
-  guint32 n_drops;          /* how often packets were lost after its first */
-  guint32 default_clock;    /* 0 if it has none */
-  GString *sample_defaults; /* PerfSampleDefaults, or NULL */
+  gboolean has_state;    /* it has been cleared, and has lost no packet since */
+  guint32 n_drops;       /* how often packets were lost after its first */
+  guint32 default_clock; /* 0 if it has none */
+  char *timebase;        /* the name of what its perf samples count, or NULL */
 
   /* From an index to its name's id plus one, or NULL. Clearing the state starts a
    * new table, so a reference keeps the meaning that indexes have now. */

@@ -3,9 +3,10 @@
 
 #include "core/import/perfetto/stacks.h"
 
-/* Longer names and paths are cut, since one may be repeated in every frame. */
-#define MAX_NAME_LENGTH 4096
 #define MAX_INLINE_DEPTH 256
+
+/* Of a stack, with inlined functions. The recorder unwinds 1,000 frames. Those at the root are cut. */
+#define MAX_DEPTH 4096
 
 typedef struct
 {
@@ -71,7 +72,7 @@ thr_perfetto_stacks_free (ThrPerfettoStacks *self)
 static guint32
 add_text (ThrPerfettoStacks *self, ThrText text)
 {
-  return thr_string_pool_intern (self->texts, (ThrText){ text.data, MIN (text.length, MAX_NAME_LENGTH) });
+  return thr_string_pool_intern (self->texts, thr_text_cut (text, THR_MAX_SYMBOL_LENGTH));
 }
 
 static guint32
@@ -104,12 +105,12 @@ add_path (ThrPerfettoStacks *self, const ThrPerfettoSequence *sequence, ThrText 
   ThrWireNumbers parts = thr_wire_numbers_make (mapping, PATH_PARTS);
   guint64 iid;
 
-  while (path->len < MAX_NAME_LENGTH && thr_wire_numbers_next (&parts, &iid))
+  while (path->len < THR_MAX_SYMBOL_LENGTH && thr_wire_numbers_next (&parts, &iid))
     {
       ThrText part = thr_perfetto_sequence_find_text (sequence, THR_PERFETTO_PATH_PARTS, iid);
 
       g_string_append_c (path, '/');
-      g_string_append_len (path, part.data, MIN (part.length, MAX_NAME_LENGTH));
+      thr_string_append (path, part);
     }
   return add_text (self, thr_text_from_buffer (path));
 }
@@ -182,10 +183,14 @@ add_stack (ThrPerfettoStacks *self, const ThrPerfettoSequence *sequence, ThrText
   };
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
   ThrWireNumbers iids = thr_wire_numbers_make (message, FRAMES);
+  gsize n_left = 0;
   guint64 iid;
 
+  for (ThrWireNumbers ahead = iids; thr_wire_numbers_next (&ahead, &iid);)
+    n_left++;
   while (thr_wire_numbers_next (&iids, &iid))
-    g_array_append_vals (frames, &(guint32){ resolve_frame (self, sequence, iid) }, 1);
+    if (n_left-- <= MAX_DEPTH)
+      g_array_append_vals (frames, &(guint32){ resolve_frame (self, sequence, iid) }, 1);
   return add_list (self, (gconstpointer) frames->data, frames->len);
 }
 
@@ -300,13 +305,14 @@ thr_perfetto_stacks_foreach_frame (const ThrPerfettoStacks *self,
                                    gpointer data)
 {
   ThrText frames = thr_string_pool_get (self->lists, stack);
+  gsize n_visited = 0;
 
-  for (gsize depth = list_get_length (frames); depth > 0; depth--)
+  for (gsize depth = list_get_length (frames); depth > 0 && n_visited < MAX_DEPTH; depth--)
     {
       FrameNames names = g_array_index (self->frame_names, FrameNames, list_get (frames, depth - 1));
       ThrText functions = thr_string_pool_get (self->lists, names.functions);
 
-      for (gsize i = 0; i < list_get_length (functions); i++)
+      for (gsize i = 0; i < list_get_length (functions) && n_visited < MAX_DEPTH; i++, n_visited++)
         func (thr_string_pool_get (self->texts, list_get (functions, i)), names.in_kernel, data);
     }
 }

@@ -23,6 +23,7 @@ static const struct
   const char *name;
   guint32 kinds[5];
 } groups[THR_PERFETTO_N_UNSHOWN_KINDS] = {
+  /* Translators: these are kinds of data in a Perfetto trace, for a list. */
   { N_ ("track events"), { 11 } },
   { N_ ("Chrome events"), { 5 } },
   { N_ ("Android log"), { 39 } },
@@ -71,6 +72,7 @@ thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder
         continue;
       if (list->len > 0)
         g_string_append (list, ", ");
+      /* Translators: %s is a kind of data, such as "track events". */
       g_string_append_printf (list, ngettext ("%s (%llu packet)", "%s (%llu packets)", count),
                               _ (groups[group].name), count);
     }

@@ -1,3 +1,5 @@
+/* Finds the zlib stream, undoes what a terminal did to it, and inflates it. */
+
 #include "core/import/text/atrace.h"
 
 #include "core/base/error.h"

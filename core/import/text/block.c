@@ -1,3 +1,5 @@
+/* Parses lines, and joins those that belong to one event. */
+
 #include "core/import/text/block.h"
 
 #include "core/import/common/chunks.h"

@@ -1,3 +1,5 @@
+/* Takes parsed lines in file order, and adds their events and losses to streams. */
+
 #include "core/import/text/collector.h"
 
 #include "core/base/error.h"

@@ -1,3 +1,5 @@
+/* Splits the text of a stack into the names of functions. */
+
 #include "core/import/text/frames.h"
 
 #include "core/import/common/scan.h"

@@ -1,3 +1,5 @@
+/* Follows each CPU's task and each task's open calls. */
+
 #include "core/import/text/graph-context.h"
 
 #include "core/base/hash.h"

@@ -1,3 +1,5 @@
+/* The warnings about a whole text. */
+
 #include "core/import/text/problems.h"
 
 #include "core/import/common/chunks.h"
@@ -25,15 +27,15 @@ thr_text_problems_report (const ThrTextProblems *self,
 
   if (n_overwritten > 0)
     thr_builder_warn (builder,
-                      ngettext ("The kernel's buffer was full, and the oldest %llu event was overwritten",
-                                "The kernel's buffer was full, and the oldest %llu events were overwritten",
+                      ngettext ("The kernel’s buffer was full, and the oldest %llu event was overwritten",
+                                "The kernel’s buffer was full, and the oldest %llu events were overwritten",
                                 n_overwritten),
                       n_overwritten);
   else if (self->has_late_start)
-    thr_builder_warn (builder, _ ("The kernel's buffer was full, so some CPUs start later than others"));
+    thr_builder_warn (builder, _ ("The kernel’s buffer was full, so some CPUs start later than others"));
 
   if (self->lacks_times)
     thr_builder_notice (builder,
-                        _ ("It has no times, so calls are laid end to end. Set the tracer's "
+                        _ ("It has no times, so calls are laid end to end. Set the tracer’s "
                            "funcgraph-abstime and funcgraph-proc options to record times and tasks"));
 }

@@ -1,3 +1,5 @@
+/* Reads the rows of `ps` as facts about tasks. */
+
 #include "core/import/text/process-dump.h"
 
 #include "core/import/common/scan.h"

@@ -1,3 +1,5 @@
+/* Finds the string, and removes its escapes a piece at a time. */
+
 #include "core/import/text/quoted.h"
 
 #include "core/import/common/rewrite.h"

@@ -1,3 +1,5 @@
+/* Weighs the events at the start of a text against its other lines. */
+
 #include "core/import/text/survey.h"
 
 #include "core/import/common/scan.h"

@@ -1,3 +1,5 @@
+/* A table of event names and their systems. */
+
 #include "core/import/text/systems.h"
 
 /* The first that fits counts. A name that ends in '_' is a prefix. */

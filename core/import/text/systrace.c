@@ -1,3 +1,5 @@
+/* Lists a page's blocks of data by what they hold. */
+
 #include "core/import/text/systrace.h"
 
 #include "core/base/error.h"

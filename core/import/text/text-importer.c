@@ -124,7 +124,7 @@ import_json (const Import *self, const ThrTextRange *range, GError **error)
   if (thr_text_range_find (range, THR_TEXT ("\"ph\":"), self->cancellable, &offset))
     tell_of_other_events (self);
   return import_quoted (
-      self, range, _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome's trace events"),
+      self, range, _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome’s trace events"),
       error);
 }
 

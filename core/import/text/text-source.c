@@ -1,3 +1,5 @@
+/* Parses an entry's lines again, for its fields, text, flags and frames. */
+
 #include "core/import/text/text-source.h"
 
 #include "core/import/common/chunks.h"

@@ -1,5 +1,6 @@
 #include "core/base/bitmap.h"
 #include "core/base/error.h"
+#include "core/base/glob.h"
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
 #include "core/base/region.h"
@@ -232,6 +233,14 @@ test_parallel (void)
     g_assert_cmpuint (calls[i], ==, 1);
 }
 
+/* This program never leaves the C locale, in which `?` would be one byte. */
+static void
+test_glob (void)
+{
+  g_assert_true (thr_glob_matches ("m?ller/*", "müller/0"));
+  g_assert_false (thr_glob_matches ("[a-z]*", "Render"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -246,5 +255,6 @@ main (int argc, char **argv)
   g_test_add_func ("/string-pool/interns", test_string_pool);
   g_test_add_func ("/region/keeps-contents", test_region);
   g_test_add_func ("/parallel/each-piece-once", test_parallel);
+  g_test_add_func ("/glob", test_glob);
   return g_test_run ();
 }

@@ -108,6 +108,21 @@ test_unpack (void)
   g_assert_cmpuint (thr_input_get_size (cut), ==, 10);
 }
 
+/* The last piece that is read may be a full one. */
+static void
+test_unpack_any_size (void)
+{
+  for (guint n_frames = 2047; n_frames <= 2049; n_frames++)
+    {
+      g_autoptr (GError) damage = NULL;
+      g_autoptr (ThrInput) text = unpack_frames ("a line\n", 7, n_frames, 0, &damage, NULL);
+
+      g_assert_no_error (damage);
+      g_assert_cmpuint (thr_input_get_stored_size (text), ==, 16 * n_frames);
+      g_assert_cmpuint (thr_input_get_size (text), ==, 7 * n_frames);
+    }
+}
+
 static void
 test_bomb (void)
 {
@@ -139,6 +154,11 @@ test_available_memory (void)
   g_free (write_file ("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "900\n"));
   g_free (write_file ("sys/fs/cgroup/memory/old/memory.stat", "total_rss 200\n"));
   g_assert_cmpuint (thr_memory_get_available_at (root), ==, 700);
+
+  g_free (write_file ("proc/self/limits",
+                      "Max data size    unlimited  unlimited\nMax address space   2548  9000  bytes\n"));
+  g_free (write_file ("proc/self/status", "VmSize:\t   2 kB\nVmData:\t   1 kB\n"));
+  g_assert_cmpuint (thr_memory_get_available_at (root), ==, 500);
 }
 
 static void
@@ -159,6 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/not-a-file", test_not_a_file);
   g_test_add_func ("/input/silent-pipe-can-be-cancelled", test_silent_pipe);
   g_test_add_func ("/input/unpack", test_unpack);
+  g_test_add_func ("/input/unpack-any-size", test_unpack_any_size);
   g_test_add_func ("/input/bomb-is-refused", test_bomb);
   g_test_add_func ("/memory/available", test_available_memory);
   g_test_add_func ("/memory/check", test_memory_check);

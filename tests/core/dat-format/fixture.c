@@ -29,16 +29,10 @@ fixture_free (Fixture *self)
   g_free (self);
 }
 
-static GBytes *
-copy_symbols (gpointer symbols)
-{
-  return g_bytes_new (symbols, strlen (symbols));
-}
-
 void
 fixture_set_symbols (Fixture *self, const char *symbols)
 {
-  thr_dat_catalog_set_symbols (self->catalog, copy_symbols, (gpointer) symbols, NULL);
+  thr_dat_catalog_set_symbols (self->catalog, thr_text_from_string (symbols));
 }
 
 gboolean

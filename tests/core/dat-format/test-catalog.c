@@ -1,5 +1,6 @@
 /* Fields, symbols, markers, flags, and the text of the tracers' own events. */
 
+#include "core/import/dat/format/flags.h"
 #include "tests/core/dat-format/fixture.h"
 
 #define SYMBOLS "c0001000 T first\nc0002000 t second\nc0003000 t tracing_mark_write\nc0004000 T last\n"
@@ -190,12 +191,11 @@ test_flags (void)
       ThrRecord record = { .data = data, .size = sizeof data };
 
       g_string_truncate (fixture->text, 0);
-      thr_dat_catalog_append_flags (fixture->catalog, &record, fixture->text);
+      thr_dat_append_flags (&record, fixture->text);
       g_assert_cmpstr (fixture->text->str, ==, cases[i].text);
-      g_assert_cmpint (thr_dat_catalog_get_context (fixture->catalog, &record), ==, cases[i].context);
+      g_assert_cmpint (thr_dat_get_context (&record), ==, cases[i].context);
     }
-  g_assert_cmpint (thr_dat_catalog_get_context (fixture->catalog, &(ThrRecord){ 0 }), ==,
-                   THR_CONTEXT_UNKNOWN);
+  g_assert_cmpint (thr_dat_get_context (&(ThrRecord){ 0 }), ==, THR_CONTEXT_UNKNOWN);
 }
 
 static void

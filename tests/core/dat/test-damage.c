@@ -159,7 +159,7 @@ test_cut_in_formats (gconstpointer shape)
   g_auto (Victim) victim = victim_make (shape);
 
   assert_refused (&victim, victim.layout->sections[THR_DAT_ID_EVENT_FORMATS].offset + 50, THR_ERROR_TRUNCATED,
-                  "*test.dat*ends at byte *the event formats needs * at byte *");
+                  "*test.dat*ends at byte *should have * at byte * (event formats)");
 }
 
 static void
@@ -239,11 +239,12 @@ test_damaged_headers (void)
     const char *pattern;
   } cases[] = {
     { &thr_test_dat_v6, THR_DAT_ID_OPTIONS, 14, "*page size*damaged*" },
-    { &thr_test_dat_v6, THR_DAT_ID_SYMBOLS, 0, "*the symbol table*" },
-    { &thr_test_dat_v6, THR_DAT_ID_EVENT_FORMATS, 0, "*damage in the event formats*" },
-    { &thr_test_dat_v7_zstd, THR_DAT_ID_OPTIONS, 24, "*damage in the options*" },
-    { &thr_test_dat_v7_zstd, THR_DAT_ID_EVENT_FORMATS, 4, "*the event formats*past the limit*" },
-    { &thr_test_dat_v7_zstd, THR_DAT_ID_COMMAND_LINES, 8, "*damage in the saved task names*" },
+    { &thr_test_dat_v6, THR_DAT_ID_SYMBOLS, 0, "*(symbol table)*" },
+    { &thr_test_dat_v6, THR_DAT_ID_EVENT_FORMATS, 0, "*damaged*(event formats)*" },
+    { &thr_test_dat_v7_zstd, THR_DAT_ID_OPTIONS, 24, "*damaged*(list of options)*" },
+    { &thr_test_dat_v7_zstd, THR_DAT_ID_EVENT_FORMATS, 4, "*(event formats)*past the limit*" },
+    { &thr_test_dat_v7_zstd, THR_DAT_ID_SYMBOLS, 8, "*damaged*(symbol table). Functions are shown by*" },
+    { &thr_test_dat_v7_zstd, THR_DAT_ID_COMMAND_LINES, 8, "*damaged*(saved task names)*" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -269,7 +270,7 @@ test_options_in_a_loop (void)
   trace = victim_load (&victim, victim.bytes->len);
 
   g_assert_cmpuint (trace->entries.length, ==, N_CPUS * N_EVENTS);
-  thr_test_assert_message (trace->warnings, "*damage in the options*");
+  thr_test_assert_message (trace->warnings, "*damaged*(list of options)*");
 }
 
 static void

@@ -332,7 +332,8 @@ test_overwritten (gconstpointer shape)
           thr_record_append_info (record, info);
         }
     }
-  g_assert_null (thr_source_find_symbol (g_ptr_array_index (trace->sources, 0), THR_TEST_DAT_SYMBOL));
+  g_assert_cmpstr (thr_source_find_symbol (g_ptr_array_index (trace->sources, 0), THR_TEST_DAT_SYMBOL), ==,
+                   "do_work");
 }
 
 int

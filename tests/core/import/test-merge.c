@@ -188,6 +188,16 @@ test_cancel (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void
+test_too_many_entries (void)
+{
+  g_autoptr (GError) error = NULL;
+  ThrEntries entries = { 0 };
+
+  g_assert_false (thr_entries_reserve (&entries, (guint64) THR_MAX_ENTRIES + 1, &error));
+  g_assert_error (error, THR_ERROR, THR_ERROR_NO_MEMORY);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +214,6 @@ main (int argc, char **argv)
     g_test_add_data_func (scenarios[i].name, &scenarios[i], test_order);
   g_test_add_func ("/merge/failing-producer", test_failure);
   g_test_add_func ("/merge/cancel", test_cancel);
+  g_test_add_func ("/merge/too-many-entries", test_too_many_entries);
   return g_test_run ();
 }

@@ -2,6 +2,8 @@
 
 #include "core/import/dat/format/address-table.h"
 
+#include "core/base/compare.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -46,9 +48,8 @@ compare_entries (const void *a, const void *b)
   const ThrAddressEntry *first = a;
   const ThrAddressEntry *second = b;
 
-  if (first->address != second->address)
-    return first->address < second->address ? -1 : 1;
-  return (first->text > second->text) - (first->text < second->text);
+  return first->address != second->address ? THR_COMPARE (first->address, second->address)
+                                           : THR_COMPARE (first->text, second->text);
 }
 
 /* The kernel lists its own symbols in order and those of modules after them in

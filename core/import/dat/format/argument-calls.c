@@ -2,8 +2,6 @@
 
 #include "core/import/dat/format/argument-parser.h"
 
-#define NANOSECONDS_PER_SECOND 1000000000
-
 typedef struct _Helper Helper;
 
 struct _Helper
@@ -102,7 +100,7 @@ parse_seconds (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
 {
   return thr_argument_new_binary (
       self->op, parse_next (tokens, scope),
-      thr_argument_new_constant (NANOSECONDS_PER_SECOND, get_operand_type (self, scope)));
+      thr_argument_new_constant (THR_NS_PER_SECOND, get_operand_type (self, scope)));
 }
 
 /* It chooses between two ways to the same result, so either answer will do. */

@@ -12,12 +12,6 @@ typedef struct
 
 #define THR_C_INT ((ThrCType){ 4, TRUE })
 
-static inline gboolean
-thr_is_integer_size (guint64 size)
-{
-  return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 /* Reads a name such as "const unsigned long", "u8" or "struct page *", a pointer
  * being an unsigned long. Returns FALSE for a type whose size is not known. */
 gboolean thr_c_type_parse (ThrText name, guint long_size, ThrCType *type);

@@ -2,6 +2,7 @@
 
 #include "core/import/dat/format/catalog.h"
 
+#include "core/base/hash.h"
 #include "core/import/dat/format/description.h"
 #include "core/import/dat/format/formatter.h"
 #include "core/import/dat/format/state-letters.h"
@@ -63,7 +64,7 @@ thr_dat_catalog_new (gboolean big_endian, guint long_size)
 
   self->kernel.big_endian = big_endian != FALSE;
   self->kernel.long_size = long_size == 4 ? 4 : 8;
-  self->formats = g_hash_table_new_full (NULL, NULL, NULL, format_free);
+  self->formats = g_hash_table_new_full (thr_direct_hash, NULL, NULL, format_free);
   return self;
 }
 
@@ -114,17 +115,10 @@ thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats)
 }
 
 void
-thr_dat_catalog_set_symbols (ThrDatCatalog *self,
-                             ThrDatSymbolsFunc func,
-                             gpointer data,
-                             GDestroyNotify destroy)
+thr_dat_catalog_set_symbols (ThrDatCatalog *self, ThrText symbols)
 {
-  if (self->kernel.free_symbols_data != NULL)
-    self->kernel.free_symbols_data (self->kernel.symbols_data);
-
-  self->kernel.read_symbols = func;
-  self->kernel.symbols_data = data;
-  self->kernel.free_symbols_data = destroy;
+  g_clear_pointer (&self->kernel.symbol_text, g_bytes_unref);
+  self->kernel.symbol_text = g_bytes_new (symbols.data, symbols.length);
 }
 
 ThrText

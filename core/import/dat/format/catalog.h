@@ -9,9 +9,6 @@
 
 typedef struct _ThrDatCatalog ThrDatCatalog;
 
-/* Returns the text of the symbol table, or NULL. Called at most once, on any thread. */
-typedef GBytes *(*ThrDatSymbolsFunc) (gpointer data);
-
 /* @long_size is the kernel's: 4 or 8. */
 ThrDatCatalog *thr_dat_catalog_new (gboolean big_endian, guint long_size);
 void thr_dat_catalog_free (ThrDatCatalog *self);
@@ -20,10 +17,7 @@ void thr_dat_catalog_free (ThrDatCatalog *self);
  * formats with one id, the first stays. */
 gboolean thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText format);
 void thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats);
-void thr_dat_catalog_set_symbols (ThrDatCatalog *self,
-                                  ThrDatSymbolsFunc func,
-                                  gpointer data,
-                                  GDestroyNotify destroy);
+void thr_dat_catalog_set_symbols (ThrDatCatalog *self, ThrText symbols);
 
 /* The text that was added for @kernel_id, or an empty one. It lasts as long as the catalog. */
 ThrText thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id);
@@ -38,8 +32,6 @@ void thr_dat_catalog_get_state_letters (ThrDatCatalog *self, char letters[33]);
 
 /* The ThrSourceClass functions of the same names, for records of the types above. */
 void thr_dat_catalog_append_info (ThrDatCatalog *self, const ThrRecord *record, GString *string);
-void thr_dat_catalog_append_flags (ThrDatCatalog *self, const ThrRecord *record, GString *string);
-ThrContext thr_dat_catalog_get_context (ThrDatCatalog *self, const ThrRecord *record);
 gboolean thr_dat_catalog_is_marker (ThrDatCatalog *self, const ThrRecord *record);
 const char *thr_dat_catalog_find_symbol (ThrDatCatalog *self, guint64 address);
 void thr_dat_catalog_foreach_frame (ThrDatCatalog *self,

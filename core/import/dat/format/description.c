@@ -3,6 +3,7 @@
 #include "core/import/dat/format/description.h"
 
 #include "core/import/dat/format/c-type.h"
+#include "core/model/record.h"
 
 /* A probe, which has the most, may have 128. */
 #define MAX_FIELDS 512
@@ -168,6 +169,7 @@ add_field (ThrText line, const ThrKernel *kernel, ThrEventType *type)
 
   field.name = name = g_strndup (declaration.name.data, declaration.name.length);
   field.is_signed = take_number (&line, "signed:", &is_signed) && is_signed;
+  field.size = MIN (field.size, THR_MAX_FIELD_SIZE);
   field.storage = field.size == 0 ? THR_STORAGE_REST : declaration.storage;
   choose_kind (&declaration, kernel->long_size, &field);
 

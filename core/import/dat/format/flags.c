@@ -1,6 +1,6 @@
-/* The context in which an event was logged, from the header that every record has. */
+/* Spells common_flags and common_preempt_count as the kernel does. */
 
-#include "core/import/dat/format/catalog.h"
+#include "core/import/dat/format/flags.h"
 
 enum
 {
@@ -28,7 +28,7 @@ choose_letter (const char *letters, guint flags, guint first, guint second, guin
 }
 
 void
-thr_dat_catalog_append_flags (ThrDatCatalog *self, const ThrRecord *record, GString *string)
+thr_dat_append_flags (const ThrRecord *record, GString *string)
 {
   static const char depths[] = ".123456789abcdef";
   guint flags;
@@ -47,7 +47,7 @@ thr_dat_catalog_append_flags (ThrDatCatalog *self, const ThrRecord *record, GStr
 }
 
 ThrContext
-thr_dat_catalog_get_context (ThrDatCatalog *self, const ThrRecord *record)
+thr_dat_get_context (const ThrRecord *record)
 {
   return record->size > FLAGS_OFFSET ? thr_context_from_flags (record->data[FLAGS_OFFSET])
                                      : THR_CONTEXT_UNKNOWN;

@@ -8,7 +8,6 @@
 /* Each is several times the most that a kernel has been seen to need. */
 #define MAX_FORMAT_LENGTH (1 << 17)
 #define MAX_PIECES 4096
-#define MAX_TEXT_LENGTH (1 << 18)
 
 /* Literals are short, so copying whole blocks inline beats a call of memcpy(). */
 #define BLOCK_SIZE 16
@@ -213,7 +212,7 @@ gboolean
 thr_formatter_append (const ThrFormatter *self, ThrKernel *kernel, const ThrRecord *record, GString *string)
 {
   ThrEvaluation evaluation = { kernel, record };
-  gsize limit = string->len + MAX_TEXT_LENGTH;
+  gsize limit = string->len + THR_MAX_INFO_LENGTH;
   gsize position = 0;
 
   for (guint i = 0; i < self->pieces->len; i++)

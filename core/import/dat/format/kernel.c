@@ -8,7 +8,10 @@
 #define MAX_SYMBOL_SIZE (1 << 20)
 
 /* Far longer than any symbol or trace_printk format. What follows it on a line is dropped. */
-#define MAX_LINE_LENGTH 4096
+#define MAX_LINE_LENGTH THR_MAX_SYMBOL_LENGTH
+
+/* A kernel with every option has about 600,000 symbols. */
+#define MAX_ENTRIES (1u << 22)
 
 /* Fills in @entry from the part of a line after the address. It may overwrite the line. */
 typedef gboolean (*ParseFunc) (char *rest, ThrAddressEntry *entry);
@@ -77,6 +80,7 @@ parse_table (GBytes *bytes, ParseFunc parse)
   gsize size = 0;
   char *text = bytes != NULL ? g_bytes_unref_to_data (bytes, &size) : NULL;
   ThrAddressTable *table;
+  guint n_entries = 0;
 
   text = g_realloc (text, size + 1);
   text[size] = '\n';
@@ -91,7 +95,7 @@ parse_table (GBytes *bytes, ParseFunc parse)
 
       /* A kernel that hides its addresses gives them all as 0. */
       line = parse_address (line, &entry.address);
-      if (entry.address != 0 && parse (line, &entry))
+      if (entry.address != 0 && parse (line, &entry) && ++n_entries <= MAX_ENTRIES)
         thr_address_table_add (table, &entry);
     }
 
@@ -102,8 +106,7 @@ parse_table (GBytes *bytes, ParseFunc parse)
 void
 thr_kernel_clear (ThrKernel *self)
 {
-  if (self->free_symbols_data != NULL)
-    self->free_symbols_data (self->symbols_data);
+  g_clear_pointer (&self->symbol_text, g_bytes_unref);
   g_clear_pointer (&self->printk_formats, g_bytes_unref);
   g_clear_pointer (&self->symbols, thr_address_table_free);
   g_clear_pointer (&self->strings, thr_address_table_free);
@@ -115,11 +118,7 @@ thr_kernel_find_symbol (ThrKernel *self, guint64 address)
   const ThrAddressEntry *entry;
 
   if (g_once_init_enter (&self->symbols))
-    {
-      GBytes *text = self->read_symbols != NULL ? self->read_symbols (self->symbols_data) : NULL;
-
-      g_once_init_leave (&self->symbols, parse_table (text, parse_symbol));
-    }
+    g_once_init_leave (&self->symbols, parse_table (g_steal_pointer (&self->symbol_text), parse_symbol));
 
   entry = thr_address_table_find (self->symbols, address);
   return entry != NULL && address - entry->address < MAX_SYMBOL_SIZE ? entry : NULL;

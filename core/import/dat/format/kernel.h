@@ -12,9 +12,7 @@ typedef struct
   guint long_size;
 
   /* The sources of the tables, which the catalog sets and this frees. */
-  ThrDatSymbolsFunc read_symbols;
-  gpointer symbols_data;
-  GDestroyNotify free_symbols_data;
+  GBytes *symbol_text;
   GBytes *printk_formats;
 
   ThrAddressTable *symbols;
