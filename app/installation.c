@@ -59,6 +59,12 @@ thr_installation_set_up_locale (void)
   g_autofree char *directory = find (&(Location){ LOCALEDIR, "../share/locale", "po" });
 
   setlocale (LC_ALL, "");
+
+  /* Times always have a decimal point, as options and other tools take them. Beside a count
+   * that is grouped with points, 25.964 ms would be read as 26 seconds. */
+  if (!g_str_equal (localeconv ()->decimal_point, "."))
+    setlocale (LC_NUMERIC, "C");
+
   bindtextdomain (GETTEXT_PACKAGE, directory);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);

@@ -5,7 +5,8 @@
 
 #include <glib.h>
 
-/* Takes the locale from the environment, and binds the translations. Call it first in main(). */
+/* Takes the locale from the environment, and binds the translations. Numbers keep a
+ * decimal point in every locale. Call it first in main(), and let nothing set the locale again. */
 void thr_installation_set_up_locale (void);
 
 /* Each returns a new absolute path, at which there need be nothing. */
