@@ -7,11 +7,15 @@ project(
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
+release_date = '2026-12-25'
 application_id = 'org.thresher.Thresher'
 i18n = import('i18n')
 compiler = meson.get_compiler('c')
-pkgdatadir = get_option('prefix') / get_option('datadir') / meson.project_name()
-schema_directory = get_option('datadir') / 'glib-2.0' / 'schemas'
+
+datadir = get_option('prefix') / get_option('datadir')
+docdir = datadir / 'doc' / meson.project_name()
+pkgdatadir = datadir / meson.project_name()
+schema_directory = datadir / 'glib-2.0' / 'schemas'
 
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)
@@ -49,10 +53,14 @@ root_include = include_directories('.')
 
 subdir('core')
 subdir('data')
-subdir('icons')
 if get_option('window')
+  subdir('icons')
   subdir('ui')
 endif
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
+
+install_subdir('docs', install_dir: docdir, strip_directory: true)

@@ -1,7 +1,7 @@
 installation_config = configuration_data()
 installation_config.set_quoted('BINDIR', get_option('prefix') / get_option('bindir'))
 installation_config.set_quoted('LIBEXECDIR', helper_directory)
-installation_config.set_quoted('SCHEMADIR', get_option('prefix') / schema_directory)
+installation_config.set_quoted('SCHEMADIR', schema_directory)
 configure_file(output: 'directories.h', configuration: installation_config)
 
 installation = declare_dependency(

@@ -1,11 +1,22 @@
+program_names = get_option('window') ? ['thresher', 'thresher-cli'] : ['thresher-cli']
+
+subdir('completion')
+subdir('man')
 subdir('sample')
+
+# polkit translates it as it runs, from the domain that it names.
+configure_file(
+  input: application_id + '.policy.in',
+  output: application_id + '.policy',
+  configuration: {'LIBEXECDIR': helper_directory},
+  install_dir: datadir / 'polkit-1' / 'actions',
+)
 
 if not get_option('window')
   subdir_done()
 endif
 
 gnome = import('gnome')
-datadir = get_option('datadir')
 
 desktop_file = i18n.merge_file(
   input: application_id + '.desktop.in',
@@ -24,8 +35,13 @@ metainfo_file = i18n.merge_file(
   install_dir: datadir / 'metainfo',
 )
 
-mime_file = files(application_id + '.mime.xml')
-install_data(mime_file, rename: application_id + '.xml', install_dir: datadir / 'mime' / 'packages')
+mime_file = i18n.merge_file(
+  input: application_id + '.xml.in',
+  output: application_id + '.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'mime' / 'packages',
+)
 
 schema_file = files(application_id + '.gschema.xml')
 install_data(schema_file, install_dir: schema_directory)

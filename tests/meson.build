@@ -47,5 +47,7 @@ if get_option('window')
   subdir('ui')
   subdir('window')
   subdir('random')
+  subdir('wayland')
 endif
+subdir('install')
 subdir('bench')
