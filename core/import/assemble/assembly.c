@@ -83,8 +83,9 @@ thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offse
 }
 
 void
-thr_assembly_stop (ThrAssembly *self, GError *cause)
+thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause)
 {
+  thr_builder_name_file_in_error (builder, &cause);
   if (!g_atomic_pointer_compare_and_exchange (&self->stop_cause, NULL, cause))
     g_error_free (cause);
   g_cancellable_cancel (self->cancellable);
@@ -98,7 +99,6 @@ thr_assembly_explain_stop (ThrAssembly *self, GError **error)
 
   g_clear_error (error);
   g_propagate_error (error, g_error_copy (self->stop_cause));
-  thr_builder_name_file_in_error (g_ptr_array_index (self->builders, 0), error);
 }
 
 gboolean
@@ -111,7 +111,7 @@ thr_assembly_claim_memory (ThrAssembly *self, guint64 size)
   if (thr_memory_meter_add (&self->memory, size, &cause))
     return TRUE;
 
-  thr_assembly_stop (self, cause);
+  thr_assembly_stop (self, g_ptr_array_index (self->builders, 0), cause);
   return FALSE;
 }
 

@@ -16,7 +16,7 @@ typedef struct
   ThrTrace *trace;
   ThrTime from, to; /* entries outside this range are dropped */
 
-  /* For importers. It follows the caller's, and is also how a lack of memory stops them all. */
+  /* For importers. It follows the caller's, and is also how one failure stops them all. */
   GCancellable *cancellable;
   GCancellable *caller_cancellable;
   gulong cancel_handler;
@@ -48,8 +48,9 @@ void thr_assembly_free (ThrAssembly *self);
 /* The assembly owns the result. */
 ThrBuilder *thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offset);
 
-/* Takes @cause, and cancels the load. Any thread may call it, and the first cause stands. */
-void thr_assembly_stop (ThrAssembly *self, GError *cause);
+/* Takes @cause, names the file of @builder in it, and cancels the load. Any thread may call it,
+ * and the first cause stands. */
+void thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause);
 
 /* If the load was stopped, puts the cause in place of whichever @error that led to. */
 void thr_assembly_explain_stop (ThrAssembly *self, GError **error);

@@ -92,12 +92,6 @@ fill_streams (Merge *self, ThrTime *horizon, GError **error)
     {
       ThrStreamWriter *writer = get_writer (self, i);
 
-      if (writer->error != NULL)
-        {
-          g_propagate_error (error, g_steal_pointer (&writer->error));
-          thr_builder_name_file_in_error (writer->builder, error);
-          return FALSE;
-        }
       if (writer->produce != NULL)
         *horizon = MIN (*horizon, MAX (writer->last_time, self->merged_to));
     }

@@ -30,7 +30,6 @@ struct _ThrStreamWriter
   ThrProducerFunc produce; /* NULL once it is done */
   gpointer producer_data;
   GDestroyNotify free_producer_data;
-  GError *error; /* stops the load */
 
   /* The rows from `first_row` up to `n_rows` are waiting to be merged. */
   ThrRegion rows;

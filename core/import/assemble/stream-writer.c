@@ -29,7 +29,6 @@ thr_stream_writer_free (ThrStreamWriter *self)
   thr_sightings_clear (&self->sightings);
   thr_region_clear (&self->rows);
   g_array_unref (self->gaps);
-  g_clear_error (&self->error);
   g_aligned_free (self);
 }
 
@@ -63,7 +62,7 @@ grow_rows (ThrStreamWriter *self)
   if (thr_region_reserve (&self->rows, (self->n_rows + 1) * sizeof (ThrRow), &error))
     return TRUE;
 
-  thr_assembly_stop (self->builder->assembly, error);
+  thr_assembly_stop (self->builder->assembly, self->builder, error);
   return FALSE;
 }
 
@@ -158,10 +157,15 @@ thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted)
       self->first_row = 0;
     }
 
-  while (self->produce != NULL && self->error == NULL && self->n_rows - self->first_row < n_wanted
+  while (self->produce != NULL && self->n_rows - self->first_row < n_wanted
          && !g_cancellable_is_cancelled (cancellable))
     {
-      if (self->produce (self, self->producer_data, &self->error) != THR_PRODUCER_MORE)
+      GError *error = NULL;
+      ThrProducerStatus status = self->produce (self, self->producer_data, &error);
+
+      if (status == THR_PRODUCER_FAILED)
+        thr_assembly_stop (self->builder->assembly, self->builder, error);
+      if (status != THR_PRODUCER_MORE)
         thr_stream_writer_stop_producer (self);
     }
 

@@ -124,13 +124,19 @@ parse_record (ThrPerfRecord *record, ThrText *rest)
   if (thr_scan_literal (&record->text, THR_TEXT ("# ")))
     return TRUE;
 
+  /* A frame with no sample above it starts none: where a block begins with it, it is passed over. */
+  record->kind = THR_PERF_STRAY;
+  if (thr_perf_is_frame (line) && thr_perf_line_continues (line))
+    return TRUE;
+
   has_header = thr_perf_header_parse (&record->header, line);
   if (has_header
       && (thr_scan_has_prefix (record->header.body, THR_TEXT (SIDE_BAND))
           || thr_scan_has_prefix (record->header.event, THR_TEXT (SIDE_BAND))))
     return parse_loss (record);
 
-  record->kind = parse_sample (record, has_header, rest) ? THR_PERF_SAMPLE : THR_PERF_STRAY;
+  if (parse_sample (record, has_header, rest))
+    record->kind = THR_PERF_SAMPLE;
   return TRUE;
 }
 

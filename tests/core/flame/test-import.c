@@ -121,6 +121,8 @@ test_headers (void)
     { "Pool 2  41 cycles: \n\t10 f\n", "0 0 41 cycles\n", "Pool_2;f 1\n" },
     { "Pool 2  41     250000 cycles: \n\t10 f\n", "0 0 41 cycles\n", "Pool_2;f 250000\n" },
     { "a 5\n\t10 f\n\nb 6\n\t1a\n", "0 0 5 sample\n1000 0 6 sample\n", "a;f 1\nb;0x1a 1\n" },
+    { "a 5 1.5: cycles:\n\t10 f\nb 6 1.6: cycles:\n\t10 f\nc 7 1.7: cycles:\n\t10 f\nprose!\n\t20 g 6\n\t30 h\n",
+      "1500000000 0 5 cycles\n1600000000 0 6 cycles\n1700000000 0 7 cycles\n", "a;f 1\nb;f 1\nc;f 1\n" },
     { "a 5 1.5: probe:peek: (ffff)\n\t10 f (/x)\n", "1500000000 0 5 peek\n", "a;f 1\n" },
   };
 

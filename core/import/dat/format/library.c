@@ -52,15 +52,6 @@ struct _ThrLibraryFormat
   gboolean big_endian;
 };
 
-static const Extension *
-find_extension (const char *name)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
-    if (g_str_equal (name, extensions[i].extension))
-      return &extensions[i];
-  return NULL;
-}
-
 static struct tep_handle *
 create_handle (const Extension *extension, gboolean big_endian)
 {
@@ -81,34 +72,31 @@ create_handle (const Extension *extension, gboolean big_endian)
   return handle;
 }
 
-ThrLibraryFormat *
-thr_library_format_new (const char *extension, gboolean big_endian)
+const ThrLibraryFormat *
+thr_library_format_get (const char *extension, gboolean big_endian)
 {
-  const Extension *found = find_extension (extension);
-  ThrLibraryFormat format = { .big_endian = big_endian };
+  /* A file may ask for each many thousand times. */
+  static ThrLibraryFormat formats[G_N_ELEMENTS (extensions)][2];
 
-  if (found == NULL)
-    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
+    if (g_str_equal (extension, extensions[i].extension))
+      {
+        ThrLibraryFormat *format = &formats[i][big_endian != FALSE];
+        gboolean is_usable;
 
-  G_LOCK (library);
-  format.handle = create_handle (found, big_endian);
-  G_UNLOCK (library);
-
-  format.size = found->size;
-  return format.handle != NULL ? g_memdup2 (&format, sizeof format) : NULL;
-}
-
-void
-thr_library_format_free (ThrLibraryFormat *self)
-{
-  G_LOCK (library);
-  tep_free (self->handle);
-  G_UNLOCK (library);
-  g_free (self);
+        G_LOCK (library);
+        if (format->handle == NULL)
+          *format = (ThrLibraryFormat){ create_handle (&extensions[i], big_endian), extensions[i].size,
+                                        big_endian };
+        is_usable = format->handle != NULL;
+        G_UNLOCK (library);
+        return is_usable ? format : NULL;
+      }
+  return NULL;
 }
 
 gboolean
-thr_library_format_append (ThrLibraryFormat *self, ThrText bytes, GString *string)
+thr_library_format_append (const ThrLibraryFormat *self, ThrText bytes, GString *string)
 {
   gboolean is_socket_address = self->size == SOCKET_ADDRESS_SIZE;
   Payload payload = { 0 };

@@ -10,9 +10,8 @@
 
 typedef struct _ThrLibraryFormat ThrLibraryFormat;
 
-/* NULL unless the library knows %p with @extension. */
-ThrLibraryFormat *thr_library_format_new (const char *extension, gboolean big_endian);
-void thr_library_format_free (ThrLibraryFormat *self);
+/* NULL unless the library knows %p with @extension. The result is never freed. */
+const ThrLibraryFormat *thr_library_format_get (const char *extension, gboolean big_endian);
 
 /* May be called from any thread. Returns FALSE if there are too few @bytes. */
-gboolean thr_library_format_append (ThrLibraryFormat *self, ThrText bytes, GString *string);
+gboolean thr_library_format_append (const ThrLibraryFormat *self, ThrText bytes, GString *string);

@@ -122,7 +122,7 @@ prepare_pointee (ThrStep *self, const ThrKernel *kernel)
     }
 
   self->append = append_with_library;
-  self->library_format = thr_library_format_new (self->conversion.extension, kernel->big_endian);
+  self->library_format = thr_library_format_get (self->conversion.extension, kernel->big_endian);
   return self->library_format != NULL;
 }
 
@@ -181,5 +181,4 @@ thr_step_clear (ThrStep *self)
   g_clear_pointer (&self->value, thr_argument_free);
   g_clear_pointer (&self->width, thr_argument_free);
   g_clear_pointer (&self->precision, thr_argument_free);
-  g_clear_pointer (&self->library_format, thr_library_format_free);
 }

@@ -19,7 +19,7 @@ struct _ThrStep
 
   ThrStepFunc append;
   ThrPointeeFunc append_pointee;
-  ThrLibraryFormat *library_format;
+  const ThrLibraryFormat *library_format;
 };
 
 /* Chooses the quickest `append`. Returns FALSE if an argument is missing or does not
