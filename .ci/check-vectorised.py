@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Check that the compiler vectorises every loop marked /* vectorised */.
+"""Checks that the compiler vectorises every loop marked /* vectorised */.
 
 usage: check-vectorised.py BUILD_DIRECTORY
 
 Each such file is compiled again with the build's own flags, which name no particular processor.
 """
+
 import json
 import re
 import shlex
