@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/sheets.h"
+#include "core/export/columns.h"
 #include "core/query/compare/comparison.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +27,7 @@ static void
 write_side (ThrJson *json, const char *key, const char *path, const ThrDigest *digest)
 {
   thr_json_begin_object (json, key);
-  thr_json_string (json, "file", path);
+  thr_json_string (json, "path", path);
   thr_json_int (json, "length", digest->length);
   thr_json_int (json, "events", digest->n_events);
   thr_json_end_object (json);
@@ -37,7 +38,9 @@ print_side (GString *output, const char *label, const char *path, const ThrDiges
 {
   g_autofree char *description = thr_digest_describe (digest, path);
 
-  g_string_append_printf (output, "%s %s\n", label, description);
+  thr_columns_append_left (output, label,
+                           MAX (thr_columns_measure (_ ("Before:")), thr_columns_measure (_ ("After:"))));
+  g_string_append_printf (output, " %s\n", description);
 }
 
 static void
@@ -56,9 +59,10 @@ print_heading (ThrSheetPrinter *printer, char *const *paths, const ThrDigest *be
     }
 
   print_side (json->string, _ ("Before:"), paths[0], before);
-  print_side (json->string, _ ("After: "), paths[1], after);
+  print_side (json->string, _ ("After:"), paths[1], after);
   if (uses_rates)
-    g_string_append (json->string, _ ("They differ in length, so totals are given per second.\n"));
+    g_string_append_printf (json->string, "%s\n",
+                            _ ("They differ in length, so totals are given per second."));
 }
 
 static ThrExitStatus

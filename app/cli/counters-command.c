@@ -2,8 +2,9 @@
 
 #include "app/cli/commands.h"
 #include "core/base/error.h"
+#include "core/export/columns.h"
 #include "core/export/json.h"
-#include "core/track/field-plot.h"
+#include "core/query/field-plot.h"
 #include "core/track/tracks.h"
 
 #include <glib/gi18n.h>
@@ -52,16 +53,14 @@ print_json (ThrInvocation *invocation, const GPtrArray *counters)
   g_string_append_c (invocation->output, '\n');
 }
 
-/* printf() would count bytes, and units such as °C have more of those than columns. */
 static void
 print_row (GString *output, const char *n_samples, const char *least, const char *greatest, const char *name)
 {
   const char *const cells[] = { n_samples, least, greatest };
-  const glong width = 12;
+  const guint width = 11;
 
   for (gsize i = 0; i < G_N_ELEMENTS (cells); i++)
-    g_string_append_printf (output, "%*s%s", (int) MAX (width - g_utf8_strlen (cells[i], -1), 1), "",
-                            cells[i]);
+    thr_columns_append_right (g_string_append_c (output, ' '), cells[i], width);
   g_string_append_printf (output, "  %s\n", name);
 }
 
@@ -105,12 +104,12 @@ plot_field (ThrTrace *trace, const char *event, const char *field, const char *s
       plots = thr_field_plot_new (trace, id, field, split_field, NULL, &last_error);
       if (plots != NULL)
         g_ptr_array_extend_and_steal (counters, plots);
-      else if (last_error->code != THR_ERROR_USAGE)
+      else if (!g_error_matches (last_error, THR_ERROR, THR_ERROR_USAGE))
         break;
     }
 
-  if (last_error != NULL && (counters->len == 0 || last_error->code != THR_ERROR_USAGE))
-    g_set_error_literal (error, THR_ERROR, THR_ERROR_USAGE, last_error->message);
+  if (last_error != NULL && (counters->len == 0 || !g_error_matches (last_error, THR_ERROR, THR_ERROR_USAGE)))
+    g_propagate_error (error, g_steal_pointer (&last_error));
   else if (counters->len == 0)
     g_set_error (error, THR_ERROR, THR_ERROR_USAGE, _ ("The trace has no event “%s”"), event);
   else
@@ -157,9 +156,9 @@ thr_counters_command (ThrInvocation *invocation)
   g_autofree char *split_field = NULL;
   const GOptionEntry entries[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with every sample") },
-    { "plot", 0, 0, G_OPTION_ARG_STRING, &plot, N_ ("Make a counter from this field instead"),
+    { "plot", 0, 0, G_OPTION_ARG_FILENAME, &plot, N_ ("Make a counter from this field instead"),
       N_ ("EVENT.FIELD") },
-    { "split", 0, 0, G_OPTION_ARG_STRING, &split_field,
+    { "split", 0, 0, G_OPTION_ARG_FILENAME, &split_field,
       N_ ("Plot once for each value of this field, or of CPU, PID or COMM"), N_ ("FIELD") },
     G_OPTION_ENTRY_NULL,
   };

@@ -5,7 +5,6 @@
 #include "core/query/visibility.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 static gboolean
 crop (ThrInvocation *invocation, const char *path, GError **error)
@@ -34,10 +33,10 @@ thr_crop_command (ThrInvocation *invocation)
     return status;
   if (path == NULL)
     return thr_cli_fail_usage (_ ("“crop” needs -o and a name for the new file"));
-  if (g_str_equal (path, "-") && isatty (STDOUT_FILENO))
-    return thr_cli_fail_usage (_ ("A trace.dat is not text, so it is not written to a terminal"));
 
-  status = thr_invocation_load (invocation);
+  status = thr_cli_check_dat_output (path);
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
   if (status != THR_EXIT_DONE)
     return status;
   return crop (invocation, path, &error) ? THR_EXIT_DONE : thr_cli_fail (error);

@@ -113,20 +113,40 @@ static gboolean
 write_svg (const Request *self,
            const ThrFlameSource *source,
            const ThrCallTree *tree,
+           const ThrFlameMatches *matches,
            GOutputStream *stream,
            GError **error)
 {
-  g_autoptr (ThrFlameMatches) matches = NULL;
-  ThrFlameScene scene = {
-    .tree = tree, .is_time = source->is_time, .is_icicle = self->icicle, .is_reversed = self->reverse
-  };
+  ThrFlameScene scene = { .tree = tree,
+                          .matches = matches,
+                          .is_time = source->is_time,
+                          .is_icicle = self->icicle,
+                          .is_reversed = self->reverse };
 
-  if (self->search != NULL && (matches = thr_flame_matches_new (tree, self->search, NULL, error)) == NULL)
-    return FALSE;
-
-  scene.matches = matches;
   return thr_flame_svg_write (&scene, self->title != NULL ? self->title : source->label, self->width, stream,
                               NULL, error);
+}
+
+static gboolean
+save (const Request *self,
+      const ThrFlameSource *source,
+      const ThrCallTree *tree,
+      const ThrFlameMatches *matches,
+      GError **error)
+{
+  g_autoptr (ThrOutputFile) file = thr_output_file_open (self->output != NULL ? self->output : "-", error);
+  GOutputStream *stream;
+
+  if (file == NULL)
+    return FALSE;
+
+  stream = thr_output_file_get_stream (file);
+  if (wants_svg (self) ? write_svg (self, source, tree, matches, stream, error)
+                       : thr_folded_write (tree, stream, NULL, error))
+    return thr_output_file_commit (file, error);
+
+  thr_output_file_name_error (file, error);
+  return FALSE;
 }
 
 static gboolean
@@ -134,21 +154,17 @@ write_result (const Request *self, ThrInvocation *invocation, GError **error)
 {
   const ThrFlameSource *source = thr_flame_find_source (self->sources, self->source_name);
   g_autoptr (ThrCallTree) tree = NULL;
-  g_autoptr (ThrOutputFile) file = NULL;
-  GOutputStream *stream;
+  g_autoptr (ThrFlameMatches) matches = NULL;
 
   if (source == NULL)
     return refuse_source (self, invocation->arguments[1], error);
 
   tree = build_tree (self, invocation, source, error);
-  file = tree != NULL ? thr_output_file_open (self->output != NULL ? self->output : "-", error) : NULL;
-  if (file == NULL)
+  if (tree == NULL
+      || (self->search != NULL
+          && (matches = thr_flame_matches_new (tree, self->search, NULL, error)) == NULL))
     return FALSE;
-
-  stream = thr_output_file_get_stream (file);
-  return (wants_svg (self) ? write_svg (self, source, tree, stream, error)
-                           : thr_folded_write (tree, stream, NULL, error))
-         && thr_output_file_commit (file, error);
+  return save (self, source, tree, matches, error);
 }
 
 static ThrExitStatus
@@ -168,7 +184,8 @@ thr_flame_command (ThrInvocation *invocation)
 {
   g_auto (Request) request = { .width = THR_FLAME_SVG_WIDTH };
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &request.format, N_ ("folded (the default) or svg"), N_ ("NAME") },
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &request.format, N_ ("folded (the default) or svg"),
+      N_ ("NAME") },
     { "source", 0, 0, G_OPTION_ARG_FILENAME, &request.source_name, N_ ("Which stacks to use"), N_ ("NAME") },
     { "list-sources", 0, 0, G_OPTION_ARG_NONE, &request.list_sources,
       N_ ("Print the names that --source takes") },

@@ -2,9 +2,11 @@
 
 #include "app/cli/commands.h"
 #include "core/base/compare.h"
+#include "core/export/columns.h"
 #include "core/export/json.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 
 typedef struct
 {
@@ -109,7 +111,8 @@ print_json (GString *output, const ThrTrace *trace, const GArray *counts)
     }
   thr_json_end_object (&json);
 
-  thr_json_int (&json, "lost_events", (gint64) thr_trace_count_lost_events (trace));
+  thr_json_value (&json, "lost_events",
+                  &(ThrValue){ THR_VALUE_UNSIGNED, .as_unsigned = thr_trace_count_lost_events (trace) });
   write_strings (&json, "warnings", trace->warnings);
   write_strings (&json, "notices", trace->notices);
   write_files (&json, trace);
@@ -121,13 +124,13 @@ print_json (GString *output, const ThrTrace *trace, const GArray *counts)
 static void
 print_line (GString *output, const char *label, const char *value)
 {
-  const glong label_width = 14;
+  const guint label_width = 13;
 
   if (value == NULL)
     return;
 
-  g_string_append_printf (output, "%s%*s", label, (int) MAX (label_width - g_utf8_strlen (label, -1), 1), "");
-  thr_string_append_printable (output, thr_text_from_string (value));
+  thr_columns_append_left (output, label, label_width);
+  thr_string_append_printable (g_string_append_c (output, ' '), thr_text_from_string (value));
   g_string_append_c (output, '\n');
 }
 
@@ -184,8 +187,14 @@ thr_info_command (ThrInvocation *invocation)
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON") },
     G_OPTION_ENTRY_NULL,
   };
-  ThrExitStatus status = thr_invocation_open (invocation, entries, 0);
+  ThrExitStatus status = thr_invocation_parse (invocation, entries, THR_TAKES_FILES);
   g_autoptr (GArray) counts = NULL;
+
+  /* The JSON holds the loader's warnings, so they must not be translated. */
+  if (as_json)
+    setlocale (LC_ALL, "C");
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
 
   if (status != THR_EXIT_DONE)
     return status;

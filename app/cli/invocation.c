@@ -1,61 +1,22 @@
+/* Parses what the commands have in common, loads the trace, and buffers the output. */
+
 #include "app/cli/invocation.h"
 
-#include "core/base/error.h"
 #include "core/loader.h"
+#include "core/query/rule-tables.h"
 #include "core/workspace/workspace-file.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #define FLUSH_SIZE ((gsize) 256 << 10)
 
-/* Not g_printerr(), which turns UTF-8 into question marks in the C locale. */
-static void
-print_message (const char *kind, const char *message)
-{
-  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (message));
-
-  fprintf (stderr, "%s: %s%s\n", g_get_prgname (), kind, printable);
-}
-
 void
-thr_cli_warn (const char *message)
-{
-  print_message (_ ("warning: "), message);
-}
-
-ThrExitStatus
-thr_cli_fail (const GError *error)
-{
-  print_message ("", error->message);
-  if (g_error_matches (error, THR_ERROR, THR_ERROR_NO_MEMORY))
-    print_message ("", _ ("Use --load-from and --load-to to load a part of it"));
-
-  return error->domain == G_OPTION_ERROR || g_error_matches (error, THR_ERROR, THR_ERROR_USAGE)
-             ? THR_EXIT_USAGE
-             : THR_EXIT_FAILED;
-}
-
-ThrExitStatus
-thr_cli_fail_usage (const char *format, ...)
-{
-  g_autofree char *message = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  print_message ("", message);
-  return THR_EXIT_USAGE;
-}
-
-void
-thr_invocation_init (ThrInvocation *self, const char *summary, char **arguments)
+thr_invocation_init (ThrInvocation *self, const char *operands, const char *summary, char **arguments)
 {
   *self = (ThrInvocation){
+    .operands = operands,
     .summary = summary,
     .arguments = g_strdupv (arguments),
     .filter_options = thr_filter_options_new (),
@@ -86,7 +47,8 @@ thr_invocation_finish (ThrInvocation *self, ThrExitStatus status)
 {
   write_output (self);
   if (self->output_error != NULL)
-    status = thr_cli_fail (self->output_error);
+    status = thr_cli_fail_with (THR_EXIT_FAILED, _ ("Cannot write standard output: %s"),
+                                self->output_error->message);
 
   g_clear_error (&self->output_error);
   g_object_unref (self->standard_output);
@@ -97,6 +59,25 @@ thr_invocation_finish (ThrInvocation *self, ThrExitStatus status)
   thr_workspace_options_free (self->workspace_options);
   g_strfreev (self->arguments);
   return status;
+}
+
+GOptionContext *
+thr_invocation_create_context (const ThrInvocation *self)
+{
+  GOptionContext *context = g_option_context_new (self->operands);
+
+  g_option_context_set_summary (context, self->summary);
+  return context;
+}
+
+ThrExitStatus
+thr_invocation_parse_with (ThrInvocation *self, GOptionContext *context)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_option_context_parse_strv (context, &self->arguments, &error))
+    return thr_cli_fail_usage (_ ("%s. See “%s --help”"), error->message, g_get_prgname ());
+  return THR_EXIT_DONE;
 }
 
 /* GLib leaves the "--" in place if a later argument starts with a dash. */
@@ -115,24 +96,21 @@ remove_end_of_options (GStrv arguments)
 ThrExitStatus
 thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags)
 {
-  g_autofree char *usage =
-      g_strconcat (self->arguments[0], flags & THR_TAKES_FILES ? _ (" FILE…") : "", NULL);
-  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  g_autoptr (GOptionContext) context = thr_invocation_create_context (self);
   g_autoptr (GError) error = NULL;
 
-  g_option_context_set_summary (context, self->summary);
   if (flags & THR_TAKES_FILES)
-    g_option_context_set_main_group (
-        context, flags & THR_TAKES_FILTERS ? thr_filter_options_create_group (self->filter_options)
-                                           : thr_filter_options_create_load_group (self->filter_options));
-  if (flags & THR_TAKES_FILES)
-    thr_workspace_options_add_entries (self->workspace_options, context, flags & THR_TAKES_FILTERS);
+    {
+      g_option_context_set_main_group (
+          context, flags & THR_TAKES_FILTERS ? thr_filter_options_create_group (self->filter_options)
+                                             : thr_filter_options_create_load_group (self->filter_options));
+      thr_workspace_options_add_entries (self->workspace_options, context, flags & THR_TAKES_FILTERS);
+    }
   if (entries != NULL)
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
 
-  if (!g_option_context_parse_strv (context, &self->arguments, &error))
-    return thr_cli_fail_usage (_ ("%s. See “%s %s --help”"), error->message, g_get_prgname (),
-                               self->arguments[0]);
+  if (thr_invocation_parse_with (self, context) != THR_EXIT_DONE)
+    return THR_EXIT_USAGE;
 
   remove_end_of_options (self->arguments);
   if ((flags & THR_TAKES_FILES) && self->arguments[1] == NULL)
@@ -143,10 +121,10 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
 }
 
 static void
-print_all (const char *kind, const GPtrArray *messages)
+print_all (void (*print) (const char *), const GPtrArray *messages)
 {
   for (guint i = 0; i < messages->len; i++)
-    print_message (kind, g_ptr_array_index (messages, i));
+    print (g_ptr_array_index (messages, i));
 }
 
 /* The saved work that @paths is, or else a workspace of just those files. */
@@ -210,11 +188,11 @@ thr_invocation_load_files (ThrInvocation *self, char *const *paths)
   self->trace = workspace != NULL ? load_trace (self, workspace, &error) : NULL;
   if (self->trace == NULL)
     return thr_cli_fail (error);
-  print_all (_ ("warning: "), self->trace->warnings);
-  print_all (_ ("note: "), self->trace->notices);
+  print_all (thr_cli_warn, self->trace->warnings);
+  print_all (thr_cli_note, self->trace->notices);
 
   self->filter = make_filter (self, workspace, warnings, &error);
-  print_all (_ ("warning: "), warnings);
+  print_all (thr_cli_warn, warnings);
   return self->filter != NULL ? THR_EXIT_DONE : thr_cli_fail (error);
 }
 
@@ -232,25 +210,36 @@ thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvoca
   return status == THR_EXIT_DONE ? thr_invocation_load (self) : status;
 }
 
-void
+static gboolean
+has_only_time_and_task_rules (const ThrFilter *filter)
+{
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind != THR_RULE_TIME && filter->rules[i]->kind != THR_RULE_TASK)
+      return FALSE;
+  return TRUE;
+}
+
+ThrExitStatus
 thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to)
 {
-  gboolean has_others = FALSE;
+  g_autoptr (GArray) ranges = thr_filter_list_time_ranges (self->filter, THR_VISIBLE_TEXT);
 
-  *from = G_MININT64;
-  *to = G_MAXINT64;
-  for (guint i = 0; i < self->filter->n_rules; i++)
-    {
-      const ThrRule *rule = self->filter->rules[i];
+  *from = g_array_index (ranges, ThrTimeRange, 0).from;
+  *to = g_array_index (ranges, ThrTimeRange, 0).to;
+  if (ranges->len > 1)
+    return thr_cli_fail_usage (_ ("“%s” takes only one range of time"), self->arguments[0]);
 
-      has_others |= rule->kind != THR_RULE_TIME && rule->kind != THR_RULE_TASK;
-      if (rule->kind == THR_RULE_TIME)
-        {
-          *from = MAX (*from, rule->from);
-          *to = MIN (*to, rule->to);
-        }
-    }
-
-  if (has_others)
+  if (!has_only_time_and_task_rules (self->filter))
     thr_cli_warn (_ ("The results come from all events, so only the task and time options have an effect"));
+  return THR_EXIT_DONE;
+}
+
+guint8 *
+thr_invocation_choose_tasks (const ThrInvocation *self)
+{
+  guint8 *tasks = thr_filter_create_table (self->filter, THR_RULE_TASK, self->trace);
+
+  for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
+    tasks[task] &= THR_VISIBLE_TEXT;
+  return tasks;
 }

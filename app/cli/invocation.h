@@ -2,17 +2,9 @@
 
 #pragma once
 
+#include "app/cli/messages.h"
 #include "core/query/filter-options.h"
 #include "core/workspace/workspace-options.h"
-
-/* A promise to scripts. */
-typedef enum
-{
-  THR_EXIT_DONE = 0,
-  THR_EXIT_FAILED = 1, /* the input cannot be read, or the output written */
-  THR_EXIT_USAGE = 2,
-  THR_EXIT_ABOVE_LIMIT = 3,
-} ThrExitStatus;
 
 typedef enum
 {
@@ -22,6 +14,7 @@ typedef enum
 
 typedef struct
 {
+  const char *operands; /* for --help: "FILE…" */
   const char *summary;
   GStrv arguments; /* the command's name, then, once parsed, what is not an option */
   ThrFilterOptions *filter_options;
@@ -36,7 +29,7 @@ typedef struct
   GError *output_error;
 } ThrInvocation;
 
-void thr_invocation_init (ThrInvocation *self, const char *summary, char **arguments);
+void thr_invocation_init (ThrInvocation *self, const char *operands, const char *summary, char **arguments);
 
 /* Flushes the output, frees everything, and returns the final status. */
 ThrExitStatus thr_invocation_finish (ThrInvocation *self, ThrExitStatus status);
@@ -47,24 +40,26 @@ ThrExitStatus thr_invocation_finish (ThrInvocation *self, ThrExitStatus status);
 ThrExitStatus
 thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
 
+/* The two halves of that, for a command that sets up its own options. */
+GOptionContext *thr_invocation_create_context (const ThrInvocation *self);
+ThrExitStatus thr_invocation_parse_with (ThrInvocation *self, GOptionContext *context);
+
 /* Loads the files onto one timeline, resolves the filter options, and prints warnings. */
 ThrExitStatus thr_invocation_load (ThrInvocation *self);
 
 /* Likewise, with only @paths, which end with NULL. */
 ThrExitStatus thr_invocation_load_files (ThrInvocation *self, char *const *paths);
 
-/* Both of those, for a command that has nothing to check in between. */
+/* Parses and loads, for a command that has nothing to check in between. */
 ThrExitStatus
 thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
 
-/* For an analysis, which reads all events: the range that --from and --to leave. It warns
- * of rules that are neither of time nor of tasks, as they have no effect. */
-void thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to);
+/* For an analysis, which reads all events: the one range that --from and --to leave in the list.
+ * It warns of rules that are neither of time nor of tasks, as they have no effect. */
+ThrExitStatus thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to);
+
+/* Likewise: a new array by ThrTaskId, which is not 0 for the tasks that are left in the list. */
+guint8 *thr_invocation_choose_tasks (const ThrInvocation *self);
 
 /* Writes out `output` if it has grown large. Call it between rows of a long result. */
 void thr_invocation_flush (ThrInvocation *self);
-
-/* Prints @error, and returns the status for its kind. */
-ThrExitStatus thr_cli_fail (const GError *error);
-ThrExitStatus thr_cli_fail_usage (const char *format, ...) G_GNUC_PRINTF (1, 2);
-void thr_cli_warn (const char *message);

@@ -2,15 +2,17 @@
 
 #include "app/cli/commands.h"
 #include "core/base/error.h"
+#include "core/export/columns.h"
 #include "core/export/json.h"
 #include "core/query/latency/account.h"
 #include "core/query/latency/ranking.h"
-#include "core/query/rule-tables.h"
 
 #include <glib/gi18n.h>
 
 #define DEFAULT_TOP 10
-#define DURATION_WIDTH 13
+#define THREAD_WIDTH 9
+#define COUNT_WIDTH 11
+#define DURATION_WIDTH 12
 
 typedef struct
 {
@@ -112,6 +114,7 @@ write_case (ThrJson *json, const ThrExplanation *explanation)
     write_holder (json, trace, &g_array_index (explanation->holders, ThrHolder, i),
                   explanation->priorities[i]);
   thr_json_end_array (json);
+  thr_json_int (json, "source", task->source->index);
   thr_json_end_object (json);
 }
 
@@ -143,27 +146,35 @@ print_json (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *rank
   g_string_append_c (invocation->output, '\n');
 }
 
-/* printf would count the bytes of "µs". */
+static void
+print_cell (GString *output, const char *text, guint width)
+{
+  thr_columns_append_right (g_string_append_c (output, ' '), text, width);
+}
+
 static void
 print_duration (GString *output, ThrTime duration)
 {
   g_autofree char *text = thr_time_format_duration (duration);
 
-  g_string_append_printf (output, "%*s%s", MAX (DURATION_WIDTH - (int) g_utf8_strlen (text, -1), 1), "",
-                          text);
+  print_cell (output, text, DURATION_WIDTH);
 }
 
 static void
 print_table (GString *output, const ThrTrace *trace, const GArray *rows)
 {
-  g_string_append_printf (output, "%9s %11s%*s%*s%*s  %s\n", _ ("Thread"), _ ("Count"), DURATION_WIDTH,
-                          _ ("Median"), DURATION_WIDTH, _ ("99th"), DURATION_WIDTH, _ ("Maximum"),
-                          _ ("Name"));
+  thr_columns_append_right (output, _ ("Thread"), THREAD_WIDTH);
+  print_cell (output, _ ("Count"), COUNT_WIDTH);
+  print_cell (output, _ ("Median"), DURATION_WIDTH);
+  /* Translators: the 99th percentile. */
+  print_cell (output, _ ("99th"), DURATION_WIDTH);
+  print_cell (output, _ ("Maximum"), DURATION_WIDTH);
+  g_string_append_printf (output, "  %s\n", _ ("Name"));
   for (guint i = 0; i < rows->len; i++)
     {
       const ThrTaskWaits *row = &g_array_index (rows, ThrTaskWaits, i);
 
-      g_string_append_printf (output, "%9d %'11llu", trace->tasks[row->task].pid,
+      g_string_append_printf (output, "%*d %'*llu", THREAD_WIDTH, trace->tasks[row->task].pid, COUNT_WIDTH,
                               (unsigned long long) row->summary.count);
       print_duration (output, row->summary.p50);
       print_duration (output, row->summary.p99);
@@ -200,35 +211,13 @@ print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking
     }
 }
 
-static ThrWaitScope
-choose_scope (const ThrFilter *filter, const Options *options)
-{
-  ThrWaitScope scope = THR_WAIT_SCOPE_WHOLE (options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP);
-  gboolean has_other_rules = FALSE;
-
-  for (guint i = 0; i < filter->n_rules; i++)
-    if (filter->rules[i]->kind == THR_RULE_TIME)
-      {
-        scope.from = MAX (scope.from, filter->rules[i]->from);
-        scope.to = MIN (scope.to, filter->rules[i]->to);
-      }
-    else
-      has_other_rules |= filter->rules[i]->kind != THR_RULE_TASK;
-
-  if (has_other_rules)
-    thr_cli_warn (_ ("Latencies come from all events, so only the task and time options have an effect"));
-  return scope;
-}
-
 static guint8 *
 choose_tasks (const ThrInvocation *invocation, const Options *options)
 {
-  const ThrTrace *trace = invocation->trace;
-  guint8 *tasks = thr_filter_create_table (invocation->filter, THR_RULE_TASK, trace);
+  guint8 *tasks = thr_invocation_choose_tasks (invocation);
 
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    tasks[task] = (tasks[task] & THR_VISIBLE_TEXT)
-                  && (!options->real_time || thr_task_is_real_time (&trace->tasks[task]));
+  for (ThrTaskId task = 0; options->real_time && task < invocation->trace->n_tasks; task++)
+    tasks[task] = tasks[task] && thr_task_is_real_time (&invocation->trace->tasks[task]);
   return tasks;
 }
 
@@ -244,10 +233,7 @@ check_limit (const ThrRanking *ranking, const Options *options)
   if (ranking->left_out.n_lost > 0 || ranking->left_out.longest_unfinished > options->limit)
     thr_cli_warn (left_out);
   if (ranking->tasks->len == 0)
-    {
-      thr_cli_fail_usage (_ ("No listed task has a wait to check against the limit"));
-      return THR_EXIT_FAILED;
-    }
+    return thr_cli_fail_with (THR_EXIT_FAILED, _ ("No listed task has a wait to check against the limit"));
 
   row = &g_array_index (ranking->tasks, ThrTaskWaits, 0);
   if (row->summary.max <= options->limit)
@@ -255,21 +241,25 @@ check_limit (const ThrRanking *ranking, const Options *options)
 
   task = &ranking->states->trace->tasks[row->task];
   longest = thr_time_format_duration (row->summary.max);
-  thr_cli_fail_usage (_ ("%s %d waited %s, which is above the limit of %s"), task->name, task->pid, longest,
-                      options->limit_text);
-  return THR_EXIT_ABOVE_LIMIT;
+  /* Translators: a task, its id, and two durations. */
+  return thr_cli_fail_with (THR_EXIT_ABOVE_LIMIT, _ ("%s %d waited %s, which is above the limit of %s"),
+                            task->name, task->pid, longest, options->limit_text);
 }
 
 static ThrExitStatus
 report (ThrInvocation *invocation, const Options *options)
 {
   g_autofree guint8 *tasks = choose_tasks (invocation, options);
-  ThrRankingQuery query = { choose_scope (invocation->filter, options), tasks, options->top };
+  ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP },
+                            tasks,
+                            options->top };
   ThrTrackSet set = options->top > 0 ? THR_TRACKS_TO_EXPLAIN : THR_TRACKS_THREAD_STATES;
   g_autoptr (ThrTracks) tracks = NULL;
   g_autoptr (ThrRanking) ranking = NULL;
   g_autoptr (GError) error = NULL;
 
+  if (thr_invocation_get_range (invocation, &query.scope.from, &query.scope.to) != THR_EXIT_DONE)
+    return THR_EXIT_USAGE;
   if (!thr_waits_check_recorded (invocation->trace, query.scope.kind, &error))
     {
       thr_error_name_file (&error, invocation->arguments[1]);

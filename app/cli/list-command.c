@@ -47,13 +47,13 @@ ThrExitStatus
 thr_list_command (ThrInvocation *invocation)
 {
   g_autofree char *helper = NULL;
-  g_auto (GStrv) patterns = NULL;
+
   g_autoptr (ThrOffer) offer = NULL;
   g_autoptr (GError) error = NULL;
   const GOptionEntry entries[] = {
     { "helper", 0, 0, G_OPTION_ARG_FILENAME, &helper,
       N_ ("Ask through this command, which runs thresher-record-helper"), N_ ("COMMAND") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &patterns, NULL, N_ ("[EVENTS…]") },
+
     G_OPTION_ENTRY_NULL,
   };
   ThrExitStatus status = thr_invocation_parse (invocation, entries, 0);
@@ -65,9 +65,10 @@ thr_list_command (ThrInvocation *invocation)
   if (offer == NULL)
     return thr_cli_fail_to_trace (error);
 
-  if (patterns != NULL)
-    return append_matches (invocation->output, offer, patterns, &error) ? THR_EXIT_DONE
-                                                                        : thr_cli_fail (error);
+  if (invocation->arguments[1] != NULL)
+    return append_matches (invocation->output, offer, invocation->arguments + 1, &error)
+               ? THR_EXIT_DONE
+               : thr_cli_fail (error);
   append_all (invocation->output, offer);
   return THR_EXIT_DONE;
 }

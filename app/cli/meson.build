@@ -9,6 +9,7 @@ thresher_cli = executable(
   'latency-command.c',
   'list-command.c',
   'main.c',
+  'messages.c',
   'record-command.c',
   'report-command.c',
   'sheets.c',

@@ -6,6 +6,7 @@
 
 #include <glib-unix.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define TICK_MS 100
 
@@ -46,25 +47,20 @@ create_option_group (ThrRecipe *recipe)
 static ThrExitStatus
 parse (ThrInvocation *invocation, ThrRecipe *recipe)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (_ ("record [COMMAND [ARGUMENT…]]"));
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GOptionContext) context = thr_invocation_create_context (invocation);
   GStrv command;
 
-  g_option_context_set_summary (context, invocation->summary);
   g_option_context_set_strict_posix (context, TRUE);
   g_option_context_set_main_group (context, create_option_group (recipe));
-  if (!g_option_context_parse_strv (context, &invocation->arguments, &error))
-    return thr_cli_fail_usage (_ ("%s. See “%s %s --help”"), error->message, g_get_prgname (),
-                               invocation->arguments[0]);
+  if (thr_invocation_parse_with (invocation, context) != THR_EXIT_DONE)
+    return THR_EXIT_USAGE;
 
   command = invocation->arguments + 1;
   command += g_strcmp0 (*command, "--") == 0;
   if (*command != NULL)
     recipe->command = g_strdupv (command);
 
-  if (g_str_equal (recipe->output, "-") && isatty (STDOUT_FILENO))
-    return thr_cli_fail_usage (_ ("A trace.dat is not text, so it is not written to a terminal"));
-  return THR_EXIT_DONE;
+  return thr_cli_check_dat_output (recipe->output);
 }
 
 static void
@@ -93,6 +89,7 @@ describe (const ThrRecorderStatus *status)
 {
   g_autofree char *size = g_format_size (status->size);
 
+  /* Translators: how long a recording has run, and its size. */
   return g_strdup_printf (
       ngettext ("%.1f s, %s, %'llu event lost", "%.1f s, %s, %'llu events lost", status->n_lost),
       (double) status->elapsed / THR_NS_PER_SECOND, size, (unsigned long long) status->n_lost);

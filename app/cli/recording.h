@@ -12,12 +12,10 @@
 static inline ThrExitStatus
 thr_cli_fail_to_trace (const GError *error)
 {
-  g_autoptr (GError) advised = NULL;
 
   if (!g_error_matches (error, THR_TRACEFS_REFUSAL, 0))
     return thr_cli_fail (error);
 
-  advised = g_error_new (error->domain, error->code, _ ("%s. Use sudo, or add --helper 'pkexec %s'"),
-                         error->message, THR_HELPER_PATH);
-  return thr_cli_fail (advised);
+  return thr_cli_fail_with (THR_EXIT_FAILED, _ ("%s. Use sudo, or add --helper 'pkexec %s'"), error->message,
+                            THR_HELPER_PATH);
 }

@@ -38,12 +38,12 @@ report (ThrInvocation *invocation, const Request *request, GError **error)
       entries = matches;
     }
 
-  if (!request->count)
-    return thr_report_write (request->format, visibility, entries, invocation->standard_output, NULL, NULL,
-                             error);
-
-  g_string_append_printf (invocation->output, "%u\n",
-                          entries != NULL ? entries->n_set : invocation->trace->entries.length);
+  if (request->count)
+    g_string_append_printf (invocation->output, "%u\n",
+                            entries != NULL ? entries->n_set : invocation->trace->entries.length);
+  else
+    thr_report_write (request->format, visibility, entries, invocation->standard_output, NULL, NULL,
+                      &invocation->output_error);
   return TRUE;
 }
 
@@ -55,7 +55,7 @@ thr_report_command (ThrInvocation *invocation)
   g_autoptr (GError) error = NULL;
   Request request = { 0 };
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &format, N_ ("text (the default), csv or jsonl"), N_ ("NAME") },
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &format, N_ ("text (the default), csv or jsonl"), N_ ("NAME") },
     { "search", 0, 0, G_OPTION_ARG_FILENAME, &search,
       N_ ("Only events whose task, name or info contains this"), N_ ("TEXT") },
     { "all", 0, 0, G_OPTION_ARG_NONE, &request.all, N_ ("Include the events that filters hide") },

@@ -16,9 +16,10 @@ thr_sheet_printer_init (ThrSheetPrinter *self, GString *output)
     .top = TOP_NOT_GIVEN,
     .entries = {
       { "json", 0, 0, G_OPTION_ARG_NONE, &self->as_json, N_ ("Print JSON") },
-      { "table", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->tables,
+      { "table", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->tables,
         N_ ("Print only this table, in full; may be repeated"), N_ ("NAME") },
-      { "top", 0, 0, G_OPTION_ARG_INT, &self->top, N_ ("Print the first N rows of each table; 0 for all"), "N" },
+      { "top", 0, 0, G_OPTION_ARG_INT, &self->top, N_ ("Print the first N rows of each table"), "N" },
+      { "all", 0, 0, G_OPTION_ARG_NONE, &self->all, N_ ("Print all rows of each table") },
     },
     .json = { output },
   };
@@ -36,7 +37,9 @@ thr_sheet_printer_check (const ThrSheetPrinter *self, const ThrSheetLayout *cons
   g_autofree const char **keys = g_new0 (const char *, n_layouts + 1);
 
   if (self->top < 0 && self->top != TOP_NOT_GIVEN)
-    return thr_cli_fail_usage (_ ("--top needs a number of rows, or 0 for all"));
+    return thr_cli_fail_usage (_ ("--top takes a number that is 0 or more"));
+  if (self->top != TOP_NOT_GIVEN && self->all)
+    return thr_cli_fail_usage (_ ("Use --top or --all, but not both"));
 
   for (guint i = 0; i < n_layouts; i++)
     keys[i] = layouts[i]->key;
@@ -59,9 +62,9 @@ thr_sheet_printer_wants (const ThrSheetPrinter *self, const ThrSheetLayout *layo
 static guint
 get_max_rows (const ThrSheetPrinter *self)
 {
-  if (self->top == TOP_NOT_GIVEN && !self->as_json && self->tables == NULL)
-    return DEFAULT_TOP;
-  return self->top > 0 ? (guint) self->top : G_MAXUINT;
+  if (self->top != TOP_NOT_GIVEN)
+    return self->top;
+  return self->all || self->as_json || self->tables != NULL ? G_MAXUINT : DEFAULT_TOP;
 }
 
 void

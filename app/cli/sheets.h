@@ -5,11 +5,11 @@
 #include "app/cli/invocation.h"
 #include "core/export/sheet-writer.h"
 
-#define THR_N_SHEET_OPTIONS 3
+#define THR_N_SHEET_OPTIONS 4
 
 typedef struct
 {
-  gboolean as_json;
+  gboolean as_json, all;
   int top;
   GStrv tables;
 

@@ -1,6 +1,7 @@
 /* thresher-cli slices: marker slices, interrupts, system calls and function calls. */
 
 #include "app/cli/commands.h"
+#include "core/export/columns.h"
 #include "core/export/json.h"
 #include "core/track/slice-cursor.h"
 #include "core/track/tracks.h"
@@ -57,13 +58,6 @@ print_json (ThrInvocation *invocation, ThrSliceCursor *cursor)
   g_string_append_c (invocation->output, '\n');
 }
 
-/* printf() would count bytes, and not columns. */
-static int
-get_padding (const char *text, glong width)
-{
-  return (int) MAX (width - g_utf8_strlen (text, -1), 0);
-}
-
 static void
 print_row (GString *output,
            const char *start,
@@ -73,9 +67,11 @@ print_row (GString *output,
            guint32 depth,
            const char *name)
 {
-  g_string_append_printf (output, "%18s %*s%s  %-9s %s%*s %*s%s\n", start, get_padding (duration, 11), "",
-                          duration, category, owner, get_padding (owner, 23), "",
-                          (int) MIN (depth, MAX_INDENTED_DEPTH) * 2, "", name);
+  thr_columns_append_right (output, start, 18);
+  thr_columns_append_right (g_string_append_c (output, ' '), duration, 11);
+  thr_columns_append_left (g_string_append (output, "  "), category, 9);
+  thr_columns_append_left (g_string_append_c (output, ' '), owner, 23);
+  g_string_append_printf (output, " %*s%s\n", (int) MIN (depth, MAX_INDENTED_DEPTH) * 2, "", name);
 }
 
 static char *
@@ -83,6 +79,7 @@ format_duration (const ThrSlice *slice)
 {
   if (slice->ending == THR_SLICE_CLOSED)
     return thr_time_format_duration (slice->end - slice->start);
+  /* Translators: in place of the duration of a slice; up to 11 characters. */
   return g_strdup (slice->ending == THR_SLICE_OPEN ? _ ("never ends") : _ ("end missing"));
 }
 

@@ -2,20 +2,9 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/sheets.h"
-#include "core/query/rule-tables.h"
 #include "core/query/statistics/statistics.h"
 
 #include <glib/gi18n.h>
-
-static guint8 *
-choose_tasks (const ThrFilter *filter, const ThrTrace *trace)
-{
-  guint8 *tasks = thr_filter_create_table (filter, THR_RULE_TASK, trace);
-
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    tasks[task] &= THR_VISIBLE_TEXT;
-  return tasks;
-}
 
 static void
 print_heading (ThrSheetPrinter *printer, const ThrStatisticsQuery *query)
@@ -41,14 +30,17 @@ static ThrExitStatus
 print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackSet needs)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (invocation->trace, needs, NULL, NULL, &error);
-  g_autofree guint8 *tasks = choose_tasks (invocation->filter, invocation->trace);
-  ThrStatisticsQuery query = { tracks, .tasks = tasks };
+  g_autoptr (ThrTracks) tracks = NULL;
+  g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
+  ThrStatisticsQuery query = { .tasks = tasks };
 
+  if (thr_invocation_get_range (invocation, &query.from, &query.to) != THR_EXIT_DONE)
+    return THR_EXIT_USAGE;
+
+  query.tracks = tracks = thr_tracks_new_for_set (invocation->trace, needs, NULL, NULL, &error);
   if (tracks == NULL)
     return thr_cli_fail (error);
 
-  thr_invocation_get_range (invocation, &query.from, &query.to);
   print_heading (printer, &query);
   for (guint i = 0; i < THR_N_STATISTICS; i++)
     if (thr_sheet_printer_wants (printer, &thr_statistics[i]->layout))

@@ -2,9 +2,13 @@
 
 #include "app/cli/commands.h"
 #include "core/base/compare.h"
+#include "core/export/columns.h"
 #include "core/export/json.h"
 
 #include <glib/gi18n.h>
+
+#define THREAD_WIDTH 9
+#define COUNT_WIDTH 12
 
 /* Neither an idle task, nor the one that stands for an unknown logger. */
 static gboolean
@@ -73,28 +77,36 @@ compare_groups (gconstpointer a, gconstpointer b)
   return THR_COMPARE (get_group (*(const ThrTask *const *) a), get_group (*(const ThrTask *const *) b));
 }
 
+static char *
+describe_process (const ThrProcess *process)
+{
+  const char *name = process->command_line != NULL ? process->command_line : process->name;
+
+  if (process->parent_pid == THR_PID_UNKNOWN)
+    return name != NULL ? g_strdup_printf (_ ("Process %d: %s"), process->pid, name)
+                        : g_strdup_printf (_ ("Process %d"), process->pid);
+  return name != NULL
+             ? g_strdup_printf (_ ("Process %d: %s (child of %d)"), process->pid, name, process->parent_pid)
+             : g_strdup_printf (_ ("Process %d (child of %d)"), process->pid, process->parent_pid);
+}
+
 static void
 print_heading (GString *output, const ThrProcess *process)
 {
-  if (process == NULL)
-    g_string_append (output, _ ("Process not known"));
-  else if (process->command_line != NULL || process->name != NULL)
-    g_string_append_printf (output, _ ("Process %d: %s"), process->pid,
-                            process->command_line != NULL ? process->command_line : process->name);
-  else
-    g_string_append_printf (output, _ ("Process %d"), process->pid);
+  g_autofree char *description = process != NULL ? describe_process (process) : NULL;
 
-  if (process != NULL && process->parent_pid != THR_PID_UNKNOWN)
-    g_string_append_printf (output, _ (" (child of %d)"), process->parent_pid);
-  g_string_append_c (output, '\n');
+  g_string_append_printf (output, "%s\n", description != NULL ? description : _ ("Process not known"));
 }
 
 static void
 print_thread (GString *output, const ThrTask *task)
 {
-  g_string_append_printf (output, "%9d %'12u  %s", task->pid, task->n_entries, task->name);
-  if (task->n_names > 1 && !g_str_equal (task->names[0].name, task->name))
-    g_string_append_printf (output, _ (" (at first %s)"), task->names[0].name);
+  g_string_append_printf (output, "%*d %'*u  ", THREAD_WIDTH, task->pid, COUNT_WIDTH, task->n_entries);
+  if (g_str_equal (task->names[0].name, task->name))
+    g_string_append (output, task->name);
+  else
+    /* Translators: the last name of a thread, and its first. */
+    g_string_append_printf (output, _ ("%s (at first %s)"), task->name, task->names[0].name);
   g_string_append_c (output, '\n');
 }
 
@@ -109,7 +121,9 @@ print_for_people (GString *output, const ThrTrace *trace)
       g_ptr_array_add (threads, &trace->tasks[task]);
   g_ptr_array_sort (threads, compare_groups);
 
-  g_string_append_printf (output, "%9s %12s  %s\n", _ ("Thread"), _ ("Events"), _ ("Name"));
+  thr_columns_append_right (output, _ ("Thread"), THREAD_WIDTH);
+  thr_columns_append_right (g_string_append_c (output, ' '), _ ("Events"), COUNT_WIDTH);
+  g_string_append_printf (output, "  %s\n", _ ("Name"));
   for (guint i = 0; i < threads->len; i++)
     {
       const ThrTask *task = g_ptr_array_index (threads, i);

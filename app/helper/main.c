@@ -45,9 +45,41 @@ handle (int number, void (*handler) (int))
   sigaction (number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART }, NULL);
 }
 
+/* Whoever started us chose our limits and signal mask, and has the terminal. None of those
+ * may end us with tracing on, or keep us from ending. */
+static void
+handle_signals (void)
+{
+  sigset_t none;
+
+  handle (SIGPIPE, SIG_IGN);
+  handle (SIGXFSZ, SIG_IGN);
+  handle (SIGHUP, on_end);
+  handle (SIGINT, on_end);
+  handle (SIGQUIT, on_end);
+  handle (SIGTERM, on_end);
+  handle (SIGXCPU, on_end);
+  handle (SIGALRM, on_alarm);
+  sigemptyset (&none);
+  sigprocmask (SIG_SETMASK, &none, NULL);
+}
+
+/* If one were closed, a file of tracefs would take its number, and be sent our replies. */
+static gboolean
+has_standard_files (void)
+{
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0)
+      return FALSE;
+  return TRUE;
+}
+
 int
 main (int argc, char **argv)
 {
+  if (!has_standard_files ())
+    return 2;
+
   thr_installation_set_up_locale ();
 
   if (argc > 1)
@@ -58,10 +90,6 @@ main (int argc, char **argv)
       return 2;
     }
 
-  handle (SIGPIPE, SIG_IGN);
-  handle (SIGHUP, on_end);
-  handle (SIGINT, on_end);
-  handle (SIGTERM, on_end);
-  handle (SIGALRM, on_alarm);
+  handle_signals ();
   return thr_service_run (STDIN_FILENO, STDOUT_FILENO) ? 0 : 2;
 }

@@ -1,3 +1,5 @@
+/* Quotes a cell, and keeps it from being run as a formula. */
+
 #include "core/export/csv.h"
 
 static gboolean

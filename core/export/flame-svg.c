@@ -143,12 +143,12 @@ append_heading (GString *svg, const ThrFlameScene *scene, const char *title, gui
   g_autofree char *total = thr_flame_format_weight (scene, scene->tree->weights[scene->focus].total);
   g_autoptr (GString) summary = g_string_new (NULL);
 
-  g_string_printf (summary, "%s: %s", _ ("Total"), total);
+  g_string_printf (summary, _ ("Total: %s"), total);
   if (scene->matches != NULL)
     {
       g_autofree char *matched = thr_flame_format_weight (scene, scene->matches->weight);
 
-      g_string_append_printf (summary, " · %s: %s", _ ("Matched"), matched);
+      g_string_append_printf (g_string_append (summary, " · "), _ ("Matched: %s"), matched);
     }
   if (scene->tree->baseline != NULL)
     g_string_append_printf (summary, " · %s", _ ("Red has grown, blue has shrunk"));

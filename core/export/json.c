@@ -1,3 +1,5 @@
+/* Places the commas and brackets, and escapes text. */
+
 #include "core/export/json.h"
 
 #include "core/model/ids.h"
@@ -87,6 +89,14 @@ thr_json_int (ThrJson *self, const char *key, gint64 value)
   thr_string_append_signed (self->string, value);
 }
 
+/* JSON allows most of these as they are, but it is often printed. */
+static gboolean
+acts_on_terminal (gunichar character)
+{
+  return g_unichar_iscntrl (character) || (character >= 0x2028 && character <= 0x202e)
+         || (character >= 0x2066 && character <= 0x2069);
+}
+
 /* Appends the first character of @text, and returns how many bytes it had. */
 static gsize
 append_special_character (GString *string, ThrText text)
@@ -103,7 +113,7 @@ append_special_character (GString *string, ThrText text)
     g_string_append_printf (string, "\\%c", (char) character);
   else if (character == '\n')
     g_string_append (string, "\\n");
-  else if (g_unichar_iscntrl (character))
+  else if (acts_on_terminal (character))
     g_string_append_printf (string, "\\u%04x", character);
   else
     g_string_append_unichar (string, character);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'columns.c',
   'csv.c',
   'flame-svg.c',
   'folded.c',

@@ -3,6 +3,9 @@
 #include "core/export/json.h"
 #include "core/export/report-format.h"
 #include "core/model/marker.h"
+#include "core/query/named-field.h"
+
+#define MAX_MARKER_FIELDS 256
 
 static void
 append_fields (ThrJson *json, const ThrRecord *record)
@@ -19,23 +22,42 @@ append_fields (ThrJson *json, const ThrRecord *record)
   thr_json_end_object (json);
 }
 
+static gboolean
+is_among (ThrText key, const ThrText *keys, guint n_keys)
+{
+  for (guint i = 0; i < n_keys; i++)
+    if (thr_text_equal (key, keys[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Of a key that is repeated, filters read the first value, where most parsers of JSON would take the last. */
+static void
+append_marker_fields (ThrJson *json, ThrText fields)
+{
+  ThrText keys[MAX_MARKER_FIELDS];
+  ThrValue value;
+
+  for (guint i = 0; i < MAX_MARKER_FIELDS && thr_marker_next_field (&fields, &keys[i], &value); i++)
+    if (!is_among (keys[i], keys, i))
+      {
+        thr_json_key (json, keys[i]);
+        thr_json_value (json, NULL, &value);
+      }
+}
+
 static void
 append_marker (ThrJson *json, const ThrRecord *record)
 {
-  ThrText name, fields, key;
-  ThrValue value;
+  ThrText name, fields;
 
-  if (!thr_marker_split (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]), &name, &fields))
+  if (!thr_marker_split (thr_record_get_marker_text (record), &name, &fields))
     return;
 
   thr_json_begin_object (json, "marker");
   thr_json_text (json, "name", name);
   thr_json_begin_object (json, "fields");
-  while (thr_marker_next_field (&fields, &key, &value))
-    {
-      thr_json_key (json, key);
-      thr_json_value (json, NULL, &value);
-    }
+  append_marker_fields (json, fields);
   thr_json_end_object (json);
   thr_json_end_object (json);
 }
@@ -65,7 +87,7 @@ append_entry (ThrReportWriter *writer, const ThrRecord *record)
   if (buffer[0] != '\0')
     thr_json_string (&json, "buffer", buffer);
   if (trace->sources->len > 1)
-    thr_json_int (&json, "file", task->source->index);
+    thr_json_int (&json, "source", task->source->index);
 
   thr_json_end_object (&json);
   g_string_append_c (writer->output, '\n');

@@ -1,3 +1,5 @@
+/* Formats pieces of the entries side by side, and writes them in order. */
+
 #include "core/export/report.h"
 
 #include "core/base/parallel.h"

@@ -2,6 +2,8 @@
 
 #include "core/export/sheet-writer.h"
 
+#include "core/export/columns.h"
+
 #include <glib/gi18n.h>
 
 /* A longer cell pushes the rest of its own line along, and not the whole column. */
@@ -10,35 +12,24 @@
 /* Stands for the line of titles. */
 #define HEADING G_MAXUINT
 
-/* Sets @cell to its text, and returns how many places that takes in a terminal. */
-static guint
+/* Returns the text, which is in @cell. */
+static const char *
 format_cell (const ThrSheet *self, guint row, const ThrSheetColumn *column, GString *cell)
 {
-  guint width = 0;
-
   g_string_assign (cell, row == HEADING ? _ (column->title) : "");
   if (row != HEADING)
     thr_sheet_append_label (self, row, column, cell);
-  if (cell->len == 0)
-    g_string_assign (cell, "-");
-
-  for (const char *next = cell->str; *next != '\0'; next = g_utf8_next_char (next))
-    {
-      gunichar character = g_utf8_get_char (next);
-
-      width += g_unichar_iszerowidth (character) ? 0 : 1 + g_unichar_iswide (character);
-    }
-  return width;
+  return cell->len > 0 ? cell->str : "-";
 }
 
 static guint
 measure_column (const ThrSheet *self, guint n_rows, const ThrSheetColumn *column, GString *cell)
 {
-  guint widest = format_cell (self, HEADING, column, cell);
+  guint widest = thr_columns_measure (format_cell (self, HEADING, column, cell));
 
   for (guint row = 0; row < n_rows; row++)
     {
-      guint width = format_cell (self, row, column, cell);
+      guint width = thr_columns_measure (format_cell (self, row, column, cell));
 
       widest = MAX (widest, width);
     }
@@ -51,17 +42,15 @@ append_line (const ThrSheet *self, guint row, const guint *widths, GString *cell
   for (guint i = 0; i < self->layout->n_columns; i++)
     {
       const ThrSheetColumn *column = &self->layout->columns[i];
-      int padding;
 
       if (column->title == NULL)
         continue;
 
-      padding = (int) widths[i] - (int) format_cell (self, row, column, cell);
-      padding = MAX (padding, 0);
+      g_string_append (output, "  ");
       if (thr_sheet_column_is_numeric (column))
-        g_string_append_printf (output, "  %*s%s", padding, "", cell->str);
+        thr_columns_append_right (output, format_cell (self, row, column, cell), widths[i]);
       else
-        g_string_append_printf (output, "  %s%*s", cell->str, padding, "");
+        thr_columns_append_left (output, format_cell (self, row, column, cell), widths[i]);
     }
   g_string_append_c (output, '\n');
 }
@@ -90,8 +79,12 @@ thr_sheet_append_text (const ThrSheet *self, guint max_rows, GString *output)
   for (guint row = 0; row < n_rows; row++)
     append_line (self, row, widths, cell, output);
   if (n_left_out > 0)
-    g_string_append_printf (output, ngettext ("  and %'u more\n", "  and %'u more\n", n_left_out),
-                            n_left_out);
+    {
+      g_string_append (output, "  ");
+      /* Translators: below a table, for the rows that are left out. */
+      g_string_append_printf (output, ngettext ("and %'u more", "and %'u more", n_left_out), n_left_out);
+      g_string_append_c (output, '\n');
+    }
 }
 
 void

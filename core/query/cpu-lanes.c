@@ -1,3 +1,5 @@
+/* Picks a run and looks for a tick in each column, and finds the events near a click. */
+
 #include "core/query/cpu-lanes.h"
 
 #include "core/query/tick-index.h"

@@ -1,11 +1,11 @@
+/* Checks the options as they are parsed, and makes rules of them once there is a trace. */
+
 #include "core/query/filter-options.h"
 
 #include "core/base/error.h"
 #include "core/query/selector.h"
 
 #include <glib/gi18n.h>
-
-#define N_BITS 3
 
 typedef struct
 {
@@ -31,7 +31,7 @@ struct _ThrFilterOptions
 {
   guint8 mask;
   GArray *rules;
-  GArray *ranges[N_BITS]; /* for each bit, as a --mask may stand between a --from and its --to */
+  GArray *ranges[THR_N_VISIBLE_BITS]; /* for each bit, as a --mask may stand between a --from and its --to */
   Range load_range;
 };
 
@@ -59,7 +59,7 @@ thr_filter_options_new (void)
   self->mask = THR_VISIBLE_ALL;
   self->rules = g_array_new (FALSE, FALSE, sizeof (PendingRule));
   g_array_set_clear_func (self->rules, clear_pending_rule);
-  for (guint bit = 0; bit < N_BITS; bit++)
+  for (guint bit = 0; bit < THR_N_VISIBLE_BITS; bit++)
     self->ranges[bit] = g_array_new (FALSE, FALSE, sizeof (Range));
   self->load_range = all_time;
   return self;
@@ -69,7 +69,7 @@ void
 thr_filter_options_free (ThrFilterOptions *self)
 {
   g_array_unref (self->rules);
-  for (guint bit = 0; bit < N_BITS; bit++)
+  for (guint bit = 0; bit < THR_N_VISIBLE_BITS; bit++)
     g_array_unref (self->ranges[bit]);
   g_free (self);
 }
@@ -98,7 +98,7 @@ parse_rule (const char *option, const char *value, gpointer data, GError **error
 static gboolean
 parse_mask (const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const bit_names[N_BITS] = { "text", "graph", "event" };
+
   ThrFilterOptions *self = data;
   ThrText rest = thr_text_from_string (value);
 
@@ -108,9 +108,11 @@ parse_mask (const char *option, const char *value, gpointer data, GError **error
       ThrText name = thr_text_trim (thr_text_split (&rest, ','));
       guint bit = 0;
 
-      while (bit < N_BITS && !thr_text_equal (name, thr_text_from_string (bit_names[bit])))
+      while (bit < THR_N_VISIBLE_BITS
+             && !thr_text_equal (name, thr_text_from_string (thr_visible_bit_names[bit])))
         bit++;
-      if (bit == N_BITS)
+      if (bit == THR_N_VISIBLE_BITS)
+        /* Translators: an option, then its value. Leave text,graph,event as it is. */
         return thr_fail (error, THR_ERROR_USAGE, _ ("%s takes some of text,graph,event, not “%s”"), option,
                          value);
       self->mask |= 1u << bit;
@@ -129,8 +131,10 @@ static gboolean
 set_end (Range *range, const char *option, const char *value, GError **error)
 {
   if (!thr_time_parse_seconds (thr_text_trim (thr_text_from_string (value)), get_end (range, option)))
+    /* Translators: an option, then its value. Keep the decimal point. */
     return thr_fail (error, THR_ERROR_USAGE, _ ("%s takes seconds such as 11.25, not “%s”"), option, value);
   if (range->from > range->to)
+    /* Translators: an option and its value: “With --to 2.5, …”. */
     return thr_fail (error, THR_ERROR_USAGE, _ ("With %s %s, the range ends before it starts"), option,
                      value);
   return TRUE;
@@ -143,7 +147,7 @@ parse_range_end (const char *option, const char *value, gpointer data, GError **
   ThrFilterOptions *self = data;
   Range unset = all_time;
 
-  for (guint bit = 0; bit < N_BITS; bit++)
+  for (guint bit = 0; bit < THR_N_VISIBLE_BITS; bit++)
     {
       GArray *ranges = self->ranges[bit];
 
@@ -185,7 +189,7 @@ static const GOptionEntry rule_entries[] = {
   { CALLBACK ("from", parse_range_end), N_ ("Show only from this time on"), N_ ("SECONDS") },
   { CALLBACK ("to", parse_range_end), N_ ("Show only before this time"), N_ ("SECONDS") },
   { CALLBACK ("mask", parse_mask), N_ ("Where later filter options act: some of text,graph,event"),
-    N_ ("BITS") },
+    N_ ("FLAGS") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -290,7 +294,7 @@ thr_filter_options_resolve (const ThrFilterOptions *self,
         return NULL;
     }
 
-  for (guint bit = 0; bit < N_BITS; bit++)
+  for (guint bit = 0; bit < THR_N_VISIBLE_BITS; bit++)
     for (guint i = 0; i < self->ranges[bit]->len; i++)
       add_time_rule (rules, g_array_index (self->ranges[bit], Range, i), 1u << bit);
 

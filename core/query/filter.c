@@ -1,4 +1,8 @@
+/* Makes filters from rules, and reads their time rules. */
+
 #include "core/query/filter.h"
+
+#include "core/base/compare.h"
 
 static ThrFilter *
 filter_new_empty (guint capacity)
@@ -53,6 +57,47 @@ thr_filter_get_time_bits (const ThrFilter *self, ThrTime from, ThrTime to)
       shown |= rule->from < to && from < rule->to ? rule->mask : 0;
     }
   return THR_VISIBLE_ALL & (~limited | shown);
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ThrTimeRange *) a)->from, ((const ThrTimeRange *) b)->from);
+}
+
+static GArray *
+join_ranges (GArray *ranges)
+{
+  ThrTimeRange *last = &g_array_index (ranges, ThrTimeRange, 0);
+  guint n_joined = 1;
+
+  g_array_sort (ranges, compare_starts);
+  for (guint i = 1; i < ranges->len; i++)
+    {
+      ThrTimeRange next = g_array_index (ranges, ThrTimeRange, i);
+
+      if (next.from <= last->to)
+        last->to = MAX (last->to, next.to);
+      else
+        {
+          *++last = next;
+          n_joined++;
+        }
+    }
+  return g_array_set_size (ranges, n_joined);
+}
+
+GArray *
+thr_filter_list_time_ranges (const ThrFilter *self, ThrVisibleBits bit)
+{
+  GArray *ranges = g_array_new (FALSE, FALSE, sizeof (ThrTimeRange));
+
+  for (guint i = 0; i < self->n_rules; i++)
+    if (self->rules[i]->kind == THR_RULE_TIME && (self->rules[i]->mask & bit))
+      g_array_append_vals (ranges, &(ThrTimeRange){ self->rules[i]->from, self->rules[i]->to }, 1);
+  if (ranges->len == 0)
+    g_array_append_vals (ranges, &(ThrTimeRange){ G_MININT64, G_MAXINT64 }, 1);
+  return join_ranges (ranges);
 }
 
 ThrFilter *

@@ -11,6 +11,11 @@ typedef struct
   guint n_rules;
 } ThrFilter;
 
+typedef struct
+{
+  ThrTime from, to; /* `to` is not included */
+} ThrTimeRange;
+
 /* Takes a reference to each rule. */
 ThrFilter *thr_filter_new (ThrRule *const *rules, guint n_rules);
 
@@ -20,6 +25,10 @@ ThrFilter *thr_filter_replace (const ThrFilter *self, const ThrRule *old_rule, T
 
 /* The bits that the time rules leave somewhere from @from up to, but not including, @to. */
 guint8 thr_filter_get_time_bits (const ThrFilter *self, ThrTime from, ThrTime to);
+
+/* A new array of the ThrTimeRange in which they leave @bit, in order, and with time between any two.
+ * It has at least one. */
+GArray *thr_filter_list_time_ranges (const ThrFilter *self, ThrVisibleBits bit);
 
 ThrFilter *thr_filter_ref (ThrFilter *self);
 void thr_filter_unref (ThrFilter *self);

@@ -1,3 +1,5 @@
+/* Reduces a table to ranges of ids where it can, and runs either over a column. */
+
 #include "core/query/flag-pass.h"
 
 #include "core/query/rule.h"

@@ -1,5 +1,6 @@
 core_sources += files(
   'cpu-lanes.c',
+  'field-plot.c',
   'filter-options.c',
   'filter.c',
   'flag-pass.c',

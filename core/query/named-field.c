@@ -10,11 +10,14 @@ get_marker_text (const ThrTrace *trace, const ThrRecord *record)
 {
   if (thr_trace_get_entry_type (trace, record->entry) == record->type)
     return THR_TEXT ("");
-  return thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]);
+  return thr_record_get_marker_text (record);
 }
 
-gboolean
-thr_named_field_append (const ThrTrace *trace, const ThrRecord *record, const char *name, GString *text)
+ThrValue
+thr_named_field_read (const ThrTrace *trace,
+                      const ThrRecord *record,
+                      const char *name,
+                      const ThrField **address)
 {
   ThrValue value = thr_marker_get_field (get_marker_text (trace, record), thr_text_from_string (name));
   const ThrField *field =
@@ -22,15 +25,23 @@ thr_named_field_append (const ThrTrace *trace, const ThrRecord *record, const ch
 
   if (field != NULL)
     value = thr_record_get_value (record, field);
+  *address =
+      field != NULL && field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&value) ? field : NULL;
+  return value;
+}
 
-  if (field != NULL && field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&value))
-    {
-      const char *symbol = thr_source_find_symbol (record->type->source, value.as_unsigned);
-      char hex[sizeof "0xffffffffffffffff"];
+gboolean
+thr_named_field_append (const ThrTrace *trace, const ThrRecord *record, const char *name, GString *text)
+{
+  const ThrField *address;
+  ThrValue value = thr_named_field_read (trace, record, name, &address);
+  const char *symbol =
+      address != NULL ? thr_source_find_symbol (record->type->source, value.as_unsigned) : NULL;
 
-      g_snprintf (hex, sizeof hex, "0x%" G_GINT64_MODIFIER "x", value.as_unsigned);
-      g_string_append (text, symbol != NULL ? symbol : hex);
-    }
+  if (symbol != NULL)
+    g_string_append (text, symbol);
+  else if (address != NULL)
+    g_string_append_printf (text, "0x%" G_GINT64_MODIFIER "x", value.as_unsigned);
   else
     thr_value_append (&value, text);
   return value.kind != THR_VALUE_NONE;

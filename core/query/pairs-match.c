@@ -61,14 +61,8 @@ find_type (Side *side, const ThrTrace *trace, GError **error)
 static gboolean
 bind_field (Side *side, const ThrFieldCatalog *catalog, GError **error)
 {
-  const char *name = side->spec->field;
-  g_autofree char *printable = NULL;
-
-  if (name == NULL || thr_field_ref_init (&side->field, side->type, name, catalog))
-    return TRUE;
-
-  printable = thr_text_to_printable (thr_text_from_string (name));
-  return thr_fail (error, THR_ERROR_USAGE, _ ("%s has no field “%s”"), side->type->name, printable);
+  return side->spec->field == NULL
+         || thr_field_ref_require (&side->field, side->type, side->spec->field, catalog, error);
 }
 
 static gboolean

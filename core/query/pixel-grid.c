@@ -1,3 +1,5 @@
+/* Finds the time and the first entry of each column. */
+
 #include "core/query/pixel-grid.h"
 
 /* One binary search for each edge, all taking each step together. Their cache misses

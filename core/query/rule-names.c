@@ -1,3 +1,5 @@
+/* Names the ids of a trace, and looks such names up in another. */
+
 #include "core/query/rule-names.h"
 
 #include "core/base/hash.h"
@@ -20,6 +22,23 @@ thr_rule_name_from_id (ThrRuleKind kind, guint32 id, const ThrTrace *trace)
       type = thr_trace_get_type (trace, id);
       return (ThrRuleName){ type->source->index, .system = type->system, .name = type->name };
     }
+}
+
+/* With its strings, in one block. */
+static ThrRuleName *
+copy_name (const ThrRuleName *self)
+{
+  gsize system_size = self->system != NULL ? strlen (self->system) + 1 : 0;
+  gsize name_size = self->name != NULL ? strlen (self->name) + 1 : 0;
+  ThrRuleName *copy = g_malloc (sizeof *copy + system_size + name_size);
+  char *strings = (char *) (copy + 1);
+
+  *copy = *self;
+  if (self->system != NULL)
+    copy->system = memcpy (strings, self->system, system_size);
+  if (self->name != NULL)
+    copy->name = memcpy (strings + system_size, self->name, name_size);
+  return copy;
 }
 
 /* Candidates are found through one table, keyed "#NUMBER", "=NAME" or "#NUMBER=NAME". */
@@ -111,7 +130,7 @@ thr_rule_names_resolve (ThrRuleKind kind,
                         guint n_names,
                         const ThrTrace *trace,
                         GArray *ids,
-                        GPtrArray *unmatched)
+                        GPtrArray *absent)
 {
   g_autoptr (GHashTable) candidates = index_candidates (kind, trace);
   g_autoptr (GHashTable) taken = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
@@ -121,5 +140,5 @@ thr_rule_names_resolve (ThrRuleKind kind,
   for (guint i = 0; i < n_names; i++)
     if (!(has_numbers && take_candidates (&self, &names[i], &names[i].number, names[i].name))
         && !take_candidates (&self, &names[i], NULL, names[i].name))
-      g_ptr_array_add (unmatched, (gpointer) &names[i]);
+      g_ptr_array_add (absent, copy_name (&names[i]));
 }

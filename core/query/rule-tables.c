@@ -1,6 +1,9 @@
+/* Compiles the rules of a filter, and applies them to a stretch of entries. */
+
 #include "core/query/rule-tables.h"
 
 #include "core/query/flag-pass.h"
+#include "core/track/thread-states.h"
 
 /* From `first` up to the next stretch, the time rules leave `bits`. */
 typedef struct
@@ -101,8 +104,7 @@ create_involving_tables (ThrRuleTables *self, const ThrFilter *filter, const Thr
     {
       ThrRole role = thr_trace_get_type (trace, type)->role;
 
-      if (role == THR_ROLE_SWITCH || role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP
-          || role == THR_ROLE_WAKEUP_NEW || role == THR_ROLE_MIGRATE)
+      if (role == THR_ROLE_SWITCH || thr_role_is_wake (role) || role == THR_ROLE_MIGRATE)
         self->involving_types[type] = THR_VISIBLE_ALL;
     }
 

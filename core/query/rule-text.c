@@ -1,3 +1,5 @@
+/* Words a rule: what it names, and where it acts. */
+
 #include "core/query/rule-text.h"
 
 #include "core/query/rule-names.h"
@@ -97,28 +99,60 @@ describe_cpus (const ThrRule *rule, const ThrTrace *trace)
 }
 
 static char *
-describe_buffers (const ThrRule *rule, const ThrTrace *trace)
+describe_buffer (const char *name)
 {
-  const char *name;
-
-  if (rule->n_ids != 1)
-    return g_strdup_printf (ngettext ("%u buffer", "%u buffers", rule->n_ids), rule->n_ids);
-
-  name = trace->buffers[rule->ids[0]].name;
   return name[0] != '\0' ? g_strdup_printf (_ ("buffer %s"), name) : g_strdup (_ ("top buffer"));
 }
 
 static char *
-describe_times (const ThrRule *rule, const ThrTrace *trace)
+describe_buffers (const ThrRule *rule, const ThrTrace *trace)
+{
+  if (rule->n_ids != 1)
+    return g_strdup_printf (ngettext ("%u buffer", "%u buffers", rule->n_ids), rule->n_ids);
+  return describe_buffer (trace->buffers[rule->ids[0]].name);
+}
+
+static char *
+describe_name (ThrRuleKind kind, const ThrRuleName *name)
+{
+  if (kind == THR_RULE_CPU)
+    return g_strdup_printf (_ ("CPU %d"), name->number);
+  if (kind == THR_RULE_BUFFER)
+    return describe_buffer (name->name);
+  if (name->system != NULL)
+    return g_strconcat (name->system, "/", name->name, NULL);
+  if (name->name == NULL)
+    return g_strdup_printf (_ ("pid %d"), name->number);
+  return kind == THR_RULE_TASK && name->number > 0 ? g_strdup_printf ("%s %d", name->name, name->number)
+                                                   : g_strdup (name->name);
+}
+
+char *
+thr_rule_describe_absent (const ThrRule *self, guint limit)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < MIN (self->absent->len, limit); i++)
+    g_ptr_array_add (names, describe_name (self->kind, g_ptr_array_index (self->absent, i)));
+  if (self->absent->len > limit)
+    g_ptr_array_add (names, g_strdup ("…"));
+  list = join (names);
+  return thr_text_to_printable (thr_text_from_string (list));
+}
+
+static char *
+describe_times (const ThrRule *rule)
 {
   g_autofree char *from = thr_time_format_seconds (rule->from);
   g_autofree char *to = thr_time_format_seconds (rule->to);
 
   if (rule->from <= 0)
-    return g_strdup_printf (_ ("before %s"), to);
+    /* Translators: here and in the next two, each %s is a time in seconds. */
+    return g_strdup_printf (_ ("Only before %s"), to);
   if (rule->to > THR_TIME_MAX)
-    return g_strdup_printf (_ ("from %s"), from);
-  return g_strdup_printf (_ ("%s to %s"), from, to);
+    return g_strdup_printf (_ ("Only from %s"), from);
+  return g_strdup_printf (_ ("Only %s to %s"), from, to);
 }
 
 /* Takes @what, and adds the file if there are several and the rule is about just one. */
@@ -142,16 +176,28 @@ add_file_name (char *what, const ThrRule *rule, const ThrTrace *trace)
   return g_strdup_printf (_ ("%s of %s"), plain, name);
 }
 
+static gboolean
+is_all_absent (const ThrRule *self)
+{
+  return self->n_ids == 0 && self->absent != NULL;
+}
+
 static char *
 describe_choice (const ThrRule *self, const ThrTrace *trace)
 {
   static char *(*const describers[]) (const ThrRule *rule, const ThrTrace *trace) = {
-    [THR_RULE_TASK] = describe_tasks,     [THR_RULE_EVENT] = describe_events, [THR_RULE_CPU] = describe_cpus,
-    [THR_RULE_BUFFER] = describe_buffers, [THR_RULE_TIME] = describe_times,
+    [THR_RULE_TASK] = describe_tasks,
+    [THR_RULE_EVENT] = describe_events,
+    [THR_RULE_CPU] = describe_cpus,
+    [THR_RULE_BUFFER] = describe_buffers,
   };
-  g_autofree char *what = add_file_name (describers[self->kind](self, trace), self, trace);
+  g_autofree char *what = is_all_absent (self)
+                              ? thr_rule_describe_absent (self, MAX_LISTED)
+                              : add_file_name (describers[self->kind](self, trace), self, trace);
 
   if (self->action == THR_RULE_INVOLVING)
+    /* Translators: a filter rule. In this, “Hide %s” and “Only %s”, %s is a name such as “CPU 1” or
+     * “audio 412”, or a count such as “3 tasks”. A colon before it is fine. */
     return g_strdup_printf (_ ("Involving %s"), what);
   return self->action == THR_RULE_HIDE ? g_strdup_printf (_ ("Hide %s"), what)
                                        : g_strdup_printf (_ ("Only %s"), what);
@@ -160,6 +206,8 @@ describe_choice (const ThrRule *self, const ThrTrace *trace)
 char *
 thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
 {
+  if (self->kind == THR_RULE_TIME)
+    return describe_times (self);
   if (self->kind != THR_RULE_EXPRESSION)
     return describe_choice (self, trace);
   return thr_text_to_printable (
@@ -172,9 +220,12 @@ thr_rule_describe_mask (const ThrRule *self)
   guint8 bits = thr_rule_get_cleared_bits (self);
   gboolean in_list = bits & THR_VISIBLE_TEXT;
 
+  if (is_all_absent (self))
+    return _ ("not in this trace");
   if (self->kind == THR_RULE_EXPRESSION && !thr_expression_tests_any (self->expression))
     return _ ("no such events");
   if (bits & THR_VISIBLE_GRAPH)
+    /* Translators: where a rule acts. Ticks are the marks of single events in the graph. */
     return in_list ? _ ("graph and list") : _ ("graph only");
   if (bits & THR_VISIBLE_EVENT)
     return in_list ? _ ("ticks and list") : _ ("ticks only");

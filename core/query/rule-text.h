@@ -9,3 +9,6 @@ char *thr_rule_describe (const ThrRule *self, const ThrTrace *trace);
 
 /* Where it acts: "list only", "graph only", "ticks and list". A static string. */
 const char *thr_rule_describe_mask (const ThrRule *self);
+
+/* The first @limit of the names that the trace lacks, of which it has some: "audio 412, pid 7, …". */
+char *thr_rule_describe_absent (const ThrRule *self, guint limit);

@@ -1,8 +1,12 @@
+/* Makes and frees rules. */
+
 #include "core/query/rule.h"
 
 #include "core/base/compare.h"
 
 #include <stdlib.h>
+
+const char *const thr_visible_bit_names[] = { "text", "graph", "event", NULL };
 
 static int
 compare_ids (const void *a, const void *b)
@@ -49,14 +53,16 @@ thr_rule_new_expression (guint8 mask, ThrExpression *expression)
 }
 
 ThrRule *
-thr_rule_with_mask (const ThrRule *self, guint8 mask)
+thr_rule_new_with_absent (ThrRuleKind kind,
+                          ThrRuleAction action,
+                          guint8 mask,
+                          const GArray *ids,
+                          GPtrArray *absent)
 {
-  ThrRule *copy = thr_rule_new (self->kind, self->action, mask, self->ids, self->n_ids);
+  ThrRule *self = thr_rule_new (kind, action, mask, (gconstpointer) ids->data, ids->len);
 
-  copy->from = self->from;
-  copy->to = self->to;
-  copy->expression = self->expression != NULL ? thr_expression_ref (self->expression) : NULL;
-  return copy;
+  self->absent = absent != NULL && absent->len > 0 ? g_ptr_array_ref (absent) : NULL;
+  return self;
 }
 
 ThrRule *
@@ -71,6 +77,7 @@ rule_clear (gpointer data)
   ThrRule *self = data;
 
   g_free (self->ids);
+  g_clear_pointer (&self->absent, g_ptr_array_unref);
   g_clear_pointer (&self->expression, thr_expression_unref);
 }
 

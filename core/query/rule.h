@@ -17,6 +17,11 @@ typedef enum
   THR_VISIBLE_ALL = THR_VISIBLE_TEXT | THR_VISIBLE_TICK,
 } ThrVisibleBits;
 
+#define THR_N_VISIBLE_BITS 3
+
+/* As options and saved files have them, lowest first, and then NULL. */
+extern const char *const thr_visible_bit_names[];
+
 typedef enum
 {
   THR_RULE_TASK,       /* ids are ThrTaskId */
@@ -34,6 +39,17 @@ typedef enum
   THR_RULE_INVOLVING, /* shows tasks, and the switches to, wake-ups and migrations of them */
 } ThrRuleAction;
 
+#define THR_ANY_SOURCE G_MAXUINT
+
+/* What an id stands for, in terms that hold in another trace. */
+typedef struct
+{
+  guint source;       /* the file's position in the trace, or THR_ANY_SOURCE */
+  gint32 number;      /* a task's pid, or a CPU's number */
+  const char *system; /* of an event type, or NULL */
+  const char *name;   /* of a task, event type or buffer; for a task, NULL matches by pid alone */
+} ThrRuleName;
+
 typedef struct
 {
   ThrRuleKind kind;
@@ -41,6 +57,7 @@ typedef struct
   guint8 mask;  /* ThrVisibleBits that it may clear */
   guint32 *ids; /* ascending, without repeats */
   guint n_ids;
+  GPtrArray *absent;         /* each ThrRuleName that it was saved with and this trace lacks; NULL if none */
   ThrTime from, to;          /* a time rule shows from `from` up to, but not including, `to` */
   ThrExpression *expression; /* of an expression rule, with its text and its results */
 } ThrRule;
@@ -52,8 +69,13 @@ ThrRule *thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to);
 /* Takes a reference to @expression. Its action is THR_RULE_SHOW. */
 ThrRule *thr_rule_new_expression (guint8 mask, ThrExpression *expression);
 
-/* A rule like @self, with another mask. */
-ThrRule *thr_rule_with_mask (const ThrRule *self, guint8 mask);
+/* As thr_rule_new(), for a rule that also has @absent names. It takes a reference to that
+ * array, which owns its items and may be NULL. To edit a rule, pass on its own. */
+ThrRule *thr_rule_new_with_absent (ThrRuleKind kind,
+                                   ThrRuleAction action,
+                                   guint8 mask,
+                                   const GArray *ids,
+                                   GPtrArray *absent);
 
 ThrRule *thr_rule_ref (ThrRule *self);
 void thr_rule_unref (ThrRule *self);

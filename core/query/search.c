@@ -1,3 +1,5 @@
+/* Tries the columns of each entry, the cheapest first. */
+
 #include "core/query/search.h"
 
 #include "core/base/error.h"

@@ -1,3 +1,5 @@
+/* Splits a list of names and numbers, and matches each part against a trace. */
+
 #include "core/query/selector.h"
 
 #include "core/base/error.h"
@@ -13,16 +15,23 @@ typedef struct
   guint64 first, last;
 } Part;
 
+gboolean
+thr_selector_parse_range (ThrText text, guint64 *first, guint64 *last)
+{
+  ThrText end = text;
+  ThrText start = thr_text_split (&end, '-');
+
+  return thr_text_to_unsigned (thr_text_trim (start), first)
+         && thr_text_to_unsigned (thr_text_trim (start.length < text.length ? end : start), last)
+         && *first <= *last;
+}
+
 static Part
 parse_part (const char *text)
 {
-  ThrText last = thr_text_from_string (text);
-  ThrText first = thr_text_split (&last, '-');
   Part part = { .pattern = text };
 
-  part.is_range = thr_text_to_unsigned (first, &part.first)
-                  && thr_text_to_unsigned (strchr (text, '-') != NULL ? last : first, &part.last)
-                  && part.first <= part.last;
+  part.is_range = thr_selector_parse_range (thr_text_from_string (text), &part.first, &part.last);
   return part;
 }
 

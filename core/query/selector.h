@@ -18,3 +18,6 @@ void thr_selector_resolve (ThrRuleKind kind,
                            const ThrTrace *trace,
                            GArray *ids,
                            GPtrArray *warnings);
+
+/* One part of a list of CPUs or pids: "4" or "4-7", perhaps with white space. Both ends are included. */
+gboolean thr_selector_parse_range (ThrText text, guint64 *first, guint64 *last);

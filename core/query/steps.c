@@ -2,8 +2,6 @@
 
 #include "core/query/steps.h"
 
-#include "core/track/search.h"
-
 #define ENTRIES_PER_CHECK (64 << 10)
 
 static inline guint32
@@ -39,9 +37,7 @@ thr_step_to_same (const ThrVisibility *visibility,
 static gboolean
 is_wake (const ThrTrace *trace, ThrEntryId entry)
 {
-  ThrRole role = thr_trace_get_entry_type (trace, entry)->role;
-
-  return role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP || role == THR_ROLE_WAKEUP_NEW;
+  return thr_role_is_wake (thr_trace_get_entry_type (trace, entry)->role);
 }
 
 ThrTaskId
@@ -55,19 +51,12 @@ thr_step_get_task (const ThrTrace *trace, ThrEntryId entry)
   return trace->entries.task[entry];
 }
 
-/* The number of spans that start before @entry. */
-static guint32
-count_spans_before (const ThrThreadSpans *spans, ThrEntryId entry)
-{
-  return thr_search_from (spans->start, spans->length, 0, entry, thr_entry_is_before);
-}
-
 ThrEntryId
 thr_step_to_run (const ThrThreadStates *states, ThrTaskId task, ThrEntryId entry, int direction)
 {
   const ThrThreadSpans *spans = &states->threads[task];
-  gint64 span =
-      direction > 0 ? count_spans_before (spans, entry + 1) : (gint64) count_spans_before (spans, entry) - 1;
+  gint64 span = direction > 0 ? thr_thread_spans_count_before (spans, entry + 1)
+                              : (gint64) thr_thread_spans_count_before (spans, entry) - 1;
 
   for (; span >= 0 && span < spans->length; span += direction)
     if (spans->state[span] == THR_THREAD_RUNNING)
@@ -90,7 +79,7 @@ thr_step_to_waker (const ThrThreadStates *states, ThrEntryId entry, ThrTaskId *t
     }
 
   spans = &states->threads[*task];
-  for (guint32 span = count_spans_before (spans, entry); span-- > 0;)
+  for (guint32 span = thr_thread_spans_count_before (spans, entry); span-- > 0;)
     {
       if (spans->state[span] == THR_THREAD_RUNNABLE)
         return thr_thread_states_find_wake (states, *task, span);

@@ -1,3 +1,5 @@
+/* Builds the tree from its leaves, and answers from the highest nodes that fit. */
+
 #include "core/query/tick-index.h"
 
 #define FAN_OUT_BITS 3
@@ -45,12 +47,6 @@ thr_tick_index_free (ThrTickIndex *self)
     g_free (self->levels[level]);
   g_free (self->cpu_of_stream);
   g_free (self);
-}
-
-guint
-thr_tick_index_count_words (const ThrTickIndex *self)
-{
-  return self->n_words;
 }
 
 static inline guint64 *

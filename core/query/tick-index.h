@@ -20,9 +20,6 @@ void thr_tick_index_free (ThrTickIndex *self);
 void thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end);
 void thr_tick_index_finish (ThrTickIndex *self);
 
-/* The number of 64-bit words in a set of CPUs. */
-guint thr_tick_index_count_words (const ThrTickIndex *self);
-
 /* Fills @found with CPUs that have a tick from entry @first up to @end. It is exact for
  * those in @wanted, and may leave out others. */
 void thr_tick_index_query (const ThrTickIndex *self,

@@ -1,3 +1,5 @@
+/* Flags the entries and the runs in parallel, and indexes the result. */
+
 #include "core/query/visibility.h"
 
 #include "core/base/parallel.h"
@@ -106,24 +108,10 @@ find_drawn_tasks (const ThrVisibility *self)
 static void
 find_graph_range (ThrVisibility *self)
 {
-  self->graph_from = G_MAXINT64;
-  self->graph_to = G_MININT64;
-  for (guint i = 0; i < self->filter->n_rules; i++)
-    {
-      const ThrRule *rule = self->filter->rules[i];
+  g_autoptr (GArray) ranges = thr_filter_list_time_ranges (self->filter, THR_VISIBLE_GRAPH);
 
-      if (rule->kind == THR_RULE_TIME && (rule->mask & THR_VISIBLE_GRAPH))
-        {
-          self->graph_from = MIN (self->graph_from, rule->from);
-          self->graph_to = MAX (self->graph_to, rule->to);
-        }
-    }
-
-  if (self->graph_from == G_MAXINT64)
-    {
-      self->graph_from = G_MININT64;
-      self->graph_to = G_MAXINT64;
-    }
+  self->graph_from = g_array_index (ranges, ThrTimeRange, 0).from;
+  self->graph_to = g_array_index (ranges, ThrTimeRange, ranges->len - 1).to;
 }
 
 static gboolean

@@ -15,8 +15,9 @@ typedef struct
   GArray *events; /* a ThrChosenEvent for each of those, with no name until it is chosen */
 } Chooser;
 
-gboolean
-thr_event_name_matches (const char *name, const char *pattern)
+/* @pattern is "all", or a glob for a system, an event, "system:event" or "system/event". */
+static gboolean
+name_matches (const char *name, const char *pattern)
 {
   const char *event = strchr (name, ':');
   gsize split = strcspn (pattern, ":/");
@@ -42,7 +43,7 @@ choose_pattern (Chooser *self, const char *pattern, const ThrEventChoice *choice
   gboolean has_match = FALSE;
 
   for (guint i = 0; i < self->events->len; i++)
-    if (thr_event_name_matches (self->available[i], pattern))
+    if (name_matches (self->available[i], pattern))
       {
         ThrChosenEvent *event = &g_array_index (self->events, ThrChosenEvent, i);
 

@@ -14,6 +14,3 @@ typedef struct
 /* @available are "system:event". Returns ThrChosenEvent in their order, borrowing from both
  * arguments. A pattern or a preset that matches nothing is an error. */
 GArray *thr_choose_events (const ThrRecipe *recipe, const char *const *available, GError **error);
-
-/* @pattern is "all", or a glob for a system, an event, "system:event" or "system/event". */
-gboolean thr_event_name_matches (const char *name, const char *pattern);

@@ -3,6 +3,7 @@
 #include "core/record/recipe.h"
 
 #include "core/base/error.h"
+#include "core/query/selector.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,10 @@
 #define GLOB_CHARACTERS NAME_CHARACTERS "*?[]"
 #define MAX_PID (1 << 22)
 #define MAX_PIDS 4096
+
+/* The helper matches each against all of the kernel's events, and cannot be stopped meanwhile. */
+#define MAX_PATTERNS 8192
+
 #define MIN_BUFFER_SIZE 8
 #define MAX_BUFFER_SIZE (1u << 30)
 #define MODULE_SEPARATOR ":mod:"
@@ -41,6 +46,11 @@ add_events (ThrRecipe *self, const char *value, GError **error)
   if (!consists_of (value, GLOB_CHARACTERS ":/,"))
     return thr_fail (error, THR_ERROR_USAGE,
                      _ ("“%s” is not an event, a system or a glob, such as sched:sched_wak*"), value);
+
+  for (const char *pattern = value; pattern != NULL; pattern = strchr (pattern + 1, ','))
+    if (++self->n_patterns > MAX_PATTERNS)
+      return thr_fail (error, THR_ERROR_USAGE, _ ("There are more than %u names or globs of events"),
+                       MAX_PATTERNS);
 
   g_array_append_vals (self->events, &(ThrEventChoice){ value }, 1);
   return TRUE;
@@ -118,13 +128,9 @@ add_cpus (ThrRecipe *self, const char *value, GError **error)
 
   for (ThrText rest = thr_text_from_string (value); rest.length > 0;)
     {
-      ThrText whole = thr_text_split (&rest, ',');
-      ThrText end = whole;
-      ThrText start = thr_text_split (&end, '-');
       guint64 first, last;
 
-      if (!parse_number (start, 0, THR_MAX_CPUS - 1, &first)
-          || !parse_number (start.length < whole.length ? end : start, first, THR_MAX_CPUS - 1, &last))
+      if (!thr_selector_parse_range (thr_text_split (&rest, ','), &first, &last) || last >= THR_MAX_CPUS)
         return thr_fail (error, THR_ERROR_USAGE, _ ("“%s” is not a list of CPUs, such as 1,4-7"), value);
       while (first <= last)
         self->cpus[first++] = TRUE;
@@ -200,9 +206,9 @@ const ThrRecipeOption thr_recipe_options[] = {
   { "follow-command", 'F', FALSE, NULL, N_ ("Record only the command"), set_follows_command },
   { "children", 'c', TRUE, NULL, N_ ("With -P or -F, record their threads and new children too"),
     set_follows_children },
-  { "stacks", 'T', TRUE, NULL, N_ ("Record the kernel's stack with each event"), set_has_stacks },
+  { "stacks", 'T', TRUE, NULL, N_ ("Record the kernel’s stack with each event"), set_has_stacks },
   { "cpus", 0, TRUE, N_ ("LIST"), N_ ("Record only these CPUs, such as 1,4-7"), add_cpus },
-  { "buffer-size", 'b', TRUE, N_ ("KIB"), N_ ("The size of the kernel's buffer for each CPU"),
+  { "buffer-size", 'b', TRUE, N_ ("KIB"), N_ ("The size of the kernel’s buffer for each CPU"),
     set_buffer_size },
   { "clock", 'C', TRUE, N_ ("NAME"), N_ ("The trace clock; local by default"), set_clock },
   { "duration", 0, TRUE, N_ ("TIME"), N_ ("Stop after this long, such as 10 or 500ms"), set_duration },

@@ -47,6 +47,7 @@ struct _ThrRecipe
 
   gboolean has_preset[THR_N_PRESETS];
   GArray *events;     /* ThrEventChoice */
+  guint n_patterns;   /* in all of those */
   const char *tracer; /* "function", "function_graph" or NULL */
   GPtrArray *functions;
   GArray *pids; /* gint32 */

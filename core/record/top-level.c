@@ -52,6 +52,7 @@ find_reader (const ThrTracefs *top_level)
 
   while ((name = g_dir_read_name (processes)) != NULL)
     if (g_ascii_isdigit (name[0]) && is_reading (name, status.st_dev))
+      /* Translators: this and the next few end the sentence “… the top level of tracefs is in use: ”. */
       return g_strdup_printf (_ ("process %s is reading it"), name);
   return NULL;
 }

@@ -74,14 +74,24 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
     {
     case THR_COUNTER_CPU_FREQUENCY:
     case THR_COUNTER_CPU_LIMIT:
+    case THR_COUNTER_GPU_FREQUENCY:
       return format_with_prefix (value * 1000, n_digits, "Hz");
     case THR_COUNTER_CPU_IDLE:
+      /* Translators: what a CPU is doing: it is not idle, or in the idle state of that number. */
       return value < 0 ? g_strdup (_ ("Not idle")) : g_strdup_printf (_ ("State %.0f"), value);
     case THR_COUNTER_TEMPERATURE:
       return g_strdup_printf ("%.*g °C", n_digits + 1, value / 1000);
     default:
       return NULL;
     }
+}
+
+gboolean
+thr_counter_has_unit (const ThrCounter *self)
+{
+  g_autofree char *zero = format_with_unit (self, 0, 1);
+
+  return zero != NULL && self->kind != THR_COUNTER_CPU_IDLE;
 }
 
 char *

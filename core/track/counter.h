@@ -18,7 +18,8 @@ typedef enum
   THR_COUNTER_CPU_LIMIT,        /* kHz */
   THR_COUNTER_CPU_IDLE,         /* the idle state's index, or THR_IDLE_STATE_NONE */
   THR_COUNTER_DEVICE_FREQUENCY, /* the driver chooses the unit */
-  THR_COUNTER_CLOCK_RATE,       /* likewise */
+  THR_COUNTER_GPU_FREQUENCY,    /* kHz */
+  THR_COUNTER_CLOCK_RATE,       /* the driver chooses the unit */
   THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
 } ThrCounterKind;
 
@@ -90,6 +91,9 @@ guint32 thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 
 
 /* The sample that holds at @time, or THR_SAMPLE_NONE. */
 guint32 thr_counter_find (const ThrCounter *self, ThrTime time);
+
+/* Whether its values are amounts of a known unit. */
+gboolean thr_counter_has_unit (const ThrCounter *self);
 
 /* For people, with the unit if it is known: "1.8 GHz", "41.5 °C", "Not idle". The
  * first is exact. The second is short, for a scale: "1.84 G". */

@@ -1,3 +1,5 @@
+/* Counts the runs of each CPU in one parallel pass, and writes them in a second. */
+
 #include "core/track/cpu-runs-tracker.h"
 
 #include "core/base/parallel.h"

@@ -66,7 +66,7 @@ add_sample (ThrTracker *self, const ThrEvent *event, const Family *family)
       g_autoptr (GString) name = g_string_new (NULL);
 
       family->append_name (name, thr_text_trim (thr_event_get_text (event, FIELD_NAME, scratch)));
-      thr_tracker_name_counter (self, counter, (ThrText){ name->str, name->len }, key);
+      thr_tracker_name_counter (self, counter, thr_text_from_buffer (name), key);
     }
   thr_counter_builder_add (counter, event->entry, thr_event_get_value (event, FIELD_VALUE));
 }
@@ -81,7 +81,7 @@ on_devfreq (ThrTracker *self, const ThrEvent *event)
 static void
 on_gpu_frequency (ThrTracker *self, const ThrEvent *event)
 {
-  add_sample (self, event, &(Family){ THR_OWNER_DEVICES, THR_COUNTER_DEVICE_FREQUENCY, append_gpu_name });
+  add_sample (self, event, &(Family){ THR_OWNER_DEVICES, THR_COUNTER_GPU_FREQUENCY, append_gpu_name });
 }
 
 static void

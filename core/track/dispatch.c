@@ -3,9 +3,18 @@
 
 #include "core/track/dispatch.h"
 
+#include "core/base/memory.h"
 #include "core/model/record-reader.h"
 
 #define ENTRIES_PER_BATCH 65536
+
+/* The most that one event can cost: a track of its own, and several copies of its text. */
+#define MAX_BYTES_PER_EVENT 1024
+#define MAX_BYTES_PER_PAYLOAD_BYTE 8
+
+/* A tracker looks at the free memory each time that it may have used a share of it, or this much. */
+#define MIN_ALLOWANCE ((gint64) 16 << 20)
+#define N_SHARES 8
 
 /* Where the events of one type go. */
 typedef struct
@@ -20,6 +29,9 @@ typedef struct
   Route *routes; /* by ThrTypeId */
   ThrRecordReader *reader;
   guint next_loss;
+  gint64 allowance; /* the bytes that it may use before it looks again */
+  guint64 n_delivered;
+  GError *error;
 } Run;
 
 static const ThrField *
@@ -80,7 +92,17 @@ cross_losses (Run *run, ThrEntryId entry)
     thr_tracker_cross_loss (run->tracker, &g_array_index (losses, ThrLoss, run->next_loss++));
 }
 
-static void
+/* Rows and samples are in arrays that double, and GLib ends the program if one cannot. */
+static gboolean
+renew_allowance (Run *run)
+{
+  guint64 share = thr_memory_get_available () / N_SHARES;
+
+  run->allowance = MAX ((gint64) share, MIN_ALLOWANCE);
+  return thr_memory_check (run->allowance + run->n_delivered * sizeof (ThrNumber), &run->error);
+}
+
+static gboolean
 deliver (Run *run, const Route *route, ThrEntryId entry)
 {
   const ThrTrace *trace = run->tracker->trace;
@@ -92,8 +114,16 @@ deliver (Run *run, const Route *route, ThrEntryId entry)
     .fields = route->fields,
   };
 
+  run->allowance -= MAX_BYTES_PER_EVENT;
+  if (event.record != NULL)
+    run->allowance -= (gint64) event.record->size * MAX_BYTES_PER_PAYLOAD_BYTE;
+  if (G_UNLIKELY (run->allowance < 0) && !renew_allowance (run))
+    return FALSE;
+
   cross_losses (run, entry);
   route->subscription->handle (run->tracker, &event);
+  run->n_delivered++;
+  return TRUE;
 }
 
 /* Returns the steps of progress that it has reported. */
@@ -112,8 +142,8 @@ deliver_all (const ThrDispatch *self, Run *run)
       guint n_steps_at_end = (guint64) self->progress_share * end / entries->length;
 
       for (; entry < end; entry++)
-        if (routes[types[entry]].subscription != NULL)
-          deliver (run, &routes[types[entry]], entry);
+        if (routes[types[entry]].subscription != NULL && !deliver (run, &routes[types[entry]], entry))
+          return n_steps;
 
       thr_dispatch_advance (self, n_steps_at_end - n_steps);
       n_steps = n_steps_at_end;
@@ -123,15 +153,17 @@ deliver_all (const ThrDispatch *self, Run *run)
   return n_steps;
 }
 
-void
+gboolean
 thr_dispatch_run (const ThrDispatch *self,
                   const ThrTrackerClass *class,
                   GPtrArray *slices,
-                  GPtrArray *counters)
+                  GPtrArray *counters,
+                  GError **error)
 {
   g_autofree Route *routes = find_routes (class, self->trace);
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->trace);
-  Run run = { thr_tracker_new (class, self->trace, self->losses), routes, reader };
+  Run run = { thr_tracker_new (class, self->trace, self->losses), routes, reader,
+              .allowance = MIN_ALLOWANCE };
   guint n_steps = 0;
 
   if (class->start != NULL)
@@ -143,6 +175,10 @@ thr_dispatch_run (const ThrDispatch *self,
 
   thr_tracker_finish (run.tracker, slices, counters);
   thr_dispatch_advance (self, self->progress_share - n_steps);
+
+  if (run.error != NULL)
+    g_propagate_error (error, run.error);
+  return run.error == NULL;
 }
 
 void

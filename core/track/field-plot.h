@@ -14,8 +14,8 @@
  * values, "event.field (cpu=2)", in their order. That may also be CPU, PID or COMM.
  *
  * Blocks. Returns an array that owns its ThrCounter, is not empty, and must not
- * outlive @trace. Fails with THR_ERROR_USAGE and a message for people if the field is
- * never a number. */
+ * outlive @trace. Fails with THR_ERROR_USAGE and a message for people if @type lacks
+ * a field, or @field is never a number. */
 GPtrArray *thr_field_plot_new (ThrTrace *trace,
                                ThrTypeId type,
                                const char *field,

@@ -15,18 +15,6 @@ static const char *const softirq_names[] = {
   "HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
 };
 
-static ThrText
-format_numbered (ThrTracker *self, const char *prefix, gint64 number)
-{
-  g_string_assign (self->scratch, prefix);
-  if (number >= 0)
-    {
-      g_string_append_c (self->scratch, ' ');
-      thr_string_append_signed (self->scratch, number);
-    }
-  return (ThrText){ self->scratch->str, self->scratch->len };
-}
-
 /* The open slice of that name: no interrupt interrupts itself. */
 static const ThrPackedSlice *
 find_open (const ThrSliceBuilder *slices, guint32 name_id)
@@ -64,7 +52,8 @@ on_handler_entry (ThrTracker *self, const ThrEvent *event)
   ThrText name = thr_event_get_text (event, FIELD_NAME, self->scratch);
 
   if (name.length == 0)
-    name = format_numbered (self, "irq", thr_event_get_int (event, FIELD_NUMBER, -1));
+    name = thr_tracker_format_numbered (self, "irq",
+                                        thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN));
   enter (self, event, THR_SLICE_IRQ, name);
 }
 
@@ -81,7 +70,7 @@ on_vector_entry (ThrTracker *self, const ThrEvent *event)
 static void
 on_softirq_entry (ThrTracker *self, const ThrEvent *event)
 {
-  gint64 vector = thr_event_get_int (event, FIELD_NAME, -1);
+  gint64 vector = thr_event_get_int (event, FIELD_NAME, THR_NUMBER_UNKNOWN);
   ThrText name;
 
   if (vector >= 0 && vector < (gint64) G_N_ELEMENTS (softirq_names))
@@ -89,7 +78,8 @@ on_softirq_entry (ThrTracker *self, const ThrEvent *event)
   else
     name = thr_record_get_string (event->record, event->fields[FIELD_NAME]);
 
-  enter (self, event, THR_SLICE_SOFTIRQ, name.length > 0 ? name : format_numbered (self, "softirq", vector));
+  enter (self, event, THR_SLICE_SOFTIRQ,
+         name.length > 0 ? name : thr_tracker_format_numbered (self, "softirq", vector));
 }
 
 static void

@@ -121,7 +121,7 @@ apply_fields (ThrTracker *self, const ThrEvent *event, gint64 letter)
       g_string_truncate (self->scratch, 0);
       if (text.length == 0)
         thr_record_append_info (event->record, self->scratch);
-      apply_text (self, event, text.length > 0 ? text : (ThrText){ self->scratch->str, self->scratch->len });
+      apply_text (self, event, text.length > 0 ? text : thr_text_from_buffer (self->scratch));
       return;
     }
 

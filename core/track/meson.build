@@ -7,7 +7,6 @@ core_sources += files(
   'cpu-runs-tracker.c',
   'device-tracker.c',
   'dispatch.c',
-  'field-plot.c',
   'function-tracker.c',
   'interrupt-tracker.c',
   'losses.c',

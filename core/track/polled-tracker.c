@@ -40,8 +40,7 @@ name_counter (ThrTracker *self, ThrCounterBuilder *counter, const ThrPolledSerie
     g_string_append (name, series->name);
   g_string_append (name, " (polled)");
 
-  thr_tracker_name_counter (self, counter, (ThrText){ name->str, name->len },
-                            thr_text_from_string (series->name));
+  thr_tracker_name_counter (self, counter, thr_text_from_buffer (name), thr_text_from_string (series->name));
 }
 
 /* The owner is found for each sample, as a pid may pass to another process. */

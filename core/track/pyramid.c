@@ -10,7 +10,7 @@
 struct _ThrPyramid
 {
   gconstpointer values;
-  ThrScanFunc scan;
+  ThrRangeFunc scan;
   ThrValueRange *levels[MAX_LEVELS]; /* only of whole blocks; the first is unused */
 };
 
@@ -28,7 +28,7 @@ scan_level (const ThrPyramid *self, guint level, guint32 first, guint32 last)
 }
 
 ThrPyramid *
-thr_pyramid_new (gconstpointer values, guint32 length, ThrScanFunc scan)
+thr_pyramid_new (gconstpointer values, guint32 length, ThrRangeFunc scan)
 {
   ThrPyramid *self = g_new0 (ThrPyramid, 1);
 

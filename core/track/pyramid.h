@@ -13,10 +13,10 @@ typedef struct
 typedef struct _ThrPyramid ThrPyramid;
 
 /* The range of the values from @first up to, but not including, @last: only a few. */
-typedef ThrValueRange (*ThrScanFunc) (gconstpointer values, guint32 first, guint32 last);
+typedef ThrValueRange (*ThrRangeFunc) (gconstpointer values, guint32 first, guint32 last);
 
 /* @values must outlive it. */
-ThrPyramid *thr_pyramid_new (gconstpointer values, guint32 length, ThrScanFunc scan);
+ThrPyramid *thr_pyramid_new (gconstpointer values, guint32 length, ThrRangeFunc scan);
 void thr_pyramid_free (ThrPyramid *self);
 
 /* If the stretch is empty, min is +infinity and max is -infinity. */

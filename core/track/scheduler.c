@@ -58,18 +58,6 @@ static const guint8 states_after_leaving[THR_DETAIL_VALUE_MASK + 1] = {
   [THR_LEAVE_DEAD] = THR_THREAD_ABSENT,
 };
 
-static gboolean
-is_waiting (ThrThreadState state)
-{
-  return state == THR_THREAD_RUNNABLE || state == THR_THREAD_PREEMPTED;
-}
-
-static gboolean
-is_asleep (ThrThreadState state)
-{
-  return state == THR_THREAD_SLEEPING || state == THR_THREAD_BLOCKED || state == THR_THREAD_STOPPED;
-}
-
 static void
 resize_spans (Thread *thread, guint32 capacity)
 {
@@ -157,7 +145,7 @@ infer_run (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
     return;
 
   /* It got the CPU at some earlier time, so this must not pass for a latency. */
-  if (is_waiting (thread->state))
+  if (thr_thread_state_is_waiting (thread->state))
     forget_state (thread, entry);
   add_run (thread, cpu, entry);
 }
@@ -190,7 +178,7 @@ switch_in (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 
   /* It was woken on its way out, and nothing has woken it since: it never slept. */
   thread = &self->threads[task];
-  if (G_UNLIKELY (thread->woken_on_cpu && is_asleep (thread->state)))
+  if (G_UNLIKELY (thread->woken_on_cpu && thr_thread_state_is_asleep (thread->state)))
     thread->spans.state[thread->spans.length - 1] = THR_THREAD_RUNNABLE;
   add_run (thread, cpu, entry);
 }
@@ -224,7 +212,7 @@ on_wake (Scheduler *self, ThrRole role, ThrEntryId entry)
     thread->woken_on_cpu = TRUE;
   else if (thread->wait_was_cut && role == THR_ROLE_WAKEUP)
     thread->wait_was_cut = FALSE;
-  else if (!is_waiting (thread->state))
+  else if (!thr_thread_state_is_waiting (thread->state))
     {
       add_span_off_cpu (thread, THR_THREAD_RUNNABLE, entry);
       thread->wait_was_cut &= role == THR_ROLE_WAKING;

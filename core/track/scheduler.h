@@ -10,9 +10,3 @@ gboolean thr_scheduler_replay (const ThrTrace *trace,
                                ThrThreadSpans *threads,
                                GCancellable *cancellable,
                                GError **error);
-
-static inline gboolean
-thr_role_is_wake (ThrRole role)
-{
-  return role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP || role == THR_ROLE_WAKEUP_NEW;
-}

@@ -112,7 +112,8 @@ static const char *const shared_names[] = {
   [447 - FIRST_SHARED] = "memfd_secret", "process_mrelease", "futex_waitv", "set_mempolicy_home_node",
   [451 - FIRST_SHARED] = "cachestat", "fchmodat2", "map_shadow_stack", "futex_wake", "futex_wait",
   [456 - FIRST_SHARED] = "futex_requeue", "statmount", "listmount", "lsm_get_self_attr",
-  [460 - FIRST_SHARED] = "lsm_set_self_attr", "lsm_list_modules", "mseal",
+  [460 - FIRST_SHARED] = "lsm_set_self_attr", "lsm_list_modules", "mseal", "setxattrat", "getxattrat",
+  [465 - FIRST_SHARED] = "listxattrat", "removexattrat", "open_tree_attr", "file_getattr", "file_setattr",
 };
 /* clang-format on */
 

@@ -4,8 +4,6 @@
 #include "core/track/syscall-names.h"
 #include "core/track/tracker.h"
 
-#define NUMBER_UNKNOWN G_MININT64
-
 enum
 {
   FIELD_NUMBER,
@@ -42,16 +40,8 @@ get_raw_name_id (ThrTracker *self, const ThrEvent *event, gint64 number)
 {
   const char *name = thr_syscall_find_name (event->type->source->architecture, number);
 
-  if (name != NULL)
-    return thr_tracker_get_name_id (self, thr_text_from_string (name));
-
-  g_string_assign (self->scratch, "syscall");
-  if (number != NUMBER_UNKNOWN)
-    {
-      g_string_append_c (self->scratch, ' ');
-      thr_string_append_signed (self->scratch, number);
-    }
-  return thr_tracker_get_name_id (self, (ThrText){ self->scratch->str, self->scratch->len });
+  return thr_tracker_get_name_id (self, name != NULL ? thr_text_from_string (name)
+                                                     : thr_tracker_format_numbered (self, "syscall", number));
 }
 
 static guint32
@@ -64,14 +54,14 @@ static gboolean
 is_twin (const Call *call, Form form, gint64 number)
 {
   return !(call->entered & form)
-         && (call->number == number || call->number == NUMBER_UNKNOWN || number == NUMBER_UNKNOWN);
+         && (call->number == number || call->number == THR_NUMBER_UNKNOWN || number == THR_NUMBER_UNKNOWN);
 }
 
 static void
 enter (ThrTracker *self, const ThrEvent *event, Form form)
 {
   ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
-  gint64 number = thr_event_get_int (event, FIELD_NUMBER, NUMBER_UNKNOWN);
+  gint64 number = thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN);
   Call *call = get_call (self, event);
 
   if (thr_slice_builder_get_depth (slices) > 0 && is_twin (call, form, number))

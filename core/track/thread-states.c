@@ -2,13 +2,16 @@
 
 #include "core/track/thread-states.h"
 
+#include "core/base/memory.h"
 #include "core/track/scheduler.h"
-#include "core/track/search.h"
 
 #include <glib/gi18n.h>
 
 /* A wake-up that races with a switch is logged within this many entries of it. */
 #define RACE_DISTANCE 4096
+
+/* Beside its spans, while they are being found. */
+#define BYTES_PER_THREAD 160
 
 static void
 thread_states_clear (gpointer data)
@@ -24,6 +27,22 @@ thread_states_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
+/* A switch begins two spans, and a wake-up one. */
+static guint64
+estimate_size (const ThrTrace *trace)
+{
+  guint64 n_spans = 0;
+
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+
+      n_spans +=
+          (guint64) type->n_entries * (type->role == THR_ROLE_SWITCH ? 2 : thr_role_is_wake (type->role));
+    }
+  return n_spans * (sizeof (ThrEntryId) + sizeof (guint8)) + (guint64) trace->n_tasks * BYTES_PER_THREAD;
+}
+
 ThrThreadStates *
 thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **error)
 {
@@ -31,7 +50,8 @@ thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **erro
 
   self->trace = thr_trace_ref (trace);
   self->threads = g_new0 (ThrThreadSpans, trace->n_tasks);
-  if (!thr_scheduler_replay (trace, self->threads, cancellable, error))
+  if (!thr_memory_check (estimate_size (trace), error)
+      || !thr_scheduler_replay (trace, self->threads, cancellable, error))
     return NULL;
   return g_steal_pointer (&self);
 }
@@ -77,7 +97,7 @@ thr_thread_states_find (const ThrThreadStates *self, ThrTaskId task, ThrTime tim
     return THR_SPAN_NONE;
 
   next_entry = thr_entries_find_time (&self->trace->entries, time + 1);
-  n_started = thr_search_from (spans->start, spans->length, 0, next_entry, thr_entry_is_before);
+  n_started = thr_thread_spans_count_before (spans, next_entry);
   return n_started > 0 ? n_started - 1 : THR_SPAN_NONE;
 }
 
@@ -124,19 +144,10 @@ thr_thread_states_find_wake (const ThrThreadStates *self, ThrTaskId task, guint3
   const ThrThreadSpans *spans = &self->threads[task];
   guint32 wait = span;
 
-  switch (spans->state[span])
-    {
-    case THR_THREAD_RUNNING:
-      wait = span > 0 ? span - 1 : span;
-      break;
-    case THR_THREAD_SLEEPING:
-    case THR_THREAD_BLOCKED:
-    case THR_THREAD_STOPPED:
-      wait = span + 1 < spans->length ? span + 1 : span;
-      break;
-    default:
-      break;
-    }
+  if (spans->state[span] == THR_THREAD_RUNNING && span > 0)
+    wait = span - 1;
+  else if (thr_thread_state_is_asleep (spans->state[span]) && span + 1 < spans->length)
+    wait = span + 1;
 
   return spans->state[wait] == THR_THREAD_RUNNABLE ? find_wake_of_wait (self, task, wait) : THR_ENTRY_NONE;
 }
@@ -145,6 +156,8 @@ const char *
 thr_thread_state_get_label (ThrThreadState state)
 {
   static const char *const labels[THR_N_THREAD_STATES] = {
+    /* Translators: the states of a thread. Runnable: woken, and waiting for a CPU. Preempted: taken off
+     * its CPU. Blocked: in an uninterruptible sleep. */
     [THR_THREAD_ABSENT] = N_ ("Exited"),       [THR_THREAD_UNKNOWN] = N_ ("Unknown"),
     [THR_THREAD_RUNNING] = N_ ("Running"),     [THR_THREAD_RUNNABLE] = N_ ("Runnable"),
     [THR_THREAD_PREEMPTED] = N_ ("Preempted"), [THR_THREAD_SLEEPING] = N_ ("Sleeping"),

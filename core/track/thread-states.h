@@ -10,6 +10,7 @@
 #pragma once
 
 #include "core/model/trace.h"
+#include "core/track/search.h"
 
 #include <gio/gio.h>
 
@@ -53,7 +54,34 @@ typedef struct
   ThrCpuId cpu;         /* that logged `start_entry`: for a run, where it ran */
 } ThrThreadSpan;
 
-/* Blocks. Fails only if it is cancelled. The result never changes. */
+static inline gboolean
+thr_role_is_wake (ThrRole role)
+{
+  return role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP || role == THR_ROLE_WAKEUP_NEW;
+}
+
+/* Whether a thread in @state could run, but has no CPU. */
+static inline gboolean
+thr_thread_state_is_waiting (ThrThreadState state)
+{
+  return state == THR_THREAD_RUNNABLE || state == THR_THREAD_PREEMPTED;
+}
+
+/* Whether it has to be woken. */
+static inline gboolean
+thr_thread_state_is_asleep (ThrThreadState state)
+{
+  return state == THR_THREAD_SLEEPING || state == THR_THREAD_BLOCKED || state == THR_THREAD_STOPPED;
+}
+
+/* The number of spans that start before @entry. */
+static inline guint32
+thr_thread_spans_count_before (const ThrThreadSpans *self, ThrEntryId entry)
+{
+  return thr_search_from (self->start, self->length, 0, entry, thr_entry_is_before);
+}
+
+/* Blocks. Fails if it is cancelled, or with THR_ERROR_NO_MEMORY. The result never changes. */
 ThrThreadStates *thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **error);
 ThrThreadStates *thr_thread_states_ref (ThrThreadStates *self);
 void thr_thread_states_unref (ThrThreadStates *self);

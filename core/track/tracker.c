@@ -12,11 +12,11 @@ thr_tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *lo
   self->scratch = g_string_new (NULL);
   self->name_ids = thr_string_pool_new ();
   self->names = g_ptr_array_new_with_free_func (g_free);
-  self->slice_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_slice_builder_free);
+  self->slice_builders = g_ptr_array_new ();
   self->watched = g_new0 (GPtrArray *, trace->n_buffers);
   self->key = g_string_new (NULL);
   self->counter_ids = thr_string_pool_new ();
-  self->counter_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_counter_builder_free);
+  self->counter_builders = g_ptr_array_new ();
   self->counter_names = thr_string_pool_new ();
 
   for (guint i = 0; i < trace->n_buffers; i++)
@@ -107,23 +107,25 @@ thr_tracker_finish (ThrTracker *self, GPtrArray *slices, GPtrArray *counters)
     if (self->nested[kind] != NULL)
       cut_at_deaths (self, self->nested[kind]);
 
+  /* Each builder is freed at once, so that its memory serves for the next track. */
   for (guint i = 0; i < self->slice_builders->len; i++)
     {
-      ThrSliceTrack *track =
-          thr_slice_builder_finish (g_ptr_array_index (self->slice_builders, i), self->names);
+      ThrSliceBuilder *builder = g_ptr_array_index (self->slice_builders, i);
+      ThrSliceTrack *track = thr_slice_builder_finish (builder, self->names);
 
+      thr_slice_builder_free (builder);
       if (track != NULL)
         g_ptr_array_add (slices, track);
     }
-
   for (guint i = 0; i < self->counter_builders->len; i++)
     {
-      ThrCounter *counter = thr_counter_builder_finish (g_ptr_array_index (self->counter_builders, i));
+      ThrCounterBuilder *builder = g_ptr_array_index (self->counter_builders, i);
+      ThrCounter *counter = thr_counter_builder_finish (builder);
 
+      thr_counter_builder_free (builder);
       if (counter != NULL)
         g_ptr_array_add (counters, counter);
     }
-
   tracker_free (self);
 }
 
@@ -135,6 +137,15 @@ thr_tracker_get_name_id (ThrTracker *self, ThrText name)
   if (id == self->names->len)
     g_ptr_array_add (self->names, thr_text_to_printable (name));
   return id;
+}
+
+ThrText
+thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 number)
+{
+  g_string_assign (self->scratch, word);
+  if (number != THR_NUMBER_UNKNOWN)
+    thr_string_append_signed (g_string_append_c (self->scratch, ' '), number);
+  return thr_text_from_buffer (self->scratch);
 }
 
 static ThrSliceBuilder *
@@ -209,7 +220,7 @@ thr_tracker_identify (ThrTracker *self, ThrStringPool *ids, const ThrOwner *owne
   g_string_truncate (self->key, 0);
   thr_string_append (self->key, (ThrText){ (const char *) prefix, sizeof prefix });
   thr_string_append (self->key, key);
-  return thr_string_pool_intern (ids, (ThrText){ self->key->str, self->key->len });
+  return thr_string_pool_intern (ids, thr_text_from_buffer (self->key));
 }
 
 ThrCounterBuilder *
@@ -248,5 +259,5 @@ thr_event_get_text (const ThrEvent *self, guint index, GString *scratch)
 
   g_string_truncate (scratch, 0);
   thr_value_append (&value, scratch);
-  return (ThrText){ scratch->str, scratch->len };
+  return thr_text_from_buffer (scratch);
 }

@@ -11,6 +11,7 @@
 #include "core/track/tracks.h"
 
 #define THR_MAX_TRACKED_FIELDS 8
+#define THR_NUMBER_UNKNOWN G_MININT64
 
 typedef struct _ThrTracker ThrTracker;
 
@@ -72,6 +73,9 @@ void thr_tracker_finish (ThrTracker *self, GPtrArray *slices, GPtrArray *counter
 /* For handlers. The tracker owns the builders. */
 
 guint32 thr_tracker_get_name_id (ThrTracker *self, ThrText name);
+
+/* For what has no name: "irq 9", or the word alone for THR_NUMBER_UNKNOWN. It is in `scratch`. */
+ThrText thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 number);
 
 /* What a thread's events are kept apart by: its task, or if the input does not say who
  * logged @entry, its CPU. Slots are small numbers, for indexing. */

@@ -24,6 +24,7 @@ typedef struct
   ThrDispatch dispatch;
   GPtrArray *slices[N_TRACKERS];
   GPtrArray *counters[N_TRACKERS];
+  GError *errors[N_TRACKERS + 1];
 } Job;
 
 static void
@@ -33,13 +34,30 @@ run_piece (gsize piece, guint worker, gpointer data)
 
   if (piece < N_TRACKERS && (job->set & trackers[piece]->set))
     {
-      thr_dispatch_run (&job->dispatch, trackers[piece], job->slices[piece], job->counters[piece]);
+      thr_dispatch_run (&job->dispatch, trackers[piece], job->slices[piece], job->counters[piece],
+                        &job->errors[piece]);
       return;
     }
 
   if (piece == N_TRACKERS && (job->set & THR_TRACKS_THREAD_STATES))
-    job->tracks->states = thr_thread_states_new (job->tracks->trace, job->dispatch.cancellable, NULL);
+    job->tracks->states =
+        thr_thread_states_new (job->tracks->trace, job->dispatch.cancellable, &job->errors[piece]);
   thr_dispatch_advance (&job->dispatch, job->dispatch.progress_share);
+}
+
+/* Passes on the first error, and frees the rest. */
+static gboolean
+take_errors (Job *job, GError **error)
+{
+  gboolean is_whole = !g_cancellable_set_error_if_cancelled (job->dispatch.cancellable, error);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (job->errors); i++)
+    if (job->errors[i] != NULL)
+      {
+        g_propagate_error (is_whole ? error : NULL, job->errors[i]);
+        is_whole = FALSE;
+      }
+  return is_whole;
 }
 
 static int
@@ -95,7 +113,7 @@ thr_tracks_new_for_set (ThrTrace *trace,
       g_ptr_array_extend_and_steal (self->slices, job.slices[i]);
       g_ptr_array_extend_and_steal (self->counters, job.counters[i]);
     }
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (!take_errors (&job, error))
     return NULL;
 
   g_ptr_array_sort (self->slices, compare_slice_tracks);

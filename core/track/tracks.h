@@ -29,7 +29,8 @@ typedef struct
   GPtrArray *counters; /* ThrCounter */
 } ThrTracks;
 
-/* Blocks, and uses all cores. @progress may be NULL. Fails only if it is cancelled. */
+/* Blocks, and uses all cores. @progress may be NULL. Fails if it is cancelled, or with
+ * THR_ERROR_NO_MEMORY. */
 ThrTracks *thr_tracks_new (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error);
 
 /* Likewise, but runs only the trackers in @set. */

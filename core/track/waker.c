@@ -62,6 +62,7 @@ thr_waker_format (const ThrWaker *self, const ThrTrace *trace)
   const ThrTask *task;
 
   if (self->context == THR_CONTEXT_IRQ)
+    /* Translators: these name who woke a task, after “Woken by” and in “… was woken by …”. */
     return self->handler != NULL ? g_strdup_printf (_ ("interrupt %s"), self->handler)
                                  : g_strdup (_ ("an interrupt"));
   if (self->context == THR_CONTEXT_SOFTIRQ)

@@ -18,7 +18,6 @@
 /* These end with NULL. */
 extern const char *const thr_saved_kind_names[];   /* by ThrRuleKind */
 extern const char *const thr_saved_action_names[]; /* by ThrRuleAction */
-extern const char *const thr_saved_bit_names[];    /* from the lowest of ThrVisibleBits */
 extern const char *const thr_saved_marker_names[];
 
 /* Fills @self, whose `path` is set, or sets the error of @root. */

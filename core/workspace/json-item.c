@@ -24,8 +24,9 @@ thr_json_item_fail (const ThrJsonItem *item, const char *key, const char *proble
       g_string_prepend (way, part);
     }
 
-  /* Translators: a place in a JSON file, then what is wrong there: “rules[2].mask” must be a list */
-  g_set_error (item->error, THR_ERROR, THR_ERROR_DAMAGED, _ ("“%s” %s"), way->str + (way->len > 0), problem);
+  /* Translators: a place in a JSON file such as rules[2].mask, then a sentence on what is wrong there. */
+  g_set_error (item->error, THR_ERROR, THR_ERROR_DAMAGED, _ ("At “%s”: %s"), way->str + (way->len > 0),
+               problem);
 }
 
 /* NULL if it is missing, or something has failed. */
@@ -38,7 +39,7 @@ find_node (const ThrJsonItem *item, const char *key)
     {
       if (!JSON_NODE_HOLDS_OBJECT (node))
         {
-          thr_json_item_fail (item, NULL, _ ("must be an object"));
+          thr_json_item_fail (item, NULL, _ ("It must be an object"));
           return NULL;
         }
       node = json_object_get_member (json_node_get_object (node), key);
@@ -71,14 +72,14 @@ thr_json_item_foreach (const ThrJsonItem *object,
                        ThrJsonItemFunc func,
                        gpointer data)
 {
-  ThrJsonItem list = { find_typed_node (object, key, JSON_TYPE_ARRAY, _ ("must be a list")), object->error,
+  ThrJsonItem list = { find_typed_node (object, key, JSON_TYPE_ARRAY, _ ("It must be a list")), object->error,
                        object, key };
   JsonArray *array = list.node != NULL ? json_node_get_array (list.node) : NULL;
   guint length = array != NULL ? json_array_get_length (array) : 0;
 
   if (length > limit)
     {
-      g_autofree char *problem = g_strdup_printf (_ ("is longer than the limit of %u"), limit);
+      g_autofree char *problem = g_strdup_printf (_ ("The list is longer than the limit of %u"), limit);
 
       thr_json_item_fail (object, key, problem);
     }
@@ -96,13 +97,13 @@ void
 thr_json_item_require (const ThrJsonItem *item, const char *key)
 {
   if (find_node (item, key) == NULL)
-    thr_json_item_fail (item, key, _ ("is missing"));
+    thr_json_item_fail (item, key, _ ("A value is missing"));
 }
 
 const char *
 thr_json_item_string (const ThrJsonItem *item, const char *key)
 {
-  JsonNode *node = find_typed_node (item, key, G_TYPE_STRING, _ ("must be a string"));
+  JsonNode *node = find_typed_node (item, key, G_TYPE_STRING, _ ("It must be a string"));
 
   return node != NULL ? json_node_get_string (node) : NULL;
 }
@@ -119,7 +120,9 @@ thr_json_item_required_string (const ThrJsonItem *item, const char *key)
 gboolean
 thr_json_item_boolean (const ThrJsonItem *item, const char *key)
 {
-  JsonNode *node = find_typed_node (item, key, G_TYPE_BOOLEAN, _ ("must be true or false"));
+  /* Translators: in this and the other messages on JSON, keywords such as true, show or text stay as they
+   * are. */
+  JsonNode *node = find_typed_node (item, key, G_TYPE_BOOLEAN, _ ("It must be true or false"));
 
   return node != NULL && json_node_get_boolean (node);
 }
@@ -127,7 +130,7 @@ thr_json_item_boolean (const ThrJsonItem *item, const char *key)
 gint64
 thr_json_item_int (const ThrJsonItem *item, const char *key, gint64 min, gint64 max, gint64 fallback)
 {
-  JsonNode *node = find_typed_node (item, key, G_TYPE_INT64, _ ("must be a whole number"));
+  JsonNode *node = find_typed_node (item, key, G_TYPE_INT64, _ ("It must be a whole number"));
   g_autofree char *problem = NULL;
 
   if (node == NULL)
@@ -135,7 +138,7 @@ thr_json_item_int (const ThrJsonItem *item, const char *key, gint64 min, gint64 
   if (json_node_get_int (node) >= min && json_node_get_int (node) <= max)
     return json_node_get_int (node);
 
-  problem = g_strdup_printf (_ ("must be from %lld to %lld"), (long long) min, (long long) max);
+  problem = g_strdup_printf (_ ("It must be from %lld to %lld"), (long long) min, (long long) max);
   thr_json_item_fail (item, key, problem);
   return fallback;
 }
@@ -143,7 +146,7 @@ thr_json_item_int (const ThrJsonItem *item, const char *key, gint64 min, gint64 
 ThrTime
 thr_json_item_time (const ThrJsonItem *item, const char *key, ThrTime min, ThrTime fallback)
 {
-  const char *problem = _ ("must be seconds in a string, such as \"11.25\"");
+  const char *problem = _ ("It must be seconds in a string, such as \"11.25\"");
   JsonNode *node = find_typed_node (item, key, G_TYPE_STRING, problem);
   ThrTime time;
 
@@ -153,7 +156,7 @@ thr_json_item_time (const ThrJsonItem *item, const char *key, ThrTime min, ThrTi
   if (!thr_time_parse_seconds (thr_text_trim (thr_text_from_string (json_node_get_string (node))), &time))
     thr_json_item_fail (item, key, problem);
   else if (time < min || time > THR_TIME_MAX)
-    thr_json_item_fail (item, key, _ ("is out of range"));
+    thr_json_item_fail (item, key, _ ("The time is out of range"));
   else
     return time;
   return fallback;

@@ -44,5 +44,5 @@ void thr_json_item_require (const ThrJsonItem *item, const char *key);
 /* Likewise, and then the result is "". */
 const char *thr_json_item_required_string (const ThrJsonItem *item, const char *key);
 
-/* Records a fault in the value, which has a @problem such as "must be a list". */
+/* Records a fault in the value, with a sentence on the @problem. */
 void thr_json_item_fail (const ThrJsonItem *item, const char *key, const char *problem);

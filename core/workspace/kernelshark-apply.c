@@ -19,30 +19,25 @@ get_source (const ThrSavedRule *filter)
 }
 
 /* KernelShark knows every marker as ftrace/print. */
-static void
-add_marker_types (const ThrTrace *trace, GArray *ids)
+static ThrRule *
+add_marker_types (const ThrRule *named, const ThrTrace *trace)
 {
-  g_autoptr (ThrRule) named =
-      thr_rule_new (THR_RULE_EVENT, THR_RULE_SHOW, 0, (gconstpointer) ids->data, ids->len);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint32 id = 0; id < trace->types->len; id++)
-    {
-      guint32 recorded_as = thr_trace_get_type (trace, id)->recorded_as->id;
-
-      if (recorded_as != id && thr_rule_has_id (named, recorded_as))
-        g_array_append_val (ids, id);
-    }
+    if (thr_rule_has_id (named, id)
+        || thr_rule_has_id (named, thr_trace_get_type (trace, id)->recorded_as->id))
+      g_array_append_val (ids, id);
+  return thr_rule_new_with_absent (named->kind, named->action, named->mask, ids, named->absent);
 }
 
 static ThrRule *
 resolve (Translator *self, const ThrSavedRule *filter)
 {
-  g_autoptr (GArray) ids =
-      thr_workspace_resolve_names (self->workspace, filter->kind, filter->names, self->trace, self->warnings);
+  g_autoptr (ThrRule) named =
+      thr_workspace_resolve_names (self->workspace, filter, self->trace, self->warnings);
 
-  if (filter->kind == THR_RULE_EVENT)
-    add_marker_types (self->trace, ids);
-  return thr_rule_new (filter->kind, filter->action, filter->mask, (gconstpointer) ids->data, ids->len);
+  return filter->kind == THR_RULE_EVENT ? add_marker_types (named, self->trace) : g_steal_pointer (&named);
 }
 
 /* Hides what @shown does not name, in @source alone. */
@@ -80,7 +75,7 @@ add_id_filter (Translator *self, const ThrSavedRule *filter)
   g_autoptr (ThrRule) rule =
       must_invert ? hide_the_rest (named, get_source (filter), self->trace) : thr_rule_ref (named);
 
-  if (rule->n_ids > 0 || rule->action == THR_RULE_SHOW)
+  if (rule->n_ids > 0 || rule->absent != NULL || rule->action == THR_RULE_SHOW)
     g_ptr_array_add (self->rules, g_steal_pointer (&rule));
 }
 

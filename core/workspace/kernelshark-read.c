@@ -101,7 +101,7 @@ read_filters (Reader *self, const ThrJsonItem *item)
 
   thr_json_item_foreach (item, "adv event filter", THR_MAX_SAVED_PARTS, read_condition, self);
   if (filters->rules->len > THR_MAX_SAVED_PARTS)
-    thr_json_item_fail (item, NULL, _ ("has too many filters"));
+    thr_json_item_fail (item, NULL, _ ("There are too many filters"));
 }
 
 static void
@@ -246,7 +246,7 @@ read_session (Reader *self, const ThrJsonItem *root)
   self->workspace->has_lanes = TRUE;
   thr_json_item_foreach (root, "data streams", THR_MAX_SAVED_PARTS, read_stream, self);
   if (self->workspace->files->len == 0)
-    thr_json_item_fail (root, "data streams", _ ("must name a trace, as it does from KernelShark 2.0 on"));
+    thr_json_item_fail (root, "data streams", _ ("It must name a trace, as it does from KernelShark 2.0 on"));
 
   read_view (self->workspace, root);
   note_what_is_left_out (self->workspace, root);
@@ -267,5 +267,5 @@ thr_kernelshark_read_json (ThrWorkspace *self, const ThrJsonItem *root)
   else if (g_str_equal (type, THR_KERNELSHARK_PREFIX "filter"))
     read_filters (&reader, root);
   else
-    thr_json_item_fail (root, "type", _ ("must be that of a KernelShark session or filter"));
+    thr_json_item_fail (root, "type", _ ("It must be that of a KernelShark session or filter"));
 }

@@ -3,6 +3,7 @@
 #include "core/workspace/lane-choice.h"
 
 #include "core/base/error.h"
+#include "core/query/selector.h"
 
 #include <glib/gi18n.h>
 
@@ -67,15 +68,11 @@ thr_lane_choice_add_list (ThrLaneChoice *self,
 
   do
     {
-      ThrText end = thr_text_split (&rest, ',');
-      gboolean is_range = memchr (end.data, '-', end.length) != NULL;
-      ThrText start = thr_text_split (&end, '-');
-      gint64 first, last;
+      guint64 first, last;
 
-      if (!thr_text_to_signed (thr_text_trim (start), &first)
-          || !thr_text_to_signed (thr_text_trim (is_range ? end : start), &last) || last < first)
+      if (!thr_selector_parse_range (thr_text_split (&rest, ','), &first, &last) || last > G_MAXINT64)
         return thr_fail (error, THR_ERROR_USAGE, _ ("“%s” is not a list of numbers such as 1,4-7"), list);
-      thr_lane_choice_add_range (self, kind, source, first, last);
+      thr_lane_choice_add_range (self, kind, source, (gint64) first, (gint64) last);
     }
   while (rest.length > 0);
   return TRUE;

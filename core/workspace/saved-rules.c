@@ -2,6 +2,8 @@
 
 #include "core/workspace/saved-rules.h"
 
+#include "core/query/rule-text.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_LISTED 5
@@ -15,6 +17,17 @@ is_same_name (const ThrRuleName *a, const ThrRuleName *b)
 }
 
 static void
+add_name (ThrWorkspace *self, GArray *names, ThrRuleName name)
+{
+  if (names->len > 0 && is_same_name (&name, &g_array_index (names, ThrRuleName, names->len - 1)))
+    return;
+
+  name.system = thr_workspace_keep (self, name.system);
+  name.name = thr_workspace_keep (self, name.name);
+  g_array_append_val (names, name);
+}
+
+static void
 add_rule (ThrWorkspace *self, const ThrRule *rule, const ThrTrace *trace)
 {
   ThrSavedRule *saved = thr_workspace_add_rule (self, rule->kind, rule->action, rule->mask);
@@ -25,15 +38,9 @@ add_rule (ThrWorkspace *self, const ThrRule *rule, const ThrTrace *trace)
     saved->expression = thr_workspace_keep (self, thr_expression_get_text (rule->expression));
 
   for (guint i = 0; i < rule->n_ids; i++)
-    {
-      ThrRuleName name = thr_rule_name_from_id (rule->kind, rule->ids[i], trace);
-
-      if (i > 0 && is_same_name (&name, &g_array_index (saved->names, ThrRuleName, saved->names->len - 1)))
-        continue;
-      name.system = thr_workspace_keep (self, name.system);
-      name.name = thr_workspace_keep (self, name.name);
-      g_array_append_val (saved->names, name);
-    }
+    add_name (self, saved->names, thr_rule_name_from_id (rule->kind, rule->ids[i], trace));
+  for (guint i = 0; rule->absent != NULL && i < rule->absent->len; i++)
+    add_name (self, saved->names, *(const ThrRuleName *) g_ptr_array_index (rule->absent, i));
 }
 
 void
@@ -44,48 +51,32 @@ thr_workspace_add_filter (ThrWorkspace *self, const ThrFilter *filter, const Thr
 }
 
 static void
-append_name (GString *text, ThrRuleKind kind, const ThrRuleName *name)
+warn_of_absent (const ThrWorkspace *self, const ThrRule *rule, GPtrArray *warnings)
 {
-  if (kind == THR_RULE_CPU)
-    g_string_append_printf (text, _ ("CPU %d"), name->number);
-  else if (kind == THR_RULE_BUFFER)
-    g_string_append_printf (text, _ ("buffer %s"), name->name[0] != '\0' ? name->name : "top");
-  else if (kind == THR_RULE_EVENT && name->system != NULL)
-    g_string_append_printf (text, "%s/%s", name->system, name->name);
-  else if (name->name == NULL)
-    g_string_append_printf (text, _ ("pid %d"), name->number);
-  else if (kind == THR_RULE_TASK && name->number > 0)
-    g_string_append_printf (text, "%s %d", name->name, name->number);
-  else
-    g_string_append (text, name->name);
+  g_autofree char *list = thr_rule_describe_absent (rule, MAX_LISTED);
+
+  thr_workspace_warn (self, warnings,
+                      ngettext ("%u name in a rule matches nothing in this trace: %s",
+                                "%u names in a rule match nothing in this trace: %s", rule->absent->len),
+                      rule->absent->len, list);
 }
 
-GArray *
+ThrRule *
 thr_workspace_resolve_names (const ThrWorkspace *self,
-                             ThrRuleKind kind,
-                             const GArray *names,
+                             const ThrSavedRule *saved,
                              const ThrTrace *trace,
                              GPtrArray *warnings)
 {
-  GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GPtrArray) unmatched = g_ptr_array_new ();
-  g_autoptr (GString) list = g_string_new (NULL);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GPtrArray) absent = g_ptr_array_new_with_free_func (g_free);
+  ThrRule *rule;
 
-  thr_rule_names_resolve (kind, (gconstpointer) names->data, names->len, trace, ids, unmatched);
-  if (unmatched->len == 0)
-    return ids;
-
-  for (guint i = 0; i < MIN (unmatched->len, MAX_LISTED); i++)
-    append_name (g_string_append (list, i > 0 ? ", " : ""), kind, g_ptr_array_index (unmatched, i));
-  if (unmatched->len > MAX_LISTED)
-    g_string_append (list, ", …");
-
-  thr_workspace_warn (self, warnings,
-                      ngettext ("%u name in a rule matches nothing in this trace, and was left out: %s",
-                                "%u names in a rule match nothing in this trace, and were left out: %s",
-                                unmatched->len),
-                      unmatched->len, list->str);
-  return ids;
+  thr_rule_names_resolve (saved->kind, (gconstpointer) saved->names->data, saved->names->len, trace, ids,
+                          absent);
+  rule = thr_rule_new_with_absent (saved->kind, saved->action, saved->mask, ids, absent);
+  if (rule->absent != NULL)
+    warn_of_absent (self, rule, warnings);
+  return rule;
 }
 
 ThrRule *
@@ -103,21 +94,14 @@ thr_workspace_resolve_expression (const ThrWorkspace *self,
   return thr_rule_new_expression (mask, expression);
 }
 
-/* NULL for a rule that would hide nothing. One that shows nothing is a rule still. */
 static ThrRule *
 resolve_rule (const ThrWorkspace *self, const ThrSavedRule *saved, const ThrTrace *trace, GPtrArray *warnings)
 {
-  g_autoptr (GArray) ids = NULL;
-
   if (saved->kind == THR_RULE_TIME)
     return thr_rule_new_time_range (saved->mask, saved->from, saved->to);
   if (saved->kind == THR_RULE_EXPRESSION)
     return thr_workspace_resolve_expression (self, saved->expression, saved->mask, trace, warnings);
-
-  ids = thr_workspace_resolve_names (self, saved->kind, saved->names, trace, warnings);
-  if (ids->len == 0 && saved->action == THR_RULE_HIDE)
-    return NULL;
-  return thr_rule_new (saved->kind, saved->action, saved->mask, (gconstpointer) ids->data, ids->len);
+  return thr_workspace_resolve_names (self, saved, trace, warnings);
 }
 
 void
@@ -127,10 +111,6 @@ thr_workspace_resolve_rules (const ThrWorkspace *self,
                              GPtrArray *warnings)
 {
   for (guint i = 0; i < self->rules->len; i++)
-    {
-      ThrRule *rule = resolve_rule (self, &g_array_index (self->rules, ThrSavedRule, i), trace, warnings);
-
-      if (rule != NULL)
-        g_ptr_array_add (rules, rule);
-    }
+    g_ptr_array_add (rules,
+                     resolve_rule (self, &g_array_index (self->rules, ThrSavedRule, i), trace, warnings));
 }

@@ -17,12 +17,11 @@ void thr_workspace_resolve_rules (const ThrWorkspace *self,
 
 /* The parts of that, for rules from elsewhere. */
 
-/* The guint32 ids of @names, which are ThrRuleName. */
-GArray *thr_workspace_resolve_names (const ThrWorkspace *self,
-                                     ThrRuleKind kind,
-                                     const GArray *names,
-                                     const ThrTrace *trace,
-                                     GPtrArray *warnings);
+/* A rule of tasks, events, CPUs or buffers. It keeps the names that @trace lacks. */
+ThrRule *thr_workspace_resolve_names (const ThrWorkspace *self,
+                                      const ThrSavedRule *saved,
+                                      const ThrTrace *trace,
+                                      GPtrArray *warnings);
 
 /* A faulty expression makes a rule all the same, which hides nothing and can be mended. */
 ThrRule *thr_workspace_resolve_expression (const ThrWorkspace *self,

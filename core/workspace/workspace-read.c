@@ -24,7 +24,7 @@ const char *const thr_saved_action_names[] = {
   [THR_RULE_INVOLVING] = "involving",
   NULL,
 };
-const char *const thr_saved_bit_names[] = { "text", "graph", "event", NULL };
+
 const char *const thr_saved_marker_names[] = { "a", "b", NULL };
 
 static int
@@ -61,7 +61,7 @@ read_range (const ThrJsonItem *item, ThrTime *from, ThrTime *to)
   *from = thr_json_item_time (item, "from", -THR_TIME_MAX, *from);
   *to = thr_json_item_time (item, "to", -THR_TIME_MAX, *to);
   if (*from > *to)
-    thr_json_item_fail (item, NULL, _ ("ends before it starts"));
+    thr_json_item_fail (item, NULL, _ ("The range ends before it starts"));
 }
 
 static void
@@ -77,19 +77,19 @@ read_file (const ThrJsonItem *item, gpointer data)
                         keep_string (self, item, "fingerprint") };
 
   if (bytes == NULL || bytes[0] == '\0')
-    thr_json_item_fail (item, "path", _ ("is not a file name"));
+    thr_json_item_fail (item, "path", _ ("It is not a file name"));
   g_array_append_val (self->files, file);
 }
 
 static void
 read_mask_bit (const ThrJsonItem *item, gpointer mask)
 {
-  int bit = find_word (thr_saved_bit_names, thr_json_item_required_string (item, NULL));
+  int bit = find_word (thr_visible_bit_names, thr_json_item_required_string (item, NULL));
 
   if (bit >= 0)
     *(guint8 *) mask |= 1u << bit;
   else
-    thr_json_item_fail (item, NULL, _ ("must be text, graph or event"));
+    thr_json_item_fail (item, NULL, _ ("It must be text, graph or event"));
 }
 
 /* Into the last rule. */
@@ -123,7 +123,7 @@ read_rule_names (ThrWorkspace *self, const ThrJsonItem *item, ThrSavedRule *rule
   int action = find_word (thr_saved_action_names, thr_json_item_required_string (item, "action"));
 
   if (action < 0 || (action == THR_RULE_INVOLVING && rule->kind != THR_RULE_TASK))
-    thr_json_item_fail (item, "action", _ ("must be show, hide or, for tasks, involving"));
+    thr_json_item_fail (item, "action", _ ("It must be show, hide or, for tasks, involving"));
   else
     rule->action = action;
 
@@ -276,7 +276,7 @@ read_all_but_rules (ThrWorkspace *self, const ThrJsonItem *root)
 
   thr_json_item_foreach (root, "files", THR_MAX_SAVED_PARTS, read_file, self);
   if (self->files->len == 0)
-    thr_json_item_fail (root, "files", _ ("must name a trace"));
+    thr_json_item_fail (root, "files", _ ("It must name a trace"));
   read_range (&load, &self->load_from, &self->load_to);
 
   read_graph (self, root);
@@ -293,7 +293,7 @@ thr_workspace_read_json (ThrWorkspace *self, const ThrJsonItem *root)
   gint64 version = thr_json_item_int (root, "version", 1, G_MAXINT64, 1);
 
   if (!g_str_equal (format, THR_WORKSPACE_FORMAT) && !g_str_equal (format, THR_RULES_FORMAT))
-    thr_json_item_fail (root, "format", _ ("must be thresher-workspace or thresher-rules"));
+    thr_json_item_fail (root, "format", _ ("It must be thresher-workspace or thresher-rules"));
   thr_json_item_require (root, "version");
   if (*root->error == NULL && version > THR_WORKSPACE_VERSION)
     g_set_error (root->error, THR_ERROR, THR_ERROR_UNSUPPORTED,

@@ -119,9 +119,9 @@ add_rule (JsonBuilder *json, const ThrSavedRule *rule, gboolean with_sources)
     }
 
   begin_array (json, "mask");
-  for (guint bit = 0; thr_saved_bit_names[bit] != NULL; bit++)
+  for (guint bit = 0; thr_visible_bit_names[bit] != NULL; bit++)
     if (rule->mask & 1u << bit)
-      add_string (json, NULL, thr_saved_bit_names[bit]);
+      add_string (json, NULL, thr_visible_bit_names[bit]);
   json_builder_end_array (json);
   json_builder_end_object (json);
 }

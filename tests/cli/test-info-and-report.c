@@ -88,6 +88,8 @@ static void
 test_failures (void)
 {
   cli_assert_message ("thresher-cli", 2, "Commands:");
+  cli_assert_output ("LC_ALL=C thresher-cli compare --help | sed -n 2p",
+                     "  thresher-cli compare [OPTION…] BEFORE AFTER\n");
   cli_assert_message ("thresher-cli explode", 2, "“explode” is not a command");
   cli_assert_message ("thresher-cli info", 2, "needs a trace file");
   cli_assert_message ("thresher-cli report --format xml small.dat", 2, "not “xml”");

@@ -19,7 +19,7 @@ test_rules (void)
   cli_assert_output ("thresher-cli report --count small.dat --rules kernelshark-filter.json", "3356\n");
   cli_assert_message (
       "sed 's/Render Thread/gone/' saved/*.rules.json | thresher-cli report --count small.dat --rules -", 0,
-      "left out: gone 126");
+      "nothing in this trace: gone 126");
   cli_assert_message ("thresher-cli report small.dat --rules small.dat", 1, "small.dat: Line 1");
 }
 
@@ -27,6 +27,7 @@ static void
 test_workspace_as_file (void)
 {
   cli_assert_output ("thresher-cli report --count kernelshark-session.json 2> $SCRATCH/notes", "10\n");
+  cli_assert_output ("thresher-cli report --count saved/version-1.workspace.json", "3378\n");
   cli_assert_message ("thresher-cli info saved/version-1.rules.json", 2, "--rules");
 }
 

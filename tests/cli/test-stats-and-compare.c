@@ -46,12 +46,24 @@ test_stats_text (void)
 }
 
 static void
+test_stats_rows_and_ranges (void)
+{
+  cli_assert_output (
+      "thresher-cli stats --json --table events --top 0 --from 10 --to 11 --from 10.5 --to 11.5 --mask graph --from 1 --to 2 small.dat",
+      "{\"from\":10000000000,\"to\":11500000000,\"events\":[]}\n");
+  cli_assert_output ("thresher-cli stats small.dat | grep -q '^  and 15 more$'", "");
+  cli_assert_output ("thresher-cli stats --all small.dat | sed -n '/^  and [0-9]* more$/p'", "");
+}
+
+static void
 test_stats_messages (void)
 {
   cli_assert_message ("thresher-cli stats --table nothing small.dat", 2, "tasks, processes");
   cli_assert_message ("thresher-cli stats --top -1 small.dat", 2, "--top");
   cli_assert_message ("thresher-cli stats --from 99 small.dat", 0, "none of the trace");
   cli_assert_message ("thresher-cli stats --hide-cpu 1 small.dat", 0, "only the task and time options");
+  cli_assert_message ("thresher-cli stats --from 10 --to 10.5 --from 11 small.dat", 2, "only one range");
+  cli_assert_message ("thresher-cli stats --top 1 --all small.dat", 2, "not both");
   cli_assert_message ("thresher-cli stats missing.dat", 1, "missing.dat");
 }
 
@@ -86,6 +98,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/stats/json", test_stats_json);
   g_test_add_func ("/cli/stats/text", test_stats_text);
+  g_test_add_func ("/cli/stats/rows-and-ranges", test_stats_rows_and_ranges);
   g_test_add_func ("/cli/stats/messages", test_stats_messages);
   g_test_add_func ("/cli/compare/formats", test_compare_formats);
   g_test_add_func ("/cli/compare/messages", test_compare_messages);

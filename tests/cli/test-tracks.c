@@ -55,6 +55,11 @@ test_plot (void)
   assert_json (ON_TRACE ("counters --json --plot irq_handler_entry.irq"),
                "[{'track':*'values':[[1000003000,3]]}]");
   cli_assert_message (ON_TRACE ("counters --plot irq_handler_entry.colour"), 2, "colour");
+  cli_assert_message (ON_TRACE ("counters --plot irq_handler_entry.irq --split colour"), 2,
+                      "no field “colour”");
+  cli_assert_output (
+      "thresher-cli counters --plot sched_switch.next_prio --split prev_state small.dat | grep -c '(prev_state=R+)'",
+      "1\n");
 }
 
 static void

@@ -2,9 +2,10 @@
 
 #include "core/export/dat/symbol-sieve.h"
 
+#include "core/base/compare.h"
 #include "core/export/dat/bytes.h"
 
-#define SIZE_WIDTH 4
+#define HEADER_SIZE 4
 #define WORD_SIZE 4
 #define MAX_ADDRESS_DIGITS 16
 
@@ -50,14 +51,14 @@ compare_symbols (gconstpointer a, gconstpointer b)
 {
   const Symbol *first = a, *second = b;
 
-  return (first->address > second->address) - (first->address < second->address);
+  return THR_COMPARE (first->address, second->address);
 }
 
 ThrSymbolSieve *
 thr_symbol_sieve_new (ThrText section, const ThrDatPageFormat *format)
 {
   ThrSymbolSieve *self = g_new0 (ThrSymbolSieve, 1);
-  ThrText lines = thr_text_skip (section, SIZE_WIDTH);
+  ThrText lines = thr_text_skip (section, HEADER_SIZE);
 
   self->section = section;
   self->format = *format;
@@ -124,7 +125,7 @@ thr_symbol_sieve_make_section (const ThrSymbolSieve *self)
   if (self->keeps_all)
     return g_string_append_len (section, self->section.data, (gssize) self->section.length);
 
-  g_string_set_size (section, SIZE_WIDTH);
+  g_string_set_size (section, HEADER_SIZE);
   for (guint i = 0; i < self->symbols->len; i++)
     if (g_array_index (self->symbols, Symbol, i).is_used
         || g_array_index (self->symbols, Symbol, i).ends_used)
@@ -133,6 +134,6 @@ thr_symbol_sieve_make_section (const ThrSymbolSieve *self)
         g_string_append_c (section, '\n');
       }
 
-  thr_store_integer (section->str, SIZE_WIDTH, section->len - SIZE_WIDTH, self->format.big_endian);
+  thr_store_integer (section->str, HEADER_SIZE, section->len - HEADER_SIZE, self->format.big_endian);
   return section;
 }

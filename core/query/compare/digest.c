@@ -172,6 +172,7 @@ thr_digest_describe (const ThrDigest *self, const char *file_name)
   g_autofree char *name = thr_text_to_printable (thr_text_from_string (file_name));
   g_autofree char *length = thr_time_format_duration (self->length);
 
+  /* Translators: a file, its length in time, and its number of events. */
   return g_strdup_printf (ngettext ("%s (%s, %'u event)", "%s (%s, %'u events)", self->n_events), name,
                           length, self->n_events);
 }

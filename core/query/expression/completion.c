@@ -2,6 +2,7 @@
 
 #include "core/query/expression/completion.h"
 
+#include "core/base/hash.h"
 #include "core/query/expression/event-pattern.h"
 #include "core/query/expression/fault.h"
 #include "core/query/expression/field-ref.h"
@@ -17,11 +18,23 @@ typedef struct
   GHashTable *seen;
 } Completer;
 
+/* Not strcasestr(), for which "I" is no capital "i" in Turkish. */
+static const char *
+find_typed (const char *name, const char *typed)
+{
+  gsize length = strlen (typed);
+
+  for (; g_ascii_strncasecmp (name, typed, length) != 0; name++)
+    if (*name == '\0')
+      return NULL;
+  return name;
+}
+
 static void
 offer (Completer *self, const char *name, const char *note)
 {
   GArray *suggestions = self->result->suggestions;
-  const char *found = strcasestr (name, self->typed);
+  const char *found = find_typed (name, self->typed);
   guint position = found == name ? self->n_leading : suggestions->len;
 
   if (found == NULL || position >= THR_MAX_SUGGESTIONS || !g_hash_table_add (self->seen, g_strdup (name)))
@@ -78,8 +91,10 @@ is_named (const GArray *patterns, const ThrEventType *type)
 static void
 offer_fields (Completer *self, const GArray *patterns, const ThrTrace *trace, const ThrFieldCatalog *catalog)
 {
-  static const char *const own_notes[] = { N_ ("where it was logged"), N_ ("who logged it"),
-                                           N_ ("the name of who logged it") };
+  static const char *const own_notes[] = {
+    /* Translators: these three explain the fields CPU, PID and COMM of an event. */
+    N_ ("where it was logged"), N_ ("who logged it"), N_ ("the name of who logged it")
+  };
   g_autoptr (GPtrArray) fields = g_ptr_array_new ();
   g_autoptr (GString) name = g_string_new (NULL);
 
@@ -132,7 +147,7 @@ ThrCompletion *
 thr_completion_new (const char *text, gsize cursor, const ThrTrace *trace, const ThrFieldCatalog *catalog)
 {
   ThrCompletion *self = g_new0 (ThrCompletion, 1);
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   gssize colon = thr_event_patterns_find_end (text);
   g_autofree char *typed = NULL;
   Completer completer = { self, .seen = seen };

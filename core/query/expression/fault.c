@@ -45,6 +45,7 @@ thr_fault_format (const ThrFault *self, const char *text)
   g_autofree char *quoted = thr_text_to_printable ((ThrText){ text, MIN (length, MAX_QUOTED_BYTES) });
   g_autofree char *before = g_utf8_make_valid (text, (gssize) self->start);
 
+  /* Translators: an expression, “…” if it was cut, a position in it, and what is wrong there. */
   return g_strdup_printf (_ ("“%s%s”, column %ld: %s"), quoted, length > MAX_QUOTED_BYTES ? "…" : "",
                           g_utf8_strlen (before, -1) + 1, self->message);
 }

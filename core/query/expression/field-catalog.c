@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/model/marker.h"
 #include "core/query/expression/scan.h"
+#include "core/query/named-field.h"
 
 struct _ThrFieldCatalog
 {
@@ -37,7 +38,7 @@ collect_keys (ThrEntryCursor *cursor, guint worker, gpointer data)
   ThrText name, fields;
   ThrValue value;
 
-  if (!thr_marker_split (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]), &name, &fields))
+  if (!thr_marker_split (thr_record_get_marker_text (record), &name, &fields))
     return;
 
   if (collector->keys == NULL)

@@ -2,7 +2,11 @@
 
 #include "core/query/expression/field-ref.h"
 
+#include "core/base/error.h"
 #include "core/model/marker.h"
+#include "core/query/named-field.h"
+
+#include <glib/gi18n.h>
 
 const char *const thr_own_field_names[] = { "CPU", "PID", "COMM", NULL };
 
@@ -46,6 +50,19 @@ thr_field_ref_init (ThrFieldRef *self,
   else
     return thr_field_ref_init_own (self, name);
   return TRUE;
+}
+
+gboolean
+thr_field_ref_require (ThrFieldRef *self,
+                       const ThrEventType *type,
+                       const char *name,
+                       const ThrFieldCatalog *catalog,
+                       GError **error)
+{
+  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (name));
+
+  return thr_field_ref_init (self, type, name, catalog)
+         || thr_fail (error, THR_ERROR_USAGE, _ ("The event %s has no field “%s”"), type->name, printable);
 }
 
 static ThrValue
@@ -100,8 +117,7 @@ thr_field_ref_read (const ThrFieldRef *self, ThrEntryCursor *cursor)
       return make_string (thr_text_from_string (thr_trace_get_entry_task_name (trace, cursor->entry)));
     case THR_REF_MARKER_KEY:
       record = thr_entry_cursor_read (cursor);
-      return thr_marker_get_field (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]),
-                                   self->key);
+      return thr_marker_get_field (thr_record_get_marker_text (record), self->key);
     case THR_REF_TASK_STATE:
       value = thr_record_get_value (thr_entry_cursor_read (cursor), self->field);
       return value.kind == THR_VALUE_STRING ? number_state (value.as_string) : value;

@@ -32,7 +32,14 @@ gboolean thr_field_ref_init (ThrFieldRef *self,
                              const char *name,
                              const ThrFieldCatalog *catalog);
 
-/* Only the latter, which all types have. */
+/* Likewise, but fails with THR_ERROR_USAGE and a message for people. */
+gboolean thr_field_ref_require (ThrFieldRef *self,
+                                const ThrEventType *type,
+                                const char *name,
+                                const ThrFieldCatalog *catalog,
+                                GError **error);
+
+/* Finds only the entry's own, which all types have. */
 gboolean thr_field_ref_init_own (ThrFieldRef *self, const char *name);
 
 /* A string in the value lasts until @cursor moves. A task state is a number. */

@@ -172,6 +172,7 @@ thr_flame_format_change (const ThrFlameScene *scene, ThrNodeId node)
 
   append_change (scene->tree, node, change);
   append_amount (scene, scene->tree->baseline[node].total, before);
+  /* Translators: a change such as +25.0%, then the earlier weight. */
   return g_strdup_printf (_ ("%s, from %s"), change->str, before->str);
 }
 
@@ -187,8 +188,10 @@ thr_flame_describe (const ThrFlameScene *scene, ThrNodeId node)
   thr_flame_append_name (scene, node, text);
   if (kind != NULL)
     g_string_append_printf (text, "\n%s", kind);
-  g_string_append_printf (text, "\n%s: %s\n%s: %s", _ ("Total"), total, _ ("Self"), self);
+  g_string_append_printf (g_string_append_c (text, '\n'), _ ("Total: %s"), total);
+  /* Translators: the weight of a function without those that it calls. */
+  g_string_append_printf (g_string_append_c (text, '\n'), _ ("Self: %s"), self);
   if (change != NULL)
-    g_string_append_printf (text, "\n%s: %s", _ ("Change"), change);
+    g_string_append_printf (g_string_append_c (text, '\n'), _ ("Change: %s"), change);
   return g_string_free (text, FALSE);
 }

@@ -6,7 +6,8 @@
 
 typedef struct
 {
-  ThrFlameQuery query; /* with its range narrowed by the time rules */
+  ThrFlameQuery query;  /* with its range narrowed by the time rules */
+  const GArray *ranges; /* ThrTimeRange: what those rules leave */
   ThrTrace *trace;
   ThrFlameProfile *profile;
   GCancellable *cancellable;
@@ -16,7 +17,7 @@ typedef struct
 /* Whether the task and CPU rules keep @entry. */
 gboolean thr_flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry);
 
-/* How much of the time from @start to @end is in the range. */
+/* How much of the time from @start to @end is in the range, and left by the time rules. */
 ThrTime thr_flame_collector_clip (const ThrFlameCollector *self, ThrTime start, ThrTime end);
 
 /* The node at the bottom of the stacks of @entry's task. */

@@ -71,12 +71,6 @@ thr_flame_matches_new (const ThrCallTree *tree, const char *text, GCancellable *
   return g_steal_pointer (&self);
 }
 
-ThrFlameMatches *
-thr_flame_matches_ref (ThrFlameMatches *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear (gpointer data)
 {

@@ -15,7 +15,7 @@ typedef struct
  * "/regular expression/". A bad expression fails with THR_ERROR_USAGE. It blocks. */
 ThrFlameMatches *
 thr_flame_matches_new (const ThrCallTree *tree, const char *text, GCancellable *cancellable, GError **error);
-ThrFlameMatches *thr_flame_matches_ref (ThrFlameMatches *self);
+
 void thr_flame_matches_unref (ThrFlameMatches *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrFlameMatches, thr_flame_matches_unref)

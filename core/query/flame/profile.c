@@ -16,9 +16,18 @@ thr_flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry)
 ThrTime
 thr_flame_collector_clip (const ThrFlameCollector *self, ThrTime start, ThrTime end)
 {
+  ThrTime total = 0;
+
   start = MAX (start, self->query.from);
   end = MIN (end, self->query.to);
-  return end > start ? end - start : 0;
+  for (guint i = 0; i < self->ranges->len; i++)
+    {
+      const ThrTimeRange *range = &g_array_index (self->ranges, ThrTimeRange, i);
+      ThrTime from = MAX (start, range->from), to = MIN (end, range->to);
+
+      total += to > from ? to - from : 0;
+    }
+  return total;
 }
 
 ThrNodeId
@@ -50,7 +59,8 @@ thr_flame_profile_new (const ThrFlameQuery *query, GCancellable *cancellable, GE
     [THR_FLAME_MARKERS] = thr_flame_collect_slices,
   };
   g_autoptr (ThrFlameProfile) self = g_atomic_rc_box_new0 (ThrFlameProfile);
-  ThrFlameCollector collector = { *query, query->visibility->trace, self, cancellable };
+  g_autoptr (GArray) ranges = thr_filter_list_time_ranges (query->visibility->filter, THR_VISIBLE_GRAPH);
+  ThrFlameCollector collector = { *query, ranges, query->visibility->trace, self, cancellable };
 
   self->stacks = g_array_new (FALSE, FALSE, sizeof (ThrFlameStack));
   if (query->source->kind == THR_FLAME_FOLDED)

@@ -2,6 +2,9 @@
 
 #include "core/query/flame/source.h"
 
+#include "core/base/hash.h"
+#include "core/query/source-name.h"
+
 #include <glib/gi18n.h>
 
 static void
@@ -46,14 +49,6 @@ add (List *list, ThrFlameSourceKind kind, const char *name, char *label)
   return source;
 }
 
-static char *
-name_file (const ThrSource *file)
-{
-  g_autofree char *name = g_path_get_basename (thr_input_get_path (file->input));
-
-  return thr_text_to_printable (thr_text_from_string (name));
-}
-
 static void
 add_folded_files (List *list, const ThrTrace *trace)
 {
@@ -62,18 +57,19 @@ add_folded_files (List *list, const ThrTrace *trace)
       const ThrSource *file = g_ptr_array_index (trace->sources, i);
 
       if (file->stacks != NULL)
-        add (list, THR_FLAME_FOLDED, "folded", name_file (file))->file = file;
+        add (list, THR_FLAME_FOLDED, "folded", thr_source_format_name (file, trace))->file = file;
     }
 }
 
 static char *
 label_samples (const ThrTrace *trace, const ThrEventType *type)
 {
-  g_autofree char *file = name_file (type->source);
+  g_autofree char *file = thr_source_format_name (type->source, trace);
   g_autofree char *event =
       g_strcmp0 (type->system, "perf") == 0 ? g_strdup (type->name) : thr_event_type_format_name (type);
 
   if (trace->sources->len > 1)
+    /* Translators: an event such as cycles, then a file. */
     return g_strdup_printf (_ ("Samples of %s in %s"), event, file);
   return g_strdup_printf (_ ("Samples of %s"), event);
 }
@@ -142,7 +138,7 @@ has_slices (const ThrTracks *tracks, ThrSliceKind kind)
 GPtrArray *
 thr_flame_list_sources (const ThrTrace *trace, const ThrTracks *tracks)
 {
-  g_autoptr (GHashTable) name_counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) name_counts = g_hash_table_new (thr_str_hash, g_str_equal);
   List list = { g_ptr_array_new_with_free_func (source_free), name_counts };
 
   add_folded_files (&list, trace);

@@ -84,7 +84,8 @@ thr_flame_collect_counted (ThrFlameCollector *self)
       gboolean is_wanted =
           sample_type != NULL ? type == sample_type->id : reader.stack_kinds[type] != THR_STACK_EVENT_NONE;
 
-      if (is_wanted && thr_flame_collector_keeps (self, entry))
+      if (is_wanted && thr_flame_collector_keeps (self, entry)
+          && thr_flame_collector_clip (self, entries->time[entry], entries->time[entry] + 1) > 0)
         {
           ThrSampleFacts facts = read_stack (&reader, entry);
 
@@ -102,12 +103,6 @@ typedef struct
   guint32 counted_span; /* so that a switch that is in two buffers counts once */
 } Sleeper;
 
-static gboolean
-is_blocked (ThrThreadState state)
-{
-  return state == THR_THREAD_SLEEPING || state == THR_THREAD_BLOCKED || state == THR_THREAD_STOPPED;
-}
-
 static void
 add_sleep (Reader *self, ThrTaskId task, Sleeper *sleeper)
 {
@@ -124,7 +119,7 @@ add_sleep (Reader *self, ThrTaskId task, Sleeper *sleeper)
 
   span = thr_thread_states_get (states, task, index);
   duration = thr_flame_collector_clip (collector, span.start, span.end);
-  if (!is_blocked (span.state) || duration == 0)
+  if (!thr_thread_state_is_asleep (span.state) || duration == 0)
     return;
 
   for (guint i = 0; i < sleeper->n_stacks; i++)

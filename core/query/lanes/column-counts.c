@@ -1,3 +1,5 @@
+/* Searches a track for all the edges of a grid at once. */
+
 #include "core/query/lanes/column-counts.h"
 
 typedef struct

@@ -6,18 +6,14 @@
 
 #define MAX_MIGRATION_LINES 4
 
-static const struct
-{
-  const char *events;
-  const char *use;
-} missing_events[THR_N_MISSING] = {
-  [THR_MISSING_WAKING] = { "sched_waking", N_ ("when and by whom the wake-up began") },
-  [THR_MISSING_IRQS] = { "irq_handler_entry, irq_handler_exit", N_ ("time in device interrupts") },
-  [THR_MISSING_VECTORS] = { "irq_vectors/*", N_ ("timer interrupts, and those between CPUs") },
-  [THR_MISSING_SOFTIRQS] = { "softirq_entry, softirq_exit", N_ ("time in softirqs") },
-  [THR_MISSING_MIGRATIONS] = { "sched_migrate_task", N_ ("whether it first queued on another CPU") },
-  [THR_MISSING_IDLE_STATES] = { "cpu_idle", N_ ("which idle state the CPU had to leave") },
-  [THR_MISSING_FREQUENCY] = { "cpu_frequency", N_ ("how fast the CPU ran") },
+static const char *const missing_events[THR_N_MISSING] = {
+  [THR_MISSING_WAKING] = N_ ("sched_waking would show when and by whom the wake-up began."),
+  [THR_MISSING_IRQS] = N_ ("irq_handler_entry, irq_handler_exit would show time in device interrupts."),
+  [THR_MISSING_VECTORS] = N_ ("irq_vectors/* would show timer interrupts, and those between CPUs."),
+  [THR_MISSING_SOFTIRQS] = N_ ("softirq_entry, softirq_exit would show time in softirqs."),
+  [THR_MISSING_MIGRATIONS] = N_ ("sched_migrate_task would show whether it first queued on another CPU."),
+  [THR_MISSING_IDLE_STATES] = N_ ("cpu_idle would show which idle state the CPU had to leave."),
+  [THR_MISSING_FREQUENCY] = N_ ("cpu_frequency would show how fast the CPU ran."),
 };
 
 static const ThrTrace *
@@ -91,8 +87,10 @@ say_priority (ThrAccount *self, int priority)
   if (priority == THR_PRIORITY_UNKNOWN)
     return NULL;
   if (priority < 0)
+    /* Translators: the scheduling class SCHED_DEADLINE, in place of a priority. */
     return _ ("deadline");
   if (priority < THR_FIRST_NORMAL_PRIORITY)
+    /* Translators: the kernel's priority, then the real-time priority that stands for it. */
     return SAY (self, _ ("prio %d (RT %d)"), priority, THR_FIRST_NORMAL_PRIORITY - 1 - priority);
   return SAY (self, _ ("prio %d"), priority);
 }
@@ -193,6 +191,7 @@ add_holders (ThrAccount *self)
 
   if (n_alone < n_holders)
     add_line (self, THR_SECTION_HOLDERS,
+              /* Translators: the other tasks and interrupts that held a CPU. */
               SAY (self, ngettext ("%u other", "%u others", n_holders - n_alone), n_holders - n_alone),
               say_duration (self, rest));
 }
@@ -215,6 +214,7 @@ add_migrations (ThrAccount *self)
       const ThrMigration *migration = &g_array_index (migrations, ThrMigration, i);
 
       add_note (self, SAY (self,
+                           /* Translators: “it” is a task. Then come two CPUs, and a time in seconds. */
                            migration->is_placement ? _ ("The wake-up moved it from %s to %s at %s.")
                                                    : _ ("It was migrated from %s to %s at %s."),
                            say_any_cpu (self, migration->from), say_any_cpu (self, migration->to),
@@ -235,6 +235,7 @@ add_idle_exit (ThrAccount *self)
   guint32 exit = facts->idle_exit;
 
   if (states != NULL)
+    /* Translators: a CPU, the number of a state, a time in seconds, and a duration. */
     add_note (self, SAY (self, _ ("%s left idle state %.0f at %s, after %s in it."),
                          say_cpu (self, facts->cpu), thr_counter_get_real (states, exit - 1),
                          say_time (self, thr_counter_get_entry (states, exit)),
@@ -257,10 +258,12 @@ add_frequency (ThrAccount *self)
   last = keep (self, thr_counter_format_sample (counter, facts->last_frequency));
   range = thr_counter_get_range (counter, facts->first_frequency, facts->last_frequency + 1);
   if (range.min < range.max)
+    /* Translators: a CPU, and three frequencies. */
     add_note (self, SAY (self, _ ("%s ran at between %s and %s, and at %s in the end."), cpu,
                          keep (self, thr_counter_format_real (counter, range.min)),
                          keep (self, thr_counter_format_real (counter, range.max)), last));
   else
+    /* Translators: a CPU, and a frequency. */
     add_note (self, SAY (self, counter->polled ? _ ("%s was at %s when last polled.") : _ ("%s was at %s."),
                          cpu, last));
 }
@@ -273,6 +276,7 @@ add_spare_cpu (ThrAccount *self)
   if (facts->spare_time > 0)
     add_note (self,
               SAY (self,
+                   /* Translators: a CPU, and a duration. */
                    _ ("%s stood idle for %s of the wait. The trace does not say if the task may run there."),
                    say_cpu (self, facts->spare_cpu), say_duration (self, facts->spare_time)));
 }
@@ -290,6 +294,7 @@ add_chain (ThrAccount *self)
                                    (ThrLink){ THR_LINK_WAIT, .wait = link->wait });
 
       add_line (self, THR_SECTION_CHAIN,
+                /* Translators: a task; a task or “an interrupt”; a time in seconds; a duration. */
                 SAY (self, _ ("%s was woken by %s at %s, and waited %s."),
                      say_task (self, link->wait.task, span.end), say_waker (self, &link->waker),
                      say_time (self, span.start_entry), wait),
@@ -302,10 +307,7 @@ add_missing (ThrAccount *self)
 {
   for (ThrMissing i = 0; i < THR_N_MISSING; i++)
     if (self->explanation->missing[i])
-      /* Translators: as in "cpu_frequency would show how fast the CPU ran." */
-      add_line (self, THR_SECTION_MISSING,
-                SAY (self, _ ("%s would show %s."), missing_events[i].events, _ (missing_events[i].use)),
-                NULL);
+      add_line (self, THR_SECTION_MISSING, _ (missing_events[i]), NULL);
 }
 
 ThrAccount *
@@ -321,6 +323,7 @@ thr_account_new (const ThrExplanation *explanation)
     self->sections[id].lines = g_array_new (FALSE, FALSE, sizeof (ThrAccountLine));
 
   self->title = SAY (
+      /* Translators: a task, and a duration. */
       self, explanation->kind == THR_WAIT_WAKE_UP ? _ ("%s waited %s") : _ ("%s was preempted for %s"),
       thr_task_get_name_at (task, explanation->span.start), say_duration (self, explanation->wait.duration));
   self->sections[THR_SECTION_NOTES].heading = _ ("Also in the trace");
@@ -389,14 +392,16 @@ thr_left_out_describe (const ThrLeftOut *self)
 
   if (self->n_lost > 0)
     g_string_append_printf (text,
-                            ngettext ("Left out: %'llu wait that crosses lost events. ",
-                                      "Left out: %'llu waits that cross lost events. ", self->n_lost),
+                            ngettext ("Left out: %'llu wait that crosses lost events.",
+                                      "Left out: %'llu waits that cross lost events.", self->n_lost),
                             (unsigned long long) self->n_lost);
+  if (self->n_lost > 0 && self->n_unfinished > 0)
+    g_string_append_c (text, ' ');
   if (self->n_unfinished > 0)
     g_string_append_printf (text,
                             ngettext ("The trace ends during %'llu wait, after %s.",
                                       "The trace ends during %'llu waits, after up to %s.",
                                       self->n_unfinished),
                             (unsigned long long) self->n_unfinished, longest);
-  return g_strchomp (g_string_free (text, FALSE));
+  return g_string_free (text, FALSE);
 }

@@ -3,7 +3,6 @@
 #include "core/query/latency/explanation.h"
 
 #include "core/model/record-reader.h"
-#include "core/track/search.h"
 
 #define MAX_CHAIN_LENGTH 4
 
@@ -47,7 +46,7 @@ static gboolean
 find_own_wake_up (const ThrThreadStates *states, const ThrWaker *waker, ThrWait *wait)
 {
   const ThrThreadSpans *spans = &states->threads[waker->task];
-  guint32 count = thr_search_from (spans->start, spans->length, 0, waker->entry, thr_entry_is_before);
+  guint32 count = thr_thread_spans_count_before (spans, waker->entry);
 
   while (
       count > 0

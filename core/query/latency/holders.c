@@ -3,6 +3,7 @@
 #include "core/query/latency/holders.h"
 
 #include "core/base/compare.h"
+#include "core/base/hash.h"
 
 typedef struct
 {
@@ -25,8 +26,9 @@ static guint
 hash_holder (gconstpointer data)
 {
   const ThrHolder *holder = data;
+  guint64 who = holder->kind == THR_HOLDER_TASK ? holder->task : GPOINTER_TO_SIZE (holder->name);
 
-  return (holder->kind == THR_HOLDER_TASK ? holder->task : g_direct_hash (holder->name)) * 31 + holder->cpu;
+  return thr_hash_number ((guint64) holder->cpu << 48 ^ who);
 }
 
 static gboolean

@@ -3,8 +3,6 @@
 #include "core/query/latency/waits.h"
 
 #include "core/base/error.h"
-#include "core/track/scheduler.h"
-#include "core/track/search.h"
 
 #include <glib/gi18n.h>
 
@@ -20,8 +18,7 @@ count_spans_before (const ThrThreadStates *states, ThrTaskId task, ThrTime time)
     return 0;
   if (time > states->trace->end)
     return spans->length;
-  return thr_search_from (spans->start, spans->length, 0,
-                          thr_entries_find_time (&states->trace->entries, time), thr_entry_is_before);
+  return thr_thread_spans_count_before (spans, thr_entries_find_time (&states->trace->entries, time));
 }
 
 void
@@ -46,7 +43,7 @@ thr_wait_from_span (const ThrThreadStates *states, ThrTaskId task, guint32 span,
   const ThrTime *times = states->trace->entries.time;
 
   if ((guint64) span + 1 >= spans->length || spans->state[span + 1] != THR_THREAD_RUNNING
-      || (spans->state[span] != THR_THREAD_RUNNABLE && spans->state[span] != THR_THREAD_PREEMPTED))
+      || !thr_thread_state_is_waiting (spans->state[span]))
     return FALSE;
 
   *wait = (ThrWait){ times[spans->start[span + 1]] - times[spans->start[span]], task, span };

@@ -1,5 +1,6 @@
 /* Weighs a counter's values by how long each was held. */
 
+#include "core/base/hash.h"
 #include "core/query/statistics/scope.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@ typedef struct
   ThrPlace place;
   const char *name, *owner;
   gint64 pid; /* of the process that it belongs to, if any */
+  gint64 source;
 } Heading;
 
 typedef struct
@@ -70,6 +72,7 @@ make_heading (ThrSheet *sheet, const Samples *samples, guint32 sample)
     thr_sheet_copy_text (sheet, counter->name),
     thr_sheet_take_text (sheet, thr_owner_format (&counter->owner, counter->trace)),
     counter->owner.kind == THR_OWNER_PROCESS ? counter->owner.number : THR_SHEET_NONE,
+    counter->owner.source->index,
   };
 
   heading.place.counter = counter;
@@ -89,14 +92,13 @@ label_sample (ThrSheet *sheet, const ThrCounter *counter, guint32 sample)
 static ThrLabelled
 label_mean (ThrSheet *sheet, const ThrCounter *counter, double mean)
 {
-  gboolean has_unit = counter->kind == THR_COUNTER_CPU_FREQUENCY || counter->kind == THR_COUNTER_CPU_LIMIT
-                      || counter->kind == THR_COUNTER_TEMPERATURE;
+
   char *label;
 
   if (!isfinite (mean) || counter->kind == THR_COUNTER_CPU_IDLE)
     return (ThrLabelled){ { THR_VALUE_NONE } };
 
-  if (has_unit || fabs (mean) < 1 || fabs (mean) >= 1e18)
+  if (thr_counter_has_unit (counter) || fabs (mean) < 1 || fabs (mean) >= 1e18)
     label = thr_counter_format_real (counter, mean);
   else
     label = g_strdup_printf ("%'.*f", fabs (mean) < 1000 ? 2 : 0, mean);
@@ -133,18 +135,11 @@ add_counter (ThrSheet *sheet, const Samples *samples)
   g_array_append_val (sheet->rows, row);
 }
 
-/* g_int64_hash() may ignore the high half, in which alone many doubles differ. */
-static guint
-hash_number (gconstpointer number)
-{
-  return (((const ThrNumber *) number)->as_unsigned * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32;
-}
-
 /* An array of Stay, longest first. */
 static GArray *
 find_stays (const Samples *samples)
 {
-  g_autoptr (GHashTable) positions = g_hash_table_new (hash_number, g_int64_equal); /* each plus 1 */
+  g_autoptr (GHashTable) positions = g_hash_table_new (thr_int64_hash, g_int64_equal); /* each plus 1 */
   GArray *stays = g_array_new (FALSE, FALSE, sizeof (Stay));
 
   for (guint32 i = samples->first; i < samples->end && !thr_should_stop (i, samples->cancellable); i++)
@@ -246,6 +241,7 @@ static const ThrSheetColumn counter_columns[] = {
   { "mean", N_ ("Mean"), THR_SHEET_QUANTITY, offsetof (CounterRow, mean) },
   { "max", N_ ("Maximum"), THR_SHEET_QUANTITY, offsetof (CounterRow, max) },
   { "pid", NULL, THR_SHEET_ID, offsetof (CounterRow, heading.pid) },
+  { "source", NULL, THR_SHEET_ID, offsetof (CounterRow, heading.source) },
 };
 
 static const ThrSheetColumn value_columns[] = {
@@ -255,6 +251,7 @@ static const ThrSheetColumn value_columns[] = {
   { "time", N_ ("Time"), THR_SHEET_DURATION, offsetof (ValueRow, time) },
   { "share", N_ ("Share"), THR_SHEET_SHARE, offsetof (ValueRow, share) },
   { "pid", NULL, THR_SHEET_ID, offsetof (ValueRow, heading.pid) },
+  { "source", NULL, THR_SHEET_ID, offsetof (ValueRow, heading.source) },
 };
 
 #define WHEN_EMPTY N_ ("No counter has a value here. They come from power, devfreq, clock and atrace events.")

@@ -12,15 +12,6 @@ const ThrStatistic *const thr_statistics[THR_N_STATISTICS] = {
   &thr_slice_statistic, &thr_interrupt_statistic, &thr_counter_statistic, &thr_counter_value_statistic,
 };
 
-const ThrStatistic *
-thr_statistic_find (const char *key)
-{
-  for (guint i = 0; i < THR_N_STATISTICS; i++)
-    if (g_str_equal (thr_statistics[i]->layout.key, key))
-      return thr_statistics[i];
-  return NULL;
-}
-
 ThrSheet *
 thr_statistic_compute (const ThrStatistic *self,
                        const ThrStatisticsQuery *query,
@@ -50,6 +41,7 @@ thr_statistics_query_describe (const ThrStatisticsQuery *self)
   g_autofree char *from = thr_time_format_seconds (scope.from);
   g_autofree char *to = thr_time_format_seconds (scope.to);
 
+  /* Translators: a duration, then two times in seconds. */
   return g_strdup_printf (_ ("%s, from %s to %s"), length, from, to);
 }
 

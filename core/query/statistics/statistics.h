@@ -45,9 +45,6 @@ extern const ThrStatistic thr_counter_statistic, thr_counter_value_statistic;
 #define THR_N_STATISTICS 8
 extern const ThrStatistic *const thr_statistics[THR_N_STATISTICS];
 
-/* By its layout's key; NULL if there is none. */
-const ThrStatistic *thr_statistic_find (const char *key);
-
 /* Blocks, and may use all cores. Fails only if it is cancelled. */
 ThrSheet *thr_statistic_compute (const ThrStatistic *self,
                                  const ThrStatisticsQuery *query,

@@ -4,7 +4,6 @@
 
 #include "core/base/parallel.h"
 #include "core/query/statistics/scope.h"
-#include "core/track/search.h"
 
 #include <glib/gi18n.h>
 
@@ -20,12 +19,6 @@ typedef struct
   GCancellable *cancellable;
   ThrTaskRow *rows; /* by ThrTaskId */
 } Job;
-
-static guint32
-count_spans_before (const ThrThreadSpans *spans, ThrEntryId entry)
-{
-  return thr_search_from (spans->start, spans->length, 0, entry, thr_entry_is_before);
-}
 
 /* The range, narrowed to the life of @task. A death that was lost shows only in its being freed. */
 static ThrScope
@@ -85,8 +78,8 @@ walk_spans (const Job *job, ThrTaskId task, ThrTaskRow *row, ThrTime *states)
   const ThrTrace *trace = job->scope.trace;
   const ThrThreadSpans *spans = &job->query->tracks->states->threads[task];
   ThrScope life = get_life (job, task);
-  guint32 first = count_spans_before (spans, life.first_entry);
-  guint32 end = count_spans_before (spans, life.end_entry);
+  guint32 first = thr_thread_spans_count_before (spans, life.first_entry);
+  guint32 end = thr_thread_spans_count_before (spans, life.end_entry);
   int last_cpu = find_cpu_before (trace, spans, first);
 
   states[THR_THREAD_UNKNOWN] = thr_scope_overlap (&life, life.from, trace->entries.time[spans->start[0]]);
@@ -115,7 +108,7 @@ measure_task (gsize task, guint worker, gpointer data)
 {
   const Job *job = data;
   ThrTime states[THR_N_THREAD_STATES] = { 0 };
-  ThrTaskRow row = { .place = THR_PLACE_NONE, .n_threads = 1 };
+  ThrTaskRow row = { .place = THR_PLACE_NONE, .n_threads.value.as_signed = 1 };
 
   if (job->query->tracks->states->threads[task].length == 0 || !thr_query_lists_task (job->query, task))
     return;
@@ -171,10 +164,19 @@ merge_processes (ThrTaskRow *rows, const ThrTrace *trace)
       else if (thr_place_get_length (&rows[task].place) > thr_place_get_length (&sum->place))
         sum->place = rows[task].place;
 
-      sum->n_threads++;
+      sum->n_threads.value.as_signed++;
       add_times (&sum->times, &rows[task].times);
       rows[task] = (ThrTaskRow){ 0 };
     }
+}
+
+static ThrLabelled
+label_threads (ThrSheet *sheet, const ThrProcess *process, gint64 count)
+{
+  if (process == NULL)
+    return (ThrLabelled){ { THR_VALUE_NONE }, _ ("Process not known") };
+  return (ThrLabelled){ { THR_VALUE_SIGNED, .as_signed = count },
+                        thr_sheet_take_text (sheet, g_strdup_printf ("%'lld", (long long) count)) };
 }
 
 static void
@@ -200,6 +202,7 @@ fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCa
       row->name = thr_sheet_copy_text (
           sheet, process != NULL && process->name != NULL ? process->name : trace->tasks[task].name);
       row->pid = process != NULL ? process->pid : trace->tasks[task].pid;
+      row->n_threads = label_threads (sheet, process, row->n_threads.value.as_signed);
       row->source = trace->tasks[task].source->index;
       row->cpu_share = thr_share (row->times.running, job.scope.to - job.scope.from);
       g_array_append_vals (sheet->rows, row, 1);
@@ -244,7 +247,7 @@ static const ThrSheetColumn task_columns[] = {
 static const ThrSheetColumn process_columns[] = {
   { "name", N_ ("Process"), THR_SHEET_TEXT, offsetof (ThrTaskRow, name) },
   { "pid", N_ ("PID"), THR_SHEET_ID, offsetof (ThrTaskRow, pid) },
-  { "threads", N_ ("Threads"), THR_SHEET_COUNT, offsetof (ThrTaskRow, n_threads) },
+  { "threads", N_ ("Threads"), THR_SHEET_QUANTITY, offsetof (ThrTaskRow, n_threads) },
   COMMON_COLUMNS,
 };
 

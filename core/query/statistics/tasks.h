@@ -22,7 +22,7 @@ typedef struct
   const char *name;
   gint64 pid;
   gint64 source;
-  gint64 n_threads;
-  double cpu_share; /* of one CPU, over the range */
+  ThrLabelled n_threads; /* of a process; it has no value for a thread that stands in for its own */
+  double cpu_share;      /* of one CPU, over the range */
   ThrTaskTimes times;
 } ThrTaskRow;

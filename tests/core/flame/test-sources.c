@@ -138,6 +138,20 @@ test_rules (void)
 }
 
 static void
+test_several_ranges (void)
+{
+  g_autoptr (ThrTrace) sampled = load_string (samples);
+  g_autoptr (ThrTrace) marked = load_string ("a-1 [000] ..... 1.0: tracing_mark_write: B|1|frame\n"
+                                             "a-1 [000] ..... 5.0: tracing_mark_write: E|1\n");
+  g_autoptr (ThrRule) early = thr_rule_new_time_range (THR_VISIBLE_ALL, 0, 2 * THR_NS_PER_SECOND);
+  g_autoptr (ThrRule) late = thr_rule_new_time_range (THR_VISIBLE_ALL, 4 * THR_NS_PER_SECOND, G_MAXINT64);
+  g_autoptr (ThrFilter) filter = thr_filter_new ((ThrRule *[]){ late, early, late }, 3);
+
+  assert_source (sampled, NULL, filter, G_MININT64, G_MAXINT64, "a;read;copy 1\na;read;copy;lock 1\n");
+  assert_source (marked, NULL, filter, G_MININT64, G_MAXINT64, "a;frame 2000000000\n");
+}
+
+static void
 assert_entries (GArray *owned_entries, const char *wanted)
 {
   g_autoptr (GArray) entries = owned_entries;
@@ -174,6 +188,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/blocked-in-perf", test_blocked_in_perf);
   g_test_add_func ("/flame/self-time", test_self_time);
   g_test_add_func ("/flame/rules", test_rules);
+  g_test_add_func ("/flame/sources/several-ranges", test_several_ranges);
   g_test_add_func ("/flame/entries-of-frames", test_entries_of_frames);
   return g_test_run ();
 }

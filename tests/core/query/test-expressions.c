@@ -341,7 +341,7 @@ test_rule (void)
   g_autoptr (ThrTrace) lacking = thr_test_trace_new ("1 0 1 irq/softirq_entry\n");
   g_autoptr (ThrExpression) expression = thr_expression_new ("softirq_entry: vec != 7", trace, NULL);
   g_autoptr (ThrRule) rule = thr_rule_new_expression (THR_VISIBLE_ALL, expression);
-  g_autoptr (ThrRule) ticks_only = thr_rule_with_mask (rule, THR_VISIBLE_GRAPH);
+  g_autoptr (ThrRule) ticks_only = thr_rule_new_expression (THR_VISIBLE_GRAPH, expression);
   g_autoptr (ThrFilter) filter = thr_filter_new (&ticks_only, 1);
   g_autoptr (ThrFilter) carried = carry_filter_over (filter, trace, later);
   g_autoptr (ThrFilter) idle = carry_filter_over (filter, trace, lacking);

@@ -68,7 +68,7 @@ test_refusals (void)
 {
   assert_pairs (SIDE ("gone", NULL, NULL), SIDE ("block/done", NULL, NULL), "The trace has no gone events");
   assert_pairs (SIDE ("block/issue", "sector", NULL), SIDE ("block/done", "sector", NULL),
-                "done has no field “sector”");
+                "The event done has no field “sector”");
   assert_pairs (SIDE ("block/issue", NULL, "sector"), SIDE ("block/done", NULL, "lbs > 1"),
                 "In the condition for done: There is no field “lbs”; the nearest is “lba”");
 }

@@ -115,6 +115,25 @@ test_carry_over (void)
       "Hide worker 8, a,b 70 (graph and list); Only sched_waking (ticks and list); Hide CPU 4 (graph and list)");
 }
 
+/* A recording that lacks a task, an event or a CPU must not cost the rules their names. */
+static void
+test_absent_names (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_trace_new (lines);
+  g_autoptr (ThrTrace) other = thr_test_trace_new ("1 4 70 irq/softirq_entry\n");
+  g_autoptr (ThrFilter) filter =
+      parse (trace, "--hide-task 7,8,9 --show-event sched_waking --hide-cpu 2,4", NULL, NULL);
+  g_autoptr (ThrFilter) there = carry_filter_over (filter, trace, other);
+  g_autoptr (ThrFilter) back = carry_filter_over (there, other, trace);
+
+  assert_rules (there, other,
+                "Hide a,b 7, worker 8, … (not in this trace); Only sched/sched_waking (not in this trace); "
+                "Hide CPU 4 (graph and list)");
+  assert_rules (
+      back, trace,
+      "Hide 3 tasks (graph and list); Only sched_waking (ticks and list); Hide CPU 2, 4 (graph and list)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -122,5 +141,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/options", test_options);
   g_test_add_func ("/rules/bad-options", test_bad_options);
   g_test_add_func ("/rules/carry-over", test_carry_over);
+  g_test_add_func ("/rules/absent-names", test_absent_names);
   return g_test_run ();
 }

@@ -124,14 +124,14 @@ test_faults (void)
     { RULES "'x':18446744073709551617}", "*too large" },
     { RULES "'x':[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "*too deeply" },
     { "{'format':'thresher-rules','version':2,'rules':7}", "*newer*version 2*" },
-    { "{'format':'thresher-rules'}", "*“version” is missing" },
+    { "{'format':'thresher-rules'}", "*“version”: A value is missing" },
     { RULES "'rules':[{'kind':'cpu','action':'hide','names':[{'cpu':-1}]}]}",
-      "*“rules[0].names[0].cpu” must be from 0*" },
-    { RULES "'rules':[{'kind':'cpu','action':'involving','names':[]}]}", "*“rules[0].action” must*" },
+      "*“rules[0].names[0].cpu”: It must be from 0*" },
+    { RULES "'rules':[{'kind':'cpu','action':'involving','names':[]}]}", "*“rules[0].action”: It must*" },
     { RULES "'rules':[{'kind':'time','from':'2','to':'1'}]}", "*ends before*" },
-    { WORKSPACE "'markers':{'a':11.5}}", "*“markers.a” must be seconds*" },
+    { WORKSPACE "'markers':{'a':11.5}}", "*“markers.a”: It must be seconds*" },
     { WORKSPACE "'bookmarks':[{'time':'-1'}]}", "*out of range" },
-    { WORKSPACE "'view':[]}", "*“view” must be an object" },
+    { WORKSPACE "'view':[]}", "*“view”: It must be an object" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

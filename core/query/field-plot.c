@@ -1,22 +1,25 @@
 /* Makes counters from a field that the user chose. */
 
-#include "core/track/field-plot.h"
+#include "core/query/field-plot.h"
 
 #include "core/base/compare.h"
 #include "core/base/error.h"
-#include "core/model/marker.h"
-#include "core/model/record-reader.h"
+#include "core/base/memory.h"
+#include "core/query/expression/field-ref.h"
 #include "core/track/counter-builder.h"
 
 #include <glib/gi18n.h>
 
 #define ENTRIES_PER_BATCH 65536
 
-/* A field, found by name once. A marker's are in its text instead. */
+/* With the room that its arrays have to spare. */
+#define BYTES_PER_SAMPLE 24
+
+/* A field, found by name once. */
 typedef struct
 {
-  const char *name;
-  const ThrField *field;
+  const char *name; /* NULL if none was chosen */
+  ThrFieldRef ref;
 } Column;
 
 /* The samples for one value of the splitting field. */
@@ -31,38 +34,10 @@ typedef struct
   ThrTrace *trace;
   const ThrEventType *type;
   Column plotted, split;
-  GString *key;
+  GString *key, *scratch;
   ThrStringPool *series_ids;
   GArray *series;
 } Plot;
-
-static ThrValue
-get_field (const Plot *self, const ThrRecord *record, const Column *column)
-{
-  if (self->type == self->type->recorded_as)
-    return thr_record_get_value (record, column->field);
-  return thr_marker_get_field (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]),
-                               thr_text_from_string (column->name));
-}
-
-static ThrValue
-get_split_value (const Plot *self, const ThrRecord *record, ThrEntryId entry)
-{
-  const ThrTrace *trace = self->trace;
-  ThrValue value = get_field (self, record, &self->split);
-
-  if (value.kind != THR_VALUE_NONE)
-    return value;
-  if (g_str_equal (self->split.name, "CPU"))
-    return (ThrValue){ THR_VALUE_SIGNED,
-                       .as_signed = trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number };
-  if (g_str_equal (self->split.name, "PID"))
-    return (ThrValue){ THR_VALUE_SIGNED, .as_signed = thr_trace_get_entry_task (trace, entry)->pid };
-  if (g_str_equal (self->split.name, "COMM"))
-    return (ThrValue){ THR_VALUE_STRING,
-                       .as_string = thr_text_from_string (thr_trace_get_entry_task_name (trace, entry)) };
-  return value;
-}
 
 static void
 add_series (Plot *self, ThrValue split_value)
@@ -75,7 +50,7 @@ add_series (Plot *self, ThrValue split_value)
   g_string_printf (name, "%s.%s", self->type->name, self->plotted.name);
   if (split_value.kind != THR_VALUE_NONE)
     g_string_append_printf (name, " (%s=%s)", self->split.name, self->key->str);
-  series.samples->name = thr_text_to_printable ((ThrText){ name->str, name->len });
+  series.samples->name = thr_text_to_printable (thr_text_from_buffer (name));
 
   if (number.kind != THR_VALUE_NONE)
     series.order = thr_number_to_real ((ThrNumber){ .as_unsigned = number.as_unsigned }, number.kind);
@@ -83,9 +58,9 @@ add_series (Plot *self, ThrValue split_value)
 }
 
 static gboolean
-add_sample (Plot *self, const ThrRecord *record, ThrEntryId entry, GError **error)
+add_sample (Plot *self, ThrEntryCursor *cursor, GError **error)
 {
-  ThrValue value = thr_value_to_number (get_field (self, record, &self->plotted));
+  ThrValue value = thr_value_to_number (thr_field_ref_read (&self->plotted.ref, cursor));
   ThrValue split_value = { THR_VALUE_NONE };
   guint32 id = 0;
 
@@ -94,10 +69,10 @@ add_sample (Plot *self, const ThrRecord *record, ThrEntryId entry, GError **erro
 
   if (self->split.name != NULL)
     {
-      split_value = get_split_value (self, record, entry);
+      split_value = thr_field_ref_read_word (&self->split.ref, cursor, self->scratch);
       g_string_truncate (self->key, 0);
       thr_value_append (&split_value, self->key);
-      id = thr_string_pool_intern (self->series_ids, (ThrText){ self->key->str, self->key->len });
+      id = thr_string_pool_intern (self->series_ids, thr_text_from_buffer (self->key));
     }
 
   if (id == THR_MAX_PLOT_TRACKS)
@@ -111,8 +86,27 @@ add_sample (Plot *self, const ThrRecord *record, ThrEntryId entry, GError **erro
 
   if (id == self->series->len)
     add_series (self, split_value);
-  thr_counter_builder_add (g_array_index (self->series, Series, id).samples, entry, value);
+  thr_counter_builder_add (g_array_index (self->series, Series, id).samples, cursor->entry, value);
   return TRUE;
+}
+
+static gboolean
+find_column (const Plot *self, Column *column, const ThrFieldCatalog *catalog, GError **error)
+{
+  return column->name == NULL
+         || thr_field_ref_require (&column->ref, self->type, column->name, catalog, error);
+}
+
+static gboolean
+find_columns (Plot *self, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *wanted = g_new0 (guint8, self->trace->types->len);
+  g_autoptr (ThrFieldCatalog) catalog = NULL;
+
+  wanted[self->type->id] = TRUE;
+  catalog = thr_field_catalog_new (self->trace, wanted, cancellable, error);
+  return catalog != NULL && find_column (self, &self->plotted, catalog, error)
+         && find_column (self, &self->split, catalog, error);
 }
 
 static gboolean
@@ -120,13 +114,14 @@ add_samples (Plot *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->trace);
   const ThrEntries *entries = &self->trace->entries;
+  ThrEntryCursor cursor = { self->trace, reader };
 
   for (ThrEntryId entry = 0; entry < entries->length; entry++)
     {
       if (entry % ENTRIES_PER_BATCH == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (entries->type[entry] == self->type->id
-          && !add_sample (self, thr_record_reader_read (reader, entry), entry, error))
+      thr_entry_cursor_move (&cursor, entry);
+      if (entries->type[entry] == self->type->id && !add_sample (self, &cursor, error))
         return FALSE;
     }
 
@@ -166,22 +161,24 @@ thr_field_plot_new (ThrTrace *trace,
 {
   const ThrEventType *event_type = thr_trace_get_type (trace, type);
   g_autoptr (GString) key = g_string_new (NULL);
+  g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (ThrStringPool) series_ids = thr_string_pool_new ();
   g_autoptr (GArray) series = g_array_new (FALSE, FALSE, sizeof (Series));
   Plot plot = {
     .trace = trace,
     .type = event_type,
-    .plotted = { field, thr_event_type_find_field (event_type, field) },
-    .split = { split_field,
-               split_field != NULL ? thr_event_type_find_field (event_type, split_field) : NULL },
+    .plotted.name = field,
+    .split.name = split_field,
     .key = key,
+    .scratch = scratch,
     .series_ids = series_ids,
     .series = series,
   };
   GPtrArray *counters;
 
   g_array_set_clear_func (series, series_clear);
-  if (!add_samples (&plot, cancellable, error))
+  if (!thr_memory_check ((guint64) event_type->n_entries * BYTES_PER_SAMPLE, error)
+      || !find_columns (&plot, cancellable, error) || !add_samples (&plot, cancellable, error))
     return NULL;
 
   g_array_sort (series, compare_series);
