@@ -23,7 +23,7 @@ static const struct
   { "latency", thr_latency_command, N_ ("FILE…"), N_ ("Rank wake-up latencies, and explain the worst") },
   { "stats", thr_stats_command, N_ ("FILE…"), N_ ("Add up the time of tasks, CPUs, slices and counters") },
   { "compare", thr_compare_command, N_ ("BEFORE AFTER"), N_ ("Show what changed from one trace to another") },
-  { "crop", thr_crop_command, N_ ("FILE"), N_ ("Save a part of a trace.dat as a smaller one") },
+  { "crop", thr_crop_command, N_ ("FILE"), N_ ("Save a part of it as a smaller trace") },
   { "record", thr_record_command, N_ ("[COMMAND [ARGUMENT…]]"), N_ ("Record a trace.dat") },
   { "list", thr_list_command, N_ ("[EVENTS…]"), N_ ("List the events and tracers that can be recorded") },
   { "flame", thr_flame_command, N_ ("FILE…"), N_ ("Write its stacks, folded or as a flame graph") },

@@ -1,5 +1,6 @@
 core_sources += files(
   'columns.c',
+  'crop.c',
   'csv.c',
   'flame-svg.c',
   'folded.c',

@@ -20,6 +20,10 @@ extern const char *const thr_saved_kind_names[];   /* by ThrRuleKind */
 extern const char *const thr_saved_action_names[]; /* by ThrRuleAction */
 extern const char *const thr_saved_marker_names[];
 
+/* The absolute path of a trace that was saved as @saved. If nothing is there, but a file
+ * of that name is beside the workspace, it is that one, with a message in `left_out`. */
+char *thr_workspace_find_trace (ThrWorkspace *self, const char *saved);
+
 /* Fills @self, whose `path` is set, or sets the error of @root. */
 void thr_workspace_read_json (ThrWorkspace *self, const ThrJsonItem *root);
 

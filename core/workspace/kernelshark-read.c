@@ -2,7 +2,6 @@
 
 #include "core/workspace/format.h"
 #include "core/workspace/kernelshark.h"
-#include "core/workspace/trace-files.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -122,27 +121,11 @@ read_plots (Reader *self, const ThrJsonItem *item)
   thr_json_item_foreach (item, "TaskPlots", MAX_PLOTS, read_plot, self);
 }
 
-/* KernelShark saves absolute paths, which break when a session is passed on with its trace. */
-static char *
-find_trace (ThrWorkspace *workspace, const char *saved)
-{
-  g_autofree char *path = thr_path_resolve (saved, workspace->path);
-  g_autofree char *name = g_path_get_basename (saved);
-  g_autofree char *beside = thr_path_resolve (name, workspace->path);
-
-  if (g_file_test (path, G_FILE_TEST_EXISTS) || !g_file_test (beside, G_FILE_TEST_IS_REGULAR))
-    return g_steal_pointer (&path);
-
-  thr_workspace_warn (workspace, workspace->left_out, _ ("Its trace %s is missing, so %s was used"), path,
-                      beside);
-  return g_steal_pointer (&beside);
-}
-
 static void
 read_data (Reader *self, const ThrJsonItem *data)
 {
   ThrWorkspace *workspace = self->workspace;
-  g_autofree char *path = find_trace (workspace, thr_json_item_required_string (data, "file"));
+  g_autofree char *path = thr_workspace_find_trace (workspace, thr_json_item_required_string (data, "file"));
   gint64 modified = thr_json_item_int (data, "time", G_MININT64, G_MAXINT64, 0);
   ThrSavedFile file = { thr_workspace_keep (workspace, path) };
   GStatBuf status;

@@ -4,6 +4,7 @@ core_sources += files(
   'kernelshark-apply.c',
   'kernelshark-read.c',
   'lane-choice.c',
+  'part.c',
   'saved-rules.c',
   'trace-files.c',
   'workspace-file.c',

@@ -64,6 +64,21 @@ read_range (const ThrJsonItem *item, ThrTime *from, ThrTime *to)
     thr_json_item_fail (item, NULL, _ ("The range ends before it starts"));
 }
 
+/* Saved work is often passed on with its trace, and without their folders. */
+char *
+thr_workspace_find_trace (ThrWorkspace *self, const char *saved)
+{
+  g_autofree char *path = thr_path_resolve (saved, self->path);
+  g_autofree char *name = g_path_get_basename (saved);
+  g_autofree char *beside = thr_path_resolve (name, self->path);
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS) || !g_file_test (beside, G_FILE_TEST_IS_REGULAR))
+    return g_steal_pointer (&path);
+
+  thr_workspace_warn (self, self->left_out, _ ("Its trace %s is missing, so %s was used"), path, beside);
+  return g_steal_pointer (&beside);
+}
+
 static void
 read_file (const ThrJsonItem *item, gpointer data)
 {
@@ -71,7 +86,7 @@ read_file (const ThrJsonItem *item, gpointer data)
   const char *name = thr_json_item_required_string (item, "path");
   g_autofree char *bytes =
       thr_json_item_boolean (item, "escaped") ? g_uri_unescape_string (name, NULL) : g_strdup (name);
-  g_autofree char *path = bytes != NULL ? thr_path_resolve (bytes, self->path) : NULL;
+  g_autofree char *path = bytes != NULL ? thr_workspace_find_trace (self, bytes) : NULL;
   ThrSavedFile file = { thr_workspace_keep (self, path),
                         thr_json_item_time (item, "offset", -THR_TIME_MAX, 0),
                         keep_string (self, item, "fingerprint") };
@@ -230,6 +245,20 @@ read_entry (const ThrJsonItem *view, const char *key)
                           (guint32) thr_json_item_int (&item, "rank", 0, G_MAXUINT32, 0) };
 }
 
+static ThrSavedPoint
+read_point (ThrWorkspace *self, const ThrJsonItem *view, const char *key)
+{
+  ThrJsonItem item = thr_json_item_get (view, key);
+
+  if (item.node == NULL)
+    return (ThrSavedPoint){ NULL };
+
+  thr_json_item_require (&item, "time");
+  return (ThrSavedPoint){ keep_required_string (self, &item, "lane"),
+                          thr_json_item_time (&item, "time", 0, 0),
+                          (int) thr_json_item_int (&item, "y", 0, MAX_LANE_HEIGHT, 0) };
+}
+
 static void
 read_column (const ThrJsonItem *item, gpointer data)
 {
@@ -263,6 +292,10 @@ read_view (ThrWorkspace *self, const ThrJsonItem *root)
     }
   self->selected = read_entry (&view, "selected");
   self->top_row = read_entry (&view, "top_row");
+  self->explained = read_entry (&view, "explained");
+  self->selected_bar = read_point (self, &view, "selected_bar");
+  self->top_lane = keep_string (self, &view, "top_lane");
+  self->tab = keep_string (self, &view, "tab");
   self->time_mode = keep_string (self, &view, "times");
   thr_json_item_foreach (&view, "columns", THR_MAX_SAVED_PARTS, read_column, self);
   thr_json_item_foreach (&view, "widths", THR_MAX_SAVED_PARTS, read_width, self);

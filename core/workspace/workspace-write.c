@@ -223,6 +223,19 @@ add_entry (JsonBuilder *json, const char *key, ThrSavedEntry entry)
 }
 
 static void
+add_point (JsonBuilder *json, const char *key, const ThrSavedPoint *point)
+{
+  if (point->lane == NULL)
+    return;
+
+  begin_object (json, key);
+  add_string (json, "lane", point->lane);
+  add_time (json, "time", MAX (point->time, 0));
+  add_int (json, "y", MAX (point->y, 0));
+  json_builder_end_object (json);
+}
+
+static void
 add_widths (JsonBuilder *json, const GArray *widths)
 {
   begin_array (json, "widths");
@@ -246,6 +259,10 @@ add_view (JsonBuilder *json, const ThrWorkspace *self)
     add_range (json, "range", self->from, self->to);
   add_entry (json, "selected", self->selected);
   add_entry (json, "top_row", self->top_row);
+  add_entry (json, "explained", self->explained);
+  add_point (json, "selected_bar", &self->selected_bar);
+  add_string (json, "top_lane", self->top_lane);
+  add_string (json, "tab", self->tab);
   add_string (json, "times", self->time_mode);
 
   begin_array (json, "columns");

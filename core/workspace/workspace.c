@@ -31,6 +31,7 @@ thr_workspace_new (void)
     .to = THR_NOT_SET,
     .selected.time = THR_NOT_SET,
     .top_row.time = THR_NOT_SET,
+    .explained.time = THR_NOT_SET,
     .columns = g_ptr_array_new (),
     .column_widths = g_array_new (FALSE, FALSE, sizeof (ThrSavedWidth)),
     .left_out = g_ptr_array_new_with_free_func (g_free),
@@ -134,9 +135,9 @@ renumber_rule (ThrSavedRule *rule, Change change)
 }
 
 static gboolean
-renumber_lane (ThrWorkspace *self, ThrSavedLane *lane, Change change)
+renumber_lane (ThrWorkspace *self, const char **lane, Change change)
 {
-  ThrText rest = thr_text_from_string (lane->key);
+  ThrText rest = thr_text_from_string (*lane);
   g_autofree char *key = NULL;
   guint64 number;
   guint source;
@@ -149,7 +150,7 @@ renumber_lane (ThrWorkspace *self, ThrSavedLane *lane, Change change)
     return FALSE;
 
   key = g_strdup_printf ("%u/%.*s", source, (int) rest.length, rest.data);
-  lane->key = thr_workspace_keep (self, key);
+  *lane = thr_workspace_keep (self, key);
   return TRUE;
 }
 
@@ -161,9 +162,13 @@ renumber_all (ThrWorkspace *self, Change change)
       g_array_remove_index (self->rules, i);
 
   for (guint i = self->lanes->len; i-- > 0;)
-    if (!renumber_lane (self, &g_array_index (self->lanes, ThrSavedLane, i), change))
+    if (!renumber_lane (self, &g_array_index (self->lanes, ThrSavedLane, i).key, change))
       g_array_remove_index (self->lanes, i);
 
+  if (self->top_lane != NULL && !renumber_lane (self, &self->top_lane, change))
+    self->top_lane = NULL;
+  if (self->selected_bar.lane != NULL && !renumber_lane (self, &self->selected_bar.lane, change))
+    self->selected_bar.lane = NULL;
   for (guint i = self->plots->len; i-- > 0;)
     if (!renumber (&g_array_index (self->plots, ThrSavedPlot, i).source, change))
       g_array_remove_index (self->plots, i);

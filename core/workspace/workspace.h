@@ -57,6 +57,14 @@ typedef struct
   guint32 rank; /* among the entries of that time */
 } ThrSavedEntry;
 
+/* A point of a lane, where a click would select the same bar again. */
+typedef struct
+{
+  const char *lane; /* its key; NULL for none */
+  ThrTime time;
+  int y; /* pixels from the lane's top */
+} ThrSavedPoint;
+
 typedef struct
 {
   const char *column;
@@ -82,6 +90,10 @@ typedef struct
 
   ThrTime from, to; /* the range on screen; not set for the whole trace */
   ThrSavedEntry selected, top_row;
+  ThrSavedEntry explained; /* the switch that ends the wait that is explained */
+  ThrSavedPoint selected_bar;
+  const char *top_lane;  /* the key of the first unpinned lane on screen; may be NULL */
+  const char *tab;       /* the name of the one that is shown below the graph; may be NULL */
   const char *time_mode; /* may be NULL */
   GPtrArray *columns;    /* names of fields */
   GArray *column_widths; /* ThrSavedWidth, of those that the user has resized */

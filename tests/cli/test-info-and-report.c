@@ -94,6 +94,10 @@ test_failures (void)
   cli_assert_message ("thresher-cli info", 2, "needs a trace file");
   cli_assert_message ("thresher-cli report --format xml small.dat", 2, "not “xml”");
   cli_assert_message ("thresher-cli report --show-cpu x small.dat", 2, "--show-cpu");
+  cli_assert_message ("thresher-cli report --filter 'sched_switch: next_comm == Render' small.dat", 2,
+                      "in quotes: \"Render\"");
+  cli_assert_message ("thresher-cli report --filter 'sched_switch: next_pid == prev_pdi' small.dat", 2,
+                      "the nearest is “prev_pid”");
   cli_assert_message ("thresher-cli info -- -missing.dat", 1, "-missing.dat: Cannot open it");
   cli_assert_message ("printf 'PERFILE2\\0' | thresher-cli info -", 1, "perf script");
   cli_assert_message ("thresher-cli info \"$(printf 'a\\033[2J')\"", 1, "a\\x1b[2J: Cannot open it");

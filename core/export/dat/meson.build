@@ -1,7 +1,7 @@
 core_sources += files(
   'container.c',
-  'crop.c',
   'page-builder.c',
+  'repack.c',
   'spool.c',
   'symbol-sieve.c',
   'writer.c',

@@ -73,6 +73,21 @@ find_types (ThrExpression *self)
   return named;
 }
 
+/* As "audio" in `comm == audio`. */
+static gboolean
+may_be_text (const ThrSyntax *syntax, const ThrName *name)
+{
+  for (guint i = 0; i < syntax->nodes->len; i++)
+    {
+      const ThrNode *node = g_ptr_array_index (syntax->nodes, i);
+
+      if (node->kind == THR_NODE_BINARY && (node->op == THR_OP_EQUAL || node->op == THR_OP_UNEQUAL)
+          && node->left->kind == THR_NODE_NAME && node->right->start == name->start)
+        return !name->is_quoted;
+    }
+  return FALSE;
+}
+
 static void
 report_unknown_field (ThrExpression *self, const ThrName *name, const ThrFieldCatalog *catalog)
 {
@@ -85,8 +100,13 @@ report_unknown_field (ThrExpression *self, const ThrName *name, const ThrFieldCa
     g_ptr_array_add (names, (gpointer) thr_own_field_names[i]);
 
   nearest = thr_find_nearest_name (name->text, names);
-  thr_faults_add (self->faults, THR_FAULT_UNKNOWN_FIELD, name->start, name->end,
-                  _ ("There is no field “%s”; the nearest is “%s”"), name->text, nearest);
+  if (may_be_text (self->syntax, name) && !thr_is_near_name (name->text, nearest))
+    thr_faults_add (self->faults, THR_FAULT_UNKNOWN_FIELD, name->start, name->end,
+                    _ ("There is no field “%s”. If it is text, put it in quotes: \"%s\""), name->text,
+                    name->text);
+  else
+    thr_faults_add (self->faults, THR_FAULT_UNKNOWN_FIELD, name->start, name->end,
+                    _ ("There is no field “%s”; the nearest is “%s”"), name->text, nearest);
 }
 
 /* Returns NULL if @type lacks one of the names. Sets @known for those that it has. */

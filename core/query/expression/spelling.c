@@ -51,3 +51,9 @@ thr_find_nearest_name (const char *name, const GPtrArray *candidates)
     }
   return nearest;
 }
+
+gboolean
+thr_is_near_name (const char *name, const char *candidate)
+{
+  return count_edits (name, candidate) <= strlen (name) / 3;
+}

@@ -50,6 +50,18 @@ thr_wait_from_span (const ThrThreadStates *states, ThrTaskId task, guint32 span,
   return TRUE;
 }
 
+gboolean
+thr_wait_from_switch (const ThrThreadStates *states, ThrEntryId entry, ThrWait *wait)
+{
+  ThrTaskId task =
+      entry < states->trace->entries.length ? states->trace->entries.subject[entry] : THR_TASK_NONE;
+  guint32 n_spans =
+      task != THR_TASK_NONE ? thr_thread_spans_count_before (&states->threads[task], entry + 1) : 0;
+
+  return n_spans >= 2 && states->threads[task].start[n_spans - 1] == entry
+         && thr_wait_from_span (states, task, n_spans - 2, wait);
+}
+
 static void
 leave_out (ThrWaitCursor *self, guint32 index)
 {

@@ -63,6 +63,9 @@ void thr_waits_append_durations (const ThrThreadStates *states,
 
 /* Fills @wait if that span is a wait of either kind whose length is known. */
 gboolean thr_wait_from_span (const ThrThreadStates *states, ThrTaskId task, guint32 span, ThrWait *wait);
+/* Likewise for the wait that the switch @entry ends, which may be THR_ENTRY_NONE. */
+gboolean thr_wait_from_switch (const ThrThreadStates *states, ThrEntryId entry, ThrWait *wait);
+
 ThrWaitKind thr_wait_get_kind (const ThrWait *self, const ThrThreadStates *states);
 
 /* How many of its task's waits of that kind are longer, and how many there are in all. */

@@ -1,7 +1,7 @@
 /* A cropped file holds the chosen entries, exactly as they were. */
 
 #include "core/base/error.h"
-#include "core/export/dat/crop.h"
+#include "core/export/crop.h"
 #include "core/loader.h"
 #include "tests/core/dat/checks.h"
 

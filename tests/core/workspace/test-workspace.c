@@ -1,7 +1,10 @@
 /* Thresher's own saved work. The files saved/version-1.* are the promise: never edit them. */
 
+#include "core/export/crop.h"
+#include "core/query/latency/waits.h"
 #include "core/workspace/format.h"
 #include "core/workspace/json-parse.h"
+#include "core/workspace/part.h"
 #include "core/workspace/saved-rules.h"
 #include "tests/core/workspace/scratch.h"
 
@@ -99,6 +102,56 @@ test_moved_changed_and_missing (void)
 }
 
 static void
+test_trace_beside (void)
+{
+  g_autoptr (ThrWorkspace) workspace = NULL;
+  const char *warnings;
+
+  scratch_copy ("a.dat", "small.dat");
+  workspace = thr_workspace_open (
+      scratch_write ("w", "{'format':'thresher-workspace','version':1,'files':[{'path':'../gone/a.dat'}]}"),
+      NULL);
+  thr_visibility_unref (load_workspace (workspace, NULL, &warnings));
+  assert_matches (warnings, "*/gone/a.dat is missing, so */a.dat was used*");
+}
+
+/* Someone who is sent a part and its workspace finds the wait that was being explained. */
+static void
+test_part (void)
+{
+  g_autoptr (ThrWorkspace) workspace =
+      thr_workspace_read (thr_test_get_data_path ("saved/version-1.workspace.json"), NULL);
+  g_autoptr (ThrTrace) trace = thr_test_load ("small.dat");
+  const char *part_path = scratch_write ("mine/part.dat", "");
+  ThrCrop crop = { workspace->markers[0], workspace->markers[1] };
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+  g_autoptr (ThrWorkspace) received = NULL;
+  g_autoptr (ThrVisibility) visibility = NULL;
+  g_autoptr (ThrThreadStates) states = NULL;
+  const char *warnings;
+  ThrWait wait;
+
+  thr_workspace_remove_file (workspace, 1);
+  thr_crop_add_margins (&crop);
+  g_assert_true (thr_crop_save (&crop, trace, part_path, NULL, NULL, NULL));
+  first = thr_workspace_save_for_part (workspace, part_path, NULL);
+  second = thr_workspace_save_for_part (workspace, part_path, NULL);
+  g_assert_cmpstr (first, ==, scratch_path ("mine/part.workspace.json"));
+  g_assert_cmpstr (second, ==, scratch_path ("mine/part-2.workspace.json"));
+
+  g_assert_cmpint (g_rename (scratch_path ("mine"), scratch_path ("theirs")), ==, 0);
+  received = thr_workspace_open (scratch_path ("theirs/part.workspace.json"), NULL);
+  visibility = load_workspace (received, NULL, &warnings);
+  states = thr_thread_states_new (visibility->trace, NULL, NULL);
+  g_assert_cmpstr (warnings, ==, "");
+  g_assert_true (
+      thr_wait_from_switch (states, thr_saved_entry_find (received->explained, states->trace), &wait));
+  g_assert_cmpint (wait.duration, ==, 25963983);
+  g_assert_false (thr_wait_from_switch (states, THR_ENTRY_NONE, &wait));
+}
+
+static void
 test_remove_file (void)
 {
   g_autoptr (ThrWorkspace) workspace =
@@ -109,6 +162,8 @@ test_remove_file (void)
   g_assert_cmpuint (workspace->plots->len + workspace->pairs->len, ==, 0);
   g_assert_cmpuint (workspace->lanes->len, ==, 2);
   g_assert_cmpstr (g_array_index (workspace->lanes, ThrSavedLane, 1).key, ==, "0/cpu/0");
+  g_assert_cmpstr (workspace->top_lane, ==, "0/cpu/0");
+  g_assert_null (workspace->selected_bar.lane);
 }
 
 static void
@@ -198,6 +253,8 @@ main (int argc, char **argv)
   g_test_add_func ("/workspace/version-1", test_version_1);
   g_test_add_func ("/workspace/rules-on-another-trace", test_rules_on_another_trace);
   g_test_add_func ("/workspace/moved-changed-and-missing", test_moved_changed_and_missing);
+  g_test_add_func ("/workspace/trace-beside", test_trace_beside);
+  g_test_add_func ("/workspace/part", test_part);
   g_test_add_func ("/workspace/remove-file", test_remove_file);
   g_test_add_func ("/workspace/faults", test_faults);
   g_test_add_func ("/workspace/encodings", test_encodings);

@@ -1,6 +1,6 @@
 /* Packs the chosen records into new pages, and gives them the old file's metadata. */
 
-#include "core/export/dat/crop.h"
+#include "core/export/dat/repack.h"
 
 #include "core/base/error.h"
 #include "core/export/dat/bytes.h"
@@ -52,30 +52,7 @@ job_clear (Job *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 
 gboolean
-thr_crop_check_trace (const ThrTrace *trace, GError **error)
-{
-  const ThrSource *source = g_ptr_array_index (trace->sources, 0);
-
-  if (source->class->get_dat_origin == NULL)
-    return thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("Only a trace.dat can be cropped, and this is %s"),
-                     source->format);
-  if (trace->sources->len > 1)
-    return thr_fail (error, THR_ERROR_USAGE, _ ("Only one file at a time can be cropped"));
-  return TRUE;
-}
-
-guint32
-thr_crop_count_entries (const ThrCrop *self, const ThrTrace *trace)
-{
-  ThrEntryId first = thr_entries_find_time (&trace->entries, self->from);
-  ThrEntryId end = MAX (first, thr_entries_find_time (&trace->entries, self->to));
-
-  return self->entries != NULL ? thr_bitmap_rank (self->entries, end) - thr_bitmap_rank (self->entries, first)
-                               : end - first;
-}
-
-static gboolean
-fail_as_changed (GError **error)
+thr_fail_as_changed (GError **error)
 {
   return thr_fail (error, THR_ERROR_DAMAGED, _ ("The trace’s file has changed since it was opened"));
 }
@@ -138,7 +115,7 @@ add_event (Job *self, Stream *stream, const ThrRecord *record, GError **error)
       stream->builder.n_lost = stream->n_lost;
       stream->has_lost = FALSE;
       stream->n_lost = 0;
-      return thr_dat_page_builder_add (&stream->builder, time, event) || fail_as_changed (error);
+      return thr_dat_page_builder_add (&stream->builder, time, event) || thr_fail_as_changed (error);
     }
   return TRUE;
 }
@@ -150,7 +127,7 @@ add_entry (Job *self, ThrEntryId entry, GError **error)
   const ThrRecord *record = thr_record_reader_read (self->reader, entry);
 
   if (record->data == NULL)
-    return fail_as_changed (error);
+    return thr_fail_as_changed (error);
 
   self->last_entry[entries->task[entry]] = entry + 1;
   if (entries->subject[entry] != THR_TASK_NONE)
@@ -243,13 +220,13 @@ add_metadata (Job *self, GError **error)
   return TRUE;
 }
 
-static gboolean
-write_file (const ThrCrop *crop,
-            ThrTrace *trace,
-            ThrOutputFile *output,
-            ThrProgress *progress,
-            GCancellable *cancellable,
-            GError **error)
+gboolean
+thr_dat_repack (const ThrCrop *crop,
+                ThrTrace *trace,
+                ThrOutputFile *output,
+                ThrProgress *progress,
+                GCancellable *cancellable,
+                GError **error)
 {
   g_auto (Job) job = {
     .trace = trace,
@@ -267,31 +244,4 @@ write_file (const ThrCrop *crop,
   job.writer = thr_dat_writer_new (output, &job.origin.machine, error);
   return job.writer != NULL && add_entries (&job, crop, progress, cancellable, error)
          && add_metadata (&job, error) && thr_dat_writer_finish (job.writer, cancellable, error);
-}
-
-gboolean
-thr_crop_save (const ThrCrop *self,
-               ThrTrace *trace,
-               const char *path,
-               ThrProgress *progress,
-               GCancellable *cancellable,
-               GError **error)
-{
-  g_autoptr (ThrOutputFile) output = NULL;
-
-  if (!thr_crop_check_trace (trace, error))
-    return FALSE;
-  if (thr_trace_has_changed_files (trace))
-    return fail_as_changed (error);
-  if (thr_crop_count_entries (self, trace) == 0)
-    return thr_fail (error, THR_ERROR_USAGE, _ ("That leaves no events to save"));
-
-  output = thr_output_file_open (path, error);
-  if (output == NULL)
-    return FALSE;
-  if (write_file (self, trace, output, progress, cancellable, error))
-    return thr_output_file_commit (output, error);
-
-  thr_output_file_name_error (output, error);
-  return FALSE;
 }

@@ -1,0 +1,19 @@
+/* Writes some of an open trace.dat's entries as another trace.dat. */
+
+#pragma once
+
+#include "core/base/output-file.h"
+#include "core/export/crop.h"
+
+/* @crop has at least one entry. The events keep their times in the file, their buffers and the
+ * losses between them, and their tasks the names that the whole trace knew. Of the symbols and
+ * names, only those that they need are saved. It blocks, and does not commit @output. */
+gboolean thr_dat_repack (const ThrCrop *crop,
+                         ThrTrace *trace,
+                         ThrOutputFile *output,
+                         ThrProgress *progress,
+                         GCancellable *cancellable,
+                         GError **error);
+
+/* Sets the error for a file whose payloads can no longer be read, and returns FALSE. */
+gboolean thr_fail_as_changed (GError **error);

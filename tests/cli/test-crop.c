@@ -1,0 +1,43 @@
+/* thresher-cli crop: what a part holds, and when it warns. */
+
+#include "tests/cli/run-cli.h"
+
+#define PERFETTO "perfetto/v49-mono-raw-clock.pftrace"
+
+static void
+test_warning (void)
+{
+  cli_assert_output ("thresher-cli crop --from 11.27 --to 11.32 -o $SCRATCH/part small.dat 2>&1", "");
+  cli_assert_output ("thresher-cli crop --hide-event cpu_idle -o $SCRATCH/part small.dat 2>&1", "");
+  cli_assert_message ("thresher-cli crop --filter 'sched_switch: next_pid == 126' -o $SCRATCH/part small.dat",
+                      0, "leave out switches or wake-ups");
+}
+
+static void
+test_text (void)
+{
+  cli_assert_message ("thresher-cli crop -o $SCRATCH/part " PERFETTO, 0, "is text");
+  cli_assert_output ("thresher-cli latency --json --top 0 " PERFETTO
+                     " > $SCRATCH/whole && grep -c p99 $SCRATCH/whole && "
+                     "thresher-cli latency --json --top 0 $SCRATCH/part | cmp - $SCRATCH/whole",
+                     "1\n");
+}
+
+static void
+test_refusals (void)
+{
+  cli_assert_message ("thresher-cli crop small.dat", 2, "needs -o");
+  cli_assert_message ("thresher-cli crop -o - small.dat small.dat", 2, "Only one file");
+  cli_assert_message ("thresher-cli crop -o - --from 99 small.dat", 2, "no events");
+  cli_assert_message ("thresher-cli crop -o - stacks/folded_basic.folded", 1, "no events");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/cli/crop/warning", test_warning);
+  g_test_add_func ("/cli/crop/text", test_text);
+  g_test_add_func ("/cli/crop/refusals", test_refusals);
+  return g_test_run ();
+}
