@@ -3,8 +3,8 @@
 #include "core/query/selector.h"
 
 #include "core/base/error.h"
+#include "core/base/glob.h"
 
-#include <fnmatch.h>
 #include <glib/gi18n.h>
 
 /* One of the comma-separated parts of a selector. */
@@ -86,8 +86,8 @@ matches (ThrRuleKind kind, const Part *part, const ThrTrace *trace, guint32 id)
     case THR_RULE_CPU:
       return is_in_range (part, trace->cpus[id].number);
     default:
-      return fnmatch (part->pattern, trace->buffers[id].name[0] != '\0' ? trace->buffers[id].name : "top", 0)
-             == 0;
+      return thr_glob_matches (part->pattern,
+                               trace->buffers[id].name[0] != '\0' ? trace->buffers[id].name : "top");
     }
 }
 

@@ -3,8 +3,8 @@
 #include "core/record/event-choice.h"
 
 #include "core/base/error.h"
+#include "core/base/glob.h"
 
-#include <fnmatch.h>
 #include <glib/gi18n.h>
 
 #define MAX_NAME_SIZE 256
@@ -29,12 +29,12 @@ name_matches (const char *name, const char *pattern)
   event++;
   g_strlcpy (system, name, MIN (sizeof system, (gsize) (event - name)));
   if (pattern[split] == '\0')
-    return g_str_equal (pattern, "all") || fnmatch (pattern, system, 0) == 0
-           || fnmatch (pattern, event, 0) == 0;
+    return g_str_equal (pattern, "all") || thr_glob_matches (pattern, system)
+           || thr_glob_matches (pattern, event);
 
   g_strlcpy (system_pattern, pattern, MIN (sizeof system_pattern, split + 1));
-  return (split == 0 || fnmatch (system_pattern, system, 0) == 0)
-         && (pattern[split + 1] == '\0' || fnmatch (pattern + split + 1, event, 0) == 0);
+  return (split == 0 || thr_glob_matches (system_pattern, system))
+         && (pattern[split + 1] == '\0' || thr_glob_matches (pattern + split + 1, event));
 }
 
 static gboolean

@@ -8,13 +8,8 @@
 
 #define ENTRIES_PER_BATCH 65536
 
-/* The most that one event can cost: a track of its own, and several copies of its text. */
-#define MAX_BYTES_PER_EVENT 1024
-#define MAX_BYTES_PER_PAYLOAD_BYTE 8
-
-/* A tracker looks at the free memory each time that it may have used a share of it, or this much. */
-#define MIN_ALLOWANCE ((gint64) 16 << 20)
-#define N_SHARES 8
+/* For the meter. Most events cost far less, and one that starts a track about twice as much. */
+#define BYTES_PER_EVENT 256
 
 /* Where the events of one type go. */
 typedef struct
@@ -29,8 +24,7 @@ typedef struct
   Route *routes; /* by ThrTypeId */
   ThrRecordReader *reader;
   guint next_loss;
-  gint64 allowance; /* the bytes that it may use before it looks again */
-  guint64 n_delivered;
+  ThrMemoryMeter meter;
   GError *error;
 } Run;
 
@@ -92,16 +86,6 @@ cross_losses (Run *run, ThrEntryId entry)
     thr_tracker_cross_loss (run->tracker, &g_array_index (losses, ThrLoss, run->next_loss++));
 }
 
-/* Rows and samples are in arrays that double, and GLib ends the program if one cannot. */
-static gboolean
-renew_allowance (Run *run)
-{
-  guint64 share = thr_memory_get_available () / N_SHARES;
-
-  run->allowance = MAX ((gint64) share, MIN_ALLOWANCE);
-  return thr_memory_check (run->allowance + run->n_delivered * sizeof (ThrNumber), &run->error);
-}
-
 static gboolean
 deliver (Run *run, const Route *route, ThrEntryId entry)
 {
@@ -114,15 +98,14 @@ deliver (Run *run, const Route *route, ThrEntryId entry)
     .fields = route->fields,
   };
 
-  run->allowance -= MAX_BYTES_PER_EVENT;
-  if (event.record != NULL)
-    run->allowance -= (gint64) event.record->size * MAX_BYTES_PER_PAYLOAD_BYTE;
-  if (G_UNLIKELY (run->allowance < 0) && !renew_allowance (run))
+  /* Its text may become a name, which is kept twice. */
+  if (!thr_memory_meter_add (
+          &run->meter, BYTES_PER_EVENT + (event.record != NULL ? 2 * event.record->size : 0), &run->error))
     return FALSE;
 
   cross_losses (run, entry);
   route->subscription->handle (run->tracker, &event);
-  run->n_delivered++;
+
   return TRUE;
 }
 
@@ -162,8 +145,7 @@ thr_dispatch_run (const ThrDispatch *self,
 {
   g_autofree Route *routes = find_routes (class, self->trace);
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->trace);
-  Run run = { thr_tracker_new (class, self->trace, self->losses), routes, reader,
-              .allowance = MIN_ALLOWANCE };
+  Run run = { thr_tracker_new (class, self->trace, self->losses), routes, reader };
   guint n_steps = 0;
 
   if (class->start != NULL)

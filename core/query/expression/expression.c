@@ -208,6 +208,12 @@ thr_expression_get_faults (const ThrExpression *self)
   return self->faults;
 }
 
+const GArray *
+thr_expression_get_types (const ThrExpression *self)
+{
+  return self->types;
+}
+
 gboolean
 thr_expression_tests_any (const ThrExpression *self)
 {

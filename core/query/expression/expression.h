@@ -24,7 +24,10 @@ const char *thr_expression_get_text (const ThrExpression *self);
 /* ThrFault, in the order of the text. */
 const GArray *thr_expression_get_faults (const ThrExpression *self);
 
-/* Whether any of the types that it names has all of its fields. If not, it hides nothing. */
+/* The guint32 ids of the types that it names, ascending. */
+const GArray *thr_expression_get_types (const ThrExpression *self);
+
+/* Whether any of those types has all of its fields. If not, it hides nothing. */
 gboolean thr_expression_tests_any (const ThrExpression *self);
 
 /* Fails with THR_ERROR_USAGE at a syntax fault or an unknown field. For each event

@@ -2,7 +2,7 @@
 
 #include "core/query/expression/text-pattern.h"
 
-#include <fnmatch.h>
+#include "core/base/glob.h"
 
 #define N_ANSWERS 2048
 #define MAX_REMEMBERED_BYTES 54
@@ -60,7 +60,7 @@ match (const ThrTextPattern *self, ThrText text, GString *subject)
 
   thr_string_append (g_string_truncate (subject, 0), text);
   if (self->glob != NULL)
-    return fnmatch (self->glob, subject->str, 0) == 0;
+    return thr_glob_matches (self->glob, subject->str);
 
   if (!g_utf8_validate_len (subject->str, subject->len, NULL))
     valid = g_utf8_make_valid (subject->str, (gssize) subject->len);

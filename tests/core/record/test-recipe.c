@@ -130,6 +130,32 @@ test_choices (void)
     }
 }
 
+/* Sets @name to @value until that is refused, and returns how often it was taken. */
+static guint
+count_accepted (const char *name, const char *value)
+{
+  g_autoptr (ThrRecipe) recipe = thr_recipe_new ();
+  g_autoptr (GError) error = NULL;
+  guint count = 0;
+
+  while (thr_recipe_set (recipe, name, value, &error))
+    count++;
+  g_assert_error (error, THR_ERROR, THR_ERROR_USAGE);
+  return count;
+}
+
+static void
+test_limits (void)
+{
+  g_autofree char *longest = g_strnfill (2048, 'x');
+  g_autofree char *too_long = g_strnfill (2049, 'x');
+
+  g_assert_cmpuint (count_accepted ("function", longest), ==, 8192);
+  g_assert_cmpuint (count_accepted ("function", too_long), ==, 0);
+  g_assert_cmpuint (count_accepted ("event", "a,b,c,d"), ==, 8192 / 4);
+  g_assert_cmpuint (count_accepted ("pid", "1,2"), ==, 4096 / 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -138,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/recipe/values", test_values);
   g_test_add_func ("/recipe/command-line", test_command_line);
   g_test_add_func ("/recipe/choices", test_choices);
+  g_test_add_func ("/recipe/limits", test_limits);
   return g_test_run ();
 }
