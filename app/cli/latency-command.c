@@ -79,8 +79,10 @@ write_waker (ThrJson *json, const ThrTrace *trace, const ThrWaker *waker)
 }
 
 static void
-write_holder (ThrJson *json, const ThrTrace *trace, const ThrHolder *holder, int priority)
+write_holder (ThrJson *json, const ThrExplanation *explanation, guint index)
 {
+  const ThrTrace *trace = explanation->tracks->trace;
+  const ThrHolder *holder = &g_array_index (explanation->holders, ThrHolder, index);
   gboolean is_idle = holder->kind == THR_HOLDER_IDLE;
 
   thr_json_begin_object (json, NULL);
@@ -89,7 +91,8 @@ write_holder (ThrJson *json, const ThrTrace *trace, const ThrHolder *holder, int
   thr_json_string (json, "name", is_idle ? "<idle>" : holder->name);
   thr_json_int (json, "dur", holder->duration);
   thr_json_int (json, "cpu", trace->cpus[holder->cpu].number);
-  write_priority (json, priority);
+  write_priority (json, explanation->priorities[index]);
+  thr_json_string (json, "slice", explanation->slices[index]);
   thr_json_end_object (json);
 }
 
@@ -111,8 +114,7 @@ write_case (ThrJson *json, const ThrExplanation *explanation)
 
   thr_json_begin_array (json, "held_by");
   for (guint i = 0; i < explanation->holders->len; i++)
-    write_holder (json, trace, &g_array_index (explanation->holders, ThrHolder, i),
-                  explanation->priorities[i]);
+    write_holder (json, explanation, i);
   thr_json_end_array (json);
   thr_json_int (json, "source", task->source->index);
   thr_json_end_object (json);

@@ -32,6 +32,7 @@ test_json (void)
   g_assert_cmpstr (json_object_get_string_member (json_object_get_object_member (worst, "waker"), "context"),
                    ==, "irq");
   g_assert_cmpstr (json_object_get_string_member (get_first (worst, "held_by"), "name"), ==, "sensor-poll");
+  g_assert_cmpstr (json_object_get_string_member (get_first (worst, "held_by"), "slice"), ==, "calibrate");
 }
 
 static void

@@ -158,14 +158,42 @@ find_priority (const ThrTrace *trace, ThrRecordReader *reader, const ThrHolder *
   return THR_PRIORITY_UNKNOWN;
 }
 
+/* Its markers are written a little after it gets the CPU and before it leaves, so a slice
+ * need only cover the middle half of the stretch. */
+static const char *
+find_slice (const ThrTracks *tracks, const ThrHolder *holder)
+{
+  const ThrSliceTrack *track = holder->kind == THR_HOLDER_TASK
+                                   ? thr_tracks_find_thread_slices (tracks, holder->task, THR_SLICE_MARKER)
+                                   : NULL;
+  ThrTime from = holder->longest_start + holder->longest_duration / 4;
+  const char *name = NULL;
+
+  for (guint32 depth = 0; track != NULL && depth < track->n_rows; depth++)
+    {
+      guint32 index = thr_slice_track_find (track, depth, from, 0);
+
+      if (index == THR_SLICE_NONE
+          || thr_slice_track_get (track, depth, index).end < from + holder->longest_duration / 2)
+        break;
+      name = thr_slice_track_get (track, depth, index).name;
+    }
+  return name;
+}
+
 static void
 find_holders (ThrExplanation *self, ThrRecordReader *reader)
 {
   self->holders = thr_holders_find (self->tracks, &g_array_index (self->legs, ThrLeg, 0), self->legs->len);
   self->priorities = g_new (int, self->holders->len);
+  self->slices = g_new (const char *, self->holders->len);
   for (guint i = 0; i < self->holders->len; i++)
-    self->priorities[i] =
-        find_priority (self->tracks->trace, reader, &g_array_index (self->holders, ThrHolder, i));
+    {
+      const ThrHolder *holder = &g_array_index (self->holders, ThrHolder, i);
+
+      self->priorities[i] = find_priority (self->tracks->trace, reader, holder);
+      self->slices[i] = find_slice (self->tracks, holder);
+    }
 }
 
 static void
@@ -301,6 +329,7 @@ thr_explanation_free (ThrExplanation *self)
   g_array_unref (self->legs);
   g_array_unref (self->holders);
   g_free (self->priorities);
+  g_free (self->slices);
   thr_tracks_unref (self->tracks);
   g_free (self);
 }

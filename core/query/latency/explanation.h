@@ -7,7 +7,8 @@
 #include "core/track/waker.h"
 
 /* The tracks that an explanation draws on. */
-#define THR_TRACKS_TO_EXPLAIN (THR_TRACKS_THREAD_STATES | THR_TRACKS_INTERRUPTS | THR_TRACKS_COUNTERS)
+#define THR_TRACKS_TO_EXPLAIN                                                                                \
+  (THR_TRACKS_THREAD_STATES | THR_TRACKS_INTERRUPTS | THR_TRACKS_MARKERS | THR_TRACKS_COUNTERS)
 
 typedef struct
 {
@@ -49,10 +50,11 @@ typedef struct
   GArray *chain;  /* ThrChainLink: the waker's wake-up, its waker's, and a few more */
 
   /* The holders are those of the CPU on whose queue the task was at each moment. */
-  GArray *migrations; /* ThrMigration */
-  GArray *legs;       /* ThrLeg, back to back from the wait's start to its end */
-  GArray *holders;    /* ThrHolder */
-  int *priorities;    /* of each holder, in its longest stretch */
+  GArray *migrations;  /* ThrMigration */
+  GArray *legs;        /* ThrLeg, back to back from the wait's start to its end */
+  GArray *holders;     /* ThrHolder */
+  int *priorities;     /* of each holder, in its longest stretch */
+  const char **slices; /* likewise: the innermost marker slice that it was in, or NULL */
 
   /* Of `cpu`. The counters are NULL if the trace does not show that much. */
   const ThrCounter *idle_states;

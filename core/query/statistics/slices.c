@@ -166,7 +166,11 @@ fill (ThrSheet *sheet,
       ThrSliceSummary *summary = &g_array_index (sheet->rows, ThrSliceSummary, i);
 
       if (summary->n_timed > 0)
-        summary->mean = summary->total / summary->n_timed;
+        {
+          summary->mean = summary->total / summary->n_timed;
+          summary->longest_in =
+              thr_sheet_take_text (sheet, thr_owner_format (&summary->place.track->owner, job.scope.trace));
+        }
       else
         summary->mean = summary->max = THR_SHEET_NONE;
     }
@@ -194,6 +198,8 @@ static const ThrSheetColumn columns[] = {
   { "mean", N_ ("Mean"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, mean) },
   { "max", N_ ("Maximum"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, max) },
   { "unfinished", N_ ("Unfinished"), THR_SHEET_COUNT, offsetof (ThrSliceSummary, unfinished) },
+  /* Translators: a column for the thread or CPU that had the longest case. */
+  { NULL, N_ ("Longest In"), THR_SHEET_TEXT, offsetof (ThrSliceSummary, longest_in) },
 };
 
 const ThrStatistic thr_slice_statistic = {

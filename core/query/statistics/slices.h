@@ -13,4 +13,5 @@ typedef struct
   gint64 count, unfinished;
   gint64 n_timed; /* `count`, and those that reach into the range */
   ThrTime total, self, mean, max;
+  const char *longest_in; /* the thread, process or CPU of the longest, for people */
 } ThrSliceSummary;

@@ -180,6 +180,20 @@ label_threads (ThrSheet *sheet, const ThrProcess *process, gint64 count)
 }
 
 static void
+name_row (ThrSheet *sheet, ThrTaskRow *row, const ThrTask *task, gboolean by_process)
+{
+  const ThrProcess *process = task->process;
+
+  row->process_name = process != NULL ? thr_sheet_copy_text (sheet, process->name) : NULL;
+  row->process_pid = process != NULL ? process->pid : THR_SHEET_NONE;
+  row->name =
+      by_process && row->process_name != NULL ? row->process_name : thr_sheet_copy_text (sheet, task->name);
+  row->pid = by_process && process != NULL ? process->pid : task->pid;
+  row->n_threads = label_threads (sheet, process, row->n_threads.value.as_signed);
+  row->source = task->source->index;
+}
+
+static void
 fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
@@ -192,21 +206,12 @@ fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCa
     merge_processes (rows, trace);
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    {
-      const ThrProcess *process = by_process ? trace->tasks[task].process : NULL;
-      ThrTaskRow *row = &rows[task];
-
-      if (!is_in_range (row))
-        continue;
-
-      row->name = thr_sheet_copy_text (
-          sheet, process != NULL && process->name != NULL ? process->name : trace->tasks[task].name);
-      row->pid = process != NULL ? process->pid : trace->tasks[task].pid;
-      row->n_threads = label_threads (sheet, process, row->n_threads.value.as_signed);
-      row->source = trace->tasks[task].source->index;
-      row->cpu_share = thr_share (row->times.running, job.scope.to - job.scope.from);
-      g_array_append_vals (sheet->rows, row, 1);
-    }
+    if (is_in_range (&rows[task]))
+      {
+        name_row (sheet, &rows[task], &trace->tasks[task], by_process);
+        rows[task].cpu_share = thr_share (rows[task].times.running, job.scope.to - job.scope.from);
+        g_array_append_val (sheet->rows, rows[task]);
+      }
   thr_rows_sort_largest_first (sheet->rows, offsetof (ThrTaskRow, times.running));
 }
 
@@ -242,6 +247,8 @@ static const ThrSheetColumn task_columns[] = {
   { "name", N_ ("Task"), THR_SHEET_TEXT, offsetof (ThrTaskRow, name) },
   { "tid", N_ ("TID"), THR_SHEET_ID, offsetof (ThrTaskRow, pid) },
   COMMON_COLUMNS,
+  { "process", N_ ("Process"), THR_SHEET_TEXT, offsetof (ThrTaskRow, process_name) },
+  { "tgid", NULL, THR_SHEET_ID, offsetof (ThrTaskRow, process_pid) },
 };
 
 static const ThrSheetColumn process_columns[] = {

@@ -21,6 +21,8 @@ typedef struct
   ThrPlace place; /* its longest run, else where it is first in the range */
   const char *name;
   gint64 pid;
+  const char *process_name; /* of a thread; NULL if it is not known */
+  gint64 process_pid;
   gint64 source;
   ThrLabelled n_threads; /* of a process; it has no value for a thread that stands in for its own */
   double cpu_share;      /* of one CPU, over the range */

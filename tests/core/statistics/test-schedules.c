@@ -198,7 +198,8 @@ book_totals (GHashTable *balances, const ThrSheet *sheet, gint64 sign)
           g_autoptr (GString) key = g_string_new (columns[i].key);
 
           for (guint j = 0; j < sheet->layout->n_columns; j++)
-            if (columns[j].kind == THR_SHEET_TEXT || columns[j].kind == THR_SHEET_ID)
+            if (columns[j].key != NULL
+                && (columns[j].kind == THR_SHEET_TEXT || columns[j].kind == THR_SHEET_ID))
               thr_sheet_append_label (sheet, row, &columns[j], g_string_append_c (key, ' '));
 
           if (!g_hash_table_contains (balances, key->str))
