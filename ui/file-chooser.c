@@ -4,6 +4,7 @@
 #include "ui/file-chooser.h"
 
 #define CHOOSER_KEY "thr-file-chooser"
+#define FOLDER_KEY "thr-file-chooser-folder"
 
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
@@ -26,11 +27,28 @@ chooser_free (Chooser *self)
   g_free (self);
 }
 
+static GObject *
+find_main_window (GtkWidget *widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  while (gtk_window_get_transient_for (window) != NULL)
+    window = gtk_window_get_transient_for (window);
+  return G_OBJECT (window);
+}
+
+void
+thr_file_chooser_start_beside (GtkWidget *widget, GFile *file)
+{
+  g_object_set_data_full (find_main_window (widget), FOLDER_KEY, g_file_get_parent (file), g_object_unref);
+}
+
 static void
 deliver (const Chooser *self, const GSList *files)
 {
   g_autofree char *uri = g_file_get_uri (files->data);
 
+  thr_file_chooser_start_beside (self->widget, files->data);
   if (self->open != NULL)
     self->open (self->widget, files);
   else if (self->action != NULL)
@@ -61,9 +79,12 @@ choose (Chooser chooser, const char *title, const char *name)
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       title, GTK_WINDOW (gtk_widget_get_root (self->widget)),
       self->save != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  GFile *folder = g_object_get_data (find_main_window (self->widget), FOLDER_KEY);
 
   self->dialog = GTK_NATIVE_DIALOG (dialog);
   g_object_set (dialog, "modal", TRUE, "select-multiple", self->open != NULL, NULL);
+  if (folder != NULL)
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
   if (name != NULL)
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
   g_object_set_data_full (G_OBJECT (self->widget), CHOOSER_KEY, self, (GDestroyNotify) chooser_free);

@@ -16,3 +16,7 @@ void thr_choose_file_for_action (GtkWidget *widget, const char *title, const cha
 
 /* @name is the one suggested. */
 void thr_choose_save_path (GtkWidget *widget, const char *title, const char *name, ThrSavePathFunc chosen);
+
+/* The choosers of @widget's window and its dialogs start in the folder of @file, or of a file
+ * that is chosen later. */
+void thr_file_chooser_start_beside (GtkWidget *widget, GFile *file);

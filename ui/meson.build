@@ -24,6 +24,7 @@ ui_sources = files(
   'trace-messages.c',
   'view-state.c',
   'widget-task.c',
+  'widgets.c',
 )
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('compare')

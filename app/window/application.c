@@ -2,7 +2,7 @@
 
 #include "app/window/application.h"
 
-#include "app/window/data-files.h"
+#include "app/installation.h"
 #include "app/window/shortcuts-dialog.h"
 
 #include <glib/gi18n.h>
@@ -103,10 +103,31 @@ thr_application_init (ThrApplication *self)
 {
 }
 
+/* The schema beside the program comes before the system's. */
+static GSettings *
+open_settings (GError **error)
+{
+  g_autofree char *directory = thr_installation_find_schemas ();
+  GSettingsSchemaSource *system = g_settings_schema_source_get_default ();
+  GSettingsSchemaSource *own = g_settings_schema_source_new_from_directory (directory, system, FALSE, NULL);
+  GSettingsSchemaSource *source = own != NULL ? own : system;
+  g_autoptr (GSettingsSchema) schema =
+      source != NULL ? g_settings_schema_source_lookup (source, APPLICATION_ID, TRUE) : NULL;
+
+  g_clear_pointer (&own, g_settings_schema_source_unref);
+  if (schema == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("The settings schema is missing. Run glib-compile-schemas on %s."), directory);
+      return NULL;
+    }
+  return g_settings_new_full (schema, NULL, NULL);
+}
+
 ThrApplication *
 thr_application_new (GError **error)
 {
-  GSettings *settings = thr_open_settings (error);
+  GSettings *settings = open_settings (error);
   ThrApplication *self;
 
   if (settings == NULL)

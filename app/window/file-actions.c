@@ -2,7 +2,7 @@
 
 #include "app/window/file-actions.h"
 
-#include "app/window/data-files.h"
+#include "app/installation.h"
 #include "app/window/last-workspace.h"
 #include "app/window/reload.h"
 #include "ui/file-chooser.h"
@@ -67,7 +67,7 @@ open_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  g_autofree char *path = thr_find_sample ();
+  g_autofree char *path = thr_installation_find_sample ();
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   open_files (window, &(GSList){ .data = file });

@@ -7,6 +7,9 @@
 #include "ui/filter/filter-bar.h"
 #include "ui/filter/rule-dialog.h"
 #include "ui/filter/time-dialog.h"
+#include "ui/toast.h"
+
+#include <glib/gi18n.h>
 
 /* Scripts pass these numbers. */
 G_STATIC_ASSERT (THR_RULE_TASK == 0 && THR_RULE_EVENT == 1 && THR_RULE_CPU == 2 && THR_RULE_BUFFER == 3);
@@ -28,17 +31,11 @@ static ThrRule *
 create_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
 {
   const ThrTrace *trace = thr_trace_page_get_trace (page);
-  const guint32 n_ids[] = {
-    [THR_RULE_TASK] = trace->n_tasks,
-    [THR_RULE_EVENT] = trace->types->len,
-    [THR_RULE_CPU] = trace->n_cpus,
-    [THR_RULE_BUFFER] = trace->n_buffers,
-  };
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint32 kind, id;
 
   g_variant_get (parameter, "(uu)", &kind, &id);
-  if (kind >= G_N_ELEMENTS (n_ids) || id >= n_ids[kind]
+  if (kind > THR_RULE_BUFFER || id >= thr_rule_kind_count_ids (kind, trace)
       || (action == THR_RULE_INVOLVING && kind != THR_RULE_TASK))
     return NULL;
 
@@ -68,11 +65,12 @@ supersedes (const ThrRule *new_rule, const ThrRule *old_rule)
   return old_rule->kind == new_rule->kind && old_rule->action != THR_RULE_HIDE;
 }
 
+/* @taken may be NULL. */
 static void
-add_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
+add_rule (ThrTracePage *page, ThrRule *taken)
 {
   const ThrFilter *old = get_filter (page);
-  g_autoptr (ThrRule) rule = create_rule (page, action, parameter);
+  g_autoptr (ThrRule) rule = taken;
   g_autoptr (GPtrArray) rules = g_ptr_array_new ();
   g_autoptr (ThrFilter) filter = NULL;
 
@@ -90,19 +88,67 @@ add_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
 static void
 hide (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, THR_RULE_HIDE, parameter);
+  add_rule (page, create_rule (page, THR_RULE_HIDE, parameter));
 }
 
 static void
 show_only (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, THR_RULE_SHOW, parameter);
+  add_rule (page, create_rule (page, THR_RULE_SHOW, parameter));
 }
 
 static void
 show_involving (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, THR_RULE_INVOLVING, parameter);
+  add_rule (page, create_rule (page, THR_RULE_INVOLVING, parameter));
+}
+
+static void
+show_only_tested (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const ThrFilter *filter = get_filter (page);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == THR_RULE_EXPRESSION)
+      {
+        const GArray *types = thr_expression_get_types (filter->rules[i]->expression);
+
+        g_array_append_vals (ids, types->data, types->len);
+      }
+  if (ids->len > 0)
+    add_rule (page, thr_rule_new (THR_RULE_EVENT, THR_RULE_SHOW, THR_VISIBLE_ALL,
+                                  &g_array_index (ids, guint32, 0), ids->len));
+}
+
+static gboolean
+leaves_other_events (ThrTracePage *page, const ThrRule *rule)
+{
+  const ThrTrace *trace = thr_trace_page_get_trace (page);
+  const GArray *types = thr_expression_get_types (rule->expression);
+  const ThrFilter *filter = get_filter (page);
+  guint64 n_tested = 0;
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == THR_RULE_EVENT && filter->rules[i]->action == THR_RULE_SHOW)
+      return FALSE;
+  for (guint i = 0; i < types->len; i++)
+    n_tested += thr_trace_get_type (trace, g_array_index (types, guint32, i))->n_entries;
+  return n_tested < trace->entries.length;
+}
+
+/* Many expect to see only what the expression is true for. */
+static void
+on_expression_added (ThrTracePage *page, const ThrRule *rule)
+{
+  AdwToast *toast =
+      leaves_other_events (page, rule)
+          ? thr_widget_show_toast (GTK_WIDGET (page), "%s", _ ("Other kinds of event stay listed"))
+          : NULL;
+
+  /* Translators: "them" is the other kinds of event. */
+  if (toast != NULL)
+    g_object_set (toast, "button-label", _ ("_Hide Them"), "action-name", "win.show-only-tested", NULL);
 }
 
 static ThrRule *
@@ -240,6 +286,7 @@ thr_filter_actions_add (ThrTracePage *page)
     { "hide", hide, "(uu)" },
     { "show-only", show_only, "(uu)" },
     { "involving", show_involving, "(uu)" },
+    { "show-only-tested", show_only_tested },
     { "edit-rule", edit_rule, "u" },
     { "remove-rule", remove_rule, "u" },
     { "filter-tasks", choose },
@@ -257,6 +304,8 @@ thr_filter_actions_add (ThrTracePage *page)
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_signal_connect_object (thr_trace_page_get_document (page), "filter-changed", G_CALLBACK (update_enabled),
                            page, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_expression_entry (page), "added", G_CALLBACK (on_expression_added), page,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (get_expression_entry (page), "done", G_CALLBACK (gtk_widget_grab_focus), page,
                            G_CONNECT_SWAPPED);
   update_enabled (page);

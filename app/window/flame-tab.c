@@ -11,7 +11,7 @@ static void
 on_entry_selected (ThrTracePage *page, guint number, guint count)
 {
   AdwToast *toast =
-      thr_widget_show_toast (GTK_WIDGET (page), _ ("Entry %'u of %'u with this frame"), number, count);
+      thr_widget_show_toast (GTK_WIDGET (page), _ ("Event %'u of %'u with this frame"), number, count);
 
   if (toast != NULL && count > 1)
     g_object_set (toast, "button-label", _ ("_Next"), "action-name", "win.flame-next-entry", NULL);

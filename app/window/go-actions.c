@@ -24,7 +24,7 @@ thr_go_to_entry (ThrTracePage *page, ThrEntryId entry)
   thr_history_end_step (thr_trace_page_get_history (page));
   thr_view_state_select (thr_trace_page_get_view_state (page), entry);
   if (!thr_bitmap_get (thr_trace_page_get_visibility (page)->listed, entry))
-    thr_widget_show_toast (GTK_WIDGET (page), _ ("Entry %u is selected, but a filter hides its row"), entry);
+    thr_widget_show_toast (GTK_WIDGET (page), _ ("Event %u is selected, but a filter hides its row"), entry);
 }
 
 void

@@ -30,4 +30,6 @@ thr_latency_tab_add (ThrTracePage *page)
                            thr_explanation_pane_new (explainer));
   thr_latency_view_add_actions (THR_LATENCY_VIEW (view), thr_trace_page_get_actions (page));
   g_signal_connect (view, "case-opened", G_CALLBACK (show_details), NULL);
+  g_signal_connect_object (thr_trace_page_get_history (page), "changed", G_CALLBACK (thr_explainer_recall),
+                           explainer, G_CONNECT_SWAPPED);
 }

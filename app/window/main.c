@@ -1,12 +1,11 @@
 /* The thresher program: reads the command line, then opens a window. */
 
+#include "app/installation.h"
 #include "app/window/application.h"
 #include "app/window/command-line.h"
-#include "app/window/data-files.h"
 #include "core/base/error.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 
 enum
 {
@@ -92,13 +91,10 @@ main (int argc, char **argv)
 {
   /* Static, because a cancelled load may still be using it while the program exits. */
   static Invocation self;
-  g_autofree char *locale_directory = thr_find_locale_directory ();
   g_autoptr (GError) error = NULL;
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, locale_directory);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  thr_installation_set_up_locale ();
+  gtk_disable_setlocale ();
   g_set_application_name (_ ("Thresher"));
 
   if (!thr_command_line_parse (&self.options, &argc, &argv, &error))

@@ -4,7 +4,6 @@ window_sources = files(
   'command-line.c',
   'compare-tab.c',
   'crop-actions.c',
-  'data-files.c',
   'export-actions.c',
   'file-actions.c',
   'filter-actions.c',
@@ -40,8 +39,8 @@ window_sources += gnome.compile_resources(
 # A library, so that tests can build the real window. Whatever links it needs the
 # compiled schema at run time.
 window = declare_dependency(
-  link_whole: static_library('thresher-window', window_sources, dependencies: ui_dependencies),
-  dependencies: ui,
+  link_whole: static_library('thresher-window', window_sources, dependencies: [ui_dependencies, installation]),
+  dependencies: [ui, installation],
 )
 
 thresher = executable('thresher', 'main.c', dependencies: window, link_depends: compiled_schema, install: true)

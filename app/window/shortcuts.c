@@ -62,7 +62,7 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Previous match"), "<Control><Shift>g <Shift>F3", "win.previous-match" },
 
   { N_ ("Places") },
-  { N_ ("Go to a time or entry"), "<Control>j", "win.go-to" },
+  { N_ ("Go to a time or event number"), "<Control>j", "win.go-to" },
   { N_ ("Back"), "<Alt>Left", "win.back" },
   { N_ ("Forward"), "<Alt>Right", "win.forward" },
   { N_ ("Add a bookmark"), "<Control>d", "win.add-bookmark" },
@@ -89,6 +89,7 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Fit the whole trace"), "<Control>0", "win.zoom-fit" },
   { N_ ("Fit it, from the graph"), "f Home" },
   { N_ ("Previous or next bar"), "comma period" },
+  { N_ ("Select the bar, and then zoom to it"), "Return" },
 
   { N_ ("Markers") },
   { N_ ("Set marker A or B"), "1 2 bracketleft bracketright" },
@@ -99,14 +100,15 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Lanes") },
   { N_ ("Choose lanes"), "<Control>l", "win.lanes" },
   { N_ ("Previous or next lane"), "Up Down" },
+  { N_ ("Previous or next row of the lane"), "<Control>Up <Control>Down" },
   { N_ ("Scroll by a page"), "Page_Up Page_Down" },
   { N_ ("Open or close a group"), "Return space" },
   { N_ ("Move the lane"), "<Alt>Up <Alt>Down" },
   { N_ ("Resize the lane"), "<Shift>Up <Shift>Down" },
-  { N_ ("Show all of the lane’s height"), "h" },
+  { N_ ("Show all rows of the lane"), "h" },
   { N_ ("Pin the lane"), "p" },
   { N_ ("Remove the lane"), "Delete" },
-  { N_ ("The lane’s menu"), "Menu <Shift>F10" },
+  { N_ ("Menu of the bar or lane"), "Menu <Shift>F10" },
 
   { N_ ("Flame Graph") },
   { N_ ("Move between frames"), "Left Right Up Down" },
@@ -114,9 +116,9 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Zoom out by one frame"), "BackSpace" },
   { N_ ("Reset the zoom"), "Escape" },
   { N_ ("Copy the frame’s name"), "<Control>c" },
-  { N_ ("Show the frame’s entries in the list"), "l" },
-  { N_ ("Next entry"), "F4", "win.flame-next-entry" },
-  { N_ ("Previous entry"), "<Shift>F4", "win.flame-previous-entry" },
+  { N_ ("Show the frame’s events in the list"), "l" },
+  { N_ ("Next of those events"), "F4", "win.flame-next-entry" },
+  { N_ ("Previous of those events"), "<Shift>F4", "win.flame-previous-entry" },
   { NULL },
 };
 

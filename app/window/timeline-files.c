@@ -89,6 +89,38 @@ remove_file (GSimpleAction *action, GVariant *parameter, gpointer page)
   reopen (page, g_steal_pointer (&workspace));
 }
 
+/* A bookmark belongs to the file of the event at or after it, where going to it leads. */
+static gboolean
+belongs_to_file (const ThrTrace *trace, guint index, ThrTime time)
+{
+  const ThrSource *file = g_ptr_array_index (trace->sources, index);
+  ThrEntryId entry = thr_entries_find_time (&trace->entries, time);
+
+  if (trace->entries.length == 0)
+    return FALSE;
+  return trace->streams[trace->entries.stream[MIN (entry, trace->entries.length - 1)]].source->input
+         == file->input;
+}
+
+/* Takes @workspace. */
+static void
+move_file (ThrTracePage *page, ThrWorkspace *workspace, guint index, ThrTime offset)
+{
+  ThrSavedFile *file = &g_array_index (workspace->files, ThrSavedFile, index);
+  ThrTime distance = CLAMP (offset, -THR_TIME_MAX, THR_TIME_MAX) - file->time_offset;
+
+  file->time_offset += distance;
+  for (guint i = 0; i < workspace->bookmarks->len; i++)
+    {
+      ThrTime *time = &g_array_index (workspace->bookmarks, ThrSavedBookmark, i).time;
+
+      if (*time >= 0 && *time <= THR_TIME_MAX
+          && belongs_to_file (thr_trace_page_get_trace (page), index, *time))
+        *time += CLAMP (distance, -*time, THR_TIME_MAX - *time);
+    }
+  reopen_whole (page, workspace);
+}
+
 static void
 set_offset (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
@@ -97,12 +129,8 @@ set_offset (GSimpleAction *action, GVariant *parameter, gpointer page)
   ThrTime offset;
 
   g_variant_get (parameter, "(ux)", &index, &offset);
-  if (index >= workspace->files->len)
-    return;
-
-  g_array_index (workspace->files, ThrSavedFile, index).time_offset =
-      CLAMP (offset, -THR_TIME_MAX, THR_TIME_MAX);
-  reopen_whole (page, g_steal_pointer (&workspace));
+  if (index < workspace->files->len)
+    move_file (page, g_steal_pointer (&workspace), index, offset);
 }
 
 /* Marker B moves with the file, so it ends up on marker A. */
@@ -112,15 +140,14 @@ line_up (GSimpleAction *action, GVariant *parameter, gpointer page)
   g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
   guint index = g_variant_get_uint32 (parameter);
   ThrTime a = workspace->markers[THR_MARKER_A], b = workspace->markers[THR_MARKER_B];
-  ThrTime *offset;
+  ThrTime offset;
 
   if (index >= workspace->files->len || a == THR_NOT_SET || b == THR_NOT_SET)
     return;
 
-  offset = &g_array_index (workspace->files, ThrSavedFile, index).time_offset;
-  *offset = CLAMP (*offset + (a - b), -THR_TIME_MAX, THR_TIME_MAX);
+  offset = g_array_index (workspace->files, ThrSavedFile, index).time_offset + (a - b);
   workspace->markers[THR_MARKER_B] = a;
-  reopen_whole (page, g_steal_pointer (&workspace));
+  move_file (page, g_steal_pointer (&workspace), index, offset);
 }
 
 static void

@@ -28,6 +28,7 @@
 #include "ui/list/event-list.h"
 #include "ui/panels/details.h"
 #include "ui/trace-messages.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -297,6 +298,7 @@ thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *
   /* `destroy` waits for the last reference, but a window that closes is unrealized at once. */
   g_ptr_array_add (self->dialogs, dialog);
   g_signal_connect_object (dialog, "unrealize", G_CALLBACK (forget_dialog), self, G_CONNECT_SWAPPED);
+  g_signal_connect (dialog, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
 
   gtk_widget_set_name (GTK_WIDGET (dialog), name);
   gtk_widget_insert_action_group (GTK_WIDGET (dialog), "win", G_ACTION_GROUP (self->actions));
@@ -401,6 +403,7 @@ thr_trace_page_unrealize (GtkWidget *widget)
 
   while (self->dialogs->len > 0)
     gtk_window_destroy (g_ptr_array_steal_index (self->dialogs, 0));
+  thr_widget_end_gestures (widget);
 
   GTK_WIDGET_CLASS (thr_trace_page_parent_class)->unrealize (widget);
 }

@@ -13,10 +13,13 @@
 #include "core/base/error.h"
 #include "ui/actions.h"
 #include "ui/banner.h"
+#include "ui/file-chooser.h"
 #include "ui/progress-view.h"
 #include "ui/toast.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
 
 /* An open trace stays this long, so that a quick reload does not flash. */
 #define PROGRESS_DELAY_MS 100
@@ -65,6 +68,17 @@ offer_page_actions (ThrWindow *self, gboolean offer)
       g_action_map_remove_action (G_ACTION_MAP (self), names[i]);
 }
 
+/* Not beside the installed sample, say, where nothing can be saved. */
+static void
+suggest_folder (ThrWindow *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_access (folder, W_OK) == 0)
+    thr_file_chooser_start_beside (GTK_WIDGET (self), file);
+}
+
 static void
 set_page (ThrWindow *self, ThrTracePage *page)
 {
@@ -83,7 +97,10 @@ set_page (ThrWindow *self, ThrTracePage *page)
   offer_page_actions (self, TRUE);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", can_reload);
   if (can_reload)
-    thr_recent_add (files);
+    {
+      thr_recent_add (files);
+      suggest_folder (self, g_array_index (files, ThrOpenFile, 0).path);
+    }
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->heading, name);
@@ -223,6 +240,28 @@ on_active_changed (ThrWindow *self)
     thr_trace_page_check_files (self->page);
 }
 
+/* GTK 4.8 leaves the focus in a submenu that has closed, where it gets no keys. */
+static void
+on_menu_closed (ThrWindow *self, GtkWidget *menu)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (focus != NULL && focus != menu && !gtk_widget_is_ancestor (focus, gtk_widget_get_parent (menu)))
+    return;
+  if (self->page == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self->page))
+      || !gtk_widget_grab_focus (GTK_WIDGET (self->page)))
+    gtk_widget_grab_focus (gtk_widget_get_parent (menu));
+}
+
+static void
+set_up_menu (ThrWindow *self, GtkPopover *menu)
+{
+  /* With no compositor, as over ssh, the room beside an arrow comes out black. */
+  gtk_popover_set_has_arrow (menu, gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))));
+  g_signal_connect_object (menu, "closed", G_CALLBACK (on_menu_closed), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
 static void
 change_fullscreen (GSimpleAction *action, GVariant *state, gpointer self)
 {
@@ -302,12 +341,10 @@ thr_window_init (ThrWindow *self)
 {
   static const GActionEntry actions[] = { { "fullscreen", .state = "false",
                                             .change_state = change_fullscreen } };
-  /* With no compositor, as over ssh, the room beside a popover's arrow comes out black. */
-  gboolean has_arrows = gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self)));
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_popover_set_has_arrow (adw_split_button_get_popover (self->open_button), has_arrows);
-  gtk_popover_set_has_arrow (gtk_menu_button_get_popover (self->menu_button), has_arrows);
+  set_up_menu (self, adw_split_button_get_popover (self->open_button));
+  set_up_menu (self, gtk_menu_button_get_popover (self->menu_button));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   thr_file_actions_add (self);

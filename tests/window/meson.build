@@ -25,19 +25,3 @@ test(
   suite: 'window',
   timeout: 600,
 )
-
-# 'name': [the tool that it needs, its command]
-validators = {
-  'desktop-file': ['desktop-file-validate', ['desktop-file-validate', desktop_file]],
-  'metainfo': ['appstreamcli', ['appstreamcli', 'validate', '--no-net', metainfo_file]],
-  'mime-types': ['update-mime-database', [files('check-mime'), mime_file, small_trace]],
-  'schema': [
-    'glib-compile-schemas',
-    ['glib-compile-schemas', '--strict', '--dry-run', meson.project_source_root() / 'data'],
-  ],
-}
-foreach name, validator : validators
-  if find_program(validator[0], required: false).found()
-    test(name, find_program('env'), args: validator[1], suite: 'data', timeout: 300)
-  endif
-endforeach

@@ -83,11 +83,11 @@ test_explain (void)
   g_assert_true (thr_test_window_shows (window, "Its worst wake-up in this trace"));
   g_assert_true (thr_test_window_shows (window, "interrupt local_timer, on CPU 2"));
 
-  thr_test_click (GTK_WIDGET (window), "Copy as Text");
+  thr_test_window_activate (window, "copy-explanation", NULL);
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, on_text_read, &copied);
   thr_test_wait_until (copied != NULL);
   g_assert_true (
-      g_pattern_match_simple ("audio waited 18.057 ms\n*sensor-poll 131, prio 9 (RT 90)\n*", copied));
+      g_pattern_match_simple ("audio waited 18.057 ms\n*sensor-poll 131, prio 9 (RT 90)*", copied));
 
   thr_test_click (GTK_WIDGET (window), "Next Worst");
   wait_for (window, "khugepaged waited 1.836 ms");

@@ -60,11 +60,7 @@ keeps_bit (const ThrFilter *filter, ThrRuleKind kind, guint32 id, ThrVisibleBits
 static gboolean
 clears_everywhere (const ThrFilter *filter, const ThrTrace *trace, ThrRuleKind kind, ThrVisibleBits bit)
 {
-  guint32 n_ids = kind == THR_RULE_TASK  ? trace->n_tasks
-                  : kind == THR_RULE_CPU ? trace->n_cpus
-                                         : trace->types->len;
-
-  for (guint32 id = 0; id < n_ids; id++)
+  for (guint32 id = 0; id < thr_rule_kind_count_ids (kind, trace); id++)
     {
       guint32 n_entries = kind == THR_RULE_TASK  ? trace->tasks[id].n_entries
                           : kind == THR_RULE_CPU ? trace->cpus[id].n_entries

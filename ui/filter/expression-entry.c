@@ -26,7 +26,7 @@ struct _ThrExpressionEntry
   guint suggest_source;
 };
 
-static guint done_signal;
+static guint added_signal, done_signal;
 
 G_DEFINE_FINAL_TYPE (ThrExpressionEntry, thr_expression_entry, GTK_TYPE_WIDGET)
 
@@ -255,6 +255,8 @@ apply (ThrExpressionEntry *self)
   rule = thr_rule_new_expression (mask, expression);
   thr_document_replace_rule (self->document, old_rule, rule);
   start_over (self, NULL, "");
+  if (old_rule == NULL)
+    g_signal_emit (self, added_signal, 0, rule);
 }
 
 static void
@@ -384,6 +386,8 @@ thr_expression_entry_class_init (ThrExpressionEntryClass *class)
 
   G_OBJECT_CLASS (class)->dispose = thr_expression_entry_dispose;
   widget_class->grab_focus = thr_expression_entry_grab_focus;
+  added_signal = g_signal_new ("added", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 1, G_TYPE_POINTER);
   done_signal = g_signal_new ("done", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 0);
 

@@ -1,6 +1,7 @@
 /* Where expression rules are typed and edited, with completion, and faults marked in place.
  *
  * Signals:
+ *   added (const ThrRule *rule)  a new rule is in the filter
  *   done ()  Escape was pressed with nothing left to undo, and the focus should go elsewhere */
 
 #pragma once

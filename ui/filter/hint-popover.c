@@ -3,6 +3,7 @@
 #include "ui/filter/hint-popover.h"
 
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -55,10 +56,9 @@ thr_hint_popover_init (ThrHintPopover *self)
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy", GTK_POLICY_NEVER,
                     "propagate-natural-height", TRUE, "propagate-natural-width", TRUE, "max-content-height",
                     MAX_LIST_HEIGHT, NULL);
-  self->message =
-      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars",
-                    MAX_WIDTH_CHARACTERS, "xalign", 0.0f, "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT, NULL);
-  gtk_widget_add_css_class (self->message, "error");
+  self->message = thr_wrapping_label_new ("error");
+  g_object_set (self->message, "max-width-chars", MAX_WIDTH_CHARACTERS, "accessible-role",
+                GTK_ACCESSIBLE_ROLE_ALERT, NULL);
 
   gtk_box_append (GTK_BOX (box), self->scroller);
   gtk_box_append (GTK_BOX (box), self->message);

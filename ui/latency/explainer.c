@@ -3,13 +3,25 @@
 #include "ui/latency/explainer.h"
 
 #include "ui/graph/markers.h"
+#include "ui/latency/wait-lanes.h"
 
 #include <glib/gi18n.h>
+
+#define MAX_VISITS 200
+
+/* A wait that was opened, and the view that this led to. */
+typedef struct
+{
+  ThrWait wait;
+  ThrTime from, to;
+  ThrEntryId selected;
+} Visit;
 
 typedef struct
 {
   ThrTracks *tracks;
   ThrWait wait;
+  gboolean pins_lanes;
 
   ThrExplanation *explanation;
   ThrAccount *account;
@@ -24,7 +36,8 @@ struct _ThrExplainer
   ThrViewState *view_state;
   ThrGraph *graph; /* weak */
   gboolean is_navigating;
-  ThrLane *pinned_lane; /* the CPU's lane that was pinned for the last case, or NULL */
+  GPtrArray *pinned; /* the lanes that were pinned for the last case */
+  GArray *visits;    /* oldest first */
 
   GCancellable *cancellable; /* of the job under way */
   GTask *finished;           /* holds the Job that is shown, or is NULL */
@@ -97,17 +110,27 @@ show (ThrExplainer *self, GTask *finished)
 }
 
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer self)
+on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 {
+  const Job *job = g_task_get_task_data (G_TASK (result));
+  ThrExplainer *self = data;
+
   /* If it was cancelled, @self may be gone. */
-  if (g_task_propagate_boolean (G_TASK (result), NULL))
-    show (self, G_TASK (result));
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+
+  if (job->pins_lanes && self->graph != NULL)
+    {
+      thr_wait_lanes_pin (self->graph, job->explanation, self->pinned);
+      thr_graph_show_task (self->graph, job->wait.task, THR_TIME_NONE);
+    }
+  show (self, G_TASK (result));
 }
 
 static void
-explain (ThrExplainer *self, const ThrWait *wait)
+explain (ThrExplainer *self, const ThrWait *wait, gboolean pins_lanes)
 {
-  Job job = { thr_tracks_ref (thr_document_get_tracks (self->document)), *wait };
+  Job job = { thr_tracks_ref (thr_document_get_tracks (self->document)), *wait, pins_lanes };
   g_autoptr (GTask) task = NULL;
 
   cancel (self);
@@ -141,7 +164,7 @@ on_selection_changed (ThrExplainer *self)
     return;
 
   if (find_selected_wait (self, &wait))
-    explain (self, &wait);
+    explain (self, &wait, FALSE);
   else
     show (self, NULL);
 }
@@ -155,24 +178,6 @@ show_cpu (ThrExplainer *self, ThrCpuId cpu)
     thr_graph_show_lane (self->graph, lane);
 }
 
-/* The task's lane may be far below, and the two are read together. */
-static void
-pin_cpu (ThrExplainer *self, ThrCpuId cpu)
-{
-  ThrLaneCatalog *catalog = thr_graph_get_catalog (self->graph);
-  ThrLaneModel *model = thr_lane_catalog_get_model (catalog);
-  ThrLane *lane = thr_lane_catalog_get_cpu_lane (catalog, cpu);
-
-  if (self->pinned_lane != NULL)
-    thr_lane_model_set_pinned (model, g_steal_pointer (&self->pinned_lane), FALSE);
-  if (lane == NULL || lane->pinned)
-    return;
-
-  thr_lane_model_expose (model, lane);
-  thr_lane_model_set_pinned (model, lane, TRUE);
-  self->pinned_lane = lane;
-}
-
 static void
 show_event (ThrExplainer *self, ThrEntryId entry)
 {
@@ -181,6 +186,26 @@ show_event (ThrExplainer *self, ThrEntryId entry)
   thr_view_state_select (self->view_state, thr_visibility_find_nearest_listed (visibility, entry));
   thr_view_state_reveal (self->view_state, visibility->trace->entries.time[entry]);
   show_cpu (self, thr_trace_get_entry_cpu (visibility->trace, entry));
+}
+
+static Visit
+read_view (ThrExplainer *self)
+{
+  Visit visit = { .selected = thr_view_state_get_selected (self->view_state) };
+
+  thr_view_state_get_range (self->view_state, &visit.from, &visit.to);
+  return visit;
+}
+
+static void
+remember_visit (ThrExplainer *self, const ThrWait *wait)
+{
+  Visit visit = read_view (self);
+
+  visit.wait = *wait;
+  if (self->visits->len == MAX_VISITS)
+    g_array_remove_index (self->visits, 0);
+  g_array_append_val (self->visits, visit);
 }
 
 void
@@ -193,12 +218,30 @@ thr_explainer_open (ThrExplainer *self, const ThrWait *wait)
     return;
 
   self->is_navigating = TRUE;
-  pin_cpu (self, thr_trace_get_entry_cpu (tracks->trace, span.end_entry));
   thr_graph_show_task (self->graph, wait->task, span.start);
   thr_view_state_frame (self->view_state, span.start, span.end);
   thr_markers_set_interval (self->view_state, span.start, span.end);
   self->is_navigating = FALSE;
-  explain (self, wait);
+  explain (self, wait, TRUE);
+  remember_visit (self, wait);
+}
+
+void
+thr_explainer_recall (ThrExplainer *self)
+{
+  Visit now = read_view (self);
+
+  for (guint i = self->is_navigating ? 0 : self->visits->len; i-- > 0;)
+    {
+      Visit visit = g_array_index (self->visits, Visit, i);
+
+      if (visit.from == now.from && visit.to == now.to && visit.selected == now.selected)
+        {
+          g_array_remove_index (self->visits, i);
+          thr_explainer_open (self, &visit.wait);
+          return;
+        }
+    }
 }
 
 void
@@ -255,6 +298,8 @@ thr_explainer_finalize (GObject *object)
 
   cancel (self);
   g_clear_object (&self->finished);
+  g_ptr_array_unref (self->pinned);
+  g_array_unref (self->visits);
   g_clear_weak_pointer (&self->graph);
   g_object_unref (self->view_state);
   g_object_unref (self->document);
@@ -272,6 +317,8 @@ thr_explainer_class_init (ThrExplainerClass *class)
 static void
 thr_explainer_init (ThrExplainer *self)
 {
+  self->pinned = g_ptr_array_new ();
+  self->visits = g_array_new (FALSE, FALSE, sizeof (Visit));
 }
 
 ThrExplainer *

@@ -14,14 +14,17 @@ G_DECLARE_FINAL_TYPE (ThrExplainer, thr_explainer, THR, EXPLAINER, GObject)
 
 ThrExplainer *thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph);
 
-/* Zooms to @wait, sets the markers, shows the lanes of its task and CPU, and has a worker explain it.
+/* Zooms to @wait, sets the markers, shows the lanes that it involves, and has a worker explain it.
  * The document's tracks must be ready. */
 void thr_explainer_open (ThrExplainer *self, const ThrWait *wait);
+
+/* Opens a wait again, if the view is just as opening it once left it. For Back and Forward. */
+void thr_explainer_recall (ThrExplainer *self);
 
 /* Follows the link of that number in the present account. */
 void thr_explainer_follow (ThrExplainer *self, guint link);
 
-/* Whether the view state is changing because of one of those two. */
+/* Whether the view state is changing because of one of those three. */
 gboolean thr_explainer_is_navigating (ThrExplainer *self);
 
 /* Both are NULL while nothing is explained, and last until the next change. The second

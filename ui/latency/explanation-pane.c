@@ -4,6 +4,7 @@
 
 #include "ui/latency/holder-bar.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #define MAX_PIECE_BYTES 300
 
@@ -13,7 +14,6 @@ struct _ThrExplanationPane
 
   ThrExplainer *explainer;
   GtkLabel *title, *standing;
-  GtkWidget *next_button;
   GtkBox *body;
 };
 
@@ -53,11 +53,9 @@ static GtkWidget *
 new_label (ThrExplanationPane *self, const char *phrase, const char *style)
 {
   g_autofree char *markup = to_markup (phrase);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", markup, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, "yalign", 0.0f, NULL);
+  GtkWidget *label = thr_wrapping_label_new (style);
 
-  if (style != NULL)
-    gtk_widget_add_css_class (label, style);
+  gtk_label_set_markup (GTK_LABEL (label), markup);
   g_signal_connect_swapped (label, "activate-link", G_CALLBACK (on_link_activated), self);
   return label;
 }
@@ -131,8 +129,7 @@ clear_body (ThrExplanationPane *self)
 {
   GtkWidget *child;
 
-  if (gtk_widget_get_focus_child (GTK_WIDGET (self->body)) != NULL)
-    gtk_widget_child_focus (gtk_widget_get_parent (self->next_button), GTK_DIR_TAB_FORWARD);
+  thr_widget_give_up_focus (GTK_WIDGET (self->body));
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->body))) != NULL)
     gtk_box_remove (self->body, child);
 }
@@ -140,10 +137,16 @@ clear_body (ThrExplanationPane *self)
 static void
 update (ThrExplanationPane *self)
 {
+  /* The pane is low, so what leads further comes before the remarks. */
+  static const ThrSectionId order[THR_N_SECTIONS] = { THR_SECTION_FACTS, THR_SECTION_HOLDERS,
+                                                      THR_SECTION_CHAIN, THR_SECTION_NOTES,
+                                                      THR_SECTION_MISSING };
   const ThrAccount *account = thr_explainer_get_account (self->explainer);
   GtkWidget *scroller = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_SCROLLED_WINDOW);
   g_autofree char *title = account != NULL ? to_markup (account->title) : NULL;
 
+  if (account == NULL)
+    thr_widget_give_up_focus (GTK_WIDGET (self));
   clear_body (self);
   gtk_widget_set_visible (GTK_WIDGET (self), account != NULL);
   if (account == NULL)
@@ -151,9 +154,9 @@ update (ThrExplanationPane *self)
 
   gtk_label_set_markup (self->title, title);
   gtk_label_set_text (self->standing, thr_explainer_get_standing (self->explainer));
-  for (ThrSectionId id = 0; id < THR_N_SECTIONS; id++)
-    if (account->sections[id].lines->len > 0)
-      add_section (self, account, id);
+  for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
+    if (account->sections[order[i]].lines->len > 0)
+      add_section (self, account, order[i]);
   gtk_box_append (self->body, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
 
   if (scroller != NULL)
@@ -177,7 +180,6 @@ thr_explanation_pane_class_init (ThrExplanationPaneClass *class)
                                                "/org/thresher/Thresher/latency/explanation-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, title);
   gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, standing);
-  gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, next_button);
   gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, body);
 }
 

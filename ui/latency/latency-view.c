@@ -3,6 +3,7 @@
 #include "ui/latency/latency-view.h"
 
 #include "ui/actions.h"
+#include "ui/entry-menu.h"
 #include "ui/graph/markers.h"
 #include "ui/histogram.h"
 #include "ui/latency/rankings.h"
@@ -259,6 +260,15 @@ on_task_activated (ThrLatencyView *self, guint row)
   narrow (self, g_array_index (self->shown.tasks->tasks, ThrTaskWaits, row).task, 0);
 }
 
+static GMenu *
+create_task_menu (guint row, gpointer data)
+{
+  ThrLatencyView *self = data;
+
+  return thr_entry_menu_new (thr_document_get_trace (self->document),
+                             g_array_index (self->shown.tasks->tasks, ThrTaskWaits, row).task, -1, -1);
+}
+
 static void
 on_bucket_activated (ThrLatencyView *self, guint bucket)
 {
@@ -353,6 +363,7 @@ thr_latency_view_init (ThrLatencyView *self)
   self->tasks_are_stale = self->cases_are_stale = TRUE;
 
   self->task_table = thr_task_waits_table_new ();
+  thr_table_set_row_menu_func (self->task_table, create_task_menu, self);
   self->worst_table = thr_worst_table_new ();
   self->histogram = thr_histogram_view_new (_ ("Histogram of the waits"));
   gtk_box_prepend (self->columns, GTK_WIDGET (self->task_table));

@@ -5,6 +5,7 @@ ui_sources += files(
   'latency-view.c',
   'rankings.c',
   'tables.c',
+  'wait-lanes.c',
 )
 
 ui_sources += gnome.compile_resources('latency-resources', 'latency.gresource.xml', c_name: 'thr_latency')

@@ -56,7 +56,7 @@ get_worst_cell (gpointer data, guint row, guint column, ThrCell *cell)
   ThrThreadSpan span = thr_thread_states_get (ranking->states, wait->task, wait->span);
   const ThrCell cells[G_N_ELEMENTS (worst_columns)] = {
     { .number = wait->duration },
-    { .text = thr_task_get_name_at (task, span.start), .task = task },
+    { .text = task->name, .task = task },
     { .number = task->pid },
     { .number = trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number },
     { .number = span.start },

@@ -5,6 +5,7 @@
 #include "ui/graph/span-details.h"
 #include "ui/panels/fact-table.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -92,6 +93,8 @@ update (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
       gtk_label_set_text (GTK_LABEL (self->subtitle), subtitle);
     }
 
+  if (entry == THR_ENTRY_NONE)
+    thr_widget_give_up_focus (self->entry_box);
   gtk_widget_set_visible (self->entry_box, entry != THR_ENTRY_NONE);
   update_placeholder (self);
   self->update_callback = 0;
@@ -130,10 +133,8 @@ thr_details_class_init (ThrDetailsClass *class)
 static GtkWidget *
 append_label (GtkWidget *box, const char *style)
 {
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, NULL);
+  GtkWidget *label = thr_wrapping_label_new (style);
 
-  gtk_widget_add_css_class (label, style);
   gtk_box_append (GTK_BOX (box), label);
   return label;
 }
@@ -157,7 +158,7 @@ thr_details_init (ThrDetails *self)
 
   self->placeholder = append_label (self->content, "dim-label");
   g_object_set (self->placeholder, "label", _ ("Select an event to see its fields"), "vexpand", TRUE,
-                "xalign", 0.5f, "justify", GTK_JUSTIFY_CENTER, NULL);
+                "xalign", 0.5f, "yalign", 0.5f, "justify", GTK_JUSTIFY_CENTER, NULL);
 
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                  "width-request", MIN_WIDTH, "child", self->content, NULL);

@@ -4,6 +4,7 @@
 
 #include "ui/entry-menu.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -139,9 +140,9 @@ create_grid (ThrFactTable *self)
 }
 
 static GtkWidget *
-create_label (const char *text, gsize max_bytes, const char *style)
+create_label (const char *text, const char *style)
 {
-  g_autofree char *shown = thr_short_text_new (text, max_bytes);
+  g_autofree char *shown = thr_short_text_new (text, MAX_NAME_BYTES);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0f, "yalign", 0.0f, NULL);
 
   gtk_widget_add_css_class (label, style);
@@ -151,18 +152,16 @@ create_label (const char *text, gsize max_bytes, const char *style)
 static void
 add_fact (ThrFactTable *self, ThrFact *fact)
 {
-  GtkWidget *name = create_label (fact->name, MAX_NAME_BYTES, "dim-label");
-  GtkWidget *value = create_label (fact->value, MAX_VALUE_BYTES, "numeric");
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  GtkWidget *name = create_label (fact->name, "dim-label");
+  GtkWidget *value = thr_wrapping_label_new ("numeric");
+  g_autofree char *text = thr_short_text_new (fact->value, MAX_VALUE_BYTES);
 
   /* A short name is never cut; a long one gives way to its value. */
   if (g_utf8_strlen (fact->name, -1) > MAX_NAME_CHARS)
     g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", MAX_NAME_CHARS, "max-width-chars",
                   MAX_NAME_CHARS, "tooltip-text", gtk_label_get_text (GTK_LABEL (name)), NULL);
 
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  g_object_set (value, "selectable", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE,
-                "attributes", attributes, NULL);
+  g_object_set (value, "label", text, "selectable", TRUE, "hexpand", TRUE, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   gtk_label_get_text (GTK_LABEL (name)), -1);
 
@@ -179,7 +178,7 @@ add_section (ThrFactTable *self, ThrFact *facts, guint n_facts)
 
   if (title != NULL)
     {
-      GtkWidget *heading = create_label (_ (title), MAX_NAME_BYTES, "heading");
+      GtkWidget *heading = create_label (_ (title), "heading");
 
       gtk_widget_set_margin_top (heading, 10);
       gtk_grid_attach (self->grid, heading, 0, self->n_rows++, 2, 1);
@@ -193,7 +192,7 @@ add_section (ThrFactTable *self, ThrFact *facts, guint n_facts)
       guint n_left = n_facts - MAX_ROWS_IN_SECTION;
       g_autofree char *note = g_strdup_printf (ngettext ("and %'u more", "and %'u more", n_left), n_left);
 
-      gtk_grid_attach (self->grid, create_label (note, MAX_NAME_BYTES, "dim-label"), 0, self->n_rows++, 2, 1);
+      gtk_grid_attach (self->grid, create_label (note, "dim-label"), 0, self->n_rows++, 2, 1);
     }
 }
 
@@ -236,7 +235,11 @@ thr_fact_table_show_entry (ThrFactTable *self, ThrTrace *trace, ThrEntryId entry
   ThrFact *facts;
 
   if (self->grid != NULL)
-    gtk_box_remove (GTK_BOX (self->box), GTK_WIDGET (self->grid));
+    {
+      thr_widget_give_up_focus (GTK_WIDGET (self->grid));
+      thr_widget_end_gestures (GTK_WIDGET (self->grid));
+      gtk_box_remove (GTK_BOX (self->box), GTK_WIDGET (self->grid));
+    }
   g_clear_pointer (&self->facts, g_array_unref);
 
   self->grid = create_grid (self);

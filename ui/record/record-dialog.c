@@ -21,7 +21,7 @@ struct _ThrRecordDialog
   AdwViewSwitcher *switcher;
   ThrBanner *error_banner, *warning_banner;
   ThrRecipeForm *form;
-  GtkLabel *command_line, *problem;
+  GtkLabel *command_line, *problem, *destination;
   GtkWidget *copy_button, *record_button, *stop_button;
   AdwStatusPage *progress_page;
   GtkLabel *elapsed, *size, *lost;
@@ -36,6 +36,17 @@ struct _ThrRecordDialog
 
 G_DEFINE_FINAL_TYPE (ThrRecordDialog, thr_record_dialog, ADW_TYPE_WINDOW)
 
+/* @recipe is NULL while the form has a fault. */
+static void
+show_destination (ThrRecordDialog *self, const ThrRecipe *recipe)
+{
+  /* Translators: %s is the path of a file. */
+  g_autofree char *text = recipe != NULL ? g_strdup_printf (_ ("Saves to %s"), recipe->output) : NULL;
+
+  gtk_label_set_text (self->destination, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->destination), text != NULL);
+}
+
 static void
 on_form_changed (ThrRecordDialog *self)
 {
@@ -46,6 +57,7 @@ on_form_changed (ThrRecordDialog *self)
   g_autofree char *line = portable != NULL ? thr_recipe_to_command_line (portable) : NULL;
   g_autofree char *shown = thr_short_text_new (line != NULL ? line : error->message, MAX_LINE_BYTES);
 
+  show_destination (self, whole);
   g_free (self->portable_line);
   self->portable_line = g_strdup (line);
   gtk_label_set_text (line != NULL ? self->command_line : self->problem, shown);
@@ -253,6 +265,7 @@ thr_record_dialog_class_init (ThrRecordDialogClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, form);
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, command_line);
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, problem);
+  gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, destination);
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, copy_button);
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, record_button);
   gtk_widget_class_bind_template_child (widget_class, ThrRecordDialog, stop_button);

@@ -72,7 +72,8 @@ thr_sheet_table_new (const ThrSheetLayout *layout, ThrRowTaskFunc get_task, gpoi
       {
         self->sources[n_columns] = &layout->columns[i];
         self->columns[n_columns++] =
-            (ThrTableColumn){ layout->columns[i].title, cell_kinds[layout->columns[i].kind] };
+            (ThrTableColumn){ layout->columns[i].title, cell_kinds[layout->columns[i].kind],
+                              layout->columns[i].kind == THR_SHEET_TERM };
       }
 
   table = thr_table_new (_ (layout->title), self->columns, n_columns);

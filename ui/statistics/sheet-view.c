@@ -16,12 +16,15 @@ struct _ThrSheetView
   GtkBox *controls;
   GtkLabel *caption, *message;
   GtkSpinner *spinner;
+  GtkEditable *search;
   GtkWidget *buttons;
   GtkStack *stack;
 
   GPtrArray *layouts;
   ThrRowTaskFunc get_task;
   gpointer task_data;
+  ThrRowMenuFunc make_row_menu;
+  gpointer row_menu_data;
   ThrSheet *sheet;
 };
 
@@ -39,6 +42,15 @@ static void
 on_row_activated (ThrSheetView *self, guint row)
 {
   g_signal_emit (self, row_activated_signal, 0, row);
+}
+
+static void
+on_search_changed (ThrSheetView *self)
+{
+  GtkWidget *table = gtk_stack_get_visible_child (self->stack);
+
+  if (THR_IS_TABLE (table))
+    thr_table_search (THR_TABLE (table), gtk_editable_get_text (self->search));
 }
 
 static void
@@ -71,6 +83,7 @@ get_table (ThrSheetView *self, const ThrSheetLayout *layout)
     {
       table = GTK_WIDGET (thr_sheet_table_new (layout, self->get_task, self->task_data));
       g_signal_connect_swapped (table, "row-activated", G_CALLBACK (on_row_activated), self);
+      thr_table_set_row_menu_func (THR_TABLE (table), self->make_row_menu, self->row_menu_data);
       gtk_stack_add_named (self->stack, table, layout->key);
     }
   return table;
@@ -87,6 +100,7 @@ show_child (ThrSheetView *self, GtkWidget *child, ThrSheet *sheet, const char *c
   gtk_label_set_text (self->caption, caption);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), caption);
   gtk_spinner_stop (self->spinner);
+  on_search_changed (self);
 }
 
 void
@@ -153,6 +167,13 @@ thr_sheet_view_set_task_func (ThrSheetView *self, ThrRowTaskFunc func, gpointer 
 }
 
 void
+thr_sheet_view_set_row_menu_func (ThrSheetView *self, ThrRowMenuFunc func, gpointer data)
+{
+  self->make_row_menu = func;
+  self->row_menu_data = data;
+}
+
+void
 thr_sheet_view_add_action (ThrSheetView *self, GActionMap *map, const char *name)
 {
   thr_action_map_add (map, name, "s", G_CALLBACK (choose_by_key), self);
@@ -189,6 +210,8 @@ thr_sheet_view_class_init (ThrSheetViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrSheetView, spinner);
   gtk_widget_class_bind_template_child (widget_class, ThrSheetView, buttons);
   gtk_widget_class_bind_template_child (widget_class, ThrSheetView, stack);
+  gtk_widget_class_bind_template_child (widget_class, ThrSheetView, search);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_copy);
   gtk_widget_class_bind_template_callback (widget_class, on_export);

@@ -1,4 +1,4 @@
-/* One of several sheets as a table, under a bar to choose, copy and export it. Its
+/* One of several sheets as a table, under a bar to choose, search, copy and export it. Its
  * owner computes the chosen sheet, and hands it over.
  *
  * Signals:
@@ -9,8 +9,7 @@
 
 #include "core/model/task.h"
 #include "core/query/statistics/sheet.h"
-
-#include <gtk/gtk.h>
+#include "ui/table/table.h"
 
 /* The task whose colour goes before @row, or NULL. */
 typedef const ThrTask *(*ThrRowTaskFunc) (const ThrSheet *sheet, guint row, gpointer data);
@@ -24,6 +23,9 @@ void thr_sheet_view_add_layout (ThrSheetView *self, const ThrSheetLayout *layout
 /* Puts @control in the bar, before the caption. */
 void thr_sheet_view_add_control (ThrSheetView *self, GtkWidget *control);
 void thr_sheet_view_set_task_func (ThrSheetView *self, ThrRowTaskFunc func, gpointer data);
+
+/* For the rows of the sheet that is shown. Set it before the first. */
+void thr_sheet_view_set_row_menu_func (ThrSheetView *self, ThrRowMenuFunc func, gpointer data);
 
 /* Adds an action to @map that chooses a sheet by its key. */
 void thr_sheet_view_add_action (ThrSheetView *self, GActionMap *map, const char *name);

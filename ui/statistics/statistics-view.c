@@ -4,6 +4,7 @@
 
 #include "core/query/statistics/statistics.h"
 #include "ui/actions.h"
+#include "ui/entry-menu.h"
 #include "ui/graph/markers.h"
 #include "ui/statistics/sheet-view.h"
 
@@ -205,6 +206,24 @@ get_row_task (const ThrSheet *sheet, guint row, gpointer trace)
   return sheet->layout == &thr_task_statistic.layout ? &((const ThrTrace *) trace)->tasks[place->task] : NULL;
 }
 
+/* Rules for what the row is about. */
+static GMenu *
+create_row_menu (guint row, gpointer data)
+{
+  ThrStatisticsView *self = data;
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrSheet *sheet = thr_sheet_view_get_sheet (self->sheets);
+  const ThrPlace *place = thr_sheet_get_row (sheet, row);
+
+  if (sheet->layout == &thr_event_statistic.layout && place->entry != THR_ENTRY_NONE)
+    return thr_entry_menu_new (trace, THR_TASK_NONE, trace->entries.type[place->entry], -1);
+  if (sheet->layout == &thr_cpu_statistic.layout)
+    return thr_entry_menu_new (trace, THR_TASK_NONE, -1, place->cpu);
+  if (sheet->layout == &thr_task_statistic.layout || sheet->layout == &thr_slice_statistic.layout)
+    return thr_entry_menu_new (trace, place->task, -1, -1);
+  return NULL;
+}
+
 GtkWidget *
 thr_statistics_view_new (ThrDocument *document, ThrViewState *view_state)
 {
@@ -213,6 +232,7 @@ thr_statistics_view_new (ThrDocument *document, ThrViewState *view_state)
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
   thr_sheet_view_set_task_func (self->sheets, get_row_task, thr_document_get_trace (document));
+  thr_sheet_view_set_row_menu_func (self->sheets, create_row_menu, self);
 
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);

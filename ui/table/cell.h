@@ -19,6 +19,7 @@ typedef struct
 {
   const char *title; /* marked with N_(); the table translates it */
   ThrCellKind kind;
+  gboolean is_short; /* text of a word or two, which takes no share of spare room */
 } ThrTableColumn;
 
 /* What it points to is borrowed, and must last until the table gets other rows. */

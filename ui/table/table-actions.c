@@ -7,8 +7,8 @@
 #include "ui/entry-menu.h"
 #include "ui/file-chooser.h"
 #include "ui/menu-items.h"
+#include "ui/toast.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 static guint
@@ -91,15 +91,12 @@ static void
 export_to (GtkWidget *widget, const char *path)
 {
   g_autoptr (GError) error = NULL;
-  GtkWidget *dialog;
+  g_autofree char *name = g_filename_display_basename (path);
 
   if (thr_table_export_csv (THR_TABLE (widget), path, &error))
-    return;
-
-  dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), _ ("Cannot Export the Table"),
-                                   error->message);
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+    thr_widget_show_toast (widget, _ ("Exported to %s"), name);
+  else
+    thr_widget_show_toast (widget, "%s", error->message);
 }
 
 static void
@@ -117,9 +114,23 @@ on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
     thr_table_sort_by (THR_TABLE (widget), g_variant_get_uint32 (parameter));
 }
 
+/* NULL unless one row is selected, and has commands. */
+static GMenu *
+create_row_menu (ThrTable *self)
+{
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+
+  if (self->make_row_menu == NULL || gtk_bitset_get_size (selected) != 1)
+    return NULL;
+  return self->make_row_menu (thr_table_get_row_at (self, gtk_bitset_get_minimum (selected)),
+                              self->row_menu_data);
+}
+
 void
 thr_table_show_menu (ThrTable *self, double x, double y)
 {
+  g_autoptr (GMenu) row_menu = create_row_menu (self);
+  g_autoptr (GMenu) whole = g_menu_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenu) columns = g_menu_new ();
 
@@ -131,7 +142,11 @@ thr_table_show_menu (ThrTable *self, double x, double y)
   g_menu_append (menu, _ ("Copy _Table"), "table.copy-all");
   g_menu_append (menu, _ ("_Export as CSV…"), "table.export");
   g_menu_append_submenu (menu, _ ("_Sort By"), G_MENU_MODEL (columns));
-  thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
+
+  if (row_menu != NULL)
+    g_menu_append_section (whole, NULL, G_MENU_MODEL (row_menu));
+  g_menu_append_section (whole, NULL, G_MENU_MODEL (menu));
+  thr_menu_popup_at (G_MENU_MODEL (whole), GTK_WIDGET (self), x, y);
 }
 
 static gboolean

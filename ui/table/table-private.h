@@ -15,8 +15,12 @@ struct _ThrTable
   ThrCellFunc func;
   gpointer data;
   GDestroyNotify destroy;
+  ThrRowMenuFunc make_row_menu; /* may be NULL */
+  gpointer row_menu_data;
 
+  char *search;     /* case-folded, or NULL */
   GListStore *rows; /* an object for each, which knows only its number */
+  GtkFilterListModel *found;
   GtkSortListModel *sorted;
   GtkSelectionModel *selection;
   GtkColumnView *view;

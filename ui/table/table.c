@@ -130,7 +130,8 @@ add_column (ThrTable *self, guint index)
 
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), column);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), column);
-  g_object_set (view, "sorter", sorter, "expand", is_text, "resizable", is_text, NULL);
+  g_object_set (view, "sorter", sorter, "expand", is_text && !self->columns[index].is_short, "resizable",
+                is_text, NULL);
   gtk_column_view_append_column (self->view, view);
   if (!is_text)
     align_last_heading (self, self->columns[index].kind);
@@ -209,6 +210,7 @@ thr_table_dispose (GObject *object)
     thr_table_set_rows (self, 0, NULL, NULL, NULL);
   self->rows = NULL;
   g_clear_pointer (&self->label, g_free);
+  g_clear_pointer (&self->search, g_free);
   G_OBJECT_CLASS (thr_table_parent_class)->dispose (object);
 }
 
@@ -230,7 +232,8 @@ thr_table_init (ThrTable *self)
 {
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
   self->rows = g_list_store_new (THR_TYPE_TABLE_ROW);
-  self->sorted = gtk_sort_list_model_new (G_LIST_MODEL (self->rows),
+  self->found = gtk_filter_list_model_new (G_LIST_MODEL (self->rows), NULL);
+  self->sorted = gtk_sort_list_model_new (G_LIST_MODEL (self->found),
                                           g_object_ref (gtk_column_view_get_sorter (self->view)));
   self->selection = GTK_SELECTION_MODEL (gtk_multi_selection_new (G_LIST_MODEL (self->sorted)));
   gtk_column_view_set_model (self->view, self->selection);
@@ -280,6 +283,47 @@ thr_table_set_rows (ThrTable *self, guint n_rows, ThrCellFunc func, gpointer dat
     }
   gtk_sort_list_model_set_incremental (self->sorted, n_rows > MAX_ROWS_SORTED_AT_ONCE);
   g_list_store_splice (self->rows, 0, 0, rows->pdata, rows->len);
+}
+
+void
+thr_table_set_row_menu_func (ThrTable *self, ThrRowMenuFunc func, gpointer data)
+{
+  self->make_row_menu = func;
+  self->row_menu_data = data;
+}
+
+static gboolean
+is_found (gpointer row, gpointer data)
+{
+  ThrTable *self = data;
+  g_autoptr (GString) words = g_string_new (NULL);
+  g_autofree char *folded = NULL;
+
+  for (guint column = 0; column < self->n_columns; column++)
+    if (self->columns[column].kind == THR_CELL_TEXT || self->columns[column].kind == THR_CELL_ID)
+      {
+        ThrCell cell = thr_table_get_cell (self, THR_TABLE_ROW (row)->number, column);
+
+        thr_cell_append (&cell, self->columns[column].kind, words);
+        g_string_append_c (words, ' ');
+      }
+  folded = g_utf8_casefold (words->str, -1);
+  return strstr (folded, self->search) != NULL;
+}
+
+void
+thr_table_search (ThrTable *self, const char *text)
+{
+  g_autofree char *folded = g_strstrip (g_utf8_casefold (text, -1));
+  g_autoptr (GtkCustomFilter) filter =
+      folded[0] != '\0' ? gtk_custom_filter_new (is_found, self, NULL) : NULL;
+
+  if (g_strcmp0 (folded, self->search) == 0)
+    return;
+
+  g_free (self->search);
+  self->search = g_steal_pointer (&folded);
+  gtk_filter_list_model_set_filter (self->found, (GtkFilter *) filter);
 }
 
 void

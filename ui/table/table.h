@@ -18,6 +18,9 @@
 /* Fills @cell, which is zeroed. It must be quick, as sorting calls it too. */
 typedef void (*ThrCellFunc) (gpointer data, guint row, guint column, ThrCell *cell);
 
+/* A new menu of commands for @row, or NULL. */
+typedef GMenu *(*ThrRowMenuFunc) (guint row, gpointer data);
+
 #define THR_TYPE_TABLE (thr_table_get_type ())
 G_DECLARE_FINAL_TYPE (ThrTable, thr_table, THR, TABLE, GtkBox)
 
@@ -27,6 +30,12 @@ ThrTable *thr_table_new (const char *label, const ThrTableColumn *columns, guint
 /* Replaces all rows, and keeps the sorting. @destroy may be NULL. */
 void
 thr_table_set_rows (ThrTable *self, guint n_rows, ThrCellFunc func, gpointer data, GDestroyNotify destroy);
+
+/* Puts the commands for the selected row at the top of the context menu. */
+void thr_table_set_row_menu_func (ThrTable *self, ThrRowMenuFunc func, gpointer data);
+
+/* Shows, copies and exports only rows with @text in a name or an id, in any letter case. */
+void thr_table_search (ThrTable *self, const char *text);
 
 /* As a first click on its heading does: amounts largest first, all else ascending. */
 void thr_table_sort_by (ThrTable *self, guint column);

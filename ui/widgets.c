@@ -1,0 +1,48 @@
+/* Small services for any widget. */
+
+#include "ui/widgets.h"
+
+GtkWidget *
+thr_wrapping_label_new (const char *style)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  GtkWidget *label;
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0f,
+                        "yalign", 0.0f, "attributes", attributes, NULL);
+  if (style != NULL)
+    gtk_widget_add_css_class (label, style);
+  return label;
+}
+
+void
+thr_widget_give_up_focus (GtkWidget *widget)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+  GtkWidget *ancestor = gtk_widget_get_parent (widget);
+
+  if (focus == NULL || !gtk_widget_is_ancestor (focus, widget))
+    return;
+
+  while (ancestor != NULL && !gtk_widget_get_focusable (ancestor))
+    ancestor = gtk_widget_get_parent (ancestor);
+  gtk_root_set_focus (root, ancestor);
+}
+
+void
+thr_widget_end_gestures (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+      gtk_event_controller_reset (controller);
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    thr_widget_end_gestures (child);
+}

@@ -1,0 +1,17 @@
+/* Ways round what GTK does badly with widgets that come and go, or that hold a trace's text. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* A label that wraps even within a word, and adds no hyphen there: one would read as part
+ * of a value. @style is a CSS class, or NULL. */
+GtkWidget *thr_wrapping_label_new (const char *style);
+
+/* If the focus is within @widget, which is about to be emptied or hidden, gives it to the
+ * nearest ancestor that takes it. GTK would start again from the top of the window. */
+void thr_widget_give_up_focus (GtkWidget *widget);
+
+/* Ends all gestures within @widget. One that never saw its button released, as when a menu
+ * took that, holds its widget for ever, and with it the whole trace. */
+void thr_widget_end_gestures (GtkWidget *widget);
