@@ -95,6 +95,22 @@ say_priority (ThrAccount *self, int priority)
   return SAY (self, _ ("prio %d"), priority);
 }
 
+/* Either may be NULL. */
+static const char *
+say_both (ThrAccount *self, const char *first, const char *second)
+{
+  if (first == NULL || second == NULL)
+    return first != NULL ? first : second;
+  return SAY (self, "%s, %s", first, second);
+}
+
+static const char *
+say_slice (ThrAccount *self, const char *name)
+{
+  /* Translators: after a task, the name of the slice of its work that it was busy with. */
+  return name != NULL ? SAY (self, _ ("in “%s”"), name) : NULL;
+}
+
 static const char *
 say_on_cpu (ThrAccount *self, const char *what, ThrCpuId cpu)
 {
@@ -144,8 +160,7 @@ add_facts (ThrAccount *self)
   const char *priority = say_priority (self, facts->priority);
   const char *task = say_task (self, facts->wait.task, span->start);
 
-  add_line (self, THR_SECTION_FACTS, _ ("Task"),
-            priority != NULL ? SAY (self, "%s, %s", task, priority) : task);
+  add_line (self, THR_SECTION_FACTS, _ ("Task"), say_both (self, task, priority));
   if (facts->waker.entry != THR_ENTRY_NONE)
     add_line (self, THR_SECTION_FACTS, facts->waker.assumed ? _ ("Likely woken by") : _ ("Woken by"),
               say_on_cpu (self, say_waker (self, &facts->waker), facts->waker.cpu));
@@ -182,10 +197,10 @@ add_holders (ThrAccount *self)
                                        say_duration (self, holder->duration));
 
       line->holder = holder;
-      line->remark = say_priority (self, facts->priorities[i]);
+      line->remark =
+          say_both (self, say_priority (self, facts->priorities[i]), say_slice (self, facts->slices[i]));
       if (facts->legs->len > 1)
-        line->remark = line->remark != NULL ? SAY (self, "%s, %s", line->remark, say_cpu (self, holder->cpu))
-                                            : say_cpu (self, holder->cpu);
+        line->remark = say_both (self, line->remark, say_cpu (self, holder->cpu));
       rest -= holder->duration;
     }
 

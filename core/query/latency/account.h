@@ -22,7 +22,7 @@ typedef struct
 {
   const char *text;
   const char *value;       /* may be NULL */
-  const char *remark;      /* a holder's priority or CPU; may be NULL */
+  const char *remark;      /* a holder's slice, priority and CPU; may be NULL */
   const ThrHolder *holder; /* NULL unless the line is about one alone */
 } ThrAccountLine;
 
