@@ -19,3 +19,17 @@ foreach name : [
     timeout: 300,
   )
 endforeach
+
+foreach name, programs : {
+  'hostile-text': [thresher_cli],
+  'locales': [thresher_cli, executable('resave', 'resave.c', dependencies: core)],
+}
+  test(
+    'cli-' + name,
+    find_program('python3'),
+    args: [files('test-' + name + '.py'), programs],
+    env: test_environment,
+    suite: 'cli',
+    timeout: 900,
+  )
+endforeach
