@@ -8,6 +8,9 @@
 
 #define ENTRIES_PER_PIECE ((gsize) 16 << 10)
 
+/* A few times what a piece of ordinary events takes. */
+#define MAX_BUFFERED ((gsize) 16 << 20)
+
 typedef struct
 {
   ThrRecordReader *reader;
@@ -63,8 +66,9 @@ worker_free (Worker *worker)
   g_free (worker);
 }
 
+/* Empties @output. The turn stays with @piece unless this is its end. */
 static void
-write_in_turn (Report *self, gsize piece, const GString *output)
+write_in_turn (Report *self, gsize piece, GString *output, gboolean is_end)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -76,7 +80,8 @@ write_in_turn (Report *self, gsize piece, const GString *output)
                                      &self->error))
     g_atomic_int_set (&self->has_failed, TRUE);
 
-  self->turn++;
+  g_string_truncate (output, 0);
+  self->turn += is_end;
   g_cond_broadcast (&self->turn_changed);
 }
 
@@ -85,22 +90,25 @@ write_piece (gsize piece, guint worker_index, gpointer data)
 {
   Report *self = data;
   gsize length = self->visibility->trace->entries.length;
-  gsize end = g_atomic_int_get (&self->has_failed) ? 0 : MIN ((piece + 1) * ENTRIES_PER_PIECE, length);
+  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, length);
   Worker *worker;
 
   if (self->workers[worker_index] == NULL)
     self->workers[worker_index] = worker_new (self->visibility);
   worker = self->workers[worker_index];
 
-  g_string_truncate (worker->writer.output, 0);
   if (piece == 0 && self->format->append_header != NULL)
     self->format->append_header (&worker->writer);
 
-  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
-    if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
-      self->format->append_entry (&worker->writer, thr_record_reader_read (worker->reader, entry));
+  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end && !g_atomic_int_get (&self->has_failed); entry++)
+    {
+      if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
+        self->format->append_entry (&worker->writer, thr_record_reader_read (worker->reader, entry));
+      if (G_UNLIKELY (worker->writer.output->len >= MAX_BUFFERED))
+        write_in_turn (self, piece, worker->writer.output, FALSE);
+    }
 
-  write_in_turn (self, piece, worker->writer.output);
+  write_in_turn (self, piece, worker->writer.output, TRUE);
   thr_progress_set (self->progress, end, length);
 }
 
