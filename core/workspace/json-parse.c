@@ -7,6 +7,7 @@
 
 #include <glib/gi18n.h>
 
+/* The messages name these. */
 #define MAX_DEPTH 32
 #define MAX_VALUES 2000000
 
@@ -96,9 +97,9 @@ step (Screen *self)
   if (c == '}' || c == ']')
     self->depth--;
   if ((c == '{' || c == '[') && ++self->depth > MAX_DEPTH)
-    return _ ("The JSON is nested too deeply");
+    return _ ("The JSON is nested more than 32 deep");
   if ((c == '{' || c == '[' || c == ',') && ++self->n_values > MAX_VALUES)
-    return _ ("The JSON has too many values");
+    return _ ("The JSON has more than 2 million values");
   return NULL;
 }
 

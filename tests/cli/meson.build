@@ -28,6 +28,7 @@ foreach name, programs : {
     'cli-' + name,
     find_program('python3'),
     args: [files('test-' + name + '.py'), programs],
+    depends: catalogues,
     env: test_environment,
     suite: 'cli',
     timeout: 900,

@@ -66,7 +66,7 @@ class Locales(unittest.TestCase):
         self.assertIn(b"26,720", commands.run("info", SMALL, **choose(AMERICAN)).stdout)
         self.assertIn(b"26720", commands.run("info", SMALL, **choose(GERMAN)).stdout)
 
-    @unittest.skipUnless(CATALOGUE.exists(), "there is no German catalogue")
+    @unittest.skipUnless(CATALOGUE.exists(), "the German catalogue was not built")
     def test_catalogue_takes_effect(self):
         for arguments in ["--help"], ["info", SMALL]:
             english, german = (commands.run(*arguments, **choose(locale)).stdout for locale in ("C", GERMAN))

@@ -177,7 +177,7 @@ test_faults (void)
     { RULES "'x':'\\ud800'}", "*escape" },
     { RULES "'x':'\xff'}", "*not UTF-8" },
     { RULES "'x':18446744073709551617}", "*too large" },
-    { RULES "'x':[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "*too deeply" },
+    { RULES "'x':[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "*more than 32 deep" },
     { "{'format':'thresher-rules','version':2,'rules':7}", "*newer*version 2*" },
     { "{'format':'thresher-rules'}", "*“version”: A value is missing" },
     { RULES "'rules':[{'kind':'cpu','action':'hide','names':[{'cpu':-1}]}]}",
