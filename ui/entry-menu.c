@@ -3,82 +3,51 @@
 #include "ui/entry-menu.h"
 
 #include "core/query/rule.h"
+#include "ui/hit.h"
+#include "ui/menu-items.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_NAME_CHARACTERS 40
 
 /* Takes @label. */
 static void
 add_item (GMenu *section, char *label, const char *action, ThrRuleKind kind, guint32 id)
 {
-  g_autoptr (GString) escaped = g_string_new (label);
-  g_autoptr (GMenuItem) item = NULL;
-
-  /* A lone underscore would mark a mnemonic. */
-  g_string_replace (escaped, "_", "__", 0);
-  item = g_menu_item_new (escaped->str, NULL);
-  g_menu_item_set_action_and_target (item, action, "(uu)", kind, id);
-  g_menu_append_item (section, item);
+  thr_menu_append_target (section, label, action, "(uu)", kind, id);
   g_free (label);
-}
-
-static char *
-shorten (const char *name)
-{
-  g_autofree char *start = NULL;
-
-  if (g_utf8_strlen (name, -1) <= MAX_NAME_CHARACTERS)
-    return g_strdup (name);
-  start = g_utf8_substring (name, 0, MAX_NAME_CHARACTERS);
-  return g_strconcat (start, "…", NULL);
-}
-
-static void
-add_lane_item (GMenu *section, ThrTaskId task)
-{
-  g_autoptr (GMenuItem) item = g_menu_item_new (_ ("Add Lane for This Task"), NULL);
-
-  g_menu_item_set_action_and_target (item, "win.add-task-lane", "u", task);
-  g_menu_append_item (section, item);
 }
 
 static void
 add_section (GMenu *menu, const char *full_name, ThrRuleKind kind, guint32 id, gboolean offers_lane)
 {
   g_autoptr (GMenu) section = g_menu_new ();
-  g_autofree char *name = shorten (full_name);
+  g_autofree char *name = thr_menu_label_new (full_name);
 
-  /* Translators: in these three, %s is a task, an event or a CPU. */
+  /* Translators: %s is a task, an event or a CPU. */
   add_item (section, g_strdup_printf (_ ("Hide %s"), name), "win.hide", kind, id);
+  /* Translators: %s is a task, an event or a CPU. */
   add_item (section, g_strdup_printf (_ ("Show Only %s"), name), "win.show-only", kind, id);
   if (kind == THR_RULE_TASK)
+    /* Translators: %s is a task. */
     add_item (section, g_strdup_printf (_ ("Show Events Involving %s"), name), "win.involving", kind, id);
   if (offers_lane)
-    add_lane_item (section, id);
+    thr_menu_append_target (section, _ ("Add Lane for This Task"), "win.add-task-lane", "u", id);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
 }
 
-GMenu *
-thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu)
+static GMenu *
+new_menu (const ThrTrace *trace, ThrTaskId task, int type, int cpu, gboolean offers_lane)
 {
   GMenu *menu = g_menu_new ();
 
   if (task != THR_TASK_NONE)
     {
       const ThrTask *info = &trace->tasks[task];
-      g_autofree char *name =
-          info->pid > 0 ? g_strdup_printf ("%s %d", info->name, info->pid) : g_strdup (info->name);
+      g_autofree char *name = thr_hit_name_task (info, trace->end);
 
-      add_section (menu, name, THR_RULE_TASK, task, !thr_task_is_idle (info));
+      add_section (menu, name, THR_RULE_TASK, task, offers_lane && !thr_task_is_idle (info));
     }
   if (type >= 0)
-    {
-      const char *raw_name = thr_trace_get_type (trace, type)->name;
-      g_autofree char *name = thr_text_to_printable (thr_text_from_string (raw_name));
-
-      add_section (menu, name, THR_RULE_EVENT, type, FALSE);
-    }
+    add_section (menu, thr_trace_get_type (trace, type)->name, THR_RULE_EVENT, type, FALSE);
   if (cpu >= 0)
     {
       g_autofree char *name = g_strdup_printf (_ ("CPU %u"), trace->cpus[cpu].number);
@@ -86,6 +55,18 @@ thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu)
       add_section (menu, name, THR_RULE_CPU, cpu, FALSE);
     }
   return menu;
+}
+
+GMenu *
+thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu)
+{
+  return new_menu (trace, task, type, cpu, TRUE);
+}
+
+GMenu *
+thr_entry_menu_new_for_task_lane (const ThrTrace *trace, ThrTaskId task, int type)
+{
+  return new_menu (trace, task, type, -1, FALSE);
 }
 
 static gboolean
@@ -122,5 +103,6 @@ thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y)
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ point.x, point.y, 1, 1 });
   g_signal_connect (popover, "closed", G_CALLBACK (on_closed), NULL);
+  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), widget, G_CONNECT_SWAPPED);
   gtk_popover_popup (GTK_POPOVER (popover));
 }

@@ -11,5 +11,9 @@
  * `hide`, `show-only`, `involving` and `add-task-lane`. The caller owns the menu and may add to it. */
 GMenu *thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int cpu);
 
-/* Shows @menu at a point of @widget, which must be somewhere inside a GtkBox. */
+/* The same without `add-task-lane`, for the task's own lane. */
+GMenu *thr_entry_menu_new_for_task_lane (const ThrTrace *trace, ThrTaskId task, int type);
+
+/* Shows @menu at a point of @widget, which must be somewhere inside a GtkBox, and
+ * gets the focus when the menu closes. */
 void thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y);

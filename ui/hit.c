@@ -82,6 +82,7 @@ thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, dou
   self->top = top;
   self->height = height;
 
+  /* Translators: %s is the duration of something whose end was not recorded. */
   thr_hit_add_fact (self, _ ("Duration"),
                     is_open ? g_strdup_printf (_ ("at least %s"), duration) : g_steal_pointer (&duration));
   thr_hit_add_time (self, _ ("Start"), start);

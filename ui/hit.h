@@ -31,7 +31,8 @@ typedef struct
   /* The bar that is there, if `height` is not 0. `top` counts from the lane's. */
   ThrTime start, end;
   double top, height;
-  int lane_height; /* for which those two hold */
+  int lane_height;   /* for which those two hold */
+  gboolean is_slice; /* rather than a state or a run */
 
   /* The point of a plot that is there, if `has_point`. */
   gboolean has_point;

@@ -2,7 +2,6 @@
 
 #include "ui/menu-items.h"
 
-#include "core/base/text.h"
 #include "ui/short-text.h"
 
 #define MAX_LABEL_BYTES 60
@@ -10,10 +9,9 @@
 char *
 thr_menu_label_new (const char *text)
 {
-  GString *label = g_string_new (NULL);
+  g_autofree char *shortened = thr_short_text_new (text, MAX_LABEL_BYTES);
+  GString *label = g_string_new (shortened);
 
-  thr_string_append_printable (label, thr_text_from_string (text));
-  thr_string_shorten (label, MAX_LABEL_BYTES);
   g_string_replace (label, "_", "__", 0);
   return g_string_free (label, FALSE);
 }

@@ -3,7 +3,7 @@
 #include "ui/export/export-dialog.h"
 
 #include "ui/export/export-job.h"
-#include "ui/save-dialog.h"
+#include "ui/file-chooser.h"
 #include "ui/toast.h"
 
 #include <glib/gi18n.h>
@@ -101,7 +101,9 @@ show_state (ThrExportDialog *self)
   g_autofree char *count = g_strdup_printf (ngettext ("%'u event", "%'u events", n_rows), n_rows);
 
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->subject), is_graph ? _ ("As it is on screen") : count);
-  gtk_widget_set_sensitive (self->export, self->job == NULL && (is_graph || n_rows > 0));
+  gtk_widget_set_sensitive (
+      self->export,
+      self->job == NULL && (is_graph ? gtk_widget_get_mapped (GTK_WIDGET (self->graph)) : n_rows > 0));
   gtk_widget_set_sensitive (self->choices, self->job == NULL);
   gtk_widget_set_visible (self->progress_bar, self->job != NULL);
 }
@@ -147,7 +149,8 @@ on_finished (GObject *source, GAsyncResult *result, gpointer data)
   forget_job (self);
   if (error == NULL)
     {
-      thr_widget_show_toast (GTK_WIDGET (self->graph), _ ("Exported to %s"), self->file_name);
+      /* Translators: %s is a file's name. */
+      thr_widget_show_toast (GTK_WIDGET (self->graph), _ ("Exported to “%s”"), self->file_name);
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }

@@ -3,8 +3,9 @@
 #include "core/base/output-file.h"
 #include "core/export/flame-svg.h"
 #include "core/export/folded.h"
+#include "ui/actions.h"
+#include "ui/file-chooser.h"
 #include "ui/flame/flame-panel-private.h"
-#include "ui/save-dialog.h"
 #include "ui/toast.h"
 #include "ui/widget-task.h"
 
@@ -89,18 +90,16 @@ count_entries_before (ThrFlamePanel *self, guint64 entry)
 }
 
 static void
-next_entry (GSimpleAction *action, GVariant *parameter, gpointer data)
+next_entry (ThrFlamePanel *self, GVariant *parameter)
 {
-  ThrFlamePanel *self = data;
   guint64 selected = thr_view_state_get_selected (self->view_state);
 
   select_entry (self, count_entries_before (self, selected + 1) % self->entries->len);
 }
 
 static void
-previous_entry (GSimpleAction *action, GVariant *parameter, gpointer data)
+previous_entry (ThrFlamePanel *self, GVariant *parameter)
 {
-  ThrFlamePanel *self = data;
   guint n_before = count_entries_before (self, thr_view_state_get_selected (self->view_state));
 
   select_entry (self, (n_before > 0 ? n_before : self->entries->len) - 1);
@@ -135,7 +134,7 @@ on_entries_found (GObject *owner, GAsyncResult *task, gpointer data)
 }
 
 static void
-show_entries (GSimpleAction *action, GVariant *parameter, gpointer self)
+show_entries (ThrFlamePanel *self, GVariant *parameter)
 {
   start_job (self, NULL, FALSE, find_entries, on_entries_found);
 }
@@ -171,7 +170,8 @@ on_saved (GObject *owner, GAsyncResult *task, gpointer data)
     return;
 
   if (g_task_propagate_boolean (G_TASK (task), &error))
-    thr_widget_show_toast (GTK_WIDGET (owner), _ ("Saved “%s”"), name);
+    /* Translators: %s is a file's name. */
+    thr_widget_show_toast (GTK_WIDGET (owner), _ ("Exported to “%s”"), name);
   else
     thr_widget_show_toast (GTK_WIDGET (owner), "%s", error->message);
 }
@@ -189,41 +189,40 @@ save_folded_to (GtkWidget *panel, const char *path)
 }
 
 static void
-save_svg (GSimpleAction *action, GVariant *path, gpointer self)
+save_svg (ThrFlamePanel *self, GVariant *path)
 {
-  save_svg_to (self, g_variant_get_string (path, NULL));
+  save_svg_to (GTK_WIDGET (self), g_variant_get_string (path, NULL));
 }
 
 static void
-save_folded (GSimpleAction *action, GVariant *path, gpointer self)
+save_folded (ThrFlamePanel *self, GVariant *path)
 {
-  save_folded_to (self, g_variant_get_string (path, NULL));
+  save_folded_to (GTK_WIDGET (self), g_variant_get_string (path, NULL));
 }
 
 static void
-export_svg (GSimpleAction *action, GVariant *parameter, gpointer self)
+export_svg (ThrFlamePanel *self, GVariant *parameter)
 {
-  thr_choose_save_path (self, _ ("Export Flame Graph"), "flame.svg", save_svg_to);
+  thr_choose_save_path (GTK_WIDGET (self), _ ("Export Flame Graph"), "flame.svg", save_svg_to);
 }
 
 static void
-export_folded (GSimpleAction *action, GVariant *parameter, gpointer self)
+export_folded (ThrFlamePanel *self, GVariant *parameter)
 {
-  thr_choose_save_path (self, _ ("Export Folded Stacks"), "stacks.folded", save_folded_to);
+  thr_choose_save_path (GTK_WIDGET (self), _ ("Export Folded Stacks"), "stacks.folded", save_folded_to);
 }
 
 /* The rest */
 
 static void
-reset_zoom (GSimpleAction *action, GVariant *parameter, gpointer self)
+reset_zoom (ThrFlamePanel *self, GVariant *parameter)
 {
-  thr_flame_view_zoom (THR_FLAME_PANEL (self)->view, THR_NODE_ROOT);
+  thr_flame_view_zoom (self->view, THR_NODE_ROOT);
 }
 
 static void
-copy_name (GSimpleAction *action, GVariant *parameter, gpointer data)
+copy_name (ThrFlamePanel *self, GVariant *parameter)
 {
-  ThrFlamePanel *self = data;
   ThrFrameId frame = thr_flame_view_get_selected_frame (self->view);
   g_autofree char *name =
       thr_text_to_printable (g_array_index (self->result->tree->frames, ThrCallFrame, frame).name);
@@ -257,18 +256,20 @@ is_zoomed (ThrFlamePanel *self)
 
 static const struct
 {
-  GActionEntry entry;
+  const char *name;
+  void (*activate) (ThrFlamePanel *self, GVariant *parameter);
   gboolean (*is_enabled) (ThrFlamePanel *self);
+  const char *parameter_type;
 } commands[] = {
-  { { "flame-reset-zoom", reset_zoom }, is_zoomed },
-  { { "flame-copy-name", copy_name }, has_result },
-  { { "flame-show-entries", show_entries }, has_stacks_of_entries },
-  { { "flame-next-entry", next_entry }, has_entries },
-  { { "flame-previous-entry", previous_entry }, has_entries },
-  { { "flame-export-svg", export_svg }, has_result },
-  { { "flame-export-folded", export_folded }, has_result },
-  { { "flame-save-svg", save_svg, "s" }, has_result },
-  { { "flame-save-folded", save_folded, "s" }, has_result },
+  { "flame-reset-zoom", reset_zoom, is_zoomed },
+  { "flame-copy-name", copy_name, has_result },
+  { "flame-show-entries", show_entries, has_stacks_of_entries },
+  { "flame-next-entry", next_entry, has_entries },
+  { "flame-previous-entry", previous_entry, has_entries },
+  { "flame-export-svg", export_svg, has_result },
+  { "flame-export-folded", export_folded, has_result },
+  { "flame-save-svg", save_svg, has_result, "s" },
+  { "flame-save-folded", save_folded, has_result, "s" },
 };
 
 void
@@ -276,7 +277,7 @@ thr_flame_panel_update_actions (ThrFlamePanel *self)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
-      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->actions), commands[i].entry.name);
+      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->actions), commands[i].name);
 
       if (action != NULL)
         g_simple_action_set_enabled (G_SIMPLE_ACTION (action), commands[i].is_enabled (self));
@@ -296,9 +297,10 @@ thr_flame_panel_add_actions (ThrFlamePanel *self, GActionMap *map)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
-      g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &commands[i].entry, 1, self);
-      g_action_map_add_action (
-          map, g_action_map_lookup_action (G_ACTION_MAP (self->actions), commands[i].entry.name));
+      GSimpleAction *action = thr_action_map_add (map, commands[i].name, commands[i].parameter_type,
+                                                  G_CALLBACK (commands[i].activate), self);
+
+      g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
     }
 
   add_property_action (map, "flame-reverse", self->reverse, "active");

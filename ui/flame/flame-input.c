@@ -62,6 +62,22 @@ select_node (ThrFlameView *self, ThrNodeId node)
     thr_flame_view_select (self, box);
 }
 
+/* A function that was chosen in the table stands for its first frame. */
+static const ThrFlameBox *
+find_selected_box (ThrFlameView *self)
+{
+  for (guint i = 0; i < self->layout->boxes->len; i++)
+    {
+      const ThrFlameBox *box = &g_array_index (self->layout->boxes, ThrFlameBox, i);
+
+      if (self->selected_node != THR_NODE_NONE
+              ? box->node == self->selected_node
+              : self->scene.tree->nodes[box->node].frame == self->selected_frame)
+        return box;
+    }
+  return thr_flame_layout_find_node (self->layout, self->scene.focus);
+}
+
 static void
 go_left (ThrFlameView *self, const ThrFlameBox *box)
 {
@@ -155,15 +171,12 @@ static gboolean
 on_key (GtkWidget *widget, GVariant *arguments, gpointer key)
 {
   ThrFlameView *self = THR_FLAME_VIEW (widget);
-  const ThrFlameBox *box;
 
   if (self->layout == NULL)
     return FALSE;
 
-  box = thr_flame_layout_find_node (self->layout, self->selected_node);
   hide_card (self);
-  ((const Key *) key)
-      ->handle (self, box != NULL ? box : thr_flame_layout_find_node (self->layout, self->scene.focus));
+  ((const Key *) key)->handle (self, find_selected_box (self));
   return TRUE;
 }
 

@@ -15,6 +15,9 @@
 #define KERNEL_STRIPE 0x48002050
 #define KERNEL_STRIPE_HEIGHT 2
 #define CALLER_VEIL_ALPHA 0x60
+#define SHRUNK_HATCH 0x38000000
+#define MATCH_STRIPE 0xff3d1145
+#define MATCH_STRIPE_HEIGHT 2
 
 static void
 paint_label (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node)
@@ -26,6 +29,29 @@ paint_label (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node
                    (ThrBox){ place.x + TEXT_INSET, place.y, place.width - 2 * TEXT_INSET, place.height },
                    label->str, THR_TEXT_SMALL | (thr_flame_is_match (&self->scene, node) ? THR_TEXT_BOLD : 0),
                    OPAQUE | THR_FLAME_TEXT_COLOUR);
+}
+
+static gboolean
+has_shrunk (const ThrCallTree *tree, ThrNodeId node)
+{
+  return tree->baseline != NULL
+         && thr_weight_to_double (tree->weights[node].total)
+                < thr_weight_to_double (tree->baseline[node].total);
+}
+
+/* What its colour says, for those who cannot tell that. */
+static void
+paint_patterns (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node)
+{
+  if (has_shrunk (self->scene.tree, node))
+    thr_canvas_hatch (canvas, place, THR_HATCH_RISING, SHRUNK_HATCH);
+  if (thr_flame_is_match (&self->scene, node))
+    thr_canvas_fill (canvas, (ThrBox){ place.x, place.y, place.width, MATCH_STRIPE_HEIGHT }, MATCH_STRIPE);
+  if (thr_call_tree_get_frame (self->scene.tree, node)->kind == THR_FRAME_KERNEL)
+    thr_canvas_fill (
+        canvas,
+        (ThrBox){ place.x, place.y + place.height - KERNEL_STRIPE_HEIGHT, place.width, KERNEL_STRIPE_HEIGHT },
+        KERNEL_STRIPE);
 }
 
 static void
@@ -46,11 +72,7 @@ paint_frame (ThrFlameView *self, ThrCanvas *canvas, const ThrPalette *palette, c
   else
     thr_canvas_fill (canvas, place, colour);
 
-  if (thr_call_tree_get_frame (self->scene.tree, box->node)->kind == THR_FRAME_KERNEL)
-    thr_canvas_fill (
-        canvas,
-        (ThrBox){ place.x, place.y + place.height - KERNEL_STRIPE_HEIGHT, place.width, KERNEL_STRIPE_HEIGHT },
-        thr_colour_over (KERNEL_STRIPE, colour));
+  paint_patterns (self, canvas, place, box->node);
   if (place.width >= MIN_LABEL_WIDTH)
     paint_label (self, canvas, place, box->node);
 }
@@ -109,6 +131,7 @@ draw_card (ThrFlameView *self, GtkSnapshot *snapshot, ThrNodeId node)
   hit->title = g_string_free (name, FALSE);
   hit->subtitle = g_strdup (thr_flame_describe_kind (scene, node));
   thr_hit_add_fact (hit, _ ("Total"), thr_flame_format_weight (scene, scene->tree->weights[node].total));
+  /* Translators: the weight of a frame without what it calls. */
   thr_hit_add_fact (hit, _ ("Self"),
                     thr_flame_format_weight (scene, thr_flame_get_self_weight (scene, node)));
   if (scene->tree->baseline != NULL)
@@ -121,6 +144,7 @@ thr_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrFlameView *self = THR_FLAME_VIEW (widget);
   const ThrPalette *palette = thr_palette_get ();
+  gboolean has_focus = gtk_widget_has_visible_focus (widget);
   const ThrFlameBox *hovered;
   guint first, end;
 
@@ -143,8 +167,7 @@ thr_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       const ThrFlameBox *box = &g_array_index (self->layout->boxes, ThrFlameBox, i);
 
       if (is_selected (self, box->node))
-        outline (self, snapshot, box, 2,
-                 gtk_widget_has_visible_focus (widget) ? palette->accent : palette->text);
+        outline (self, snapshot, box, has_focus ? 3 : 2, has_focus ? palette->accent : palette->text);
     }
 
   hovered = self->has_pointer ? thr_flame_view_pick (self, self->pointer_x, self->pointer_y) : NULL;

@@ -2,6 +2,7 @@
 
 #include "ui/entry-menu.h"
 #include "ui/flame/flame-panel-private.h"
+#include "ui/graph/markers.h"
 
 #include <glib/gi18n.h>
 
@@ -14,18 +15,8 @@ G_DEFINE_FINAL_TYPE (ThrFlamePanel, thr_flame_panel, GTK_TYPE_BOX)
 static gboolean
 get_range (ThrFlamePanel *self, ThrTime *from, ThrTime *to)
 {
-  ThrTime a, b;
-
-  if (!thr_view_state_get_marker (self->view_state, THR_MARKER_A, &a)
-      || !thr_view_state_get_marker (self->view_state, THR_MARKER_B, &b))
-    {
-      thr_view_state_get_range (self->view_state, from, to);
-      return FALSE;
-    }
-
-  *from = MIN (a, b);
-  *to = MAX (a, b);
-  return TRUE;
+  thr_view_state_get_range (self->view_state, from, to);
+  return thr_markers_get_interval (self->view_state, from, to);
 }
 
 static const char *
@@ -46,14 +37,16 @@ static void
 update_summary (ThrFlamePanel *self)
 {
   const ThrFlameScene *scene = thr_flame_view_get_scene (self->view);
-  g_autofree char *total = thr_flame_format_weight (scene, scene->tree->weights[scene->focus].total);
+  ThrNodeId selected = thr_flame_view_get_selected_node (self->view);
+  ThrNodeId node = selected != THR_NODE_NONE ? selected : scene->focus;
+  g_autofree char *total = thr_flame_format_weight (scene, scene->tree->weights[node].total);
   g_autoptr (GString) text = g_string_new (describe_range (self));
 
   g_string_append (text, " · ");
-  thr_flame_append_name (scene, scene->focus, text);
+  thr_flame_append_name (scene, node, text);
   g_string_append_printf (text, ": %s", total);
   if (scene->tree->baseline != NULL)
-    g_string_append_printf (text, " · %s", _ ("Red has grown, blue has shrunk"));
+    g_string_append_printf (text, " · %s", _ ("Red has grown, hatched blue has shrunk"));
   gtk_label_set_text (self->summary, text->str);
 }
 
@@ -67,13 +60,15 @@ update_matched (ThrFlamePanel *self)
   if (result->matches != NULL && result->matches->n_frames > 0)
     {
       weight = thr_flame_format_weight (thr_flame_view_get_scene (self->view), result->matches->weight);
-      text = g_strdup_printf ("%s: %s", _ ("Matched"), weight);
+      /* Translators: %s is the weight of the stacks that a search finds, such as "12 ms (3.20%)". */
+      text = g_strdup_printf (_ ("Matched: %s"), weight);
     }
   else if (result->matches != NULL)
     text = g_strdup (_ ("No frame matches"));
   else
     text = g_strdup (result->search_fault != NULL ? result->search_fault->message : "");
   gtk_label_set_text (self->matched, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->matched), result->search_fault != NULL ? text : NULL);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* The state of a flame graph on screen: its layout, scrolling, zoom and selection. */
 
 #include "ui/flame/flame-view-private.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -8,6 +9,7 @@
 #define MIN_FRAME_WIDTH 0.5
 #define MIN_WIDTH 160
 #define MIN_ROWS 2
+#define MAX_DESCRIPTION_BYTES 1000
 
 G_DEFINE_FINAL_TYPE (ThrFlameView, thr_flame_view, GTK_TYPE_WIDGET)
 
@@ -78,6 +80,20 @@ thr_flame_view_pick (ThrFlameView *self, double x, double y)
   return thr_flame_layout_find (self->layout, (guint32) row, x - THR_FLAME_MARGIN);
 }
 
+/* In its name, since a screen reader speaks a change of that. */
+static void
+describe_selection (ThrFlameView *self, const char *description)
+{
+  g_autoptr (GString) text = g_string_new (description);
+  g_autofree char *name = NULL;
+
+  g_string_replace (text, "\n", ", ", 0);
+  thr_string_shorten (text, MAX_DESCRIPTION_BYTES);
+  /* Translators: %s describes the selected frame. */
+  name = g_strdup_printf (_ ("Flame graph: %s"), text->str);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 static void
 set_selection (ThrFlameView *self, ThrNodeId node)
 {
@@ -85,8 +101,7 @@ set_selection (ThrFlameView *self, ThrNodeId node)
 
   self->selected_node = node;
   self->selected_frame = self->scene.tree->nodes[node].frame;
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description,
-                                  -1);
+  describe_selection (self, description);
   repaint (self);
   g_signal_emit_by_name (self, "selection-changed");
 }
@@ -181,6 +196,10 @@ thr_flame_view_get_selected_frame (ThrFlameView *self)
 void
 thr_flame_view_select_function (ThrFlameView *self, ThrFrameId frame)
 {
+  g_autofree char *name =
+      thr_text_to_printable (g_array_index (self->scene.tree->frames, ThrCallFrame, frame).name);
+
+  describe_selection (self, name);
   self->selected_node = THR_NODE_NONE;
   self->selected_frame = frame;
   repaint (self);

@@ -13,10 +13,6 @@
 #define MAX_WIDTH 150
 #define MIN_LABEL_WIDTH 16
 
-/* The same in both styles. */
-#define GROUND 0xff9141ac
-#define INK 0xffffffff
-
 static void
 flag_clear (gpointer flag)
 {
@@ -33,8 +29,6 @@ add_label (ThrBookmarkFlag *flag, double room, PangoContext *context)
     return;
 
   flag->label = thr_text_layout_new (context, flag->bookmark->name, THR_TEXT_SMALL);
-  pango_layout_set_auto_dir (flag->label, FALSE);
-  pango_layout_set_ellipsize (flag->label, PANGO_ELLIPSIZE_END);
   pango_layout_set_width (flag->label, text_room * PANGO_SCALE);
   pango_layout_get_pixel_size (flag->label, &width, NULL);
   flag->box.width = width + 2 * PADDING;
@@ -76,18 +70,21 @@ thr_bookmark_flags_place (ThrBookmarks *bookmarks, const ThrTimeAxis *axis, Pang
 void
 thr_bookmark_flags_draw (const GArray *flags, GtkSnapshot *snapshot, double bottom)
 {
+  ThrColour ground = thr_palette_get ()->bookmark;
+
   for (guint i = 0; i < flags->len; i++)
     {
       const ThrBookmarkFlag *flag = &g_array_index (flags, ThrBookmarkFlag, i);
       int height;
 
-      thr_snapshot_fill (snapshot, (ThrBox){ flag->box.x, TOP, 2, bottom - TOP }, GROUND);
-      thr_snapshot_fill_rounded (snapshot, flag->box, 2, GROUND);
+      thr_snapshot_fill (snapshot, (ThrBox){ flag->box.x, TOP, 2, bottom - TOP }, ground);
+      thr_snapshot_fill_rounded (snapshot, flag->box, 2, ground);
       if (flag->label == NULL)
         continue;
 
       pango_layout_get_pixel_size (flag->label, NULL, &height);
-      thr_snapshot_layout (snapshot, flag->label, flag->box.x + PADDING, TOP + (HEIGHT - height) / 2.0, INK);
+      thr_snapshot_layout (snapshot, flag->label, flag->box.x + PADDING, TOP + (HEIGHT - height) / 2.0,
+                           THR_COLOUR_WHITE);
     }
 }
 

@@ -100,5 +100,5 @@ thr_card_draw (GtkWidget *widget,
     box.y = MAX ((int) y - DISTANCE - box.height, 0);
 
   thr_snapshot_fill_rounded (snapshot, box, 7, thr_palette_get ()->card);
-  thr_snapshot_layout (snapshot, layout, box.x + PADDING, box.y + PADDING - 2, 0xffffffff);
+  thr_snapshot_layout (snapshot, layout, box.x + PADDING, box.y + PADDING - 2, THR_COLOUR_WHITE);
 }

@@ -5,6 +5,7 @@
 #define MIN_LABEL_WIDTH 34
 #define MIN_ROUNDED_WIDTH 12
 #define MIN_PARTED_WIDTH 4 /* from here on, a bar leaves a gap before the next */
+#define MIN_CENTRED_HEIGHT 14
 #define LABEL_PADDING 5
 #define FADE_WIDTH 24
 #define RADIUS 3
@@ -45,25 +46,39 @@ draw_open_end (const ThrFrame *self, ThrBox box)
   cairo_stroke (cr);
 }
 
+/* A bar that runs off the screen keeps a square end there. */
+static void
+fill_shape (const ThrFrame *self, ThrBox box, const ThrBar *bar, ThrColour colour)
+{
+  if (box.width < MIN_ROUNDED_WIDTH || box.height < 3 * RADIUS)
+    {
+      thr_canvas_fill (self->canvas, box, colour);
+      return;
+    }
+
+  thr_canvas_fill_rounded (self->canvas, box, RADIUS, colour);
+  if (bar->first == 0)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y, RADIUS, box.height }, colour);
+  if (bar->end == self->grid->width)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - RADIUS, box.y, RADIUS, box.height }, colour);
+}
+
 static void
 draw_solid (const ThrFrame *self, ThrBox box, const ThrBar *bar)
 {
-  /* A bar that runs off the screen keeps a square end there. */
-  gboolean cut_left = bar->first == 0, cut_right = bar->end == self->grid->width;
+  ThrBox inside = box;
 
-  if (box.width >= MIN_PARTED_WIDTH && !cut_right)
-    box.width -= 1;
+  if (box.width >= MIN_PARTED_WIDTH && bar->end < self->grid->width)
+    inside.width = box.width -= 1;
 
-  if (box.width < MIN_ROUNDED_WIDTH || box.height < 3 * RADIUS)
-    thr_canvas_fill (self->canvas, box, bar->colour);
-  else
-    thr_canvas_fill_rounded (self->canvas, box, RADIUS, bar->colour);
+  if (self->palette->bar_edge != 0)
+    {
+      fill_shape (self, box, bar, thr_colour_over (self->palette->bar_edge, bar->colour));
+      inside = (ThrBox){ box.x + 1, box.y + 1, box.width - 2, box.height - 2 };
+    }
+  if (inside.width > 0)
+    fill_shape (self, inside, bar, bar->colour);
 
-  if (cut_left && box.width > RADIUS)
-    thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y, RADIUS, box.height }, bar->colour);
-  if (cut_right && box.width > RADIUS)
-    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - RADIUS, box.y, RADIUS, box.height },
-                     bar->colour);
   if (bar->is_open)
     draw_open_end (self, box);
 }
@@ -89,10 +104,12 @@ draw_label (const ThrFrame *self, ThrBox box, const ThrBar *bar)
 
   if (bar->fill == THR_FILL_SOLID)
     {
+      /* In a slim bar, an underscore would fall below it. */
+      box.y -= box.height < MIN_CENTRED_HEIGHT;
       box.x += LABEL_PADDING;
       box.width -= LABEL_PADDING + (bar->is_open ? FADE_WIDTH / 2 : 2);
       thr_canvas_text (self->canvas, box, bar->label, THR_TEXT_SMALL,
-                       is_deep_colour (bar->colour) ? 0xffffffff : palette->bar_text);
+                       is_deep_colour (bar->colour) ? THR_COLOUR_WHITE : palette->bar_text);
     }
   else if (bar->fill == THR_FILL_LOST)
     draw_patched_label (self, box, bar->label, palette->lost, palette->text);

@@ -73,6 +73,28 @@ zoom_to_markers (ThrGraph *self, int argument, GVariant *parameter)
     thr_view_state_frame (self->state, start, end);
 }
 
+/* The selected bar, and from there or without one, the whole trace. */
+static void
+fit_selection (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+  ThrTime old_from, old_to, from, to;
+
+  thr_view_state_get_range (self->state, &old_from, &old_to);
+  if (span != NULL)
+    thr_view_state_frame (self->state, span->start, span->end);
+  thr_view_state_get_range (self->state, &from, &to);
+  if (from == old_from && to == old_to)
+    thr_view_state_fit (self->state);
+}
+
+static void
+follow_slice (ThrGraph *self, int argument, GVariant *parameter)
+{
+  if (thr_lane_view_get_follows_selection (self->lanes))
+    thr_graph_show_slice (self);
+}
+
 static void
 set_marker (ThrGraph *self, int marker, GVariant *parameter)
 {
@@ -112,6 +134,12 @@ step_lane (ThrGraph *self, int direction, GVariant *parameter)
 }
 
 static void
+step_strip (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_lane_view_step_strip (self->lanes, direction);
+}
+
+static void
 step_bar (ThrGraph *self, int direction, GVariant *parameter)
 {
   thr_lane_view_step_bar (self->lanes, direction);
@@ -134,7 +162,7 @@ activate_lane (ThrGraph *self, int argument, GVariant *parameter)
   if (lane != NULL && thr_lane_is_group (lane))
     thr_lane_model_set_collapsed (get_model (self), lane, !lane->collapsed);
   else
-    thr_lane_view_step_bar (self->lanes, 0);
+    thr_lane_view_activate_bar (self->lanes);
 }
 
 static void
@@ -155,6 +183,22 @@ pin_lane (ThrGraph *self, int argument, GVariant *parameter)
 
   if (lane != NULL)
     thr_lane_model_set_pinned (get_model (self), lane, !lane->pinned);
+}
+
+static void
+pin_cpu (ThrGraph *self, int argument, GVariant *parameter)
+{
+  guint32 cpu = g_variant_get_uint32 (parameter);
+  ThrLane *frequency;
+
+  if (cpu >= thr_document_get_trace (self->document)->n_cpus)
+    return;
+
+  frequency = thr_lane_catalog_get_frequency_lane (self->catalog, cpu);
+  thr_lane_model_set_pinned (get_model (self), thr_lane_catalog_get_cpu_lane (self->catalog, cpu), TRUE);
+  if (frequency != NULL)
+    thr_lane_model_set_pinned (get_model (self), frequency, TRUE);
+  thr_lane_view_frame_current (self->lanes);
 }
 
 static void
@@ -214,7 +258,10 @@ popup_menu (ThrGraph *self, int argument, GVariant *parameter)
 static void
 choose_lanes (ThrGraph *self, int argument, GVariant *parameter)
 {
-  thr_graph_present_dialog (self, thr_lanes_dialog_new (get_model (self)));
+  GtkWindow *dialog = thr_lanes_dialog_new (get_model (self));
+
+  g_signal_connect_object (dialog, "lane-chosen", G_CALLBACK (thr_graph_show_lane), self, G_CONNECT_SWAPPED);
+  thr_graph_present_dialog (self, dialog);
 }
 
 static void
@@ -245,7 +292,9 @@ static const Command commands[] = {
   { "zoom-out", zoom, -1, "s", "minus|KP_Subtract" },
   { "pan-left", pan, -1, "a", "Left" },
   { "pan-right", pan, 1, "d", "Right" },
-  { "zoom-fit", fit, 0, "f", "Home" },
+  { "zoom-fit", fit, 0, NULL, "Home" },
+  { "zoom-to-selection", fit_selection, 0, "f" },
+  { "follow-slice", follow_slice },
   { "zoom-to-markers", zoom_to_markers, 0, "z" },
   { "set-marker-a", set_marker, THR_MARKER_A, "1|bracketleft" },
   { "set-marker-b", set_marker, THR_MARKER_B, "2|bracketright" },
@@ -254,6 +303,8 @@ static const Command commands[] = {
   { "clear-markers", clear_markers, 0, NULL, "Escape" },
   { "next-lane", step_lane, 1, NULL, "Down" },
   { "previous-lane", step_lane, -1, NULL, "Up" },
+  { "next-lane-row", step_strip, 1, NULL, "<Control>Down" },
+  { "previous-lane-row", step_strip, -1, NULL, "<Control>Up" },
   { "next-bar", step_bar, 1, NULL, "period|<Control>Right" },
   { "previous-bar", step_bar, -1, NULL, "comma|<Control>Left" },
   { "scroll-lanes-down", scroll_page, 1, NULL, "Page_Down" },
@@ -261,6 +312,7 @@ static const Command commands[] = {
   { "activate-lane", activate_lane, 0, NULL, "Return|KP_Enter|space" },
   { "fill-group", fill_group },
   { "pin-lane", pin_lane, 0, NULL, "p" },
+  { "pin-cpu", pin_cpu, .parameter_type = "u" },
   { "move-lane-down", move_lane, 1, NULL, "<Alt>Down" },
   { "move-lane-up", move_lane, -1, NULL, "<Alt>Up" },
   { "grow-lane", resize_lane, 1, NULL, "<Shift>Down" },

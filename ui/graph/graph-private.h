@@ -19,6 +19,8 @@ struct _ThrGraph
 
   ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
   ThrTime awaited_time;
+
+  ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
 };
 
 /* Closes the graph's other dialog, if one is open. */

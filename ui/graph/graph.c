@@ -37,6 +37,8 @@ thr_graph_dispose (GObject *object)
   ThrGraph *self = THR_GRAPH (object);
 
   close_dialog (self);
+  if (self->catalog != NULL)
+    thr_lane_catalog_cancel (self->catalog);
   g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_object (&self->catalog);
   g_clear_object (&self->state);
@@ -139,8 +141,78 @@ thr_graph_get_catalog (ThrGraph *self)
 void
 thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
 {
+  gboolean was_in_sight;
+
+  if (lane == self->borrowed_lane)
+    self->borrowed_lane = NULL;
   thr_lane_model_expose (thr_lane_catalog_get_model (self->catalog), lane);
+  was_in_sight = thr_lane_view_shows_lane (self->lanes, lane);
   thr_lane_view_set_current (self->lanes, lane);
+  if (!was_in_sight)
+    thr_lane_view_frame_current (self->lanes);
+}
+
+gboolean
+thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
+{
+  ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
+  int old_height = lane->height;
+
+  thr_graph_show_lane (self, lane);
+  if (thr_lane_view_pick_bar (self->lanes, start, end))
+    return TRUE;
+
+  thr_lane_model_set_height (model, lane, lane->natural_height + lane->extra_height);
+  if (thr_lane_view_pick_bar (self->lanes, start, end))
+    return TRUE;
+  thr_lane_model_set_height (model, lane, old_height);
+  return FALSE;
+}
+
+/* The track in which @entry begins the @slice of a marker or a call, or NULL. */
+static const ThrSliceTrack *
+find_slice (const ThrTracks *tracks, ThrEntryId entry, ThrSlice *slice)
+{
+  for (guint i = 0; i < tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = tracks->slices->pdata[i];
+
+      for (guint32 depth = 0; track->kind >= THR_SLICE_MARKER && depth < track->n_rows; depth++)
+        {
+          guint32 index = thr_slice_track_count_before_entry (track, depth, entry, 0);
+
+          if (index == track->rows[depth].length)
+            continue;
+          *slice = thr_slice_track_get (track, depth, index);
+          if (slice->start_entry == entry)
+            return track;
+        }
+    }
+  return NULL;
+}
+
+void
+thr_graph_show_slice (ThrGraph *self)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrEntryId entry = thr_view_state_get_selected (self->state);
+  ThrLane *lane, *old = self->borrowed_lane;
+  const ThrSliceTrack *track;
+  gboolean is_borrowed;
+  ThrSlice slice;
+
+  if (tracks == NULL || entry == THR_ENTRY_NONE || (track = find_slice (tracks, entry, &slice)) == NULL)
+    return;
+  thr_lane_catalog_complete (self->catalog);
+  lane = thr_lane_catalog_get_slices_lane (self->catalog, track);
+  if (lane == NULL)
+    return;
+
+  is_borrowed = lane == old || !lane->shown;
+  if (old != NULL && old != lane && !old->pinned)
+    thr_lane_model_set_shown (thr_lane_catalog_get_model (self->catalog), old, FALSE);
+  thr_graph_show_bar (self, lane, slice.start, slice.end);
+  self->borrowed_lane = is_borrowed ? lane : NULL;
 }
 
 void
@@ -157,8 +229,11 @@ thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
     return;
 
   thr_graph_show_lane (self, lane);
-  if (time != THR_TIME_NONE)
-    thr_lane_view_select_at (self->lanes, lane, time);
+  if (time == THR_TIME_NONE)
+    return;
+
+  thr_lane_view_select_at (self->lanes, lane, time);
+  thr_lane_view_frame_current (self->lanes);
 }
 
 void

@@ -21,6 +21,14 @@ void thr_graph_add_actions (ThrGraph *self, GActionMap *map);
  * @time is THR_TIME_NONE, this also selects the thread's state at that time. */
 void thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time);
 
+/* Shows @lane, and selects its bar from @start to @end, making the lane taller if need be. Select an
+ * entry first, if any. Returns FALSE if there is no such bar. */
+gboolean thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end);
+
+/* Makes the slice that the selected entry begins the selected bar, and scrolls to it. A lane that
+ * is shown only for that goes again with the next. Does nothing if there is no such slice. */
+void thr_graph_show_slice (ThrGraph *self);
+
 /* For saving and restoring lanes and plotted fields, and for adding lanes of other kinds. */
 ThrLaneCatalog *thr_graph_get_catalog (ThrGraph *self);
 

@@ -34,6 +34,7 @@ struct _ThrLaneCatalog
 
   ThrLaneLayout *wanted; /* a layout that still waits for some of its lanes */
   guint n_awaited_jobs;
+  GCancellable *restoring; /* of those jobs */
 };
 
 G_DEFINE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, G_TYPE_OBJECT)
@@ -64,6 +65,7 @@ thr_lane_catalog_finalize (GObject *object)
   g_clear_handle_id (&self->adding_source, g_source_remove);
   g_clear_pointer (&self->adding, thr_track_lanes_abandon);
   g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  g_object_unref (self->restoring);
   g_object_unref (self->model);
   g_ptr_array_unref (self->plots);
   g_free (self->thread_lanes);
@@ -83,6 +85,7 @@ static void
 thr_lane_catalog_init (ThrLaneCatalog *self)
 {
   self->model = thr_lane_model_new ();
+  self->restoring = g_cancellable_new ();
   self->plots = g_ptr_array_new_with_free_func (plot_unref);
 }
 
@@ -169,6 +172,48 @@ thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task)
   if (self->thread_lanes == NULL || task >= thr_document_get_trace (self->document)->n_tasks)
     return NULL;
   return self->thread_lanes[task];
+}
+
+ThrLane *
+thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu)
+{
+  const ThrLane *group = self->cpu_lanes[cpu]->parent;
+  const GPtrArray *lanes = group != NULL ? group->children : thr_lane_model_get_lanes (self->model);
+
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      const ThrCounter *counter = thr_lane_get_counter (lanes->pdata[i]);
+
+      if (counter != NULL && counter->kind == THR_COUNTER_CPU_FREQUENCY
+          && counter->owner.cpu == &counter->trace->cpus[cpu])
+        return lanes->pdata[i];
+    }
+  return NULL;
+}
+
+static ThrLane *
+find_slices_lane (const GPtrArray *lanes, const ThrSliceTrack *track)
+{
+  ThrLane *found = NULL;
+
+  for (guint i = 0; i < lanes->len && found == NULL; i++)
+    {
+      ThrLane *lane = lanes->pdata[i];
+
+      if (thr_lane_is_group (lane))
+        found = find_slices_lane (lane->children, track);
+      else if (thr_lane_get_slice_track (lane) == track)
+        found = lane;
+    }
+  return found;
+}
+
+ThrLane *
+thr_lane_catalog_get_slices_lane (ThrLaneCatalog *self, const ThrSliceTrack *track)
+{
+  if (track->owner.kind == THR_OWNER_THREAD && track->kind != THR_SLICE_ASYNC)
+    return thr_lane_catalog_get_thread_lane (self, track->owner.task);
+  return find_slices_lane (thr_lane_model_get_lanes (self->model), track);
 }
 
 static Plot *
@@ -354,7 +399,7 @@ thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
   self->n_awaited_jobs += layout->pairs->len;
   for (guint i = 0; i < layout->pairs->len; i++)
     thr_pair_lanes_add_async (self->model, thr_document_get_trace (self->document), layout->pairs->pdata[i],
-                              NULL, on_pairs_restored, g_object_ref (self));
+                              self->restoring, on_pairs_restored, g_object_ref (self));
 
   for (guint i = 0; i < layout->plots->len; i++)
     {
@@ -364,8 +409,14 @@ thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
       if (type == NULL)
         continue;
       self->n_awaited_jobs++;
-      thr_lane_catalog_plot_async (self, type->id, plot->field, plot->split_field, NULL, on_plot_restored,
-                                   NULL);
+      thr_lane_catalog_plot_async (self, type->id, plot->field, plot->split_field, self->restoring,
+                                   on_plot_restored, NULL);
     }
   apply_wanted_layout (self);
+}
+
+void
+thr_lane_catalog_cancel (ThrLaneCatalog *self)
+{
+  g_cancellable_cancel (self->restoring);
 }

@@ -19,6 +19,12 @@ ThrLane *thr_lane_catalog_get_cpu_lane (ThrLaneCatalog *self, ThrCpuId cpu);
 /* NULL until the tracks are built, for most idle tasks, and for THR_TASK_NONE. */
 ThrLane *thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task);
 
+/* NULL if the trace has no frequencies of @cpu. */
+ThrLane *thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu);
+
+/* The lane that draws @track, which is not one of interrupts; or NULL. */
+ThrLane *thr_lane_catalog_get_slices_lane (ThrLaneCatalog *self, const ThrSliceTrack *track);
+
 /* Once the tracks are built, many thousands of threads get their lanes bit by bit. This adds the rest now. */
 void thr_lane_catalog_complete (ThrLaneCatalog *self);
 
@@ -39,3 +45,6 @@ ThrLaneLayout *thr_lane_catalog_get_layout (ThrLaneCatalog *self);
 
 /* May be called at any time: lanes that do not exist yet follow @layout when they do. */
 void thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout);
+
+/* Stops the workers that a layout has started, each of which keeps the catalog and its trace alive. */
+void thr_lane_catalog_cancel (ThrLaneCatalog *self);

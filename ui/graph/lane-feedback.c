@@ -3,6 +3,7 @@
 #include "ui/graph/card.h"
 #include "ui/graph/lane-view-private.h"
 #include "ui/graph/shapes.h"
+#include "ui/row-items.h"
 #include "ui/short-text.h"
 
 #include <math.h>
@@ -90,7 +91,7 @@ draw_pins (ThrLaneView *self, GtkSnapshot *snapshot)
 
 /* Spells out a name that the header has cut short. */
 static void
-draw_full_name (ThrLaneView *self, GtkSnapshot *snapshot, ThrLane *lane)
+draw_full_name (ThrLaneView *self, GtkSnapshot *snapshot, ThrLane *lane, double x, double y)
 {
   g_autoptr (ThrHit) hit = thr_hit_new (lane);
   g_autoptr (GString) names = g_string_new (lane->title);
@@ -107,7 +108,7 @@ draw_full_name (ThrLaneView *self, GtkSnapshot *snapshot, ThrLane *lane)
 
   hit->title = g_strdup (lane->title);
   hit->subtitle = g_strdup (lane->subtitle);
-  thr_card_draw (GTK_WIDGET (self), snapshot, NULL, hit, self->pointer_x, self->pointer_y);
+  thr_card_draw (GTK_WIDGET (self), snapshot, NULL, hit, x, y);
 }
 
 static void
@@ -123,7 +124,7 @@ draw_header_hover (ThrLaneView *self, GtkSnapshot *snapshot)
   for (ThrLaneButton button = 0; button < THR_LANE_BUTTON_NONE; button++)
     draw_button (snapshot, &row, button, button == lit);
   gtk_snapshot_pop (snapshot);
-  draw_full_name (self, snapshot, row.lane);
+  draw_full_name (self, snapshot, row.lane, self->pointer_x, self->pointer_y);
 }
 
 static void
@@ -185,25 +186,46 @@ draw_drop_place (ThrLaneView *self, GtkSnapshot *snapshot)
 static void
 draw_focus (ThrLaneView *self, GtkSnapshot *snapshot)
 {
-  ThrColour colour = thr_colour_with_alpha (thr_palette_get ()->accent, 0xa0);
+  ThrColour colour = thr_palette_get ()->focus;
   ThrViewport viewport = thr_lane_view_get_viewport (self);
   ThrRow row = thr_lane_view_get_row (self, self->current);
+  ThrStrip strip;
 
-  if (row.lane == NULL)
+  if (!thr_lane_view_shows_lane (self, row.lane))
     {
       thr_snapshot_outline (snapshot, (ThrBox){ 0, 0, viewport.width, viewport.height }, 0, 2, colour);
       return;
     }
   thr_lane_view_push_lane_clip (self, snapshot, row.lane, 0);
   thr_snapshot_outline (snapshot, (ThrBox){ 1, row.y, THR_HEADER_WIDTH - 3, row.height - 1 }, 5, 2, colour);
+  if (thr_lane_view_get_strip (self, &strip) && row.lane->class->get_strip != NULL)
+    thr_snapshot_fill (snapshot, (ThrBox){ THR_HEADER_WIDTH - 8, row.y + strip.top, 6, strip.height },
+                       colour);
   gtk_snapshot_pop (snapshot);
+}
+
+/* What hovering would tell, unless the details pane tells it. */
+static void
+draw_keyboard_card (ThrLaneView *self, GtkSnapshot *snapshot)
+{
+  ThrRow row = thr_lane_view_get_row (self, self->current);
+  double x, y;
+
+  if (thr_lane_view_get_picked_point (self, &x, &y))
+    {
+      if (!thr_hit_has_bar (self->picked))
+        thr_card_draw (GTK_WIDGET (self), snapshot, thr_document_get_trace (self->document), self->picked, x,
+                       y);
+    }
+  else if (thr_lane_view_shows_lane (self, row.lane) && !thr_lane_is_group (row.lane))
+    draw_full_name (self, snapshot, row.lane, THR_LANE_INDENT, row.y + row.height - THR_LANE_MIN_HEIGHT);
 }
 
 void
 thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot)
 {
   draw_pins (self, snapshot);
-  if (gtk_widget_has_visible_focus (GTK_WIDGET (self)))
+  if (thr_widget_shows_focus (GTK_WIDGET (self)))
     draw_focus (self, snapshot);
 
   if (self->drag.has_moved)
@@ -217,4 +239,6 @@ thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot)
     draw_header_hover (self, snapshot);
   else if (self->has_pointer)
     draw_hover (self, snapshot);
+  else if (thr_widget_shows_focus (GTK_WIDGET (self)))
+    draw_keyboard_card (self, snapshot);
 }

@@ -2,6 +2,8 @@
 
 #include "ui/graph/lane-layout.h"
 
+#include "core/base/hash.h"
+
 static void
 clear_lane (gpointer data)
 {
@@ -148,9 +150,9 @@ void
 thr_lane_layout_apply (const ThrLaneLayout *self, ThrLaneModel *model)
 {
   GPtrArray *top_level = thr_lane_model_get_lanes (model);
-  g_autoptr (GHashTable) named = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) named = g_hash_table_new (thr_str_hash, g_str_equal);
   g_autoptr (GHashTable) spares =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
+      g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
   g_autoptr (GPtrArray) order = g_ptr_array_new ();
 
   for (guint i = 0; i < self->lanes->len; i++)

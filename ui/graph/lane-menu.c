@@ -13,12 +13,7 @@ add_marker_section (GMenu *menu, ThrTime time)
   g_autoptr (GMenu) section = g_menu_new ();
 
   for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
-    {
-      g_autoptr (GMenuItem) item = g_menu_item_new (labels[marker], NULL);
-
-      g_menu_item_set_action_and_target (item, "win.place-marker", "(ux)", marker, time);
-      g_menu_append_item (section, item);
-    }
+    thr_menu_append_target (section, labels[marker], "win.place-marker", "(ux)", marker, time);
   g_menu_append (section, _ ("_Clear Markers"), "win.clear-markers");
   thr_menu_append_target (section, _ ("Book_mark Here…"), "win.edit-bookmark", "x", time);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
@@ -44,7 +39,7 @@ new_lane_section (ThrLaneModel *model, ThrLane *lane)
   if (!thr_lane_is_group (lane))
     {
       g_menu_append (section, _ ("Make _Taller"), "win.grow-lane");
-      g_menu_append (section, _ ("Make _Shorter"), "win.shrink-lane");
+      g_menu_append (section, _ ("Make Short_er"), "win.shrink-lane");
     }
   if (lane->height != 0 || lane->extra_height > 0)
     g_menu_append (section, lane->height != 0 ? _ ("Reset _Height") : _ ("Show All Ro_ws"),
@@ -53,41 +48,87 @@ new_lane_section (ThrLaneModel *model, ThrLane *lane)
   return section;
 }
 
-void
-thr_lane_view_popup_menu_at (ThrLaneView *self, double x, double y)
+static GMenu *
+new_rule_menu (ThrLaneView *self, const ThrHit *hit)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
-  g_autoptr (ThrHit) hit = thr_lane_view_probe (self, x, y);
+  const ThrLane *lane = hit->lane;
+  ThrTaskId task = hit->task == THR_TASK_NONE && lane != NULL ? lane->task : hit->task;
+  ThrEntryId tick = thr_hit_has_bar (hit) ? hit->nearby_entry : hit->entry;
+  int type = tick != THR_ENTRY_NONE ? trace->entries.type[tick] : -1;
+
+  if (lane != NULL && lane == thr_lane_catalog_get_thread_lane (self->catalog, task))
+    return thr_entry_menu_new_for_task_lane (trace, task, type);
+  return thr_entry_menu_new (trace, task, type, lane != NULL ? lane->cpu : -1);
+}
+
+/* For the CPU on which a bar began. A wait begins on its waker's, which tells nothing of it. */
+static void
+add_cpu_item (ThrLaneView *self, GMenu *menu, const ThrHit *hit)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  g_autofree char *label = NULL;
+  int cpu = hit->lane->cpu;
+
+  if (cpu < 0 && thr_hit_has_bar (hit) && hit->entry != THR_ENTRY_NONE && hit->entry != hit->wake_entry)
+    cpu = thr_trace_get_entry_cpu (trace, hit->entry);
+  if (cpu < 0)
+    return;
+
+  label = g_strdup_printf (thr_lane_catalog_get_frequency_lane (self->catalog, cpu) != NULL
+                               ? _ ("Pin CPU %u and Its Frequency")
+                               : _ ("Pin CPU %u"),
+                           trace->cpus[cpu].number);
+  thr_menu_append_target (menu, label, "win.pin-cpu", "u", cpu);
+}
+
+/* For @hit at @time, shown at a point. */
+static void
+show_menu (ThrLaneView *self, const ThrHit *hit, ThrTime time, double x, double y)
+{
   ThrLane *lane = hit->lane;
   gboolean on_header = lane != NULL && (x < THR_HEADER_WIDTH || thr_lane_is_group (lane));
-  ThrEntryId tick = thr_hit_has_bar (hit) ? hit->nearby_entry : hit->entry;
-  g_autoptr (GMenu) menu = thr_entry_menu_new (
-      trace, hit->task == THR_TASK_NONE && lane != NULL ? lane->task : hit->task,
-      tick != THR_ENTRY_NONE ? trace->entries.type[tick] : -1, lane != NULL ? lane->cpu : -1);
+  g_autoptr (GMenu) menu = new_rule_menu (self, hit);
   g_autoptr (GMenu) lane_section = lane != NULL ? new_lane_section (self->model, lane) : NULL;
 
-  self->current = lane;
+  thr_lane_view_choose_lane (self, lane);
   if (on_header)
     g_menu_prepend_section (menu, NULL, G_MENU_MODEL (lane_section));
   else
-    add_marker_section (menu, thr_lane_view_snap (self, x, y));
+    add_marker_section (menu, time);
 
   if (!on_header && lane != NULL)
-    g_menu_append_submenu (menu, _ ("This _Lane"), G_MENU_MODEL (lane_section));
+    {
+      add_cpu_item (self, menu, hit);
+      g_menu_append_submenu (menu, _ ("This _Lane"), G_MENU_MODEL (lane_section));
+    }
   else
     g_menu_append (menu, _ ("Choose _Lanes…"), "win.lanes");
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
 }
 
 void
+thr_lane_view_popup_menu_at (ThrLaneView *self, double x, double y)
+{
+  g_autoptr (ThrHit) hit = thr_lane_view_probe (self, x, y);
+
+  show_menu (self, hit, thr_lane_view_snap (self, x, y), x, y);
+}
+
+void
 thr_lane_view_popup_menu (ThrLaneView *self)
 {
-  ThrRow row;
+  double x, y;
+
+  if (thr_lane_view_get_picked_point (self, &x, &y))
+    {
+      show_menu (self, self->picked, self->cursor_time, x, y);
+      return;
+    }
 
   if (thr_lane_view_get_current (self) == NULL)
     thr_lane_view_step_lane (self, 1);
   thr_lane_view_set_current (self, self->current);
-
-  row = thr_lane_view_get_row (self, self->current);
-  thr_lane_view_popup_menu_at (self, THR_HEADER_WIDTH / 2.0, row.y + THR_LANE_MIN_HEIGHT - 1);
+  y = thr_lane_view_get_row (self, self->current).y + THR_LANE_MIN_HEIGHT - 1;
+  thr_lane_view_popup_menu_at (self, THR_HEADER_WIDTH / 2.0, y);
 }

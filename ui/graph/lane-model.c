@@ -2,6 +2,8 @@
 
 #include "ui/graph/lane-model.h"
 
+#include "core/base/hash.h"
+
 struct _ThrLaneModel
 {
   GObject parent_instance;
@@ -52,7 +54,7 @@ thr_lane_model_init (ThrLaneModel *self)
 {
   self->lanes = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
   self->pinned = g_ptr_array_new ();
-  self->by_key = g_hash_table_new (g_str_hash, g_str_equal);
+  self->by_key = g_hash_table_new (thr_str_hash, g_str_equal);
   self->key_uses = g_hash_table_new (NULL, NULL);
   self->row_storage = g_array_new (FALSE, FALSE, sizeof (ThrRow));
   self->row_numbers = g_hash_table_new (NULL, NULL);

@@ -1,13 +1,10 @@
-/* Draws what stays above the lanes: the markers, the selection and the arrow from a waker. */
+/* Draws what stays above the lanes: the markers and the selection. */
 
 #include "ui/graph/lane-view-private.h"
 #include "ui/graph/markers.h"
 #include "ui/graph/shapes.h"
 
 #include <math.h>
-
-#define ARROW_HEAD 6
-#define FAR 1000 /* pixels beyond the edge, past which an arrow's end is not followed */
 
 void
 thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const ThrLane *lane, int left)
@@ -104,80 +101,6 @@ thr_lane_view_outline_bar (ThrLaneView *self,
       snapshot, (ThrBox){ left - 1, row.y + hit->top - 1, MAX (right - left, 2) + 1, hit->height + 2 }, 4,
       width, colour);
   gtk_snapshot_pop (snapshot);
-}
-
-/* From the waker's own lane if that is on screen, else from its CPU's. */
-static ThrRow
-find_waker_row (ThrLaneView *self, const ThrHit *hit)
-{
-  const ThrTrace *trace = thr_document_get_trace (self->document);
-  ThrRow row = thr_lane_view_get_row (self, thr_lane_catalog_get_thread_lane (self->catalog, hit->waker));
-
-  if (row.lane != NULL && hit->lane->cpu < 0 && row.y >= 0
-      && row.y < gtk_widget_get_height (GTK_WIDGET (self)))
-    return row;
-  return thr_lane_view_get_row (
-      self, thr_lane_catalog_get_cpu_lane (self->catalog, thr_trace_get_entry_cpu (trace, hit->wake_entry)));
-}
-
-/* It leaves sideways and arrives from the side, so that it shows even when both ends are at one time. */
-static void
-trace_arrow (cairo_t *cr, double from_x, double from_y, double to_x, double to_y)
-{
-  double bend = to_x - from_x < 30 ? -24 : MIN ((to_x - from_x) / 2, 60);
-
-  cairo_move_to (cr, from_x, from_y);
-  cairo_curve_to (cr, from_x + bend, from_y, to_x - ARROW_HEAD - fabs (bend), to_y, to_x - ARROW_HEAD, to_y);
-  cairo_stroke (cr);
-
-  cairo_move_to (cr, to_x - 1, to_y);
-  cairo_rel_line_to (cr, -ARROW_HEAD, -3);
-  cairo_rel_line_to (cr, 0, 6);
-  cairo_close_path (cr);
-  cairo_new_sub_path (cr);
-  cairo_arc (cr, from_x, from_y, 2.5, 0, 2 * G_PI);
-  cairo_fill_preserve (cr);
-  cairo_stroke (cr);
-}
-
-gboolean
-thr_lane_view_has_arrow (ThrLaneView *self)
-{
-  const ThrHit *span = thr_view_state_get_span (self->state);
-
-  return span != NULL && span->wake_entry != THR_ENTRY_NONE
-         && thr_lane_model_get_row (self->model, span->lane) != NULL;
-}
-
-void
-thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
-{
-  const ThrPalette *palette = thr_palette_get ();
-  const ThrHit *hit = thr_view_state_get_span (self->state);
-  ThrTimeAxis axis = thr_lane_view_get_axis (self);
-  ThrTime woken = thr_document_get_trace (self->document)->entries.time[hit->wake_entry];
-  int height = gtk_widget_get_height (GTK_WIDGET (self));
-  ThrRow from = find_waker_row (self, hit), to = thr_lane_view_get_row (self, hit->lane);
-  double from_x = floor (thr_time_axis_get_near_x (&axis, woken, FAR)) + 0.5;
-  double to_x = floor (thr_time_axis_get_near_x (&axis, hit->wake_target, FAR));
-  double from_y = from.lane != NULL ? from.y + MIN (from.height, from.lane->title_height) / 2.0 : -FAR;
-  double to_y = to.y + hit->top + hit->height / 2;
-
-  cairo_save (cr);
-  cairo_rectangle (cr, axis.left, 0, axis.width, height);
-  cairo_clip (cr);
-  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
-
-  /* A halo first, to part it from the bars that it crosses. */
-  for (int pass = 0; pass < 2; pass++)
-    {
-      GdkRGBA colour = thr_colour_to_rgba (pass == 0 ? palette->background : palette->text);
-
-      gdk_cairo_set_source_rgba (cr, &colour);
-      cairo_set_line_width (cr, pass == 0 ? 3.5 : 1.5);
-      trace_arrow (cr, from_x, CLAMP (from_y, -FAR, height + FAR), to_x, CLAMP (to_y, -FAR, height + FAR));
-    }
-  cairo_restore (cr);
 }
 
 void

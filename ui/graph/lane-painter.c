@@ -85,24 +85,11 @@ draw_expander (const ThrFrame *frame, double x, double y, gboolean collapsed)
   cairo_restore (cr);
 }
 
-static char *
-count_lanes (const ThrLane *group)
-{
-  guint n_all = group->children->len, n_shown = 0;
-
-  for (guint i = 0; i < n_all; i++)
-    n_shown += ((const ThrLane *) group->children->pdata[i])->shown;
-
-  if (n_shown < n_all)
-    return g_strdup_printf (ngettext ("%u of %u lane", "%u of %u lanes", n_all), n_shown, n_all);
-  return group->collapsed ? g_strdup_printf (ngettext ("%u lane", "%u lanes", n_all), n_all) : NULL;
-}
-
 static void
 draw_group (const ThrFrame *frame, const ThrRow *row, int width)
 {
   ThrBox box = { THR_LANE_INDENT, row->y, width - THR_LANE_INDENT - THR_SCROLLBAR_WIDTH, row->height - 1 };
-  g_autofree char *count = count_lanes (row->lane);
+  g_autofree char *count = thr_lane_summarize_group (row->lane);
 
   thr_canvas_fill (frame->canvas, (ThrBox){ 0, row->y, width, row->height }, frame->palette->group);
   draw_expander (frame, THR_LANE_INDENT / 2.0, row->y + row->height / 2.0, row->lane->collapsed);
@@ -212,6 +199,6 @@ thr_lanes_paint (ThrLaneModel *model, const ThrViewport *viewport, const ThrFram
 
   if (rows_height == 0)
     thr_canvas_text (frame->canvas, (ThrBox){ frame->axis.left + 12, 0, frame->axis.width - 12, 48 },
-                     _ ("No lanes are shown. Choose some in Lanes."), THR_TEXT_NORMAL,
+                     _ ("No lanes are shown. Press Ctrl+L to choose some."), THR_TEXT_NORMAL,
                      frame->palette->dim_text);
 }

@@ -115,7 +115,7 @@ click (ThrLaneView *self, double x, double y)
   ThrRow row = thr_lane_view_find_row (self, y);
   ThrLaneButton button = thr_lane_view_find_button (&row, x, y);
 
-  self->current = row.lane;
+  thr_lane_view_choose_lane (self, row.lane);
   if (button == THR_LANE_BUTTON_REMOVE)
     thr_lane_model_set_shown (self->model, row.lane, FALSE);
   else if (button == THR_LANE_BUTTON_PIN)
@@ -221,8 +221,8 @@ on_motion (ThrLaneView *self, double x, double y)
 {
   ThrDrag drag;
 
-  /* GTK repeats the last motion after a layout. */
-  if (self->has_pointer && x == self->pointer_x && y == self->pointer_y)
+  /* GTK repeats the last motion after a layout, which would undo a key's taking over. */
+  if (x == self->pointer_x && y == self->pointer_y)
     return;
 
   self->has_pointer = TRUE;
@@ -238,6 +238,7 @@ static void
 on_leave (ThrLaneView *self)
 {
   self->has_pointer = FALSE;
+  self->pointer_x = -1;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -2,6 +2,8 @@
 
 #include "ui/graph/lane-search.h"
 
+#include "ui/position-model.h"
+
 struct _ThrLaneSearch
 {
   GObject parent_instance;
@@ -19,31 +21,16 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (ThrLaneSearch,
                                G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
-static GType
-get_item_type (GListModel *list)
-{
-  return G_TYPE_OBJECT;
-}
-
 static guint
 get_n_items (GListModel *list)
 {
   return THR_LANE_SEARCH (list)->matches->len;
 }
 
-/* An item holds nothing: a row finds its lane by its position. */
-static gpointer
-get_item (GListModel *list, guint position)
-{
-  return position < get_n_items (list) ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
-}
-
 static void
 list_model_init (GListModelInterface *interface)
 {
-  interface->get_item_type = get_item_type;
-  interface->get_n_items = get_n_items;
-  interface->get_item = get_item;
+  thr_position_model_init (interface, get_n_items);
 }
 
 static void

@@ -85,16 +85,37 @@ choose_entry (const ThrVisibility *visibility, const ThrHit *hit, ThrTime time)
 }
 
 static void
+pick (ThrLaneView *self, ThrHit *hit, ThrTime time)
+{
+  thr_view_state_set_span (self->state, thr_hit_has_bar (hit) ? hit : NULL);
+  g_clear_pointer (&self->picked, thr_hit_unref);
+  self->picked = hit->title != NULL ? thr_hit_ref (hit) : NULL;
+  self->cursor_time = time;
+  thr_lane_view_update_items (self);
+}
+
+static void
 select_hit (ThrLaneView *self, ThrHit *hit, ThrTime time)
 {
   ThrEntryId entry = choose_entry (thr_document_get_visibility (self->document), hit, time);
 
-  self->current = hit->lane;
   self->is_selecting = TRUE;
   if (entry != THR_ENTRY_NONE)
     thr_view_state_select (self->state, entry);
   self->is_selecting = FALSE;
-  thr_view_state_set_span (self->state, thr_hit_has_bar (hit) ? hit : NULL);
+  pick (self, hit, time);
+}
+
+/* The first that reaches down to @y. */
+static guint
+find_strip (const ThrRow *row, double y)
+{
+  ThrStrip strip;
+
+  for (guint index = 0; thr_lane_get_strip (row->lane, row->height, index, &strip); index++)
+    if (y <= row->y + strip.top + strip.height)
+      return index;
+  return 0;
 }
 
 void
@@ -102,60 +123,69 @@ thr_lane_view_select_point (ThrLaneView *self, double x, double y)
 {
   g_autoptr (ThrHit) hit = thr_lane_view_probe (self, x, y);
   ThrTimeAxis axis = thr_lane_view_get_axis (self);
+  ThrRow row = thr_lane_view_find_row (self, y);
 
+  thr_lane_view_choose_lane (self, row.lane);
+  self->strip = row.lane != NULL ? find_strip (&row, y) : 0;
   select_hit (self, hit, thr_time_axis_get_time (&axis, x));
+}
+
+static ThrHit *
+probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
+{
+  ThrRow row = thr_lane_view_get_row (self, self->current);
+
+  return probe_row (self, &row, (ThrProbe){ .time = time, .y = strip->top + strip->height / 2.0 }, time,
+                    time + 1);
+}
+
+void
+thr_lane_view_select_on_strip (ThrLaneView *self, ThrTime time)
+{
+  g_autoptr (ThrHit) hit = NULL;
+  ThrTime first, last;
+  ThrStrip strip;
+
+  thr_view_state_get_whole_range (self->state, &first, &last);
+  if (!thr_lane_view_get_strip (self, &strip) || time < first || time >= last)
+    return;
+
+  hit = probe_strip (self, &strip, time);
+  select_hit (self, hit, time);
+  thr_view_state_reveal (self->state, time);
+}
+
+gboolean
+thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end)
+{
+  const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
+  g_autoptr (ThrHit) best = NULL;
+  ThrStrip strip;
+
+  for (guint index = 0; row != NULL && thr_lane_get_strip (row->lane, row->height, index, &strip); index++)
+    {
+      g_autoptr (ThrHit) hit = probe_strip (self, &strip, start);
+
+      if (thr_hit_has_bar (hit) && hit->start == start && hit->end == end
+          && (best == NULL || hit->entry == thr_view_state_get_selected (self->state)))
+        {
+          g_clear_pointer (&best, thr_hit_unref);
+          best = g_steal_pointer (&hit);
+          self->strip = index;
+        }
+    }
+
+  if (best == NULL || !thr_lane_view_get_strip (self, &strip))
+    return FALSE;
+  thr_lane_view_scroll_to_strip (self, &strip);
+  pick (self, best, start);
+  return TRUE;
 }
 
 void
 thr_lane_view_select_at (ThrLaneView *self, ThrLane *lane, ThrTime time)
 {
-  ThrRow row = thr_lane_view_get_row (self, lane);
-  g_autoptr (ThrHit) hit = NULL;
-  ThrTime first, last;
-
-  thr_view_state_get_whole_range (self->state, &first, &last);
-  if (row.lane == NULL || time < first || time >= last)
-    return;
-
-  hit = probe_row (self, &row, (ThrProbe){ .time = time, .y = THR_PROBE_MAIN_ROW }, time, time + 1);
-  select_hit (self, hit, time);
-  thr_view_state_reveal (self->state, time);
-}
-
-/* The selected entry's time if that is on screen, else the middle of the screen. */
-static ThrTime
-get_keyboard_time (ThrLaneView *self)
-{
-  const ThrTime *times = thr_document_get_trace (self->document)->entries.time;
-  ThrEntryId entry = thr_view_state_get_selected (self->state);
-  ThrTimeAxis axis = thr_lane_view_get_axis (self);
-
-  if (entry != THR_ENTRY_NONE && thr_time_axis_shows (&axis, times[entry]))
-    return times[entry];
-  return axis.from + (axis.to - axis.from) / 2;
-}
-
-void
-thr_lane_view_step_bar (ThrLaneView *self, int direction)
-{
-  const ThrHit *span = thr_view_state_get_span (self->state);
-  ThrLane *lane = thr_lane_view_get_current (self);
-
-  if (lane == NULL)
-    return;
-  if (direction == 0 || span == NULL || span->lane != lane)
-    thr_lane_view_select_at (self, lane, get_keyboard_time (self));
-  else
-    thr_lane_view_select_at (self, lane, direction > 0 ? MAX (span->end, span->start + 1) : span->start - 1);
-}
-
-ThrTime
-thr_lane_view_get_focus_time (ThrLaneView *self, gboolean snap)
-{
-  ThrTimeAxis axis = thr_lane_view_get_axis (self);
-
-  if (!self->has_pointer || self->pointer_x < axis.left)
-    return get_keyboard_time (self);
-  return snap ? thr_lane_view_snap (self, self->pointer_x, self->pointer_y)
-              : thr_time_axis_get_time (&axis, self->pointer_x);
+  thr_lane_view_choose_lane (self, lane);
+  self->strip = 0;
+  thr_lane_view_select_on_strip (self, time);
 }

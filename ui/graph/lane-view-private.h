@@ -1,6 +1,4 @@
-/* What the files of the lane view share: lane-view.c keeps the picture and scrolls,
- * lane-overlay.c and lane-feedback.c draw above it, lane-pointer.c follows the pointer, lane-selection.c
- * finds and selects what is at a point, and lane-menu.c makes the context menu. */
+/* What the files of the lane view share. */
 
 #pragma once
 
@@ -52,7 +50,14 @@ struct _ThrLaneView
   const ThrPalette *picture_palette;
   guint picture_font_serial;
 
+  GHashTable *items; /* the child of each ThrLane on screen */
+
+  /* Where the keyboard is. */
   ThrLane *current;
+  guint strip;         /* of the current lane */
+  ThrTime cursor_time; /* THR_TIME_NONE while the selected entry gives it */
+  ThrHit *picked;      /* what was last selected here, or NULL */
+
   gboolean follows_selection;
   gboolean is_selecting; /* so the selection is already where the user is looking */
 
@@ -61,6 +66,7 @@ struct _ThrLaneView
   ThrDrag drag;
 };
 
+/* lane-view.c */
 ThrTimeAxis thr_lane_view_get_axis (ThrLaneView *self);
 ThrViewport thr_lane_view_get_viewport (ThrLaneView *self);
 
@@ -68,15 +74,27 @@ ThrViewport thr_lane_view_get_viewport (ThrLaneView *self);
 ThrRow thr_lane_view_find_row (ThrLaneView *self, double y);
 ThrRow thr_lane_view_get_row (ThrLaneView *self, const ThrLane *lane);
 
+/* As thr_lane_view_set_current(), but without scrolling. */
+void thr_lane_view_choose_lane (ThrLaneView *self, ThrLane *lane);
+
+/* lane-items.c */
+void thr_lane_view_update_items (ThrLaneView *self);
+
+/* lane-keyboard.c. Of the current lane: the strip that the keyboard is on, and where on screen
+ * something was picked. Each returns FALSE if there is none. */
+gboolean thr_lane_view_get_strip (ThrLaneView *self, ThrStrip *strip);
+gboolean thr_lane_view_get_picked_point (ThrLaneView *self, double *x, double *y);
+void thr_lane_view_scroll_to_strip (ThrLaneView *self, const ThrStrip *strip);
+
 /* lane-selection.c. The hit is never NULL, but its lane may be. */
 ThrHit *thr_lane_view_probe (ThrLaneView *self, double x, double y);
 ThrTime thr_lane_view_snap (ThrLaneView *self, double x, double y);
 void thr_lane_view_select_point (ThrLaneView *self, double x, double y);
+void thr_lane_view_select_on_strip (ThrLaneView *self, ThrTime time);
 
 /* lane-overlay.c */
 void thr_lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot);
-gboolean thr_lane_view_has_arrow (ThrLaneView *self);
-void thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr);
+
 void thr_lane_view_draw_interval (ThrLaneView *self,
                                   GtkSnapshot *snapshot,
                                   double left,
@@ -90,6 +108,10 @@ void thr_lane_view_outline_bar (ThrLaneView *self,
 
 /* Clips to where @lane can be seen: a scrolled one passes under those that are pinned. */
 void thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const ThrLane *lane, int left);
+
+/* lane-arrow.c */
+gboolean thr_lane_view_has_arrow (ThrLaneView *self);
+void thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr);
 
 /* lane-feedback.c */
 void thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot);

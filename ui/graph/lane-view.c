@@ -4,6 +4,7 @@
 
 #include "ui/graph/navigation.h"
 #include "ui/graph/shapes.h"
+#include "ui/row-items.h"
 
 #include <glib/gi18n.h>
 
@@ -132,6 +133,13 @@ invalidate (ThrLaneView *self)
 }
 
 static void
+on_rows_changed (ThrLaneView *self)
+{
+  thr_lane_view_update_items (self);
+  invalidate (self);
+}
+
+static void
 update_extent (ThrLaneView *self)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self));
@@ -139,7 +147,7 @@ update_extent (ThrLaneView *self)
   gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
                             MAX (thr_lane_model_get_rows (self->model)->height, height), SCROLL_STEP,
                             height * 0.9, height);
-  invalidate (self);
+  on_rows_changed (self);
 }
 
 static void
@@ -164,8 +172,8 @@ scroll_to (ThrLaneView *self, const ThrLane *lane)
     gtk_adjustment_clamp_page (self->adjustment, row->y - viewport.fixed_height, row->y + row->height);
 }
 
-static gboolean
-is_on_screen (ThrLaneView *self, const ThrLane *lane)
+gboolean
+thr_lane_view_shows_lane (ThrLaneView *self, const ThrLane *lane)
 {
   ThrViewport viewport = thr_lane_view_get_viewport (self);
   ThrRow row = thr_lane_view_get_row (self, lane);
@@ -175,32 +183,32 @@ is_on_screen (ThrLaneView *self, const ThrLane *lane)
 }
 
 static void
+drop_picked (ThrLaneView *self)
+{
+  g_clear_pointer (&self->picked, thr_hit_unref);
+  thr_lane_view_update_items (self);
+}
+
+static void
 on_selection_changed (ThrLaneView *self)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
   ThrEntryId entry = thr_view_state_get_selected (self->state);
 
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  if (entry == THR_ENTRY_NONE || self->is_selecting || !self->follows_selection)
+  if (self->is_selecting)
+    return;
+
+  self->cursor_time = THR_TIME_NONE;
+  drop_picked (self);
+  if (entry == THR_ENTRY_NONE || !self->follows_selection)
     return;
 
   thr_view_state_reveal (self->state, trace->entries.time[entry]);
 
   /* The entry is marked on its thread's lane too, which is enough if that is in sight. */
-  if (!is_on_screen (self, thr_lane_catalog_get_thread_lane (self->catalog, trace->entries.task[entry])))
+  if (!thr_lane_view_shows_lane (
+          self, thr_lane_catalog_get_thread_lane (self->catalog, trace->entries.task[entry])))
     scroll_to (self, thr_lane_catalog_get_cpu_lane (self->catalog, thr_trace_get_entry_cpu (trace, entry)));
-}
-
-static void
-describe (ThrLaneView *self)
-{
-  const ThrHit *span = thr_view_state_get_span (self->state);
-  g_autoptr (GString) text = g_string_new (self->current != NULL ? self->current->title : "");
-
-  if (span != NULL && span->lane == self->current)
-    g_string_append_printf (text, ": %s", span->title);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 ThrLane *
@@ -210,30 +218,62 @@ thr_lane_view_get_current (ThrLaneView *self)
 }
 
 void
-thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
+thr_lane_view_choose_lane (ThrLaneView *self, ThrLane *lane)
 {
+  if (lane == self->current)
+    return;
+
   self->current = lane;
-  scroll_to (self, lane);
-  describe (self);
+  self->strip = 0;
+  drop_picked (self);
 }
 
 void
-thr_lane_view_step_lane (ThrLaneView *self, int direction)
+thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
 {
-  const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
-  int y = (int) gtk_adjustment_get_value (self->adjustment);
+  scroll_to (self, lane);
+  thr_lane_view_choose_lane (self, lane);
+}
 
-  if (row != NULL)
-    y = direction > 0 ? row->y + row->height : row->y - 1;
-  row = thr_lane_model_get_row_at (self->model, y);
-  if (row != NULL)
-    thr_lane_view_set_current (self, row->lane);
+/* Scrolls to @lane, unless some of @kept would then be out of sight. */
+static void
+scroll_to_as_well (ThrLaneView *self, const ThrLane *lane, const ThrLane *kept)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  ThrRow row;
+
+  scroll_to (self, lane);
+  row = thr_lane_view_get_row (self, kept);
+  if (row.y < viewport.fixed_height || row.y + row.height > viewport.height)
+    gtk_adjustment_set_value (self->adjustment, viewport.scroll);
+}
+
+void
+thr_lane_view_frame_current (ThrLaneView *self)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+  const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
+  int fixed_height = thr_lane_view_get_viewport (self).fixed_height;
+
+  if (row == NULL || row->y < fixed_height)
+    return;
+
+  gtk_adjustment_set_value (self->adjustment, row->y - fixed_height);
+  scroll_to_as_well (self, self->current->parent, self->current);
+  if (span != NULL)
+    scroll_to_as_well (self, thr_lane_catalog_get_thread_lane (self->catalog, span->waker), self->current);
 }
 
 void
 thr_lane_view_set_follows_selection (ThrLaneView *self, gboolean follows)
 {
   self->follows_selection = follows;
+}
+
+gboolean
+thr_lane_view_get_follows_selection (ThrLaneView *self)
+{
+  return self->follows_selection;
 }
 
 GtkAdjustment *
@@ -263,12 +303,34 @@ thr_lane_view_size_allocate (GtkWidget *widget, int width, int height, int basel
   update_extent (THR_LANE_VIEW (widget));
 }
 
+/* The current lane's item takes the focus, so that a screen reader follows it. The view holds
+ * it while that lane is off screen. */
+static gboolean
+thr_lane_view_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *item = g_hash_table_lookup (THR_LANE_VIEW (widget)->items, THR_LANE_VIEW (widget)->current);
+
+  if (item != NULL)
+    return gtk_widget_grab_focus (item);
+  return GTK_WIDGET_CLASS (thr_lane_view_parent_class)->grab_focus (widget);
+}
+
+static void
+thr_lane_view_dispose (GObject *object)
+{
+  g_hash_table_remove_all (THR_LANE_VIEW (object)->items);
+
+  G_OBJECT_CLASS (thr_lane_view_parent_class)->dispose (object);
+}
+
 static void
 thr_lane_view_finalize (GObject *object)
 {
   ThrLaneView *self = THR_LANE_VIEW (object);
 
   g_clear_pointer (&self->picture, gsk_render_node_unref);
+  g_clear_pointer (&self->picked, thr_hit_unref);
+  g_hash_table_unref (self->items);
   g_object_unref (self->adjustment);
   g_object_unref (self->catalog);
   g_object_unref (self->state);
@@ -282,11 +344,14 @@ thr_lane_view_class_init (ThrLaneViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = thr_lane_view_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_lane_view_finalize;
   widget_class->measure = thr_lane_view_measure;
   widget_class->size_allocate = thr_lane_view_size_allocate;
   widget_class->snapshot = thr_lane_view_snapshot;
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  widget_class->focus = thr_widget_focus_as_one;
+  widget_class->grab_focus = thr_lane_view_grab_focus;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LIST);
 }
 
 static void
@@ -295,6 +360,8 @@ thr_lane_view_init (ThrLaneView *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->follows_selection = TRUE;
+  self->cursor_time = THR_TIME_NONE;
+  self->items = g_hash_table_new (NULL, NULL);
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
 
   gtk_widget_set_focusable (widget, TRUE);
@@ -321,13 +388,14 @@ thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatal
   self->catalog = g_object_ref (catalog);
   self->model = thr_lane_catalog_get_model (catalog);
 
-  follow (self, document, "visibility-changed", invalidate);
-  follow (self, self->adjustment, "value-changed", invalidate);
+  follow (self, document, "visibility-changed", on_rows_changed);
+  follow (self, self->adjustment, "value-changed", on_rows_changed);
   follow (self, self->model, "changed", on_lanes_changed);
   follow (self, view_state, "range-changed", invalidate);
   follow (self, view_state, "selection-changed", on_selection_changed);
-  follow (self, view_state, "span-changed", describe);
-  follow (self, view_state, "markers-changed", describe);
+  follow (self, view_state, "span-changed", drop_picked);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
 
   thr_navigation_attach (GTK_WIDGET (self), view_state, self->adjustment);
   thr_lane_view_follow_pointer (self);

@@ -11,6 +11,9 @@ G_DECLARE_FINAL_TYPE (ThrLaneView, thr_lane_view, THR, LANE_VIEW, GtkWidget)
 
 GtkWidget *thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatalog *catalog);
 
+/* Whether any of its row can be seen. @lane may be NULL. */
+gboolean thr_lane_view_shows_lane (ThrLaneView *self, const ThrLane *lane);
+
 /* Of its vertical scrolling. */
 GtkAdjustment *thr_lane_view_get_adjustment (ThrLaneView *self);
 
@@ -21,12 +24,25 @@ void thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane);
 /* Makes the row below, for a @direction of 1, or above, for -1, the current one. */
 void thr_lane_view_step_lane (ThrLaneView *self, int direction);
 
-/* Selects the bar of the current lane after or before the selected one, likewise; or
- * for 0, the one at the time of the selected entry. */
+/* Likewise among the strips of the current lane, and selects what that has at the same time. */
+void thr_lane_view_step_strip (ThrLaneView *self, int direction);
+
+/* Selects the bar, flag or sample of the current strip after or before the selected one, likewise. */
 void thr_lane_view_step_bar (ThrLaneView *self, int direction);
 
-/* Selects what the main row of @lane has at @time, as a click there would. */
+/* Selects what the current strip has at the time of the selection, or zooms to that if it is selected. */
+void thr_lane_view_activate_bar (ThrLaneView *self);
+
+/* Selects what the first strip of @lane has at @time, as a click there would. */
 void thr_lane_view_select_at (ThrLaneView *self, ThrLane *lane, ThrTime time);
+
+/* Selects the current lane's bar from @start to @end, and leaves the selected entry alone; of
+ * several, the one that this begins. Returns FALSE if the lane shows none. */
+gboolean thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end);
+
+/* Scrolls the current lane to the top. Its group's heading and the lane of the selected bar's
+ * waker come into view too, as far as they fit. */
+void thr_lane_view_frame_current (ThrLaneView *self);
 
 /* The time that a key acts on: that under the pointer, moved to an event or a bar's
  * edge if one is close and @snap is set; else the selection's; else the middle. */
@@ -34,8 +50,9 @@ ThrTime thr_lane_view_get_focus_time (ThrLaneView *self, gboolean snap);
 
 /* Whether selecting an entry elsewhere brings it into view. It does at first. */
 void thr_lane_view_set_follows_selection (ThrLaneView *self, gboolean follows);
+gboolean thr_lane_view_get_follows_selection (ThrLaneView *self);
 
-/* The context menu of the current lane. */
+/* The context menu of what is selected in the current lane, or else of the lane. */
 void thr_lane_view_popup_menu (ThrLaneView *self);
 
 /* What is on screen, as shapes rather than pixels, and without the pointer's doings.

@@ -4,6 +4,8 @@
 
 #include "core/query/source-name.h"
 
+#include <glib/gi18n.h>
+
 #define DEFAULT_HEIGHT 36
 #define GROUP_HEIGHT 26
 
@@ -69,4 +71,48 @@ char *
 thr_lane_name_source (const ThrTrace *trace, const ThrSource *source)
 {
   return trace->sources->len > 1 && source != NULL ? thr_source_format_name (source, trace) : NULL;
+}
+
+gboolean
+thr_lane_get_strip (const ThrLane *self, int height, guint index, ThrStrip *strip)
+{
+  *strip = (ThrStrip){ .height = height };
+  return self->class->get_strip != NULL ? self->class->get_strip (self, height, index, strip) : index == 0;
+}
+
+ThrTime
+thr_lane_step (const ThrLane *self, const ThrStrip *strip, const ThrTrace *trace, ThrTime time, int direction)
+{
+  guint32 index;
+
+  if (strip->track == NULL)
+    return self->class->step != NULL ? self->class->step (self, trace, time, direction) : THR_TIME_NONE;
+
+  index =
+      thr_slice_track_count_before (strip->track, strip->depth, time + (direction > 0), 0) - (direction < 0);
+  if (index >= strip->track->rows[strip->depth].length)
+    return THR_TIME_NONE;
+  return thr_slice_track_get (strip->track, strip->depth, index).start;
+}
+
+char *
+thr_lane_summarize_group (const ThrLane *self)
+{
+  guint n_shown = 0, n_others;
+  g_autofree char *shown = NULL;
+  g_autofree char *others = NULL;
+
+  for (guint i = 0; i < self->children->len; i++)
+    n_shown += ((const ThrLane *) self->children->pdata[i])->shown;
+  n_others = self->children->len - n_shown;
+
+  if (self->collapsed)
+    shown = g_strdup_printf (ngettext ("%'u lane", "%'u lanes", n_shown), n_shown);
+  if (n_others == 0)
+    return g_steal_pointer (&shown);
+
+  /* Translators: lanes of a group that are not shown, and can be chosen in the Lanes dialog. */
+  others =
+      g_strdup_printf (ngettext ("%'u more lane available", "%'u more lanes available", n_others), n_others);
+  return shown != NULL ? g_strjoin (" · ", shown, others, NULL) : g_steal_pointer (&others);
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/track/slice-track.h"
 #include "ui/graph/frame.h"
 #include "ui/hit.h"
 
@@ -16,8 +17,13 @@ typedef struct
   int y, height;
 } ThrRow;
 
-/* The `y` of a probe that means a lane's main row of bars, wherever that is. */
-#define THR_PROBE_MAIN_ROW (-1)
+/* One line of bars in a lane, along which the keyboard moves. */
+typedef struct
+{
+  int top, height;            /* within the lane */
+  const ThrSliceTrack *track; /* NULL unless they are slices */
+  guint32 depth;
+} ThrStrip;
 
 /* A point in a lane. */
 typedef struct
@@ -42,6 +48,13 @@ typedef struct
 
   /* Says what is at a point. It runs at each move of the pointer. */
   void (*probe) (const ThrLane *self, const ThrProbe *probe, ThrHit *hit);
+
+  /* The strips of a lane of @height, from the top; FALSE past the last. Without this, the whole
+   * lane is one strip. */
+  gboolean (*get_strip) (const ThrLane *self, int height, guint index, ThrStrip *strip);
+
+  /* As thr_lane_step(), for the strip that has no track. */
+  ThrTime (*step) (const ThrLane *self, const ThrTrace *trace, ThrTime time, int direction);
 
   /* Frees what the kind added. */
   void (*finalize) (ThrLane *self);
@@ -79,6 +92,20 @@ char *thr_lane_make_key (const ThrSource *source, const char *kind, const char *
 
 /* The name of @source's file if the trace has several, else NULL. */
 char *thr_lane_name_source (const ThrTrace *trace, const ThrSource *source);
+
+/* Returns FALSE if, at @height, the lane has no such strip. */
+gboolean thr_lane_get_strip (const ThrLane *self, int height, guint index, ThrStrip *strip);
+
+/* When the first thing on @strip after @time starts or, if @direction is negative, the last
+ * before it. THR_TIME_NONE if there is none. */
+ThrTime thr_lane_step (const ThrLane *self,
+                       const ThrStrip *strip,
+                       const ThrTrace *trace,
+                       ThrTime time,
+                       int direction);
+
+/* What the heading of a group says of its lanes, or NULL. */
+char *thr_lane_summarize_group (const ThrLane *self);
 
 static inline gboolean
 thr_lane_is_group (const ThrLane *self)

@@ -3,6 +3,7 @@
 #include "ui/graph/lanes-dialog.h"
 
 #include "ui/graph/lane-search.h"
+#include "ui/list-keys.h"
 
 #include <glib/gi18n.h>
 
@@ -20,6 +21,8 @@ struct _ThrLanesDialog
   GtkStack *stack;
   GtkListView *list;
 };
+
+static guint chosen_signal;
 
 G_DEFINE_FINAL_TYPE (ThrLanesDialog, thr_lanes_dialog, ADW_TYPE_WINDOW)
 
@@ -42,6 +45,7 @@ static void
 update (ThrLanesDialog *self)
 {
   guint n_shown, n_lanes = thr_lane_search_count (self->search, G_MAXUINT, &n_shown);
+  /* Translators: how many of the lanes that are listed are in the graph. */
   g_autofree char *subtitle =
       g_strdup_printf (ngettext ("%'u of %'u shown", "%'u of %'u shown", n_shown), n_shown, n_lanes);
 
@@ -51,6 +55,37 @@ update (ThrLanesDialog *self)
     update_check (self, self->bound_items->pdata[i]);
 }
 
+/* A group stands for its first match. */
+static void
+go_to (ThrLanesDialog *self, guint position)
+{
+  ThrLane *lane = thr_lane_search_get_lane (self->search, position);
+
+  if (lane != NULL && thr_lane_is_group (lane))
+    lane = thr_lane_search_get_lane (self->search, position + 1);
+  if (lane != NULL)
+    g_signal_emit (self, chosen_signal, 0, lane);
+}
+
+static void
+on_go_clicked (GtkWidget *button, GtkListItem *item)
+{
+  go_to (THR_LANES_DIALOG (gtk_widget_get_root (button)), gtk_list_item_get_position (item));
+}
+
+static GtkWidget *
+new_go_button (GtkListItem *item)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "go-next-symbolic", "has-frame", FALSE,
+                                    "tooltip-text", _ ("Go to This Lane"), "hexpand", TRUE, "halign",
+                                    GTK_ALIGN_END, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Go to This Lane"), -1);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (on_go_clicked), item, 0);
+  return button;
+}
+
 /* The whole row is the switch, so its check button only shows the state. */
 static void
 on_item_setup (ThrLanesDialog *self, GtkListItem *item)
@@ -58,11 +93,12 @@ on_item_setup (ThrLanesDialog *self, GtkListItem *item)
   GtkWidget *box =
       g_object_new (GTK_TYPE_BOX, "spacing", 8, "accessible-role", GTK_ACCESSIBLE_ROLE_CHECKBOX, NULL);
 
-  gtk_box_append (GTK_BOX (box),
-                  g_object_new (GTK_TYPE_CHECK_BUTTON, "can-target", FALSE, "can-focus", FALSE, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_CHECK_BUTTON, "can-target", FALSE, "can-focus", FALSE,
+                                               "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   gtk_widget_add_css_class (gtk_widget_get_last_child (box), "dim-label");
+  gtk_box_append (GTK_BOX (box), new_go_button (item));
   gtk_list_item_set_child (item, box);
 }
 
@@ -71,14 +107,15 @@ on_item_bind (ThrLanesDialog *self, GtkListItem *item)
 {
   const ThrLane *lane = thr_lane_search_get_lane (self->search, gtk_list_item_get_position (item));
   GtkWidget *box = gtk_list_item_get_child (item);
-  GtkWidget *subtitle = gtk_widget_get_last_child (box);
+  GtkWidget *subtitle = gtk_widget_get_prev_sibling (gtk_widget_get_last_child (box));
   GtkWidget *title = gtk_widget_get_prev_sibling (subtitle);
+  g_autofree char *name = g_strjoin (" ", lane->title, lane->subtitle, NULL);
 
   gtk_widget_set_margin_start (box, lane->parent != NULL ? INDENT : 0);
   gtk_widget_set_css_classes (title, (const char *[]){ thr_lane_is_group (lane) ? "heading" : NULL, NULL });
   gtk_label_set_text (GTK_LABEL (title), lane->title);
   gtk_label_set_text (GTK_LABEL (subtitle), lane->subtitle != NULL ? lane->subtitle : "");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, lane->title, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   g_ptr_array_add (self->bound_items, item);
   update_check (self, item);
 }
@@ -95,6 +132,8 @@ on_row_activated (ThrLanesDialog *self, guint position)
   guint n_shown, n_lanes = thr_lane_search_count (self->search, position, &n_shown);
 
   thr_lane_search_set_shown (self->search, position, n_shown < n_lanes);
+  if (n_shown < n_lanes)
+    go_to (self, position);
 }
 
 static void
@@ -102,6 +141,13 @@ on_search_changed (ThrLanesDialog *self)
 {
   thr_lane_search_set_text (self->search, gtk_editable_get_text (GTK_EDITABLE (self->search_entry)));
   update (self);
+}
+
+static void
+on_search_activated (ThrLanesDialog *self)
+{
+  on_search_changed (self);
+  go_to (self, 0);
 }
 
 static void
@@ -131,6 +177,8 @@ thr_lanes_dialog_class_init (ThrLanesDialogClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_lanes_dialog_finalize;
+  chosen_signal = g_signal_new ("lane-chosen", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/graph/lanes-dialog.ui");
@@ -143,6 +191,7 @@ thr_lanes_dialog_class_init (ThrLanesDialogClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_item_unbind);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_all_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_none_clicked);
   gtk_widget_class_bind_template_callback (widget_class, gtk_window_close);
@@ -153,6 +202,7 @@ thr_lanes_dialog_init (ThrLanesDialog *self)
 {
   self->bound_items = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_list_view_tab_by_row (self->list);
 }
 
 GtkWindow *

@@ -1,4 +1,7 @@
-/* Lists every lane of a trace, to search and to tick. The graph changes at once. */
+/* Lists every lane of a trace, to search and to tick. The graph changes at once.
+ *
+ * Signals:
+ *   lane-chosen (ThrLane *lane)  the user wants to see it; it is no group */
 
 #pragma once
 

@@ -5,8 +5,11 @@ ui_sources += files(
   'frame.c',
   'graph-actions.c',
   'graph.c',
+  'lane-arrow.c',
   'lane-catalog.c',
   'lane-feedback.c',
+  'lane-items.c',
+  'lane-keyboard.c',
   'lane-layout.c',
   'lane-menu.c',
   'lane-model.c',
@@ -33,6 +36,7 @@ ui_sources += files(
   'shapes.c',
   'span-details.c',
   'time-axis.c',
+  'time-spent.c',
   'track-lanes.c',
 )
 

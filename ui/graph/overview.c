@@ -3,8 +3,8 @@
 #include "ui/graph/overview.h"
 
 #include "core/query/pixel-grid.h"
-#include "ui/graph/markers.h"
 #include "ui/graph/shapes.h"
+#include "ui/graph/time-axis.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -80,7 +80,8 @@ draw_bins (ThrCanvas *canvas,
                          - thr_bitmap_rank (visibility->ticked, grid->entries[i]);
       double x = axis->left + i * BIN_WIDTH;
 
-      draw_bin (canvas, x, grid->entries[i + 1] - grid->entries[i], most, palette->separator);
+      draw_bin (canvas, x, grid->entries[i + 1] - grid->entries[i], most,
+                thr_colour_with_alpha (palette->tick, 0x30));
       draw_bin (canvas, x, n_ticked, most, thr_colour_with_alpha (palette->tick, 0x70));
     }
 }
@@ -100,16 +101,27 @@ draw_matches (ThrCanvas *canvas,
       thr_canvas_fill (canvas, (ThrBox){ axis->left + x, 0, 2, MATCH_HEIGHT }, colour);
 }
 
+/* Each pixel once, however many gaps cover it. */
 static void
 draw_gaps (ThrCanvas *canvas, const ThrTrace *trace, const ThrTimeAxis *axis, const ThrPalette *palette)
 {
+  g_autofree int *ends = g_new0 (int, axis->width + 1); /* of the longest gap that starts at each x */
+  int end = 0;
+
   for (guint i = 0; i < trace->gaps->len; i++)
     {
       const ThrGap *gap = &g_array_index (trace->gaps, ThrGap, i);
-      double left = thr_time_axis_get_near_x (axis, gap->start, 0);
-      double width = MAX (thr_time_axis_get_near_x (axis, gap->end, 0) - left, 1);
+      int left = (int) thr_time_axis_get_near_x (axis, gap->start, 0) - axis->left;
+      int right = (int) thr_time_axis_get_near_x (axis, gap->end, 0) - axis->left;
 
-      thr_canvas_fill (canvas, (ThrBox){ left, HEIGHT - PADDING + 1, width, 2 }, palette->lost_hatch);
+      ends[left] = MAX (ends[left], MAX (right, left + 1));
+    }
+
+  for (int x = 0; x <= axis->width; x++)
+    {
+      end = MAX (end, ends[x]);
+      if (x < end)
+        thr_canvas_fill (canvas, (ThrBox){ axis->left + x, HEIGHT - PADDING + 1, 1, 2 }, palette->lost_hatch);
     }
 }
 
@@ -162,6 +174,15 @@ draw_instant (GtkSnapshot *snapshot, const ThrTimeAxis *axis, ThrTime time, ThrC
                      colour);
 }
 
+/* It has a head, as on the lanes, which tells it from a marker. */
+static void
+draw_selected (GtkSnapshot *snapshot, const ThrTimeAxis *axis, ThrTime time, ThrColour colour)
+{
+  draw_instant (snapshot, axis, time, colour);
+  thr_snapshot_fill_rounded (snapshot, (ThrBox){ floor (thr_time_axis_get_x (axis, time)) - 2, 1, 5, 5 }, 3,
+                             colour);
+}
+
 static void
 thr_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -181,8 +202,8 @@ thr_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     if (thr_view_state_get_marker (self->state, marker, &time))
       draw_instant (snapshot, &axis, time, palette->accent);
   if (selected != THR_ENTRY_NONE)
-    draw_instant (snapshot, &axis, thr_document_get_trace (self->document)->entries.time[selected],
-                  palette->text);
+    draw_selected (snapshot, &axis, thr_document_get_trace (self->document)->entries.time[selected],
+                   palette->text);
 
   if (window.width < axis.width)
     {

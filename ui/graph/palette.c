@@ -1,4 +1,4 @@
-/* The graph's colours, in the light and the dark style. */
+/* The tables of colours, and those that follow from a name. */
 
 #include "ui/graph/palette.h"
 
@@ -6,78 +6,107 @@
 
 #include <adwaita.h>
 
+/* What stays the same with high contrast. */
+#define LIGHT_FILLS                                                                                          \
+  .background = 0xffffffff, .group = 0xfff5f4f3, .on_accent = 0xffffffff, .filtered = 0xffefefef,            \
+  .lost = 0xfffdeceb, .running = 0xff8be8a4, .runnable = 0xfff7e07a, .preempted = 0xffffbb72,                \
+  .sleeping = 0xffc9cbd1, .blocked = 0xfff2938f, .irq = 0xffc01c28, .softirq = 0xff8a46b0,                   \
+  .counter_fill = 0xffd5e5fa, .flag = 0xff1c71d8, .bookmark = 0xff9141ac
+
+#define DARK_FILLS                                                                                           \
+  .dark = TRUE, .background = 0xff1e1e1e, .group = 0xff2b2b2b, .on_accent = 0xff101820,                      \
+  .filtered = 0xff2c2c2d, .lost = 0xff3a2223, .running = 0xff72cc8b, .runnable = 0xffdcc665,                 \
+  .preempted = 0xffe6a35e, .sleeping = 0xff55575d, .blocked = 0xffde817d, .irq = 0xffd8424c,                 \
+  .softirq = 0xff9c5cc4, .counter_fill = 0xff283c56, .flag = 0xff78aeed, .bookmark = 0xff9141ac
+
 static const ThrPalette light = {
-  .background = 0xffffffff,
-  .group = 0xfff5f4f3,
+  LIGHT_FILLS,
   .grid = 0xfff0f0f0,
   .separator = 0xffe4e4e4,
   .text = 0xff2e3033,
   .dim_text = 0xff717276,
   .bar_text = 0xff23232a,
   .accent = 0xff1c71d8,
-  .on_accent = 0xffffffff,
+  .focus = 0xa01c71d8,
   .card = 0xf5303036,
   .tick = 0xff77767b,
   .idle = 0xffd2d2d4,
-  .filtered = 0xffefefef,
   .filtered_hatch = 0xffbcbcbf,
-  .lost = 0xfffdeceb,
   .lost_hatch = 0xffec9a9a,
-  .running = 0xff8be8a4,
-  .runnable = 0xfff7e07a,
-  .preempted = 0xffffbb72,
-  .sleeping = 0xffc9cbd1,
-  .blocked = 0xfff2938f,
-  .irq = 0xffc01c28,
-  .softirq = 0xff8a46b0,
   .counter = 0xff3584e4,
-  .counter_fill = 0xffd5e5fa,
-  .flag = 0xff1c71d8,
   .match = 0xffdb8a00,
 };
 
+static const ThrPalette light_contrast = {
+  LIGHT_FILLS,
+  .grid = 0xffd8d8d8,
+  .separator = 0xff8e8e8e,
+  .text = 0xff000000,
+  .dim_text = 0xff38393c,
+  .bar_text = 0xff000000,
+  .accent = 0xff1459ad,
+  .focus = 0xff1459ad,
+  .card = 0xff000000,
+  .tick = 0xff2a2a2e,
+  .idle = 0xff77777b,
+  .filtered_hatch = 0xff77777b,
+  .lost_hatch = 0xffc01c28,
+  .counter = 0xff1459ad,
+  .match = 0xffa35f00,
+  .bar_edge = 0x78000000,
+};
+
 static const ThrPalette dark = {
-  .dark = TRUE,
-  .background = 0xff1e1e1e,
-  .group = 0xff2b2b2b,
+  DARK_FILLS,
   .grid = 0xff2a2a2a,
   .separator = 0xff363636,
   .text = 0xffececec,
   .dim_text = 0xffa2a2a5,
   .bar_text = 0xff17171b,
   .accent = 0xff62a0ea,
-  .on_accent = 0xff101820,
+  .focus = 0xa062a0ea,
   .card = 0xf8434349,
   .tick = 0xff9a999e,
   .idle = 0xff48484b,
-  .filtered = 0xff2c2c2d,
   .filtered_hatch = 0xff5c5c60,
-  .lost = 0xff3a2223,
   .lost_hatch = 0xff96474a,
-  .running = 0xff72cc8b,
-  .runnable = 0xffdcc665,
-  .preempted = 0xffe6a35e,
-  .sleeping = 0xff55575d,
-  .blocked = 0xffde817d,
-  .irq = 0xffd8424c,
-  .softirq = 0xff9c5cc4,
   .counter = 0xff78aeed,
-  .counter_fill = 0xff283c56,
-  .flag = 0xff78aeed,
+  .match = 0xfff6d32d,
+};
+
+static const ThrPalette dark_contrast = {
+  DARK_FILLS,
+  .grid = 0xff404040,
+  .separator = 0xff7a7a7a,
+  .text = 0xffffffff,
+  .dim_text = 0xffdcdcde,
+  .bar_text = 0xff000000,
+  .accent = 0xff99c1f1,
+  .focus = 0xff99c1f1,
+  .card = 0xff505056,
+  .tick = 0xffe0e0e4,
+  .idle = 0xff909094,
+  .filtered_hatch = 0xff98989c,
+  .lost_hatch = 0xffe8797d,
+  .counter = 0xff99c1f1,
   .match = 0xfff6d32d,
 };
 
 const ThrPalette *
 thr_palette_get (void)
 {
-  return adw_style_manager_get_dark (adw_style_manager_get_default ()) ? &dark : &light;
+  AdwStyleManager *style = adw_style_manager_get_default ();
+
+  if (adw_style_manager_get_high_contrast (style))
+    return adw_style_manager_get_dark (style) ? &dark_contrast : &light_contrast;
+  return adw_style_manager_get_dark (style) ? &dark : &light;
 }
 
 void
 thr_palette_follow (GtkWidget *widget)
 {
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw),
+                           widget, G_CONNECT_SWAPPED);
 }
 
 static ThrColour

@@ -1,4 +1,4 @@
-/* The graph's colours, in the light and the dark style. */
+/* The graph's colours, in the light and the dark style, each with or without high contrast. */
 
 #pragma once
 
@@ -8,15 +8,18 @@
 
 typedef guint32 ThrColour; /* 0xAARRGGBB, not premultiplied */
 
+#define THR_COLOUR_WHITE 0xffffffff
+
 typedef struct
 {
   gboolean dark;
   ThrColour background, group, grid, separator;
   ThrColour text, dim_text, bar_text;
-  ThrColour accent, on_accent, card;
+  ThrColour accent, on_accent, focus, card;
+  ThrColour bar_edge; /* laid over the rim of a bar; 0 for none */
   ThrColour tick, idle, filtered, filtered_hatch, lost, lost_hatch;
   ThrColour running, runnable, preempted, sleeping, blocked;
-  ThrColour irq, softirq, counter, counter_fill, flag, match;
+  ThrColour irq, softirq, counter, counter_fill, flag, match, bookmark;
 } ThrPalette;
 
 /* For the application's present style. */

@@ -125,6 +125,7 @@ thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const ch
 {
   static const char *const of_every_event[] = { "CPU", "PID", "COMM" };
   ThrPlotDialog *self = g_object_new (THR_TYPE_PLOT_DIALOG, NULL);
+  /* Translators: the choice for "Split By" that makes one lane of all events. */
   g_autoptr (GtkStringList) choices = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
   g_autofree char *event = thr_event_type_format_name (type);
   g_autofree char *printable = thr_text_to_printable (thr_text_from_string (field));

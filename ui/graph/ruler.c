@@ -7,6 +7,7 @@
 #include "ui/graph/navigation.h"
 #include "ui/graph/ruler-steps.h"
 #include "ui/graph/shapes.h"
+#include "ui/short-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -17,6 +18,7 @@
 #define PILL_PADDING 10
 #define SNAP_REACH 4
 #define MIN_RANGE_WIDTH 4
+#define MAX_TOOLTIP_BYTES 1000
 
 struct _ThrRuler
 {
@@ -35,6 +37,7 @@ typedef struct
   PangoLayout *layout;
   ThrBox box;
   float radius;
+  double pole_x; /* 0 if it has no pole */
 } Badge;
 
 G_DEFINE_FINAL_TYPE (ThrRuler, thr_ruler, GTK_TYPE_WIDGET)
@@ -61,13 +64,35 @@ place_flags (ThrRuler *self, const ThrTimeAxis *axis)
                                    gtk_widget_get_pango_context (GTK_WIDGET (self)));
 }
 
-static Badge
-make_handle (ThrRuler *self, ThrMarkerId marker, double x)
+/* How far each handle must give way, so that the other does not hide it. */
+static double
+get_handle_shift (ThrRuler *self, const ThrTimeAxis *axis)
 {
-  return (Badge){ new_layout (self, marker == THR_MARKER_A ? "A" : "B", THR_TEXT_SMALL | THR_TEXT_BOLD, NULL,
-                              NULL),
-                  { floor (x) - (HANDLE_SIZE - 1) / 2.0, HANDLE_TOP, HANDLE_SIZE, HANDLE_SIZE },
-                  5 };
+  ThrTime start, end;
+
+  if (!thr_markers_get_interval (self->state, &start, &end))
+    return 0;
+  return MAX (ceil ((HANDLE_SIZE - thr_time_axis_get_x (axis, end) + thr_time_axis_get_x (axis, start)) / 2),
+              0);
+}
+
+static Badge
+make_handle (ThrRuler *self, const ThrTimeAxis *axis, ThrMarkerId marker, ThrTime time)
+{
+  double x = floor (thr_time_axis_get_x (axis, time)), shift = get_handle_shift (self, axis);
+  gboolean is_a = marker == THR_MARKER_A;
+  ThrTime other;
+
+  if (thr_view_state_get_marker (self->state, is_a ? THR_MARKER_B : THR_MARKER_A, &other)
+      && (time < other || (time == other && is_a)))
+    shift = -shift;
+
+  return (Badge){
+    .layout = new_layout (self, is_a ? "A" : "B", THR_TEXT_SMALL | THR_TEXT_BOLD, NULL, NULL),
+    .box = { x + shift - (HANDLE_SIZE - 1) / 2.0, HANDLE_TOP, HANDLE_SIZE, HANDLE_SIZE },
+    .radius = 5,
+    .pole_x = x,
+  };
 }
 
 /* Between the two times if it fits there, else beside them; always on screen. */
@@ -77,16 +102,17 @@ make_distance (ThrRuler *self, const ThrTimeAxis *axis, ThrTime start, ThrTime e
   g_autofree char *text = thr_time_format_duration (end - start);
   double left = thr_time_axis_get_near_x (axis, start, 0), right = thr_time_axis_get_near_x (axis, end, 0);
   Badge badge = { .box = { 0, HANDLE_TOP, 0, HANDLE_SIZE }, .radius = HANDLE_SIZE };
+  double room = HANDLE_SIZE - 4 + get_handle_shift (self, axis);
   int width;
 
   badge.layout = new_layout (self, text, THR_TEXT_SMALL | THR_TEXT_BOLD, &width, NULL);
   badge.box.width = width + 2 * PILL_PADDING;
   if (right - left >= badge.box.width + HANDLE_SIZE + 4)
     badge.box.x = round ((left + right - badge.box.width) / 2);
-  else if (right + HANDLE_SIZE + badge.box.width <= axis->left + axis->width)
-    badge.box.x = round (right + HANDLE_SIZE - 4);
+  else if (right + room + badge.box.width <= axis->left + axis->width)
+    badge.box.x = round (right + room);
   else
-    badge.box.x = round (left - HANDLE_SIZE + 4 - badge.box.width);
+    badge.box.x = round (left - room - badge.box.width);
   return badge;
 }
 
@@ -114,7 +140,7 @@ make_badges (ThrRuler *self, const ThrTimeAxis *axis, Badge *badges)
     badges[n_badges++] = make_distance (self, axis, time, end);
   for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
     if (thr_view_state_get_marker (self->state, marker, &time) && thr_time_axis_shows (axis, time))
-      badges[n_badges++] = make_handle (self, marker, thr_time_axis_get_x (axis, time));
+      badges[n_badges++] = make_handle (self, axis, marker, time);
   return n_badges;
 }
 
@@ -181,6 +207,22 @@ draw_base (ThrRuler *self, GtkSnapshot *snapshot, const ThrTimeAxis *axis)
 }
 
 static void
+draw_badge (GtkSnapshot *snapshot, const Badge *badge)
+{
+  const ThrPalette *palette = thr_palette_get ();
+  ThrBox box = badge->box;
+  int width, height;
+
+  if (badge->pole_x > 0)
+    thr_snapshot_fill (snapshot, (ThrBox){ badge->pole_x, HANDLE_TOP, 1, HEIGHT - HANDLE_TOP },
+                       palette->accent);
+  pango_layout_get_pixel_size (badge->layout, &width, &height);
+  thr_snapshot_fill_rounded (snapshot, box, badge->radius, palette->accent);
+  thr_snapshot_layout (snapshot, badge->layout, box.x + (box.width - width) / 2,
+                       box.y + (box.height - height) / 2, palette->on_accent);
+}
+
+static void
 thr_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrRuler *self = THR_RULER (widget);
@@ -206,18 +248,8 @@ thr_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (guint i = 0; i < n_badges; i++)
     {
-      g_autoptr (PangoLayout) layout = badges[i].layout;
-      ThrBox box = badges[i].box;
-      int text_width, text_height;
-
-      if (box.width == HANDLE_SIZE)
-        thr_snapshot_fill (snapshot,
-                           (ThrBox){ box.x + (HANDLE_SIZE - 1) / 2.0, HANDLE_TOP, 1, HEIGHT - HANDLE_TOP },
-                           palette->accent);
-      pango_layout_get_pixel_size (layout, &text_width, &text_height);
-      thr_snapshot_fill_rounded (snapshot, box, badges[i].radius, palette->accent);
-      thr_snapshot_layout (snapshot, layout, box.x + (box.width - text_width) / 2,
-                           box.y + (box.height - text_height) / 2, palette->on_accent);
+      draw_badge (snapshot, &badges[i]);
+      g_object_unref (badges[i].layout);
     }
 }
 
@@ -247,7 +279,7 @@ find_handle (ThrRuler *self, double x)
 {
   ThrTimeAxis axis = get_axis (self);
 
-  return thr_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0);
+  return thr_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0 + get_handle_shift (self, &axis));
 }
 
 static const ThrBookmark *
@@ -263,12 +295,15 @@ static gboolean
 thr_ruler_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   const ThrBookmark *bookmark = find_bookmark (THR_RULER (widget), x);
-  g_autofree char *text = NULL;
+  g_autoptr (GString) text = NULL;
 
   if (bookmark == NULL)
     return FALSE;
-  text = g_strjoin ("\n", bookmark->name, *bookmark->note != '\0' ? bookmark->note : NULL, NULL);
-  gtk_tooltip_set_text (tooltip, text);
+  text = g_string_new (bookmark->name);
+  if (*bookmark->note != '\0')
+    g_string_append_printf (text, "\n%s", bookmark->note);
+  thr_string_shorten (text, MAX_TOOLTIP_BYTES);
+  gtk_tooltip_set_text (tooltip, text->str);
   return TRUE;
 }
 
@@ -362,19 +397,42 @@ thr_ruler_init (ThrRuler *self)
 }
 
 static void
-on_markers_changed (ThrRuler *self)
+describe_markers (ThrRuler *self, GString *text)
 {
-  g_autofree char *distance = NULL;
-  g_autofree char *description = NULL;
-  ThrTime start, end;
+  ThrTime time, end;
 
-  if (thr_markers_get_interval (self->state, &start, &end))
+  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
+    if (thr_view_state_get_marker (self->state, marker, &time))
+      {
+        g_autofree char *seconds = thr_time_format_seconds (time);
+
+        g_string_append (text, ". ");
+        /* Translators: A or B, and a time in seconds. */
+        g_string_append_printf (text, _ ("Marker %c is at %s"), 'A' + marker, seconds);
+      }
+
+  if (thr_markers_get_interval (self->state, &time, &end))
     {
-      distance = thr_time_format_duration (end - start);
-      description = g_strdup_printf (_ ("Markers A and B are %s apart"), distance);
+      g_autofree char *distance = thr_time_format_duration (end - time);
+
+      g_string_append (text, ". ");
+      /* Translators: %s is a duration. */
+      g_string_append_printf (text, _ ("Markers A and B are %s apart"), distance);
     }
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description != NULL ? description : "", -1);
+}
+
+static void
+update (ThrRuler *self)
+{
+  ThrTimeAxis axis = get_axis (self);
+  g_autofree char *from = thr_time_format_seconds (axis.from);
+  g_autofree char *to = thr_time_format_seconds (axis.to);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  /* Translators: the times at the two edges of the graph. */
+  g_string_printf (text, _ ("From %s to %s seconds"), from, to);
+  describe_markers (self, text);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -385,12 +443,11 @@ thr_ruler_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   thr_navigation_attach (GTK_WIDGET (self), view_state, NULL);
+  update (self);
   return GTK_WIDGET (self);
 }

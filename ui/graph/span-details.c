@@ -3,6 +3,7 @@
 #include "ui/graph/span-details.h"
 
 #include "ui/graph/markers.h"
+#include "ui/graph/time-spent.h"
 #include "ui/short-text.h"
 
 #include <glib/gi18n.h>
@@ -67,22 +68,41 @@ new_value (ThrSpanDetails *self, const ThrHitFact *fact, guint index)
   return label;
 }
 
+static void
+add_row (GtkGrid *grid, int row, const char *label, GtkWidget *value)
+{
+  GtkWidget *name = new_label (label, "dim-label");
+
+  gtk_label_set_wrap (GTK_LABEL (name), FALSE);
+  gtk_grid_attach (grid, name, 0, row, 1, 1);
+  gtk_grid_attach (grid, value, 1, row, 1, 1);
+}
+
+/* How the time was spent follows the first fact, which is the duration. */
 static GtkWidget *
 new_table (ThrSpanDetails *self, const ThrHit *span)
 {
-  GtkWidget *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, "margin-top", 10,
-                                  "margin-bottom", 10, NULL);
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, "margin-top", 10,
+                                "margin-bottom", 10, NULL);
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  g_autoptr (ThrHit) spent = thr_hit_new (NULL);
+  int row = 0;
+
+  if (tracks != NULL)
+    thr_time_spent_describe (tracks, span, spent);
 
   for (guint i = 0; i < span->facts->len; i++)
     {
       const ThrHitFact *fact = &g_array_index (span->facts, ThrHitFact, i);
-      GtkWidget *name = new_label (fact->label, "dim-label");
 
-      gtk_label_set_wrap (GTK_LABEL (name), FALSE);
-      gtk_grid_attach (GTK_GRID (grid), name, 0, (int) i, 1, 1);
-      gtk_grid_attach (GTK_GRID (grid), new_value (self, fact, i), 1, (int) i, 1, 1);
+      add_row (grid, row++, fact->label, new_value (self, fact, i));
+      for (guint k = 0; i == 0 && k < spent->facts->len; k++)
+        {
+          fact = &g_array_index (spent->facts, ThrHitFact, k);
+          add_row (grid, row++, fact->label, new_label (fact->value, "numeric"));
+        }
     }
-  return grid;
+  return GTK_WIDGET (grid);
 }
 
 static void
@@ -122,6 +142,7 @@ update (ThrSpanDetails *self)
     return;
 
   buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-bottom", 14, NULL);
+  /* Translators: a verb; the button zooms to the selected bar. */
   add_button (self, buttons, _ ("Zoom"), on_zoom_clicked);
   add_button (self, buttons, _ ("Set Markers"), on_mark_clicked);
 

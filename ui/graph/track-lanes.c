@@ -6,16 +6,21 @@
 
 #include <glib/gi18n.h>
 
-/* A newly opened trace shows the processes that wrote markers, then the busiest. */
+/* A newly opened trace shows apps that started in it, processes that wrote markers, then the busiest. */
 #define MAX_SHOWN_PROCESSES 16
 #define MAX_EXPANDED_PROCESSES 4
 #define MAX_SHOWN_THREADS 16 /* of one process */
 #define MAX_EXPANDED_COUNTERS 12
 #define MAX_UNGROUPED_CPUS 8
 
+/* Android names an async slice so, with the package, while an app starts. */
+#define LAUNCH_PREFIX "launching: "
+#define MAX_PINNED_LAUNCHES 2
+
 #define LANES_PER_STEP 8192
 
 /* Interest is a count of entries, with these bits above it. */
+#define FOREMOST_INTEREST (G_GUINT64_CONSTANT (1) << 49) /* a started app, or a main thread */
 #define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
 #define SLICE_INTEREST (G_GUINT64_CONSTANT (1) << 33)
 
@@ -29,7 +34,7 @@ typedef struct
 typedef struct
 {
   Ranked group;
-  GPtrArray *tracks; /* the lanes of its counters and async slices */
+  GPtrArray *tracks; /* the lanes of its async slices, then its counters */
   GArray *threads;   /* Ranked */
 } Process;
 
@@ -44,6 +49,9 @@ struct _ThrTrackLanes
   ThrLane **thread_lanes;
   ThrTaskId n_tasks_done;
   guint n_processes_done;
+
+  ThrLane *launches[MAX_PINNED_LAUNCHES];
+  guint n_launches;
 };
 
 static ThrLane *
@@ -132,6 +140,36 @@ add_process_track (ThrTrackLanes *self, const ThrOwner *owner, ThrLane *lane, gb
     process->group.interest |= MARKER_INTEREST | SLICE_INTEREST;
 }
 
+/* Returns whether @track is one of the first few starts of an app, which then comes first. */
+static gboolean
+note_launch (ThrTrackLanes *self, const ThrSliceTrack *track)
+{
+  const GPtrArray *processes = self->tracks->trace->processes;
+
+  if (self->n_launches == MAX_PINNED_LAUNCHES || !g_str_has_prefix (track->name, LAUNCH_PREFIX))
+    return FALSE;
+
+  self->n_launches++;
+  for (guint i = 0; i < processes->len; i++)
+    {
+      const ThrProcess *process = processes->pdata[i];
+
+      if (g_strcmp0 (process->name, track->name + strlen (LAUNCH_PREFIX)) == 0)
+        get_process (self, process, process->source)->group.interest |= FOREMOST_INTEREST;
+    }
+  return TRUE;
+}
+
+static void
+add_async_slices (ThrTrackLanes *self, const ThrSliceTrack *track)
+{
+  ThrLane *lane = thr_slices_lane_new (track);
+
+  add_process_track (self, &track->owner, lane, TRUE);
+  if (note_launch (self, track))
+    self->launches[self->n_launches - 1] = lane;
+}
+
 static ThrLane *
 add_thread (ThrTrackLanes *self, ThrTaskId task)
 {
@@ -148,6 +186,8 @@ add_thread (ThrTrackLanes *self, ThrTaskId task)
   process = get_process (self, facts->process, facts->source);
   if (thr_thread_lane_has_slices (thread.lane))
     thread.interest |= thr_thread_lane_has_markers (thread.lane) ? MARKER_INTEREST : SLICE_INTEREST;
+  if (facts->process != NULL && facts->process->main_thread == task)
+    thread.interest |= FOREMOST_INTEREST;
   process->group.interest += facts->n_entries;
   process->group.interest |= thread.interest & (MARKER_INTEREST | SLICE_INTEREST);
   g_array_append_val (process->threads, thread);
@@ -168,25 +208,39 @@ compare_processes (gconstpointer a, gconstpointer b)
   return compare_interest (&(*(Process *const *) a)->group, &(*(Process *const *) b)->group);
 }
 
+/* A counter that was only polled, or never changed, says little at first sight. */
+static gboolean
+is_telling (const ThrLane *lane)
+{
+  const ThrCounter *counter = thr_lane_get_counter (lane);
+
+  return counter == NULL || (!counter->polled && counter->range.min != counter->range.max);
+}
+
 static void
 add_process (ThrLaneModel *model, Process *process, guint rank)
 {
   ThrLane *group = thr_lane_model_add (model, NULL, NULL, process->group.lane);
+  gboolean is_shown = rank < MAX_SHOWN_PROCESSES;
+  guint n_shown_tracks = 0;
+
+  thr_lane_model_set_collapsed (model, group, is_shown && rank >= MAX_EXPANDED_PROCESSES);
+  g_array_sort (process->threads, compare_interest);
+  for (guint i = 0; i < process->threads->len; i++)
+    {
+      ThrLane *lane =
+          thr_lane_model_add (model, group, NULL, g_array_index (process->threads, Ranked, i).lane);
+
+      thr_lane_model_set_shown (model, lane, is_shown && i < MAX_SHOWN_THREADS);
+    }
 
   for (guint i = 0; i < process->tracks->len; i++)
-    thr_lane_model_add (model, group, NULL, process->tracks->pdata[i]);
-  for (guint i = 0; i < process->threads->len; i++)
-    thr_lane_model_add (model, group, NULL, g_array_index (process->threads, Ranked, i).lane);
+    {
+      ThrLane *lane = thr_lane_model_add (model, group, NULL, process->tracks->pdata[i]);
 
-  if (rank >= MAX_SHOWN_PROCESSES)
-    return;
-
-  thr_lane_model_set_collapsed (model, group, rank >= MAX_EXPANDED_PROCESSES);
-  for (guint i = 0; i < MIN (process->tracks->len, MAX_EXPANDED_COUNTERS); i++)
-    thr_lane_model_set_shown (model, process->tracks->pdata[i], TRUE);
-  g_array_sort (process->threads, compare_interest);
-  for (guint i = 0; i < MIN (process->threads->len, MAX_SHOWN_THREADS); i++)
-    thr_lane_model_set_shown (model, g_array_index (process->threads, Ranked, i).lane, TRUE);
+      thr_lane_model_set_shown (model, lane,
+                                is_shown && is_telling (lane) && n_shown_tracks++ < MAX_EXPANDED_COUNTERS);
+    }
 }
 
 static ThrLane *
@@ -255,16 +309,17 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
   thr_lane_model_freeze (model);
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
+  for (guint i = 0; i < tracks->slices->len; i++)
+    if (((const ThrSliceTrack *) tracks->slices->pdata[i])->kind == THR_SLICE_ASYNC)
+      add_async_slices (self, tracks->slices->pdata[i]);
   add_counters (self, cpu_lanes);
 
   for (guint i = 0; i < tracks->slices->len; i++)
     {
       const ThrSliceTrack *track = tracks->slices->pdata[i];
 
-      if (track->kind == THR_SLICE_ASYNC)
-        add_process_track (self, &track->owner, thr_slices_lane_new (track), TRUE);
-      else if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL
-               && track->kind >= THR_SLICE_FLAG)
+      if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL && track->kind >= THR_SLICE_FLAG
+          && track->kind != THR_SLICE_ASYNC)
         {
           ThrLane *cpu_lane = cpu_lanes[track->owner.cpu - trace->cpus];
           ThrLane *lane = thr_lane_model_add (model, cpu_lane->parent, cpu_lane, thr_slices_lane_new (track));
@@ -311,6 +366,9 @@ thr_track_lanes_finish (ThrTrackLanes *self)
 
   while (!thr_track_lanes_step (self))
     continue;
+
+  for (guint i = 0; i < self->n_launches; i++)
+    thr_lane_model_set_pinned (self->model, self->launches[i], TRUE);
 
   thread_lanes = g_steal_pointer (&self->thread_lanes);
   thr_track_lanes_abandon (self);

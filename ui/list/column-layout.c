@@ -24,7 +24,7 @@ struct _ThrColumnLayout
 
 G_DEFINE_FINAL_TYPE (ThrColumnLayout, thr_column_layout, G_TYPE_OBJECT)
 
-static guint changed_signal, content_signal;
+static guint changed_signal, content_signal, resized_signal;
 
 static int
 get_asked_width (ThrColumnLayout *self, const ThrColumn *column)
@@ -71,6 +71,8 @@ thr_column_layout_class_init (ThrColumnLayoutClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_column_layout_finalize;
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+  resized_signal = g_signal_new ("resized", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
   content_signal = g_signal_new ("content-changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -159,6 +161,21 @@ thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fields)
   finish_change (self, has_changed);
 }
 
+void
+thr_column_layout_set_widths (ThrColumnLayout *self, const GArray *widths)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    for (guint k = 0; k < widths->len; k++)
+      {
+        ThrColumn *column = &g_array_index (self->columns, ThrColumn, i);
+        const ThrColumnWidth *width = &g_array_index (widths, ThrColumnWidth, k);
+
+        if (g_str_equal (width->column, column->name))
+          column->n_chars = fmin (fmax (width->n_chars, MIN_CHARS), MAX_CHARS);
+      }
+  place_columns (self);
+}
+
 GArray *
 thr_column_layout_copy_columns (ThrColumnLayout *self)
 {
@@ -215,6 +232,7 @@ thr_column_layout_resize (ThrColumnLayout *self, guint index, double width)
 
   g_array_index (self->columns, ThrColumn, index).n_chars = CLAMP (n_chars, MIN_CHARS, MAX_CHARS);
   place_columns (self);
+  g_signal_emit (self, resized_signal, 0, index);
 }
 
 void

@@ -2,7 +2,8 @@
  *
  * Signals:
  *   changed ()          when a column has moved or been resized
- *   content-changed ()  before that, when columns have come or gone, or show something else */
+ *   content-changed ()  before that, when columns have come or gone, or show something else
+ *   resized (guint index)  after the user has resized a column */
 
 #pragma once
 
@@ -25,6 +26,9 @@ void thr_column_layout_set_times (ThrColumnLayout *self, ThrTimeMode mode, ThrTi
 
 /* Makes @fields the field columns, which go before the last column. Those that stay keep their widths. */
 void thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fields);
+
+/* Gives columns the widths in an array of ThrColumnWidth. */
+void thr_column_layout_set_widths (ThrColumnLayout *self, const GArray *widths);
 
 /* An array of ThrColumn that a worker may keep. */
 GArray *thr_column_layout_copy_columns (ThrColumnLayout *self);

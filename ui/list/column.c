@@ -261,16 +261,17 @@ static const ThrColumnKind field_kind = { .append = append_field };
 
 static const ThrColumnKind kinds[] = {
   /* Translators: the title of the column that numbers events. */
-  { N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number, THR_SEARCH_NUMBER },
-  { N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
-  { N_ ("File"), 0, append_file, measure_file, THR_SEARCH_FILE },
-  { N_ ("Buffer"), 0, append_buffer, measure_buffer, THR_SEARCH_BUFFER },
-  { N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
-  { N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
-  { N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },
-  { N_ ("Flags"), THR_COLUMN_DIM, append_flags, measure_flags, THR_SEARCH_FLAGS },
-  { N_ ("Event"), 0, append_event, measure_event, THR_SEARCH_EVENT },
-  { N_ ("Info"), THR_COLUMN_EXPANDS, append_info, measure_info, THR_SEARCH_INFO },
+  { "number", N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number,
+    THR_SEARCH_NUMBER },
+  { "time", N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
+  { "file", N_ ("File"), 0, append_file, measure_file, THR_SEARCH_FILE },
+  { "buffer", N_ ("Buffer"), 0, append_buffer, measure_buffer, THR_SEARCH_BUFFER },
+  { "cpu", N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
+  { "task", N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
+  { "pid", N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },
+  { "flags", N_ ("Flags"), THR_COLUMN_DIM, append_flags, measure_flags, THR_SEARCH_FLAGS },
+  { "event", N_ ("Event"), 0, append_event, measure_event, THR_SEARCH_EVENT },
+  { "info", N_ ("Info"), THR_COLUMN_EXPANDS, append_info, measure_info, THR_SEARCH_INFO },
 };
 
 static void
@@ -288,7 +289,7 @@ thr_columns_new_for_trace (ThrTrace *trace)
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      ThrColumn column = { &kinds[i], .n_chars = kinds[i].measure (trace) };
+      ThrColumn column = { &kinds[i], kinds[i].name, .n_chars = kinds[i].measure (trace) };
 
       if (column.n_chars == 0)
         continue;
@@ -303,7 +304,9 @@ ThrColumn
 thr_column_make_for_field (const ThrTrace *trace, const char *name)
 {
   g_autoptr (GString) title = g_string_new (NULL);
-  ThrColumn column = { &field_kind, .field = g_intern_string (name), .n_chars = NUMBER_CHARS };
+  g_autofree char *column_name = g_strconcat ("field:", name, NULL);
+  ThrColumn column = { &field_kind, g_intern_string (column_name), .field = g_intern_string (name),
+                       .n_chars = NUMBER_CHARS };
 
   for (guint i = 0; i < trace->types->len; i++)
     {
@@ -323,10 +326,12 @@ gboolean
 thr_column_set_times (ThrColumn *self, ThrTimeMode mode, ThrTime origin)
 {
   static const char *const titles[THR_N_TIME_MODES] = {
-    /* Translators: these four are titles of the column of times. */
     N_ ("Time"),
+    /* Translators: a title of the column of times, which count from the trace's start. */
     N_ ("From Start"),
+    /* Translators: a title of the column of times, which count from marker A. */
     N_ ("From A"),
+    /* Translators: a title of the column of times, which count from the previous row. */
     N_ ("From Previous"),
   };
 

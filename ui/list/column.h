@@ -27,6 +27,7 @@ typedef struct
 
 typedef struct
 {
+  const char *name;  /* for saved files */
   const char *title; /* untranslated */
   ThrColumnFlags flags;
 
@@ -42,6 +43,7 @@ typedef struct
 struct _ThrColumn
 {
   const ThrColumnKind *kind;
+  const char *name; /* its kind's, or "field:NAME" */
   const char *title;
   const char *field; /* NULL unless it shows one */
   ThrTimeMode time_mode;

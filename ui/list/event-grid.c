@@ -4,7 +4,9 @@
 #include "ui/list/event-grid.h"
 
 #include "core/model/record-reader.h"
+#include "ui/graph/shapes.h"
 #include "ui/list/row-scroll.h"
+#include "ui/row-items.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -45,12 +47,6 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (ThrEventGrid,
                                GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-static gboolean
-has_focus_within (ThrEventGrid *self)
-{
-  return gtk_widget_is_focus (GTK_WIDGET (self)) || gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
-}
-
 /* The selected row takes the focus, so that a screen reader follows it. The grid holds
  * it while that row is off screen. */
 static gboolean
@@ -62,13 +58,6 @@ thr_event_grid_grab_focus (GtkWidget *widget)
   if (row != NULL)
     return gtk_widget_grab_focus (GTK_WIDGET (row));
   return GTK_WIDGET_CLASS (thr_event_grid_parent_class)->grab_focus (widget);
-}
-
-/* The whole grid is one stop for Tab. */
-static gboolean
-thr_event_grid_focus (GtkWidget *widget, GtkDirectionType direction)
-{
-  return !has_focus_within (THR_EVENT_GRID (widget)) && gtk_widget_grab_focus (widget);
 }
 
 /* Removes and returns the rows whose entries are not among the @count from @first. */
@@ -131,7 +120,7 @@ update_rows (ThrEventGrid *self)
     }
 
   /* Before the spare rows go, as one of them may have the focus. */
-  if (has_focus_within (self))
+  if (thr_widget_holds_focus (GTK_WIDGET (self)))
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
@@ -170,13 +159,6 @@ apply_scroll (ThrEventGrid *self)
   configure_adjustment (self, GTK_ORIENTATION_VERTICAL, self->scroll.top, self->visibility->listed->n_set,
                         self->scroll.page);
   update_rows (self);
-}
-
-static void
-update_row_count (ThrEventGrid *self)
-{
-  gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
-                                  (int) MIN (self->visibility->listed->n_set, G_MAXINT), -1);
 }
 
 /* The cursor of a range stays within it, if any of the range is still listed. */
@@ -218,7 +200,6 @@ on_visibility_changed (ThrEventGrid *self, ThrDocument *document)
   move_hidden_selection (self);
   g_signal_handlers_unblock_by_func (self->view_state, thr_event_grid_reveal_selected, self);
 
-  update_row_count (self);
   apply_scroll (self);
   refill_rows (self); /* times may count from the previous row */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
@@ -256,6 +237,16 @@ thr_event_grid_measure (GtkWidget *widget,
     *natural *= NATURAL_ROWS;
 }
 
+void
+thr_event_grid_place_columns (ThrEventGrid *self, int width)
+{
+  double scroll = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+
+  thr_column_layout_allocate (self->layout, self->char_width, width);
+  configure_adjustment (self, GTK_ORIENTATION_HORIZONTAL, scroll, thr_column_layout_get_width (self->layout),
+                        width);
+}
+
 static void
 thr_event_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -263,23 +254,25 @@ thr_event_grid_size_allocate (GtkWidget *widget, int width, int height, int base
   GtkAdjustment *horizontal = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
   GtkAllocation place = { .height = self->row_height };
 
-  thr_column_layout_allocate (self->layout, self->char_width, width);
+  thr_event_grid_place_columns (self, width);
   place.width = thr_column_layout_get_width (self->layout);
-  configure_adjustment (self, GTK_ORIENTATION_HORIZONTAL, gtk_adjustment_get_value (horizontal), place.width,
-                        width);
   thr_row_scroll_set_page (&self->scroll, (double) height / self->row_height);
   apply_scroll (self);
 
   place.x = -(int) gtk_adjustment_get_value (horizontal);
   place.y = (int) round ((floor (self->scroll.top) - self->scroll.top) * self->row_height);
   for (guint i = 0; i < self->rows->len; i++, place.y += self->row_height)
-    {
-      GtkWidget *row = g_ptr_array_index (self->rows, i);
+    thr_row_item_place (self->rows->pdata[i], place);
+}
 
-      /* GTK wants every widget measured before it is placed. */
-      gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL, NULL);
-      gtk_widget_size_allocate (row, &place, -1);
-    }
+static void
+thr_event_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  GTK_WIDGET_CLASS (thr_event_grid_parent_class)->snapshot (widget, snapshot);
+  if (gtk_widget_has_visible_focus (widget))
+    thr_snapshot_outline (snapshot,
+                          (ThrBox){ 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) }, 0,
+                          2, thr_palette_get ()->focus);
 }
 
 static void
@@ -351,14 +344,15 @@ thr_event_grid_class_init (ThrEventGridClass *class)
   object_class->finalize = thr_event_grid_finalize;
   widget_class->measure = thr_event_grid_measure;
   widget_class->size_allocate = thr_event_grid_size_allocate;
-  widget_class->focus = thr_event_grid_focus;
+  widget_class->focus = thr_widget_focus_as_one;
+  widget_class->snapshot = thr_event_grid_snapshot;
   widget_class->grab_focus = thr_event_grid_grab_focus;
 
   g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ROW_GROUP);
 }
 
 static void
@@ -371,11 +365,11 @@ thr_event_grid_init (ThrEventGrid *self)
   self->char_width = 1;
 
   gtk_widget_set_focusable (widget, TRUE);
+  g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
   gtk_widget_add_css_class (widget, "monospace");
   gtk_widget_add_css_class (widget, "caption");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"),
-                                  GTK_ACCESSIBLE_PROPERTY_MULTI_SELECTABLE, TRUE, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"), -1);
 }
 
 ThrEventGrid *
@@ -388,7 +382,6 @@ thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLa
   self->visibility = thr_visibility_ref (thr_document_get_visibility (document));
   self->reader = thr_record_reader_new (self->visibility->trace);
   self->scroll.listed = self->visibility->listed;
-  update_row_count (self);
   thr_event_grid_reveal_selected (self);
 
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,

@@ -22,6 +22,9 @@ ThrEventRow *thr_event_grid_find_row (ThrEventGrid *self, ThrEntryId entry);
 /* In pixels. */
 int thr_event_grid_get_row_height (ThrEventGrid *self);
 
+/* Lays the columns out for a @width. Whatever is placed before the grid, and by them, calls this. */
+void thr_event_grid_place_columns (ThrEventGrid *self, int width);
+
 /* Makes a column just wide enough for the rows on screen. */
 void thr_event_grid_fit_column (ThrEventGrid *self, guint column);
 

@@ -2,6 +2,7 @@
 
 #include "ui/list/event-list.h"
 
+#include "ui/actions.h"
 #include "ui/list/column-actions.h"
 #include "ui/list/copy-rows.h"
 #include "ui/list/grid-input.h"
@@ -18,6 +19,7 @@ struct _ThrEventList
   ThrViewState *view_state;
   ThrColumnLayout *layout;
   GtkWidget *table;
+  GtkWidget *header_and_rows;
   ThrEventGrid *grid;
   GtkWidget *sideways_scrollbar;
   guint scrollbar_source;
@@ -194,6 +196,33 @@ on_widths_changed (ThrEventList *self)
     self->scrollbar_source = g_idle_add (update_sideways_scrollbar, self);
 }
 
+static void
+update_row_count (ThrEventList *self)
+{
+  guint32 n_rows = thr_document_get_visibility (self->document)->listed->n_set;
+
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self->header_and_rows), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
+                                  (int) MIN (n_rows, G_MAXINT), -1);
+}
+
+/* To a screen reader this is the table. The context menus hang from it too. */
+static void
+create_header_and_rows (ThrEventList *self)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "accessible-role",
+                              GTK_ACCESSIBLE_ROLE_GRID, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"),
+                                  GTK_ACCESSIBLE_PROPERTY_MULTI_SELECTABLE, TRUE, -1);
+  gtk_box_append (box, thr_list_header_new (self->grid, self->layout));
+  gtk_box_append (box, GTK_WIDGET (self->grid));
+
+  self->header_and_rows = GTK_WIDGET (box);
+  g_signal_connect_object (self->document, "visibility-changed", G_CALLBACK (update_row_count), self,
+                           G_CONNECT_SWAPPED);
+  update_row_count (self);
+}
+
 /* A GtkScrolledWindow would take the vertical adjustment for pixels, and a touchpad
  * would then scroll twenty times too fast. */
 static GtkWidget *
@@ -202,7 +231,6 @@ create_table (ThrEventList *self)
   GtkScrollable *scrollable = GTK_SCROLLABLE (self->grid);
   GtkAdjustment *horizontal = gtk_scrollable_get_hadjustment (scrollable);
   GtkWidget *sideways = gtk_scrollbar_new (GTK_ORIENTATION_HORIZONTAL, horizontal);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkGrid *table = GTK_GRID (gtk_grid_new ());
 
   gtk_widget_set_hexpand (GTK_WIDGET (self->grid), TRUE);
@@ -215,17 +243,14 @@ create_table (ThrEventList *self)
 
   gtk_widget_set_direction (GTK_WIDGET (table), GTK_TEXT_DIR_LTR);
 
-  /* The rows come first, because placing them moves the columns and scrollbars. */
-  gtk_grid_attach (table, GTK_WIDGET (self->grid), 0, 1, 1, 1);
-  gtk_grid_attach (table, thr_list_header_new (self->grid, self->layout), 0, 0, 2, 1);
+  /* The rows come first, because placing them moves the scrollbars. */
+  create_header_and_rows (self);
+  gtk_grid_attach (table, self->header_and_rows, 0, 0, 1, 1);
   gtk_grid_attach (table,
                    gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, gtk_scrollable_get_vadjustment (scrollable)),
-                   1, 1, 1, 1);
-  gtk_grid_attach (table, sideways, 0, 2, 1, 1);
-
-  /* The context menu needs a box to hang from. */
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (table));
-  return box;
+                   1, 0, 1, 1);
+  gtk_grid_attach (table, sideways, 0, 1, 1, 1);
+  return GTK_WIDGET (table);
 }
 
 GtkWidget *
@@ -250,15 +275,8 @@ thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
 {
   thr_column_actions_add (thr_view_state_get_list_options (self->view_state), map);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      const char *type = commands[i].parameter_type;
-      g_autoptr (GSimpleAction) action =
-          g_simple_action_new (commands[i].name, type ? G_VARIANT_TYPE (type) : NULL);
-
-      g_signal_connect_object (action, "activate", G_CALLBACK (commands[i].activate), self,
-                               G_CONNECT_SWAPPED);
-      g_action_map_add_action (map, G_ACTION (action));
-    }
+    thr_action_map_add (map, commands[i].name, commands[i].parameter_type, G_CALLBACK (commands[i].activate),
+                        self);
 }
 
 ThrEntryId

@@ -2,11 +2,9 @@
 
 #include "ui/list/event-row.h"
 
+#include "ui/graph/shapes.h"
+#include "ui/row-items.h"
 #include "ui/short-text.h"
-#include "ui/task-colour.h"
-#include "ui/widget-colour.h"
-
-#include <adwaita.h>
 
 enum
 {
@@ -15,22 +13,17 @@ enum
   SWATCH_ROOM = 14,
   BADGE_HEIGHT = 15,
   MATCH_BAR_WIDTH = 3,
+  SELECTION_ALPHA = 0x33,
   MAX_HIGHLIGHTS = 16, /* in one cell */
 };
-
-static const GdkRGBA marker_colour = { 0.11f, 0.44f, 0.85f, 1 };
-static const GdkRGBA selection_tint = { 0.21f, 0.52f, 0.89f, 0.2f };
-static const GdkRGBA gap_colour = { 0.88f, 0.11f, 0.14f, 1 };
-static const GdkRGBA bookmark_colour = { 0.57f, 0.25f, 0.67f, 1 };
-static const GdkRGBA match_colour = { 0.90f, 0.65f, 0.04f, 1 };
-static const GdkRGBA badge_text_colour = { 1, 1, 1, 1 };
 
 struct _ThrEventRow
 {
   GtkWidget parent_instance;
 
   ThrColumnLayout *layout;
-  GPtrArray *cells; /* PangoLayout, by column */
+  GPtrArray *cells;      /* PangoLayout, by column */
+  GPtrArray *cell_items; /* likewise, the children that stand for them */
   ThrEntryId entry;
   const ThrTask *task;
   guint32 position;
@@ -45,104 +38,103 @@ get_indent (const ThrColumn *column)
   return THR_COLUMN_PADDING + (column->kind->flags & THR_COLUMN_TASK_COLOUR ? SWATCH_ROOM : 0);
 }
 
-static void
-draw_rounded (GtkSnapshot *snapshot, const GdkRGBA *colour, const graphene_rect_t *bounds, float radius)
+/* A box of @height that is centred on the row's. */
+static ThrBox
+centre (ThrEventRow *self, int x, int width, int height)
 {
-  GskRoundedRect shape;
+  int top = (gtk_widget_get_height (GTK_WIDGET (self)) - height) / 2;
 
-  gtk_snapshot_push_rounded_clip (snapshot, gsk_rounded_rect_init_from_rect (&shape, bounds, radius));
-  gtk_snapshot_append_color (snapshot, colour, bounds);
-  gtk_snapshot_pop (snapshot);
+  return (ThrBox){ x, top, width, height };
 }
 
-/* Centred on the row's height. */
 static void
-draw_text (ThrEventRow *self, GtkSnapshot *snapshot, PangoLayout *text, int x, const GdkRGBA *colour)
+draw_text (ThrEventRow *self, GtkSnapshot *snapshot, PangoLayout *text, int x, ThrColour colour)
 {
-  int height, top;
+  int height;
 
   pango_layout_get_pixel_size (text, NULL, &height);
-  top = (gtk_widget_get_height (GTK_WIDGET (self)) - height) / 2;
-
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (x, top));
-  gtk_snapshot_append_layout (snapshot, text, colour);
-  gtk_snapshot_restore (snapshot);
+  thr_snapshot_layout (snapshot, text, x, centre (self, x, 0, height).y, colour);
 }
 
 static void
-draw_swatch (ThrEventRow *self, GtkSnapshot *snapshot, int x)
+draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
 {
-  int top = (gtk_widget_get_height (GTK_WIDGET (self)) - SWATCH_SIZE) / 2;
-  GdkRGBA colour;
-
-  thr_task_get_colour (self->task, adw_style_manager_get_dark (adw_style_manager_get_default ()), &colour);
-  draw_rounded (snapshot, &colour, &GRAPHENE_RECT_INIT (x, top, SWATCH_SIZE, SWATCH_SIZE), 2);
-}
-
-static void
-draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index, GdkRGBA colour)
-{
+  const ThrPalette *palette = thr_palette_get ();
   const ThrColumn *column = thr_column_layout_get_column (self->layout, index);
   PangoLayout *text = g_ptr_array_index (self->cells, index);
   int room = column->width - get_indent (column) - THR_COLUMN_PADDING;
 
   if ((column->kind->flags & THR_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
-    draw_swatch (self, snapshot, column->x + THR_COLUMN_PADDING);
+    thr_snapshot_fill_rounded (snapshot,
+                               centre (self, column->x + THR_COLUMN_PADDING, SWATCH_SIZE, SWATCH_SIZE), 2,
+                               thr_palette_get_task_colour (palette, self->task));
   if (room <= 0)
     return;
 
-  if (column->kind->flags & THR_COLUMN_DIM)
-    colour.alpha *= 0.7f;
   pango_layout_set_width (text, room * PANGO_SCALE);
-  draw_text (self, snapshot, text, column->x + get_indent (column), &colour);
+  draw_text (self, snapshot, text, column->x + get_indent (column),
+             column->kind->flags & THR_COLUMN_DIM ? palette->dim_text : palette->text);
 }
 
 static void
-draw_badge (ThrEventRow *self, GtkSnapshot *snapshot)
+draw_badge (ThrEventRow *self, GtkSnapshot *snapshot, const char *text, ThrColour ground, ThrColour ink)
 {
-  static const char *const labels[] = { "!", "A", "B", "AB" };
-  GtkWidget *widget = GTK_WIDGET (self);
-  guint markers = self->marks & (THR_ROW_MARKER_A | THR_ROW_MARKER_B);
-  gboolean shows_bookmark = markers == 0 && (self->marks & THR_ROW_BOOKMARK);
-  const GdkRGBA *colour = markers != 0 ? &marker_colour : shows_bookmark ? &bookmark_colour : &gap_colour;
-  g_autoptr (PangoLayout) label =
-      gtk_widget_create_pango_layout (widget, shows_bookmark ? "★" : labels[markers]);
-  int top = (gtk_widget_get_height (widget) - BADGE_HEIGHT) / 2;
-  graphene_rect_t badge = GRAPHENE_RECT_INIT (3, top, THR_COLUMN_GUTTER - 3, BADGE_HEIGHT);
+  g_autoptr (PangoLayout) label = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  ThrBox box = centre (self, MATCH_BAR_WIDTH, THR_COLUMN_GUTTER - MATCH_BAR_WIDTH, BADGE_HEIGHT);
+  int width;
 
+  pango_layout_get_pixel_size (label, &width, NULL);
+  thr_snapshot_fill_rounded (snapshot, box, 4, ground);
+  draw_text (self, snapshot, label, (int) (box.x + (box.width - width) / 2), ink);
+}
+
+/* There is room for one badge. */
+static void
+draw_marks (ThrEventRow *self, GtkSnapshot *snapshot, ThrBox all)
+{
+  static const char *const marker_names[] = { NULL, "A", "B", "AB" };
+  const char *markers = marker_names[self->marks & (THR_ROW_MARKER_A | THR_ROW_MARKER_B)];
+  const ThrPalette *palette = thr_palette_get ();
+
+  if (self->marks & THR_ROW_MATCH)
+    thr_snapshot_fill (snapshot, (ThrBox){ 0, 1, MATCH_BAR_WIDTH, all.height - 2 }, palette->match);
   if (self->marks & THR_ROW_AFTER_GAP)
-    gtk_snapshot_append_color (snapshot, &gap_colour,
-                               &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), 1));
+    thr_snapshot_fill (snapshot, (ThrBox){ 0, 0, all.width, 1 }, palette->irq);
 
-  draw_rounded (snapshot, colour, &badge, 4);
-  pango_layout_set_width (label, badge.size.width * PANGO_SCALE);
-  pango_layout_set_wrap (label, PANGO_WRAP_WORD);
-  pango_layout_set_alignment (label, PANGO_ALIGN_CENTER);
-  draw_text (self, snapshot, label, badge.origin.x, &badge_text_colour);
+  if (markers != NULL)
+    draw_badge (self, snapshot, markers, palette->accent, palette->on_accent);
+  else if (self->marks & THR_ROW_BOOKMARK)
+    draw_badge (self, snapshot, "★", palette->bookmark, THR_COLOUR_WHITE);
+  else if (self->marks & THR_ROW_AFTER_GAP)
+    draw_badge (self, snapshot, "!", palette->irq, THR_COLOUR_WHITE);
 }
 
 static void
 thr_event_row_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrEventRow *self = THR_EVENT_ROW (widget);
-  GdkRGBA colour;
+  ThrBox all = { 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
 
   /* The theme's own background for a selected row is a grey that is easy to miss. */
   if (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_SELECTED)
-    gtk_snapshot_append_color (
-        snapshot, &selection_tint,
-        &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget)));
+    thr_snapshot_fill (snapshot, all, thr_colour_with_alpha (thr_palette_get ()->accent, SELECTION_ALPHA));
 
-  thr_widget_get_colour (widget, &colour);
   for (guint i = 0; i < self->cells->len; i++)
-    draw_cell (self, snapshot, i, colour);
-  if (self->marks & THR_ROW_MATCH)
-    gtk_snapshot_append_color (
-        snapshot, &match_colour,
-        &GRAPHENE_RECT_INIT (0, 1, MATCH_BAR_WIDTH, gtk_widget_get_height (widget) - 2));
-  if (self->marks & ~THR_ROW_MATCH)
-    draw_badge (self, snapshot);
+    draw_cell (self, snapshot, i);
+  draw_marks (self, snapshot, all);
+}
+
+static void
+thr_event_row_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  ThrEventRow *self = THR_EVENT_ROW (widget);
+
+  for (guint i = 0; i < self->cell_items->len; i++)
+    {
+      const ThrColumn *column = thr_column_layout_get_column (self->layout, i);
+
+      thr_row_item_place (self->cell_items->pdata[i], (GtkAllocation){ column->x, 0, column->width, height });
+    }
 }
 
 static gboolean
@@ -162,12 +154,21 @@ thr_event_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboa
 }
 
 static void
+thr_event_row_dispose (GObject *object)
+{
+  g_ptr_array_set_size (THR_EVENT_ROW (object)->cell_items, 0);
+
+  G_OBJECT_CLASS (thr_event_row_parent_class)->dispose (object);
+}
+
+static void
 thr_event_row_finalize (GObject *object)
 {
   ThrEventRow *self = THR_EVENT_ROW (object);
 
   g_object_unref (self->layout);
   g_ptr_array_unref (self->cells);
+  g_ptr_array_unref (self->cell_items);
   G_OBJECT_CLASS (thr_event_row_parent_class)->finalize (object);
 }
 
@@ -176,7 +177,9 @@ thr_event_row_class_init (ThrEventRowClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = thr_event_row_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_event_row_finalize;
+  widget_class->size_allocate = thr_event_row_size_allocate;
   widget_class->snapshot = thr_event_row_snapshot;
   widget_class->query_tooltip = thr_event_row_query_tooltip;
   gtk_widget_class_set_css_name (widget_class, "row");
@@ -187,10 +190,12 @@ static void
 thr_event_row_init (ThrEventRow *self)
 {
   self->cells = g_ptr_array_new_with_free_func (g_object_unref);
+  self->cell_items = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
   self->entry = THR_ENTRY_NONE;
   self->position = THR_BITMAP_NONE;
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+  thr_palette_follow (GTK_WIDGET (self));
   gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_SELECTED, FALSE, -1);
 }
 
@@ -200,7 +205,8 @@ thr_event_row_new (ThrColumnLayout *layout)
   ThrEventRow *self = g_object_new (THR_TYPE_EVENT_ROW, NULL);
 
   self->layout = g_object_ref (layout);
-  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -217,6 +223,23 @@ update_accessible_name (ThrEventRow *self)
                               thr_event_row_get_text (self, i));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name->str, -1);
+}
+
+static void
+update_cell_items (ThrEventRow *self)
+{
+  g_ptr_array_set_size (self->cell_items, (int) MIN (self->cell_items->len, self->cells->len));
+  while (self->cell_items->len < self->cells->len)
+    {
+      GtkWidget *item = thr_row_item_new (GTK_ACCESSIBLE_ROLE_GRID_CELL);
+
+      gtk_widget_set_parent (item, GTK_WIDGET (self));
+      g_ptr_array_add (self->cell_items, item);
+    }
+
+  for (guint i = 0; i < self->cells->len; i++)
+    gtk_accessible_update_property (self->cell_items->pdata[i], GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    thr_event_row_get_text (self, i), -1);
 }
 
 static PangoLayout *
@@ -283,6 +306,7 @@ thr_event_row_set_record (ThrEventRow *self,
     }
 
   update_accessible_name (self);
+  update_cell_items (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/list/header-menu.h"
 
+#include "core/base/hash.h"
 #include "core/model/record-reader.h"
 #include "core/query/named-field.h"
 #include "ui/menu-items.h"
@@ -76,7 +77,7 @@ new_fields_section (ThrEventGrid *grid)
 {
   ThrTrace *trace = thr_event_grid_get_trace (grid);
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   GMenu *section = g_menu_new ();
 
   for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (grid));
@@ -100,6 +101,7 @@ thr_header_menu_new (ThrEventGrid *grid, ThrColumnLayout *layout, int index)
     g_menu_append_submenu (menu, _ ("A_dd Column"), G_MENU_MODEL (fields));
   if (index >= 0)
     append_section (menu, NULL, new_column_section (thr_column_layout_get_column (layout, index), index));
+  /* Translators: a heading over the ways to show the times of events. */
   append_section (menu, _ ("Times"), new_time_section ());
   return menu;
 }

@@ -3,8 +3,8 @@
 #include "ui/list/list-header.h"
 
 #include "ui/entry-menu.h"
+#include "ui/graph/shapes.h"
 #include "ui/list/header-menu.h"
-#include "ui/widget-colour.h"
 
 #include <glib/gi18n.h>
 
@@ -99,6 +99,7 @@ set_current (ThrListHeader *self, int index)
   int last = (int) thr_column_layout_get_n_columns (self->layout) - 1;
   const ThrColumn *column =
       thr_column_layout_get_column (self->layout, self->current = CLAMP (index, 0, last));
+  /* Translators: %s is the title of a column. */
   g_autofree char *name = g_strdup_printf (_ ("Column %s"), column->title);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
@@ -141,16 +142,11 @@ on_key_pressed (ThrListHeader *self, guint key, guint code, GdkModifierType modi
 static void
 draw_focus (ThrListHeader *self, GtkSnapshot *snapshot)
 {
-  static const GdkRGBA ring = { 0.21f, 0.52f, 0.89f, 0.7f };
   const ThrColumn *column = thr_column_layout_get_column (self->layout, self->current);
-  GskRoundedRect shape;
+  ThrBox box = { column->x - get_scroll (self), 0, column->width + 1,
+                 gtk_widget_get_height (GTK_WIDGET (self)) - 1 };
 
-  gsk_rounded_rect_init_from_rect (&shape,
-                                   &GRAPHENE_RECT_INIT (column->x - get_scroll (self), 0, column->width + 1,
-                                                        gtk_widget_get_height (GTK_WIDGET (self)) - 1),
-                                   5);
-  gtk_snapshot_append_border (snapshot, &shape, (float[]){ 2, 2, 2, 2 },
-                              (GdkRGBA[]){ ring, ring, ring, ring });
+  thr_snapshot_outline (snapshot, box, 5, 2, thr_palette_get ()->focus);
 }
 
 static void
@@ -176,6 +172,7 @@ thr_list_header_size_allocate (GtkWidget *widget, int width, int height, int bas
   ThrListHeader *self = THR_LIST_HEADER (widget);
   guint index = 0;
 
+  thr_event_grid_place_columns (self->grid, width);
   for (GtkWidget *title = gtk_widget_get_first_child (widget); title;
        title = gtk_widget_get_next_sibling (title))
     {
@@ -193,19 +190,15 @@ thr_list_header_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrListHeader *self = THR_LIST_HEADER (widget);
   int height = gtk_widget_get_height (widget);
-  GdkRGBA line;
+  ThrColour line = thr_palette_get ()->separator;
 
-  thr_widget_get_colour (widget, &line);
-  line.alpha *= 0.15f;
-  gtk_snapshot_append_color (snapshot, &line,
-                             &GRAPHENE_RECT_INIT (0, height - 1, gtk_widget_get_width (widget), 1));
+  thr_snapshot_fill (snapshot, (ThrBox){ 0, height - 1, gtk_widget_get_width (widget), 1 }, line);
 
   for (guint i = 1; i < thr_column_layout_get_n_columns (self->layout); i++)
     {
       int x = thr_column_layout_get_column (self->layout, i)->x - get_scroll (self);
 
-      gtk_snapshot_append_color (snapshot, &line,
-                                 &GRAPHENE_RECT_INIT (x, VERTICAL_PADDING, 1, height - 2 * VERTICAL_PADDING));
+      thr_snapshot_fill (snapshot, (ThrBox){ x, VERTICAL_PADDING, 1, height - 2 * VERTICAL_PADDING }, line);
     }
 
   GTK_WIDGET_CLASS (thr_list_header_parent_class)->snapshot (widget, snapshot);
@@ -258,6 +251,7 @@ thr_list_header_init (ThrListHeader *self)
   self->dragged_column = -1;
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
   gtk_widget_set_focusable (widget, TRUE);
+  thr_palette_follow (widget);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   _ ("Left and Right choose a column, and with Shift resize it"), -1);
   g_signal_connect (self, "notify::has-focus", G_CALLBACK (gtk_widget_queue_draw), NULL);

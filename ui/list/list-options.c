@@ -1,6 +1,8 @@
-/* Holds the time mode and the field columns. */
+/* Holds the time mode, the field columns and the widths. */
 
 #include "ui/list/list-options.h"
+
+#define MAX_WIDTHS 200
 
 struct _ThrListOptions
 {
@@ -8,13 +10,14 @@ struct _ThrListOptions
 
   ThrTimeMode time_mode;
   char *fields[THR_MAX_FIELD_COLUMNS + 1];
+  GArray *widths; /* ThrColumnWidth, oldest first */
 };
 
 G_DEFINE_FINAL_TYPE (ThrListOptions, thr_list_options, G_TYPE_OBJECT)
 
 static const char *const time_mode_names[THR_N_TIME_MODES] = { "recorded", "start", "marker", "previous" };
 
-static guint changed_signal;
+static guint changed_signal, widths_signal;
 
 const char *
 thr_time_mode_get_name (ThrTimeMode mode)
@@ -39,6 +42,7 @@ thr_list_options_finalize (GObject *object)
 {
   for (char **field = THR_LIST_OPTIONS (object)->fields; *field != NULL; field++)
     g_free (*field);
+  g_array_unref (THR_LIST_OPTIONS (object)->widths);
   G_OBJECT_CLASS (thr_list_options_parent_class)->finalize (object);
 }
 
@@ -48,11 +52,21 @@ thr_list_options_class_init (ThrListOptionsClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_list_options_finalize;
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+  widths_signal = g_signal_new ("widths-changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+}
+
+static void
+clear_width (gpointer data)
+{
+  g_free (((ThrColumnWidth *) data)->column);
 }
 
 static void
 thr_list_options_init (ThrListOptions *self)
 {
+  self->widths = g_array_new (FALSE, FALSE, sizeof (ThrColumnWidth));
+  g_array_set_clear_func (self->widths, clear_width);
 }
 
 ThrListOptions *
@@ -120,10 +134,23 @@ thr_list_options_remove_field (ThrListOptions *self, const char *name)
   g_signal_emit (self, changed_signal, 0);
 }
 
-void
-thr_list_options_add_from (ThrListOptions *self, ThrListOptions *other)
+const GArray *
+thr_list_options_get_widths (ThrListOptions *self)
 {
-  thr_list_options_set_time_mode (self, other->time_mode);
-  for (char **field = other->fields; *field != NULL; field++)
-    thr_list_options_add_field (self, *field);
+  return self->widths;
+}
+
+void
+thr_list_options_set_width (ThrListOptions *self, const char *column, double n_chars)
+{
+  ThrColumnWidth width = { g_strdup (column), n_chars };
+
+  for (guint i = self->widths->len; i-- > 0;)
+    if (g_str_equal (g_array_index (self->widths, ThrColumnWidth, i).column, width.column))
+      g_array_remove_index (self->widths, i);
+  if (self->widths->len == MAX_WIDTHS)
+    g_array_remove_index (self->widths, 0);
+
+  g_array_append_val (self->widths, width);
+  g_signal_emit (self, widths_signal, 0);
 }

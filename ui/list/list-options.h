@@ -1,7 +1,8 @@
 /* What the user has chosen for the event list to show. None of it depends on a trace.
  *
  * Signals:
- *   changed () */
+ *   changed ()
+ *   widths-changed () */
 
 #pragma once
 
@@ -38,5 +39,14 @@ const char *const *thr_list_options_get_fields (ThrListOptions *self);
 void thr_list_options_add_field (ThrListOptions *self, const char *name);
 void thr_list_options_remove_field (ThrListOptions *self, const char *name);
 
-/* Takes the time mode of @other, and adds its fields. */
-void thr_list_options_add_from (ThrListOptions *self, ThrListOptions *other);
+typedef struct
+{
+  char *column; /* "time", "task" and so on, or "field:NAME" */
+  double n_chars;
+} ThrColumnWidth;
+
+/* A ThrColumnWidth for each column that the user has resized. The array belongs to @self. */
+const GArray *thr_list_options_get_widths (ThrListOptions *self);
+
+/* Takes any name and number: the list ignores or limits what does not suit it. */
+void thr_list_options_set_width (ThrListOptions *self, const char *column, double n_chars);

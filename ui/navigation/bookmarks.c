@@ -119,24 +119,19 @@ clean_note (const char *note)
   return g_string_free (text, FALSE);
 }
 
-static void
-store (ThrBookmarks *self, ThrTime time, const char *name, const char *note)
-{
-  /* First, since the texts may be those of the bookmark that this replaces. */
-  ThrBookmark bookmark = { time, clean_name (name, time), clean_note (note) };
-  guint index = thr_bookmarks_count_before (self, time);
-
-  if (thr_bookmarks_find (self, time) != NULL)
-    g_array_remove_index (self->items, index);
-  g_array_insert_val (self->items, index, bookmark);
-}
-
 void
 thr_bookmarks_set (ThrBookmarks *self, ThrTime time, const char *name, const char *note)
 {
+  guint index = thr_bookmarks_count_before (self, time);
+  ThrBookmark bookmark;
+
   g_return_if_fail (time >= 0 && time <= THR_TIME_MAX);
 
-  store (self, time, name, note);
+  /* First, since the texts may be those of the bookmark that this replaces. */
+  bookmark = (ThrBookmark){ time, clean_name (name, time), clean_note (note) };
+  if (thr_bookmarks_find (self, time) != NULL)
+    g_array_remove_index (self->items, index);
+  g_array_insert_val (self->items, index, bookmark);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -147,18 +142,5 @@ thr_bookmarks_remove (ThrBookmarks *self, ThrTime time)
     return;
 
   g_array_remove_index (self->items, thr_bookmarks_count_before (self, time));
-  g_signal_emit (self, changed_signal, 0);
-}
-
-void
-thr_bookmarks_add_from (ThrBookmarks *self, ThrBookmarks *other, ThrTime from, ThrTime to)
-{
-  for (guint i = 0; i < other->items->len; i++)
-    {
-      const ThrBookmark *bookmark = thr_bookmarks_get (other, i);
-
-      if (bookmark->time >= from && bookmark->time <= to)
-        store (self, bookmark->time, bookmark->name, bookmark->note);
-    }
   g_signal_emit (self, changed_signal, 0);
 }

@@ -33,6 +33,3 @@ guint thr_bookmarks_count_before (ThrBookmarks *self, ThrTime time);
  * may be anything, or NULL: they are cleaned and cut, and the time stands in for no name. */
 void thr_bookmarks_set (ThrBookmarks *self, ThrTime time, const char *name, const char *note);
 void thr_bookmarks_remove (ThrBookmarks *self, ThrTime time);
-
-/* Adds those of @other from @from to @to, both included. */
-void thr_bookmarks_add_from (ThrBookmarks *self, ThrBookmarks *other, ThrTime from, ThrTime to);

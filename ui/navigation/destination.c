@@ -12,7 +12,7 @@ set_entry (ThrDestination *self, const ThrTrace *trace, guint64 number, GError *
   if (trace->entries.length == 0)
     return thr_fail (error, THR_ERROR_USAGE, _ ("The trace has no events."));
   if (number >= trace->entries.length)
-    return thr_fail (error, THR_ERROR_USAGE, _ ("The last entry is number %u."), trace->entries.length - 1);
+    return thr_fail (error, THR_ERROR_USAGE, _ ("The last event is number %u."), trace->entries.length - 1);
 
   *self = (ThrDestination){ trace->entries.time[number], number };
   return TRUE;
@@ -25,6 +25,7 @@ set_time (ThrDestination *self, const ThrTrace *trace, ThrTime origin, ThrTime o
   g_autofree char *end = thr_time_format_seconds (trace->end);
 
   if (offset < trace->start - origin || offset > trace->end - origin)
+    /* Translators: two times, in seconds. */
     return thr_fail (error, THR_ERROR_USAGE,
                      _ ("That is outside the trace, which was recorded from %s to %s."), start, end);
 
@@ -54,7 +55,7 @@ thr_destination_parse (ThrDestination *self,
     return set_time (self, trace, origin, offset, error);
 
   if (!thr_time_parse_duration (amount, &offset))
-    return thr_fail (error, THR_ERROR_USAGE, _ ("That is neither an entry number nor a time."));
+    return thr_fail (error, THR_ERROR_USAGE, _ ("That is neither an event number nor a time."));
   if (has_sign && selected == THR_ENTRY_NONE)
     return thr_fail (error, THR_ERROR_USAGE, _ ("Select an event to count from."));
   return set_time (self, trace, has_sign ? trace->entries.time[selected] : trace->start, offset, error);

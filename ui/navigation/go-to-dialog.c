@@ -33,8 +33,10 @@ describe (const ThrDestination *destination)
   g_autofree char *time = thr_time_format_seconds (destination->time);
 
   if (destination->entry == THR_ENTRY_NONE)
+    /* Translators: %s is in seconds. */
     return g_strdup_printf (_ ("Time %s"), time);
-  return g_strdup_printf (_ ("Entry %u, at %s"), destination->entry, time);
+  /* Translators: an event's number, and its time in seconds. */
+  return g_strdup_printf (_ ("Event %u, at %s"), destination->entry, time);
 }
 
 static void

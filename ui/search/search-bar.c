@@ -22,7 +22,8 @@ struct _ThrSearchBar
 {
   GtkBox parent_instance;
 
-  GtkLabel *status;
+  GtkLabel *status, *fault;
+  GtkPopover *fault_popover;
   GtkWidget *cancel, *entry, *progress_bar;
   GtkMenuButton *options;
 
@@ -55,6 +56,23 @@ get_list_options (ThrSearchBar *self)
   return thr_view_state_get_list_options (self->view_state);
 }
 
+/* The reason is too long for the bar, so it hangs under the entry while that has the focus. */
+static void
+show_fault (ThrSearchBar *self)
+{
+  const GError *error = self->error;
+  gboolean is_typing = (gtk_widget_get_state_flags (self->entry) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+
+  gtk_label_set_text (self->fault, error != NULL ? error->message : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->fault_popover),
+                          error != NULL && is_typing && gtk_widget_get_mapped (self->entry));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  gtk_label_get_text (self->fault), -1);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_STATE_INVALID,
+                               error != NULL ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
+                               -1);
+}
+
 static char *
 describe_state (ThrSearchBar *self)
 {
@@ -63,14 +81,17 @@ describe_state (ThrSearchBar *self)
   guint32 count = matches != NULL ? matches->listed->n_set : 0;
 
   if (self->error != NULL)
+    /* Translators: short for "invalid regular expression"; there is little room. */
     return g_strdup (_ ("Bad regex"));
   if (thr_searcher_is_running (self->searcher))
+    /* Translators: how far a search has got. */
     return g_strdup_printf (_ ("%d%% done"), (int) (thr_searcher_get_fraction (self->searcher) * 100));
   if (matches == NULL)
     return g_strdup (*get_text (self) != '\0' && !self->is_edited ? _ ("Cancelled") : "");
   if (count == 0)
     return g_strdup (_ ("No matches"));
   if (selected != THR_ENTRY_NONE && thr_bitmap_get (matches->listed, selected))
+    /* Translators: the number of the selected match, and of all matches. */
     return g_strdup_printf (_ ("%'u of %'u"), thr_bitmap_rank (matches->listed, selected) + 1, count);
   return g_strdup_printf (ngettext ("%'u match", "%'u matches", count), count);
 }
@@ -84,6 +105,7 @@ show_state (ThrSearchBar *self)
       *get_text (self) != '\0' && self->error == NULL && (matches == NULL || matches->listed->n_set > 0);
   g_autofree char *text = describe_state (self);
 
+  show_fault (self);
   gtk_label_set_text (self->status, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), self->error != NULL ? self->error->message : text);
   gtk_widget_set_css_classes (
@@ -117,6 +139,7 @@ jump_if_wanted (ThrSearchBar *self)
 
   g_signal_emit (self, jumping_signal, 0);
   thr_view_state_select (self->view_state, entry);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.follow-slice", NULL);
 }
 
 static void
@@ -328,6 +351,8 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/search/search-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, status);
+  gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, fault);
+  gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, fault_popover);
   gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, cancel);
   gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, entry);
   gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, progress_bar);
@@ -364,6 +389,8 @@ thr_search_bar_new (ThrDocument *document, ThrViewState *view_state)
   g_signal_connect_object (get_list_options (self), "changed", G_CALLBACK (on_list_options_changed), self,
                            G_CONNECT_SWAPPED);
 
+  g_signal_connect_object (self->entry, "state-flags-changed", G_CALLBACK (show_fault), self,
+                           G_CONNECT_SWAPPED);
   on_list_options_changed (self);
   show_choices (self);
   show_state (self);

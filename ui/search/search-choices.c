@@ -20,8 +20,9 @@ typedef struct
 
 static const Choice columns[] = {
   { THR_DEFAULT_SEARCH_COLUMN, THR_SEARCH_WORDS, N_ ("Task, Event and Info") },
+  /* Translators: "All" is short for "All Columns". */
   { "all", THR_SEARCH_ALL, N_ ("All Columns"), N_ ("All") },
-  { "number", THR_SEARCH_NUMBER, N_ ("Entry Number"), N_ ("#") },
+  { "number", THR_SEARCH_NUMBER, N_ ("Event Number"), N_ ("#") },
   { "time", THR_SEARCH_TIME, N_ ("Recorded Time"), N_ ("Time") },
   { "file", THR_SEARCH_FILE, N_ ("File"), N_ ("File") },
   { "buffer", THR_SEARCH_BUFFER, N_ ("Buffer"), N_ ("Buffer") },
@@ -36,8 +37,11 @@ static const Choice columns[] = {
 
 static const Choice modes[] = {
   { THR_DEFAULT_SEARCH_MODE, THR_SEARCH_CONTAINS, N_ ("_Contains") },
+  /* Translators: "Whole" is short for "Whole Value". */
   { "equals", THR_SEARCH_EQUALS, N_ ("_Whole Value"), N_ ("Whole") },
+  /* Translators: "Regex" is short for "Regular Expression". */
   { "regex", THR_SEARCH_REGEX, N_ ("_Regular Expression"), N_ ("Regex") },
+  /* Translators: "Not" is short for "Does Not Contain". */
   { "lacks", THR_SEARCH_LACKS, N_ ("Does _Not Contain"), N_ ("Not") },
   { NULL },
 };

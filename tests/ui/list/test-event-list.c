@@ -101,7 +101,8 @@ test_only_rows_on_screen (void)
   const double tops[] = { 0, 500.5, 502, 499, 7, 2000 };
 
   g_assert_cmpfloat (gtk_adjustment_get_upper (get_vertical (f)), ==, 1000);
-  gtk_test_accessible_assert_role (get_grid (f), GTK_ACCESSIBLE_ROLE_GRID);
+  gtk_test_accessible_assert_role (gtk_widget_get_parent (GTK_WIDGET (get_grid (f))),
+                                   GTK_ACCESSIBLE_ROLE_GRID);
 
   for (gsize i = 0; i < G_N_ELEMENTS (tops); i++)
     {
@@ -309,9 +310,42 @@ test_resize_columns (void)
   g_assert_cmpint (time->width, >, 2 * THR_COLUMN_PADDING);
 }
 
+static void
+test_cells_have_names (void)
+{
+  g_autoptr (Fixture) f = open_ticks (3);
+  GtkWidget *row = GTK_WIDGET (get_row (f, 2));
+
+  gtk_test_accessible_assert_role (gtk_widget_get_last_child (row), GTK_ACCESSIBLE_ROLE_GRID_CELL);
+  gtk_test_accessible_assert_property (gtk_widget_get_last_child (row), GTK_ACCESSIBLE_PROPERTY_LABEL, "n=2");
+  gtk_test_accessible_assert_property (
+      row, GTK_ACCESSIBLE_PROPERTY_LABEL,
+      "# 2, Time 0.000001020, CPU 0, Task <...>, PID 12, Event tick, Info n=2");
+}
+
+static void
+test_widths_are_kept (void)
+{
+  g_autoptr (Fixture) f = open_ticks (3);
+  ThrListOptions *options = thr_view_state_get_list_options (f->view_state);
+  const GArray *widths = thr_list_options_get_widths (options);
+
+  /* A width may come before its column, and be of any size. */
+  thr_list_options_set_width (options, "field:n", 1e300);
+  thr_list_options_add_field (options, "n");
+  fixture_wait_for_frame (f);
+  gtk_widget_activate_action (f->view, "win.resize-column", "(ui)", 6, -400);
+
+  g_assert_cmpuint (widths->len, ==, 1);
+  g_assert_cmpstr (g_array_index (widths, ThrColumnWidth, 0).column, ==, "field:n");
+  g_assert_cmpfloat_with_epsilon (g_array_index (widths, ThrColumnWidth, 0).n_chars, 600, 1);
+}
+
 int
 main (int argc, char **argv)
 {
+  /* This one keeps accessible names, to be checked. */
+  g_setenv ("GTK_A11Y", "test", TRUE);
   gtk_test_init (&argc, &argv, NULL);
   adw_init ();
   g_test_add_func ("/event-list/only-rows-on-screen", test_only_rows_on_screen);
@@ -325,5 +359,7 @@ main (int argc, char **argv)
   g_test_add_func ("/event-list/hostile-text", test_hostile_text);
   g_test_add_func ("/event-list/columns-suit-the-trace", test_columns_suit_the_trace);
   g_test_add_func ("/event-list/resize-columns", test_resize_columns);
+  g_test_add_func ("/event-list/cells-have-names", test_cells_have_names);
+  g_test_add_func ("/event-list/widths-are-kept", test_widths_are_kept);
   return g_test_run ();
 }

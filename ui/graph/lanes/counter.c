@@ -7,7 +7,8 @@
 #include <math.h>
 
 #define NATURAL_HEIGHT 44
-#define PADDING 5
+#define FREQUENCY_HEIGHT 24 /* since every CPU has one */
+#define PADDING 4
 #define SCALE_HEIGHT 14
 #define LINE_WIDTH 1
 
@@ -57,10 +58,14 @@ draw_scale (const CounterLane *self, const ThrFrame *frame, ThrBox box)
   g_autofree char *max = thr_counter_format_real (self->counter, self->scale.max);
   g_autofree char *min = thr_counter_format_real (self->counter, self->scale.min);
   ThrBox place = { 0, box.y + 1, box.x - 6, SCALE_HEIGHT };
+  gboolean is_tall = box.height >= NATURAL_HEIGHT - 4;
 
-  if (box.height < NATURAL_HEIGHT - 4)
+  /* In a low lane the scale is level with the title, and only a frequency's is short enough. */
+  if (is_tall || self->counter->kind == THR_COUNTER_CPU_FREQUENCY)
+    thr_canvas_text (frame->canvas, place, max, THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
+  if (!is_tall)
     return;
-  thr_canvas_text (frame->canvas, place, max, THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
+
   place.y = box.y + box.height - SCALE_HEIGHT - 1;
   thr_canvas_text (frame->canvas, place, min, THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
 }
@@ -113,13 +118,23 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
       thr_hit_add_fact (hit, _ ("Highest here"), thr_counter_format_real (counter, pixel.max));
       thr_hit_add_fact (hit, _ ("Lowest here"), thr_counter_format_real (counter, pixel.min));
     }
+  /* Translators: before the time at which a counter took its value. */
   thr_hit_add_time (hit, _ ("Since"), thr_counter_get_time (counter, pixel.sample));
+}
+
+static ThrTime
+step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
+{
+  const ThrCounter *counter = ((const CounterLane *) lane)->counter;
+  guint32 sample = thr_counter_count_before (counter, time + (direction > 0), 0) - (direction < 0);
+
+  return sample < counter->length ? thr_counter_get_time (counter, sample) : THR_TIME_NONE;
 }
 
 ThrLane *
 thr_counter_lane_new (const ThrCounter *counter)
 {
-  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane };
+  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane, .step = step };
   const ThrOwner *owner = &counter->owner;
   gboolean has_pid = owner->kind == THR_OWNER_PROCESS || owner->kind == THR_OWNER_THREAD;
   char *key = thr_lane_make_key (owner->source, owner->kind == THR_OWNER_PLOTS ? "plot" : "counter",
@@ -128,12 +143,12 @@ thr_counter_lane_new (const ThrCounter *counter)
 
   self->counter = counter;
   self->scale = choose_scale (counter->range);
-  self->lane.natural_height = NATURAL_HEIGHT;
+  self->lane.natural_height = counter->kind == THR_COUNTER_CPU_FREQUENCY ? FREQUENCY_HEIGHT : NATURAL_HEIGHT;
   return &self->lane;
 }
 
 const ThrCounter *
 thr_lane_get_counter (const ThrLane *lane)
 {
-  return lane->class != NULL && lane->class->draw == draw ? ((const CounterLane *) lane)->counter : NULL;
+  return lane->class->draw == draw ? ((const CounterLane *) lane)->counter : NULL;
 }

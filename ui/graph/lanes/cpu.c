@@ -28,7 +28,7 @@ static Bands
 divide (ThrBox box)
 {
   gboolean roomy = box.height >= MIN_ROOMY_HEIGHT;
-  double ticks = roomy ? 6 : 3, interrupts = roomy ? 12 : THIN_INTERRUPT_HEIGHT;
+  double ticks = roomy ? 6 : 3, interrupts = roomy ? 13 : THIN_INTERRUPT_HEIGHT;
   double runs = box.height - ticks - interrupts - 6;
 
   return (Bands){
@@ -241,6 +241,7 @@ describe_gap (const ThrTrace *trace, ThrCpuId cpu, ThrHit *hit)
   hit->title = n_lost == 0 ? g_strdup (_ ("Events lost"))
                            : g_strdup_printf (ngettext ("%'llu event lost", "%'llu events lost", n_lost),
                                               (unsigned long long) n_lost);
+  /* Translators: %s is a CPU, such as "CPU 3". */
   hit->subtitle = g_strdup_printf (_ ("What ran on %s is not known"), hit->lane->title);
 }
 
@@ -249,6 +250,7 @@ describe_task_run (const CpuLane *self, const ThrTrace *trace, const ThrLanePixe
 {
   hit->task = pixel->task;
   hit->title = thr_hit_name_task (&trace->tasks[pixel->task], hit->end);
+  /* Translators: %s is a CPU, such as "CPU 3". */
   hit->subtitle = g_strdup_printf (pixel->bar == THR_BAR_FILTERED ? _ ("Running on %s, hidden by a rule")
                                                                   : _ ("Running on %s"),
                                    self->lane.title);
@@ -293,7 +295,7 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
   ThrTrace *trace = probe->visibility->trace;
   Bands bands = divide ((ThrBox){ .height = probe->height });
   ThrEntryId tick = find_tick (self, probe);
-  gboolean on_ticks = probe->y >= 0 && probe->y < bands.runs.y;
+  gboolean on_ticks = probe->y < bands.runs.y;
 
   if (probe->y >= bands.interrupts.y && probe_interrupts (self, probe, bands.interrupts, hit))
     return;
@@ -308,10 +310,39 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
   hit->nearby_entry = tick;
 }
 
+/* The runs, then hard and soft interrupts, which share a band. */
+static gboolean
+get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
+{
+  const CpuLane *self = (const CpuLane *) lane;
+  Bands bands = divide ((ThrBox){ .height = height });
+
+  *strip = (ThrStrip){ (int) bands.runs.y, (int) bands.runs.height };
+  for (guint i = G_N_ELEMENTS (self->interrupts); i-- > 0 && index > 0;)
+    if (self->interrupts[i] != NULL)
+      {
+        *strip = (ThrStrip){ (int) bands.interrupts.y, (int) bands.interrupts.height, self->interrupts[i] };
+        index--;
+      }
+  return index == 0;
+}
+
+static ThrTime
+step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
+{
+  const ThrCpuRuns *runs = &trace->cpus[lane->cpu].runs;
+  ThrEntryId entry = thr_entries_find_time (&trace->entries, time + (direction > 0));
+  guint32 run = thr_cpu_runs_count_before (runs, entry) - (direction < 0);
+
+  return run < runs->length ? trace->entries.time[runs->start[run]] : THR_TIME_NONE;
+}
+
 ThrLane *
 thr_cpu_lane_new (const ThrTrace *trace, ThrCpuId cpu)
 {
-  static const ThrLaneClass class = { .draw_together = draw_together, .probe = probe_lane };
+  static const ThrLaneClass class = {
+    .draw_together = draw_together, .probe = probe_lane, .get_strip = get_strip, .step = step
+  };
   const ThrCpu *facts = &trace->cpus[cpu];
   g_autofree char *number = g_strdup_printf ("%u", facts->number);
   ThrLane *self =

@@ -187,12 +187,14 @@ describe_slice (const ThrSliceTrack *track, guint32 depth, const ThrSlice *slice
   hit->subtitle = g_strdup_printf ("%s · %s", thr_slice_kind_get_label (track->kind), owner);
   hit->entry = slice->start_entry;
   hit->task = track->owner.task;
+  hit->is_slice = TRUE;
 
   if (depth > 0 && track->kind != THR_SLICE_ASYNC)
     {
       guint32 outer = thr_slice_track_find (track, depth - 1, slice->start, 0);
 
       if (outer != THR_SLICE_NONE)
+        /* Translators: before the name of the slice that encloses this one. */
         thr_hit_add_fact (hit, _ ("Inside"), g_strdup (thr_slice_track_get (track, depth - 1, outer).name));
       thr_hit_add_fact (hit, _ ("Depth"), g_strdup_printf ("%u", depth));
     }
@@ -238,25 +240,34 @@ thr_slice_row_probe (const ThrSliceTrack *track,
   return TRUE;
 }
 
-void
-thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit)
+gboolean
+thr_slice_stack_get_strip (const ThrSliceStack *self, int top, int height, guint index, ThrStrip *strip)
 {
   guint32 max_depth = find_max_depth (self, height);
-  guint32 row = (guint32) MAX (probe->y - top, 0) / ROW_HEIGHT;
-  int row_top = top + (int) row * ROW_HEIGHT;
+  guint32 depth = index;
 
-  if (row_top + ROW_HEIGHT > top + height)
-    return;
+  if (index >= (guint) MAX (height, 0) / ROW_HEIGHT)
+    return FALSE;
 
   for (guint i = 0; i < self->n_tracks; i++)
     {
       guint32 n_rows = MIN (self->tracks[i]->n_rows, max_depth);
 
-      if (row < n_rows)
+      if (depth < n_rows)
         {
-          thr_slice_row_probe (self->tracks[i], row, probe, row_top, ROW_HEIGHT - 1, hit);
-          return;
+          *strip = (ThrStrip){ top + (int) index * ROW_HEIGHT, ROW_HEIGHT - 1, self->tracks[i], depth };
+          return TRUE;
         }
-      row -= n_rows;
+      depth -= n_rows;
     }
+  return FALSE;
+}
+
+void
+thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit)
+{
+  ThrStrip strip;
+
+  if (thr_slice_stack_get_strip (self, top, height, (guint) MAX (probe->y - top, 0) / ROW_HEIGHT, &strip))
+    thr_slice_row_probe (strip.track, strip.depth, probe, strip.top, strip.height, hit);
 }

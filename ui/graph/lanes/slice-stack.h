@@ -29,6 +29,10 @@ void thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, Thr
 void
 thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit);
 
+/* Likewise. Returns FALSE if it has no such strip. */
+gboolean
+thr_slice_stack_get_strip (const ThrSliceStack *self, int top, int height, guint index, ThrStrip *strip);
+
 /* Makes @hit the slice that @probe finds at @depth, if any, with its bar at @top. */
 gboolean thr_slice_row_probe (const ThrSliceTrack *track,
                               guint32 depth,

@@ -28,10 +28,17 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
   thr_slice_stack_probe (&((const SlicesLane *) lane)->stack, probe, PADDING, probe->height - PADDING, hit);
 }
 
+static gboolean
+get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
+{
+  return thr_slice_stack_get_strip (&((const SlicesLane *) lane)->stack, PADDING, height - PADDING, index,
+                                    strip);
+}
+
 ThrLane *
 thr_slices_lane_new (const ThrSliceTrack *track)
 {
-  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane };
+  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane, .get_strip = get_strip };
   const ThrOwner *owner = &track->owner;
   gboolean is_async = track->kind == THR_SLICE_ASYNC;
   g_autofree char *cpu_kind =
@@ -45,6 +52,7 @@ thr_slices_lane_new (const ThrSliceTrack *track)
 
   self->track = track;
   thr_slice_stack_add (&self->stack, track);
+  /* Translators: after the name of a lane of slices that belong to no thread. */
   self->lane.subtitle = is_async ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
   self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
@@ -56,5 +64,5 @@ thr_slices_lane_new (const ThrSliceTrack *track)
 const ThrSliceTrack *
 thr_lane_get_slice_track (const ThrLane *lane)
 {
-  return lane->class != NULL && lane->class->draw == draw ? ((const SlicesLane *) lane)->track : NULL;
+  return lane->class->draw == draw ? ((const SlicesLane *) lane)->track : NULL;
 }

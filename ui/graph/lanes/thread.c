@@ -1,6 +1,7 @@
 /* The lane of a thread: its ticks, its states, and under them its flags and slices. */
 
 #include "core/query/lanes/state-lane.h"
+#include "core/track/search.h"
 #include "core/track/waker.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/lanes/slice-stack.h"
@@ -14,7 +15,7 @@
 #define SLICES_TOP (STATES_TOP + STATES_HEIGHT + 1)
 #define BOTTOM_PADDING 4
 #define WAIT_INSET 2
-#define MIN_CPU_LABEL_WIDTH 110
+#define MIN_RUN_LABEL_WIDTH 130 /* below this, a run names only its CPU */
 
 /* No index leads from a thread to its entries, so its ticks are found by a scan, and
  * only once the range on screen is this small. */
@@ -72,6 +73,18 @@ name_state (const ThrTrace *trace, const ThrThreadSpan *span)
   return g_strdup (thr_thread_state_get_label (span->state));
 }
 
+/* A line above a preemption, below a block, and on both sides of a stop: colour is not all
+ * that tells them from a wait after a wake-up. */
+static void
+draw_state_lines (const ThrFrame *frame, ThrBox box, ThrThreadState state)
+{
+  if (state == THR_THREAD_PREEMPTED || state == THR_THREAD_STOPPED)
+    thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y, box.width, 1 }, frame->palette->text);
+  if (state == THR_THREAD_BLOCKED || state == THR_THREAD_STOPPED)
+    thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y + box.height - 1, box.width, 1 },
+                     frame->palette->text);
+}
+
 static void
 draw_state (const ThreadLane *self, const ThrFrame *frame, ThrBox band, guint32 index, guint first, guint end)
 {
@@ -86,16 +99,21 @@ draw_state (const ThreadLane *self, const ThrFrame *frame, ThrBox band, guint32 
   else if (span.state == THR_THREAD_RUNNING && !(frame->visibility->cpu_bits[span.cpu] & THR_VISIBLE_GRAPH))
     bar.fill = THR_FILL_FILTERED;
 
+  draw_state_lines (frame, thr_frame_get_columns (frame, band, first, end), span.state);
+
   /* Waits are slimmer than runs, so that they differ by more than colour. */
   if (span.state != THR_THREAD_RUNNING && band.height > 4 * WAIT_INSET)
     band = (ThrBox){ band.x, band.y + WAIT_INSET, band.width, band.height - 2 * WAIT_INSET };
 
   if (thr_frame_has_room_for_label (frame, &bar))
     {
-      bar.label = name = name_state (self->tracks->trace, &span);
-      if (span.state == THR_THREAD_RUNNING
-          && thr_frame_get_columns (frame, band, first, end).width < MIN_CPU_LABEL_WIDTH)
-        bar.label = thr_thread_state_get_label (span.state);
+      const ThrTrace *trace = self->tracks->trace;
+      gboolean is_narrow = thr_frame_get_columns (frame, band, first, end).width < MIN_RUN_LABEL_WIDTH;
+
+      name = span.state == THR_THREAD_RUNNING && is_narrow
+                 ? g_strdup_printf (_ ("CPU %u"), trace->cpus[span.cpu].number)
+                 : name_state (trace, &span);
+      bar.label = name;
     }
   thr_frame_draw_bar (frame, band, &bar);
 }
@@ -213,7 +231,7 @@ static void
 probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
 {
   const ThreadLane *self = (const ThreadLane *) lane;
-  ThrEntryId tick = probe->y >= 0 && probe->y < STATES_TOP ? probe_ticks (self, probe) : THR_ENTRY_NONE;
+  ThrEntryId tick = probe->y < STATES_TOP ? probe_ticks (self, probe) : THR_ENTRY_NONE;
 
   if (tick != THR_ENTRY_NONE)
     thr_hit_set_entry (hit, probe->visibility->trace, tick);
@@ -224,10 +242,35 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
   hit->task = lane->task;
 }
 
+static gboolean
+get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
+{
+  const ThreadLane *self = (const ThreadLane *) lane;
+
+  if (index > 0)
+    return thr_slice_stack_get_strip (&self->slices, SLICES_TOP, height - SLICES_TOP, index - 1, strip);
+
+  *strip = (ThrStrip){ STATES_TOP, get_states_height (self, height) };
+  return TRUE;
+}
+
+static ThrTime
+step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
+{
+  const ThrThreadSpans *spans = &((const ThreadLane *) lane)->tracks->states->threads[lane->task];
+  ThrEntryId entry = thr_entries_find_time (&trace->entries, time + (direction > 0));
+  guint32 span =
+      thr_search_from (spans->start, spans->length, 0, entry, thr_entry_is_before) - (direction < 0);
+
+  return span < spans->length ? trace->entries.time[spans->start[span]] : THR_TIME_NONE;
+}
+
 ThrLane *
 thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
 {
-  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane };
+  static const ThrLaneClass class = {
+    .draw = draw, .probe = probe_lane, .get_strip = get_strip, .step = step
+  };
   const ThrTask *facts = &tracks->trace->tasks[task];
   ThreadLane *self = thr_lane_new (
       &class, sizeof (ThreadLane),
