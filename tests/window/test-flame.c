@@ -100,7 +100,7 @@ test_follows_range_and_rules (void)
 
   thr_view_state_set_range (state, times[0], times[2]);
   settle (window);
-  g_assert_true (thr_test_window_shows (window, "Range on screen · blend: 250*(50.00%)"));
+  g_assert_true (thr_test_window_shows (window, "Visible range · blend: 250*(50.00%)"));
 
   thr_view_state_set_marker (state, THR_MARKER_A, times[3]);
   thr_view_state_set_marker (state, THR_MARKER_B, times[0]);

@@ -30,7 +30,7 @@ describe_range (ThrFlamePanel *self)
     return _ ("Between markers A and B");
 
   thr_view_state_get_whole_range (self->view_state, &whole_from, &whole_to);
-  return from == whole_from && to == whole_to ? _ ("Whole trace") : _ ("Range on screen");
+  return from == whole_from && to == whole_to ? _ ("Whole trace") : _ ("Visible range");
 }
 
 static void

@@ -1,4 +1,4 @@
-/* What graph.c shares with graph-actions.c. */
+/* What the files of ThrGraph share. */
 
 #pragma once
 
@@ -19,6 +19,7 @@ struct _ThrGraph
 
   ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
   ThrTime awaited_time;
+  ThrGraphPlace awaited_place; /* owns its keys */
 
   ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
 };
@@ -26,4 +27,9 @@ struct _ThrGraph
 /* Closes the graph's other dialog, if one is open. */
 void thr_graph_present_dialog (ThrGraph *self, GtkWindow *dialog);
 
+/* graph-actions.c */
 void thr_graph_bind_keys (ThrGraph *self);
+
+/* graph-place.c */
+void thr_graph_follow_lanes (ThrGraph *self);
+void thr_graph_forget_place (ThrGraph *self);

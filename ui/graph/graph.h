@@ -29,6 +29,20 @@ gboolean thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTi
  * is shown only for that goes again with the next. Does nothing if there is no such slice. */
 void thr_graph_show_slice (ThrGraph *self);
 
+/* Where the user is among the lanes, by their keys. Either key may be NULL. */
+typedef struct
+{
+  const char *top_lane; /* the first on screen that is not pinned */
+  const char *bar_lane; /* that of the selected bar, with a point of the bar */
+  ThrTime bar_time;
+  int bar_y; /* from the lane's top */
+} ThrGraphPlace;
+
+/* The keys are borrowed. A place that is set takes effect once all lanes exist, so set it after
+ * the catalog's layout and the selected entry. What does not fit the trace is ignored. */
+ThrGraphPlace thr_graph_get_place (ThrGraph *self);
+void thr_graph_set_place (ThrGraph *self, const ThrGraphPlace *place);
+
 /* For saving and restoring lanes and plotted fields, and for adding lanes of other kinds. */
 ThrLaneCatalog *thr_graph_get_catalog (ThrGraph *self);
 

@@ -2,7 +2,7 @@
 
 #include "ui/graph/lane-catalog.h"
 
-#include "core/track/field-plot.h"
+#include "core/query/field-plot.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/track-lanes.h"
 #include "ui/pairs/pair-lanes.h"
@@ -36,6 +36,8 @@ struct _ThrLaneCatalog
   guint n_awaited_jobs;
   GCancellable *restoring; /* of those jobs */
 };
+
+static guint settled_signal;
 
 G_DEFINE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, G_TYPE_OBJECT)
 
@@ -79,6 +81,8 @@ static void
 thr_lane_catalog_class_init (ThrLaneCatalogClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_lane_catalog_finalize;
+  settled_signal = g_signal_new ("settled", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
 }
 
 static void
@@ -89,15 +93,22 @@ thr_lane_catalog_init (ThrLaneCatalog *self)
   self->plots = g_ptr_array_new_with_free_func (plot_unref);
 }
 
+gboolean
+thr_lane_catalog_is_settled (ThrLaneCatalog *self)
+{
+  return self->thread_lanes != NULL && self->n_awaited_jobs == 0;
+}
+
 static void
 apply_wanted_layout (ThrLaneCatalog *self)
 {
-  if (self->wanted == NULL)
+  if (self->wanted != NULL)
+    thr_lane_layout_apply (self->wanted, self->model);
+  if (!thr_lane_catalog_is_settled (self))
     return;
 
-  thr_lane_layout_apply (self->wanted, self->model);
-  if (self->thread_lanes != NULL && self->n_awaited_jobs == 0)
-    g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  g_signal_emit (self, settled_signal, 0);
 }
 
 static void

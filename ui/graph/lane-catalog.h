@@ -1,5 +1,8 @@
 /* Keeps a lane model filled for one document: CPUs at once, tracks when they have
- * been built, and fields as they are plotted. */
+ * been built, and fields as they are plotted.
+ *
+ * Signals:
+ *   settled ()  when thr_lane_catalog_is_settled() may have become true */
 
 #pragma once
 
@@ -45,6 +48,9 @@ ThrLaneLayout *thr_lane_catalog_get_layout (ThrLaneCatalog *self);
 
 /* May be called at any time: lanes that do not exist yet follow @layout when they do. */
 void thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout);
+
+/* Whether the tracks, and all that a layout asks for, have their lanes. */
+gboolean thr_lane_catalog_is_settled (ThrLaneCatalog *self);
 
 /* Stops the workers that a layout has started, each of which keeps the catalog and its trace alive. */
 void thr_lane_catalog_cancel (ThrLaneCatalog *self);

@@ -91,6 +91,8 @@ show_menu (ThrLaneView *self, const ThrHit *hit, ThrTime time, double x, double 
   g_autoptr (GMenu) menu = new_rule_menu (self, hit);
   g_autoptr (GMenu) lane_section = lane != NULL ? new_lane_section (self->model, lane) : NULL;
 
+  self->has_pointer = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
   thr_lane_view_choose_lane (self, lane);
   if (on_header)
     g_menu_prepend_section (menu, NULL, G_MENU_MODEL (lane_section));

@@ -130,6 +130,15 @@ thr_lane_view_select_point (ThrLaneView *self, double x, double y)
   select_hit (self, hit, thr_time_axis_get_time (&axis, x));
 }
 
+static gboolean
+is_in_trace (ThrLaneView *self, ThrTime time)
+{
+  ThrTime from, to;
+
+  thr_view_state_get_whole_range (self->state, &from, &to);
+  return time >= from && time < to;
+}
+
 static ThrHit *
 probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
 {
@@ -143,16 +152,29 @@ void
 thr_lane_view_select_on_strip (ThrLaneView *self, ThrTime time)
 {
   g_autoptr (ThrHit) hit = NULL;
-  ThrTime first, last;
   ThrStrip strip;
 
-  thr_view_state_get_whole_range (self->state, &first, &last);
-  if (!thr_lane_view_get_strip (self, &strip) || time < first || time >= last)
+  if (!thr_lane_view_get_strip (self, &strip) || !is_in_trace (self, time))
     return;
 
   hit = probe_strip (self, &strip, time);
   select_hit (self, hit, time);
   thr_view_state_reveal (self->state, time);
+}
+
+void
+thr_lane_view_pick_point (ThrLaneView *self, ThrLane *lane, ThrTime time, int y)
+{
+  ThrRow row = thr_lane_view_get_row (self, lane);
+  g_autoptr (ThrHit) hit = NULL;
+
+  if (row.lane == NULL || y < 0 || y >= row.height || !is_in_trace (self, time))
+    return;
+
+  hit = probe_row (self, &row, (ThrProbe){ .time = time, .y = y }, time, time + 1);
+  thr_lane_view_choose_lane (self, lane);
+  self->strip = find_strip (&row, row.y + y);
+  pick (self, hit, time);
 }
 
 gboolean

@@ -235,6 +235,23 @@ thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
   thr_lane_view_choose_lane (self, lane);
 }
 
+ThrLane *
+thr_lane_view_get_top_lane (ThrLaneView *self)
+{
+  return thr_lane_view_find_row (self, thr_lane_view_get_viewport (self).fixed_height).lane;
+}
+
+void
+thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane)
+{
+  const ThrRow *row = thr_lane_model_get_row (self->model, lane);
+
+  /* A frozen model has not told of its new rows yet. */
+  update_extent (self);
+  if (row != NULL)
+    gtk_adjustment_set_value (self->adjustment, row->y - thr_lane_view_get_viewport (self).fixed_height);
+}
+
 /* Scrolls to @lane, unless some of @kept would then be out of sight. */
 static void
 scroll_to_as_well (ThrLaneView *self, const ThrLane *lane, const ThrLane *kept)

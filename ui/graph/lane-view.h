@@ -40,6 +40,13 @@ void thr_lane_view_select_at (ThrLaneView *self, ThrLane *lane, ThrTime time);
  * several, the one that this begins. Returns FALSE if the lane shows none. */
 gboolean thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end);
 
+/* Likewise whatever @lane has at @time and at @y from its top. Each may be anything, or NULL. */
+void thr_lane_view_pick_point (ThrLaneView *self, ThrLane *lane, ThrTime time, int y);
+
+/* The first lane or group below those that are pinned, or NULL. */
+ThrLane *thr_lane_view_get_top_lane (ThrLaneView *self);
+void thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane);
+
 /* Scrolls the current lane to the top. Its group's heading and the lane of the selected bar's
  * waker come into view too, as far as they fit. */
 void thr_lane_view_frame_current (ThrLaneView *self);

@@ -4,6 +4,7 @@ ui_sources += files(
   'card.c',
   'frame.c',
   'graph-actions.c',
+  'graph-place.c',
   'graph.c',
   'lane-arrow.c',
   'lane-catalog.c',

@@ -95,8 +95,8 @@ new_step_menu (void)
   g_menu_append (menu, _ ("Previous of This Task"), "win.previous-of-task");
   g_menu_append (menu, _ ("Next on This _CPU"), "win.next-of-cpu");
   g_menu_append (menu, _ ("Previous on This CPU"), "win.previous-of-cpu");
-  g_menu_append (menu, _ ("Next of This _Event"), "win.next-of-type");
-  g_menu_append (menu, _ ("Previous of This Event"), "win.previous-of-type");
+  g_menu_append (menu, _ ("Next of This Kin_d"), "win.next-of-type");
+  g_menu_append (menu, _ ("Previous of This Kind"), "win.previous-of-type");
   g_menu_append (menu, _ ("Next _Run of the Task"), "win.next-run");
   g_menu_append (menu, _ ("Previous Run of the Task"), "win.previous-run");
   g_menu_append (menu, _ ("The Task’s Wa_ker"), "win.go-to-waker");

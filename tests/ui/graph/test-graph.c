@@ -608,6 +608,31 @@ test_time_spent (void)
 }
 
 static void
+test_place_waits_for_lanes (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (app), NULL);
+  g_autoptr (ThrVisibility) visibility = thr_visibility_new (scene->trace, NULL, NULL, NULL);
+  g_autoptr (ThrDocument) document = thr_document_new (visibility);
+  g_autoptr (ThrViewState) state = thr_view_state_new (scene->trace);
+  g_autoptr (ThrGraph) graph = THR_GRAPH (g_object_ref_sink (thr_graph_new (document, state)));
+  ThrLane *thread = get_thread_row (scene, 7)->lane;
+  ThrGraphPlace place;
+
+  thr_graph_show_bar (scene->graph, thread, 2500, 2600);
+  place = thr_graph_get_place (scene->graph);
+  g_assert_cmpstr (place.top_lane, ==, "0/cpu/0");
+
+  place.top_lane = thread->key;
+  thr_graph_set_place (graph, &place);
+  g_assert_cmpstr (thr_graph_get_place (graph).bar_lane, ==, thread->key);
+
+  thr_document_build_tracks (document);
+  thr_test_wait_until (thr_document_get_tracks (document) != NULL);
+  g_assert_cmpstr (thr_view_state_get_span (state)->title, ==, "inner");
+  g_assert_cmpstr (thr_graph_get_place (graph).top_lane, ==, thread->key);
+}
+
+static void
 test_launch_is_pinned (void)
 {
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("10 0 7 print buf=S|7|launching: org.example|1\n"
@@ -644,6 +669,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/focus-names-the-selection", test_focus_names_the_selection);
   g_test_add_func ("/graph/slice-borrows-its-lane", test_slice_borrows_its_lane);
   g_test_add_func ("/graph/time-spent", test_time_spent);
+  g_test_add_func ("/graph/place-waits-for-lanes", test_place_waits_for_lanes);
   g_test_add_func ("/graph/launch-is-pinned", test_launch_is_pinned);
   g_test_add_func ("/graph/random-use", test_random_use);
   return g_test_run ();

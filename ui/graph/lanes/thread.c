@@ -184,6 +184,7 @@ thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 
       ->entry = wake;
   thr_hit_add_time (hit, _ ("Woken at"), woken);
   if (woken < hit->start)
+    /* Translators: before the time from a wake-up to the run. */
     thr_hit_add_fact (hit, _ ("Waited"), thr_time_format_duration (hit->start - woken));
 }
 
