@@ -44,8 +44,12 @@ void thr_builder_add_process (ThrBuilder *self,
 void thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name);
 
 /* Adds a sample, in any order, to the series with this kind, name and owner. */
-void
-thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint32 owner, ThrSample sample);
+void thr_builder_add_polled (ThrBuilder *self,
+                             ThrPolledKind kind,
+                             ThrText name,
+                             gint32 owner,
+                             gboolean is_bytes,
+                             ThrSample sample);
 
 /* Something is missing or doubtful. The builder itself warns about gaps. */
 void thr_builder_warn (ThrBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -179,17 +179,10 @@ thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer dat
     class->foreach_frame (self, func, data);
 }
 
-typedef struct
+void
+thr_stack_text_add (ThrText function, gboolean in_kernel, gpointer stack_text)
 {
-  GString *string;
-  gsize start;
-  gboolean has_frames;
-} StackText;
-
-static void
-append_frame (ThrText function, gboolean in_kernel, gpointer data)
-{
-  StackText *text = data;
+  ThrStackText *text = stack_text;
 
   if (text->string->len - text->start >= THR_MAX_INFO_LENGTH)
     return;
@@ -203,5 +196,5 @@ append_frame (ThrText function, gboolean in_kernel, gpointer data)
 void
 thr_record_append_stack (const ThrRecord *self, GString *string)
 {
-  thr_record_foreach_frame (self, append_frame, &(StackText){ string, string->len });
+  thr_record_foreach_frame (self, thr_stack_text_add, &(ThrStackText){ string, string->len });
 }

@@ -66,3 +66,13 @@ void thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointe
 
 /* Appends that stack as "leaf <= caller". */
 void thr_record_append_stack (const ThrRecord *self, GString *string);
+
+typedef struct
+{
+  GString *string;
+  gsize start; /* its length before the first frame */
+  gboolean has_frames;
+} ThrStackText;
+
+/* The ThrFrameFunc that does so, for a ThrStackText. */
+void thr_stack_text_add (ThrText function, gboolean in_kernel, gpointer stack_text);

@@ -66,6 +66,7 @@ typedef struct
   ThrPolledKind kind;
   char *name;
   gint32 owner;
+  gboolean is_bytes;
   GArray *samples; /* ThrSample, in time order */
 } ThrPolledSeries;
 

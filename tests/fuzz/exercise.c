@@ -238,6 +238,7 @@ exercise_trace (ThrTrace *trace)
   read_details (trace);
   write_report (visibility, "text");
   write_report (visibility, "jsonl");
+  write_report (visibility, "csv");
 }
 
 gboolean

@@ -20,11 +20,13 @@ if '-fsanitize=fuzzer-no-link' in get_option('c_args')
   executable('fuzzer', 'fuzzer.c', dependencies: fuzz_targets, link_args: '-fsanitize=fuzzer')
 endif
 
-test(
-  'limits',
-  find_program('python3'),
-  args: [files('test-limits.py'), thresher_cli, get_option('b_sanitize') != 'none' ? ['--sanitized'] : []],
-  env: test_environment,
-  suite: 'cli',
-  timeout: 900,
-)
+foreach name : ['limits', 'exhaustion']
+  test(
+    name,
+    find_program('python3'),
+    args: [files('test-' + name + '.py'), thresher_cli, get_option('b_sanitize') != 'none' ? ['--sanitized'] : []],
+    env: test_environment,
+    suite: 'cli',
+    timeout: 900,
+  )
+endforeach

@@ -189,7 +189,12 @@ thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
 }
 
 void
-thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint32 owner, ThrSample sample)
+thr_builder_add_polled (ThrBuilder *self,
+                        ThrPolledKind kind,
+                        ThrText name,
+                        gint32 owner,
+                        gboolean is_bytes,
+                        ThrSample sample)
 {
   g_autofree char *printable = thr_text_to_printable (thr_text_cut (name, THR_MAX_NAME_LENGTH));
   g_autofree char *key = g_strdup_printf ("%u/%d/%s", kind, owner, printable);
@@ -209,6 +214,7 @@ thr_builder_add_polled (ThrBuilder *self, ThrPolledKind kind, ThrText name, gint
         .kind = kind,
         .name = g_steal_pointer (&printable),
         .owner = owner,
+        .is_bytes = is_bytes,
         .samples = g_array_new (FALSE, FALSE, sizeof sample),
       };
       g_ptr_array_add (self->assembly->trace->polled, series);

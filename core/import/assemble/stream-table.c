@@ -145,10 +145,10 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
         n_gaps, cpu, time);
   else if (n_uncounted > 0)
     thr_builder_warn (builder,
-                      ngettext ("More than %llu event was lost in %u gaps, the first on CPU %u after %s",
-                                "More than %llu events were lost in %u gaps, the first on CPU %u after %s",
+                      ngettext ("More than %llu event was lost, first on CPU %u after %s (gaps: %u)",
+                                "More than %llu events were lost, first on CPU %u after %s (gaps: %u)",
                                 n_lost),
-                      n_lost, n_gaps, cpu, time);
+                      n_lost, cpu, time, n_gaps);
   else if (n_gaps == 1)
     thr_builder_warn (builder,
                       ngettext ("%llu event was lost in 1 gap, on CPU %u after %s",
@@ -156,9 +156,9 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
                       n_lost, cpu, time);
   else if (n_gaps > 1)
     thr_builder_warn (builder,
-                      ngettext ("%llu event was lost in %u gaps, the first on CPU %u after %s",
-                                "%llu events were lost in %u gaps, the first on CPU %u after %s", n_lost),
-                      n_lost, n_gaps, cpu, time);
+                      ngettext ("%llu event was lost, first on CPU %u after %s (gaps: %u)",
+                                "%llu events were lost, first on CPU %u after %s (gaps: %u)", n_lost),
+                      n_lost, cpu, time, n_gaps);
 }
 
 static void

@@ -54,7 +54,7 @@ static const Layout layouts[] = {
   { TEXT ("sched_switch"),
     { AFTER ("", "prev_comm", NAME), AFTER (":", "prev_pid", DECIMAL), AFTER (" [", "prev_prio", DECIMAL),
       AFTER ("] ", "prev_state", STATE), AFTER (" ==> ", "next_comm", NAME), AFTER (":", "next_pid", DECIMAL),
-      AFTER (" [", "next_prio", DECIMAL), THEN ("]", END) } },
+      AFTER (" [", "next_prio", DECIMAL), THEN ("]", PAIRS) } },
   { TEXT ("sched_wak"),
     { FIRST ("comm", NAME), NEXT ("pid", DECIMAL), NEXT ("prio", DECIMAL), NEXT ("target_cpu", DECIMAL),
       THEN ("", PAIRS) } },

@@ -265,7 +265,9 @@ thr_perfetto_machine_add_packet (ThrPerfettoMachine *self, const ThrPerfettoPack
   Visit visit = { packet, get_sequence (self, packet->sequence_id) };
 
   if (visit.sequence == NULL)
-    return thr_fail (error, THR_ERROR_LIMIT, _ ("The packet at byte %llu passes the limit of %u writers"),
+    return thr_fail (error, THR_ERROR_LIMIT,
+                     /* Translators: a writer is a thread or data source that wrote packets. */
+                     _ ("The packet at byte %llu passes the limit of %u writers"),
                      (unsigned long long) packet->offset, MAX_SEQUENCES);
   if (!thr_builder_claim_memory (self->builder, estimate_cost (packet)))
     return TRUE; /* the walk is cancelled */

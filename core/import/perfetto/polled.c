@@ -19,6 +19,7 @@ typedef struct
   ThrBuilder *builder;
   ThrTime time;
   GString *name;
+  gboolean is_bytes;
 } Poll;
 
 typedef void (*ReadFunc) (const Poll *poll, ThrText message);
@@ -63,7 +64,7 @@ static const char *const memory_names[] = {
 static void
 add (const Poll *poll, ThrPolledKind kind, ThrText name, guint64 owner, guint64 value)
 {
-  thr_builder_add_polled (poll->builder, kind, name, (gint32) owner,
+  thr_builder_add_polled (poll->builder, kind, name, (gint32) owner, poll->is_bytes,
                           (ThrSample){ poll->time, (gint64) value });
 }
 
@@ -89,11 +90,12 @@ read_memory (const Poll *poll, ThrText message)
 {
   guint32 key = thr_wire_find (message, KEY).value;
   guint64 bytes = thr_wire_find (message, VALUE).value * KIB;
+  const Poll memory = { poll->builder, poll->time, poll->name, TRUE };
 
   if (key > 0 && key < G_N_ELEMENTS (memory_names))
-    add_system (poll, bytes, "%s", memory_names[key]);
+    add_system (&memory, bytes, "%s", memory_names[key]);
   else
-    add_system (poll, bytes, "meminfo %u", key);
+    add_system (&memory, bytes, "meminfo %u", key);
 }
 
 static void
@@ -235,8 +237,8 @@ read_process (const Poll *poll, ThrText message)
 
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     if (values[i].name != NULL && fields[i].number != 0)
-      add (poll, THR_POLLED_PROCESS, thr_text_from_string (values[i].name), fields[KEY].value,
-           fields[i].value * values[i].unit);
+      add (&(Poll){ poll->builder, poll->time, .is_bytes = values[i].unit == KIB }, THR_POLLED_PROCESS,
+           thr_text_from_string (values[i].name), fields[KEY].value, fields[i].value * values[i].unit);
   return TRUE;
 }
 

@@ -120,8 +120,8 @@ thr_systrace_page_read (ThrSystracePage *self, ThrTextRange range, GCancellable 
       char previous;
 
       if (n_blocks == MAX_BLOCKS)
-        return thr_fail (error, THR_ERROR_LIMIT, _ ("It is a page with more than %u blocks of trace data"),
-                         MAX_BLOCKS);
+        return thr_fail (error, THR_ERROR_LIMIT,
+                         _ ("It is a web page with more than %u blocks of trace data"), MAX_BLOCKS);
 
       self->is_cut = !thr_text_range_find (&rest, CLOSING_TAG, cancellable, &block.end);
       rest.start = block.end;

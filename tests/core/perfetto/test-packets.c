@@ -78,6 +78,14 @@ test_polled_values (void)
   assert_polled (
       trace, "/0: 20=600\n/1: 20=0\ndsu/0: 10=1 20=4500000000\nMemFree/0: 20=3072\ncpu1 idle ns/0: 20=70\n"
              "forks/0: 20=9\nVmRSS/77: 30=2048\noom_score_adj/77: 30=-1000\n");
+
+  for (guint i = 0; i < trace->polled->len; i++)
+    {
+      const ThrPolledSeries *series = g_ptr_array_index (trace->polled, i);
+
+      g_assert_cmpint (series->is_bytes, ==,
+                       g_str_equal (series->name, "MemFree") || g_str_equal (series->name, "VmRSS"));
+    }
 }
 
 /* An incremental clock in microseconds, private to its sequence, two hops from the timeline. */

@@ -151,21 +151,11 @@ append_graph_exit (const Printing *self)
   return TRUE;
 }
 
-static void
-append_frame (ThrText function, gboolean in_kernel, gpointer string)
-{
-  thr_string_append (string, function);
-  thr_string_append (string, THR_TEXT (" <= "));
-}
-
 static gboolean
 append_stack (const Printing *self)
 {
-  gsize start = self->string->len;
-
-  thr_tracer_event_foreach_frame (self->event, self->kernel, self->record, append_frame, self->string);
-  if (self->string->len > start)
-    g_string_truncate (self->string, self->string->len - strlen (" <= "));
+  thr_tracer_event_foreach_frame (self->event, self->kernel, self->record, thr_stack_text_add,
+                                  &(ThrStackText){ self->string, self->string->len });
   return TRUE;
 }
 
