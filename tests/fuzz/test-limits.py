@@ -83,7 +83,7 @@ class Tracks(Case):
     def test_plots(self):
         arguments = ["counters", "--plot=sample.value", "--split=key"]
         self.run_cli(shapes.text(f"sample: value=1 key={i}" for i in range(1024)), 0, *arguments)
-        result = self.run_cli(shapes.text(f"sample: value=1 key={i}" for i in range(1025)), 2, *arguments)
+        result = self.run_cli(shapes.text(f"sample: value=1 key={i}" for i in range(1025)), 1, *arguments)
         self.assertIn("1024", result.stderr)
 
 
@@ -319,10 +319,10 @@ class Workspaces(Case):
         self.assert_wrong("64 MiB", note="a" * (64 * MIB))
 
     def test_values(self):
-        self.assert_wrong("too many values", note=[0] * 2_000_000)
+        self.assert_wrong("more than 2 million values", note=[0] * 2_000_000)
 
     def test_nesting(self):
-        self.assert_wrong("too deeply", note=json.loads("[" * 32 + "]" * 32))
+        self.assert_wrong("more than 32 deep", note=json.loads("[" * 32 + "]" * 32))
 
     def test_lists(self):
         many = [{}] * 1025
