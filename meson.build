@@ -20,9 +20,7 @@ schema_directory = datadir / 'glib-2.0' / 'schemas'
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
-config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
-config.set_quoted('PKGDATADIR', pkgdatadir)
 configure_file(output: 'config.h', configuration: config)
 
 add_project_arguments(

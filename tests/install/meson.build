@@ -12,11 +12,16 @@ foreach name, arguments : install_tests
   test(name, python, args: arguments, env: test_environment, suite: 'install', timeout: 300)
 endforeach
 
+installed_targets = [programs, record_helper, catalogues]
+if get_option('window')
+  installed_targets += [desktop_file, metainfo_file, mime_file]
+endif
+
 test(
   'installation',
   get_option('window') ? run_on_display : find_program('env'),
   args: [python.full_path(), files('test-installation.py'), meson.project_build_root()],
-  depends: [programs, record_helper, get_variable('catalogues', []), get_option('window') ? [desktop_file, metainfo_file, mime_file] : []],
+  depends: installed_targets,
   env: test_environment,
   suite: 'install',
   timeout: 300,

@@ -84,6 +84,11 @@ class Always(unittest.TestCase):
     def test_command_line_reads_the_sample(self):
         self.assertEqual(json.loads(run(BIN / "thresher-cli", "info", "--json", SAMPLE))["events"], 17901)
 
+    def test_command_line_finds_its_translations(self):
+        run("localedef", "--inputfile=de_DE", "--charmap=UTF-8", "./de_DE.UTF-8")
+        german = run(BIN / "thresher-cli", "--help", LOCPATH=scratch.name, LC_ALL="de_DE.UTF-8", LANGUAGE="")
+        self.assertIn("Befehle", german)
+
     def test_only_the_window_needs_gtk(self):
         for program in BIN / "thresher-cli", HELPER:
             self.assertNotRegex(run("ldd", program), "libgtk|libadwaita|libcairo|libpango|libX11")
