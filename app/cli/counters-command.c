@@ -69,7 +69,7 @@ print_for_people (GString *output, const GPtrArray *counters)
 {
   const ThrOwner *previous = NULL;
 
-  print_row (output, _ ("Samples"), _ ("Least"), _ ("Greatest"), _ ("Track"));
+  print_row (output, _ ("Samples"), _ ("Minimum"), _ ("Maximum"), _ ("Track"));
   for (guint i = 0; i < counters->len; i++)
     {
       const ThrCounter *counter = g_ptr_array_index (counters, i);

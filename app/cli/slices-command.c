@@ -88,7 +88,7 @@ print_for_people (ThrInvocation *invocation, ThrSliceCursor *cursor)
 {
   ThrSlicePlace place;
 
-  print_row (invocation->output, _ ("Start"), _ ("Duration"), _ ("Category"), _ ("Lane"), 0, _ ("Name"));
+  print_row (invocation->output, _ ("Start"), _ ("Duration"), _ ("Kind"), _ ("Lane"), 0, _ ("Name"));
   while (thr_slice_cursor_next (cursor, &place))
     {
       g_autofree char *start = thr_time_format_seconds (place.slice.start);

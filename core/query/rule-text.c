@@ -196,11 +196,10 @@ describe_choice (const ThrRule *self, const ThrTrace *trace)
                               : add_file_name (describers[self->kind](self, trace), self, trace);
 
   if (self->action == THR_RULE_INVOLVING)
-    /* Translators: a filter rule. In this, “Hide %s” and “Only %s”, %s is a name such as “CPU 1” or
-     * “audio 412”, or a count such as “3 tasks”. A colon before it is fine. */
-    return g_strdup_printf (_ ("Involving %s"), what);
-  return self->action == THR_RULE_HIDE ? g_strdup_printf (_ ("Hide %s"), what)
-                                       : g_strdup_printf (_ ("Only %s"), what);
+    /* Translators: what a rule does. %s is a name such as “audio 412”, or a count such as “3 tasks”. */
+    return g_strdup_printf (C_ ("rule", "Involving %s"), what);
+  return self->action == THR_RULE_HIDE ? g_strdup_printf (C_ ("rule", "Hide %s"), what)
+                                       : g_strdup_printf (C_ ("rule", "Only %s"), what);
 }
 
 char *

@@ -72,6 +72,8 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
 {
   switch (self->kind)
     {
+    case THR_COUNTER_BYTES:
+      return format_with_prefix (value, n_digits, "B");
     case THR_COUNTER_CPU_FREQUENCY:
     case THR_COUNTER_CPU_LIMIT:
     case THR_COUNTER_GPU_FREQUENCY:

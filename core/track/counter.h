@@ -14,6 +14,7 @@
 typedef enum
 {
   THR_COUNTER_PLAIN,
+  THR_COUNTER_BYTES,
   THR_COUNTER_CPU_FREQUENCY,    /* kHz */
   THR_COUNTER_CPU_LIMIT,        /* kHz */
   THR_COUNTER_CPU_IDLE,         /* the idle state's index, or THR_IDLE_STATE_NONE */

@@ -71,8 +71,11 @@ char *
 thr_owner_format (const ThrOwner *self, const ThrTrace *trace)
 {
   static const char *const group_labels[] = {
-    [THR_OWNER_DEVICES] = N_ ("Devices"), [THR_OWNER_CLOCKS] = N_ ("Clocks"),
-    [THR_OWNER_THERMAL] = N_ ("Thermal"), [THR_OWNER_SYSTEM] = N_ ("System"),
+    [THR_OWNER_DEVICES] = N_ ("Devices"),
+    /* Translators: the hardware clocks of devices. */
+    [THR_OWNER_CLOCKS] = N_ ("Clocks"),
+    [THR_OWNER_THERMAL] = N_ ("Thermal"),
+    [THR_OWNER_SYSTEM] = N_ ("System"),
     [THR_OWNER_PLOTS] = N_ ("Plots"),
   };
   long long number = self->number;

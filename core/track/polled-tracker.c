@@ -24,7 +24,9 @@ get_kind (const ThrPolledSeries *series)
 {
   if (series->kind == THR_POLLED_CPU_FREQUENCY)
     return THR_COUNTER_CPU_FREQUENCY;
-  return series->kind == THR_POLLED_DEVICE_FREQUENCY ? THR_COUNTER_DEVICE_FREQUENCY : THR_COUNTER_PLAIN;
+  if (series->kind == THR_POLLED_DEVICE_FREQUENCY)
+    return THR_COUNTER_DEVICE_FREQUENCY;
+  return series->is_bytes ? THR_COUNTER_BYTES : THR_COUNTER_PLAIN;
 }
 
 static void

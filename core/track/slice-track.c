@@ -13,6 +13,7 @@ static const struct
 } kinds[] = {
   [THR_SLICE_IRQ] = { "irq", N_ ("Interrupt") },
   [THR_SLICE_SOFTIRQ] = { "softirq", N_ ("Soft interrupt") },
+  /* Translators: text that a program wrote to trace_marker, and not marker A or B. */
   [THR_SLICE_FLAG] = { "marker", N_ ("Marker") },
   [THR_SLICE_MARKER] = { "marker", N_ ("Slice") },
   [THR_SLICE_SYSCALL] = { "syscall", N_ ("System call") },

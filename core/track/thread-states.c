@@ -156,8 +156,7 @@ const char *
 thr_thread_state_get_label (ThrThreadState state)
 {
   static const char *const labels[THR_N_THREAD_STATES] = {
-    /* Translators: the states of a thread. Runnable: woken, and waiting for a CPU. Preempted: taken off
-     * its CPU. Blocked: in an uninterruptible sleep. */
+    /* Translators: states of a thread. Runnable waits for a CPU; Blocked is uninterruptible sleep. */
     [THR_THREAD_ABSENT] = N_ ("Exited"),       [THR_THREAD_UNKNOWN] = N_ ("Unknown"),
     [THR_THREAD_RUNNING] = N_ ("Running"),     [THR_THREAD_RUNNABLE] = N_ ("Runnable"),
     [THR_THREAD_PREEMPTED] = N_ ("Preempted"), [THR_THREAD_SLEEPING] = N_ ("Sleeping"),

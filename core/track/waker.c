@@ -62,15 +62,15 @@ thr_waker_format (const ThrWaker *self, const ThrTrace *trace)
   const ThrTask *task;
 
   if (self->context == THR_CONTEXT_IRQ)
-    /* Translators: these name who woke a task, after “Woken by” and in “… was woken by …”. */
+    /* Translators: the name of an interrupt. */
     return self->handler != NULL ? g_strdup_printf (_ ("interrupt %s"), self->handler)
-                                 : g_strdup (_ ("an interrupt"));
+                                 : g_strdup (C_ ("woken by", "an interrupt"));
   if (self->context == THR_CONTEXT_SOFTIRQ)
     return self->handler != NULL ? g_strdup_printf (_ ("softirq %s"), self->handler)
-                                 : g_strdup (_ ("a softirq"));
+                                 : g_strdup (C_ ("woken by", "a softirq"));
 
   task = &trace->tasks[self->task];
   if (task->pid == THR_PID_UNKNOWN)
-    return g_strdup (_ ("an unknown task"));
+    return g_strdup (C_ ("woken by", "an unknown task"));
   return g_strdup_printf ("%s %d", thr_trace_get_entry_task_name (trace, self->entry), task->pid);
 }

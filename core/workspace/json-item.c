@@ -120,8 +120,7 @@ thr_json_item_required_string (const ThrJsonItem *item, const char *key)
 gboolean
 thr_json_item_boolean (const ThrJsonItem *item, const char *key)
 {
-  /* Translators: in this and the other messages on JSON, keywords such as true, show or text stay as they
-   * are. */
+  /* Translators: in messages on JSON, keywords such as true, show and text stay as they are. */
   JsonNode *node = find_typed_node (item, key, G_TYPE_BOOLEAN, _ ("It must be true or false"));
 
   return node != NULL && json_node_get_boolean (node);

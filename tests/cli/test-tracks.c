@@ -42,11 +42,24 @@ test_counters (void)
 {
   assert_json (ON_TRACE ("counters --json"), "[{'track':'cpu1freq',*'values':[[1000007000,1800000]]},"
                                              "{'track':'level',*'values':[[1000002000,5]]}]");
-  cli_assert_output (ON_TRACE ("counters"), "     Samples       Least    Greatest  Track\n"
+  cli_assert_output (ON_TRACE ("counters"), "     Samples     Minimum     Maximum  Track\n"
                                             "CPU 1\n"
                                             "           1     1.8 GHz     1.8 GHz  cpu1freq\n"
                                             "app 7\n"
                                             "           1           5           5  level\n");
+}
+
+static void
+test_units (void)
+{
+  cli_assert_output (
+      "echo 'a-7 [000] ..... 1.0: gpu_frequency: state=434000 gpu_id=0' | thresher-cli counters - | tail -1",
+      "           1     434 MHz     434 MHz  gpu0freq\n");
+
+  /* A Perfetto packet in which MemTotal is 100 KiB. */
+  cli_assert_output (
+      "printf '\\12\\12\\100\\1\\72\\6\\12\\4\\10\\1\\20\\144' | thresher-cli counters - | tail -1",
+      "           1      102 kB      102 kB  MemTotal (polled)\n");
 }
 
 static void
@@ -70,7 +83,7 @@ test_slices (void)
                "{'name':'disk','category':'irq','tid':null,'ts':1000003000,'dur':1000,'depth':0,*},"
                "{'name':'wait','category':'marker','tid':8,'ts':1000006000,'dur':null,'depth':0,*}]");
   cli_assert_output (ON_TRACE ("slices"),
-                     "             Start    Duration  Category  Lane                    Name\n"
+                     "             Start    Duration  Kind      Lane                    Name\n"
                      "       1.000001000    4.000 µs  marker    app 7                   draw\n"
                      "       1.000003000    1.000 µs  irq       CPU 0                   disk\n"
                      "       1.000006000  never ends  marker    aid 8                   wait\n");
@@ -82,6 +95,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/tasks", test_tasks);
   g_test_add_func ("/cli/counters", test_counters);
+  g_test_add_func ("/cli/counters/units", test_units);
   g_test_add_func ("/cli/counters/plot", test_plot);
   g_test_add_func ("/cli/slices", test_slices);
   return g_test_run ();

@@ -310,6 +310,7 @@ rank_unmatched (gconstpointer a, gconstpointer b)
   { "samples_after", N_ ("Samples After"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[AFTER]) } }
 /* clang-format on */
 
+/* Translators: “Measure” is a noun: the median, the 99th percentile or the maximum. */
 static const ThrSheetColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, N_ ("Measure"));
 static const ThrSheetColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
 static const ThrSheetColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);

@@ -214,7 +214,8 @@ add_holders (ThrAccount *self)
 static const char *
 say_any_cpu (ThrAccount *self, const ThrCpu *cpu)
 {
-  return cpu != NULL ? say_cpu (self, cpu - get_trace (self)->cpus) : _ ("a CPU that is not in the trace");
+  return cpu != NULL ? say_cpu (self, cpu - get_trace (self)->cpus)
+                     : C_ ("moved from, moved to", "a CPU that is not in the trace");
 }
 
 static void

@@ -236,6 +236,7 @@ fill_values (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *can
 static const ThrSheetColumn counter_columns[] = {
   { "track", N_ ("Counter"), THR_SHEET_TEXT, offsetof (CounterRow, heading.name) },
   { NULL, N_ ("Group"), THR_SHEET_TEXT, offsetof (CounterRow, heading.owner) },
+  /* Translators: how many values of a counter, or how many cases of a task or slice, there are. */
   { "samples", N_ ("Samples"), THR_SHEET_COUNT, offsetof (CounterRow, n_samples) },
   { "min", N_ ("Minimum"), THR_SHEET_QUANTITY, offsetof (CounterRow, min) },
   { "mean", N_ ("Mean"), THR_SHEET_QUANTITY, offsetof (CounterRow, mean) },

@@ -121,6 +121,7 @@ fill_cpus (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cance
 
 static const ThrSheetColumn columns[] = {
   { "cpu", N_ ("CPU"), THR_SHEET_ID, offsetof (Row, number) },
+  /* Translators: a noun: the share of its time in which a CPU was busy. */
   { "load", N_ ("Load"), THR_SHEET_SHARE, offsetof (Row, load) },
   { "busy", N_ ("Busy"), THR_SHEET_DURATION, offsetof (Row, busy) },
   { "idle", N_ ("Idle"), THR_SHEET_DURATION, offsetof (Row, idle) },

@@ -194,6 +194,7 @@ static const ThrSheetColumn columns[] = {
   { "category", N_ ("Kind"), THR_SHEET_TERM, offsetof (ThrSliceSummary, category) },
   { "count", N_ ("Count"), THR_SHEET_COUNT, offsetof (ThrSliceSummary, count) },
   { "total", N_ ("Total"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, total) },
+  /* Translators: the time of a slice without those that are nested in it. */
   { "self", N_ ("Self"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, self) },
   { "mean", N_ ("Mean"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, mean) },
   { "max", N_ ("Maximum"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, max) },
