@@ -34,7 +34,9 @@ scratch = tempfile.TemporaryDirectory()
 
 
 def choose(locale):
-    return {"LC_ALL": locale, "LANGUAGE": "", "LOCPATH": scratch.name}
+    # glibc's newlocale() may leak its copy of LOCPATH.
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+    return {"LC_ALL": locale, "LANGUAGE": "", "LOCPATH": scratch.name, "ASAN_OPTIONS": sanitizer}
 
 
 def keep_for_machines(output, form):
