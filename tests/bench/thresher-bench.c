@@ -5,11 +5,11 @@
 
 #include "core/loader.h"
 #include "core/query/cpu-lanes.h"
+#include "core/query/field-plot.h"
 #include "core/query/lanes/counter-lane.h"
 #include "core/query/lanes/slice-lane.h"
 #include "core/query/lanes/state-lane.h"
 #include "core/query/latency/ranking.h"
-#include "core/track/field-plot.h"
 #include "core/track/tracks.h"
 
 #include <stdio.h>
