@@ -225,7 +225,10 @@ void
 thr_lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot)
 {
   draw_pins (self, snapshot);
-  if (thr_widget_shows_focus (GTK_WIDGET (self)))
+  /* GTK stops showing the focus after a few seconds, but Delete would still remove that lane. */
+  if (thr_widget_shows_focus (GTK_WIDGET (self))
+      || (thr_widget_holds_focus (GTK_WIDGET (self)) && !self->has_pointer
+          && thr_lane_view_shows_lane (self, self->current)))
     draw_focus (self, snapshot);
 
   if (self->drag.has_moved)

@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_PART_BYTES 200
+#define NAME_KEY "thr-name"
 
 /* @part may be NULL. */
 static void
@@ -33,6 +34,17 @@ append_hit (GString *name, const ThrHit *hit)
     }
 }
 
+/* GTK announces a name whenever it is set, and this runs at each step of scrolling. */
+static void
+set_name (GtkAccessible *item, const char *name)
+{
+  if (g_strcmp0 (g_object_get_data (G_OBJECT (item), NAME_KEY), name) == 0)
+    return;
+
+  g_object_set_data_full (G_OBJECT (item), NAME_KEY, g_strdup (name), g_free);
+  gtk_accessible_update_property (item, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 static void
 describe_item (ThrLaneView *self, GtkAccessible *item, const ThrLane *lane)
 {
@@ -50,7 +62,7 @@ describe_item (ThrLaneView *self, GtkAccessible *item, const ThrLane *lane)
   if (lane == self->current && self->picked != NULL)
     append_hit (name, self->picked);
 
-  gtk_accessible_update_property (item, GTK_ACCESSIBLE_PROPERTY_LABEL, name->str, -1);
+  set_name (item, name->str);
   gtk_accessible_update_state (item, GTK_ACCESSIBLE_STATE_SELECTED, lane == self->current, -1);
   if (thr_lane_is_group (lane))
     gtk_accessible_update_state (item, GTK_ACCESSIBLE_STATE_EXPANDED, !lane->collapsed, -1);

@@ -143,9 +143,13 @@ static ThrHit *
 probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
 {
   ThrRow row = thr_lane_view_get_row (self, self->current);
+  ThrProbe probe = { .time = time, .y = strip->top + strip->height / 2.0 };
+  g_autoptr (ThrHit) hit = probe_row (self, &row, probe, time, time + 1);
 
-  return probe_row (self, &row, (ThrProbe){ .time = time, .y = strip->top + strip->height / 2.0 }, time,
-                    time + 1);
+  /* Between a CPU's interrupts a probe finds the run, which is on another strip. */
+  if (strip->track != NULL && thr_hit_has_bar (hit) && !hit->is_slice)
+    return thr_hit_new (row.lane);
+  return g_steal_pointer (&hit);
 }
 
 void

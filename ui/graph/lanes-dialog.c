@@ -115,7 +115,11 @@ on_item_bind (ThrLanesDialog *self, GtkListItem *item)
   gtk_widget_set_css_classes (title, (const char *[]){ thr_lane_is_group (lane) ? "heading" : NULL, NULL });
   gtk_label_set_text (GTK_LABEL (title), lane->title);
   gtk_label_set_text (GTK_LABEL (subtitle), lane->subtitle != NULL ? lane->subtitle : "");
+  gtk_widget_set_visible (subtitle, lane->subtitle != NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  /* It is the row around the box that takes the focus. */
+  gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (box)), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  name, -1);
   g_ptr_array_add (self->bound_items, item);
   update_check (self, item);
 }

@@ -147,5 +147,6 @@ thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const ch
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->field_row), title);
   adw_combo_row_set_model (self->split_row, G_LIST_MODEL (choices));
+  gtk_widget_grab_focus (self->plot_button);
   return GTK_WINDOW (self);
 }

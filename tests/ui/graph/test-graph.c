@@ -394,6 +394,7 @@ test_plot_survives_reload (void)
   activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[5], "value"));
   dialog = wait_for_dialog (scene);
   adw_combo_row_set_selected (thr_test_find_widget (dialog, ADW_TYPE_COMBO_ROW), 1);
+  g_assert_true (gtk_widget_is_focus (gtk_window_get_default_widget (GTK_WINDOW (dialog))));
   gtk_widget_activate (gtk_window_get_default_widget (GTK_WINDOW (dialog)));
   thr_test_wait_until (g_list_model_get_n_items (gtk_window_get_toplevels ()) == 1);
   thr_lane_model_set_pinned (scene->model, thr_lane_model_find (scene->model, key), TRUE);
