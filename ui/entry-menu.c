@@ -76,11 +76,12 @@ remove_popover (gpointer popover)
   return G_SOURCE_REMOVE;
 }
 
-/* The chosen item is activated after this, and needs the parent to find its action. */
+/* The chosen item is activated after this, and needs the parent to find its action. The popover
+ * must still go before any timeout runs: that of GTK's tooltips fails on one whose window has closed. */
 static void
 on_closed (GtkPopover *popover)
 {
-  g_idle_add_full (G_PRIORITY_DEFAULT, remove_popover, g_object_ref (popover), g_object_unref);
+  g_idle_add_full (G_PRIORITY_HIGH, remove_popover, g_object_ref (popover), g_object_unref);
 }
 
 void

@@ -5,6 +5,7 @@
 #include "ui/graph/markers.h"
 #include "ui/graph/time-spent.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -24,14 +25,10 @@ G_DEFINE_FINAL_TYPE (ThrSpanDetails, thr_span_details, GTK_TYPE_WIDGET)
 static GtkWidget *
 new_label (const char *text, const char *style)
 {
-  g_autoptr (GString) shortened = g_string_new (text);
-  GtkWidget *label;
+  g_autofree char *shortened = thr_short_text_new (text, MAX_TEXT_BYTES);
+  GtkWidget *label = thr_wrapping_label_new (style);
 
-  thr_string_shorten (shortened, MAX_TEXT_BYTES);
-  label = g_object_new (GTK_TYPE_LABEL, "label", shortened->str, "wrap", TRUE, "wrap-mode",
-                        PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, "yalign", 0.0f, NULL);
-  if (style != NULL)
-    gtk_widget_add_css_class (label, style);
+  gtk_label_set_text (GTK_LABEL (label), shortened);
   return label;
 }
 
