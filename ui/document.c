@@ -14,6 +14,7 @@ struct _ThrDocument
   GCancellable *applying; /* set while a worker runs */
 
   ThrTracks *tracks;
+  GError *tracks_error;
   GCancellable *building; /* set once the tracks have been asked for */
 };
 
@@ -36,6 +37,7 @@ enum
   VISIBILITY_CHANGED,
   APPLY_FAILED,
   TRACKS_READY,
+  TRACKS_FAILED,
   N_SIGNALS
 };
 
@@ -165,6 +167,7 @@ thr_document_finalize (GObject *object)
   g_clear_object (&self->applying);
   g_cancellable_cancel (self->building);
   g_clear_object (&self->building);
+  g_clear_error (&self->tracks_error);
   g_ptr_array_unref (self->history);
   release_on_worker ((Results){ self->visibility, self->tracks });
 
@@ -184,6 +187,8 @@ thr_document_class_init (ThrDocumentClass *class)
       g_signal_new ("visibility-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[TRACKS_READY] =
       g_signal_new ("tracks-ready", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[TRACKS_FAILED] = g_signal_new ("tracks-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 1, G_TYPE_STRING);
   signals[APPLY_FAILED] = g_signal_new ("apply-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                         G_TYPE_NONE, 1, G_TYPE_STRING);
 }
@@ -227,9 +232,13 @@ static void
 build_tracks (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Job *job = data;
+  GError *error = NULL;
+  ThrTracks *tracks = thr_tracks_new (job->trace, NULL, cancellable, &error);
 
-  g_task_return_pointer (task, thr_tracks_new (job->trace, NULL, cancellable, NULL),
-                         (GDestroyNotify) thr_tracks_unref);
+  if (tracks != NULL)
+    g_task_return_pointer (task, tracks, (GDestroyNotify) thr_tracks_unref);
+  else
+    g_task_return_error (task, error);
 }
 
 static void
@@ -237,12 +246,15 @@ on_tracks_built (GObject *source, GAsyncResult *result, gpointer data)
 {
   Job *job = g_task_get_task_data (G_TASK (result));
   g_autoptr (ThrDocument) self = g_weak_ref_get (&job->document);
-  g_autoptr (ThrTracks) tracks = g_task_propagate_pointer (G_TASK (result), NULL);
 
-  if (self == NULL || tracks == NULL)
+  if (self == NULL)
     return;
-  self->tracks = g_steal_pointer (&tracks);
-  g_signal_emit (self, signals[TRACKS_READY], 0);
+
+  self->tracks = g_task_propagate_pointer (G_TASK (result), &self->tracks_error);
+  if (self->tracks != NULL)
+    g_signal_emit (self, signals[TRACKS_READY], 0);
+  else
+    g_signal_emit (self, signals[TRACKS_FAILED], 0, self->tracks_error->message);
 }
 
 void
@@ -264,6 +276,12 @@ ThrTracks *
 thr_document_get_tracks (ThrDocument *self)
 {
   return self->tracks;
+}
+
+const GError *
+thr_document_get_tracks_error (ThrDocument *self)
+{
+  return self->tracks_error;
 }
 
 gboolean

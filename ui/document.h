@@ -5,7 +5,8 @@
  *   filter-changed ()      at once, when the rules change
  *   visibility-changed ()  when a worker has applied them
  *   apply-failed (message) when it could not, for lack of memory
- *   tracks-ready ()        once, when a worker has built the tracks */
+ *   tracks-ready ()        once, when a worker has built the tracks
+ *   tracks-failed (message) or else when it could not, for lack of memory */
 
 #pragma once
 
@@ -31,6 +32,9 @@ void thr_document_build_tracks (ThrDocument *self);
 
 /* NULL until they are ready. They belong to the document. */
 ThrTracks *thr_document_get_tracks (ThrDocument *self);
+
+/* NULL unless they will never be. */
+const GError *thr_document_get_tracks_error (ThrDocument *self);
 
 /* Whether a worker is still applying the rules. */
 gboolean thr_document_is_applying (ThrDocument *self);

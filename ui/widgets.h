@@ -8,6 +8,14 @@
  * of a value. @style is a CSS class, or NULL. */
 GtkWidget *thr_wrapping_label_new (const char *style);
 
+void thr_widget_set_accessible_name (GtkWidget *widget, const char *name);
+
+/* Gives an accessible name to the row of a GtkListView or GtkColumnView that @widget is in. */
+void thr_list_row_set_name (GtkWidget *widget, const char *name);
+
+/* Names @drop_down, and its button, which is what takes the focus. */
+void thr_drop_down_set_name (GtkDropDown *drop_down, const char *name);
+
 /* If the focus is within @widget, which is about to be emptied or hidden, gives it to the
  * nearest ancestor that takes it. GTK would start again from the top of the window. */
 void thr_widget_give_up_focus (GtkWidget *widget);

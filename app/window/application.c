@@ -36,7 +36,7 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
   adw_show_about_window (gtk_application_get_active_window (self), "application-name", _ ("Thresher"),
                          "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
                          _ ("A viewer for Linux kernel traces"), "license-type", GTK_LICENSE_MIT_X11,
-                         /* Translators: put your name here. */
+                         /* Translators: say who or what translated it. */
                          "translator-credits", _ ("translator-credits"), NULL);
   G_GNUC_END_IGNORE_DEPRECATIONS
 }

@@ -44,7 +44,7 @@ parse_values (ThrCommandLine *self, Values *values, int *argc, char ***argv, GEr
     { "last", 'l', 0, G_OPTION_ARG_NONE, &self->last, N_ ("Restore the last workspace") },
     { "cpu", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->cpus,
       N_ ("Show lanes only for these CPUs, such as 1,4-7"), N_ ("CPUS") },
-    { "pid", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->pids, N_ ("Show lanes only for these pids"),
+    { "pid", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->pids, N_ ("Show lanes only for these PIDs"),
       N_ ("PIDS") },
     { "task", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->tasks,
       N_ ("Show lanes only for tasks with these names"), N_ ("NAMES") },

@@ -3,7 +3,9 @@
 #include "app/window/crop-actions.h"
 
 #include "app/window/page-job.h"
-#include "core/export/dat/crop.h"
+#include "app/window/page-workspace.h"
+#include "core/export/crop.h"
+#include "core/workspace/part.h"
 #include "ui/file-chooser.h"
 #include "ui/progress-view.h"
 
@@ -18,6 +20,8 @@ typedef struct
   ThrVisibility *visibility; /* holds the trace, and the entries */
   ThrCrop crop;
   char *path, *name;
+  ThrWorkspace *workspace; /* to save beside the part */
+  GPtrArray *warnings;
   ThrProgress progress;
 
   /* For the main thread alone. */
@@ -37,14 +41,39 @@ set_saving (ThrTracePage *page, gboolean is_saving)
   thr_trace_page_enable_action (page, "cancel-crop", is_saving);
 }
 
+/* Returns its name, or NULL. The part is whole even if this fails, so that is only a warning. */
+static char *
+write_workspace (Job *job)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+
+  if (!g_file_test (job->path, G_FILE_TEST_IS_REGULAR))
+    return NULL;
+
+  path = thr_workspace_save_for_part (job->workspace, job->path, &error);
+  if (path == NULL)
+    g_ptr_array_add (job->warnings, g_strdup (error->message));
+  return path != NULL ? thr_path_describe (path) : NULL;
+}
+
 static char *
 write_file (gpointer data, GCancellable *cancellable, GError **error)
 {
   Job *job = data;
   guint32 n_saved = thr_crop_count_entries (&job->crop, job->visibility->trace);
+  g_autofree char *workspace = NULL;
 
   if (!thr_crop_save (&job->crop, job->visibility->trace, job->path, &job->progress, cancellable, error))
     return NULL;
+
+  thr_crop_find_warnings (&job->crop, job->visibility->trace, job->warnings);
+  workspace = write_workspace (job);
+  if (workspace != NULL)
+    /* Translators: the names of two files. */
+    return g_strdup_printf (ngettext ("Saved %'u event as %s, and your view as %s",
+                                      "Saved %'u events as %s, and your view as %s", n_saved),
+                            n_saved, job->name, workspace);
   return g_strdup_printf (ngettext ("Saved %'u event as %s", "Saved %'u events as %s", n_saved), n_saved,
                           job->name);
 }
@@ -53,7 +82,10 @@ static void
 finish (ThrTracePage *page, gpointer data, gboolean succeeded)
 {
   GtkWindow *dialog = thr_trace_page_find_dialog (page, DIALOG_NAME);
+  const Job *job = data;
 
+  if (job->warnings->len > 0)
+    thr_trace_page_show_warnings (page, job->warnings);
   if (dialog != NULL)
     gtk_window_destroy (dialog);
   set_saving (page, FALSE);
@@ -68,6 +100,8 @@ job_free (gpointer data)
   g_clear_weak_pointer (&job->page);
   g_object_unref (job->cancellable);
   thr_visibility_unref (job->visibility);
+  thr_workspace_free (job->workspace);
+  g_ptr_array_unref (job->warnings);
   g_free (job->path);
   g_free (job->name);
   g_free (job);
@@ -123,8 +157,13 @@ save (ThrTracePage *page, const ThrCrop *crop, const char *path)
   GAction *cancel = g_action_map_lookup_action (thr_trace_page_get_actions (page), "cancel-crop");
   Job *job = g_new (Job, 1);
 
-  *job = (Job){ thr_visibility_ref (thr_trace_page_get_visibility (page)), *crop, g_strdup (path),
-                thr_path_describe (path), .cancellable = g_cancellable_new () };
+  *job = (Job){ thr_visibility_ref (thr_trace_page_get_visibility (page)),
+                *crop,
+                g_strdup (path),
+                thr_path_describe (path),
+                thr_page_capture_workspace (page),
+                g_ptr_array_new_with_free_func (g_free),
+                .cancellable = g_cancellable_new () };
   g_set_weak_pointer (&job->page, page);
   job->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, job);
   g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel), job->cancellable,
@@ -140,6 +179,7 @@ save_range (GtkWidget *page, const char *path)
   ThrCrop crop = { 0 };
 
   thr_trace_page_get_chosen_range (THR_TRACE_PAGE (page), &crop.from, &crop.to);
+  thr_crop_add_margins (&crop);
   save (THR_TRACE_PAGE (page), &crop, path);
 }
 
@@ -155,7 +195,8 @@ save_listed (GtkWidget *page, const char *path)
 static void
 find_path (ThrTracePage *page, GVariant *parameter, const char *title, ThrSavePathFunc chosen)
 {
-  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, "-part.dat");
+  const char *suffix = thr_crop_is_text (thr_trace_page_get_trace (page)) ? "-part.txt" : "-part.dat";
+  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, suffix);
 
   if (parameter != NULL)
     chosen (GTK_WIDGET (page), g_variant_get_string (parameter, NULL));
@@ -170,7 +211,7 @@ crop_range (GSimpleAction *action, GVariant *parameter, gpointer page)
 
   find_path (page, parameter,
              thr_trace_page_get_chosen_range (page, &from, &to) ? _ ("Save the Time Between the Markers")
-                                                                : _ ("Save the Time on Screen"),
+                                                                : _ ("Save the Visible Range"),
              save_range);
 }
 

@@ -1,6 +1,6 @@
-/* Saves a part of the open trace.dat as a smaller one:
+/* Saves a part of the open trace as a smaller one, and a workspace for it beside that:
  *
- *   crop-range   every event between the markers, or on screen unless both are set
+ *   crop-range   every event between the markers, or on screen unless both are set, with a margin
  *   crop-listed  the events that the filters leave in the list
  *
  * Each asks for a file. With "-to" at the end of its name, it takes a path instead.

@@ -143,10 +143,10 @@ on_expression_added (ThrTracePage *page, const ThrRule *rule)
 {
   AdwToast *toast =
       leaves_other_events (page, rule)
-          ? thr_widget_show_toast (GTK_WIDGET (page), "%s", _ ("Other kinds of event stay listed"))
+          ? thr_widget_show_toast (GTK_WIDGET (page), "%s", _ ("Events of other types stay listed"))
           : NULL;
 
-  /* Translators: "them" is the other kinds of event. */
+  /* Translators: "them" is the events of other types. */
   if (toast != NULL)
     g_object_set (toast, "button-label", _ ("_Hide Them"), "action-name", "win.show-only-tested", NULL);
 }

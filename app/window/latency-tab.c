@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define TAB_NAME "latency"
+
 static void
 show_details (void)
 {
@@ -25,11 +27,19 @@ thr_latency_tab_add (ThrTracePage *page)
       thr_explainer_new (document, view_state, THR_GRAPH (thr_trace_page_get_graph (page)));
   GtkWidget *view = thr_latency_view_new (document, view_state, explainer);
 
-  thr_trace_page_add_tab (page, view, "latency", _ ("Latency"));
+  thr_trace_page_add_tab (page, view, TAB_NAME, _ ("Latency"));
   thr_details_add_section (THR_DETAILS (thr_trace_page_get_details (page)),
                            thr_explanation_pane_new (explainer));
   thr_latency_view_add_actions (THR_LATENCY_VIEW (view), thr_trace_page_get_actions (page));
   g_signal_connect (view, "case-opened", G_CALLBACK (show_details), NULL);
   g_signal_connect_object (thr_trace_page_get_history (page), "changed", G_CALLBACK (thr_explainer_recall),
                            explainer, G_CONNECT_SWAPPED);
+}
+
+ThrExplainer *
+thr_latency_tab_get_explainer (ThrTracePage *page)
+{
+  GtkWidget *view = thr_trace_page_get_tab (page, TAB_NAME);
+
+  return view != NULL ? thr_latency_view_get_explainer (THR_LATENCY_VIEW (view)) : NULL;
 }

@@ -24,7 +24,7 @@ typedef struct
 
   /* The rest is optional. */
 
-  gboolean is_reload;      /* the new page carries on from the one that it replaces */
+  gboolean is_reload;      /* the new page goes on with the comparison of the old */
   gboolean is_saved_work;  /* its one file is not to be tried as a trace */
   ThrWorkspace *workspace; /* to restore; its rules come before those of `make_filter` */
 

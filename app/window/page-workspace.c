@@ -3,19 +3,28 @@
 #include "app/window/page-workspace.h"
 
 #include "app/window/last-workspace.h"
+#include "app/window/latency-tab.h"
 #include "app/window/recent.h"
 #include "core/workspace/saved-rules.h"
 #include "ui/graph/graph.h"
 #include "ui/list/event-list.h"
 
+#include <math.h>
+
 #define PATH_KEY "workspace-path"
 
 G_STATIC_ASSERT (THR_N_SAVED_MARKERS == THR_N_MARKERS);
 
+static ThrGraph *
+get_graph (ThrTracePage *page)
+{
+  return THR_GRAPH (thr_trace_page_get_graph (page));
+}
+
 static ThrLaneCatalog *
 get_catalog (ThrTracePage *page)
 {
-  return thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
+  return thr_graph_get_catalog (get_graph (page));
 }
 
 static void
@@ -99,6 +108,36 @@ capture_view (ThrWorkspace *self, ThrTracePage *page)
     g_ptr_array_add (self->columns, (gpointer) thr_workspace_keep (self, *field));
 }
 
+static void
+capture_widths (ThrWorkspace *self, ThrListOptions *options)
+{
+  const GArray *widths = thr_list_options_get_widths (options);
+
+  for (guint i = 0; i < widths->len; i++)
+    {
+      const ThrColumnWidth *width = &g_array_index (widths, ThrColumnWidth, i);
+      ThrSavedWidth saved = { thr_workspace_keep (self, width->column), (int) round (width->n_chars) };
+
+      g_array_append_val (self->column_widths, saved);
+    }
+}
+
+static void
+capture_panels (ThrWorkspace *self, ThrTracePage *page)
+{
+  ThrExplainer *explainer = thr_latency_tab_get_explainer (page);
+  ThrGraphPlace place = thr_graph_get_place (get_graph (page));
+
+  capture_widths (self, thr_view_state_get_list_options (thr_trace_page_get_view_state (page)));
+  self->top_lane = thr_workspace_keep (self, place.top_lane);
+  self->selected_bar =
+      (ThrSavedPoint){ thr_workspace_keep (self, place.bar_lane), place.bar_time, place.bar_y };
+  self->tab = thr_workspace_keep (self, thr_trace_page_get_shown_tab (page));
+  if (explainer != NULL)
+    self->explained =
+        thr_saved_entry_from_id (thr_trace_page_get_trace (page), thr_explainer_get_switch (explainer));
+}
+
 ThrWorkspace *
 thr_page_capture_workspace (ThrTracePage *page)
 {
@@ -113,6 +152,7 @@ thr_page_capture_workspace (ThrTracePage *page)
     capture_lanes (self, layout);
   capture_marks (self, thr_trace_page_get_view_state (page));
   capture_view (self, page);
+  capture_panels (self, page);
   return self;
 }
 
@@ -222,6 +262,12 @@ restore_view (ThrTracePage *page, const ThrWorkspace *self)
     thr_list_options_set_time_mode (options, mode);
   for (guint i = 0; i < self->columns->len; i++)
     thr_list_options_add_field (options, g_ptr_array_index (self->columns, i));
+  for (guint i = 0; i < self->column_widths->len; i++)
+    {
+      const ThrSavedWidth *width = &g_array_index (self->column_widths, ThrSavedWidth, i);
+
+      thr_list_options_set_width (options, width->column, width->n_characters);
+    }
 
   if (selected != THR_ENTRY_NONE)
     thr_view_state_select (view, selected);
@@ -231,6 +277,20 @@ restore_view (ThrTracePage *page, const ThrWorkspace *self)
     thr_view_state_set_range (view, self->from, self->to);
 }
 
+static void
+restore_panels (ThrTracePage *page, const ThrWorkspace *self)
+{
+  ThrExplainer *explainer = thr_latency_tab_get_explainer (page);
+  const ThrSavedPoint *bar = &self->selected_bar;
+
+  thr_graph_set_place (get_graph (page), &(ThrGraphPlace){ self->top_lane, bar->lane, bar->time, bar->y });
+  if (self->tab != NULL)
+    thr_trace_page_await_tab (page, self->tab);
+  if (explainer != NULL)
+    thr_explainer_set_switch (explainer,
+                              thr_saved_entry_find (self->explained, thr_trace_page_get_trace (page)));
+}
+
 void
 thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
 {
@@ -238,6 +298,7 @@ thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
     restore_lanes (page, workspace);
   restore_marks (thr_trace_page_get_view_state (page), workspace, thr_trace_page_get_trace (page));
   restore_view (page, workspace);
+  restore_panels (page, workspace);
 
   if (workspace->path != NULL && workspace->kernelshark == NULL
       && !thr_last_workspace_is_at (workspace->path))

@@ -105,9 +105,12 @@ static const ThrThreadStates *
 get_states (ThrTracePage *page)
 {
   const ThrTracks *tracks = thr_document_get_tracks (thr_trace_page_get_document (page));
+  const GError *error = thr_document_get_tracks_error (thr_trace_page_get_document (page));
 
   if (tracks == NULL)
-    thr_widget_show_toast (GTK_WIDGET (page), "%s", _ ("The states of threads are still being worked out"));
+    thr_widget_show_toast (GTK_WIDGET (page), "%s",
+                           error != NULL ? error->message
+                                         : _ ("The states of threads are still being worked out"));
   return tracks != NULL ? tracks->states : NULL;
 }
 
@@ -144,8 +147,8 @@ static const Command commands[] = {
     THR_STEP_SAME_TASK },
   { "next-of-cpu", step_to_same, N_ ("No later event on this CPU is listed"), 1, THR_STEP_SAME_CPU },
   { "previous-of-cpu", step_to_same, N_ ("No earlier event on this CPU is listed"), -1, THR_STEP_SAME_CPU },
-  { "next-of-type", step_to_same, N_ ("No later event of this kind is listed"), 1, THR_STEP_SAME_TYPE },
-  { "previous-of-type", step_to_same, N_ ("No earlier event of this kind is listed"), -1,
+  { "next-of-type", step_to_same, N_ ("No later event of this type is listed"), 1, THR_STEP_SAME_TYPE },
+  { "previous-of-type", step_to_same, N_ ("No earlier event of this type is listed"), -1,
     THR_STEP_SAME_TYPE },
   { "next-run", step_to_run, N_ ("The trace shows no later run of this task"), 1 },
   { "previous-run", step_to_run, N_ ("The trace shows no earlier run of this task"), -1 },

@@ -32,6 +32,8 @@
 
 #include <glib/gi18n.h>
 
+#define MIN_TITLE_CHARACTERS 10
+
 struct _ThrTracePage
 {
   GtkBox parent_instance;
@@ -40,6 +42,7 @@ struct _ThrTracePage
   AdwBin *filter_slot, *side_pane;
   GtkPaned *rows, *columns;
   GtkBox *tab_bar;
+  GtkWidget *switcher;
   GtkStack *tabs;
   GtkWidget *graph, *event_list, *details;
 
@@ -48,8 +51,9 @@ struct _ThrTracePage
   ThrHistory *history;
   ThrOpenRequest *inputs;
   GSimpleActionGroup *actions;
-  GPtrArray *dialogs;  /* open ones, each with its name as widget name */
-  GPtrArray *monitors; /* NULL once a change has been reported, or if there can be none */
+  GtkWidget *awaited_tab; /* to show once it is on offer, or NULL */
+  GPtrArray *dialogs;     /* open ones, each with its name as widget name */
+  GPtrArray *monitors;    /* NULL once a change has been reported, or if there can be none */
 };
 
 G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
@@ -156,18 +160,13 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
   show_messages (self, self->notice_banner, visibility->trace->notices);
   g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->document, "tracks-failed", G_CALLBACK (thr_banner_show),
+                           self->warning_banner, G_CONNECT_SWAPPED);
 
   if (thr_reload_is_possible (self))
     self->monitors = thr_reload_watch_files (self);
   thr_trace_page_check_files (self);
   return self;
-}
-
-void
-thr_trace_page_inherit (ThrTracePage *self, ThrTracePage *earlier)
-{
-  thr_compare_tab_inherit (self, earlier);
-  thr_trace_page_show_tab (self, gtk_stack_get_visible_child_name (earlier->tabs));
 }
 
 gboolean
@@ -232,11 +231,43 @@ thr_trace_page_summarize (ThrTracePage *self)
   return g_string_free (text, FALSE);
 }
 
+static void
+show_awaited_tab (ThrTracePage *self)
+{
+  if (self->awaited_tab != NULL && gtk_widget_get_visible (self->awaited_tab))
+    gtk_stack_set_visible_child (self->tabs, g_steal_pointer (&self->awaited_tab));
+}
+
+void
+thr_trace_page_await_tab (ThrTracePage *self, const char *name)
+{
+  self->awaited_tab = thr_trace_page_get_tab (self, name);
+  show_awaited_tab (self);
+}
+
+const char *
+thr_trace_page_get_shown_tab (ThrTracePage *self)
+{
+  return gtk_stack_get_visible_child_name (self->tabs);
+}
+
+/* So that every tab shows in a narrow window. GTK has no way but to reach for the label. */
+static void
+let_last_title_shrink (ThrTracePage *self, const char *title)
+{
+  GtkWidget *label = gtk_widget_get_first_child (gtk_widget_get_last_child (self->switcher));
+
+  if (GTK_IS_LABEL (label) && g_utf8_strlen (title, -1) > MIN_TITLE_CHARACTERS)
+    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", MIN_TITLE_CHARACTERS, NULL);
+}
+
 void
 thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title)
 {
   g_object_bind_property (child, "visible", gtk_stack_add_titled (self->tabs, child, name, title), "visible",
                           G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (child, "notify::visible", G_CALLBACK (show_awaited_tab), self, G_CONNECT_SWAPPED);
+  let_last_title_shrink (self, title);
 }
 
 GtkWidget *
@@ -458,6 +489,7 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, columns);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tabs);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tab_bar);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, switcher);
 }
 
 static void

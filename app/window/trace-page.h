@@ -20,9 +20,6 @@ G_DECLARE_FINAL_TYPE (ThrTracePage, thr_trace_page, THR, TRACE_PAGE, GtkBox)
 ThrTracePage *
 thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings);
 
-/* Takes over the tab and the comparison of @earlier, whose files have been loaded again. */
-void thr_trace_page_inherit (ThrTracePage *self, ThrTracePage *earlier);
-
 /* All of these belong to the page. */
 ThrDocument *thr_trace_page_get_document (ThrTracePage *self);
 ThrTrace *thr_trace_page_get_trace (ThrTracePage *self);
@@ -57,6 +54,10 @@ GtkWidget *thr_trace_page_get_tab (ThrTracePage *self, const char *name);
 
 /* Returns FALSE if no such tab is on offer. */
 gboolean thr_trace_page_show_tab (ThrTracePage *self, const char *name);
+
+/* Shows it as soon as it is on offer. */
+void thr_trace_page_await_tab (ThrTracePage *self, const char *name);
+const char *thr_trace_page_get_shown_tab (ThrTracePage *self);
 
 /* Puts @tools at the right of the tab bar, for while the tab called @name is shown. */
 void thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools);

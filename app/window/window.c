@@ -3,6 +3,7 @@
 #include "app/window/window.h"
 
 #include "app/window/application.h"
+#include "app/window/compare-tab.h"
 #include "app/window/file-actions.h"
 #include "app/window/last-workspace.h"
 #include "app/window/page-workspace.h"
@@ -16,6 +17,7 @@
 #include "ui/file-chooser.h"
 #include "ui/progress-view.h"
 #include "ui/toast.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -168,7 +170,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 
   page = thr_trace_page_new (visibility, request, warnings);
   if (request->is_reload)
-    thr_trace_page_inherit (page, self->page);
+    thr_compare_tab_inherit (page, self->page);
   set_page (self, page);
   if (request->workspace != NULL)
     thr_page_restore_workspace (self->page, request->workspace);
@@ -344,6 +346,9 @@ thr_window_init (ThrWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   set_up_menu (self, adw_split_button_get_popover (self->open_button));
+  thr_widget_set_accessible_name (
+      gtk_widget_get_parent (GTK_WIDGET (adw_split_button_get_popover (self->open_button))),
+      _ ("Recent Files"));
   set_up_menu (self, gtk_menu_button_get_popover (self->menu_button));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

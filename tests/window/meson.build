@@ -4,7 +4,21 @@ window_harness = declare_dependency(
 )
 
 # Each is test-NAME.c, and runs the real window in its own process.
-foreach name : ['export', 'expressions', 'files', 'filters', 'flame', 'latency', 'record', 'navigation', 'statistics', 'workspaces']
+window_tests = [
+  'actions',
+  'export',
+  'expressions',
+  'files',
+  'filters',
+  'flame',
+  'latency',
+  'navigation',
+  'record',
+  'statistics',
+  'text',
+  'workspaces',
+]
+foreach name : window_tests
   test(
     'window-' + name,
     run_on_display,
@@ -16,12 +30,15 @@ foreach name : ['export', 'expressions', 'files', 'filters', 'flame', 'latency',
   )
 endforeach
 
-small_trace = files('../data/small.dat')
-test(
-  'program',
-  run_on_display,
-  args: ['python3', files('test-program.py'), thresher, small_trace],
-  env: test_environment,
-  suite: 'window',
-  timeout: 600,
-)
+# These run the program itself. The system's Python is the one that has its GLib bindings.
+system_python = find_program('/usr/bin/python3', 'python3')
+foreach name : ['program']
+  test(
+    name,
+    run_on_display,
+    args: [system_python.full_path(), files('test-' + name + '.py'), thresher, files('../data/small.dat')],
+    env: test_environment,
+    suite: 'window',
+    timeout: 900,
+  )
+endforeach

@@ -62,6 +62,13 @@ test_type_and_edit (void)
 
   thr_test_window_activate (window, "reload", NULL);
   assert_only_rule (window, "sched_switch: 1");
+
+  thr_test_window_activate (window, "clear-filters", NULL);
+  enter (window, "sched_waking: 1");
+  thr_test_wait_until (thr_test_window_shows (window, "Events of other types stay listed"));
+  thr_test_click (GTK_WIDGET (window), "Hide Them");
+  thr_test_window_settle (window);
+  g_assert_true (thr_test_window_shows (window, "1*286 of 26*720 events listed"));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* From the Latency tab to the cause of the sample's late wake-up, in the real window. */
 
+#include "app/window/latency-tab.h"
 #include "tests/window/harness.h"
 #include "ui/graph/markers.h"
 #include "ui/histogram.h"
@@ -116,6 +117,44 @@ test_links (void)
 }
 
 static void
+test_chain_and_back (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  ThrTracePage *page = thr_window_get_page (window);
+  ThrLaneCatalog *catalog = thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
+  ThrExplainer *explainer = thr_latency_tab_get_explainer (page);
+  const GArray *links;
+  ThrTime from, to;
+  guint link = 0;
+
+  /* It ran on CPU 1 in the end, but queued on CPU 0 for most of the time. */
+  thr_test_window_activate (window, "show-tab", "s", "latency");
+  wait_for (window, "* wake-ups");
+  thr_test_window_activate (window, "next-worst", NULL);
+  wait_for (window, "rcu_preempt waited 67.*");
+  g_assert_true (thr_lane_catalog_get_cpu_lane (catalog, 0)->pinned);
+  g_assert_false (thr_lane_catalog_get_cpu_lane (catalog, 1)->pinned);
+
+  click_row (window, "Render Thread");
+  wait_for (window, "Render Thread 126");
+  thr_test_wait_until (!thr_test_window_shows (window, "1*297 wake-ups"));
+  thr_test_window_activate (window, "next-worst", NULL);
+  wait_for (window, "Render Thread waited 25.964 ms");
+  wait_for (window, "Chain of wakers");
+  links = thr_explainer_get_account (explainer)->links;
+  while (g_array_index (links, ThrLink, link).kind != THR_LINK_WAIT)
+    link++;
+  thr_history_end_step (thr_trace_page_get_history (page));
+  thr_explainer_follow (explainer, link);
+  wait_for (window, "* waited 68.589 µs");
+
+  thr_test_window_activate (window, "back", NULL);
+  wait_for (window, "Render Thread waited 25.964 ms");
+  g_assert_true (thr_markers_get_interval (thr_test_window_get_view_state (window), &from, &to));
+  g_assert_cmpint ((to - from + 500) / 1000, ==, 25964);
+}
+
+static void
 test_narrow (void)
 {
   ThrWindow *window = open_tab ();
@@ -174,6 +213,7 @@ main (int argc, char **argv)
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/latency/explain", test_explain);
   g_test_add_func ("/latency/links", test_links);
+  g_test_add_func ("/latency/chain-and-back", test_chain_and_back);
   g_test_add_func ("/latency/narrow", test_narrow);
   g_test_add_func ("/latency/table", test_table);
   return thr_test_window_run ();

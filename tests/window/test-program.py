@@ -1,62 +1,16 @@
 """Runs the thresher binary as a user would: usage: test-program.py THRESHER SMALL_DAT"""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
-import time
 import unittest
+import unittest.mock
+
+sys.dont_write_bytecode = True
+from program import APPLICATION, Program
 
 THRESHER, SMALL = (os.path.abspath(path) for path in sys.argv[1:3])
-
-
-def output(*command):
-    return subprocess.run(command, capture_output=True, text=True).stdout
-
-
-def call(name, path, method, *arguments):
-    return output("gdbus", "call", "-e", "-d", name, "-o", path, "-m", method, *arguments)
-
-
-class Program:
-    """A running thresher. Waits have no limit but the test runner's."""
-
-    def __init__(self, test, *arguments, **options):
-        # With no renderer named, GTK has to find out that the display has no OpenGL.
-        environment = {key: value for key, value in os.environ.items() if key != "GSK_RENDERER"}
-        self.process = subprocess.Popen([THRESHER, *arguments], env=environment, **options)
-        test.addCleanup(self.process.__exit__, None, None, None)
-        test.addCleanup(self.process.kill)
-        self.name = self.wait_for(self.find_bus_name)
-
-    def wait_for(self, condition):
-        while not (result := condition()):
-            assert self.process.poll() is None, "thresher has exited"
-            time.sleep(0.05)
-        return result
-
-    def find_bus_name(self):
-        bus = "org.freedesktop.DBus"
-        for name in re.findall(r"'(:[\d.]+)'", call(bus, "/", f"{bus}.ListNames")):
-            if f" {self.process.pid}," in call(bus, "/", f"{bus}.GetConnectionUnixProcessID", name):
-                return name
-        return None
-
-    def is_enabled(self, action):
-        window = "/org/thresher/Thresher/window/1"
-        return call(self.name, window, "org.gtk.Actions.Describe", action).startswith("((true")
-
-    def focus(self, title):
-        search = ("xdotool", "search", "--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title)
-        output("xdotool", "windowfocus", "--sync", self.wait_for(lambda: output(*search).split())[0])
-
-    def press(self, *keys):
-        output("xdotool", "key", *keys)
-
-    def quit(self):
-        self.press("ctrl+q")
-        return self.process.wait()
 
 
 class WithoutDisplay(unittest.TestCase):
@@ -82,7 +36,7 @@ class WithoutDisplay(unittest.TestCase):
 
 class WithDisplay(unittest.TestCase):
     def test_filters_from_the_keyboard(self):
-        program = Program(self, "--hide-event", "sched_switch", SMALL)
+        program = Program(self, THRESHER, "--hide-event", "sched_switch", SMALL)
         program.focus("^small.dat")
         self.assertTrue(program.is_enabled("clear-filters"))
         program.press("ctrl+shift+k")
@@ -102,22 +56,44 @@ class WithDisplay(unittest.TestCase):
     def test_default_file(self):
         with tempfile.TemporaryDirectory() as directory:
             os.symlink(SMALL, os.path.join(directory, "trace.dat"))
-            program = Program(self, cwd=directory)
+            program = Program(self, THRESHER, cwd=directory)
             program.focus("^trace.dat")
             self.assertEqual(program.quit(), 0)
 
     def test_standard_input_and_a_file(self):
         with open(SMALL, "rb") as trace:
-            program = Program(self, "-", SMALL, stdin=trace)
+            program = Program(self, THRESHER, "-", SMALL, stdin=trace)
         program.focus("^Standard input and 1 more")
         self.assertFalse(program.is_enabled("reload"))
         self.assertEqual(program.quit(), 0)
 
     def test_unreadable_file(self):
-        program = Program(self, "no-such-file.dat", stderr=subprocess.PIPE, text=True)
+        program = Program(self, THRESHER, "no-such-file.dat", stderr=subprocess.PIPE, text=True)
         self.assertTrue(any("no-such-file.dat" in line for line in program.process.stderr))
         program.focus("^Thresher$")
         self.assertEqual(program.quit(), 1)
+
+    def test_last_workspace(self):
+        with tempfile.TemporaryDirectory() as directory:
+            # Settings that outlast a run.
+            places = {"XDG_STATE_HOME": directory, "XDG_CONFIG_HOME": directory, "GSETTINGS_BACKEND": "keyfile"}
+            self.enterContext(unittest.mock.patch.dict(os.environ, places))
+
+            program = Program(self, THRESHER, "-l", stderr=subprocess.PIPE, text=True)
+            self.assertTrue(any("no last workspace" in line for line in program.process.stderr))
+            program.focus("^Thresher$")
+            self.assertEqual(program.quit(), 1)
+
+            program = Program(self, THRESHER, "--hide-cpu", "1", SMALL)
+            program.focus("^small.dat")
+            program.activate("restore-at-start", path=APPLICATION)
+            self.assertEqual(program.quit(), 0)
+
+            for arguments in ["-l"], []:
+                program = Program(self, THRESHER, *arguments, cwd=directory)
+                program.focus("^small.dat")
+                self.assertTrue(program.is_enabled("clear-filters"))
+                self.assertEqual(program.quit(), 0)
 
 
 unittest.main(argv=sys.argv[:1] + sys.argv[3:])

@@ -1,4 +1,4 @@
-/* The Record dialog, against a mock helper, and the crop actions. */
+/* The Record dialog, against a mock helper. */
 
 #include "tests/window/harness.h"
 #include "ui/record/record-dialog.h"
@@ -107,24 +107,6 @@ test_refusal (void)
   g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "start-recording"));
 }
 
-static void
-test_crop (void)
-{
-  ThrWindow *window = thr_test_window_new (g_test_get_filename (G_TEST_DIST, "data", "small.dat", NULL));
-  const ThrTime *times = thr_document_get_trace (thr_test_window_get_document (window))->entries.time;
-  const char *path = make_scratch_path ();
-
-  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_A, times[199]);
-  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_B, times[100]);
-  thr_test_window_activate (window, "crop-range-to", "s", path);
-  wait_for_label (GTK_WIDGET (window), "Saved 100 events as *");
-
-  thr_test_window_open (window, path);
-  g_assert_cmpuint (thr_document_get_trace (thr_test_window_get_document (window))->entries.length, ==, 100);
-  thr_test_window_activate (window, "crop-listed-to", "s", "/nonexistent/part.dat");
-  wait_for_label (GTK_WIDGET (window), "Cannot write /nonexistent/part.dat*");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -133,6 +115,5 @@ main (int argc, char **argv)
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/record/record", test_record);
   g_test_add_func ("/record/refusal", test_refusal);
-  g_test_add_func ("/record/crop", test_crop);
   return thr_test_window_run ();
 }

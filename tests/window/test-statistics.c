@@ -83,6 +83,8 @@ test_rows_lead_to_places (void)
       if (place->end > place->start)
         g_assert_cmpint (to - from, <, 3 * (place->end - place->start));
       g_assert_cmpuint (thr_view_state_get_selected (state), ==, place->entry);
+      if (thr_statistics[i] == &thr_slice_statistic || thr_statistics[i] == &thr_task_statistic)
+        g_assert_cmpint (thr_view_state_get_span (state)->start, ==, place->start);
     }
 }
 
@@ -104,6 +106,17 @@ test_ranges (void)
   thr_view_state_set_marker (state, THR_MARKER_B, 10250000000);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "250.000 ms, from 10.250000000 *"));
+}
+
+static void
+test_search (void)
+{
+  ThrWindow *window = open_statistics ();
+  GtkWidget *view = find (window, THR_TYPE_STATISTICS_VIEW);
+
+  gtk_editable_set_text (thr_test_find_widget (view, GTK_TYPE_SEARCH_ENTRY), " RCU_pre");
+  thr_test_wait_until (thr_test_find_label (view, "rt-app") == NULL);
+  assert_table (window, "Task\t*\nrcu_preempt\t*");
 }
 
 static void
@@ -169,6 +182,7 @@ main (int argc, char **argv)
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/window/statistics/rows-lead-to-places", test_rows_lead_to_places);
   g_test_add_func ("/window/statistics/ranges", test_ranges);
+  g_test_add_func ("/window/statistics/search", test_search);
   g_test_add_func ("/window/statistics/hidden-tab-rests", test_hidden_tab_rests);
   g_test_add_func ("/window/compare", test_compare);
   return thr_test_window_run ();

@@ -9,6 +9,7 @@
 #include "ui/list/event-list.h"
 
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 
 /* Shared with the program that the restart starts. */
 static const char *
@@ -226,6 +227,71 @@ test_append_line_up_and_remove (void)
   assert_lanes (window, "0/cpu/0 0/cpu/1 0/cpu/2 0/cpu/3 ");
 }
 
+static void
+test_offset_moves_bookmarks (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  GtkWidget *dialog, *row;
+
+  thr_test_window_activate (window, "set-bookmark", "(xss)", (gint64) 10000000000, "Late", "");
+  thr_test_window_activate (window, "files", NULL);
+  dialog = GTK_WIDGET (thr_trace_page_find_dialog (thr_window_get_page (window), "files"));
+  thr_test_wait_until ((row = thr_test_find_widget (dialog, ADW_TYPE_ENTRY_ROW)) != NULL);
+
+  gtk_editable_set_text (GTK_EDITABLE (row), "soon");
+  g_assert_nonnull (thr_test_find_label (dialog, "Give an offset*"));
+  gtk_editable_set_text (GTK_EDITABLE (row), "-150 us");
+  g_signal_emit_by_name (row, "apply");
+  thr_test_window_settle (window);
+  g_assert_cmpint (
+      thr_bookmarks_get (thr_view_state_get_bookmarks (thr_test_window_get_view_state (window)), 0)->time, ==,
+      9999850000);
+}
+
+static void
+test_share_a_part (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("../../data/sample/sample.dat"));
+
+  thr_test_window_activate (window, "show-tab", "s", "latency");
+  thr_test_wait_until (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "next-worst"));
+  thr_test_window_activate (window, "next-worst", NULL);
+  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.057 ms"));
+  thr_test_window_activate (window, "crop-range-to", "s", get_scratch_path ("late.dat"));
+  thr_test_wait_until (
+      thr_test_window_shows (window, "Saved * as late.dat, and your view as late.workspace.json"));
+
+  window = thr_test_window_new (get_scratch_path ("late.workspace.json"));
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "late.dat – Thresher");
+  g_assert_cmpuint (thr_trace_page_get_trace (thr_window_get_page (window))->entries.length, <, 5000);
+  g_assert_cmpstr (thr_trace_page_get_shown_tab (thr_window_get_page (window)), ==, "latency");
+  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.057 ms"));
+
+  thr_test_window_activate (window, "crop-listed-to", "s", "/nonexistent/part.dat");
+  thr_test_wait_until (thr_test_window_shows (window, "Cannot write /nonexistent/part.dat*"));
+}
+
+/* Opening a pipe to write blocks until someone reads it. */
+static void
+test_cancel_a_part (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  const char *path = get_scratch_path ("pipe");
+  g_autofree char *written = NULL;
+  GtkWindow *dialog;
+
+  g_assert_cmpint (mkfifo (path, 0600), ==, 0);
+  thr_test_window_activate (window, "crop-listed-to", "s", path);
+  thr_test_wait_until ((dialog = thr_trace_page_find_dialog (thr_window_get_page (window), "crop")) != NULL);
+  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-listed"));
+  thr_test_click (GTK_WIDGET (dialog), "Cancel");
+
+  written = read_text (path);
+  thr_test_wait_until (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-listed"));
+  g_assert_null (thr_trace_page_find_dialog (thr_window_get_page (window), "crop"));
+  g_assert_false (thr_test_window_shows (window, "Saved *"));
+}
+
 /* @options is static, as the program's is. */
 static ThrWindow *
 start_with (ThrCommandLine *options, const char *arguments)
@@ -275,6 +341,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/workspaces/failure-overwrites-nothing", test_failure_overwrites_nothing);
   g_test_add_func ("/window/workspaces/rules", test_rules);
   g_test_add_func ("/window/workspaces/append-line-up-and-remove", test_append_line_up_and_remove);
+  g_test_add_func ("/window/workspaces/offset-moves-bookmarks", test_offset_moves_bookmarks);
+  g_test_add_func ("/window/workspaces/share-a-part", test_share_a_part);
+  g_test_add_func ("/window/workspaces/cancel-a-part", test_cancel_a_part);
   g_test_add_func ("/window/workspaces/kernelshark-options", test_kernelshark_options);
   return thr_test_window_run ();
 }

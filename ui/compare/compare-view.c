@@ -189,6 +189,7 @@ thr_compare_view_new (ThrDocument *document, const char *name)
   self->document = g_object_ref (document);
   self->name = g_strdup (name);
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (renew_inherited), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (stop_loading), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 

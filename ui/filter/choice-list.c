@@ -5,8 +5,10 @@
 #include "ui/list-keys.h"
 #include "ui/short-text.h"
 #include "ui/task-colour.h"
+#include "ui/widgets.h"
 
 #include <adwaita.h>
+#include <glib/gi18n.h>
 
 #define NO_ROW G_MAXUINT
 #define MEMBER_INDENT 48
@@ -42,6 +44,22 @@ get_ticked (ThrChoiceRow *self)
   return thr_choices_get_ticked (thr_choice_model_get_choices (self->model), self->row);
 }
 
+/* The row has the focus, not its check box, so it must tell the state too. */
+static void
+name_row (ThrChoiceRow *self)
+{
+  static const char *const states[] = {
+    [THR_TICKED_NONE] = N_ ("not selected"),
+    [THR_TICKED_SOME] = N_ ("partly selected"),
+    [THR_TICKED_ALL] = N_ ("selected"),
+  };
+  const char *detail = gtk_label_get_text (self->detail);
+  g_autofree char *name = g_strconcat (gtk_label_get_text (self->label), detail[0] != '\0' ? " " : "", detail,
+                                       ", ", _ (states[get_ticked (self)]), NULL);
+
+  thr_list_row_set_name (GTK_WIDGET (self), name);
+}
+
 static void
 update_state (ThrChoiceRow *self)
 {
@@ -50,6 +68,7 @@ update_state (ThrChoiceRow *self)
 
   gtk_check_button_set_active (self->check, get_ticked (self) == THR_TICKED_ALL);
   gtk_check_button_set_inconsistent (self->check, get_ticked (self) == THR_TICKED_SOME);
+  name_row (self);
   if (get_choice (self)->n_members > 0)
     {
       gboolean open = thr_choice_model_is_open (self->model, self->row);

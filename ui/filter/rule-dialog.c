@@ -31,7 +31,7 @@ static const struct
 {
   const char *title, *search_hint;
 } texts[] = {
-  [THR_RULE_TASK] = { N_ ("Tasks"), N_ ("Search by name or pid") },
+  [THR_RULE_TASK] = { N_ ("Tasks"), N_ ("Search by name or PID") },
   [THR_RULE_EVENT] = { N_ ("Events"), N_ ("Search by name or system") },
   [THR_RULE_CPU] = { N_ ("CPUs"), N_ ("Search by number") },
   [THR_RULE_BUFFER] = { N_ ("Buffers"), N_ ("Search by name") },
@@ -88,15 +88,17 @@ on_edited (ThrRuleDialog *self)
 {
   g_autoptr (GArray) ids = NULL;
   g_autoptr (ThrRule) old_rule = NULL;
+  GPtrArray *absent;
 
   if (self->busy)
     return;
 
   ids = thr_choices_collect_ticked (thr_choice_model_get_choices (self->model));
   old_rule = g_steal_pointer (&self->rule);
-  if (ids->len > 0)
-    self->rule = thr_rule_new (self->kind, get_action (self), thr_mask_switches_get_mask (self->switches),
-                               &g_array_index (ids, guint32, 0), ids->len);
+  absent = old_rule != NULL ? old_rule->absent : NULL;
+  if (ids->len > 0 || absent != NULL)
+    self->rule = thr_rule_new_with_absent (self->kind, get_action (self),
+                                           thr_mask_switches_get_mask (self->switches), ids, absent);
   if (old_rule == NULL && self->rule == NULL)
     return;
 
@@ -117,11 +119,13 @@ on_action_toggled (ThrRuleDialog *self, GtkToggleButton *button)
 static void
 on_search_changed (ThrRuleDialog *self)
 {
+  /* First, since a list cannot scroll to rows that it has not laid out. */
+  if (g_list_model_get_n_items (G_LIST_MODEL (self->model)) > 0)
+    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   thr_choice_model_search (self->model, gtk_editable_get_text (GTK_EDITABLE (self->search)),
                            gtk_toggle_button_get_active (self->ticked_only));
   gtk_stack_set_visible_child_name (
       self->stack, g_list_model_get_n_items (G_LIST_MODEL (self->model)) > 0 ? "rows" : "none");
-  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
 void

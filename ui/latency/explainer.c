@@ -39,6 +39,7 @@ struct _ThrExplainer
   GPtrArray *pinned; /* the lanes that were pinned for the last case */
   GArray *visits;    /* oldest first */
 
+  ThrEntryId awaited;        /* ends the wait to explain once there are lanes, or is THR_ENTRY_NONE */
   GCancellable *cancellable; /* of the job under way */
   GTask *finished;           /* holds the Job that is shown, or is NULL */
 };
@@ -273,6 +274,41 @@ thr_explainer_follow (ThrExplainer *self, guint link)
   self->is_navigating = FALSE;
 }
 
+static void
+explain_awaited (ThrExplainer *self)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrWait wait;
+
+  if (tracks == NULL || self->graph == NULL
+      || !thr_lane_catalog_is_settled (thr_graph_get_catalog (self->graph)))
+    return;
+  if (thr_wait_from_switch (tracks->states, self->awaited, &wait))
+    explain (self, &wait, FALSE);
+  self->awaited = THR_ENTRY_NONE;
+}
+
+static void
+forget_awaited (ThrExplainer *self)
+{
+  self->awaited = THR_ENTRY_NONE;
+}
+
+void
+thr_explainer_set_switch (ThrExplainer *self, ThrEntryId entry)
+{
+  self->awaited = entry;
+  explain_awaited (self);
+}
+
+ThrEntryId
+thr_explainer_get_switch (ThrExplainer *self)
+{
+  const ThrAccount *account = thr_explainer_get_account (self);
+
+  return account != NULL ? account->explanation->span.end_entry : self->awaited;
+}
+
 gboolean
 thr_explainer_is_navigating (ThrExplainer *self)
 {
@@ -317,6 +353,7 @@ thr_explainer_class_init (ThrExplainerClass *class)
 static void
 thr_explainer_init (ThrExplainer *self)
 {
+  self->awaited = THR_ENTRY_NONE;
   self->pinned = g_ptr_array_new ();
   self->visits = g_array_new (FALSE, FALSE, sizeof (Visit));
 }
@@ -329,6 +366,12 @@ thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *gr
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
   g_set_weak_pointer (&self->graph, graph);
+
+  /* After the graph has restored its selection, which would end the explanation. */
+  g_signal_connect_object (thr_graph_get_catalog (graph), "settled", G_CALLBACK (explain_awaited), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (forget_awaited), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "span-changed", G_CALLBACK (on_selection_changed), self,

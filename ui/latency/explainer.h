@@ -27,6 +27,11 @@ void thr_explainer_follow (ThrExplainer *self, guint link);
 /* Whether the view state is changing because of one of those three. */
 gboolean thr_explainer_is_navigating (ThrExplainer *self);
 
+/* For workspaces: the explained wait, as the switch that ends it, or THR_ENTRY_NONE. Setting
+ * it moves nothing, and waits for the lanes. */
+ThrEntryId thr_explainer_get_switch (ThrExplainer *self);
+void thr_explainer_set_switch (ThrExplainer *self, ThrEntryId entry);
+
 /* Both are NULL while nothing is explained, and last until the next change. The second
  * says where the wait stands among those of its task. */
 const ThrAccount *thr_explainer_get_account (ThrExplainer *self);

@@ -197,6 +197,8 @@ refresh (ThrLatencyView *self)
     show_notice (self, error->message);
   else if (self->choice.scope.from > self->choice.scope.to)
     show_notice (self, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
+  else if (thr_document_get_tracks_error (self->document) != NULL)
+    show_notice (self, thr_document_get_tracks_error (self->document)->message);
   else if (tracks == NULL)
     thr_document_build_tracks (self->document);
   else
@@ -388,11 +390,18 @@ thr_latency_view_new (ThrDocument *document, ThrViewState *view_state, ThrExplai
   self->explainer = g_object_ref (explainer);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (explainer, "changed", G_CALLBACK (on_explanation_changed), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
+}
+
+ThrExplainer *
+thr_latency_view_get_explainer (ThrLatencyView *self)
+{
+  return self->explainer;
 }
 
 static void

@@ -12,6 +12,7 @@
 G_DECLARE_FINAL_TYPE (ThrLatencyView, thr_latency_view, THR, LATENCY_VIEW, GtkBox)
 
 GtkWidget *thr_latency_view_new (ThrDocument *document, ThrViewState *view_state, ThrExplainer *explainer);
+ThrExplainer *thr_latency_view_get_explainer (ThrLatencyView *self);
 
 /* Adds next-worst, copy-explanation and latency-all, and the switches latency-preempted,
  * latency-between-markers and latency-real-time, for the window to offer as "win.". */

@@ -52,13 +52,23 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
     rename_hit (lane, hit);
 }
 
+static gboolean
+get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
+{
+  return thr_slice_stack_get_strip (&((const PairLane *) lane)->stack, PADDING, height - PADDING, index,
+                                    strip);
+}
+
 static void
 finalize (ThrLane *lane)
 {
   thr_pairs_unref (((PairLane *) lane)->pairs);
 }
 
-static const ThrLaneClass lane_class = { .draw = draw, .probe = probe_lane, .finalize = finalize };
+static const ThrLaneClass lane_class = { .draw = draw,
+                                         .probe = probe_lane,
+                                         .get_strip = get_strip,
+                                         .finalize = finalize };
 
 ThrPairs *
 thr_pair_lane_get_pairs (const ThrLane *lane)

@@ -7,6 +7,7 @@
 #include "ui/pairs/choice-factory.h"
 #include "ui/pairs/pair-lanes.h"
 #include "ui/table/table.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -36,6 +37,7 @@ enum
 static const ThrTableColumn columns[] = {
   [COLUMN_DURATION] = { N_ ("Duration"), THR_CELL_DURATION },
   [COLUMN_START] = { N_ ("Start"), THR_CELL_TIME },
+  /* Translators: the value that the start and the end have in their matching field. */
   [COLUMN_VALUE] = { N_ ("Matched Value"), THR_CELL_TEXT },
 };
 
@@ -174,7 +176,8 @@ go_to (ThrPairsPanel *self, const ThrPair *pair)
   thr_view_state_select (self->view_state, thr_visibility_find_nearest_listed (visibility, pair->start));
   thr_view_state_frame (self->view_state, times[pair->start], times[pair->end]);
   thr_markers_set_interval (self->view_state, times[pair->start], times[pair->end]);
-  thr_graph_show_lane (self->graph, get_lane (self));
+  if (!thr_graph_show_bar (self->graph, get_lane (self), times[pair->start], times[pair->end]))
+    thr_graph_show_lane (self->graph, get_lane (self));
 }
 
 static void
@@ -262,6 +265,7 @@ thr_pairs_panel_init (ThrPairsPanel *self)
   self->lanes = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_drop_down_shorten_choices (self->choice);
+  thr_drop_down_set_name (self->choice, _ ("Paired events"));
 
   self->histogram = thr_histogram_view_new (_ ("Durations of the pairs"));
   g_object_set (self->histogram, "vexpand", TRUE, "margin-top", 6, NULL);

@@ -5,6 +5,7 @@
 #include "core/query/expression/field-ref.h"
 #include "ui/graph/lane.h"
 #include "ui/pairs/choice-factory.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -97,8 +98,8 @@ on_event_changed (ThrSideChooser *self)
     g_ptr_array_add (self->fields, (gpointer) thr_own_field_names[i]);
 
   for (guint i = 0; i < self->fields->len; i++)
-    gtk_string_list_take (
-        labels, thr_text_to_printable (thr_text_from_string (i > 0 ? self->fields->pdata[i] : _ ("None"))));
+    gtk_string_list_take (labels, thr_text_to_printable (thr_text_from_string (
+                                      i > 0 ? self->fields->pdata[i] : C_ ("matching field", "None"))));
 
   g_signal_handlers_block_by_func (self->field, on_field_changed, self);
   gtk_drop_down_set_model (self->field, G_LIST_MODEL (labels));
@@ -188,4 +189,6 @@ thr_side_chooser_init (ThrSideChooser *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_drop_down_shorten_choices (self->event);
   thr_drop_down_shorten_choices (self->field);
+  thr_drop_down_set_name (self->event, _ ("Event"));
+  thr_drop_down_set_name (self->field, _ ("Matching Field"));
 }

@@ -58,7 +58,7 @@ describe_selection (ThrDetails *self, ThrEntryId first, ThrEntryId last)
   if (first == last)
     return g_strdup_printf (_ ("Event %u"), first);
 
-  /* Translators: as in "Event 1200, of 35 selected over 1.250 ms". */
+  /* Translators: %s is a duration, as in "Event 1200, of 35 selected over 1.250 ms". */
   return g_strdup_printf (
       ngettext ("Event %u, of %'u selected over %s", "Event %u, of %'u selected over %s", n_rows),
       self->shown_entry, n_rows, duration);
@@ -165,7 +165,8 @@ thr_details_init (ThrDetails *self)
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (self->content)), TRUE);
   gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
   gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Details"), -1);
+  thr_widget_set_accessible_name (GTK_WIDGET (self), _ ("Details"));
+  thr_widget_set_accessible_name (self->scroller, _ ("Details"));
 }
 
 GtkWidget *

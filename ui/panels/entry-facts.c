@@ -91,8 +91,8 @@ add_gap (Collector *self)
         n_lost += gap->n_lost;
     }
 
-  /* Translators: "Lost" labels a number of events that the kernel dropped. */
   if (n_lost == 0)
+    /* Translators: "Lost" labels a number of events that the kernel dropped. */
     add (self, _ ("Lost"), "%s", _ ("Some events just before this one"));
   else
     add (self, _ ("Lost"),
@@ -228,6 +228,7 @@ add_task (Collector *self, const ThrRecord *record)
 
   add_named_pid (self, _ ("Thread"), thr_task_get_name_at (task, time), task->pid);
   if (thr_task_is_real_time (task))
+    /* Translators: the most urgent priority that the thread ever had. */
     add (self, _ ("Best priority"), _ ("%d (real-time)"), task->best_priority);
   if (process == NULL)
     return;
@@ -237,6 +238,7 @@ add_task (Collector *self, const ThrRecord *record)
     {
       ThrTaskId parent = thr_trace_find_task (self->trace, process->source, process->parent_pid, time);
 
+      /* Translators: the parent process. */
       add_named_pid (self, _ ("Parent"),
                      parent != THR_TASK_NONE ? thr_task_get_name_at (&self->trace->tasks[parent], time)
                                              : NULL,

@@ -6,6 +6,7 @@
 #include "ui/list-keys.h"
 #include "ui/record/event-node.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -251,6 +252,8 @@ on_row_bind (GtkListItemFactory *factory, GtkListItem *item)
   GPtrArray *bindings = g_ptr_array_new_with_free_func (drop_binding);
 
   gtk_tree_expander_set_list_row (GTK_TREE_EXPANDER (gtk_list_item_get_child (item)), row);
+  thr_list_row_set_name (gtk_list_item_get_child (item), node->name);
+  thr_widget_set_accessible_name (gtk_list_item_get_child (item), node->name);
   for (gsize i = 0; i < G_N_ELEMENTS (links); i++)
     g_ptr_array_add (bindings,
                      g_object_ref (g_object_bind_property (

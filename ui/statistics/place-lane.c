@@ -5,17 +5,16 @@
 #include "ui/graph/lanes/lanes.h"
 
 static ThrLane *
-find_lane (GPtrArray *lanes, const ThrPlace *place)
+find_counter_lane (GPtrArray *lanes, const ThrCounter *counter)
 {
   for (guint i = 0; i < lanes->len; i++)
     {
       ThrLane *lane = g_ptr_array_index (lanes, i);
-      ThrLane *child = thr_lane_is_group (lane) ? find_lane (lane->children, place) : NULL;
+      ThrLane *child = thr_lane_is_group (lane) ? find_counter_lane (lane->children, counter) : NULL;
 
       if (child != NULL)
         return child;
-      if (place->counter != NULL ? thr_lane_get_counter (lane) == place->counter
-                                 : thr_lane_get_slice_track (lane) == place->track)
+      if (thr_lane_get_counter (lane) == counter)
         return lane;
     }
   return NULL;
@@ -27,10 +26,14 @@ thr_place_show_lane (ThrGraph *graph, const ThrPlace *place)
   ThrLaneCatalog *catalog = thr_graph_get_catalog (graph);
   ThrLane *lane = thr_lane_catalog_get_thread_lane (catalog, place->task);
 
-  if (lane == NULL && (place->counter != NULL || place->track != NULL))
-    lane = find_lane (thr_lane_model_get_lanes (thr_lane_catalog_get_model (catalog)), place);
+  if (lane == NULL && place->counter != NULL)
+    lane =
+        find_counter_lane (thr_lane_model_get_lanes (thr_lane_catalog_get_model (catalog)), place->counter);
+  if (lane == NULL && place->track != NULL)
+    lane = thr_lane_catalog_get_slices_lane (catalog, place->track);
   if (lane == NULL && place->cpu != THR_PLACE_NO_CPU)
     lane = thr_lane_catalog_get_cpu_lane (catalog, place->cpu);
-  if (lane != NULL)
+  if (lane != NULL
+      && !(place->end > place->start && thr_graph_show_bar (graph, lane, place->start, place->end)))
     thr_graph_show_lane (graph, lane);
 }

@@ -4,6 +4,7 @@
 
 #include "ui/actions.h"
 #include "ui/statistics/sheet-table.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -222,4 +223,5 @@ thr_sheet_view_init (ThrSheetView *self)
 {
   self->layouts = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_drop_down_set_name (self->chooser, _ ("Table"));
 }

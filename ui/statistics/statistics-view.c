@@ -7,6 +7,7 @@
 #include "ui/entry-menu.h"
 #include "ui/graph/markers.h"
 #include "ui/statistics/sheet-view.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -158,6 +159,8 @@ update (ThrStatisticsView *self)
   request.query.tracks = thr_document_get_tracks (self->document);
   if (request.query.tracks != NULL)
     start (self, &request);
+  else if (thr_document_get_tracks_error (self->document) != NULL)
+    thr_sheet_view_show_message (self->sheets, thr_document_get_tracks_error (self->document)->message);
 }
 
 static gboolean
@@ -235,6 +238,7 @@ thr_statistics_view_new (ThrDocument *document, ThrViewState *view_state)
   thr_sheet_view_set_row_menu_func (self->sheets, create_row_menu, self);
 
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->range, "notify::selected", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
@@ -313,8 +317,7 @@ thr_statistics_view_init (ThrStatisticsView *self)
     labels[range] = _ (ranges[range].label);
   self->range = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (labels));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->range), _ ("Range"));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->range), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Range"),
-                                  -1);
+  thr_drop_down_set_name (self->range, _ ("Range"));
 
   self->sheets = g_object_new (THR_TYPE_SHEET_VIEW, NULL);
   for (guint i = 0; i < THR_N_STATISTICS; i++)

@@ -10,7 +10,8 @@ enum
   SWATCH_SIZE = 9,
   SWATCH_ROOM = 15,
   MAX_TEXT_BYTES = 300,
-  TEXT_CHARACTERS = 12,
+  MIN_CHARACTERS = 9,
+  NATURAL_CHARACTERS = 12,
 };
 
 struct _ThrCellView
@@ -84,7 +85,7 @@ thr_cell_view_new (ThrCellKind kind)
   if (kind == THR_CELL_TEXT)
     {
       g_object_set (self->label, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
-                    TEXT_CHARACTERS, "max-width-chars", TEXT_CHARACTERS, NULL);
+                    MIN_CHARACTERS, "max-width-chars", NATURAL_CHARACTERS, NULL);
       thr_palette_follow (GTK_WIDGET (self));
     }
   else

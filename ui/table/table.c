@@ -3,12 +3,16 @@
 #include "ui/table/table-private.h"
 
 #include "core/base/compare.h"
+#include "ui/short-text.h"
 #include "ui/table/cell-view.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
 /* More than this are sorted between frames. */
 #define MAX_ROWS_SORTED_AT_ONCE 20000
+
+#define MAX_ROW_NAME_BYTES 1000
 
 #define THR_TYPE_TABLE_ROW (thr_table_row_get_type ())
 G_DECLARE_FINAL_TYPE (ThrTableRow, thr_table_row, THR, TABLE_ROW, GObject)
@@ -93,13 +97,33 @@ on_setup (const Column *column, GtkListItem *item)
   gtk_list_item_set_child (item, thr_cell_view_new (column->table->columns[column->index].kind));
 }
 
+/* What a screen reader says for the row: "Task audio, PID 127, …". */
+static char *
+describe_row (ThrTable *self, guint row)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint column = 0; column < self->n_columns; column++)
+    {
+      ThrCell cell = thr_table_get_cell (self, row, column);
+
+      g_string_append_printf (text, "%s%s ", column > 0 ? ", " : "", _ (self->columns[column].title));
+      thr_cell_append (&cell, self->columns[column].kind, text);
+    }
+  thr_string_shorten (text, MAX_ROW_NAME_BYTES);
+  return g_string_free (text, FALSE);
+}
+
 static void
 on_bind (const Column *column, GtkListItem *item)
 {
   guint row = THR_TABLE_ROW (gtk_list_item_get_item (item))->number;
   ThrCell cell = thr_table_get_cell (column->table, row, column->index);
+  g_autofree char *name = column->index == 0 ? describe_row (column->table, row) : NULL;
 
   thr_cell_view_show (THR_CELL_VIEW (gtk_list_item_get_child (item)), &cell, row);
+  if (name != NULL)
+    thr_list_row_set_name (gtk_list_item_get_child (item), name);
 }
 
 /* GTK has no way to align a heading but to reach for its widget. */
@@ -258,7 +282,12 @@ thr_table_new (const char *label, const ThrTableColumn *columns, guint n_columns
   self->n_columns = n_columns;
   for (guint i = 0; i < n_columns; i++)
     add_column (self, i);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+
+  /* GTK's own children of the view are its headings and its rows. */
+  thr_widget_set_accessible_name (GTK_WIDGET (self->view), label);
+  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
+                                  _ ("Column headings"));
+  thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), label);
   return self;
 }
 
