@@ -2,6 +2,8 @@
 
 #include "ui/progress-view.h"
 
+#include "ui/widgets.h"
+
 #define POLL_INTERVAL_MS 100
 
 struct _ThrProgressView
@@ -95,6 +97,7 @@ thr_progress_view_class_init (ThrProgressViewClass *class)
 
   widget_class->map = thr_progress_view_map;
   widget_class->unmap = thr_progress_view_unmap;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_progress_view_grab_focus;
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/progress-view.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrProgressView, title);

@@ -38,6 +38,22 @@ thr_drop_down_set_name (GtkDropDown *drop_down, const char *name)
   thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (drop_down)), name);
 }
 
+gboolean
+thr_widget_focus_children (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean is_back =
+      direction == GTK_DIR_TAB_BACKWARD || direction == GTK_DIR_UP || direction == GTK_DIR_LEFT;
+  GtkWidget *child = gtk_widget_get_focus_child (widget);
+
+  if (child == NULL)
+    child = is_back ? gtk_widget_get_last_child (widget) : gtk_widget_get_first_child (widget);
+  for (; child != NULL;
+       child = is_back ? gtk_widget_get_prev_sibling (child) : gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_child_visible (child) && gtk_widget_child_focus (child, direction))
+      return TRUE;
+  return FALSE;
+}
+
 void
 thr_widget_give_up_focus (GtkWidget *widget)
 {

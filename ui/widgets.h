@@ -16,6 +16,10 @@ void thr_list_row_set_name (GtkWidget *widget, const char *name);
 /* Names @drop_down, and its button, which is what takes the focus. */
 void thr_drop_down_set_name (GtkDropDown *drop_down, const char *name);
 
+/* The `focus` method for a container whose `grab_focus` goes to one of its children. GTK's own
+ * calls that when Shift+Tab leaves the first child, so the focus could never get out. */
+gboolean thr_widget_focus_children (GtkWidget *widget, GtkDirectionType direction);
+
 /* If the focus is within @widget, which is about to be emptied or hidden, gives it to the
  * nearest ancestor that takes it. GTK would start again from the top of the window. */
 void thr_widget_give_up_focus (GtkWidget *widget);

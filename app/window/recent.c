@@ -7,6 +7,7 @@
 
 #define MAX_RECENT 10
 #define MAX_LISTED 4
+#define MAX_UNCUT_CHARACTERS 8
 
 static void
 add_uri (const char *uri)
@@ -71,6 +72,13 @@ thr_recent_fill_menu (GMenu *menu)
     }
 }
 
+/* No limit for short text, whose label would be narrower than an ellipsis, which GTK warns of. */
+static int
+count_lines (const char *text)
+{
+  return g_utf8_strlen (text, -1) > MAX_UNCUT_CHARACTERS ? 1 : 0;
+}
+
 static GtkWidget *
 create_row (const char *uri)
 {
@@ -80,9 +88,9 @@ create_row (const char *uri)
   g_autofree char *title = g_markup_escape_text (name, -1);
   g_autofree char *subtitle = g_markup_escape_text (directory, -1);
 
-  return g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
-                       "subtitle-lines", 1, "activatable", TRUE, "action-target", g_variant_new_string (uri),
-                       "action-name", "win.open-uri", NULL);
+  return g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines",
+                       count_lines (name), "subtitle-lines", count_lines (directory), "activatable", TRUE,
+                       "action-target", g_variant_new_string (uri), "action-name", "win.open-uri", NULL);
 }
 
 void

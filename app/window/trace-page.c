@@ -475,6 +475,7 @@ thr_trace_page_class_init (ThrTracePageClass *class)
 
   G_OBJECT_CLASS (class)->dispose = thr_trace_page_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_trace_page_finalize;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_trace_page_grab_focus;
   widget_class->unrealize = thr_trace_page_unrealize;
 

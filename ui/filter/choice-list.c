@@ -74,6 +74,8 @@ update_state (ThrChoiceRow *self)
       gboolean open = thr_choice_model_is_open (self->model, self->row);
 
       gtk_button_set_icon_name (self->arrow, open ? "pan-down-symbolic" : "pan-end-symbolic");
+      gtk_accessible_update_relation (GTK_ACCESSIBLE (self->arrow), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                      self->label, NULL, -1);
       gtk_accessible_update_state (GTK_ACCESSIBLE (self->arrow), GTK_ACCESSIBLE_STATE_EXPANDED, open, -1);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "ui/filter/field-names.h"
 #include "ui/filter/hint-popover.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -385,6 +386,7 @@ thr_expression_entry_class_init (ThrExpressionEntryClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_expression_entry_dispose;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_expression_entry_grab_focus;
   added_signal = g_signal_new ("added", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 1, G_TYPE_POINTER);

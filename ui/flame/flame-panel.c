@@ -3,6 +3,7 @@
 #include "ui/entry-menu.h"
 #include "ui/flame/flame-panel-private.h"
 #include "ui/graph/markers.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -314,6 +315,7 @@ thr_flame_panel_class_init (ThrFlamePanelClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_flame_panel_finalize;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_flame_panel_grab_focus;
   g_signal_new ("entry-selected", THR_TYPE_FLAME_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 2, G_TYPE_UINT, G_TYPE_UINT);

@@ -5,6 +5,7 @@
 #include "ui/graph/overview.h"
 #include "ui/graph/ruler.h"
 #include "ui/graph/shapes.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -60,6 +61,7 @@ thr_graph_class_init (ThrGraphClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_graph_dispose;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_graph_grab_focus;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

@@ -8,6 +8,7 @@
 #include "ui/list/grid-input.h"
 #include "ui/list/list-header.h"
 #include "ui/toast.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -162,6 +163,7 @@ thr_event_list_class_init (ThrEventListClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_event_list_dispose;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_event_list_grab_focus;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

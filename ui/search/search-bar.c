@@ -4,6 +4,7 @@
 
 #include "ui/search/search-choices.h"
 #include "ui/search/searcher.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -343,6 +344,7 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_search_bar_finalize;
+  widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_search_bar_grab_focus;
   jumping_signal = g_signal_new ("jumping", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);

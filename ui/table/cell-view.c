@@ -10,8 +10,7 @@ enum
   SWATCH_SIZE = 9,
   SWATCH_ROOM = 15,
   MAX_TEXT_BYTES = 300,
-  MIN_CHARACTERS = 9,
-  NATURAL_CHARACTERS = 12,
+  TEXT_CHARACTERS = 12,
 };
 
 struct _ThrCellView
@@ -85,7 +84,7 @@ thr_cell_view_new (ThrCellKind kind)
   if (kind == THR_CELL_TEXT)
     {
       g_object_set (self->label, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
-                    MIN_CHARACTERS, "max-width-chars", NATURAL_CHARACTERS, NULL);
+                    TEXT_CHARACTERS, "max-width-chars", TEXT_CHARACTERS, NULL);
       thr_palette_follow (GTK_WIDGET (self));
     }
   else
