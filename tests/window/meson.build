@@ -32,7 +32,7 @@ endforeach
 
 # These run the program itself. The system's Python is the one that has its GLib bindings.
 system_python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['program']
+foreach name : ['accessibility', 'program']
   test(
     name,
     run_on_display,

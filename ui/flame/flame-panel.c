@@ -348,5 +348,6 @@ thr_flame_panel_init (ThrFlamePanel *self)
 {
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_drop_down_set_name (self->source_chooser, _ ("Source of stacks"));
   gtk_scrollbar_set_adjustment (GTK_SCROLLBAR (self->scrollbar), thr_flame_view_get_adjustment (self->view));
 }
