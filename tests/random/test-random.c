@@ -152,6 +152,15 @@ close_window (ThrRandomUser *user)
   gtk_window_close (GTK_WINDOW (user->window));
 }
 
+static gboolean
+close_dialog (gpointer dialog)
+{
+  gtk_window_close (dialog);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK 4.22's own dialogs crash if they are closed from outside the main loop, or while the
+ * file chooser is still looking at its folder. */
 static void
 close_front (ThrRandomUser *user)
 {
@@ -160,6 +169,8 @@ close_front (ThrRandomUser *user)
   g_test_message ("close %s", G_OBJECT_TYPE_NAME (user->front));
   if (GTK_IS_POPOVER (user->front))
     gtk_popover_popdown (GTK_POPOVER (user->front));
+  else if (g_str_has_prefix (G_OBJECT_TYPE_NAME (user->front), "Gtk"))
+    g_timeout_add_full (G_PRIORITY_LOW, 300, close_dialog, g_object_ref (user->front), g_object_unref);
   else
     gtk_window_close (GTK_WINDOW (user->front));
 }
