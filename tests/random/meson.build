@@ -1,3 +1,8 @@
+# GTK's file chooser leaks, and a quick stack trace cannot tell that from a leak of ours. The test
+# counts objects and the heap itself.
+random_environment = test_environment
+random_environment.append('ASAN_OPTIONS', 'detect_leaks=0')
+
 test(
   'window-random',
   run_on_display,
@@ -11,7 +16,7 @@ test(
     dependencies: window_harness,
     link_depends: compiled_schema,
   ),
-  env: test_environment,
+  env: random_environment,
   protocol: 'tap',
   suite: 'window',
   timeout: 900,
