@@ -81,6 +81,9 @@ thr_application_startup (GApplication *application)
   g_signal_connect (self->settings, "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
   apply_colour_scheme (self->settings);
   gtk_window_set_default_icon_name (APPLICATION_ID);
+
+  /* To select a label's text, GTK 4.8 looks at the previous focus, and complains if there is none. */
+  g_object_set (gtk_settings_get_default (), "gtk-label-select-on-focus", FALSE, NULL);
 }
 
 static void

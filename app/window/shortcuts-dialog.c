@@ -3,6 +3,7 @@
 #include "app/window/shortcuts-dialog.h"
 
 #include "app/window/shortcuts.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -132,6 +133,7 @@ thr_shortcuts_dialog_init (ThrShortcutsDialog *self)
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   g_array_set_clear_func (self->rows, clear_row);
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
 
   for (const ThrShortcut *shortcut = thr_shortcuts; shortcut->title != NULL;)
     shortcut = add_group (self, shortcut);

@@ -41,8 +41,7 @@ add_button (AdwActionRow *row, const char *icon, const char *label, const char *
 static GtkWidget *
 create_row (const ThrBookmark *bookmark)
 {
-  AdwActionRow *row =
-      g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, "title-lines", 1, NULL);
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
   g_autoptr (GString) subtitle = g_string_new (NULL);
 
   thr_time_append_seconds (subtitle, bookmark->time);
