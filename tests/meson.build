@@ -51,3 +51,6 @@ if get_option('window')
 endif
 subdir('install')
 subdir('bench')
+
+# These suites depend on timing, and so run only when --suite names them.
+add_test_setup('repeatable', exclude_suites: ['accessibility', 'random'], is_default: true)

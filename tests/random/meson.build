@@ -3,9 +3,6 @@
 random_environment = test_environment
 random_environment.append('ASAN_OPTIONS', 'detect_leaks=0')
 
-# What it finds depends on timing, so like the fuzzers it runs only on request: --suite random
-add_test_setup('repeatable', exclude_suites: ['random'], is_default: true)
-
 test(
   'window-random',
   run_on_display,
