@@ -10,6 +10,7 @@
 #define MARGIN 10
 #define HEADING_HEIGHT 54
 #define ROW_HEIGHT 17
+#define FRAME_HEIGHT (ROW_HEIGHT - 1)
 #define BASELINE 12
 #define TEXT_INSET 3
 #define CHARACTER_WIDTH 6.7 /* of a monospace font of 11 pixels */
@@ -18,8 +19,17 @@
 #define FRAME_GAP 0.6
 #define FLUSH_SIZE ((gsize) 256 << 10)
 
+typedef struct
+{
+  const ThrFlameScene *scene;
+  guint32 n_rows;
+  GString *svg;                        /* that is yet to be written */
+  GString *outlines[THR_N_FLAME_CUES]; /* for its frames: one path is far shorter than an element for each */
+} Picture;
+
 static const char style[] = "<style>\n"
                             "text { font: 11px monospace; fill: #1e1a22; pointer-events: none }\n"
+                            "path { pointer-events: none }\n"
                             ".kernel { font-style: italic }\n"
                             ".match { font-weight: bold }\n"
                             ".page { fill: #ffffff }\n"
@@ -33,6 +43,9 @@ static const char style[] = "<style>\n"
                             "  g:hover rect { stroke: #ffffff }\n"
                             "}\n"
                             "</style>\n";
+
+static const char hatch[] = "<pattern id=\"hatch\" width=\"6\" height=\"6\" patternUnits=\"userSpaceOnUse\">"
+                            "<path d=\"M0 0h1L0 1zM6 0v1L1 6H0z\"/></pattern>\n";
 
 /* @text is printable but for newlines, which leaves only two characters that XML forbids. */
 static void
@@ -57,12 +70,20 @@ append_escaped (GString *svg, const char *text)
 
 /* Not with printf(), whose decimal point follows the locale. */
 static void
+append_number (GString *svg, double number)
+{
+  guint64 hundredths = llround (number * 100);
+
+  thr_string_append_unsigned (svg, hundredths / 100);
+  thr_string_append_padded (g_string_append_c (svg, '.'), hundredths % 100, 2, '0');
+}
+
+static void
 append_length (GString *svg, const char *name, double length)
 {
-  guint64 hundredths = llround (length * 100);
-
-  g_string_append_printf (svg, " %s=\"%" G_GUINT64_FORMAT ".%02u\"", name, hundredths / 100,
-                          (guint) (hundredths % 100));
+  g_string_append_printf (svg, " %s=\"", name);
+  append_number (svg, length);
+  g_string_append_c (svg, '"');
 }
 
 static void
@@ -89,7 +110,7 @@ static void
 append_label (GString *svg, const ThrFlameScene *scene, const ThrFlameBox *box, guint64 top)
 {
   double n_cells = (box->width - 2 * TEXT_INSET) / CHARACTER_WIDTH;
-  gboolean in_kernel = thr_call_tree_get_frame (scene->tree, box->node)->kind == THR_FRAME_KERNEL;
+  gboolean in_kernel = thr_flame_cues[THR_FLAME_CUE_KERNEL].applies (scene, box->node);
   gboolean is_match = thr_flame_is_match (scene, box->node);
   g_autoptr (GString) label = NULL;
 
@@ -111,20 +132,71 @@ append_label (GString *svg, const ThrFlameScene *scene, const ThrFlameBox *box, 
 }
 
 static void
-append_frame (GString *svg, const ThrFlameScene *scene, const ThrFlameBox *box, guint32 n_rows)
+append_outline (GString *path, const ThrFlameCue *cue, double left, guint64 top, double width)
 {
-  guint64 top = HEADING_HEIGHT + (guint64) ROW_HEIGHT * (scene->is_icicle ? box->row : n_rows - 1 - box->row);
+  int height = cue->shape == THR_FLAME_HATCH ? FRAME_HEIGHT : THR_FLAME_STRIPE_HEIGHT;
+
+  if (cue->shape == THR_FLAME_BOTTOM_STRIPE)
+    top += FRAME_HEIGHT - height;
+  append_number (g_string_append_c (path, 'M'), left);
+  g_string_append_printf (path, " %" G_GUINT64_FORMAT "v%dh", top, height);
+  append_number (path, width);
+  g_string_append_printf (path, "v-%d", height);
+}
+
+static void
+append_frame (Picture *self, const ThrFlameBox *box)
+{
+  const ThrFlameScene *scene = self->scene;
+  guint32 row = scene->is_icicle ? box->row : self->n_rows - 1 - box->row;
+  guint64 top = HEADING_HEIGHT + (guint64) ROW_HEIGHT * row;
+  double width = MAX (box->width - FRAME_GAP, box->width / 2);
   g_autofree char *description = thr_flame_describe (scene, box->node);
+  GString *svg = self->svg;
 
   g_string_append (svg, "<g><title>");
   append_escaped (svg, description);
   g_string_append (svg, "</title><rect");
   append_length (svg, "x", MARGIN + box->x);
-  append_length (svg, "width", MAX (box->width - FRAME_GAP, box->width / 2));
+  append_length (svg, "width", width);
   g_string_append_printf (svg, " y=\"%" G_GUINT64_FORMAT "\" height=\"%d\" rx=\"2\" fill=\"#%06x\"/>", top,
-                          ROW_HEIGHT - 1, thr_flame_get_colour (scene, box->node));
+                          FRAME_HEIGHT, thr_flame_get_colour (scene, box->node));
   append_label (svg, scene, box, top);
   g_string_append (svg, "</g>\n");
+
+  for (guint i = 0; i < THR_N_FLAME_CUES; i++)
+    if (thr_flame_cues[i].applies (scene, box->node))
+      append_outline (self->outlines[i], &thr_flame_cues[i], MARGIN + box->x, top, width);
+}
+
+static void
+append_cue (GString *svg, const ThrFlameCue *cue, const char *outline)
+{
+  if (cue->shape == THR_FLAME_HATCH)
+    g_string_append (svg, "<path fill=\"url(#hatch)\"");
+  else
+    g_string_append_printf (svg, "<path fill=\"#%06x\"", cue->colour & 0xffffff);
+  append_length (svg, "fill-opacity", (cue->colour >> 24) / 255.0);
+  g_string_append_printf (svg, " d=\"%s\"/>\n", outline);
+}
+
+/* Writes the frames so far, their cues, and then @ending. */
+static gboolean
+flush (Picture *self, const char *ending, GOutputStream *stream, GCancellable *cancellable, GError **error)
+{
+  gboolean is_written;
+
+  for (guint i = 0; i < THR_N_FLAME_CUES; i++)
+    if (self->outlines[i]->len > 0)
+      {
+        append_cue (self->svg, &thr_flame_cues[i], self->outlines[i]->str);
+        g_string_truncate (self->outlines[i], 0);
+      }
+
+  g_string_append (self->svg, ending);
+  is_written = g_output_stream_write_all (stream, self->svg->str, self->svg->len, NULL, cancellable, error);
+  g_string_truncate (self->svg, 0);
+  return is_written;
 }
 
 static void
@@ -151,7 +223,7 @@ append_heading (GString *svg, const ThrFlameScene *scene, const char *title, gui
       g_string_append_printf (g_string_append (summary, " · "), _ ("Matched: %s"), matched);
     }
   if (scene->tree->baseline != NULL)
-    g_string_append_printf (summary, " · %s", _ ("Red has grown, blue has shrunk"));
+    g_string_append_printf (summary, " · %s", _ ("Red has grown, hatched blue has shrunk"));
 
   g_string_append_printf (svg,
                           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -159,6 +231,8 @@ append_heading (GString *svg, const ThrFlameScene *scene, const char *title, gui
                           "\" viewBox=\"0 0 %u %" G_GUINT64_FORMAT "\">\n%s"
                           "<rect class=\"page\" width=\"100%%\" height=\"100%%\"/>\n",
                           width, height, width, height, style);
+  if (scene->tree->baseline != NULL)
+    g_string_append (svg, hatch);
   append_line (svg, "heading", 24, printable_title);
   append_line (svg, "summary", 43, summary->str);
 }
@@ -173,20 +247,23 @@ thr_flame_svg_write (const ThrFlameScene *scene,
 {
   g_autoptr (ThrFlameLayout) layout =
       thr_flame_layout_new (scene->tree, scene->focus, MAX ((double) width - 2 * MARGIN, 1), MIN_FRAME_WIDTH);
-  g_autoptr (GString) svg = g_string_new (NULL);
+  Picture self = { scene, layout->n_rows, g_string_new (NULL) };
+  gboolean is_written = TRUE;
 
-  append_heading (svg, scene, title, width, layout->n_rows);
-  for (guint i = 0; i < layout->boxes->len; i++)
+  for (guint i = 0; i < THR_N_FLAME_CUES; i++)
+    self.outlines[i] = g_string_new (NULL);
+
+  append_heading (self.svg, scene, title, width, layout->n_rows);
+  for (guint i = 0; is_written && i < layout->boxes->len; i++)
     {
-      append_frame (svg, scene, &g_array_index (layout->boxes, ThrFlameBox, i), layout->n_rows);
-      if (svg->len < FLUSH_SIZE)
-        continue;
-
-      if (!g_output_stream_write_all (stream, svg->str, svg->len, NULL, cancellable, error))
-        return FALSE;
-      g_string_truncate (svg, 0);
+      append_frame (&self, &g_array_index (layout->boxes, ThrFlameBox, i));
+      if (self.svg->len >= FLUSH_SIZE)
+        is_written = flush (&self, "", stream, cancellable, error);
     }
+  is_written = is_written && flush (&self, "</svg>\n", stream, cancellable, error);
 
-  g_string_append (svg, "</svg>\n");
-  return g_output_stream_write_all (stream, svg->str, svg->len, NULL, cancellable, error);
+  for (guint i = 0; i < THR_N_FLAME_CUES; i++)
+    g_string_free (self.outlines[i], TRUE);
+  g_string_free (self.svg, TRUE);
+  return is_written;
 }

@@ -12,12 +12,7 @@
 #define TEXT_INSET 4
 #define OPAQUE 0xff000000
 #define DARK_STYLE_SHADE 0x26000000
-#define KERNEL_STRIPE 0x48002050
-#define KERNEL_STRIPE_HEIGHT 2
 #define CALLER_VEIL_ALPHA 0x60
-#define SHRUNK_HATCH 0x38000000
-#define MATCH_STRIPE 0xff3d1145
-#define MATCH_STRIPE_HEIGHT 2
 
 static void
 paint_label (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node)
@@ -31,27 +26,19 @@ paint_label (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node
                    OPAQUE | THR_FLAME_TEXT_COLOUR);
 }
 
-static gboolean
-has_shrunk (const ThrCallTree *tree, ThrNodeId node)
-{
-  return tree->baseline != NULL
-         && thr_weight_to_double (tree->weights[node].total)
-                < thr_weight_to_double (tree->baseline[node].total);
-}
-
-/* What its colour says, for those who cannot tell that. */
 static void
-paint_patterns (ThrFlameView *self, ThrCanvas *canvas, ThrBox place, ThrNodeId node)
+paint_cue (ThrCanvas *canvas, ThrBox place, const ThrFlameCue *cue)
 {
-  if (has_shrunk (self->scene.tree, node))
-    thr_canvas_hatch (canvas, place, THR_HATCH_RISING, SHRUNK_HATCH);
-  if (thr_flame_is_match (&self->scene, node))
-    thr_canvas_fill (canvas, (ThrBox){ place.x, place.y, place.width, MATCH_STRIPE_HEIGHT }, MATCH_STRIPE);
-  if (thr_call_tree_get_frame (self->scene.tree, node)->kind == THR_FRAME_KERNEL)
-    thr_canvas_fill (
-        canvas,
-        (ThrBox){ place.x, place.y + place.height - KERNEL_STRIPE_HEIGHT, place.width, KERNEL_STRIPE_HEIGHT },
-        KERNEL_STRIPE);
+  if (cue->shape == THR_FLAME_HATCH)
+    {
+      thr_canvas_hatch (canvas, place, THR_HATCH_RISING, cue->colour);
+      return;
+    }
+
+  if (cue->shape == THR_FLAME_BOTTOM_STRIPE)
+    place.y += place.height - THR_FLAME_STRIPE_HEIGHT;
+  place.height = THR_FLAME_STRIPE_HEIGHT;
+  thr_canvas_fill (canvas, place, cue->colour);
 }
 
 static void
@@ -72,7 +59,9 @@ paint_frame (ThrFlameView *self, ThrCanvas *canvas, const ThrPalette *palette, c
   else
     thr_canvas_fill (canvas, place, colour);
 
-  paint_patterns (self, canvas, place, box->node);
+  for (guint i = 0; i < THR_N_FLAME_CUES; i++)
+    if (thr_flame_cues[i].applies (&self->scene, box->node))
+      paint_cue (canvas, place, &thr_flame_cues[i]);
   if (place.width >= MIN_LABEL_WIDTH)
     paint_label (self, canvas, place, box->node);
 }

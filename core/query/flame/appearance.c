@@ -64,6 +64,27 @@ thr_flame_is_match (const ThrFlameScene *scene, ThrNodeId node)
   return scene->matches != NULL && scene->matches->is_match[scene->tree->nodes[node].frame];
 }
 
+static gboolean
+has_shrunk (const ThrFlameScene *scene, ThrNodeId node)
+{
+  const ThrCallTree *tree = scene->tree;
+
+  return tree->baseline != NULL
+         && thr_weight_compare (tree->weights[node].total, tree->baseline[node].total) < 0;
+}
+
+static gboolean
+is_in_kernel (const ThrFlameScene *scene, ThrNodeId node)
+{
+  return thr_call_tree_get_frame (scene->tree, node)->kind == THR_FRAME_KERNEL;
+}
+
+const ThrFlameCue thr_flame_cues[THR_N_FLAME_CUES] = {
+  [THR_FLAME_CUE_SHRUNK] = { has_shrunk, THR_FLAME_HATCH, 0x38000000 },
+  [THR_FLAME_CUE_MATCH] = { thr_flame_is_match, THR_FLAME_TOP_STRIPE, 0xff3d1145 },
+  [THR_FLAME_CUE_KERNEL] = { is_in_kernel, THR_FLAME_BOTTOM_STRIPE, 0x48002050 },
+};
+
 guint32
 thr_flame_get_colour (const ThrFlameScene *scene, ThrNodeId node)
 {

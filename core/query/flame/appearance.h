@@ -23,6 +23,32 @@ guint32 thr_flame_get_colour (const ThrFlameScene *scene, ThrNodeId node);
 
 gboolean thr_flame_is_match (const ThrFlameScene *scene, ThrNodeId node);
 
+/* What says the same as a frame's colour, for those who cannot tell that. */
+typedef enum
+{
+  THR_FLAME_CUE_SHRUNK,
+  THR_FLAME_CUE_MATCH,
+  THR_FLAME_CUE_KERNEL,
+  THR_N_FLAME_CUES,
+} ThrFlameCueKind;
+
+#define THR_FLAME_STRIPE_HEIGHT 2
+
+typedef struct
+{
+  gboolean (*applies) (const ThrFlameScene *scene, ThrNodeId node);
+  enum
+  {
+    THR_FLAME_HATCH,
+    THR_FLAME_TOP_STRIPE,
+    THR_FLAME_BOTTOM_STRIPE,
+  } shape;
+  guint32 colour; /* 0xAARRGGBB */
+} ThrFlameCue;
+
+/* In the order of painting. */
+extern const ThrFlameCue thr_flame_cues[THR_N_FLAME_CUES];
+
 /* The weight of the stacks in which @node is the innermost frame. */
 ThrWeight thr_flame_get_self_weight (const ThrFlameScene *scene, ThrNodeId node);
 

@@ -140,6 +140,28 @@ test_symbols_stay_text (void)
   g_assert_nonnull (strstr (text->str, "\\x01" THR_REPLACEMENT_CHARACTER THR_REPLACEMENT_CHARACTER "%s"));
 }
 
+/* Frames of 295 pixels, less the gap, start at 10, 305, 600 and 895, and are 16 high from 54.
+ * The root, below them, has shrunk too. */
+static void
+test_cues (void)
+{
+  g_autoptr (ThrCallTree) tree = load_tree ("a_[k] 1 2\nb 4 2\nfound 2 2\nz_[k] 3 2\n");
+  g_autoptr (ThrCallTree) plain = load_tree ("a 1\n");
+  g_autoptr (ThrFlameMatches) matches = thr_flame_matches_new (tree, "found", NULL, NULL);
+  g_autofree char *svg = draw (&(ThrFlameScene){ tree, matches }, "");
+  g_autofree char *plain_svg = draw (&(ThrFlameScene){ plain }, "");
+
+  g_assert_nonnull (strstr (svg, "<pattern id=\"hatch\""));
+  g_assert_true (g_str_has_suffix (
+      svg,
+      "<path fill=\"url(#hatch)\" fill-opacity=\"0.22\" "
+      "d=\"M10.00 71v16h1179.40v-16M305.00 54v16h294.40v-16M895.00 54v16h294.40v-16\"/>\n"
+      "<path fill=\"#3d1145\" fill-opacity=\"1.00\" d=\"M600.00 54v2h294.40v-2\"/>\n"
+      "<path fill=\"#002050\" fill-opacity=\"0.28\" d=\"M10.00 68v2h294.40v-2M895.00 68v2h294.40v-2\"/>\n"
+      "</svg>\n"));
+  g_assert_null (strstr (plain_svg, "<path"));
+}
+
 /* How much redder than blue it is. */
 static int
 get_warmth (const ThrCallTree *tree, const char *path)
@@ -188,6 +210,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/layout/visits-only-what-shows", test_visits_only_what_shows);
   g_test_add_func ("/flame/deep-stack", test_deep_stack);
   g_test_add_func ("/flame/svg/symbols-stay-text", test_symbols_stay_text);
+  g_test_add_func ("/flame/svg/cues", test_cues);
   g_test_add_func ("/flame/colours", test_colours);
   g_test_add_func ("/flame/self-when-reversed", test_self_when_reversed);
   return g_test_run ();
