@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/export/dat/repack.h"
-#include "core/export/report.h"
+#include "core/export/report-format.h"
 #include "core/track/thread-states.h"
 
 #include <glib/gi18n.h>
@@ -125,8 +125,8 @@ write_text (const ThrCrop *self,
     if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
       thr_bitmap_set (entries, entry);
   return visibility != NULL
-         && thr_report_write (thr_report_format_find ("text"), visibility, entries,
-                              thr_output_file_get_stream (output), progress, cancellable, error);
+         && thr_report_write (&thr_report_part, visibility, entries, thr_output_file_get_stream (output),
+                              progress, cancellable, error);
 }
 
 gboolean

@@ -54,8 +54,27 @@ append_gap (ThrReportWriter *writer, const ThrRecord *record)
   g_string_append (writer->output, "EVENTS DROPPED]\n");
 }
 
+/* As the kernel's record-tgid option has it. No layout has both this and an instance's name. */
 static void
-append_task_and_cpu (ThrReportWriter *writer, const ThrRecord *record)
+append_process (ThrReportWriter *writer, const ThrRecord *record)
+{
+  const ThrTrace *trace = writer->trace;
+  const ThrProcess *process = trace->tasks[record->task].process;
+  const ThrStream *stream = &trace->streams[trace->entries.stream[record->entry]];
+
+  if (trace->processes->len == 0 || trace->buffers[stream->buffer].name[0] != '\0')
+    return;
+
+  thr_string_append (writer->output, THR_TEXT (" ("));
+  if (process != NULL)
+    thr_string_append_padded (writer->output, process->pid, PID_WIDTH, ' ');
+  else
+    thr_string_append (writer->output, THR_TEXT ("-----"));
+  g_string_append_c (writer->output, ')');
+}
+
+static void
+append_task_and_cpu (ThrReportWriter *writer, const ThrRecord *record, gboolean with_process)
 {
   const ThrTask *task = &writer->trace->tasks[record->task];
   ThrText name = thr_text_from_string (thr_task_get_name_at (task, record->time));
@@ -69,6 +88,8 @@ append_task_and_cpu (ThrReportWriter *writer, const ThrRecord *record)
   start = output->len;
   thr_string_append_signed (output, task->pid);
   pad_from (output, start, PID_WIDTH);
+  if (with_process)
+    append_process (writer, record);
 
   thr_string_append (output, THR_TEXT (" ["));
   thr_string_append_padded (output, writer->trace->cpus[record->cpu].number, 3, '0');
@@ -94,8 +115,16 @@ append_printable (ThrReportWriter *writer,
                                thr_text_from_buffer (writer->scratch));
 }
 
+/* Not its info, which in some formats has the function's name already. */
 static void
-append_entry (ThrReportWriter *writer, const ThrRecord *record)
+append_marker (const ThrRecord *record, GString *output)
+{
+  thr_string_append (output, THR_TEXT ("tracing_mark_write: "));
+  thr_string_append (output, thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]));
+}
+
+static void
+append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_process)
 {
   const ThrEntries *entries = &writer->trace->entries;
   guint8 detail = entries->detail[record->entry];
@@ -105,7 +134,7 @@ append_entry (ThrReportWriter *writer, const ThrRecord *record)
   append_instance (writer, &writer->trace->streams[entries->stream[record->entry]]);
   if (detail & THR_DETAIL_AFTER_GAP)
     append_gap (writer, record);
-  append_task_and_cpu (writer, record);
+  append_task_and_cpu (writer, record, with_process);
 
   start = output->len;
   append_printable (writer, thr_record_append_flags, record);
@@ -123,9 +152,23 @@ append_entry (ThrReportWriter *writer, const ThrRecord *record)
   pad_from (output, start, EVENT_WIDTH);
 
   if (record->type->role == THR_ROLE_PRINT && (detail & THR_DETAIL_MARKER))
-    thr_string_append (output, THR_TEXT ("tracing_mark_write: "));
-  append_printable (writer, thr_record_append_info, record);
+    append_printable (writer, append_marker, record);
+  else
+    append_printable (writer, thr_record_append_info, record);
   g_string_append_c (output, '\n');
 }
 
+static void
+append_entry (ThrReportWriter *writer, const ThrRecord *record)
+{
+  append_line (writer, record, FALSE);
+}
+
+static void
+append_part_entry (ThrReportWriter *writer, const ThrRecord *record)
+{
+  append_line (writer, record, TRUE);
+}
+
 const ThrReportFormat thr_report_text = { "text", append_header, append_entry };
+const ThrReportFormat thr_report_part = { "part", append_header, append_part_entry };

@@ -23,6 +23,36 @@ test_text (void)
                      "1\n");
 }
 
+/* The main thread has no event in this range. */
+static void
+test_process_name (void)
+{
+  cli_assert_output (
+      "thresher-cli crop --from 8.5 --to 8.52 -o $SCRATCH/part ../../data/sample/sample.dat && "
+      "thresher-cli tasks $SCRATCH/part | grep Process",
+      "Process 126: player\n");
+}
+
+static void
+test_text_keeps_processes (void)
+{
+  cli_assert_output (
+      "thresher-cli crop --from 94.6 --to 94.7 -o $SCRATCH/part " PERFETTO " && "
+      "thresher-cli tasks $SCRATCH/part | grep -A8 'Process 335: workload' | awk '{ print $1 }' | xargs",
+      "Process 335 337 338 339 340 341 342 343\n");
+}
+
+static void
+test_text_keeps_markers (void)
+{
+  cli_assert_output ("thresher-cli crop -o $SCRATCH/part " PERFETTO " && "
+                     "thresher-cli report $SCRATCH/part | grep -m1 -o 'print: .*'",
+                     "print:                tracing_mark_write: plain marker: start\n");
+  cli_assert_output ("thresher-cli flame --source markers " PERFETTO " > $SCRATCH/whole && "
+                     "thresher-cli flame --source markers $SCRATCH/part | cmp - $SCRATCH/whole",
+                     "");
+}
+
 static void
 test_refusals (void)
 {
@@ -38,6 +68,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cli/crop/warning", test_warning);
   g_test_add_func ("/cli/crop/text", test_text);
+  g_test_add_func ("/cli/crop/process-name", test_process_name);
+  g_test_add_func ("/cli/crop/text-keeps-processes", test_text_keeps_processes);
+  g_test_add_func ("/cli/crop/text-keeps-markers", test_text_keeps_markers);
   g_test_add_func ("/cli/crop/refusals", test_refusals);
   return g_test_run ();
 }

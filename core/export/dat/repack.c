@@ -31,7 +31,8 @@ typedef struct
   ThrRecordReader *reader;
   ThrSymbolSieve *symbols; /* NULL if the file has none */
   Stream *streams;         /* by ThrStreamId */
-  ThrEntryId *last_entry;  /* by ThrTaskId: 1 more than the last kept that involves it, or 0 */
+  ThrEntryId *last_entry;  /* by ThrTaskId: 1 more than the last kept that involves it or a thread that it
+                              leads, or 0 */
   guint next_gap;
 } Job;
 
@@ -120,6 +121,17 @@ add_event (Job *self, Stream *stream, const ThrRecord *record, GError **error)
   return TRUE;
 }
 
+/* A process has its name from its main thread. */
+static void
+note_task (Job *self, ThrTaskId task, ThrEntryId entry)
+{
+  const ThrProcess *process = self->trace->tasks[task].process;
+
+  self->last_entry[task] = entry + 1;
+  if (process != NULL)
+    self->last_entry[process->main_thread] = entry + 1;
+}
+
 static gboolean
 add_entry (Job *self, ThrEntryId entry, GError **error)
 {
@@ -129,9 +141,9 @@ add_entry (Job *self, ThrEntryId entry, GError **error)
   if (record->data == NULL)
     return thr_fail_as_changed (error);
 
-  self->last_entry[entries->task[entry]] = entry + 1;
+  note_task (self, entries->task[entry], entry);
   if (entries->subject[entry] != THR_TASK_NONE)
-    self->last_entry[entries->subject[entry]] = entry + 1;
+    note_task (self, entries->subject[entry], entry);
   if (self->symbols != NULL)
     thr_symbol_sieve_add (self->symbols, record);
   return add_event (self, get_stream (self, entries->stream[entry]), record, error);
