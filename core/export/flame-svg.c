@@ -11,7 +11,7 @@
 #define HEADING_HEIGHT 54
 #define ROW_HEIGHT 17
 #define FRAME_HEIGHT (ROW_HEIGHT - 1)
-#define BASELINE 12
+#define BASELINE 11 /* so that an underscore clears the stripe */
 #define TEXT_INSET 3
 #define CHARACTER_WIDTH 6.7 /* of a monospace font of 11 pixels */
 #define MIN_LABEL_CELLS 3
