@@ -2,7 +2,13 @@
 
 #include "ui/graph/plot-dialog.h"
 
+#include "ui/short-text.h"
+
 #include <glib/gi18n.h>
+
+/* Of each name in the title. Its row sets no limit on lines, as GTK would then warn of a title
+ * that is narrower than an ellipsis. */
+#define MAX_NAME_BYTES 80
 
 struct _ThrPlotDialog
 {
@@ -128,8 +134,9 @@ thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const ch
   /* Translators: the choice for "Split By" that makes one lane of all events. */
   g_autoptr (GtkStringList) choices = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
   g_autofree char *event = thr_event_type_format_name (type);
-  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (field));
-  g_autofree char *title = g_strdup_printf ("%s: %s", event, printable);
+  g_autofree char *short_event = thr_short_text_new (event, MAX_NAME_BYTES);
+  g_autofree char *short_field = thr_short_text_new (field, MAX_NAME_BYTES);
+  g_autofree char *title = g_strdup_printf ("%s: %s", short_event, short_field);
 
   self->catalog = g_object_ref (catalog);
   self->type = type->id;
