@@ -1,4 +1,4 @@
-/* Lists every lane of a trace, to search and to tick. */
+/* Lists every lane of a trace, to search, tick and pin. */
 
 #include "ui/graph/lanes-dialog.h"
 
@@ -8,11 +8,13 @@
 #include <glib/gi18n.h>
 
 #define INDENT 24
+#define UNPINNED_OPACITY 0.4
 
 struct _ThrLanesDialog
 {
   AdwWindow parent_instance;
 
+  ThrLaneModel *model; /* which the search holds */
   ThrLaneSearch *search;
   GPtrArray *bound_items; /* GtkListItem */
 
@@ -26,12 +28,29 @@ static guint chosen_signal;
 
 G_DEFINE_FINAL_TYPE (ThrLanesDialog, thr_lanes_dialog, ADW_TYPE_WINDOW)
 
+static GtkWidget *
+get_pin_button (GtkListItem *item)
+{
+  return gtk_widget_get_prev_sibling (gtk_widget_get_last_child (gtk_list_item_get_child (item)));
+}
+
+static ThrLane *
+get_lane (ThrLanesDialog *self, GtkListItem *item)
+{
+  return thr_lane_search_get_lane (self->search, gtk_list_item_get_position (item));
+}
+
 static void
-update_check (ThrLanesDialog *self, GtkListItem *item)
+update_item (ThrLanesDialog *self, GtkListItem *item)
 {
   GtkCheckButton *check = GTK_CHECK_BUTTON (gtk_widget_get_first_child (gtk_list_item_get_child (item)));
+  GtkWidget *pin = get_pin_button (item);
+  const ThrLane *lane = get_lane (self, item);
+  gboolean is_pinned = lane != NULL && lane->pinned;
   guint n_shown, n_lanes = thr_lane_search_count (self->search, gtk_list_item_get_position (item), &n_shown);
 
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (pin), is_pinned);
+  gtk_widget_set_opacity (gtk_button_get_child (GTK_BUTTON (pin)), is_pinned ? 1 : UNPINNED_OPACITY);
   gtk_check_button_set_active (check, n_shown > 0);
   gtk_check_button_set_inconsistent (check, n_shown > 0 && n_shown < n_lanes);
   gtk_accessible_update_state (GTK_ACCESSIBLE (gtk_list_item_get_child (item)), GTK_ACCESSIBLE_STATE_CHECKED,
@@ -52,7 +71,7 @@ update (ThrLanesDialog *self)
   adw_window_title_set_subtitle (self->window_title, subtitle);
   gtk_stack_set_visible_child_name (self->stack, n_lanes > 0 ? "list" : "empty");
   for (guint i = 0; i < self->bound_items->len; i++)
-    update_check (self, self->bound_items->pdata[i]);
+    update_item (self, self->bound_items->pdata[i]);
 }
 
 /* A group stands for its first match. */
@@ -73,16 +92,24 @@ on_go_clicked (GtkWidget *button, GtkListItem *item)
   go_to (THR_LANES_DIALOG (gtk_widget_get_root (button)), gtk_list_item_get_position (item));
 }
 
-static GtkWidget *
-new_go_button (GtkListItem *item)
+static void
+toggle_pin (GtkWidget *widget, GtkListItem *item)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "go-next-symbolic", "has-frame", FALSE,
-                                    "tooltip-text", _ ("Go to This Lane"), "hexpand", TRUE, "halign",
-                                    GTK_ALIGN_END, "valign", GTK_ALIGN_CENTER, NULL);
+  ThrLanesDialog *self = THR_LANES_DIALOG (gtk_widget_get_root (widget));
+  ThrLane *lane = get_lane (self, item);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Go to This Lane"), -1);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (on_go_clicked), item, 0);
+  if (lane != NULL)
+    thr_lane_model_set_pinned (self->model, lane, !lane->pinned);
+}
+
+static GtkWidget *
+new_button (GType type, const char *icon, const char *name, GCallback on_clicked, GtkListItem *item)
+{
+  GtkWidget *button = g_object_new (type, "icon-name", icon, "has-frame", FALSE, "tooltip-text", name,
+                                    "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  g_signal_connect_object (button, "clicked", on_clicked, item, 0);
   return button;
 }
 
@@ -96,18 +123,22 @@ on_item_setup (ThrLanesDialog *self, GtkListItem *item)
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_CHECK_BUTTON, "can-target", FALSE, "can-focus", FALSE,
                                                "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand",
+                                               TRUE, "xalign", 0.0, NULL));
   gtk_widget_add_css_class (gtk_widget_get_last_child (box), "dim-label");
-  gtk_box_append (GTK_BOX (box), new_go_button (item));
+  gtk_box_append (GTK_BOX (box), new_button (GTK_TYPE_TOGGLE_BUTTON, "view-pin-symbolic", _ ("Pin to Top"),
+                                             G_CALLBACK (toggle_pin), item));
+  gtk_box_append (GTK_BOX (box), new_button (GTK_TYPE_BUTTON, "go-next-symbolic", _ ("Go to This Lane"),
+                                             G_CALLBACK (on_go_clicked), item));
   gtk_list_item_set_child (item, box);
 }
 
 static void
 on_item_bind (ThrLanesDialog *self, GtkListItem *item)
 {
-  const ThrLane *lane = thr_lane_search_get_lane (self->search, gtk_list_item_get_position (item));
+  const ThrLane *lane = get_lane (self, item);
   GtkWidget *box = gtk_list_item_get_child (item);
-  GtkWidget *subtitle = gtk_widget_get_prev_sibling (gtk_widget_get_last_child (box));
+  GtkWidget *subtitle = gtk_widget_get_prev_sibling (get_pin_button (item));
   GtkWidget *title = gtk_widget_get_prev_sibling (subtitle);
   g_autofree char *name = g_strjoin (" ", lane->title, lane->subtitle, NULL);
 
@@ -115,13 +146,13 @@ on_item_bind (ThrLanesDialog *self, GtkListItem *item)
   gtk_widget_set_css_classes (title, (const char *[]){ thr_lane_is_group (lane) ? "heading" : NULL, NULL });
   gtk_label_set_text (GTK_LABEL (title), lane->title);
   gtk_label_set_text (GTK_LABEL (subtitle), lane->subtitle != NULL ? lane->subtitle : "");
-  gtk_widget_set_visible (subtitle, lane->subtitle != NULL);
+  gtk_widget_set_visible (get_pin_button (item), !thr_lane_is_group (lane));
   gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   /* It is the row around the box that takes the focus. */
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (box)), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   name, -1);
   g_ptr_array_add (self->bound_items, item);
-  update_check (self, item);
+  update_item (self, item);
 }
 
 static void
@@ -140,10 +171,44 @@ on_row_activated (ThrLanesDialog *self, guint position)
     go_to (self, position);
 }
 
+static GtkListItem *
+find_focused_item (ThrLanesDialog *self)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (GTK_WIDGET (self->list));
+
+  for (guint i = 0; i < self->bound_items->len; i++)
+    if (gtk_widget_get_parent (gtk_list_item_get_child (self->bound_items->pdata[i])) == row)
+      return self->bound_items->pdata[i];
+  return NULL;
+}
+
+/* P pins, as it does in the graph. On a row itself, Space ticks, and a sideways arrow enters its buttons. */
+static gboolean
+on_list_key_pressed (ThrLanesDialog *self, guint key, guint code, GdkModifierType modifiers)
+{
+  GtkListItem *item = find_focused_item (self);
+  GtkWidget *box = item != NULL ? gtk_list_item_get_child (item) : NULL;
+  gboolean is_on_row = box != NULL && gtk_widget_is_focus (gtk_widget_get_parent (box));
+
+  if (box == NULL || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return GDK_EVENT_PROPAGATE;
+
+  if (gdk_keyval_to_lower (key) == GDK_KEY_p)
+    toggle_pin (box, item);
+  else if (is_on_row && key == GDK_KEY_space)
+    on_row_activated (self, gtk_list_item_get_position (item));
+  else if (is_on_row && (key == GDK_KEY_Right || key == GDK_KEY_Left))
+    gtk_widget_child_focus (box, GTK_DIR_TAB_FORWARD);
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
 static void
 on_search_changed (ThrLanesDialog *self)
 {
   thr_lane_search_set_text (self->search, gtk_editable_get_text (GTK_EDITABLE (self->search_entry)));
+  gtk_widget_activate_action (GTK_WIDGET (self->list), "list.scroll-to-item", "u", 0);
   update (self);
 }
 
@@ -193,6 +258,7 @@ thr_lanes_dialog_class_init (ThrLanesDialogClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_item_setup);
   gtk_widget_class_bind_template_callback (widget_class, on_item_bind);
   gtk_widget_class_bind_template_callback (widget_class, on_item_unbind);
+  gtk_widget_class_bind_template_callback (widget_class, on_list_key_pressed);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
@@ -215,6 +281,7 @@ thr_lanes_dialog_new (ThrLaneModel *model)
   ThrLanesDialog *self = g_object_new (THR_TYPE_LANES_DIALOG, NULL);
   g_autoptr (GtkNoSelection) rows = NULL;
 
+  self->model = model;
   self->search = thr_lane_search_new (model);
   rows = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->search)));
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (rows));
