@@ -83,7 +83,8 @@ thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
   const ThrHit *hit = thr_view_state_get_span (self->state);
   ThrTimeAxis axis = thr_lane_view_get_axis (self);
   ThrTime woken = thr_document_get_trace (self->document)->entries.time[hit->wake_entry];
-  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  int height = viewport.height, top = thr_viewport_get_top (&viewport, hit->lane);
   ThrRow from = thr_lane_view_get_row (self, find_waker_lane (self, hit));
   double from_x = floor (thr_time_axis_get_near_x (&axis, woken, FAR)) + 0.5;
   double to_x = floor (thr_time_axis_get_near_x (&axis, hit->wake_target, FAR));
@@ -91,10 +92,15 @@ thr_lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
   double from_y = to_y + TAG_DISTANCE + TAG_HEIGHT < height ? to_y + TAG_DISTANCE : to_y - TAG_DISTANCE;
 
   if (from.lane != NULL)
-    from_y = from.y + MIN (from.height, from.lane->title_height) / 2.0;
+    {
+      from_y = from.y + MIN (from.height, from.lane->title_height) / 2.0;
+      top = MIN (top, thr_viewport_get_top (&viewport, from.lane));
+    }
+  else if (from_y < to_y)
+    top = 0;
 
   cairo_save (cr);
-  cairo_rectangle (cr, axis.left, 0, axis.width, height);
+  cairo_rectangle (cr, axis.left, top, axis.width, height - top);
   cairo_clip (cr);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
 

@@ -65,11 +65,11 @@ void
 thr_lane_view_scroll_to_strip (ThrLaneView *self, const ThrStrip *strip)
 {
   const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
-  int fixed_height = thr_lane_view_get_viewport (self).fixed_height;
-  int top = row->y + strip->top;
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
 
-  if (row->y >= fixed_height)
-    gtk_adjustment_clamp_page (self->adjustment, top - fixed_height, top + strip->height);
+  if (row->y >= viewport.fixed_height)
+    gtk_adjustment_clamp_page (self->adjustment, thr_viewport_get_scroll_for (&viewport, row) + strip->top,
+                               row->y + strip->top + strip->height);
 }
 
 /* A resting pointer gives up its card and its say over the markers, until it moves again. */
@@ -91,7 +91,8 @@ void
 thr_lane_view_step_lane (ThrLaneView *self, int direction)
 {
   const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
-  int y = (int) gtk_adjustment_get_value (self->adjustment);
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  int y = viewport.scroll > 0 ? viewport.scroll + thr_viewport_get_top (&viewport, NULL) : 0;
 
   if (row != NULL)
     y = direction > 0 ? row->y + row->height : row->y - 1;

@@ -10,7 +10,7 @@ void
 thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const ThrLane *lane, int left)
 {
   ThrViewport viewport = thr_lane_view_get_viewport (self);
-  int top = lane->pinned ? 0 : viewport.fixed_height;
+  int top = thr_viewport_get_top (&viewport, lane);
 
   thr_snapshot_push_clip (snapshot, (ThrBox){ left, top, viewport.width - THR_SCROLLBAR_WIDTH + 1 - left,
                                               viewport.height - top });

@@ -9,30 +9,6 @@
 
 #define TITLE_GAP 6
 
-ThrViewport
-thr_viewport_make (ThrLaneModel *model, int width, int height, int scroll)
-{
-  int pinned_height = thr_lane_model_get_rows (model)->pinned_height;
-
-  /* Pinned rows that would leave no room for others scroll with them. */
-  return (ThrViewport){ width, height, scroll, pinned_height <= height * 3 / 4 ? pinned_height : 0 };
-}
-
-ThrRow
-thr_viewport_place_row (const ThrViewport *self, const ThrRow *row)
-{
-  return (ThrRow){ row->lane, row->y < self->fixed_height ? row->y : row->y - self->scroll, row->height };
-}
-
-ThrRow
-thr_viewport_find_row (const ThrViewport *self, ThrLaneModel *model, double y)
-{
-  const ThrRow *row =
-      thr_lane_model_get_row_at (model, (int) y + (y < self->fixed_height ? 0 : self->scroll));
-
-  return row != NULL ? thr_viewport_place_row (self, row) : (ThrRow){ 0 };
-}
-
 static void
 draw_grid (const ThrFrame *frame, int height)
 {
@@ -186,9 +162,12 @@ void
 thr_lanes_paint (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *frame)
 {
   int rows_height = thr_lane_model_get_rows (model)->height;
+  int top = thr_viewport_get_top (viewport, NULL);
 
   draw_grid (frame, viewport->height);
-  paint_part (model, viewport, frame, viewport->fixed_height, viewport->height);
+  paint_part (model, viewport, frame, top, viewport->height);
+  if (viewport->heading.lane != NULL)
+    paint_part (model, viewport, frame, viewport->fixed_height, top);
 
   if (viewport->fixed_height > 0)
     {

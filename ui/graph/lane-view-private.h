@@ -50,7 +50,8 @@ struct _ThrLaneView
   const ThrPalette *picture_palette;
   guint picture_font_serial;
 
-  GHashTable *items; /* the child of each ThrLane on screen */
+  GHashTable *items;          /* the child of each ThrLane on screen */
+  const ThrLane *stuck_group; /* whose heading was held at the top when the rows last changed, or NULL */
 
   /* Where the keyboard is. */
   ThrLane *current;
@@ -106,7 +107,7 @@ void thr_lane_view_outline_bar (ThrLaneView *self,
                                 float width,
                                 ThrColour colour);
 
-/* Clips to where @lane can be seen: a scrolled one passes under those that are pinned. */
+/* Clips to where @lane can be seen: a scrolled one passes under the pinned ones and its heading. */
 void thr_lane_view_push_lane_clip (ThrLaneView *self, GtkSnapshot *snapshot, const ThrLane *lane, int left);
 
 /* lane-arrow.c */

@@ -135,6 +135,7 @@ invalidate (ThrLaneView *self)
 static void
 on_rows_changed (ThrLaneView *self)
 {
+  self->stuck_group = thr_lane_view_get_viewport (self).heading.lane;
   thr_lane_view_update_items (self);
   invalidate (self);
 }
@@ -142,11 +143,13 @@ on_rows_changed (ThrLaneView *self)
 static void
 update_extent (ThrLaneView *self)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  int height = viewport.height;
+  int page = MAX (height - viewport.fixed_height - THR_GROUP_HEIGHT, THR_LANE_MIN_HEIGHT);
 
   gtk_adjustment_configure (self->adjustment, gtk_adjustment_get_value (self->adjustment), 0,
-                            MAX (thr_lane_model_get_rows (self->model)->height, height), SCROLL_STEP,
-                            height * 0.9, height);
+                            MAX (thr_lane_model_get_rows (self->model)->height, height), SCROLL_STEP, page,
+                            height);
   on_rows_changed (self);
 }
 
@@ -159,7 +162,12 @@ on_lanes_changed (ThrLaneView *self)
   /* In a resized lane, the selected bar is no longer where it was. */
   if (row != NULL && row->height != span->lane_height)
     thr_view_state_set_span (self->state, NULL);
-  update_extent (self);
+
+  /* A heading that is collapsed while it sticks stays where it is. */
+  if (self->stuck_group != NULL && self->stuck_group->collapsed)
+    thr_lane_view_set_top_lane (self, self->stuck_group);
+  else
+    update_extent (self);
 }
 
 static void
@@ -169,7 +177,8 @@ scroll_to (ThrLaneView *self, const ThrLane *lane)
   const ThrRow *row = thr_lane_model_get_row (self->model, lane);
 
   if (row != NULL && row->y >= viewport.fixed_height && viewport.height > 0)
-    gtk_adjustment_clamp_page (self->adjustment, row->y - viewport.fixed_height, row->y + row->height);
+    gtk_adjustment_clamp_page (self->adjustment, thr_viewport_get_scroll_for (&viewport, row),
+                               row->y + row->height);
 }
 
 gboolean
@@ -179,7 +188,7 @@ thr_lane_view_shows_lane (ThrLaneView *self, const ThrLane *lane)
   ThrRow row = thr_lane_view_get_row (self, lane);
 
   return row.lane != NULL && row.y < viewport.height
-         && (lane->pinned || row.y + row.height > viewport.fixed_height);
+         && row.y + row.height > thr_viewport_get_top (&viewport, lane);
 }
 
 static void
@@ -238,18 +247,21 @@ thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
 ThrLane *
 thr_lane_view_get_top_lane (ThrLaneView *self)
 {
-  return thr_lane_view_find_row (self, thr_lane_view_get_viewport (self).fixed_height).lane;
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+
+  return thr_lane_view_find_row (self, thr_viewport_get_top (&viewport, NULL)).lane;
 }
 
 void
 thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane)
 {
   const ThrRow *row = thr_lane_model_get_row (self->model, lane);
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
 
   /* A frozen model has not told of its new rows yet. */
   update_extent (self);
   if (row != NULL)
-    gtk_adjustment_set_value (self->adjustment, row->y - thr_lane_view_get_viewport (self).fixed_height);
+    gtk_adjustment_set_value (self->adjustment, thr_viewport_get_scroll_for (&viewport, row));
 }
 
 /* Scrolls to @lane, unless some of @kept would then be out of sight. */
@@ -257,11 +269,13 @@ static void
 scroll_to_as_well (ThrLaneView *self, const ThrLane *lane, const ThrLane *kept)
 {
   ThrViewport viewport = thr_lane_view_get_viewport (self);
-  ThrRow row;
+  const ThrRow *row = thr_lane_model_get_row (self->model, kept);
+  double scroll;
 
   scroll_to (self, lane);
-  row = thr_lane_view_get_row (self, kept);
-  if (row.y < viewport.fixed_height || row.y + row.height > viewport.height)
+  scroll = gtk_adjustment_get_value (self->adjustment);
+  if (scroll > thr_viewport_get_scroll_for (&viewport, row)
+      || row->y + row->height > scroll + viewport.height)
     gtk_adjustment_set_value (self->adjustment, viewport.scroll);
 }
 
@@ -270,12 +284,12 @@ thr_lane_view_frame_current (ThrLaneView *self)
 {
   const ThrHit *span = thr_view_state_get_span (self->state);
   const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
-  int fixed_height = thr_lane_view_get_viewport (self).fixed_height;
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
 
-  if (row == NULL || row->y < fixed_height)
+  if (row == NULL || row->y < viewport.fixed_height)
     return;
 
-  gtk_adjustment_set_value (self->adjustment, row->y - fixed_height);
+  gtk_adjustment_set_value (self->adjustment, thr_viewport_get_scroll_for (&viewport, row));
   scroll_to_as_well (self, self->current->parent, self->current);
   if (span != NULL)
     scroll_to_as_well (self, thr_lane_catalog_get_thread_lane (self->catalog, span->waker), self->current);

@@ -43,7 +43,7 @@ gboolean thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end);
 /* Likewise whatever @lane has at @time and at @y from its top. Each may be anything, or NULL. */
 void thr_lane_view_pick_point (ThrLaneView *self, ThrLane *lane, ThrTime time, int y);
 
-/* The first lane or group below those that are pinned, or NULL. */
+/* The first lane or group below those that are pinned and any heading that sticks, or NULL. */
 ThrLane *thr_lane_view_get_top_lane (ThrLaneView *self);
 void thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane);
 

@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define DEFAULT_HEIGHT 36
-#define GROUP_HEIGHT 26
 
 gpointer
 thr_lane_new (const ThrLaneClass *class, gsize size, char *key, char *title)
@@ -30,7 +29,7 @@ thr_lane_new_group (char *key, char *title)
   ThrLane *self = thr_lane_new (&group_class, sizeof (ThrLane), key, title);
 
   self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
-  self->natural_height = GROUP_HEIGHT;
+  self->natural_height = THR_GROUP_HEIGHT;
   return self;
 }
 

@@ -9,6 +9,7 @@
 
 #define THR_LANE_MIN_HEIGHT 18
 #define THR_LANE_MAX_HEIGHT 4000
+#define THR_GROUP_HEIGHT 26
 
 /* A lane, and where it is. */
 typedef struct

@@ -39,6 +39,7 @@ ui_sources += files(
   'time-axis.c',
   'time-spent.c',
   'track-lanes.c',
+  'viewport.c',
 )
 
 ui_sources += gnome.compile_resources('graph-resources', 'graph.gresource.xml', c_name: 'thr_graph')

@@ -644,6 +644,161 @@ test_launch_is_pinned (void)
   g_assert_cmpstr (thr_lane_model_get_rows (scene->model)->rows[0].lane->title, ==, "launching: org.example");
 }
 
+/* Processes 100 and 200, of 16 threads each, with CPU 0 pinned above them. */
+static Scene *
+scene_new_with_groups (void)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+  Scene *scene;
+
+  for (int i = 0; i < 32; i++)
+    {
+      int process = i < 16 ? 100 : 200, pid = process + i % 16;
+
+      g_string_append_printf (lines, "%d 0 %d print buf=B|%d|work\n", i, pid, process);
+    }
+  for (int i = 0; i < 32; i++)
+    g_string_append_printf (lines, "%d 0 %d print buf=E\n", 1000 + i, (i < 16 ? 100 : 200) + i % 16);
+  scene = scene_new (thr_test_trace_new (lines->str), NULL);
+  activate (scene, "pin-cpu", g_variant_new_uint32 (0));
+  return scene;
+}
+
+static GtkAdjustment *
+get_adjustment (Scene *self)
+{
+  return thr_lane_view_get_adjustment (THR_LANE_VIEW (self->lanes));
+}
+
+/* From the bottom of the pinned lanes to the top of a thread's. */
+static int
+get_depth (Scene *self, gint32 pid)
+{
+  return get_thread_row (self, pid)->y - (int) gtk_adjustment_get_value (get_adjustment (self))
+         - thr_lane_model_get_rows (self->model)->pinned_height;
+}
+
+static void
+set_depth (Scene *self, gint32 pid, int depth)
+{
+  gtk_adjustment_set_value (get_adjustment (self),
+                            gtk_adjustment_get_value (get_adjustment (self)) + get_depth (self, pid) - depth);
+}
+
+static ThrColour
+get_exported_pixel (Scene *self, ThrTime time, int y)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, 1, 1);
+  cairo_t *cr = cairo_create (surface);
+  ThrColour colour;
+
+  cairo_translate (cr, -(int) get_x (self, time), -y);
+  thr_lane_view_export (THR_LANE_VIEW (self->lanes), cr);
+  cairo_surface_flush (surface);
+  memcpy (&colour, cairo_image_surface_get_data (surface), sizeof colour);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  return colour;
+}
+
+static void
+test_heading_sticks (void)
+{
+  g_autoptr (Scene) scene = scene_new_with_groups ();
+  ThrLaneView *view = THR_LANE_VIEW (scene->lanes);
+  ThrLane *group = get_thread_row (scene, 100)->lane->parent;
+  int top = thr_lane_model_get_rows (scene->model)->pinned_height;
+  ThrColour colour = thr_palette_get ()->group;
+
+  /* The selection's outline must pass under it too. */
+  thr_graph_show_bar (scene->graph, get_thread_row (scene, 105)->lane, 5, 1005);
+  set_depth (scene, 105, -20);
+  for (int y = top; y < top + THR_GROUP_HEIGHT - 1; y += 2)
+    {
+      g_assert_cmphex (get_pixel (scene, 777, y), ==, colour);
+      g_assert_cmphex (get_exported_pixel (scene, 777, y), ==, colour);
+    }
+
+  /* The next heading has come within 10 pixels of the top. */
+  set_depth (scene, 200, 10 + THR_GROUP_HEIGHT);
+  g_assert_cmphex (get_pixel (scene, 777, top + 9), ==, thr_palette_get ()->separator);
+  g_assert_true (thr_lane_view_get_top_lane (view) == get_thread_row (scene, 200)->lane->parent);
+
+  set_depth (scene, 105, 0);
+  drag (scene->lanes, get_x (scene, 777), top + RUN_Y, 0, 0);
+  g_assert_true (group->collapsed);
+  g_assert_true (thr_lane_view_get_current (view) == group);
+  g_assert_true (thr_lane_view_get_top_lane (view) == group);
+}
+
+static void
+test_heading_covers_no_choice (void)
+{
+  g_autoptr (Scene) scene = scene_new_with_groups ();
+
+  set_depth (scene, 200, 0);
+  thr_graph_show_lane (scene->graph, get_thread_row (scene, 105)->lane);
+  g_assert_cmpint (get_depth (scene, 105), >=, THR_GROUP_HEIGHT);
+
+  set_depth (scene, 105, THR_GROUP_HEIGHT);
+  activate (scene, "previous-lane", NULL);
+  g_assert_cmpint (get_depth (scene, 104), ==, THR_GROUP_HEIGHT);
+
+  set_depth (scene, 104, -100);
+  thr_graph_set_place (scene->graph, &(ThrGraphPlace){ get_thread_row (scene, 102)->lane->key });
+  g_assert_cmpint (get_depth (scene, 102), ==, THR_GROUP_HEIGHT);
+  g_assert_cmpstr (thr_graph_get_place (scene->graph).top_lane, ==, get_thread_row (scene, 102)->lane->key);
+}
+
+static void
+test_lanes_dialog_pins (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
+  ThrLane *lane = thr_lane_catalog_get_cpu_lane (scene->catalog, 1);
+  GtkToggleButton *pin;
+  GtkWidget *list, *row;
+
+  thr_lane_model_set_shown (scene->model, lane, FALSE);
+  activate (scene, "lanes", NULL);
+  pin = thr_test_find_widget (gtk_widget_get_parent (thr_test_find_label (wait_for_dialog (scene), "CPU 1")),
+                              GTK_TYPE_TOGGLE_BUTTON);
+  gtk_test_accessible_assert_property (pin, GTK_ACCESSIBLE_PROPERTY_LABEL, "Pin to Top");
+
+  g_signal_emit_by_name (pin, "clicked");
+  g_assert_true (gtk_toggle_button_get_active (pin));
+  g_assert_true (lane->pinned && lane->shown);
+  g_signal_emit_by_name (pin, "clicked");
+  g_assert_false (gtk_toggle_button_get_active (pin));
+  g_assert_true (!lane->pinned && lane->shown);
+
+  thr_lane_model_set_pinned (scene->model, lane, TRUE);
+  g_assert_true (gtk_toggle_button_get_active (pin));
+
+  list = gtk_widget_get_ancestor (GTK_WIDGET (pin), GTK_TYPE_LIST_VIEW);
+  row = gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (pin)));
+  gtk_root_set_focus (gtk_widget_get_root (row), row);
+  thr_test_press_key (list, GDK_KEY_p, 0);
+  g_assert_false (lane->pinned);
+  thr_test_press_key (list, GDK_KEY_space, 0);
+  g_assert_false (lane->shown);
+  thr_test_press_key (list, GDK_KEY_Right, 0);
+  g_assert_true (gtk_widget_is_focus (GTK_WIDGET (pin)));
+}
+
+/* GTK's warning about a label's sizes would end the test. */
+static void
+test_plot_title (void)
+{
+  g_autofree char *long_name = g_strnfill (5000, 'x');
+  g_autofree char *cut_title = g_strdup_printf ("i: %.80s…", long_name);
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("0 0 7 i l=1\n9 0 7 i l=2\n"), NULL);
+
+  activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[0], "l"));
+  g_assert_nonnull (thr_test_find_label (wait_for_dialog (scene), "i: l"));
+  activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[0], long_name));
+  g_assert_nonnull (thr_test_find_label (wait_for_dialog (scene), cut_title));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -672,6 +827,10 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/time-spent", test_time_spent);
   g_test_add_func ("/graph/place-waits-for-lanes", test_place_waits_for_lanes);
   g_test_add_func ("/graph/launch-is-pinned", test_launch_is_pinned);
+  g_test_add_func ("/graph/heading-sticks", test_heading_sticks);
+  g_test_add_func ("/graph/heading-covers-no-choice", test_heading_covers_no_choice);
+  g_test_add_func ("/graph/lanes-dialog-pins", test_lanes_dialog_pins);
+  g_test_add_func ("/graph/plot-title", test_plot_title);
   g_test_add_func ("/graph/random-use", test_random_use);
   return g_test_run ();
 }
