@@ -52,5 +52,5 @@ endif
 subdir('install')
 subdir('bench')
 
-# These suites depend on timing, and so run only when --suite names them.
-add_test_setup('repeatable', exclude_suites: ['accessibility', 'random'], is_default: true)
+# What this suite finds depends on timing, so it runs only when --suite names it.
+add_test_setup('repeatable', exclude_suites: ['random'], is_default: true)

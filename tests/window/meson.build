@@ -32,13 +32,13 @@ endforeach
 
 # These run the program itself. The system's Python is the one that has its GLib bindings.
 system_python = find_program('/usr/bin/python3', 'python3')
-foreach name, suite : {'accessibility': 'accessibility', 'program': 'window'}
+foreach name : ['accessibility', 'program']
   test(
     name,
     run_on_display,
     args: [system_python.full_path(), files('test-' + name + '.py'), thresher, files('../data/small.dat')],
     env: test_environment,
-    suite: suite,
+    suite: 'window',
     timeout: 900,
   )
 endforeach

@@ -7,6 +7,7 @@ import time
 
 APPLICATION = "/org/thresher/Thresher"
 WINDOW = APPLICATION + "/window/1"
+PATIENCE_S = 180  # Only so that a wait in vain ends in a traceback, which the runner's limit does not give.
 
 
 def output(*command):
@@ -18,7 +19,7 @@ def call(name, path, method, *arguments):
 
 
 class Program:
-    """A running thresher. Waits have no limit but the test runner's."""
+    """A running thresher."""
 
     def __init__(self, test, thresher, *arguments, **options):
         # With no renderer named, GTK has to find out that the display has no OpenGL.
@@ -29,16 +30,20 @@ class Program:
         self.name = self.wait_for(self.find_bus_name)
 
     def wait_for(self, condition):
+        deadline = time.monotonic() + PATIENCE_S
         while not (result := condition()):
             assert self.process.poll() is None, "thresher has exited"
+            assert time.monotonic() < deadline, "it never happened"
             time.sleep(0.05)
         return result
 
     def find_bus_name(self):
+        """It has a second connection for AT-SPI, with no actions, and the bus lists names in no order."""
         bus = "org.freedesktop.DBus"
         for name in re.findall(r"'(:[\d.]+)'", call(bus, "/", f"{bus}.ListNames")):
             if f" {self.process.pid}," in call(bus, "/", f"{bus}.GetConnectionUnixProcessID", name):
-                return name
+                if "'quit'" in call(name, APPLICATION, "org.gtk.Actions.List"):
+                    return name
         return None
 
     def describe(self, action):
@@ -50,7 +55,8 @@ class Program:
     def activate(self, action, parameter=None, path=WINDOW):
         """The parameter is in GVariant's text format."""
         parameters = f"[<{parameter}>]" if parameter else "[]"
-        call(self.name, path, "org.gtk.Actions.Activate", action, parameters, "{}")
+        reply = call(self.name, path, "org.gtk.Actions.Activate", action, parameters, "{}")
+        assert reply == "()\n", f"{action} was not taken"
 
     def focus(self, title):
         search = ("xdotool", "search", "--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title)
