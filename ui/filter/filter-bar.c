@@ -3,14 +3,15 @@
 #include "ui/filter/filter-bar.h"
 
 #include "ui/filter/chip.h"
+#include "ui/filter/spill-layout.h"
 
 #include <glib/gi18n.h>
 
 struct _ThrFilterBar
 {
-  GtkBox parent_instance;
+  GtkWidget parent_instance;
 
-  GtkBox *chips;
+  GtkBox *chips, *controls;
   GtkWidget *scroller;
   ThrExpressionEntry *entry;
   GtkSpinner *spinner;
@@ -21,7 +22,7 @@ struct _ThrFilterBar
   gboolean has_new_chip;
 };
 
-G_DEFINE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, GTK_TYPE_WIDGET)
 
 static void
 update_count (ThrFilterBar *self)
@@ -68,6 +69,7 @@ static void
 thr_filter_bar_dispose (GObject *object)
 {
   g_clear_object (&THR_FILTER_BAR (object)->document);
+  gtk_widget_dispose_template (GTK_WIDGET (object), THR_TYPE_FILTER_BAR);
 
   G_OBJECT_CLASS (thr_filter_bar_parent_class)->dispose (object);
 }
@@ -81,6 +83,7 @@ thr_filter_bar_class_init (ThrFilterBarClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/filter/filter-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, chips);
+  gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, controls);
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, scroller);
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, spinner);
   gtk_widget_class_bind_template_child (widget_class, ThrFilterBar, count);
@@ -90,6 +93,7 @@ static void
 thr_filter_bar_init (ThrFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_layout_manager (GTK_WIDGET (self), thr_spill_layout_new ());
   g_signal_connect_object (gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)),
                            "notify::upper", G_CALLBACK (reveal_new_chip), self, G_CONNECT_SWAPPED);
 }
@@ -101,7 +105,7 @@ thr_filter_bar_new (ThrDocument *document)
 
   self->document = g_object_ref (document);
   self->entry = thr_expression_entry_new (document);
-  gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->entry), self->scroller);
+  gtk_box_prepend (self->controls, GTK_WIDGET (self->entry));
   g_signal_connect_object (document, "filter-changed", G_CALLBACK (update_chips), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (update_count), self,
                            G_CONNECT_SWAPPED);

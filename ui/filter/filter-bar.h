@@ -8,7 +8,7 @@
 #include <gtk/gtk.h>
 
 #define THR_TYPE_FILTER_BAR (thr_filter_bar_get_type ())
-G_DECLARE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, THR, FILTER_BAR, GtkBox)
+G_DECLARE_FINAL_TYPE (ThrFilterBar, thr_filter_bar, THR, FILTER_BAR, GtkWidget)
 
 GtkWidget *thr_filter_bar_new (ThrDocument *document);
 

@@ -10,6 +10,7 @@ ui_sources += files(
   'hint-popover.c',
   'mask-switches.c',
   'rule-dialog.c',
+  'spill-layout.c',
   'time-dialog.c',
 )
 ui_sources += gnome.compile_resources('filter-resources', 'filter.gresource.xml', c_name: 'thr_filter')
