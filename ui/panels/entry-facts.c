@@ -8,6 +8,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_OTHER_NAMES 8 /* the latest */
+
 /* How far after an event, in entries of all CPUs, the kernel's record of its stack may be. */
 #define STACK_REACH 4096
 
@@ -219,6 +221,26 @@ add_named_pid (Collector *self, const char *label, const char *name, gint32 pid)
     add (self, label, "%s %d", name, pid);
 }
 
+/* Tables and lanes go by a thread's last name, and the list by the one that it had then. */
+static void
+add_other_names (Collector *self, const ThrTask *task, const char *shown)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *text = NULL;
+
+  for (guint i = task->n_names; i-- > 0 && names->len < MAX_OTHER_NAMES;)
+    if (!g_str_equal (task->names[i].name, shown)
+        && !g_ptr_array_find_with_equal_func (names, task->names[i].name, g_str_equal, NULL))
+      g_ptr_array_insert (names, 0, (gpointer) task->names[i].name);
+  if (names->len == 0)
+    return;
+
+  g_ptr_array_add (names, NULL);
+  text = g_strjoinv (", ", (char **) names->pdata);
+  /* Translators: the names that a thread had earlier or later. */
+  add (self, _ ("Also named"), "%s", text);
+}
+
 static void
 add_task (Collector *self, const ThrRecord *record)
 {
@@ -227,6 +249,7 @@ add_task (Collector *self, const ThrRecord *record)
   ThrTime time = self->trace->entries.time[self->entry];
 
   add_named_pid (self, _ ("Thread"), thr_task_get_name_at (task, time), task->pid);
+  add_other_names (self, task, thr_task_get_name_at (task, time));
   if (thr_task_is_real_time (task))
     /* Translators: the most urgent priority that the thread ever had. */
     add (self, _ ("Best priority"), _ ("%d (real-time)"), task->best_priority);

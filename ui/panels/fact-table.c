@@ -19,6 +19,9 @@ enum
   MAX_NAME_CHARS = 18,
 };
 
+/* A longer value goes under its name, where it has the whole width. */
+#define MAX_CHARS_BESIDE_NAME 40
+
 static const char *const section_titles[THR_N_FACT_SECTIONS] = {
   [THR_FACTS_FIELDS] = N_ ("Fields"),
   [THR_FACTS_MARKER] = N_ ("Marker Fields"),
@@ -168,7 +171,11 @@ add_fact (ThrFactTable *self, ThrFact *fact)
   g_object_set_data (G_OBJECT (name), FACT_KEY, fact);
   g_object_set_data (G_OBJECT (value), FACT_KEY, fact);
   gtk_grid_attach (self->grid, name, 0, self->n_rows, 1, 1);
-  gtk_grid_attach (self->grid, value, 1, self->n_rows++, 1, 1);
+  if (fact->section != THR_FACTS_STACK && g_utf8_strlen (text, -1) > MAX_CHARS_BESIDE_NAME)
+    gtk_grid_attach (self->grid, value, 0, ++self->n_rows, 2, 1);
+  else
+    gtk_grid_attach (self->grid, value, 1, self->n_rows, 1, 1);
+  self->n_rows++;
 }
 
 static void

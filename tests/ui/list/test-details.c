@@ -56,6 +56,7 @@ test_facts (void)
 
   assert_section (trace, 1, THR_FACTS_FIELDS, "pid=7;oldcomm=init;newcomm=player;");
   assert_section (trace, 1, THR_FACTS_MARKER, "");
+  assert_section (trace, 2, THR_FACTS_TASK, "Thread=player 7;Also named=init;*");
   assert_section (trace, 3, THR_FACTS_EVENT, "Time=0.000000130;CPU=0;*Lost=12 events just before this one;*");
   assert_section (trace, 3, THR_FACTS_MARKER, "late=-3;device=front left;");
   assert_section (trace, 3, THR_FACTS_TASK, "Thread=audio 8;Process=player 7;Parent=* 1;");
