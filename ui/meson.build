@@ -9,6 +9,7 @@ ui_dependencies = [
 ui_sources = files(
   'actions.c',
   'banner.c',
+  'dialogs.c',
   'document.c',
   'entry-menu.c',
   'file-chooser.c',
@@ -19,6 +20,7 @@ ui_sources = files(
   'position-model.c',
   'progress-view.c',
   'short-text.c',
+  'tab-pane.c',
   'task-colour.c',
   'toast.c',
   'trace-messages.c',

@@ -4,5 +4,6 @@
     <file>banner.ui</file>
     <file>progress-view.ui</file>
     <file>style.css</file>
+    <file>tab-pane.ui</file>
   </gresource>
 </gresources>

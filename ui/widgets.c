@@ -84,3 +84,23 @@ thr_widget_end_gestures (GtkWidget *widget)
        child = gtk_widget_get_next_sibling (child))
     thr_widget_end_gestures (child);
 }
+
+/* GTK holds a widget that is hidden with the focus in it until the next frame, and for ever
+ * if it finds the focus there again when something else is hidden. */
+static void
+drop_hidden_focus (GtkWindow *window)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (window)))
+    gtk_window_set_focus (window, NULL);
+}
+
+void
+thr_window_prevent_leaks (GtkWindow *window)
+{
+  GSignalGroup *focus = g_signal_group_new (GTK_TYPE_WIDGET);
+
+  g_signal_group_connect_swapped (focus, "unmap", G_CALLBACK (drop_hidden_focus), window);
+  g_object_bind_property (window, "focus-widget", focus, "target", G_BINDING_SYNC_CREATE);
+  g_object_set_data_full (G_OBJECT (window), "thr-focus-signals", focus, g_object_unref);
+  g_signal_connect (window, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
+}

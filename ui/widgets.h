@@ -27,3 +27,6 @@ void thr_widget_give_up_focus (GtkWidget *widget);
 /* Ends all gestures within @widget. One that never saw its button released, as when a menu
  * took that, holds its widget for ever, and with it the whole trace. */
 void thr_widget_end_gestures (GtkWidget *widget);
+
+/* Keeps GTK from holding on to widgets of @window, which every window of ours needs. */
+void thr_window_prevent_leaks (GtkWindow *window);

@@ -21,8 +21,9 @@ compare_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
 
-  thr_compare_view_load (THR_COMPARE_VIEW (thr_trace_page_get_tab (page, TAB_NAME)), file);
-  thr_trace_page_show_tab (page, TAB_NAME);
+  thr_compare_view_load (THR_COMPARE_VIEW (thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME)),
+                         file);
+  thr_tab_pane_show (thr_trace_page_get_tabs (page), TAB_NAME);
 }
 
 void
@@ -33,7 +34,7 @@ thr_compare_tab_add (ThrTracePage *page)
   GtkWidget *view = thr_compare_view_new (thr_trace_page_get_document (page), name);
 
   /* Translators: the name of a tab. */
-  thr_trace_page_add_tab (page, view, TAB_NAME, _ ("Compare"));
+  thr_tab_pane_add (thr_trace_page_get_tabs (page), view, TAB_NAME, _ ("Compare"));
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   thr_compare_view_add_actions (THR_COMPARE_VIEW (view), thr_trace_page_get_actions (page));
 }
@@ -41,8 +42,8 @@ thr_compare_tab_add (ThrTracePage *page)
 void
 thr_compare_tab_inherit (ThrTracePage *page, ThrTracePage *earlier)
 {
-  GtkWidget *view = thr_trace_page_get_tab (page, TAB_NAME);
-  GtkWidget *earlier_view = thr_trace_page_get_tab (earlier, TAB_NAME);
+  GtkWidget *view = thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME);
+  GtkWidget *earlier_view = thr_tab_pane_find (thr_trace_page_get_tabs (earlier), TAB_NAME);
 
   if (view != NULL && earlier_view != NULL)
     thr_compare_view_inherit (THR_COMPARE_VIEW (view), THR_COMPARE_VIEW (earlier_view));

@@ -16,7 +16,7 @@ on_entry_selected (ThrTracePage *page, guint number, guint count)
   if (toast != NULL && count > 1)
     g_object_set (toast, "button-label", _ ("_Next"), "action-name", "win.flame-next-entry", NULL);
 
-  thr_trace_page_show_tab (page, THR_EVENTS_TAB);
+  thr_tab_pane_show (thr_trace_page_get_tabs (page), THR_EVENTS_TAB);
   gtk_widget_grab_focus (thr_trace_page_get_event_list (page));
 }
 
@@ -26,7 +26,7 @@ thr_flame_tab_add (ThrTracePage *page)
   GtkWidget *panel =
       thr_flame_panel_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page));
 
-  thr_trace_page_add_tab (page, panel, THR_FLAME_TAB, _ ("Flame Graph"));
+  thr_tab_pane_add (thr_trace_page_get_tabs (page), panel, THR_FLAME_TAB, _ ("Flame Graph"));
   thr_flame_panel_add_actions (THR_FLAME_PANEL (panel), thr_trace_page_get_actions (page));
   g_signal_connect_object (panel, "entry-selected", G_CALLBACK (on_entry_selected), page, G_CONNECT_SWAPPED);
 }

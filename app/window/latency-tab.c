@@ -27,7 +27,7 @@ thr_latency_tab_add (ThrTracePage *page)
       thr_explainer_new (document, view_state, THR_GRAPH (thr_trace_page_get_graph (page)));
   GtkWidget *view = thr_latency_view_new (document, view_state, explainer);
 
-  thr_trace_page_add_tab (page, view, TAB_NAME, _ ("Latency"));
+  thr_tab_pane_add (thr_trace_page_get_tabs (page), view, TAB_NAME, _ ("Latency"));
   thr_details_add_section (THR_DETAILS (thr_trace_page_get_details (page)),
                            thr_explanation_pane_new (explainer));
   thr_latency_view_add_actions (THR_LATENCY_VIEW (view), thr_trace_page_get_actions (page));
@@ -39,7 +39,7 @@ thr_latency_tab_add (ThrTracePage *page)
 ThrExplainer *
 thr_latency_tab_get_explainer (ThrTracePage *page)
 {
-  GtkWidget *view = thr_trace_page_get_tab (page, TAB_NAME);
+  GtkWidget *view = thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME);
 
   return view != NULL ? thr_latency_view_get_explainer (THR_LATENCY_VIEW (view)) : NULL;
 }

@@ -132,7 +132,7 @@ capture_panels (ThrWorkspace *self, ThrTracePage *page)
   self->top_lane = thr_workspace_keep (self, place.top_lane);
   self->selected_bar =
       (ThrSavedPoint){ thr_workspace_keep (self, place.bar_lane), place.bar_time, place.bar_y };
-  self->tab = thr_workspace_keep (self, thr_trace_page_get_shown_tab (page));
+  self->tab = thr_workspace_keep (self, thr_tab_pane_get_shown (thr_trace_page_get_tabs (page)));
   if (explainer != NULL)
     self->explained =
         thr_saved_entry_from_id (thr_trace_page_get_trace (page), thr_explainer_get_switch (explainer));
@@ -285,7 +285,7 @@ restore_panels (ThrTracePage *page, const ThrWorkspace *self)
 
   thr_graph_set_place (get_graph (page), &(ThrGraphPlace){ self->top_lane, bar->lane, bar->time, bar->y });
   if (self->tab != NULL)
-    thr_trace_page_await_tab (page, self->tab);
+    thr_tab_pane_await (thr_trace_page_get_tabs (page), self->tab);
   if (explainer != NULL)
     thr_explainer_set_switch (explainer,
                               thr_saved_entry_find (self->explained, thr_trace_page_get_trace (page)));

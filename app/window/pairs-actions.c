@@ -12,14 +12,14 @@
 static ThrPairsPanel *
 get_panel (ThrTracePage *page)
 {
-  return THR_PAIRS_PANEL (thr_trace_page_get_tab (page, TAB_NAME));
+  return THR_PAIRS_PANEL (thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME));
 }
 
 static void
 on_paired (ThrTracePage *page, ThrLane *lane)
 {
   thr_pairs_panel_show_lane (get_panel (page), lane);
-  thr_trace_page_show_tab (page, TAB_NAME);
+  thr_tab_pane_show (thr_trace_page_get_tabs (page), TAB_NAME);
 }
 
 static void
@@ -55,7 +55,7 @@ thr_pairs_actions_add (ThrTracePage *page)
       thr_pairs_panel_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
                            THR_GRAPH (thr_trace_page_get_graph (page)));
 
-  thr_trace_page_add_tab (page, GTK_WIDGET (panel), TAB_NAME, _ ("Pairs"));
+  thr_tab_pane_add (thr_trace_page_get_tabs (page), GTK_WIDGET (panel), TAB_NAME, _ ("Pairs"));
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_object_bind_property (panel, "visible", g_action_map_lookup_action (map, "longest-pair"), "enabled",
                           G_BINDING_SYNC_CREATE);

@@ -8,8 +8,7 @@
 static void
 start_typing (GtkWidget *bar)
 {
-  thr_trace_page_show_tab (THR_TRACE_PAGE (gtk_widget_get_ancestor (bar, THR_TYPE_TRACE_PAGE)),
-                           THR_EVENTS_TAB);
+  thr_tab_pane_show (THR_TAB_PANE (gtk_widget_get_ancestor (bar, THR_TYPE_TAB_PANE)), THR_EVENTS_TAB);
   gtk_widget_grab_focus (bar);
 }
 
@@ -19,7 +18,7 @@ thr_search_actions_add (ThrTracePage *page)
   GtkWidget *bar =
       thr_search_bar_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page));
 
-  thr_trace_page_add_tab_tools (page, THR_EVENTS_TAB, bar);
+  thr_tab_pane_add_tools (thr_trace_page_get_tabs (page), THR_EVENTS_TAB, bar);
   g_signal_connect_object (bar, "done", G_CALLBACK (gtk_widget_grab_focus),
                            thr_trace_page_get_event_list (page), G_CONNECT_SWAPPED);
   g_signal_connect_object (bar, "jumping", G_CALLBACK (thr_history_end_step),

@@ -133,7 +133,7 @@ thr_shortcuts_dialog_init (ThrShortcutsDialog *self)
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   g_array_set_clear_func (self->rows, clear_row);
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
+  thr_window_prevent_leaks (GTK_WINDOW (self));
 
   for (const ThrShortcut *shortcut = thr_shortcuts; shortcut->title != NULL;)
     shortcut = add_group (self, shortcut);

@@ -21,6 +21,7 @@
 #include "app/window/workspace-actions.h"
 #include "ui/actions.h"
 #include "ui/banner.h"
+#include "ui/dialogs.h"
 #include "ui/filter/empty-notice.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
@@ -32,8 +33,6 @@
 
 #include <glib/gi18n.h>
 
-#define MIN_TITLE_CHARACTERS 10
-
 struct _ThrTracePage
 {
   GtkBox parent_instance;
@@ -41,9 +40,7 @@ struct _ThrTracePage
   ThrBanner *changed_banner, *warning_banner, *notice_banner;
   AdwBin *filter_slot, *side_pane;
   GtkPaned *rows, *columns;
-  GtkBox *tab_bar;
-  GtkWidget *switcher;
-  GtkStack *tabs;
+  ThrTabPane *tabs;
   GtkWidget *graph, *event_list, *details;
 
   ThrDocument *document;
@@ -51,9 +48,7 @@ struct _ThrTracePage
   ThrHistory *history;
   ThrOpenRequest *inputs;
   GSimpleActionGroup *actions;
-  GtkWidget *awaited_tab; /* to show once it is on offer, or NULL */
-  GPtrArray *dialogs;     /* open ones, each with its name as widget name */
-  GPtrArray *monitors;    /* NULL once a change has been reported, or if there can be none */
+  GPtrArray *monitors; /* NULL once a change has been reported, or if there can be none */
 };
 
 G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
@@ -71,7 +66,7 @@ add_empty_notice (ThrTracePage *self, GtkWidget *view, ThrVisibleBits bits)
 static void
 show_tab (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  if (thr_trace_page_show_tab (self, g_variant_get_string (name, NULL)))
+  if (thr_tab_pane_show (THR_TRACE_PAGE (self)->tabs, g_variant_get_string (name, NULL)))
     gtk_widget_grab_focus (self);
 }
 
@@ -91,8 +86,8 @@ add_views (ThrTracePage *self)
   adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
   gtk_paned_set_start_child (self->rows, add_empty_notice (self, self->graph, THR_VISIBLE_TICK));
   adw_bin_set_child (self->side_pane, self->details);
-  thr_trace_page_add_tab (self, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
-                          _ ("Events"));
+  thr_tab_pane_add (self->tabs, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
+                    _ ("Events"));
 }
 
 static void
@@ -121,14 +116,11 @@ add_timeline_features (ThrTracePage *self)
 static void
 add_flame_graph_alone (ThrTracePage *self)
 {
-  GtkWidget *unused[] = { GTK_WIDGET (self->side_pane), GTK_WIDGET (self->filter_slot),
-                          GTK_WIDGET (self->tab_bar), gtk_paned_get_start_child (self->rows),
-                          thr_trace_page_get_tab (self, THR_EVENTS_TAB) };
-
   thr_flame_tab_add (self);
-  thr_trace_page_show_tab (self, THR_FLAME_TAB);
-  for (gsize i = 0; i < G_N_ELEMENTS (unused); i++)
-    gtk_widget_set_visible (unused[i], FALSE);
+  thr_tab_pane_show_alone (self->tabs, THR_FLAME_TAB);
+  gtk_widget_set_visible (GTK_WIDGET (self->side_pane), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->filter_slot), FALSE);
+  gtk_widget_set_visible (gtk_paned_get_start_child (self->rows), FALSE);
 }
 
 static void
@@ -231,110 +223,17 @@ thr_trace_page_summarize (ThrTracePage *self)
   return g_string_free (text, FALSE);
 }
 
-static void
-show_awaited_tab (ThrTracePage *self)
-{
-  if (self->awaited_tab != NULL && gtk_widget_get_visible (self->awaited_tab))
-    gtk_stack_set_visible_child (self->tabs, g_steal_pointer (&self->awaited_tab));
-}
-
 void
-thr_trace_page_await_tab (ThrTracePage *self, const char *name)
+thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *dialog)
 {
-  self->awaited_tab = thr_trace_page_get_tab (self, name);
-  show_awaited_tab (self);
-}
-
-const char *
-thr_trace_page_get_shown_tab (ThrTracePage *self)
-{
-  return gtk_stack_get_visible_child_name (self->tabs);
-}
-
-/* So that every tab shows in a narrow window. GTK has no way but to reach for the label. */
-static void
-let_last_title_shrink (ThrTracePage *self, const char *title)
-{
-  GtkWidget *label = gtk_widget_get_first_child (gtk_widget_get_last_child (self->switcher));
-
-  if (GTK_IS_LABEL (label) && g_utf8_strlen (title, -1) > MIN_TITLE_CHARACTERS)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", MIN_TITLE_CHARACTERS, NULL);
-}
-
-void
-thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title)
-{
-  g_object_bind_property (child, "visible", gtk_stack_add_titled (self->tabs, child, name, title), "visible",
-                          G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (child, "notify::visible", G_CALLBACK (show_awaited_tab), self, G_CONNECT_SWAPPED);
-  let_last_title_shrink (self, title);
-}
-
-GtkWidget *
-thr_trace_page_get_tab (ThrTracePage *self, const char *name)
-{
-  return gtk_stack_get_child_by_name (self->tabs, name);
-}
-
-gboolean
-thr_trace_page_show_tab (ThrTracePage *self, const char *name)
-{
-  GtkWidget *tab = thr_trace_page_get_tab (self, name);
-
-  if (tab == NULL || !gtk_widget_get_visible (tab))
-    return FALSE;
-  gtk_stack_set_visible_child (self->tabs, tab);
-  return TRUE;
-}
-
-static void
-update_tools (GtkStack *tabs, GParamSpec *spec, GtkWidget *tools)
-{
-  gtk_widget_set_visible (tools,
-                          gtk_stack_get_visible_child (tabs) == g_object_get_data (G_OBJECT (tools), "tab"));
-}
-
-void
-thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools)
-{
-  g_object_set_data (G_OBJECT (tools), "tab", thr_trace_page_get_tab (self, name));
-  gtk_box_append (self->tab_bar, tools);
-  g_signal_connect_object (self->tabs, "notify::visible-child", G_CALLBACK (update_tools), tools, 0);
-  update_tools (self->tabs, NULL, tools);
+  gtk_widget_insert_action_group (GTK_WIDGET (dialog), "win", G_ACTION_GROUP (self->actions));
+  thr_widget_present_dialog (GTK_WIDGET (self), name, dialog);
 }
 
 GtkWindow *
 thr_trace_page_find_dialog (ThrTracePage *self, const char *name)
 {
-  for (guint i = 0; i < self->dialogs->len; i++)
-    if (g_str_equal (gtk_widget_get_name (g_ptr_array_index (self->dialogs, i)), name))
-      return g_ptr_array_index (self->dialogs, i);
-  return NULL;
-}
-
-static void
-forget_dialog (ThrTracePage *self, GtkWindow *dialog)
-{
-  g_ptr_array_remove (self->dialogs, dialog);
-}
-
-void
-thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *dialog)
-{
-  GtkWindow *old = thr_trace_page_find_dialog (self, name);
-
-  if (old != NULL)
-    gtk_window_destroy (old);
-
-  /* `destroy` waits for the last reference, but a window that closes is unrealized at once. */
-  g_ptr_array_add (self->dialogs, dialog);
-  g_signal_connect_object (dialog, "unrealize", G_CALLBACK (forget_dialog), self, G_CONNECT_SWAPPED);
-  g_signal_connect (dialog, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
-
-  gtk_widget_set_name (GTK_WIDGET (dialog), name);
-  gtk_widget_insert_action_group (GTK_WIDGET (dialog), "win", G_ACTION_GROUP (self->actions));
-  gtk_window_set_transient_for (dialog, GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))));
-  gtk_window_present (dialog);
+  return thr_widget_find_dialog (GTK_WIDGET (self), name);
 }
 
 ThrDocument *
@@ -385,6 +284,12 @@ thr_trace_page_get_graph (ThrTracePage *self)
   return self->graph;
 }
 
+ThrTabPane *
+thr_trace_page_get_tabs (ThrTracePage *self)
+{
+  return self->tabs;
+}
+
 GtkWidget *
 thr_trace_page_get_event_list (ThrTracePage *self)
 {
@@ -419,24 +324,12 @@ static gboolean
 thr_trace_page_grab_focus (GtkWidget *widget)
 {
   ThrTracePage *self = THR_TRACE_PAGE (widget);
-  GtkWidget *tab = gtk_stack_get_visible_child (self->tabs);
+  GtkWidget *tab = thr_tab_pane_find (self->tabs, thr_tab_pane_get_shown (self->tabs));
 
   if (gtk_widget_is_ancestor (self->event_list, tab))
     return gtk_widget_grab_focus (self->event_list);
   return gtk_widget_get_focus_child (tab) != NULL || gtk_widget_grab_focus (tab)
          || gtk_widget_child_focus (tab, GTK_DIR_TAB_FORWARD);
-}
-
-static void
-thr_trace_page_unrealize (GtkWidget *widget)
-{
-  ThrTracePage *self = THR_TRACE_PAGE (widget);
-
-  while (self->dialogs->len > 0)
-    gtk_window_destroy (g_ptr_array_steal_index (self->dialogs, 0));
-  thr_widget_end_gestures (widget);
-
-  GTK_WIDGET_CLASS (thr_trace_page_parent_class)->unrealize (widget);
 }
 
 /* A menu or a closed dialog may still hold an action, whose handler would find no page. */
@@ -458,7 +351,6 @@ thr_trace_page_finalize (GObject *object)
   ThrTracePage *self = THR_TRACE_PAGE (object);
 
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
-  g_ptr_array_unref (self->dialogs);
   g_object_unref (self->actions);
   thr_open_request_unref (self->inputs);
   g_object_unref (self->history);
@@ -477,9 +369,9 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_trace_page_finalize;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_trace_page_grab_focus;
-  widget_class->unrealize = thr_trace_page_unrealize;
 
   g_type_ensure (THR_TYPE_BANNER);
+  g_type_ensure (THR_TYPE_TAB_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/trace-page.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, changed_banner);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, warning_banner);
@@ -489,16 +381,14 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, rows);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, columns);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tabs);
-  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tab_bar);
-  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, switcher);
 }
 
 static void
 thr_trace_page_init (ThrTracePage *self)
 {
   self->actions = g_simple_action_group_new ();
-  self->dialogs = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
   thr_paned_remember_split (self->rows, "graph-share");
   thr_paned_remember_split (self->columns, "tabs-share");
 }

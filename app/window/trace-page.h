@@ -7,6 +7,7 @@
 #include "app/window/open-request.h"
 #include "ui/document.h"
 #include "ui/navigation/history.h"
+#include "ui/tab-pane.h"
 #include "ui/view-state.h"
 
 #include <gtk/gtk.h>
@@ -29,6 +30,7 @@ ThrHistory *thr_trace_page_get_history (ThrTracePage *self);
 const ThrOpenRequest *thr_trace_page_get_inputs (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_filter_bar (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
+ThrTabPane *thr_trace_page_get_tabs (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_event_list (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_details (ThrTracePage *self);
 
@@ -45,22 +47,6 @@ GActionMap *thr_trace_page_get_actions (ThrTracePage *self);
 /* Their handlers get the page as their data. */
 void thr_trace_page_add_actions (ThrTracePage *self, const GActionEntry *entries, gsize n_entries);
 void thr_trace_page_enable_action (ThrTracePage *self, const char *name, gboolean enabled);
-
-/* Adds a tab below the graph, after the others. It is offered while @child is visible. */
-void thr_trace_page_add_tab (ThrTracePage *self, GtkWidget *child, const char *name, const char *title);
-
-/* The child of the tab, or NULL. */
-GtkWidget *thr_trace_page_get_tab (ThrTracePage *self, const char *name);
-
-/* Returns FALSE if no such tab is on offer. */
-gboolean thr_trace_page_show_tab (ThrTracePage *self, const char *name);
-
-/* Shows it as soon as it is on offer. */
-void thr_trace_page_await_tab (ThrTracePage *self, const char *name);
-const char *thr_trace_page_get_shown_tab (ThrTracePage *self);
-
-/* Puts @tools at the right of the tab bar, for while the tab called @name is shown. */
-void thr_trace_page_add_tab_tools (ThrTracePage *self, const char *name, GtkWidget *tools);
 
 /* Shows @dialog above the window, in place of any other of that @name. It gets the
  * page's actions as win.*, and closes when the page goes. */

@@ -148,7 +148,7 @@ show_failure (ThrWindow *self, const GError *error)
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
-  const ThrOpenRequest *request = thr_open_task_get_request (G_TASK (result));
+  ThrOpenRequest *request = thr_open_task_get_request (G_TASK (result));
   g_autoptr (GError) error = NULL;
   const GPtrArray *warnings;
   g_autoptr (ThrVisibility) visibility = thr_open_task_finish (G_TASK (result), &warnings, &error);
@@ -345,6 +345,7 @@ thr_window_init (ThrWindow *self)
                                             .change_state = change_fullscreen } };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_window_prevent_leaks (GTK_WINDOW (self));
   set_up_menu (self, adw_split_button_get_popover (self->open_button));
   thr_widget_set_accessible_name (
       gtk_widget_get_parent (GTK_WIDGET (adw_split_button_get_popover (self->open_button))),

@@ -44,7 +44,7 @@ test_tabs (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
     {
-      thr_trace_page_show_tab (thr_window_get_page (window), tabs[i][0]);
+      thr_tab_pane_show (thr_test_window_get_tabs (window), tabs[i][0]);
       thr_test_wait_until (thr_test_window_shows (window, tabs[i][1]));
       thr_test_window_settle (window);
     }

@@ -91,6 +91,12 @@ thr_test_window_get_document (ThrWindow *window)
   return thr_trace_page_get_document (thr_window_get_page (window));
 }
 
+ThrTabPane *
+thr_test_window_get_tabs (ThrWindow *window)
+{
+  return thr_trace_page_get_tabs (thr_window_get_page (window));
+}
+
 ThrViewState *
 thr_test_window_get_view_state (ThrWindow *window)
 {

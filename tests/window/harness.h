@@ -28,6 +28,7 @@ void thr_test_window_activate (ThrWindow *window, const char *action, const char
 void thr_test_window_settle (ThrWindow *window);
 
 ThrDocument *thr_test_window_get_document (ThrWindow *window);
+ThrTabPane *thr_test_window_get_tabs (ThrWindow *window);
 ThrViewState *thr_test_window_get_view_state (ThrWindow *window);
 
 /* Whether a label on screen matches the glob @pattern. */

@@ -131,6 +131,23 @@ test_next_trace_frees_the_last (void)
   g_assert_cmpuint (thr_document_get_filter (thr_test_window_get_document (window))->n_rules, ==, 0);
 }
 
+/* The search bar is hidden twice before GTK has moved the focus out of it. */
+static void
+test_hidden_focus_keeps_no_trace (void)
+{
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  gpointer document = thr_test_window_get_document (window);
+  const char *const tabs[] = { "statistics", THR_EVENTS_TAB, "statistics" };
+
+  g_object_add_weak_pointer (document, &document);
+  thr_test_window_activate (window, "search", NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
+    g_assert_true (thr_tab_pane_show (thr_test_window_get_tabs (window), tabs[i]));
+  thr_test_window_activate (window, "open-sample", NULL);
+
+  thr_test_wait_until (document == NULL);
+}
+
 /* Holds a load on its worker until the test lets it go. */
 typedef struct
 {
@@ -187,6 +204,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/files/cut-file-warns", test_cut_file_warns);
   g_test_add_func ("/window/files/overwrite-and-reload", test_overwrite_and_reload);
   g_test_add_func ("/window/files/next-trace-frees-the-last", test_next_trace_frees_the_last);
+  g_test_add_func ("/window/files/hidden-focus-keeps-no-trace", test_hidden_focus_keeps_no_trace);
   g_test_add_func ("/window/files/cancel", test_cancel);
   return thr_test_window_run ();
 }

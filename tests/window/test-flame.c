@@ -31,7 +31,7 @@ open_tab (const char *name)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path (name));
 
-  thr_trace_page_show_tab (thr_window_get_page (window), THR_FLAME_TAB);
+  thr_tab_pane_show (thr_test_window_get_tabs (window), THR_FLAME_TAB);
   settle (window);
   return window;
 }

@@ -47,7 +47,7 @@ open_tab (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("../../data/sample/sample.dat"));
 
-  thr_trace_page_show_tab (thr_window_get_page (window), "latency");
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "latency");
   wait_for (window, "* wake-ups");
   return window;
 }

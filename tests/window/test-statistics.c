@@ -36,7 +36,7 @@ open_statistics (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
 
-  thr_trace_page_show_tab (thr_window_get_page (window), "statistics");
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "statistics");
   settle (window);
   return window;
 }
@@ -125,11 +125,11 @@ test_hidden_tab_rests (void)
   ThrWindow *window = open_statistics ();
   ThrStatisticsView *view = find (window, THR_TYPE_STATISTICS_VIEW);
 
-  thr_trace_page_show_tab (thr_window_get_page (window), THR_EVENTS_TAB);
+  thr_tab_pane_show (thr_test_window_get_tabs (window), THR_EVENTS_TAB);
   g_action_group_activate_action (G_ACTION_GROUP (window), "statistics-table", g_variant_new_string ("cpus"));
   g_assert_false (thr_statistics_view_is_busy (view));
 
-  thr_trace_page_show_tab (thr_window_get_page (window), "statistics");
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "statistics");
   settle (window);
   assert_table (window, "CPU\tLoad\t*");
 }

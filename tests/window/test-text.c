@@ -97,7 +97,7 @@ test_panels (void)
   const char *path = write_trace ();
   ThrWindow *window = thr_test_window_new (path);
   ThrTracePage *page = thr_window_get_page (window);
-  GtkWidget *statistics = thr_trace_page_get_tab (page, "statistics");
+  GtkWidget *statistics = thr_tab_pane_find (thr_trace_page_get_tabs (page), "statistics");
   static const char *const tables[] = { "tasks", "slices", "interrupts", "counters" };
 
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, SHOWN " – Thresher");
@@ -109,7 +109,7 @@ test_panels (void)
     }
 
   thr_test_window_activate (window, "show-tab", "s", "latency");
-  assert_shows_it (thr_trace_page_get_tab (page, "latency"));
+  assert_shows_it (thr_tab_pane_find (thr_trace_page_get_tabs (page), "latency"));
   thr_test_window_activate (window, "next-worst", NULL);
   thr_test_wait_until (thr_test_window_shows (window, SHOWN " waited *"));
   check_widget (GTK_WIDGET (window));
@@ -123,11 +123,11 @@ test_panels (void)
     }
 
   thr_test_window_activate (window, "show-tab", "s", "flame");
-  assert_shows_it (thr_trace_page_get_tab (page, "flame"));
+  assert_shows_it (thr_tab_pane_find (thr_trace_page_get_tabs (page), "flame"));
   thr_test_window_give_file (window, "compare-uri", path);
-  thr_test_wait_until (
-      !thr_compare_view_is_busy (THR_COMPARE_VIEW (thr_trace_page_get_tab (page, "compare"))));
-  assert_shows_it (thr_trace_page_get_tab (page, "compare"));
+  thr_test_wait_until (!thr_compare_view_is_busy (
+      THR_COMPARE_VIEW (thr_tab_pane_find (thr_trace_page_get_tabs (page), "compare"))));
+  assert_shows_it (thr_tab_pane_find (thr_trace_page_get_tabs (page), "compare"));
 }
 
 static void

@@ -264,7 +264,7 @@ test_share_a_part (void)
   window = thr_test_window_new (get_scratch_path ("late.workspace.json"));
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "late.dat – Thresher");
   g_assert_cmpuint (thr_trace_page_get_trace (thr_window_get_page (window))->entries.length, <, 5000);
-  g_assert_cmpstr (thr_trace_page_get_shown_tab (thr_window_get_page (window)), ==, "latency");
+  g_assert_cmpstr (thr_tab_pane_get_shown (thr_test_window_get_tabs (window)), ==, "latency");
   thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.057 ms"));
 
   thr_test_window_activate (window, "crop-listed-to", "s", "/nonexistent/part.dat");

@@ -7,6 +7,7 @@
 #include "ui/banner.h"
 #include "ui/record/recipe-form.h"
 #include "ui/short-text.h"
+#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -295,6 +296,7 @@ thr_record_dialog_init (ThrRecordDialog *self)
   self->warnings = g_ptr_array_new_with_free_func (g_free);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_window_prevent_leaks (GTK_WINDOW (self));
   adw_view_switcher_set_stack (self->switcher, thr_recipe_form_get_pages (self->form));
   g_signal_connect_object (self->form, "changed", G_CALLBACK (on_form_changed), self, G_CONNECT_SWAPPED);
 }
