@@ -83,9 +83,12 @@ thr_banner_set_property (GObject *object, guint id, const GValue *value, GParamS
   if (id == PROP_ICON_NAME)
     gtk_image_set_from_icon_name (GTK_IMAGE (self->icon), g_value_get_string (value));
   else if (id == PROP_BUTTON_LABEL)
-    g_object_set (self->button, "label", g_value_get_string (value), "visible", TRUE, NULL);
+    gtk_button_set_label (GTK_BUTTON (self->button), g_value_get_string (value));
   else
-    gtk_actionable_set_action_name (GTK_ACTIONABLE (self->button), g_value_get_string (value));
+    {
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (self->button), g_value_get_string (value));
+      g_object_bind_property (self->button, "sensitive", self->button, "visible", G_BINDING_SYNC_CREATE);
+    }
 }
 
 static void

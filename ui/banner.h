@@ -1,7 +1,8 @@
 /* A message across the top of a window, which stays until it is dismissed. It is
  * hidden at first. The style classes `error` and `warning` colour it.
  *
- * Properties: icon-name, and button-label with action-name for an optional button. */
+ * Properties: icon-name, and button-label with action-name for a button that shows while
+ * that action is enabled. */
 
 #pragma once
 

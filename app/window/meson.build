@@ -11,6 +11,7 @@ window_sources = files(
   'go-actions.c',
   'last-workspace.c',
   'latency-tab.c',
+  'locate-actions.c',
   'open-request.c',
   'page-job.c',
   'page-workspace.c',

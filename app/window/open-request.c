@@ -144,10 +144,13 @@ read_saved_work (ThrOpenRequest *request, GError **error)
       || !(request->is_saved_work || thr_workspace_detect (path)))
     return TRUE;
 
-  workspace = thr_workspace_open (path, error);
-  if (workspace != NULL)
-    thr_open_request_take_workspace (request, workspace);
-  return workspace != NULL;
+  workspace = thr_workspace_read (path, error);
+  if (workspace == NULL)
+    return FALSE;
+
+  /* The request keeps one whose trace is missing, which the user may yet find. */
+  thr_open_request_take_workspace (request, workspace);
+  return thr_workspace_check_traces (workspace, error);
 }
 
 static ThrTrace *

@@ -300,7 +300,7 @@ thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
   restore_view (page, workspace);
   restore_panels (page, workspace);
 
-  if (workspace->path != NULL && workspace->kernelshark == NULL
+  if (workspace->path != NULL && workspace->kernelshark == NULL && !workspace->has_unknown_rules
       && !thr_last_workspace_is_at (workspace->path))
     thr_page_set_workspace_path (page, workspace->path);
 }

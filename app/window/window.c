@@ -6,6 +6,7 @@
 #include "app/window/compare-tab.h"
 #include "app/window/file-actions.h"
 #include "app/window/last-workspace.h"
+#include "app/window/locate-actions.h"
 #include "app/window/page-workspace.h"
 #include "app/window/recent.h"
 #include "app/window/record-actions.h"
@@ -163,6 +164,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   if (visibility == NULL)
     {
       show_failure (self, error);
+      thr_locate_actions_offer (self, request);
       if (request->failed != NULL)
         request->failed (error, request->data);
       return;
@@ -202,6 +204,7 @@ thr_window_open (ThrWindow *self, ThrOpenRequest *request)
 
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", TRUE);
   thr_banner_dismiss (self->error_banner);
+  thr_locate_actions_offer (self, NULL);
 
   if (self->page != NULL)
     self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
@@ -224,6 +227,7 @@ thr_window_get_page (ThrWindow *self)
 void
 thr_window_show_error (ThrWindow *self, const char *message)
 {
+  thr_locate_actions_offer (self, NULL);
   thr_banner_show (self->error_banner, message);
 }
 
@@ -354,6 +358,7 @@ thr_window_init (ThrWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   thr_file_actions_add (self);
+  thr_locate_actions_add (self);
   thr_record_actions_add (self);
   thr_shortcuts_install (GTK_WIDGET (self));
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", FALSE);

@@ -106,26 +106,38 @@ thr_workspace_read (const char *path, GError **error)
 }
 
 static gboolean
-check_traces_exist (const ThrWorkspace *self, GError **error)
+is_missing (const ThrSavedFile *file)
 {
+  return !g_file_test (file->path, G_FILE_TEST_IS_REGULAR);
+}
+
+gboolean
+thr_workspace_find_missing_trace (const ThrWorkspace *self, guint *position)
+{
+  for (*position = 0; *position < self->files->len; ++*position)
+    if (is_missing (&g_array_index (self->files, ThrSavedFile, *position)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+thr_workspace_check_traces (const ThrWorkspace *self, GError **error)
+{
+  guint missing;
+
   if (self->files->len == 0)
-    return thr_fail (error, THR_ERROR_USAGE,
-                     _ ("It holds rules, but no trace. Open a trace, and use Load Rules or --rules"));
+    g_set_error_literal (error, THR_ERROR, THR_ERROR_USAGE,
+                         _ ("It holds rules, but no trace. Open a trace, and use Load Rules or --rules"));
+  else if (thr_workspace_find_missing_trace (self, &missing))
+    g_set_error (
+        error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+        _ ("Its trace %s is missing. Put that back, or use the rules on another with Load Rules or --rules"),
+        g_array_index (self->files, ThrSavedFile, missing).path);
+  else
+    return TRUE;
 
-  for (guint i = 0; i < self->files->len; i++)
-    {
-      const char *path = g_array_index (self->files, ThrSavedFile, i).path;
-
-      if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        {
-          g_set_error (
-              error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-              _ ("Its trace %s is missing. Put that back, or use the rules on another with Load Rules or --rules"),
-              path);
-          return FALSE;
-        }
-    }
-  return TRUE;
+  thr_error_name_file (error, self->path);
+  return FALSE;
 }
 
 ThrWorkspace *
@@ -133,12 +145,25 @@ thr_workspace_open (const char *path, GError **error)
 {
   g_autoptr (ThrWorkspace) self = thr_workspace_read (path, error);
 
-  if (self != NULL && !check_traces_exist (self, error))
+  return self != NULL && thr_workspace_check_traces (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+thr_workspace_relocate_trace (ThrWorkspace *self, guint position, const char *path)
+{
+  g_array_index (self->files, ThrSavedFile, position).path = thr_workspace_keep (self, path);
+
+  for (guint i = 0; i < self->files->len; i++)
     {
-      thr_error_name_file (error, path);
-      return NULL;
+      ThrSavedFile *file = &g_array_index (self->files, ThrSavedFile, i);
+      g_autofree char *name = g_path_get_basename (file->path);
+      g_autofree char *beside = thr_path_resolve (name, path);
+
+      /* Two traces of one name, from two folders, are not both the file that was chosen. */
+      if (is_missing (file) && g_file_test (beside, G_FILE_TEST_IS_REGULAR)
+          && !thr_path_is_same_file (beside, path))
+        file->path = thr_workspace_keep (self, beside);
     }
-  return g_steal_pointer (&self);
 }
 
 ThrWorkspace *

@@ -12,8 +12,17 @@ gboolean thr_workspace_detect (const char *path);
 /* Reads any kind of saved work, whether or not its traces are there. */
 ThrWorkspace *thr_workspace_read (const char *path, GError **error);
 
-/* Likewise, but fails unless it names traces, and they all exist. */
+/* Fails unless @self, which was read from a file, names traces, and they all exist. */
+gboolean thr_workspace_check_traces (const ThrWorkspace *self, GError **error);
+
+/* Reads it, and checks that. */
 ThrWorkspace *thr_workspace_open (const char *path, GError **error);
+
+/* Sets @position to that of the first, if there is one. */
+gboolean thr_workspace_find_missing_trace (const ThrWorkspace *self, guint *position);
+
+/* Says that a trace is now at @path. Other missing ones are looked for beside it. */
+void thr_workspace_relocate_trace (ThrWorkspace *self, guint position, const char *path);
 
 /* Reads the rules alone, to be used on any trace. */
 ThrWorkspace *thr_workspace_read_rules (const char *path, GError **error);

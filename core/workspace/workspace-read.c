@@ -158,6 +158,7 @@ read_rule (const ThrJsonItem *item, gpointer data)
     {
       thr_workspace_warn (self, self->left_out, _ ("A rule of the unknown kind “%s” was left out"),
                           kind_name);
+      self->has_unknown_rules = TRUE;
       return;
     }
 

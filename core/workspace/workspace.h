@@ -101,6 +101,7 @@ typedef struct
   /* What reading found. */
   char *path;                       /* NULL if it was not read from a file */
   ThrKernelSharkSetup *kernelshark; /* what only the trace can translate; NULL for our own files */
+  gboolean has_unknown_rules;       /* which saving would lose */
   GPtrArray *left_out;              /* owned, printable messages */
 
   GStringChunk *strings;

@@ -332,6 +332,63 @@ test_kernelshark_options (void)
   g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
 }
 
+/* With ' for ". */
+static const char *
+write_json (const char *name, const char *json)
+{
+  g_autofree char *text = g_strdelimit (g_strdup (json), "'", '"');
+
+  g_assert_true (g_file_set_contents (get_scratch_path (name), text, -1, NULL));
+  return get_scratch_path (name);
+}
+
+static gboolean
+offers_to_locate (ThrWindow *window)
+{
+  return thr_test_window_shows (window, "Locate Trace…");
+}
+
+static void
+test_locate_missing_traces (void)
+{
+  ThrWindow *window = thr_test_window_new (write_json (
+      "moved",
+      "{'format':'thresher-workspace','version':1,'markers':{'a':'10'},"
+      "'files':[{'path':'a/small.dat'},{'path':'a/instances-no-symbols.dat'},{'path':'b/small.dat'}]}"));
+  ThrTime marker;
+
+  g_assert_true (thr_test_window_shows (window, "*a/small.dat is missing*"));
+  g_assert_true (offers_to_locate (window));
+
+  /* The second is beside the first. The third has the first one's name, and so is asked for. */
+  thr_test_window_give_file (window, "locate-trace-uri", thr_test_get_data_path ("small.dat"));
+  g_assert_true (thr_test_window_shows (window, "*b/small.dat*"));
+  g_assert_true (offers_to_locate (window));
+
+  thr_test_window_give_file (window, "locate-trace-uri", thr_test_get_data_path ("small.dat"));
+  g_assert_cmpuint (thr_trace_page_get_inputs (thr_window_get_page (window))->files->len, ==, 3);
+  g_assert_true (thr_view_state_get_marker (thr_test_window_get_view_state (window), THR_MARKER_A, &marker));
+  g_assert_cmpint (marker, ==, 10000000000);
+  g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==,
+                   get_scratch_path ("moved"));
+
+  thr_test_window_open (window, get_scratch_path ("no-such.dat"));
+  g_assert_true (thr_test_window_shows (window, "*no-such.dat*"));
+  g_assert_false (offers_to_locate (window));
+}
+
+static void
+test_unknown_rule_is_not_overwritten (void)
+{
+  g_autofree char *json = g_strdup_printf ("{'format':'thresher-workspace','version':1,"
+                                           "'files':[{'path':'%s'}],'rules':[{'kind':'future'}]}",
+                                           thr_test_get_data_path ("small.dat"));
+  ThrWindow *window = thr_test_window_new (write_json ("newer", json));
+
+  g_assert_true (thr_test_window_shows (window, "*unknown kind “future”*"));
+  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -339,6 +396,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/workspaces/restart", test_restart);
   g_test_add_func ("/window/workspaces/restart/subprocess", test_after_restart);
   g_test_add_func ("/window/workspaces/failure-overwrites-nothing", test_failure_overwrites_nothing);
+  g_test_add_func ("/window/workspaces/locate-missing-traces", test_locate_missing_traces);
+  g_test_add_func ("/window/workspaces/unknown-rule-is-not-overwritten",
+                   test_unknown_rule_is_not_overwritten);
   g_test_add_func ("/window/workspaces/rules", test_rules);
   g_test_add_func ("/window/workspaces/append-line-up-and-remove", test_append_line_up_and_remove);
   g_test_add_func ("/window/workspaces/offset-moves-bookmarks", test_offset_moves_bookmarks);
