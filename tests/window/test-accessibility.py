@@ -12,7 +12,7 @@ import sys
 import unittest
 
 sys.dont_write_bytecode = True
-from program import APPLICATION, Program
+from program import APPLICATION, WINDOW, Program
 
 THRESHER, SMALL = (os.path.abspath(path) for path in sys.argv[1:3])
 MOCK_HELPER = pathlib.Path(__file__).absolute().parents[1] / "core/record/mock-helper.py"
@@ -187,9 +187,11 @@ class Accessibility(unittest.TestCase):
             ("add-bookmark", "Bookmark$", "Cancel"),
             ("export", "Export", "Cancel"),
             ("pair-events", "Pair Events", "^Matching Field$"),
+            ("plot-field", "Plot Field", "Cancel"),
             ("shortcuts", "Keyboard Shortcuts", "^Full screen$"),
         ]:
-            self.program.activate(action, **({"path": APPLICATION} if action == "shortcuts" else {}))
+            parameter = "(uint32 0, 'common_pid')" if action == "plot-field" else None
+            self.program.activate(action, parameter, APPLICATION if action == "shortcuts" else WINDOW)
             dialog = self.wait_for_window(title)
             self.wait_for(dialog, content)
             self.assert_named(dialog)
@@ -197,6 +199,18 @@ class Accessibility(unittest.TestCase):
             self.program.focus(title)
             self.program.press("Escape")
             self.program.wait_for(lambda: not self.application.read(2).find(title))
+
+    def test_menus_have_names(self):
+        window = self.wait_for_window("^small.dat")
+        self.program.activate("go-to-entry", "uint32 22")
+        self.wait_for(window, "^# 22, ")
+        for action, key, item in [("focus-graph", "F10", "Keyboard Shortcuts"), ("focus-graph", "Menu", "Pin")]:
+            self.program.activate(action)
+            self.program.press(key)
+            menu = next(node for node in self.wait_for(window, item).ancestors() if node.role == "menu")
+            self.assert_named(menu)
+            self.program.press("Escape")
+            self.program.wait_for(lambda: not window.read().find(item))
 
     def test_record_dialog_has_names(self):
         self.program.activate("record")

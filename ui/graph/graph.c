@@ -2,6 +2,7 @@
 
 #include "ui/graph/graph-private.h"
 
+#include "ui/dialogs.h"
 #include "ui/graph/overview.h"
 #include "ui/graph/ruler.h"
 #include "ui/graph/shapes.h"
@@ -11,25 +12,10 @@
 
 G_DEFINE_FINAL_TYPE (ThrGraph, thr_graph, GTK_TYPE_WIDGET)
 
-static void
-close_dialog (ThrGraph *self)
-{
-  GtkWindow *dialog = self->dialog;
-
-  g_clear_weak_pointer (&self->dialog);
-  if (dialog != NULL)
-    gtk_window_destroy (dialog);
-}
-
 void
 thr_graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
 {
-  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
-
-  close_dialog (self);
-  g_set_weak_pointer (&self->dialog, dialog);
-  gtk_window_set_transient_for (dialog, GTK_IS_WINDOW (root) ? GTK_WINDOW (root) : NULL);
-  gtk_window_present (dialog);
+  thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
 }
 
 static void
@@ -37,7 +23,6 @@ thr_graph_dispose (GObject *object)
 {
   ThrGraph *self = THR_GRAPH (object);
 
-  close_dialog (self);
   if (self->catalog != NULL)
     thr_lane_catalog_cancel (self->catalog);
   thr_graph_forget_place (self);
