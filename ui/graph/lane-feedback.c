@@ -13,11 +13,11 @@
 static ThrBox
 get_button_box (const ThrRow *row, ThrLaneButton button)
 {
-  int title_height = row->lane->title_height > 0 ? MIN (row->lane->title_height, row->height) : row->height;
+  ThrBox title = thr_row_get_title_box (row);
 
   /* The pin is in the margin, where it can stay while the lane is pinned. */
   return (ThrBox){ button == THR_LANE_BUTTON_PIN ? 2 : THR_HEADER_WIDTH - BUTTON_SIZE - 4,
-                   row->y + (int) ((title_height - BUTTON_SIZE) / 2.0), BUTTON_SIZE, BUTTON_SIZE };
+                   title.y + (int) ((title.height - BUTTON_SIZE) / 2.0), BUTTON_SIZE, BUTTON_SIZE };
 }
 
 ThrLaneButton

@@ -95,11 +95,8 @@ draw_lane (const ThrFrame *frame, const ThrRow *row)
 {
   const ThrLane *lane = row->lane;
   const ThrVisibility *visibility = frame->visibility;
-  int title_height = lane->title_height > 0 ? MIN (lane->title_height, row->height) : row->height;
 
-  draw_names (frame, lane,
-              (ThrBox){ THR_LANE_INDENT, row->y, frame->axis.left - THR_LANE_INDENT - 6, title_height },
-              THR_TEXT_NORMAL);
+  draw_names (frame, lane, thr_row_get_title_box (row), THR_TEXT_NORMAL);
 
   if (thr_lane_is_filtered (lane, visibility))
     draw_filtered (frame, row, 0, frame->grid->width, _ ("Hidden by a rule"));

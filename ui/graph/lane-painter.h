@@ -4,6 +4,4 @@
 
 #include "ui/graph/viewport.h"
 
-#define THR_LANE_INDENT 26 /* of a lane's name */
-
 void thr_lanes_paint (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *frame);

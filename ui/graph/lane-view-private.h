@@ -52,6 +52,7 @@ struct _ThrLaneView
 
   GHashTable *items;          /* the child of each ThrLane on screen */
   const ThrLane *stuck_group; /* whose heading was held at the top when the rows last changed, or NULL */
+  ThrLane *awaited_top;       /* to scroll to once the view has a size, or NULL */
 
   /* Where the keyboard is. */
   ThrLane *current;

@@ -154,20 +154,30 @@ update_extent (ThrLaneView *self)
 }
 
 static void
+scroll_to_top (ThrLaneView *self, const ThrLane *lane)
+{
+  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  const ThrRow *row = thr_lane_model_get_row (self->model, lane);
+
+  if (row != NULL)
+    gtk_adjustment_set_value (self->adjustment, thr_viewport_get_scroll_for (&viewport, row));
+}
+
+static void
 on_lanes_changed (ThrLaneView *self)
 {
+  const ThrLane *stuck_group = self->stuck_group;
   const ThrHit *span = thr_view_state_get_span (self->state);
   const ThrRow *row = span != NULL ? thr_lane_model_get_row (self->model, span->lane) : NULL;
 
   /* In a resized lane, the selected bar is no longer where it was. */
   if (row != NULL && row->height != span->lane_height)
     thr_view_state_set_span (self->state, NULL);
+  update_extent (self);
 
   /* A heading that is collapsed while it sticks stays where it is. */
-  if (self->stuck_group != NULL && self->stuck_group->collapsed)
-    thr_lane_view_set_top_lane (self, self->stuck_group);
-  else
-    update_extent (self);
+  if (stuck_group != NULL && stuck_group->collapsed)
+    scroll_to_top (self, stuck_group);
 }
 
 static void
@@ -248,20 +258,42 @@ ThrLane *
 thr_lane_view_get_top_lane (ThrLaneView *self)
 {
   ThrViewport viewport = thr_lane_view_get_viewport (self);
+  ThrRow row = thr_lane_view_find_row (self, thr_viewport_get_top (&viewport, NULL));
+  ThrLane *next = thr_lane_view_find_row (self, row.y + row.height).lane;
 
-  return thr_lane_view_find_row (self, thr_viewport_get_top (&viewport, NULL)).lane;
+  if (self->awaited_top != NULL)
+    return self->awaited_top;
+
+  /* To show all of a tall lane that is mostly covered would push the others out of sight. */
+  return row.covered > row.height / 2 && row.lane != self->current && thr_lane_view_shows_lane (self, next)
+             ? next
+             : row.lane;
+}
+
+/* Whether the selected bar's lane ends below the view, but starts within another view's height. */
+static gboolean
+is_bar_just_below (ThrLaneView *self)
+{
+  const ThrHit *span = thr_view_state_get_span (self->state);
+  ThrRow row = thr_lane_view_get_row (self, self->current);
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+
+  return span != NULL && span->lane == row.lane && row.y + row.height > height && row.y < 2 * height;
 }
 
 void
-thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane)
+thr_lane_view_set_top_lane (ThrLaneView *self, ThrLane *lane)
 {
-  const ThrRow *row = thr_lane_model_get_row (self->model, lane);
-  ThrViewport viewport = thr_lane_view_get_viewport (self);
+  /* What covers the top depends on the view's height. */
+  self->awaited_top = gtk_widget_get_height (GTK_WIDGET (self)) == 0 ? lane : NULL;
+  if (self->awaited_top != NULL)
+    return;
 
   /* A frozen model has not told of its new rows yet. */
   update_extent (self);
-  if (row != NULL)
-    gtk_adjustment_set_value (self->adjustment, thr_viewport_get_scroll_for (&viewport, row));
+  scroll_to_top (self, lane);
+  if (is_bar_just_below (self))
+    thr_lane_view_frame_current (self);
 }
 
 /* Scrolls to @lane, unless some of @kept would then be out of sight. */
@@ -284,12 +316,12 @@ thr_lane_view_frame_current (ThrLaneView *self)
 {
   const ThrHit *span = thr_view_state_get_span (self->state);
   const ThrRow *row = thr_lane_model_get_row (self->model, self->current);
-  ThrViewport viewport = thr_lane_view_get_viewport (self);
 
-  if (row == NULL || row->y < viewport.fixed_height)
+  if (row == NULL || row->y < thr_lane_view_get_viewport (self).fixed_height)
     return;
 
-  gtk_adjustment_set_value (self->adjustment, thr_viewport_get_scroll_for (&viewport, row));
+  self->awaited_top = NULL;
+  scroll_to_top (self, self->current);
   scroll_to_as_well (self, self->current->parent, self->current);
   if (span != NULL)
     scroll_to_as_well (self, thr_lane_catalog_get_thread_lane (self->catalog, span->waker), self->current);
@@ -331,7 +363,12 @@ thr_lane_view_measure (GtkWidget *widget,
 static void
 thr_lane_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  update_extent (THR_LANE_VIEW (widget));
+  ThrLaneView *self = THR_LANE_VIEW (widget);
+
+  if (self->awaited_top != NULL)
+    thr_lane_view_set_top_lane (self, self->awaited_top);
+  else
+    update_extent (self);
 }
 
 /* The current lane's item takes the focus, so that a screen reader follows it. The view holds

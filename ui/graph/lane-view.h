@@ -43,9 +43,10 @@ gboolean thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end);
 /* Likewise whatever @lane has at @time and at @y from its top. Each may be anything, or NULL. */
 void thr_lane_view_pick_point (ThrLaneView *self, ThrLane *lane, ThrTime time, int y);
 
-/* The first lane or group below those that are pinned and any heading that sticks, or NULL. */
+/* The first lane or group that mostly shows below the pinned ones and any heading that sticks, or
+ * NULL. The view may be smaller when it is set, so a selected bar that just fails to fit comes first. */
 ThrLane *thr_lane_view_get_top_lane (ThrLaneView *self);
-void thr_lane_view_set_top_lane (ThrLaneView *self, const ThrLane *lane);
+void thr_lane_view_set_top_lane (ThrLaneView *self, ThrLane *lane);
 
 /* Scrolls the current lane to the top. Its group's heading and the lane of the selected bar's
  * waker come into view too, as far as they fit. */

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define DEFAULT_HEIGHT 36
+#define NOTE_HEIGHT 14 /* at the foot of the header of a lane that has more rows than it shows */
 
 gpointer
 thr_lane_new (const ThrLaneClass *class, gsize size, char *key, char *title)
@@ -114,4 +115,18 @@ thr_lane_summarize_group (const ThrLane *self)
   others =
       g_strdup_printf (ngettext ("%'u more lane available", "%'u more lanes available", n_others), n_others);
   return shown != NULL ? g_strjoin (" · ", shown, others, NULL) : g_steal_pointer (&others);
+}
+
+ThrBox
+thr_row_get_title_box (const ThrRow *self)
+{
+  const ThrLane *lane = self->lane;
+  int height = lane->title_height > 0 ? MIN (lane->title_height, self->height)
+                                      : MAX (self->height - self->covered, THR_LANE_MIN_HEIGHT);
+  int slack = self->height - height;
+
+  if (lane->title_height > 0 && self->height < lane->natural_height + lane->extra_height)
+    slack = MAX (slack - NOTE_HEIGHT, 0);
+  return (ThrBox){ THR_LANE_INDENT, self->y + MIN (self->covered, slack),
+                   THR_HEADER_WIDTH - THR_LANE_INDENT - 6, height };
 }

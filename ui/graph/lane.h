@@ -10,12 +10,14 @@
 #define THR_LANE_MIN_HEIGHT 18
 #define THR_LANE_MAX_HEIGHT 4000
 #define THR_GROUP_HEIGHT 26
+#define THR_LANE_INDENT 26 /* of a lane's name */
 
 /* A lane, and where it is. */
 typedef struct
 {
   ThrLane *lane;
   int y, height;
+  int covered; /* how much of its top is out of sight, once it is placed on screen */
 } ThrRow;
 
 /* One line of bars in a lane, along which the keyboard moves. */
@@ -107,6 +109,9 @@ ThrTime thr_lane_step (const ThrLane *self,
 
 /* What the heading of a group says of its lanes, or NULL. */
 char *thr_lane_summarize_group (const ThrLane *self);
+
+/* Where in its header the name of @self is centred. That stays in sight as the lane scrolls away. */
+ThrBox thr_row_get_title_box (const ThrRow *self);
 
 static inline gboolean
 thr_lane_is_group (const ThrLane *self)

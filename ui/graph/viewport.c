@@ -3,7 +3,7 @@
 #include "ui/graph/viewport.h"
 
 /* With less room than this, a heading would take too much of it from the lanes. */
-#define MIN_HEIGHT_FOR_HEADING (3 * THR_GROUP_HEIGHT)
+#define MIN_HEIGHT_FOR_HEADING (THR_GROUP_HEIGHT + 2 * THR_LANE_MIN_HEIGHT)
 
 /* The group whose heading stays above @lane, or NULL. */
 static ThrLane *
@@ -64,9 +64,12 @@ thr_viewport_get_scroll_for (const ThrViewport *self, const ThrRow *row)
 ThrRow
 thr_viewport_place_row (const ThrViewport *self, const ThrRow *row)
 {
+  int y = row->y < self->fixed_height ? row->y : row->y - self->scroll;
+
   if (row->lane == self->heading.lane)
     return self->heading;
-  return (ThrRow){ row->lane, row->y < self->fixed_height ? row->y : row->y - self->scroll, row->height };
+  return (ThrRow){ row->lane, y, row->height,
+                   CLAMP (thr_viewport_get_top (self, row->lane) - y, 0, row->height) };
 }
 
 ThrRow

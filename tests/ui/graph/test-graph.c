@@ -751,6 +751,57 @@ test_heading_covers_no_choice (void)
 }
 
 static void
+test_name_stays_in_sight (void)
+{
+  g_autoptr (Scene) scene = scene_new_with_groups ();
+  ThrLane *lane = get_thread_row (scene, 105)->lane;
+  int top = thr_lane_model_get_rows (scene->model)->pinned_height + THR_GROUP_HEIGHT;
+
+  thr_lane_model_set_height (scene->model, lane, 300);
+  set_depth (scene, 105, -200);
+
+  /* The pin is beside it. */
+  drag (scene->lanes, 12, top + lane->title_height / 2.0, 0, 0);
+  g_assert_true (lane->pinned);
+}
+
+/* As when a workspace is opened, the view has no size yet. */
+static void
+restore_place (Scene *self, const ThrGraphPlace *place)
+{
+  gtk_adjustment_set_value (get_adjustment (self), 0);
+  gtk_widget_set_visible (self->lanes, FALSE);
+  g_assert_cmpint (gtk_widget_get_height (self->lanes), ==, 0);
+  thr_graph_set_place (self->graph, place);
+  gtk_widget_set_visible (self->lanes, TRUE);
+  thr_test_wait_for_frame (self->lanes);
+}
+
+static void
+test_place_is_restored (void)
+{
+  g_autoptr (Scene) scene = scene_new_with_groups ();
+  ThrGraphPlace place;
+
+  thr_lane_model_set_height (scene->model, get_thread_row (scene, 103)->lane, 300);
+  thr_graph_show_bar (scene->graph, get_thread_row (scene, 105)->lane, 5, 1005);
+  set_depth (scene, 104, THR_GROUP_HEIGHT + 10);
+  place = thr_graph_get_place (scene->graph);
+  restore_place (scene, &place);
+  g_assert_cmpint (get_depth (scene, 104), ==, THR_GROUP_HEIGHT);
+
+  /* From a taller window. */
+  place.top_lane = get_thread_row (scene, 102)->lane->key;
+  restore_place (scene, &place);
+  g_assert_cmpint (get_depth (scene, 105), ==, THR_GROUP_HEIGHT);
+
+  /* The user had left the bar. */
+  place.top_lane = get_thread_row (scene, 110)->lane->key;
+  restore_place (scene, &place);
+  g_assert_cmpint (get_depth (scene, 110), ==, THR_GROUP_HEIGHT);
+}
+
+static void
 test_lanes_dialog_pins (void)
 {
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (story), NULL);
@@ -829,6 +880,8 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/launch-is-pinned", test_launch_is_pinned);
   g_test_add_func ("/graph/heading-sticks", test_heading_sticks);
   g_test_add_func ("/graph/heading-covers-no-choice", test_heading_covers_no_choice);
+  g_test_add_func ("/graph/name-stays-in-sight", test_name_stays_in_sight);
+  g_test_add_func ("/graph/place-is-restored", test_place_is_restored);
   g_test_add_func ("/graph/lanes-dialog-pins", test_lanes_dialog_pins);
   g_test_add_func ("/graph/plot-title", test_plot_title);
   g_test_add_func ("/graph/random-use", test_random_use);
