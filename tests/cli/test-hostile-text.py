@@ -80,8 +80,9 @@ class Case(unittest.TestCase):
     def parse_svg(self, text):
         """Returns the names of the frames."""
         root = ElementTree.fromstring(text)
+        tags = ("svg", "style", "g", "title", "rect", "text", "path", "pattern")
         for element in root.iter():
-            self.assertIn(element.tag, [SVG + tag for tag in ("svg", "style", "g", "title", "rect", "text")])
+            self.assertIn(element.tag, [SVG + tag for tag in tags])
             self.parse_text(element.text or "")
         return [title.text.split("\n")[0] for title in root.iter(SVG + "title")]
 
