@@ -109,6 +109,31 @@ thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *w
                      "polled counters or stacks of samples")));
 }
 
+/* As comments, which other programs skip. A main thread's name is cut short, or in no event at all. */
+static gboolean
+write_process_names (const ThrTrace *trace,
+                     const ThrBitmap *tasks,
+                     GOutputStream *stream,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  g_autoptr (ThrBitmap) main_threads = thr_bitmap_new (trace->n_tasks);
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    if (thr_bitmap_get (tasks, task) && trace->tasks[task].process != NULL)
+      thr_bitmap_set (main_threads, trace->tasks[task].process->main_thread);
+
+  for (guint i = 0; i < trace->processes->len; i++)
+    {
+      const ThrProcess *process = trace->processes->pdata[i];
+
+      if (process->name != NULL && thr_bitmap_get (main_threads, process->main_thread))
+        g_string_append_printf (lines, "# process: %d %s\n", process->pid, process->name);
+    }
+  return g_output_stream_write_all (stream, lines->str, lines->len, NULL, cancellable, error);
+}
+
 static gboolean
 write_text (const ThrCrop *self,
             ThrTrace *trace,
@@ -119,14 +144,19 @@ write_text (const ThrCrop *self,
 {
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, NULL, cancellable, error);
   g_autoptr (ThrBitmap) entries = thr_bitmap_new (trace->entries.length);
+  g_autoptr (ThrBitmap) tasks = thr_bitmap_new (trace->n_tasks);
+  GOutputStream *stream = thr_output_file_get_stream (output);
   Extent extent = find_extent (self, trace);
 
   for (ThrEntryId entry = extent.first; entry < extent.end; entry++)
     if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
-      thr_bitmap_set (entries, entry);
+      {
+        thr_bitmap_set (entries, entry);
+        thr_bitmap_set (tasks, trace->entries.task[entry]);
+      }
   return visibility != NULL
-         && thr_report_write (&thr_report_part, visibility, entries, thr_output_file_get_stream (output),
-                              progress, cancellable, error);
+         && thr_report_write (&thr_report_part, visibility, entries, stream, progress, cancellable, error)
+         && write_process_names (trace, tasks, stream, cancellable, error);
 }
 
 gboolean

@@ -43,6 +43,14 @@ test_text_keeps_processes (void)
 }
 
 static void
+test_text_names_processes (void)
+{
+  cli_assert_output ("thresher-cli crop --show-task 337 --show-event print -o $SCRATCH/part " PERFETTO " && "
+                     "thresher-cli tasks $SCRATCH/part | grep 'Process [0-9]'",
+                     "Process 335: workload\n");
+}
+
+static void
 test_text_keeps_markers (void)
 {
   cli_assert_output ("thresher-cli crop -o $SCRATCH/part " PERFETTO " && "
@@ -70,6 +78,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/crop/text", test_text);
   g_test_add_func ("/cli/crop/process-name", test_process_name);
   g_test_add_func ("/cli/crop/text-keeps-processes", test_text_keeps_processes);
+  g_test_add_func ("/cli/crop/text-names-processes", test_text_names_processes);
   g_test_add_func ("/cli/crop/text-keeps-markers", test_text_keeps_markers);
   g_test_add_func ("/cli/crop/refusals", test_refusals);
   return g_test_run ();

@@ -180,6 +180,10 @@ collect_line (Collector *self, ThrTextLine *line, guint64 offset, GError **error
     case THR_LINE_TASK_SWITCH:
       collect_banner (self, line);
       break;
+    case THR_LINE_PROCESS:
+      thr_builder_add_process (self->builder, THR_TIME_AT_END, line->task.pid, THR_PID_UNKNOWN,
+                               line->task.name, THR_TEXT (""));
+      break;
     case THR_LINE_TRACER:
     case THR_LINE_TOTALS:
     case THR_LINE_CPUS:

@@ -109,9 +109,25 @@ parse_totals (ThrText rest, ThrTextLine *self)
     scan_cpu_count (&rest, self);
 }
 
+static gboolean
+parse_process (ThrText rest, ThrTextLine *self)
+{
+  guint64 pid;
+
+  if (!thr_scan_literal (&rest, THR_TEXT ("# process: ")) || !thr_scan_number (&rest, G_MAXINT32, &pid)
+      || !thr_scan_character (&rest, ' '))
+    return FALSE;
+
+  self->task = (ThrTextTask){ rest, (gint32) pid, (gint32) pid };
+  return TRUE;
+}
+
 static ThrTextLineKind
 parse_comment (ThrText rest, ThrTextLine *self)
 {
+  if (parse_process (rest, self))
+    return THR_LINE_PROCESS;
+
   if (thr_scan_literal (&rest, THR_TEXT ("# tracer: ")))
     {
       self->name = rest;

@@ -38,6 +38,7 @@ typedef enum
   THR_LINE_LATE_START,  /* the older events of `cpu` were overwritten */
   THR_LINE_LOST,        /* `cpu` of `instance` lost `count` events, or 0 if it does not say */
   THR_LINE_TASK_SWITCH, /* function_graph's banner: `cpu` goes from `task` to `next_task` */
+  THR_LINE_PROCESS,     /* "# process: PID NAME", of `task`, in a part that Thresher saved */
 } ThrTextLineKind;
 
 typedef enum
