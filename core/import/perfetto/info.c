@@ -2,6 +2,7 @@
 
 #include "core/import/perfetto/info.h"
 
+#include "core/import/perfetto/driver-text.h"
 #include "core/import/perfetto/schema.h"
 #include "core/import/perfetto/wire.h"
 
@@ -176,6 +177,6 @@ thr_perfetto_info_append (const ThrRecord *record, GString *string)
     append_parts (record, schema->info, string);
   else if (schema->is_unknown)
     append_numbered_fields (record, string);
-  else
+  else if (!thr_perfetto_append_driver_text (record, string))
     thr_record_append_fields (record, string);
 }

@@ -11,6 +11,7 @@ core_sources += files(
   'compact.c',
   'container.c',
   'decoder.c',
+  'driver-text.c',
   'feed.c',
   'file.c',
   'ftrace.c',

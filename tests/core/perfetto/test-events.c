@@ -44,6 +44,17 @@ static const Case cases[] = {
   { "marker-ending",
     BUNDLE ("2{ 1:1 2:7 3{ 2{ <61 0a 62 0a 0a 00> } } }"),
     "1 0 7 print: tracing_mark_write: a\nb\n" },
+  { "drivers-markers",
+    BUNDLE ("2{ 1:1 2:7 348{ 1:7 4:'commit' 5:66 6:0 } }"
+            "2{ 1:2 2:7 333{ 1:7 2:'fps' 3:67 4:-60 } }"
+            "2{ 1:3 2:7 80{ 1:7 2:'commit' 3:0 } }"
+            "2{ 1:4 2:7 331{ 1:4 2:'load' 3:7 4:5 } }"
+            "2{ 1:5 2:7 349{ 1:7 5:1000 } }"),
+    "1 0 7 tracing_mark_write: B|7|commit\n"
+    "2 0 7 tracing_mark_write: C|7|fps|-60\n"
+    "3 0 7 tracing_mark_write: E|7|commit\n"
+    "4 0 7 0: C|7|load|5\n"
+    "5 0 7 tracing_mark_write: pid=7 type=1000\n" },
   { "repeated-numbers",
     BUNDLE ("2{ 1:1 2:7 329{ 1:3 2:4 2[5 6] 2:7 } }"),
     "1 0 7 sys_enter: id=3 args={4,5,6,7}\n" },
