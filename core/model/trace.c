@@ -122,19 +122,6 @@ thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 numbe
   return self->n_cpus > 0 ? bsearch (&wanted, self->cpus, self->n_cpus, sizeof wanted, compare_cpus) : NULL;
 }
 
-guint32
-thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time)
-{
-  guint32 n_started;
-
-  if (time > self->cpus[cpu].source->end)
-    return THR_RUN_NONE;
-
-  n_started =
-      thr_cpu_runs_count_before (&self->cpus[cpu].runs, thr_entries_find_time (&self->entries, time + 1));
-  return n_started > 0 ? n_started - 1 : THR_RUN_NONE;
-}
-
 void
 thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end)
 {

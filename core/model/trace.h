@@ -139,8 +139,6 @@ ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gi
 /* NULL if the source has no such CPU. */
 const ThrCpu *thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number);
 
-/* The run of @cpu that covers @time, or THR_RUN_NONE. */
-guint32 thr_trace_find_run (const ThrTrace *self, ThrCpuId cpu, ThrTime time);
 void thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end);
 
 /* The gap that ends at @entry, or NULL. */

@@ -15,7 +15,6 @@ struct _ThrGraph
 
   GtkWidget *box, *ruler;
   ThrLaneView *lanes;
-  GtkWindow *dialog; /* weak; the one that is open, if any */
 
   ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
   ThrTime awaited_time;

@@ -187,8 +187,6 @@ test_runs_and_gaps (void)
   assert_runs (trace, 1, "5-40:lost 40-45:5 45-70:lost");
   assert_runs (trace, 2, "5-70:4 70-70:6");
   g_assert_true (trace->cpus[2].runs.inferred);
-  g_assert_cmpuint (thr_trace_find_run (trace, 0, 9), ==, THR_RUN_NONE);
-  g_assert_cmpuint (thr_trace_find_run (trace, 0, 20), ==, 1);
 
   g_assert_cmpuint (thr_trace_count_lost_events (trace), ==, 12);
   g_assert_cmpuint (thr_trace_find_gap_before (trace, thr_entries_find_time (&trace->entries, 50))->n_lost,

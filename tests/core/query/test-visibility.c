@@ -65,12 +65,22 @@ test_flags (void)
   check_flags (rand, large, 5);
 }
 
+/* The run that covers @time, or THR_RUN_NONE. */
+static guint32
+find_run (const ThrTrace *trace, ThrCpuId cpu, ThrTime time)
+{
+  guint32 n_started =
+      thr_cpu_runs_count_before (&trace->cpus[cpu].runs, thr_entries_find_time (&trace->entries, time + 1));
+
+  return n_started > 0 && time <= trace->end ? n_started - 1 : THR_RUN_NONE;
+}
+
 static ThrBarKind
 naive_get_bar (const ThrVisibility *visibility, ThrCpuId cpu, ThrTime from, ThrTime last)
 {
   const ThrTrace *trace = visibility->trace;
-  guint32 first_run = thr_trace_find_run (trace, cpu, from);
-  guint32 last_run = thr_trace_find_run (trace, cpu, MIN (last, trace->end));
+  guint32 first_run = find_run (trace, cpu, from);
+  guint32 last_run = find_run (trace, cpu, MIN (last, trace->end));
   gboolean seen[THR_BAR_LOST + 1] = { FALSE };
 
   if (from > trace->end || last_run == THR_RUN_NONE)
