@@ -347,6 +347,8 @@ thr_window_init (ThrWindow *self)
 {
   static const GActionEntry actions[] = { { "fullscreen", .state = "false",
                                             .change_state = change_fullscreen } };
+  GMenu *main_menu =
+      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "main_menu");
 
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_window_prevent_leaks (GTK_WINDOW (self));
@@ -354,6 +356,7 @@ thr_window_init (ThrWindow *self)
   thr_widget_set_accessible_name (
       gtk_widget_get_parent (GTK_WIDGET (adw_split_button_get_popover (self->open_button))),
       _ ("Recent Files"));
+  gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (main_menu));
   set_up_menu (self, gtk_menu_button_get_popover (self->menu_button));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

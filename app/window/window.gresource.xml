@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/thresher/Thresher">
+    <file alias="gtk/menus.ui">menus.ui</file>
     <file>shortcuts-dialog.ui</file>
     <file>trace-page.ui</file>
     <file>window.ui</file>
