@@ -38,6 +38,12 @@ run_main_loop (guint milliseconds)
       g_usleep (1000);
 }
 
+static gboolean
+is_file_chooser (gpointer window)
+{
+  return g_str_has_prefix (G_OBJECT_TYPE_NAME (window), "GtkFileChooser");
+}
+
 /* The user must not start a recording, follow a link, or pick a file outside the scratch folder. */
 static void
 disarm_window (GListModel *windows, guint position, guint n_removed, guint n_added)
@@ -46,7 +52,7 @@ disarm_window (GListModel *windows, guint position, guint n_removed, guint n_add
 
   if (THR_IS_WINDOW (window))
     g_action_map_remove_action (G_ACTION_MAP (window), "record");
-  else if (window != NULL && g_str_has_prefix (G_OBJECT_TYPE_NAME (window), "GtkFileChooser"))
+  else if (window != NULL && is_file_chooser (window))
     gtk_widget_set_sensitive (window, FALSE);
 }
 
@@ -273,21 +279,33 @@ play_round (guint seed)
   close_everything (&user);
 }
 
-/* GTK says this of its own widgets when a grab takes away the release of a button. */
-static gboolean
-is_about_lost_release (const GLogField *fields, gsize n_fields)
+static const char *
+get_message (const GLogField *fields, gsize n_fields)
 {
   for (gsize i = 0; i < n_fields; i++)
     if (g_str_equal (fields[i].key, "MESSAGE"))
-      return g_str_has_prefix (fields[i].value, "Broken accounting of active state");
-  return FALSE;
+      return fields[i].value;
+  return "";
+}
+
+/* GTK 4.8 says the first of its own widgets when a grab takes away the release of a button,
+ * and the second now and then of two buttons in its file chooser. */
+static gboolean
+is_about_gtk_itself (const char *message)
+{
+  gpointer widget;
+
+  return g_str_has_prefix (message, "Broken accounting of active state")
+         || (sscanf (message, "Trying to snapshot GtkButton %p", &widget) == 1
+             && is_file_chooser (gtk_widget_get_root (widget)));
 }
 
 /* Fails the test but goes on, so that one long run finds many faults. */
 static GLogWriterOutput
 write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
 {
-  if (level & (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING) && !is_about_lost_release (fields, n_fields))
+  if (level & (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING)
+      && !is_about_gtk_itself (get_message (fields, n_fields)))
     {
       g_test_fail ();
       if (asan_print_stack != NULL)
