@@ -7,6 +7,7 @@ ui_dependencies = [
 ]
 
 ui_sources = files(
+  'accessible-names.c',
   'actions.c',
   'banner.c',
   'dialogs.c',

@@ -16,28 +16,6 @@ thr_wrapping_label_new (const char *style)
   return label;
 }
 
-void
-thr_widget_set_accessible_name (GtkWidget *widget, const char *name)
-{
-  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-}
-
-void
-thr_list_row_set_name (GtkWidget *widget, const char *name)
-{
-  while (widget != NULL && !GTK_IS_LIST_VIEW (gtk_widget_get_parent (widget)))
-    widget = gtk_widget_get_parent (widget);
-  if (widget != NULL)
-    thr_widget_set_accessible_name (widget, name);
-}
-
-void
-thr_drop_down_set_name (GtkDropDown *drop_down, const char *name)
-{
-  thr_widget_set_accessible_name (GTK_WIDGET (drop_down), name);
-  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (drop_down)), name);
-}
-
 gboolean
 thr_widget_focus_children (GtkWidget *widget, GtkDirectionType direction)
 {

@@ -8,14 +8,6 @@
  * of a value. @style is a CSS class, or NULL. */
 GtkWidget *thr_wrapping_label_new (const char *style);
 
-void thr_widget_set_accessible_name (GtkWidget *widget, const char *name);
-
-/* Gives an accessible name to the row of a GtkListView or GtkColumnView that @widget is in. */
-void thr_list_row_set_name (GtkWidget *widget, const char *name);
-
-/* Names @drop_down, and its button, which is what takes the focus. */
-void thr_drop_down_set_name (GtkDropDown *drop_down, const char *name);
-
 /* The `focus` method for a container whose `grab_focus` goes to one of its children. GTK's own
  * calls that when Shift+Tab leaves the first child, so the focus could never get out. */
 gboolean thr_widget_focus_children (GtkWidget *widget, GtkDirectionType direction);

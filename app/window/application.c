@@ -4,6 +4,7 @@
 
 #include "app/installation.h"
 #include "app/window/shortcuts-dialog.h"
+#include "ui/accessible-names.h"
 
 #include <glib/gi18n.h>
 
@@ -81,6 +82,7 @@ thr_application_startup (GApplication *application)
   g_signal_connect (self->settings, "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
   apply_colour_scheme (self->settings);
   gtk_window_set_default_icon_name (APPLICATION_ID);
+  thr_name_menu_items ();
 
   /* To select a label's text, GTK 4.8 looks at the previous focus, and complains if there is none. */
   g_object_set (gtk_settings_get_default (), "gtk-label-select-on-focus", FALSE, NULL);

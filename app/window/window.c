@@ -13,6 +13,7 @@
 #include "app/window/reload.h"
 #include "app/window/shortcuts.h"
 #include "core/base/error.h"
+#include "ui/accessible-names.h"
 #include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/file-chooser.h"

@@ -29,11 +29,11 @@ class Program:
         test.addCleanup(self.process.kill)
         self.name = self.wait_for(self.find_bus_name)
 
-    def wait_for(self, condition):
+    def wait_for(self, condition, what="it"):
         deadline = time.monotonic() + PATIENCE_S
         while not (result := condition()):
             assert self.process.poll() is None, "thresher has exited"
-            assert time.monotonic() < deadline, "it never happened"
+            assert time.monotonic() < deadline, f"{what} never came"
             time.sleep(0.05)
         return result
 

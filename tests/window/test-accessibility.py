@@ -34,6 +34,7 @@ os.environ["THRESHER_RECORD_HELPER"] = f"python3 '{MOCK_HELPER}'"
 
 BUS = Gio.bus_get_sync(Gio.BusType.SESSION)
 ACCESSIBLE = "org.a11y.atspi.Accessible"
+REGISTRY_NAME = "org.a11y.atspi.Registry"
 ROOT = "/org/a11y/atspi/accessible/root"
 MAX_PENDING_CALLS = 100  # A bus allows 128.
 MAX_CHILDREN = 40  # Further rows of a list are like the first.
@@ -41,7 +42,8 @@ WHOLES = {"label", "row", "scroll bar"}  # Their parts are not read.
 STATE_SELECTED = 1 << 23
 CONTROLS = {
     "button", "check box", "checkbox", "combo box", "grid", "link", "list item", "menu item", "progress bar",
-    "radio", "row", "search box", "slider", "spin button", "switch", "tab", "text box", "tree grid", "tree item",
+    "radio", "row", "search box", "slider", "spin button", "switch", "tab", "text box", "toggle button",
+    "tree grid", "tree item",
 }  # fmt: skip
 
 
@@ -117,7 +119,11 @@ def setUpModule():
     registry = subprocess.Popen([REGISTRY], stdout=subprocess.DEVNULL)
     unittest.addModuleCleanup(registry.wait)
     unittest.addModuleCleanup(registry.terminate)
-    subprocess.run(["gdbus", "wait", "--session", "org.a11y.atspi.Registry"], check=True)
+    subprocess.run(["gdbus", "wait", "--session", REGISTRY_NAME], check=True)
+
+    # A current GTK sends events only while somebody has asked for them.
+    wish = GLib.Variant("(sass)", ("object:state-changed", [], ""))
+    BUS.call_sync(REGISTRY_NAME, "/org/a11y/atspi/registry", REGISTRY_NAME, "RegisterEvent", wish, None, 0, -1)
 
 
 class Accessibility(unittest.TestCase):
@@ -129,7 +135,7 @@ class Accessibility(unittest.TestCase):
         self.program.focus("^small.dat")
 
     def find_application(self):
-        for node in Node(("org.a11y.atspi.Registry", ROOT)).read(1).children:
+        for node in Node((REGISTRY_NAME, ROOT)).read(1).children:
             question = ("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "GetConnectionUnixProcessID")
             if call_all([(*question, GLib.Variant("(s)", node.address[:1]))]) == [self.program.process.pid]:
                 return Node(node.address)
@@ -140,7 +146,7 @@ class Accessibility(unittest.TestCase):
 
     def wait_for(self, node, pattern):
         """The descendant whose name matches, once there is one."""
-        return self.program.wait_for(lambda: node.read().find(pattern))
+        return self.program.wait_for(lambda: node.read().find(pattern), f"a name like {pattern!r}")
 
     def assert_named(self, top):
         controls = [node for node in top.read().walk() if node.role in CONTROLS]
@@ -177,7 +183,7 @@ class Accessibility(unittest.TestCase):
         self.program.activate("set-bookmark", "(int64 10000000000, 'Late', 'A note')")
         for action, title, content in [
             ("filter-tasks", "Tasks", "^rt-app 133, not selected$"),
-            ("filter-events", "Events", "^sched_switch, not selected$"),
+            ("filter-events", "Events", "^softirq_entry, not selected$"),
             ("filter-cpus", "CPUs", "^CPU 2, selected$"),
             ("filter-time", "Time Range", "Apply"),
             ("lanes", "Lanes", "CPU 1"),
@@ -215,9 +221,9 @@ class Accessibility(unittest.TestCase):
     def test_record_dialog_has_names(self):
         self.program.activate("record")
         dialog = self.wait_for_window("^Record a Trace$")
-        button = self.wait_for(dialog, "List Events")
         self.program.focus("^Record a Trace$")
         self.program.press("alt+e")
+        button = self.wait_for(dialog, "List Events")
         call_all([(*button.address, "org.a11y.atspi.Action", "DoAction", GLib.Variant("(i)", (0,)))])
         self.wait_for(dialog, "^irq$")
         self.assert_named(dialog)

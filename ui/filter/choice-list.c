@@ -2,10 +2,10 @@
 
 #include "ui/filter/choice-list.h"
 
+#include "ui/accessible-names.h"
 #include "ui/list-keys.h"
 #include "ui/short-text.h"
 #include "ui/task-colour.h"
-#include "ui/widgets.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

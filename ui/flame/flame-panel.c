@@ -1,5 +1,6 @@
 /* Decides what the Flame Graph tab should show, and shows it once a worker has built it. */
 
+#include "ui/accessible-names.h"
 #include "ui/entry-menu.h"
 #include "ui/flame/flame-panel-private.h"
 #include "ui/graph/markers.h"

@@ -2,6 +2,7 @@
 
 #include "ui/graph/lanes-dialog.h"
 
+#include "ui/accessible-names.h"
 #include "ui/graph/lane-search.h"
 #include "ui/list-keys.h"
 
@@ -108,7 +109,7 @@ new_button (GType type, const char *icon, const char *name, GCallback on_clicked
   GtkWidget *button = g_object_new (type, "icon-name", icon, "has-frame", FALSE, "tooltip-text", name,
                                     "valign", GTK_ALIGN_CENTER, NULL);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  thr_widget_set_accessible_name (button, name);
   g_signal_connect_object (button, "clicked", on_clicked, item, 0);
   return button;
 }
@@ -147,10 +148,8 @@ on_item_bind (ThrLanesDialog *self, GtkListItem *item)
   gtk_label_set_text (GTK_LABEL (title), lane->title);
   gtk_label_set_text (GTK_LABEL (subtitle), lane->subtitle != NULL ? lane->subtitle : "");
   gtk_widget_set_visible (get_pin_button (item), !thr_lane_is_group (lane));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (box), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-  /* It is the row around the box that takes the focus. */
-  gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (box)), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  name, -1);
+  thr_widget_set_accessible_name (box, name);
+  thr_list_row_set_name (box, name);
   g_ptr_array_add (self->bound_items, item);
   update_item (self, item);
 }

@@ -2,12 +2,12 @@
 
 #include "ui/pairs/pairs-panel.h"
 
+#include "ui/accessible-names.h"
 #include "ui/graph/markers.h"
 #include "ui/histogram.h"
 #include "ui/pairs/choice-factory.h"
 #include "ui/pairs/pair-lanes.h"
 #include "ui/table/table.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 

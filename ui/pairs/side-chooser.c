@@ -3,9 +3,9 @@
 #include "ui/pairs/side-chooser.h"
 
 #include "core/query/expression/field-ref.h"
+#include "ui/accessible-names.h"
 #include "ui/graph/lane.h"
 #include "ui/pairs/choice-factory.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,6 +2,7 @@
 
 #include "ui/panels/details.h"
 
+#include "ui/accessible-names.h"
 #include "ui/graph/span-details.h"
 #include "ui/panels/fact-table.h"
 #include "ui/short-text.h"

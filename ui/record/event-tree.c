@@ -3,10 +3,10 @@
 #include "ui/record/event-tree.h"
 
 #include "core/record/offer.h"
+#include "ui/accessible-names.h"
 #include "ui/list-keys.h"
 #include "ui/record/event-node.h"
 #include "ui/short-text.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 

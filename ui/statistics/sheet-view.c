@@ -2,9 +2,9 @@
 
 #include "ui/statistics/sheet-view.h"
 
+#include "ui/accessible-names.h"
 #include "ui/actions.h"
 #include "ui/statistics/sheet-table.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 

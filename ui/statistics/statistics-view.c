@@ -3,11 +3,11 @@
 #include "ui/statistics/statistics-view.h"
 
 #include "core/query/statistics/statistics.h"
+#include "ui/accessible-names.h"
 #include "ui/actions.h"
 #include "ui/entry-menu.h"
 #include "ui/graph/markers.h"
 #include "ui/statistics/sheet-view.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -3,9 +3,9 @@
 #include "ui/table/table-private.h"
 
 #include "core/base/compare.h"
+#include "ui/accessible-names.h"
 #include "ui/short-text.h"
 #include "ui/table/cell-view.h"
-#include "ui/widgets.h"
 
 #include <glib/gi18n.h>
 
