@@ -7,7 +7,7 @@ project(
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
-release_date = '2026-12-25'
+release_date = '2026-12-29'
 application_id = 'org.thresher.Thresher'
 i18n = import('i18n')
 compiler = meson.get_compiler('c')
