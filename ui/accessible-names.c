@@ -54,6 +54,26 @@ thr_drop_down_set_name (GtkDropDown *drop_down, const char *name)
   tell_choice (drop_down);
 }
 
+static const char *
+describe_button (GtkWidget *button)
+{
+  GtkWidget *child = gtk_button_get_child (GTK_BUTTON (button));
+
+  return GTK_IS_LABEL (child) ? gtk_label_get_text (GTK_LABEL (child)) : gtk_widget_get_tooltip_text (button);
+}
+
+void
+thr_name_buttons (GtkWidget *widget)
+{
+  const char *name = GTK_IS_BUTTON (widget) ? describe_button (widget) : NULL;
+
+  if (name != NULL)
+    force_name (widget, name);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    thr_name_buttons (child);
+}
+
 static gboolean
 is_menu_item (GtkWidget *widget)
 {

@@ -34,12 +34,16 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   /* Its successor needs libadwaita 1.5. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-  adw_show_about_window (gtk_application_get_active_window (self), "application-name", _ ("Thresher"),
-                         "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
-                         _ ("A viewer for Linux kernel traces"), "license-type", GTK_LICENSE_MIT_X11,
-                         /* Translators: say who or what translated it. */
-                         "translator-credits", _ ("translator-credits"), NULL);
+  GtkWidget *about = g_object_new (
+      ADW_TYPE_ABOUT_WINDOW, "transient-for", gtk_application_get_active_window (self), "application-name",
+      _ ("Thresher"), "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
+      _ ("A viewer for Linux kernel traces"), "license-type", GTK_LICENSE_MIT_X11,
+      /* Translators: say who or what translated it. */
+      "translator-credits", _ ("translator-credits"), NULL);
   G_GNUC_END_IGNORE_DEPRECATIONS
+
+  thr_name_buttons (about);
+  gtk_window_present (GTK_WINDOW (about));
 }
 
 /* Closes each window, so that it can save its state or object. */

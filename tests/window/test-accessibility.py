@@ -148,8 +148,8 @@ class Accessibility(unittest.TestCase):
         """The descendant whose name matches, once there is one."""
         return self.program.wait_for(lambda: node.read().find(pattern), f"a name like {pattern!r}")
 
-    def assert_named(self, top):
-        controls = [node for node in top.read().walk() if node.role in CONTROLS]
+    def assert_named(self, top, roles=CONTROLS):
+        controls = [node for node in top.read().walk() if node.role in roles]
         self.assertTrue(controls)
 
         # A drop-down shows its choice in a list item of GTK's own.
@@ -205,6 +205,13 @@ class Accessibility(unittest.TestCase):
             self.program.focus(title)
             self.program.press("Escape")
             self.program.wait_for(lambda: not self.application.read(2).find(title))
+
+    def test_about_has_names(self):
+        self.program.activate("about", None, APPLICATION)
+        dialog = self.wait_for_window("^About")
+        self.wait_for(dialog, "Legal")
+        # Its text boxes are on pages that Thresher does not offer.
+        self.assert_named(dialog, CONTROLS - {"text box"})
 
     def test_menus_have_names(self):
         window = self.wait_for_window("^small.dat")
