@@ -1,4 +1,4 @@
-/* Builds and shows context menus. */
+/* Builds a section for each thing under the pointer. */
 
 #include "ui/entry-menu.h"
 
@@ -67,43 +67,4 @@ GMenu *
 thr_entry_menu_new_for_task_lane (const ThrTrace *trace, ThrTaskId task, int type)
 {
   return new_menu (trace, task, type, -1, FALSE);
-}
-
-static gboolean
-remove_popover (gpointer popover)
-{
-  gtk_widget_unparent (popover);
-  return G_SOURCE_REMOVE;
-}
-
-/* The chosen item is activated after this, and needs the parent to find its action. The popover
- * must still go before any timeout runs: that of GTK's tooltips fails on one whose window has closed. */
-static void
-on_closed (GtkPopover *popover)
-{
-  g_idle_add_full (G_PRIORITY_HIGH, remove_popover, g_object_ref (popover), g_object_unref);
-}
-
-void
-thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y)
-{
-  /* A box positions and disposes of any child, which a widget of our own might not. */
-  GtkWidget *parent = gtk_widget_get_ancestor (widget, GTK_TYPE_BOX);
-  graphene_point_t point;
-  GtkWidget *popover;
-
-  g_return_if_fail (parent != NULL);
-
-  if (g_menu_model_get_n_items (menu) == 0
-      || !gtk_widget_compute_point (widget, parent, &GRAPHENE_POINT_INIT (x, y), &point))
-    return;
-
-  popover = gtk_popover_menu_new_from_model (menu);
-  gtk_widget_set_parent (popover, parent);
-  gtk_widget_set_halign (popover, GTK_ALIGN_START);
-  gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ point.x, point.y, 1, 1 });
-  g_signal_connect (popover, "closed", G_CALLBACK (on_closed), NULL);
-  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), widget, G_CONNECT_SWAPPED);
-  gtk_popover_popup (GTK_POPOVER (popover));
 }

@@ -4,7 +4,7 @@
 
 #include "core/model/trace.h"
 
-#include <gtk/gtk.h>
+#include <gio/gio.h>
 
 /* A section for each of @task, the ThrTypeId @type and the ThrCpuId @cpu. Pass
  * THR_TASK_NONE or -1 for those that are absent. The items use the window's actions
@@ -13,7 +13,3 @@ GMenu *thr_entry_menu_new (const ThrTrace *trace, ThrTaskId task, int type, int 
 
 /* The same without `add-task-lane`, for the task's own lane. */
 GMenu *thr_entry_menu_new_for_task_lane (const ThrTrace *trace, ThrTaskId task, int type);
-
-/* Shows @menu at a point of @widget, which must be somewhere inside a GtkBox, and
- * gets the focus when the menu closes. */
-void thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y);

@@ -18,6 +18,7 @@ ui_sources = files(
   'hit.c',
   'list-keys.c',
   'menu-items.c',
+  'menus.c',
   'position-model.c',
   'progress-view.c',
   'short-text.c',

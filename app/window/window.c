@@ -17,6 +17,7 @@
 #include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/file-chooser.h"
+#include "ui/menus.h"
 #include "ui/progress-view.h"
 #include "ui/toast.h"
 #include "ui/widgets.h"
@@ -353,6 +354,7 @@ thr_window_init (ThrWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_window_prevent_leaks (GTK_WINDOW (self));
+  thr_menu_prevent_leaks (adw_split_button_get_menu_model (self->open_button));
   set_up_menu (self, adw_split_button_get_popover (self->open_button));
   thr_widget_set_accessible_name (
       gtk_widget_get_parent (GTK_WIDGET (adw_split_button_get_popover (self->open_button))),

@@ -4,7 +4,10 @@ test_widgets = declare_dependency(
 )
 
 # Widgets alone. Each folder adds its programs: 'name': {'sources': files(...)}.
-ui_tests = {'rule-dialog': {'sources': files('test-rule-dialog.c')}}
+ui_tests = {
+  'menus': {'sources': files('test-menus.c')},
+  'rule-dialog': {'sources': files('test-rule-dialog.c')},
+}
 subdir('graph')
 subdir('list')
 

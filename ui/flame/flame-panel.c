@@ -1,9 +1,9 @@
 /* Decides what the Flame Graph tab should show, and shows it once a worker has built it. */
 
 #include "ui/accessible-names.h"
-#include "ui/entry-menu.h"
 #include "ui/flame/flame-panel-private.h"
 #include "ui/graph/markers.h"
+#include "ui/menus.h"
 #include "ui/widgets.h"
 
 #include <glib/gi18n.h>
@@ -349,6 +349,7 @@ thr_flame_panel_init (ThrFlamePanel *self)
 {
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  thr_menu_prevent_leaks (self->frame_menu);
   thr_drop_down_set_name (self->source_chooser, _ ("Source of stacks"));
   gtk_scrollbar_set_adjustment (GTK_SCROLLBAR (self->scrollbar), thr_flame_view_get_adjustment (self->view));
 }

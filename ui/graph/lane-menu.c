@@ -3,6 +3,7 @@
 #include "ui/entry-menu.h"
 #include "ui/graph/lane-view-private.h"
 #include "ui/menu-items.h"
+#include "ui/menus.h"
 
 #include <glib/gi18n.h>
 

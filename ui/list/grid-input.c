@@ -3,6 +3,7 @@
 #include "ui/list/grid-input.h"
 
 #include "ui/entry-menu.h"
+#include "ui/menus.h"
 
 #include <glib/gi18n.h>
 

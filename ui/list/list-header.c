@@ -2,9 +2,9 @@
 
 #include "ui/list/list-header.h"
 
-#include "ui/entry-menu.h"
 #include "ui/graph/shapes.h"
 #include "ui/list/header-menu.h"
+#include "ui/menus.h"
 
 #include <glib/gi18n.h>
 

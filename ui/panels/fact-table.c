@@ -2,7 +2,7 @@
 
 #include "ui/panels/fact-table.h"
 
-#include "ui/entry-menu.h"
+#include "ui/menus.h"
 #include "ui/short-text.h"
 #include "ui/widgets.h"
 

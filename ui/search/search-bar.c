@@ -2,6 +2,7 @@
 
 #include "ui/search/search-bar.h"
 
+#include "ui/menus.h"
 #include "ui/search/search-choices.h"
 #include "ui/search/searcher.h"
 #include "ui/widgets.h"
@@ -281,6 +282,7 @@ on_list_options_changed (ThrSearchBar *self)
 {
   g_autoptr (GMenu) menu = thr_search_choices_new_menu (get_list_options (self));
 
+  thr_menu_prevent_leaks (G_MENU_MODEL (menu));
   gtk_menu_button_set_menu_model (self->options, G_MENU_MODEL (menu));
   if (!thr_search_column_is_valid (self->column, get_list_options (self)))
     set_choice (self, &self->column, THR_DEFAULT_SEARCH_COLUMN);

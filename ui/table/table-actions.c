@@ -4,9 +4,9 @@
 
 #include "core/base/output-file.h"
 #include "core/export/csv.h"
-#include "ui/entry-menu.h"
 #include "ui/file-chooser.h"
 #include "ui/menu-items.h"
+#include "ui/menus.h"
 #include "ui/toast.h"
 
 #include <glib/gi18n.h>
