@@ -104,9 +104,8 @@ thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *w
                      "runs and latencies. To keep those, save a range of time")));
   if (thr_crop_is_text (trace) && has_more_than_events (trace))
     g_ptr_array_add (
-        warnings,
-        g_strdup (_ ("A part of this trace is text, which has its events, but no polled counters, "
-                     "stacks of samples, or processes without events")));
+        warnings, g_strdup (_ ("A part of this trace is text, which has its events, but no polled counters, "
+                               "stacks of samples, or processes without events")));
 }
 
 /* As comments, which other programs skip. A main thread's name is cut short, or in no event at all. */
