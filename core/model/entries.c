@@ -9,8 +9,8 @@
 #define ITEM_SIZE(column) sizeof *((ThrEntries *) NULL)->column
 
 const gsize thr_entry_item_sizes[THR_N_ENTRY_COLUMNS] = {
-  ITEM_SIZE (time), ITEM_SIZE (locator), ITEM_SIZE (task),   ITEM_SIZE (subject),
-  ITEM_SIZE (type), ITEM_SIZE (stream),  ITEM_SIZE (detail),
+  ITEM_SIZE (time),   ITEM_SIZE (task),   ITEM_SIZE (subject),     ITEM_SIZE (type),
+  ITEM_SIZE (stream), ITEM_SIZE (detail), ITEM_SIZE (locator_low), ITEM_SIZE (locator_high),
 };
 
 gboolean
@@ -25,12 +25,13 @@ thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error)
     reserved = thr_region_reserve (&self->memory[i], capacity * thr_entry_item_sizes[i], error);
 
   self->time = self->memory[0].data;
-  self->locator = self->memory[1].data;
-  self->task = self->memory[2].data;
-  self->subject = self->memory[3].data;
-  self->type = self->memory[4].data;
-  self->stream = self->memory[5].data;
-  self->detail = self->memory[6].data;
+  self->task = self->memory[1].data;
+  self->subject = self->memory[2].data;
+  self->type = self->memory[3].data;
+  self->stream = self->memory[4].data;
+  self->detail = self->memory[5].data;
+  self->locator_low = self->memory[6].data;
+  self->locator_high = self->memory[7].data;
   return reserved;
 }
 

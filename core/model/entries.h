@@ -14,18 +14,22 @@
 #define THR_DETAIL_MARKER 0x01
 #define THR_DETAIL_AFTER_GAP 0x80 /* its stream lost events just before it */
 
-#define THR_N_ENTRY_COLUMNS 7
+#define THR_N_ENTRY_COLUMNS 8
 
 typedef struct
 {
   guint32 length;
   ThrTime *time;
-  guint64 *locator;   /* where the payload is; only the importer understands it */
   ThrTaskId *task;    /* who logged it */
   ThrTaskId *subject; /* whom it is about (see THR_KEY_SUBJECT_PID), or THR_TASK_NONE */
   ThrTypeId *type;
   ThrStreamId *stream;
   guint8 *detail;
+
+  /* Where the payload is; only the importer understands it. In halves, because the
+   * high ones cost no memory while they are all zero. */
+  guint32 *locator_low;
+  guint32 *locator_high;
 
   ThrRegion memory[THR_N_ENTRY_COLUMNS];
 } ThrEntries;
@@ -36,6 +40,22 @@ extern const gsize thr_entry_item_sizes[THR_N_ENTRY_COLUMNS];
 /* Makes room for @capacity entries, which may move the columns. */
 gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
 void thr_entries_clear (ThrEntries *self);
+
+static inline guint64
+thr_entries_get_locator (const ThrEntries *self, gsize entry)
+{
+  return (guint64) self->locator_high[entry] << 32 | self->locator_low[entry];
+}
+
+static inline void
+thr_entries_set_locator (const ThrEntries *self, gsize entry, guint64 locator)
+{
+  guint32 high = locator >> 32;
+
+  self->locator_low[entry] = (guint32) locator;
+  if (high != 0 || self->locator_high[entry] != 0)
+    self->locator_high[entry] = high;
+}
 
 /* The first entry at or after @time, or `length` if there is none. */
 ThrEntryId thr_entries_find_time (const ThrEntries *self, ThrTime time);

@@ -50,7 +50,7 @@ thr_record_reader_read (ThrRecordReader *self, ThrEntryId entry)
   };
 
   if (!source->class->read (source, &self->cursors[source->index], stream->index_in_source,
-                            entries->locator[entry], &self->record))
+                            thr_entries_get_locator (entries, entry), &self->record))
     {
       self->record.data = NULL;
       self->record.size = 0;

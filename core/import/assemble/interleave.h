@@ -39,7 +39,7 @@ static inline void
 thr_row_store (const ThrRow *row, ThrStreamId stream, const ThrEntries *entries, gsize entry)
 {
   entries->time[entry] = row->time;
-  entries->locator[entry] = row->locator;
+  thr_entries_set_locator (entries, entry, row->locator);
   entries->task[entry] = (ThrTaskId) row->pid;
   entries->subject[entry] = (ThrTaskId) row->subject_pid;
   entries->type[entry] = row->type;

@@ -49,9 +49,15 @@ get_writer (const Merge *self, gsize stream)
 static void
 touch_column (const Merge *self, gsize column)
 {
+  const ThrEntries *entries = self->entries;
   gsize item_size = thr_entry_item_sizes[column];
-  volatile guint8 *bytes = self->entries->memory[column].data;
-  gsize start = self->entries->length * item_size;
+  volatile guint8 *bytes = entries->memory[column].data;
+  gsize start = entries->length * item_size;
+
+  /* Locators that have been small so far are likely to stay so. */
+  if (bytes == (guint8 *) entries->locator_high
+      && (start == 0 || entries->locator_high[entries->length - 1] == 0))
+    return;
 
   for (gsize end = start + self->n_rows_ahead * item_size; end > start; end -= MIN (end, TOUCH_STEP))
     bytes[end - 1] = 0;
@@ -256,7 +262,7 @@ load_row (const ThrEntries *entries, gsize entry)
 {
   return (ThrRow){
     .time = entries->time[entry],
-    .locator = entries->locator[entry],
+    .locator = thr_entries_get_locator (entries, entry),
     .pid = (gint32) entries->task[entry],
     .subject_pid = (gint32) entries->subject[entry],
     .type = entries->type[entry],

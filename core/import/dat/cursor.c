@@ -139,17 +139,32 @@ fill_block (ThrDatCursor *self, Stream *stream, const ThrDatBuffer *buffer, guin
   enter_chunk (self, block, offset);
 }
 
+/* Returns the file offset of the event's page or chunk, and sets @position to its place in that. */
+static guint64
+split_locator (const ThrDatStream *place, guint64 locator, guint64 *position)
+{
+  if (place->buffer->is_compressed)
+    {
+      *position = 4 * (locator & ((1u << THR_DAT_LOCATOR_WORD_BITS) - 1));
+      return locator >> THR_DAT_LOCATOR_WORD_BITS;
+    }
+
+  *position = 4 * locator & (place->buffer->page_format.size - 1);
+  return place->cpu->offset + 4 * locator - *position;
+}
+
 gboolean
 thr_dat_cursor_read (ThrDatCursor *self,
                      guint stream,
-                     const ThrDatBuffer *buffer,
+                     const ThrDatStream *place,
                      guint64 locator,
                      ThrTime time,
                      ThrDatEvent *event)
 {
   ThrDatBlock *block = &self->streams[stream].block;
-  guint64 offset = locator >> THR_DAT_LOCATOR_WORD_BITS;
-  guint64 position = 4 * (locator & ((1u << THR_DAT_LOCATOR_WORD_BITS) - 1));
+  const ThrDatBuffer *buffer = place->buffer;
+  guint64 position;
+  guint64 offset = split_locator (place, locator, &position);
 
   if (G_UNLIKELY (buffer->is_compressed ? offset != block->offset : offset - block->offset >= block->size))
     fill_block (self, &self->streams[stream], buffer, offset, time);

@@ -41,7 +41,7 @@ read_record (const ThrSource *source, gpointer *cursor, guint stream, guint64 lo
   if (G_UNLIKELY (*cursor == NULL))
     *cursor = thr_dat_cursor_new (self->layout);
 
-  if (!thr_dat_cursor_read (*cursor, stream, self->streams[stream].buffer, locator, record->time, &event))
+  if (!thr_dat_cursor_read (*cursor, stream, &self->streams[stream], locator, record->time, &event))
     return FALSE;
 
   /* In a file that was recorded over, something else is there now. */

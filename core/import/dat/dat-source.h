@@ -8,12 +8,6 @@
 
 typedef struct
 {
-  const ThrDatBuffer *buffer;
-  const ThrDatCpu *cpu;
-} ThrDatStream;
-
-typedef struct
-{
   ThrSource parent;
   ThrDatLayout *layout;
   ThrDatCatalog *catalog;

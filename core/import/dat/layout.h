@@ -46,6 +46,12 @@ typedef struct
 
 typedef struct
 {
+  const ThrDatBuffer *buffer;
+  const ThrDatCpu *cpu;
+} ThrDatStream;
+
+typedef struct
+{
   ThrInput *input;
   guint version;
   gboolean big_endian;

@@ -148,13 +148,13 @@ add_type (Load *self, guint kernel_id, GError **error)
   return type;
 }
 
-/* @bytes are the page at @offset in the file, or at @position in the chunk there. */
+/* @bytes are the page at @offset in the file, or in the chunk there. @locator is that of their start. */
 static gboolean
 add_page (Producer *self,
           ThrStreamWriter *stream,
           const guint8 *bytes,
           guint64 offset,
-          gsize position,
+          guint64 locator,
           GError **error)
 {
   ThrDatPage page = thr_dat_page_open (&self->feed.buffer->page_format, bytes);
@@ -191,7 +191,7 @@ add_page (Producer *self,
       record.data = event.data;
       record.size = event.size;
       thr_stream_writer_add (stream, &record, thr_dat_event_get_pid (&event, page.big_endian),
-                             thr_dat_locator_make (offset, position + (event.entry - bytes)));
+                             locator + (gsize) (event.entry - bytes) / 4);
     }
 
   if (page.is_damaged)
@@ -206,12 +206,13 @@ static gboolean
 add_block (Producer *self, ThrStreamWriter *stream, const ThrDatBlock *block, GError **error)
 {
   const ThrDatBuffer *buffer = self->feed.buffer;
+  guint64 locator = thr_dat_locator_make (buffer, self->feed.cpu, block->offset);
 
   for (gsize start = 0; start < block->size; start += buffer->page_format.size)
     {
-      gsize position = buffer->is_compressed ? start : 0;
+      guint64 offset = block->offset + (buffer->is_compressed ? 0 : start);
 
-      if (!add_page (self, stream, block->data + start, block->offset + start - position, position, error))
+      if (!add_page (self, stream, block->data + start, offset, locator + start / 4, error))
         return FALSE;
     }
   return TRUE;

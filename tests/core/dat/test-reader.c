@@ -76,6 +76,20 @@ test_many_pages (gconstpointer shape)
   assert_values_in_any_order (trace);
 }
 
+/* So the high halves of locators take no memory. */
+static void
+test_plain_locators_are_small (void)
+{
+  g_autoptr (GBytes) file = thr_test_dat_make (&thr_test_dat_v6, 3, 12000);
+  g_autoptr (ThrTrace) trace = thr_test_dat_load (file);
+  guint64 largest = 0;
+
+  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
+    largest = MAX (largest, thr_entries_get_locator (&trace->entries, entry));
+  g_assert_cmpuint (largest, >=, 12000);
+  g_assert_cmpuint (largest, <, g_bytes_get_size (file) / 4);
+}
+
 static void
 test_many_cpus (void)
 {
@@ -348,6 +362,7 @@ main (int argc, char **argv)
   thr_test_dat_add_for_shapes ("/dat/time-options", test_time_options);
   thr_test_dat_add_for_shapes ("/dat/machine", test_machine);
   thr_test_dat_add_for_shapes ("/dat/overwritten", test_overwritten);
+  g_test_add_func ("/dat/plain-locators-are-small", test_plain_locators_are_small);
   g_test_add_func ("/dat/many-cpus", test_many_cpus);
   g_test_add_func ("/dat/wide-stamps", test_wide_stamps);
   g_test_add_func ("/dat/time-out-of-range", test_time_out_of_range);

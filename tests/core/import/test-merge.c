@@ -145,15 +145,16 @@ test_order (gconstpointer data)
   g_assert_cmpuint (entries->length, ==, scenario->n_streams * scenario->n_events);
   for (ThrEntryId entry = 0; entry < entries->length; entry++)
     {
-      guint stream = entries->locator[entry] >> 32;
-      guint n_left = G_MAXUINT32 - (guint32) entries->locator[entry];
+      guint64 locator = thr_entries_get_locator (entries, entry);
+      guint stream = locator >> 32;
+      guint n_left = G_MAXUINT32 - (guint32) locator;
       int order = entry == 0 ? 1 : THR_COMPARE (entries->time[entry], entries->time[entry - 1]);
 
       if (order == 0)
         order =
             THR_COMPARE (thr_trace_get_entry_cpu (trace, entry), thr_trace_get_entry_cpu (trace, entry - 1));
       if (order == 0)
-        order = THR_COMPARE (entries->locator[entry], entries->locator[entry - 1]);
+        order = THR_COMPARE (locator, thr_entries_get_locator (entries, entry - 1));
 
       g_assert_cmpint (order, ==, 1);
       g_assert_cmpuint (seen[stream * scenario->n_events + n_left - 1]++, ==, 0);
