@@ -34,6 +34,20 @@ find_glib (void)
 }
 
 void
+g_bit_lock (volatile gint *address, gint lock_bit)
+{
+  IN_GLIB (g_bit_lock) (address, lock_bit);
+  __tsan_acquire ((void *) address);
+}
+
+void
+g_bit_unlock (volatile gint *address, gint lock_bit)
+{
+  __tsan_release ((void *) address);
+  IN_GLIB (g_bit_unlock) (address, lock_bit);
+}
+
+void
 g_cond_wait (GCond *cond, GMutex *mutex)
 {
   __tsan_release (mutex);
