@@ -1,5 +1,8 @@
 ui_tests += {
-  'graph': {'sources': files('test-graph.c')},
+  'graph': {'sources': files('scene.c', 'test-graph.c')},
+  'graph-bars': {'sources': files('scene.c', 'test-graph-bars.c')},
+  'graph-dialogs': {'sources': files('scene.c', 'test-graph-dialogs.c')},
+  'graph-lanes': {'sources': files('scene.c', 'test-graph-lanes.c')},
   'lane-model': {'sources': files('test-lane-model.c')},
   'ruler': {'sources': files('test-ruler.c')},
 }

@@ -1,0 +1,45 @@
+/* A graph in a window of its own, for tests to drive. */
+
+#pragma once
+
+#include "ui/graph/graph.h"
+
+#define RUN_Y 16 /* in the bars of a CPU's or a thread's lane */
+
+typedef struct
+{
+  ThrTrace *trace;
+  ThrDocument *document;
+  ThrViewState *state;
+  GSimpleActionGroup *actions;
+  GtkWidget *window, *lanes;
+  ThrGraph *graph;
+  ThrLaneCatalog *catalog;
+  ThrLaneModel *model;
+} Scene;
+
+void scene_free (Scene *self);
+
+/* Thread 7 wakes thread 8 at 3000, which waits for CPU 1 until 5000. */
+extern const char scene_story[];
+
+/* Takes @trace. @layout may be NULL. */
+Scene *scene_new (ThrTrace *trace, ThrLaneLayout *layout);
+
+void scene_activate (Scene *self, const char *action, GVariant *parameter);
+double scene_get_x (Scene *self, ThrTime time);
+ThrTaskId scene_find_task (Scene *self, gint32 pid);
+const ThrRow *scene_get_thread_row (Scene *self, gint32 pid);
+gpointer find_controller (GtkWidget *widget, GType type);
+
+/* A click, if it goes nowhere. */
+void emit_drag (GtkWidget *widget, double x, double y, double dx, double dy);
+
+void scene_assert_range (Scene *self, ThrTime expected_from, ThrTime expected_to);
+ThrTime scene_get_selected_time (Scene *self);
+ThrColour scene_get_pixel (Scene *self, ThrTime time, int y);
+
+/* In place of gtk_test_init(). */
+void scene_init_tests (int *argc, char ***argv);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Scene, scene_free)
