@@ -5,6 +5,7 @@ core_sources += files(
   'entries.c',
   'event-type.c',
   'marker.c',
+  'narrowing.c',
   'record-reader.c',
   'record.c',
   'source.c',

@@ -7,6 +7,7 @@
 #include "core/base/timestamp.h"
 #include "core/model/dat.h"
 #include "core/model/event-type.h"
+#include "core/model/narrowing.h"
 #include "core/model/task-state.h"
 #include "core/model/value.h"
 
@@ -91,6 +92,9 @@ struct _ThrSource
   char *kernel_release; /* these three are NULL if the file does not say */
   char *architecture;   /* as `uname -m` prints it */
   char *clock;
+  gboolean counts_ticks;  /* its times are ticks of no known length, and not nanoseconds */
+  gboolean lacks_cpus;    /* it does not say where its events happened, so all are on CPU 0 */
+  ThrNarrowing narrowing; /* as far as the file says */
   char state_letters[33]; /* see task-state.h; starts as that of current kernels */
   ThrCallTree *stacks;    /* finished; only of a file that has stacks but no events */
 };
