@@ -14,7 +14,9 @@ typedef enum
   THR_ERROR_DAMAGED,
   THR_ERROR_LIMIT, /* past a documented limit */
   THR_ERROR_NO_MEMORY,
-  THR_ERROR_USAGE, /* a bad option, value or expression */
+  THR_ERROR_USAGE,    /* a bad option, value or expression */
+  THR_ERROR_IS_INPUT, /* an output would be written over what it is made from */
+  THR_ERROR_CHANGED,  /* a file was rewritten or cut after it was opened */
 } ThrError;
 
 GQuark thr_error_quark (void);

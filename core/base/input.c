@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define COPY_SIZE ((gsize) 256 << 10)
@@ -26,7 +26,7 @@ struct _ThrInput
 
   /* Of the regular file that the bytes came from, if any. */
   char *absolute_path;
-  struct stat status;
+  ThrFileIdentity identity;
 };
 
 static gboolean
@@ -36,6 +36,29 @@ fail_with_errno (GError **error, const char *what)
 
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", what, g_strerror (code));
   return FALSE;
+}
+
+gboolean
+thr_file_identity_init (ThrFileIdentity *self, int fd)
+{
+  if (fstat (fd, &self->status) != 0)
+    return FALSE;
+
+  self->readers = THR_READERS_OWNER;
+  if (S_ISREG (self->status.st_mode) && (self->status.st_mode & S_IRGRP) != 0)
+    {
+      if ((self->status.st_mode & S_IROTH) != 0)
+        self->readers = THR_READERS_ALL;
+      else if (!thr_file_has_access_list (fd))
+        self->readers = THR_READERS_GROUP;
+    }
+  return TRUE;
+}
+
+gboolean
+thr_file_has_access_list (int fd)
+{
+  return fgetxattr (fd, "system.posix_acl_access", NULL, 0) > 0;
 }
 
 static ThrInput *
@@ -61,11 +84,12 @@ input_clear (gpointer data)
 }
 
 static ThrInput *
-temporary_input_new (const char *path, GError **error)
+temporary_input_new (const ThrInput *original, GError **error)
 {
-  g_autoptr (ThrInput) self = input_new (path);
+  g_autoptr (ThrInput) self = input_new (original->path);
   g_autofree char *name = NULL;
 
+  self->identity = original->identity;
   self->fd = g_file_open_tmp ("thresher-XXXXXX", &name, error);
   if (self->fd < 0)
     return NULL;
@@ -105,14 +129,14 @@ wait_for_data (int fd, GCancellable *cancellable, GError **error)
 }
 
 static ThrInput *
-copy_pipe (const char *path, int fd, GCancellable *cancellable, GError **error)
+copy_pipe (const ThrInput *pipe, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrInput) self = temporary_input_new (path, error);
+  g_autoptr (ThrInput) self = temporary_input_new (pipe, error);
   g_autofree guint8 *buffer = g_malloc (COPY_SIZE);
 
-  while (self != NULL && wait_for_data (fd, cancellable, error))
+  while (self != NULL && wait_for_data (pipe->fd, cancellable, error))
     {
-      gssize size = read (fd, buffer, COPY_SIZE);
+      gssize size = read (pipe->fd, buffer, COPY_SIZE);
 
       if (size == 0)
         return g_steal_pointer (&self);
@@ -133,26 +157,27 @@ thr_input_open (const char *path, GCancellable *cancellable, GError **error)
   /* Without O_NONBLOCK, opening a FIFO that has no writer could not be cancelled. */
   self->fd =
       is_stdin ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (self->fd < 0 || fstat (self->fd, &self->status) < 0)
+  if (self->fd < 0 || !thr_file_identity_init (&self->identity, self->fd))
     {
       fail_with_errno (error, _ ("Cannot open it"));
       return NULL;
     }
 
-  if (!S_ISREG (self->status.st_mode) && !S_ISFIFO (self->status.st_mode) && !S_ISSOCK (self->status.st_mode)
-      && !is_stdin)
+  if (!S_ISREG (self->identity.status.st_mode) && !S_ISFIFO (self->identity.status.st_mode)
+      && !S_ISSOCK (self->identity.status.st_mode) && !is_stdin)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                           S_ISDIR (self->status.st_mode) ? _ ("It is a folder, not a trace")
-                                                          : _ ("It is a device, not a trace"));
+                           S_ISDIR (self->identity.status.st_mode) ? _ ("It is a folder, not a trace")
+                                                                   : _ ("It is a device, not a trace"));
       return NULL;
     }
 
   /* Files in tracefs claim to be empty, and standard input may be part-way through. */
-  if (!S_ISREG (self->status.st_mode) || self->status.st_size == 0 || lseek (self->fd, 0, SEEK_CUR) != 0)
-    return copy_pipe (path, self->fd, cancellable, error);
+  if (!S_ISREG (self->identity.status.st_mode) || self->identity.status.st_size == 0
+      || lseek (self->fd, 0, SEEK_CUR) != 0)
+    return copy_pipe (self, cancellable, error);
 
-  self->size = self->status.st_size;
+  self->size = self->identity.status.st_size;
   self->absolute_path = is_stdin ? NULL : g_canonicalize_filename (path, NULL);
   return g_steal_pointer (&self);
 }
@@ -186,7 +211,7 @@ thr_input_convert (ThrInput *original,
                    GCancellable *cancellable,
                    GError **error)
 {
-  g_autoptr (ThrInput) self = temporary_input_new (original->path, error);
+  g_autoptr (ThrInput) self = temporary_input_new (original, error);
   g_autofree guint8 *in = g_malloc (COPY_SIZE / 8);
   g_autofree guint8 *out = g_malloc (COPY_SIZE);
   guint64 position = offset;
@@ -194,7 +219,6 @@ thr_input_convert (ThrInput *original,
   if (self == NULL)
     return NULL;
   self->absolute_path = g_strdup (original->absolute_path);
-  self->status = original->status;
   self->unconverted_size = thr_input_get_stored_size (original);
 
   while (!g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -285,6 +309,12 @@ thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size)
   return done;
 }
 
+const ThrFileIdentity *
+thr_input_get_identity (const ThrInput *self)
+{
+  return self->identity.status.st_mode != 0 ? &self->identity : NULL;
+}
+
 gboolean
 thr_input_has_changed (const ThrInput *self)
 {
@@ -293,8 +323,8 @@ thr_input_has_changed (const ThrInput *self)
   if (self->absolute_path == NULL)
     return FALSE;
 
-  return stat (self->absolute_path, &now) < 0 || now.st_dev != self->status.st_dev
-         || now.st_ino != self->status.st_ino || now.st_size != self->status.st_size
-         || now.st_mtim.tv_sec != self->status.st_mtim.tv_sec
-         || now.st_mtim.tv_nsec != self->status.st_mtim.tv_nsec;
+  return stat (self->absolute_path, &now) < 0 || now.st_dev != self->identity.status.st_dev
+         || now.st_ino != self->identity.status.st_ino || now.st_size != self->identity.status.st_size
+         || now.st_mtim.tv_sec != self->identity.status.st_mtim.tv_sec
+         || now.st_mtim.tv_nsec != self->identity.status.st_mtim.tv_nsec;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <sys/stat.h>
 
 typedef struct _ThrInput ThrInput;
 
@@ -40,6 +41,29 @@ guint64 thr_input_get_stored_size (const ThrInput *self);
 
 /* Returns how many bytes it read: fewer than @size at the end, or on failure. */
 gsize thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size);
+
+/* Who may read a file. */
+typedef enum
+{
+  THR_READERS_OWNER, /* also when it cannot be told, as for a pipe */
+  THR_READERS_GROUP,
+  THR_READERS_ALL,
+} ThrReaders;
+
+/* What identifies a file, whatever it is called, and who may read it. */
+typedef struct
+{
+  struct stat status;
+  ThrReaders readers;
+} ThrFileIdentity;
+
+gboolean thr_file_identity_init (ThrFileIdentity *self, int fd);
+
+/* If so, the group's part of its mode is a limit for all on the list, and says nothing of the group. */
+gboolean thr_file_has_access_list (int fd);
+
+/* Of the file or pipe that was opened, as it was then. NULL for an input made from bytes. */
+const ThrFileIdentity *thr_input_get_identity (const ThrInput *self);
 
 /* Whether the file at its path is no longer the one that was opened. */
 gboolean thr_input_has_changed (const ThrInput *self);

@@ -3,6 +3,7 @@ core_sources += files(
   'error.c',
   'glob.c',
   'hash.c',
+  'input-set.c',
   'input.c',
   'memory.c',
   'output-file.c',

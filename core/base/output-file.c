@@ -2,6 +2,7 @@
 
 #include "core/base/output-file.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -77,11 +78,12 @@ get_proc_path (int fd)
   return g_strdup_printf ("/proc/self/fd/%d", fd);
 }
 
-/* A file with no name leaves nothing behind even if we are killed. Naming it needs /proc. */
+/* A file with no name leaves nothing behind even if we are killed. Naming it needs /proc.
+ * Others could open one with a name and read it later, so that starts with @named_mode. */
 static gboolean
-open_temporary (ThrOutputFile *self)
+open_temporary (ThrOutputFile *self, mode_t nameless_mode, mode_t named_mode)
 {
-  self->fd = open (self->directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  self->fd = open (self->directory, O_TMPFILE | O_RDWR | O_CLOEXEC, nameless_mode);
   if (self->fd >= 0)
     {
       g_autofree char *proc_path = get_proc_path (self->fd);
@@ -92,25 +94,43 @@ open_temporary (ThrOutputFile *self)
     }
 
   self->temporary = g_build_filename (self->directory, TEMPORARY_PREFIX "XXXXXX", NULL);
-  self->fd = g_mkstemp_full (self->temporary, O_RDWR | O_CLOEXEC, 0666);
+  self->fd = g_mkstemp_full (self->temporary, O_RDWR | O_CLOEXEC, (int) named_mode);
   if (self->fd < 0)
     g_clear_pointer (&self->temporary, g_free);
   return self->fd >= 0;
 }
 
-/* Few may give a file away, and some file systems have no modes, so neither failure is an error. */
-static void
-take_after (int fd, const struct stat *older)
+/* Few may give a file away, and some file systems have no owners, so the caller may ignore a failure. */
+static gboolean
+give_away (int fd, uid_t owner, gid_t group)
 {
-  gboolean has_group = fchown (fd, older->st_uid, older->st_gid) == 0 || fchown (fd, -1, older->st_gid) == 0;
+  return fchown (fd, owner, group) == 0 || fchown (fd, -1, group) == 0;
+}
+
+/* Gives the temporary file the owner and mode of the @older one, if any, as far as @inputs allow. */
+static gboolean
+set_access (ThrOutputFile *self, const struct stat *older, const ThrInputSet *inputs)
+{
+  struct stat status;
+  mode_t mode;
+
+  if (older != NULL)
+    give_away (self->fd, thr_input_set_is_readable_by (inputs, older->st_uid) ? older->st_uid : (uid_t) -1,
+               older->st_gid);
+  if (fstat (self->fd, &status) != 0)
+    return FALSE;
 
   /* Another group must not gain what only the older file's had. */
-  fchmod (fd, older->st_mode & (has_group ? 0777 : 0707));
+  mode = older == NULL ? status.st_mode : older->st_mode & (status.st_gid == older->st_gid ? 0777 : 0707);
+
+  /* It fails where the file system has no modes. */
+  fchmod (self->fd, mode & thr_input_set_get_allowed_mode (inputs, self->fd));
+  return TRUE;
 }
 
 /* Sets errno on failure. */
 static gboolean
-open_file (ThrOutputFile *self)
+open_file (ThrOutputFile *self, const ThrInputSet *inputs, gboolean is_private)
 {
   struct stat older;
   gboolean exists;
@@ -128,22 +148,38 @@ open_file (ThrOutputFile *self)
 
   self->target = follow_links (self->path);
   self->directory = g_path_get_dirname (self->target);
-  if (!open_temporary (self))
-    return FALSE;
-
+  if (is_private)
+    return open_temporary (self, 0600, 0600);
   if (exists)
-    take_after (self->fd, &older);
-  return TRUE;
+    return open_temporary (self, 0600, 0600) && set_access (self, &older, inputs);
+  return open_temporary (self, 0666, thr_input_set_is_public (inputs) ? 0666 : 0600)
+         && set_access (self, NULL, inputs);
 }
 
-ThrOutputFile *
-thr_output_file_open (const char *path, GError **error)
+static gboolean
+is_an_input (const char *path, const ThrInputSet *inputs)
+{
+  struct stat status;
+
+  return (g_str_equal (path, "-") ? fstat (STDOUT_FILENO, &status) : stat (path, &status)) == 0
+         && thr_input_set_contains (inputs, &status);
+}
+
+static ThrOutputFile *
+output_file_new (const char *path, const ThrInputSet *inputs, gboolean is_private, GError **error)
 {
   g_autoptr (ThrOutputFile) self = g_new0 (ThrOutputFile, 1);
 
   self->path = g_strdup (path);
   self->fd = -1;
-  if (!open_file (self))
+  if (is_an_input (path, inputs))
+    {
+      g_set_error_literal (error, THR_ERROR, THR_ERROR_IS_INPUT,
+                           _ ("It is one of the files being read. Choose another name"));
+      thr_output_file_name_error (self, error);
+      return NULL;
+    }
+  if (!open_file (self, inputs, is_private))
     {
       fail_with_errno (self, error);
       return NULL;
@@ -151,6 +187,31 @@ thr_output_file_open (const char *path, GError **error)
 
   self->stream = g_unix_output_stream_new (self->fd, FALSE);
   return g_steal_pointer (&self);
+}
+
+ThrOutputFile *
+thr_output_file_open_from (const char *path, const ThrInputSet *inputs, GError **error)
+{
+  return output_file_new (path, inputs, FALSE, error);
+}
+
+ThrOutputFile *
+thr_output_file_open (const char *path, GError **error)
+{
+  return thr_output_file_open_from (path, NULL, error);
+}
+
+ThrOutputFile *
+thr_output_file_open_private (const char *path, uid_t owner, gid_t group, GError **error)
+{
+  ThrOutputFile *self = output_file_new (path, NULL, TRUE, error);
+
+  if (self != NULL && self->target != NULL)
+    {
+      fchmod (self->fd, 0600); /* whatever the umask took away */
+      give_away (self->fd, owner, group);
+    }
+  return self;
 }
 
 void
@@ -217,7 +278,17 @@ thr_output_file_commit (ThrOutputFile *self, GError **error)
 gboolean
 thr_output_file_save (const char *path, const void *data, gsize size, GError **error)
 {
-  g_autoptr (ThrOutputFile) self = thr_output_file_open (path, error);
+  return thr_output_file_save_from (path, NULL, data, size, error);
+}
+
+gboolean
+thr_output_file_save_from (const char *path,
+                           const ThrInputSet *inputs,
+                           const void *data,
+                           gsize size,
+                           GError **error)
+{
+  g_autoptr (ThrOutputFile) self = thr_output_file_open_from (path, inputs, error);
 
   if (self == NULL)
     return FALSE;

@@ -6,12 +6,22 @@
 
 #pragma once
 
-#include <gio/gio.h>
+#include "core/base/input-set.h"
+
+#include <sys/types.h>
 
 typedef struct _ThrOutputFile ThrOutputFile;
 
-/* The errors of both opening and committing are printable, and name the file. */
+/* Opens a file for what is made from @inputs, which may be NULL. It refuses a target that is
+ * one of them, and nobody may read the result who may not read them all.
+ *
+ * The errors of both opening and committing are printable, and name the file. */
+ThrOutputFile *thr_output_file_open_from (const char *path, const ThrInputSet *inputs, GError **error);
 ThrOutputFile *thr_output_file_open (const char *path, GError **error);
+
+/* Opens a file of mode 0600 that belongs to @owner and @group, whatever was at @path before.
+ * Either may be -1, for our own. */
+ThrOutputFile *thr_output_file_open_private (const char *path, uid_t owner, gid_t group, GError **error);
 
 /* Before a commit, this leaves an older file as it was, and nothing else behind. */
 void thr_output_file_free (ThrOutputFile *self);
@@ -30,6 +40,11 @@ gboolean thr_output_file_commit (ThrOutputFile *self, GError **error);
 void thr_output_file_name_error (const ThrOutputFile *self, GError **error);
 
 /* Opens, writes and commits. */
+gboolean thr_output_file_save_from (const char *path,
+                                    const ThrInputSet *inputs,
+                                    const void *data,
+                                    gsize size,
+                                    GError **error);
 gboolean thr_output_file_save (const char *path, const void *data, gsize size, GError **error);
 
 /* Opens an empty file in @directory that has no name, and so goes when it is closed.

@@ -165,6 +165,20 @@ thr_trace_count_lost_events (const ThrTrace *self)
   return total;
 }
 
+ThrInputSet *
+thr_trace_list_inputs (const ThrTrace *self)
+{
+  ThrInputSet *inputs = thr_input_set_new ();
+
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      const ThrSource *source = g_ptr_array_index (self->sources, i);
+
+      thr_input_set_add (inputs, source->input);
+    }
+  return inputs;
+}
+
 gboolean
 thr_trace_has_changed_files (const ThrTrace *self)
 {

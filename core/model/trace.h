@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/base/input-set.h"
 #include "core/base/string-pool.h"
 #include "core/model/cpu-runs.h"
 #include "core/model/entries.h"
@@ -146,6 +147,9 @@ const ThrGap *thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry)
 
 /* The sum of the counts that the files give for their gaps. */
 guint64 thr_trace_count_lost_events (const ThrTrace *self);
+
+/* A new set of its files, for thr_output_file_open_from(). */
+ThrInputSet *thr_trace_list_inputs (const ThrTrace *self);
 
 /* Whether any of its files has been changed, replaced or removed since it was loaded. */
 gboolean thr_trace_has_changed_files (const ThrTrace *self);

@@ -1,5 +1,6 @@
 /* A file is replaced by a whole new one, or not at all. */
 
+#include "core/base/error.h"
 #include "core/base/output-file.h"
 #include "tests/support/scratch.h"
 
@@ -105,6 +106,87 @@ test_errors (void)
   g_assert_cmpuint (count_files (), ==, 1);
 }
 
+static ThrInputSet *
+make_input (const char *path, mode_t mode)
+{
+  ThrInputSet *inputs = thr_input_set_new ();
+
+  g_assert_true (g_file_set_contents (path, "input", -1, NULL));
+  g_assert_cmpint (chmod (path, mode), ==, 0);
+  thr_input_set_add_path (inputs, path);
+  return inputs;
+}
+
+static void
+assert_mode (const char *path, mode_t expected)
+{
+  struct stat status;
+
+  g_assert_cmpint (stat (path, &status), ==, 0);
+  g_assert_cmphex (status.st_mode & 0777, ==, expected);
+}
+
+static void
+test_spares_inputs (void)
+{
+  static const char *const names[] = { "input", "./input", "symbolic", "hard" };
+  g_autofree char *input = make_path ("input");
+  g_autofree char *symbolic = make_path ("symbolic");
+  g_autofree char *hard = make_path ("hard");
+  g_autoptr (ThrInputSet) inputs = make_input (input, 0644);
+
+  g_assert_cmpint (symlink ("input", symbolic), ==, 0);
+  g_assert_cmpint (link (input, hard), ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *path = make_path (names[i]);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_false (thr_output_file_save_from (path, inputs, "new", 3, &error));
+      g_assert_error (error, THR_ERROR, THR_ERROR_IS_INPUT);
+      assert_contents (path, "input");
+    }
+}
+
+static void
+test_no_more_readable (void)
+{
+  static const struct
+  {
+    mode_t input, mask, older, expected;
+  } cases[] = {
+    { 0644, 022, 0, 0644 }, { 0444, 002, 0, 0664 }, { 0644, 077, 0, 0600 },    { 0640, 022, 0, 0640 },
+    { 0600, 000, 0, 0600 }, { 0604, 022, 0, 0600 }, { 0600, 022, 0666, 0600 }, { 0644, 022, 0600, 0600 },
+  };
+  g_autofree char *input = make_path ("input");
+  g_autofree char *path = make_path ("output");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (ThrInputSet) inputs = make_input (input, cases[i].input);
+      mode_t mask = umask (cases[i].mask);
+
+      if (cases[i].older != 0)
+        thr_input_set_free (make_input (path, cases[i].older));
+      g_assert_true (thr_output_file_save_from (path, inputs, "new", 3, NULL));
+      assert_mode (path, cases[i].expected);
+      unlink (path);
+      umask (mask);
+    }
+}
+
+static void
+test_private (void)
+{
+  g_autofree char *path = make_path ("recording");
+  g_autoptr (ThrOutputFile) file = NULL;
+
+  thr_input_set_free (make_input (path, 0666));
+  file = thr_output_file_open_private (path, getuid (), getgid (), NULL);
+  g_assert_true (thr_output_file_commit (file, NULL));
+  assert_mode (path, 0600);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -113,5 +195,8 @@ main (int argc, char **argv)
   g_test_add_func ("/output-file/link", test_link);
   g_test_add_func ("/output-file/pipe", test_pipe);
   g_test_add_func ("/output-file/errors", test_errors);
+  g_test_add_func ("/output-file/spares-inputs", test_spares_inputs);
+  g_test_add_func ("/output-file/no-more-readable", test_no_more_readable);
+  g_test_add_func ("/output-file/private", test_private);
   return g_test_run ();
 }
