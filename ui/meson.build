@@ -29,6 +29,7 @@ ui_sources = files(
   'view-state.c',
   'widget-task.c',
   'widgets.c',
+  'writes.c',
 )
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')
 subdir('compare')

@@ -46,15 +46,21 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
   gtk_window_present (GTK_WINDOW (about));
 }
 
+void
+thr_application_close_windows (ThrApplication *self, void (*close_window) (GtkWindow *window))
+{
+  GList *open = gtk_application_get_windows (GTK_APPLICATION (self));
+  g_autolist (GtkWindow) windows = g_list_copy_deep (open, (GCopyFunc) (GCallback) g_object_ref, NULL);
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    close_window (link->data);
+}
+
 /* Closes each window, so that it can save its state or object. */
 static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autolist (GtkWindow) windows =
-      g_list_copy_deep (gtk_application_get_windows (self), (GCopyFunc) (GCallback) g_object_ref, NULL);
-
-  for (const GList *link = windows; link != NULL; link = link->next)
-    gtk_window_close (link->data);
+  thr_application_close_windows (self, gtk_window_close);
 }
 
 static void

@@ -11,5 +11,8 @@ G_DECLARE_FINAL_TYPE (ThrApplication, thr_application, THR, APPLICATION, AdwAppl
 
 ThrApplication *thr_application_new (GError **error);
 
+/* Calls @close_window on each of its windows. */
+void thr_application_close_windows (ThrApplication *self, void (*close_window) (GtkWindow *window));
+
 /* Those of the running application, which owns them. */
 GSettings *thr_get_settings (void);

@@ -170,7 +170,7 @@ save (ThrTracePage *page, const ThrCrop *crop, const char *path)
                            G_CONNECT_SWAPPED);
 
   set_saving (page, TRUE);
-  thr_page_job_start (page, &class, job, job->cancellable);
+  thr_page_job_start (page, &class, job, path, job->cancellable);
 }
 
 static void

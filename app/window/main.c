@@ -4,8 +4,11 @@
 #include "app/window/application.h"
 #include "app/window/command-line.h"
 #include "core/base/error.h"
+#include "ui/writes.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 
 enum
 {
@@ -20,6 +23,14 @@ typedef struct
   gboolean has_started;
   int status;
 } Invocation;
+
+/* A signal that asks the program to end. */
+typedef struct
+{
+  int number;
+  guint n_received;
+  guint source;
+} Ending;
 
 /* The window shows the error too, and stays open. */
 static void
@@ -61,6 +72,48 @@ on_activate (ThrApplication *application, Invocation *self)
   gtk_window_present (GTK_WINDOW (window));
 }
 
+/* The windows keep their work and finish their files. If the signal is repeated, the files are
+ * given up, and a third time it kills. A hang-up often comes twice, so it is never impatient. */
+static gboolean
+on_signal (gpointer data)
+{
+  ThrApplication *application = THR_APPLICATION (g_application_get_default ());
+  Ending *ending = data;
+
+  if (++ending->n_received == 1 || ending->number == SIGHUP)
+    {
+      thr_application_close_windows (application, thr_window_close_after_writes);
+      return G_SOURCE_CONTINUE;
+    }
+
+  thr_application_close_windows (application, thr_window_stop_writes_and_close);
+  ending->source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* Returns FALSE if it could not start. After a signal it dies of that, for the parent to see. */
+static gboolean
+run_application (ThrApplication *application)
+{
+  Ending endings[] = { { SIGINT }, { SIGTERM }, { SIGHUP } };
+  gboolean has_run;
+
+  /* One that is ignored, as under nohup, must stay so. */
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (signal (endings[i].number, SIG_IGN) != SIG_IGN)
+      endings[i].source = g_unix_signal_add (endings[i].number, on_signal, &endings[i]);
+
+  has_run = g_application_run (G_APPLICATION (application), 0, NULL) == 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    {
+      g_clear_handle_id (&endings[i].source, g_source_remove);
+      if (endings[i].n_received > 0)
+        raise (endings[i].number);
+    }
+  return has_run;
+}
+
 static int
 run (Invocation *self)
 {
@@ -81,9 +134,7 @@ run (Invocation *self)
     }
 
   g_signal_connect (application, "activate", G_CALLBACK (on_activate), self);
-  if (g_application_run (G_APPLICATION (application), 0, NULL) != 0)
-    return STATUS_UNREADABLE;
-  return self->status;
+  return run_application (application) ? self->status : STATUS_UNREADABLE;
 }
 
 int

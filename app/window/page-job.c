@@ -4,6 +4,7 @@
 
 #include "app/window/window.h"
 #include "ui/toast.h"
+#include "ui/writes.h"
 
 typedef struct
 {
@@ -65,6 +66,7 @@ void
 thr_page_job_start (ThrTracePage *page,
                     const ThrPageJobClass *class,
                     gpointer data,
+                    const char *output,
                     GCancellable *cancellable)
 {
   Job *job = g_new (Job, 1);
@@ -78,5 +80,7 @@ thr_page_job_start (ThrTracePage *page,
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, job, NULL);
   g_application_hold (g_application_get_default ());
+  if (output != NULL)
+    thr_widget_add_write (GTK_WIDGET (page), task, output);
   g_task_run_in_thread (task, run);
 }

@@ -1,5 +1,5 @@
-/* Reading or writing a file for a page, on a worker. The program outlasts the job, so
- * closing the window right after Save loses nothing, and an error is never lost either. */
+/* Reading or writing a file for a page, on a worker. The window waits for a write before
+ * it closes, and the program outlasts any job, so neither a file nor an error is lost. */
 
 #pragma once
 
@@ -17,8 +17,10 @@ typedef struct
   GDestroyNotify free;
 } ThrPageJobClass;
 
-/* Takes @data. @class must be static, and @cancellable may be NULL. */
+/* Takes @data. @class must be static. @output is the file that the job writes, if any, and
+ * @cancellable may be NULL. */
 void thr_page_job_start (ThrTracePage *page,
                          const ThrPageJobClass *class,
                          gpointer data,
+                         const char *output,
                          GCancellable *cancellable);

@@ -75,7 +75,7 @@ start_saving (ThrTracePage *page, const char *path, gboolean is_whole)
 
   job->workspace = thr_page_capture_workspace (page);
   job->is_whole = is_whole;
-  thr_page_job_start (page, &class, job, NULL);
+  thr_page_job_start (page, &class, job, path, NULL);
 }
 
 static void
@@ -165,7 +165,7 @@ load_rules_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
                                                       g_variant_get_string (parameter, NULL));
 
   if (path != NULL)
-    thr_page_job_start (page, &class, job_new (page, path), NULL);
+    thr_page_job_start (page, &class, job_new (page, path), NULL, NULL);
 }
 
 void

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/output-file.h"
+#include "ui/writes.h"
 
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
@@ -138,6 +139,7 @@ run_job (GTask *task, gpointer source, gpointer self, GCancellable *cancellable)
 
 void
 thr_export_job_start (ThrExportJob *self,
+                      GtkWidget *widget,
                       const char *path,
                       GCancellable *cancellable,
                       GAsyncReadyCallback callback,
@@ -147,6 +149,7 @@ thr_export_job_start (ThrExportJob *self,
 
   self->path = g_strdup (path);
   g_task_set_task_data (task, self, job_free);
+  thr_widget_add_write (widget, task, path);
   g_task_run_in_thread (task, run_job);
 }
 

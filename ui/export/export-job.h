@@ -18,8 +18,9 @@ ThrExportJob *thr_export_job_new_for_entries (ThrVisibility *visibility,
 ThrExportJob *thr_export_job_new_for_graph (ThrGraph *graph, gboolean as_svg);
 
 /* Takes @self, which lasts until @callback returns. The task's result is a boolean, or an
- * error that names the file. */
+ * error that names the file. The window of @widget waits for it before it closes. */
 void thr_export_job_start (ThrExportJob *self,
+                           GtkWidget *widget,
                            const char *path,
                            GCancellable *cancellable,
                            GAsyncReadyCallback callback,

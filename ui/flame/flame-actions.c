@@ -8,6 +8,7 @@
 #include "ui/flame/flame-panel-private.h"
 #include "ui/toast.h"
 #include "ui/widget-task.h"
+#include "ui/writes.h"
 
 #include <glib/gi18n.h>
 
@@ -39,7 +40,8 @@ start_job (ThrFlamePanel *self,
            GTaskThreadFunc work,
            GAsyncReadyCallback done)
 {
-  g_autoptr (GTask) task = thr_widget_task_new (self, NULL, done);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GTask) task = thr_widget_task_new (self, cancellable, done);
   Job job = {
     .result = thr_flame_result_ref (self->result),
     .scene = *thr_flame_view_get_scene (self->view),
@@ -51,6 +53,8 @@ start_job (ThrFlamePanel *self,
 
   self->n_jobs++;
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  if (path != NULL)
+    thr_widget_add_write (GTK_WIDGET (self), task, path);
   g_task_run_in_thread (task, work);
 }
 
@@ -151,8 +155,8 @@ write_file (GTask *task, gpointer owner, gpointer data, GCancellable *cancellabl
 
   if (file != NULL
       && (job->as_svg ? thr_flame_svg_write (&job->scene, job->result->request.source->label,
-                                             THR_FLAME_SVG_WIDTH, stream, NULL, &error)
-                      : thr_folded_write (job->scene.tree, stream, NULL, &error))
+                                             THR_FLAME_SVG_WIDTH, stream, cancellable, &error)
+                      : thr_folded_write (job->scene.tree, stream, cancellable, &error))
       && thr_output_file_commit (file, &error))
     g_task_return_boolean (task, TRUE);
   else

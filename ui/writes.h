@@ -1,0 +1,18 @@
+/* The files that workers are writing for a window.
+ *
+ * A window that is asked to close first waits for its writes. If that takes a while, it
+ * offers to stop them or to stay open. If one fails, it stays open to show why. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Says that @task writes @path for the window of @widget, or the window that a dialog is
+ * above. Call it before the task starts. Only a task with a cancellable can be stopped. */
+void thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path);
+
+/* For when nobody is there to answer: closes @window once its writes have ended, even in failure. */
+void thr_window_close_after_writes (GtkWindow *window);
+
+/* Cancels the writes of @window, and closes it. The program lasts until they have cleaned up. */
+void thr_window_stop_writes_and_close (GtkWindow *window);
