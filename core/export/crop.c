@@ -4,8 +4,8 @@
 
 #include "core/base/error.h"
 #include "core/export/dat/repack.h"
-#include "core/export/report-format.h"
-#include "core/track/thread-states.h"
+#include "core/export/part.h"
+#include "core/export/report-text.h"
 
 #include <glib/gi18n.h>
 
@@ -64,25 +64,14 @@ thr_crop_count_entries (const ThrCrop *self, const ThrTrace *trace)
   return thr_bitmap_rank (self->entries, extent.end) - thr_bitmap_rank (self->entries, extent.first);
 }
 
-/* Between the first and the last entry that it keeps. */
 static gboolean
-drops_scheduling (const ThrCrop *self, const ThrTrace *trace)
+lacks_scheduling (const ThrCrop *self, const ThrTrace *trace)
 {
-  Extent extent = find_extent (self, trace);
-  ThrEntryId last;
+  g_auto (ThrPart) part = { 0 };
 
-  if (self->entries == NULL || thr_crop_count_entries (self, trace) == 0)
-    return FALSE;
-
-  last = thr_bitmap_previous (self->entries, extent.end);
-  for (ThrEntryId entry = thr_bitmap_next (self->entries, extent.first); entry < last; entry++)
-    {
-      ThrRole role = thr_trace_get_entry_type (trace, entry)->role;
-
-      if ((role == THR_ROLE_SWITCH || thr_role_is_wake (role)) && !thr_bitmap_get (self->entries, entry))
-        return TRUE;
-    }
-  return FALSE;
+  if (self->entries != NULL && thr_crop_count_entries (self, trace) > 0)
+    thr_part_init (&part, self, trace);
+  return part.lacks_scheduling;
 }
 
 static gboolean
@@ -97,65 +86,15 @@ has_more_than_events (const ThrTrace *trace)
 void
 thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *warnings)
 {
-  if (drops_scheduling (self, trace))
+  if (lacks_scheduling (self, trace))
     g_ptr_array_add (
         warnings,
-        g_strdup (_ ("The filters leave out switches or wake-ups, so the part will not show the same "
-                     "runs and latencies. To keep those, save a range of time")));
+        g_strdup (_ ("The filters leave out switches, wake-ups or migrations, so the runs and waits that "
+                     "depend on them are unknown in the part. To keep those, save a range of time")));
   if (thr_crop_is_text (trace) && has_more_than_events (trace))
     g_ptr_array_add (
         warnings, g_strdup (_ ("A part of this trace is text, which has its events, but no polled counters, "
                                "stacks of samples, or processes without events")));
-}
-
-/* As comments, which other programs skip. A main thread's name is cut short, or in no event at all. */
-static gboolean
-write_process_names (const ThrTrace *trace,
-                     const ThrBitmap *tasks,
-                     GOutputStream *stream,
-                     GCancellable *cancellable,
-                     GError **error)
-{
-  g_autoptr (ThrBitmap) main_threads = thr_bitmap_new (trace->n_tasks);
-  g_autoptr (GString) lines = g_string_new (NULL);
-
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    if (thr_bitmap_get (tasks, task) && trace->tasks[task].process != NULL)
-      thr_bitmap_set (main_threads, trace->tasks[task].process->main_thread);
-
-  for (guint i = 0; i < trace->processes->len; i++)
-    {
-      const ThrProcess *process = trace->processes->pdata[i];
-
-      if (process->name != NULL && thr_bitmap_get (main_threads, process->main_thread))
-        g_string_append_printf (lines, "# process: %d %s\n", process->pid, process->name);
-    }
-  return g_output_stream_write_all (stream, lines->str, lines->len, NULL, cancellable, error);
-}
-
-static gboolean
-write_text (const ThrCrop *self,
-            ThrTrace *trace,
-            ThrOutputFile *output,
-            ThrProgress *progress,
-            GCancellable *cancellable,
-            GError **error)
-{
-  g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, NULL, cancellable, error);
-  g_autoptr (ThrBitmap) entries = thr_bitmap_new (trace->entries.length);
-  g_autoptr (ThrBitmap) tasks = thr_bitmap_new (trace->n_tasks);
-  GOutputStream *stream = thr_output_file_get_stream (output);
-  Extent extent = find_extent (self, trace);
-
-  for (ThrEntryId entry = extent.first; entry < extent.end; entry++)
-    if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
-      {
-        thr_bitmap_set (entries, entry);
-        thr_bitmap_set (tasks, trace->entries.task[entry]);
-      }
-  return visibility != NULL
-         && thr_report_write (&thr_report_part, visibility, entries, stream, progress, cancellable, error)
-         && write_process_names (trace, tasks, stream, cancellable, error);
 }
 
 gboolean
@@ -167,6 +106,7 @@ thr_crop_save (const ThrCrop *self,
                GError **error)
 {
   g_autoptr (ThrOutputFile) output = NULL;
+  g_auto (ThrPart) part = { 0 };
 
   if (!thr_crop_check_trace (trace, error))
     return FALSE;
@@ -178,8 +118,10 @@ thr_crop_save (const ThrCrop *self,
   output = thr_output_file_open (path, error);
   if (output == NULL)
     return FALSE;
-  if ((thr_crop_is_text (trace) ? write_text : thr_dat_repack) (self, trace, output, progress, cancellable,
-                                                                error))
+
+  thr_part_init (&part, self, trace);
+  if ((thr_crop_is_text (trace) ? thr_report_write_part : thr_dat_repack) (&part, trace, output, progress,
+                                                                           cancellable, error))
     return thr_output_file_commit (output, error);
 
   thr_output_file_name_error (output, error);

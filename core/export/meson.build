@@ -5,6 +5,7 @@ core_sources += files(
   'flame-svg.c',
   'folded.c',
   'json.c',
+  'part.c',
   'report-csv.c',
   'report-jsonl.c',
   'report-text.c',

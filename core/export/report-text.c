@@ -1,5 +1,7 @@
 /* Laid out like `trace-cmd report -t`, so that it can be read back. */
 
+#include "core/export/report-text.h"
+
 #include "core/export/report-format.h"
 
 #define NAME_WIDTH 16
@@ -32,14 +34,14 @@ append_header (ThrReportWriter *writer)
 }
 
 static void
-append_instance (ThrReportWriter *writer, const ThrStream *stream)
+append_instance (GString *output, const ThrTrace *trace, ThrStreamId stream)
 {
-  const char *name = writer->trace->buffers[stream->buffer].name;
+  const char *name = trace->buffers[trace->streams[stream].buffer].name;
 
   if (name[0] != '\0')
     {
-      thr_string_append (writer->output, thr_text_from_string (name));
-      thr_string_append (writer->output, THR_TEXT (": "));
+      thr_string_append (output, thr_text_from_string (name));
+      thr_string_append (output, THR_TEXT (": "));
     }
 }
 
@@ -131,7 +133,7 @@ append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_pro
   GString *output = writer->output;
   gsize start;
 
-  append_instance (writer, &writer->trace->streams[entries->stream[record->entry]]);
+  append_instance (output, writer->trace, entries->stream[record->entry]);
   if (detail & THR_DETAIL_AFTER_GAP)
     append_gap (writer, record);
   append_task_and_cpu (writer, record, with_process);
@@ -164,11 +166,77 @@ append_entry (ThrReportWriter *writer, const ThrRecord *record)
   append_line (writer, record, FALSE);
 }
 
+/* In the kernel's words, for a loss that its event does not follow. */
+static void
+append_lone_gap (GString *output, const ThrTrace *trace, const ThrGap *gap)
+{
+  append_instance (output, trace, gap->stream);
+  g_string_append_printf (output, "CPU:%u [LOST ", trace->cpus[trace->streams[gap->stream].cpu].number);
+  if (gap->n_lost > 0)
+    g_string_append_printf (output, "%" G_GUINT64_FORMAT " ", gap->n_lost);
+  g_string_append (output, "EVENTS]\n");
+}
+
+/* An entry that is not listed is here only for the loss before it. */
 static void
 append_part_entry (ThrReportWriter *writer, const ThrRecord *record)
 {
-  append_line (writer, record, TRUE);
+  if (thr_bitmap_get (writer->visibility->listed, record->entry))
+    append_line (writer, record, TRUE);
+  else
+    append_lone_gap (writer->output, writer->trace, thr_trace_find_gap_before (writer->trace, record->entry));
 }
 
 const ThrReportFormat thr_report_text = { "text", append_header, append_entry };
 const ThrReportFormat thr_report_part = { "part", append_header, append_part_entry };
+
+/* As comments, which other programs skip. A main thread's name is cut short, or in no event at all. */
+static void
+append_process_names (GString *output, const ThrPart *part)
+{
+  const ThrTrace *trace = part->trace;
+  g_autoptr (ThrBitmap) main_threads = thr_bitmap_new (trace->n_tasks);
+
+  for (ThrEntryId entry = part->first; entry <= part->last; entry++)
+    {
+      const ThrProcess *process = thr_trace_get_entry_task (trace, entry)->process;
+
+      if (process != NULL && thr_bitmap_get (part->entries, entry))
+        thr_bitmap_set (main_threads, process->main_thread);
+    }
+
+  for (guint i = 0; i < trace->processes->len; i++)
+    {
+      const ThrProcess *process = trace->processes->pdata[i];
+
+      if (process->name != NULL && thr_bitmap_get (main_threads, process->main_thread))
+        g_string_append_printf (output, "# process: %d %s\n", process->pid, process->name);
+    }
+}
+
+gboolean
+thr_report_write_part (const ThrPart *part,
+                       ThrTrace *trace,
+                       ThrOutputFile *output,
+                       ThrProgress *progress,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  const ThrVisibility kept = { .trace = trace, .listed = part->entries };
+  GOutputStream *stream = thr_output_file_get_stream (output);
+  g_autofree char *head = part->narrowing != 0 ? thr_narrowing_format_line (part->narrowing) : g_strdup ("");
+  g_autoptr (ThrBitmap) lines = thr_bitmap_new (trace->entries.length);
+  g_autoptr (GString) tail = g_string_new (NULL);
+
+  for (ThrEntryId entry = part->first; entry <= part->last; entry++)
+    if (thr_bitmap_get (part->entries, entry) || thr_part_find_gap_before (part, entry) != NULL)
+      thr_bitmap_set (lines, entry);
+
+  for (guint i = 0; i < part->open_gaps->len; i++)
+    append_lone_gap (tail, trace, &g_array_index (part->open_gaps, ThrGap, i));
+  append_process_names (tail, part);
+
+  return g_output_stream_write_all (stream, head, strlen (head), NULL, cancellable, error)
+         && thr_report_write (&thr_report_part, &kept, lines, stream, progress, cancellable, error)
+         && g_output_stream_write_all (stream, tail->str, tail->len, NULL, cancellable, error);
+}

@@ -75,6 +75,7 @@ typedef struct
   const char *buffer; /* "" for the top level */
   const char *clock;  /* NULL if unknown */
   ThrDatPageFormat page_format;
+  guint32 ns_per_tick; /* of that clock; 1 if the events' times are its stamps */
 } ThrDatOriginStream;
 
 /* All that it takes, beside a source's records, to write them as a trace.dat again.

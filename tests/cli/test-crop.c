@@ -10,7 +10,7 @@ test_warning (void)
   cli_assert_output ("thresher-cli crop --from 11.27 --to 11.32 -o $SCRATCH/part small.dat 2>&1", "");
   cli_assert_output ("thresher-cli crop --hide-event cpu_idle -o $SCRATCH/part small.dat 2>&1", "");
   cli_assert_message ("thresher-cli crop --filter 'sched_switch: next_pid == 126' -o $SCRATCH/part small.dat",
-                      0, "leave out switches or wake-ups");
+                      0, "unknown in the part");
 }
 
 static void

@@ -47,6 +47,12 @@ add_entry_header (ThrDatPageBuilder *self, guint32 kind, guint32 delta)
             self->format.big_endian ? kind << THR_DAT_DELTA_BITS | delta : delta << THR_DAT_KIND_BITS | kind);
 }
 
+void
+thr_dat_page_builder_set_time (ThrDatPageBuilder *self, guint64 time)
+{
+  thr_store_integer (self->page, PAGE_TIME_SIZE, time, self->format.big_endian);
+}
+
 gboolean
 thr_dat_page_builder_add (ThrDatPageBuilder *self, guint64 time, ThrText event)
 {
@@ -61,7 +67,7 @@ thr_dat_page_builder_add (ThrDatPageBuilder *self, guint64 time, ThrText event)
     return FALSE;
 
   if (self->length == 0)
-    thr_store_integer (self->page, PAGE_TIME_SIZE, time, self->format.big_endian);
+    thr_dat_page_builder_set_time (self, time);
   if (delta > MAX_DELTA)
     {
       add_entry_header (self, THR_DAT_KIND_TIME_EXTEND, delta & MAX_DELTA);

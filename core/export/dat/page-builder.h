@@ -24,5 +24,8 @@ void thr_dat_page_builder_clear (ThrDatPageBuilder *self);
  * whole number of words. An empty page takes any event that came from a page of its format. */
 gboolean thr_dat_page_builder_add (ThrDatPageBuilder *self, guint64 time, ThrText event);
 
+/* For a page that stays empty. */
+void thr_dat_page_builder_set_time (ThrDatPageBuilder *self, guint64 time);
+
 /* Returns the finished page, which lasts until the next event is added, and starts an empty one. */
 ThrText thr_dat_page_builder_take (ThrDatPageBuilder *self);

@@ -18,6 +18,7 @@ typedef struct
   ThrDatPageBuilder builder; /* it has no page until the stream's first entry */
   guint buffer;              /* the writer's */
   guint32 cpu;
+  guint64 ns_per_tick;
   gboolean has_lost; /* since its last entry that was kept */
   guint64 n_lost;
 } Stream;
@@ -33,7 +34,6 @@ typedef struct
   Stream *streams;         /* by ThrStreamId */
   ThrEntryId *last_entry;  /* by ThrTaskId: 1 more than the last kept that involves it or a thread that it
                               leads, or 0 */
-  guint next_gap;
 } Job;
 
 static void
@@ -71,6 +71,7 @@ get_stream (Job *self, ThrStreamId id)
       stream->buffer =
           thr_dat_writer_add_buffer (self->writer, origin->buffer, origin->clock, origin->page_format.size);
       stream->cpu = self->trace->cpus[original->cpu].number;
+      stream->ns_per_tick = origin->ns_per_tick;
     }
   return stream;
 }
@@ -78,47 +79,65 @@ get_stream (Job *self, ThrStreamId id)
 static gboolean
 flush (Job *self, Stream *stream, GError **error)
 {
-  return stream->builder.length == 0
+  return (stream->builder.length == 0 && !stream->builder.follows_loss)
          || thr_dat_writer_add_pages (self->writer, stream->buffer, stream->cpu,
                                       thr_dat_page_builder_take (&stream->builder), error);
 }
 
-/* A loss is kept even if the entry just after it is not. */
 static void
-note_gaps (Job *self, ThrTime from, ThrTime until)
+note_gap (Job *self, const ThrGap *gap)
 {
-  for (; self->next_gap < self->trace->gaps->len; self->next_gap++)
-    {
-      const ThrGap *gap = &g_array_index (self->trace->gaps, ThrGap, self->next_gap);
+  Stream *stream = &self->streams[gap->stream];
 
-      if (gap->end > until)
-        break;
-      if (gap->end >= from)
-        {
-          self->streams[gap->stream].has_lost = TRUE;
-          self->streams[gap->stream].n_lost += gap->n_lost;
-        }
-    }
+  stream->has_lost = TRUE;
+  stream->n_lost += MIN (gap->n_lost, G_MAXINT64 - stream->n_lost);
+}
+
+static guint64
+make_stamp (const Job *self, const Stream *stream, ThrTime time)
+{
+  return ((guint64) time - (guint64) self->source->time_offset) / stream->ns_per_tick;
+}
+
+/* The next page says what was lost before it. */
+static gboolean
+start_page (Job *self, Stream *stream, GError **error)
+{
+  if (!flush (self, stream, error))
+    return FALSE;
+
+  stream->builder.follows_loss = stream->has_lost;
+  stream->builder.n_lost = stream->n_lost;
+  stream->has_lost = FALSE;
+  stream->n_lost = 0;
+  return TRUE;
 }
 
 static gboolean
 add_event (Job *self, Stream *stream, const ThrRecord *record, GError **error)
 {
   ThrText event = { (const char *) record->data, record->size };
-  guint64 time = (guint64) record->time - (guint64) self->source->time_offset;
+  guint64 stamp = make_stamp (self, stream, record->time);
 
-  if (stream->has_lost || !thr_dat_page_builder_add (&stream->builder, time, event))
+  if (!stream->has_lost && thr_dat_page_builder_add (&stream->builder, stamp, event))
+    return TRUE;
+  return start_page (self, stream, error)
+         && (thr_dat_page_builder_add (&stream->builder, stamp, event) || thr_fail_as_changed (error));
+}
+
+/* A loss that no event follows gets an empty page. */
+static gboolean
+finish_stream (Job *self, ThrStreamId id, ThrTime end, GError **error)
+{
+  Stream *stream = &self->streams[id];
+
+  if (stream->has_lost)
     {
-      if (!flush (self, stream, error))
+      if (!start_page (self, get_stream (self, id), error))
         return FALSE;
-
-      stream->builder.follows_loss = stream->has_lost;
-      stream->builder.n_lost = stream->n_lost;
-      stream->has_lost = FALSE;
-      stream->n_lost = 0;
-      return thr_dat_page_builder_add (&stream->builder, time, event) || thr_fail_as_changed (error);
+      thr_dat_page_builder_set_time (&stream->builder, make_stamp (self, stream, end));
     }
-  return TRUE;
+  return flush (self, stream, error);
 }
 
 /* A process has its name from its main thread. */
@@ -150,31 +169,29 @@ add_entry (Job *self, ThrEntryId entry, GError **error)
 }
 
 static gboolean
-add_entries (Job *self, const ThrCrop *crop, ThrProgress *progress, GCancellable *cancellable, GError **error)
+add_entries (Job *self, const ThrPart *part, ThrProgress *progress, GCancellable *cancellable, GError **error)
 {
-  const ThrEntries *entries = &self->trace->entries;
-  ThrEntryId first = thr_entries_find_time (entries, crop->from);
-  ThrEntryId end = thr_entries_find_time (entries, crop->to);
-  ThrTime start = entries->time[crop->entries != NULL ? thr_bitmap_next (crop->entries, first) : first];
-
-  for (ThrEntryId entry = first; entry < end; entry++)
+  for (ThrEntryId entry = part->first; entry <= part->last; entry++)
     {
+      const ThrGap *gap = thr_part_find_gap_before (part, entry);
+
       if (entry % CHECK_INTERVAL == 0)
         {
-          thr_progress_set (progress, entry - first, end - first);
+          thr_progress_set (progress, entry - part->first, part->last + 1 - part->first);
           if (g_cancellable_set_error_if_cancelled (cancellable, error))
             return FALSE;
         }
-      if (crop->entries != NULL && !thr_bitmap_get (crop->entries, entry))
-        continue;
 
-      note_gaps (self, start, entries->time[entry]);
-      if (!add_entry (self, entry, error))
+      if (gap != NULL)
+        note_gap (self, gap);
+      if (thr_bitmap_get (part->entries, entry) && !add_entry (self, entry, error))
         return FALSE;
     }
 
+  for (guint i = 0; i < part->open_gaps->len; i++)
+    note_gap (self, &g_array_index (part->open_gaps, ThrGap, i));
   for (guint i = 0; i < self->trace->n_streams; i++)
-    if (!flush (self, &self->streams[i], error))
+    if (!finish_stream (self, i, self->trace->entries.time[part->last], error))
       return FALSE;
   return TRUE;
 }
@@ -210,9 +227,20 @@ replace_section (Job *self, ThrDatId id, GString *contents)
   self->origin.sections[id] = g_string_free_to_bytes (contents);
 }
 
-static gboolean
-add_metadata (Job *self, GError **error)
+static void
+add_narrowing (Job *self, ThrNarrowing narrowing)
 {
+  g_autofree char *line = thr_narrowing_format_line (narrowing);
+
+  thr_dat_writer_add_option (self->writer, THR_DAT_ID_CPU_STATISTICS, (ThrText){ line, strlen (line) + 1 });
+}
+
+static gboolean
+add_metadata (Job *self, const ThrPart *part, GError **error)
+{
+  if (part->narrowing != 0)
+    add_narrowing (self, part->narrowing);
+
   replace_section (self, THR_DAT_ID_COMMAND_LINES, make_task_names (self));
   if (self->symbols != NULL)
     replace_section (self, THR_DAT_ID_SYMBOLS, thr_symbol_sieve_make_section (self->symbols));
@@ -233,7 +261,7 @@ add_metadata (Job *self, GError **error)
 }
 
 gboolean
-thr_dat_repack (const ThrCrop *crop,
+thr_dat_repack (const ThrPart *part,
                 ThrTrace *trace,
                 ThrOutputFile *output,
                 ThrProgress *progress,
@@ -254,6 +282,6 @@ thr_dat_repack (const ThrCrop *crop,
                                         &job.origin.streams[0].page_format);
 
   job.writer = thr_dat_writer_new (output, &job.origin.machine, error);
-  return job.writer != NULL && add_entries (&job, crop, progress, cancellable, error)
-         && add_metadata (&job, error) && thr_dat_writer_finish (job.writer, cancellable, error);
+  return job.writer != NULL && add_entries (&job, part, progress, cancellable, error)
+         && add_metadata (&job, part, error) && thr_dat_writer_finish (job.writer, cancellable, error);
 }

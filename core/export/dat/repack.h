@@ -3,12 +3,12 @@
 #pragma once
 
 #include "core/base/output-file.h"
-#include "core/export/crop.h"
+#include "core/export/part.h"
 
-/* @crop has at least one entry. The events keep their times in the file, their buffers and the
- * losses between them, and their tasks the names that the whole trace knew. Of the symbols and
+/* @part is of @trace. The events keep their times in the file, their buffers and the
+ * losses among them, and their tasks the names that the whole trace knew. Of the symbols and
  * names, only those that they need are saved. It blocks, and does not commit @output. */
-gboolean thr_dat_repack (const ThrCrop *crop,
+gboolean thr_dat_repack (const ThrPart *part,
                          ThrTrace *trace,
                          ThrOutputFile *output,
                          ThrProgress *progress,

@@ -62,7 +62,7 @@ thr_dat_get_origin (const ThrSource *source, ThrDatOrigin *origin)
       const ThrDatBuffer *buffer = self->streams[i].buffer;
       const char *clock = self->clock.multiplier != 0 ? CONVERTED_CLOCK : buffer->clock;
 
-      origin->streams[i] = (ThrDatOriginStream){ buffer->name, clock, buffer->page_format };
+      origin->streams[i] = (ThrDatOriginStream){ buffer->name, clock, buffer->page_format, 1 };
       origin->machine.n_cpus = MAX (origin->machine.n_cpus, self->streams[i].cpu->number + 1);
     }
 }

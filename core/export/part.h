@@ -1,0 +1,29 @@
+/* What a crop takes of a trace, whatever format it is saved in: its entries, the losses among
+ * them, and how it is narrowed. */
+
+#pragma once
+
+#include "core/export/crop.h"
+
+typedef struct
+{
+  const ThrTrace *trace;
+  ThrBitmap *entries;     /* those that it keeps, indexed */
+  ThrEntryId first, last; /* of those */
+
+  /* Between these two, it leaves out a switch, a wake-up or a migration. */
+  gboolean lacks_scheduling;
+  ThrNarrowing narrowing; /* the source's, and its own */
+
+  gboolean *omits_stream; /* by ThrStreamId: it is left out whole, with its losses */
+  GArray *open_gaps;      /* ThrGap: those that have begun by the last entry, and not ended */
+} ThrPart;
+
+/* @crop has at least one entry, and @trace one source. It blocks. */
+void thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace);
+void thr_part_clear (ThrPart *self);
+
+/* The loss that ends at @entry, or NULL. The part has it even if it does not have @entry. */
+const ThrGap *thr_part_find_gap_before (const ThrPart *self, ThrEntryId entry);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrPart, thr_part_clear)
