@@ -3,6 +3,7 @@
  * Binary formats give a call's times in its exit. Text gives a `duration` instead, and
  * a call that makes no others is then a single entry that has one. */
 
+#include "core/track/call-nesting.h"
 #include "core/track/tracker.h"
 
 /* The kernel's own stack of calls is shorter, so a jump past this is damage. */
@@ -28,8 +29,8 @@ enum
 typedef struct
 {
   ThrSliceBuilder *calls;
-  GArray *depths;     /* by row: the kernel's depth for the call that is open there */
-  ThrTime busy_until; /* the latest time of any call placed by its duration */
+  GArray *depths;           /* by row: the kernel's depth for the call that is open there */
+  gboolean has_rough_times; /* some call was placed by its duration */
 } Thread;
 
 typedef struct
@@ -123,7 +124,8 @@ get_time (const ThrEvent *event, guint field)
 {
   gint64 time = thr_event_get_int (event, field, TIME_UNKNOWN);
 
-  return time >= 0 && time <= THR_TIME_MAX ? time : TIME_UNKNOWN;
+  /* These fields are in nanoseconds, whatever the trace's clock counts. */
+  return time >= 0 && time <= THR_TIME_MAX && !event->type->source->counts_ticks ? time : TIME_UNKNOWN;
 }
 
 static ThrTime
@@ -149,7 +151,6 @@ get_return_time (const ThrEvent *event, ThrTime earliest)
                                                                                         : TIME_UNKNOWN;
 }
 
-/* Calls that share a rounded time keep their lengths and follow each other. */
 static void
 place_by_duration (Thread *thread, guint32 row, ThrTime duration)
 {
@@ -157,7 +158,7 @@ place_by_duration (Thread *thread, guint32 row, ThrTime duration)
 
   thr_slice_builder_get_times (thread->calls, row, &start, &end);
   thr_slice_builder_set_times (thread->calls, row, start, duration);
-  thread->busy_until = CLAMP (start + duration, thread->busy_until, THR_TIME_MAX);
+  thread->has_rough_times = TRUE;
 }
 
 static void
@@ -166,7 +167,6 @@ on_call (ThrTracker *tracker, const ThrEvent *event)
   FunctionTracker *self = (FunctionTracker *) tracker;
   Thread *thread = get_thread (self, event);
   guint32 depth = get_event_depth (thread, event, get_open_depth (thread, 0) + 1);
-  ThrTime duration = get_time (event, FIELD_DURATION);
   guint32 row;
 
   /* An interrupt can come after a call is logged, but before the kernel counts its
@@ -180,13 +180,11 @@ on_call (ThrTracker *tracker, const ThrEvent *event)
     g_array_set_size (thread->depths, row + 1);
   g_array_index (thread->depths, guint32, row) = depth;
   thr_slice_builder_push_at (thread->calls, row, get_name_id (self, event), event->entry);
-  thr_slice_builder_set_times (thread->calls, row, MAX (event->time, thread->busy_until), 0);
+  if (thr_event_get_int (event, FIELD_DURATION, TIME_UNKNOWN) < 0)
+    return;
 
-  if (duration != TIME_UNKNOWN)
-    {
-      thr_slice_builder_pop (thread->calls, event->entry);
-      place_by_duration (thread, row, duration);
-    }
+  thr_slice_builder_pop (thread->calls, event->entry);
+  place_by_duration (thread, row, MAX (get_time (event, FIELD_DURATION), 0));
 }
 
 static void
@@ -210,19 +208,29 @@ end_call (Thread *thread, const ThrEvent *event)
 
 /* Its entry was lost or came before the trace, or only exits were recorded. */
 static void
-add_call_from_exit (FunctionTracker *self, ThrSliceBuilder *calls, guint32 row, const ThrEvent *event)
+add_call_from_exit (FunctionTracker *self, Thread *thread, guint32 row, const ThrEvent *event)
 {
+  ThrSliceBuilder *calls = thread->calls;
+  const ThrPackedSlice *previous = thr_slice_builder_get_last (calls, row);
   ThrTime returned = get_return_time (event, event->time - MAX_LOGGING_DELAY);
   ThrTime duration = get_exit_duration (event);
-  ThrTime start, previous_end;
+  ThrTime start, earliest;
 
   if (duration == TIME_UNKNOWN)
     return;
-  if (returned == TIME_UNKNOWN)
-    returned = event->time;
 
-  thr_slice_builder_get_times (calls, row, &start, &previous_end);
-  start = MAX (returned - duration, previous_end);
+  thr_slice_builder_get_times (calls, row, &start, &earliest);
+  if (returned == TIME_UNKNOWN)
+    {
+      returned = event->time;
+      thread->has_rough_times = TRUE;
+
+      /* A call that only seems to overlap the one before keeps its length. */
+      if (previous != NULL && previous->ending == THR_SLICE_CLOSED)
+        earliest = MAX (earliest - MAX_LOGGING_DELAY, 0);
+    }
+
+  start = MAX (returned - duration, earliest);
   thr_slice_builder_push_at (calls, row, get_name_id (self, event), event->entry);
   thr_slice_builder_pop (calls, event->entry);
   thr_slice_builder_set_times (calls, row, start, MAX (returned - start, 0));
@@ -239,7 +247,7 @@ on_return (ThrTracker *tracker, const ThrEvent *event)
   if (get_open_depth (thread, 0) == depth)
     end_call (thread, event);
   else
-    add_call_from_exit (self, thread->calls, choose_row (thread, depth), event);
+    add_call_from_exit (self, thread, choose_row (thread, depth), event);
 }
 
 static void
@@ -252,6 +260,35 @@ start (ThrTracker *tracker)
   self->threads = g_new0 (Thread, thr_tracker_count_slots (tracker));
 }
 
+/* A builder can change only the last slice of each row, so all are taken out of it and put back. */
+static void
+nest_calls (ThrTracker *self, ThrSliceBuilder *calls)
+{
+  g_autoptr (GArray) depths = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (ThrSliceTrack) track = NULL;
+  ThrEntryId last_entry = calls->last_entry;
+
+  for (guint32 depth = 0; depth < calls->rows->len; depth++)
+    if (thr_slice_builder_get_last (calls, depth) != NULL)
+      g_array_append_val (depths, depth);
+
+  track = thr_slice_builder_finish (calls, self->names);
+  thr_slice_track_nest_calls (track);
+
+  for (guint32 row = 0; row < track->n_rows; row++)
+    for (gsize i = 0; i < track->rows[row].length; i++)
+      {
+        const ThrPackedSlice *slice = &track->rows[row].slices[i];
+        const ThrTime *times = &track->rows[row].times[2 * i];
+        guint32 depth = g_array_index (depths, guint32, row);
+
+        thr_slice_builder_open (calls, depth, slice->name_id, slice->start);
+        thr_slice_builder_close (calls, depth, slice->ending, slice->end);
+        thr_slice_builder_set_times (calls, depth, times[0], times[1] - times[0]);
+      }
+  calls->last_entry = last_entry;
+}
+
 static void
 finish (ThrTracker *tracker)
 {
@@ -260,12 +297,19 @@ finish (ThrTracker *tracker)
   thr_string_pool_free (self->address_ids);
   g_array_unref (self->name_ids);
   for (guint32 slot = 0; slot < thr_tracker_count_slots (tracker); slot++)
-    g_clear_pointer (&self->threads[slot].depths, g_array_unref);
+    {
+      Thread *thread = &self->threads[slot];
+
+      if (thread->has_rough_times)
+        nest_calls (tracker, thread->calls);
+      g_clear_pointer (&thread->depths, g_array_unref);
+    }
   g_free (self->threads);
 }
 
 static const ThrSubscription subscriptions[] = {
   { "funcgraph_entry", on_call, { "func", "depth", "duration" } },
+  { "fgraph_retaddr_entry", on_call, { "func", "depth", "duration" } },
   { "funcgraph_exit", on_return, { "func", "depth", "duration", "calltime", "rettime" } },
   { NULL },
 };

@@ -1,6 +1,7 @@
 core_sources += files(
   'async-slices.c',
   'atrace.c',
+  'call-nesting.c',
   'counter-builder.c',
   'counter.c',
   'cpu-power-tracker.c',

@@ -156,6 +156,43 @@ static const Case cases[] = {
       "f[1000-3500] >a[2000-2400] >b[2400-2700]",
   },
   {
+      "functions/late-callee",
+      "1000 0 7 funcgraph_entry func=f depth=0\n"
+      "2000 0 7 funcgraph_entry func=a depth=1 duration=400\n"
+      "3000 0 7 funcgraph_entry func=b depth=1 duration=300\n"
+      "3000 0 7 funcgraph_exit depth=0 duration=1500\n",
+      "f[1000-2500] >a[1800-2200] >b[2200-2500]",
+  },
+  {
+      "functions/interrupted-on-exit",
+      "1000 0 7 funcgraph_entry func=f depth=0\n"
+      "1100 0 7 funcgraph_entry func=a depth=1 duration=400\n"
+      "2000 0 7 funcgraph_entry func=irq depth=1 duration=5000\n"
+      "7100 0 7 funcgraph_exit depth=0 duration=900\n",
+      "f[1000-1900] >a[1100-1500] >irq[2000-7000]",
+  },
+  {
+      "functions/interrupted-before-entry",
+      "1000 0 7 funcgraph_entry func=irq depth=1 duration=5000\n"
+      "6100 0 7 funcgraph_entry func=f depth=0\n"
+      "6200 0 7 funcgraph_entry func=a depth=1 duration=400\n"
+      "6800 0 7 funcgraph_exit depth=0 duration=5900\n",
+      "f[1000-6900] >irq[1001-6001] >a[6200-6600]",
+  },
+  {
+      "functions/only-returns",
+      "5000 0 7 funcgraph_exit func=a depth=1 duration=3000\n"
+      "6000 0 7 funcgraph_exit func=f depth=0 duration=3500\n"
+      "7000 0 7 funcgraph_exit func=g depth=0 duration=1200\n",
+      "f[2500-6000] >a[2501-5501] g[6000-7200]",
+  },
+  {
+      "functions/return-address",
+      "10 0 7 fgraph_retaddr_entry func=f depth=0\n"
+      "30 0 7 funcgraph_exit depth=0\n",
+      "f[10-30]",
+  },
+  {
       "functions/unbalanced",
       "5000 0 7 funcgraph_exit func=early depth=3 calltime=1000 rettime=4000\n"
       "10000 0 7 funcgraph_entry func=f depth=2\n"
