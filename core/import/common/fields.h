@@ -68,9 +68,14 @@ thr_text_fields_add_integer (ThrTextFields *self, ThrText key, gint64 integer)
  * Returns what that spells, or any other @text as it is. */
 ThrText thr_text_fields_decode_name (ThrTextFields *self, ThrText text);
 
-/* Adds the fields of any text: "key=value", "key = value," or, failing those, "key 12".
- * With @is_hex, numbers in that last form are hexadecimal even without "0x". */
-void thr_text_fields_add_pairs (ThrTextFields *self, ThrText text, gboolean is_hex);
+/* Takes a number as the kernel's `fields` option prints it: "0x1005 (4101)". */
+gboolean thr_text_scan_restated_number (ThrText *rest, ThrValue *value);
+
+/* Adds the fields of any text: "key=value", "key = value," or, failing those, "key 12". */
+void thr_text_fields_add_pairs (ThrTextFields *self, ThrText text);
+
+/* Adds the arguments of a system call: "fd: 3, buf: 0x7ffd0000", or those as pairs. */
+void thr_text_fields_add_arguments (ThrTextFields *self, ThrText text);
 
 /* Adds the fields of the tracepoint called @event, by its known layout if @text has that.
  * Returns a shape, or NULL: events of the same shape have the same keys in the same order. */

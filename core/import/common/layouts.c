@@ -7,17 +7,23 @@
 
 #define MAX_TASK_NAME_LENGTH 15
 #define MAX_NAME_LENGTH 256
-#define MAX_STEPS 8
+#define MAX_STEPS 10
 
 typedef enum
 {
-  END,     /* of the text */
-  PAIRS,   /* any number of " key=value" */
-  NAME,    /* any text, up to where the remaining steps fit */
-  REST,    /* all the remaining text */
-  DECIMAL, /* with its sign */
+  END,          /* of the text */
+  PAIRS,        /* any number of " key=value" */
+  PAIRS_BEFORE, /* the same, up to the next step */
+  NAME,         /* any text, up to where the remaining steps fit */
+  REST,         /* all the remaining text */
+  DECIMAL,      /* with its sign */
   HEX,
-  STATE, /* letters or a number */
+  STATE,           /* letters or a number */
+  COLUMN,          /* a decimal number and the spaces around it */
+  OPTIONAL_COLUMN, /* the same, or 0 if the text before it is not there */
+  SKIPPED,         /* a column that is no field */
+  LETTER,
+  CONTEXT, /* timerlat's word for where it measured, as a number */
 } StepKind;
 
 /* A value, and the text that comes before it. */
@@ -46,6 +52,19 @@ typedef struct
     NEXT ("prev_state", STATE), AFTER (arrow " next_comm=", "next_comm", NAME), \
     NEXT ("next_pid", DECIMAL), NEXT ("next_prio", DECIMAL), THEN ("", PAIRS) }
 #define SHORT_TASK AFTER ("", "comm", NAME), AFTER (":", "pid", DECIMAL), AFTER (" [", "prio", DECIMAL)
+#define WAKEUP_TRACER(arrow) \
+  { AFTER ("", "prev_pid", COLUMN), AFTER (":", "prev_prio", COLUMN), AFTER (":", "prev_state", LETTER), \
+    AFTER (arrow " [", "next_cpu", COLUMN), AFTER ("]", "next_pid", COLUMN), AFTER (":", "next_prio", COLUMN), \
+    AFTER (":", "next_state", LETTER), AFTER (" ", "next_comm", REST) }
+#define WAKEUP_TRACER_REPORT(arrow) \
+  { AFTER ("", "prev_pid", COLUMN), AFTER (":", "prev_prio", COLUMN), AFTER (":", "prev_state", COLUMN), \
+    AFTER (arrow, "next_pid", COLUMN), AFTER (":", "next_prio", COLUMN), AFTER (":", "next_state", COLUMN), \
+    AFTER ("[", "next_cpu", COLUMN), THEN ("]", END) }
+#define HWLAT_START \
+  AFTER ("#", "seqnum", COLUMN), AFTER ("inner/outer(us):", "duration", COLUMN), \
+  AFTER ("/", "outer_duration", COLUMN), AFTER ("ts:", "tv_sec", COLUMN), AFTER (".", "tv_nsec", COLUMN)
+#define HWLAT_END \
+  AFTER ("nmi-total:", "nmi_total_ts", OPTIONAL_COLUMN), AFTER ("nmi-count:", "nmi_count", OPTIONAL_COLUMN)
 
 /* Each is tried on the events whose name starts with `event`, in this order. */
 static const Layout layouts[] = {
@@ -89,14 +108,67 @@ static const Layout layouts[] = {
     { AFTER ("<-- ", "func", NAME), AFTER (" (", "depth", DECIMAL), AFTER (") (start: ", "calltime", HEX),
       AFTER ("  end: ", "rettime", HEX), AFTER (") over: ", "overrun", DECIMAL) } },
   { TEXT ("funcgraph_exit"),
-    { FIRST ("func", NAME), NEXT ("depth", DECIMAL), NEXT ("overrun", DECIMAL), NEXT ("calltime", HEX),
-      NEXT ("rettime", HEX) } },
-  { TEXT ("funcgraph_exit"),
-    { FIRST ("func", NAME), NEXT ("calltime", HEX), NEXT ("rettime", HEX), THEN ("", PAIRS) } },
+    { THEN ("", PAIRS_BEFORE), NEXT ("calltime", HEX), NEXT ("rettime", HEX), THEN ("", PAIRS) } },
+  { TEXT ("fgraph_retaddr_entry"),
+    { AFTER ("--> ", "func", NAME), AFTER (" (", "depth", DECIMAL), AFTER (") <- ", "retaddr", REST) } },
+
+  /* The latency tracers, each as the kernel prints it and as trace-cmd does. */
+  { TEXT ("wakeup"), WAKEUP_TRACER ("   +") },
+  { TEXT ("wakeup"), WAKEUP_TRACER_REPORT ("==+") },
+  { TEXT ("context_switch"), WAKEUP_TRACER (" ==>") },
+  { TEXT ("context_switch"), WAKEUP_TRACER_REPORT ("==>") },
+  { TEXT ("timerlat"),
+    { AFTER ("#", "seqnum", COLUMN), AFTER ("context", "context", CONTEXT),
+      AFTER (" timer_latency", "timer_latency", COLUMN), THEN ("ns", END) } },
+  { TEXT ("timerlat"),
+    { AFTER ("seq:", "seqnum", COLUMN), AFTER ("context:", "context", COLUMN),
+      AFTER ("timer_latency:", "timer_latency", COLUMN) } },
+  { TEXT ("osnoise"),
+    { AFTER ("", "runtime", COLUMN), AFTER ("", "noise", COLUMN), THEN ("", SKIPPED), AFTER ("", "max_sample", COLUMN),
+      AFTER ("", "hw_count", COLUMN), AFTER ("", "nmi_count", COLUMN), AFTER ("", "irq_count", COLUMN),
+      AFTER ("", "softirq_count", COLUMN), AFTER ("", "thread_count", COLUMN) } },
+  { TEXT ("osnoise"),
+    { AFTER ("noise:", "noise", COLUMN), AFTER ("max_sample:", "max_sample", COLUMN), AFTER ("hw:", "hw_count", COLUMN),
+      AFTER ("nmi:", "nmi_count", COLUMN), AFTER ("irq:", "irq_count", COLUMN),
+      AFTER ("softirq:", "softirq_count", COLUMN), AFTER ("thread:", "thread_count", COLUMN) } },
+  { TEXT ("hwlat"), { HWLAT_START, AFTER ("count:", "count", COLUMN), HWLAT_END } },
+  { TEXT ("hwlat"), { HWLAT_START, HWLAT_END } },
+  { TEXT ("hwlat"),
+    { AFTER ("cnt:", "seqnum", COLUMN), AFTER ("ts:", "tv_sec", COLUMN), AFTER (".", "tv_nsec", COLUMN),
+      AFTER ("inner:", "duration", COLUMN), AFTER ("outer:", "outer_duration", COLUMN),
+      AFTER ("count:", "count", OPTIONAL_COLUMN), AFTER ("nmi-ts:", "nmi_total_ts", COLUMN),
+      AFTER ("nmi-count:", "nmi_count", COLUMN) } },
 };
 /* clang-format on */
 
 static gboolean match (ThrTextFields *self, const Step *step, ThrText rest);
+
+G_GNUC_NO_INLINE static gboolean
+add_restated (ThrTextFields *self, ThrText key, ThrText text, gsize *length)
+{
+  ThrText rest = text;
+  ThrValue value;
+
+  if (!thr_text_scan_restated_number (&rest, &value))
+    return FALSE;
+
+  thr_text_fields_add_value (self, key, value);
+  *length = text.length - rest.length;
+  return TRUE;
+}
+
+/* Takes "0x1005 (4101)" if that is next. */
+static gboolean
+try_restated (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  gsize length;
+
+  if (G_LIKELY (thr_scan_peek (*rest, 1) != 'x') || !add_restated (self, key, *rest, &length))
+    return FALSE;
+
+  thr_scan_take (rest, length);
+  return TRUE;
+}
 
 static gboolean
 add_decimal (ThrTextFields *self, ThrText key, ThrText *rest)
@@ -186,15 +258,82 @@ match_pairs (ThrTextFields *self, ThrText rest)
   if (rest.data[0] != ' ')
     return FALSE;
 
-  thr_text_fields_add_pairs (self, rest, FALSE);
+  thr_text_fields_add_pairs (self, rest);
   return TRUE;
+}
+
+static gboolean
+add_column (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  thr_scan_spaces (rest);
+  if (!add_decimal (self, key, rest))
+    return FALSE;
+
+  thr_scan_spaces (rest);
+  return TRUE;
+}
+
+static gboolean
+add_context (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  static const ThrText words[] = { TEXT ("irq"), TEXT ("thread"), TEXT ("user-ret") };
+
+  thr_scan_spaces (rest);
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (thr_scan_literal (rest, words[i]))
+      {
+        thr_text_fields_add_integer (self, key, i);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static gboolean
+add_pairs_before (ThrTextFields *self, ThrText next, ThrText *rest)
+{
+  ThrText after = *rest;
+  ThrText pairs;
+
+  if (!thr_scan_past (&after, next, &pairs))
+    return FALSE;
+
+  thr_text_fields_add_pairs (self, thr_scan_take (rest, pairs.length));
+  return TRUE;
+}
+
+/* The steps that only a tracer's own events have, kept out of the scheduler events' way. */
+G_GNUC_NO_INLINE static gboolean
+match_rare (ThrTextFields *self, const Step *step, ThrText rest)
+{
+  gboolean fits = TRUE;
+
+  if (step->kind == PAIRS_BEFORE)
+    fits = add_pairs_before (self, step[1].before, &rest);
+  else if (step->kind == CONTEXT)
+    fits = add_context (self, step->key, &rest);
+  else if (step->kind == SKIPPED)
+    thr_scan_token (&rest);
+  else if (step->kind == LETTER)
+    thr_text_fields_add_string (self, step->key, thr_scan_word (&rest));
+  else
+    fits = add_column (self, step->key, &rest);
+  return fits && match (self, step + 1, rest);
+}
+
+G_GNUC_NO_INLINE static gboolean
+match_absent (ThrTextFields *self, const Step *step, ThrText rest)
+{
+  thr_text_fields_add_integer (self, step->key, 0);
+  return match (self, step + 1, rest);
 }
 
 /* May leave fields behind if it fails. */
 THR_SCAN_HOT static gboolean
 match (ThrTextFields *self, const Step *step, ThrText rest)
 {
-  for (gboolean fits = TRUE; fits && thr_scan_literal (&rest, step->before); step++)
+  gboolean fits = TRUE;
+
+  for (; fits && thr_scan_literal (&rest, step->before); step++)
     switch (step->kind)
       {
       case END:
@@ -207,16 +346,18 @@ match (ThrTextFields *self, const Step *step, ThrText rest)
         thr_text_fields_add_string (self, step->key, rest);
         return TRUE;
       case DECIMAL:
-        fits = add_decimal (self, step->key, &rest);
+        fits = try_restated (self, step->key, &rest) || add_decimal (self, step->key, &rest);
         break;
       case HEX:
         fits = add_hex (self, step->key, &rest);
         break;
       case STATE:
-        fits = add_state (self, step->key, &rest);
+        fits = try_restated (self, step->key, &rest) || add_state (self, step->key, &rest);
         break;
+      default:
+        return match_rare (self, step, rest);
       }
-  return FALSE;
+  return fits && step->kind == OPTIONAL_COLUMN && match_absent (self, step, rest);
 }
 
 /* Whether the fields from @position on, which @layout has matched, end without any pairs. */
@@ -245,6 +386,10 @@ thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text
           return has_only_own_keys (self, layout, position) ? layout : NULL;
         self->length = position;
       }
-  thr_text_fields_add_pairs (self, text, FALSE);
+
+  if (thr_scan_has_prefix (event, THR_TEXT ("sys_enter_")))
+    thr_text_fields_add_arguments (self, text);
+  else
+    thr_text_fields_add_pairs (self, text);
   return NULL;
 }

@@ -82,14 +82,19 @@ finish_event (Parser *self)
 static gboolean
 continues (const Parser *self, const ThrTextLine *event, ThrText text)
 {
-  if (event->body == THR_BODY_STACK)
-    {
-      ThrText content = thr_text_trim (thr_text_line_unwrap (text, self->dialect));
+  ThrText content;
 
-      return thr_text_has_prefix (content, THR_TEXT ("=>"))
-             || (event->is_open && thr_text_equal (content, THR_TEXT ("*/")));
-    }
-  return event->body == THR_BODY_MARKER || event->body == THR_BODY_MESSAGE;
+  if (event->body != THR_BODY_STACK && event->body != THR_BODY_STACK_FIELD)
+    return event->body == THR_BODY_MARKER || event->body == THR_BODY_MESSAGE;
+
+  content = thr_text_trim (thr_text_line_unwrap (text, self->dialect));
+  if (thr_text_has_prefix (content, THR_TEXT ("=>"))
+      || (event->is_open && thr_text_equal (content, THR_TEXT ("*/"))))
+    return TRUE;
+
+  /* The fields after a stack have a line of their own. */
+  return event->body == THR_BODY_STACK_FIELD && thr_scan_word (&content).length > 0
+         && thr_scan_character (&content, '=');
 }
 
 /* Returns FALSE if @line has to be kept as a line of its own. */

@@ -7,6 +7,7 @@
 #include "core/model/marker.h"
 
 #define MAX_NAME_LENGTH 128
+#define N_NOISE_COLUMNS 9
 #define REPORT_NAME_WIDTH 22 /* trace-cmd pads "name:" to this */
 
 static void
@@ -44,6 +45,7 @@ thr_text_scan_symbol (ThrText *rest)
     thr_scan_hex (rest, &number);
   scan_decoration (rest, THR_TEXT (" ["), ']');
   scan_decoration (rest, THR_TEXT (" <"), '>');
+  scan_decoration (rest, THR_TEXT (" (0x"), ')');
   return name;
 }
 
@@ -75,15 +77,22 @@ parse_print (ThrText text, ThrTextLine *line)
   gboolean is_raw = thr_scan_literal (&rest, THR_TEXT ("ip="));
   ThrText symbol = thr_text_scan_symbol (&rest);
 
-  if (is_raw ? thr_scan_literal (&rest, THR_TEXT (" buf="))
+  if (is_raw ? thr_scan_past (&rest, THR_TEXT (" buf="), NULL)
              : thr_scan_character (&rest, ':') && (thr_scan_character (&rest, ' ') || rest.length == 0))
     set_print (line, symbol, rest);
   else
     set_print (line, THR_TEXT ("tracing_mark_write"), text);
 }
 
+/* The first line ends in "stack=STACK:", or through trace-cmd in "stack=". */
+static gboolean
+has_stack_field (ThrText text)
+{
+  return thr_scan_suffix (&text, THR_TEXT ("=")) || thr_scan_suffix (&text, THR_TEXT ("=STACK:"));
+}
+
 static ThrTextBodyKind
-get_body_kind (ThrText name)
+get_body_kind (ThrText name, ThrText text)
 {
   if (thr_text_has_prefix (name, THR_TEXT ("sys_enter_")))
     return THR_BODY_SYSCALL_ENTRY;
@@ -93,7 +102,14 @@ get_body_kind (ThrText name)
     return THR_BODY_FUNCTION;
   if (thr_text_equal (name, THR_TEXT ("kernel_stack")) || thr_text_equal (name, THR_TEXT ("user_stack")))
     return THR_BODY_STACK;
-  return THR_BODY_FIELDS;
+  return has_stack_field (text) ? THR_BODY_STACK_FIELD : THR_BODY_FIELDS;
+}
+
+static gboolean
+is_call_name (ThrText name)
+{
+  return thr_text_has_prefix (name, THR_TEXT ("funcgraph_"))
+         || thr_text_equal (name, THR_TEXT ("fgraph_retaddr_entry"));
 }
 
 /* "name: text", of which @rest is what follows the colon. */
@@ -114,10 +130,10 @@ parse_named (ThrText body, ThrText name, ThrText rest, const ThrTextDialect *dia
     parse_print (text, line);
   else if (name.length == 0 || is_address (name))
     set_event (line, THR_BODY_FIELDS, THR_TEXT ("bprint"), body);
-  else if (!thr_text_has_prefix (name, THR_TEXT ("funcgraph_"))
+  else if (!is_call_name (name)
            || !thr_text_parse_call (
                thr_text_skip (rest, MAX (REPORT_NAME_WIDTH - (rest.data - body.data), 0)), line))
-    set_event (line, get_body_kind (name), name, text);
+    set_event (line, get_body_kind (name, text), name, text);
 }
 
 /* "sys_read(fd: 3)" and "sys_read -> 0x200". */
@@ -153,28 +169,75 @@ parse_stack (ThrText body, ThrTextLine *line)
   return TRUE;
 }
 
-/* The wakeup tracers' own lines: "0:120:R   + [003]  2389: 94:R sleep", or with "==>". */
-static gboolean
-parse_wakeup_tracer (ThrText body, ThrTextLine *line)
+/* @rest follows the pid in "0:120:R   + [003]  2389: 94:R sleep", or in the same with "==>". */
+static const char *
+name_wakeup_line (ThrText rest)
 {
-  ThrText rest = body;
-  guint64 pid;
-
-  if (!thr_scan_number (&rest, G_MAXINT32, &pid) || !thr_scan_character (&rest, ':'))
-    return FALSE;
-
   /* The priority takes three columns. */
-  if (thr_scan_peek (rest, 3) != ':' || !g_ascii_isalpha (thr_scan_peek (rest, 4)))
-    return FALSE;
+  if (!thr_scan_character (&rest, ':') || thr_scan_peek (rest, 3) != ':'
+      || !g_ascii_isalpha (thr_scan_peek (rest, 4)))
+    return NULL;
 
   rest = thr_text_skip (rest, 5);
   if (thr_text_has_prefix (rest, THR_TEXT ("   + [")))
-    set_event (line, THR_BODY_FIELDS, THR_TEXT ("wakeup"), body);
-  else if (thr_text_has_prefix (rest, THR_TEXT (" ==> [")))
-    set_event (line, THR_BODY_FIELDS, THR_TEXT ("context_switch"), body);
-  else
+    return "wakeup";
+  return thr_text_has_prefix (rest, THR_TEXT (" ==> [")) ? "context_switch" : NULL;
+}
+
+/* @rest follows the first of the osnoise tracer's columns. The third is a percentage. */
+static gboolean
+is_noise_line (ThrText rest)
+{
+  guint n_columns = 1;
+  guint64 number;
+
+  for (; thr_scan_spaces (&rest) && thr_scan_number (&rest, G_MAXUINT64, &number); n_columns++)
+    if (n_columns == 2 && !(thr_scan_character (&rest, '.') && thr_scan_number (&rest, G_MAXUINT64, &number)))
+      return FALSE;
+  return n_columns == N_NOISE_COLUMNS && rest.length == 0;
+}
+
+/* @rest follows "#" and a serial number. */
+static const char *
+name_numbered_line (ThrText rest)
+{
+  thr_scan_spaces (&rest);
+  if (thr_text_has_prefix (rest, THR_TEXT ("inner/outer(us):")))
+    return "hwlat";
+  return thr_scan_literal (&rest, THR_TEXT ("context "))
+                 && thr_scan_contains (rest, THR_TEXT (" timer_latency "))
+             ? "timerlat"
+             : NULL;
+}
+
+/* The wakeup, osnoise, timerlat and hwlat tracers print no name, and all begin with a number. */
+static gboolean
+parse_latency_tracer (ThrText body, ThrTextLine *line)
+{
+  ThrText rest = body;
+  gboolean is_numbered = thr_scan_character (&rest, '#');
+  const char *name;
+  guint64 number;
+
+  if (!thr_scan_number (&rest, G_MAXUINT64, &number))
     return FALSE;
-  return TRUE;
+
+  if (is_numbered)
+    name = name_numbered_line (rest);
+  else
+    name = is_noise_line (rest) ? "osnoise" : name_wakeup_line (rest);
+  if (name != NULL)
+    set_event (line, THR_BODY_FIELDS, thr_text_from_string (name), body);
+  return name != NULL;
+}
+
+static void
+set_function (ThrTextLine *line, ThrText body)
+{
+  gboolean is_repeated =
+      thr_scan_peek (body, body.length - 1) == ')' && thr_scan_contains (body, THR_TEXT (" (repeats: "));
+
+  set_event (line, THR_BODY_FUNCTION, is_repeated ? THR_TEXT ("func_repeats") : THR_TEXT ("function"), body);
 }
 
 /* The column that trace-cmd --ts-diff adds: "(+16)". */
@@ -201,15 +264,17 @@ thr_text_parse_body (ThrText body, const ThrTextDialect *dialect, ThrTextLine *l
   name = thr_text_scan_symbol (&rest);
   set_event (line, THR_BODY_FIELDS, THR_TEXT ("unknown"), body);
 
-  if (name.length > MAX_NAME_LENGTH || parse_wakeup_tracer (body, line) || parse_stack (body, line))
+  if (name.length > MAX_NAME_LENGTH || parse_latency_tracer (body, line) || parse_stack (body, line))
     return;
 
   if (thr_scan_character (&rest, ':'))
     parse_named (body, name, rest, dialect, line);
+  else if (thr_text_has_prefix (body, THR_TEXT ("<-")))
+    set_function (line, body); /* old kernels print nothing for a function that has no symbol */
   else if (name.length > 0 && !parse_syscall (name, rest, line)
            && (thr_text_has_prefix (rest, THR_TEXT (" <-")) || thr_scan_peek (rest, 0) == '('
                || thr_text_trim (rest).length == 0))
-    set_event (line, THR_BODY_FUNCTION, THR_TEXT ("function"), body);
+    set_function (line, body);
 }
 
 void
@@ -223,6 +288,7 @@ thr_text_parse_comment (ThrText comment, ThrTextLine *line)
   if (is_short && thr_scan_peek (rest, 0) == ':'
       && (thr_text_find_system (name) != NULL || thr_marker_is_symbol (name)))
     thr_text_parse_body (comment, &(ThrTextDialect){ THR_WRITER_KERNEL }, line);
-  else if (!(is_short && parse_syscall (name, rest, line)) && !parse_stack (comment, line))
+  else if (!(is_short && parse_syscall (name, rest, line)) && !parse_stack (comment, line)
+           && !parse_latency_tracer (thr_text_trim (comment), line))
     set_print (line, THR_TEXT ("tracing_mark_write"), comment);
 }

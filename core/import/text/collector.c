@@ -15,64 +15,156 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_PARTS 256
+
+/* The id of the empty name, which is interned first. */
+#define TOP_LEVEL 0
+
+/* What has CPUs, tasks and a clock of its own. A text is one part, unless it is a report
+ * of several files or has dumps of several instances. */
+typedef struct
+{
+  ThrBuilder *builder;
+  ThrSource *source;
+  ThrTextTypeTable *types;
+  guint32 buffer; /* the id of the name of its main buffer */
+  guint32 n_cpus_declared;
+  guint32 n_cpus_seen;
+
+  /* Losses that the text states without saying of which CPU. Any CPU may have had them. */
+  guint64 n_common_losses;
+  guint64 n_entries_unseen; /* of those that the kernel's header announced with the last */
+} Part;
+
+typedef struct
+{
+  ThrStreamWriter *writer;
+  Part *part;
+  guint32 cpu;
+  guint64 n_common_losses; /* those of its part that it has a gap for */
+  gboolean has_events;
+} Stream;
+
 typedef struct
 {
   ThrBuilder *builder;
   GCancellable *cancellable;
   const ThrTextRange *range;
-  ThrTextDialect dialect;
+  const ThrTextSurvey *survey;
+  const char *format;
   double progress_scale;
 
-  ThrTextTypeTable *types;
   GString *scratch;
   ThrGraphContext *graph; /* NULL until it is needed */
-  ThrStringPool *instances;
-  GHashTable *streams;           /* by the id of the instance and the CPU */
-  ThrStreamWriter **top_streams; /* a shortcut to the top level's, by CPU */
   ThrTextProblems problems;
 
-  ThrStreamWriter *losing_stream; /* whose loss was the line before, and its CPU */
-  guint32 losing_cpu;
-  guint32 n_cpus_declared;
-  guint32 n_cpus_seen;
+  GPtrArray *parts;
+  Part *part;               /* of the lines that name no buffer */
+  gboolean has_named_parts; /* each name of a buffer is a part */
+  ThrStringPool *buffers;
+  GHashTable *streams;  /* by the id of the buffer and the CPU */
+  Stream **top_streams; /* a shortcut to the top level's, by CPU */
+
+  Stream *losing_stream; /* whose loss was the line before */
+  ThrNarrowing narrowing;
   gboolean in_trace; /* rather than in whatever surrounds it */
   gboolean has_events;
 } Collector;
 
-static ThrStreamWriter *
-look_up_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
+static ThrEventType *
+create_type (ThrText name)
 {
-  /* The top level's empty name was interned first. */
-  guint32 id = instance.length > 0 ? thr_string_pool_intern (self->instances, instance) : 0;
-  gpointer key = GUINT_TO_POINTER (id * THR_MAX_CPUS + cpu);
-  ThrStreamWriter *stream = g_hash_table_lookup (self->streams, key);
+  return thr_event_type_new (thr_text_find_system (name), name.data);
+}
+
+static Part *
+add_part (Collector *self, guint32 buffer)
+{
+  Part *part = g_new0 (Part, 1);
+
+  part->builder = self->parts->len > 0 ? thr_builder_add_sibling (self->builder) : self->builder;
+  part->source = thr_text_source_new (self->range->input, self->format, self->survey);
+  part->types = thr_text_type_table_new (part->builder, create_type);
+  part->buffer = buffer;
+  thr_builder_set_source (part->builder, part->source);
+  g_ptr_array_add (self->parts, part);
+  return part;
+}
+
+static void
+part_free (gpointer data)
+{
+  Part *part = data;
+
+  thr_text_type_table_free (part->types);
+  g_free (part);
+}
+
+static Part *
+get_named_part (Collector *self, guint32 buffer, GError **error)
+{
+  /* The first part is there from the start, and takes the first name unless it is in use. */
+  if (!self->has_named_parts && g_hash_table_size (self->streams) == 0)
+    self->part->buffer = buffer;
+  self->has_named_parts = TRUE;
+
+  for (guint i = 0; i < self->parts->len; i++)
+    if (((Part *) self->parts->pdata[i])->buffer == buffer)
+      return self->parts->pdata[i];
+
+  if (self->parts->len < MAX_PARTS)
+    return add_part (self, buffer);
+
+  g_set_error (error, THR_ERROR, THR_ERROR_LIMIT, _ ("It holds the events of more than %u files or dumps"),
+               MAX_PARTS);
+  return NULL;
+}
+
+/* In a report of several files, nothing tells whose an instance is. So it is a part too. */
+static Stream *
+look_up_stream (Collector *self, guint32 buffer, guint32 cpu, GError **error)
+{
+  gpointer key = GUINT_TO_POINTER (buffer * THR_MAX_CPUS + cpu);
+  Stream *stream = g_hash_table_lookup (self->streams, key);
+  ThrStreamWriter *writer;
+  Part *part;
 
   if (G_LIKELY (stream != NULL))
     return stream;
 
-  stream = thr_builder_add_stream (
-      self->builder, id > 0 ? thr_string_pool_get (self->instances, id).data : NULL, cpu, error);
+  part = self->has_named_parts ? get_named_part (self, buffer, error) : self->part;
+  if (part == NULL)
+    return NULL;
+  writer =
+      thr_builder_add_stream (part->builder, thr_string_pool_get (self->buffers, buffer).data, cpu, error);
+  if (writer == NULL)
+    return NULL;
+
+  stream = g_new (Stream, 1);
+  *stream = (Stream){ .writer = writer, .part = part, .cpu = cpu };
   g_hash_table_insert (self->streams, key, stream);
-  self->n_cpus_seen = MAX (self->n_cpus_seen, cpu + 1);
+  part->n_cpus_seen = MAX (part->n_cpus_seen, cpu + 1);
   return stream;
 }
 
-static inline ThrStreamWriter *
-get_stream (Collector *self, ThrText instance, guint32 cpu, GError **error)
+static inline Stream *
+get_stream (Collector *self, const ThrTextLine *line, GError **error)
 {
-  if (instance.length > 0)
-    return look_up_stream (self, instance, cpu, error);
+  if (line->instance.length > 0)
+    return look_up_stream (self, thr_string_pool_intern (self->buffers, line->instance), line->cpu, error);
+  if (G_UNLIKELY (self->part->buffer != TOP_LEVEL))
+    return look_up_stream (self, self->part->buffer, line->cpu, error);
 
-  if (G_UNLIKELY (self->top_streams[cpu] == NULL))
-    self->top_streams[cpu] = look_up_stream (self, instance, cpu, error);
-  return self->top_streams[cpu];
+  if (G_UNLIKELY (self->top_streams[line->cpu] == NULL))
+    self->top_streams[line->cpu] = look_up_stream (self, TOP_LEVEL, line->cpu, error);
+  return self->top_streams[line->cpu];
 }
 
 static ThrGraphContext *
 get_graph (Collector *self)
 {
   if (self->graph == NULL)
-    self->graph = thr_graph_context_new (self->range, &self->dialect, self->cancellable);
+    self->graph = thr_graph_context_new (self->range, &self->survey->dialect, self->cancellable);
   return self->graph;
 }
 
@@ -87,12 +179,6 @@ is_false_clock_sync (const ThrTextLine *event)
          && thr_scan_time (&rest, THR_NS_PER_SECOND, &parent_time) && parent_time == 0;
 }
 
-static ThrEventType *
-create_type (ThrText name)
-{
-  return thr_event_type_new (thr_text_find_system (name), name.data);
-}
-
 static ThrText
 get_name (Collector *self, const ThrTextLine *event)
 {
@@ -104,22 +190,54 @@ get_name (Collector *self, const ThrTextLine *event)
   return thr_text_from_buffer (self->scratch);
 }
 
+static void
+take_common_losses (Stream *stream)
+{
+  if (G_LIKELY (stream->n_common_losses == stream->part->n_common_losses))
+    return;
+
+  stream->n_common_losses = stream->part->n_common_losses;
+  thr_stream_writer_add_gap (stream->writer, 0);
+}
+
+static void
+add_event (Stream *stream, const ThrTextLine *event, ThrRecord *record, guint64 offset)
+{
+  Part *part = stream->part;
+
+  take_common_losses (stream);
+  if (G_UNLIKELY (part->n_entries_unseen > 0))
+    part->n_entries_unseen -= MIN (event->body == THR_BODY_LEAF_CALL ? 2 : 1, part->n_entries_unseen);
+  if (G_UNLIKELY (event->counts_ticks))
+    part->source->counts_ticks = TRUE;
+  if (G_UNLIKELY (event->lacks_cpu))
+    part->source->lacks_cpus = TRUE;
+
+  record->time = event->time;
+  thr_text_set_payload (record, event);
+  if (event->task.pid > 0)
+    thr_stream_writer_add_task_hint (stream->writer, event->time, event->task.pid, event->task.tgid,
+                                     event->task.name);
+  thr_stream_writer_add (stream->writer, record, event->task.pid, thr_text_locator_make (offset, event));
+  stream->has_events = TRUE;
+}
+
 static gboolean
 collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **error)
 {
-  ThrStreamWriter *stream = g_steal_pointer (&self->losing_stream);
+  Stream *stream = g_steal_pointer (&self->losing_stream);
   ThrRecord record = { 0 };
 
   if (is_false_clock_sync (event))
     return TRUE;
 
   /* trace-cmd puts the instance's name on the line about a loss, and not on the event after it. */
-  if (stream == NULL || event->instance.length > 0 || event->cpu != self->losing_cpu)
-    stream = get_stream (self, event->instance, event->cpu, error);
+  if (stream == NULL || event->instance.length > 0 || event->cpu != stream->cpu)
+    stream = get_stream (self, event, error);
   if (stream == NULL)
     return FALSE;
 
-  record.type = thr_text_type_table_learn (self->types, get_name (self, event), event->fields,
+  record.type = thr_text_type_table_learn (stream->part->types, get_name (self, event), event->fields,
                                            event->n_fields, event->shape, error);
   if (record.type == NULL)
     return FALSE;
@@ -130,12 +248,7 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
   if (G_UNLIKELY (event->is_cut))
     thr_text_tally_add (&self->problems.cut_events, offset, 1);
 
-  record.time = event->time;
-  thr_text_set_payload (&record, event);
-  if (event->task.pid > 0)
-    thr_stream_writer_add_task_hint (stream, event->time, event->task.pid, event->task.tgid,
-                                     event->task.name);
-  thr_stream_writer_add (stream, &record, event->task.pid, thr_text_locator_make (offset, event));
+  add_event (stream, event, &record, offset);
   self->in_trace = self->has_events = TRUE;
   return TRUE;
 }
@@ -143,12 +256,27 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
 static gboolean
 collect_loss (Collector *self, const ThrTextLine *line, GError **error)
 {
-  self->losing_stream = get_stream (self, line->instance, line->cpu, error);
-  self->losing_cpu = line->cpu;
+  self->losing_stream = get_stream (self, line, error);
   if (self->losing_stream == NULL)
     return FALSE;
 
-  thr_stream_writer_add_gap (self->losing_stream, line->count);
+  thr_stream_writer_add_gap (self->losing_stream->writer, line->count);
+  return TRUE;
+}
+
+/* The function_graph tracer has this line only before a CPU's first stack, long after its start. */
+static gboolean
+collect_late_start (Collector *self, const ThrTextLine *line, GError **error)
+{
+  Stream *stream = get_stream (self, line, error);
+
+  if (stream == NULL)
+    return FALSE;
+
+  if (stream->has_events && self->survey->dialect.is_graph)
+    self->problems.has_late_start = TRUE;
+  else
+    thr_stream_writer_add_gap (stream->writer, 0);
   return TRUE;
 }
 
@@ -156,16 +284,59 @@ static void
 collect_banner (Collector *self, const ThrTextLine *line)
 {
   thr_graph_context_switch (get_graph (self), line);
-  thr_builder_add_fallback_name (self->builder, line->task.pid, line->task.name);
-  thr_builder_add_fallback_name (self->builder, line->next_task.pid, line->next_task.name);
+  thr_builder_add_fallback_name (self->part->builder, line->task.pid, line->task.name);
+  thr_builder_add_fallback_name (self->part->builder, line->next_task.pid, line->next_task.name);
 }
 
+/* The header adds up what all CPUs overwrote. The kernel then says "buffer started" of every CPU but
+ * the first, whether it lost any or not, and of none without its `annotate` option. */
 static void
 collect_header (Collector *self, const ThrTextLine *line)
 {
+  Part *part = self->part;
+
   self->in_trace = TRUE;
-  self->n_cpus_declared = MAX (self->n_cpus_declared, line->n_cpus);
+  part->n_cpus_declared = MAX (part->n_cpus_declared, line->n_cpus);
+  if (line->count == 0)
+    return;
+
   self->problems.n_overwritten += MIN (line->count, G_MAXUINT64 - self->problems.n_overwritten);
+  part->n_common_losses++;
+  part->n_entries_unseen = line->n_kept;
+}
+
+/* The lines after it that name no buffer are of the part that @line names. */
+static gboolean
+begin_part (Collector *self, const ThrTextLine *line, GError **error)
+{
+  Part *part = get_named_part (self, thr_string_pool_intern (self->buffers, line->instance), error);
+
+  if (part != NULL)
+    self->part = part;
+  return part != NULL;
+}
+
+static gboolean
+collect_cpus (Collector *self, const ThrTextLine *line, GError **error)
+{
+  if (line->instance.length > 0)
+    {
+      if (!begin_part (self, line, error))
+        return FALSE;
+      self->problems.has_files_of_one_name |= self->part->n_cpus_declared > 0;
+    }
+  collect_header (self, line);
+  return TRUE;
+}
+
+static void
+collect_dropped_messages (Collector *self)
+{
+  if (!self->in_trace)
+    return;
+
+  self->part->n_common_losses++;
+  self->part->n_entries_unseen = G_MAXUINT64;
 }
 
 static gboolean
@@ -177,24 +348,37 @@ collect_line (Collector *self, ThrTextLine *line, guint64 offset, GError **error
       return collect_event (self, line, offset, error);
     case THR_LINE_LOST:
       return collect_loss (self, line, error);
+    case THR_LINE_LATE_START:
+      return collect_late_start (self, line, error);
+    case THR_LINE_CPUS:
+      return collect_cpus (self, line, error);
+    case THR_LINE_DUMP:
+      /* Each instance's times count from when that instance was last cleared. */
+      return begin_part (self, line, error);
+    case THR_LINE_LOG_DROPPED:
+      collect_dropped_messages (self);
+      break;
     case THR_LINE_TASK_SWITCH:
       collect_banner (self, line);
       break;
     case THR_LINE_PROCESS:
-      thr_builder_add_process (self->builder, THR_TIME_AT_END, line->task.pid, THR_PID_UNKNOWN,
+      thr_builder_add_process (self->part->builder, THR_TIME_AT_END, line->task.pid, THR_PID_UNKNOWN,
                                line->task.name, THR_TEXT (""));
       break;
     case THR_LINE_TRACER:
     case THR_LINE_TOTALS:
-    case THR_LINE_CPUS:
       collect_header (self, line);
       break;
-    case THR_LINE_LATE_START:
-      self->problems.has_late_start = TRUE;
+    case THR_LINE_CLOCK:
+      g_free (self->part->source->clock);
+      self->part->source->clock = g_strndup (line->name.data, line->name.length);
+      break;
+    case THR_LINE_NARROWED:
+      self->narrowing |= line->narrowing;
       break;
     case THR_LINE_RULE:
       /* In a kernel log it ends the dump. */
-      self->in_trace &= !self->dialect.is_log;
+      self->in_trace &= !self->survey->dialect.is_log;
       break;
     case THR_LINE_STRAY:
     case THR_LINE_DAMAGED:
@@ -229,7 +413,7 @@ continues_record (ThrText text, gpointer data)
   const Collector *self = data;
   ThrTextLine line;
 
-  thr_text_line_parse (&line, text, &self->dialect);
+  thr_text_line_parse (&line, text, &self->survey->dialect);
   return line.kind == THR_LINE_STRAY || line.kind == THR_LINE_BLANK;
 }
 
@@ -251,27 +435,59 @@ parse_block (gpointer block, ThrText text, gpointer data)
 {
   const Collector *self = data;
 
-  thr_text_block_parse (block, text, &self->dialect);
+  thr_text_block_parse (block, text, &self->survey->dialect);
 }
 
 /* A CPU that logged nothing still has a lane. The header has only a count, which tells
  * their numbers unless there are holes among those. */
 static gboolean
-add_quiet_cpus (Collector *self, GError **error)
+add_quiet_cpus (Collector *self, const Part *part, GError **error)
 {
-  for (guint32 cpu = 0; self->n_cpus_seen <= self->n_cpus_declared && cpu < self->n_cpus_declared; cpu++)
-    if (get_stream (self, THR_TEXT (""), cpu, error) == NULL)
+  for (guint32 cpu = 0; part->n_cpus_seen <= part->n_cpus_declared && cpu < part->n_cpus_declared; cpu++)
+    if (look_up_stream (self, part->buffer, cpu, error) == NULL)
       return FALSE;
+  return TRUE;
+}
+
+/* A buffer that overwrote events is not empty. So a CPU with no event since a common loss
+ * had no share in it, unless the text lacks some of what the buffers held. */
+static void
+finish_stream (gpointer key, gpointer value, gpointer data)
+{
+  Stream *stream = value;
+
+  if (stream->part->n_entries_unseen > 0)
+    take_common_losses (stream);
+}
+
+static gboolean
+finish (Collector *self, GError **error)
+{
+  if (!self->has_events && !self->survey->has_header && self->survey->dialect.is_log)
+    return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT,
+                     _ ("It is a log with no dump of the ftrace buffer in it"));
+
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      Part *part = g_ptr_array_index (self->parts, i);
+
+      part->source->narrowing = self->narrowing;
+      thr_text_type_table_report (part->types);
+      if (!add_quiet_cpus (self, part, error))
+        return FALSE;
+    }
+
+  g_hash_table_foreach (self->streams, finish_stream, NULL);
   return TRUE;
 }
 
 static void
 collector_clear (Collector *self)
 {
-  thr_text_type_table_free (self->types);
   g_string_free (self->scratch, TRUE);
   g_clear_pointer (&self->graph, thr_graph_context_free);
-  thr_string_pool_free (self->instances);
+  g_ptr_array_unref (self->parts);
+  thr_string_pool_free (self->buffers);
   g_hash_table_unref (self->streams);
   g_free (self->top_streams);
 }
@@ -282,6 +498,7 @@ gboolean
 thr_text_collect (const ThrTextRange *ranges,
                   guint n_ranges,
                   const ThrTextSurvey *survey,
+                  const char *format,
                   guint64 file_size,
                   ThrBuilder *builder,
                   GCancellable *cancellable,
@@ -291,25 +508,24 @@ thr_text_collect (const ThrTextRange *ranges,
   g_auto (Collector) self = {
     .builder = builder,
     .cancellable = cancellable,
-    .dialect = survey->dialect,
+    .range = ranges,
+    .survey = survey,
+    .format = format,
     .progress_scale = (double) file_size / MAX (thr_input_get_size (ranges->input), 1),
-    .types = thr_text_type_table_new (builder, create_type),
     .scratch = g_string_new (NULL),
-    .instances = thr_string_pool_new (),
-    .streams = g_hash_table_new (thr_direct_hash, NULL),
-    .top_streams = g_new0 (ThrStreamWriter *, THR_MAX_CPUS),
+    .parts = g_ptr_array_new_with_free_func (part_free),
+    .buffers = thr_string_pool_new (),
+    .streams = g_hash_table_new_full (thr_direct_hash, NULL, NULL, g_free),
+    .top_streams = g_new0 (Stream *, THR_MAX_CPUS),
   };
 
-  thr_string_pool_intern (self.instances, THR_TEXT (""));
-  for (self.range = ranges; self.range < ranges + n_ranges; self.range++)
+  self.part = add_part (&self, thr_string_pool_intern (self.buffers, THR_TEXT ("")));
+  for (; self.range < ranges + n_ranges; self.range++)
     if (!thr_text_read_chunks (self.range, &funcs, &self, cancellable, error))
       return FALSE;
+  if (!finish (&self, error))
+    return FALSE;
 
-  if (!self.has_events && !survey->has_header && self.dialect.is_log)
-    return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT,
-                     _ ("It is a kernel log with no dump of the ftrace buffer in it"));
-
-  thr_text_type_table_report (self.types);
   thr_text_problems_report (&self.problems, ranges->input, builder, cancellable);
-  return add_quiet_cpus (&self, error);
+  return TRUE;
 }

@@ -7,11 +7,12 @@
 #include "core/import/common/range.h"
 #include "core/import/text/survey.h"
 
-/* Reads @ranges, which are of one input, into a builder that has its source. @file_size
- * is what the progress must add up to. */
+/* Reads @ranges, which are of one input, into a builder, and gives that its source. @format is
+ * the source's, and @file_size is what the progress must add up to. */
 gboolean thr_text_collect (const ThrTextRange *ranges,
                            guint n_ranges,
                            const ThrTextSurvey *survey,
+                           const char *format,
                            guint64 file_size,
                            ThrBuilder *builder,
                            GCancellable *cancellable,

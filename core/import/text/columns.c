@@ -74,7 +74,7 @@ is_delay_mark (char character)
 
 /* Seconds, the latency format's microseconds, or the count of a clock that is no time; then a colon. */
 static gboolean
-scan_time (ThrText *rest, ThrTime *time)
+scan_time (ThrText *rest, ThrTextLine *line)
 {
   guint64 whole;
   guint64 unit = 1;
@@ -97,7 +97,8 @@ scan_time (ThrText *rest, ThrTime *time)
   if (!g_uint64_checked_mul (&whole, whole, unit) || whole > (guint64) THR_TIME_MAX - fraction)
     return FALSE;
 
-  *time = (ThrTime) whole + fraction;
+  line->time = (ThrTime) whole + fraction;
+  line->counts_ticks = unit == 1;
   return thr_scan_character (rest, ':') && (thr_scan_spaces (rest) || rest->length == 0);
 }
 
@@ -130,7 +131,7 @@ scan_after_pid (ThrText *rest, ThrTextLine *line, gsize *name_width)
     return FALSE;
 
   thr_scan_spaces (rest);
-  return scan_time (rest, &line->time);
+  return scan_time (rest, line);
 }
 
 /* A name may hold ": " too, so the columns decide. Only one that overflows them, as

@@ -15,6 +15,9 @@ get_function (ThrText frame, char buffer[static 20])
   if (thr_scan_character (&rest, '<') && thr_scan_hex (&rest, &address))
     return (ThrText){ buffer, g_snprintf (buffer, 20, "0x%" G_GINT64_MODIFIER "x", address) };
 
+  if (thr_text_equal (frame, THR_TEXT ("[FTRACE TRAMPOLINE]")))
+    return frame;
+
   /* "/lib/libc.so.6[+0x11e2f]" has nothing but the offset to tell frames apart. */
   if (thr_scan_contains (frame, THR_TEXT ("[+0x")))
     return thr_scan_past (&rest, THR_TEXT (" <"), &frame) ? frame : rest;

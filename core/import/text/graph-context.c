@@ -7,17 +7,21 @@
 #include "core/import/common/scan.h"
 #include "core/model/ids.h"
 
+/* An open call. Without an entry, it stands for the callers that the text has not shown
+ * yet: those at every depth up to its own that no call further out has. */
 typedef struct
 {
   ThrTime start;
-  guint32 depth;
+  gint64 depth;
+  gboolean has_entry;
 } Call;
 
 typedef struct
 {
   gint64 key;
   ThrTime clock;
-  GArray *calls; /* that are open, outermost first */
+  GArray *calls;   /* that are open, outermost first */
+  guint n_entered; /* those of them that have an entry */
 } Stack;
 
 struct _ThrGraphContext
@@ -110,24 +114,49 @@ add_duration (ThrTime time, const ThrTextLine *event)
   return MIN (time + MAX (event->duration, 0), THR_TIME_MAX);
 }
 
+/* The depth of the open call that has @n_inner others open within it, or -1. */
+static gint64
+get_depth (const Stack *stack, guint n_inner)
+{
+  const GArray *calls = stack->calls;
+
+  return n_inner < calls->len ? g_array_index (calls, Call, calls->len - 1 - n_inner).depth : -1;
+}
+
+static Call *
+get_innermost (const Stack *stack)
+{
+  return &g_array_index (stack->calls, Call, stack->calls->len - 1);
+}
+
+static void
+push (Stack *stack, gint64 depth, gboolean has_entry)
+{
+  g_array_append_vals (stack->calls, &(Call){ stack->clock, depth, has_entry }, 1);
+  stack->n_entered += has_entry;
+}
+
+static void
+pop (Stack *stack)
+{
+  stack->n_entered -= get_innermost (stack)->has_entry;
+  g_array_set_size (stack->calls, stack->calls->len - 1);
+}
+
 /* Closes the call that @event returns from, and any deeper ones whose return was lost. */
 static void
 close_call (Stack *stack, const ThrTextLine *event)
 {
-  while (stack->calls->len > 0)
-    {
-      Call call = g_array_index (stack->calls, Call, stack->calls->len - 1);
+  Call *call;
 
-      if (call.depth < event->depth)
-        return;
+  while (get_depth (stack, 0) > event->depth && get_depth (stack, 1) >= event->depth)
+    pop (stack);
 
-      g_array_set_size (stack->calls, stack->calls->len - 1);
-      if (call.depth == event->depth)
-        {
-          stack->clock = MAX (stack->clock, add_duration (call.start, event));
-          return;
-        }
-    }
+  call = get_innermost (stack);
+  stack->clock = MAX (stack->clock, add_duration (call->start, event));
+  call->depth = (gint64) event->depth - 1;
+  if (call->has_entry || call->depth <= get_depth (stack, 1))
+    pop (stack);
 }
 
 /* An outermost call starts where everything before it ends. Inside it, only its own
@@ -136,16 +165,19 @@ static ThrTime
 lay_out (ThrGraphContext *self, const ThrTextLine *event)
 {
   Stack *stack = get_stack (self, event);
+  gint64 open_depth = (gint64) event->depth - (event->body != THR_BODY_RETURN);
   ThrTime time;
 
-  if (stack->calls->len == 0)
+  if (stack->n_entered == 0)
     stack->clock = self->end;
+  if (get_depth (stack, 0) < open_depth)
+    push (stack, open_depth, FALSE);
   if (event->body == THR_BODY_RETURN)
     close_call (stack, event);
 
   time = stack->clock;
   if (event->body == THR_BODY_CALL)
-    g_array_append_vals (stack->calls, &(Call){ time, event->depth }, 1);
+    push (stack, event->depth, TRUE);
   else if (event->body == THR_BODY_LEAF_CALL)
     stack->clock = add_duration (time, event);
 

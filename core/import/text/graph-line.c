@@ -77,7 +77,7 @@ scan_time_and_cpu (ThrText *text, ThrTextLine *line)
       *text = microseconds;
       return;
     }
-  scan_cpu (text, &line->cpu);
+  line->lacks_cpu = !scan_cpu (text, &line->cpu);
 }
 
 /* "name-pid", with any padding. */
@@ -153,24 +153,73 @@ parse_return (ThrText rest, ThrTextLine *line)
   return TRUE;
 }
 
-/* "f(arguments) {" or "f(arguments);", and perhaps a comment. */
+/* Takes "arguments)" and the ";" or " {" after them. trace-cmd puts a comment before the brace. */
 static gboolean
-parse_entry (ThrText rest, ThrTextLine *line)
+scan_arguments (ThrText *rest, ThrTextBodyKind *body)
 {
-  ThrText function = thr_text_scan_symbol (&rest);
+  gboolean has_brace = thr_scan_contains (*rest, THR_TEXT (" {"));
 
-  if (function.length == 0 || !thr_scan_character (&rest, '('))
-    return FALSE;
-
-  while (thr_scan_past (&rest, THR_TEXT (")"), NULL))
-    if (thr_scan_peek (rest, 0) == ';' || thr_text_has_prefix (rest, THR_TEXT (" {")))
+  while (thr_scan_past (rest, THR_TEXT (")"), NULL))
+    if (thr_scan_peek (*rest, 0) == ';' || thr_text_has_prefix (*rest, THR_TEXT (" {"))
+        || (has_brace && thr_text_has_prefix (*rest, THR_TEXT (" /* <-"))))
       {
-        line->body = rest.data[0] == ';' ? THR_BODY_LEAF_CALL : THR_BODY_CALL;
-        line->symbol = function;
-        line->name = THR_TEXT ("funcgraph_entry");
+        *body = rest->data[0] == ';' ? THR_BODY_LEAF_CALL : THR_BODY_CALL;
         return TRUE;
       }
   return FALSE;
+}
+
+/* "f(arguments) {" or "f(arguments);", and perhaps a comment. Of a function that has no
+ * symbol, trace-cmd 3.4 prints only ") {". */
+static gboolean
+parse_entry (ThrText rest, ThrTextLine *line)
+{
+  ThrText function = { rest.data, 0 };
+
+  if (!thr_text_has_prefix (rest, THR_TEXT (") {")))
+    {
+      function = thr_text_scan_symbol (&rest);
+      if (!thr_scan_character (&rest, '('))
+        return FALSE;
+    }
+  if (!scan_arguments (&rest, &line->body))
+    return FALSE;
+
+  line->symbol = function;
+  line->name = thr_scan_contains (rest, THR_TEXT ("/* <-")) ? THR_TEXT ("fgraph_retaddr_entry")
+                                                            : THR_TEXT ("funcgraph_entry");
+  return TRUE;
+}
+
+void
+thr_text_add_call_notes (const ThrTextLine *line, ThrTextFields *fields)
+{
+  ThrText rest = line->info;
+  ThrTextBodyKind body;
+  gboolean is_negative;
+  guint64 number;
+
+  /* Most lines have none. */
+  if (!thr_scan_suffix (&rest, THR_TEXT (" */")) && !thr_scan_suffix (&rest, THR_TEXT (")"))
+      && !thr_scan_suffix (&rest, THR_TEXT (" */ {")))
+    return;
+
+  if (line->body != THR_BODY_RETURN)
+    {
+      rest = line->info;
+      scan_arguments (&rest, &body);
+    }
+  if (thr_scan_past (&rest, THR_TEXT ("/* <-"), NULL))
+    thr_text_fields_add_string (fields, THR_TEXT ("retaddr"), thr_text_scan_symbol (&rest));
+
+  /* "ret=0x10" or "= 0x10", and errors in decimal. */
+  if (!thr_scan_past (&rest, THR_TEXT ("="), NULL))
+    return;
+  thr_scan_spaces (&rest);
+  is_negative = thr_scan_character (&rest, '-');
+  if (thr_text_has_prefix (rest, THR_TEXT ("0x")) ? thr_scan_hex (&rest, &number)
+                                                  : thr_scan_number (&rest, G_MAXUINT64, &number))
+    thr_text_fields_add_integer (fields, THR_TEXT ("retval"), (gint64) (is_negative ? -number : number));
 }
 
 gboolean

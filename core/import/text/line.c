@@ -3,53 +3,11 @@
 #include "core/import/text/line.h"
 
 #include "core/import/common/scan.h"
+#include "core/import/text/log-prefix.h"
 #include "core/model/ids.h"
 
 #define TASK_COLUMN_WIDTH 16
 #define MIN_RULE_LENGTH 20
-#define MAX_LOG_TAG_LENGTH 40
-#define MAX_SYSLOG_PREFIX_LENGTH 128
-
-/* "[   91.204600]", "[  T12]" or "[Tue Nov 14 22:13:20 2023]". */
-static gboolean
-scan_log_tag (ThrText *rest)
-{
-  ThrText start = { rest->data, MIN (rest->length, MAX_LOG_TAG_LENGTH) };
-  ThrText tag;
-
-  if (!thr_scan_character (&start, '[') || !thr_scan_past (&start, THR_TEXT ("]"), &tag)
-      || !thr_scan_is_digit (thr_scan_peek (tag, tag.length - 1)))
-    return FALSE;
-
-  thr_scan_take (rest, tag.length + 2);
-  return TRUE;
-}
-
-gboolean
-thr_text_scan_log_prefix (ThrText *text)
-{
-  ThrText rest = *text;
-  ThrText start = { text->data, MIN (text->length, MAX_SYSLOG_PREFIX_LENGTH) };
-  gboolean found = FALSE;
-
-  if (thr_scan_peek (rest, 0) == '<' && thr_scan_is_digit (thr_scan_peek (rest, 1)))
-    thr_scan_past (&rest, THR_TEXT (">"), NULL);
-  else if (g_ascii_isalnum (thr_scan_peek (rest, 0)) && thr_scan_past (&start, THR_TEXT (" kernel: "), NULL))
-    {
-      thr_scan_take (&rest, start.data - rest.data);
-      *text = rest;
-      found = TRUE;
-    }
-
-  if (!scan_log_tag (&rest))
-    return found;
-  scan_log_tag (&rest);
-  if (rest.length > 0 && !thr_scan_character (&rest, ' '))
-    return found;
-
-  *text = rest;
-  return TRUE;
-}
 
 static gboolean
 scan_cpu (ThrText *rest, guint32 *cpu)
@@ -99,14 +57,52 @@ parse_loss (ThrText rest, ThrTextLine *self)
 static void
 parse_totals (ThrText rest, ThrTextLine *self)
 {
-  guint64 n_kept;
   guint64 n_written;
 
-  if (thr_scan_number (&rest, G_MAXUINT64, &n_kept) && thr_scan_character (&rest, '/')
-      && thr_scan_number (&rest, G_MAXUINT64, &n_written) && n_kept < n_written)
-    self->count = n_written - n_kept;
+  if (thr_scan_number (&rest, G_MAXUINT64, &self->n_kept) && thr_scan_character (&rest, '/')
+      && thr_scan_number (&rest, G_MAXUINT64, &n_written) && self->n_kept < n_written)
+    self->count = n_written - self->n_kept;
   if (thr_scan_past (&rest, THR_TEXT ("#P:"), NULL))
     scan_cpu_count (&rest, self);
+}
+
+/* "[file: ]cpus=n" */
+static gboolean
+parse_cpus (ThrText rest, ThrTextLine *self)
+{
+  ThrText file;
+
+  if (!thr_scan_past (&rest, THR_TEXT ("cpus="), &file)
+      || (file.length > 0 && !thr_scan_suffix (&file, THR_TEXT (": "))) || !scan_cpu_count (&rest, self))
+    return FALSE;
+
+  self->instance = file;
+  return rest.length == 0;
+}
+
+/* "Dumping ftrace [instance name ]buffer:" */
+static gboolean
+parse_dump_title (ThrText rest, ThrTextLine *self)
+{
+  if (!thr_scan_literal (&rest, THR_TEXT ("Dumping ftrace"))
+      || !thr_scan_suffix (&rest, THR_TEXT (" buffer:"))
+      || (rest.length > 0 && !thr_scan_literal (&rest, THR_TEXT (" instance "))))
+    return FALSE;
+
+  self->instance = rest;
+  return TRUE;
+}
+
+static gboolean
+parse_clock (ThrText rest, ThrTextLine *self)
+{
+  if (thr_text_equal (rest, THR_TEXT ("# clock_type=LINUX_CLOCK_MONOTONIC")))
+    self->name = THR_TEXT ("mono");
+  else if (thr_text_equal (rest, THR_TEXT ("# clock_type=LINUX_FTRACE_GLOBAL")))
+    self->name = THR_TEXT ("global");
+  else
+    return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -127,6 +123,12 @@ parse_comment (ThrText rest, ThrTextLine *self)
 {
   if (parse_process (rest, self))
     return THR_LINE_PROCESS;
+  if (parse_clock (rest, self))
+    return THR_LINE_CLOCK;
+
+  self->narrowing = thr_narrowing_parse_line (rest);
+  if (self->narrowing != 0)
+    return THR_LINE_NARROWED;
 
   if (thr_scan_literal (&rest, THR_TEXT ("# tracer: ")))
     {
@@ -181,17 +183,18 @@ starts_like_event (ThrText text)
 }
 
 static ThrTextLineKind
-parse_other (ThrText text, ThrTextLine *self)
+parse_other (ThrText text, const ThrTextDialect *dialect, ThrTextLine *self)
 {
   ThrText trimmed = thr_text_trim (text);
-  ThrText rest = trimmed;
 
   if (trimmed.length == 0)
     return THR_LINE_BLANK;
   if (parse_loss (trimmed, self))
     return THR_LINE_LOST;
-  if (thr_scan_literal (&rest, THR_TEXT ("cpus=")) && scan_cpu_count (&rest, self) && rest.length == 0)
+  if (parse_cpus (trimmed, self) && (self->instance.length == 0 || dialect->has_files))
     return THR_LINE_CPUS;
+  if (parse_dump_title (trimmed, self))
+    return THR_LINE_DUMP;
   if (starts_like_event (text))
     return THR_LINE_DAMAGED;
   if (trimmed.data[0] == '#')
@@ -243,14 +246,26 @@ thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect)
   return text;
 }
 
+/* The console's words for it, and the journal's. Old kernels put the next message on the same line. */
+static gboolean
+tells_of_dropped_messages (ThrText text)
+{
+  return thr_scan_contains (text, THR_TEXT (" printk messages dropped **"))
+         || thr_scan_contains (text, THR_TEXT ("/dev/kmsg buffer overrun, some messages lost"))
+         || (thr_scan_suffix (&text, THR_TEXT (" kernel messages"))
+             && thr_scan_contains (text, THR_TEXT (": Missed ")));
+}
+
 void
 thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect *dialect)
 {
   ThrText rest = thr_text_line_unwrap (text, dialect);
 
-  if (!parse_event (self, rest, dialect))
+  if (dialect->is_log && tells_of_dropped_messages (text))
+    reset (self)->kind = THR_LINE_LOG_DROPPED;
+  else if (!parse_event (self, rest, dialect))
     {
-      ThrTextLineKind kind = parse_other (rest, reset (self));
+      ThrTextLineKind kind = parse_other (rest, dialect, reset (self));
 
       self->kind = kind;
     }

@@ -5,6 +5,7 @@
 
 #include "core/base/timestamp.h"
 #include "core/import/common/fields.h"
+#include "core/model/narrowing.h"
 
 #define THR_TEXT_NO_TIME (-1)
 
@@ -21,6 +22,7 @@ typedef struct
   ThrTextWriter writer;
   gboolean is_graph;  /* the function_graph tracer's layout */
   gboolean is_log;    /* lines are behind the kernel log's time stamps */
+  gboolean has_files; /* a report of several files, whose names are before their lines */
   gboolean is_padded; /* lines end in spaces that are not theirs, as a terminal's screen has */
 } ThrTextDialect;
 
@@ -33,8 +35,12 @@ typedef enum
   THR_LINE_COMMENT,     /* anything that is understood and says nothing */
   THR_LINE_RULE,        /* a row of dashes */
   THR_LINE_TRACER,      /* "# tracer: `name`" */
-  THR_LINE_TOTALS,      /* the kernel's header: `n_cpus`, and `count` events overwritten */
-  THR_LINE_CPUS,        /* trace-cmd's header: `n_cpus` */
+  THR_LINE_TOTALS,      /* the kernel's header: `n_cpus`, `n_kept` events, and `count` overwritten */
+  THR_LINE_CPUS,        /* trace-cmd's header: `n_cpus`, of the file `instance` if it read several */
+  THR_LINE_DUMP,        /* the kernel log's title for a dump of `instance` */
+  THR_LINE_CLOCK,       /* systrace's header: the times are of the trace clock `name` */
+  THR_LINE_NARROWED,    /* `narrowing`, in a part that Thresher saved */
+  THR_LINE_LOG_DROPPED, /* the kernel log lacks some of its lines here */
   THR_LINE_LATE_START,  /* the older events of `cpu` were overwritten */
   THR_LINE_LOST,        /* `cpu` of `instance` lost `count` events, or 0 if it does not say */
   THR_LINE_TASK_SWITCH, /* function_graph's banner: `cpu` goes from `task` to `next_task` */
@@ -47,6 +53,7 @@ typedef enum
   THR_BODY_MARKER,
   THR_BODY_MESSAGE, /* a `print` from the kernel itself */
   THR_BODY_STACK,
+  THR_BODY_STACK_FIELD, /* fields, of which one is a stack with a line for each frame */
   THR_BODY_FUNCTION,
   THR_BODY_SYSCALL_ENTRY,
   THR_BODY_SYSCALL_EXIT,
@@ -83,6 +90,8 @@ typedef struct
       guint32 depth;
       ThrTextBodyKind body;
       guint8 name_needs_prefix;
+      guint8 counts_ticks; /* `time` is no number of nanoseconds */
+      guint8 lacks_cpu;
       guint8 is_cut;  /* it was too long, and `text` is its beginning */
       guint8 is_open; /* a C comment that a later line ends */
       guint16 n_fields;
@@ -93,7 +102,9 @@ typedef struct
     struct /* other lines */
     {
       guint64 count;
+      guint64 n_kept;
       guint32 n_cpus;
+      ThrNarrowing narrowing;
       ThrTextTask next_task;
     };
   };
@@ -104,9 +115,6 @@ void thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect 
 
 /* @text without what the dialect puts around every line. */
 ThrText thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect);
-
-/* Removes a prefix such as "<4>[   91.204600][  T12] " from @text, if it has one. */
-gboolean thr_text_scan_log_prefix (ThrText *text);
 
 /* The parts, in columns.c, graph-line.c and body.c. */
 
@@ -124,6 +132,9 @@ gboolean thr_text_parse_graph_line (ThrText text, gboolean is_expected, ThrTextL
 
 /* Reads "[duration us] | call", which is also how trace-cmd prints those events. */
 gboolean thr_text_parse_call (ThrText text, ThrTextLine *line);
+
+/* Adds the return address and the return value that such a @line may end in. */
+void thr_text_add_call_notes (const ThrTextLine *line, ThrTextFields *fields);
 
 /* Tells which event @body is. */
 void thr_text_parse_body (ThrText body, const ThrTextDialect *dialect, ThrTextLine *line);

@@ -9,6 +9,7 @@ core_sources += files(
   'graph-context.c',
   'graph-line.c',
   'line.c',
+  'log-prefix.c',
   'problems.c',
   'process-dump.c',
   'quoted.c',

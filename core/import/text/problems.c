@@ -34,6 +34,11 @@ thr_text_problems_report (const ThrTextProblems *self,
   else if (self->has_late_start)
     thr_builder_warn (builder, _ ("The kernel’s buffer was full, so some CPUs start later than others"));
 
+  if (self->has_files_of_one_name)
+    thr_builder_warn (
+        builder,
+        _ ("It is a report of files that have the same name, so their CPUs and tasks cannot be told apart"));
+
   if (self->lacks_times)
     thr_builder_notice (builder,
                         _ ("It has no times, so calls are laid end to end. Set the tracer’s "

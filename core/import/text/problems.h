@@ -11,6 +11,7 @@ typedef struct
   ThrTextTally cut_events;
   guint64 n_overwritten;
   gboolean has_late_start;
+  gboolean has_files_of_one_name;
   gboolean lacks_times;
 } ThrTextProblems;
 

@@ -4,6 +4,7 @@
 
 #include "core/import/common/scan.h"
 #include "core/import/text/block.h"
+#include "core/import/text/log-prefix.h"
 #include "core/model/task-state.h"
 
 /* Prompts and messages above a trace that has no header. More count against it. */
@@ -14,10 +15,27 @@
 #define PREEMPTED_SINCE_4_14 0x100
 #define PREEMPTED_SINCE_4_8 0x1000
 
+/* A serial log can start with any amount from a boot loader, and `dmesg -t` has no prefixes at all. */
+static gboolean
+has_line_of_log (ThrText rest, ThrText beginning, gboolean needs_prefix)
+{
+  ThrText before;
+  const char *newline;
+
+  if (!thr_scan_past (&rest, beginning, &before))
+    return FALSE;
+
+  newline = before.length > 0 ? memrchr (before.data, '\n', before.length) : NULL;
+  if (newline != NULL)
+    before = thr_text_skip (before, newline + 1 - before.data);
+  return (thr_text_scan_log_prefix (&before) || !needs_prefix) && before.length == 0;
+}
+
 /* Finds what is around the lines. A marker can end in spaces of its own, but not every line does. */
 static ThrTextDialect
-find_wrapping (ThrText rest)
+find_wrapping (ThrText head)
 {
+  ThrText rest = head;
   guint n_lines = 0;
   guint n_logged = 0;
   guint n_padded = 0;
@@ -33,7 +51,9 @@ find_wrapping (ThrText rest)
       n_logged += thr_text_scan_log_prefix (&line);
       n_padded += is_padded;
     }
-  return (ThrTextDialect){ .is_log = 2 * n_logged > n_lines,
+  return (ThrTextDialect){ .is_log = 2 * n_logged > n_lines
+                                     || has_line_of_log (head, THR_TEXT ("Dumping ftrace "), FALSE)
+                                     || has_line_of_log (head, THR_TEXT ("Linux version "), TRUE),
                            .is_padded = n_lines > 1 && n_padded == n_lines };
 }
 
@@ -42,7 +62,10 @@ static void
 read_header (ThrTextSurvey *self, ThrText rest)
 {
   ThrTextLine line = { .kind = THR_LINE_BLANK };
+  ThrTextDialect dialect = self->dialect;
 
+  /* Only here does "name: cpus=4" tell of a file. Later it may be a line of a marker. */
+  dialect.has_files = !dialect.is_log;
   while (rest.length > 0 && line.kind != THR_LINE_EVENT)
     {
       ThrText text = thr_scan_line (&rest);
@@ -51,14 +74,15 @@ read_header (ThrTextSurvey *self, ThrText rest)
       if (text.length > 0 && memchr (text.data, '\0', text.length) != NULL)
         return;
 
-      thr_text_line_parse (&line, text, &self->dialect);
+      thr_text_line_parse (&line, text, &dialect);
+      self->dialect.has_files |= line.kind == THR_LINE_CPUS && line.instance.length > 0;
       if (line.kind == THR_LINE_TRACER || line.kind == THR_LINE_TOTALS)
         self->dialect.writer = THR_WRITER_KERNEL;
       else if (line.kind == THR_LINE_CPUS)
         self->dialect.writer = THR_WRITER_REPORT;
 
       if (line.kind == THR_LINE_TRACER)
-        self->dialect.is_graph = thr_text_equal (line.name, THR_TEXT ("function_graph"));
+        self->dialect.is_graph = dialect.is_graph = thr_text_equal (line.name, THR_TEXT ("function_graph"));
     }
 
   self->has_header = self->dialect.writer != THR_WRITER_UNKNOWN;

@@ -73,8 +73,7 @@ import_ranges (const Import *self,
   else
     format = survey.dialect.writer == THR_WRITER_REPORT ? "trace-cmd report" : "ftrace text";
 
-  thr_builder_set_source (self->builder, thr_text_source_new (ranges->input, format, &survey));
-  return thr_text_collect (ranges, n_ranges, &survey, thr_input_get_size (self->file), self->builder,
+  return thr_text_collect (ranges, n_ranges, &survey, format, thr_input_get_size (self->file), self->builder,
                            self->cancellable, error);
 }
 

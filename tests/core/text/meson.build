@@ -1,3 +1,3 @@
-foreach name : ['cases', 'damage', 'large', 'lines', 'recording', 'saved']
-  core_tests += {'text-' + name: {'sources': files('test-' + name + '.c', 'support.c')}}
+foreach name : ['cases', 'damage', 'large', 'lines', 'recording', 'saved', 'sources']
+  core_tests += {'text-' + name: {'sources': files('test-' + name + '.c', 'support.c', '../flame/support.c')}}
 endforeach

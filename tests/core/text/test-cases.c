@@ -4,6 +4,7 @@
 #include "core/model/marker.h"
 #include "core/model/record-reader.h"
 #include "core/track/tracks.h"
+#include "tests/core/flame/support.h"
 #include "tests/core/text/support.h"
 
 #include <json-glib/json-glib.h>
@@ -213,6 +214,22 @@ check_counters (ThrTrace *trace, JsonNode *wanted)
 }
 
 static void
+check_folded (ThrTrace *trace, JsonNode *wanted)
+{
+  g_autoptr (ThrCallTree) tree = get_tree (trace);
+
+  assert_folded (tree, json_node_get_string (wanted));
+}
+
+static void
+check_tracks (ThrTrace *trace, JsonNode *wanted)
+{
+  g_autofree char *got = describe_tracks (trace);
+
+  assert_same_lines (got, json_node_get_string (wanted));
+}
+
+static void
 test_case (gconstpointer path)
 {
   static const struct
@@ -222,7 +239,8 @@ test_case (gconstpointer path)
   } checks[] = {
     { "warns", check_warns },   { "events", check_events },     { "event_counts", check_counts },
     { "rows", check_rows },     { "markers", check_rows },      { "threads", check_threads },
-    { "slices", check_slices }, { "counters", check_counters },
+    { "slices", check_slices }, { "counters", check_counters }, { "folded", check_folded },
+    { "tracks", check_tracks },
   };
   g_autofree char *answers = g_strdup_printf (
       "%.*s.expect.json", (int) (strrchr (path, '.') - (const char *) path), (const char *) path);

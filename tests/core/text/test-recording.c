@@ -1,6 +1,7 @@
 /* One recording gives the same trace as a trace.dat and as text, and a report can be read back. */
 
 #include "core/export/report.h"
+#include "tests/core/flame/support.h"
 #include "tests/core/text/support.h"
 #include "tests/support/test-trace.h"
 
@@ -92,6 +93,29 @@ test_read_back_losses (void)
   g_assert_cmpuint (thr_trace_count_lost_events (copy), ==, thr_trace_count_lost_events (trace));
 }
 
+/* With their self times. */
+static void
+assert_same_stacks (ThrTrace *got, ThrTrace *wanted)
+{
+  g_autoptr (ThrCallTree) got_tree = get_tree (got);
+  g_autoptr (ThrCallTree) wanted_tree = get_tree (wanted);
+  g_autofree char *got_stacks = fold (got_tree);
+  g_autofree char *wanted_stacks = fold (wanted_tree);
+
+  assert_same_lines (got_stacks, wanted_stacks);
+}
+
+static void
+test_function_graph (void)
+{
+  g_autoptr (ThrTrace) binary = thr_test_load ("text/function-graph.dat");
+  g_autoptr (ThrTrace) own = write_and_read_back (binary);
+  g_autoptr (ThrTrace) reported = thr_test_load ("text/function-graph-report.txt.gz");
+
+  assert_same_stacks (own, binary);
+  assert_same_stacks (reported, binary);
+}
+
 static void
 test_read_back_case (gconstpointer path)
 {
@@ -108,6 +132,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/text/recording/trace-cmd-report", test_trace_cmd_report);
   g_test_add_func ("/text/recording/kernel-text", test_kernel_text);
+  g_test_add_func ("/text/recording/function-graph", test_function_graph);
   g_test_add_data_func ("/text/read-back/small", "small.dat", test_read_back);
   g_test_add_data_func ("/text/read-back/instances", "instances-no-symbols.dat", test_read_back);
   g_test_add_func ("/text/read-back/lost", test_read_back_losses);

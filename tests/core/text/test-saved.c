@@ -48,6 +48,10 @@ remove_last_newline (GString *text, const char *unused)
 static void
 remove_header (GString *text, const char *unused)
 {
+  /* Such a header tells of a loss. */
+  if (strstr (text->str, "buffer started") != NULL)
+    return;
+
   while (g_str_has_prefix (text->str, "#") || g_str_has_prefix (text->str, "cpus="))
     g_string_erase (text, 0, strchr (text->str, '\n') + 1 - text->str);
 }
