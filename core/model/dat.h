@@ -28,7 +28,11 @@ typedef enum
   THR_DAT_ID_PRINTK_FORMATS = 20,
   THR_DAT_ID_COMMAND_LINES = 21,
   THR_DAT_ID_TEXT_BUFFER = 22,
-  THR_DAT_N_IDS
+  THR_DAT_ID_BTF = 23,
+  THR_DAT_ID_LAST_BOOT = 24,
+  THR_DAT_ID_MODULES = 25,
+  THR_DAT_FIRST_UNKNOWN_ID,
+  THR_DAT_N_IDS = 64 /* with room for the sections of later writers */
 } ThrDatId;
 
 typedef struct

@@ -61,6 +61,42 @@ test_text_keeps_markers (void)
                      "");
 }
 
+#define NARROWING_OF(options, file)                                                                          \
+  "thresher-cli crop " options " -o $SCRATCH/part " file " && grep -ao '# narrowed.*' $SCRATCH/part || true"
+
+static void
+test_narrowing (void)
+{
+  cli_assert_output (NARROWING_OF ("--from 11.27 --to 11.32", "small.dat"), "");
+  cli_assert_output (NARROWING_OF ("--hide-event sched_waking", "small.dat"), "");
+  cli_assert_output (NARROWING_OF ("--show-cpu 1", "small.dat"), "# narrowed: cpus\n");
+  cli_assert_output (NARROWING_OF ("--hide-task 126", "small.dat"), "# narrowed: tasks\n");
+  cli_assert_output (NARROWING_OF ("--involving 15", "small.dat"), "# narrowed: tasks\n");
+  cli_assert_output (NARROWING_OF ("--hide-cpu 0 --hide-task 126", "small.dat"), "# narrowed: tasks cpus\n");
+  cli_assert_output (NARROWING_OF ("--filter 'sched_switch: next_pid == 126'", "small.dat"),
+                     "# narrowed: filter\n");
+  cli_assert_output (NARROWING_OF ("--hide-task 337", PERFETTO), "# narrowed: tasks\n");
+}
+
+/* CPU 1 loses events from 1 s to 9 s, and CPU 0 before an event that is hidden. */
+#define WRITE_LOSSES                                                                                         \
+  "printf '%s\\n' 'a-1 [001] 1.000000: tick: x' 'a-1 [000] 2.000000: tick: x' 'CPU:0 [LOST 5 EVENTS]' "      \
+  "'a-1 [000] 3.000000: noise: x' 'a-1 [000] 4.000000: tick: x' 'CPU:1 [LOST 900 EVENTS]' "                  \
+  "'a-1 [001] 9.000000: tick: x' > $SCRATCH/whole && "
+
+static void
+test_text_keeps_losses (void)
+{
+  cli_assert_output (WRITE_LOSSES
+                     "thresher-cli crop --from 1.5 --to 5 --hide-event noise -o $SCRATCH/part "
+                     "$SCRATCH/whole && thresher-cli info $SCRATCH/part | grep -c 'Lost events *905$'",
+                     "1\n");
+  cli_assert_output (WRITE_LOSSES
+                     "thresher-cli crop --load-from 1.5 --load-to 5 -o $SCRATCH/part "
+                     "$SCRATCH/whole && thresher-cli info $SCRATCH/part | grep -c 'Lost events *905$'",
+                     "1\n");
+}
+
 static void
 test_refusals (void)
 {
@@ -80,6 +116,8 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/crop/text-keeps-processes", test_text_keeps_processes);
   g_test_add_func ("/cli/crop/text-names-processes", test_text_names_processes);
   g_test_add_func ("/cli/crop/text-keeps-markers", test_text_keeps_markers);
+  g_test_add_func ("/cli/crop/narrowing", test_narrowing);
+  g_test_add_func ("/cli/crop/text-keeps-losses", test_text_keeps_losses);
   g_test_add_func ("/cli/crop/refusals", test_refusals);
   return g_test_run ();
 }

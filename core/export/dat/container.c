@@ -66,13 +66,15 @@ add_section_header (Plan *self, ThrDatId id, guint flags, guint64 size)
     [THR_DAT_ID_SYMBOLS] = "symbols",
     [THR_DAT_ID_PRINTK_FORMATS] = "printk formats",
     [THR_DAT_ID_COMMAND_LINES] = "task names",
+    [THR_DAT_ID_BTF] = "BTF",
+    [THR_DAT_ID_MODULES] = "modules",
   };
 
   add_integer (self, 2, id);
   add_integer (self, 2, flags);
   add_integer (self, 4, self->descriptions->len);
   add_integer (self, 8, size);
-  thr_bytes_append_string (self->descriptions, descriptions[id]);
+  thr_bytes_append_string (self->descriptions, descriptions[id] != NULL ? descriptions[id] : "");
 }
 
 /* It ends with room for the offset of the options. */

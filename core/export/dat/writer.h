@@ -15,7 +15,7 @@ typedef struct _ThrDatWriter ThrDatWriter;
 ThrDatWriter *thr_dat_writer_new (ThrOutputFile *output, const ThrDatMachine *machine, GError **error);
 void thr_dat_writer_free (ThrDatWriter *self);
 
-/* @id is from HEADERS to COMMAND_LINES. It replaces any earlier contents, unless it fails. */
+/* @id is that of a section of metadata. It replaces any earlier contents, unless it fails. */
 gboolean thr_dat_writer_set_section (ThrDatWriter *self, ThrDatId id, ThrText contents, GError **error);
 
 /* Not for the options that the writer makes itself: the buffers, sections, clock and CPU count. */

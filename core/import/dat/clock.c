@@ -9,6 +9,31 @@
 
 #define SHIFT_INTERPOLATES 1
 
+/* What trace-cmd calls a cycle counter once it is converted. */
+#define CONVERTED_CLOCK "tsc2nsec"
+
+/* A tick lasts multiplier >> shift nanoseconds. */
+typedef struct
+{
+  const char *name;
+  guint32 multiplier; /* 0 if it is one nanosecond */
+  guint32 shift;
+} Unit;
+
+/* The kernel's others are counter, x86-tsc and ppc-tb, whose ticks have no fixed length. */
+static const Unit units[] = {
+  { "local" },
+  { "global" },
+  { "perf" },
+  { "mono" },
+  { "mono_raw" },
+  { "boot" },
+  { "tai" },
+  { CONVERTED_CLOCK },
+  { "uptime", THR_NS_PER_SECOND / 100 }, /* USER_HZ */
+  { "s390-tod", 1000, 12 },
+};
+
 typedef struct
 {
   guint64 time;
@@ -78,12 +103,47 @@ thr_dat_clock_scale (const ThrDatClock *self, guint32 cpu, guint64 stamp)
   return self->multiplier != 0 ? multiply_and_shift (stamp, self->multiplier, self->shift) : stamp;
 }
 
-gboolean
-thr_dat_clock_gives_nanoseconds (const ThrDatClock *self, const char *name)
+/* NULL if the length of its ticks is unknown. A file that names no clock has the kernel's default. */
+static const Unit *
+find_unit (const char *name)
 {
-  static const char *const counters[] = { "counter", "uptime", "x86-tsc", "ppc-tb", NULL };
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (name == NULL || g_str_equal (name, units[i].name))
+      return &units[i];
+  return NULL;
+}
 
-  return self->multiplier != 0 || !g_strv_contains (counters, name);
+ThrDatClock
+thr_dat_clock_for_buffer (const ThrDatClock *self, const ThrDatBuffer *buffer)
+{
+  static const char *const cycle_clocks[] = { "x86-tsc", CONVERTED_CLOCK, NULL };
+  ThrDatClock clock = *self;
+  const Unit *unit;
+
+  if (buffer->clock != NULL)
+    clock.name = buffer->clock;
+
+  /* TSC2NSEC is for the file's own clock, and for any buffer that counts cycles. */
+  if (self->multiplier != 0
+      && (g_strcmp0 (clock.name, self->name) == 0 || g_strv_contains (cycle_clocks, clock.name)))
+    return clock;
+
+  unit = find_unit (clock.name);
+  clock.counts_ticks = unit == NULL;
+  clock.multiplier = unit != NULL ? unit->multiplier : 0;
+  clock.shift = unit != NULL ? unit->shift : 0;
+  return clock;
+}
+
+const char *
+thr_dat_clock_choose_for_writing (const ThrDatClock *self, guint32 *ns_per_tick)
+{
+  const Unit *unit = find_unit (self->name);
+  gboolean is_in_whole_ticks =
+      unit != NULL && unit->multiplier == self->multiplier && self->shift == 0 && self->offset == 0;
+
+  *ns_per_tick = is_in_whole_ticks ? MAX (self->multiplier, 1) : 1;
+  return self->multiplier == 0 || is_in_whole_ticks ? self->name : CONVERTED_CLOCK;
 }
 
 static int
@@ -204,7 +264,7 @@ read_offset (ThrDatClock *self, ThrReader *reader)
 }
 
 void
-thr_dat_clock_init (ThrDatClock *self, const ThrDatLayout *layout, ThrBuilder *builder)
+thr_dat_clock_init (ThrDatClock *self, const char *name, const ThrDatLayout *layout, ThrBuilder *builder)
 {
   static const struct
   {
@@ -218,7 +278,7 @@ thr_dat_clock_init (ThrDatClock *self, const ThrDatLayout *layout, ThrBuilder *b
     { THR_DAT_ID_OFFSET, "OFFSET", read_offset },
   };
 
-  *self = (ThrDatClock){ 0 };
+  *self = (ThrDatClock){ .name = name };
   for (guint i = 0; i < G_N_ELEMENTS (handlers); i++)
     {
       gboolean is_sound = TRUE;

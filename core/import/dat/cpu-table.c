@@ -19,7 +19,7 @@ typedef struct
 gboolean
 thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCpu *cpu, GError **error)
 {
-  if (cpu->size == 0)
+  if (cpu->size == 0 && thr_dat_statistics_count_lost (&cpu->statistics) == 0)
     return TRUE;
 
   if (cpu->number >= THR_MAX_CPUS)

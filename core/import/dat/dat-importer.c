@@ -3,6 +3,7 @@
 #include "core/import/dat/dat-importer.h"
 
 #include "core/base/error.h"
+#include "core/import/dat/last-boot.h"
 #include "core/import/dat/metadata.h"
 #include "core/import/dat/streams.h"
 
@@ -14,36 +15,55 @@ probe (ThrText head)
   return thr_text_has_prefix (head, THR_TEXT (THR_DAT_MAGIC));
 }
 
+/* The file does not say how far apart two clocks are, so only their units can be made to agree. */
 static void
-comment_on_clocks (const ThrDatSource *source, ThrBuilder *builder)
+set_up_clocks (ThrDatSource *source, ThrBuilder *builder)
 {
   const ThrDatLayout *layout = source->layout;
   const char *main_clock = source->parent.clock;
+  guint n_out_of_step = 0;
 
-  if (main_clock != NULL && !thr_dat_clock_gives_nanoseconds (&source->clock, main_clock))
-    thr_builder_notice (
-        builder, _ ("The “%s” clock does not count nanoseconds, so times and durations are in its own units"),
-        main_clock);
-
-  for (guint i = 0; i < layout->buffers->len && main_clock != NULL; i++)
+  thr_dat_clock_init (&source->clock, main_clock, layout, builder);
+  for (guint i = 0; i < layout->buffers->len; i++)
     {
       const ThrDatBuffer *buffer = g_ptr_array_index (layout->buffers, i);
+      ThrDatClock clock = thr_dat_clock_for_buffer (&source->clock, buffer);
 
-      if (buffer->cpus->len > 0 && buffer->clock != NULL && !g_str_equal (buffer->clock, main_clock))
-        {
-          thr_builder_notice (
-              builder, _ ("Instance “%s” has the “%s” clock and not “%s”, so its events may be out of step"),
-              buffer->name, buffer->clock, main_clock);
-          return;
-        }
+      if (buffer->cpus->len == 0)
+        continue;
+
+      if (clock.counts_ticks && !source->parent.counts_ticks)
+        thr_builder_notice (
+            builder,
+            _ ("The “%s” clock does not count nanoseconds, so times and durations are in its own units"),
+            clock.name);
+      source->parent.counts_ticks |= clock.counts_ticks;
+
+      if (main_clock != NULL && !g_str_equal (clock.name, main_clock)
+          && n_out_of_step++ < THR_DAT_MAX_WARNINGS)
+        thr_builder_warn (
+            builder, _ ("Instance “%s” has the “%s” clock and not “%s”, so its events may be out of step"),
+            buffer->name, clock.name, main_clock);
     }
+}
+
+/* Takes @layout. */
+static gboolean
+import_boot (ThrDatLayout *layout, ThrBuilder *builder, GError **error)
+{
+  ThrDatSource *source = thr_dat_source_new (layout);
+
+  thr_builder_set_source (builder, &source->parent);
+  thr_dat_read_metadata (source, builder);
+  set_up_clocks (source, builder);
+  return thr_dat_add_streams (source, builder, error);
 }
 
 static gboolean
 import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrDatLayout) layout = thr_dat_layout_read (input, cancellable, error);
-  ThrDatSource *source;
+  g_autoptr (ThrDatLayout) last_boot = NULL;
 
   if (layout == NULL)
     return FALSE;
@@ -59,12 +79,20 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
         builder,
         _ ("The file also holds a latency tracer’s report as text, which “trace-cmd report” prints"));
 
-  source = thr_dat_source_new (g_steal_pointer (&layout));
-  thr_builder_set_source (builder, &source->parent);
-  thr_dat_read_metadata (source, builder);
-  thr_dat_clock_init (&source->clock, source->layout, builder);
-  comment_on_clocks (source, builder);
-  return thr_dat_add_streams (source, builder, error);
+  thr_dat_mark_last_boot (layout);
+  if (!thr_dat_has_two_boots (layout))
+    return import_boot (g_steal_pointer (&layout), builder, error);
+
+  /* Each boot has its own times, pids and addresses, so each is a source. */
+  last_boot = thr_dat_layout_read (input, cancellable, error);
+  if (last_boot == NULL)
+    return FALSE;
+
+  thr_dat_mark_last_boot (last_boot);
+  thr_dat_keep_one_boot (layout, FALSE);
+  thr_dat_keep_one_boot (last_boot, TRUE);
+  return import_boot (g_steal_pointer (&layout), builder, error)
+         && import_boot (g_steal_pointer (&last_boot), thr_builder_add_sibling (builder), error);
 }
 
 const ThrImporter thr_dat_importer = { .probe = probe, .import = import };

@@ -46,9 +46,15 @@ gboolean thr_dat_layout_salvage (ThrDatLayout *self,
                                  GCancellable *cancellable,
                                  GError **error);
 
-/* Adds a copy of @cpu to @buffer, unless it is empty. */
+/* Adds a copy of @cpu to @buffer, unless it has neither pages nor losses. */
 gboolean
 thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCpu *cpu, GError **error);
 
 /* Makes the CPUs of every buffer keep the promises of ThrDatCpu. */
 void thr_dat_layout_check_cpus (ThrDatLayout *self);
+
+/* Gives each CPU its statistics, and the layout its narrowing. */
+gboolean thr_dat_layout_read_statistics (ThrDatLayout *self, GError **error);
+
+/* Whether @line begins the statistics of an instance. If so, it sets @name. */
+gboolean thr_dat_parse_statistics_heading (ThrText line, ThrText *name);

@@ -58,10 +58,11 @@ note_damage (Parser *self, const ThrDatSection *options)
 static gboolean
 is_metadata (guint id)
 {
-  return id >= THR_DAT_ID_HEADERS && id <= THR_DAT_ID_COMMAND_LINES;
+  return (id >= THR_DAT_ID_HEADERS && id <= THR_DAT_ID_COMMAND_LINES) || id == THR_DAT_ID_BTF
+         || id == THR_DAT_ID_MODULES;
 }
 
-/* FALSE unless the header of a section of a known kind is at @offset. */
+/* FALSE unless the header of a section is at @offset. */
 static gboolean
 read_section_header (Parser *self, guint64 offset, ThrDatSection *section, gboolean *is_described)
 {
@@ -127,20 +128,28 @@ walk_sections (Parser *self, guint64 offset)
     thr_dat_scanner_skip (&scanner, SECTION_HEADER_SIZE, &self->cut);
 }
 
-static void
-take_option (Parser *self, guint id, ThrReader value)
+/* An option that points to a section holds only its offset, and has its id. */
+static gboolean
+take_section (Parser *self, guint id, ThrReader value)
 {
   guint64 offset;
 
+  return id < THR_DAT_N_IDS && thr_reader_unsigned (&value, 8, &offset)
+         && follow (self, offset, id, &self->layout->sections[id]);
+}
+
+static void
+take_option (Parser *self, guint id, ThrReader value)
+{
   if (id == THR_DAT_ID_BUFFER)
     g_ptr_array_add (self->tables, g_bytes_new (value.data, value.size));
   else if (id == THR_DAT_ID_TEXT_BUFFER)
     self->layout->has_text = TRUE;
-  else if (!is_metadata (id))
+  else if (is_metadata (id))
+    take_section (self, id, value);
+  else if (id < THR_DAT_FIRST_UNKNOWN_ID || value.size != 8 || !take_section (self, id, value))
     g_array_append_vals (self->layout->options, &(ThrDatOption){ id, g_bytes_new (value.data, value.size) },
                          1);
-  else if (thr_reader_unsigned (&value, 8, &offset))
-    follow (self, offset, id, &self->layout->sections[id]);
 }
 
 /* Sets @next to the offset of the next section of options, or 0. Only a limit is an error. */

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/growth.h"
+#include "core/base/hash.h"
 
 #include <glib/gi18n.h>
 
@@ -35,6 +36,7 @@ layout_new (ThrInput *input)
   self->options = g_array_new (FALSE, FALSE, sizeof (ThrDatOption));
   g_array_set_clear_func (self->options, clear_option);
   self->buffers = g_ptr_array_new_with_free_func (free_buffer);
+  self->buffers_by_name = g_hash_table_new (thr_str_hash, g_str_equal);
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
@@ -44,6 +46,7 @@ thr_dat_layout_free (ThrDatLayout *self)
 {
   thr_input_unref (self->input);
   g_array_unref (self->options);
+  g_hash_table_unref (self->buffers_by_name);
   g_ptr_array_unref (self->buffers);
   g_ptr_array_unref (self->warnings);
   g_free (self);
@@ -109,7 +112,7 @@ thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
 
   thr_dat_layout_check_cpus (self);
   thr_dat_layout_check_page_sizes (self);
-  return g_steal_pointer (&self);
+  return thr_dat_layout_read_statistics (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 guint64
@@ -195,6 +198,14 @@ thr_dat_layout_find_option (const ThrDatLayout *self, ThrDatId id)
   return NULL;
 }
 
+ThrDatBuffer *
+thr_dat_layout_find_buffer (const ThrDatLayout *self, ThrText name)
+{
+  g_autofree char *key = g_strndup (name.data, MIN (name.length, THR_DAT_MAX_NAME_SIZE));
+
+  return g_hash_table_lookup (self->buffers_by_name, key);
+}
+
 gboolean
 thr_dat_option_tally_add (ThrDatOptionTally *self, guint64 offset, guint64 size, GError **error)
 {
@@ -235,6 +246,7 @@ thr_dat_layout_add_buffer (ThrDatLayout *self, const char *name, GError **error)
   buffer->page_format = self->page_format;
   buffer->cpus = g_array_new (FALSE, FALSE, sizeof (ThrDatCpu));
   g_ptr_array_add (self->buffers, buffer);
+  g_hash_table_replace (self->buffers_by_name, buffer->name, buffer);
   return buffer;
 }
 

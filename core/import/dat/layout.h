@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/import/dat/codec.h"
 #include "core/import/dat/page.h"
+#include "core/model/narrowing.h"
 
 #define THR_DAT_MAX_FILE_SIZE (G_GUINT64_CONSTANT (1) << 42)
 #define THR_DAT_MAX_CHUNK_SIZE (16u << 20) /* once decompressed; also the largest page */
@@ -26,6 +27,16 @@ typedef struct
   gboolean is_compressed;
 } ThrDatSection;
 
+/* What the kernel had counted for one CPU when the recording ended. */
+typedef struct
+{
+  guint64 n_entries;         /* events that were still in its buffer */
+  guint64 n_read;            /* that had been taken from it */
+  guint64 n_overrun;         /* that were overwritten */
+  guint64 n_dropped;         /* that were refused, because it was full and may not overwrite */
+  guint64 n_commit_overruns; /* that were refused, because interrupts filled it within one event */
+} ThrDatStatistics;
+
 /* The pages of one CPU. They lie inside the file, and no two CPUs share any. */
 typedef struct
 {
@@ -33,6 +44,7 @@ typedef struct
   guint64 offset;
   guint64 size;    /* if compressed, writers may leave the count of chunks out of this */
   gboolean is_cut; /* there were more, and a warning says so */
+  ThrDatStatistics statistics;
 } ThrDatCpu;
 
 typedef struct
@@ -41,7 +53,8 @@ typedef struct
   char *clock; /* NULL if the file does not say */
   ThrDatPageFormat page_format;
   gboolean is_compressed;
-  GArray *cpus; /* ThrDatCpu; none for a CPU that logged nothing */
+  GArray *cpus;      /* ThrDatCpu; none for a CPU that logged and lost nothing */
+  ThrText last_boot; /* the kernel's last_boot_info, if its events are from before a reboot */
 } ThrDatBuffer;
 
 typedef struct
@@ -60,11 +73,13 @@ typedef struct
   ThrDatPageFormat page_format; /* a buffer may have another size */
   guint32 kernel_page_size;     /* as header_page gives it, or 0 */
 
-  /* By id, from HEADERS to COMMAND_LINES. Their contents are alike in both versions. */
+  /* The metadata, by id. Those from HEADERS to COMMAND_LINES are alike in both versions. */
   ThrDatSection sections[THR_DAT_N_IDS];
 
-  GArray *options;     /* ThrDatOption in file order, but for those that hold file offsets */
-  GPtrArray *buffers;  /* ThrDatBuffer */
+  GArray *options;    /* ThrDatOption in file order, but for those that hold file offsets */
+  GPtrArray *buffers; /* ThrDatBuffer */
+  GHashTable *buffers_by_name;
+  ThrNarrowing narrowing;
   guint n_cpus;        /* of all buffers together */
   gboolean has_text;   /* a latency tracer's report is stored as text */
   GPtrArray *warnings; /* strings: what is missing or doubtful */
@@ -86,11 +101,20 @@ ThrText thr_dat_option_get_text (const ThrDatOption *self);
 /* The first option with @id, or NULL. */
 const ThrDatOption *thr_dat_layout_find_option (const ThrDatLayout *self, ThrDatId id);
 
+/* NULL if there is none of that name. */
+ThrDatBuffer *thr_dat_layout_find_buffer (const ThrDatLayout *self, ThrText name);
+
 /* For messages: "event formats". */
 const char *thr_dat_describe_section (ThrDatId id);
 
 /* For messages: "CPU 3", or "CPU 3 of instance “irqs”". */
 char *thr_dat_buffer_describe_cpu (const ThrDatBuffer *self, const ThrDatCpu *cpu);
+
+static inline guint64
+thr_dat_statistics_count_lost (const ThrDatStatistics *self)
+{
+  return self->n_overrun + self->n_dropped + self->n_commit_overruns;
+}
 
 static inline ThrReader
 thr_dat_layout_make_reader (const ThrDatLayout *self, GBytes *bytes)

@@ -6,15 +6,18 @@ core_sources += files(
   'cursor.c',
   'dat-importer.c',
   'dat-source.c',
+  'last-boot.c',
   'layout-v6.c',
   'layout-v7.c',
   'layout.c',
+  'loss-finder.c',
   'metadata.c',
   'origin.c',
   'page-feed.c',
   'page-format.c',
   'salvage.c',
   'scanner.c',
+  'statistics.c',
   'streams.c',
 )
 

@@ -2,6 +2,7 @@
 
 #include "core/import/dat/metadata.h"
 
+#include "core/import/dat/last-boot.h"
 #include "core/import/dat/scanner.h"
 
 #include <glib/gi18n.h>
@@ -143,7 +144,7 @@ read_sections (ThrDatSource *source, ThrBuilder *builder)
       if (section->size == 0)
         continue;
 
-      contents = thr_dat_layout_read_section (layout, section, &damage);
+      contents = thr_dat_read_section_for_boot (layout, handlers[i].id, &damage);
 
       /* The catalog copies it, and later makes tables of it. */
       if (contents != NULL && !thr_builder_claim_memory (builder, 2 * (guint64) g_bytes_get_size (contents)))
@@ -162,6 +163,14 @@ read_sections (ThrDatSource *source, ThrBuilder *builder)
         }
       thr_builder_warn (builder, "%s. %s", damage->message, _ (handlers[i].consequence));
     }
+}
+
+static GBytes *
+read_btf (gconstpointer data)
+{
+  const ThrDatLayout *layout = data;
+
+  return thr_dat_layout_read_section (layout, &layout->sections[THR_DAT_ID_BTF], NULL);
 }
 
 /* "Linux HOST RELEASE MACHINE", where the host's name may be empty or have spaces. */
@@ -189,7 +198,10 @@ thr_dat_read_metadata (ThrDatSource *source, ThrBuilder *builder)
     read_uname (&source->parent, thr_dat_option_get_text (uname));
   if (layout->n_cpus > 0)
     source->parent.clock = g_strdup (source->streams[0].buffer->clock);
+  source->parent.narrowing = layout->narrowing;
 
   read_sections (source, builder);
+  if (layout->sections[THR_DAT_ID_BTF].size > 0)
+    thr_dat_catalog_set_btf_reader (source->catalog, read_btf, layout);
   thr_dat_catalog_get_state_letters (source->catalog, source->parent.state_letters);
 }

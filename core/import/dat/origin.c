@@ -3,9 +3,7 @@
 #include "core/import/dat/origin.h"
 
 #include "core/import/dat/dat-source.h"
-
-/* What trace-cmd calls a cycle counter once it is converted. */
-#define CONVERTED_CLOCK "tsc2nsec"
+#include "core/import/dat/last-boot.h"
 
 static gboolean
 holds_for_any_part (guint id)
@@ -17,14 +15,16 @@ holds_for_any_part (guint id)
     case THR_DAT_ID_OFFSET:
     case THR_DAT_ID_TIME_SHIFT:
     case THR_DAT_ID_TSC_TO_NS:
-    /* The machine and the streams say these. */
+    /* The symbols and strings have been moved by this. */
+    case THR_DAT_ID_LAST_BOOT:
+    /* The machine, the streams and their gaps say these. */
     case THR_DAT_ID_CLOCK:
     case THR_DAT_ID_CPU_COUNT:
     case THR_DAT_ID_CPU_STATISTICS:
       return FALSE;
     default:
-      /* Later ones hold file offsets, or may. */
-      return id < THR_DAT_ID_STRINGS;
+      /* The rest of the known ones are about the places of sections. */
+      return id < THR_DAT_ID_STRINGS || id >= THR_DAT_FIRST_UNKNOWN_ID;
     }
 }
 
@@ -47,9 +47,9 @@ thr_dat_get_origin (const ThrSource *source, ThrDatOrigin *origin)
   origin->machine = (ThrDatMachine){ layout->big_endian, layout->user_long_size, layout->page_format.size,
                                      read_cpu_count (layout) };
 
-  for (guint id = THR_DAT_ID_HEADERS; id <= THR_DAT_ID_COMMAND_LINES; id++)
+  for (guint id = THR_DAT_ID_HEADERS; id < THR_DAT_N_IDS; id++)
     if (layout->sections[id].size > 0)
-      origin->sections[id] = thr_dat_layout_read_section (layout, &layout->sections[id], NULL);
+      origin->sections[id] = thr_dat_read_section_for_boot (layout, id, NULL);
 
   origin->options = g_array_new (FALSE, FALSE, sizeof (ThrDatOption));
   for (guint i = 0; i < layout->options->len; i++)
@@ -60,9 +60,11 @@ thr_dat_get_origin (const ThrSource *source, ThrDatOrigin *origin)
   for (guint i = 0; i < layout->n_cpus; i++)
     {
       const ThrDatBuffer *buffer = self->streams[i].buffer;
-      const char *clock = self->clock.multiplier != 0 ? CONVERTED_CLOCK : buffer->clock;
+      ThrDatClock clock = thr_dat_clock_for_buffer (&self->clock, buffer);
+      ThrDatOriginStream *stream = &origin->streams[i];
 
-      origin->streams[i] = (ThrDatOriginStream){ buffer->name, clock, buffer->page_format, 1 };
+      *stream = (ThrDatOriginStream){ .buffer = buffer->name, .page_format = buffer->page_format };
+      stream->clock = thr_dat_clock_choose_for_writing (&clock, &stream->ns_per_tick);
       origin->machine.n_cpus = MAX (origin->machine.n_cpus, self->streams[i].cpu->number + 1);
     }
 }

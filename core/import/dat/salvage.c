@@ -100,45 +100,25 @@ find_plain_cpus (Search *self, guint64 offset)
     }
 }
 
-static gboolean
-has_buffer (const ThrDatLayout *layout, ThrText name)
-{
-  for (guint i = 0; i < layout->buffers->len; i++)
-    {
-      const ThrDatBuffer *buffer = g_ptr_array_index (layout->buffers, i);
-
-      if (thr_text_equal (thr_text_from_string (buffer->name), name))
-        return TRUE;
-    }
-  return FALSE;
-}
-
 /* The top level is written first, and then the instances in the order of their statistics. */
 static char *
 guess_name (const ThrDatLayout *layout)
 {
-  const ThrText heading = THR_TEXT ("Buffer: ");
-  guint n_tried = 0;
-
-  if (!has_buffer (layout, THR_TEXT ("")))
+  if (thr_dat_layout_find_buffer (layout, THR_TEXT ("")) == NULL)
     return g_strdup ("");
 
-  for (guint i = 0; i < layout->options->len && n_tried < THR_DAT_MAX_BUFFERS; i++)
+  for (guint i = 0, n_tried = 0; i < layout->options->len && n_tried < THR_DAT_MAX_BUFFERS; i++)
     {
       const ThrDatOption *option = &g_array_index (layout->options, ThrDatOption, i);
-      ThrText text;
+      ThrText name;
 
-      if (option->id != THR_DAT_ID_CPU_STATISTICS)
-        continue;
-
-      text = thr_text_trim (thr_dat_option_get_text (option));
-      if (!thr_text_has_prefix (text, heading))
+      if (option->id != THR_DAT_ID_CPU_STATISTICS
+          || !thr_dat_parse_statistics_heading (thr_dat_option_get_text (option), &name))
         continue;
 
       n_tried++;
-      text = thr_text_skip (text, heading.length);
-      if (!has_buffer (layout, text))
-        return g_strndup (text.data, text.length);
+      if (thr_dat_layout_find_buffer (layout, name) == NULL)
+        return g_strndup (name.data, name.length);
     }
   return g_strdup_printf ("instance%u", layout->buffers->len);
 }

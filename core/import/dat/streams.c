@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/import/dat/cursor.h"
+#include "core/import/dat/loss-finder.h"
 #include "core/import/dat/page-feed.h"
 
 #include <glib/gi18n.h>
@@ -31,6 +32,9 @@ typedef struct
 {
   Load *load;
   ThrDatPageFeed feed;
+  ThrDatClock clock;
+  ThrDatLossFinder losses;
+  gboolean is_surveying;
   guint64 page_time;
   gsize largest_block;
   Fault damage;
@@ -52,7 +56,7 @@ struct _Load
 
   GMutex lock;        /* for the rest */
   GPtrArray *scratch; /* Scratch that is not in use */
-  guint64 n_unpacked;
+  guint64 n_unpacked, n_surveyed;
   guint64 reader_size, checked_reader_size; /* the sum of each stream's largest block */
   guint n_unknown_types;
   const char *first_unknown_type;
@@ -92,14 +96,15 @@ return_scratch (Load *self, Scratch *scratch)
   g_ptr_array_add (self->scratch, scratch);
 }
 
+/* Adds @n_unpacked to @total, which is one of the load's. */
 static gboolean
-check_growth (Load *self, guint64 n_unpacked, guint64 offset, GError **error)
+check_growth (Load *self, guint64 *total, guint64 n_unpacked, guint64 offset, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint64 limit = thr_dat_layout_get_growth_limit (self->source->layout);
 
-  self->n_unpacked += n_unpacked;
-  if (self->n_unpacked <= limit)
+  *total += n_unpacked;
+  if (*total <= limit)
     return TRUE;
 
   return thr_fail (
@@ -159,13 +164,13 @@ add_page (Producer *self,
 {
   ThrDatPage page = thr_dat_page_open (&self->feed.buffer->page_format, bytes);
   const ThrEventType **types = self->load->source->types;
-  const ThrDatClock clock = self->load->source->clock;
+  const ThrDatClock clock = self->clock;
   const guint32 cpu = self->feed.cpu->number;
   ThrRecord record = { 0 };
+  guint n_events = 0;
   ThrDatEvent event;
 
-  if (page.follows_loss)
-    thr_stream_writer_add_gap (stream, page.n_lost);
+  thr_dat_loss_finder_enter_page (&self->losses, page, stream);
   if (page.next != page.end)
     {
       if (page.time < self->page_time)
@@ -173,7 +178,7 @@ add_page (Producer *self,
       self->page_time = page.time;
     }
 
-  while (thr_dat_page_next (&page, &event))
+  for (; thr_dat_page_next (&page, &event); n_events++)
     {
       guint kernel_id = thr_dat_event_get_kernel_id (&event, page.big_endian);
 
@@ -194,6 +199,7 @@ add_page (Producer *self,
                              locator + (gsize) (event.entry - bytes) / 4);
     }
 
+  self->losses.n_events += n_events;
   if (page.is_damaged)
     {
       note_fault (&self->damage, offset);
@@ -227,7 +233,8 @@ produce_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError 
 
   thr_builder_advance (self->load->builder, self->feed.position - before.position);
   if (self->feed.buffer->is_compressed
-      && !check_growth (self->load, self->feed.n_unpacked - before.n_unpacked, before.position, error))
+      && !check_growth (self->load, &self->load->n_unpacked, self->feed.n_unpacked - before.n_unpacked,
+                        before.position, error))
     return THR_PRODUCER_FAILED;
 
   if (result == THR_DAT_FEED_PAGES && scratch->block.size > self->largest_block
@@ -241,7 +248,36 @@ produce_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError 
     note_fault (&self->damage, before.position);
   if (result == THR_DAT_FEED_DAMAGED || self->feed.cpu->is_cut)
     thr_stream_writer_add_gap (stream, 0);
-  return result == THR_DAT_FEED_END ? THR_PRODUCER_DONE : THR_PRODUCER_MORE;
+  if (result != THR_DAT_FEED_END)
+    return THR_PRODUCER_MORE;
+
+  thr_dat_loss_finder_end (&self->losses, stream);
+  return THR_PRODUCER_DONE;
+}
+
+/* Takes a block for the loss finder alone. When that has seen enough, the feed starts again. */
+static ThrProducerStatus
+survey_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError **error)
+{
+  const ThrDatPageFeed before = self->feed;
+  const ThrDatPageFormat *format = &before.buffer->page_format;
+  ThrDatFeedResult result =
+      thr_dat_page_feed_next (&self->feed, self->load->block_size, &scratch->block, &scratch->unpacker);
+
+  if (!check_growth (self->load, &self->load->n_surveyed, self->feed.n_unpacked - before.n_unpacked,
+                     before.position, error))
+    return THR_PRODUCER_FAILED;
+
+  for (gsize start = 0; result == THR_DAT_FEED_PAGES && start < scratch->block.size; start += format->size)
+    thr_dat_loss_finder_survey (&self->losses, thr_dat_page_open (format, scratch->block.data + start));
+
+  if (result == THR_DAT_FEED_END || !thr_dat_loss_finder_needs_survey (&self->losses))
+    {
+      self->is_surveying = FALSE;
+      thr_dat_page_feed_init (&self->feed, before.layout, before.buffer, before.cpu);
+      thr_dat_loss_finder_begin (&self->losses, stream);
+    }
+  return THR_PRODUCER_MORE;
 }
 
 static ThrProducerStatus
@@ -249,7 +285,7 @@ produce (ThrStreamWriter *stream, gpointer data, GError **error)
 {
   Producer *self = data;
   Scratch *scratch = borrow_scratch (self->load);
-  ThrProducerStatus status = produce_with (self, stream, scratch, error);
+  ThrProducerStatus status = (self->is_surveying ? survey_with : produce_with) (self, stream, scratch, error);
 
   return_scratch (self->load, scratch);
   return status;
@@ -350,6 +386,9 @@ thr_dat_add_streams (ThrDatSource *source, ThrBuilder *builder, GError **error)
         return FALSE;
 
       producer->load = load;
+      producer->clock = thr_dat_clock_for_buffer (&source->clock, buffer);
+      producer->losses.statistics = cpu->statistics;
+      producer->is_surveying = thr_dat_loss_finder_needs_survey (&producer->losses);
       thr_dat_page_feed_init (&producer->feed, source->layout, buffer, cpu);
       thr_stream_writer_set_producer (stream, produce, producer, NULL);
     }

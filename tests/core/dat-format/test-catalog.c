@@ -1,5 +1,7 @@
 /* Fields, symbols, markers, flags, and the text of the tracers' own events. */
 
+#include "core/export/dat/bytes.h"
+#include "core/import/dat/format/btf.h"
 #include "core/import/dat/format/flags.h"
 #include "tests/core/dat-format/fixture.h"
 
@@ -241,6 +243,160 @@ test_functions (gconstpointer data)
   g_assert_cmpstr (fixture_print (fixture), ==, "    12.045 us |  } /* 0x10 */");
 }
 
+#define BTF_STRINGS "\0first\0second\0fd\0mask\0mode\0pair\0next\0FAST"
+
+enum
+{
+  NAME_FIRST = 1,
+  NAME_SECOND = 7,
+  NAME_FD = 14,
+  NAME_MASK = 17,
+  NAME_MODE = 22,
+  NAME_PAIR = 27,
+  NAME_NEXT = 32,
+  NAME_FAST = 37,
+};
+
+/* int first (const int fd, unsigned short mask, enum mode, struct pair, void *next, ...), where a pair
+ * is two longs, and void second (void). One type is of a later kind, which only the layouts describe. */
+static GBytes *
+make_btf (gconstpointer data)
+{
+  const Machine *machine = data;
+  const guint later_kind = 20, layouts_size = 4 * (later_kind + 1);
+  /* clang-format off */
+  const guint32 types[] = {
+    0, 1 << 24, 4, 1 << 24 | 32,                  /* 1: int */
+    0, 10 << 24, 1,                               /* 2: const int */
+    0, 1 << 24, 2, 16,                            /* 3: unsigned short */
+    0, 6 << 24 | 1, 4, NAME_FAST, 3,              /* 4: enum */
+    0, 4 << 24, 2 * machine->long_size,           /* 5: struct */
+    0, 2 << 24, 0,                                /* 6: void * */
+    0, later_kind << 24 | 1, 0, 0, 0,             /* 7 */
+    0, 13 << 24 | 6, 1, NAME_FD, 2, NAME_MASK, 3, /* 8: a signature */
+    NAME_MODE, 4, NAME_PAIR, 5, NAME_NEXT, 6, 0, 0,
+    0, 13 << 24, 0,                               /* 9: a signature */
+    NAME_FIRST, 12 << 24, 8,
+    NAME_SECOND, 12 << 24, 9,
+  };
+  /* clang-format on */
+  const guint32 header[] = { 32, layouts_size, sizeof types, layouts_size + sizeof types, sizeof BTF_STRINGS,
+                             0,  layouts_size };
+  GString *bytes = g_string_new (NULL);
+
+  thr_bytes_append_integer (bytes, 2, 0xeb9f, machine->big_endian);
+  thr_string_append (bytes, THR_TEXT ("\1\0"));
+  for (gsize i = 0; i < G_N_ELEMENTS (header); i++)
+    thr_bytes_append_integer (bytes, 4, header[i], machine->big_endian);
+  memset (thr_string_extend (bytes, layouts_size - 4), 0, layouts_size - 4);
+  thr_string_append (bytes, THR_TEXT ("\4\4\0\0"));
+  for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
+    thr_bytes_append_integer (bytes, 4, types[i], machine->big_endian);
+  g_string_append_len (bytes, BTF_STRINGS, sizeof BTF_STRINGS);
+  return g_string_free_to_bytes (bytes);
+}
+
+static void
+put_arguments (Fixture *fixture, const Machine *machine, gsize offset)
+{
+  const guint64 words[] = { 0xffffff9c, 0x10007, 3, 0xa, 0xb, 0xc0de };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    fixture_put (fixture, offset + i * machine->long_size, machine->long_size, words[i]);
+}
+
+#define ARGUMENTS "fd=-100, mask=0x7, mode=3 [FAST], pair=0xa:0xb, next=0xc0de, ..."
+
+static void
+test_arguments (gconstpointer data)
+{
+  const Machine *machine = data;
+  g_autoptr (Fixture) fixture = new_fixture (machine);
+
+  thr_dat_catalog_set_btf_reader (fixture->catalog, make_btf, machine);
+  define_with_longs (fixture, machine, "ftrace/function",
+                     "unsigned long ip,8,#,0;unsigned long parent_ip,16,#,0;unsigned long args[],24,0,0");
+  fixture_put (fixture, 8, machine->long_size, 0xc0001004);
+  fixture_put (fixture, 16, machine->long_size, 0xc0002040);
+  g_assert_cmpstr (fixture_print (fixture), ==, "first <-second");
+  put_arguments (fixture, machine, 24);
+  g_assert_cmpstr (fixture_print (fixture), ==, "first(" ARGUMENTS ") <-second");
+  fixture_put (fixture, 8, machine->long_size, 0xc0002000);
+  g_assert_cmpstr (fixture_print (fixture), ==, "second() <-second");
+  fixture_put (fixture, 8, machine->long_size, 0xc0004000);
+  g_assert_cmpstr (fixture_print (fixture), ==, "last(0xffffff9c, 0x10007, 0x3, 0xa, 0xb, 0xc0de) <-second");
+
+  define_with_longs (fixture, machine, "ftrace/fgraph_retaddr_entry",
+                     "unsigned long func,8,#,0;int depth,16,4,1;unsigned long retaddr,24,#,0;"
+                     "unsigned long args[],32,0,0");
+  fixture_put (fixture, 8, machine->long_size, 0xc0001000);
+  fixture_put (fixture, 24, machine->long_size, 0xc0002040);
+  put_arguments (fixture, machine, 32);
+  g_assert_cmpstr (fixture_print (fixture), ==, "              |  first(" ARGUMENTS ") { /* <-second */");
+}
+
+static void
+test_return_values (gconstpointer data)
+{
+  const Machine *machine = data;
+  g_autoptr (Fixture) fixture = new_fixture (machine);
+
+  thr_dat_catalog_set_btf_reader (fixture->catalog, make_btf, machine);
+  define_with_longs (fixture, machine, "ftrace/funcgraph_exit",
+                     "unsigned long func,8,#,0;unsigned long retval,16,#,0");
+  fixture_put (fixture, 8, machine->long_size, 0xc0001000);
+  fixture_put (fixture, 16, machine->long_size, 0xc0de);
+  g_assert_cmpstr (fixture_print (fixture), ==, "              |  } /* first ret=0xc0de */");
+  fixture_put (fixture, 16, machine->long_size, 0xfffffffe);
+  g_assert_cmpstr (fixture_print (fixture), ==, "              |  } /* first ret=-2 */");
+  fixture_put (fixture, 8, machine->long_size, 0xc0002000);
+  g_assert_cmpstr (fixture_print (fixture), ==, "              |  } /* second */");
+}
+
+/* Whatever is changed or cut off, the text stays short, and the sanitizers see no bad read. */
+static void
+test_damaged_btf (void)
+{
+  static const guint64 zeros[6];
+  const ThrValue words = { THR_VALUE_ARRAY, .as_array = { (const guint8 *) zeros, G_N_ELEMENTS (zeros), 8 } };
+  g_autoptr (GBytes) sound = make_btf (&machines[0]);
+  g_autoptr (GRand) random = g_rand_new_with_seed (23);
+  g_autoptr (GString) text = g_string_new (NULL);
+  gint32 size = (gint32) g_bytes_get_size (sound);
+
+  for (guint round = 0; round < 20000; round++)
+    {
+      gint32 kept = round % 8 == 0 ? g_rand_int_range (random, 1, size) : size;
+      guint8 *bytes = g_memdup2 (g_bytes_get_data (sound, NULL), kept);
+      g_autoptr (ThrBtf) btf = NULL;
+
+      for (guint i = 0; i <= round % 4; i++)
+        bytes[g_rand_int_range (random, 0, kept)] = g_rand_int_range (random, 0, round % 3 == 0 ? 256 : 14);
+      btf = thr_btf_new (g_bytes_new_take (bytes, kept), FALSE);
+      thr_btf_append_arguments (btf, "first", &words, g_string_truncate (text, 0));
+      g_assert_cmpuint (text->len, <, 500);
+    }
+}
+
+static void
+test_stack_field (gconstpointer data)
+{
+  const Machine *machine = data;
+  const guint64 words[] = { 2, 0xc0001010, 0xc0002010 };
+  g_autoptr (Fixture) fixture = new_fixture (machine);
+
+  fixture_define (fixture, "synthetic/wake", "__data_loc unsigned long[] stack,8,8,1",
+                  "\"stack=%s\", __get_stacktrace(stack)");
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    fixture_put (fixture, 16 + i * machine->long_size, machine->long_size, words[i]);
+
+  /* With the count before the frames, and without. */
+  fixture_put (fixture, 8, 4, 3 * machine->long_size << 16 | 16);
+  g_assert_cmpstr (fixture_print (fixture), ==, "stack=first <= second");
+  fixture_put (fixture, 8, 4, 2 * machine->long_size << 16 | (16 + machine->long_size));
+  g_assert_cmpstr (fixture_print (fixture), ==, "stack=first <= second");
+}
+
 static void
 test_stacks (gconstpointer data)
 {
@@ -328,6 +484,10 @@ main (int argc, char **argv)
   g_test_add_func ("/catalog/flags", test_flags);
   add_for_each_machine ("state-letters", test_state_letters);
   add_for_each_machine ("functions", test_functions);
+  add_for_each_machine ("arguments", test_arguments);
+  add_for_each_machine ("return-values", test_return_values);
+  g_test_add_func ("/catalog/damaged-btf", test_damaged_btf);
+  add_for_each_machine ("stack-field", test_stack_field);
   add_for_each_machine ("stacks", test_stacks);
   add_for_each_machine ("printk", test_printk);
   return g_test_run ();

@@ -36,6 +36,12 @@ static const Case conversions[] = {
   { "\"%3ph|%*phD|%*phN|%*phC|\", REC->bytes, 2, REC->bytes, 2, REC->bytes + 1, 0, REC->bytes",
     "0a 0b 0c|0a-0b|0b0c||" },
   { "\"%pI4\", &REC->bytes[2]", "12.13.14.15" },
+  { "\"%pe %pe %pe %pe\", (void *)(long)REC->minus, (void *)-517L, (void *)-4000L, REC->code",
+    "-EIO -EPROBE_DEFER -4000 0x1010" },
+  { "\"%pa %pad %pNF\", &REC->code, &REC->big, &REC->code",
+    "0x0000000000001010 0xf0000001 0x0000000000001010" },
+  { "\"%p4cc\", &REC->big", "...p big-endian (0xf0000001)" },
+  { "\"%*pE\", 3, REC->full", "ful" },
 };
 
 static const Case library_conversions[] = {
@@ -49,6 +55,8 @@ static const Case library_conversions[] = {
 };
 
 static const Case expressions[] = {
+  { "\"%d %d%s\", REC->common_pid, REC->common_preempt_count, REC->common_flags & 0x18 ? \" irq\" : \"\"",
+    "-7 2 irq" },
   { "\"%d %d %d\", 1 + 2 * 3, 10 - 3 - 2, 1 | 2 ^ 3 & 4 << 1", "7 5 3" },
   { "\"%d %d %d\", 1 || 0 && 0, 2 > 1 == 1, !REC->minus + ~REC->tiny - -1", "1 1 1" },
   { "\"%d %d %d\", REC->minus < 0, REC->minus < 0U, REC->big > -1", "1 0 0" },
@@ -69,6 +77,7 @@ static const Case expressions[] = {
 };
 
 static const Case helpers[] = {
+  { "\"%s\", __print_hex_dump(\"\", DUMP_PREFIX_OFFSET, 16, 1, REC->bytes, 3, false)", "0a 0b 0c" },
   { "\"%s\", __print_flags(REC->port, \"|\", { 4, \"A\" }, { 8, \"B\" }, { 0x30, \"C\" }, { 0x10, \"D\" })",
     "A|C|0x1200" },
   { "\"[%s]\", __print_flags(REC->zero, \"|\", { 1, \"A\" }, { 0, ((void *)0) })", "[]" },
@@ -104,6 +113,9 @@ static const Case unknowns[] = {
 static void
 fill_record (Fixture *fixture)
 {
+  fixture_put (fixture, 2, 1, 0x08);
+  fixture_put (fixture, 3, 1, 2);
+  fixture_put (fixture, 4, 4, -7);
   fixture_put (fixture, 8, 4, -5);
   fixture_put (fixture, 12, 4, 0xf0000001);
   fixture_put (fixture, 16, 8, 0x8000000000000001);
@@ -167,6 +179,12 @@ test_bitmask (void)
   check_case (&(Case){ format, "80000000,00000007" }, FALSE, 8);
   check_case (&(Case){ format, "80000000,00000007" }, TRUE, 4);
   check_case (&(Case){ format, "00000007,80000000" }, TRUE, 8);
+
+  format = "\"%*pb %*pbl %*pbl %*pbl\", 34, __get_dynamic_array(words), 2, __get_dynamic_array(words), "
+           "9999, __get_dynamic_array(words), nr_cpu_ids, __get_dynamic_array(words)";
+  check_case (&(Case){ format, "0,00000007 0-1 0-2,63 0-2,63" }, FALSE, 8);
+  check_case (&(Case){ format, "0,00000007 0-1 0-2,63 0-2,63" }, TRUE, 4);
+  check_case (&(Case){ format, "3,80000000  31-34 31-34" }, TRUE, 8);
 }
 
 static gpointer

@@ -88,3 +88,34 @@ thr_test_assert_message (const GPtrArray *messages, const char *pattern)
     g_test_message ("Given: %s", (const char *) g_ptr_array_index (messages, i));
   g_error ("No message matches “%s”", pattern);
 }
+
+ThrTrace *
+thr_test_crop_and_load (ThrTrace *trace, const ThrCrop *crop)
+{
+  const char *path = thr_test_dat_create_file ();
+  g_autoptr (GError) error = NULL;
+  ThrTrace *part;
+
+  thr_crop_save (crop, trace, path, NULL, NULL, &error);
+  g_assert_no_error (error);
+  part = thr_load_file (path, NULL, &error);
+  g_assert_no_error (error);
+  return part;
+}
+
+void
+thr_test_assert_gaps (const ThrTrace *trace, const char *expected)
+{
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (guint i = 0; i < trace->gaps->len; i++)
+    {
+      const ThrGap *gap = &g_array_index (trace->gaps, ThrGap, i);
+      const ThrStream *stream = &trace->streams[gap->stream];
+
+      g_string_append_printf (found, "%s%s%u:%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT "/%" G_GUINT64_FORMAT,
+                              i > 0 ? " " : "", trace->buffers[stream->buffer].name,
+                              trace->cpus[stream->cpu].number, gap->start, gap->end, gap->n_lost);
+    }
+  g_assert_cmpstr (found->str, ==, expected);
+}

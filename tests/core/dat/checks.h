@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/export/crop.h"
 #include "core/model/record-reader.h"
 #include "tests/core/dat/test-dat.h"
 
@@ -25,3 +26,9 @@ gint64 thr_test_dat_get_value (ThrRecordReader *reader, ThrEntryId entry);
 
 /* Asserts that one of @messages matches the glob @pattern. */
 void thr_test_assert_message (const GPtrArray *messages, const char *pattern);
+
+/* Saves @crop of @trace, and loads that. */
+ThrTrace *thr_test_crop_and_load (ThrTrace *trace, const ThrCrop *crop);
+
+/* Asserts its gaps, written as "CPU:START-END/COUNT" with spaces between. An instance's name comes first. */
+void thr_test_assert_gaps (const ThrTrace *trace, const char *expected);

@@ -162,6 +162,26 @@ test_cut_in_formats (gconstpointer shape)
                   "*test.dat*ends at byte *should have * at byte * (event formats)");
 }
 
+/* Only the chain of sections leads to the events, through BTF and one that is not known. */
+static void
+test_cut_after_later_sections (void)
+{
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v7_zstd);
+  g_autoptr (GBytes) file = NULL;
+  g_autoptr (GBytes) start = NULL;
+  g_autoptr (ThrTrace) trace = NULL;
+
+  thr_test_dat_set_text (dat, THR_DAT_ID_BTF, "types");
+  thr_test_dat_set_text (dat, THR_DAT_FIRST_UNKNOWN_ID, "news");
+  thr_test_dat_fill (dat, "", 1, 20);
+  file = thr_test_dat_finish (dat);
+  start = g_bytes_new_from_bytes (file, 0, g_bytes_get_size (file) - 80);
+  trace = thr_test_dat_load (start);
+
+  g_assert_cmpuint (trace->entries.length, ==, 20);
+  thr_test_assert_message (trace->warnings, "*CPU numbers are inferred*");
+}
+
 static void
 test_cut_instance (void)
 {
@@ -465,5 +485,6 @@ main (int argc, char **argv)
   g_test_add_func ("/dat/growth", test_growth);
   thr_test_dat_add_for_shapes ("/dat/random/built", test_random_built);
   g_test_add_func ("/dat/random/recording", test_random_recording);
+  g_test_add_func ("/dat/cut-after-later-sections", test_cut_after_later_sections);
   return g_test_run ();
 }

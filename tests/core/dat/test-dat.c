@@ -28,6 +28,7 @@ typedef struct
   const char *buffer;
   guint number;
   GString *pages;
+  const char *clock;
   guint64 offset, size; /* once written */
 } Cpu;
 
@@ -35,6 +36,7 @@ struct _ThrTestDat
 {
   ThrTestDatShape shape;
   const char *clock;
+  const char *texts[THR_DAT_N_IDS];
   GArray *cpus;
   GString *options;
   gsize option_start; /* of the last one's value */
@@ -224,7 +226,7 @@ void
 thr_test_dat_begin_cpu (ThrTestDat *self, const char *buffer, guint cpu)
 {
   end_page (self);
-  g_array_append_vals (self->cpus, &(Cpu){ buffer, cpu, g_string_new (NULL) }, 1);
+  g_array_append_vals (self->cpus, &(Cpu){ buffer, cpu, g_string_new (NULL), self->clock }, 1);
 }
 
 void
@@ -313,6 +315,19 @@ thr_test_dat_append_string (ThrTestDat *self, const char *string)
 }
 
 void
+thr_test_dat_add_statistics (ThrTestDat *self, const char *text)
+{
+  thr_test_dat_add_option (self, THR_DAT_ID_CPU_STATISTICS);
+  thr_test_dat_append_string (self, text);
+}
+
+void
+thr_test_dat_set_text (ThrTestDat *self, ThrDatId id, const char *text)
+{
+  self->texts[id] = text;
+}
+
+void
 thr_test_dat_set_clock (ThrTestDat *self, const char *clock)
 {
   self->clock = clock;
@@ -335,7 +350,11 @@ put_metadata (const ThrTestDat *self, GString *out, ThrDatId id)
   guint long_size = self->shape.long_size;
   g_autofree char *text = NULL;
 
-  if (id == THR_DAT_ID_HEADERS)
+  if (id > THR_DAT_ID_COMMAND_LINES)
+    g_string_append (out, self->texts[id]);
+  else if (self->texts[id] != NULL)
+    put_text (self, out, 4, self->texts[id]);
+  else if (id == THR_DAT_ID_HEADERS)
     {
       text = g_strdup_printf ("\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
                               "\tfield: local_t commit;\toffset:8;\tsize:%u;\tsigned:1;\n"
@@ -493,7 +512,7 @@ put_v7_buffer (const ThrTestDat *self, GString *out, gsize link, Cpu *cpus, guin
 
   put_offset_option (self, option, THR_DAT_ID_BUFFER, start);
   put_string (option, cpus[0].buffer);
-  put_string (option, self->clock);
+  put_string (option, cpus[0].clock);
   put (self, option, 4, self->shape.page_size);
   put (self, option, 4, n_cpus);
   for (guint i = 0; i < n_cpus; i++)
@@ -520,10 +539,12 @@ put_v7 (const ThrTestDat *self, GString *out)
   put_string (out, "");
   link = put (self, out, 8, 0);
 
-  for (ThrDatId id = THR_DAT_ID_HEADERS; id <= THR_DAT_ID_COMMAND_LINES; id++)
+  for (ThrDatId id = THR_DAT_ID_HEADERS; id < THR_DAT_N_IDS; id++)
     {
       g_autoptr (GString) contents = g_string_new (NULL);
 
+      if (id > THR_DAT_ID_COMMAND_LINES && self->texts[id] == NULL)
+        continue;
       put_metadata (self, contents, id);
       put_offset_option (self, options, id, put_section (self, out, id, contents));
     }

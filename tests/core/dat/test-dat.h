@@ -54,6 +54,13 @@ void thr_test_dat_add_option (ThrTestDat *self, guint16 id);
 void thr_test_dat_append_number (ThrTestDat *self, gsize size, guint64 number);
 void thr_test_dat_append_string (ThrTestDat *self, const char *string);
 
+/* Adds an option of CPU statistics. */
+void thr_test_dat_add_statistics (ThrTestDat *self, const char *text);
+
+/* The text of the symbols, the printk formats or, in version 7, of a section after the task names. */
+void thr_test_dat_set_text (ThrTestDat *self, ThrDatId id, const char *text);
+
+/* In version 7, a buffer has the clock that is set when it begins. */
 void thr_test_dat_set_clock (ThrTestDat *self, const char *clock);
 
 GBytes *thr_test_dat_finish (ThrTestDat *self);

@@ -42,6 +42,8 @@ compare_entry (ThrTrace *trace, const ThrRecord *record, Oracle *oracle)
                    expected->missed_events != 0);
 
   n_lost = MAX (expected->missed_events, 0);
+  if (n_lost > 0)
+    g_assert_cmpuint (thr_trace_find_gap_before (trace, record->entry)->n_lost, ==, n_lost);
   tracecmd_free_record (expected);
   return n_lost;
 }
@@ -73,7 +75,9 @@ compare (gconstpointer path)
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     n_lost += compare_entry (trace, thr_record_reader_read (reader, entry),
                              oracles[trace->streams[trace->entries.stream[entry]].buffer]);
-  g_assert_cmpuint (thr_trace_count_lost_events (trace), ==, n_lost);
+
+  /* The library knows only the counts in the pages, and not those of the statistics. */
+  g_assert_cmpuint (thr_trace_count_lost_events (trace), >=, n_lost);
 
   for (guint i = 0; i < trace->n_buffers; i++)
     {

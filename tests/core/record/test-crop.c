@@ -2,22 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/export/crop.h"
+#include "core/import/dat/dat-source.h"
 #include "core/loader.h"
 #include "tests/core/dat/checks.h"
-
-static ThrTrace *
-crop_and_load (ThrTrace *trace, const ThrCrop *crop)
-{
-  const char *path = thr_test_dat_create_file ();
-  g_autoptr (GError) error = NULL;
-  ThrTrace *part;
-
-  thr_crop_save (crop, trace, path, NULL, NULL, &error);
-  g_assert_no_error (error);
-  part = thr_load_file (path, NULL, &error);
-  g_assert_no_error (error);
-  return part;
-}
 
 static void
 describe (ThrTrace *trace, ThrRecordReader *reader, ThrEntryId entry, GString *text)
@@ -35,7 +22,7 @@ describe (ThrTrace *trace, ThrRecordReader *reader, ThrEntryId entry, GString *t
 static void
 assert_crop (ThrTrace *trace, const ThrCrop *crop)
 {
-  g_autoptr (ThrTrace) part = crop_and_load (trace, crop);
+  g_autoptr (ThrTrace) part = thr_test_crop_and_load (trace, crop);
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
   g_autoptr (ThrRecordReader) part_reader = thr_record_reader_new (part);
   g_autoptr (GString) expected = g_string_new (NULL);
@@ -114,10 +101,131 @@ test_losses (void)
   thr_bitmap_set (entries, 3);
   thr_bitmap_index (entries);
 
-  part = crop_and_load (trace, &(ThrCrop){ 0, G_MAXINT64, entries });
+  part = thr_test_crop_and_load (trace, &(ThrCrop){ 0, G_MAXINT64, entries });
   g_assert_cmpuint (thr_trace_find_gap_before (part, 0)->n_lost, ==, 2);
   g_assert_cmpuint (thr_trace_find_gap_before (part, 1)->n_lost, ==, 4 + 8);
   g_assert_cmpstr (thr_trace_get_entry_task_name (part, 0), ==, "worker");
+}
+
+static const ThrCrop whole = { G_MININT64, G_MAXINT64 };
+
+/* CPU 1 has no event in the range, and CPU 2 has one before its loss. CPU 3 loses later. */
+static void
+test_open_losses (gconstpointer shape)
+{
+  const guint64 times_before[] = { 100, 250, 350 };
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (shape);
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrTrace) part = NULL;
+
+  thr_test_dat_begin_cpu (dat, "", 0);
+  thr_test_dat_add_event (dat, 200, 0, 0);
+  thr_test_dat_add_event (dat, 300, 0, 0);
+  for (guint cpu = 1; cpu <= G_N_ELEMENTS (times_before); cpu++)
+    {
+      thr_test_dat_begin_cpu (dat, "", cpu);
+      thr_test_dat_add_event (dat, times_before[cpu - 1], 0, 0);
+      thr_test_dat_lose_events (dat, 10 * cpu);
+      thr_test_dat_add_event (dat, 900, 0, 0);
+    }
+  trace = thr_test_dat_finish_and_load (dat);
+
+  part = thr_test_crop_and_load (trace, &(ThrCrop){ 150, 320 });
+  thr_test_assert_gaps (part, "1:200-300/10 2:250-300/20");
+  g_assert_cmpuint (part->warnings->len, ==, 1);
+}
+
+/* They become flags in the part's pages, and are not counted again. */
+static void
+test_losses_of_statistics (void)
+{
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v7_plain);
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrTrace) part = NULL;
+
+  thr_test_dat_add_statistics (dat, "CPU: 0\ndropped events: 7\nread events: 2\n# narrowed: cpus\n");
+  thr_test_dat_begin_cpu (dat, "", 0);
+  thr_test_dat_add_event (dat, 100, 0, 3000);
+  thr_test_dat_add_event (dat, 200, 0, 3000);
+  trace = thr_test_dat_finish_and_load (dat);
+
+  part = thr_test_crop_and_load (trace, &whole);
+  thr_test_assert_gaps (part, "0:100-200/0 0:200-200/7");
+  g_assert_cmpuint (((ThrSource *) part->sources->pdata[0])->narrowing, ==, THR_NARROWED_BY_CPU);
+}
+
+static void
+test_clocks (void)
+{
+  static const struct
+  {
+    const char *clock, *offset, *clock_of_part;
+  } cases[] = {
+    { "uptime", NULL, "uptime" },  { "uptime", "5", "tsc2nsec" }, { "s390-tod", NULL, "tsc2nsec" },
+    { "counter", "5", "counter" }, { "boot", "5", "boot" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v7_plain);
+      g_autoptr (ThrTrace) trace = NULL;
+      g_autoptr (ThrTrace) part = NULL;
+      const ThrSource *source;
+
+      if (cases[i].offset != NULL)
+        {
+          thr_test_dat_add_option (dat, THR_DAT_ID_OFFSET);
+          thr_test_dat_append_string (dat, cases[i].offset);
+        }
+      thr_test_dat_set_clock (dat, cases[i].clock);
+      thr_test_dat_fill (dat, "", 1, 20);
+      thr_test_dat_set_clock (dat, "mono");
+      thr_test_dat_fill (dat, "other", 1, 20);
+      trace = thr_test_dat_finish_and_load (dat);
+
+      assert_crop (trace, &whole);
+      part = thr_test_crop_and_load (trace, &whole);
+      source = part->sources->pdata[0];
+      g_assert_cmpstr (source->clock, ==, cases[i].clock_of_part);
+      g_assert_cmpint (source->counts_ticks, ==, g_str_equal (cases[i].clock, "counter"));
+    }
+}
+
+static void
+assert_section (const ThrDatLayout *layout, ThrDatId id, const char *expected)
+{
+  g_autoptr (GBytes) contents = thr_dat_layout_read_section (layout, &layout->sections[id], NULL);
+
+  g_assert_cmpmem (g_bytes_get_data (contents, NULL), g_bytes_get_size (contents), expected,
+                   strlen (expected));
+}
+
+static void
+test_later_metadata (void)
+{
+  const ThrDatId later_section = THR_DAT_FIRST_UNKNOWN_ID, later_option = THR_DAT_FIRST_UNKNOWN_ID + 1;
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v7_zstd);
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrTrace) part = NULL;
+  const ThrDatLayout *layout;
+
+  thr_test_dat_set_text (dat, THR_DAT_ID_BTF, "types");
+  thr_test_dat_set_text (dat, later_section, "news");
+  thr_test_dat_add_option (dat, later_option);
+  thr_test_dat_append_string (dat, "8 bytes");
+  thr_test_dat_add_option (dat, 999);
+  thr_test_dat_append_string (dat, "private");
+  thr_test_dat_fill (dat, "", 1, 20);
+  trace = thr_test_dat_finish_and_load (dat);
+
+  part = thr_test_crop_and_load (trace, &whole);
+  layout = thr_dat_source_from_source (part->sources->pdata[0])->layout;
+  assert_section (layout, THR_DAT_ID_BTF, "types");
+  assert_section (layout, later_section, "news");
+  g_assert_cmpstr (thr_dat_option_get_text (thr_dat_layout_find_option (layout, later_option)).data, ==,
+                   "8 bytes");
+  g_assert_cmpstr (thr_dat_option_get_text (thr_dat_layout_find_option (layout, 999)).data, ==, "private");
+  g_assert_cmpuint (part->warnings->len, ==, 0);
 }
 
 static void
@@ -142,6 +250,10 @@ main (int argc, char **argv)
   g_test_add_data_func ("/crop/real/large-pages", "large-pages-no-symbols.dat", test_real_file);
   g_test_add_data_func ("/crop/real/lost", "lost-no-symbols.dat", test_real_file);
   g_test_add_func ("/crop/losses", test_losses);
+  thr_test_dat_add_for_shapes ("/crop/open-losses", test_open_losses);
+  g_test_add_func ("/crop/losses-of-statistics", test_losses_of_statistics);
+  g_test_add_func ("/crop/clocks", test_clocks);
+  g_test_add_func ("/crop/later-metadata", test_later_metadata);
   g_test_add_func ("/crop/nothing-left", test_nothing_left);
   return g_test_run ();
 }

@@ -80,6 +80,17 @@ parse_buffer (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
   return thr_argument_new_call (self->op, bytes, count, parse_next (tokens, scope));
 }
 
+/* An event's text is one line, so the arguments that lay out rows are passed over. */
+static ThrArgument *
+parse_hex_dump (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  const guint n_layout_arguments = 4;
+
+  for (guint i = 0; i < n_layout_arguments; i++)
+    thr_tokens_split (tokens, ",");
+  return parse_buffer (self, tokens, scope);
+}
+
 static ThrArgument *
 parse_whole_array (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
 {
@@ -143,12 +154,14 @@ static const Helper helpers[] = {
   { "__get_rel_bitmask", parse_get, THR_OP_BITMASK },
   { "__get_cpumask", parse_get, THR_OP_BITMASK },
   { "__get_rel_cpumask", parse_get, THR_OP_BITMASK },
+  { "__get_stacktrace", parse_get, THR_OP_STACK },
   { "__print_flags", parse_names, THR_OP_FLAGS },
   { "__print_flags_u64", parse_names, THR_OP_FLAGS, 8 },
   { "__print_symbolic", parse_names, THR_OP_SYMBOLIC },
   { "__print_symbolic_u64", parse_names, THR_OP_SYMBOLIC, 8 },
   { "__print_hex", parse_buffer, THR_OP_HEX },
   { "__print_hex_str", parse_buffer, THR_OP_HEX_STRING },
+  { "__print_hex_dump", parse_hex_dump, THR_OP_HEX },
   { "__print_array", parse_buffer, THR_OP_ARRAY },
   { "__print_dynamic_array", parse_whole_array, THR_OP_ARRAY },
   { "__print_ns_to_secs", parse_seconds, THR_OP_DIVIDE, 8 },

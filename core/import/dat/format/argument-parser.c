@@ -66,6 +66,15 @@ static const struct
 
 };
 
+/* In both byte orders. */
+#define COMMON_FIELD(name, offset, size, is_signed)                                                          \
+  {                                                                                                          \
+    { name, 0, THR_FIELD_INTEGER, THR_STORAGE_FIXED, offset, size, 0, is_signed, FALSE },                    \
+    {                                                                                                        \
+      name, 0, THR_FIELD_INTEGER, THR_STORAGE_FIXED, offset, size, 0, is_signed, TRUE                        \
+    }                                                                                                        \
+  }
+
 typedef ThrArgument *(*ParseFunc) (ThrTokens *tokens, ThrArgumentScope *scope);
 
 static ThrArgument *parse_unary (ThrTokens *tokens, ThrArgumentScope *scope);
@@ -94,6 +103,26 @@ thr_argument_scope_take_field (const ThrArgumentScope *self, ThrTokens *tokens)
       token.kind == THR_TOKEN_WORD ? g_strndup (token.text.data, token.text.length) : NULL;
 
   return name != NULL ? thr_event_type_find_field (self->type, name) : NULL;
+}
+
+/* As thr_argument_scope_take_field(), but it also knows the fields that every event begins with. */
+static const ThrField *
+take_member (ThrTokens *tokens, const ThrArgumentScope *scope)
+{
+  static const ThrField common_fields[][2] = {
+    COMMON_FIELD ("common_type", 0, 2, FALSE),
+    COMMON_FIELD ("common_flags", 2, 1, FALSE),
+    COMMON_FIELD ("common_preempt_count", 3, 1, FALSE),
+    COMMON_FIELD ("common_pid", 4, 4, TRUE),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (common_fields); i++)
+    if (thr_text_equal (thr_tokens_peek (tokens).text, thr_text_from_string (common_fields[i]->name)))
+      {
+        thr_tokens_take (tokens);
+        return &common_fields[i][scope->big_endian != FALSE];
+      }
+  return thr_argument_scope_take_field (scope, tokens);
 }
 
 /* Moves past "REC->" or "(REC)->". */
@@ -171,7 +200,7 @@ parse_primary (ThrTokens *tokens, ThrArgumentScope *scope)
   ThrToken token;
 
   if (accept_record (tokens))
-    return thr_argument_new_field (thr_argument_scope_take_field (scope, tokens), FALSE);
+    return thr_argument_new_field (take_member (tokens, scope), FALSE);
   if (thr_tokens_accept (tokens, "("))
     return thr_argument_parse (thr_tokens_split (tokens, ")"), scope);
   if (thr_tokens_accept (tokens, "{"))

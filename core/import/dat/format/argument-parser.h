@@ -10,6 +10,7 @@ typedef struct
 {
   const ThrEventType *type;
   guint long_size;
+  gboolean big_endian;
   guint depth; /* of the parser's recursion; start it at 0 */
 } ThrArgumentScope;
 

@@ -2,7 +2,7 @@
 
 #include "core/import/dat/format/argument.h"
 
-#include "core/import/dat/format/conversion.h"
+#include "core/import/dat/format/pointee.h"
 
 typedef void (*AppendFunc) (const ThrArgument *self, ThrEvaluation *evaluation, GString *string);
 
@@ -108,29 +108,38 @@ append_array (const ThrArgument *self, ThrEvaluation *evaluation, GString *strin
   g_string_append_c (string, '}');
 }
 
-/* An array of longs, shown as groups of 32 bits, the highest first. */
 static void
 append_bitmask (const ThrArgument *self, ThrEvaluation *evaluation, GString *string)
 {
-  const ThrKernel *kernel = evaluation->kernel;
-  ThrText bytes = thr_argument_get_bytes (self->operands[0], evaluation);
-  gsize n_groups = bytes.length / kernel->long_size * kernel->long_size / 4;
-  gsize swap_halves = kernel->big_endian && kernel->long_size == 8;
+  thr_append_bitmap (string, evaluation->kernel, thr_argument_get_bytes (self->operands[0], evaluation),
+                     G_MAXSIZE);
+}
 
-  while (n_groups-- > 0)
-    {
-      thr_append_hex (string, thr_load_u32 (bytes.data + 4 * (n_groups ^ swap_halves), kernel->big_endian),
-                      8);
-      if (n_groups > 0)
-        g_string_append_c (string, ',');
-    }
+/* Some kernels put the number of frames before them. No code lies in the first page of memory. */
+static void
+append_stack (const ThrArgument *self, ThrEvaluation *evaluation, GString *string)
+{
+  const guint64 lowest_address = 4096;
+  ThrKernel *kernel = evaluation->kernel;
+  ThrText bytes = thr_argument_get_bytes (self->operands[0], evaluation);
+  ThrValue stack = { .kind = THR_VALUE_ARRAY };
+
+  if (bytes.length >= kernel->long_size
+      && thr_load_integer (bytes.data, kernel->long_size, FALSE, kernel->big_endian) < lowest_address)
+    bytes = thr_text_skip (bytes, kernel->long_size);
+
+  stack.as_array.data = (const guint8 *) bytes.data;
+  stack.as_array.length = bytes.length / kernel->long_size;
+  stack.as_array.element_size = kernel->long_size;
+  stack.as_array.big_endian = kernel->big_endian;
+  thr_kernel_foreach_frame (kernel, &stack, TRUE, thr_stack_text_add, &(ThrStackText){ string, string->len });
 }
 
 static const AppendFunc append_funcs[] = {
   [THR_OP_CHOOSE_TEXT] = append_choice, [THR_OP_FLAGS] = append_flags,
   [THR_OP_SYMBOLIC] = append_symbolic,  [THR_OP_HEX] = append_hex,
   [THR_OP_HEX_STRING] = append_hex,     [THR_OP_ARRAY] = append_array,
-  [THR_OP_BITMASK] = append_bitmask,
+  [THR_OP_BITMASK] = append_bitmask,    [THR_OP_STACK] = append_stack,
 };
 
 void

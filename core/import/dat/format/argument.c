@@ -72,6 +72,7 @@ get_signature (ThrOp op)
     [THR_OP_HEX_STRING] = "BN",
     [THR_OP_ARRAY] = "BNN",
     [THR_OP_BITMASK] = "B",
+    [THR_OP_STACK] = "B",
   };
 
   return signatures[op] != NULL ? signatures[op] : "NN";

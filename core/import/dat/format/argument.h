@@ -49,6 +49,7 @@ typedef enum
   THR_OP_HEX_STRING, /* bytes, length */
   THR_OP_ARRAY,      /* bytes, count, size of an element */
   THR_OP_BITMASK,    /* bytes */
+  THR_OP_STACK,      /* bytes */
 } ThrOp;
 
 typedef struct

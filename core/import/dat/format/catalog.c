@@ -121,6 +121,13 @@ thr_dat_catalog_set_symbols (ThrDatCatalog *self, ThrText symbols)
   self->kernel.symbol_text = g_bytes_new (symbols.data, symbols.length);
 }
 
+void
+thr_dat_catalog_set_btf_reader (ThrDatCatalog *self, ThrDatReadFunc read, gconstpointer data)
+{
+  self->kernel.read_btf = read;
+  self->kernel.read_btf_data = data;
+}
+
 ThrText
 thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id)
 {

@@ -1,5 +1,5 @@
-/* What a trace.dat says about its kernel: event formats, symbols and trace_printk
- * formats. All of it is untrusted, and is parsed only when first needed.
+/* What a trace.dat says about its kernel: event formats, symbols, trace_printk formats and
+ * BTF. All of it is untrusted, and is parsed only when first needed.
  *
  * Fill it from one thread. Everything after that may be called from any. */
 
@@ -18,6 +18,10 @@ void thr_dat_catalog_free (ThrDatCatalog *self);
 gboolean thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, ThrText format);
 void thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats);
 void thr_dat_catalog_set_symbols (ThrDatCatalog *self, ThrText symbols);
+
+/* @read is called at most once, from any thread, when an event first needs BTF. It may return NULL. */
+typedef GBytes *(*ThrDatReadFunc) (gconstpointer data);
+void thr_dat_catalog_set_btf_reader (ThrDatCatalog *self, ThrDatReadFunc read, gconstpointer data);
 
 /* The text that was added for @kernel_id, or an empty one. It lasts as long as the catalog. */
 ThrText thr_dat_catalog_get_format (ThrDatCatalog *self, guint kernel_id);

@@ -8,6 +8,8 @@
 /* Of a 64-bit number in octal. */
 #define MAX_DIGITS 22
 
+#define FIRST_INTERNAL_ERROR 512
+
 static gboolean
 take (ThrText *format, char expected)
 {
@@ -230,12 +232,50 @@ thr_append_symbol (GString *string, ThrKernel *kernel, guint64 address)
 }
 
 static void
+append_error_code (GString *string, int code)
+{
+  /* These never leave the kernel, so the C library does not know them. */
+  static const char *const internal_names[] = {
+    "ERESTARTSYS",
+    "ERESTARTNOINTR",
+    "ERESTARTNOHAND",
+    "ENOIOCTLCMD",
+    "ERESTART_RESTARTBLOCK",
+    "EPROBE_DEFER",
+    "EOPENSTALE",
+    "ENOPARAM",
+    NULL,
+    "EBADHANDLE",
+    "ENOTSYNC",
+    "EBADCOOKIE",
+    "ENOTSUPP",
+    "ETOOSMALL",
+    "ESERVERFAULT",
+    "EBADTYPE",
+    "EJUKEBOX",
+    "EIOCBQUEUED",
+    "ERECALLCONFLICT",
+  };
+  guint position = -code - FIRST_INTERNAL_ERROR;
+  const char *name =
+      position < G_N_ELEMENTS (internal_names) ? internal_names[position] : strerrorname_np (-code);
+
+  if (name != NULL)
+    g_string_append_printf (string, "-%s", name);
+  else
+    thr_string_append_signed (string, code);
+}
+
+static void
 append_pointer (const ThrConversion *self, ThrKernel *kernel, guint64 address, GString *string)
 {
   char kind = self->extension[0];
+  gint64 code = (gint64) thr_c_type_convert ((ThrCType){ kernel->long_size, TRUE }, address);
 
   if (kind != '\0' && strchr ("sSfFB", kind) != NULL)
     append_symbol (string, kernel, address, g_ascii_isupper (kind));
+  else if (kind == 'e' && thr_is_error_code (code))
+    append_error_code (string, (int) code);
   else if (address == 0)
     thr_string_append (string, THR_TEXT ("(nil)"));
   else

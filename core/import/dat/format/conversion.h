@@ -37,6 +37,13 @@ thr_conversion_append_number (const ThrConversion *self, ThrKernel *kernel, guin
 /* Cuts and pads what @string holds from @start on, as %s does. */
 void thr_conversion_fit_text (const ThrConversion *self, GString *string, gsize start);
 
+/* Whether the kernel takes @value for a failure, when it is returned or is a pointer. */
+static inline gboolean
+thr_is_error_code (gint64 value)
+{
+  return value < 0 && value >= -4095;
+}
+
 /* As far as the first NUL, if there is one. */
 static inline void
 thr_append_c_string (GString *string, ThrText bytes)

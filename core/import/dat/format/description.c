@@ -181,6 +181,10 @@ add_field (ThrText line, const ThrKernel *kernel, ThrEventType *type)
       field.is_signed = FALSE;
     }
 
+  /* A synthetic event's stack, which is the only array that one can have, is declared as signed. */
+  if (field.kind == THR_FIELD_ARRAY && g_strcmp0 (type->system, "synthetic") == 0)
+    field.is_signed = FALSE;
+
   thr_event_type_add_field (type, &field);
 }
 

@@ -160,7 +160,9 @@ thr_formatter_new (ThrText print_format, const ThrEventType *type, const ThrKern
   g_autoptr (GString) format = g_string_new (NULL);
   g_autoptr (GArray) tokens = NULL;
   g_autofree guint8 *field_uses = g_new0 (guint8, type->fields->len);
-  Compiler compiler = { self, kernel, { type, kernel->long_size }, .field_uses = field_uses };
+  Compiler compiler = {
+    self, kernel, { type, kernel->long_size, kernel->big_endian }, .field_uses = field_uses
+  };
 
   self->literals = g_string_new (NULL);
   self->pieces = g_array_new (FALSE, FALSE, sizeof (Piece));

@@ -13,6 +13,8 @@
 /* A kernel with every option has about 600,000 symbols. */
 #define MAX_ENTRIES (1u << 22)
 
+#define MAX_FRAMES 1024
+
 /* Fills in @entry from the part of a line after the address. It may overwrite the line. */
 typedef gboolean (*ParseFunc) (char *rest, ThrAddressEntry *entry);
 
@@ -110,6 +112,7 @@ thr_kernel_clear (ThrKernel *self)
   g_clear_pointer (&self->printk_formats, g_bytes_unref);
   g_clear_pointer (&self->symbols, thr_address_table_free);
   g_clear_pointer (&self->strings, thr_address_table_free);
+  g_clear_pointer (&self->btf, thr_btf_free);
 }
 
 const ThrAddressEntry *
@@ -134,4 +137,44 @@ thr_kernel_find_string (ThrKernel *self, guint64 address)
 
   entry = thr_address_table_find (self->strings, address);
   return entry != NULL && entry->address == address ? entry->text : NULL;
+}
+
+static void
+visit_frame (ThrKernel *self, guint64 address, gboolean in_kernel, ThrFrameFunc func, gpointer data)
+{
+  const ThrAddressEntry *symbol = in_kernel ? thr_kernel_find_symbol (self, address) : NULL;
+  char number[sizeof "0x0123456789abcdef"];
+
+  if (symbol == NULL)
+    g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", address);
+  func (thr_text_from_string (symbol != NULL ? symbol->text : number), in_kernel, data);
+}
+
+void
+thr_kernel_foreach_frame (ThrKernel *self,
+                          const ThrValue *stack,
+                          gboolean in_kernel,
+                          ThrFrameFunc func,
+                          gpointer data)
+{
+  guint64 end_mark = self->long_size == 4 ? G_MAXUINT32 : G_MAXUINT64;
+
+  for (guint32 i = 0; i < MIN (stack->as_array.length, MAX_FRAMES); i++)
+    {
+      guint64 address = thr_value_get_element (stack, i).as_unsigned;
+
+      if (address == 0 || address == end_mark)
+        break;
+      visit_frame (self, address, in_kernel, func, data);
+    }
+}
+
+const ThrBtf *
+thr_kernel_get_btf (ThrKernel *self)
+{
+  if (g_once_init_enter (&self->btf))
+    g_once_init_leave (
+        &self->btf,
+        thr_btf_new (self->read_btf != NULL ? self->read_btf (self->read_btf_data) : NULL, self->big_endian));
+  return self->btf;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/import/dat/format/address-table.h"
+#include "core/import/dat/format/btf.h"
 #include "core/import/dat/format/catalog.h"
 
 typedef struct
@@ -14,9 +15,12 @@ typedef struct
   /* The sources of the tables, which the catalog sets and this frees. */
   GBytes *symbol_text;
   GBytes *printk_formats;
+  ThrDatReadFunc read_btf; /* NULL if the file has none */
+  gconstpointer read_btf_data;
 
   ThrAddressTable *symbols;
   ThrAddressTable *strings;
+  ThrBtf *btf;
 } ThrKernel;
 
 void thr_kernel_clear (ThrKernel *self);
@@ -26,3 +30,13 @@ const ThrAddressEntry *thr_kernel_find_symbol (ThrKernel *self, guint64 address)
 
 /* The constant string at @address, such as a trace_printk format, or NULL. */
 const char *thr_kernel_find_string (ThrKernel *self, guint64 address);
+
+/* Visits the functions of @stack, an array of unsigned longs, as far as a mark that ends it. */
+void thr_kernel_foreach_frame (ThrKernel *self,
+                               const ThrValue *stack,
+                               gboolean in_kernel,
+                               ThrFrameFunc func,
+                               gpointer data);
+
+/* Never NULL, but it knows no function if the file has no BTF. */
+const ThrBtf *thr_kernel_get_btf (ThrKernel *self);

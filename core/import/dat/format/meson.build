@@ -5,6 +5,7 @@ core_sources += files(
   'argument-text.c',
   'argument-value.c',
   'argument.c',
+  'btf.c',
   'c-type.c',
   'catalog.c',
   'conversion.c',

@@ -38,7 +38,8 @@ append_pointee (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
 {
   ThrConversion conversion = resolve_stars (self, evaluation);
 
-  if (!self->append_pointee (&conversion, thr_argument_get_bytes (self->value, evaluation), string))
+  if (!self->append_pointee (&conversion, evaluation->kernel,
+                             thr_argument_get_bytes (self->value, evaluation), string))
     evaluation->failed = TRUE;
 }
 
@@ -153,7 +154,11 @@ choose_for_number (const ThrConversion *conversion)
 gboolean
 thr_step_prepare (ThrStep *self, const ThrKernel *kernel)
 {
-  const ThrConversion *conversion = &self->conversion;
+  ThrConversion *conversion = &self->conversion;
+
+  /* The size of a bitmap is often a variable of the kernel's. Its other bits are clear. */
+  if (conversion->extension[0] == 'b' && conversion->width == THR_CONVERSION_STAR && self->width == NULL)
+    conversion->width = THR_CONVERSION_UNSET;
 
   if (self->value == NULL
       || (conversion->width == THR_CONVERSION_STAR && !thr_argument_is_number (self->width))

@@ -5,7 +5,6 @@
 #include "core/import/dat/format/conversion.h"
 #include "core/import/dat/format/printk.h"
 
-#define MAX_FRAMES 1024
 #define MAX_INDENTED_DEPTH 100
 #define MICROSECONDS_WIDTH 6
 
@@ -19,6 +18,8 @@ enum
   DEPTH = 1,
   CALL_TIME = 2,
   RETURN_TIME = 3,
+  RETURN_VALUE = 4,
+  RETURN_ADDRESS = 3,
   CALLERS = 0,
   N_CALLERS = 1,
 };
@@ -98,10 +99,34 @@ append_bprint (const Printing *self)
   return TRUE;
 }
 
+static const char *
+find_function (const Printing *self)
+{
+  const ThrAddressEntry *symbol = thr_kernel_find_symbol (self->kernel, get_number (self, IP));
+
+  return symbol != NULL ? symbol->text : NULL;
+}
+
+/* Returns FALSE if the kernel saved none. A single word is only the padding of the event. */
+static gboolean
+append_arguments (const Printing *self)
+{
+  ThrValue words = thr_record_get_value (self->record, self->event->fields[ARGUMENTS]);
+
+  if (words.kind != THR_VALUE_ARRAY || words.as_array.length <= 1)
+    return FALSE;
+
+  g_string_append_c (self->string, '(');
+  thr_btf_append_arguments (thr_kernel_get_btf (self->kernel), find_function (self), &words, self->string);
+  g_string_append_c (self->string, ')');
+  return TRUE;
+}
+
 static gboolean
 append_call (const Printing *self)
 {
   append_function (self, IP);
+  append_arguments (self);
   if (get_number (self, PARENT_IP) != 0)
     {
       thr_string_append (self->string, THR_TEXT (" <-"));
@@ -110,12 +135,10 @@ append_call (const Printing *self)
   return TRUE;
 }
 
-/* The duration, if the event has one, and the indentation, in the kernel's columns. */
+/* The duration, if there is one, and the indentation, in the kernel's columns. */
 static void
-append_graph_margin (const Printing *self)
+append_graph_margin (const Printing *self, guint64 call_time, guint64 return_time)
 {
-  guint64 call_time = get_number (self, CALL_TIME);
-  guint64 return_time = get_number (self, RETURN_TIME);
   gint64 depth = (gint64) get_number (self, DEPTH);
   gsize indent = 2 + 2 * CLAMP (depth, 0, MAX_INDENTED_DEPTH);
 
@@ -135,18 +158,44 @@ append_graph_margin (const Printing *self)
 static gboolean
 append_graph_entry (const Printing *self)
 {
-  append_graph_margin (self);
+  append_graph_margin (self, 0, 0);
   append_function (self, IP);
-  thr_string_append (self->string, THR_TEXT ("() {"));
+  if (!append_arguments (self))
+    thr_string_append (self->string, THR_TEXT ("()"));
+  thr_string_append (self->string, THR_TEXT (" {"));
+
+  if (get_number (self, RETURN_ADDRESS) != 0)
+    {
+      thr_string_append (self->string, THR_TEXT (" /* <-"));
+      append_function (self, RETURN_ADDRESS);
+      thr_string_append (self->string, THR_TEXT (" */"));
+    }
   return TRUE;
+}
+
+/* An error code is in decimal. In a register it may fill only the 32 bits of an int. */
+static void
+append_return_value (const Printing *self)
+{
+  guint64 value = get_number (self, RETURN_VALUE);
+  gint64 code = value <= G_MAXUINT32 ? (gint32) value : (gint64) value;
+
+  thr_string_append (self->string, THR_TEXT (" ret="));
+  if (thr_is_error_code (code))
+    thr_string_append_signed (self->string, code);
+  else
+    thr_append_address (self->string, value);
 }
 
 static gboolean
 append_graph_exit (const Printing *self)
 {
-  append_graph_margin (self);
+  append_graph_margin (self, get_number (self, CALL_TIME), get_number (self, RETURN_TIME));
   thr_string_append (self->string, THR_TEXT ("} /* "));
   append_function (self, IP);
+  if (self->event->fields[RETURN_VALUE] != NULL
+      && !thr_btf_returns_void (thr_kernel_get_btf (self->kernel), find_function (self)))
+    append_return_value (self);
   thr_string_append (self->string, THR_TEXT (" */"));
   return TRUE;
 }
@@ -172,10 +221,10 @@ static const ThrTracerEventClass classes[] = {
   [CLASS_USER_STACK] = { "user_stack", append_stack, { "caller" } },
   { "bputs", append_bputs, { "ip", "str" } },
   { "bprint", append_bprint, { "ip", "fmt", "buf" } },
-  { "function", append_call, { "ip", "parent_ip" } },
-  { "funcgraph_entry", append_graph_entry, { "func", "depth" } },
-  { "fgraph_retaddr_entry", append_graph_entry, { "func", "depth" } },
-  { "funcgraph_exit", append_graph_exit, { "func", "depth", "calltime", "rettime" } },
+  { "function", append_call, { "ip", "parent_ip", "args" } },
+  { "funcgraph_entry", append_graph_entry, { "func", "depth", "args" } },
+  { "fgraph_retaddr_entry", append_graph_entry, { "func", "depth", "args", "retaddr" } },
+  { "funcgraph_exit", append_graph_exit, { "func", "depth", "calltime", "rettime", "retval" } },
 };
 
 gboolean
@@ -217,17 +266,6 @@ thr_tracer_event_is_marker (const ThrTracerEvent *self, ThrKernel *kernel, const
   return symbol == NULL || symbol->is_marker;
 }
 
-static void
-visit_frame (ThrKernel *kernel, guint64 address, gboolean in_kernel, ThrFrameFunc func, gpointer data)
-{
-  const ThrAddressEntry *symbol = in_kernel ? thr_kernel_find_symbol (kernel, address) : NULL;
-  char number[sizeof "0x0123456789abcdef"];
-
-  if (symbol == NULL)
-    g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", address);
-  func (thr_text_from_string (symbol != NULL ? symbol->text : number), in_kernel, data);
-}
-
 void
 thr_tracer_event_foreach_frame (const ThrTracerEvent *self,
                                 ThrKernel *kernel,
@@ -236,7 +274,6 @@ thr_tracer_event_foreach_frame (const ThrTracerEvent *self,
                                 gpointer data)
 {
   gboolean in_kernel = self->class == &classes[CLASS_KERNEL_STACK];
-  guint64 end_mark = thr_c_type_convert ((ThrCType){ kernel->long_size, FALSE }, G_MAXUINT64);
   ThrValue callers;
   gint64 count;
 
@@ -249,15 +286,7 @@ thr_tracer_event_foreach_frame (const ThrTracerEvent *self,
 
   /* Old kernels leave the count at 0. */
   count = thr_record_get_int (record, self->fields[N_CALLERS], 0);
-  if (count <= 0 || count > callers.as_array.length)
-    count = callers.as_array.length;
-
-  for (guint32 i = 0; i < MIN (count, MAX_FRAMES); i++)
-    {
-      guint64 address = thr_value_get_element (&callers, i).as_unsigned;
-
-      if (address == 0 || address == end_mark)
-        break;
-      visit_frame (kernel, address, in_kernel, func, data);
-    }
+  if (count > 0 && count < callers.as_array.length)
+    callers.as_array.length = count;
+  thr_kernel_foreach_frame (kernel, &callers, in_kernel, func, data);
 }

@@ -5,7 +5,7 @@
 
 #include "core/import/dat/format/kernel.h"
 
-#define THR_TRACER_MAX_FIELDS 4
+#define THR_TRACER_MAX_FIELDS 5
 
 typedef struct _ThrTracerEventClass ThrTracerEventClass;
 
