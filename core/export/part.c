@@ -130,10 +130,10 @@ find_what_is_left_out (ThrPart *self)
         && (!trace->streams[i].has_switches || cpus[trace->streams[i].cpu] == SOME_LEFT_OUT);
 }
 
-static void
-find_open_gaps (ThrPart *self)
+GArray *
+thr_find_open_gaps (const ThrTrace *trace, ThrEntryId entry)
 {
-  const ThrTrace *trace = self->trace;
+  GArray *open_gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
   g_autoptr (GArray) losses = thr_losses_find (trace);
   g_autofree const ThrGap **last_gaps = g_new0 (const ThrGap *, trace->n_streams);
 
@@ -146,10 +146,10 @@ find_open_gaps (ThrPart *self)
       const ThrGap *gap = loss->after < trace->entries.length ? thr_trace_find_gap_before (trace, loss->after)
                                                               : last_gaps[loss->stream];
 
-      if (gap != NULL && !self->omits_stream[loss->stream] && loss->after > self->last
-          && (loss->before == THR_ENTRY_NONE || loss->before <= self->last))
-        g_array_append_vals (self->open_gaps, gap, 1);
+      if (gap != NULL && loss->after > entry && (loss->before == THR_ENTRY_NONE || loss->before <= entry))
+        g_array_append_vals (open_gaps, gap, 1);
     }
+  return open_gaps;
 }
 
 void
@@ -163,7 +163,6 @@ thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace)
     .entries = thr_bitmap_new (trace->entries.length),
     .narrowing = source->narrowing,
     .omits_stream = g_new0 (gboolean, trace->n_streams),
-    .open_gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap)),
   };
 
   for (ThrEntryId entry = thr_entries_find_time (&trace->entries, crop->from); entry < end; entry++)
@@ -175,7 +174,11 @@ thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace)
 
   if (self->entries->n_set <= self->last - self->first)
     find_what_is_left_out (self);
-  find_open_gaps (self);
+
+  self->open_gaps = thr_find_open_gaps (trace, self->last);
+  for (guint i = self->open_gaps->len; i-- > 0;)
+    if (self->omits_stream[g_array_index (self->open_gaps, ThrGap, i).stream])
+      g_array_remove_index (self->open_gaps, i);
 }
 
 void

@@ -26,4 +26,7 @@ void thr_part_clear (ThrPart *self);
 /* The loss that ends at @entry, or NULL. The part has it even if it does not have @entry. */
 const ThrGap *thr_part_find_gap_before (const ThrPart *self, ThrEntryId entry);
 
+/* A new array of each ThrGap that has begun by @entry, and not ended. */
+GArray *thr_find_open_gaps (const ThrTrace *trace, ThrEntryId entry);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrPart, thr_part_clear)

@@ -7,6 +7,7 @@
 #define NAME_WIDTH 16
 #define PID_WIDTH 5
 #define SECONDS_WIDTH 5
+#define TICKS_WIDTH 12
 #define EVENT_WIDTH 22
 
 static void
@@ -125,6 +126,21 @@ append_marker (const ThrRecord *record, GString *output)
   thr_string_append (output, thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]));
 }
 
+/* As in the kernel's text, ticks are a whole number. */
+static void
+append_time (GString *output, const ThrRecord *record)
+{
+  if (record->type->source->counts_ticks)
+    {
+      thr_string_append_padded (output, record->time, TICKS_WIDTH, ' ');
+      return;
+    }
+
+  thr_string_append_padded (output, record->time / THR_NS_PER_SECOND, SECONDS_WIDTH, ' ');
+  g_string_append_c (output, '.');
+  thr_string_append_padded (output, record->time % THR_NS_PER_SECOND, 9, '0');
+}
+
 static void
 append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_process)
 {
@@ -143,9 +159,7 @@ append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_pro
   if (output->len > start)
     g_string_append_c (output, ' ');
 
-  thr_string_append_padded (output, record->time / THR_NS_PER_SECOND, SECONDS_WIDTH, ' ');
-  g_string_append_c (output, '.');
-  thr_string_append_padded (output, record->time % THR_NS_PER_SECOND, 9, '0');
+  append_time (output, record);
   thr_string_append (output, THR_TEXT (": "));
 
   start = output->len;
@@ -160,12 +174,6 @@ append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_pro
   g_string_append_c (output, '\n');
 }
 
-static void
-append_entry (ThrReportWriter *writer, const ThrRecord *record)
-{
-  append_line (writer, record, FALSE);
-}
-
 /* In the kernel's words, for a loss that its event does not follow. */
 static void
 append_lone_gap (GString *output, const ThrTrace *trace, const ThrGap *gap)
@@ -175,6 +183,25 @@ append_lone_gap (GString *output, const ThrTrace *trace, const ThrGap *gap)
   if (gap->n_lost > 0)
     g_string_append_printf (output, "%" G_GUINT64_FORMAT " ", gap->n_lost);
   g_string_append (output, "EVENTS]\n");
+}
+
+static void
+append_lone_gaps (GString *output, const ThrTrace *trace, const GArray *gaps)
+{
+  for (guint i = 0; i < gaps->len; i++)
+    append_lone_gap (output, trace, &g_array_index (gaps, ThrGap, i));
+}
+
+static void
+append_entry (ThrReportWriter *writer, const ThrRecord *record)
+{
+  append_line (writer, record, FALSE);
+  if (record->entry + 1 == writer->trace->entries.length)
+    {
+      g_autoptr (GArray) open_gaps = thr_find_open_gaps (writer->trace, record->entry);
+
+      append_lone_gaps (writer->output, writer->trace, open_gaps);
+    }
 }
 
 /* An entry that is not listed is here only for the loss before it. */
@@ -232,8 +259,7 @@ thr_report_write_part (const ThrPart *part,
     if (thr_bitmap_get (part->entries, entry) || thr_part_find_gap_before (part, entry) != NULL)
       thr_bitmap_set (lines, entry);
 
-  for (guint i = 0; i < part->open_gaps->len; i++)
-    append_lone_gap (tail, trace, &g_array_index (part->open_gaps, ThrGap, i));
+  append_lone_gaps (tail, trace, part->open_gaps);
   append_process_names (tail, part);
 
   return g_output_stream_write_all (stream, head, strlen (head), NULL, cancellable, error)

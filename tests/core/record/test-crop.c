@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/export/crop.h"
+#include "core/export/report.h"
 #include "core/import/dat/dat-source.h"
 #include "core/loader.h"
 #include "tests/core/dat/checks.h"
@@ -155,6 +156,28 @@ test_losses_of_statistics (void)
 }
 
 static void
+test_report_of_ticks_and_last_loss (void)
+{
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v7_plain);
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrVisibility) visibility = NULL;
+
+  thr_test_dat_set_clock (dat, "counter");
+  thr_test_dat_add_statistics (dat, "CPU: 0\ndropped events: 7\n");
+  thr_test_dat_begin_cpu (dat, "", 0);
+  thr_test_dat_add_event (dat, 1234, 5, 0);
+  trace = thr_test_dat_finish_and_load (dat);
+  visibility = thr_visibility_new (trace, NULL, NULL, NULL);
+
+  g_assert_true (
+      thr_report_write (thr_report_format_find ("text"), visibility, NULL, stream, NULL, NULL, NULL));
+  g_assert_true (g_output_stream_write_all (stream, "", 1, NULL, NULL, NULL));
+  g_assert_true (g_pattern_match_simple ("* 1234: sample: *value=5\nCPU:0 [LOST 7 EVENTS]\n",
+                                         g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (stream))));
+}
+
+static void
 test_clocks (void)
 {
   static const struct
@@ -252,6 +275,7 @@ main (int argc, char **argv)
   g_test_add_func ("/crop/losses", test_losses);
   thr_test_dat_add_for_shapes ("/crop/open-losses", test_open_losses);
   g_test_add_func ("/crop/losses-of-statistics", test_losses_of_statistics);
+  g_test_add_func ("/crop/report-of-ticks-and-last-loss", test_report_of_ticks_and_last_loss);
   g_test_add_func ("/crop/clocks", test_clocks);
   g_test_add_func ("/crop/later-metadata", test_later_metadata);
   g_test_add_func ("/crop/nothing-left", test_nothing_left);
