@@ -175,6 +175,9 @@ thr_dat_layout_salvage (ThrDatLayout *self,
   if (cpus->len == 0)
     return TRUE;
 
+  /* The CPUs that came after the cut have no stream, and so no gap. */
+  if (data->size > room)
+    self->narrowing |= THR_NARROWED_BY_CPU;
   if (!data->is_compressed && data->size > room)
     g_array_index (cpus, ThrDatCpu, cpus->len - 1).is_cut = TRUE;
   return add_buffer (&search, data, error);

@@ -209,7 +209,23 @@ test_killed_recorder (gconstpointer shape)
   trace = victim_load (&victim, victim_get_cpu (&victim, 0, 2)->offset);
 
   g_assert_cmpuint (trace->entries.length, ==, 2 * N_EVENTS);
+  g_assert_cmpuint (((ThrSource *) trace->sources->pdata[0])->narrowing, ==, THR_NARROWED_BY_CPU);
   thr_test_assert_message (trace->warnings, "*CPU numbers are inferred*");
+}
+
+static void
+test_endless_statistics (void)
+{
+  g_autoptr (ThrTestDat) dat = thr_test_dat_new (&thr_test_dat_v6);
+  g_autofree char *lines = g_strnfill ((1 << 20) + 1, '\n');
+  g_autoptr (GBytes) file = NULL;
+  g_autoptr (GError) error = NULL;
+
+  thr_test_dat_add_statistics (dat, lines);
+  thr_test_dat_fill (dat, "", 1, 1);
+  file = thr_test_dat_finish (dat);
+  g_assert_null (thr_test_dat_try_load (file, &error));
+  g_assert_error (error, THR_ERROR, THR_ERROR_LIMIT);
 }
 
 static void
@@ -482,6 +498,7 @@ main (int argc, char **argv)
   g_test_add_func ("/dat/damage/overlapping-cpus", test_overlapping_cpus);
   g_test_add_func ("/dat/damage/doubled-page-size", test_doubled_page_size);
   g_test_add_func ("/dat/refusals", test_refusals);
+  g_test_add_func ("/dat/endless-statistics", test_endless_statistics);
   g_test_add_func ("/dat/growth", test_growth);
   thr_test_dat_add_for_shapes ("/dat/random/built", test_random_built);
   g_test_add_func ("/dat/random/recording", test_random_recording);
