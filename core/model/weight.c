@@ -6,6 +6,7 @@
 
 #define N_MILLION_DIGITS 6
 #define N_DECIMALS 12
+#define MAX_EXPONENT_DIGITS 3
 
 double
 thr_weight_get_share (ThrWeight part, ThrWeight whole)
@@ -19,48 +20,81 @@ thr_weight_compare (ThrWeight a, ThrWeight b)
   return a.millions != b.millions ? THR_COMPARE (a.millions, b.millions) : THR_COMPARE (a.rest, b.rest);
 }
 
-static gboolean
-parse_digits (ThrText digits, guint64 *value)
+/* Removes the digits at the start of @rest, and returns them. */
+static ThrText
+take_digits (ThrText *rest)
 {
-  *value = 0;
-  for (gsize i = 0; i < digits.length; i++)
-    if (!g_ascii_isdigit (digits.data[i]) || !g_uint64_checked_mul (value, *value, 10)
-        || !g_uint64_checked_add (value, *value, digits.data[i] - '0'))
-      return FALSE;
+  ThrText digits = { rest->data, 0 };
+
+  while (digits.length < rest->length && g_ascii_isdigit (digits.data[digits.length]))
+    digits.length++;
+  *rest = thr_text_skip (*rest, digits.length);
+  return digits;
+}
+
+static gboolean
+take_letter (ThrText *rest, char letter)
+{
+  if (rest->length == 0 || g_ascii_tolower (rest->data[0]) != letter)
+    return FALSE;
+
+  *rest = thr_text_skip (*rest, 1);
   return TRUE;
 }
 
-/* The result may round up to THR_WEIGHT_ONE. */
+/* @text is all that follows the digits. */
 static gboolean
-parse_decimals (ThrText digits, guint64 *value)
+parse_exponent (ThrText text, gssize *exponent)
 {
-  guint64 place = THR_WEIGHT_ONE;
+  gboolean is_negative;
+  guint64 size;
 
-  *value = 0;
-  for (gsize i = 0; i < digits.length; i++)
-    {
-      if (!g_ascii_isdigit (digits.data[i]))
-        return FALSE;
+  if (!take_letter (&text, 'e'))
+    return FALSE;
 
-      place /= 10;
-      *value += i == N_DECIMALS ? digits.data[i] >= '5' : place * (guint64) (digits.data[i] - '0');
-    }
+  is_negative = take_letter (&text, '-');
+  if (!is_negative)
+    take_letter (&text, '+');
+  if (text.length > MAX_EXPONENT_DIGITS || !thr_text_to_unsigned (text, &size))
+    return FALSE;
+
+  *exponent = is_negative ? -(gssize) size : (gssize) size;
   return TRUE;
+}
+
+/* Counts from the first of @whole through @decimals. There are zeros on both sides. */
+static guint
+get_digit (ThrText whole, ThrText decimals, gssize index)
+{
+  if (index < 0 || (gsize) index >= whole.length + decimals.length)
+    return 0;
+  return ((gsize) index < whole.length ? whole.data[index] : decimals.data[index - whole.length]) - '0';
 }
 
 gboolean
 thr_weight_parse (ThrText text, ThrWeight *weight)
 {
-  ThrText whole = thr_text_split (&text, '.');
-  gsize n_high_digits = whole.length - MIN (whole.length, N_MILLION_DIGITS);
-  guint64 units, decimals;
+  ThrText whole = take_digits (&text);
+  ThrText decimals = take_letter (&text, '.') ? take_digits (&text) : THR_TEXT ("");
+  gssize exponent = 0;
+  gssize point, end, index;
 
-  if (whole.length == 0 || !parse_digits ((ThrText){ whole.data, n_high_digits }, &weight->millions)
-      || !parse_digits (thr_text_skip (whole, n_high_digits), &units) || !parse_decimals (text, &decimals))
+  if (whole.length == 0 || (text.length > 0 && !parse_exponent (text, &exponent)))
     return FALSE;
 
-  weight->rest = units * THR_WEIGHT_ONE;
-  return thr_weight_add (weight, (ThrWeight){ 0, decimals });
+  *weight = (ThrWeight){ 0 };
+  point = (gssize) whole.length + exponent;
+  for (index = 0; index < point - N_MILLION_DIGITS; index++)
+    if (!g_uint64_checked_mul (&weight->millions, weight->millions, 10)
+        || !g_uint64_checked_add (&weight->millions, weight->millions, get_digit (whole, decimals, index)))
+      return FALSE;
+
+  end = point + (decimals.length == 0 && exponent >= 0 ? 0 : N_DECIMALS);
+  for (; index < end; index++)
+    weight->rest = 10 * weight->rest + get_digit (whole, decimals, index);
+  if (end == point)
+    weight->rest *= THR_WEIGHT_ONE;
+  return thr_weight_add (weight, (ThrWeight){ 0, get_digit (whole, decimals, point + N_DECIMALS) >= 5 });
 }
 
 void

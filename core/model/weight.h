@@ -56,8 +56,8 @@ double thr_weight_get_share (ThrWeight part, ThrWeight whole);
 /* -1, 0 or 1. */
 int thr_weight_compare (ThrWeight a, ThrWeight b);
 
-/* Accepts only digits, perhaps with a point and more digits, that fit. Decimals after
- * the twelfth are rounded. */
+/* Accepts only digits, perhaps with a point and more digits and then an exponent such as "e+06",
+ * that fit. Decimals after the twelfth are rounded. */
 gboolean thr_weight_parse (ThrText text, ThrWeight *weight);
 
 /* Exactly, and with no more decimals than it has: "5", "0.25". */

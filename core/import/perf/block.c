@@ -3,139 +3,370 @@
 #include "core/import/perf/block.h"
 
 #include "core/import/common/scan.h"
-#include "core/import/perf/frame.h"
+#include "core/model/ids.h"
 
-#define SIDE_BAND "PERF_RECORD_"
+#define NAME_WIDTH 16
 
-gboolean
-thr_perf_line_is_source (ThrText line)
+typedef enum
 {
-  return thr_scan_has_prefix (line, THR_TEXT ("  ")) && !thr_perf_is_frame (line);
+  LINE_BLANK,
+  LINE_FRAME,
+  LINE_DETAIL,   /* more about the sample or frame above, which is not shown */
+  LINE_INDENTED, /* a detail if it is among frames, as after pasting */
+  LINE_OTHER,
+} LineKind;
+
+/* An instruction of -F brstackinsn has a tab where a frame has a space. */
+static gboolean
+is_instruction (ThrText line)
+{
+  return thr_scan_peek (line, 0) == '\t' && g_ascii_isxdigit (thr_scan_peek (line, 1))
+         && thr_scan_peek (line, THR_PERF_NUMBER_WIDTH + 1) == '\t';
 }
 
-gboolean
-thr_perf_line_continues (ThrText line)
+/* What -F srcline, srccode, brstack, brstackinsn, disasm and bpf-output print on lines of their own. */
+static gboolean
+is_detail (ThrText line)
+{
+  ThrText rest = line;
+  gsize indent;
+
+  thr_scan_spaces (&rest);
+  indent = line.length - rest.length;
+  if (line.data[0] == '|')
+    return thr_scan_is_digit (thr_scan_peek (line, 1));
+  if (line.data[0] == '\t')
+    return thr_scan_peek (line, 1) == '\t' || (indent == 1 && thr_scan_contains (rest, THR_TEXT (":")))
+           || thr_scan_has_prefix (rest, THR_TEXT ("mismatch of"))
+           || thr_scan_has_prefix (rest, THR_TEXT ("... not reaching"));
+  return indent == 2 || indent > NAME_WIDTH || thr_scan_has_prefix (rest, THR_TEXT ("BPF string:"))
+         || thr_perf_has_branches (line);
+}
+
+/* A task called "dd" or "7" starts its line as a frame does, and so does a lone id or period. */
+static gboolean
+begins_sample (ThrPerfLayout layout, ThrText line)
 {
   ThrPerfHeader header;
+
+  if (layout == THR_PERF_FRAMES_ONLY)
+    return line.data[0] == ' ' && thr_perf_is_padded_frame (line);
+  if (layout == THR_PERF_WITHOUT_IDS && line.data[0] == '\t')
+    return FALSE;
+  if (thr_perf_header_parse (&header, layout, line))
+    return TRUE;
+
+  /* A name is padded to sixteen columns, or else not at all. */
+  return line.data[0] != '\t' && !thr_perf_is_padded_frame (line)
+         && thr_perf_header_parse_bare (&header, layout, line)
+         && header.task_name.length < (header.body.length > 0 ? NAME_WIDTH : 1);
+}
+
+static LineKind
+classify (ThrPerfLayout layout, ThrText line)
+{
   ThrPerfFrame frame;
 
   /* The usual frame: a tab, and an address that fills sixteen columns. */
-  if (thr_scan_peek (line, 0) == '\t' && thr_scan_peek (line, 17) == ' ' && thr_perf_is_frame (line)
-      && g_ascii_isxdigit (line.data[16]) && !thr_scan_contains (line, THR_TEXT (": ")))
-    return TRUE;
+  if (thr_scan_peek (line, 0) == '\t' && thr_scan_peek (line, THR_PERF_NUMBER_WIDTH + 1) == ' '
+      && thr_perf_is_frame (line) && g_ascii_isxdigit (line.data[THR_PERF_NUMBER_WIDTH])
+      && !thr_scan_contains (line, THR_TEXT (": ")))
+    return LINE_FRAME;
 
-  /* A task called "dd" or "7" starts its line as a frame does. */
-  if (thr_perf_header_parse (&header, line))
-    return FALSE;
-  if (thr_text_trim (line).length == 0 || thr_perf_line_is_source (line))
-    return TRUE;
-  return thr_perf_frame_parse (&frame, line) && (thr_scan_is_space (line.data[0]) || frame.has_object);
+  if (thr_text_trim (line).length == 0)
+    return LINE_BLANK;
+  if (is_instruction (line) || (line.data[0] == ' ' && thr_perf_begins_with_later_column (line)))
+    return LINE_DETAIL;
+  if (begins_sample (layout, line))
+    return LINE_OTHER;
+
+  if (thr_perf_frame_parse (&frame, line) && (thr_scan_is_space (line.data[0]) || frame.has_object)
+      && !thr_perf_has_branches (line))
+    return LINE_FRAME;
+  if (is_detail (line))
+    return LINE_DETAIL;
+  return thr_scan_has_prefix (line, THR_TEXT ("  ")) && !thr_perf_is_frame (line) ? LINE_INDENTED
+                                                                                  : LINE_OTHER;
 }
 
-/* Removes the lines that continue a record, and returns them, or nothing if none is a frame. */
-static ThrText
-take_stack (ThrText *rest)
+static gboolean
+kind_continues (ThrPerfLayout layout, LineKind kind)
 {
-  ThrText stack = { rest->data, 0 };
+  return kind != LINE_OTHER && (kind != LINE_BLANK || layout != THR_PERF_FRAMES_ONLY);
+}
+
+gboolean
+thr_perf_line_continues (ThrPerfLayout layout, ThrText line)
+{
+  return kind_continues (layout, classify (layout, line));
+}
+
+/* Removes the lines that continue a record, and returns them from the first frame to the last. */
+static ThrText
+take_stack (ThrPerfLayout layout, ThrText *rest)
+{
+  ThrText stack = THR_TEXT ("");
 
   while (rest->length > 0)
     {
       ThrText after = *rest;
-      ThrText line = thr_scan_line (&after);
-      gboolean is_blank = thr_text_trim (line).length == 0;
+      LineKind kind = classify (layout, thr_scan_line (&after));
 
-      if (!thr_perf_line_continues (line) || (!is_blank && stack.length == 0 && !thr_perf_is_frame (line)))
+      if (!kind_continues (layout, kind) || (kind == LINE_INDENTED && stack.length == 0))
         break;
-      if (!is_blank)
-        stack.length = after.data - stack.data;
+
+      if (kind == LINE_FRAME)
+        {
+          if (stack.length == 0)
+            stack.data = rest->data;
+          stack.length = after.data - stack.data;
+        }
       *rest = after;
     }
   return stack;
 }
 
+gboolean
+thr_perf_stack_next (ThrText stack, ThrText *rest, ThrPerfFrame *frame)
+{
+  while (rest->length > 0)
+    {
+      ThrText line = thr_scan_line (rest);
+
+      /* A physical address below the frames looks like one more, but has no tab. */
+      if ((stack.data[0] != '\t' || thr_scan_peek (line, 0) == '\t') && thr_perf_frame_parse (frame, line))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+ThrText
+thr_perf_record_get_known_name (const ThrPerfRecord *self)
+{
+  ThrText rest = self->header.task_name;
+  gint32 pid;
+
+  if (thr_scan_character (&rest, ':') && thr_perf_scan_id (&rest, &pid) && rest.length == 0)
+    return THR_TEXT ("");
+  return self->header.task_name;
+}
+
 static void
-add_fields (ThrPerfBlock *self, ThrPerfRecord *sample)
+add_sample_fields (ThrTextFields *fields, const ThrPerfRecord *sample)
 {
   ThrText rest = sample->stack;
   ThrPerfFrame leaf;
+  ThrText callee;
 
-  sample->first_field = self->fields.length;
-  if (sample->event.is_tracepoint)
-    sample->shape = thr_text_fields_add_tracepoint (&self->fields, sample->event.name, sample->header.body);
+  if (sample->header.period > 0)
+    thr_text_fields_add (fields, THR_TEXT ("period"), THR_VALUE_UNSIGNED)->as_unsigned =
+        sample->header.period;
+
+  if (!thr_perf_stack_next (sample->stack, &rest, &leaf) || leaf.symbol.length == 0)
+    return;
+
+  callee = thr_perf_frame_take_inlined (&leaf);
+  thr_text_fields_add_string (fields, THR_TEXT ("symbol"), callee.length > 0 ? callee : leaf.symbol);
+}
+
+/* The header is of the task that leaves or arrives. A CPU-wide record also names the other:
+ * "OUT preempt  next pid/tid: 7/8". */
+static void
+add_switch_fields (ThrTextFields *fields, const ThrPerfRecord *record)
+{
+  gboolean is_out = record->kind == THR_PERF_SWITCH_OUT;
+  ThrText name = thr_perf_record_get_known_name (record);
+  ThrText rest = record->header.body;
+  gint32 other;
+
+  if (name.length > 0)
+    thr_text_fields_add_string (fields, is_out ? THR_TEXT ("prev_comm") : THR_TEXT ("next_comm"), name);
+  if (record->header.pid != THR_PID_UNKNOWN)
+    thr_text_fields_add_integer (fields, is_out ? THR_TEXT ("prev_pid") : THR_TEXT ("next_pid"),
+                                 record->header.pid);
+  if (is_out)
+    thr_text_fields_add_string (fields, THR_TEXT ("prev_state"),
+                                thr_scan_contains (rest, THR_TEXT ("preempt")) ? THR_TEXT ("R+")
+                                                                               : THR_TEXT ("S"));
+
+  if (thr_scan_past (&rest, THR_TEXT ("pid/tid:"), NULL) && thr_scan_past (&rest, THR_TEXT ("/"), NULL)
+      && thr_perf_scan_id (&rest, &other) && other != THR_PID_UNKNOWN)
+    thr_text_fields_add_integer (fields, is_out ? THR_TEXT ("next_pid") : THR_TEXT ("prev_pid"), other);
+}
+
+static void
+add_fields (ThrPerfBlock *self, ThrPerfRecord *record)
+{
+  record->first_field = self->fields.length;
+  if (record->kind != THR_PERF_SAMPLE)
+    add_switch_fields (&self->fields, record);
+  else if (record->event.is_tracepoint)
+    record->shape = thr_text_fields_add_tracepoint (&self->fields, record->event.name, record->header.body);
   else
-    {
-      if (sample->header.period > 0)
-        thr_text_fields_add (&self->fields, THR_TEXT ("period"), THR_VALUE_UNSIGNED)->as_unsigned =
-            sample->header.period;
-
-      rest = thr_text_trim (rest);
-      if (thr_perf_frame_parse (&leaf, thr_scan_line (&rest)) && leaf.symbol.length > 0)
-        thr_text_fields_add_string (&self->fields, THR_TEXT ("symbol"), leaf.symbol);
-    }
+    add_sample_fields (&self->fields, record);
 
   /* One too many is kept, to tell that there were. */
-  sample->n_fields = MIN (self->fields.length - sample->first_field, THR_TEXT_MAX_FIELDS + 1);
+  record->n_fields = MIN (self->fields.length - record->first_field, THR_TEXT_MAX_FIELDS + 1);
+}
+
+/* With no time or no id, it takes more to tell a sample from prose. */
+static gboolean
+is_sample (ThrPerfLayout layout, const ThrPerfRecord *record)
+{
+  const ThrPerfHeader *header = &record->header;
+  gboolean has_time = header->time != THR_PERF_NO_TIME;
+  gboolean ends_with_event = header->event.length > 0 && header->body.length == 0;
+
+  if (record->stack.length > 0 || record->event.is_tracepoint)
+    return TRUE;
+  if (layout == THR_PERF_WITH_IDS)
+    return has_time || ends_with_event;
+  return has_time + ends_with_event + (header->period > 0) >= 2;
 }
 
 static gboolean
-parse_sample (ThrPerfRecord *record, gboolean has_header, ThrText *rest)
+parse_sample (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
 {
   ThrPerfHeader *header = &record->header;
 
-  if (!has_header && !thr_perf_header_parse_bare (header, record->text))
+  record->event = thr_perf_event_parse (header->event);
+  record->stack = take_stack (layout, rest);
+  if (record->stack.length == 0)
+    {
+      /* One of libpfm's events, "inst_retired:any_p", can pass for a tracepoint with no text. */
+      if (record->event.is_tracepoint && !thr_perf_is_padded_frame (thr_text_skip (header->body, 1)))
+        record->stack = thr_perf_take_last_frame (&header->body);
+      else
+        record->stack = thr_perf_find_frame (header->body, layout != THR_PERF_WITH_IDS);
+    }
+
+  thr_scan_spaces (&header->body);
+  return is_sample (layout, record);
+}
+
+/* Each line is a sample, or with call graphs each paragraph. */
+static gboolean
+parse_frames (ThrPerfRecord *record, ThrText *rest)
+{
+  ThrText line = record->text;
+  ThrText below;
+
+  if (!thr_scan_is_space (line.data[0]) || !thr_perf_is_padded_frame (line))
     return FALSE;
 
-  record->event = thr_perf_event_parse (header->event);
-  record->stack = take_stack (rest);
-  if (record->stack.length == 0 && !record->event.is_tracepoint && thr_perf_is_frame (header->body))
-    record->stack = header->body;
-
-  /* With no time, it takes more to tell a sample from prose. */
-  return header->time != THR_PERF_NO_TIME || record->stack.length > 0 || record->event.is_tracepoint
-         || (has_header && header->body.length == 0);
+  record->event = thr_perf_event_parse (record->header.event);
+  below = take_stack (THR_PERF_FRAMES_ONLY, rest);
+  if (line.data[0] != '\t')
+    record->stack = thr_perf_find_frame (thr_text_trim (line), FALSE);
+  else
+    record->stack = below.length > 0 ? (ThrText){ line.data, below.data + below.length - line.data } : line;
+  return TRUE;
 }
 
 /* Returns FALSE for a record of perf's own that is of no interest. */
 static gboolean
-parse_loss (ThrPerfRecord *record)
+parse_side_band (ThrPerfRecord *record)
 {
   ThrText rest = record->header.body;
 
-  record->kind = THR_PERF_LOSS;
-  if (!thr_scan_literal (&rest, THR_TEXT (SIDE_BAND "LOST")))
+  if (thr_scan_literal (&rest, THR_TEXT (THR_PERF_SIDE_BAND "LOST")))
+    {
+      record->kind = THR_PERF_LOSS;
+      if (thr_scan_past (&rest, THR_TEXT (" lost "), NULL))
+        thr_scan_number (&rest, G_MAXINT64, &record->n_lost);
+      return TRUE;
+    }
+
+  if (!thr_scan_literal (&rest, THR_TEXT (THR_PERF_SWITCH_EVENT)))
     return FALSE;
-  if (thr_scan_past (&rest, THR_TEXT (" lost "), NULL))
-    thr_scan_number (&rest, G_MAXINT64, &record->n_lost);
+
+  thr_scan_token (&rest);
+  thr_scan_spaces (&rest);
+  record->kind = thr_scan_has_prefix (rest, THR_TEXT ("OUT"))  ? THR_PERF_SWITCH_OUT
+                 : thr_scan_has_prefix (rest, THR_TEXT ("IN")) ? THR_PERF_SWITCH_IN
+                                                               : THR_PERF_STRAY;
+  record->event = (ThrPerfEvent){ .spelling = THR_TEXT (THR_PERF_SWITCH_EVENT) };
+  record->header.body = thr_text_trim (rest);
   return TRUE;
+}
+
+/* What the decoder of a processor trace could not follow, and what perf warns of at the end. */
+static gboolean
+parse_message (ThrPerfRecord *record, ThrText message)
+{
+  guint64 cpu;
+
+  if (thr_scan_literal (&message, THR_TEXT ("instruction trace error")))
+    {
+      record->kind = THR_PERF_LOSS;
+      if (thr_scan_past (&message, THR_TEXT (" cpu "), NULL)
+          && thr_scan_number (&message, THR_MAX_CPUS - 1, &cpu))
+        record->header.cpu = cpu;
+      return TRUE;
+    }
+
+  if ((thr_scan_literal (&message, THR_TEXT ("Processed "))
+       && thr_scan_contains (message, THR_TEXT (" and lost ")))
+      || thr_scan_has_prefix (message, THR_TEXT ("AUX data lost "))
+      || thr_scan_has_prefix (message, THR_TEXT ("AUX data had gaps ")))
+    {
+      record->kind = THR_PERF_UNPLACED_LOSS;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+parse_header (ThrPerfLayout layout, ThrPerfHeader *header, ThrText line)
+{
+  /* Perf's own records have colons too, which would pass for the end of an event. */
+  return (thr_perf_header_parse (header, layout, line)
+          && (header->time != THR_PERF_NO_TIME || !thr_scan_contains (line, THR_TEXT (THR_PERF_SIDE_BAND))))
+         || thr_perf_header_parse_bare (header, layout, line);
 }
 
 /* Returns FALSE if the line that it took makes no record. */
 static gboolean
-parse_record (ThrPerfRecord *record, ThrText *rest)
+parse_record (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
 {
   ThrText line = thr_scan_line (rest);
   ThrText content = thr_text_trim (line);
-  gboolean has_header;
+  ThrPerfHeader *header = &record->header;
 
-  *record = (ThrPerfRecord){ .kind = THR_PERF_COMMENT, .text = line };
-  if (content.length == 0 || thr_text_equal (content, THR_TEXT ("#"))
-      || thr_scan_has_prefix (content, THR_TEXT (SIDE_BAND)))
+  *record = (ThrPerfRecord){ .kind = THR_PERF_COMMENT, .text = line, .header = thr_perf_header_make () };
+  if (content.length == 0 || thr_text_equal (content, THR_TEXT ("#")))
     return FALSE;
-  if (thr_scan_literal (&record->text, THR_TEXT ("# ")))
+  if (thr_scan_literal (&record->text, THR_TEXT ("# ")) || parse_message (record, content))
     return TRUE;
+
+  record->kind = THR_PERF_STRAY;
+  if (thr_scan_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND)))
+    header->body = content;
+  else if (layout == THR_PERF_FRAMES_ONLY)
+    {
+      if (parse_frames (record, rest))
+        record->kind = THR_PERF_SAMPLE;
+      return TRUE;
+    }
 
   /* A frame with no sample above it starts none: where a block begins with it, it is passed over. */
-  record->kind = THR_PERF_STRAY;
-  if (thr_perf_is_frame (line) && thr_perf_line_continues (line))
+  else if ((thr_perf_is_frame (line) && thr_perf_line_continues (layout, line))
+           || !parse_header (layout, header, line))
     return TRUE;
 
-  has_header = thr_perf_header_parse (&record->header, line);
-  if (has_header
-      && (thr_scan_has_prefix (record->header.body, THR_TEXT (SIDE_BAND))
-          || thr_scan_has_prefix (record->header.event, THR_TEXT (SIDE_BAND))))
-    return parse_loss (record);
+  content = thr_text_trim (header->body);
+  if (thr_scan_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND))
+      || thr_scan_has_prefix (header->event, THR_TEXT (THR_PERF_SIDE_BAND)))
+    {
+      header->body = content;
+      take_stack (layout, rest);
+      return parse_side_band (record);
+    }
 
-  if (parse_sample (record, has_header, rest))
+  /* -F metric repeats a sample's header for each of its metrics. */
+  if (thr_text_equal (header->event, THR_TEXT ("metric")))
+    return FALSE;
+  if (parse_sample (layout, record, rest))
     record->kind = THR_PERF_SAMPLE;
   return TRUE;
 }
@@ -151,11 +382,12 @@ thr_perf_block_parse (ThrPerfBlock *self, ThrText text, guint max_records)
   thr_text_fields_reset (&self->fields, text.length);
   self->text = text;
 
-  take_stack (&text);
+  if (self->layout != THR_PERF_FRAMES_ONLY)
+    take_stack (self->layout, &text);
   while (text.length > 0 && self->records->len < max_records)
-    if (parse_record (&record, &text))
+    if (parse_record (self->layout, &record, &text))
       {
-        if (record.kind == THR_PERF_SAMPLE)
+        if (thr_perf_record_is_event (&record))
           add_fields (self, &record);
         g_array_append_val (self->records, record);
       }

@@ -4,14 +4,18 @@
 #pragma once
 
 #include "core/import/common/fields.h"
+#include "core/import/perf/frame.h"
 #include "core/import/perf/header.h"
 
 typedef enum
 {
   THR_PERF_SAMPLE,
-  THR_PERF_LOSS,    /* of `n_lost` samples, on the header's CPU */
-  THR_PERF_COMMENT, /* `text` follows the "#" */
-  THR_PERF_STRAY,   /* a line that is not understood */
+  THR_PERF_SWITCH_OUT, /* these two are perf's own records, with the fields of a sched_switch */
+  THR_PERF_SWITCH_IN,
+  THR_PERF_LOSS,          /* of `n_lost` records, on the header's CPU */
+  THR_PERF_UNPLACED_LOSS, /* a message that says neither where nor when */
+  THR_PERF_COMMENT,       /* `text` follows the "#" */
+  THR_PERF_STRAY,         /* a line that is not understood */
 } ThrPerfRecordKind;
 
 typedef struct
@@ -21,17 +25,27 @@ typedef struct
   ThrPerfHeader header;
   guint64 n_lost;
 
-  /* Of a sample. */
+  /* Of a sample or a switch. */
   ThrPerfEvent event;
-  ThrText stack; /* lines that each hold a frame, leaf first, or a frame's place in the source */
+  ThrText stack; /* for thr_perf_stack_next() */
   const ThrTextField *fields;
   guint first_field, n_fields;
   gconstpointer shape;
 } ThrPerfRecord;
 
-/* Start from all zeros. */
+static inline gboolean
+thr_perf_record_is_event (const ThrPerfRecord *self)
+{
+  return self->kind <= THR_PERF_SWITCH_IN;
+}
+
+/* The spelling of the event that perf's own switches are. */
+#define THR_PERF_SWITCH_EVENT THR_PERF_SIDE_BAND "SWITCH"
+
+/* Start from all zeros, but for the layout. */
 typedef struct
 {
+  ThrPerfLayout layout;
   ThrText text;
   GArray *records; /* ThrPerfRecord */
   ThrTextFields fields;
@@ -42,10 +56,13 @@ typedef struct
 ThrText thr_perf_block_parse (ThrPerfBlock *self, ThrText text, guint max_records);
 void thr_perf_block_clear (ThrPerfBlock *self);
 
-/* Whether @line is blank, or could be one of a stack. */
-gboolean thr_perf_line_continues (ThrText line);
+/* Whether @line could belong to the record above it. */
+gboolean thr_perf_line_continues (ThrPerfLayout layout, ThrText line);
 
-/* Whether @line of a stack is the place in the source of the frame above it. */
-gboolean thr_perf_line_is_source (ThrText line);
+/* Removes the next frame, leaf first, from @rest, which starts as @stack. */
+gboolean thr_perf_stack_next (ThrText stack, ThrText *rest, ThrPerfFrame *frame);
+
+/* The task's name, or an empty text for the ":PID" that perf prints if it has none. */
+ThrText thr_perf_record_get_known_name (const ThrPerfRecord *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrPerfBlock, thr_perf_block_clear)

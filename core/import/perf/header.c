@@ -4,13 +4,16 @@
 #include "core/import/perf/header.h"
 
 #include "core/import/common/scan.h"
+#include "core/import/perf/frame.h"
 #include "core/model/ids.h"
 
 #define MISC_LETTERS "KUHGgMESp"
-#define MODIFIER_LETTERS "ukhIGHpPSDWebR"
+#define MODIFIER_LETTERS "ukhIGHpPSDWebRX"
 
-/* perf prints a space and ten columns for it; a thread's id has fewer. */
+/* The least widths of columns, which tell numbers apart where nothing else does. */
 #define PERIOD_WIDTH 10
+#define ID_WIDTH 6          /* with the space before it */
+#define LATENCY_CPU_WIDTH 4 /* likewise; `perf script -L` prints no brackets */
 
 static gboolean
 has_only (ThrText text, const char *letters)
@@ -21,22 +24,22 @@ has_only (ThrText text, const char *letters)
   return text.length > 0;
 }
 
-/* Removes the last word of @rest, and the spaces before it. */
-static ThrText
-take_last_word (ThrText *rest)
+ThrPerfHeader
+thr_perf_header_make (void)
 {
-  ThrText whole = *rest;
-  ThrText word;
-
-  while (rest->length > 0 && !thr_scan_is_space (rest->data[rest->length - 1]))
-    rest->length--;
-  word = thr_text_skip (whole, rest->length);
-  thr_scan_trailing_spaces (rest);
-  return word;
+  return (ThrPerfHeader){
+    .task_name = THR_TEXT (""),
+    .pid = THR_PID_UNKNOWN,
+    .tgid = THR_PID_UNKNOWN,
+    .cpu = THR_PERF_NO_CPU,
+    .time = THR_PERF_NO_TIME,
+    .event = THR_TEXT (""),
+    .body = THR_TEXT (""),
+  };
 }
 
-static gboolean
-scan_id (ThrText *rest, gint32 *id)
+gboolean
+thr_perf_scan_id (ThrText *rest, gint32 *id)
 {
   guint64 number;
 
@@ -53,13 +56,13 @@ static gboolean
 parse_ids (ThrPerfHeader *self, ThrText word)
 {
   self->tgid = THR_PID_UNKNOWN;
-  if (!scan_id (&word, &self->pid))
+  if (!thr_perf_scan_id (&word, &self->pid))
     return FALSE;
   if (word.length == 0)
     return TRUE;
 
   self->tgid = self->pid;
-  return thr_scan_character (&word, '/') && scan_id (&word, &self->pid) && word.length == 0;
+  return thr_scan_character (&word, '/') && thr_perf_scan_id (&word, &self->pid) && word.length == 0;
 }
 
 static gboolean
@@ -77,41 +80,125 @@ parse_cpu (ThrPerfHeader *self, ThrText word)
   return TRUE;
 }
 
+/* Removes the "2024-03-01 10:00:00.000200" of -F tod, which is the time if there is no other. */
+static void
+take_time_of_day (ThrPerfHeader *self, ThrText *rest)
+{
+  ThrText before = *rest;
+  ThrText clock, date;
+  guint64 year, month, day, hours, minutes;
+  ThrTime seconds;
+
+  if (rest->length == 0 || !thr_scan_is_digit (rest->data[rest->length - 1]))
+    return;
+
+  clock = thr_perf_take_last_word (&before);
+  if (!thr_scan_number (&clock, 23, &hours) || !thr_scan_character (&clock, ':')
+      || !thr_scan_number (&clock, 59, &minutes) || !thr_scan_character (&clock, ':')
+      || !thr_scan_time (&clock, THR_NS_PER_SECOND, &seconds) || seconds > 61 * THR_NS_PER_SECOND)
+    return;
+
+  date = thr_perf_take_last_word (&before);
+  if (!thr_scan_number (&date, 2100, &year) || year < 1970 || !thr_scan_character (&date, '-')
+      || !thr_scan_number (&date, 12, &month) || !thr_scan_character (&date, '-')
+      || !thr_scan_number (&date, 31, &day) || !g_date_valid_dmy (day, month, year))
+    return;
+
+  *rest = before;
+  if (self->time == THR_PERF_NO_TIME)
+    {
+      g_autoptr (GDateTime) minute =
+          g_date_time_new_utc ((int) year, (int) month, (int) day, (int) hours, (int) minutes, 0);
+
+      self->time = g_date_time_to_unix (minute) * THR_NS_PER_SECOND + seconds;
+    }
+}
+
+/* Removes the CPU that follows the ids in the latency format. */
+static void
+take_latency_cpu (ThrPerfHeader *self, ThrText *rest)
+{
+  ThrText with_ids = *rest;
+  ThrText number = thr_perf_take_last_word (&with_ids);
+  ThrText name = with_ids;
+  ThrText ids = thr_perf_take_last_word (&name);
+  gboolean is_padded = rest->length - with_ids.length == LATENCY_CPU_WIDTH
+                       && with_ids.length - name.length >= ID_WIDTH && ids.length < ID_WIDTH + 2;
+  guint64 cpu;
+
+  if ((is_padded || thr_scan_contains (ids, THR_TEXT ("/"))) && name.length > 0 && parse_ids (self, ids)
+      && thr_text_to_unsigned (number, &cpu) && cpu < THR_MAX_CPUS)
+    {
+      self->cpu = cpu;
+      *rest = with_ids;
+    }
+}
+
+/* What -F machine_pid,vcpu puts before the samples of a guest. */
+static void
+skip_guest (ThrText *line)
+{
+  ThrText rest = *line;
+  guint64 number;
+
+  while (thr_scan_literal (&rest, THR_TEXT ("VM:")) || thr_scan_literal (&rest, THR_TEXT ("VCPU:")))
+    {
+      thr_scan_spaces (&rest);
+      if (!thr_scan_number (&rest, G_MAXINT32, &number) || !thr_scan_character (&rest, ' '))
+        break;
+      *line = rest;
+    }
+}
+
 /* Reads all that is left of the time. */
 static gboolean
-parse_task (ThrPerfHeader *self, ThrText rest)
+parse_task (ThrPerfHeader *self, ThrPerfLayout layout, ThrText rest)
 {
-  ThrText word;
+  ThrText before;
 
   thr_scan_trailing_spaces (&rest);
-  word = take_last_word (&rest);
+  take_time_of_day (self, &rest);
+
+  before = rest;
+  if (has_only (thr_perf_take_last_word (&before), MISC_LETTERS))
+    rest = before;
+
+  before = rest;
   self->cpu = THR_PERF_NO_CPU;
-  if (has_only (word, MISC_LETTERS))
-    word = take_last_word (&rest);
-  if (parse_cpu (self, word))
-    word = take_last_word (&rest);
+  if (parse_cpu (self, thr_perf_take_last_word (&before)))
+    rest = before;
+  else if (layout == THR_PERF_WITH_IDS)
+    take_latency_cpu (self, &rest);
+
+  if (layout == THR_PERF_WITH_IDS && !parse_ids (self, thr_perf_take_last_word (&rest)))
+    return FALSE;
 
   thr_scan_spaces (&rest);
   self->task_name = rest;
-  return parse_ids (self, word);
+  return TRUE;
 }
 
 static gboolean
-parse_task_and_period (ThrPerfHeader *self, ThrText text)
+parse_task_and_period (ThrPerfHeader *self, ThrPerfLayout layout, ThrText text)
 {
   ThrText rest;
   guint64 period;
-  gboolean has_number;
 
   thr_scan_trailing_spaces (&text);
   rest = text;
-  has_number = thr_text_to_unsigned (take_last_word (&rest), &period);
+  if (!thr_text_to_unsigned (thr_perf_take_last_word (&rest), &period))
+    return parse_task (self, layout, text);
 
-  if ((!has_number || text.length - rest.length < PERIOD_WIDTH) && parse_task (self, text)
-      && !thr_scan_suffix (&rest, THR_TEXT ("]")))
-    return TRUE;
-  if (!has_number || !parse_task (self, rest))
-    return parse_task (self, text);
+  /* A wide number alone is an address. */
+  if (rest.length == 0 && text.length >= THR_PERF_NUMBER_WIDTH)
+    return FALSE;
+
+  /* A narrow number is the thread's id, unless it follows the CPU. */
+  if (text.length - rest.length < PERIOD_WIDTH && thr_scan_peek (rest, rest.length - 1) != ']')
+    return parse_task (self, layout, text);
+
+  if (!parse_task (self, layout, rest))
+    return text.length - rest.length < PERIOD_WIDTH && parse_task (self, layout, text);
 
   self->period = period;
   return TRUE;
@@ -122,39 +209,47 @@ static gboolean
 scan_event (ThrText *rest, ThrText *event)
 {
   ThrText after = *rest;
-  ThrText word = thr_scan_token (&after);
+  ThrText word;
 
+  thr_scan_spaces (&after);
+  word = thr_scan_token (&after);
   if (word.length < 2 || !thr_scan_suffix (&word, THR_TEXT (":")))
     return FALSE;
 
-  thr_scan_spaces (&after);
   *event = word;
   *rest = after;
   return TRUE;
 }
 
-/* With no event, a number is a period if it is alone or before an address, and else an address. */
+/* For a number that no event follows, and that takes @width columns. Where the padding has been
+ * lost, it is a period if it is alone or before an address, and else an address. */
+static gboolean
+is_period (gsize width, ThrText after)
+{
+  guint64 address;
+
+  if (width >= PERIOD_WIDTH)
+    return width < THR_PERF_NUMBER_WIDTH;
+
+  thr_scan_spaces (&after);
+  return after.length == 0
+         || (thr_scan_hex (&after, &address) && thr_scan_spaces (&after) && thr_scan_peek (after, 0) != '(');
+}
+
 static void
 parse_after_time (ThrPerfHeader *self, ThrText rest)
 {
-  ThrText after, next;
-  guint64 period, address;
+  ThrText after = rest;
+  guint64 number;
 
-  thr_scan_spaces (&rest);
-  after = rest;
-  if (thr_text_to_unsigned (thr_scan_token (&after), &period))
-    {
-      thr_scan_spaces (&after);
-      next = after;
-      if (scan_event (&after, &self->event) || after.length == 0
-          || (thr_scan_hex (&next, &address) && thr_scan_spaces (&next) && thr_scan_peek (next, 0) != '('))
-        {
-          self->period = period;
-          rest = after;
-        }
-    }
-  else
+  thr_scan_spaces (&after);
+  if (!thr_text_to_unsigned (thr_scan_token (&after), &number))
     scan_event (&rest, &self->event);
+  else if (scan_event (&after, &self->event) || is_period (rest.length - after.length, after))
+    {
+      self->period = number;
+      rest = after;
+    }
   self->body = rest;
 }
 
@@ -167,48 +262,78 @@ parse_time (ThrText word, ThrTime *time)
 
 /* Tries each word that ends in a colon, as the time or else as the event. */
 gboolean
-thr_perf_header_parse (ThrPerfHeader *self, ThrText line)
+thr_perf_header_parse (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line)
 {
-  ThrText rest;
-
-  /* Once, and not again for each word that is tried. */
-  thr_scan_spaces (&line);
+  skip_guest (&line);
   thr_scan_trailing_spaces (&line);
 
-  for (rest = line; rest.length > 0;)
+  for (ThrText rest = line; rest.length > 0;)
     {
-      ThrText before, word;
+      ThrText before = { line.data, line.length - rest.length };
+      ThrText word;
+      ThrTime time;
 
       thr_scan_spaces (&rest);
-      before = (ThrText){ line.data, line.length - rest.length };
-      if (!scan_event (&rest, &word))
-        {
-          thr_scan_token (&rest);
-          continue;
-        }
+      word = thr_scan_token (&rest);
+      if (word.length < 2 || !thr_scan_suffix (&word, THR_TEXT (":")))
+        continue;
 
-      *self = (ThrPerfHeader){ .time = THR_PERF_NO_TIME, .event = THR_TEXT (""), .body = rest };
-      if (parse_time (word, &self->time))
+      *self = thr_perf_header_make ();
+      if (parse_time (word, &time))
         {
-          if (!parse_task (self, before))
+          self->time = time;
+          if (!parse_task (self, layout, before))
             continue;
           parse_after_time (self, rest);
           return TRUE;
         }
 
-      self->time = THR_PERF_NO_TIME;
+      if (thr_perf_begins_with_later_column (thr_text_skip (line, before.length)))
+        break;
+
       self->event = word;
-      if (g_ascii_isalpha (word.data[0]) && parse_task_and_period (self, before))
+      self->body = rest;
+      if (g_ascii_isalpha (word.data[0]) && parse_task_and_period (self, layout, before))
         return TRUE;
     }
   return FALSE;
 }
 
-gboolean
-thr_perf_header_parse_bare (ThrPerfHeader *self, ThrText line)
+/* After "5/7", which is padded on its right, a period is as wide as a data address. */
+static gboolean
+begins_body (ThrText rest)
 {
-  *self = (ThrPerfHeader){ .time = THR_PERF_NO_TIME, .event = THR_TEXT (""), .body = THR_TEXT ("") };
-  return parse_task_and_period (self, line);
+  guint64 period;
+
+  return thr_perf_is_padded_frame (rest)
+         && (thr_perf_is_padded_frame (thr_text_skip (rest, 1))
+             || !thr_text_to_unsigned (thr_text_trim (thr_text_cut (rest, THR_PERF_NUMBER_WIDTH + 1)),
+                                       &period));
+}
+
+gboolean
+thr_perf_header_parse_bare (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line)
+{
+  ThrText rest;
+
+  skip_guest (&line);
+  rest = line;
+
+  /* The first word may be a name such as "dd", padded as an address is. */
+  while (rest.length > 0 && (rest.data == line.data || !begins_body (rest)))
+    {
+      thr_scan_spaces (&rest);
+      if (thr_scan_has_prefix (rest, THR_TEXT (THR_PERF_SIDE_BAND)))
+        break;
+      thr_scan_token (&rest);
+    }
+
+  *self = thr_perf_header_make ();
+  self->body = rest;
+  line.length -= rest.length;
+
+  /* Numbers that are padded after a colon are the columns of another kind of header. */
+  return !thr_scan_contains (line, THR_TEXT (":  ")) && parse_task_and_period (self, layout, line);
 }
 
 /* Only "p" repeats, which tells modifiers from a probe called "peek". */
@@ -234,6 +359,30 @@ remove_modifiers (ThrText event)
   return event;
 }
 
+/* Other names have colons too: libpfm's have capitals or a point before the first, or more than one, and
+ * a breakpoint's has an address. */
+static gboolean
+names_tracepoint (ThrText system, ThrText name)
+{
+  return !g_ascii_isupper (thr_scan_peek (system, 0)) && !thr_scan_contains (system, THR_TEXT ("."))
+         && !thr_scan_contains (name, THR_TEXT (":")) && !thr_scan_contains (name, THR_TEXT ("="))
+         && !thr_scan_has_prefix (name, THR_TEXT ("0x"));
+}
+
+/* "EVENT:MASK" of "EVENT:MASK:precise=2:pinned". */
+static ThrText
+remove_settings (ThrText event)
+{
+  ThrText rest = event;
+  ThrText before;
+  const char *colon;
+
+  if (thr_scan_past (&rest, THR_TEXT ("="), &before)
+      && (colon = memrchr (before.data, ':', before.length)) != NULL)
+    event.length = colon - event.data;
+  return event;
+}
+
 ThrPerfEvent
 thr_perf_event_parse (ThrText event)
 {
@@ -251,8 +400,10 @@ thr_perf_event_parse (ThrText event)
       else
         parsed = (ThrPerfEvent){ first, name };
     }
-  else if (thr_scan_past (&rest, THR_TEXT (":"), &first))
+  else if (thr_scan_past (&rest, THR_TEXT (":"), &first) && names_tracepoint (first, rest))
     parsed = (ThrPerfEvent){ first, rest, TRUE };
+  else
+    parsed.name = remove_settings (parsed.name);
 
   if (parsed.name.length == 0)
     parsed.name = THR_TEXT ("sample");

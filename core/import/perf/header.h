@@ -1,6 +1,6 @@
 /* The first line of a sample:
  *
- *   comm [pid "/"] tid ["[" cpu "]"] [misc] [time ":"] [period] [event ":"] [fields | frame] */
+ *   [guest] [comm] [[pid "/"] tid] ["[" cpu "]"] [misc] [date clock] [time ":"] [period] [event ":"] body */
 
 #pragma once
 
@@ -8,6 +8,18 @@
 
 #define THR_PERF_NO_TIME (-1)
 #define THR_PERF_NO_CPU G_MAXUINT32
+
+/* How perf's own records begin, in place of an event. */
+#define THR_PERF_SIDE_BAND "PERF_RECORD_"
+
+/* What the headers of a file have. One line cannot tell: "Pool 2" may be a name, or a name and an id. */
+typedef enum
+{
+  THR_PERF_WITH_IDS,
+  THR_PERF_WITHOUT_IDS,
+  THR_PERF_FRAMES_ONLY, /* there are no headers */
+  THR_PERF_N_LAYOUTS
+} ThrPerfLayout;
 
 typedef struct
 {
@@ -17,14 +29,20 @@ typedef struct
   ThrTime time;
   guint64 period; /* 0 if there is none */
   ThrText event;  /* with its system and modifiers; may be empty */
-  ThrText body;   /* a tracepoint's text, or a sample's only frame */
+  ThrText body;   /* the rest of the line, with the padding of its first column */
 } ThrPerfHeader;
 
-/* It must have a time or an event. */
-gboolean thr_perf_header_parse (ThrPerfHeader *self, ThrText line);
+/* A header that says nothing. */
+ThrPerfHeader thr_perf_header_make (void);
 
-/* For one with neither, which only the frames after it tell from any other line. */
-gboolean thr_perf_header_parse_bare (ThrPerfHeader *self, ThrText line);
+/* It must have a time or an event. */
+gboolean thr_perf_header_parse (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line);
+
+/* For one with neither, which only its frames, or a record of perf's own, tell from any other line. */
+gboolean thr_perf_header_parse_bare (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line);
+
+/* Removes a thread's or a process's id, which is -1 once it has exited. */
+gboolean thr_perf_scan_id (ThrText *rest, gint32 *id);
 
 typedef struct
 {
@@ -34,5 +52,6 @@ typedef struct
   ThrText spelling; /* all of it but its modifiers */
 } ThrPerfEvent;
 
-/* Takes apart "cycles:u", "cpu_core/cycles/P" or "sched:sched_switch". */
+/* Takes apart "cycles:u", "cpu_core/cycles/P", libpfm's "INST_RETIRED:ANY_P:precise=2" or
+ * "sched:sched_switch". */
 ThrPerfEvent thr_perf_event_parse (ThrText event);

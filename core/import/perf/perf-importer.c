@@ -17,109 +17,247 @@
 /* Between samples that have no times. */
 #define TIME_STEP 1000
 
+/* How far back a switch is looked for. Its other records follow it within microseconds. */
+#define N_RECENT_SWITCHES 256
+
+/* One switch can be in the text three times, in this order: as a sched_switch, as the OUT of
+ * the task that leaves, and as the IN of the task that arrives. */
+typedef struct
+{
+  ThrPerfRecordKind kind; /* of the last of those so far */
+  guint32 cpu;
+  gint32 previous, next; /* either may be THR_PID_UNKNOWN */
+} Switch;
+
+typedef struct
+{
+  ThrStreamWriter *stream;
+  guint64 n_shared_losses; /* that it has been given a gap for */
+} Cpu;
+
 typedef struct
 {
   ThrBuilder *builder;
   ThrSource *source;
+  ThrPerfLayout layout;
   ThrTextTypeTable *types;
-  ThrStreamWriter **streams; /* by CPU */
+  Cpu *cpus;               /* by number */
+  guint64 n_shared_losses; /* those that name no CPU, and so may be on any */
+  Switch switches[N_RECENT_SWITCHES];
+  guint64 n_switches; /* since the last loss */
   double progress_scale;
   ThrTime next_time;
   ThrTextTally unreadable;
-  gboolean has_samples, lacks_times, lacks_cpus;
+  gboolean has_samples, has_placed_loss, has_unplaced_loss;
 } Import;
 
+/* Whether @sample is unlike anything in another format. "main 4" above " 17 2" is folded stacks. */
 static gboolean
-probe (ThrText file_head)
+is_sure_sign (ThrPerfLayout layout, const ThrPerfRecord *sample)
 {
-  g_autoptr (GString) buffer = g_string_new (NULL);
-  g_auto (ThrPerfBlock) block = { 0 };
-  gsize n_samples = 0;
-  gsize n_strays = 0;
+  const ThrPerfHeader *header = &sample->header;
+  gboolean has_time = header->time != THR_PERF_NO_TIME;
+  gboolean has_event = header->event.length > 0;
+  ThrText stack = sample->stack;
+  guint64 count;
 
-  thr_perf_block_parse (&block, thr_text_decode_head (file_head, buffer), G_MAXUINT);
+  if (stack.length == 0)
+    return has_time || (has_event && (sample->event.is_tracepoint || header->period > 0));
+
+  /* A frame on the sample's own line. */
+  if (stack.data < sample->text.data + sample->text.length)
+    return has_time || has_event || !thr_text_to_unsigned (thr_perf_take_last_word (&stack), &count);
+  if (layout != THR_PERF_WITH_IDS)
+    return thr_perf_is_padded_frame (stack);
+  return has_time || has_event || stack.data[0] == '\t';
+}
+
+/* How many samples @head surely has in @layout, or 0 if more of its lines make no sense. */
+static gsize
+count_samples (ThrText head, ThrPerfLayout layout, gsize *n_strays)
+{
+  g_auto (ThrPerfBlock) block = { .layout = layout };
+  gsize n_samples = 0;
+
+  *n_strays = 0;
+  thr_perf_block_parse (&block, head, G_MAXUINT);
   for (guint i = 0; i < block.records->len; i++)
     {
       const ThrPerfRecord *record = &g_array_index (block.records, ThrPerfRecord, i);
 
       if (record->kind == THR_PERF_STRAY && n_samples == 0
           && memchr (record->text.data, '\0', record->text.length))
-        return FALSE;
+        return 0;
 
-      /* "main 4" above " 17 2" is folded stacks, so only a time or an event is a sure sign. */
-      if (record->kind == THR_PERF_SAMPLE)
-        n_samples += record->header.time != THR_PERF_NO_TIME
-                     || (record->stack.length > 0
-                         && (record->header.event.length > 0 || record->stack.data[0] == '\t'));
+      if (thr_perf_record_is_event (record))
+        n_samples += record->kind != THR_PERF_SAMPLE || is_sure_sign (layout, record);
       else if (record->kind == THR_PERF_STRAY)
-        n_strays += n_samples > 0 || i >= MAX_PREAMBLE_LINES;
+        *n_strays += n_samples > 0 || i >= MAX_PREAMBLE_LINES;
     }
-  return n_samples > 0 && n_samples >= n_strays;
+  return n_samples >= *n_strays ? n_samples : 0;
+}
+
+/* Returns FALSE if no layout suits @head. Each asks less of a line than the one before, so it
+ * wins only if it reads a good deal more. */
+static gboolean
+find_layout (ThrText head, ThrPerfLayout *best)
+{
+  gsize most = 0;
+
+  *best = THR_PERF_WITH_IDS;
+  for (ThrPerfLayout layout = 0; layout < THR_PERF_N_LAYOUTS; layout++)
+    {
+      gsize n_strays;
+      gsize n_samples = count_samples (head, layout, &n_strays);
+
+      if (n_samples > most + most / 2)
+        {
+          most = n_samples;
+          *best = layout;
+        }
+      if (n_samples > 0 && n_strays == 0)
+        break;
+    }
+  return most > 0;
+}
+
+static gboolean
+probe (ThrText file_head)
+{
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  ThrPerfLayout layout;
+
+  return find_layout (thr_text_decode_head (file_head, buffer), &layout);
 }
 
 static ThrEventType *
 create_type (ThrText spelling)
 {
-  ThrPerfEvent event = thr_perf_event_parse (spelling);
+  gboolean is_switch = thr_text_equal (spelling, THR_TEXT (THR_PERF_SWITCH_EVENT));
+  ThrPerfEvent event = thr_perf_event_parse (is_switch ? THR_TEXT ("context_switch") : spelling);
   g_autofree char *system = g_strndup (event.system.data, event.system.length);
   g_autofree char *name = g_strndup (event.name.data, event.name.length);
   ThrEventType *type = thr_event_type_new (system, name);
 
   if (!event.is_tracepoint)
-    type->role = THR_ROLE_NONE;
+    type->role = is_switch ? THR_ROLE_SWITCH : THR_ROLE_NONE;
   return type;
 }
 
-static ThrStreamWriter *
-get_stream (Import *self, guint32 cpu, GError **error)
+static void
+catch_up_with_losses (const Import *self, Cpu *cpu)
 {
-  if (cpu == THR_PERF_NO_CPU)
-    {
-      self->lacks_cpus = TRUE;
-      cpu = 0;
-    }
-
-  if (self->streams[cpu] == NULL)
-    self->streams[cpu] = thr_builder_add_stream (self->builder, NULL, cpu, error);
-  return self->streams[cpu];
+  if (cpu->n_shared_losses != self->n_shared_losses)
+    thr_stream_writer_add_gap (cpu->stream, 0);
+  cpu->n_shared_losses = self->n_shared_losses;
 }
 
-/* perf calls a task that it has no name for ":PID". */
-static ThrText
-get_known_name (const ThrPerfHeader *header)
+static ThrStreamWriter *
+get_stream (Import *self, guint32 number, GError **error)
 {
-  ThrText rest = header->task_name;
-  guint64 pid;
+  Cpu *cpu = &self->cpus[number != THR_PERF_NO_CPU ? number : 0];
 
-  return thr_scan_character (&rest, ':') && thr_text_to_unsigned (rest, &pid) ? THR_TEXT ("")
-                                                                              : header->task_name;
+  if (cpu->stream == NULL)
+    cpu->stream = thr_builder_add_stream (self->builder, NULL, cpu - self->cpus, error);
+  if (cpu->stream != NULL)
+    catch_up_with_losses (self, cpu);
+  return cpu->stream;
 }
 
 static gboolean
-collect_sample (Import *self, const ThrPerfRecord *sample, guint64 offset, GError **error)
+involves (const Switch *self, gint32 pid)
 {
-  const ThrPerfHeader *header = &sample->header;
+  return pid > 0 && (self->previous == pid || self->next == pid);
+}
+
+/* The last switch on the same CPU, or where that is not known, of one of the same threads. */
+static Switch *
+find_last_switch (Import *self, const Switch *current)
+{
+  for (guint64 age = 1; age <= MIN (self->n_switches, N_RECENT_SWITCHES); age++)
+    {
+      Switch *last = &self->switches[(self->n_switches - age) % N_RECENT_SWITCHES];
+
+      if (last->cpu != THR_PERF_NO_CPU && current->cpu != THR_PERF_NO_CPU
+              ? last->cpu == current->cpu
+              : involves (last, current->previous) || involves (last, current->next))
+        return last;
+    }
+  return NULL;
+}
+
+/* 1 if the two are the same task, -1 if they differ, and 0 if either is unknown. */
+static int
+count_agreement (gint32 a, gint32 b)
+{
+  if (a == THR_PID_UNKNOWN || b == THR_PID_UNKNOWN)
+    return 0;
+  return a == b ? 1 : -1;
+}
+
+/* Returns FALSE if @current only repeats a switch that has been added. */
+static gboolean
+note_switch (Import *self, Switch current)
+{
+  Switch *last = current.kind != THR_PERF_SAMPLE ? find_last_switch (self, &current) : NULL;
+
+  if (last != NULL && last->kind < current.kind
+      && count_agreement (last->previous, current.previous) + count_agreement (last->next, current.next) > 0)
+    {
+      last->kind = current.kind;
+      return FALSE;
+    }
+
+  self->switches[self->n_switches++ % N_RECENT_SWITCHES] = current;
+  return TRUE;
+}
+
+static gint32
+get_pid (const ThrRecord *record, ThrKey key, gint32 fallback)
+{
+  gint64 pid = thr_record_get_int (record, record->type->keys[key], fallback);
+
+  return (gint32) CLAMP (pid, THR_PID_UNKNOWN, G_MAXINT32);
+}
+
+static gboolean
+collect_event (Import *self, const ThrPerfRecord *event, guint64 offset, GError **error)
+{
+  const ThrPerfHeader *header = &event->header;
   ThrStreamWriter *stream = get_stream (self, header->cpu, error);
   ThrRecord record = { .time = header->time != THR_PERF_NO_TIME ? header->time : self->next_time };
+  gint32 pid = event->kind != THR_PERF_SWITCH_IN ? header->pid : THR_PID_UNKNOWN;
   ThrEventType *type;
 
   if (stream == NULL)
     return FALSE;
 
-  type = thr_text_type_table_learn (self->types, sample->event.spelling, sample->fields, sample->n_fields,
-                                    sample->shape, error);
+  type = thr_text_type_table_learn (self->types, event->event.spelling, event->fields, event->n_fields,
+                                    event->shape, error);
   if (type == NULL)
     return FALSE;
 
-  type->is_sample |= !sample->event.is_tracepoint || sample->stack.length > 0;
+  type->is_sample |=
+      event->kind == THR_PERF_SAMPLE && (!event->event.is_tracepoint || event->stack.length > 0);
   record.type = type;
-  thr_perf_set_payload (&record, sample);
+  thr_perf_set_payload (&record, event);
   if (header->pid > 0)
-    thr_stream_writer_add_task_hint (stream, record.time, header->pid, header->tgid, get_known_name (header));
-  thr_stream_writer_add (stream, &record, header->pid, offset);
+    thr_stream_writer_add_task_hint (stream, record.time, header->pid, header->tgid,
+                                     thr_perf_record_get_known_name (event));
+
+  if (type->role == THR_ROLE_SWITCH)
+    {
+      /* The header has -1 for a thread that has exited, and under -F pid the id of its process. */
+      pid = get_pid (&record, THR_KEY_OWN_PID, pid);
+      if (!note_switch (self, (Switch){ event->kind, header->cpu, pid,
+                                        get_pid (&record, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN) }))
+        return TRUE;
+    }
+  thr_stream_writer_add (stream, &record, pid, offset);
 
   self->next_time = MIN (record.time + TIME_STEP, THR_TIME_MAX);
-  self->lacks_times |= header->time == THR_PERF_NO_TIME;
+  self->source->counts_ticks |= header->time == THR_PERF_NO_TIME;
+  self->source->lacks_cpus |= header->cpu == THR_PERF_NO_CPU;
   self->has_samples = TRUE;
   return TRUE;
 }
@@ -127,8 +265,13 @@ collect_sample (Import *self, const ThrPerfRecord *sample, guint64 offset, GErro
 static gboolean
 collect_loss (Import *self, const ThrPerfRecord *loss, GError **error)
 {
-  ThrStreamWriter *stream = get_stream (self, loss->header.cpu, error);
+  ThrStreamWriter *stream;
 
+  self->n_shared_losses += loss->header.cpu == THR_PERF_NO_CPU;
+  self->n_switches = 0;
+  self->has_placed_loss |= loss->n_lost > 0;
+
+  stream = get_stream (self, loss->header.cpu, error);
   if (stream != NULL)
     thr_stream_writer_add_gap (stream, loss->n_lost);
   return stream != NULL;
@@ -148,7 +291,12 @@ collect_record (Import *self, const ThrPerfRecord *record, guint64 offset, GErro
   switch (record->kind)
     {
     case THR_PERF_SAMPLE:
-      return collect_sample (self, record, offset, error);
+    case THR_PERF_SWITCH_OUT:
+    case THR_PERF_SWITCH_IN:
+      return collect_event (self, record, offset, error);
+    case THR_PERF_UNPLACED_LOSS:
+      self->has_unplaced_loss = TRUE;
+      break;
     case THR_PERF_LOSS:
       return collect_loss (self, record, error);
     case THR_PERF_COMMENT:
@@ -184,7 +332,7 @@ collect_block (gpointer result, guint64 offset, gpointer data, GError **error)
 static gboolean
 continues_record (ThrText line, gpointer data)
 {
-  return thr_perf_line_continues (line);
+  return thr_perf_line_continues (((const Import *) data)->layout, line);
 }
 
 static gpointer
@@ -201,9 +349,28 @@ free_block (gpointer block)
 }
 
 static void
-parse_block (gpointer block, ThrText text, gpointer data)
+parse_block (gpointer result, ThrText text, gpointer data)
 {
+  ThrPerfBlock *block = result;
+
+  block->layout = ((const Import *) data)->layout;
   thr_perf_block_parse (block, text, G_MAXUINT);
+}
+
+static void
+finish_losses (Import *self)
+{
+  /* Any stretch may lack switches and wake-ups, just as if a filter had chosen among them. */
+  if (self->has_unplaced_loss && !self->has_placed_loss)
+    {
+      self->source->narrowing |= THR_NARROWED_BY_FILTER;
+      thr_builder_warn (self->builder, _ ("perf lost events, and the text does not say when. Run "
+                                          "“perf script --show-lost-events” to have that"));
+    }
+
+  for (guint number = 0; number < THR_MAX_CPUS; number++)
+    if (self->cpus[number].stream != NULL)
+      catch_up_with_losses (self, &self->cpus[number]);
 }
 
 static void
@@ -211,10 +378,9 @@ report (const Import *self, ThrInput *text, GCancellable *cancellable)
 {
   thr_text_type_table_report (self->types);
   thr_text_tally_report_unreadable (&self->unreadable, text, self->builder, cancellable);
-  if (self->lacks_times)
-    thr_builder_notice (self->builder,
-                        _ ("It has no times, so samples are placed 1 µs apart, in file order"));
-  if (self->lacks_cpus)
+  if (self->source->counts_ticks)
+    thr_builder_notice (self->builder, _ ("It has no times, so samples are evenly spaced, in file order"));
+  if (self->source->lacks_cpus)
     thr_builder_notice (self->builder, _ ("It has no CPU numbers, so samples are shown on CPU 0. Record with "
                                           "“perf record --sample-cpu” to have them"));
 }
@@ -225,8 +391,9 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
   static const ThrChunkFuncs funcs = { continues_record, new_block, free_block, parse_block, collect_block };
   guint64 start;
   g_autoptr (ThrInput) text = thr_text_decode (input, &start, cancellable, error);
-  g_autofree ThrStreamWriter **streams = g_new0 (ThrStreamWriter *, THR_MAX_CPUS);
-  Import self = { .builder = builder, .streams = streams };
+  g_autoptr (GString) head = g_string_new (NULL);
+  g_autofree Cpu *cpus = g_new0 (Cpu, THR_MAX_CPUS);
+  Import self = { .builder = builder, .cpus = cpus };
   ThrTextRange range;
   gboolean is_read;
 
@@ -234,14 +401,18 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
     return FALSE;
 
   range = thr_text_range_make (text, start);
-  self.source = thr_perf_source_new (text);
+  find_layout (thr_text_range_read (&range, start, THR_PROBE_SIZE, head), &self.layout);
+  self.source = thr_perf_source_new (text, self.layout);
   self.types = thr_text_type_table_new (builder, create_type);
   self.progress_scale = (double) thr_input_get_size (input) / (double) MAX (range.end, 1);
   thr_builder_set_source (builder, self.source);
 
   is_read = thr_text_read_chunks (&range, &funcs, &self, cancellable, error);
   if (is_read)
-    report (&self, text, cancellable);
+    {
+      finish_losses (&self);
+      report (&self, text, cancellable);
+    }
   thr_text_type_table_free (self.types);
   return is_read;
 }

@@ -5,7 +5,6 @@
 #include "core/import/common/scan.h"
 #include "core/import/common/type-table.h"
 #include "core/import/common/window-cache.h"
-#include "core/import/perf/frame.h"
 
 #define USUAL_SAMPLE_SIZE ((gsize) 4 << 10)
 #define MAX_SAMPLE_SIZE ((gsize) 16 << 20)
@@ -14,6 +13,7 @@ typedef struct
 {
   ThrSource parent;
   ThrInput *text;
+  ThrPerfLayout layout;
 } PerfSource;
 
 typedef struct
@@ -55,10 +55,11 @@ read_record (const ThrSource *source, gpointer *state, guint stream, guint64 loc
     {
       *state = cursor = g_new0 (Cursor, 1);
       cursor->cache = thr_window_cache_new (self->text);
+      cursor->block.layout = self->layout;
     }
 
   if (!parse_at (cursor, locator, thr_input_get_size (self->text) - locator)
-      || g_array_index (cursor->block.records, ThrPerfRecord, 0).kind != THR_PERF_SAMPLE)
+      || !thr_perf_record_is_event (&g_array_index (cursor->block.records, ThrPerfRecord, 0)))
     return FALSE;
 
   thr_perf_set_payload (record, &g_array_index (cursor->block.records, ThrPerfRecord, 0));
@@ -85,15 +86,20 @@ static void
 foreach_frame (const ThrRecord *record, ThrFrameFunc func, gpointer data)
 {
   g_autoptr (GString) scratch = NULL;
+  ThrText stack = get_sample (record)->stack;
   ThrPerfFrame frame;
 
-  for (ThrText rest = get_sample (record)->stack; rest.length > 0;)
-    if (thr_perf_frame_parse (&frame, thr_scan_line (&rest)))
-      {
-        if (frame.symbol.length == 0 && scratch == NULL)
-          scratch = g_string_new (NULL);
-        func (thr_perf_frame_get_name (&frame, scratch), thr_perf_frame_is_in_kernel (&frame), data);
-      }
+  for (ThrText rest = stack; thr_perf_stack_next (stack, &rest, &frame);)
+    {
+      gboolean in_kernel = thr_perf_frame_is_in_kernel (&frame);
+
+      for (ThrText callee; (callee = thr_perf_frame_take_inlined (&frame)).length > 0;)
+        func (callee, in_kernel, data);
+
+      if (frame.symbol.length == 0 && scratch == NULL)
+        scratch = g_string_new (NULL);
+      func (thr_perf_frame_get_name (&frame, scratch), in_kernel, data);
+    }
 }
 
 static ThrSampleFacts
@@ -121,7 +127,7 @@ finalize (ThrSource *source)
 }
 
 ThrSource *
-thr_perf_source_new (ThrInput *text)
+thr_perf_source_new (ThrInput *text, ThrPerfLayout layout)
 {
   static const ThrSourceClass class = {
     .read = read_record,
@@ -135,5 +141,6 @@ thr_perf_source_new (ThrInput *text)
   PerfSource *self = thr_source_new (&class, sizeof *self, "perf script");
 
   self->text = thr_input_ref (text);
+  self->layout = layout;
   return &self->parent;
 }

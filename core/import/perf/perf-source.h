@@ -7,7 +7,7 @@
 #include "core/model/record.h"
 
 /* Holds a reference to @text, which is the file or what it was converted to. */
-ThrSource *thr_perf_source_new (ThrInput *text);
+ThrSource *thr_perf_source_new (ThrInput *text, ThrPerfLayout layout);
 
 /* A record's payload is its parsed lines. */
 static inline void

@@ -1,3 +1,3 @@
-foreach name : ['call-tree', 'import', 'pictures', 'sources']
+foreach name : ['call-tree', 'import', 'perf-text', 'pictures', 'sources']
   core_tests += {'flame-' + name: {'sources': files('test-' + name + '.c', 'support.c', '../text/support.c')}}
 endforeach

@@ -27,10 +27,11 @@ check_number (JsonObject *answers, const char *key, gint64 got)
 }
 
 static void
-check_row (JsonArray *rows, guint index, JsonNode *node, gpointer data)
+check_row (JsonArray *rows, guint position, JsonNode *node, gpointer data)
 {
   const ThrTrace *trace = data;
   JsonObject *row = json_node_get_object (node);
+  ThrEntryId index = json_object_get_int_member_with_default (row, "index", position);
   const char *task = thr_trace_get_entry_task_name (trace, index);
   const char *event = thr_trace_get_entry_type (trace, index)->name;
 
@@ -54,7 +55,8 @@ test_case (gconstpointer path)
   g_assert_true (json_parser_load_from_file (parser, answers_path, NULL));
   answers = json_node_get_object (json_parser_get_root (parser));
 
-  g_assert_cmpint (trace->warnings->len > 0, ==, json_object_get_boolean_member (answers, "warns"));
+  g_assert_cmpint (trace->warnings->len > 0, ==,
+                   json_object_get_boolean_member_with_default (answers, "warns", FALSE));
   check_number (answers, "events", trace->entries.length);
   if (json_object_has_member (answers, "rows"))
     json_array_foreach_element (json_object_get_array_member (answers, "rows"), check_row, trace);
