@@ -22,10 +22,10 @@ note_time (ThrPerfettoBundleHeader *self, guint64 time)
   self->is_empty = FALSE;
 }
 
-static void
-note_event (ThrPerfettoBundleHeader *self, ThrText event)
+static guint64
+get_event_time (ThrText event)
 {
-  note_time (self, thr_wire_find (event, THR_PERFETTO_EVENT_TIMESTAMP).value);
+  return thr_wire_find (event, THR_PERFETTO_EVENT_TIMESTAMP).value;
 }
 
 static void
@@ -67,6 +67,7 @@ take_field (ThrPerfettoBundleHeader *self, const ThrWireField *field)
       break;
     case LAST_READ_TIME:
     case PREVIOUS_END:
+      self->has_previous_end = TRUE;
       self->previous_end = field->value;
       break;
     case THR_PERFETTO_BUNDLE_DESCRIPTOR:
@@ -75,6 +76,41 @@ take_field (ThrPerfettoBundleHeader *self, const ThrWireField *field)
     default:
       break;
     }
+}
+
+/* An error has the time of its page's start. The recorder writes it after the events that it
+ * did read from that page, so the loss lies between the events on either side of it. With no
+ * event after it, its place proves nothing: a tool that rewrites a file puts errors last. */
+static ThrPerfettoStretch
+find_skipped (ThrText bundle)
+{
+  enum
+  {
+    PAGE_TIME = 1
+  };
+  ThrPerfettoStretch skipped = { G_MAXUINT64, 0 };
+  guint64 event_time = 0, page_time = G_MAXUINT64;
+  gboolean follows_error = FALSE;
+  ThrWire wire = thr_wire_make (bundle);
+  ThrWireField field;
+
+  while (thr_wire_next (&wire, &field))
+    if (field.number == PAGE_ERROR)
+      {
+        page_time = MIN (page_time, thr_wire_find (field.bytes, PAGE_TIME).value);
+        follows_error = TRUE;
+      }
+    else if (field.number == THR_PERFETTO_BUNDLE_EVENT)
+      {
+        if (follows_error)
+          skipped = (ThrPerfettoStretch){ MIN (skipped.from, MAX (page_time, event_time)),
+                                          get_event_time (field.bytes) };
+        event_time = get_event_time (field.bytes);
+        page_time = G_MAXUINT64;
+        follows_error = FALSE;
+      }
+
+  return follows_error ? (ThrPerfettoStretch){ MIN (skipped.from, page_time), G_MAXUINT64 } : skipped;
 }
 
 gboolean
@@ -91,13 +127,15 @@ thr_perfetto_bundle_header_parse (ThrPerfettoBundleHeader *self, ThrText bundle)
       {
         last_event = field.bytes;
         if (n_events++ == 0)
-          note_event (self, last_event);
+          note_time (self, get_event_time (last_event));
       }
     else
       take_field (self, &field);
 
   if (n_events > 0)
-    note_event (self, last_event);
+    note_time (self, get_event_time (last_event));
+  if (self->n_errors > 0)
+    self->skipped = find_skipped (bundle);
   self->n_events = n_events;
   return thr_wire_is_at_end (&wire);
 }

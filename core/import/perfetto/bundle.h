@@ -26,6 +26,12 @@ enum
   THR_PERFETTO_COMPACT_WAKING_TIMES = 7,
 };
 
+/* A time, on a bundle's own clock, in which events may be missing between any two. */
+typedef struct
+{
+  guint64 from, until; /* both 0 for none; `until` is G_MAXUINT64 if it lasts past the bundle */
+} ThrPerfettoStretch;
+
 /* What a bundle says of itself, without decoding its events. Times are on its own clock. */
 typedef struct
 {
@@ -36,8 +42,10 @@ typedef struct
   guint64 late_time; /* the latest that can be had without decoding */
 
   gboolean follows_loss;
-  guint64 previous_end; /* of the CPU's bundle before it, or 0 */
-  guint32 n_errors;     /* kernel pages that the recorder could not parse */
+  gboolean has_previous_end;
+  guint64 previous_end;       /* of the CPU's bundle before it, or 0 */
+  guint32 n_errors;           /* kernel pages that the recorder could not parse */
+  ThrPerfettoStretch skipped; /* in which the rest of those pages lies */
   gboolean has_descriptors;
 
   guint32 ftrace_clock;
@@ -58,7 +66,8 @@ typedef struct
   ThrTime start;          /* the same, once clocks are resolved */
   GHashTable *symbols;    /* a reference to ThrPerfettoSequence.kernel_symbols, or NULL */
   GHashTable *described;  /* a reference: from an event's field number to its ThrPerfettoSchema */
-  guint32 position;       /* among its CPU's, in the file */
+  ThrPerfettoStretch skipped;
+  guint32 position; /* among its CPU's, in the file */
   guint32 n_events;
   gboolean follows_gap;
 } ThrPerfettoBundle;

@@ -33,8 +33,9 @@ struct _ThrPerfettoFeed
   GString *buffer;
   GArray *heap; /* Run, earliest first */
 
-  guint32 running; /* the mention of the task on the CPU, if it is known */
-  ThrTime previous_time;
+  guint32 running;                     /* the mention of the task on the CPU, if it is known */
+  ThrTime previous_time;               /* -1 before the first event */
+  ThrTime skipped_from, skipped_until; /* see ThrPerfettoStretch */
 };
 
 ThrPerfettoFeed *
@@ -52,7 +53,8 @@ thr_perfetto_feed_new (const ThrPerfettoFeedContext *context,
     .buffer = g_string_new (NULL),
     .heap = g_array_new (FALSE, FALSE, sizeof (Run)),
     .running = THR_PERFETTO_MENTION_NONE,
-    .previous_time = THR_TIME_MAX,
+    .previous_time = -1,
+    .skipped_until = -1,
   };
   thr_perfetto_decoder_init (&self->decoder, context->schemas, store);
   return self;
@@ -164,12 +166,34 @@ decode (ThrPerfettoFeed *self, const ThrPerfettoBundle *bundle, ThrPerfettoList 
   return TRUE;
 }
 
+/* Call it with the bundle's lists, so that a stretch ends with its events at the latest. */
+static void
+note_skipped (ThrPerfettoFeed *self, const ThrPerfettoBundle *bundle, const ThrPerfettoList *lists)
+{
+  const ThrPerfettoClock *clock = bundle->first.clock;
+  ThrTime from = thr_perfetto_stamp_convert ((ThrPerfettoStamp){ clock, bundle->skipped.from });
+  ThrTime until = 0;
+
+  if (bundle->skipped.until != G_MAXUINT64)
+    until = thr_perfetto_stamp_convert ((ThrPerfettoStamp){ clock, bundle->skipped.until });
+  else
+    for (ThrPerfettoListKind kind = 0; kind < THR_PERFETTO_N_LISTS; kind++)
+      if (lists[kind].length > 0)
+        until = MAX (until, lists[kind].events[lists[kind].length - 1].time);
+
+  self->skipped_from = self->previous_time < self->skipped_until ? MIN (self->skipped_from, from) : from;
+  self->skipped_until = MAX (self->skipped_until, until);
+}
+
 static gboolean
 decode_next_bundle (ThrPerfettoFeed *self, ThrStreamWriter *stream, GError **error)
 {
   ThrPerfettoBundle *bundle = &g_array_index (self->bundles, ThrPerfettoBundle, self->n_decoded++);
   ThrPerfettoList lists[THR_PERFETTO_N_LISTS] = { 0 };
   gboolean success = decode (self, bundle, lists, error);
+
+  if (bundle->skipped.until != 0)
+    note_skipped (self, bundle, lists);
 
   for (ThrPerfettoListKind kind = 0; kind < THR_PERFETTO_N_LISTS; kind++)
     {
@@ -242,7 +266,10 @@ emit (ThrPerfettoFeed *self, ThrStreamWriter *stream, ThrPerfettoEvent event, Th
   ThrPerfettoSchedulingRecord space;
 
   /* Nothing was recorded between what was left in the kernel's buffer and the start. */
-  if (G_UNLIKELY (self->previous_time < recording_start && event.time >= recording_start))
+  if (G_UNLIKELY (self->previous_time < recording_start && self->previous_time >= 0
+                  && event.time >= recording_start))
+    add_gap (self, stream);
+  if (G_UNLIKELY (self->previous_time < self->skipped_until && event.time > self->skipped_from))
     add_gap (self, stream);
   self->previous_time = event.time;
 

@@ -26,6 +26,7 @@ typedef struct
   ThrPerfettoPacket packet;
   GBytes *contents; /* of a container */
   ThrPerfettoContainerStatus status;
+  gboolean is_damaged;
 } Slot;
 
 typedef struct
@@ -106,10 +107,8 @@ collect_batch (Walk *self, ThrText text)
   for (guint i = 0; i < MAX_BATCH && next_packet (&wire, &slot.packet.bytes); i++)
     {
       slot.packet.offset = self->offset + (slot.packet.bytes.data - text.data);
-      if (thr_perfetto_packet_parse (&slot.packet))
-        g_array_append_val (self->batch, slot);
-      else
-        thr_perfetto_damage_add (self->damage, slot.packet.offset);
+      slot.is_damaged = !thr_perfetto_packet_parse (&slot.packet);
+      g_array_append_val (self->batch, slot);
     }
   self->offset += text.length - thr_wire_remaining (&wire);
 }
@@ -120,7 +119,7 @@ open_container (gsize index, guint worker, gpointer data)
   Walk *self = data;
   Slot *slot = &g_array_index (self->batch, Slot, index);
 
-  if (thr_perfetto_packet_is_container (&slot->packet))
+  if (!slot->is_damaged && thr_perfetto_packet_is_container (&slot->packet))
     slot->status = thr_perfetto_container_open (&slot->packet, &self->allowance, &slot->contents);
 }
 
@@ -171,6 +170,13 @@ refuse_large_packet (guint64 offset, GError **error)
                    (unsigned long long) offset, THR_PERFETTO_MAX_PACKET_MIB);
 }
 
+static void
+skip_damaged (Walk *self, guint64 offset)
+{
+  thr_perfetto_damage_add (self->damage, offset);
+  self->func (NULL, self->data, NULL);
+}
+
 static gboolean
 visit_container (Walk *self, const Slot *slot, GError **error)
 {
@@ -188,13 +194,13 @@ visit_container (Walk *self, const Slot *slot, GError **error)
 
       /* No recorder nests containers. */
       if (!thr_perfetto_packet_parse (&packet) || thr_perfetto_packet_is_container (&packet))
-        thr_perfetto_damage_add (self->damage, packet.offset);
+        skip_damaged (self, packet.offset);
       else if (!self->func (&packet, self->data, error))
         return FALSE;
     }
 
   if (slot->status == THR_PERFETTO_CONTAINER_DAMAGED || !thr_wire_is_at_end (&wire))
-    thr_perfetto_damage_add (self->damage, packet.offset);
+    skip_damaged (self, packet.offset);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
@@ -205,8 +211,10 @@ visit_batch (Walk *self, GError **error)
     {
       const Slot *slot = &g_array_index (self->batch, Slot, i);
 
-      if (slot->contents != NULL ? !visit_container (self, slot, error)
-                                 : !self->func (&slot->packet, self->data, error))
+      if (slot->is_damaged)
+        skip_damaged (self, slot->packet.offset);
+      else if (slot->contents != NULL ? !visit_container (self, slot, error)
+                                      : !self->func (&slot->packet, self->data, error))
         return FALSE;
     }
   return TRUE;
@@ -242,6 +250,7 @@ recover (Walk *self, gboolean looks_cut, ThrBuilder *builder)
   guint64 start = self->offset;
 
   skip_to_marker (self);
+  self->func (NULL, self->data, NULL);
   if (looks_cut && self->offset == thr_input_get_size (self->input))
     {
       thr_builder_warn (builder, _ ("The file is cut short: it ends within the packet at byte %llu"),

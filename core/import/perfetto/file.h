@@ -15,7 +15,7 @@
 /* This walk counts for one part in so many of a load's progress. */
 #define THR_PERFETTO_PROGRESS_PARTS 4
 
-/* @packet lasts only for the call. */
+/* @packet lasts only for the call. It is NULL where packets are missing, as the file is damaged or cut. */
 typedef gboolean (*ThrPerfettoPacketFunc) (const ThrPerfettoPacket *packet, gpointer data, GError **error);
 
 /* Calls @func for each sound packet in file order, those in containers included. It

@@ -12,10 +12,20 @@
 
 #define STATE_SAMPLE_SIZE ((gsize) 8 << 20)
 
+/* One ftrace source's share of a CPU. */
+typedef struct
+{
+  const ThrPerfettoSequence *sequence;
+  guint32 n_holes;       /* see count_holes(); as it was at its last bundle */
+  gboolean states_start; /* its first bundle says whether there was one before */
+} Writer;
+
 typedef struct
 {
   GArray *bundles;          /* ThrPerfettoBundle */
-  gboolean has_pending_gap; /* told by a bundle with no events */
+  GHashTable *writers;      /* from a sequence's id to its Writer */
+  gboolean has_pending_gap; /* after the last bundle that has events */
+  gboolean shows_overrun;   /* a bundle says that the kernel overwrote events */
   ThrPerfettoFeed *feed;
 } Cpu;
 
@@ -24,6 +34,7 @@ struct _ThrPerfettoFtrace
   ThrPerfettoFeedContext context;
   ThrPerfettoSource *source;
   ThrPerfettoClocks *clocks;
+  const ThrPerfettoLosses *losses;
   GArray *cpus; /* Cpu by number; `bundles` is NULL in the holes */
   GHashTable *described;
   GString *signature;
@@ -41,10 +52,14 @@ cpu_clear (gpointer data)
 
   g_clear_pointer (&cpu->feed, thr_perfetto_feed_free);
   g_clear_pointer (&cpu->bundles, g_array_unref);
+  g_clear_pointer (&cpu->writers, g_hash_table_unref);
 }
 
 ThrPerfettoFtrace *
-thr_perfetto_ftrace_new (ThrBuilder *builder, ThrPerfettoSource *source, ThrPerfettoClocks *clocks)
+thr_perfetto_ftrace_new (ThrBuilder *builder,
+                         ThrPerfettoSource *source,
+                         ThrPerfettoClocks *clocks,
+                         const ThrPerfettoLosses *losses)
 {
   ThrPerfettoFtrace *self = g_new0 (ThrPerfettoFtrace, 1);
 
@@ -52,6 +67,7 @@ thr_perfetto_ftrace_new (ThrBuilder *builder, ThrPerfettoSource *source, ThrPerf
       (ThrPerfettoFeedContext){ builder, source->parent.input, thr_perfetto_schemas_new (builder) };
   self->source = source;
   self->clocks = clocks;
+  self->losses = losses;
   self->cpus = g_array_new (FALSE, TRUE, sizeof (Cpu));
   g_array_set_clear_func (self->cpus, cpu_clear);
   self->described = g_hash_table_new (thr_direct_hash, NULL);
@@ -82,6 +98,7 @@ get_cpu (ThrPerfettoFtrace *self, guint number)
     {
       cpu->bundles = g_array_new (FALSE, FALSE, sizeof (ThrPerfettoBundle));
       g_array_set_clear_func (cpu->bundles, (GDestroyNotify) thr_perfetto_bundle_clear);
+      cpu->writers = g_hash_table_new_full (thr_direct_hash, NULL, NULL, g_free);
     }
   return cpu;
 }
@@ -146,29 +163,40 @@ add_descriptors (ThrPerfettoFtrace *self, const ThrPerfettoPacket *packet, GErro
   return TRUE;
 }
 
+/* How often packets of @sequence may have gone missing, up to this place in the file. */
+static guint32
+count_holes (const ThrPerfettoFtrace *self, const ThrPerfettoSequence *sequence)
+{
+  return sequence->n_drops + thr_perfetto_losses_count_breaks (self->losses);
+}
+
 /* Whether packets that may have held this CPU's events are missing before this bundle:
  * dropped since its last one, or overwritten in the recorder's ring buffer. */
 static gboolean
 follows_missing_packets (ThrPerfettoFtrace *self,
+                         Cpu *cpu,
                          const ThrPerfettoBundleHeader *header,
                          const ThrPerfettoClock *clock,
-                         ThrPerfettoSequence *sequence)
+                         const ThrPerfettoSequence *sequence)
 {
-  gpointer cpu = GUINT_TO_POINTER (header->cpu);
-  gpointer n_drops_then;
-  gboolean is_first;
+  Writer *writer = g_hash_table_lookup (cpu->writers, GUINT_TO_POINTER (sequence->id));
+  guint32 n_holes = count_holes (self, sequence);
 
-  if (sequence->cpus == NULL)
-    sequence->cpus = g_hash_table_new (thr_direct_hash, NULL);
-  is_first = !g_hash_table_lookup_extended (sequence->cpus, cpu, NULL, &n_drops_then);
-  g_hash_table_insert (sequence->cpus, cpu, GUINT_TO_POINTER (sequence->n_drops));
+  if (writer != NULL)
+    {
+      gboolean follows_hole = writer->n_holes != n_holes;
 
-  if (!is_first)
-    return GPOINTER_TO_UINT (n_drops_then) != sequence->n_drops;
+      writer->n_holes = n_holes;
+      return follows_hole;
+    }
+
+  writer = g_new (Writer, 1);
+  *writer = (Writer){ sequence, n_holes, header->has_previous_end };
+  g_hash_table_insert (cpu->writers, GUINT_TO_POINTER (sequence->id), writer);
 
   if (header->previous_end > self->complete_from.nanoseconds)
     self->complete_from = (ThrPerfettoStamp){ clock, header->previous_end };
-  return header->previous_end != 0;
+  return header->has_previous_end ? header->previous_end != 0 : n_holes > 0;
 }
 
 static void
@@ -198,9 +226,10 @@ thr_perfetto_ftrace_add_bundle (ThrPerfettoFtrace *self,
 {
   ThrPerfettoBundleHeader header;
   const ThrPerfettoClock *clock;
+  gboolean is_whole = thr_perfetto_bundle_header_parse (&header, packet->payload);
   Cpu *cpu;
 
-  if (!thr_perfetto_bundle_header_parse (&header, packet->payload) || header.cpu >= THR_MAX_CPUS)
+  if (!is_whole || header.cpu >= THR_MAX_CPUS)
     thr_perfetto_damage_add (&self->damage, packet->offset);
   if (header.cpu >= THR_MAX_CPUS)
     return TRUE;
@@ -210,14 +239,21 @@ thr_perfetto_ftrace_add_bundle (ThrPerfettoFtrace *self,
   clock = thr_perfetto_clocks_get_ftrace (self->clocks, header.ftrace_clock, header.ftrace_time,
                                           header.boot_time);
   cpu = get_cpu (self, header.cpu);
-  cpu->has_pending_gap |= follows_missing_packets (self, &header, clock, sequence) || header.follows_loss;
+  cpu->has_pending_gap |=
+      follows_missing_packets (self, cpu, &header, clock, sequence) || header.follows_loss;
+  cpu->shows_overrun |= header.follows_loss;
   self->n_page_errors += header.n_errors;
-  if (header.is_empty)
-    return TRUE;
 
-  keep_bundle (self, cpu, packet, sequence,
-               (ThrPerfettoBundle){ .first = { clock, header.first_time }, .n_events = header.n_events });
-  *late = (ThrPerfettoStamp){ clock, header.late_time };
+  if (!header.is_empty)
+    {
+      keep_bundle (self, cpu, packet, sequence,
+                   (ThrPerfettoBundle){ .first = { clock, header.first_time },
+                                        .skipped = header.skipped,
+                                        .n_events = header.n_events });
+      *late = (ThrPerfettoStamp){ clock, header.late_time };
+    }
+
+  cpu->has_pending_gap |= !is_whole || header.skipped.until == G_MAXUINT64;
   return TRUE;
 }
 
@@ -251,11 +287,49 @@ compare_bundles (gconstpointer a, gconstpointer b)
   return THR_COMPARE (((const ThrPerfettoBundle *) a)->start, ((const ThrPerfettoBundle *) b)->start);
 }
 
+static ThrPerfettoLostEnds
+find_lost_ends (const ThrPerfettoFtrace *self, const Cpu *cpu)
+{
+  ThrPerfettoLostEnds ends = 0;
+  GHashTableIter iter;
+  gpointer value;
+
+  g_hash_table_iter_init (&iter, cpu->writers);
+  while (g_hash_table_iter_next (&iter, NULL, &value))
+    {
+      const Writer *writer = value;
+      ThrPerfettoLostEnds of_buffer = thr_perfetto_losses_get_ends (self->losses, writer->sequence->id);
+
+      ends |= writer->states_start ? of_buffer & ~THR_PERFETTO_LOST_FIRST : of_buffer;
+      if (writer->n_holes != count_holes (self, writer->sequence))
+        ends |= THR_PERFETTO_LOST_LAST;
+    }
+  return ends;
+}
+
+/* Places the losses that no bundle tells of, once the bundles are in time order. */
+static void
+add_counted_losses (const ThrPerfettoFtrace *self, Cpu *cpu, ThrPerfettoKernelLosses in_kernel)
+{
+  ThrPerfettoLostEnds ends = find_lost_ends (self, cpu);
+
+  if ((ends & THR_PERFETTO_LOST_FIRST) && cpu->bundles->len > 0)
+    g_array_index (cpu->bundles, ThrPerfettoBundle, 0).follows_gap = TRUE;
+
+  /* A full buffer drops events until the recorder reads it, so any bundle may end at a loss. */
+  for (guint i = 1; in_kernel.dropped > 0 && i < cpu->bundles->len; i++)
+    g_array_index (cpu->bundles, ThrPerfettoBundle, i).follows_gap = TRUE;
+
+  /* An overrun that no page tells of came after the last that was read. */
+  cpu->has_pending_gap |= (ends & THR_PERFETTO_LOST_LAST) || in_kernel.dropped > 0
+                          || (in_kernel.overwritten > 0 && !cpu->shows_overrun);
+}
+
 static gboolean
-start_cpu (ThrPerfettoFtrace *self, guint number, GError **error)
+start_cpu (ThrPerfettoFtrace *self, guint number, ThrPerfettoKernelLosses in_kernel, GError **error)
 {
   ThrStreamWriter *stream = thr_builder_add_stream (self->context.builder, NULL, number, error);
-  Cpu *cpu = &g_array_index (self->cpus, Cpu, number);
+  Cpu *cpu = get_cpu (self, number);
   ThrPerfettoStore *store;
 
   if (stream == NULL)
@@ -268,6 +342,7 @@ start_cpu (ThrPerfettoFtrace *self, guint number, GError **error)
       bundle->start = thr_perfetto_stamp_convert (bundle->first);
     }
   g_array_sort (cpu->bundles, compare_bundles);
+  add_counted_losses (self, cpu, in_kernel);
 
   store = thr_perfetto_store_new ();
   g_ptr_array_add (self->source->stores, store);
@@ -300,17 +375,25 @@ warn_about_recording (const ThrPerfettoFtrace *self)
 
 gboolean
 thr_perfetto_ftrace_start (ThrPerfettoFtrace *self,
-                           ThrTime recording_start,
+                           const ThrPerfettoRecording *recording,
                            guint64 n_progress_bytes,
                            GError **error)
 {
-  self->context.recording_start = recording_start;
+  self->context.recording_start = thr_perfetto_recording_get_start (recording);
   self->context.progress_per_byte = (double) n_progress_bytes / MAX (self->n_bytes, 1);
   warn_about_recording (self);
 
-  for (guint number = 0; number < self->cpus->len; number++)
-    if (g_array_index (self->cpus, Cpu, number).bundles != NULL && !start_cpu (self, number, error))
-      return FALSE;
+  for (guint number = 0; number < MAX (self->cpus->len, thr_perfetto_recording_count_cpus (recording));
+       number++)
+    {
+      ThrPerfettoKernelLosses in_kernel = thr_perfetto_recording_get_losses (recording, number);
+      gboolean has_bundles =
+          number < self->cpus->len && g_array_index (self->cpus, Cpu, number).bundles != NULL;
+
+      if ((has_bundles || in_kernel.overwritten > 0 || in_kernel.dropped > 0)
+          && !start_cpu (self, number, in_kernel, error))
+        return FALSE;
+    }
   return TRUE;
 }
 

@@ -4,16 +4,21 @@
 
 #include "core/import/perfetto/bundle.h"
 #include "core/import/perfetto/damage.h"
+#include "core/import/perfetto/losses.h"
+#include "core/import/perfetto/recording.h"
 #include "core/import/perfetto/source.h"
 
 typedef struct _ThrPerfettoFtrace ThrPerfettoFtrace;
 
 /* The arguments must outlive it, and it must outlive its streams. */
-ThrPerfettoFtrace *
-thr_perfetto_ftrace_new (ThrBuilder *builder, ThrPerfettoSource *source, ThrPerfettoClocks *clocks);
+ThrPerfettoFtrace *thr_perfetto_ftrace_new (ThrBuilder *builder,
+                                            ThrPerfettoSource *source,
+                                            ThrPerfettoClocks *clocks,
+                                            const ThrPerfettoLosses *losses);
 void thr_perfetto_ftrace_free (ThrPerfettoFtrace *self);
 
-/* Sets @late to a time near the bundle's end, if it has events. */
+/* @sequence must last until the streams are added. Sets @late to a time near the bundle's end, if it has
+ * events. */
 gboolean thr_perfetto_ftrace_add_bundle (ThrPerfettoFtrace *self,
                                          const ThrPerfettoPacket *packet,
                                          ThrPerfettoSequence *sequence,
@@ -24,9 +29,9 @@ gboolean thr_perfetto_ftrace_add_bundle (ThrPerfettoFtrace *self,
 guint64 thr_perfetto_ftrace_sample_states (const ThrPerfettoFtrace *self);
 
 /* Adds the streams, once clocks are resolved. Decoding them counts as reading
- * @n_progress_bytes. @recording_start is 0 if it is unknown. */
+ * @n_progress_bytes. */
 gboolean thr_perfetto_ftrace_start (ThrPerfettoFtrace *self,
-                                    ThrTime recording_start,
+                                    const ThrPerfettoRecording *recording,
                                     guint64 n_progress_bytes,
                                     GError **error);
 

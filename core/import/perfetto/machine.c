@@ -34,6 +34,7 @@ struct _ThrPerfettoMachine
   ThrBuilder *builder;
   ThrPerfettoSource *source;
   ThrPerfettoUnshown *unshown;
+  ThrPerfettoLosses *losses;
   ThrPerfettoClocks *clocks;
   ThrPerfettoFtrace *ftrace;
   ThrPerfettoSamples *samples;
@@ -61,7 +62,7 @@ deferred_clear (gpointer data)
 }
 
 ThrPerfettoMachine *
-thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown)
+thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown, ThrPerfettoLosses *losses)
 {
   ThrPerfettoMachine *self = g_new0 (ThrPerfettoMachine, 1);
 
@@ -69,8 +70,9 @@ thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown)
   self->source = thr_perfetto_source_new ();
   thr_builder_set_source (builder, &self->source->parent);
   self->unshown = unshown;
+  self->losses = losses;
   self->clocks = thr_perfetto_clocks_new ();
-  self->ftrace = thr_perfetto_ftrace_new (builder, self->source, self->clocks);
+  self->ftrace = thr_perfetto_ftrace_new (builder, self->source, self->clocks, losses);
   self->samples = thr_perfetto_samples_new (builder, self->source);
   self->sequences =
       g_hash_table_new_full (thr_direct_hash, NULL, NULL, (GDestroyNotify) thr_perfetto_sequence_free);
@@ -174,6 +176,13 @@ on_ftrace_stats (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 }
 
 static gboolean
+on_trace_stats (ThrPerfettoMachine *self, const Visit *visit, GError **error)
+{
+  thr_perfetto_losses_read_trace_stats (self->losses, visit->packet->payload);
+  return TRUE;
+}
+
+static gboolean
 on_service_event (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 {
   if (visit->packet->has_timestamp)
@@ -193,6 +202,7 @@ static const struct
   { THR_PERFETTO_MODULE_SYMBOLS, on_module_symbols },
   { THR_PERFETTO_SYSTEM_INFO, on_system_info },
   { THR_PERFETTO_FTRACE_STATS, on_ftrace_stats },
+  { THR_PERFETTO_TRACE_STATS, on_trace_stats },
   { THR_PERFETTO_SERVICE_EVENT, on_service_event },
   { THR_PERFETTO_PROCESS_TREE, .read_later = thr_perfetto_read_process_tree },
   { THR_PERFETTO_SYSTEM_STATS, .read_later = thr_perfetto_read_system_stats },
@@ -252,7 +262,8 @@ static guint64
 estimate_cost (const ThrPerfettoPacket *packet)
 {
   gboolean fills_tables = packet->has_interned_data || packet->kind == THR_PERFETTO_CLOCK_SNAPSHOT
-                          || packet->kind == THR_PERFETTO_MODULE_SYMBOLS;
+                          || packet->kind == THR_PERFETTO_MODULE_SYMBOLS
+                          || packet->kind == THR_PERFETTO_TRACE_STATS;
   guint64 n_table_bytes =
       packet->bytes.length - (packet->kind == THR_PERFETTO_FTRACE_EVENTS ? packet->payload.length : 0);
 
@@ -340,8 +351,7 @@ thr_perfetto_machine_finish (ThrPerfettoMachine *self,
   thr_perfetto_recording_report (&self->recording, self->builder);
 
   return read_deferred (self, cancellable, error)
-         && thr_perfetto_ftrace_start (self->ftrace, thr_perfetto_recording_get_start (&self->recording),
-                                       n_progress_bytes, error)
+         && thr_perfetto_ftrace_start (self->ftrace, &self->recording, n_progress_bytes, error)
          && thr_perfetto_samples_finish (self->samples, error);
 }
 

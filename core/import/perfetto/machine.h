@@ -4,13 +4,15 @@
 #pragma once
 
 #include "core/import/perfetto/damage.h"
+#include "core/import/perfetto/losses.h"
 #include "core/import/perfetto/packet.h"
 #include "core/import/perfetto/unshown.h"
 
 typedef struct _ThrPerfettoMachine ThrPerfettoMachine;
 
 /* Gives @builder its source. The machine must outlive the builder's streams. */
-ThrPerfettoMachine *thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown);
+ThrPerfettoMachine *
+thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown, ThrPerfettoLosses *losses);
 void thr_perfetto_machine_free (ThrPerfettoMachine *self);
 
 /* Call it for every packet, in file order. */

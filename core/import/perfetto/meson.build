@@ -17,6 +17,7 @@ core_sources += files(
   'ftrace.c',
   'generic.c',
   'info.c',
+  'losses.c',
   'machine.c',
   'message.c',
   'packet.c',

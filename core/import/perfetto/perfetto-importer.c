@@ -17,6 +17,7 @@ typedef struct
   guint32 machine_ids[MAX_MACHINES];
   ThrPerfettoMachine *machines[MAX_MACHINES];
   ThrPerfettoUnshown unshown;
+  ThrPerfettoLosses *losses;
   ThrPerfettoDamage damage;
 } Import;
 
@@ -38,6 +39,7 @@ import_end (gpointer data)
                                 self->damage.count),
                       (unsigned long long) self->damage.count,
                       (unsigned long long) self->damage.first_offset);
+  thr_perfetto_losses_free (self->losses);
   g_free (self);
 }
 
@@ -52,7 +54,7 @@ add_machine (Import *self, const ThrPerfettoPacket *packet, GError **error)
 
   builder = self->n_machines == 0 ? self->builder : thr_builder_add_sibling (self->builder);
   self->machine_ids[self->n_machines] = packet->machine_id;
-  self->machines[self->n_machines++] = thr_perfetto_machine_new (builder, &self->unshown);
+  self->machines[self->n_machines++] = thr_perfetto_machine_new (builder, &self->unshown, self->losses);
   return TRUE;
 }
 
@@ -61,6 +63,12 @@ on_packet (const ThrPerfettoPacket *packet, gpointer data, GError **error)
 {
   Import *self = data;
   guint index = 0;
+
+  if (packet == NULL)
+    {
+      thr_perfetto_losses_add_break (self->losses);
+      return TRUE;
+    }
 
   while (index < self->n_machines && self->machine_ids[index] != packet->machine_id)
     index++;
@@ -76,6 +84,7 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
       thr_input_get_size (input) / THR_PERFETTO_PROGRESS_PARTS * (THR_PERFETTO_PROGRESS_PARTS - 1);
 
   self->builder = builder;
+  self->losses = thr_perfetto_losses_new ();
   thr_builder_call_at_end (builder, import_end, self);
 
   if (!thr_perfetto_file_foreach_packet (input, builder, on_packet, self, &self->damage, cancellable, error))
@@ -86,6 +95,7 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
         _ ("It begins like a Perfetto trace, but its first packet, at byte 0, is cut short or damaged"));
 
   thr_perfetto_unshown_report (&self->unshown, builder);
+  thr_perfetto_losses_report (self->losses, builder);
   if (self->n_machines > 1)
     thr_builder_notice (builder, _ ("The file holds several machines; each is shown on its own clock"));
 

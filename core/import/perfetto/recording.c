@@ -17,9 +17,15 @@ enum
   STATS_PRESERVE_BUFFER = 8,
 };
 
+typedef struct
+{
+  ThrPerfettoKernelLosses at_start, at_end;
+} Cpu;
+
 void
 thr_perfetto_recording_clear (ThrPerfettoRecording *self)
 {
+  g_clear_pointer (&self->cpus, g_array_unref);
   if (self->absent_events != NULL)
     g_string_free (self->absent_events, TRUE);
 }
@@ -36,20 +42,35 @@ thr_perfetto_recording_read_service_event (ThrPerfettoRecording *self, ThrText e
     self->start = stamp;
 }
 
-static guint64
-count_overwritten (ThrText stats)
+static void
+read_cpu_stats (ThrPerfettoRecording *self, ThrText stats, gboolean is_start)
 {
   enum
   {
-    OVERRUN = 3
+    NUMBER = 1,
+    OVERRUN = 3,
+    COMMIT_OVERRUN = 4,
+    DROPPED = 8,
+    N_FIELDS
   };
   ThrWire wire = thr_wire_make (stats);
-  guint64 sum = 0;
-  ThrText cpu;
+  ThrWireField fields[N_FIELDS];
+  ThrText message;
 
-  while (thr_wire_next_bytes (&wire, STATS_CPUS, &cpu))
-    sum += thr_wire_find (cpu, OVERRUN).value;
-  return sum;
+  if (self->cpus == NULL)
+    self->cpus = g_array_new (FALSE, TRUE, sizeof (Cpu));
+
+  while (thr_wire_next_bytes (&wire, STATS_CPUS, &message))
+    if (thr_wire_unpack (message, fields, N_FIELDS) && fields[NUMBER].value < THR_MAX_CPUS)
+      {
+        Cpu *cpu;
+
+        g_array_set_size (self->cpus, MAX (self->cpus->len, fields[NUMBER].value + 1));
+        cpu = &g_array_index (self->cpus, Cpu, fields[NUMBER].value);
+        *(is_start ? &cpu->at_start : &cpu->at_end) =
+            (ThrPerfettoKernelLosses){ fields[OVERRUN].value,
+                                       fields[COMMIT_OVERRUN].value + fields[DROPPED].value };
+      }
 }
 
 static void
@@ -82,14 +103,14 @@ thr_perfetto_recording_read_ftrace_stats (ThrPerfettoRecording *self, ThrText st
 
   self->keeps_old_events |= thr_wire_find (stats, STATS_PRESERVE_BUFFER).value != 0;
   if (phase == PHASE_END)
-    self->overwritten_at_end = count_overwritten (stats);
+    read_cpu_stats (self, stats, FALSE);
 
   /* A recording that is flushed as it goes repeats its statistics. */
   if (phase != PHASE_START || self->has_start_stats)
     return;
 
   self->has_start_stats = TRUE;
-  self->overwritten_at_start = count_overwritten (stats);
+  read_cpu_stats (self, stats, TRUE);
   while (thr_wire_next (&wire, &field))
     if (field.number == STATS_UNKNOWN_EVENTS || field.number == STATS_FAILED_EVENTS)
       note_absent_event (self, field.bytes);
@@ -123,17 +144,48 @@ thr_perfetto_recording_get_start (const ThrPerfettoRecording *self)
   return self->start.clock != NULL && !self->keeps_old_events ? thr_perfetto_stamp_convert (self->start) : 0;
 }
 
+guint
+thr_perfetto_recording_count_cpus (const ThrPerfettoRecording *self)
+{
+  return self->cpus != NULL ? self->cpus->len : 0;
+}
+
+ThrPerfettoKernelLosses
+thr_perfetto_recording_get_losses (const ThrPerfettoRecording *self, guint cpu)
+{
+  Cpu counters =
+      cpu < thr_perfetto_recording_count_cpus (self) ? g_array_index (self->cpus, Cpu, cpu) : (Cpu){ 0 };
+
+  return (ThrPerfettoKernelLosses){
+    counters.at_end.overwritten - MIN (counters.at_start.overwritten, counters.at_end.overwritten),
+    counters.at_end.dropped - MIN (counters.at_start.dropped, counters.at_end.dropped),
+  };
+}
+
 void
 thr_perfetto_recording_report (const ThrPerfettoRecording *self, ThrBuilder *builder)
 {
-  unsigned long long n_overwritten = self->overwritten_at_end - self->overwritten_at_start;
+  unsigned long long n_overwritten = 0, n_dropped = 0;
 
-  if (self->has_start_stats && self->overwritten_at_end > self->overwritten_at_start)
+  for (guint cpu = 0; cpu < thr_perfetto_recording_count_cpus (self); cpu++)
+    {
+      ThrPerfettoKernelLosses losses = thr_perfetto_recording_get_losses (self, cpu);
+
+      n_overwritten += losses.overwritten;
+      n_dropped += losses.dropped;
+    }
+
+  if (n_overwritten > 0)
     thr_builder_warn (builder,
                       ngettext ("The kernel overwrote %llu event before the recorder could read it",
                                 "The kernel overwrote %llu events before the recorder could read them",
                                 n_overwritten),
                       n_overwritten);
+  if (n_dropped > 0)
+    thr_builder_warn (builder,
+                      ngettext ("The kernel dropped %llu event, as its buffer was full",
+                                "The kernel dropped %llu events, as its buffer was full", n_dropped),
+                      n_dropped);
 
   if (self->absent_events != NULL)
     thr_builder_notice (builder, _ ("The recorder could not enable these events: %s"),

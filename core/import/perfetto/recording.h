@@ -5,12 +5,19 @@
 #include "core/import/builder.h"
 #include "core/import/perfetto/clocks.h"
 
+/* How many events of one CPU the kernel has lost. */
+typedef struct
+{
+  guint64 overwritten; /* the page that is read next says so */
+  guint64 dropped;     /* for want of room, which leaves no mark among the events */
+} ThrPerfettoKernelLosses;
+
 /* Start from all zeros. */
 typedef struct
 {
   ThrPerfettoStamp start;    /* its clock is NULL if the file does not say */
   gboolean keeps_old_events; /* those in the kernel's buffer before the start were asked for */
-  guint64 overwritten_at_start, overwritten_at_end;
+  GArray *cpus;              /* their counters at the start and at the end, by number; may be NULL */
   gboolean has_start_stats;
   GString *absent_events; /* asked for, but not recorded */
 } ThrPerfettoRecording;
@@ -25,6 +32,12 @@ void thr_perfetto_read_system_info (ThrSource *source, ThrText info);
 
 /* The time before which events are stale, or 0. Clocks must be resolved. */
 ThrTime thr_perfetto_recording_get_start (const ThrPerfettoRecording *self);
+
+/* One more than the highest CPU that has statistics. */
+guint thr_perfetto_recording_count_cpus (const ThrPerfettoRecording *self);
+
+/* Between the start and the end of the recording. */
+ThrPerfettoKernelLosses thr_perfetto_recording_get_losses (const ThrPerfettoRecording *self, guint cpu);
 
 void thr_perfetto_recording_report (const ThrPerfettoRecording *self, ThrBuilder *builder);
 

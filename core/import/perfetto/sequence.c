@@ -70,7 +70,6 @@ thr_perfetto_sequence_free (ThrPerfettoSequence *self)
 {
   clear_defaults (self);
   clear_tables (self);
-  g_clear_pointer (&self->cpus, g_hash_table_unref);
   g_free (self);
 }
 

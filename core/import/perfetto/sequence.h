@@ -34,9 +34,6 @@ typedef struct
    * new table, so a reference keeps the meaning that indexes have now. */
   GHashTable *kernel_symbols;
 
-  /* From the number of each CPU that has had a bundle to what the ftrace reader keeps. */
-  GHashTable *cpus;
-
   gboolean has_begun;
   GHashTable *interned;
 } ThrPerfettoSequence;

@@ -8,7 +8,6 @@
 
 static const guint32 bookkeeping[] = {
   33,         /* the trace's configuration */
-  35,         /* its statistics */
   36,         /* the sync marker */
   43, 44, 60, /* descriptors of processes, threads and tracks, for track events */
   47,         /* Android's packages */

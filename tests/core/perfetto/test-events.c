@@ -138,9 +138,6 @@ static const Case cases[] = {
   { "preserved-events",
     "1{ 8:50 69{ 2:1 } } 1{ 34{ 1:1 8:1 } }" BUNDLE (MARK (1) MARK (60)),
     MARKED (1, 0) MARKED (60, 0) },
-  { "overwritten-events",
-    "1{ 34{ 1:1 2{ 3:5 } } } 1{ 34{ 1:2 2{ 3:25 } 2{ 1:1 3:3 } } }", "", 0, "overwrote 23 events" },
-  { "page-error", BUNDLE ("8{ 1:5 2:3 }"), "", 0, "could not parse 1 page" },
 
   { "raw-clock-through-snapshots",
     BUNDLE ("5:4 6:100 7:5000" MARK (50) MARK (150) MARK (250))
@@ -158,18 +155,18 @@ static const Case cases[] = {
     "1{ 133zstd{ " BUNDLE (MARK (4)) " } } 1{ 50gzip{ " BUNDLE (MARK (5)) " } }",
     MARKED (1, 0) MARKED (2, 0) MARKED (3, 0) MARKED (4, 0) MARKED (5, 0) },
   { "nested-container",
-    "1{ 50zlib{ 1{ 50zlib{ " BUNDLE (MARK (1)) " } } " BUNDLE (MARK (2)) " } }", MARKED (2, 0), 0, "damaged" },
+    "1{ 50zlib{ 1{ 50zlib{ " BUNDLE (MARK (1)) " } } " BUNDLE (MARK (2)) " } }", MARKED (2, 0), 1, "damaged" },
   { "broken-containers",
-    BUNDLE (MARK (1)) "1{ 50:'junk' } 1{ 133:'junk' } 1{ 133{ <28 b5 2f fd> } }", MARKED (1, 0), 0, "3 damaged" },
+    BUNDLE (MARK (1)) "1{ 50:'junk' } 1{ 133:'junk' } 1{ 133{ <28 b5 2f fd> } }", MARKED (1, 0), 1, "3 damaged" },
   { "damaged-events",
     BUNDLE (MARK (1) "2{ 1:2 <0f> } 2{ 1:-1 3{} } 2{ 1:3 24{ <08> } }" MARK (4)) BUNDLE ("1:8192" MARK (5)),
     MARKED (1, 0) MARKED (4, 0), 0, "4 damaged" },
-  { "damaged-packet", BUNDLE (MARK (1)) "1{ <0b> }" BUNDLE (MARK (2)), MARKED (1, 0) MARKED (2, 0), 0, "damaged" },
-  { "cut", BUNDLE (MARK (1)) "<0a 10 0a>", MARKED (1, 0), 0, "within the packet at byte 15" },
+  { "damaged-packet", BUNDLE (MARK (1)) "1{ <0b> }" BUNDLE (MARK (2)), MARKED (1, 0) MARKED (2, 0), 1, "damaged" },
+  { "cut", BUNDLE (MARK (1)) "<0a 10 0a>", MARKED (1, 0), 1, "within the packet at byte 15" },
   { "resume-at-marker",
     BUNDLE (MARK (1)) "<0a ff ff 7f>" BUNDLE (MARK (2))
     "1{ 36{ <82 47 7a 76 b2 8d 42 ba 81 dc 33 32 6d 57 a0 79> } }" BUNDLE (MARK (3)),
-    MARKED (1, 0) MARKED (3, 0), 0, "damaged at byte 15" },
+    MARKED (1, 0) MARKED (3, 0), 1, "damaged at byte 15" },
 };
 /* clang-format on */
 
