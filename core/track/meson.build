@@ -19,6 +19,7 @@ core_sources += files(
   'slice-builder.c',
   'slice-cursor.c',
   'slice-track.c',
+  'syscall-abi.c',
   'syscall-names.c',
   'syscall-tracker.c',
   'thread-states.c',

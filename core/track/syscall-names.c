@@ -2,8 +2,7 @@
 
 #include "core/track/syscall-names.h"
 
-/* Calls added since Linux 5.1 have the same number everywhere. */
-#define FIRST_SHARED 424
+#define FIRST_SHARED THR_SYSCALL_FIRST_SHARED
 
 /* clang-format off */
 static const char *const x86_64_names[] = {
@@ -55,7 +54,7 @@ static const char *const x86_64_names[] = {
   [313] = "finit_module", "sched_setattr", "sched_getattr", "renameat2", "seccomp", "getrandom",
   [319] = "memfd_create", "kexec_file_load", "bpf", "execveat", "userfaultfd", "membarrier", "mlock2",
   [326] = "copy_file_range", "preadv2", "pwritev2", "pkey_mprotect", "pkey_alloc", "pkey_free", "statx",
-  [333] = "io_pgetevents", "rseq",
+  [333] = "io_pgetevents", "rseq", "uretprobe", "uprobe",
 };
 
 static const char *const arm64_names[] = {
@@ -117,28 +116,27 @@ static const char *const shared_names[] = {
 };
 /* clang-format on */
 
-static const struct
+const ThrSyscallTable *
+thr_syscall_table_find (const char *architecture)
 {
-  const char *name;
-  const char *const *calls;
-  gint64 n_calls;
-} architectures[] = {
-  { "x86_64", x86_64_names, G_N_ELEMENTS (x86_64_names) },
-  { "aarch64", arm64_names, G_N_ELEMENTS (arm64_names) },
-  { "arm64", arm64_names, G_N_ELEMENTS (arm64_names) },
-};
+  static const ThrSyscallTable x86_64 = {
+    x86_64_names, G_N_ELEMENTS (x86_64_names), { 59, 322 }, { 11, 358 }, TRUE
+  };
+  static const ThrSyscallTable arm64 = { arm64_names, G_N_ELEMENTS (arm64_names), { 221, 281 }, { 11, 387 } };
+
+  if (g_strcmp0 (architecture, "x86_64") == 0)
+    return &x86_64;
+  if (g_strcmp0 (architecture, "aarch64") == 0 || g_strcmp0 (architecture, "arm64") == 0)
+    return &arm64;
+  return NULL;
+}
 
 const char *
-thr_syscall_find_name (const char *architecture, gint64 number)
+thr_syscall_table_get_name (const ThrSyscallTable *self, gint64 number)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (architectures); i++)
-    {
-      if (g_strcmp0 (architecture, architectures[i].name) != 0)
-        continue;
-      if (number >= 0 && number < architectures[i].n_calls)
-        return architectures[i].calls[number];
-      if (number >= FIRST_SHARED && number - FIRST_SHARED < (gint64) G_N_ELEMENTS (shared_names))
-        return shared_names[number - FIRST_SHARED];
-    }
+  if (number >= 0 && number < self->n_names)
+    return self->names[number];
+  if (number >= FIRST_SHARED && number - FIRST_SHARED < (gint64) G_N_ELEMENTS (shared_names))
+    return shared_names[number - FIRST_SHARED];
   return NULL;
 }

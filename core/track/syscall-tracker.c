@@ -1,12 +1,13 @@
 /* Turns system calls into slices of their thread. A call can be recorded twice, in either
  * order: by name as sys_enter_X, and by number as sys_enter. The named events win. */
 
-#include "core/track/syscall-names.h"
+#include "core/track/syscall-abi.h"
 #include "core/track/tracker.h"
 
 enum
 {
   FIELD_NUMBER,
+  FIELD_ARGUMENTS,
 };
 
 typedef enum
@@ -27,6 +28,7 @@ typedef struct
 {
   ThrTracker parent;
   Call *calls; /* by slot */
+  ThrSyscallAbis *abis;
 } SyscallTracker;
 
 static Call *
@@ -35,10 +37,16 @@ get_call (ThrTracker *self, const ThrEvent *event)
   return &((SyscallTracker *) self)->calls[thr_tracker_get_slot (self, event->entry)];
 }
 
-static guint32
-get_raw_name_id (ThrTracker *self, const ThrEvent *event, gint64 number)
+static ThrSyscallAbis *
+get_abis (ThrTracker *self)
 {
-  const char *name = thr_syscall_find_name (event->type->source->architecture, number);
+  return ((SyscallTracker *) self)->abis;
+}
+
+static guint32
+get_raw_name_id (ThrTracker *self, ThrProgramId program, gint64 number)
+{
+  const char *name = thr_syscall_abis_get_name (get_abis (self), program, number);
 
   return thr_tracker_get_name_id (self, name != NULL ? thr_text_from_string (name)
                                                      : thr_tracker_format_numbered (self, "syscall", number));
@@ -57,48 +65,57 @@ is_twin (const Call *call, Form form, gint64 number)
          && (call->number == number || call->number == THR_NUMBER_UNKNOWN || number == THR_NUMBER_UNKNOWN);
 }
 
-static void
-enter (ThrTracker *self, const ThrEvent *event, Form form)
+/* Returns FALSE if the event is the twin of the open call, and so begins none. */
+static gboolean
+begin_call (ThrTracker *self, ThrSliceBuilder *slices, const ThrEvent *event, Form form, gint64 number)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
-  gint64 number = thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN);
   Call *call = get_call (self, event);
 
   if (thr_slice_builder_get_depth (slices) > 0 && is_twin (call, form, number))
     {
       call->entered |= form;
-      if (form == FORM_NAMED)
-        thr_slice_builder_restart (slices, 0, get_own_name_id (self, event, "sys_enter_"), event->entry);
-      return;
+      return FALSE;
     }
 
   *call = (Call){ .number = number, .entered = form };
   thr_slice_builder_cut (slices, 0, slices->last_entry);
-  thr_slice_builder_push (slices,
-                          form == FORM_NAMED ? get_own_name_id (self, event, "sys_enter_")
-                                             : get_raw_name_id (self, event, number),
-                          event->entry);
+  return TRUE;
 }
 
 static void
 on_raw_enter (ThrTracker *self, const ThrEvent *event)
 {
-  enter (self, event, FORM_RAW);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  gint64 number = thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN);
+  ThrProgramId program =
+      thr_syscall_abis_note_enter (get_abis (self), event->record, number, event->fields[FIELD_ARGUMENTS]);
+
+  if (begin_call (self, slices, event, FORM_RAW, number))
+    thr_slice_builder_push (slices, get_raw_name_id (self, program, number), event->entry);
 }
 
 static void
 on_named_enter (ThrTracker *self, const ThrEvent *event)
 {
-  enter (self, event, FORM_NAMED);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  guint32 name_id = get_own_name_id (self, event, "sys_enter_");
+
+  thr_syscall_abis_note_named_enter (get_abis (self), event->entry);
+  if (begin_call (self, slices, event, FORM_NAMED,
+                  thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN)))
+    thr_slice_builder_push (slices, name_id, event->entry);
+  else
+    thr_slice_builder_restart (slices, 0, name_id, event->entry);
 }
 
-/* Its number proves nothing: after rt_sigreturn it is -1. */
+/* Its number does not tell which call ends: after rt_sigreturn it is -1. */
 static void
 on_raw_exit (ThrTracker *self, const ThrEvent *event)
 {
   ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
   Call *call = get_call (self, event);
 
+  thr_syscall_abis_note_exit (get_abis (self), event->entry);
   if (thr_slice_builder_get_depth (slices) == 0)
     *call = (Call){ 0 };
   call->exited |= FORM_RAW;
@@ -124,22 +141,39 @@ on_named_exit (ThrTracker *self, const ThrEvent *event)
 }
 
 static void
+on_birth (ThrTracker *self, const ThrEvent *event)
+{
+  thr_syscall_abis_note_birth (get_abis (self), event->entry);
+}
+
+static void
+on_exec (ThrTracker *self, const ThrEvent *event)
+{
+  thr_syscall_abis_note_exec (get_abis (self), event->entry);
+}
+
+static void
 start (ThrTracker *self)
 {
   ((SyscallTracker *) self)->calls = g_new0 (Call, thr_tracker_count_slots (self));
+  ((SyscallTracker *) self)->abis = thr_syscall_abis_new (self->trace);
 }
 
 static void
 finish (ThrTracker *self)
 {
   g_free (((SyscallTracker *) self)->calls);
+  thr_syscall_abis_free (get_abis (self));
 }
 
 static const ThrSubscription subscriptions[] = {
-  { "sys_enter", on_raw_enter, { "id" } },
+  { "sys_enter", on_raw_enter, { "id", "args" } },
   { "sys_exit", on_raw_exit },
   { "sys_enter_*", on_named_enter, { "__syscall_nr" } },
   { "sys_exit_*", on_named_exit },
+  { "task_newtask", on_birth },
+  { "sched_process_fork", on_birth },
+  { "sched_process_exec", on_exec },
   { NULL },
 };
 

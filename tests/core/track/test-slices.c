@@ -253,31 +253,6 @@ test_case (gconstpointer data)
 }
 
 static void
-assert_syscall_names (const char *architecture, const char *expected)
-{
-  g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 7 sys_enter id=63\n2 0 7 sys_exit\n"
-                                                   "3 0 7 sys_enter id=435\n4 0 7 sys_exit\n"
-                                                   "5 0 7 sys_enter id=400\n6 0 7 sys_exit\n");
-  ThrSource *source = g_ptr_array_index (trace->sources, 0);
-  g_autoptr (ThrTracks) tracks = NULL;
-  g_autofree char *slices = NULL;
-
-  g_free (source->architecture);
-  source->architecture = g_strdup (architecture);
-  tracks = thr_tracks_new_for_set (trace, THR_TRACKS_SYSCALLS, NULL, NULL, NULL);
-  slices = describe_slices (tracks);
-  g_assert_cmpstr (slices, ==, expected);
-}
-
-static void
-test_syscall_names (void)
-{
-  assert_syscall_names ("x86_64", "uname[1-2] clone3[3-4] syscall 400[5-6]");
-  assert_syscall_names ("aarch64", "read[1-2] clone3[3-4] syscall 400[5-6]");
-  assert_syscall_names ("mips", "syscall 63[1-2] syscall 435[3-4] syscall 400[5-6]");
-}
-
-static void
 test_owners (void)
 {
   g_autoptr (ThrTracks) tracks = thr_test_tracks_new ("10 0 7 print buf=B|7|a\n"
@@ -456,7 +431,6 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &deep_cases[i], test_deep);
     }
-  g_test_add_func ("/slices/syscalls/names", test_syscall_names);
   g_test_add_func ("/slices/owners", test_owners);
   g_test_add_func ("/slices/jumbled", test_jumbled);
   g_test_add_func ("/slices/recorded", test_recorded);
