@@ -70,6 +70,15 @@ thr_banner_show (ThrBanner *self, const char *message)
 }
 
 void
+thr_banner_set_details (ThrBanner *self, const char *details)
+{
+  g_autofree char *text = thr_short_text_new (details, (gsize) MAX_MESSAGES * MAX_MESSAGE_BYTES);
+
+  gtk_label_set_text (self->all_messages, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->more), TRUE);
+}
+
+void
 thr_banner_dismiss (ThrBanner *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);

@@ -14,4 +14,7 @@ G_DECLARE_FINAL_TYPE (ThrBanner, thr_banner, THR, BANNER, GtkBox)
 /* Shows the first of @messages, and the rest on request. They are any text, not markup. */
 void thr_banner_show_all (ThrBanner *self, const GPtrArray *messages);
 void thr_banner_show (ThrBanner *self, const char *message);
+
+/* Offers @details on request, beside the message that is shown. */
+void thr_banner_set_details (ThrBanner *self, const char *details);
 void thr_banner_dismiss (ThrBanner *self);

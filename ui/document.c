@@ -309,6 +309,14 @@ thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *
   thr_document_set_filter (self, filter);
 }
 
+void
+thr_document_inherit_history (ThrDocument *self, ThrDocument *earlier)
+{
+  for (guint i = earlier->position + 1; i-- > 0 && self->history->len < MAX_HISTORY; self->position++)
+    g_ptr_array_insert (self->history, 0, thr_filter_ref (g_ptr_array_index (earlier->history, i)));
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+}
+
 gboolean
 thr_document_can_undo (ThrDocument *self)
 {

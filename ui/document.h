@@ -43,6 +43,9 @@ gboolean thr_document_is_applying (ThrDocument *self);
 void thr_document_set_filter (ThrDocument *self, ThrFilter *filter);
 void thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *new_rule);
 
+/* Puts the steps of @earlier, which is of the same trace, before those of the new @self. */
+void thr_document_inherit_history (ThrDocument *self, ThrDocument *earlier);
+
 gboolean thr_document_can_undo (ThrDocument *self);
 gboolean thr_document_can_redo (ThrDocument *self);
 void thr_document_undo (ThrDocument *self);

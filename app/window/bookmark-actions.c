@@ -9,19 +9,24 @@
 
 #include <glib/gi18n.h>
 
+#define REMOVED_KEY "removed-bookmark"
+
 static ThrBookmarks *
 get_bookmarks (ThrTracePage *page)
 {
   return thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page));
 }
 
+/* A bookmark outside the part that is loaded can still be edited, and its removal undone. */
 static gboolean
-is_in_trace (ThrTracePage *page, ThrTime time)
+can_have_bookmark (ThrTracePage *page, ThrTime time)
 {
+  const ThrTime *removed = g_object_get_data (G_OBJECT (page), REMOVED_KEY);
   ThrTime from, to;
 
   thr_view_state_get_whole_range (thr_trace_page_get_view_state (page), &from, &to);
-  return time >= from && time <= MIN (to, THR_TIME_MAX);
+  return (time >= from && time <= MIN (to, THR_TIME_MAX))
+         || thr_bookmarks_find (get_bookmarks (page), time) != NULL || (removed != NULL && *removed == time);
 }
 
 static void
@@ -31,7 +36,7 @@ open_editor (ThrTracePage *page, ThrTime time)
   g_autofree char *name =
       g_strdup_printf (_ ("Bookmark %u"), thr_bookmarks_get_length (get_bookmarks (page)) + 1);
 
-  if (is_in_trace (page, time))
+  if (can_have_bookmark (page, time))
     thr_trace_page_present_dialog (page, "edit-bookmark",
                                    thr_bookmark_dialog_new (get_bookmarks (page), time, name));
 }
@@ -62,7 +67,7 @@ set_bookmark (GSimpleAction *action, GVariant *parameter, gpointer page)
   ThrTime time;
 
   g_variant_get (parameter, "(x&s&s)", &time, &name, &note);
-  if (is_in_trace (page, time))
+  if (can_have_bookmark (page, time))
     thr_bookmarks_set (get_bookmarks (page), time, name, note);
 }
 
@@ -81,6 +86,7 @@ remove_bookmark (GSimpleAction *action, GVariant *parameter, gpointer page)
       adw_toast_set_action_target (toast, "(xss)", bookmark->time, bookmark->name, bookmark->note);
       g_object_set (toast, "button-label", _ ("_Undo"), "action-name", "win.set-bookmark", NULL);
     }
+  g_object_set_data_full (page, REMOVED_KEY, g_memdup2 (&bookmark->time, sizeof bookmark->time), g_free);
   thr_bookmarks_remove (get_bookmarks (page), bookmark->time);
 }
 

@@ -189,6 +189,8 @@ thr_command_line_make_request (ThrCommandLine *self, GError **error)
     thr_last_workspace_request (request, NULL);
 
   thr_filter_options_get_load_range (self->filters, &request->load_from, &request->load_to);
+  request->has_offsets = thr_workspace_options_has_offsets (self->saved);
+  request->borrowed = self->lanes != NULL ? THR_PART_LANES : 0;
   request->make_filter = resolve_filters;
   request->opened = choose_lanes;
   request->data = self;

@@ -47,11 +47,13 @@ make_way (const char *path)
 {
   g_autoptr (ThrWorkspace) old = thr_workspace_read (path, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *aside = g_strconcat (path, ".unreadable", NULL);
+  g_autofree char *aside = NULL;
 
-  if (old == NULL && g_file_test (path, G_FILE_TEST_EXISTS))
-    return g_rename (path, aside) == 0;
-  return g_mkdir_with_parents (folder, 0700) == 0;
+  if (old != NULL || !g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_mkdir_with_parents (folder, 0700) == 0;
+
+  aside = thr_workspace_set_aside (path);
+  return aside != NULL;
 }
 
 /* This blocks, as the program may be about to end. */
@@ -66,7 +68,6 @@ thr_last_workspace_save (ThrTracePage *page)
     return;
 
   workspace = thr_page_capture_workspace (page);
-  thr_workspace_take_fingerprints (workspace, thr_trace_page_get_trace (page));
-  if (!thr_workspace_save (workspace, path, &error))
+  if (!thr_workspace_save_privately (workspace, path, &error))
     g_printerr ("thresher: %s\n", error->message);
 }

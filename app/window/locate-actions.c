@@ -28,7 +28,7 @@ choose_file (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   const Search *search = g_object_get_data (window, SEARCH_KEY);
   g_autofree char *name =
-      thr_path_describe (g_array_index (search->request->files, ThrOpenFile, search->file).path);
+      thr_path_describe (g_array_index (search->request->files, ThrSavedFile, search->file).path);
   /* Translators: the title of a file chooser, with the name of the missing file. */
   g_autofree char *title = g_strdup_printf (_ ("Locate %s"), name);
 

@@ -7,26 +7,29 @@
 
 #include "core/loader.h"
 #include "core/query/visibility.h"
+#include "core/workspace/kept-work.h"
 #include "core/workspace/workspace-file.h"
 
+typedef struct _ThrResumption ThrResumption;
 typedef struct _ThrTracePage ThrTracePage;
 
 typedef struct
 {
-  char *path;
-  ThrTime time_offset;
-} ThrOpenFile;
-
-typedef struct
-{
-  GArray *files;              /* ThrOpenFile */
+  GArray *files;              /* ThrSavedFile, whose strings it owns; the job adds the fingerprints */
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range(); everything at first */
 
   /* The rest is optional. */
 
-  gboolean is_reload;      /* the new page goes on with the comparison of the old */
-  gboolean is_saved_work;  /* its one file is not to be tried as a trace */
-  ThrWorkspace *workspace; /* to restore; its rules come before those of `make_filter` */
+  gboolean is_reload;         /* `workspace` is the old page's, and so is the comparison */
+  gboolean is_saved_work;     /* its one file is not to be tried as a trace */
+  ThrWorkspace *workspace;    /* to restore; its rules come before those of `make_filter` */
+  gboolean has_offsets;       /* so those that were kept are not used */
+  ThrWorkspaceParts borrowed; /* what is for this once, as for thr_kept_work_begin() */
+
+  /* For showing other work on a trace that is open. */
+  ThrTrace *trace;
+  ThrKeptWork *kept;
+  ThrWorkspace *earlier; /* to go back to */
 
   /* On the worker: the rules to start with. It may add strings to @warnings, which owns them. */
   ThrFilter *(*make_filter) (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error);
@@ -55,10 +58,13 @@ void thr_open_request_take_workspace (ThrOpenRequest *self, ThrWorkspace *worksp
 /* The file's name without its directory, printable. */
 char *thr_path_describe (const char *path);
 
-/* These are for a non-empty array of ThrOpenFile. The first gives "a.dat", or "a.dat and
+/* These are for a non-empty array of ThrSavedFile. The first gives "a.dat", or "a.dat and
  * 2 more files", and the second "a" followed by @suffix. */
 char *thr_open_files_describe (const GArray *files);
 char *thr_open_files_suggest_name (const GArray *files, const char *suffix);
+
+/* Whether thr_path_can_be_read_twice() holds for each. */
+gboolean thr_open_files_can_be_read_twice (const GArray *files);
 
 /* Starts loading. The caller owns the task, which has no source object. */
 GTask *thr_open_request_start (ThrOpenRequest *self,
@@ -66,6 +72,9 @@ GTask *thr_open_request_start (ThrOpenRequest *self,
                                GAsyncReadyCallback callback,
                                gpointer data);
 ThrOpenRequest *thr_open_task_get_request (GTask *task);
+
+/* Once the task has succeeded. */
+ThrResumption *thr_open_task_get_resumption (GTask *task);
 
 /* A ThrFractionFunc. */
 double thr_open_task_get_fraction (gpointer task);

@@ -12,6 +12,7 @@
 #include <math.h>
 
 #define PATH_KEY "workspace-path"
+#define CHECKSUM_KEY "workspace-checksum"
 
 G_STATIC_ASSERT (THR_N_SAVED_MARKERS == THR_N_MARKERS);
 
@@ -32,8 +33,9 @@ capture_files (ThrWorkspace *self, const ThrOpenRequest *inputs)
 {
   for (guint i = 0; i < inputs->files->len; i++)
     {
-      const ThrOpenFile *file = &g_array_index (inputs->files, ThrOpenFile, i);
-      ThrSavedFile saved = { thr_workspace_keep (self, file->path), file->time_offset };
+      const ThrSavedFile *file = &g_array_index (inputs->files, ThrSavedFile, i);
+      ThrSavedFile saved = { thr_workspace_keep (self, file->path), file->time_offset,
+                             thr_workspace_keep (self, file->fingerprint) };
 
       g_array_append_val (self->files, saved);
     }
@@ -68,8 +70,24 @@ capture_lanes (ThrWorkspace *self, const ThrLaneLayout *layout)
     g_ptr_array_add (self->pairs, thr_pair_spec_copy (g_ptr_array_index (layout->pairs, i)));
 }
 
+/* A bookmark belongs to the file of the event at or after it, where going to it leads. */
+static guint
+find_file (const ThrTrace *trace, guint n_files, ThrTime time)
+{
+  ThrEntryId entry = MIN (thr_entries_find_time (&trace->entries, time), trace->entries.length - 1);
+
+  for (guint i = 1; i < n_files && trace->entries.length > 0; i++)
+    {
+      const ThrSource *file = g_ptr_array_index (trace->sources, i);
+
+      if (trace->streams[trace->entries.stream[entry]].source->input == file->input)
+        return i;
+    }
+  return 0;
+}
+
 static void
-capture_marks (ThrWorkspace *self, ThrViewState *view)
+capture_marks (ThrWorkspace *self, ThrViewState *view, const ThrTrace *trace)
 {
   ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (view);
 
@@ -81,7 +99,8 @@ capture_marks (ThrWorkspace *self, ThrViewState *view)
     {
       const ThrBookmark *bookmark = thr_bookmarks_get (bookmarks, i);
       ThrSavedBookmark saved = { bookmark->time, thr_workspace_keep (self, bookmark->name),
-                                 thr_workspace_keep (self, bookmark->note) };
+                                 thr_workspace_keep (self, bookmark->note),
+                                 find_file (trace, self->files->len, bookmark->time) };
 
       g_array_append_val (self->bookmarks, saved);
     }
@@ -144,13 +163,14 @@ thr_page_capture_workspace (ThrTracePage *page)
   g_autoptr (ThrLaneLayout) layout = thr_lane_catalog_get_layout (get_catalog (page));
   ThrWorkspace *self = thr_workspace_new ();
 
-  self->path = g_strdup (thr_page_get_workspace_path (page));
+  thr_workspace_set_origin (self, thr_page_get_workspace_path (page),
+                            g_object_get_data (G_OBJECT (page), CHECKSUM_KEY));
   capture_files (self, thr_trace_page_get_inputs (page));
   thr_workspace_add_filter (self, thr_document_get_filter (thr_trace_page_get_document (page)),
                             thr_trace_page_get_trace (page));
   if (layout != NULL)
     capture_lanes (self, layout);
-  capture_marks (self, thr_trace_page_get_view_state (page));
+  capture_marks (self, thr_trace_page_get_view_state (page), thr_trace_page_get_trace (page));
   capture_view (self, page);
   capture_panels (self, page);
   return self;
@@ -302,7 +322,7 @@ thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
 
   if (workspace->path != NULL && workspace->kernelshark == NULL && !workspace->has_unknown_rules
       && !thr_last_workspace_is_at (workspace->path))
-    thr_page_set_workspace_path (page, workspace->path);
+    thr_page_set_origin (page, workspace);
 }
 
 const char *
@@ -312,11 +332,12 @@ thr_page_get_workspace_path (ThrTracePage *page)
 }
 
 void
-thr_page_set_workspace_path (ThrTracePage *page, const char *path)
+thr_page_set_origin (ThrTracePage *page, const ThrWorkspace *workspace)
 {
   g_autoptr (ThrOpenRequest) recent = thr_open_request_new ();
 
-  thr_open_request_add_file (recent, path, 0);
+  thr_open_request_add_file (recent, workspace->path, 0);
   thr_recent_add (recent->files);
-  g_object_set_data_full (G_OBJECT (page), PATH_KEY, g_strdup (path), g_free);
+  g_object_set_data_full (G_OBJECT (page), PATH_KEY, g_strdup (workspace->path), g_free);
+  g_object_set_data_full (G_OBJECT (page), CHECKSUM_KEY, g_strdup (workspace->checksum), g_free);
 }

@@ -4,7 +4,7 @@
 
 #include "app/window/trace-page.h"
 
-/* Without fingerprints. Its `path` is that of thr_page_get_workspace_path(). */
+/* Its origin is that of the page, as below. */
 ThrWorkspace *thr_page_capture_workspace (ThrTracePage *page);
 
 /* Restores all but the files and rules on a new page. Times that its trace lacks are passed over. */
@@ -15,4 +15,6 @@ void thr_page_choose_lanes (ThrTracePage *page, const ThrLaneChoice *choice);
 
 /* Where Save writes: a workspace of our own that was opened or saved without fault. May be NULL. */
 const char *thr_page_get_workspace_path (ThrTracePage *page);
-void thr_page_set_workspace_path (ThrTracePage *page, const char *path);
+
+/* Takes that, and what the file held, from @workspace. */
+void thr_page_set_origin (ThrTracePage *page, const ThrWorkspace *workspace);

@@ -29,7 +29,7 @@ thr_recent_add (const GArray *files)
   g_object_get (gtk_settings_get_default (), "gtk-recent-files-enabled", &enabled, NULL);
   for (guint i = 0; i < files->len && enabled; i++)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (g_array_index (files, ThrOpenFile, i).path);
+      g_autoptr (GFile) file = g_file_new_for_path (g_array_index (files, ThrSavedFile, i).path);
       g_autofree char *uri = g_file_get_uri (file);
 
       add_uri (uri);

@@ -6,7 +6,7 @@
 
 #include <gtk/gtk.h>
 
-/* @files is an array of ThrOpenFile. Does nothing if the desktop keeps no file history. */
+/* @files is an array of ThrSavedFile. Does nothing if the desktop keeps no file history. */
 void thr_recent_add (const GArray *files);
 
 /* Fill these with the present files, which use the action win.open-uri. */

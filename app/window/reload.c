@@ -2,23 +2,8 @@
 
 #include "app/window/reload.h"
 
+#include "app/window/keeper.h"
 #include "app/window/page-workspace.h"
-
-/* A new recording has other times altogether. */
-static void
-drop_stale_bookmarks (ThrTracePage *page, gpointer unused)
-{
-  const ThrTrace *trace = thr_trace_page_get_trace (page);
-  ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page));
-
-  for (guint i = thr_bookmarks_get_length (bookmarks); i-- > 0;)
-    {
-      ThrTime time = thr_bookmarks_get (bookmarks, i)->time;
-
-      if (time < trace->start || time > trace->end + 1)
-        thr_bookmarks_remove (bookmarks, time);
-    }
-}
 
 ThrOpenRequest *
 thr_reload_request_new (ThrTracePage *page)
@@ -27,7 +12,7 @@ thr_reload_request_new (ThrTracePage *page)
 
   thr_open_request_take_workspace (request, thr_page_capture_workspace (page));
   request->is_reload = TRUE;
-  request->opened = drop_stale_bookmarks;
+  request->borrowed = thr_keeper_get_borrowed (page);
   return request;
 }
 
@@ -38,7 +23,7 @@ thr_reload_is_possible (ThrTracePage *page)
 
   for (guint i = 0; i < files->len; i++)
     {
-      const char *path = g_array_index (files, ThrOpenFile, i).path;
+      const char *path = g_array_index (files, ThrSavedFile, i).path;
 
       if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
         return FALSE;
@@ -54,7 +39,7 @@ thr_reload_watch_files (ThrTracePage *page)
 
   for (guint i = 0; i < files->len; i++)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (g_array_index (files, ThrOpenFile, i).path);
+      g_autoptr (GFile) file = g_file_new_for_path (g_array_index (files, ThrSavedFile, i).path);
       GFileMonitor *monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
 
       if (monitor == NULL)

@@ -89,35 +89,11 @@ remove_file (GSimpleAction *action, GVariant *parameter, gpointer page)
   reopen (page, g_steal_pointer (&workspace));
 }
 
-/* A bookmark belongs to the file of the event at or after it, where going to it leads. */
-static gboolean
-belongs_to_file (const ThrTrace *trace, guint index, ThrTime time)
-{
-  const ThrSource *file = g_ptr_array_index (trace->sources, index);
-  ThrEntryId entry = thr_entries_find_time (&trace->entries, time);
-
-  if (trace->entries.length == 0)
-    return FALSE;
-  return trace->streams[trace->entries.stream[MIN (entry, trace->entries.length - 1)]].source->input
-         == file->input;
-}
-
 /* Takes @workspace. */
 static void
 move_file (ThrTracePage *page, ThrWorkspace *workspace, guint index, ThrTime offset)
 {
-  ThrSavedFile *file = &g_array_index (workspace->files, ThrSavedFile, index);
-  ThrTime distance = CLAMP (offset, -THR_TIME_MAX, THR_TIME_MAX) - file->time_offset;
-
-  file->time_offset += distance;
-  for (guint i = 0; i < workspace->bookmarks->len; i++)
-    {
-      ThrTime *time = &g_array_index (workspace->bookmarks, ThrSavedBookmark, i).time;
-
-      if (*time >= 0 && *time <= THR_TIME_MAX
-          && belongs_to_file (thr_trace_page_get_trace (page), index, *time))
-        *time += CLAMP (distance, -*time, THR_TIME_MAX - *time);
-    }
+  thr_workspace_move_file (workspace, index, offset);
   reopen_whole (page, workspace);
 }
 

@@ -10,6 +10,7 @@
 #include "app/window/filter-actions.h"
 #include "app/window/flame-tab.h"
 #include "app/window/go-actions.h"
+#include "app/window/keeper.h"
 #include "app/window/latency-tab.h"
 #include "app/window/pairs-actions.h"
 #include "app/window/reload.h"
@@ -20,7 +21,6 @@
 #include "app/window/timeline-files.h"
 #include "app/window/workspace-actions.h"
 #include "ui/actions.h"
-#include "ui/banner.h"
 #include "ui/dialogs.h"
 #include "ui/filter/empty-notice.h"
 #include "ui/filter/filter-bar.h"
@@ -147,6 +147,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
     add_flame_graph_alone (self);
   thr_timeline_files_add_actions (self);
   thr_workspace_actions_add (self);
+  thr_keeper_add (self);
 
   thr_trace_page_show_warnings (self, warnings);
   show_messages (self, self->notice_banner, visibility->trace->notices);
@@ -178,6 +179,12 @@ thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to)
   else
     thr_view_state_get_range (self->view_state, from, to);
   return has_markers;
+}
+
+void
+thr_trace_page_add_banner (ThrTracePage *self, ThrBanner *banner)
+{
+  gtk_widget_insert_before (GTK_WIDGET (banner), GTK_WIDGET (self), GTK_WIDGET (self->filter_slot));
 }
 
 void

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "app/window/open-request.h"
+#include "ui/banner.h"
 #include "ui/document.h"
 #include "ui/navigation/history.h"
 #include "ui/tab-pane.h"
@@ -54,6 +55,9 @@ void thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWin
 
 /* NULL unless it is open. */
 GtkWindow *thr_trace_page_find_dialog (ThrTracePage *self, const char *name);
+
+/* Below the others. */
+void thr_trace_page_add_banner (ThrTracePage *self, ThrBanner *banner);
 
 /* In place of any earlier ones. */
 void thr_trace_page_show_warnings (ThrTracePage *self, const GPtrArray *warnings);

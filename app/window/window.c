@@ -5,12 +5,14 @@
 #include "app/window/application.h"
 #include "app/window/compare-tab.h"
 #include "app/window/file-actions.h"
+#include "app/window/keeper.h"
 #include "app/window/last-workspace.h"
 #include "app/window/locate-actions.h"
 #include "app/window/page-workspace.h"
 #include "app/window/recent.h"
 #include "app/window/record-actions.h"
 #include "app/window/reload.h"
+#include "app/window/resumption.h"
 #include "app/window/shortcuts.h"
 #include "core/base/error.h"
 #include "ui/accessible-names.h"
@@ -94,7 +96,10 @@ set_page (ThrWindow *self, ThrTracePage *page)
   gboolean can_reload = thr_reload_is_possible (page);
 
   if (self->page != NULL)
-    offer_page_actions (self, FALSE);
+    {
+      thr_keeper_flush (self->page);
+      offer_page_actions (self, FALSE);
+    }
   self->page = page;
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   thr_toast_overlay_dismiss (self->page_slot);
@@ -104,7 +109,7 @@ set_page (ThrWindow *self, ThrTracePage *page)
   if (can_reload)
     {
       thr_recent_add (files);
-      suggest_folder (self, g_array_index (files, ThrOpenFile, 0).path);
+      suggest_folder (self, g_array_index (files, ThrSavedFile, 0).path);
     }
 
   gtk_window_set_title (GTK_WINDOW (self), title);
@@ -149,6 +154,27 @@ show_failure (ThrWindow *self, const GError *error)
 }
 
 static void
+show_loaded (ThrWindow *self, GTask *task, ThrVisibility *visibility, const GPtrArray *warnings)
+{
+  ThrOpenRequest *request = thr_open_task_get_request (task);
+  ThrResumption *resumption = thr_open_task_get_resumption (task);
+  const ThrWorkspace *work = thr_resumption_get_work (resumption, request);
+  ThrTracePage *page = thr_trace_page_new (visibility, request, warnings);
+
+  if (request->is_reload)
+    thr_compare_tab_inherit (page, self->page);
+  if (request->trace != NULL)
+    thr_document_inherit_history (thr_trace_page_get_document (page),
+                                  thr_trace_page_get_document (self->page));
+  set_page (self, page);
+  if (work != NULL)
+    thr_page_restore_workspace (page, work);
+  if (request->opened != NULL)
+    request->opened (page, request->data);
+  thr_keeper_start (page, request, resumption);
+}
+
+static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
   ThrOpenRequest *request = thr_open_task_get_request (G_TASK (result));
@@ -156,7 +182,6 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
   const GPtrArray *warnings;
   g_autoptr (ThrVisibility) visibility = thr_open_task_finish (G_TASK (result), &warnings, &error);
   ThrWindow *self = data;
-  ThrTracePage *page;
 
   /* The window may be gone. */
   if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
@@ -172,14 +197,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
-  page = thr_trace_page_new (visibility, request, warnings);
-  if (request->is_reload)
-    thr_compare_tab_inherit (page, self->page);
-  set_page (self, page);
-  if (request->workspace != NULL)
-    thr_page_restore_workspace (self->page, request->workspace);
-  if (request->opened != NULL)
-    request->opened (self->page, request->data);
+  show_loaded (self, G_TASK (result), visibility, warnings);
 }
 
 static gboolean
@@ -200,6 +218,8 @@ thr_window_open (ThrWindow *self, ThrOpenRequest *request)
   g_autofree char *name = thr_open_files_describe (request->files);
   g_autofree char *title = g_strdup_printf (_ ("Opening %s"), name);
 
+  if (self->page != NULL)
+    thr_keeper_flush (self->page);
   forget_load (self);
   self->load = thr_open_request_start (request, cancellable, on_loaded, self);
   thr_progress_view_start (self->progress, title, thr_open_task_get_fraction, self->load);
@@ -292,7 +312,11 @@ thr_window_close_request (GtkWindow *window)
   g_settings_set (thr_get_settings (), "window-state", "(iib)", width, height,
                   gtk_window_is_maximized (window));
   if (THR_WINDOW (window)->page != NULL)
-    thr_last_workspace_save (THR_WINDOW (window)->page);
+    {
+      thr_keeper_flush (THR_WINDOW (window)->page);
+      thr_keeper_wait ();
+      thr_last_workspace_save (THR_WINDOW (window)->page);
+    }
 
   return GTK_WINDOW_CLASS (thr_window_parent_class)->close_request (window);
 }

@@ -2,13 +2,22 @@
 
 #include "app/window/workspace-actions.h"
 
+#include "app/window/compare-tab.h"
 #include "app/window/file-actions.h"
 #include "app/window/page-job.h"
 #include "app/window/page-workspace.h"
 #include "app/window/reload.h"
+#include "core/base/error.h"
 #include "ui/file-chooser.h"
 
 #include <glib/gi18n.h>
+
+typedef enum
+{
+  SAVE_RULES,
+  SAVE_WORKSPACE,
+  SAVE_OVER_CHANGES, /* a workspace, once the user has agreed to that */
+} Saving;
 
 typedef struct
 {
@@ -17,7 +26,9 @@ typedef struct
 
   /* For saving. */
   ThrWorkspace *workspace;
+  ThrInputSet *open_traces;
   gboolean is_whole;
+  gboolean has_changed_on_disk;
 
   /* From loading. */
   ThrFilter *filter;
@@ -41,9 +52,35 @@ job_free (gpointer data)
   g_ptr_array_unref (job->warnings);
   g_clear_pointer (&job->filter, thr_filter_unref);
   g_clear_pointer (&job->workspace, thr_workspace_free);
+  g_clear_pointer (&job->open_traces, thr_input_set_free);
   thr_trace_unref (job->trace);
   g_free (job->path);
   g_free (job);
+}
+
+static void
+add_traces (ThrInputSet *traces, ThrTracePage *page)
+{
+  const GPtrArray *sources = thr_trace_page_get_trace (page)->sources;
+  const GPtrArray *compared = thr_compare_tab_get_paths (page);
+
+  for (guint i = 0; i < sources->len; i++)
+    thr_input_set_add (traces, ((const ThrSource *) sources->pdata[i])->input);
+  for (guint i = 0; compared != NULL && i < compared->len; i++)
+    thr_input_set_add_path (traces, compared->pdata[i]);
+}
+
+/* Those of every window. */
+static ThrInputSet *
+list_open_traces (void)
+{
+  const GList *link = gtk_application_get_windows (GTK_APPLICATION (g_application_get_default ()));
+  ThrInputSet *traces = thr_input_set_new ();
+
+  for (; link != NULL; link = link->next)
+    if (THR_IS_WINDOW (link->data) && thr_window_get_page (link->data) != NULL)
+      add_traces (traces, thr_window_get_page (link->data));
+  return traces;
 }
 
 static char *
@@ -52,10 +89,49 @@ write_file (gpointer data, GCancellable *cancellable, GError **error)
   Job *job = data;
   g_autofree char *name = thr_path_describe (job->path);
 
-  thr_workspace_take_fingerprints (job->workspace, job->trace);
-  if (!(job->is_whole ? thr_workspace_save : thr_workspace_save_rules) (job->workspace, job->path, error))
-    return NULL;
-  return g_strdup_printf (_ ("Saved “%s”"), name);
+  if (job->is_whole ? thr_workspace_save (job->workspace, job->path, job->open_traces, error)
+                    : thr_workspace_save_rules (job->workspace, job->path, job->open_traces, error))
+    return g_strdup_printf (_ ("Saved “%s”"), name);
+
+  /* That is a question for the user, and no error to show. */
+  job->has_changed_on_disk = g_error_matches (*error, THR_ERROR, THR_ERROR_CHANGED);
+  if (job->has_changed_on_disk)
+    {
+      g_clear_error (error);
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+    }
+  return NULL;
+}
+
+static void start_saving (ThrTracePage *page, const char *path, Saving what);
+
+static void
+on_answer (ThrTracePage *page, const char *response)
+{
+  if (g_str_equal (response, "replace"))
+    start_saving (page, thr_page_get_workspace_path (page), SAVE_OVER_CHANGES);
+  else if (g_str_equal (response, "save-as"))
+    gtk_widget_activate_action (GTK_WIDGET (page), "win.save-workspace-as", NULL);
+}
+
+static void
+ask_before_replacing (ThrTracePage *page, const char *path)
+{
+  g_autofree char *name = thr_path_describe (path);
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (NULL, _ ("Replace Changed Workspace?"), NULL));
+
+  adw_message_dialog_format_body (
+      dialog,
+      _ ("“%s” has changed on disk since you opened or saved it. Replacing it discards those changes."),
+      name);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "replace", _ ("_Replace"), "save-as",
+                                    _ ("Save _As…"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "save-as");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answer), page, G_CONNECT_SWAPPED);
+  thr_trace_page_present_dialog (page, "replace-workspace", GTK_WINDOW (dialog));
 }
 
 static void
@@ -64,30 +140,35 @@ finish_writing (ThrTracePage *page, gpointer data, gboolean succeeded)
   const Job *job = data;
 
   if (succeeded && job->is_whole)
-    thr_page_set_workspace_path (page, job->path);
+    thr_page_set_origin (page, job->workspace);
+  else if (job->has_changed_on_disk)
+    ask_before_replacing (page, job->path);
 }
 
 static void
-start_saving (ThrTracePage *page, const char *path, gboolean is_whole)
+start_saving (ThrTracePage *page, const char *path, Saving what)
 {
   static const ThrPageJobClass class = { write_file, finish_writing, job_free };
   Job *job = job_new (page, path);
 
   job->workspace = thr_page_capture_workspace (page);
-  job->is_whole = is_whole;
+  job->open_traces = list_open_traces ();
+  job->is_whole = what != SAVE_RULES;
+  if (what == SAVE_OVER_CHANGES)
+    thr_workspace_set_origin (job->workspace, NULL, NULL);
   thr_page_job_start (page, &class, job, path, NULL);
 }
 
 static void
 start_saving_workspace (GtkWidget *page, const char *path)
 {
-  start_saving (THR_TRACE_PAGE (page), path, TRUE);
+  start_saving (THR_TRACE_PAGE (page), path, SAVE_WORKSPACE);
 }
 
 static void
 start_saving_rules (GtkWidget *page, const char *path)
 {
-  start_saving (THR_TRACE_PAGE (page), path, FALSE);
+  start_saving (THR_TRACE_PAGE (page), path, SAVE_RULES);
 }
 
 static char *

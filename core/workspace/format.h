@@ -29,3 +29,12 @@ void thr_workspace_read_json (ThrWorkspace *self, const ThrJsonItem *root);
 
 /* As a workspace that will be at @path, or with NULL as a set of rules. */
 char *thr_workspace_write_json (const ThrWorkspace *self, const char *path);
+
+/* As a workspace that has @others_parts from @other, and its files and the rest from @self. */
+char *thr_workspace_write_mixed (const ThrWorkspace *self,
+                                 const ThrWorkspace *other,
+                                 ThrWorkspaceParts others_parts,
+                                 const char *path);
+
+/* Saves the @text of a workspace with mode 0600. It fails if that could not be read back. */
+gboolean thr_workspace_save_text_privately (const char *text, const char *path, GError **error);

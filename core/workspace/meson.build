@@ -1,6 +1,7 @@
 core_sources += files(
   'json-item.c',
   'json-parse.c',
+  'kept-work.c',
   'kernelshark-apply.c',
   'kernelshark-read.c',
   'lane-choice.c',

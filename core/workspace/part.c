@@ -61,5 +61,5 @@ thr_workspace_save_for_part (ThrWorkspace *self, const char *part_path, GError *
   self->load_to = G_MAXINT64;
 
   path = choose_path (part_path);
-  return thr_workspace_save (self, path, error) ? g_steal_pointer (&path) : NULL;
+  return thr_workspace_save (self, path, NULL, error) ? g_steal_pointer (&path) : NULL;
 }

@@ -60,6 +60,24 @@ thr_path_resolve (const char *path, const char *workspace_path)
   return g_canonicalize_filename (path, folder);
 }
 
+char *
+thr_path_make_real (const char *path)
+{
+  g_autofree char *folder = get_real_folder (path);
+  g_autofree char *name = g_path_get_basename (path);
+
+  return g_build_filename (folder, name, NULL);
+}
+
+gboolean
+thr_path_can_be_read_twice (const char *path)
+{
+  GStatBuf status;
+
+  return !g_str_equal (path, "-") && g_stat (path, &status) == 0 && S_ISREG (status.st_mode)
+         && status.st_size > 0;
+}
+
 gboolean
 thr_path_is_same_file (const char *a, const char *b)
 {
@@ -86,15 +104,31 @@ thr_time_parse_offset (const char *text, ThrTime *offset)
   return TRUE;
 }
 
+/* Of the first @size bytes. */
+static char *
+make_fingerprint (const ThrInput *input, guint64 size)
+{
+  gsize sample_size = MIN (size, SAMPLE_SIZE);
+  g_autofree guchar *sample = g_malloc (2 * SAMPLE_SIZE);
+  gsize length = thr_input_read (input, 0, sample, sample_size);
+  g_autofree char *sum = NULL;
+
+  length += thr_input_read (input, size - sample_size, sample + length, sample_size);
+  sum = g_compute_checksum_for_data (G_CHECKSUM_SHA256, sample, length);
+  return g_strdup_printf ("%" G_GUINT64_FORMAT ":%s", size, sum);
+}
+
 char *
 thr_input_make_fingerprint (const ThrInput *input)
 {
-  guint64 size = thr_input_get_size (input);
-  g_autofree guchar *sample = g_malloc (2 * SAMPLE_SIZE);
-  gsize length = thr_input_read (input, 0, sample, SAMPLE_SIZE);
-  g_autofree char *sum = NULL;
+  return make_fingerprint (input, thr_input_get_size (input));
+}
 
-  length += thr_input_read (input, size - MIN (size, SAMPLE_SIZE), sample + length, SAMPLE_SIZE);
-  sum = g_compute_checksum_for_data (G_CHECKSUM_SHA256, sample, length);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT ":%s", size, sum);
+gboolean
+thr_input_continues (const ThrInput *input, const char *fingerprint)
+{
+  guint64 size = g_ascii_strtoull (fingerprint, NULL, 10);
+  g_autofree char *own = size <= thr_input_get_size (input) ? make_fingerprint (input, size) : NULL;
+
+  return g_strcmp0 (own, fingerprint) == 0;
 }

@@ -11,6 +11,12 @@ char *thr_path_make_relative (const char *path, const char *workspace_path);
 /* The reverse: an absolute path. @path may be one already. */
 char *thr_path_resolve (const char *path, const char *workspace_path);
 
+/* Absolute, and without symbolic links in its folders. */
+char *thr_path_make_real (const char *path);
+
+/* Not so a pipe, nor a file of tracefs, which claims to be empty. */
+gboolean thr_path_can_be_read_twice (const char *path);
+
 gboolean thr_path_is_same_file (const char *a, const char *b);
 
 /* Seconds as a person types them, with or without a sign, or a duration such as "-1.5 ms". */
@@ -18,3 +24,6 @@ gboolean thr_time_parse_offset (const char *text, ThrTime *offset);
 
 /* Quick at any size, and the same for a copy of the file. */
 char *thr_input_make_fingerprint (const ThrInput *input);
+
+/* Whether @input is the file that had @fingerprint, perhaps with more added to its end. */
+gboolean thr_input_continues (const ThrInput *input, const char *fingerprint);

@@ -11,6 +11,7 @@
 #include "core/workspace/trace-files.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 #define MAX_MEGABYTES 64
 #define MAX_SIZE ((gsize) MAX_MEGABYTES << 20)
@@ -44,7 +45,7 @@ thr_workspace_detect (const char *path)
   g_autoptr (GString) text = NULL;
 
   /* A pipe can be read only once, and that is left to the loader. */
-  if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (thr_path_can_be_read_twice (path))
     input = thr_input_open (path, NULL, NULL);
   if (input == NULL || thr_input_get_size (input) > MAX_SIZE)
     return FALSE;
@@ -65,6 +66,12 @@ check_size (guint64 size, GError **error)
          || thr_fail (error, THR_ERROR_LIMIT, _ ("Saved work cannot be larger than %d MiB"), MAX_MEGABYTES);
 }
 
+static char *
+make_checksum (ThrText bytes)
+{
+  return g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *) bytes.data, bytes.length);
+}
+
 static ThrWorkspace *
 parse (ThrText bytes, const char *path, GError **error)
 {
@@ -77,6 +84,7 @@ parse (ThrText bytes, const char *path, GError **error)
     return NULL;
 
   self->path = g_strdup (path);
+  self->checksum = make_checksum (bytes);
   if (thr_json_item_get (&root, "format").node == NULL && thr_json_item_get (&root, "type").node != NULL)
     thr_kernelshark_read_json (self, &root);
   else
@@ -187,40 +195,125 @@ thr_workspace_read_rules (const char *path, GError **error)
 
 /* Reading the text back keeps a workspace that is past some limit from replacing a good one. */
 static gboolean
-check_before_saving (const ThrWorkspace *self, const char *text, const char *path, GError **error)
+check_text (const char *text, const char *path, GError **error)
 {
-  g_autoptr (ThrWorkspace) copy = NULL;
+  g_autoptr (ThrWorkspace) copy = parse (thr_text_from_string (text), path, error);
 
-  for (guint i = 0; i < self->files->len; i++)
-    if (thr_path_is_same_file (path, g_array_index (self->files, ThrSavedFile, i).path))
-      return thr_fail (error, THR_ERROR_USAGE, _ ("This is the trace itself. Choose another name"));
-
-  copy = parse (thr_text_from_string (text), path, error);
+  thr_error_name_file (error, path);
   return copy != NULL;
 }
 
 static gboolean
-save (const ThrWorkspace *self, const char *path, gboolean is_whole, GError **error)
+check_not_open (const char *path, const ThrInputSet *open_traces, GError **error)
 {
-  g_autofree char *text = thr_workspace_write_json (self, is_whole ? path : NULL);
+  struct stat status;
 
-  if (check_before_saving (self, text, path, error))
-    return thr_output_file_save (path, text, strlen (text), error);
+  if (stat (path, &status) != 0 || !thr_input_set_contains (open_traces, &status))
+    return TRUE;
 
+  g_set_error_literal (error, THR_ERROR, THR_ERROR_IS_INPUT,
+                       _ ("This is an open trace. Choose another name"));
+  thr_error_name_file (error, path);
+  return FALSE;
+}
+
+/* Its own traces are given by path, since notes must be saved even if one has been recorded over. */
+static gboolean
+save (const ThrWorkspace *self,
+      const char *text,
+      const char *path,
+      const ThrInputSet *open_traces,
+      GError **error)
+{
+  g_autoptr (ThrInputSet) own_traces = thr_input_set_new ();
+
+  for (guint i = 0; i < self->files->len; i++)
+    thr_input_set_add_path (own_traces, g_array_index (self->files, ThrSavedFile, i).path);
+  return check_not_open (path, open_traces, error) && check_text (text, path, error)
+         && thr_output_file_save_from (path, own_traces, text, strlen (text), error);
+}
+
+/* A file that has gone, or already holds what is to be saved, has nothing to lose. */
+static gboolean
+check_unchanged (const ThrWorkspace *self, const char *path, const char *new_checksum, GError **error)
+{
+  g_autoptr (ThrInput) input = NULL;
+  g_autoptr (GString) bytes = NULL;
+  g_autofree char *checksum = NULL;
+
+  if (self->checksum == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR)
+      || !thr_path_is_same_file (path, self->path))
+    return TRUE;
+
+  input = thr_input_open (path, NULL, NULL);
+  bytes = input != NULL ? read_start (input, MAX_SIZE + 1) : g_string_new (NULL);
+  checksum = make_checksum (thr_text_from_buffer (bytes));
+  if (g_str_equal (checksum, self->checksum) || g_str_equal (checksum, new_checksum))
+    return TRUE;
+
+  g_set_error_literal (error, THR_ERROR, THR_ERROR_CHANGED, _ ("It has changed on disk"));
   thr_error_name_file (error, path);
   return FALSE;
 }
 
 gboolean
-thr_workspace_save (const ThrWorkspace *self, const char *path, GError **error)
+thr_workspace_save (ThrWorkspace *self, const char *path, const ThrInputSet *open_traces, GError **error)
 {
-  return save (self, path, TRUE, error);
+  g_autofree char *text = thr_workspace_write_json (self, path);
+  g_autofree char *checksum = make_checksum (thr_text_from_string (text));
+
+  if (!check_unchanged (self, path, checksum, error) || !save (self, text, path, open_traces, error))
+    return FALSE;
+
+  thr_workspace_set_origin (self, path, checksum);
+  return TRUE;
 }
 
 gboolean
-thr_workspace_save_rules (const ThrWorkspace *self, const char *path, GError **error)
+thr_workspace_save_rules (const ThrWorkspace *self,
+                          const char *path,
+                          const ThrInputSet *open_traces,
+                          GError **error)
 {
-  return save (self, path, FALSE, error);
+  g_autofree char *text = thr_workspace_write_json (self, NULL);
+
+  return save (self, text, path, open_traces, error);
+}
+
+gboolean
+thr_workspace_save_text_privately (const char *text, const char *path, GError **error)
+{
+  g_autoptr (ThrOutputFile) file =
+      check_text (text, path, error) ? thr_output_file_open_private (path, -1, -1, error) : NULL;
+
+  if (file == NULL)
+    return FALSE;
+  if (g_output_stream_write_all (thr_output_file_get_stream (file), text, strlen (text), NULL, NULL, error))
+    return thr_output_file_commit (file, error);
+
+  thr_output_file_name_error (file, error);
+  return FALSE;
+}
+
+gboolean
+thr_workspace_save_privately (const ThrWorkspace *self, const char *path, GError **error)
+{
+  g_autofree char *text = thr_workspace_write_json (self, path);
+
+  return thr_workspace_save_text_privately (text, path, error);
+}
+
+char *
+thr_workspace_set_aside (const char *path)
+{
+  g_autofree char *aside = g_strconcat (path, ".unreadable", NULL);
+
+  for (guint number = 2; g_file_test (aside, G_FILE_TEST_EXISTS); number++)
+    {
+      g_free (aside);
+      aside = g_strdup_printf ("%s.unreadable-%u", path, number);
+    }
+  return rename (path, aside) == 0 ? g_steal_pointer (&aside) : NULL;
 }
 
 static char *
@@ -229,17 +322,6 @@ make_fingerprint (const ThrTrace *trace, guint file)
   const ThrSource *source = g_ptr_array_index (trace->sources, file);
 
   return thr_input_make_fingerprint (source->input);
-}
-
-void
-thr_workspace_take_fingerprints (ThrWorkspace *self, const ThrTrace *trace)
-{
-  for (guint i = 0; i < MIN (self->files->len, trace->sources->len); i++)
-    {
-      g_autofree char *fingerprint = make_fingerprint (trace, i);
-
-      g_array_index (self->files, ThrSavedFile, i).fingerprint = thr_workspace_keep (self, fingerprint);
-    }
 }
 
 static void

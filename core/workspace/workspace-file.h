@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/base/input-set.h"
 #include "core/query/filter.h"
 #include "core/workspace/workspace.h"
 
@@ -27,12 +28,21 @@ void thr_workspace_relocate_trace (ThrWorkspace *self, guint position, const cha
 /* Reads the rules alone, to be used on any trace. */
 ThrWorkspace *thr_workspace_read_rules (const char *path, GError **error);
 
-/* Both are atomic, and refuse to replace one of the workspace's traces. */
-gboolean thr_workspace_save (const ThrWorkspace *self, const char *path, GError **error);
-gboolean thr_workspace_save_rules (const ThrWorkspace *self, const char *path, GError **error);
+/* Both are atomic, and refuse to replace one of the workspace's traces or of @open_traces, which
+ * may be NULL. The first makes @path the workspace's origin. If it was that already, and has changed
+ * since, it fails with THR_ERROR_CHANGED. */
+gboolean
+thr_workspace_save (ThrWorkspace *self, const char *path, const ThrInputSet *open_traces, GError **error);
+gboolean thr_workspace_save_rules (const ThrWorkspace *self,
+                                   const char *path,
+                                   const ThrInputSet *open_traces,
+                                   GError **error);
 
-/* Notes what the files hold. @trace was loaded from them. */
-void thr_workspace_take_fingerprints (ThrWorkspace *self, const ThrTrace *trace);
+/* For a file of Thresher's own, which gets mode 0600. */
+gboolean thr_workspace_save_privately (const ThrWorkspace *self, const char *path, GError **error);
+
+/* Renames a file that cannot be read, to a name that is free. Returns that, or NULL with errno set. */
+char *thr_workspace_set_aside (const char *path);
 
 /* Fits @self to @trace, and returns its rules, followed by those of @more unless that is NULL.
  * Adds to @warnings, which owns its strings, what has changed, was left out, or matches nothing. */

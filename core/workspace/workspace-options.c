@@ -85,6 +85,12 @@ thr_workspace_options_finish (ThrWorkspaceOptions *self, guint n_files, GError *
   return TRUE;
 }
 
+gboolean
+thr_workspace_options_has_offsets (const ThrWorkspaceOptions *self)
+{
+  return self->offsets->len > 0;
+}
+
 ThrTime
 thr_workspace_options_get_offset (const ThrWorkspaceOptions *self, guint index)
 {

@@ -16,6 +16,8 @@ thr_workspace_options_add_entries (ThrWorkspaceOptions *self, GOptionContext *co
 /* Call this once after parsing. It checks the offsets for @n_files, and reads the rules. */
 gboolean thr_workspace_options_finish (ThrWorkspaceOptions *self, guint n_files, GError **error);
 
+gboolean thr_workspace_options_has_offsets (const ThrWorkspaceOptions *self);
+
 /* Of the file at @index on the command line. */
 ThrTime thr_workspace_options_get_offset (const ThrWorkspaceOptions *self, guint index);
 

@@ -231,10 +231,36 @@ read_bookmark (const ThrJsonItem *item, gpointer data)
 {
   ThrWorkspace *self = data;
   ThrSavedBookmark bookmark = { thr_json_item_time (item, "time", 0, 0), keep_string (self, item, "name"),
-                                keep_string (self, item, "note") };
+                                keep_string (self, item, "note"),
+                                (guint) thr_json_item_int (item, "file", 0, THR_MAX_SAVED_PARTS - 1, 0) };
 
   thr_json_item_require (item, "time");
   g_array_append_val (self->bookmarks, bookmark);
+}
+
+static int
+compare_bookmarks (gconstpointer a, gconstpointer b)
+{
+  ThrTime first = ((const ThrSavedBookmark *) a)->time, second = ((const ThrSavedBookmark *) b)->time;
+
+  return (first > second) - (first < second);
+}
+
+/* Of several at one time, the last counts. */
+static void
+read_bookmarks (ThrWorkspace *self, const ThrJsonItem *root)
+{
+  ThrSavedBookmark *bookmarks;
+  guint n_kept = 0;
+
+  thr_json_item_foreach (root, "bookmarks", G_MAXUINT16, read_bookmark, self);
+  g_array_sort (self->bookmarks, compare_bookmarks);
+
+  bookmarks = (gpointer) self->bookmarks->data;
+  for (guint i = 0; i < self->bookmarks->len; i++)
+    if (i + 1 == self->bookmarks->len || bookmarks[i + 1].time != bookmarks[i].time)
+      bookmarks[n_kept++] = bookmarks[i];
+  g_array_set_size (self->bookmarks, n_kept);
 }
 
 static ThrSavedEntry
@@ -316,7 +342,7 @@ read_all_but_rules (ThrWorkspace *self, const ThrJsonItem *root)
   read_graph (self, root);
   for (guint i = 0; i < THR_N_SAVED_MARKERS; i++)
     self->markers[i] = thr_json_item_time (&markers, thr_saved_marker_names[i], -THR_TIME_MAX, THR_NOT_SET);
-  thr_json_item_foreach (root, "bookmarks", G_MAXUINT16, read_bookmark, self);
+  read_bookmarks (self, root);
   read_view (self, root);
 }
 

@@ -189,13 +189,17 @@ add_graph (JsonBuilder *json, const ThrWorkspace *self)
 }
 
 static void
-add_markers_and_bookmarks (JsonBuilder *json, const ThrWorkspace *self)
+add_markers (JsonBuilder *json, const ThrWorkspace *self)
 {
   begin_object (json, "markers");
   for (guint i = 0; i < THR_N_SAVED_MARKERS; i++)
     add_time (json, thr_saved_marker_names[i], self->markers[i]);
   json_builder_end_object (json);
+}
 
+static void
+add_bookmarks (JsonBuilder *json, const ThrWorkspace *self)
+{
   begin_array (json, "bookmarks");
   for (guint i = 0; i < self->bookmarks->len; i++)
     {
@@ -205,6 +209,8 @@ add_markers_and_bookmarks (JsonBuilder *json, const ThrWorkspace *self)
       add_time (json, "time", bookmark->time);
       add_string (json, "name", bookmark->name);
       add_string (json, "note", bookmark->note);
+      if (bookmark->file > 0)
+        add_int (json, "file", bookmark->file);
       json_builder_end_object (json);
     }
   json_builder_end_array (json);
@@ -286,34 +292,101 @@ add_files (JsonBuilder *json, const ThrWorkspace *self, const char *path)
     add_range (json, "load", self->load_from, self->load_to);
 }
 
+static void
+add_rules (JsonBuilder *json, const ThrWorkspace *self, gboolean with_sources)
+{
+  begin_array (json, "rules");
+  for (guint i = 0; i < self->rules->len; i++)
+    add_rule (json, &g_array_index (self->rules, ThrSavedRule, i), with_sources);
+  json_builder_end_array (json);
+}
+
+/* Any but the files, which need a path. */
+static void
+add_part (JsonBuilder *json, const ThrWorkspace *self, ThrWorkspaceParts part)
+{
+  if (part == THR_PART_RULES)
+    add_rules (json, self, TRUE);
+  else if (part == THR_PART_LANES && self->has_lanes)
+    add_graph (json, self);
+  else if (part == THR_PART_MARKERS)
+    add_markers (json, self);
+  else if (part == THR_PART_BOOKMARKS)
+    add_bookmarks (json, self);
+  else if (part == THR_PART_VIEW)
+    add_view (json, self);
+}
+
+static JsonBuilder *
+begin_file (const char *format)
+{
+  JsonBuilder *json = json_builder_new ();
+
+  begin_object (json, NULL);
+  add_string (json, "format", format);
+  add_int (json, "version", THR_WORKSPACE_VERSION);
+  return json;
+}
+
+/* Takes @json. */
+static char *
+end_file (JsonBuilder *json)
+{
+  g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (json));
+  g_autofree char *text = json_to_string (root, TRUE);
+
+  g_object_unref (json);
+  return g_strconcat (text, "\n", NULL);
+}
+
+char *
+thr_workspace_write_mixed (const ThrWorkspace *self,
+                           const ThrWorkspace *other,
+                           ThrWorkspaceParts others_parts,
+                           const char *path)
+{
+  JsonBuilder *json = begin_file (THR_WORKSPACE_FORMAT);
+
+  add_files (json, self, path);
+  for (guint part = 1; part < THR_ALL_PARTS; part <<= 1)
+    add_part (json, others_parts & part ? other : self, part);
+  return end_file (json);
+}
+
 char *
 thr_workspace_write_json (const ThrWorkspace *self, const char *path)
 {
-  g_autoptr (JsonBuilder) json = json_builder_new ();
-  g_autoptr (JsonNode) root = NULL;
-  g_autofree char *text = NULL;
-  gboolean is_whole = path != NULL;
+  JsonBuilder *json;
 
-  begin_object (json, NULL);
-  add_string (json, "format", is_whole ? THR_WORKSPACE_FORMAT : THR_RULES_FORMAT);
-  add_int (json, "version", THR_WORKSPACE_VERSION);
-  if (is_whole)
-    add_files (json, self, path);
+  if (path != NULL)
+    return thr_workspace_write_mixed (self, NULL, 0, path);
 
-  begin_array (json, "rules");
-  for (guint i = 0; i < self->rules->len; i++)
-    add_rule (json, &g_array_index (self->rules, ThrSavedRule, i), is_whole);
-  json_builder_end_array (json);
+  json = begin_file (THR_RULES_FORMAT);
+  add_rules (json, self, FALSE);
+  return end_file (json);
+}
 
-  if (is_whole)
-    {
-      if (self->has_lanes)
-        add_graph (json, self);
-      add_markers_and_bookmarks (json, self);
-      add_view (json, self);
-    }
+static char *
+write_part (const ThrWorkspace *self, ThrWorkspaceParts part)
+{
+  JsonBuilder *json = begin_file (THR_WORKSPACE_FORMAT);
 
-  root = json_builder_get_root (json_builder_end_object (json));
-  text = json_to_string (root, TRUE);
-  return g_strconcat (text, "\n", NULL);
+  add_part (json, self, part);
+  return end_file (json);
+}
+
+ThrWorkspaceParts
+thr_workspace_compare (const ThrWorkspace *self, const ThrWorkspace *other, ThrWorkspaceParts parts)
+{
+  ThrWorkspaceParts different = 0;
+
+  for (guint part = 1; part < THR_ALL_PARTS; part <<= 1)
+    if (parts & part)
+      {
+        g_autofree char *own = write_part (self, part);
+        g_autofree char *others = write_part (other, part);
+
+        different |= g_str_equal (own, others) ? 0 : part;
+      }
+  return different;
 }

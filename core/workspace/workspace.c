@@ -54,6 +54,7 @@ thr_workspace_free (ThrWorkspace *self)
   g_ptr_array_unref (self->columns);
   g_array_unref (self->column_widths);
   g_free (self->path);
+  g_free (self->checksum);
   g_clear_pointer (&self->kernelshark, thr_kernelshark_setup_free);
   g_ptr_array_unref (self->left_out);
   g_string_chunk_free (self->strings);
@@ -64,6 +65,16 @@ const char *
 thr_workspace_keep (ThrWorkspace *self, const char *string)
 {
   return string != NULL ? g_string_chunk_insert (self->strings, string) : NULL;
+}
+
+void
+thr_workspace_set_origin (ThrWorkspace *self, const char *path, const char *checksum)
+{
+  g_autofree char *old_path = self->path;
+  g_autofree char *old_checksum = self->checksum;
+
+  self->path = g_strdup (path);
+  self->checksum = g_strdup (checksum);
 }
 
 ThrSavedRule *
@@ -100,17 +111,20 @@ thr_workspace_choose_load_range (const ThrWorkspace *self, ThrTime *from, ThrTim
   *to = self->load_to;
 }
 
-/* A source that is put in (+1) or taken out (-1). */
+/* A source that is put in (+1), taken out (-1), or swapped (0) with another. */
 typedef struct
 {
   guint index;
   int step;
+  guint other;
 } Change;
 
 /* Returns FALSE if @source is the one that goes. */
 static gboolean
 renumber (guint *source, Change change)
 {
+  if (change.step == 0 && (*source == change.index || *source == change.other))
+    *source = change.index + change.other - *source;
   if (*source == THR_ANY_SOURCE || *source < change.index)
     return TRUE;
   if (*source == change.index && change.step < 0)
@@ -180,6 +194,15 @@ renumber_all (ThrWorkspace *self, Change change)
       if (!renumber (&pair->start.source, change) || !renumber (&pair->end.source, change))
         g_ptr_array_remove_index (self->pairs, i);
     }
+
+  /* A bookmark outlasts its file. */
+  for (guint i = 0; i < self->bookmarks->len; i++)
+    {
+      guint *file = &g_array_index (self->bookmarks, ThrSavedBookmark, i).file;
+
+      if (!renumber (file, change))
+        *file = 0;
+    }
 }
 
 void
@@ -200,6 +223,129 @@ thr_workspace_remove_file (ThrWorkspace *self, guint index)
 
   renumber_all (self, (Change){ index, -1 });
   g_array_remove_index (self->files, index);
+}
+
+void
+thr_workspace_swap_files (ThrWorkspace *self, guint a, guint b)
+{
+  ThrSavedFile *files = (gpointer) self->files->data;
+  ThrSavedFile first = files[a];
+
+  renumber_all (self, (Change){ a, 0, b });
+  files[a] = files[b];
+  files[b] = first;
+}
+
+/* Two bookmarks may end up at one time, so they are all added anew. */
+void
+thr_workspace_move_file (ThrWorkspace *self, guint index, ThrTime offset)
+{
+  ThrSavedFile *file = &g_array_index (self->files, ThrSavedFile, index);
+  ThrTime distance = CLAMP (offset, -THR_TIME_MAX, THR_TIME_MAX) - file->time_offset;
+  g_autoptr (GArray) bookmarks = g_array_copy (self->bookmarks);
+
+  file->time_offset += distance;
+  g_array_set_size (self->bookmarks, 0);
+  for (guint i = 0; i < bookmarks->len; i++)
+    {
+      ThrSavedBookmark *bookmark = &g_array_index (bookmarks, ThrSavedBookmark, i);
+
+      if (bookmark->file == index)
+        bookmark->time += CLAMP (distance, -bookmark->time, THR_TIME_MAX - bookmark->time);
+      thr_workspace_add_bookmark (self, bookmark);
+    }
+}
+
+void
+thr_workspace_take_offsets (ThrWorkspace *self, const GArray *files)
+{
+  for (guint i = 0; i < MIN (self->files->len, files->len); i++)
+    {
+      ThrTime offset = g_array_index (files, ThrSavedFile, i).time_offset;
+
+      if (offset == g_array_index (self->files, ThrSavedFile, i).time_offset)
+        continue;
+      thr_workspace_move_file (self, i, offset);
+      thr_workspace_forget_places (self);
+    }
+}
+
+gboolean
+thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b)
+{
+  return a != NULL && b != NULL && g_strcmp0 (a->name, b->name) == 0 && g_strcmp0 (a->note, b->note) == 0;
+}
+
+static guint
+count_bookmarks_before (const ThrWorkspace *self, ThrTime time)
+{
+  guint low = 0, high = self->bookmarks->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (self->bookmarks, ThrSavedBookmark, middle).time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+ThrSavedBookmark *
+thr_workspace_find_bookmark (const ThrWorkspace *self, ThrTime time)
+{
+  ThrSavedBookmark *bookmarks = (gpointer) self->bookmarks->data;
+  guint index = count_bookmarks_before (self, time);
+
+  return index < self->bookmarks->len && bookmarks[index].time == time ? &bookmarks[index] : NULL;
+}
+
+/* A text that holds both. Either may be NULL. */
+static const char *
+join_texts (ThrWorkspace *self, const char *text, const char *separator, const char *more)
+{
+  g_autofree char *joined = NULL;
+
+  if (more == NULL || (text != NULL && strstr (text, more) != NULL))
+    return text;
+  if (text == NULL || strstr (more, text) != NULL)
+    return thr_workspace_keep (self, more);
+
+  joined = g_strconcat (text, separator, more, NULL);
+  return thr_workspace_keep (self, joined);
+}
+
+void
+thr_workspace_add_bookmark (ThrWorkspace *self, const ThrSavedBookmark *bookmark)
+{
+  ThrSavedBookmark *own;
+
+  if (thr_workspace_find_bookmark (self, bookmark->time) == NULL)
+    g_array_insert_vals (self->bookmarks, count_bookmarks_before (self, bookmark->time),
+                         &(ThrSavedBookmark){ bookmark->time, .file = bookmark->file }, 1);
+
+  own = thr_workspace_find_bookmark (self, bookmark->time);
+  own->name = join_texts (self, own->name, " / ", bookmark->name);
+  own->note = join_texts (self, own->note, "\n\n", bookmark->note);
+}
+
+void
+thr_workspace_add_bookmarks (ThrWorkspace *self, const ThrWorkspace *other)
+{
+  for (guint i = 0; i < other->bookmarks->len; i++)
+    thr_workspace_add_bookmark (self, &g_array_index (other->bookmarks, ThrSavedBookmark, i));
+}
+
+void
+thr_workspace_forget_places (ThrWorkspace *self)
+{
+  for (guint i = 0; i < THR_N_SAVED_MARKERS; i++)
+    self->markers[i] = THR_NOT_SET;
+  self->from = self->to = THR_NOT_SET;
+  self->selected = self->top_row = self->explained = (ThrSavedEntry){ THR_NOT_SET };
+  self->selected_bar = (ThrSavedPoint){ NULL };
 }
 
 ThrSavedEntry

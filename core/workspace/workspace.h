@@ -49,6 +49,7 @@ typedef struct
 {
   ThrTime time;
   const char *name, *note;
+  guint file; /* the one that it moves with */
 } ThrSavedBookmark;
 
 typedef struct
@@ -71,6 +72,18 @@ typedef struct
   int n_characters;
 } ThrSavedWidth;
 
+/* What a user can change of a workspace, in the order of its file. */
+typedef enum
+{
+  THR_PART_FILES = 1 << 0,
+  THR_PART_RULES = 1 << 1,
+  THR_PART_LANES = 1 << 2, /* with plots and pairs */
+  THR_PART_MARKERS = 1 << 3,
+  THR_PART_BOOKMARKS = 1 << 4,
+  THR_PART_VIEW = 1 << 5,
+  THR_ALL_PARTS = (1 << 6) - 1,
+} ThrWorkspaceParts;
+
 typedef struct _ThrKernelSharkSetup ThrKernelSharkSetup;
 
 typedef struct
@@ -86,7 +99,7 @@ typedef struct
   ThrLaneChoice *extra_lanes; /* to show as well; never written */
 
   ThrTime markers[THR_N_SAVED_MARKERS];
-  GArray *bookmarks; /* ThrSavedBookmark */
+  GArray *bookmarks; /* ThrSavedBookmark, in order of time */
 
   ThrTime from, to; /* the range on screen; not set for the whole trace */
   ThrSavedEntry selected, top_row;
@@ -100,6 +113,7 @@ typedef struct
 
   /* What reading found. */
   char *path;                       /* NULL if it was not read from a file */
+  char *checksum;                   /* of that file, as it was last read or saved */
   ThrKernelSharkSetup *kernelshark; /* what only the trace can translate; NULL for our own files */
   gboolean has_unknown_rules;       /* which saving would lose */
   GPtrArray *left_out;              /* owned, printable messages */
@@ -112,6 +126,9 @@ void thr_workspace_free (ThrWorkspace *self);
 
 /* A copy of @string that lasts as long as @self; NULL for NULL. */
 const char *thr_workspace_keep (ThrWorkspace *self, const char *string);
+
+/* Sets `path` and `checksum`. Either may be NULL. */
+void thr_workspace_set_origin (ThrWorkspace *self, const char *path, const char *checksum);
 
 /* A rule with no names and an endless range, which may be changed until the next is added. */
 ThrSavedRule *
@@ -129,6 +146,32 @@ void thr_workspace_append_file (ThrWorkspace *self, const char *path);
 
 /* Removes a file, and every name, lane and plot that is of it. */
 void thr_workspace_remove_file (ThrWorkspace *self, guint index);
+
+/* Those of @parts that would be saved differently. The files are not compared. */
+ThrWorkspaceParts
+thr_workspace_compare (const ThrWorkspace *self, const ThrWorkspace *other, ThrWorkspaceParts parts);
+
+/* Exchanges two files, and all that is of them. */
+void thr_workspace_swap_files (ThrWorkspace *self, guint a, guint b);
+
+/* Gives a file another offset. Its bookmarks move with it. */
+void thr_workspace_move_file (ThrWorkspace *self, guint index, ThrTime offset);
+
+/* Moves each file to the offset that it has in @files. If any moves, the places are forgotten. */
+void thr_workspace_take_offsets (ThrWorkspace *self, const GArray *files);
+
+/* Whether neither is NULL, and they have the same texts. */
+gboolean thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b);
+
+/* NULL if there is none at @time. */
+ThrSavedBookmark *thr_workspace_find_bookmark (const ThrWorkspace *self, ThrTime time);
+
+/* Adds a copy of @bookmark. If there is one at its time, that gets any text that it lacks. */
+void thr_workspace_add_bookmark (ThrWorkspace *self, const ThrSavedBookmark *bookmark);
+void thr_workspace_add_bookmarks (ThrWorkspace *self, const ThrWorkspace *other);
+
+/* Forgets the markers, the range and the selection, for a trace whose times are others. */
+void thr_workspace_forget_places (ThrWorkspace *self);
 
 /* Not set for THR_ENTRY_NONE, and the reverse if @trace has no such entry. */
 ThrSavedEntry thr_saved_entry_from_id (const ThrTrace *trace, ThrEntryId entry);

@@ -11,6 +11,7 @@ window_tests = [
   'files',
   'filters',
   'flame',
+  'kept-work',
   'latency',
   'navigation',
   'record',

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import tempfile
 import time
 
 APPLICATION = "/org/thresher/Thresher"
@@ -18,12 +19,20 @@ def call(name, path, method, *arguments):
     return output("gdbus", "call", "-e", "-d", name, "-o", path, "-m", method, *arguments)
 
 
+def get_state_folder(test):
+    """The runs within one test share it."""
+    if not hasattr(test, "state_folder"):
+        test.state_folder = test.enterContext(tempfile.TemporaryDirectory())
+    return test.state_folder
+
+
 class Program:
     """A running thresher."""
 
     def __init__(self, test, thresher, *arguments, **options):
         # With no renderer named, GTK has to find out that the display has no OpenGL.
         environment = {key: value for key, value in os.environ.items() if key != "GSK_RENDERER"}
+        environment["XDG_STATE_HOME"] = get_state_folder(test)
         self.process = subprocess.Popen([thresher, *arguments], env=environment, **options)
         test.addCleanup(self.process.__exit__, None, None, None)
         test.addCleanup(self.process.kill)

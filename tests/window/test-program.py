@@ -1,6 +1,9 @@
 """Runs the thresher binary as a user would: usage: test-program.py THRESHER SMALL_DAT"""
 
+import glob
 import os
+import pathlib
+import signal
 import subprocess
 import sys
 import tempfile
@@ -8,7 +11,7 @@ import unittest
 import unittest.mock
 
 sys.dont_write_bytecode = True
-from program import APPLICATION, Program
+from program import APPLICATION, Program, get_state_folder
 
 THRESHER, SMALL = (os.path.abspath(path) for path in sys.argv[1:3])
 
@@ -76,7 +79,7 @@ class WithDisplay(unittest.TestCase):
     def test_last_workspace(self):
         with tempfile.TemporaryDirectory() as directory:
             # Settings that outlast a run.
-            places = {"XDG_STATE_HOME": directory, "XDG_CONFIG_HOME": directory, "GSETTINGS_BACKEND": "keyfile"}
+            places = {"XDG_CONFIG_HOME": directory, "GSETTINGS_BACKEND": "keyfile"}
             self.enterContext(unittest.mock.patch.dict(os.environ, places))
 
             program = Program(self, THRESHER, "-l", stderr=subprocess.PIPE, text=True)
@@ -94,6 +97,62 @@ class WithDisplay(unittest.TestCase):
                 program.focus("^small.dat")
                 self.assertTrue(program.is_enabled("clear-filters"))
                 self.assertEqual(program.quit(), 0)
+
+
+class LosesNothing(unittest.TestCase):
+    def read_kept(self):
+        paths = glob.glob(os.path.join(get_state_folder(self), "thresher/kept/*.json"))
+        return "".join(pathlib.Path(path).read_text() for path in paths)
+
+    def start(self, *arguments, title="^small.dat", **options):
+        program = Program(self, THRESHER, *arguments, **options)
+        program.focus(title)
+        return program
+
+    def end(self, program, number):
+        program.process.send_signal(number)
+        self.assertEqual(program.process.wait(), -number)
+
+    def test_signals(self):
+        """The mode of times is of the view, which is otherwise kept only after a delay."""
+        before = "recorded"
+        for number, mode in (signal.SIGTERM, "start"), (signal.SIGINT, "marker"), (signal.SIGHUP, "previous"):
+            program = self.start(SMALL, preexec_fn=lambda number=number: signal.signal(number, signal.SIG_DFL))
+            self.assertIn(before, program.describe("time-mode"))
+            program.activate("time-mode", f"'{mode}'")
+            self.end(program, number)
+            before = mode
+        self.assertIn(f'"{before}"', self.read_kept())
+
+    def test_crash(self):
+        self.assertEqual(self.start(SMALL).quit(), 0)
+        program = self.start(SMALL)
+        program.activate("hide", "(uint32 2, uint32 1)")
+        program.activate("time-mode", "'start'")
+        program.wait_for(lambda: '"start"' in self.read_kept())
+        self.end(program, signal.SIGKILL)
+
+        # The last workspace is that of the first run.
+        program = self.start("-l")
+        self.assertTrue(program.is_enabled("clear-filters"))
+        self.assertIn("start", program.describe("time-mode"))
+
+    def test_pipe(self):
+        cat = self.enterContext(subprocess.Popen(["cat", SMALL], stdout=subprocess.PIPE))
+        program = self.start("-", title="^Standard input", stdin=cat.stdout)
+        program.activate("hide", "(uint32 2, uint32 1)")
+        self.assertEqual(program.quit(), 0)
+        self.assertTrue(self.start(SMALL).is_enabled("clear-filters"))
+
+    def test_signal_finishes_an_export(self):
+        path = os.path.join(get_state_folder(self), "pipe")
+        os.mkfifo(path)
+        program = self.start(SMALL)
+        program.activate("export-to", f"('listed', 'jsonl', '{path}')")
+        program.process.terminate()
+        program.focus("^Still Saving$")
+        self.assertEqual(len(pathlib.Path(path).read_text().splitlines()), 26720)
+        self.assertEqual(program.process.wait(), -signal.SIGTERM)
 
 
 unittest.main(argv=sys.argv[:1] + sys.argv[3:])

@@ -1,6 +1,5 @@
 /* Saved work and several files, in the real window. */
 
-#include "app/window/command-line.h"
 #include "app/window/last-workspace.h"
 #include "app/window/page-workspace.h"
 #include "core/workspace/format.h"
@@ -292,34 +291,11 @@ test_cancel_a_part (void)
   g_assert_false (thr_test_window_shows (window, "Saved *"));
 }
 
-/* @options is static, as the program's is. */
-static ThrWindow *
-start_with (ThrCommandLine *options, const char *arguments)
-{
-  ThrWindow *window = thr_test_window_new (NULL);
-  g_autoptr (GString) line = g_string_new (arguments);
-  g_autofree char *data = g_shell_quote (thr_test_get_data_path (""));
-  g_autoptr (ThrOpenRequest) request = NULL;
-  g_auto (GStrv) words = NULL;
-  g_autofree char **argv = NULL;
-  int argc;
-
-  g_string_replace (line, "DATA", data, 0);
-  g_assert_true (g_shell_parse_argv (line->str, &argc, &words, NULL));
-  argv = g_memdup2 (words, (argc + 1) * sizeof *words);
-  g_assert_true (thr_command_line_parse (options, &argc, &argv, NULL));
-
-  request = thr_command_line_make_request (options, NULL);
-  thr_window_open (window, request);
-  thr_test_window_settle (window);
-  return window;
-}
-
 static void
 test_kernelshark_options (void)
 {
   static ThrCommandLine plots, session;
-  ThrWindow *window = start_with (
+  ThrWindow *window = thr_test_window_start (
       &plots,
       "thresher -a DATA/instances-no-symbols.dat -i DATA/small.dat --cpu 1-2 --pid 141 --task 'Render Thread,nosuch'");
 
@@ -327,7 +303,7 @@ test_kernelshark_options (void)
                 "0/group/cpus 0/cpu/1 0/cpu/2 1/group/cpus 1/cpu/0 *#126 *#141 *1/thread/Render Thread#157 ");
   g_assert_true (thr_test_window_shows (window, "*no task “nosuch”*"));
 
-  window = start_with (&session, "thresher -s DATA/kernelshark-session.json");
+  window = thr_test_window_start (&session, "thresher -s DATA/kernelshark-session.json");
   assert_lanes (window, "0/cpu/1 0/cpu/3 *0/thread/Render Thread#126 ");
   g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
 }

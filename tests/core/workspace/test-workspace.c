@@ -6,6 +6,7 @@
 #include "core/workspace/json-parse.h"
 #include "core/workspace/part.h"
 #include "core/workspace/saved-rules.h"
+#include "core/workspace/trace-files.h"
 #include "tests/core/workspace/scratch.h"
 
 #include <glib/gstdio.h>
@@ -79,13 +80,14 @@ test_moved_changed_and_missing (void)
   g_autoptr (ThrWorkspace) saved = thr_workspace_new ();
   g_autoptr (ThrWorkspace) opened = NULL;
   g_autoptr (ThrTrace) trace = thr_test_load ("small.dat");
+  g_autofree char *fingerprint = thr_input_make_fingerprint (((ThrSource *) trace->sources->pdata[0])->input);
   g_autoptr (GError) error = NULL;
   const char *warnings;
 
   thr_workspace_append_file (saved, scratch_copy ("old/traces/\xff %.dat", "small.dat"));
-  thr_workspace_take_fingerprints (saved, trace);
-  g_assert_false (thr_workspace_save (saved, scratch_path ("old/traces/\xff %.dat"), NULL));
-  g_assert_true (thr_workspace_save (saved, scratch_path ("old/work/w"), NULL));
+  g_array_index (saved->files, ThrSavedFile, 0).fingerprint = fingerprint;
+  g_assert_false (thr_workspace_save (saved, scratch_path ("old/traces/\xff %.dat"), NULL, NULL));
+  g_assert_true (thr_workspace_save (saved, scratch_path ("old/work/w"), NULL, NULL));
   g_assert_cmpint (g_rename (scratch_path ("old"), scratch_path ("new")), ==, 0);
 
   opened = thr_workspace_open (scratch_path ("new/work/w"), NULL);

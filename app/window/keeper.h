@@ -1,0 +1,24 @@
+/* Keeps the work of a page as the user works, says what came back, and lets them start afresh.
+ *
+ * Rules and bookmarks are written at once, and the rest within a second. One worker does the
+ * writing for all pages, in order. */
+
+#pragma once
+
+#include "app/window/trace-page.h"
+
+/* Adds start-afresh and restore-earlier-work. */
+void thr_keeper_add (ThrTracePage *page);
+
+/* Call this once @page is in its window, and shows what @request and @resumption gave it. It takes
+ * what it needs out of both. */
+void thr_keeper_start (ThrTracePage *page, ThrOpenRequest *request, ThrResumption *resumption);
+
+/* Hands the present work to the worker, without the usual delay. */
+void thr_keeper_flush (ThrTracePage *page);
+
+/* Blocks until the worker has written all that it has been given. For any thread. */
+void thr_keeper_wait (void);
+
+/* As thr_kept_work_get_borrowed() said after the last write. */
+ThrWorkspaceParts thr_keeper_get_borrowed (ThrTracePage *page);
