@@ -132,6 +132,9 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
   Writes *self = get_writes (write->window);
 
   g_ptr_array_remove (self->running, write);
+
+  /* Its owner may cancel a task that is over, which is no failure. */
+  g_task_set_check_cancellable (task, FALSE);
   if (g_task_had_error (task) && self->intent == CLOSE_IF_WRITTEN)
     self->intent = STAY_OPEN;
   else if (g_task_had_error (task) && self->intent != STAY_OPEN)
