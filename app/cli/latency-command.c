@@ -213,46 +213,69 @@ print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking
     }
 }
 
-static guint8 *
-choose_tasks (const ThrInvocation *invocation, const Options *options)
-{
-  guint8 *tasks = thr_invocation_choose_tasks (invocation);
-
-  for (ThrTaskId task = 0; options->real_time && task < invocation->trace->n_tasks; task++)
-    tasks[task] = tasks[task] && thr_task_is_real_time (&invocation->trace->tasks[task]);
-  return tasks;
-}
-
-/* A limit that nothing was measured against has not been kept. */
+/* A limit is kept only if something was measured against it, and nothing left out could be above it. */
 static ThrExitStatus
 check_limit (const ThrRanking *ranking, const Options *options)
 {
-  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out);
-  g_autofree char *longest = NULL;
-  const ThrTaskWaits *row;
+  const ThrWait *unfinished = &ranking->left_out.longest_unfinished;
+  const ThrWait *possible = &ranking->left_out.longest_possible;
+  const ThrWait *wait = unfinished;
+  g_autofree char *duration = NULL;
   const ThrTask *task;
 
-  if (ranking->left_out.n_lost > 0 || ranking->left_out.longest_unfinished > options->limit)
-    thr_cli_warn (left_out);
-  if (ranking->tasks->len == 0)
-    return thr_cli_fail_with (THR_EXIT_FAILED, _ ("No listed task has a wait to check against the limit"));
+  if (ranking->tasks->len > 0
+      && g_array_index (ranking->tasks, ThrTaskWaits, 0).worst.duration >= wait->duration)
+    wait = &g_array_index (ranking->tasks, ThrTaskWaits, 0).worst;
+  if (wait->duration <= options->limit)
+    wait = possible;
 
-  row = &g_array_index (ranking->tasks, ThrTaskWaits, 0);
-  if (row->summary.max <= options->limit)
-    return THR_EXIT_DONE;
+  if (wait->duration <= options->limit)
+    {
+      if (ranking->tasks->len > 0 || (options->preempted && ranking->has_runs))
+        return THR_EXIT_DONE;
+      return thr_cli_fail_with (THR_EXIT_FAILED, _ ("No listed task has a wait to check against the limit"));
+    }
 
-  task = &ranking->states->trace->tasks[row->task];
-  longest = thr_time_format_duration (row->summary.max);
-  /* Translators: a task, its id, and two durations. */
-  return thr_cli_fail_with (THR_EXIT_ABOVE_LIMIT, _ ("%s %d waited %s, which is above the limit of %s"),
-                            task->name, task->pid, longest, options->limit_text);
+  task = &ranking->states->trace->tasks[wait->task];
+  duration = thr_time_format_duration (wait->duration);
+  if (wait == possible)
+    return thr_cli_fail_with (
+        THR_EXIT_FAILED,
+        /* Translators: here and in the next two messages, a task, its id, and two durations. */
+        _ ("Events of %s %d are lost or missing, so it may have waited up to %s, which is above the limit of %s"),
+        task->name, task->pid, duration, options->limit_text);
+  return thr_cli_fail_with (
+      THR_EXIT_ABOVE_LIMIT,
+      wait == unfinished ? _ ("%s %d had waited %s when the trace ended, which is above the limit of %s")
+                         : _ ("%s %d waited %s, which is above the limit of %s"),
+      task->name, task->pid, duration, options->limit_text);
+}
+
+static gboolean
+check_limit_applies (const ThrTrace *trace, GError **error)
+{
+  for (guint i = 0; i < trace->sources->len; i++)
+    {
+      const ThrSource *source = g_ptr_array_index (trace->sources, i);
+
+      if (source->counts_ticks && source->scheduler.has_switches)
+        {
+          g_set_error (
+              error, THR_ERROR, THR_ERROR_UNSUPPORTED,
+              _ ("Its clock counts ticks of no known length, so a limit in seconds cannot be checked"));
+          thr_error_name_file (error, thr_input_get_path (source->input));
+          return FALSE;
+        }
+    }
+  return TRUE;
 }
 
 static ThrExitStatus
 report (ThrInvocation *invocation, const Options *options)
 {
-  g_autofree guint8 *tasks = choose_tasks (invocation, options);
-  ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP },
+  g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
+  ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP,
+                              .only_real_time = options->real_time },
                             tasks,
                             options->top };
   ThrTrackSet set = options->top > 0 ? THR_TRACKS_TO_EXPLAIN : THR_TRACKS_THREAD_STATES;
@@ -267,6 +290,8 @@ report (ThrInvocation *invocation, const Options *options)
       thr_error_name_file (&error, invocation->arguments[1]);
       return thr_cli_fail (error);
     }
+  if (options->limit_text != NULL && !check_limit_applies (invocation->trace, &error))
+    return thr_cli_fail (error);
 
   tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error);
   ranking = tracks != NULL ? thr_ranking_new (tracks->states, &query, NULL, &error) : NULL;
@@ -298,7 +323,8 @@ thr_latency_command (ThrInvocation *invocation)
     { "top", 0, 0, G_OPTION_ARG_INT, &options.top, N_ ("Explain the N worst cases (10)"), "N" },
     { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &options.limit_text,
       N_ ("Exit with 3 if a listed task waited longer, such as 200us"), N_ ("DURATION") },
-    { "real-time", 0, 0, G_OPTION_ARG_NONE, &options.real_time, N_ ("List only real-time tasks") },
+    { "real-time", 0, 0, G_OPTION_ARG_NONE, &options.real_time,
+      N_ ("List only the waits at a real-time priority") },
     { "preempted", 0, 0, G_OPTION_ARG_NONE, &options.preempted,
       N_ ("Rank the waits after preemption instead") },
     G_OPTION_ENTRY_NULL,

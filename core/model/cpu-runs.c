@@ -26,6 +26,13 @@ thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries)
 }
 
 void
+thr_cpu_runs_clear (ThrCpuRuns *self)
+{
+  g_clear_pointer (&self->directory, g_free);
+  g_clear_pointer (&self->unknown, thr_bitmap_free);
+}
+
+void
 thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
                                 const ThrEntryId *entries,
                                 guint n_entries,
@@ -50,4 +57,16 @@ thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
         counts[i] = i > 0 && entries[i] == entries[i - 1] ? counts[i - 1]
                                                           : thr_cpu_runs_count_before (self, entries[i]);
     }
+}
+
+gboolean
+thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last)
+{
+  guint32 first_run;
+
+  if (self->unknown->n_set == 0)
+    return FALSE;
+
+  first_run = MAX (thr_cpu_runs_count_before (self, first + 1), 1) - 1;
+  return thr_bitmap_next (self->unknown, first_run) < thr_cpu_runs_count_before (self, last + 1);
 }

@@ -3,9 +3,11 @@
 
 #pragma once
 
+#include "core/base/bitmap.h"
 #include "core/model/ids.h"
 
-/* The task of a run during which events were lost. */
+/* The task of a run during which events were lost. One that is unknown because switches are
+ * missing has THR_TASK_NONE. */
 #define THR_TASK_LOST (THR_TASK_NONE - 1)
 
 #define THR_RUN_NONE G_MAXUINT32
@@ -15,8 +17,9 @@ typedef struct
   guint32 length;
   ThrEntryId *start; /* never decreasing */
   ThrTaskId *task;
+  ThrBitmap *unknown; /* the runs of THR_TASK_LOST and THR_TASK_NONE */
 
-  /* The CPU logged no sched_switch, so a run only says whose events those are. */
+  /* The CPU's switches were not recorded, so a run only says whose events those are. */
   gboolean inferred;
 
   /* directory[i] is the number of runs that start before entry i << shift. */
@@ -26,6 +29,7 @@ typedef struct
 
 /* Builds the directory, once `start` is filled. */
 void thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries);
+void thr_cpu_runs_clear (ThrCpuRuns *self);
 
 /* The number of runs that start before @entry, which may be the trace's length. */
 static inline guint32
@@ -52,3 +56,6 @@ void thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
                                      const ThrEntryId *entries,
                                      guint n_entries,
                                      guint32 *counts);
+
+/* Whether any run is unknown of those that last from the entry @first to the entry @last. */
+gboolean thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last);

@@ -12,6 +12,13 @@
  * and THR_DETAIL_MARKER for a `print` that was written to trace_marker. */
 #define THR_DETAIL_VALUE_MASK 0x0f
 #define THR_DETAIL_MARKER 0x01
+
+/* Of the task that a switch takes off the CPU, or that is woken: it has neither a real-time nor a
+ * deadline priority. */
+#define THR_DETAIL_NORMAL_PRIORITY 0x10
+#define THR_DETAIL_FROM_DEADLINE 0x20   /* the switch takes a deadline task off the CPU */
+#define THR_DETAIL_TO_TOP_PRIORITY 0x40 /* it is to a task that may preempt a deadline task */
+
 #define THR_DETAIL_AFTER_GAP 0x80 /* its stream lost events just before it */
 
 #define THR_N_ENTRY_COLUMNS 8

@@ -64,8 +64,9 @@ typedef enum
   THR_KEY_SUBJECT_PRIORITY,
   THR_KEY_OWN_NAME, /* of the task that logged it: prev_comm, parent_comm */
   THR_KEY_OWN_PRIORITY,
-  THR_KEY_OWN_PID, /* prev_pid */
-  THR_KEY_DETAIL,  /* prev_state, clone_flags, oldcomm, old_pid, buf */
+  THR_KEY_OWN_PID,    /* prev_pid */
+  THR_KEY_TARGET_CPU, /* on whose queue the subject is put: target_cpu, dest_cpu */
+  THR_KEY_DETAIL,     /* prev_state, clone_flags, oldcomm, old_pid, buf */
   THR_N_KEYS
 } ThrKey;
 

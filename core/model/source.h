@@ -77,6 +77,14 @@ typedef struct
   ThrSampleFacts (*describe_sample) (const ThrRecord *record);
 } ThrSourceClass;
 
+/* What one file has of the scheduler's events. */
+typedef struct
+{
+  gboolean has_switches, has_wakes, has_migrations;
+  ThrTime end;                          /* of the last entry of the buffers that have its switches */
+  guint target_cpus[THR_MAX_CPUS / 32]; /* a bit for each CPU that a wake-up or a migration names */
+} ThrSchedulerEvents;
+
 struct _ThrSource
 {
   const ThrSourceClass *class;
@@ -86,6 +94,7 @@ struct _ThrSource
   ThrInput *input;
   ThrTime time_offset; /* the user's, already added to every time in the trace */
   ThrTime end;         /* of its last entry or polled sample; whatever is still open ends here */
+  ThrSchedulerEvents scheduler;
 
   /* Set by the importer. */
   const char *format;   /* as `info` reports it; a static string */

@@ -6,6 +6,7 @@
 #include "core/model/ids.h"
 
 #define THR_PRIORITY_UNKNOWN G_MAXINT16
+#define THR_FIRST_NORMAL_PRIORITY 100
 #define THR_TASK_NO_NAME "<...>"
 
 typedef struct
@@ -34,10 +35,11 @@ typedef struct
   const char *name;          /* its last; THR_TASK_NO_NAME if it has none */
   const ThrTaskName *names;  /* all that it had, in time order; at least one */
   guint n_names;
-  gint16 best_priority; /* the lowest kernel prio seen, so below 100 is real-time */
-  ThrTime born;         /* G_MININT64 if it was there before the trace began */
-  ThrTime freed;        /* G_MAXINT64 unless the trace shows it being freed */
-  guint32 n_entries;    /* that it logged */
+  gint16 best_priority;  /* the lowest kernel prio seen, so below 100 is real-time */
+  guint8 is_partly_seen; /* its file has only some of its switches, so none of its runs is known */
+  ThrTime born;          /* G_MININT64 if it was there before the trace began */
+  ThrTime freed;         /* G_MAXINT64 unless the trace shows it being freed */
+  guint32 n_entries;     /* that it logged */
 } ThrTask;
 
 static inline gboolean

@@ -21,7 +21,7 @@ typedef struct
 {
   const ThrTrace *trace;
   const ThrCpu *cpu;
-  Finder drawn, lost;
+  Finder drawn, unknown;
 } Lane;
 
 static Finder
@@ -53,14 +53,14 @@ pick_run (Lane *self, guint32 first, guint32 last, gboolean is_in_graph)
   if (run != THR_RUN_NONE)
     return (ThrLanePixel){ .run = run, .task = tasks[run], .bar = THR_BAR_TASK };
 
-  run = find_between (&self->lost, first, last);
+  run = find_between (&self->unknown, first, last);
   if (run != THR_RUN_NONE)
-    return (ThrLanePixel){ .run = run, .task = THR_TASK_NONE, .bar = THR_BAR_LOST };
+    return (ThrLanePixel){ .run = run,
+                           .task = THR_TASK_NONE,
+                           .bar = tasks[run] == THR_TASK_LOST ? THR_BAR_LOST : THR_BAR_UNKNOWN };
 
   for (guint32 back = 0; back <= MIN (last - first, MAX_RUNS_TO_TRY); back++)
-    if (tasks[last - back] == THR_TASK_LOST)
-      return (ThrLanePixel){ .run = last - back, .task = THR_TASK_NONE, .bar = THR_BAR_LOST };
-    else if (tasks[last - back] != self->cpu->idle_task)
+    if (tasks[last - back] != self->cpu->idle_task)
       return (ThrLanePixel){ .run = last - back, .task = tasks[last - back], .bar = THR_BAR_FILTERED };
 
   return (ThrLanePixel){ .run = last, .task = self->cpu->idle_task, .bar = THR_BAR_IDLE };
@@ -76,7 +76,7 @@ fill_bars (const ThrVisibility *visibility,
   const ThrTrace *trace = visibility->trace;
   const ThrCpuRuns *runs = &trace->cpus[cpu].runs;
   Lane lane = { trace, &trace->cpus[cpu], finder_make (visibility->drawn_runs[cpu]),
-                finder_make (visibility->lost_runs[cpu]) };
+                finder_make (runs->unknown) };
   g_autofree guint32 *n_started = g_new (guint32, grid->width + 1);
 
   thr_cpu_runs_count_before_each (runs, grid->entries, grid->width + 1, n_started);

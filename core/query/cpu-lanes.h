@@ -13,9 +13,10 @@ typedef enum
   THR_BAR_TASK,
   THR_BAR_FILTERED, /* a task ran, but a rule hides its bar */
   THR_BAR_LOST,
+  THR_BAR_UNKNOWN, /* switches are missing */
 } ThrBarKind;
 
-/* Where several runs share a column, a visible task wins over lost time, that over
+/* Where several runs share a column, a visible task wins over lost or unknown time, that over
  * a hidden task, and that over idle, so that zooming out makes no run vanish. If the
  * CPU's runs are `inferred`, draw no bars, and colour its ticks by `task`. */
 typedef struct

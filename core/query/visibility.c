@@ -59,18 +59,6 @@ flag_entries (gsize piece, guint worker, gpointer data)
   thr_tick_index_add (self->ticks, first, end);
 }
 
-static ThrBitmap *
-find_lost_runs (const ThrTrace *trace, const ThrCpuRuns *runs)
-{
-  ThrBitmap *lost = thr_bitmap_new (trace->gaps->len > 0 ? runs->length : 0);
-
-  for (guint32 run = 0; run < lost->n_bits; run++)
-    if (runs->task[run] == THR_TASK_LOST)
-      thr_bitmap_set (lost, run);
-  thr_bitmap_index (lost);
-  return lost;
-}
-
 static void
 flag_runs (gsize cpu, guint worker, gpointer data)
 {
@@ -90,7 +78,6 @@ flag_runs (gsize cpu, guint worker, gpointer data)
 
   thr_bitmap_index (drawn);
   self->drawn_runs[cpu] = drawn;
-  self->lost_runs[cpu] = find_lost_runs (self->trace, runs);
 }
 
 static guint8 *
@@ -146,7 +133,6 @@ thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellabl
   self->cpu_bits = thr_filter_create_table (self->filter, THR_RULE_CPU, trace);
   self->ticks = thr_tick_index_new (trace, self->ticked);
   self->drawn_runs = g_new0 (ThrBitmap *, trace->n_cpus);
-  self->lost_runs = g_new0 (ThrBitmap *, trace->n_cpus);
   find_graph_range (self);
 
   if (!thr_region_reserve (&self->memory, (gsize) trace->entries.length + 64, error))
@@ -168,12 +154,8 @@ visibility_clear (gpointer data)
   ThrVisibility *self = data;
 
   for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
-    {
-      g_clear_pointer (&self->drawn_runs[cpu], thr_bitmap_free);
-      g_clear_pointer (&self->lost_runs[cpu], thr_bitmap_free);
-    }
+    g_clear_pointer (&self->drawn_runs[cpu], thr_bitmap_free);
   g_free (self->drawn_runs);
-  g_free (self->lost_runs);
   thr_tick_index_free (self->ticks);
   g_free (self->cpu_bits);
   g_free (self->task_bits);

@@ -28,7 +28,6 @@ typedef struct
   /* For cpu-lanes.c. */
   ThrTickIndex *ticks;
   ThrBitmap **drawn_runs; /* by ThrCpuId: runs of tasks, not idle, that keep the graph bit */
-  ThrBitmap **lost_runs;
   ThrRegion memory;
 } ThrVisibility;
 

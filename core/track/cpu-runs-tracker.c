@@ -3,6 +3,7 @@
 #include "core/track/cpu-runs-tracker.h"
 
 #include "core/base/parallel.h"
+#include "core/track/run-audit.h"
 
 #define ENTRIES_PER_BATCH 4096
 #define MAX_PIECES 256
@@ -77,9 +78,7 @@ get_task_after (const Tracker *self, ThrEntryId entry)
 {
   const ThrEntries *entries = &self->trace->entries;
 
-  if (!self->type_reasons[entries->type[entry]])
-    return entries->task[entry];
-  return entries->subject[entry] != THR_TASK_NONE ? entries->subject[entry] : THR_TASK_LOST;
+  return self->type_reasons[entries->type[entry]] ? entries->subject[entry] : entries->task[entry];
 }
 
 static void
@@ -292,5 +291,5 @@ thr_track_cpu_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
     g_ptr_array_add (extra_runs, g_array_new (FALSE, FALSE, sizeof (ExtraRun)));
   self.extra_runs = (GArray **) extra_runs->pdata;
 
-  return track (&self, n_pieces, cancellable, error);
+  return track (&self, n_pieces, cancellable, error) && thr_audit_runs (trace, cancellable, error);
 }

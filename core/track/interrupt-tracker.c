@@ -88,10 +88,38 @@ on_irq_exit (ThrTracker *self, const ThrEvent *event)
   thr_slice_builder_pop (thr_tracker_get_slices (self, THR_SLICE_IRQ, event->entry), event->entry);
 }
 
+/* On a real-time kernel a softirq can be preempted. The open one, which ends at @exit, gets a
+ * slice for each run of its task. */
+static void
+split_at_switches (ThrSliceBuilder *slices, ThrEntryId exit)
+{
+  const ThrTrace *trace = slices->trace;
+  const ThrCpuRuns *runs = &trace->cpus[thr_trace_get_entry_cpu (trace, exit)].runs;
+  ThrPackedSlice softirq = *thr_slice_builder_get_last (slices, 0);
+  ThrTaskId task = trace->entries.task[softirq.start];
+
+  for (guint32 run = thr_cpu_runs_count_before (runs, softirq.start + 1);
+       run < runs->length && runs->start[run] < exit; run++)
+    {
+      ThrEntryId entry = runs->start[run];
+
+      if (thr_trace_get_entry_type (trace, entry)->role != THR_ROLE_SWITCH)
+        continue;
+      if (trace->entries.subject[entry] != task)
+        thr_slice_builder_pop (slices, entry);
+      else if (thr_slice_builder_get_depth (slices) == 0)
+        thr_slice_builder_push (slices, softirq.name_id, entry);
+    }
+}
+
 static void
 on_softirq_exit (ThrTracker *self, const ThrEvent *event)
 {
-  thr_slice_builder_pop (thr_tracker_get_slices (self, THR_SLICE_SOFTIRQ, event->entry), event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SOFTIRQ, event->entry);
+
+  if (thr_slice_builder_get_depth (slices) > 0)
+    split_at_switches (slices, event->entry);
+  thr_slice_builder_pop (slices, event->entry);
 }
 
 static const ThrSubscription subscriptions[] = {

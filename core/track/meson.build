@@ -15,6 +15,7 @@ core_sources += files(
   'owner.c',
   'polled-tracker.c',
   'pyramid.c',
+  'run-audit.c',
   'scheduler.c',
   'slice-builder.c',
   'slice-cursor.c',

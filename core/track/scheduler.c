@@ -1,16 +1,47 @@
-/* Replays switches, wake-ups and lost events, in one pass over the entries' columns. */
+/* Replays switches, wake-ups and lost events, in one pass over the entries' columns.
+ *
+ * An event that cannot follow from a thread's state proves that others are missing, and the span
+ * that it ends becomes unknown. Where that shows a thread to have run out of sight, it may have
+ * done so at other times too. The trace is then replayed once more, without trust in that thread. */
 
 #include "core/track/scheduler.h"
 
 #include "core/base/compare.h"
+#include "core/model/record-reader.h"
 #include "core/track/losses.h"
 
 #define ENTRIES_PER_BATCH 65536
 
-/* One file's kernel. While any of its CPUs is losing events, a thread that is not
- * seen running may be doing anything. */
+/* Taken to be too short for a thread to leave a CPU's queue, run elsewhere, and come back. */
+#define BRIEF_WAIT (100 * THR_NS_PER_SECOND / 1000000)
+
+/* These many contradictions of a thread, and this share of its runs, are no accident. */
+#define MIN_FREQUENT_CONTRADICTIONS 2
+#define RUNS_PER_FREQUENT_CONTRADICTION 20
+
+#define MIN_RUNS_TO_SEEM_BOUND 20
+
+/* A thread's `queue`, where that is not a ThrCpuId. */
+#define QUEUE_NOT_TOLD (-1)
+#define QUEUE_UNSEEN (-2) /* that of a CPU whose switches were not recorded */
+#define QUEUE_QUIET (-3)  /* that of a CPU that had no switch to record */
+
+/* The events of one wake-up. */
+enum
+{
+  STEP_WAKING = 1 << 0,
+  STEP_WAKEUP = 1 << 1,
+};
+
+/* One file's kernel. */
 typedef struct
 {
+  const ThrSource *source;
+  gboolean has_unseen_cpus; /* some CPU logged no switch, perhaps only because it stayed idle */
+  gboolean misses_cpus;     /* threads did run on such a CPU */
+  gboolean reads_queues;    /* from payloads, which only a narrowed recording needs */
+
+  /* While any of its CPUs is losing events, a thread that is not seen running may be doing anything. */
   guint n_losses;
   GPtrArray *known; /* each Thread that has had a new span since the last loss began */
 } Machine;
@@ -19,19 +50,36 @@ typedef struct
 {
   ThrThreadSpans spans;
   guint32 capacity;
-  guint8 state; /* of the last span */
-  guint8 woken_on_cpu;
+  guint8 state;          /* of the last span */
+  guint8 is_partly_seen; /* between its runs, it may have had others */
+  guint8 is_known;       /* it is in its machine's `known` */
+  guint8 may_move;       /* it is not bound to one CPU */
+  guint32 n_runs, n_contradictions;
+  ThrCpuId cpu;     /* where it last ran */
+  Machine *machine; /* NULL if it gets no spans */
+
+  /* Since it last got a CPU or left one. */
+  ThrEntryId last_wake;
+  guint8 wake_steps;
+  guint8 woken_on_cpu; /* by a wake-up that had not finished when it left */
   guint8 wait_was_cut; /* lost events ended a wait whose sched_wakeup may yet come */
-  guint8 is_known;     /* it is in its machine's `known` */
-  ThrCpuId cpu;        /* where it last ran */
-  Machine *machine;    /* NULL if it gets no spans */
+  guint8 left_as_deadline;
+
+  /* Of its wait. Until it is queued, `queue` is only where sched_waking says that it last ran. */
+  int queue;
+  ThrEntryId queued; /* THR_ENTRY_NONE until then */
+  guint8 was_out_of_sight;
 } Thread;
 
 typedef struct
 {
   ThrTaskId current; /* THR_TASK_NONE if that is not known */
+  ThrTaskId previous;
+  gboolean is_sure; /* `current` holds it until the next switch */
   guint n_losses;
-  gboolean has_switches;
+
+  /* The entry after the last switch to idle, and to a task that cannot preempt a deadline task. */
+  ThrEntryId after_idle, after_ordinary;
 } Cpu;
 
 /* Where a loss begins or ends: just before the entry at `position`. */
@@ -45,6 +93,7 @@ typedef struct
 typedef struct
 {
   const ThrTrace *trace;
+  ThrRecordReader *reader;
   Machine *machines; /* by source */
   Thread *threads;   /* by ThrTaskId */
   Cpu *cpus;         /* by ThrCpuId */
@@ -57,6 +106,8 @@ static const guint8 states_after_leaving[THR_DETAIL_VALUE_MASK + 1] = {
   [THR_LEAVE_BLOCKED] = THR_THREAD_BLOCKED,     [THR_LEAVE_STOPPED] = THR_THREAD_STOPPED,
   [THR_LEAVE_DEAD] = THR_THREAD_ABSENT,
 };
+
+/* Spans. */
 
 static void
 resize_spans (Thread *thread, guint32 capacity)
@@ -86,8 +137,43 @@ add_span (Thread *thread, ThrThreadState state, ThrEntryId entry)
     }
 }
 
+static inline ThrEntryId
+get_span_start (const Thread *thread)
+{
+  return thread->spans.start[thread->spans.length - 1];
+}
+
 static void
-forget_state (Thread *thread, ThrEntryId entry)
+correct_state (Thread *thread, ThrThreadState state)
+{
+  thread->spans.state[thread->spans.length - 1] = thread->state = state;
+}
+
+static inline ThrTime
+get_time (const Scheduler *self, ThrEntryId entry)
+{
+  return self->trace->entries.time[entry];
+}
+
+static inline gboolean
+is_off_cpu (const Thread *thread)
+{
+  return thr_thread_state_is_waiting (thread->state) || thr_thread_state_is_asleep (thread->state);
+}
+
+/* A deadline task leaves as runnable when it yields or has used up its time. That it was not
+ * preempted shows when its CPU runs something that it outranks. */
+static inline void
+notice_throttling (const Scheduler *self, Thread *thread)
+{
+  if (G_UNLIKELY (thread->left_as_deadline) && thread->state == THR_THREAD_PREEMPTED
+      && self->cpus[thread->cpu].after_ordinary > get_span_start (thread))
+    correct_state (thread, THR_THREAD_THROTTLED);
+}
+
+/* Makes its state unknown from @entry on. */
+static void
+forget_state (const Scheduler *self, Thread *thread, ThrEntryId entry)
 {
   ThrThreadState state = thread->state;
 
@@ -95,25 +181,160 @@ forget_state (Thread *thread, ThrEntryId entry)
   if (state == THR_THREAD_UNKNOWN || state == THR_THREAD_ABSENT)
     return;
 
+  notice_throttling (self, thread);
   add_span (thread, THR_THREAD_UNKNOWN, entry);
   thread->wait_was_cut = state == THR_THREAD_RUNNABLE;
 }
 
-/* During a loss the span gets no length, but is there for cut waits to be counted. */
-static inline void
-add_span_off_cpu (Thread *thread, ThrThreadState state, ThrEntryId entry)
+/* Makes all of its last span unknown. A run or a wait stays with no length, to be counted. */
+static void
+doubt_span (Thread *thread)
 {
-  add_span (thread, state, entry);
-  if (G_UNLIKELY (thread->machine->n_losses > 0))
-    forget_state (thread, entry);
+  thread->spans.misses_events = TRUE;
+  thread->woken_on_cpu = FALSE;
+  if (thr_thread_state_is_asleep (thread->state))
+    correct_state (thread, THR_THREAD_UNKNOWN);
+  else
+    add_span (thread, THR_THREAD_UNKNOWN, get_span_start (thread));
 }
 
-static inline void
-add_run (Thread *thread, ThrCpuId cpu, ThrEntryId entry)
+/* @entry cannot follow from its last span. Where a coarse clock gives events one time, that may
+ * only be their order, and is no proof that any are missing. */
+static void
+contradict (const Scheduler *self, Thread *thread, ThrEntryId entry)
 {
+  const ThrThreadSpans *spans = &thread->spans;
+  ThrTime start = get_time (self, get_span_start (thread));
+
+  thread->n_contradictions +=
+      start < get_time (self, entry)
+      && (spans->length < 2 || get_time (self, spans->start[spans->length - 2]) < start);
+  doubt_span (thread);
+}
+
+/* During a loss the span gets no length, but is there for cut waits to be counted. */
+static inline void
+add_span_off_cpu (const Scheduler *self, Thread *thread, ThrThreadState state, ThrEntryId entry)
+{
+  add_span (thread, state, entry);
+  thread->wake_steps = 0;
+  thread->was_out_of_sight = FALSE;
+
+  if (G_UNLIKELY (thread->machine->n_losses > 0))
+    forget_state (self, thread, entry);
+  else if (G_UNLIKELY (thread->is_partly_seen) && thr_thread_state_is_asleep (state))
+    doubt_span (thread);
+}
+
+/* Queues. */
+
+static int
+read_queue (const Scheduler *self, const Machine *machine, ThrEntryId entry, const ThrField *field)
+{
+  gint64 number = thr_record_get_int (thr_record_reader_read (self->reader, entry), field, -1);
+  const ThrCpu *cpu;
+
+  if (number < 0 || number >= THR_MAX_CPUS || machine->source->lacks_cpus)
+    return QUEUE_NOT_TOLD;
+
+  cpu = thr_trace_find_cpu (self->trace, machine->source, number);
+  if (cpu != NULL && !cpu->runs.inferred)
+    return (int) (cpu - self->trace->cpus);
+  return machine->has_unseen_cpus ? QUEUE_UNSEEN : QUEUE_QUIET;
+}
+
+/* Follows a wake event or a migration of a waiting thread. */
+static void
+follow_to_queue (const Scheduler *self, Thread *thread, ThrEntryId entry)
+{
+  const ThrEventType *type = thr_trace_get_entry_type (self->trace, entry);
+  const Machine *machine = thread->machine;
+  int queue = read_queue (self, machine, entry, type->keys[THR_KEY_TARGET_CPU]);
+  const ThrTaskId *tasks = self->trace->entries.task;
+  gboolean is_placed = thread->queued != THR_ENTRY_NONE;
+
+  if (type->role == THR_ROLE_MIGRATE)
+    {
+      /* The waker chooses the first queue. Any other move from an unseen CPU may follow a run there. */
+      is_placed |= tasks[entry] != tasks[get_span_start (thread)];
+      thread->was_out_of_sight |=
+          is_placed
+          && read_queue (self, machine, entry, thr_event_type_find_field (type, "orig_cpu")) == QUEUE_UNSEEN;
+    }
+  else
+    /* With no migration between them, these are events of different wake-ups. */
+    thread->was_out_of_sight |=
+        thread->queue == QUEUE_UNSEEN && (is_placed || machine->source->scheduler.has_migrations);
+
+  thread->queue = queue;
+  if (type->role != THR_ROLE_WAKING)
+    thread->queued = entry;
+}
+
+/* Whether the CPU on whose queue it was has gone idle since. Unless it was throttled, it had left. */
+static gboolean
+has_left_queue (const Scheduler *self, const Thread *thread)
+{
+  return thread->queued != THR_ENTRY_NONE && thread->queue >= 0
+         && self->cpus[thread->queue].after_idle > thread->queued;
+}
+
+static gboolean
+is_brief_on (const Scheduler *self, const Thread *thread, int cpu, ThrEntryId end)
+{
+  return (thread->queue == cpu || thread->queue == QUEUE_NOT_TOLD) && !thread->machine->source->counts_ticks
+         && get_time (self, end) - get_time (self, get_span_start (thread)) <= BRIEF_WAIT;
+}
+
+/* Doubts the wait that a switch on @cpu ends, unless the thread was in sight throughout. */
+static void
+check_wait (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrEntryId entry)
+{
+  if (thread->was_out_of_sight || thread->queue == QUEUE_UNSEEN)
+    {
+      /* It may have run there only before the trace began. */
+      if (thread->n_runs == 0 && thread->queued == THR_ENTRY_NONE)
+        doubt_span (thread);
+      else
+        contradict (self, thread, entry);
+    }
+  else if (thread->is_partly_seen && !is_brief_on (self, thread, cpu, entry))
+    doubt_span (thread);
+  else
+    thread->may_move |= has_left_queue (self, thread);
+}
+
+/* Switches. */
+
+static inline gboolean
+is_in_unknown_run (const Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
+{
+  const ThrCpuRuns *runs = &self->trace->cpus[cpu].runs;
+
+  return G_UNLIKELY (runs->unknown->n_set > 0)
+         && runs->task[thr_cpu_runs_count_before (runs, entry + 1) - 1] == THR_TASK_NONE;
+}
+
+/* Gives @cpu to @task, which may be THR_TASK_NONE. */
+static inline void
+begin_run (Scheduler *self, ThrCpuId cpu, ThrTaskId task, ThrEntryId entry)
+{
+  gboolean is_sure = task != THR_TASK_NONE && !is_in_unknown_run (self, cpu, entry);
+  Thread *thread;
+
+  self->cpus[cpu].current = task;
+  self->cpus[cpu].is_sure = is_sure;
+  if (task == THR_TASK_NONE || self->threads[task].machine == NULL)
+    return;
+
+  thread = &self->threads[task];
   add_span (thread, THR_THREAD_RUNNING, entry);
+  thread->may_move |= thread->n_runs++ > 0 && thread->cpu != cpu;
   thread->cpu = cpu;
   thread->woken_on_cpu = FALSE;
+  thread->last_wake = THR_ENTRY_NONE;
+  if (G_UNLIKELY (!is_sure) && !thread->machine->source->lacks_cpus)
+    doubt_span (thread);
 }
 
 /* Whoever had @cpu has left it, and no switch says how. */
@@ -123,31 +344,58 @@ vacate_cpu (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
   ThrTaskId task = self->cpus[cpu].current;
 
   if (task != THR_TASK_NONE && self->threads[task].state == THR_THREAD_RUNNING
-      && self->threads[task].cpu == cpu)
-    forget_state (&self->threads[task], entry);
+      && self->threads[task].cpu == cpu && !self->trace->cpus[cpu].source->lacks_cpus)
+    forget_state (self, &self->threads[task], entry);
   self->cpus[cpu].current = THR_TASK_NONE;
+  self->cpus[cpu].is_sure = FALSE;
 }
 
 /* With no switch to go by, whoever logs an event is running. */
 static void
-infer_run (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
+see_logger (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 {
+  const Cpu *cpu = &self->cpus[id];
+  const ThrCpu *facts = &self->trace->cpus[id];
   ThrTaskId task = self->trace->entries.task[entry];
   Thread *thread = &self->threads[task];
 
-  if (task == self->cpus[cpu].current || self->cpus[cpu].n_losses > 0
-      || self->trace->tasks[task].pid == THR_PID_UNKNOWN)
+  if (cpu->n_losses > 0 || self->trace->tasks[task].pid == THR_PID_UNKNOWN || facts->source->lacks_cpus)
     return;
 
-  vacate_cpu (self, cpu, entry);
-  self->cpus[cpu].current = task;
-  if (thread->machine == NULL)
-    return;
+  if (facts->runs.inferred || cpu->current != THR_TASK_NONE || cpu->previous != THR_TASK_NONE)
+    {
+      /* A task logs events until the switch away from it is complete. */
+      if (is_off_cpu (thread) && task != cpu->previous)
+        contradict (self, thread, entry);
+      return;
+    }
 
   /* It got the CPU at some earlier time, so this must not pass for a latency. */
-  if (thr_thread_state_is_waiting (thread->state))
-    forget_state (thread, entry);
-  add_run (thread, cpu, entry);
+  if (is_off_cpu (thread))
+    doubt_span (thread);
+  begin_run (self, id, task, entry);
+}
+
+/* Checks a switch away from a thread that was not known to run on @cpu. Returns FALSE if the thread
+ * has had later events, which coarse or skewed clocks have put first. */
+static gboolean
+check_switch_out (Scheduler *self, ThrCpuId cpu, Thread *thread, ThrEntryId entry)
+{
+  gboolean is_expected = self->trace->entries.task[entry] == self->cpus[cpu].current;
+
+  if (is_expected && thread->machine != NULL && thread->cpu != cpu
+      && (thread->state == THR_THREAD_RUNNING
+          || get_time (self, entry) - get_time (self, get_span_start (thread)) <= BRIEF_WAIT))
+    return FALSE;
+
+  if (is_off_cpu (thread) && self->cpus[cpu].previous == THR_TASK_NONE)
+    doubt_span (thread);
+  else if (is_off_cpu (thread))
+    contradict (self, thread, entry);
+
+  if (!is_expected)
+    vacate_cpu (self, cpu, entry);
+  return TRUE;
 }
 
 static inline void
@@ -156,67 +404,152 @@ switch_out (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
   const ThrEntries *entries = &self->trace->entries;
   ThrTaskId task = entries->task[entry];
   Thread *thread = &self->threads[task];
+  guint8 detail = entries->detail[entry];
 
-  if (G_UNLIKELY (task != self->cpus[cpu].current))
-    vacate_cpu (self, cpu, entry);
-  else if (thread->cpu != cpu)
-    return; /* Coarse or skewed clocks have put its next run first. */
+  if (G_UNLIKELY (task != self->cpus[cpu].current
+                  || (thread->machine != NULL && (thread->state != THR_THREAD_RUNNING || thread->cpu != cpu)))
+      && !check_switch_out (self, cpu, thread, entry))
+    return;
+  if (thread->machine == NULL)
+    return;
 
-  if (thread->machine != NULL)
-    add_span_off_cpu (thread, states_after_leaving[entries->detail[entry] & THR_DETAIL_VALUE_MASK], entry);
+  /* Within one tick of the clock, another CPU's wake-up may have come after this switch. */
+  if (G_UNLIKELY (thread->last_wake != THR_ENTRY_NONE) && thread->state == THR_THREAD_RUNNING)
+    thread->woken_on_cpu |= get_time (self, thread->last_wake) == get_time (self, entry)
+                            && thr_trace_get_entry_cpu (self->trace, thread->last_wake) != cpu;
+
+  thread->cpu = cpu;
+  thread->queue = cpu;
+  thread->queued = entry;
+  thread->left_as_deadline = (detail & THR_DETAIL_FROM_DEADLINE) != 0;
+  add_span_off_cpu (self, thread, states_after_leaving[detail & THR_DETAIL_VALUE_MASK], entry);
+}
+
+/* Checks a switch to a thread that was not known to wait. */
+static void
+check_switch_in (const Scheduler *self, Thread *thread, ThrEntryId entry)
+{
+  const Machine *machine = thread->machine;
+
+  if (thread->state == THR_THREAD_RUNNING && machine->source->lacks_cpus)
+    contradict (self, thread, entry);
+  else if (thr_thread_state_is_asleep (thread->state) && thread->woken_on_cpu)
+    correct_state (thread, THR_THREAD_RUNNABLE); /* Nothing has woken it since, so it never slept. */
+  else if (thr_thread_state_is_asleep (thread->state) && machine->has_unseen_cpus
+           && machine->source->scheduler.has_wakes)
+    doubt_span (thread);
 }
 
 static inline void
 switch_in (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 {
   ThrTaskId task = self->trace->entries.subject[entry];
-  Thread *thread;
 
-  self->cpus[cpu].current = task;
-  if (task == THR_TASK_NONE || self->threads[task].machine == NULL)
-    return;
+  if (task != THR_TASK_NONE && self->threads[task].machine != NULL)
+    {
+      Thread *thread = &self->threads[task];
 
-  /* It was woken on its way out, and nothing has woken it since: it never slept. */
-  thread = &self->threads[task];
-  if (G_UNLIKELY (thread->woken_on_cpu && thr_thread_state_is_asleep (thread->state)))
-    thread->spans.state[thread->spans.length - 1] = THR_THREAD_RUNNABLE;
-  add_run (thread, cpu, entry);
+      notice_throttling (self, thread);
+      if (G_UNLIKELY (!thr_thread_state_is_waiting (thread->state)))
+        check_switch_in (self, thread, entry);
+      else if (G_UNLIKELY (thread->machine->reads_queues))
+        check_wait (self, thread, cpu, entry);
+    }
+  begin_run (self, cpu, task, entry);
 }
 
 static inline void
-on_switch (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
+on_switch (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 {
   const ThrEntries *entries = &self->trace->entries;
-  ThrTaskId current = self->cpus[cpu].current;
+  Cpu *cpu = &self->cpus[id];
 
   /* A second buffer recorded the same switch. */
-  if (G_UNLIKELY (current == entries->subject[entry] && current != entries->task[entry]
-                  && self->trace->n_buffers > 1))
+  if (G_UNLIKELY (cpu->current == entries->subject[entry] && cpu->previous == entries->task[entry]
+                  && cpu->current != cpu->previous && self->trace->n_buffers > 1))
     return;
 
-  switch_out (self, cpu, entry);
-  switch_in (self, cpu, entry);
+  switch_out (self, id, entry);
+  switch_in (self, id, entry);
+
+  cpu->previous = entries->task[entry];
+  if (cpu->current == self->trace->cpus[id].idle_task)
+    cpu->after_idle = entry + 1;
+  if (!(entries->detail[entry] & THR_DETAIL_TO_TOP_PRIORITY))
+    cpu->after_ordinary = entry + 1;
+}
+
+/* Wake-ups. */
+
+static gboolean
+are_of_one_buffer (const ThrTrace *trace, ThrEntryId a, ThrEntryId b)
+{
+  return trace->n_buffers == 1
+         || trace->streams[trace->entries.stream[a]].buffer
+                == trace->streams[trace->entries.stream[b]].buffer;
+}
+
+/* The kernel logs each step of a wake-up once, and no other wake-up until the thread has run. */
+static inline gboolean
+is_second_wake_up (const Scheduler *self, const Thread *thread, guint step, ThrEntryId entry)
+{
+  if (thread->wake_steps == 0 || (thread->wake_steps == STEP_WAKING && step == STEP_WAKEUP)
+      || !are_of_one_buffer (self->trace, thread->last_wake, entry))
+    return FALSE;
+  return (thread->wake_steps & step) || get_time (self, thread->last_wake) < get_time (self, entry);
 }
 
 static inline void
-on_wake (Scheduler *self, ThrRole role, ThrEntryId entry)
+begin_wait (const Scheduler *self, Thread *thread, guint step, ThrEntryId entry)
 {
-  ThrTaskId task = self->trace->entries.subject[entry];
-  Thread *thread;
+  const ThrField *target = thr_trace_get_entry_type (self->trace, entry)->keys[THR_KEY_TARGET_CPU];
 
-  if (task == THR_TASK_NONE || self->threads[task].machine == NULL)
-    return;
+  thread->queue = G_UNLIKELY (thread->machine->reads_queues)
+                      ? read_queue (self, thread->machine, entry, target)
+                      : QUEUE_NOT_TOLD;
+  thread->queued = step == STEP_WAKEUP ? entry : THR_ENTRY_NONE;
 
-  thread = &self->threads[task];
-  if (thread->state == THR_THREAD_RUNNING)
-    thread->woken_on_cpu = TRUE;
-  else if (thread->wait_was_cut && role == THR_ROLE_WAKEUP)
-    thread->wait_was_cut = FALSE;
-  else if (!thr_thread_state_is_waiting (thread->state))
+  /* It has run on a CPU that is seen, and since then on one that is not. */
+  if (G_UNLIKELY (thread->queue == QUEUE_UNSEEN) && step == STEP_WAKING && thread->n_runs > 0)
     {
-      add_span_off_cpu (thread, THR_THREAD_RUNNABLE, entry);
-      thread->wait_was_cut &= role == THR_ROLE_WAKING;
+      thread->may_move = TRUE;
+      if (thr_thread_state_is_asleep (thread->state))
+        doubt_span (thread);
     }
+
+  add_span_off_cpu (self, thread, THR_THREAD_RUNNABLE, entry);
+  thread->wait_was_cut &= step == STEP_WAKING;
+}
+
+static inline void
+on_wake (const Scheduler *self, Thread *thread, ThrCpuId cpu, guint step, ThrEntryId entry)
+{
+  if (thread->state == THR_THREAD_RUNNING)
+    {
+      /* A wake-up from its own CPU is complete before it can leave. */
+      thread->woken_on_cpu =
+          step == STEP_WAKING && (cpu != thread->cpu || thread->machine->source->lacks_cpus);
+      thread->last_wake = entry;
+      return;
+    }
+  if (G_UNLIKELY (thread->wait_was_cut) && step == STEP_WAKEUP)
+    {
+      thread->wait_was_cut = FALSE;
+      return;
+    }
+
+  if (G_UNLIKELY (thr_thread_state_is_waiting (thread->state)
+                  && is_second_wake_up (self, thread, step, entry)))
+    contradict (self, thread, entry);
+
+  if (!thr_thread_state_is_waiting (thread->state))
+    begin_wait (self, thread, step, entry);
+  else if (G_UNLIKELY (thread->machine->reads_queues))
+    follow_to_queue (self, thread, entry);
+
+  if (thread->wake_steps == 0 || are_of_one_buffer (self->trace, thread->last_wake, entry))
+    thread->last_wake = entry;
+  thread->wake_steps |= step;
 }
 
 static void
@@ -226,6 +559,8 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
     {
       ThrRole role = self->roles[self->trace->entries.type[entry]];
       ThrCpuId cpu = thr_trace_get_entry_cpu (self->trace, entry);
+      ThrTaskId subject;
+      Thread *thread;
 
       if (role == THR_ROLE_SWITCH)
         {
@@ -233,24 +568,40 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
           continue;
         }
 
-      if (G_UNLIKELY (self->cpus[cpu].current == THR_TASK_NONE || !self->cpus[cpu].has_switches))
-        infer_run (self, cpu, entry);
-      if (thr_role_is_wake (role))
-        on_wake (self, role, entry);
+      if (G_UNLIKELY (!self->cpus[cpu].is_sure))
+        see_logger (self, cpu, entry);
+      if (!thr_role_is_wake (role) && role != THR_ROLE_MIGRATE)
+        continue;
+
+      subject = self->trace->entries.subject[entry];
+      if (subject == THR_TASK_NONE || self->threads[subject].machine == NULL)
+        continue;
+
+      thread = &self->threads[subject];
+      if (role != THR_ROLE_MIGRATE)
+        on_wake (self, thread, cpu, role == THR_ROLE_WAKING ? STEP_WAKING : STEP_WAKEUP, entry);
+      else if (G_UNLIKELY (thread->machine->reads_queues) && thr_thread_state_is_waiting (thread->state))
+        follow_to_queue (self, thread, entry);
     }
 }
+
+/* Lost events. */
 
 static void
 begin_loss (Scheduler *self, Machine *machine, ThrCpuId cpu, ThrEntryId last_known)
 {
   vacate_cpu (self, cpu, last_known);
+  self->cpus[cpu].previous = THR_TASK_NONE;
 
   for (guint i = 0; i < machine->known->len; i++)
     {
       Thread *thread = g_ptr_array_index (machine->known, i);
 
-      if (thread->state != THR_THREAD_RUNNING)
-        forget_state (thread, last_known);
+      /* Only its end would have shown whether the thread stayed in sight. */
+      if (thr_thread_state_is_waiting (thread->state) && (thread->is_partly_seen || machine->has_unseen_cpus))
+        forget_state (self, thread, get_span_start (thread));
+      else if (thread->state != THR_THREAD_RUNNING || machine->source->lacks_cpus)
+        forget_state (self, thread, last_known);
       thread->is_known = FALSE;
     }
   g_ptr_array_set_size (machine->known, 0);
@@ -284,11 +635,8 @@ static GArray *
 find_edges (const ThrTrace *trace)
 {
   g_autoptr (GArray) losses = thr_losses_find (trace);
-  g_autofree guint8 *has_switches = g_new0 (guint8, trace->n_buffers);
+  g_autofree guint8 *has_switches = thr_find_buffers_with_switches (trace);
   GArray *edges = g_array_new (FALSE, FALSE, sizeof (Edge));
-
-  for (guint i = 0; i < trace->n_streams; i++)
-    has_switches[trace->streams[i].buffer] |= trace->streams[i].has_switches;
 
   for (guint i = 0; i < losses->len; i++)
     {
@@ -306,10 +654,120 @@ find_edges (const ThrTrace *trace)
   return edges;
 }
 
+/* The whole replay. */
+
 static void
-scheduler_init (Scheduler *self, const ThrTrace *trace)
+rewind_scheduler (Scheduler *self)
+{
+  for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
+    self->cpus[cpu] = (Cpu){ .current = THR_TASK_NONE, .previous = THR_TASK_NONE };
+  for (guint i = 0; i < self->trace->sources->len; i++)
+    g_ptr_array_set_size (self->machines[i].known, 0);
+
+  for (Thread *thread = self->threads; thread < self->threads + self->trace->n_tasks; thread++)
+    {
+      *thread = (Thread){
+        .spans = { .start = thread->spans.start, .state = thread->spans.state },
+        .capacity = thread->capacity,
+        .is_partly_seen = thread->is_partly_seen,
+        .machine = thread->machine,
+        .last_wake = THR_ENTRY_NONE,
+      };
+      if (thread->machine != NULL)
+        thread->machine->reads_queues |= thread->is_partly_seen;
+    }
+}
+
+static void
+replay (Scheduler *self, const GArray *edges, GCancellable *cancellable)
+{
+  guint32 n_entries = self->trace->entries.length;
+  ThrEntryId position = 0;
+  guint next_edge = 0;
+
+  rewind_scheduler (self);
+  while ((position < n_entries || next_edge < edges->len) && !g_cancellable_is_cancelled (cancellable))
+    {
+      const Edge *edge = next_edge < edges->len ? &g_array_index (edges, Edge, next_edge) : NULL;
+      ThrEntryId end = MIN (edge != NULL ? edge->position : n_entries, position + ENTRIES_PER_BATCH);
+
+      replay_entries (self, position, end);
+      position = end;
+      if (edge != NULL && edge->position == position)
+        {
+          cross_edge (self, edge);
+          next_edge++;
+        }
+    }
+}
+
+static gboolean
+may_run_out_of_sight (const Thread *thread)
+{
+  guint64 count = thread->n_contradictions;
+
+  /* A trace does not show affinity, so only many runs on one CPU show that a thread stays there. */
+  if (thread->machine->misses_cpus)
+    return count > 0 || thread->may_move || thread->n_runs < MIN_RUNS_TO_SEEM_BOUND;
+  return count >= MIN_FREQUENT_CONTRADICTIONS && count * RUNS_PER_FREQUENT_CONTRADICTION >= thread->n_runs;
+}
+
+/* Returns whether the replay has shown any more threads to be only partly seen. */
+static gboolean
+find_partly_seen_threads (Scheduler *self)
+{
+  Thread *end = self->threads + self->trace->n_tasks;
+  gboolean found = FALSE;
+
+  for (Thread *thread = self->threads; thread < end; thread++)
+    if (thread->machine != NULL && !thread->is_partly_seen && thread->n_contradictions > 0)
+      thread->machine->misses_cpus |= thread->machine->has_unseen_cpus;
+
+  for (Thread *thread = self->threads; thread < end; thread++)
+    if (thread->machine != NULL && !thread->is_partly_seen && may_run_out_of_sight (thread))
+      found = thread->is_partly_seen = TRUE;
+  return found;
+}
+
+/* No later event confirms a thread's last span. */
+static void
+check_last_span (const Scheduler *self, Thread *thread)
+{
+  const Machine *machine = thread->machine;
+
+  notice_throttling (self, thread);
+  if (thr_thread_state_is_waiting (thread->state)
+          ? thread->is_partly_seen || machine->misses_cpus || thread->was_out_of_sight
+                || thread->queue == QUEUE_UNSEEN
+          : thread->state == THR_THREAD_RUNNING && thread->is_partly_seen && machine->source->lacks_cpus)
+    doubt_span (thread);
+}
+
+static gboolean
+has_unseen_cpus (const ThrTrace *trace, const ThrSource *source)
+{
+  /* A recording of some tasks has no switch of the CPUs that they did not run on. */
+  ThrTaskId idle = thr_trace_find_task (trace, source, 0, 0);
+
+  if (source->lacks_cpus || (idle != THR_TASK_NONE && trace->tasks[idle].is_partly_seen))
+    return FALSE;
+
+  for (guint number = 0; number < THR_MAX_CPUS; number++)
+    if (source->scheduler.target_cpus[number / 32] & 1u << number % 32)
+      {
+        const ThrCpu *cpu = thr_trace_find_cpu (trace, source, number);
+
+        if (cpu == NULL || cpu->runs.inferred)
+          return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+scheduler_init (Scheduler *self, ThrTrace *trace)
 {
   self->trace = trace;
+  self->reader = thr_record_reader_new (trace);
   self->machines = g_new0 (Machine, trace->sources->len);
   self->threads = g_new0 (Thread, trace->n_tasks);
   self->cpus = g_new0 (Cpu, trace->n_cpus);
@@ -317,26 +775,26 @@ scheduler_init (Scheduler *self, const ThrTrace *trace)
 
   for (guint i = 0; i < trace->types->len; i++)
     self->roles[i] = thr_trace_get_type (trace, i)->role;
-  for (guint i = 0; i < trace->n_cpus; i++)
-    self->cpus[i].current = THR_TASK_NONE;
 
-  for (guint i = 0; i < trace->n_streams; i++)
+  for (guint i = 0; i < trace->sources->len; i++)
     {
-      const ThrStream *stream = &trace->streams[i];
-      Machine *machine = &self->machines[stream->source->index];
+      Machine *machine = &self->machines[i];
 
-      self->cpus[stream->cpu].has_switches |= stream->has_switches;
-      if (stream->has_switches && machine->known == NULL)
-        machine->known = g_ptr_array_new ();
+      machine->source = g_ptr_array_index (trace->sources, i);
+      machine->misses_cpus = (machine->source->narrowing & THR_NARROWED_BY_CPU) != 0;
+      machine->has_unseen_cpus = machine->misses_cpus || has_unseen_cpus (trace, machine->source);
+      machine->reads_queues = machine->has_unseen_cpus;
+      machine->known = g_ptr_array_new ();
     }
 
   /* In a file with no switches, a wake-up would seem to last for ever. */
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     {
-      Machine *machine = &self->machines[trace->tasks[task].source->index];
+      const ThrTask *facts = &trace->tasks[task];
 
-      if (machine->known != NULL && trace->tasks[task].pid > 0)
-        self->threads[task].machine = machine;
+      self->threads[task].is_partly_seen = facts->is_partly_seen;
+      if (facts->source->scheduler.has_switches && facts->pid > 0)
+        self->threads[task].machine = &self->machines[facts->source->index];
     }
 }
 
@@ -345,12 +803,17 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
 {
   for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
     {
-      resize_spans (&self->threads[task], self->threads[task].spans.length);
-      threads[task] = self->threads[task].spans;
+      Thread *thread = &self->threads[task];
+
+      if (thread->machine != NULL)
+        check_last_span (self, thread);
+      resize_spans (thread, thread->spans.length);
+      threads[task] = thread->spans;
     }
 
   for (guint i = 0; i < self->trace->sources->len; i++)
-    g_clear_pointer (&self->machines[i].known, g_ptr_array_unref);
+    g_ptr_array_unref (self->machines[i].known);
+  thr_record_reader_free (self->reader);
   g_free (self->machines);
   g_free (self->threads);
   g_free (self->cpus);
@@ -358,34 +821,16 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
 }
 
 gboolean
-thr_scheduler_replay (const ThrTrace *trace,
-                      ThrThreadSpans *threads,
-                      GCancellable *cancellable,
-                      GError **error)
+thr_scheduler_replay (ThrThreadStates *states, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) edges = find_edges (trace);
-  ThrEntryId position = 0;
-  guint next_edge = 0;
+  g_autoptr (GArray) edges = find_edges (states->trace);
   Scheduler self;
 
-  scheduler_init (&self, trace);
+  scheduler_init (&self, states->trace);
+  replay (&self, edges, cancellable);
+  if (find_partly_seen_threads (&self))
+    replay (&self, edges, cancellable);
 
-  while ((position < trace->entries.length || next_edge < edges->len)
-         && !g_cancellable_is_cancelled (cancellable))
-    {
-      const Edge *edge = next_edge < edges->len ? &g_array_index (edges, Edge, next_edge) : NULL;
-      ThrEntryId end =
-          MIN (edge != NULL ? edge->position : trace->entries.length, position + ENTRIES_PER_BATCH);
-
-      replay_entries (&self, position, end);
-      position = end;
-      if (edge != NULL && edge->position == position)
-        {
-          cross_edge (&self, edge);
-          next_edge++;
-        }
-    }
-
-  scheduler_finish (&self, threads);
+  scheduler_finish (&self, states->threads);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -4,9 +4,5 @@
 
 #include "core/track/thread-states.h"
 
-/* Fills @threads, which has a zeroed item for each task and takes the arrays even if
- * this is cancelled. */
-gboolean thr_scheduler_replay (const ThrTrace *trace,
-                               ThrThreadSpans *threads,
-                               GCancellable *cancellable,
-                               GError **error);
+/* Fills the zeroed `threads` of @states, which takes the arrays even if this is cancelled. */
+gboolean thr_scheduler_replay (ThrThreadStates *states, GCancellable *cancellable, GError **error);

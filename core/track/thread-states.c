@@ -11,7 +11,7 @@
 #define RACE_DISTANCE 4096
 
 /* Beside its spans, while they are being found. */
-#define BYTES_PER_THREAD 160
+#define BYTES_PER_THREAD 192
 
 static void
 thread_states_clear (gpointer data)
@@ -50,8 +50,7 @@ thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **erro
 
   self->trace = thr_trace_ref (trace);
   self->threads = g_new0 (ThrThreadSpans, trace->n_tasks);
-  if (!thr_memory_check (estimate_size (trace), error)
-      || !thr_scheduler_replay (trace, self->threads, cancellable, error))
+  if (!thr_memory_check (estimate_size (trace), error) || !thr_scheduler_replay (self, cancellable, error))
     return NULL;
   return g_steal_pointer (&self);
 }
@@ -157,10 +156,16 @@ thr_thread_state_get_label (ThrThreadState state)
 {
   static const char *const labels[THR_N_THREAD_STATES] = {
     /* Translators: states of a thread. Runnable waits for a CPU; Blocked is uninterruptible sleep. */
-    [THR_THREAD_ABSENT] = N_ ("Exited"),       [THR_THREAD_UNKNOWN] = N_ ("Unknown"),
-    [THR_THREAD_RUNNING] = N_ ("Running"),     [THR_THREAD_RUNNABLE] = N_ ("Runnable"),
-    [THR_THREAD_PREEMPTED] = N_ ("Preempted"), [THR_THREAD_SLEEPING] = N_ ("Sleeping"),
-    [THR_THREAD_BLOCKED] = N_ ("Blocked"),     [THR_THREAD_STOPPED] = N_ ("Stopped"),
+    [THR_THREAD_ABSENT] = N_ ("Exited"),
+    [THR_THREAD_UNKNOWN] = N_ ("Unknown"),
+    [THR_THREAD_RUNNING] = N_ ("Running"),
+    [THR_THREAD_RUNNABLE] = N_ ("Runnable"),
+    [THR_THREAD_PREEMPTED] = N_ ("Preempted"),
+    [THR_THREAD_SLEEPING] = N_ ("Sleeping"),
+    [THR_THREAD_BLOCKED] = N_ ("Blocked"),
+    [THR_THREAD_STOPPED] = N_ ("Stopped"),
+    /* Translators: a deadline task that has yielded or used up its time, until its next period. */
+    [THR_THREAD_THROTTLED] = N_ ("Throttled"),
   };
 
   return _ (labels[state]);

@@ -1,11 +1,10 @@
-/* What each thread was doing, as back-to-back spans. They are worked out from the
- * entries' columns alone, so building them reads no payload.
+/* What each thread was doing, as back-to-back spans. For a whole recording they are worked
+ * out from the entries' columns alone, so building them reads no payload.
  *
  * A RUNNABLE span is a wake-up latency if the next span is RUNNING, and its start is
  * then the wake event; or the switch, for a thread that was woken while on its CPU,
- * left asleep, and had no later wake event. If the next span is UNKNOWN, lost events
- * cut it short, perhaps to no length. If it is any other, its switch was not recorded.
- * The same goes for PREEMPTED. */
+ * left asleep, and had no later wake event. If the next span is UNKNOWN, lost or missing
+ * events cut it short, perhaps to no length. The same goes for PREEMPTED. */
 
 #pragma once
 
@@ -26,6 +25,7 @@ typedef enum
   THR_THREAD_SLEEPING,
   THR_THREAD_BLOCKED,
   THR_THREAD_STOPPED,
+  THR_THREAD_THROTTLED, /* a deadline task that has yielded or used up its time */
   THR_N_THREAD_STATES
 } ThrThreadState;
 
@@ -34,8 +34,9 @@ typedef enum
 typedef struct
 {
   guint32 length;
-  ThrEntryId *start; /* never decreasing */
-  guint8 *state;     /* ThrThreadState */
+  gboolean misses_events; /* beside any that the file says were lost */
+  ThrEntryId *start;      /* never decreasing */
+  guint8 *state;          /* ThrThreadState */
 } ThrThreadSpans;
 
 typedef struct

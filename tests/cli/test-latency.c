@@ -62,6 +62,63 @@ test_limit (void)
   cli_assert_message (LATENCY "--top -1", 2, "--top");
 }
 
+#define GATE(name, options) "thresher-cli latency answers/" name " --top 0 " options
+
+static void
+test_open_wait (void)
+{
+  cli_assert_message (GATE ("starved.txt", "--fail-above 1ms"), 3,
+                      "audio 70 had waited 3.000 s when the trace ended");
+  cli_assert_message (GATE ("starved.txt", "--fail-above 5s"), 0, "");
+}
+
+static void
+test_left_out_wait (void)
+{
+  cli_assert_message (GATE ("loss-on-another-cpu.txt", "--show-task audio --fail-above 1ms"), 1,
+                      "audio 70 are lost or missing, so it may have waited up to 500.000 ms");
+  cli_assert_message (GATE ("loss-on-another-cpu.txt", "--show-task audio --fail-above 500ms"), 0, "");
+  cli_assert_message (GATE ("woken-twice.txt", "--fail-above 1ms"), 1, "up to 2.000 s");
+  cli_assert_message (GATE ("woken-then-slept.txt", "--fail-above 1ms"), 1, "up to 1.995 s");
+  cli_assert_message (GATE ("follows-one-task.dat", "--show-task server --fail-above 10ms"), 1, "server 171");
+  cli_assert_message (GATE ("follows-one-task.dat", "--show-task client --fail-above 10ms"), 0,
+                      "only some tasks");
+}
+
+/* Whole waits can be lost only on a CPU that the task uses. */
+static void
+test_lost_waits (void)
+{
+  cli_assert_message (GATE ("asleep-during-losses.txt", "--show-task audio --to 101 --fail-above 1ms"), 0,
+                      "lost");
+  cli_assert_message (GATE ("asleep-during-losses.txt", "--show-task audio --fail-above 1ms"), 1,
+                      "may have waited");
+}
+
+static void
+test_priority_of_the_moment (void)
+{
+  cli_assert_message (GATE ("becomes-real-time.txt", "--fail-above 1ms"), 3, "waited 5.000 ms");
+  cli_assert_message (GATE ("becomes-real-time.txt", "--real-time --fail-above 1ms"), 0, "");
+  cli_assert_message (GATE ("becomes-real-time.txt", "--real-time --fail-above 10us"), 3, "waited 20.000 µs");
+}
+
+static void
+test_never_preempted (void)
+{
+  cli_assert_message (GATE ("starved.txt", "--preempted --show-task audio --fail-above 1us"), 0, "");
+  cli_assert_message (GATE ("starved.txt", "--preempted --show-task audio --from 101 --fail-above 1us"), 1,
+                      "No listed task");
+  cli_assert_message (
+      GATE ("deadline-yield.dat", "--preempted --show-task deadline --real-time --fail-above 50ms"), 0, "");
+}
+
+static void
+test_ticks (void)
+{
+  cli_assert_message (GATE ("clock-ticks.txt", "--fail-above 200us"), 1, "counts ticks");
+}
+
 static void
 test_no_scheduler_events (void)
 {
@@ -79,6 +136,12 @@ main (int argc, char **argv)
   g_test_add_func ("/latency/json", test_json);
   g_test_add_func ("/latency/choices", test_choices);
   g_test_add_func ("/latency/limit", test_limit);
+  g_test_add_func ("/latency/open-wait", test_open_wait);
+  g_test_add_func ("/latency/left-out-wait", test_left_out_wait);
+  g_test_add_func ("/latency/lost-waits", test_lost_waits);
+  g_test_add_func ("/latency/priority-of-the-moment", test_priority_of_the_moment);
+  g_test_add_func ("/latency/never-preempted", test_never_preempted);
+  g_test_add_func ("/latency/ticks", test_ticks);
   g_test_add_func ("/latency/no-scheduler-events", test_no_scheduler_events);
   return g_test_run ();
 }

@@ -175,6 +175,8 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
           stream = take_stream (&self, &line);
           thr_stream_writer_add_gap (stream, take_number (&line));
         }
+      else if (thr_text_has_prefix (line, THR_TEXT ("#")))
+        self.source->parent.narrowing |= thr_narrowing_parse_line (line);
       else if (line.length > 0)
         parse_event (&self, line);
     }

@@ -4,6 +4,7 @@
  *   100 0 7 sched/sched_switch prev_comm=a prev_state=S next_comm=b next_pid=8
  *   120 0 8 print buf=B|8|frame
  *   lost CPU COUNT
+ *   # narrowed: tasks
  *
  * A value runs up to the next ` key=`, and `buf` to the end of the line. The field
  * common_flags gives the context. They go through the real builder and loader. */

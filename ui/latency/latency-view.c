@@ -89,7 +89,7 @@ update_summary (ThrLatencyView *self)
   if (n_lost > 0)
     {
       g_string_append (text, " · ");
-      /* Translators: waits that are not counted, because events were lost during them. */
+      /* Translators: waits that are not counted, because events are lost or missing during them. */
       g_string_append_printf (text, ngettext ("%'llu left out", "%'llu left out", n_lost), n_lost);
     }
 
@@ -160,8 +160,8 @@ show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
   if (rankings->tasks->tasks->len > 0)
     gtk_stack_set_visible_child_name (self->pages, "results");
   else
-    show_notice (self, self->choice.only_real_time ? _ ("No real-time task has such a wait")
-                                                   : _ ("No task has such a wait"));
+    show_notice (self, self->choice.scope.only_real_time ? _ ("No real-time task has such a wait")
+                                                         : _ ("No task has such a wait"));
   update_summary (self);
 }
 
@@ -227,10 +227,11 @@ read_markers (ThrLatencyView *self)
 {
   ThrWaitScope *scope = &self->choice.scope;
 
-  *scope = THR_WAIT_SCOPE_WHOLE (scope->kind);
+  scope->from = G_MININT64;
+  scope->to = G_MAXINT64;
   if (gtk_check_button_get_active (self->between_markers)
       && !thr_markers_get_interval (self->view_state, &scope->from, &scope->to))
-    *scope = (ThrWaitScope){ scope->kind, G_MAXINT64, G_MININT64 };
+    *scope = (ThrWaitScope){ scope->kind, G_MAXINT64, G_MININT64, scope->only_real_time };
 }
 
 static void
@@ -243,7 +244,7 @@ on_switch_toggled (ThrLatencyView *self, GtkCheckButton *button)
 
   self->choice.scope.kind =
       gtk_check_button_get_active (self->preempted) ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP;
-  self->choice.only_real_time = gtk_check_button_get_active (self->real_time);
+  self->choice.scope.only_real_time = gtk_check_button_get_active (self->real_time);
   self->choice.worst_below = 0;
   self->tasks_are_stale = self->cases_are_stale = TRUE;
   refresh (self);

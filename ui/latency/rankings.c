@@ -31,13 +31,13 @@ job_free (gpointer data)
 static ThrRanking *
 rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable)
 {
-  const ThrTrace *trace = job->states->trace;
-  g_autofree guint8 *tasks = g_new (guint8, trace->n_tasks);
+  g_autofree guint8 *tasks = NULL;
 
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    tasks[task] = only_task != THR_TASK_NONE
-                      ? task == only_task
-                      : !job->choice.only_real_time || thr_task_is_real_time (&trace->tasks[task]);
+  if (only_task != THR_TASK_NONE)
+    {
+      tasks = g_new0 (guint8, job->states->trace->n_tasks);
+      tasks[only_task] = TRUE;
+    }
   return thr_ranking_new (job->states, &(ThrRankingQuery){ job->choice.scope, tasks, N_CASES, worst_below },
                           cancellable, NULL);
 }

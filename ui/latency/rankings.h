@@ -7,7 +7,6 @@
 typedef struct
 {
   ThrWaitScope scope;
-  gboolean only_real_time;
 
   /* These narrow the cases, but not the table of tasks. */
   ThrTaskId task;      /* or THR_TASK_NONE */

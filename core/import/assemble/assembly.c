@@ -177,6 +177,35 @@ sort_samples_and_set_ranges (ThrAssembly *self)
   trace->start = MIN (trace->start, trace->end);
 }
 
+static void
+note_scheduler_events (ThrAssembly *self)
+{
+  ThrTrace *trace = self->trace;
+  g_autofree guint8 *has_switches = g_new0 (guint8, trace->n_buffers);
+
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+      ThrSource *source = g_ptr_array_index (trace->sources, type->source->index);
+      ThrRole role = type->n_entries > 0 ? type->role : THR_ROLE_NONE;
+
+      source->scheduler.has_switches |= role == THR_ROLE_SWITCH;
+      source->scheduler.has_wakes |= role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP;
+      source->scheduler.has_migrations |= role == THR_ROLE_MIGRATE;
+    }
+
+  for (guint i = 0; i < trace->n_streams; i++)
+    has_switches[trace->streams[i].buffer] |= trace->streams[i].has_switches;
+  for (guint i = 0; i < trace->n_streams; i++)
+    {
+      const ThrStreamWriter *writer = g_ptr_array_index (self->writers, i);
+      ThrSchedulerEvents *events = &writer->builder->source->scheduler;
+
+      if (has_switches[trace->streams[i].buffer])
+        events->end = MAX (events->end, writer->latest_row_time);
+    }
+}
+
 ThrTrace *
 thr_assembly_finish (ThrAssembly *self, GError **error)
 {
@@ -197,5 +226,7 @@ thr_assembly_finish (ThrAssembly *self, GError **error)
   thr_stream_table_complete (self);
   if (!thr_task_table_build (self, error) || !thr_task_ids_assign (self->trace, self->cancellable, error))
     return NULL;
+
+  note_scheduler_events (self);
   return thr_trace_ref (self->trace);
 }

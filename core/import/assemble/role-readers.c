@@ -37,7 +37,8 @@ get_int (const ThrRecord *record, gboolean is_plain, ThrKey key, gint64 fallback
   return value;
 }
 
-SPECIALISED void
+/* Returns its priority. */
+SPECIALISED gint64
 see_named (ThrStreamWriter *self,
            const ThrRecord *record,
            gboolean is_plain,
@@ -48,47 +49,43 @@ see_named (ThrStreamWriter *self,
 {
   ThrSighting *sighting = thr_sightings_see (&self->sightings, pid, time);
   const ThrField *name = record->type->keys[name_key];
+  gint64 priority = get_int (record, is_plain, priority_key, THR_PRIORITY_UNKNOWN);
 
   if (is_plain && name != NULL)
     thr_sightings_set_plain_name (&self->sightings, sighting, time, record, name);
   else
     thr_sightings_set_name (&self->sightings, sighting, time, record, name);
-  thr_sighting_set_priority (sighting, get_int (record, is_plain, priority_key, THR_PRIORITY_UNKNOWN));
+  thr_sighting_set_priority (sighting, priority);
+  return priority;
 }
 
-SPECIALISED void
-read_tasks_as (ThrStreamWriter *self,
-               const ThrRecord *record,
-               gboolean is_plain,
-               gboolean is_switch,
-               ThrRow *row)
+SPECIALISED gint64
+see_subject (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
-  ThrTime time = row->time;
-  gint32 subject_pid =
-      thr_pid_from_integer (get_int (record, is_plain, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN));
-
-  if (is_switch)
-    see_named (self, record, is_plain,
-               thr_pid_from_integer (get_int (record, is_plain, THR_KEY_OWN_PID, row->pid)), time,
-               THR_KEY_OWN_NAME, THR_KEY_OWN_PRIORITY);
-  if (G_LIKELY (subject_pid != THR_PID_UNKNOWN))
-    see_named (self, record, is_plain, subject_pid, time, THR_KEY_SUBJECT_NAME, THR_KEY_SUBJECT_PRIORITY);
-  row->subject_pid = subject_pid;
+  row->subject_pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN));
+  if (G_UNLIKELY (row->subject_pid == THR_PID_UNKNOWN))
+    return THR_PRIORITY_UNKNOWN;
+  return see_named (self, record, is_plain, row->subject_pid, row->time, THR_KEY_SUBJECT_NAME,
+                    THR_KEY_SUBJECT_PRIORITY);
 }
 
-SPECIALISED void
-read_tasks (ThrStreamWriter *self, const ThrRecord *record, gboolean is_switch, ThrRow *row)
+static inline gboolean
+is_plain_record (const ThrRecord *record)
 {
-  if (G_LIKELY (record->size >= record->type->plain_size))
-    read_tasks_as (self, record, TRUE, is_switch, row);
-  else
-    read_tasks_as (self, record, FALSE, is_switch, row);
+  return G_LIKELY (record->size >= record->type->plain_size);
+}
+
+static inline guint8
+flag_if_normal (gint64 priority)
+{
+  return priority >= THR_FIRST_NORMAL_PRIORITY && priority < THR_PRIORITY_UNKNOWN ? THR_DETAIL_NORMAL_PRIORITY
+                                                                                  : 0;
 }
 
 static void
 read_subject (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  read_tasks (self, record, FALSE, row);
+  see_subject (self, record, FALSE, row);
 }
 
 static ThrLeaveState
@@ -106,18 +103,59 @@ get_leave_state (ThrStreamWriter *self, const ThrRecord *record)
   return self->leave_states[bits];
 }
 
+SPECIALISED void
+read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
+{
+  gint32 pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_OWN_PID, row->pid));
+  gint64 priority =
+      see_named (self, record, is_plain, pid, row->time, THR_KEY_OWN_NAME, THR_KEY_OWN_PRIORITY);
+  gint64 next_priority = see_subject (self, record, is_plain, row);
+
+  /* perf does not say who logged the last switch of a task that has exited. */
+  if (G_UNLIKELY (row->pid == THR_PID_UNKNOWN))
+    row->pid = pid;
+
+  /* A deadline task has the priority -1, and the stopper threads, which outrank it, have 0. */
+  row->detail |= flag_if_normal (priority) | (priority < 0 ? THR_DETAIL_FROM_DEADLINE : 0)
+                 | (next_priority <= 0 ? THR_DETAIL_TO_TOP_PRIORITY : 0);
+}
+
 static void
 read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  read_tasks (self, record, TRUE, row);
+  if (is_plain_record (record))
+    read_switch_as (self, record, TRUE, row);
+  else
+    read_switch_as (self, record, FALSE, row);
   row->detail |= get_leave_state (self, record);
   self->has_switches = TRUE;
+}
+
+SPECIALISED void
+read_queuing_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
+{
+  guint64 cpu = get_int (record, is_plain, THR_KEY_TARGET_CPU, -1);
+  guint *targets = self->builder->source->scheduler.target_cpus;
+
+  row->detail |= flag_if_normal (see_subject (self, record, is_plain, row));
+  if (cpu < THR_MAX_CPUS && G_UNLIKELY (!(g_atomic_int_get (&targets[cpu / 32]) & 1u << cpu % 32)))
+    g_atomic_int_or (&targets[cpu / 32], 1u << cpu % 32);
+}
+
+/* A wake-up or a migration. */
+static void
+read_queuing (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
+{
+  if (is_plain_record (record))
+    read_queuing_as (self, record, TRUE, row);
+  else
+    read_queuing_as (self, record, FALSE, row);
 }
 
 static void
 read_wake (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  read_tasks (self, record, FALSE, row);
+  read_queuing (self, record, row);
   row->detail |= thr_record_get_context (record);
 }
 
@@ -212,7 +250,7 @@ read_print (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 
 const ThrRoleReader thr_role_readers[THR_N_ROLES] = {
   [THR_ROLE_SWITCH] = read_switch,   [THR_ROLE_WAKING] = read_wake,     [THR_ROLE_WAKEUP] = read_wake,
-  [THR_ROLE_WAKEUP_NEW] = read_wake, [THR_ROLE_MIGRATE] = read_subject, [THR_ROLE_NEW_TASK] = read_new_task,
+  [THR_ROLE_WAKEUP_NEW] = read_wake, [THR_ROLE_MIGRATE] = read_queuing, [THR_ROLE_NEW_TASK] = read_new_task,
   [THR_ROLE_FORK] = read_fork,       [THR_ROLE_RENAME] = read_rename,   [THR_ROLE_EXEC] = read_exec,
   [THR_ROLE_EXIT] = read_subject,    [THR_ROLE_FREE] = read_free,       [THR_ROLE_PRINT] = read_print,
 };

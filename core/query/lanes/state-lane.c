@@ -4,18 +4,13 @@
 
 #include "core/query/lanes/column-counts.h"
 
-/* A sleep, a wait and a loss are all that come between two runs, unless losses cut
- * one wait after another. */
-#define MAX_SPANS_BETWEEN_RUNS 8
-
 /* The last run from @first to @last, else @last. */
 static guint32
 choose_span (const ThrThreadSpans *spans, guint32 first, guint32 last)
 {
-  for (guint32 back = 0; back <= MIN (last - first, MAX_SPANS_BETWEEN_RUNS); back++)
-    if (spans->state[last - back] == THR_THREAD_RUNNING)
-      return last - back;
-  return last;
+  const guint8 *run = memrchr (spans->state + first, THR_THREAD_RUNNING, last - first + 1);
+
+  return run != NULL ? (guint32) (run - spans->state) : last;
 }
 
 void

@@ -403,13 +403,14 @@ thr_account_append (const ThrAccount *self, ThrSectionId end, GString *string)
 char *
 thr_left_out_describe (const ThrLeftOut *self)
 {
-  g_autofree char *longest = thr_time_format_duration (self->longest_unfinished);
+  g_autofree char *longest = thr_time_format_duration (self->longest_unfinished.duration);
   GString *text = g_string_new (NULL);
 
   if (self->n_lost > 0)
     g_string_append_printf (text,
-                            ngettext ("Left out: %'llu wait that crosses lost events.",
-                                      "Left out: %'llu waits that cross lost events.", self->n_lost),
+                            ngettext ("Left out: %'llu wait that crosses lost or missing events.",
+                                      "Left out: %'llu waits that cross lost or missing events.",
+                                      self->n_lost),
                             (unsigned long long) self->n_lost);
   if (self->n_lost > 0 && self->n_unfinished > 0)
     g_string_append_c (text, ' ');

@@ -14,6 +14,7 @@ typedef struct
   ThrTime threshold; /* a wait that is no longer than this cannot be among the worst */
   ThrHistogram histogram;
   ThrLeftOut left_out;
+  gboolean has_runs;
 } Tally;
 
 typedef struct
@@ -65,14 +66,6 @@ offer_worst (Tally *self, const ThrRankingQuery *query, const ThrWait *wait)
 }
 
 static void
-merge_left_out (ThrLeftOut *self, const ThrLeftOut *other)
-{
-  self->n_lost += other->n_lost;
-  self->n_unfinished += other->n_unfinished;
-  self->longest_unfinished = MAX (self->longest_unfinished, other->longest_unfinished);
-}
-
-static void
 tally_task (gsize task, guint worker, gpointer data)
 {
   const Job *job = data;
@@ -100,7 +93,8 @@ tally_task (gsize task, guint worker, gpointer data)
         row.worst = wait;
     }
 
-  merge_left_out (&tally->left_out, &cursor.left_out);
+  thr_left_out_merge (&tally->left_out, &cursor.left_out);
+  tally->has_runs |= cursor.has_run;
   row.summary = thr_durations_summarize (durations, count);
   if (count > 0)
     g_array_append_val (tally->tasks, row);
@@ -121,7 +115,8 @@ tally_finish (Tally *self, ThrRanking *ranking)
   g_array_append_vals (ranking->tasks, self->tasks->data, self->tasks->len);
   g_array_append_vals (ranking->worst, self->worst->data, self->worst->len);
   thr_histogram_merge (&ranking->histogram, &self->histogram);
-  merge_left_out (&ranking->left_out, &self->left_out);
+  thr_left_out_merge (&ranking->left_out, &self->left_out);
+  ranking->has_runs |= self->has_runs;
 
   g_array_unref (self->durations);
   g_array_unref (self->tasks);

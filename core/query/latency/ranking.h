@@ -32,6 +32,7 @@ typedef struct
   GArray *worst; /* ThrWait, longest first; of equal ones, by task and then by time */
   ThrHistogram histogram;
   ThrLeftOut left_out;
+  gboolean has_runs; /* one of the tasks that count ran in the range */
 } ThrRanking;
 
 /* Blocks, and uses all cores. Each needs memory for one task's waits at a time.

@@ -21,19 +21,105 @@ count_spans_before (const ThrThreadStates *states, ThrTaskId task, ThrTime time)
   return thr_thread_spans_count_before (spans, thr_entries_find_time (&states->trace->entries, time));
 }
 
+static void
+keep_longer (ThrWait *longest, ThrWait wait)
+{
+  if (wait.duration > longest->duration || (wait.duration == longest->duration && wait.task < longest->task))
+    *longest = wait;
+}
+
+void
+thr_left_out_merge (ThrLeftOut *self, const ThrLeftOut *other)
+{
+  self->n_lost += other->n_lost;
+  self->n_unfinished += other->n_unfinished;
+  keep_longer (&self->longest_unfinished, other->longest_unfinished);
+  keep_longer (&self->longest_possible, other->longest_possible);
+}
+
+/* When the span @index begins, or the scheduler's events end if there is no such span. */
+static ThrTime
+get_start (const ThrWaitCursor *self, guint32 index)
+{
+  const ThrTrace *trace = self->states->trace;
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+
+  return index < spans->length ? trace->entries.time[spans->start[index]]
+                               : trace->tasks[self->task].source->scheduler.end;
+}
+
+/* The spans from @first up to @end, as one wait. */
+static ThrWait
+measure (const ThrWaitCursor *self, guint32 first, guint32 end)
+{
+  return (ThrWait){ get_start (self, end) - get_start (self, first), self->task, first };
+}
+
+/* By the priority in the wake event or the switch that begins the span. */
+static inline gboolean
+has_wanted_priority (const ThrWaitCursor *self, guint32 index)
+{
+  return !self->scope.only_real_time
+         || !(self->states->trace->entries.detail[self->states->threads[self->task].start[index]]
+              & THR_DETAIL_NORMAL_PRIORITY);
+}
+
+/* Whether it is not known what ran, during the span @index, on the CPU of the run @run. */
+static gboolean
+is_cpu_unknown (const ThrWaitCursor *self, guint32 run, guint32 index)
+{
+  const ThrTrace *trace = self->states->trace;
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  ThrEntryId end = index + 1 < spans->length ? spans->start[index + 1] : trace->entries.length - 1;
+
+  return run < spans->length && spans->state[run] != THR_THREAD_RUNNABLE
+         && spans->state[run] != THR_THREAD_UNKNOWN
+         && thr_cpu_runs_has_unknown (&trace->cpus[thr_trace_get_entry_cpu (trace, spans->start[run])].runs,
+                                      spans->start[index], end);
+}
+
+/* A stretch in which the thread could have run unseen may hide whole waits. Events that were lost
+ * on a CPU which it used neither before nor after are taken not to be its own. */
+static void
+pass_unknown (ThrWaitCursor *self, guint32 index)
+{
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  ThrTime length =
+      MIN (get_start (self, index + 1), self->scope.to) - MAX (get_start (self, index), self->scope.from);
+
+  if (length > self->left_out.longest_possible.duration
+      && (spans->misses_events || is_cpu_unknown (self, index - 1, index)
+          || is_cpu_unknown (self, index + 1, index) || is_cpu_unknown (self, index + 2, index)))
+    self->left_out.longest_possible = (ThrWait){ length, self->task, index };
+}
+
 void
 thr_wait_cursor_init (ThrWaitCursor *self,
                       const ThrThreadStates *states,
                       ThrTaskId task,
                       const ThrWaitScope *scope)
 {
+  const ThrThreadSpans *spans = &states->threads[task];
+  guint32 first = count_spans_before (states, task, scope->from);
+
   *self = (ThrWaitCursor){
     .states = states,
     .task = task,
+    .scope = *scope,
     .state = scope->kind == THR_WAIT_WAKE_UP ? THR_THREAD_RUNNABLE : THR_THREAD_PREEMPTED,
-    .span = count_spans_before (states, task, scope->from),
+    .span = first,
     .end_span = count_spans_before (states, task, scope->to),
   };
+
+  if (scope->only_real_time && !thr_task_is_real_time (&states->trace->tasks[task]))
+    self->end_span = first;
+  else if (first > 0 && scope->from < scope->to)
+    {
+      /* The span that reaches into the range. */
+      self->has_run = spans->state[first - 1] == THR_THREAD_RUNNING;
+      if (spans->state[first - 1] == THR_THREAD_UNKNOWN)
+        pass_unknown (self, first - 1);
+    }
 }
 
 gboolean
@@ -63,17 +149,52 @@ thr_wait_from_switch (const ThrThreadStates *states, ThrEntryId entry, ThrWait *
 }
 
 static void
-leave_out (ThrWaitCursor *self, guint32 index)
+leave_out (ThrWaitCursor *self, guint32 first, guint32 end)
 {
-  ThrThreadSpan span = thr_thread_states_get (self->states, self->task, index);
+  self->left_out.n_lost++;
+  keep_longer (&self->left_out.longest_possible, measure (self, first, end));
+}
 
-  if (span.end_entry != THR_ENTRY_NONE)
-    self->left_out.n_lost++;
-  else
+/* A wait that no run ends. It was over by the next switch, or if it began with a wake-up, by the
+ * next wake-up. */
+static void
+pass_cut_wait (ThrWaitCursor *self, guint32 index)
+{
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  guint32 end = index + 1;
+
+  if (end == spans->length)
     {
       self->left_out.n_unfinished++;
-      self->left_out.longest_unfinished = span.end - span.start;
+      self->left_out.longest_unfinished = measure (self, index, end);
+      return;
     }
+
+  while (end < spans->length
+         && (spans->state[end] == THR_THREAD_UNKNOWN
+             || (spans->state[end] == THR_THREAD_RUNNABLE && self->state == THR_THREAD_PREEMPTED)))
+    end++;
+  leave_out (self, index, end);
+}
+
+/* A span that is no wait of the wanted kind. */
+static inline void
+pass_other (ThrWaitCursor *self, guint32 index)
+{
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  ThrThreadState state = spans->state[index];
+
+  self->has_run |= state == THR_THREAD_RUNNING;
+  if (G_UNLIKELY (state == THR_THREAD_UNKNOWN))
+    pass_unknown (self, index);
+
+  /* The wake-up that ended this sleep is missing. */
+  if (G_UNLIKELY (index + 1 < spans->length && spans->state[index + 1] == THR_THREAD_RUNNING
+                  && thr_thread_state_is_asleep (state))
+      && self->state == THR_THREAD_RUNNABLE
+      && self->states->trace->tasks[self->task].source->scheduler.has_wakes
+      && has_wanted_priority (self, index))
+    leave_out (self, index, index + 1);
 }
 
 gboolean
@@ -89,10 +210,13 @@ thr_wait_cursor_next (ThrWaitCursor *self, ThrWait *wait)
         __builtin_prefetch (&self->states->trace->entries.time[spans->start[span + LOOKAHEAD]]);
 
       if (spans->state[span] != self->state)
+        pass_other (self, span);
+      else if (!has_wanted_priority (self, span))
         continue;
-      if (thr_wait_from_span (self->states, self->task, span, wait))
+      else if (thr_wait_from_span (self->states, self->task, span, wait))
         return TRUE;
-      leave_out (self, span);
+      else
+        pass_cut_wait (self, span);
     }
   return FALSE;
 }
@@ -137,12 +261,12 @@ thr_waits_check_recorded (const ThrTrace *trace, ThrWaitKind kind, GError **erro
 {
   gboolean has_switches = FALSE, has_wakes = FALSE;
 
-  for (guint i = 0; i < trace->types->len; i++)
+  for (guint i = 0; i < trace->sources->len; i++)
     {
-      const ThrEventType *type = thr_trace_get_type (trace, i);
+      const ThrSource *source = g_ptr_array_index (trace->sources, i);
 
-      has_switches |= type->n_entries > 0 && type->role == THR_ROLE_SWITCH;
-      has_wakes |= type->n_entries > 0 && thr_role_is_wake (type->role) && type->role != THR_ROLE_WAKEUP_NEW;
+      has_switches |= source->scheduler.has_switches;
+      has_wakes |= source->scheduler.has_wakes;
     }
 
   if (!has_switches)

@@ -4,8 +4,6 @@
 
 #include "core/track/thread-states.h"
 
-#define THR_FIRST_NORMAL_PRIORITY 100
-
 typedef enum
 {
   THR_WAIT_WAKE_UP,    /* from being woken to running: a latency */
@@ -16,7 +14,7 @@ typedef struct
 {
   ThrTime duration;
   ThrTaskId task;
-  guint32 span; /* of the task; the next one is its run */
+  guint32 span; /* of the task; the next one is its run, unless the wait is left out */
 } ThrWait;
 
 /* Which waits count: those of `kind` that start from `from` up to, but not including, `to`. */
@@ -24,25 +22,35 @@ typedef struct
 {
   ThrWaitKind kind;
   ThrTime from, to;
+  gboolean only_real_time; /* those that a task began with a real-time or deadline priority */
 } ThrWaitScope;
 
 #define THR_WAIT_SCOPE_WHOLE(kind) ((ThrWaitScope){ (kind), G_MININT64, G_MAXINT64 })
 
-/* Waits whose length the trace does not give. */
+/* Waits whose length the trace does not give. Of each kind it keeps the longest, whose duration
+ * is 0 if there is none. */
 typedef struct
 {
-  guint64 n_lost;       /* events were lost during them, or their switch is missing */
+  guint64 n_lost;       /* events are lost or missing during them */
   guint64 n_unfinished; /* the trace ends first */
-  ThrTime longest_unfinished;
+  ThrWait longest_unfinished;
+
+  /* With the most that it could have lasted. It may be a stretch that could hide whole waits. */
+  ThrWait longest_possible;
 } ThrLeftOut;
+
+void thr_left_out_merge (ThrLeftOut *self, const ThrLeftOut *other);
 
 /* Visits one task's waits in time order. */
 typedef struct
 {
-  ThrLeftOut left_out; /* among those passed so far */
+  /* Of the spans passed so far. */
+  ThrLeftOut left_out;
+  gboolean has_run;
 
   const ThrThreadStates *states;
   ThrTaskId task;
+  ThrWaitScope scope;
   guint8 state;
   guint32 span, end_span;
 } ThrWaitCursor;

@@ -20,18 +20,15 @@ typedef struct
   const ThrTracks *tracks;
   ThrScope scope;
   GCancellable *cancellable;
-  gboolean *has_switches; /* by source */
-  Row *rows;              /* by ThrCpuId */
+  Row *rows; /* by ThrCpuId */
 } Job;
 
 /* A run also starts where a CPU is first seen, and after lost events. */
 static gboolean
 starts_with_switch (const ThrTrace *trace, const ThrCpuRuns *runs, guint32 run)
 {
-  ThrEntryId entry = runs->start[run];
-
-  return thr_trace_get_entry_type (trace, entry)->role == THR_ROLE_SWITCH
-         && trace->entries.subject[entry] == runs->task[run];
+  return runs->task[run] != THR_TASK_LOST
+         && thr_trace_get_entry_type (trace, runs->start[run])->role == THR_ROLE_SWITCH;
 }
 
 static void
@@ -47,11 +44,11 @@ add_runs (const Job *job, ThrCpuId cpu, Row *row)
       ThrTaskId task = runs->task[i];
       ThrTime start, stop;
 
+      row->switches += i >= first && starts_with_switch (trace, runs, i);
       if (task >= trace->n_tasks || trace->tasks[task].pid == THR_PID_UNKNOWN)
         continue;
 
       thr_trace_get_run_times (trace, cpu, i, &start, &stop);
-      row->switches += i >= first && starts_with_switch (trace, runs, i);
       if (thr_task_is_idle (&trace->tasks[task]))
         row->idle += thr_scope_overlap (&job->scope, start, stop);
       else
@@ -92,13 +89,16 @@ measure_cpu (gsize id, guint worker, gpointer data)
   const ThrCpu *cpu = &job->scope.trace->cpus[id];
   Row row = { .place = THR_PLACE_NONE, .number = cpu->number, .source = cpu->source->index };
 
-  if (job->has_switches[row.source] && cpu->runs.length > 0)
+  if (!cpu->runs.inferred && cpu->runs.length > 0)
     add_runs (job, id, &row);
 
   thr_scope_offer_place (&job->scope, &row.place, job->scope.from, job->scope.from, THR_ENTRY_NONE);
   row.place.cpu = (int) id;
   row.unknown = job->scope.to - job->scope.from - row.busy - row.idle;
-  row.load = thr_share (row.busy, row.busy + row.idle);
+
+  /* Of a recording of some tasks, the known time is only theirs, and no sample of the rest. */
+  row.load =
+      thr_share (row.busy, job->scope.trace->tasks[cpu->idle_task].is_partly_seen ? 0 : row.busy + row.idle);
   row.irq = add_up_interrupts (job, id, THR_SLICE_IRQ);
   row.softirq = add_up_interrupts (job, id, THR_SLICE_SOFTIRQ);
   job->rows[id] = row;
@@ -108,12 +108,8 @@ static void
 fill_cpus (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
-  g_autofree gboolean *has_switches = g_new0 (gboolean, trace->sources->len);
   g_autofree Row *rows = g_new0 (Row, trace->n_cpus);
-  Job job = { query->tracks, thr_scope_for_query (query), cancellable, has_switches, rows };
-
-  for (guint i = 0; i < trace->n_streams; i++)
-    has_switches[trace->streams[i].source->index] |= trace->streams[i].has_switches;
+  Job job = { query->tracks, thr_scope_for_query (query), cancellable, rows };
 
   if (thr_parallel_for (trace->n_cpus, measure_cpu, &job, cancellable, NULL))
     g_array_append_vals (sheet->rows, rows, trace->n_cpus);

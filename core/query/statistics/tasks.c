@@ -115,9 +115,10 @@ measure_task (gsize task, guint worker, gpointer data)
 
   walk_spans (job, task, &row, states);
   row.place.task = task;
+  row.is_partly_seen = job->scope.trace->tasks[task].is_partly_seen;
   row.times.running = states[THR_THREAD_RUNNING];
   row.times.runnable = states[THR_THREAD_RUNNABLE] + states[THR_THREAD_PREEMPTED];
-  row.times.sleeping = states[THR_THREAD_SLEEPING];
+  row.times.sleeping = states[THR_THREAD_SLEEPING] + states[THR_THREAD_THROTTLED];
   row.times.blocked = states[THR_THREAD_BLOCKED];
   row.times.stopped = states[THR_THREAD_STOPPED];
   row.times.unknown = states[THR_THREAD_UNKNOWN];
@@ -165,6 +166,7 @@ merge_processes (ThrTaskRow *rows, const ThrTrace *trace)
         sum->place = rows[task].place;
 
       sum->n_threads.value.as_signed++;
+      sum->is_partly_seen |= rows[task].is_partly_seen;
       add_times (&sum->times, &rows[task].times);
       rows[task] = (ThrTaskRow){ 0 };
     }
@@ -209,7 +211,8 @@ fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCa
     if (is_in_range (&rows[task]))
       {
         name_row (sheet, &rows[task], &trace->tasks[task], by_process);
-        rows[task].cpu_share = thr_share (rows[task].times.running, job.scope.to - job.scope.from);
+        rows[task].cpu_share = thr_share (rows[task].times.running,
+                                          rows[task].is_partly_seen ? 0 : job.scope.to - job.scope.from);
         g_array_append_val (sheet->rows, rows[task]);
       }
   thr_rows_sort_largest_first (sheet->rows, offsetof (ThrTaskRow, times.running));

@@ -27,4 +27,5 @@ typedef struct
   ThrLabelled n_threads; /* of a process; it has no value for a thread that stands in for its own */
   double cpu_share;      /* of one CPU, over the range */
   ThrTaskTimes times;
+  gboolean is_partly_seen; /* so its share of a CPU is not known */
 } ThrTaskRow;

@@ -181,12 +181,11 @@ test_runs_and_gaps (void)
                                                    "45 1 5 other\n"
                                                    "lost 1 0\n"
                                                    "55 2 4 other\n"
-                                                   "70 2 6 other\n");
+                                                   "70 2 4 other\n");
 
   assert_runs (trace, 0, "10-20:7 20-30:8 30-50:lost 50-60:9 60-70:0");
   assert_runs (trace, 1, "5-40:lost 40-45:5 45-70:lost");
-  assert_runs (trace, 2, "5-70:4 70-70:6");
-  g_assert_true (trace->cpus[2].runs.inferred);
+  assert_runs (trace, 2, "5-70:4");
 
   g_assert_cmpuint (thr_trace_count_lost_events (trace), ==, 12);
   g_assert_cmpuint (thr_trace_find_gap_before (trace, thr_entries_find_time (&trace->entries, 50))->n_lost,

@@ -36,7 +36,7 @@ static const Case cases[] = {
   { "wake-not-recorded", ASLEEP RUNS_ON_0, "" },
   { "lost",
     ASLEEP "30 1 8 sched_waking pid=7\n" "40 0 0 tick\n" "lost 0 5\n" "50 0 0 tick\n" RUNS_ON_0,
-    "Left out: 1 wait that crosses lost events." },
+    "Left out: 1 wait that crosses lost or missing events." },
   { "unfinished",
     ASLEEP "30 1 8 sched_waking pid=7\n" "90 1 8 tick\n",
     "The trace ends during 1 wait, after 60 ns." },

@@ -22,7 +22,7 @@ enum
 typedef enum
 {
   ASLEEP,
-  ASLEEP_BUT_WOKEN, /* it was woken while on its CPU */
+  ASLEEP_BUT_WOKEN, /* another CPU began to wake it while it ran */
   WOKEN,
   PREEMPTED,
   RUNNING,
@@ -75,11 +75,16 @@ static void
 wake (Machine *self, int cpu, int pid)
 {
   static const char *const events[] = { "sched_waking", "sched_wakeup", "sched_wakeup_new" };
+  int event = g_rand_int_range (self->rand, 0, 3);
 
-  log_event (self, cpu, "%s pid=%d", events[g_rand_int_range (self->rand, 0, 3)], pid);
-  if (self->states[pid] == RUNNING)
-    self->states[pid] = RUNNING_AND_WOKEN;
-  else if (self->states[pid] == ASLEEP || self->states[pid] == ASLEEP_BUT_WOKEN)
+  /* The kernel wakes a thread only once for each run. */
+  if (self->states[pid] == WOKEN || self->states[pid] == PREEMPTED)
+    return;
+
+  log_event (self, cpu, "%s pid=%d", events[event], pid);
+  if (self->states[pid] >= RUNNING)
+    self->states[pid] = event == 0 && self->current[cpu] != pid ? RUNNING_AND_WOKEN : RUNNING;
+  else
     set_state (self, pid, WOKEN);
 }
 
@@ -141,7 +146,8 @@ take_step (Machine *self)
     enter_interrupt (self, cpu);
   else if (self->depth[cpu] > 0)
     leave_interrupt (self, cpu);
-  else if (pid != self->current[cpu] && (pid == 0 || self->states[pid] < RUNNING))
+  else if (pid != self->current[cpu]
+           && (pid == 0 || (self->states[pid] != ASLEEP && self->states[pid] < RUNNING)))
     switch_to (self, cpu, pid);
 }
 

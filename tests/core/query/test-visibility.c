@@ -90,7 +90,7 @@ naive_get_bar (const ThrVisibility *visibility, ThrCpuId cpu, ThrTime from, ThrT
     {
       ThrTaskId task = trace->cpus[cpu].runs.task[run];
 
-      if (task == THR_TASK_LOST)
+      if (task == THR_TASK_LOST || task == THR_TASK_NONE)
         seen[THR_BAR_LOST] = TRUE;
       else if (trace->tasks[task].pid != 0)
         seen[naive_bar_is_drawn (visibility->filter, task, cpu, from, last) ? THR_BAR_TASK
@@ -124,14 +124,15 @@ check_lane (const ThrVisibility *visibility,
     {
       ThrTime last = grid->times[x + 1] - 1;
       ThrTime from = MIN (grid->times[x], last);
+      ThrBarKind bar = pixels[x].bar == THR_BAR_UNKNOWN ? THR_BAR_LOST : pixels[x].bar;
 
       g_assert_cmpint (pixels[x].has_tick, ==, has_tick[x]);
 
       /* A wide column may also show the run that ends just on its left edge. */
-      if (grid->times[x] <= trace->end && pixels[x].bar != naive_get_bar (visibility, cpu, from, last))
+      if (grid->times[x] <= trace->end && bar != naive_get_bar (visibility, cpu, from, last))
         {
           g_assert_cmpint (last - from, >, 1000);
-          g_assert_cmpint (pixels[x].bar, ==, naive_get_bar (visibility, cpu, from - 1, last));
+          g_assert_cmpint (bar, ==, naive_get_bar (visibility, cpu, from - 1, last));
         }
       if (pixels[x].bar == THR_BAR_TASK)
         g_assert_true (naive_bar_is_drawn (visibility->filter, pixels[x].task, cpu, from, last));

@@ -150,6 +150,31 @@ test_cancelled (void)
     }
 }
 
+static void
+test_preempted_softirq (void)
+{
+  /* clang-format off */
+  g_autoptr (ThrTracks) tracks = thr_test_tracks_new (
+    "100 0 7 softirq_entry vec=1\n"
+    SWITCH ("110 0", 7, "R+", 8, "b")
+    SWITCH ("500 0", 8, "S", 7, "a")
+    "530 0 7 softirq_exit vec=1\n");
+  /* clang-format on */
+
+  assert_rows (compute (&thr_interrupt_statistic, tracks, WHOLE), "name total self", "TIMER 40 40\n");
+  assert_rows (compute (&thr_cpu_statistic, tracks, WHOLE), "softirq", "40\n");
+}
+
+/* Only the followed task's time is known, which says nothing of the load. */
+static void
+test_followed_task (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_load ("answers/follows-one-task.dat");
+  g_autoptr (ThrTracks) tracks = thr_tracks_new (trace, NULL, NULL, NULL);
+
+  assert_rows (compute (&thr_cpu_statistic, tracks, WHOLE), "cpu load idle switches", "0 - 0 22\n1 - 0 2\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -162,5 +187,7 @@ main (int argc, char **argv)
   g_test_add_func ("/statistics/counters", test_counters);
   g_test_add_func ("/statistics/many-values", test_many_values);
   g_test_add_func ("/statistics/cancelled", test_cancelled);
+  g_test_add_func ("/statistics/preempted-softirq", test_preempted_softirq);
+  g_test_add_func ("/statistics/followed-task", test_followed_task);
   return g_test_run ();
 }

@@ -89,9 +89,10 @@ append_entry (const ThrTrace *trace, const ThrRecord *record, Description parts,
   if (parts & DESCRIBE_TASK_NAME)
     g_string_append_printf (line, " (%s)", thr_trace_get_entry_task_name (trace, entry));
   if (parts & DESCRIBE_DETAIL)
-    g_string_append_printf (
-        line, " [%s %d %#x]", trace->buffers[trace->streams[entries->stream[entry]].buffer].name,
-        subject != THR_TASK_NONE ? trace->tasks[subject].pid : -1, entries->detail[entry]);
+    g_string_append_printf (line, " [%s %d %#x]",
+                            trace->buffers[trace->streams[entries->stream[entry]].buffer].name,
+                            subject != THR_TASK_NONE ? trace->tasks[subject].pid : -1,
+                            entries->detail[entry] & (THR_DETAIL_VALUE_MASK | THR_DETAIL_AFTER_GAP));
   if (parts & DESCRIBE_FIELDS)
     append_fields (record, line);
   if (parts & DESCRIBE_INFO)

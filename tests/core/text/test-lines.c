@@ -63,7 +63,7 @@ static const Example examples[] = {
     AT "sched_switch: a:1 [120] W ==> b:2 [120]\n"
     AT "sched_switch: prev_comm=a prev_pid=1 prev_prio=1 prev_state=64 next_comm=b next_pid=2 next_prio=1\n"
     AT "sched_switch: prev_comm=a prev_pid=1 prev_prio=1 prev_state=4096 next_comm=b next_pid=2 next_prio=1\n",
-    "1 0 1 sched_switch [ 2 0x3]\n1 0 1 sched_switch [ 2 0x6]\n1 0 1 sched_switch [ 2 0x2]" },
+    "1 0 1 sched_switch [ 2 0x3]\n1 0 1 sched_switch [ 2 0x6]\n1 0 1 sched_switch [ 2 0x2]", "Switches are missing" },
   { "note-after-switch", DESCRIBE_DETAIL, AT "sched_switch: a:1 [120] S ==> b:2 [120] <- look here\n",
     "1 0 1 sched_switch [ 2 0x3]" },
   /* 0x1 is a task, 0x2 a softirq and 0x3 an interrupt. */

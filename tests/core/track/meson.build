@@ -1,4 +1,5 @@
 core_tests += {
+  'narrowing': {'sources': files('test-narrowing.c')},
   'counters': {'sources': files('test-counters.c')},
   'slices': {'sources': files('test-slices.c')},
   'syscalls': {'sources': files('test-syscalls.c')},

@@ -69,7 +69,86 @@ static const Case cases[] = {
   {
       "switch-missing",
       SWITCH ("10 0", 0, "R", 7) SWITCH ("20 0", 8, "S", 0),
-      "Running(0)@10 Unknown@20",
+      "Running(0)@10 Unknown@10",
+  },
+  {
+      "another-task-logs",
+      SWITCH ("10 0", 0, "R", 7) "15 0 8 tick\n" SWITCH ("20 0", 7, "S", 0),
+      "Running(0)@10 Unknown@10 Sleeping@20",
+  },
+  {
+      "logs-while-switching",
+      ASLEEP "21 0 7 kernel_stack\n",
+      "Running(0)@10 Sleeping@20",
+  },
+  {
+      "only-switches-away",
+      SWITCH ("10 0", 7, "S", 0) SWITCH ("20 0", 7, "S", 0) SWITCH ("30 0", 7, "S", 0),
+      "Unknown@10 Unknown@20 Unknown@30",
+  },
+  {
+      "woken-twice",
+      ASLEEP
+      "30 0 0 sched_waking pid=7\n31 0 0 sched_wakeup pid=7\n50 0 0 sched_waking pid=7\n" SWITCH ("60 0",
+                                                                                                  0,
+                                                                                                  "R",
+                                                                                                  7),
+      "Running(0)@10 Sleeping@20 Runnable@30 Unknown@30 Runnable@50 Running(0)@60",
+  },
+  {
+      "woken-on-cpu/finished",
+      SWITCH ("10 0", 0, "R", 7) "15 1 8 sched_waking pid=7\n16 1 8 sched_wakeup pid=7\n" SWITCH ("20 0",
+                                                                                                  7,
+                                                                                                  "S",
+                                                                                                  0)
+          SWITCH ("40 0", 0, "R", 7),
+      "Running(0)@10 Sleeping@20 Running(0)@40",
+  },
+  {
+      "unrecorded-cpu/woken-there",
+      "30 0 0 sched_waking pid=7 target_cpu=5\n" SWITCH ("40 0", 0, "R", 7),
+      "Runnable@30 Unknown@30 Running(0)@40",
+  },
+  {
+      "unrecorded-cpu/corrected-by-wakeup",
+      "30 0 0 sched_waking pid=7 target_cpu=5\n31 0 0 sched_wakeup pid=7 target_cpu=0\n" SWITCH ("900000 0",
+                                                                                                 0,
+                                                                                                 "R",
+                                                                                                 7),
+      "Runnable@30 Running(0)@900000",
+  },
+  {
+      "unrecorded-cpu/corrected-by-migration",
+      "30 0 0 sched_waking pid=7 target_cpu=5\n31 0 0 sched_migrate_task pid=7 orig_cpu=5 dest_cpu=0\n" SWITCH (
+          "900000 0",
+          0,
+          "R",
+          7),
+      "Runnable@30 Running(0)@900000",
+  },
+  {
+      "deadline/yields",
+      SWITCH ("10 0",
+              0,
+              "R",
+              7) "20 0 7 sched_switch prev_state=R prev_prio=-1 next_pid=0 next_prio=120\n" SWITCH ("90 0",
+                                                                                                    0,
+                                                                                                    "R",
+                                                                                                    7),
+      "Running(0)@10 Throttled@20 Running(0)@90",
+  },
+  {
+      "deadline/yields-to-another",
+      SWITCH ("10 0", 0, "R", 7) "20 0 7 sched_switch prev_state=R prev_prio=-1 next_pid=8 next_prio=-1\n"
+                                 "30 0 8 sched_switch prev_state=R prev_prio=-1 next_pid=0 next_prio=120\n"
+                                 "90 0 0 tick\n",
+      "Running(0)@10 Throttled@20",
+  },
+  {
+      "deadline/is-preempted",
+      SWITCH ("10 0", 0, "R", 7) "20 0 7 sched_switch prev_state=R prev_prio=-1 next_pid=8 next_prio=-1\n"
+                                 "30 0 8 sched_switch prev_state=S prev_prio=-1 next_pid=7 next_prio=-1\n",
+      "Running(0)@10 Preempted@20 Running(0)@30",
   },
   {
       "moved-within-a-clock-tick",

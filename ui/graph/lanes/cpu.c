@@ -66,6 +66,10 @@ draw_run (const ThrFrame *frame, ThrBox band, const ThrLanePixel *pixel, guint f
       bar.fill = THR_FILL_LOST;
       bar.label = _ ("Events lost");
       break;
+    case THR_BAR_UNKNOWN:
+      bar.fill = THR_FILL_LOST;
+      bar.label = _ ("Unknown");
+      break;
     case THR_BAR_TASK:
       bar.colour = thr_palette_get_task_colour (frame->palette, &trace->tasks[pixel->task]);
       if (thr_frame_has_room_for_label (frame, &bar))
@@ -225,8 +229,8 @@ probe_interrupts (const CpuLane *self, const ThrProbe *probe, ThrBox band, ThrHi
   return FALSE;
 }
 
-static void
-describe_gap (const ThrTrace *trace, ThrCpuId cpu, ThrHit *hit)
+static char *
+name_gap (const ThrTrace *trace, ThrCpuId cpu, const ThrHit *hit)
 {
   guint64 n_lost = 0;
 
@@ -238,11 +242,10 @@ describe_gap (const ThrTrace *trace, ThrCpuId cpu, ThrHit *hit)
         n_lost += gap->n_lost;
     }
 
-  hit->title = n_lost == 0 ? g_strdup (_ ("Events lost"))
-                           : g_strdup_printf (ngettext ("%'llu event lost", "%'llu events lost", n_lost),
-                                              (unsigned long long) n_lost);
-  /* Translators: %s is a CPU, such as "CPU 3". */
-  hit->subtitle = g_strdup_printf (_ ("What ran on %s is not known"), hit->lane->title);
+  if (n_lost == 0)
+    return g_strdup (_ ("Events lost"));
+  return g_strdup_printf (ngettext ("%'llu event lost", "%'llu events lost", n_lost),
+                          (unsigned long long) n_lost);
 }
 
 static void
@@ -277,9 +280,13 @@ probe_runs (const CpuLane *self, const ThrProbe *probe, ThrBox band, ThrHit *hit
   thr_trace_get_run_times (trace, cpu, pixel.run, &start, &end);
   thr_hit_set_bar (hit, start, end, pixel.run + 1 == trace->cpus[cpu].runs.length, band.y, band.height);
 
-  if (pixel.bar == THR_BAR_LOST)
-    describe_gap (trace, cpu, hit);
-  else if (pixel.bar == THR_BAR_IDLE || pixel.task >= trace->n_tasks)
+  if (pixel.bar == THR_BAR_LOST || pixel.bar == THR_BAR_UNKNOWN)
+    {
+      hit->title = pixel.bar == THR_BAR_LOST ? name_gap (trace, cpu, hit) : g_strdup (_ ("Switches missing"));
+      /* Translators: %s is a CPU, such as "CPU 3". */
+      hit->subtitle = g_strdup_printf (_ ("What ran on %s is not known"), self->lane.title);
+    }
+  else if (pixel.bar == THR_BAR_IDLE)
     {
       hit->title = g_strdup (_ ("Idle"));
       hit->subtitle = g_strdup (self->lane.title);

@@ -60,6 +60,7 @@ get_state_colour (const ThrPalette *palette, ThrThreadState state)
     [THR_THREAD_RUNNING] = palette->running,     [THR_THREAD_RUNNABLE] = palette->runnable,
     [THR_THREAD_PREEMPTED] = palette->preempted, [THR_THREAD_SLEEPING] = palette->sleeping,
     [THR_THREAD_BLOCKED] = palette->blocked,     [THR_THREAD_STOPPED] = palette->sleeping,
+    [THR_THREAD_THROTTLED] = palette->sleeping,
   };
 
   return colours[state];
