@@ -16,6 +16,25 @@ typedef enum
   LINE_OTHER,
 } LineKind;
 
+/* The line that ends one record begins the next, so the last header is kept. */
+typedef struct
+{
+  ThrPerfLayout layout;
+  const char *line;
+  gboolean has_header;
+  ThrPerfHeader header;
+} Parser;
+
+/* Whether @line has a time or an event. If so, its header is in `header`. */
+static gboolean
+read_header (Parser *self, ThrText line)
+{
+  if (self->line != line.data)
+    self->has_header = thr_perf_header_parse (&self->header, self->layout, line);
+  self->line = line.data;
+  return self->has_header;
+}
+
 /* An instruction of -F brstackinsn has a tab where a frame has a space. */
 static gboolean
 is_instruction (ThrText line)
@@ -45,15 +64,16 @@ is_detail (ThrText line)
 
 /* A task called "dd" or "7" starts its line as a frame does, and so does a lone id or period. */
 static gboolean
-begins_sample (ThrPerfLayout layout, ThrText line)
+begins_sample (Parser *parser, ThrText line)
 {
+  ThrPerfLayout layout = parser->layout;
   ThrPerfHeader header;
 
   if (layout == THR_PERF_FRAMES_ONLY)
     return line.data[0] == ' ' && thr_perf_is_padded_frame (line);
   if (layout == THR_PERF_WITHOUT_IDS && line.data[0] == '\t')
     return FALSE;
-  if (thr_perf_header_parse (&header, layout, line))
+  if (read_header (parser, line))
     return TRUE;
 
   /* A name is padded to sixteen columns, or else not at all. */
@@ -63,7 +83,7 @@ begins_sample (ThrPerfLayout layout, ThrText line)
 }
 
 static LineKind
-classify (ThrPerfLayout layout, ThrText line)
+classify (Parser *parser, ThrText line)
 {
   ThrPerfFrame frame;
 
@@ -77,7 +97,7 @@ classify (ThrPerfLayout layout, ThrText line)
     return LINE_BLANK;
   if (is_instruction (line) || (line.data[0] == ' ' && thr_perf_begins_with_later_column (line)))
     return LINE_DETAIL;
-  if (begins_sample (layout, line))
+  if (begins_sample (parser, line))
     return LINE_OTHER;
 
   if (thr_perf_frame_parse (&frame, line) && (thr_scan_is_space (line.data[0]) || frame.has_object)
@@ -98,21 +118,21 @@ kind_continues (ThrPerfLayout layout, LineKind kind)
 gboolean
 thr_perf_line_continues (ThrPerfLayout layout, ThrText line)
 {
-  return kind_continues (layout, classify (layout, line));
+  return kind_continues (layout, classify (&(Parser){ layout }, line));
 }
 
 /* Removes the lines that continue a record, and returns them from the first frame to the last. */
 static ThrText
-take_stack (ThrPerfLayout layout, ThrText *rest)
+take_stack (Parser *parser, ThrText *rest)
 {
   ThrText stack = THR_TEXT ("");
 
   while (rest->length > 0)
     {
       ThrText after = *rest;
-      LineKind kind = classify (layout, thr_scan_line (&after));
+      LineKind kind = classify (parser, thr_scan_line (&after));
 
-      if (!kind_continues (layout, kind) || (kind == LINE_INDENTED && stack.length == 0))
+      if (!kind_continues (parser->layout, kind) || (kind == LINE_INDENTED && stack.length == 0))
         break;
 
       if (kind == LINE_FRAME)
@@ -225,28 +245,28 @@ is_sample (ThrPerfLayout layout, const ThrPerfRecord *record)
 }
 
 static gboolean
-parse_sample (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
+parse_sample (Parser *parser, ThrPerfRecord *record, ThrText *rest)
 {
   ThrPerfHeader *header = &record->header;
 
   record->event = thr_perf_event_parse (header->event);
-  record->stack = take_stack (layout, rest);
+  record->stack = take_stack (parser, rest);
   if (record->stack.length == 0)
     {
       /* One of libpfm's events, "inst_retired:any_p", can pass for a tracepoint with no text. */
       if (record->event.is_tracepoint && !thr_perf_is_padded_frame (thr_text_skip (header->body, 1)))
         record->stack = thr_perf_take_last_frame (&header->body);
       else
-        record->stack = thr_perf_find_frame (header->body, layout != THR_PERF_WITH_IDS);
+        record->stack = thr_perf_find_frame (header->body, parser->layout != THR_PERF_WITH_IDS);
     }
 
   thr_scan_spaces (&header->body);
-  return is_sample (layout, record);
+  return is_sample (parser->layout, record);
 }
 
 /* Each line is a sample, or with call graphs each paragraph. */
 static gboolean
-parse_frames (ThrPerfRecord *record, ThrText *rest)
+parse_frames (Parser *parser, ThrPerfRecord *record, ThrText *rest)
 {
   ThrText line = record->text;
   ThrText below;
@@ -255,7 +275,7 @@ parse_frames (ThrPerfRecord *record, ThrText *rest)
     return FALSE;
 
   record->event = thr_perf_event_parse (record->header.event);
-  below = take_stack (THR_PERF_FRAMES_ONLY, rest);
+  below = take_stack (parser, rest);
   if (line.data[0] != '\t')
     record->stack = thr_perf_find_frame (thr_text_trim (line), FALSE);
   else
@@ -317,17 +337,20 @@ parse_message (ThrPerfRecord *record, ThrText message)
 }
 
 static gboolean
-parse_header (ThrPerfLayout layout, ThrPerfHeader *header, ThrText line)
+parse_header (Parser *parser, ThrPerfHeader *header, ThrText line)
 {
   /* Perf's own records have colons too, which would pass for the end of an event. */
-  return (thr_perf_header_parse (header, layout, line)
-          && (header->time != THR_PERF_NO_TIME || !thr_scan_contains (line, THR_TEXT (THR_PERF_SIDE_BAND))))
-         || thr_perf_header_parse_bare (header, layout, line);
+  if (!read_header (parser, line)
+      || (parser->header.time == THR_PERF_NO_TIME && thr_scan_contains (line, THR_TEXT (THR_PERF_SIDE_BAND))))
+    return thr_perf_header_parse_bare (header, parser->layout, line);
+
+  *header = parser->header;
+  return TRUE;
 }
 
 /* Returns FALSE if the line that it took makes no record. */
 static gboolean
-parse_record (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
+parse_record (Parser *parser, ThrPerfRecord *record, ThrText *rest)
 {
   ThrText line = thr_scan_line (rest);
   ThrText content = thr_text_trim (line);
@@ -342,16 +365,16 @@ parse_record (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
   record->kind = THR_PERF_STRAY;
   if (thr_scan_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND)))
     header->body = content;
-  else if (layout == THR_PERF_FRAMES_ONLY)
+  else if (parser->layout == THR_PERF_FRAMES_ONLY)
     {
-      if (parse_frames (record, rest))
+      if (parse_frames (parser, record, rest))
         record->kind = THR_PERF_SAMPLE;
       return TRUE;
     }
 
   /* A frame with no sample above it starts none: where a block begins with it, it is passed over. */
-  else if ((thr_perf_is_frame (line) && thr_perf_line_continues (layout, line))
-           || !parse_header (layout, header, line))
+  else if ((thr_perf_is_frame (line) && classify (parser, line) != LINE_OTHER)
+           || !parse_header (parser, header, line))
     return TRUE;
 
   content = thr_text_trim (header->body);
@@ -359,14 +382,14 @@ parse_record (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
       || thr_scan_has_prefix (header->event, THR_TEXT (THR_PERF_SIDE_BAND)))
     {
       header->body = content;
-      take_stack (layout, rest);
+      take_stack (parser, rest);
       return parse_side_band (record);
     }
 
   /* -F metric repeats a sample's header for each of its metrics. */
   if (thr_text_equal (header->event, THR_TEXT ("metric")))
     return FALSE;
-  if (parse_sample (layout, record, rest))
+  if (parse_sample (parser, record, rest))
     record->kind = THR_PERF_SAMPLE;
   return TRUE;
 }
@@ -374,6 +397,7 @@ parse_record (ThrPerfLayout layout, ThrPerfRecord *record, ThrText *rest)
 ThrText
 thr_perf_block_parse (ThrPerfBlock *self, ThrText text, guint max_records)
 {
+  Parser parser = { self->layout };
   ThrPerfRecord record;
 
   if (self->records == NULL)
@@ -383,9 +407,9 @@ thr_perf_block_parse (ThrPerfBlock *self, ThrText text, guint max_records)
   self->text = text;
 
   if (self->layout != THR_PERF_FRAMES_ONLY)
-    take_stack (self->layout, &text);
+    take_stack (&parser, &text);
   while (text.length > 0 && self->records->len < max_records)
-    if (parse_record (self->layout, &record, &text))
+    if (parse_record (&parser, &record, &text))
       {
         if (thr_perf_record_is_event (&record))
           add_fields (self, &record);

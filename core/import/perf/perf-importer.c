@@ -14,6 +14,9 @@
 /* Prompts and messages above the first sample. More count against the format. */
 #define MAX_PREAMBLE_LINES 50
 
+/* Enough to tell, even after the comments that describe a large machine. */
+#define MAX_PROBED_RECORDS 2048
+
 /* Between samples that have no times. */
 #define TIME_STEP 1000
 
@@ -80,7 +83,7 @@ count_samples (ThrText head, ThrPerfLayout layout, gsize *n_strays)
   gsize n_samples = 0;
 
   *n_strays = 0;
-  thr_perf_block_parse (&block, head, G_MAXUINT);
+  thr_perf_block_parse (&block, head, MAX_PROBED_RECORDS);
   for (guint i = 0; i < block.records->len; i++)
     {
       const ThrPerfRecord *record = &g_array_index (block.records, ThrPerfRecord, i);
@@ -95,6 +98,14 @@ count_samples (ThrText head, ThrPerfLayout layout, gsize *n_strays)
         *n_strays += n_samples > 0 || i >= MAX_PREAMBLE_LINES;
     }
   return n_samples >= *n_strays ? n_samples : 0;
+}
+
+/* Without ids, a sample has a colon or padding. Folded stacks seldom do, and need no more parsing. */
+static gboolean
+has_columns (ThrText head)
+{
+  return thr_scan_contains (head, THR_TEXT (": ")) || thr_scan_contains (head, THR_TEXT ("   "))
+         || thr_scan_contains (head, THR_TEXT ("\n ")) || thr_scan_contains (head, THR_TEXT ("\n\t"));
 }
 
 /* Returns FALSE if no layout suits @head. Each asks less of a line than the one before, so it
@@ -115,7 +126,8 @@ find_layout (ThrText head, ThrPerfLayout *best)
           most = n_samples;
           *best = layout;
         }
-      if (n_samples > 0 && n_strays == 0)
+
+      if ((n_samples > 0 && n_strays == 0) || !has_columns (head))
         break;
     }
   return most > 0;
