@@ -99,7 +99,7 @@ get_keeper (ThrTracePage *page)
   return g_object_get_data (G_OBJECT (page), KEEPER_KEY);
 }
 
-/* Says so once for each spell of failure. Every later change tries again. */
+/* A failure that has been dismissed is told again only after the next rule or bookmark. */
 static void
 on_updated (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -170,6 +170,7 @@ on_edited (ThrTracePage *page)
 {
   Keeper *self = get_keeper (page);
 
+  self->has_failed = FALSE;
   if (self->is_urgent)
     return;
 
@@ -244,11 +245,16 @@ dismiss_with_rules (Keeper *self)
                            G_CALLBACK (thr_banner_dismiss), self->notice, G_CONNECT_SWAPPED);
 }
 
+static const char *
+tell_of_offsets (const ThrResumption *resumption)
+{
+  return resumption->has_kept_offsets ? _ ("The files have the offsets that you gave them.") : NULL;
+}
+
 /* Rules and offsets change what the trace seems to say, so they get a notice that stays. */
 static void
-announce_restored (Keeper *self, const ThrWorkspace *work, gboolean has_offsets)
+announce_restored (Keeper *self, const ThrWorkspace *work, const char *offsets)
 {
-  const char *offsets = has_offsets ? _ ("The files have the offsets that you gave them.") : NULL;
   guint n_rules = work->rules->len;
   g_autofree char *rules = g_strdup_printf (
       ngettext ("Restored %'u rule from last time.", "Restored %'u rules from last time.", n_rules), n_rules);
@@ -258,24 +264,23 @@ announce_restored (Keeper *self, const ThrWorkspace *work, gboolean has_offsets)
       offer_banner (self, g_strjoin (" ", rules, offsets, NULL), _ ("Start Afres_h"), "win.start-afresh");
       dismiss_with_rules (self);
     }
-  else if (has_offsets)
+  else if (offsets != NULL)
     offer_banner (self, g_strdup (offsets), _ ("_Files and Offsets…"), "win.files");
   else if (work->has_lanes || work->from != THR_NOT_SET)
     offer_toast (self, _ ("Restored your view from last time"), _ ("Start Afres_h"), "win.start-afresh");
 }
 
 static void
-announce_unused_rules (Keeper *self)
+announce_unused_rules (Keeper *self, const char *offsets)
 {
   guint n_rules = self->earlier->rules->len;
+  g_autofree char *rules = g_strdup_printf (
+      ngettext ("The options take the place of %'u rule that is kept for this trace.",
+                "The options take the place of %'u rules that are kept for this trace.", n_rules),
+      n_rules);
 
-  offer_banner (
-      self,
-      g_strdup_printf (ngettext ("The options take the place of %'u rule that is kept for this trace.",
-                                 "The options take the place of %'u rules that are kept for this trace.",
-                                 n_rules),
-                       n_rules),
-      _ ("_Use Kept Rules"), "win.restore-earlier-work");
+  offer_banner (self, g_strjoin (" ", rules, offsets, NULL), _ ("_Use Kept Rules"),
+                "win.restore-earlier-work");
 }
 
 /* Whether @kept has rules or notes that @shown lacks. */
@@ -338,9 +343,9 @@ static void
 announce (Keeper *self, const ThrResumption *resumption, const ThrWorkspace *shown)
 {
   if (resumption->outcome == THR_RESUMED_ALL)
-    announce_restored (self, resumption->work, resumption->has_kept_offsets);
+    announce_restored (self, resumption->work, tell_of_offsets (resumption));
   else if (resumption->outcome == THR_RESUMED_BUT_RULES)
-    announce_unused_rules (self);
+    announce_unused_rules (self, tell_of_offsets (resumption));
   else if (resumption->outcome == THR_RESUMED_NEW_RECORDING)
     announce_new_recording (self, resumption->left);
   else if (resumption->outcome == THR_RESUMED_WORKSPACE && has_more (self->earlier, shown))

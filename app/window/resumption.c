@@ -153,6 +153,15 @@ carry_over (ThrResumption *self, ThrWorkspace *carried, const ThrWorkspace *kept
     thr_workspace_add_bookmarks (carried, kept);
 }
 
+static gboolean
+would_replace (const ThrWorkspace *workspace, const ThrWorkspace *kept)
+{
+  ThrWorkspaceParts present =
+      (kept->rules->len > 0 ? THR_PART_RULES : 0) | (kept->has_lanes ? THR_PART_LANES : 0);
+
+  return thr_workspace_compare (workspace, kept, present) != 0;
+}
+
 /* Looking at a workspace costs no kept work: that is replaced only once the user changes something. */
 static void
 show_workspace (ThrResumption *self, const ThrWorkspace *workspace, const ThrTrace *trace)
@@ -160,7 +169,7 @@ show_workspace (ThrResumption *self, const ThrWorkspace *workspace, const ThrTra
   const ThrWorkspace *kept = self->work;
 
   self->unsaved = THR_ALL_PARTS;
-  if (!fits (workspace, trace) || (kept != NULL && (kept->rules->len > 0 || kept->has_lanes)))
+  if (!fits (workspace, trace) || (kept != NULL && would_replace (workspace, kept)))
     self->borrowed = THR_ALL_PARTS;
   if (kept != NULL)
     {

@@ -134,6 +134,35 @@ test_comes_back (void)
   g_assert_cmpint (to, ==, TIME + 1000);
 }
 
+static GtkWidget *
+type_note (ThrWindow *window, ThrTime time, const char *note)
+{
+  GtkWidget *dialog;
+
+  thr_test_window_activate (window, "edit-bookmark", "x", time);
+  dialog = GTK_WIDGET (thr_trace_page_find_dialog (thr_window_get_page (window), "edit-bookmark"));
+  thr_test_wait_for_frame (dialog);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (thr_test_find_widget (dialog, GTK_TYPE_TEXT_VIEW)),
+                            note, -1);
+  return dialog;
+}
+
+static void
+test_unfinished_note (void)
+{
+  ThrWindow *window = start_working ();
+
+  thr_test_click (type_note (window, TIME, "Mistake"), "Cancel");
+  thr_test_click (type_note (window, TIME + 1, "Mistake"), "Cancel");
+  type_note (window, TIME + 2, "Half a tho");
+  gtk_window_close (GTK_WINDOW (window));
+
+  window = thr_test_window_new (get_path ("a.dat"));
+  assert_work (window, 1, 2);
+  g_assert_cmpstr (thr_bookmarks_find (get_bookmarks (window), TIME)->note, ==, "Why?");
+  g_assert_cmpstr (thr_bookmarks_find (get_bookmarks (window), TIME + 2)->note, ==, "Half a tho");
+}
+
 static void
 test_looking_leaves_nothing_to_announce (void)
 {
@@ -442,6 +471,7 @@ main (int argc, char **argv)
 {
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/window/kept-work/comes-back", test_comes_back);
+  g_test_add_func ("/window/kept-work/unfinished-note", test_unfinished_note);
   g_test_add_func ("/window/kept-work/looking-leaves-nothing-to-announce",
                    test_looking_leaves_nothing_to_announce);
   g_test_add_func ("/window/kept-work/start-afresh", test_start_afresh);

@@ -9,5 +9,6 @@
 #define THR_TYPE_BOOKMARK_DIALOG (thr_bookmark_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (ThrBookmarkDialog, thr_bookmark_dialog, THR, BOOKMARK_DIALOG, AdwWindow)
 
-/* Saving activates win.set-bookmark. */
+/* What is typed goes into @bookmarks at once, so that it outlasts the dialog and the program.
+ * Cancelling takes it back. */
 GtkWindow *thr_bookmark_dialog_new (ThrBookmarks *bookmarks, ThrTime time, const char *suggested_name);
