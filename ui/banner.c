@@ -11,6 +11,7 @@
 
 #define MAX_SHOWN_BYTES 400
 #define MAX_MESSAGE_BYTES 2000
+#define MAX_DETAILS_BYTES 100000
 
 struct _ThrBanner
 {
@@ -72,9 +73,10 @@ thr_banner_show (ThrBanner *self, const char *message)
 void
 thr_banner_set_details (ThrBanner *self, const char *details)
 {
-  g_autofree char *text = thr_short_text_new (details, (gsize) MAX_MESSAGES * MAX_MESSAGE_BYTES);
+  g_autoptr (GString) text = g_string_new (details);
 
-  gtk_label_set_text (self->all_messages, text);
+  thr_string_shorten (text, MAX_DETAILS_BYTES);
+  gtk_label_set_text (self->all_messages, text->str);
   gtk_widget_set_visible (GTK_WIDGET (self->more), TRUE);
 }
 

@@ -15,6 +15,6 @@ G_DECLARE_FINAL_TYPE (ThrBanner, thr_banner, THR, BANNER, GtkBox)
 void thr_banner_show_all (ThrBanner *self, const GPtrArray *messages);
 void thr_banner_show (ThrBanner *self, const char *message);
 
-/* Offers @details on request, beside the message that is shown. */
+/* Offers @details, which are lines of valid UTF-8, beside the message that is shown. */
 void thr_banner_set_details (ThrBanner *self, const char *details);
 void thr_banner_dismiss (ThrBanner *self);

@@ -31,6 +31,7 @@ typedef struct
 typedef struct
 {
   GtkWindow *window;
+  GtkWindow *origin;         /* that, or a dialog above it */
   GApplication *application; /* held; NULL if the window has none */
   GCancellable *cancellable; /* of the task, or NULL */
   char *name;
@@ -147,6 +148,8 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
 
   if (write->application != NULL)
     g_application_release (write->application);
+  thr_dialog_release (write->origin);
+  g_object_unref (write->origin);
   g_object_unref (write->window);
   g_free (write->name);
   g_free (write);
@@ -155,17 +158,20 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
 void
 thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
 {
-  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+  GtkWindow *origin = GTK_WINDOW (gtk_widget_get_root (widget));
+  GtkWindow *window = origin;
   g_autofree char *name = g_path_get_basename (path);
   Write *write = g_new (Write, 1);
 
   while (gtk_window_get_transient_for (window) != NULL)
     window = gtk_window_get_transient_for (window);
 
-  *write = (Write){ g_object_ref (window), (GApplication *) gtk_window_get_application (window),
-                    g_task_get_cancellable (task), thr_text_to_printable (thr_text_from_string (name)) };
+  *write = (Write){ g_object_ref (window), g_object_ref (origin),
+                    (GApplication *) gtk_window_get_application (window), g_task_get_cancellable (task),
+                    thr_text_to_printable (thr_text_from_string (name)) };
   if (write->application != NULL)
     g_application_hold (write->application);
+  thr_dialog_hold (origin);
   g_ptr_array_add (get_writes (window)->running, write);
   g_signal_connect (task, "notify::completed", G_CALLBACK (on_completed), write);
 }

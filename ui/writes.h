@@ -8,7 +8,8 @@
 #include <gtk/gtk.h>
 
 /* Says that @task writes @path for the window of @widget, or the window that a dialog is
- * above. Call it before the task starts. Only a task with a cancellable can be stopped. */
+ * above; such a dialog is held meanwhile. Call it before the task starts. Only a task with a cancellable can
+ * be stopped. */
 void thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path);
 
 /* For when nobody is there to answer: closes @window once its writes have ended, even in failure. */

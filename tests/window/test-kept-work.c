@@ -251,6 +251,8 @@ test_new_recording (void)
 
   assert_work (window, 0, 0);
   g_assert_true (thr_test_window_shows (window, "*new recording. 1 bookmark stays*"));
+  thr_test_click (GTK_WIDGET (window), "Details");
+  thr_test_wait_until (thr_test_window_shows (window, "10.000000000  Late\nWhy?\n\nThey are kept in *"));
   click (window, "Use Its Rules");
   assert_work (window, 1, 0);
 
@@ -416,38 +418,57 @@ test_saving_spares_open_traces (void)
 
 /* Opening a pipe to write blocks until someone reads it. */
 static ThrWindow *
-close_while_exporting (void)
+start_exporting (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
 
   g_assert_cmpint (mkfifo (get_path ("pipe"), 0600), ==, 0);
   thr_test_window_activate (window, "export-to", "(sss)", "listed", "csv", get_path ("pipe"));
-  gtk_window_close (GTK_WINDOW (window));
   return window;
+}
+
+static void
+assert_export_is_whole (void)
+{
+  guint n_lines = 0;
+
+  for (const char *c = read_text (get_path ("pipe")); *c != '\0'; c++)
+    n_lines += *c == '\n';
+  g_assert_cmpuint (n_lines, ==, 26720 + 1);
+}
+
+static void
+test_opening_lets_an_export_finish (void)
+{
+  ThrWindow *window = start_exporting ();
+  gpointer document = thr_test_window_get_document (window);
+
+  g_object_add_weak_pointer (document, &document);
+  thr_test_window_open (window, thr_test_get_data_path (OTHER_TRACE));
+  assert_export_is_whole ();
+  thr_test_wait_until (document == NULL);
 }
 
 static void
 test_closing_finishes_an_export (void)
 {
-  ThrWindow *window = close_while_exporting ();
-  guint n_events = thr_trace_page_get_trace (thr_window_get_page (window))->entries.length;
-  guint n_lines = 0;
+  ThrWindow *window = start_exporting ();
 
+  gtk_window_close (GTK_WINDOW (window));
   answer (window, "writes", "Keep Window Open");
   gtk_window_close (GTK_WINDOW (window));
   g_assert_true (gtk_widget_get_realized (GTK_WIDGET (window)));
 
-  for (const char *c = read_text (get_path ("pipe")); *c != '\0'; c++)
-    n_lines += *c == '\n';
-  g_assert_cmpuint (n_lines, >, n_events);
+  assert_export_is_whole ();
   thr_test_wait_until (!gtk_widget_get_realized (GTK_WIDGET (window)));
 }
 
 static void
 test_closing_stops_an_export (void)
 {
-  ThrWindow *window = close_while_exporting ();
+  ThrWindow *window = start_exporting ();
 
+  gtk_window_close (GTK_WINDOW (window));
   answer (window, "writes", "Stop and Close");
   g_assert_false (gtk_widget_get_realized (GTK_WIDGET (window)));
   g_assert_cmpstr (read_text (get_path ("pipe")), ==, "");
@@ -484,6 +505,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/kept-work/unwritable-folder", test_unwritable_folder);
   g_test_add_func ("/window/saving/changed-workspace-asks", test_changed_workspace_asks);
   g_test_add_func ("/window/saving/spares-open-traces", test_saving_spares_open_traces);
+  g_test_add_func ("/window/saving/opening-lets-an-export-finish", test_opening_lets_an_export_finish);
   g_test_add_func ("/window/closing/finishes-an-export", test_closing_finishes_an_export);
   g_test_add_func ("/window/closing/stops-an-export", test_closing_stops_an_export);
   g_test_add_func ("/window/closing/failed-write-keeps-the-window", test_failed_write_keeps_the_window);
