@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/installation.h"
+#include "core/base/memory.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -72,6 +73,7 @@ run (char **arguments)
 int
 main (int argc, char **argv)
 {
+  thr_memory_set_up ();
   thr_installation_set_up_locale ();
   g_set_print_handler (print_as_it_is);
 

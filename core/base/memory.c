@@ -6,9 +6,14 @@
 #include "core/base/text.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
+#include <sys/resource.h>
 
 /* Left for the window, and for everything else on the machine. */
 #define RESERVE ((guint64) 64 << 20)
+
+/* A thread's stack counts in full against `ulimit`, and it needs room to work in too. */
+#define BYTES_PER_THREAD ((guint64) 64 << 20)
 
 #define TOO_SMALL_TO_CHECK ((guint64) 4 << 20)
 #define METER_STEP ((guint64) 8 << 20)
@@ -133,6 +138,37 @@ guint64
 thr_memory_get_available (void)
 {
   return thr_memory_get_available_at ("/");
+}
+
+static gboolean
+has_limit (int resource)
+{
+  struct rlimit limit;
+
+  return getrlimit (resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+void
+thr_memory_set_up (void)
+{
+  /* glibc reserves 64 MiB of addresses for each thread's heap, and a thread that cannot get them
+   * maps a page for every allocation. No estimate would hold. */
+#ifdef M_ARENA_MAX
+  if (has_limit (RLIMIT_AS))
+    mallopt (M_ARENA_MAX, 1);
+#endif
+}
+
+guint
+thr_memory_count_threads (void)
+{
+  guint64 n_threads;
+
+  if (!has_limit (RLIMIT_AS) && !has_limit (RLIMIT_DATA))
+    return G_MAXUINT;
+
+  n_threads = thr_memory_get_available () / BYTES_PER_THREAD;
+  return CLAMP (n_threads, 1, G_MAXUINT);
 }
 
 static gboolean

@@ -1,9 +1,15 @@
-/* How much memory is left, so that a load can stop before the system kills it. */
+/* How much memory is left, so that a load or an analysis can stop before the system kills it. */
 
 #pragma once
 
 #include <glib.h>
 #include <stdatomic.h>
+
+/* Makes the heap keep to `ulimit -v` predictably. Call it before any thread is started. */
+void thr_memory_set_up (void);
+
+/* How many threads the limits on this process leave room for: at least one. */
+guint thr_memory_count_threads (void);
 
 /* Bytes that this process can still use without swapping: the least of what the
  * system, its control groups and its resource limits allow.

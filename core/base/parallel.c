@@ -2,6 +2,8 @@
 
 #include "core/base/parallel.h"
 
+#include "core/base/memory.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
@@ -33,6 +35,15 @@ count_usable_cores (void)
   cpu_set_t cores;
 
   return sched_getaffinity (0, sizeof cores, &cores) == 0 ? (guint) CPU_COUNT (&cores) : MAX_WORKERS;
+}
+
+static guint
+count_affordable_workers (gsize n_pieces)
+{
+  guint n_cores = MIN (thr_parallel_count_workers (), count_usable_cores ());
+  guint n_affordable = n_pieces > 1 ? thr_memory_count_threads () : 1;
+
+  return MIN (MIN (n_cores, n_affordable), n_pieces);
 }
 
 /* A caller that is not the main thread has left that free to answer the user, so it gives way
@@ -69,14 +80,14 @@ thr_parallel_for (gsize n_pieces,
                   GError **error)
 {
   Job job = { .func = func, .data = data, .cancellable = cancellable, .n_pieces = n_pieces };
-  guint n_workers = MIN (thr_parallel_count_workers (), count_usable_cores ());
+  guint n_workers = count_affordable_workers (n_pieces);
   GThread *threads[MAX_WORKERS];
   guint n_threads = 0;
 
   give_way_to_main_thread ();
 
   /* The caller works too, so the job is done even if no thread can be started. */
-  while (n_threads + 1 < MIN (n_workers, n_pieces)
+  while (n_threads + 1 < n_workers
          && (threads[n_threads] = g_thread_try_new ("thr-worker", work, &job, NULL)) != NULL)
     n_threads++;
 
