@@ -16,6 +16,7 @@ ui_sources = files(
   'file-chooser.c',
   'histogram.c',
   'hit.c',
+  'inputs.c',
   'list-keys.c',
   'menu-items.c',
   'menus.c',

@@ -86,9 +86,10 @@ thr_compare_command (ThrInvocation *invocation)
   g_auto (ThrSheetPrinter) printer = { 0 };
   g_autoptr (ThrDigest) before = NULL;
   g_autoptr (ThrDigest) after = NULL;
+  g_autoptr (GError) error = NULL;
   ThrExitStatus status;
 
-  thr_sheet_printer_init (&printer, invocation->output);
+  thr_sheet_printer_init (&printer, invocation);
   status = thr_invocation_parse (invocation, printer.entries, THR_TAKES_FILES);
   if (status == THR_EXIT_DONE)
     status = check_usage (invocation, &printer);
@@ -103,8 +104,10 @@ thr_compare_command (ThrInvocation *invocation)
   for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
     if (thr_sheet_printer_wants (&printer, thr_compared_get_layout (what)))
       {
-        g_autoptr (ThrSheet) sheet = thr_comparison_compute (what, before, after);
+        g_autoptr (ThrSheet) sheet = thr_comparison_compute (what, before, after, &error);
 
+        if (sheet == NULL)
+          return thr_invocation_abandon (invocation, error);
         thr_sheet_printer_print (&printer, sheet);
       }
   thr_sheet_printer_finish (&printer);

@@ -65,8 +65,9 @@ print_row (GString *output, const char *n_samples, const char *least, const char
 }
 
 static void
-print_for_people (GString *output, const GPtrArray *counters)
+print_for_people (ThrInvocation *invocation, const GPtrArray *counters)
 {
+  GString *output = invocation->output;
   const ThrOwner *previous = NULL;
 
   print_row (output, _ ("Samples"), _ ("Minimum"), _ ("Maximum"), _ ("Track"));
@@ -81,6 +82,7 @@ print_for_people (GString *output, const GPtrArray *counters)
       if (previous == NULL || thr_owner_compare (previous, &counter->owner) != 0)
         g_string_append_printf (output, "%s\n", owner);
       print_row (output, n_samples, least, greatest, counter->name);
+      thr_invocation_flush (invocation);
       previous = &counter->owner;
     }
 }
@@ -144,7 +146,7 @@ print_counters (ThrInvocation *invocation, const char *plot, const char *split_f
   if (as_json)
     print_json (invocation, counters);
   else
-    print_for_people (invocation->output, counters);
+    print_for_people (invocation, counters);
   return THR_EXIT_DONE;
 }
 

@@ -12,7 +12,8 @@ crop (ThrInvocation *invocation, const char *path, GError **error)
   g_autoptr (ThrVisibility) visibility =
       thr_visibility_new (invocation->trace, invocation->filter, NULL, error);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  ThrCrop part = { G_MININT64, G_MAXINT64, visibility != NULL ? visibility->listed : NULL };
+  ThrCrop part = { G_MININT64, G_MAXINT64, visibility != NULL ? visibility->listed : NULL,
+                   invocation->inputs };
 
   if (visibility == NULL || !thr_crop_save (&part, invocation->trace, path, NULL, NULL, error))
     return FALSE;

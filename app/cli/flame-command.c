@@ -129,12 +129,14 @@ write_svg (const Request *self,
 
 static gboolean
 save (const Request *self,
+      const ThrInputSet *inputs,
       const ThrFlameSource *source,
       const ThrCallTree *tree,
       const ThrFlameMatches *matches,
       GError **error)
 {
-  g_autoptr (ThrOutputFile) file = thr_output_file_open (self->output != NULL ? self->output : "-", error);
+  g_autoptr (ThrOutputFile) file =
+      thr_output_file_open_from (self->output != NULL ? self->output : "-", inputs, error);
   GOutputStream *stream;
 
   if (file == NULL)
@@ -164,7 +166,7 @@ write_result (const Request *self, ThrInvocation *invocation, GError **error)
       || (self->search != NULL
           && (matches = thr_flame_matches_new (tree, self->search, NULL, error)) == NULL))
     return FALSE;
-  return save (self, source, tree, matches, error);
+  return save (self, invocation->inputs, source, tree, matches, error);
 }
 
 static ThrExitStatus

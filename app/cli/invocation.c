@@ -6,11 +6,8 @@
 #include "core/query/rule-tables.h"
 #include "core/workspace/workspace-file.h"
 
-#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
-
-#define FLUSH_SIZE ((gsize) 256 << 10)
 
 void
 thr_invocation_init (ThrInvocation *self, const char *operands, const char *summary, char **arguments)
@@ -22,36 +19,58 @@ thr_invocation_init (ThrInvocation *self, const char *operands, const char *summ
     .filter_options = thr_filter_options_new (),
     .workspace_options = thr_workspace_options_new (),
     .output = g_string_new (NULL),
-    .standard_output = g_unix_output_stream_new (STDOUT_FILENO, FALSE),
+    .inputs = thr_input_set_new (),
   };
+}
+
+GOutputStream *
+thr_invocation_get_stream (ThrInvocation *self)
+{
+  if (self->standard_output == NULL && self->output_error == NULL)
+    self->standard_output = thr_output_file_open_from ("-", self->inputs, &self->output_error);
+  return self->output_error == NULL ? thr_output_file_get_stream (self->standard_output) : NULL;
 }
 
 static void
 write_output (ThrInvocation *self)
 {
-  if (self->output_error == NULL)
-    g_output_stream_write_all (self->standard_output, self->output->str, self->output->len, NULL, NULL,
-                               &self->output_error);
+  GOutputStream *stream = self->output->len > 0 ? thr_invocation_get_stream (self) : NULL;
+
+  if (stream != NULL)
+    g_output_stream_write_all (stream, self->output->str, self->output->len, NULL, NULL, &self->output_error);
   g_string_truncate (self->output, 0);
 }
 
 void
 thr_invocation_flush (ThrInvocation *self)
 {
-  if (self->output->len >= FLUSH_SIZE)
+  if (self->output->len >= THR_OUTPUT_BLOCK_SIZE)
     write_output (self);
+}
+
+ThrExitStatus
+thr_invocation_abandon (ThrInvocation *self, const GError *error)
+{
+  g_string_truncate (self->output, 0);
+  return thr_cli_fail (error);
 }
 
 ThrExitStatus
 thr_invocation_finish (ThrInvocation *self, ThrExitStatus status)
 {
   write_output (self);
+  if (self->standard_output != NULL)
+    thr_output_file_name_error (self->standard_output, &self->output_error);
+
+  /* Even an empty result, or a verdict, must come from sound files. */
+  if (self->output_error == NULL && (status == THR_EXIT_DONE || status == THR_EXIT_ABOVE_LIMIT))
+    thr_input_set_check (self->inputs, &self->output_error);
   if (self->output_error != NULL)
-    status = thr_cli_fail_with (THR_EXIT_FAILED, _ ("Cannot write standard output: %s"),
-                                self->output_error->message);
+    status = thr_cli_fail (self->output_error);
 
   g_clear_error (&self->output_error);
-  g_object_unref (self->standard_output);
+  g_clear_pointer (&self->standard_output, thr_output_file_free);
+  thr_input_set_free (self->inputs);
   g_string_free (self->output, TRUE);
   g_clear_pointer (&self->filter, thr_filter_unref);
   g_clear_pointer (&self->trace, thr_trace_unref);
@@ -134,7 +153,10 @@ gather_files (ThrInvocation *self, char *const *paths, GError **error)
   ThrWorkspace *workspace;
 
   if (paths[0] != NULL && paths[1] == NULL && thr_workspace_detect (paths[0]))
-    return thr_workspace_open (paths[0], error);
+    {
+      thr_input_set_add_path (self->inputs, paths[0]);
+      return thr_workspace_open (paths[0], error);
+    }
 
   workspace = thr_workspace_new ();
   for (guint i = 0; paths[i] != NULL; i++)
@@ -178,6 +200,15 @@ make_filter (ThrInvocation *self, ThrWorkspace *workspace, GPtrArray *warnings, 
   return thr_workspace_apply (workspace, self->trace, given, warnings);
 }
 
+/* As after `&>> trace.dat`. Even a refusal would then be written into the trace. */
+static gboolean
+is_standard_error_an_input (const ThrInvocation *self)
+{
+  struct stat status;
+
+  return fstat (STDERR_FILENO, &status) == 0 && thr_input_set_contains (self->inputs, &status);
+}
+
 ThrExitStatus
 thr_invocation_load_files (ThrInvocation *self, char *const *paths)
 {
@@ -188,6 +219,13 @@ thr_invocation_load_files (ThrInvocation *self, char *const *paths)
   self->trace = workspace != NULL ? load_trace (self, workspace, &error) : NULL;
   if (self->trace == NULL)
     return thr_cli_fail (error);
+
+  thr_trace_add_inputs (self->trace, self->inputs);
+  if (is_standard_error_an_input (self))
+    return THR_EXIT_FAILED;
+  if (!thr_input_set_check (self->inputs, &error))
+    return thr_cli_fail (error);
+
   print_all (thr_cli_warn, self->trace->warnings);
   print_all (thr_cli_note, self->trace->notices);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/cli/messages.h"
+#include "core/base/output-file.h"
 #include "core/query/filter-options.h"
 #include "core/workspace/workspace-options.h"
 
@@ -23,9 +24,10 @@ typedef struct
   /* Set by thr_invocation_load(). */
   ThrTrace *trace;
   ThrFilter *filter;
+  ThrInputSet *inputs; /* every file that has been read, for any output to be opened from */
 
   GString *output; /* goes to standard output when the command returns, or on thr_invocation_flush() */
-  GOutputStream *standard_output;
+  ThrOutputFile *standard_output; /* NULL until it is needed */
   GError *output_error;
 } ThrInvocation;
 
@@ -60,6 +62,13 @@ ThrExitStatus thr_invocation_get_range (const ThrInvocation *self, ThrTime *from
 
 /* Likewise: a new array by ThrTaskId, which is not 0 for the tasks that are left in the list. */
 guint8 *thr_invocation_choose_tasks (const ThrInvocation *self);
+
+/* Standard output, for a command that has loaded its files and does not use `output`.
+ * NULL if `output_error` is set, which is also where the errors of writing belong. */
+GOutputStream *thr_invocation_get_stream (ThrInvocation *self);
+
+/* For a result that cannot be completed: drops what has not been written of it, and prints @error. */
+ThrExitStatus thr_invocation_abandon (ThrInvocation *self, const GError *error);
 
 /* Writes out `output` if it has grown large. Call it between rows of a long result. */
 void thr_invocation_flush (ThrInvocation *self);

@@ -41,9 +41,9 @@ report (ThrInvocation *invocation, const Request *request, GError **error)
   if (request->count)
     g_string_append_printf (invocation->output, "%u\n",
                             entries != NULL ? entries->n_set : invocation->trace->entries.length);
-  else
-    thr_report_write (request->format, visibility, entries, invocation->standard_output, NULL, NULL,
-                      &invocation->output_error);
+  else if (thr_invocation_get_stream (invocation) != NULL)
+    thr_report_write (request->format, visibility, entries, thr_invocation_get_stream (invocation), NULL,
+                      NULL, &invocation->output_error);
   return TRUE;
 }
 

@@ -10,7 +10,7 @@
 #define DEFAULT_TOP 20
 
 void
-thr_sheet_printer_init (ThrSheetPrinter *self, GString *output)
+thr_sheet_printer_init (ThrSheetPrinter *self, ThrInvocation *invocation)
 {
   *self = (ThrSheetPrinter){
     .top = TOP_NOT_GIVEN,
@@ -21,7 +21,8 @@ thr_sheet_printer_init (ThrSheetPrinter *self, GString *output)
       { "top", 0, 0, G_OPTION_ARG_INT, &self->top, N_ ("Print the first N rows of each table"), "N" },
       { "all", 0, 0, G_OPTION_ARG_NONE, &self->all, N_ ("Print all rows of each table") },
     },
-    .json = { output },
+    .json = { invocation->output },
+    .invocation = invocation,
   };
 }
 
@@ -67,13 +68,20 @@ get_max_rows (const ThrSheetPrinter *self)
   return self->all || self->as_json || self->tables != NULL ? G_MAXUINT : DEFAULT_TOP;
 }
 
+static void
+flush (gpointer invocation)
+{
+  thr_invocation_flush (invocation);
+}
+
 void
 thr_sheet_printer_print (ThrSheetPrinter *self, const ThrSheet *sheet)
 {
   if (self->as_json)
-    thr_sheet_write_json (sheet, get_max_rows (self), &self->json);
+    thr_sheet_write_json (sheet, get_max_rows (self), &self->json, flush, self->invocation);
   else
-    thr_sheet_append_text (sheet, get_max_rows (self), g_string_append_c (self->json.string, '\n'));
+    thr_sheet_append_text (sheet, get_max_rows (self), g_string_append_c (self->json.string, '\n'), flush,
+                           self->invocation);
 }
 
 void

@@ -15,9 +15,10 @@ typedef struct
 
   GOptionEntry entries[THR_N_SHEET_OPTIONS + 1]; /* for thr_invocation_parse() */
   ThrJson json;
+  ThrInvocation *invocation;
 } ThrSheetPrinter;
 
-void thr_sheet_printer_init (ThrSheetPrinter *self, GString *output);
+void thr_sheet_printer_init (ThrSheetPrinter *self, ThrInvocation *invocation);
 void thr_sheet_printer_clear (ThrSheetPrinter *self);
 
 /* Checks the parsed options against the tables that there are. */

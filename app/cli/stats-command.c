@@ -45,10 +45,11 @@ print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackS
   for (guint i = 0; i < THR_N_STATISTICS; i++)
     if (thr_sheet_printer_wants (printer, &thr_statistics[i]->layout))
       {
-        g_autoptr (ThrSheet) sheet = thr_statistic_compute (thr_statistics[i], &query, NULL, NULL);
+        g_autoptr (ThrSheet) sheet = thr_statistic_compute (thr_statistics[i], &query, NULL, &error);
 
+        if (sheet == NULL)
+          return thr_invocation_abandon (invocation, error);
         thr_sheet_printer_print (printer, sheet);
-        thr_invocation_flush (invocation);
       }
   thr_sheet_printer_finish (printer);
   return THR_EXIT_DONE;
@@ -62,7 +63,7 @@ thr_stats_command (ThrInvocation *invocation)
   ThrTrackSet needs = 0;
   ThrExitStatus status;
 
-  thr_sheet_printer_init (&printer, invocation->output);
+  thr_sheet_printer_init (&printer, invocation);
   status = thr_invocation_parse (invocation, printer.entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
 
   for (guint i = 0; i < THR_N_STATISTICS; i++)

@@ -46,23 +46,30 @@ write_thread (ThrJson *json, const ThrTask *task)
 }
 
 static void
-print_json (GString *output, const ThrTrace *trace)
+print_json (ThrInvocation *invocation)
 {
-  ThrJson json = { output };
+  const ThrTrace *trace = invocation->trace;
+  ThrJson json = { invocation->output };
 
   thr_json_begin_object (&json, NULL);
   thr_json_begin_array (&json, "processes");
   for (guint i = 0; i < trace->processes->len; i++)
-    write_process (&json, g_ptr_array_index (trace->processes, i));
+    {
+      write_process (&json, g_ptr_array_index (trace->processes, i));
+      thr_invocation_flush (invocation);
+    }
   thr_json_end_array (&json);
 
   thr_json_begin_array (&json, "threads");
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     if (is_thread (&trace->tasks[task]))
-      write_thread (&json, &trace->tasks[task]);
+      {
+        write_thread (&json, &trace->tasks[task]);
+        thr_invocation_flush (invocation);
+      }
   thr_json_end_array (&json);
   thr_json_end_object (&json);
-  g_string_append_c (output, '\n');
+  g_string_append_c (invocation->output, '\n');
 }
 
 static ThrTaskId
@@ -111,8 +118,10 @@ print_thread (GString *output, const ThrTask *task)
 }
 
 static void
-print_for_people (GString *output, const ThrTrace *trace)
+print_for_people (ThrInvocation *invocation)
 {
+  const ThrTrace *trace = invocation->trace;
+  GString *output = invocation->output;
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
   const ThrTask *previous = NULL;
 
@@ -131,6 +140,7 @@ print_for_people (GString *output, const ThrTrace *trace)
       if (previous == NULL || task->process != previous->process)
         print_heading (output, task->process);
       print_thread (output, task);
+      thr_invocation_flush (invocation);
       previous = task;
     }
 }
@@ -149,8 +159,8 @@ thr_tasks_command (ThrInvocation *invocation)
     return status;
 
   if (as_json)
-    print_json (invocation->output, invocation->trace);
+    print_json (invocation);
   else
-    print_for_people (invocation->output, invocation->trace);
+    print_for_people (invocation);
   return THR_EXIT_DONE;
 }

@@ -7,6 +7,7 @@
 #include "core/export/crop.h"
 #include "core/workspace/part.h"
 #include "ui/file-chooser.h"
+#include "ui/inputs.h"
 #include "ui/progress-view.h"
 
 #include <adwaita.h>
@@ -19,6 +20,7 @@ typedef struct
 {
   ThrVisibility *visibility; /* holds the trace, and the entries */
   ThrCrop crop;
+  ThrInputSet *inputs;
   char *path, *name;
   ThrWorkspace *workspace; /* to save beside the part */
   GPtrArray *warnings;
@@ -100,6 +102,7 @@ job_free (gpointer data)
   g_clear_weak_pointer (&job->page);
   g_object_unref (job->cancellable);
   thr_visibility_unref (job->visibility);
+  thr_input_set_free (job->inputs);
   thr_workspace_free (job->workspace);
   g_ptr_array_unref (job->warnings);
   g_free (job->path);
@@ -159,11 +162,13 @@ save (ThrTracePage *page, const ThrCrop *crop, const char *path)
 
   *job = (Job){ thr_visibility_ref (thr_trace_page_get_visibility (page)),
                 *crop,
+                thr_widget_list_inputs (GTK_WIDGET (page)),
                 g_strdup (path),
                 thr_path_describe (path),
                 thr_page_capture_workspace (page),
                 g_ptr_array_new_with_free_func (g_free),
                 .cancellable = g_cancellable_new () };
+  job->crop.inputs = job->inputs;
   g_set_weak_pointer (&job->page, page);
   job->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, job);
   g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel), job->cancellable,

@@ -1,116 +1,171 @@
-/* Remembers the identity of each file, and compares outputs with them. */
+/* Looks the files up anew for each question, as names and modes change while a window is open. */
 
 #include "core/base/input-set.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+/* It has an input, a path or both. */
+typedef struct
+{
+  ThrInput *input;
+  char *path;
+  gboolean is_watched;
+} Member;
+
 struct _ThrInputSet
 {
-  GArray *identities; /* ThrFileIdentity */
+  GArray *members;
 };
+
+static void
+member_clear (gpointer data)
+{
+  Member *self = data;
+
+  g_clear_pointer (&self->input, thr_input_unref);
+  g_free (self->path);
+}
 
 ThrInputSet *
 thr_input_set_new (void)
 {
   ThrInputSet *self = g_new0 (ThrInputSet, 1);
 
-  self->identities = g_array_new (FALSE, FALSE, sizeof (ThrFileIdentity));
+  self->members = g_array_new (FALSE, FALSE, sizeof (Member));
+  g_array_set_clear_func (self->members, member_clear);
   return self;
 }
 
 void
 thr_input_set_free (ThrInputSet *self)
 {
-  g_array_unref (self->identities);
+  g_array_unref (self->members);
   g_free (self);
+}
+
+static guint
+count_members (const ThrInputSet *self)
+{
+  return self != NULL ? self->members->len : 0;
+}
+
+static const Member *
+get_member (const ThrInputSet *self, guint index)
+{
+  return &g_array_index (self->members, Member, index);
+}
+
+static void
+add_member (ThrInputSet *self, ThrInput *input, const char *path, gboolean is_watched)
+{
+  Member member = { input != NULL ? thr_input_ref (input) : NULL, g_strdup (path), is_watched };
+
+  g_array_append_val (self->members, member);
 }
 
 void
 thr_input_set_add (ThrInputSet *self, ThrInput *input)
 {
-  const ThrFileIdentity *identity = thr_input_get_identity (input);
-
-  if (identity != NULL)
-    g_array_append_vals (self->identities, identity, 1);
+  add_member (self, input, thr_input_get_absolute_path (input), TRUE);
 }
 
 void
 thr_input_set_add_path (ThrInputSet *self, const char *path)
 {
+  add_member (self, NULL, path, FALSE);
+}
+
+void
+thr_input_set_add_all (ThrInputSet *self, const ThrInputSet *other, gboolean watches)
+{
+  for (guint i = 0; i < count_members (other); i++)
+    {
+      const Member *member = get_member (other, i);
+
+      add_member (self, member->input, member->path, watches && member->is_watched);
+    }
+}
+
+gboolean
+thr_input_set_check (const ThrInputSet *self, GError **error)
+{
+  for (guint i = 0; i < count_members (self); i++)
+    if (get_member (self, i)->is_watched && !thr_input_check (get_member (self, i)->input, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+identify_path (const char *path, ThrFileIdentity *identity)
+{
   /* To open a FIFO for reading would disturb its writer. */
   int flags = O_CLOEXEC | (g_file_test (path, G_FILE_TEST_IS_REGULAR) ? O_RDONLY : O_PATH);
   int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open (path, flags);
+  gboolean is_known = fd >= 0 && thr_file_identity_init (identity, fd);
+
+  if (fd >= 0)
+    close (fd);
+  return is_known;
+}
+
+/* An array of ThrFileIdentity. */
+static GArray *
+identify_all (const ThrInputSet *self)
+{
+  GArray *identities = g_array_new (FALSE, FALSE, sizeof (ThrFileIdentity));
   ThrFileIdentity identity;
 
-  if (fd < 0)
-    return;
-  if (thr_file_identity_init (&identity, fd))
-    g_array_append_val (self->identities, identity);
-  close (fd);
-}
+  for (guint i = 0; i < count_members (self); i++)
+    {
+      const Member *member = get_member (self, i);
 
-static guint
-count_files (const ThrInputSet *self)
-{
-  return self != NULL ? self->identities->len : 0;
-}
-
-static const ThrFileIdentity *
-get_identity (const ThrInputSet *self, guint index)
-{
-  return &g_array_index (self->identities, ThrFileIdentity, index);
+      if (member->input != NULL && thr_input_identify (member->input, &identity))
+        g_array_append_val (identities, identity);
+      if (member->path != NULL && identify_path (member->path, &identity))
+        g_array_append_val (identities, identity);
+    }
+  return identities;
 }
 
 gboolean
 thr_input_set_contains (const ThrInputSet *self, const struct stat *status)
 {
+  g_autoptr (GArray) identities = identify_all (self);
+
   /* One terminal or socket may well be both read and written. */
   if (!S_ISREG (status->st_mode) && !S_ISFIFO (status->st_mode))
     return FALSE;
 
-  for (guint i = 0; i < count_files (self); i++)
-    if (get_identity (self, i)->status.st_dev == status->st_dev
-        && get_identity (self, i)->status.st_ino == status->st_ino)
-      return TRUE;
+  for (guint i = 0; i < identities->len; i++)
+    {
+      const struct stat *input = &g_array_index (identities, ThrFileIdentity, i).status;
+
+      if (input->st_dev == status->st_dev && input->st_ino == status->st_ino)
+        return TRUE;
+    }
   return FALSE;
 }
 
-gboolean
-thr_input_set_is_public (const ThrInputSet *self)
+ThrAudience
+thr_input_set_find_audience (const ThrInputSet *self)
 {
-  for (guint i = 0; i < count_files (self); i++)
-    if (get_identity (self, i)->readers != THR_READERS_ALL)
-      return FALSE;
-  return TRUE;
-}
+  g_autoptr (GArray) identities = identify_all (self);
+  ThrAudience audience = { THR_READERS_ALL, -1, -1 };
 
-gboolean
-thr_input_set_is_readable_by (const ThrInputSet *self, uid_t user)
-{
-  for (guint i = 0; i < count_files (self); i++)
-    if (get_identity (self, i)->readers != THR_READERS_ALL && get_identity (self, i)->status.st_uid != user)
-      return FALSE;
-  return TRUE;
-}
-
-mode_t
-thr_input_set_get_allowed_mode (const ThrInputSet *self, int fd)
-{
-  struct stat status;
-
-  if (thr_input_set_is_public (self))
-    return 0777;
-  if (fstat (fd, &status) != 0 || thr_file_has_access_list (fd))
-    return 0700;
-
-  for (guint i = 0; i < count_files (self); i++)
+  for (guint i = 0; i < identities->len; i++)
     {
-      const ThrFileIdentity *identity = get_identity (self, i);
+      const ThrFileIdentity *identity = &g_array_index (identities, ThrFileIdentity, i);
 
-      if (identity->readers == THR_READERS_OWNER
-          || (identity->readers == THR_READERS_GROUP && identity->status.st_gid != status.st_gid))
-        return 0700;
+      if (identity->readers == THR_READERS_ALL)
+        continue;
+      if (audience.readers == THR_READERS_ALL)
+        audience = (ThrAudience){ identity->readers, identity->status.st_uid, identity->status.st_gid };
+
+      if (identity->status.st_uid != audience.owner)
+        audience.owner = -1;
+      if (identity->readers == THR_READERS_OWNER || identity->status.st_gid != audience.group)
+        audience.readers = THR_READERS_OWNER;
     }
-  return 0770;
+  return audience;
 }

@@ -1,7 +1,7 @@
-/* The files that an output is made from, which it must neither replace nor expose.
+/* The files that an output is made from, which it must not replace, expose or misquote.
  *
  * Files are told apart by device and inode, so no path or link disguises one.
- * The functions that ask take NULL as the empty set. */
+ * A const set may be NULL, for the empty one. */
 
 #pragma once
 
@@ -9,24 +9,31 @@
 
 typedef struct _ThrInputSet ThrInputSet;
 
+/* Who is sure to be allowed to read every file of a set. */
+typedef struct
+{
+  ThrReaders readers;
+  uid_t owner; /* unless all may; -1 if they have several owners */
+  gid_t group; /* for THR_READERS_GROUP */
+} ThrAudience;
+
 ThrInputSet *thr_input_set_new (void);
 void thr_input_set_free (ThrInputSet *self);
 
-/* Adds the file that @input was opened from, whatever it is called by now. */
+/* Adds the file that @input was opened from, whatever it is called by now, and any that
+ * takes its name. The set watches @input for changes. */
 void thr_input_set_add (ThrInputSet *self, ThrInput *input);
 
-/* Adds the file that is now at @path, if there is one. "-" is standard input. */
+/* Adds whichever file is at @path when the set is asked. "-" is standard input. */
 void thr_input_set_add_path (ThrInputSet *self, const char *path);
 
+/* Adds the files of @other, and if it @watches, watches those that @other does. */
+void thr_input_set_add_all (ThrInputSet *self, const ThrInputSet *other, gboolean watches);
+
+/* thr_input_check() for each that it watches. */
+gboolean thr_input_set_check (const ThrInputSet *self, GError **error);
+
 gboolean thr_input_set_contains (const ThrInputSet *self, const struct stat *status);
-
-/* Whether anyone may read them all. */
-gboolean thr_input_set_is_public (const ThrInputSet *self);
-
-/* Whether @user is sure to be allowed to read them all. */
-gboolean thr_input_set_is_readable_by (const ThrInputSet *self, uid_t user);
-
-/* The widest mode that lets nobody read the file at @fd who may not read them all. */
-mode_t thr_input_set_get_allowed_mode (const ThrInputSet *self, int fd);
+ThrAudience thr_input_set_find_audience (const ThrInputSet *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrInputSet, thr_input_set_free)

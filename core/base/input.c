@@ -4,29 +4,52 @@
 
 #include "core/base/error.h"
 #include "core/base/growth.h"
+#include "core/base/hash.h"
+#include "core/base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <stdatomic.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #define COPY_SIZE ((gsize) 256 << 10)
 
+/* What an importer may take for its buffers, before it has anything to count. */
+#define WORKING_BYTES_PER_BYTE 64
+#define MAX_WORKING_BYTES ((guint64) 8 << 20)
+
+/* A hash of a whole file would slow loading, so only this much of it is remembered. */
+#define N_SAMPLES 32
+#define SAMPLE_SIZE 4096
+
+/* What goes wrong after opening. Any thread may find it out. */
+typedef struct
+{
+  atomic_bool has_changed;
+  atomic_bool has_failed;
+  atomic_int_least64_t checked_ctime; /* when the file was last known to be sound */
+} Health;
+
 struct _ThrInput
 {
   char *path;
   guint64 size;
-  guint64 unconverted_size; /* 0 unless it was converted */
 
   /* The bytes are in one of these. */
   int fd;
   GBytes *bytes;
 
-  /* Of the regular file that the bytes came from, if any. */
-  char *absolute_path;
-  ThrFileIdentity identity;
+  ThrInput *original;       /* NULL unless it was converted; never a converted one itself */
+  ThrFileIdentity identity; /* as it was when opened */
+  Health *health;
+
+  /* These are of a regular file that is read in place. */
+  gboolean is_in_place;
+  char *absolute_path; /* NULL for standard input */
+  guint samples[N_SAMPLES];
 };
 
 static gboolean
@@ -68,6 +91,7 @@ input_new (const char *path)
 
   self->path = g_strdup (path);
   self->fd = -1;
+  self->health = g_new0 (Health, 1);
   return self;
 }
 
@@ -79,6 +103,8 @@ input_clear (gpointer data)
   if (self->fd >= 0)
     close (self->fd);
   g_clear_pointer (&self->bytes, g_bytes_unref);
+  g_clear_pointer (&self->original, thr_input_unref);
+  g_free (self->health);
   g_free (self->absolute_path);
   g_free (self->path);
 }
@@ -148,8 +174,29 @@ copy_pipe (const ThrInput *pipe, GCancellable *cancellable, GError **error)
   return NULL;
 }
 
-ThrInput *
-thr_input_open (const char *path, GCancellable *cancellable, GError **error)
+static gint64
+to_nanoseconds (struct timespec time)
+{
+  return (gint64) ((guint64) time.tv_sec * 1000000000 + time.tv_nsec);
+}
+
+/* The samples are evenly spread from the first byte to the last, so they cover all of a small file. */
+static void
+take_samples (const ThrInput *self, guint *samples)
+{
+  guint64 last_offset = self->size - MIN (self->size, SAMPLE_SIZE);
+  char bytes[SAMPLE_SIZE];
+
+  for (guint i = 0; i < N_SAMPLES; i++)
+    {
+      gsize size = thr_input_read (self, last_offset * i / (N_SAMPLES - 1), bytes, sizeof bytes);
+
+      samples[i] = thr_hash_text ((ThrText){ bytes, size });
+    }
+}
+
+static ThrInput *
+open_input (const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrInput) self = input_new (path);
   gboolean is_stdin = g_str_equal (path, "-");
@@ -179,7 +226,25 @@ thr_input_open (const char *path, GCancellable *cancellable, GError **error)
 
   self->size = self->identity.status.st_size;
   self->absolute_path = is_stdin ? NULL : g_canonicalize_filename (path, NULL);
+  self->is_in_place = TRUE;
+  self->health->checked_ctime = to_nanoseconds (self->identity.status.st_ctim);
+  take_samples (self, self->samples);
   return g_steal_pointer (&self);
+}
+
+static gboolean
+check_working_room (const ThrInput *self, GError **error)
+{
+  return thr_memory_check (
+      MIN (self->size, MAX_WORKING_BYTES / WORKING_BYTES_PER_BYTE) * WORKING_BYTES_PER_BYTE, error);
+}
+
+ThrInput *
+thr_input_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrInput) self = open_input (path, cancellable, error);
+
+  return self != NULL && check_working_room (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 ThrInput *
@@ -218,8 +283,7 @@ thr_input_convert (ThrInput *original,
 
   if (self == NULL)
     return NULL;
-  self->absolute_path = g_strdup (original->absolute_path);
-  self->unconverted_size = thr_input_get_stored_size (original);
+  self->original = thr_input_ref (original->original != NULL ? original->original : original);
 
   while (!g_cancellable_set_error_if_cancelled (cancellable, error))
     {
@@ -237,7 +301,7 @@ thr_input_convert (ThrInput *original,
         break;
 
       position += consumed;
-      if (self->size > thr_growth_get_limit (MIN (position - offset, self->unconverted_size)))
+      if (self->size > thr_growth_get_limit (MIN (position - offset, self->original->size)))
         {
           g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
                        _ ("By byte %llu it has grown more than %d times in unpacking, which no trace does"),
@@ -246,7 +310,7 @@ thr_input_convert (ThrInput *original,
         }
 
       if (result == G_CONVERTER_FINISHED && !starts_another_stream (original, offset, position))
-        return g_steal_pointer (&self);
+        return check_working_room (self, error) ? g_steal_pointer (&self) : NULL;
       if (result == G_CONVERTER_FINISHED)
         g_converter_reset (converter);
     }
@@ -277,10 +341,16 @@ thr_input_get_size (const ThrInput *self)
   return self->size;
 }
 
+static const ThrInput *
+get_stored (const ThrInput *self)
+{
+  return self->original != NULL ? self->original : self;
+}
+
 guint64
 thr_input_get_stored_size (const ThrInput *self)
 {
-  return self->unconverted_size > 0 ? self->unconverted_size : self->size;
+  return get_stored (self)->size;
 }
 
 gsize
@@ -302,6 +372,9 @@ thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size)
     {
       gssize count = pread (self->fd, (guint8 *) buffer + done, size - done, (off_t) (offset + done));
 
+      /* It was cut, and may have grown again by the time that anyone checks. */
+      if (count == 0)
+        self->health->has_changed = TRUE;
       if (count == 0 || (count < 0 && errno != EINTR))
         break;
       done += MAX (count, 0);
@@ -309,22 +382,91 @@ thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size)
   return done;
 }
 
-const ThrFileIdentity *
-thr_input_get_identity (const ThrInput *self)
+gboolean
+thr_input_identify (const ThrInput *self, ThrFileIdentity *identity)
 {
-  return self->identity.status.st_mode != 0 ? &self->identity : NULL;
+  const ThrInput *stored = get_stored (self);
+
+  if (stored->is_in_place && thr_file_identity_init (identity, stored->fd))
+    return TRUE;
+
+  *identity = stored->identity;
+  return stored->bytes == NULL;
+}
+
+const char *
+thr_input_get_absolute_path (const ThrInput *self)
+{
+  return get_stored (self)->absolute_path;
+}
+
+static gboolean
+has_same_mtime (const struct stat *a, const struct stat *b)
+{
+  return to_nanoseconds (a->st_mtim) == to_nanoseconds (b->st_mtim);
+}
+
+/* A new ctime alone comes from renaming and deleting, but also from a writer that put the
+ * mtime back. A larger size comes from appending, but also from a longer recording. The
+ * samples tell those apart. */
+static gboolean
+keeps_its_bytes (const ThrInput *self)
+{
+  const struct stat *then = &self->identity.status;
+  guint samples[N_SAMPLES];
+  struct stat now;
+
+  /* On a network, a deleted file can be gone even for those who have it open. */
+  if (fstat (self->fd, &now) != 0 || now.st_size < then->st_size
+      || (now.st_size == then->st_size && !has_same_mtime (&now, then)))
+    return FALSE;
+  if (now.st_size == then->st_size && to_nanoseconds (now.st_ctim) == self->health->checked_ctime)
+    return TRUE;
+
+  take_samples (self, samples);
+  if (memcmp (samples, self->samples, sizeof samples) != 0)
+    return FALSE;
+
+  self->health->checked_ctime = to_nanoseconds (now.st_ctim);
+  return TRUE;
+}
+
+gboolean
+thr_input_check (const ThrInput *self, GError **error)
+{
+  const ThrInput *stored = get_stored (self);
+
+  if (stored->is_in_place && !stored->health->has_changed && !keeps_its_bytes (stored))
+    stored->health->has_changed = TRUE;
+
+  if (stored->health->has_changed)
+    g_set_error_literal (error, THR_ERROR, THR_ERROR_CHANGED, _ ("It has changed since it was opened"));
+  else if (self->health->has_failed)
+    g_set_error_literal (error, THR_ERROR, THR_ERROR_CHANGED,
+                         _ ("Some of its events could not be read again"));
+  else
+    return TRUE;
+
+  thr_error_name_file (error, self->path);
+  return FALSE;
+}
+
+void
+thr_input_note_failure (const ThrInput *self)
+{
+  self->health->has_failed = TRUE;
 }
 
 gboolean
 thr_input_has_changed (const ThrInput *self)
 {
+  const ThrInput *stored = get_stored (self);
+  const struct stat *then = &stored->identity.status;
   struct stat now;
 
-  if (self->absolute_path == NULL)
+  if (stored->absolute_path == NULL)
     return FALSE;
 
-  return stat (self->absolute_path, &now) < 0 || now.st_dev != self->identity.status.st_dev
-         || now.st_ino != self->identity.status.st_ino || now.st_size != self->identity.status.st_size
-         || now.st_mtim.tv_sec != self->identity.status.st_mtim.tv_sec
-         || now.st_mtim.tv_nsec != self->identity.status.st_mtim.tv_nsec;
+  return stat (stored->absolute_path, &now) < 0 || now.st_dev != then->st_dev || now.st_ino != then->st_ino
+         || now.st_size != then->st_size || !has_same_mtime (&now, then) || !thr_input_check (self, NULL);
 }

@@ -1,7 +1,7 @@
 /* The bytes of one file, for reading at any offset from any thread.
  *
  * It reads with pread() and maps nothing, so a file that is cut or overwritten
- * while open gives short or wrong bytes, never SIGBUS. */
+ * while open gives short or wrong bytes, never SIGBUS. thr_input_check() tells if it was. */
 
 #pragma once
 
@@ -62,10 +62,21 @@ gboolean thr_file_identity_init (ThrFileIdentity *self, int fd);
 /* If so, the group's part of its mode is a limit for all on the list, and says nothing of the group. */
 gboolean thr_file_has_access_list (int fd);
 
-/* Of the file or pipe that was opened, as it was then. NULL for an input made from bytes. */
-const ThrFileIdentity *thr_input_get_identity (const ThrInput *self);
+/* Of the file or pipe that was opened. FALSE for an input made from bytes. */
+gboolean thr_input_identify (const ThrInput *self, ThrFileIdentity *identity);
 
-/* Whether the file at its path is no longer the one that was opened. */
+/* Where that file was when it was opened. NULL for a pipe and for standard input. */
+const char *thr_input_get_absolute_path (const ThrInput *self);
+
+/* Fails with THR_ERROR_CHANGED, naming the file, if it has been rewritten or cut since it was
+ * opened. A file that was renamed, deleted or appended to passes. Call it after reading and
+ * before using the result. It usually costs one fstat(). */
+gboolean thr_input_check (const ThrInput *self, GError **error);
+
+/* Says that something which was read once could not be read again, so that every later check fails. */
+void thr_input_note_failure (const ThrInput *self);
+
+/* Whether opening its path again could give anything else. */
 gboolean thr_input_has_changed (const ThrInput *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrInput, thr_input_unref)

@@ -24,8 +24,58 @@ struct _ThrOutputFile
   char *directory; /* of the target */
   char *temporary; /* NULL while the file has no name, and once it is in place */
   int fd;
+  ThrInputSet *inputs;
   GOutputStream *stream;
 };
+
+/* Writes a block only if the inputs are still sound. The block was made before that
+ * check, so nothing in it can have come from a changed file. */
+G_DECLARE_FINAL_TYPE (ThrCheckedStream, thr_checked_stream, THR, CHECKED_STREAM, GFilterOutputStream)
+
+struct _ThrCheckedStream
+{
+  GFilterOutputStream parent_instance;
+
+  const ThrInputSet *inputs;
+};
+
+G_DEFINE_FINAL_TYPE (ThrCheckedStream, thr_checked_stream, G_TYPE_FILTER_OUTPUT_STREAM)
+
+static gssize
+check_and_write (GOutputStream *stream,
+                 const void *data,
+                 gsize size,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  ThrCheckedStream *self = THR_CHECKED_STREAM (stream);
+  gboolean is_written =
+      thr_input_set_check (self->inputs, error)
+      && g_output_stream_write_all (self->parent_instance.base_stream, data, size, NULL, cancellable, error);
+
+  return is_written ? (gssize) size : -1;
+}
+
+static void
+thr_checked_stream_class_init (ThrCheckedStreamClass *class)
+{
+  G_OUTPUT_STREAM_CLASS (class)->write_fn = check_and_write;
+}
+
+static void
+thr_checked_stream_init (ThrCheckedStream *self)
+{
+}
+
+static GOutputStream *
+checked_stream_new (int fd, const ThrInputSet *inputs)
+{
+  g_autoptr (GOutputStream) base = g_unix_output_stream_new (fd, FALSE);
+  ThrCheckedStream *self = g_object_new (thr_checked_stream_get_type (), "base-stream", base, NULL);
+
+  self->inputs = inputs;
+  return G_OUTPUT_STREAM (self);
+}
 
 void
 thr_output_file_name_error (const ThrOutputFile *self, GError **error)
@@ -35,7 +85,8 @@ thr_output_file_name_error (const ThrOutputFile *self, GError **error)
                               : thr_text_to_printable (thr_text_from_string (self->path));
   g_autofree char *cause = NULL;
 
-  if (error == NULL || *error == NULL || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (error == NULL || *error == NULL || g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      || g_error_matches (*error, THR_ERROR, THR_ERROR_CHANGED))
     return;
 
   cause = (*error)->message;
@@ -100,23 +151,36 @@ open_temporary (ThrOutputFile *self, mode_t nameless_mode, mode_t named_mode)
   return self->fd >= 0;
 }
 
-/* Few may give a file away, and some file systems have no owners, so the caller may ignore a failure. */
+/* Few may give a file away, and some file systems have no owners, so a failure is no error. */
 static gboolean
 give_away (int fd, uid_t owner, gid_t group)
 {
   return fchown (fd, owner, group) == 0 || fchown (fd, -1, group) == 0;
 }
 
-/* Gives the temporary file the owner and mode of the @older one, if any, as far as @inputs allow. */
+static mode_t
+get_allowed_mode (const ThrAudience *audience, int fd, gid_t group)
+{
+  if (audience->readers == THR_READERS_ALL)
+    return 0777;
+  return audience->readers == THR_READERS_GROUP && group == audience->group && !thr_file_has_access_list (fd)
+             ? 0770
+             : 0700;
+}
+
+/* Gives the temporary file the owner and mode of the @older one, if any, as far as @audience allows. */
 static gboolean
-set_access (ThrOutputFile *self, const struct stat *older, const ThrInputSet *inputs)
+set_access (ThrOutputFile *self, const struct stat *older, const ThrAudience *audience)
 {
   struct stat status;
   mode_t mode;
 
   if (older != NULL)
-    give_away (self->fd, thr_input_set_is_readable_by (inputs, older->st_uid) ? older->st_uid : (uid_t) -1,
-               older->st_gid);
+    {
+      gboolean owner_may_read = audience->readers == THR_READERS_ALL || older->st_uid == audience->owner;
+
+      give_away (self->fd, owner_may_read ? older->st_uid : (uid_t) -1, older->st_gid);
+    }
   if (fstat (self->fd, &status) != 0)
     return FALSE;
 
@@ -124,14 +188,15 @@ set_access (ThrOutputFile *self, const struct stat *older, const ThrInputSet *in
   mode = older == NULL ? status.st_mode : older->st_mode & (status.st_gid == older->st_gid ? 0777 : 0707);
 
   /* It fails where the file system has no modes. */
-  fchmod (self->fd, mode & thr_input_set_get_allowed_mode (inputs, self->fd));
+  fchmod (self->fd, mode & get_allowed_mode (audience, self->fd, status.st_gid));
   return TRUE;
 }
 
 /* Sets errno on failure. */
 static gboolean
-open_file (ThrOutputFile *self, const ThrInputSet *inputs, gboolean is_private)
+open_file (ThrOutputFile *self, gboolean is_private)
 {
+  ThrAudience audience = thr_input_set_find_audience (self->inputs);
   struct stat older;
   gboolean exists;
 
@@ -151,9 +216,9 @@ open_file (ThrOutputFile *self, const ThrInputSet *inputs, gboolean is_private)
   if (is_private)
     return open_temporary (self, 0600, 0600);
   if (exists)
-    return open_temporary (self, 0600, 0600) && set_access (self, &older, inputs);
-  return open_temporary (self, 0666, thr_input_set_is_public (inputs) ? 0666 : 0600)
-         && set_access (self, NULL, inputs);
+    return open_temporary (self, 0600, 0600) && set_access (self, &older, &audience);
+  return open_temporary (self, 0666, audience.readers == THR_READERS_ALL ? 0666 : 0600)
+         && set_access (self, NULL, &audience);
 }
 
 static gboolean
@@ -172,6 +237,10 @@ output_file_new (const char *path, const ThrInputSet *inputs, gboolean is_privat
 
   self->path = g_strdup (path);
   self->fd = -1;
+  self->inputs = thr_input_set_new ();
+  thr_input_set_add_all (self->inputs, inputs, TRUE);
+  if (!thr_input_set_check (inputs, error))
+    return NULL;
   if (is_an_input (path, inputs))
     {
       g_set_error_literal (error, THR_ERROR, THR_ERROR_IS_INPUT,
@@ -179,13 +248,13 @@ output_file_new (const char *path, const ThrInputSet *inputs, gboolean is_privat
       thr_output_file_name_error (self, error);
       return NULL;
     }
-  if (!open_file (self, inputs, is_private))
+  if (!open_file (self, is_private))
     {
       fail_with_errno (self, error);
       return NULL;
     }
 
-  self->stream = g_unix_output_stream_new (self->fd, FALSE);
+  self->stream = checked_stream_new (self->fd, self->inputs);
   return g_steal_pointer (&self);
 }
 
@@ -223,6 +292,7 @@ thr_output_file_free (ThrOutputFile *self)
   if (self->temporary != NULL)
     unlink (self->temporary);
 
+  thr_input_set_free (self->inputs);
   g_free (self->path);
   g_free (self->target);
   g_free (self->directory);
@@ -264,6 +334,9 @@ name_temporary (ThrOutputFile *self)
 gboolean
 thr_output_file_commit (ThrOutputFile *self, GError **error)
 {
+  /* An event that could not be read may have left no bytes to check. */
+  if (!thr_input_set_check (self->inputs, error))
+    return FALSE;
   if (self->target == NULL)
     return TRUE;
 
@@ -293,15 +366,20 @@ thr_output_file_save_from (const char *path,
   if (self == NULL)
     return FALSE;
 
-  for (gsize done = 0; done < size;)
-    {
-      gssize count = write (self->fd, (const char *) data + done, size - done);
+  if (g_output_stream_write_all (self->stream, data, size, NULL, NULL, error))
+    return thr_output_file_commit (self, error);
 
-      if (count < 0 && errno != EINTR)
-        return fail_with_errno (self, error);
-      done += MAX (count, 0);
-    }
-  return thr_output_file_commit (self, error);
+  thr_output_file_name_error (self, error);
+  return FALSE;
+}
+
+gboolean
+thr_string_write_out (GString *text, GOutputStream *stream, GCancellable *cancellable, GError **error)
+{
+  gboolean is_written = g_output_stream_write_all (stream, text->str, text->len, NULL, cancellable, error);
+
+  g_string_truncate (text, 0);
+  return is_written;
 }
 
 int

@@ -13,7 +13,8 @@
 typedef struct _ThrOutputFile ThrOutputFile;
 
 /* Opens a file for what is made from @inputs, which may be NULL. It refuses a target that is
- * one of them, and nobody may read the result who may not read them all.
+ * one of them, and nobody may read the result who may not read them all. Once one has
+ * been rewritten or cut, every write fails, and so does the commit.
  *
  * The errors of both opening and committing are printable, and name the file. */
 ThrOutputFile *thr_output_file_open_from (const char *path, const ThrInputSet *inputs, GError **error);
@@ -36,7 +37,8 @@ const char *thr_output_file_get_directory (const ThrOutputFile *self);
 /* Syncs what was written, and puts it in place. Call it once at most. */
 gboolean thr_output_file_commit (ThrOutputFile *self, GError **error);
 
-/* Says in @error, unless it is a cancellation, that this file could not be written. */
+/* Says in @error, that this file could not be written, unless it is a cancellation or names a changed input.
+ */
 void thr_output_file_name_error (const ThrOutputFile *self, GError **error);
 
 /* Opens, writes and commits. */
@@ -46,6 +48,13 @@ gboolean thr_output_file_save_from (const char *path,
                                     gsize size,
                                     GError **error);
 gboolean thr_output_file_save (const char *path, const void *data, gsize size, GError **error);
+
+/* How much text is worth gathering before it is written. */
+#define THR_OUTPUT_BLOCK_SIZE ((gsize) 256 << 10)
+
+/* Writes all of @text, and empties it even if that fails. */
+gboolean
+thr_string_write_out (GString *text, GOutputStream *stream, GCancellable *cancellable, GError **error);
 
 /* Opens an empty file in @directory that has no name, and so goes when it is closed.
  * Returns -1 and sets errno on failure. */

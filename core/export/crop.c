@@ -105,17 +105,17 @@ thr_crop_save (const ThrCrop *self,
                GCancellable *cancellable,
                GError **error)
 {
+  g_autoptr (ThrInputSet) inputs = thr_trace_list_inputs (trace);
   g_autoptr (ThrOutputFile) output = NULL;
   g_auto (ThrPart) part = { 0 };
 
   if (!thr_crop_check_trace (trace, error))
     return FALSE;
-  if (thr_trace_has_changed_files (trace))
-    return thr_fail_as_changed (error);
   if (thr_crop_count_entries (self, trace) == 0)
     return thr_fail (error, THR_ERROR_USAGE, _ ("That leaves no events to save"));
 
-  output = thr_output_file_open (path, error);
+  thr_input_set_add_all (inputs, self->inputs, FALSE);
+  output = thr_output_file_open_from (path, inputs, error);
   if (output == NULL)
     return FALSE;
 

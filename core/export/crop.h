@@ -9,8 +9,9 @@
 
 typedef struct
 {
-  ThrTime from, to;         /* from is included, and to is not */
-  const ThrBitmap *entries; /* NULL for all in that range */
+  ThrTime from, to;          /* from is included, and to is not */
+  const ThrBitmap *entries;  /* NULL for all in that range */
+  const ThrInputSet *inputs; /* other files that the part must not replace, or NULL */
 } ThrCrop;
 
 /* Fails, saying why, unless @trace is of one file, and that has events. */
@@ -28,7 +29,7 @@ guint32 thr_crop_count_entries (const ThrCrop *self, const ThrTrace *trace);
  * shows of that time. It blocks if `entries` is set. */
 void thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *warnings);
 
-/* Blocks. To select no entry is an error. @path is as for thr_output_file_open(). */
+/* Blocks. To select no entry is an error. @path is as for thr_output_file_open_from(). */
 gboolean thr_crop_save (const ThrCrop *self,
                         ThrTrace *trace,
                         const char *path,

@@ -3,8 +3,8 @@
 #include "core/export/folded.h"
 
 #include "core/base/compare.h"
-
-#define FLUSH_SIZE ((gsize) 256 << 10)
+#include "core/base/memory.h"
+#include "core/base/output-file.h"
 
 /* Each node has two: its own line, and all the lines that go on from it. They need not be
  * neighbours, since "main 4" < "main.cold 6" < "main;walk 7". */
@@ -40,10 +40,16 @@ static ThrCallTree *
 respell (const ThrCallTree *tree, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrCallTree) spelt = thr_call_tree_new (FALSE);
-  g_autofree ThrFrameId *frames = g_new (ThrFrameId, tree->frames->len);
-  g_autofree ThrNodeId *nodes = g_new0 (ThrNodeId, tree->n_nodes);
+  g_autofree ThrFrameId *frames = NULL;
+  g_autofree ThrNodeId *nodes = NULL;
   g_autoptr (GString) scratch = g_string_new (NULL);
 
+  if (!thr_memory_check (
+          (guint64) tree->frames->len * sizeof *frames + (guint64) tree->n_nodes * sizeof *nodes, error))
+    return NULL;
+
+  frames = g_new (ThrFrameId, tree->frames->len);
+  nodes = g_new0 (ThrNodeId, tree->n_nodes);
   for (ThrFrameId id = 0; id < tree->frames->len; id++)
     frames[id] = intern_spelling (spelt, &g_array_index (tree->frames, ThrCallFrame, id), scratch);
 
@@ -112,12 +118,9 @@ write_lines (Walk *self, GOutputStream *stream, GCancellable *cancellable, GErro
       else
         push_children (self, step.node, line->len);
 
-      if (output->len >= FLUSH_SIZE || self->steps->len == 0)
-        {
-          if (!g_output_stream_write_all (stream, output->str, output->len, NULL, cancellable, error))
-            return FALSE;
-          g_string_truncate (output, 0);
-        }
+      if ((output->len >= THR_OUTPUT_BLOCK_SIZE || self->steps->len == 0)
+          && !thr_string_write_out (output, stream, cancellable, error))
+        return FALSE;
     }
   return TRUE;
 }

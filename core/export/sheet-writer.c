@@ -56,7 +56,11 @@ append_line (const ThrSheet *self, guint row, const guint *widths, GString *cell
 }
 
 void
-thr_sheet_append_text (const ThrSheet *self, guint max_rows, GString *output)
+thr_sheet_append_text (const ThrSheet *self,
+                       guint max_rows,
+                       GString *output,
+                       ThrFlushFunc flush,
+                       gpointer data)
 {
   const ThrSheetLayout *layout = self->layout;
   guint n_rows = MIN (self->rows->len, max_rows);
@@ -77,7 +81,10 @@ thr_sheet_append_text (const ThrSheet *self, guint max_rows, GString *output)
 
   append_line (self, HEADING, widths, cell, output);
   for (guint row = 0; row < n_rows; row++)
-    append_line (self, row, widths, cell, output);
+    {
+      append_line (self, row, widths, cell, output);
+      flush (data);
+    }
   if (n_left_out > 0)
     {
       g_string_append (output, "  ");
@@ -88,7 +95,7 @@ thr_sheet_append_text (const ThrSheet *self, guint max_rows, GString *output)
 }
 
 void
-thr_sheet_write_json (const ThrSheet *self, guint max_rows, ThrJson *json)
+thr_sheet_write_json (const ThrSheet *self, guint max_rows, ThrJson *json, ThrFlushFunc flush, gpointer data)
 {
   thr_json_begin_array (json, self->layout->key);
   for (guint row = 0; row < MIN (self->rows->len, max_rows); row++)
@@ -103,6 +110,7 @@ thr_sheet_write_json (const ThrSheet *self, guint max_rows, ThrJson *json)
             thr_json_value (json, column->key, &value);
         }
       thr_json_end_object (json);
+      flush (data);
     }
   thr_json_end_array (json);
 }

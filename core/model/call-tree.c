@@ -14,6 +14,9 @@
 #define FIRST_CAPACITY 1024
 #define BYTES_PER_NODE 96
 
+/* Beside its name: its places in the tables here, and in a list of functions. */
+#define BYTES_PER_FRAME 256
+
 /* Most nodes have one child, which lies beside them in memory and is found through
  * `first_child`. Only later children are hashed. */
 typedef struct
@@ -31,6 +34,7 @@ typedef struct _ThrCallTreeIndex
   gsize n_used_slots;
   guint32 node_capacity;
   gboolean is_differential;
+  ThrMemoryMeter meter;
   GError *error;
 } Index;
 
@@ -158,13 +162,24 @@ thr_frame_names_compare (ThrText a, ThrText b)
   return order != 0 ? order : THR_COMPARE (a.length, b.length);
 }
 
+gboolean
+thr_call_tree_reserve (ThrCallTree *self, guint64 size)
+{
+  return self->index->error == NULL && thr_memory_meter_add (&self->index->meter, size, &self->index->error);
+}
+
 ThrFrameId
 thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
 {
   GArray *by_name = self->index->frames_by_name;
-  guint32 name_id = thr_string_pool_intern (self->names, thr_text_trim (name));
+  guint32 name_id;
   guint32 *known;
 
+  /* Any frame will do for a tree that cannot be finished. */
+  if (G_UNLIKELY (thr_call_tree_has_failed (self)))
+    return 0;
+
+  name_id = thr_string_pool_intern (self->names, thr_text_trim (name));
   if (name_id * THR_N_FRAME_KINDS == by_name->len)
     g_array_set_size (by_name, by_name->len + THR_N_FRAME_KINDS);
 
@@ -173,6 +188,7 @@ thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
     {
       ThrCallFrame frame = { thr_string_pool_get (self->names, name_id), kind };
 
+      thr_call_tree_reserve (self, BYTES_PER_FRAME + name.length);
       g_array_append_val (self->frames, frame);
       *known = self->frames->len;
     }

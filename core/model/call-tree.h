@@ -93,6 +93,10 @@ thr_call_tree_add_weight (ThrCallTree *self, ThrNodeId node, ThrWeight weight)
 /* Whether more stacks are in vain, since thr_call_tree_finish() will fail. */
 gboolean thr_call_tree_has_failed (const ThrCallTree *self);
 
+/* Call it before taking @size bytes for something that grows with the tree. If they are not
+ * there, it returns FALSE and the tree has failed. */
+gboolean thr_call_tree_reserve (ThrCallTree *self, guint64 size);
+
 /* Works out totals, offsets and the order of children. */
 gboolean thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **error);
 

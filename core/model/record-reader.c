@@ -54,6 +54,7 @@ thr_record_reader_read (ThrRecordReader *self, ThrEntryId entry)
     {
       self->record.data = NULL;
       self->record.size = 0;
+      thr_input_note_failure (source->input);
     }
   return &self->record;
 }

@@ -165,17 +165,23 @@ thr_trace_count_lost_events (const ThrTrace *self)
   return total;
 }
 
-ThrInputSet *
-thr_trace_list_inputs (const ThrTrace *self)
+void
+thr_trace_add_inputs (const ThrTrace *self, ThrInputSet *inputs)
 {
-  ThrInputSet *inputs = thr_input_set_new ();
-
   for (guint i = 0; i < self->sources->len; i++)
     {
       const ThrSource *source = g_ptr_array_index (self->sources, i);
 
       thr_input_set_add (inputs, source->input);
     }
+}
+
+ThrInputSet *
+thr_trace_list_inputs (const ThrTrace *self)
+{
+  ThrInputSet *inputs = thr_input_set_new ();
+
+  thr_trace_add_inputs (self, inputs);
   return inputs;
 }
 

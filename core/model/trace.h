@@ -148,6 +148,9 @@ const ThrGap *thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry)
 /* The sum of the counts that the files give for their gaps. */
 guint64 thr_trace_count_lost_events (const ThrTrace *self);
 
+/* Adds its files to @inputs. */
+void thr_trace_add_inputs (const ThrTrace *self, ThrInputSet *inputs);
+
 /* A new set of its files, for thr_output_file_open_from(). */
 ThrInputSet *thr_trace_list_inputs (const ThrTrace *self);
 

@@ -35,6 +35,7 @@ typedef struct
   GArray *pairs; /* ThrPair of every start; `end` is THR_ENTRY_NONE until it is found */
   GArray *open;  /* for each value, its place in `pairs`, or NOT_OPEN */
   GString *raw, *printable;
+  ThrMemoryMeter values_meter; /* their text can be of any length */
 } Matcher;
 
 static gboolean
@@ -132,21 +133,26 @@ read_value (Matcher *self, const Side *side, ThrEntryCursor *cursor, ThrText *te
   return value.kind != THR_VALUE_NONE;
 }
 
-static void
-add_start (Matcher *self, ThrEntryCursor *cursor)
+static gboolean
+add_start (Matcher *self, ThrEntryCursor *cursor, GError **error)
 {
   ThrPair pair = { cursor->entry, THR_ENTRY_NONE };
   ThrText text;
 
   self->result->n_unmatched_starts++;
   if (!read_value (self, &self->start, cursor, &text))
-    return;
+    return TRUE;
 
   pair.value = thr_string_pool_intern (self->result->values, text);
   if (pair.value == self->open->len)
-    g_array_set_size (self->open, pair.value + 1);
+    {
+      if (!thr_memory_meter_add (&self->values_meter, text.length, error))
+        return FALSE;
+      g_array_set_size (self->open, pair.value + 1);
+    }
   g_array_index (self->open, guint32, pair.value) = self->pairs->len;
   g_array_append_val (self->pairs, pair);
+  return TRUE;
 }
 
 static void
@@ -184,8 +190,8 @@ match_entries (Matcher *self, GCancellable *cancellable, GError **error)
       thr_entry_cursor_move (&cursor, entry);
       if (is_on_side (&self->end, entries, entry))
         add_end (self, &cursor);
-      if (is_on_side (&self->start, entries, entry))
-        add_start (self, &cursor);
+      if (is_on_side (&self->start, entries, entry) && !add_start (self, &cursor, error))
+        return FALSE;
     }
   return TRUE;
 }

@@ -22,6 +22,7 @@ endforeach
 
 foreach name, programs : {
   'hostile-text': [thresher_cli],
+  'inputs': [thresher_cli],
   'locales': [thresher_cli, executable('resave', 'resave.c', dependencies: core)],
 }
   test(

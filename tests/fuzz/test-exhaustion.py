@@ -85,6 +85,40 @@ class Memory(Case):
         self.assert_too_large(b"".join(b"%d;" % i + b"a;" * 100_000 + b"a 1\n" for i in range(100)), "flame")
 
 
+@unittest.skipIf(capped.SANITIZED, "it needs a cap on addresses")
+class Sweep(Case):
+    """Raises the cap until a command succeeds. Below that, it must refuse."""
+
+    def sweep(self, contents, commands):
+        path = self.write(contents)
+        for command in commands:
+            arguments = [capped.CLI, *command.replace("FILE", path).split(), path]
+            for self.memory in range(64 * MIB, 1024 * MIB, 32 * MIB):
+                result = subprocess.run(
+                    arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=self.set_caps
+                )
+                if result.returncode != 1 or "memory" not in result.stderr:
+                    break
+            with self.subTest(command, memory=self.memory):
+                self.assertEqual(result.returncode, 0, result.stderr[:1000])
+
+    def test_slice_names(self):
+        markers = shapes.markers(marker for i in range(120_000) for marker in (f"B|7|name{i}", "E|7"))
+        self.sweep(markers, ["slices", "stats --json", "compare --json FILE", "flame"])
+
+    def test_open_async_slices(self):
+        self.sweep(shapes.markers(f"S|7|name|{i}" for i in range(100_000)), ["slices", "stats --json"])
+
+    def test_counters(self):
+        self.sweep(shapes.markers(f"C|7|name{i}|1" for i in range(80_000)), ["counters", "stats --json"])
+
+    def test_threads(self):
+        switch = "sched_switch: prev_comm=t{0} prev_pid={0} prev_prio=120 prev_state=R ==> "
+        switch += "next_comm=t{1} next_pid={1} next_prio=120"
+        text = shapes.text([switch.format(i + 1, i + 2) for i in range(50_000)], pid=lambda i: i + 1)
+        self.sweep(text, ["report", "tasks", "latency --preempted", "stats --json", "compare --json FILE", "crop -o -"])
+
+
 class Work(Case):
     """Within every limit, but made to take quadratic time."""
 

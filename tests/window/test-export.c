@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 
 #define OLDER_CONTENTS "an older export\n"
+#define TEXT_TRACE "# tracer: nop\n  a-7  [000] ..... 1.000001: tracing_mark_write: hello\n"
 
 typedef struct
 {
@@ -98,13 +99,15 @@ test_listed_and_selected (Fixture *self, gconstpointer data)
 static void
 test_formulas_stay_text (Fixture *self, gconstpointer data)
 {
+  g_autofree char *trace = g_build_filename (self->directory, "trace", NULL);
   g_autofree char *csv = NULL;
 
-  g_assert_true (g_file_set_contents (self->path,
+  g_assert_true (g_file_set_contents (trace,
                                       "# tracer: nop\n"
                                       "  =1+2-7  [000] ..... 1.000001: tracing_mark_write: =SUM(\"a\")\n",
                                       -1, NULL));
-  csv = run_export (self, thr_test_window_new (self->path), "listed", "csv");
+  csv = run_export (self, thr_test_window_new (trace), "listed", "csv");
+  g_assert_no_errno (g_remove (trace));
   g_assert_nonnull (strstr (csv, ",\"'=1+2\","));
   g_assert_nonnull (strstr (csv, ",\"'=SUM(\"\"a\"\")\"\n"));
 }
@@ -157,6 +160,69 @@ test_failed_write (Fixture *self, gconstpointer data)
     }
 }
 
+static void
+test_spares_the_trace (Fixture *self, gconstpointer data)
+{
+  g_autofree char *contents = NULL;
+  ThrWindow *window;
+
+  g_assert_true (g_file_set_contents (self->path, TEXT_TRACE, -1, NULL));
+  window = thr_test_window_new (self->path);
+  start_export (window, "listed", "csv", self->path);
+  thr_test_wait_until (shows_failure (window, "*/out: It is one of the files being read*"));
+
+  /* The other side of a comparison is an input too. */
+  thr_test_window_open (window, thr_test_get_data_path ("small.dat"));
+  thr_test_window_give_file (window, "compare-uri", self->path);
+  thr_test_wait_until (thr_test_window_shows (window, "out (*1 event)"));
+  start_export (window, "graph", "png", self->path);
+  thr_test_wait_until (shows_failure (window, "*/out: It is one of the files being read*"));
+
+  contents = read_file (self);
+  g_assert_cmpstr (contents, ==, TEXT_TRACE);
+}
+
+static void
+test_follows_the_trace (Fixture *self, gconstpointer data)
+{
+  g_autofree char *trace = g_build_filename (self->directory, "trace", NULL);
+  g_autofree char *exported = NULL, *kept = NULL;
+  ThrWindow *window;
+  GStatBuf status;
+
+  g_assert_true (g_file_set_contents_full (trace, TEXT_TRACE, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  window = thr_test_window_new (trace);
+  exported = run_export (self, window, "listed", "csv");
+  g_assert_no_errno (g_stat (self->path, &status));
+  g_assert_cmphex (status.st_mode & 0777, ==, 0600);
+
+  g_assert_no_errno (truncate (trace, 20));
+  start_export (window, "listed", "text", self->path);
+  thr_test_wait_until (shows_failure (window, "*/trace: It has changed since it was opened"));
+  kept = read_file (self);
+  g_assert_cmpstr (kept, ==, exported);
+  g_assert_no_errno (g_remove (trace));
+}
+
+static void
+test_crop_of_a_deleted_trace (Fixture *self, gconstpointer data)
+{
+  g_autofree char *trace = g_build_filename (self->directory, "trace", NULL);
+  g_autofree char *workspace = g_strconcat (self->path, ".workspace.json", NULL);
+  g_autofree char *part = NULL;
+  ThrWindow *window;
+
+  g_assert_true (g_file_set_contents (trace, TEXT_TRACE, -1, NULL));
+  window = thr_test_window_new (trace);
+  g_assert_no_errno (g_remove (trace));
+  thr_test_window_activate (window, "crop-listed-to", "s", self->path);
+  thr_test_wait_until (thr_test_window_shows (window, "Saved 1 event as out*"));
+
+  part = read_file (self);
+  g_assert_nonnull (strstr (part, "hello"));
+  g_assert_no_errno (g_remove (workspace));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -165,5 +231,9 @@ main (int argc, char **argv)
   g_test_add ("/export/formulas-stay-text", Fixture, NULL, set_up, test_formulas_stay_text, tear_down);
   g_test_add ("/export/pictures", Fixture, NULL, set_up, test_pictures, tear_down);
   g_test_add ("/export/failed-write", Fixture, NULL, set_up, test_failed_write, tear_down);
+  g_test_add ("/export/spares-the-trace", Fixture, NULL, set_up, test_spares_the_trace, tear_down);
+  g_test_add ("/export/follows-the-trace", Fixture, NULL, set_up, test_follows_the_trace, tear_down);
+  g_test_add ("/export/crop-of-a-deleted-trace", Fixture, NULL, set_up, test_crop_of_a_deleted_trace,
+              tear_down);
   return thr_test_window_run ();
 }

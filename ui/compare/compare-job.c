@@ -36,6 +36,7 @@ comparison_clear (gpointer data)
   g_clear_pointer (&self->open, thr_digest_unref);
   g_clear_pointer (&self->other, thr_digest_unref);
   g_clear_pointer (&self->warnings, g_ptr_array_unref);
+  thr_input_set_free (self->other_inputs);
   g_free (self->other_path);
 }
 
@@ -66,9 +67,10 @@ digest_other (Job *self, GCancellable *cancellable, GError **error)
     return FALSE;
 
   self->result->warnings = thr_trace_shorten_messages (trace, trace->warnings);
+  thr_trace_add_inputs (trace, self->result->other_inputs);
 
   self->result->other = thr_digest_new_for_trace (trace, &self->tracks_progress, cancellable, error);
-  return self->result->other != NULL;
+  return self->result->other != NULL && thr_input_set_check (self->result->other_inputs, error);
 }
 
 static gboolean
@@ -80,6 +82,18 @@ digest_open (Job *self, GCancellable *cancellable, GError **error)
   return self->result->open != NULL;
 }
 
+static gboolean
+fill_sheets (ThrComparison *result, GError **error)
+{
+  const ThrDigest *before = result->open_is_after ? result->other : result->open;
+  const ThrDigest *after = result->open_is_after ? result->open : result->other;
+
+  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
+    if ((result->sheets[what] = thr_comparison_compute (what, before, after, error)) == NULL)
+      return FALSE;
+  return TRUE;
+}
+
 static void
 run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -87,17 +101,11 @@ run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   ThrComparison *result = self->result;
   GError *error = NULL;
 
-  if ((result->other == NULL && !digest_other (self, cancellable, &error))
-      || (result->open == NULL && !digest_open (self, cancellable, &error)))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
-
-  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
-    result->sheets[what] = result->open_is_after ? thr_comparison_compute (what, result->other, result->open)
-                                                 : thr_comparison_compute (what, result->open, result->other);
-  g_task_return_pointer (task, thr_comparison_ref (result), (GDestroyNotify) thr_comparison_unref);
+  if ((result->other != NULL || digest_other (self, cancellable, &error))
+      && (result->open != NULL || digest_open (self, cancellable, &error)) && fill_sheets (result, &error))
+    g_task_return_pointer (task, thr_comparison_ref (result), (GDestroyNotify) thr_comparison_unref);
+  else
+    g_task_return_error (task, error);
 }
 
 static GTask *
@@ -124,7 +132,11 @@ read_document (ThrDocument *document)
 static ThrComparison
 keep_other (const ThrComparison *comparison)
 {
+  ThrInputSet *inputs = thr_input_set_new ();
+
+  thr_input_set_add_all (inputs, comparison->other_inputs, TRUE);
   return (ThrComparison){ .other = thr_digest_ref (comparison->other),
+                          .other_inputs = inputs,
                           .other_path = g_strdup (comparison->other_path),
                           .warnings = g_ptr_array_ref (comparison->warnings),
                           .open_is_after = comparison->open_is_after };
@@ -137,7 +149,8 @@ thr_compare_job_load (ThrDocument *document, const char *path, GAsyncReadyCallba
 
   job.loader = thr_loader_new ();
   thr_loader_add_file (job.loader, path, 0);
-  return start (job, (ThrComparison){ .other_path = g_strdup (path) }, callback, data);
+  return start (job, (ThrComparison){ .other_path = g_strdup (path), .other_inputs = thr_input_set_new () },
+                callback, data);
 }
 
 GTask *

@@ -10,6 +10,7 @@ typedef struct
 {
   ThrDigest *open, *other;
   char *other_path;
+  ThrInputSet *other_inputs;
   GPtrArray *warnings; /* from loading the other file */
   gboolean open_is_after;
   ThrSheet *sheets[THR_N_COMPARED];

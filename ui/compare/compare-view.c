@@ -5,6 +5,7 @@
 #include "ui/actions.h"
 #include "ui/banner.h"
 #include "ui/compare/compare-job.h"
+#include "ui/inputs.h"
 #include "ui/progress-view.h"
 #include "ui/short-text.h"
 #include "ui/statistics/sheet-view.h"
@@ -78,6 +79,8 @@ show_comparison (ThrCompareView *self, ThrComparison *comparison)
 
   g_clear_pointer (&self->comparison, thr_comparison_unref);
   self->comparison = thr_comparison_ref (comparison);
+  thr_widget_forget_inputs (GTK_WIDGET (self));
+  thr_input_set_add_all (thr_widget_get_inputs (GTK_WIDGET (self)), comparison->other_inputs, TRUE);
 
   show_side (open_is_after ? self->after_label : self->before_label, comparison->open, self->name);
   show_side (open_is_after ? self->before_label : self->after_label, comparison->other, other_name);

@@ -195,7 +195,7 @@ thr_export_dialog_start (ThrExportDialog *self, const char *path)
   self->job = job;
   self->cancellable = g_cancellable_new ();
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
-  thr_export_job_start (job, GTK_WIDGET (self), path, self->cancellable, on_finished, self);
+  thr_export_job_start (job, GTK_WIDGET (self->graph), path, self->cancellable, on_finished, self);
 
   gtk_widget_set_visible (self->problem, FALSE);
   show_progress (self);

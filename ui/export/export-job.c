@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/output-file.h"
+#include "ui/inputs.h"
 #include "ui/writes.h"
 
 #include <cairo-svg.h>
@@ -13,6 +14,7 @@ struct _ThrExportJob
 {
   gboolean (*write) (ThrExportJob *self, GOutputStream *stream, GCancellable *cancellable, GError **error);
   char *path;
+  ThrInputSet *inputs;
   ThrProgress progress;
 
   ThrVisibility *visibility;
@@ -32,6 +34,7 @@ job_free (gpointer data)
   g_clear_pointer (&self->surface, cairo_surface_destroy);
   if (self->encoded != NULL)
     g_string_free (self->encoded, TRUE);
+  thr_input_set_free (self->inputs);
   g_free (self->path);
   g_free (self);
 }
@@ -115,14 +118,14 @@ thr_export_job_new_for_graph (ThrGraph *graph, gboolean as_svg)
 static gboolean
 write_file (ThrExportJob *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrOutputFile) file = thr_output_file_open (self->path, error);
+  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (self->path, self->inputs, error);
 
   if (file == NULL)
     return FALSE;
   if (self->write (self, thr_output_file_get_stream (file), cancellable, error))
     return thr_output_file_commit (file, error);
 
-  thr_error_name_file (error, self->path);
+  thr_output_file_name_error (file, error);
   return FALSE;
 }
 
@@ -148,6 +151,7 @@ thr_export_job_start (ThrExportJob *self,
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
 
   self->path = g_strdup (path);
+  self->inputs = thr_widget_list_inputs (widget);
   g_task_set_task_data (task, self, job_free);
   thr_widget_add_write (widget, task, path);
   g_task_run_in_thread (task, run_job);

@@ -6,6 +6,7 @@
 #include "ui/actions.h"
 #include "ui/file-chooser.h"
 #include "ui/flame/flame-panel-private.h"
+#include "ui/inputs.h"
 #include "ui/toast.h"
 #include "ui/widget-task.h"
 #include "ui/writes.h"
@@ -20,6 +21,7 @@ typedef struct
   ThrNodeId node;
   ThrFrameId frame;
   char *path;
+  ThrInputSet *inputs; /* with a path */
   gboolean as_svg;
 } Job;
 
@@ -29,6 +31,7 @@ job_free (gpointer data)
   Job *job = data;
 
   thr_flame_result_unref (job->result);
+  g_clear_pointer (&job->inputs, thr_input_set_free);
   g_free (job->path);
   g_free (job);
 }
@@ -48,6 +51,7 @@ start_job (ThrFlamePanel *self,
     .node = thr_flame_view_get_selected_node (self->view),
     .frame = thr_flame_view_get_selected_frame (self->view),
     .path = g_strdup (path),
+    .inputs = path != NULL ? thr_widget_list_inputs (GTK_WIDGET (self)) : NULL,
     .as_svg = as_svg,
   };
 
@@ -145,19 +149,31 @@ show_entries (ThrFlamePanel *self, GVariant *parameter)
 
 /* Export */
 
-static void
-write_file (GTask *task, gpointer owner, gpointer data, GCancellable *cancellable)
+static gboolean
+save (const Job *job, GCancellable *cancellable, GError **error)
 {
-  const Job *job = data;
-  GError *error = NULL;
-  g_autoptr (ThrOutputFile) file = thr_output_file_open (job->path, &error);
-  GOutputStream *stream = file != NULL ? thr_output_file_get_stream (file) : NULL;
+  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (job->path, job->inputs, error);
+  GOutputStream *stream;
 
-  if (file != NULL
-      && (job->as_svg ? thr_flame_svg_write (&job->scene, job->result->request.source->label,
-                                             THR_FLAME_SVG_WIDTH, stream, cancellable, &error)
-                      : thr_folded_write (job->scene.tree, stream, cancellable, &error))
-      && thr_output_file_commit (file, &error))
+  if (file == NULL)
+    return FALSE;
+
+  stream = thr_output_file_get_stream (file);
+  if (job->as_svg ? thr_flame_svg_write (&job->scene, job->result->request.source->label, THR_FLAME_SVG_WIDTH,
+                                         stream, cancellable, error)
+                  : thr_folded_write (job->scene.tree, stream, cancellable, error))
+    return thr_output_file_commit (file, error);
+
+  thr_output_file_name_error (file, error);
+  return FALSE;
+}
+
+static void
+write_file (GTask *task, gpointer owner, gpointer job, GCancellable *cancellable)
+{
+  GError *error = NULL;
+
+  if (save (job, cancellable, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -231,7 +247,7 @@ copy_name (ThrFlamePanel *self, GVariant *parameter)
   g_autofree char *name =
       thr_text_to_printable (g_array_index (self->result->tree->frames, ThrCallFrame, frame).name);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), name);
+  thr_widget_copy_text (GTK_WIDGET (self), name);
 }
 
 static gboolean

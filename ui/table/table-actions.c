@@ -2,9 +2,11 @@
 
 #include "ui/table/table-private.h"
 
+#include "core/base/memory.h"
 #include "core/base/output-file.h"
 #include "core/export/csv.h"
 #include "ui/file-chooser.h"
+#include "ui/inputs.h"
 #include "ui/menu-items.h"
 #include "ui/menus.h"
 #include "ui/toast.h"
@@ -50,30 +52,53 @@ append_row (ThrTable *self, guint row, gboolean as_csv, GString *text)
   g_string_append_c (text, '\n');
 }
 
-static char *
-format_rows (ThrTable *self, gboolean only_selected, gboolean as_csv)
-{
-  GString *text = g_string_new (NULL);
-
-  append_headings (self, as_csv, text);
-  for (guint position = 0; position < count_rows (self); position++)
-    if (!only_selected || gtk_selection_model_is_selected (self->selection, position))
-      append_row (self, thr_table_get_row_at (self, position), as_csv, text);
-  return g_string_free (text, FALSE);
-}
-
 char *
 thr_table_format_text (ThrTable *self, gboolean only_selected)
 {
-  return format_rows (self, only_selected, FALSE);
+  g_autoptr (GString) text = g_string_new (NULL);
+  ThrMemoryMeter meter = { 0 };
+
+  append_headings (self, FALSE, text);
+  for (guint position = 0; position < count_rows (self); position++)
+    {
+      gsize length = text->len;
+
+      if (!only_selected || gtk_selection_model_is_selected (self->selection, position))
+        append_row (self, thr_table_get_row_at (self, position), FALSE, text);
+      if (!thr_memory_meter_add (&meter, 2 * (text->len - length), NULL))
+        return NULL;
+    }
+  return g_string_free (g_steal_pointer (&text), FALSE);
+}
+
+static gboolean
+write_csv (ThrTable *self, GOutputStream *stream, GError **error)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_headings (self, TRUE, text);
+  for (guint position = 0; position < count_rows (self); position++)
+    {
+      append_row (self, thr_table_get_row_at (self, position), TRUE, text);
+      if (text->len >= THR_OUTPUT_BLOCK_SIZE && !thr_string_write_out (text, stream, NULL, error))
+        return FALSE;
+    }
+  return thr_string_write_out (text, stream, NULL, error);
 }
 
 gboolean
 thr_table_export_csv (ThrTable *self, const char *path, GError **error)
 {
-  g_autofree char *text = format_rows (self, FALSE, TRUE);
+  g_autoptr (ThrInputSet) inputs = thr_widget_list_inputs (GTK_WIDGET (self));
+  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (path, inputs, error);
 
-  return thr_output_file_save (path, text, strlen (text), error);
+  if (file == NULL)
+    return FALSE;
+  if (write_csv (self, thr_output_file_get_stream (file), error))
+    return thr_output_file_commit (file, error);
+
+  thr_output_file_name_error (file, error);
+  return FALSE;
 }
 
 static void
@@ -81,10 +106,13 @@ on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   ThrTable *self = THR_TABLE (widget);
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
-  g_autofree char *text =
-      thr_table_format_text (self, g_str_equal (action, "table.copy") && !gtk_bitset_is_empty (selected));
+  gboolean only_selected = g_str_equal (action, "table.copy") && !gtk_bitset_is_empty (selected);
+  g_autofree char *text = thr_table_format_text (self, only_selected);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  if (text != NULL)
+    thr_widget_copy_text (widget, text);
+  else
+    thr_widget_show_toast (widget, _ ("There is not enough memory to copy this table. Export it instead"));
 }
 
 static void

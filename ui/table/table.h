@@ -43,7 +43,8 @@ void thr_table_sort_by (ThrTable *self, guint column);
 /* Selects @row alone and scrolls to it, without activating it. THR_ROW_NONE selects none. */
 void thr_table_select_row (ThrTable *self, guint row);
 
-/* The selected rows or all, in the order shown, with headings and separated by tabs. */
+/* The selected rows or all, in the order shown, with headings and separated by tabs.
+ * NULL if memory runs short. */
 char *thr_table_format_text (ThrTable *self, gboolean only_selected);
 
 /* All rows, with exact values. */

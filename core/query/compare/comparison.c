@@ -183,7 +183,7 @@ add_change (const Job *job, const Pair *pair, const Measure *measure)
   row.change = label_value (job, measure, change, TRUE);
   row.relative_change = label_relative_change (job, to_real (row.values[BEFORE].value), to_real (change));
   row.size = fabs (to_real (change));
-  g_array_append_val (job->sheet->rows, row);
+  thr_sheet_add_row (job->sheet, &row);
 }
 
 static gboolean
@@ -252,7 +252,7 @@ list_unmatched (const Job *job, const Pair *pair)
     .n_samples = pair->is_task ? item->switches : (gint64) item->durations.count,
     .total = pair->is_task ? item->running : item->durations.total,
   };
-  g_array_append_val (job->sheet->rows, row);
+  thr_sheet_add_row (job->sheet, &row);
 }
 
 static const ThrDigestItem *
@@ -267,7 +267,7 @@ foreach_pair (const Job *job, gboolean of_tasks, PairFunc func)
   const GArray *before = of_tasks ? job->digests[BEFORE]->tasks : job->digests[BEFORE]->slices;
   const GArray *after = of_tasks ? job->digests[AFTER]->tasks : job->digests[AFTER]->slices;
 
-  for (guint i = 0, j = 0; func != NULL && (i < before->len || j < after->len);)
+  for (guint i = 0, j = 0; func != NULL && job->sheet->error == NULL && (i < before->len || j < after->len);)
     {
       Pair pair = { { get_item (before, i), get_item (after, j) }, .is_task = of_tasks };
       int order = is_matched (&pair) ? thr_digest_item_compare (pair.items[BEFORE], pair.items[AFTER]) : 0;
@@ -370,17 +370,19 @@ thr_compared_get_layout (ThrCompared what)
 }
 
 ThrSheet *
-thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after)
+thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error)
 {
-  Job job = { thr_sheet_new (&tables[what].layout),
-              { before, after },
-              thr_comparison_uses_rates (before, after) };
+  g_autoptr (ThrSheet) sheet = thr_sheet_new (&tables[what].layout);
+  Job job = { sheet, { before, after }, thr_comparison_uses_rates (before, after) };
 
   for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_SOFTIRQ; kind++)
     job.both_have[kind] = has_kind (before, kind) && has_kind (after, kind);
 
   foreach_pair (&job, TRUE, tables[what].for_tasks);
   foreach_pair (&job, FALSE, tables[what].for_slices);
-  g_array_sort (job.sheet->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
-  return job.sheet;
+  if (!thr_sheet_check (sheet, error))
+    return NULL;
+
+  g_array_sort (sheet->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
+  return g_steal_pointer (&sheet);
 }

@@ -22,5 +22,6 @@ const ThrSheetLayout *thr_compared_get_layout (ThrCompared what);
 /* Whether totals are given per second: the lengths differ by more than 1%, and neither is 0. */
 gboolean thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after);
 
-/* Its time follows the number of names, and not of events. */
-ThrSheet *thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after);
+/* Its time follows the number of names, and not of events. Fails if memory runs short. */
+ThrSheet *
+thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error);

@@ -3,11 +3,27 @@
 #include "core/query/compare/digest.h"
 
 #include "core/base/compare.h"
+#include "core/base/memory.h"
 #include "core/query/latency/waits.h"
 #include "core/query/statistics/scope.h"
 #include "core/query/statistics/tasks.h"
 
 #include <glib/gi18n.h>
+
+/* Beside its name: an item, and the pool that it is made from. */
+#define BYTES_PER_ITEM (2 * sizeof (ThrDigestItem) + 128)
+
+/* In an array that is up to twice as large as it need be. */
+#define BYTES_PER_DURATION (2 * sizeof (ThrTime))
+
+typedef struct
+{
+  ThrDigest *digest;
+  const ThrTracks *tracks;
+  GCancellable *cancellable;
+  ThrMemoryMeter meter;
+  GError *error;
+} Job;
 
 int
 thr_digest_item_compare (const ThrDigestItem *a, const ThrDigestItem *b)
@@ -27,19 +43,31 @@ compare_task_names (gconstpointer a, gconstpointer b)
   return strcmp (((const ThrTaskRow *) a)->name, ((const ThrTaskRow *) b)->name);
 }
 
-static void
-add_item (ThrDigest *self, GArray *items, ThrDigestItem item, const GArray *durations)
+/* Call it before taking @size bytes. */
+static gboolean
+may_go_on (Job *job, guint64 size)
 {
-  item.name = g_string_chunk_insert (self->names, item.name);
+  return job->error == NULL && thr_memory_meter_add (&job->meter, size, &job->error);
+}
+
+static void
+add_item (Job *job, GArray *items, ThrDigestItem item, const GArray *durations)
+{
+  if (!may_go_on (job, BYTES_PER_ITEM + strlen (item.name)))
+    return;
+
+  item.name = g_string_chunk_insert (job->digest->names, item.name);
   item.durations = thr_durations_summarize ((gconstpointer) durations->data, durations->len);
   g_array_append_val (items, item);
 }
 
 static void
-add_tasks (ThrDigest *self, const ThrTracks *tracks, GCancellable *cancellable)
+add_tasks (Job *job)
 {
+  const ThrTracks *tracks = job->tracks;
   const ThrStatisticsQuery whole = { tracks, G_MININT64, G_MAXINT64 };
-  g_autoptr (ThrSheet) sheet = thr_statistic_compute (&thr_task_statistic, &whole, cancellable, NULL);
+  g_autoptr (ThrSheet) sheet =
+      thr_statistic_compute (&thr_task_statistic, &whole, job->cancellable, &job->error);
   g_autoptr (GArray) latencies = g_array_new (FALSE, FALSE, sizeof (ThrTime));
   ThrDigestItem item = { NULL };
 
@@ -47,13 +75,16 @@ add_tasks (ThrDigest *self, const ThrTracks *tracks, GCancellable *cancellable)
     return;
 
   g_array_sort (sheet->rows, compare_task_names);
-  for (guint i = 0; i < sheet->rows->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < sheet->rows->len && !g_cancellable_is_cancelled (job->cancellable); i++)
     {
       const ThrTaskRow *row = thr_sheet_get_row (sheet, i);
 
       /* Tasks whose names were not recorded have nothing in common. */
       if (g_str_equal (row->name, THR_TASK_NO_NAME))
         continue;
+
+      if (!may_go_on (job, (guint64) row->times.switches * BYTES_PER_DURATION))
+        return;
 
       item.name = row->name;
       item.n_threads++;
@@ -64,7 +95,7 @@ add_tasks (ThrDigest *self, const ThrTracks *tracks, GCancellable *cancellable)
 
       if (i + 1 == sheet->rows->len || compare_task_names (row, row + 1) != 0)
         {
-          add_item (self, self->tasks, item, latencies);
+          add_item (job, job->digest->tasks, item, latencies);
           item = (ThrDigestItem){ NULL };
           g_array_set_size (latencies, 0);
         }
@@ -72,10 +103,10 @@ add_tasks (ThrDigest *self, const ThrTracks *tracks, GCancellable *cancellable)
 }
 
 static void
-pool_track (GHashTable *pools, const ThrSliceTrack *track, GCancellable *cancellable)
+pool_track (Job *job, GHashTable *pools, const ThrSliceTrack *track)
 {
   for (guint32 depth = 0; depth < track->n_rows; depth++)
-    for (guint32 i = 0; i < track->rows[depth].length && !thr_should_stop (i, cancellable); i++)
+    for (guint32 i = 0; i < track->rows[depth].length && !thr_should_stop (i, job->cancellable); i++)
       {
         ThrSlice slice = thr_slice_track_get (track, depth, i);
         ThrTime duration = slice.end - slice.start;
@@ -83,6 +114,8 @@ pool_track (GHashTable *pools, const ThrSliceTrack *track, GCancellable *cancell
 
         if (slice.ending != THR_SLICE_CLOSED)
           continue;
+        if (!may_go_on (job, pool == NULL ? BYTES_PER_ITEM : BYTES_PER_DURATION))
+          return;
         if (pool == NULL)
           {
             pool = g_array_new (FALSE, FALSE, sizeof (ThrTime));
@@ -93,30 +126,31 @@ pool_track (GHashTable *pools, const ThrSliceTrack *track, GCancellable *cancell
 }
 
 static void
-add_slices (ThrDigest *self, const ThrTracks *tracks, ThrSliceKind kind, GCancellable *cancellable)
+add_slices (Job *job, ThrSliceKind kind)
 {
   /* Tracks of one kind share their names, so a name's address identifies it. */
   g_autoptr (GHashTable) pools = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   GHashTableIter iterator;
   gpointer name, pool;
 
-  for (guint i = 0; i < tracks->slices->len; i++)
+  for (guint i = 0; i < job->tracks->slices->len; i++)
     {
-      const ThrSliceTrack *track = g_ptr_array_index (tracks->slices, i);
+      const ThrSliceTrack *track = g_ptr_array_index (job->tracks->slices, i);
 
       if (track->kind == kind)
-        pool_track (pools, track, cancellable);
+        pool_track (job, pools, track);
     }
 
   g_hash_table_iter_init (&iterator, pools);
   while (g_hash_table_iter_next (&iterator, &name, &pool))
-    add_item (self, self->slices, (ThrDigestItem){ name, kind }, pool);
+    add_item (job, job->digest->slices, (ThrDigestItem){ name, kind }, pool);
 }
 
 ThrDigest *
 thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrDigest) self = g_atomic_rc_box_new (ThrDigest);
+  Job job = { self, tracks, cancellable };
 
   *self = (ThrDigest){
     .length = tracks->trace->end - tracks->trace->start,
@@ -126,10 +160,16 @@ thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **err
     .names = g_string_chunk_new (4096),
   };
 
-  add_tasks (self, tracks, cancellable);
+  add_tasks (&job);
   for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_ASYNC; kind++)
     if (kind != THR_SLICE_FLAG)
-      add_slices (self, tracks, kind, cancellable);
+      add_slices (&job, kind);
+  if (job.error != NULL)
+    {
+      g_propagate_error (error, job.error);
+      return NULL;
+    }
+
   g_array_sort (self->slices, compare_items);
 
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);

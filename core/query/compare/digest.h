@@ -31,10 +31,10 @@ typedef struct
   GStringChunk *names;
 } ThrDigest;
 
-/* Blocks. @tracks must have THR_DIGEST_TRACKS. Fails only if it is cancelled. */
+/* Blocks. @tracks must have THR_DIGEST_TRACKS. Fails if it is cancelled, or memory runs short. */
 ThrDigest *thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error);
 
-/* Likewise, building those tracks first, which can fail too. @progress may be NULL. */
+/* Likewise, building those tracks first. @progress may be NULL. */
 ThrDigest *
 thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error);
 

@@ -8,6 +8,9 @@
 /* Of one counter. The values held for less long share one more row. */
 #define MAX_LISTED_VALUES 50
 
+/* Its stay and its place in a hash table, while a counter's values are being told apart. */
+#define BYTES_PER_VALUE 96
+
 /* What both tables begin with. */
 typedef struct
 {
@@ -132,12 +135,12 @@ add_counter (ThrSheet *sheet, const Samples *samples)
     .mean = label_mean (sheet, counter, total > 0 ? (double) (weighted / total) : NAN),
     .max = label_sample (sheet, counter, highest),
   };
-  g_array_append_val (sheet->rows, row);
+  thr_sheet_add_row (sheet, &row);
 }
 
 /* An array of Stay, longest first. */
 static GArray *
-find_stays (const Samples *samples)
+find_stays (ThrSheet *sheet, const Samples *samples)
 {
   g_autoptr (GHashTable) positions = g_hash_table_new (thr_int64_hash, g_int64_equal); /* each plus 1 */
   GArray *stays = g_array_new (FALSE, FALSE, sizeof (Stay));
@@ -155,7 +158,7 @@ find_stays (const Samples *samples)
           stay->time += visit.time;
           stay->longest = visit.time > get_length (samples, stay->longest) ? i : stay->longest;
         }
-      else if (visit.time > 0)
+      else if (visit.time > 0 && thr_sheet_reserve (sheet, BYTES_PER_VALUE))
         g_hash_table_insert (positions, value, GUINT_TO_POINTER (g_array_append_val (stays, visit)->len));
     }
 
@@ -166,7 +169,7 @@ find_stays (const Samples *samples)
 static void
 add_values (ThrSheet *sheet, const Samples *samples)
 {
-  g_autoptr (GArray) stays = find_stays (samples);
+  g_autoptr (GArray) stays = find_stays (sheet, samples);
   ThrTime total = thr_scope_overlap (&samples->scope, thr_counter_get_time (samples->counter, samples->first),
                                      samples->counter->owner.source->end);
   ThrTime unlisted = total;
@@ -188,7 +191,7 @@ add_values (ThrSheet *sheet, const Samples *samples)
 
       unlisted -= row.time;
       row.share = thr_share (row.time, total);
-      g_array_append_val (sheet->rows, row);
+      thr_sheet_add_row (sheet, &row);
     }
 }
 
@@ -203,7 +206,7 @@ fill (ThrSheet *sheet,
   if (query->from >= query->to)
     return;
 
-  for (guint i = 0; i < query->tracks->counters->len; i++)
+  for (guint i = 0; i < query->tracks->counters->len && sheet->error == NULL; i++)
     {
       const ThrCounter *counter = g_ptr_array_index (query->tracks->counters, i);
       guint32 n_before = thr_counter_count_before (counter, query->from, 0);

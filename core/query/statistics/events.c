@@ -82,7 +82,7 @@ fill_events (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *can
       row.system = thr_sheet_copy_text (sheet, type->system);
       row.share = thr_share (row.count, total);
       row.rate = label_rate (sheet, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
-      g_array_append_val (sheet->rows, row);
+      thr_sheet_add_row (sheet, &row);
     }
   g_array_sort (sheet->rows, compare_first_entries);
   thr_rows_sort_largest_first (sheet->rows, offsetof (Row, count));

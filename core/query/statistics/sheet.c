@@ -24,6 +24,7 @@ sheet_clear (gpointer data)
 
   g_array_unref (self->rows);
   g_string_chunk_free (self->strings);
+  g_clear_error (&self->error);
 }
 
 void
@@ -32,10 +33,37 @@ thr_sheet_unref (ThrSheet *self)
   g_atomic_rc_box_release_full (self, sheet_clear);
 }
 
+gboolean
+thr_sheet_reserve (ThrSheet *self, guint64 size)
+{
+  return self->error == NULL && thr_memory_meter_add (&self->meter, size, &self->error);
+}
+
+gboolean
+thr_sheet_add_row (ThrSheet *self, gconstpointer row)
+{
+  /* The array is up to twice as large as its rows. */
+  if (!thr_sheet_reserve (self, 2 * self->layout->row_size))
+    return FALSE;
+
+  g_array_append_vals (self->rows, row, 1);
+  return TRUE;
+}
+
+gboolean
+thr_sheet_check (const ThrSheet *self, GError **error)
+{
+  if (self->error != NULL)
+    g_propagate_error (error, g_error_copy (self->error));
+  return self->error == NULL;
+}
+
 const char *
 thr_sheet_copy_text (ThrSheet *self, const char *text)
 {
-  return text != NULL ? g_string_chunk_insert (self->strings, text) : NULL;
+  if (text == NULL)
+    return NULL;
+  return thr_sheet_reserve (self, strlen (text) + 1) ? g_string_chunk_insert (self->strings, text) : "";
 }
 
 const char *

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/base/memory.h"
 #include "core/base/timestamp.h"
 #include "core/model/value.h"
 
@@ -52,11 +53,23 @@ typedef struct
   const ThrSheetLayout *layout;
   GArray *rows;
   GStringChunk *strings;
+
+  ThrMemoryMeter meter;
+  GError *error; /* set once memory has run short; the sheet then grows no more, and is to be dropped */
 } ThrSheet;
 
 ThrSheet *thr_sheet_new (const ThrSheetLayout *layout);
 ThrSheet *thr_sheet_ref (ThrSheet *self);
 void thr_sheet_unref (ThrSheet *self);
+
+/* Call it before taking @size bytes for filling the sheet. FALSE if they are not there. */
+gboolean thr_sheet_reserve (ThrSheet *self, guint64 size);
+
+/* Appends a copy of @row. FALSE if there is no room. */
+gboolean thr_sheet_add_row (ThrSheet *self, gconstpointer row);
+
+/* Fails if any of those did. */
+gboolean thr_sheet_check (const ThrSheet *self, GError **error);
 
 /* For a row to point to: a copy of @text, which may be NULL, that lasts as long as the sheet. */
 const char *thr_sheet_copy_text (ThrSheet *self, const char *text);

@@ -67,7 +67,7 @@ add_up_children (const Job *job, Children *children, const ThrSlice *parent)
   return total;
 }
 
-/* Tracks of one kind share their names, so a name's address identifies it. */
+/* Tracks of one kind share their names, so a name's address identifies it. NULL if memory has run short. */
 static ThrSliceSummary *
 get_summary (Job *job, ThrSliceKind kind, const char *name)
 {
@@ -82,7 +82,10 @@ get_summary (Job *job, ThrSliceKind kind, const char *name)
         .category = thr_labelled_term (thr_slice_kind_get_category (kind), thr_slice_kind_get_label (kind)),
       };
 
-      position = g_array_append_val (rows, summary)->len;
+      if (!thr_sheet_add_row (job->sheet, &summary))
+        return NULL;
+
+      position = rows->len;
       g_hash_table_insert (job->rows_by_name, (gpointer) name, GUINT_TO_POINTER (position));
     }
   return &g_array_index (rows, ThrSliceSummary, position - 1);
@@ -100,6 +103,9 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
     return;
 
   summary = get_summary (job, track->kind, slice->name);
+  if (summary == NULL)
+    return;
+
   summary->count += starts_here && is_closed;
   summary->n_timed += is_closed;
   summary->unfinished += !is_closed;

@@ -21,7 +21,9 @@ thr_statistic_compute (const ThrStatistic *self,
   g_autoptr (ThrSheet) sheet = thr_sheet_new (&self->layout);
 
   self->fill (sheet, query, cancellable);
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&sheet);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !thr_sheet_check (sheet, error))
+    return NULL;
+  return g_steal_pointer (&sheet);
 }
 
 void

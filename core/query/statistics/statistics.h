@@ -45,7 +45,7 @@ extern const ThrStatistic thr_counter_statistic, thr_counter_value_statistic;
 #define THR_N_STATISTICS 8
 extern const ThrStatistic *const thr_statistics[THR_N_STATISTICS];
 
-/* Blocks, and may use all cores. Fails only if it is cancelled. */
+/* Blocks, and may use all cores. Fails if it is cancelled, or memory runs short. */
 ThrSheet *thr_statistic_compute (const ThrStatistic *self,
                                  const ThrStatisticsQuery *query,
                                  GCancellable *cancellable,

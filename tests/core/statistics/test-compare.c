@@ -46,17 +46,18 @@ test_same_length (void)
   g_autoptr (ThrDigest) after = digest (AFTER END (1005));
 
   g_assert_false (thr_comparison_uses_rates (before, after));
-  assert_rows (thr_comparison_compute (THR_COMPARED_LATENCY, before, after),
+  assert_rows (thr_comparison_compute (THR_COMPARED_LATENCY, before, after, NULL),
                "name measure change relative_change", "audio p50 30 3\naudio p99 30 3\naudio max 30 3\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_CPU_TIME, before, after), CHANGE_KEYS,
+  assert_rows (thr_comparison_compute (THR_COMPARED_CPU_TIME, before, after, NULL), CHANGE_KEYS,
                "worker 100 300 200 1 2\naudio 90 80 -10 1 1\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_SWITCHES, before, after), "name change",
+  assert_rows (thr_comparison_compute (THR_COMPARED_SWITCHES, before, after, NULL), "name change",
                "worker 1\naudio 0\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_INTERRUPTS, before, after), "name change relative_change",
-               "disk -1 -1\nnet 1 -\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_SLICES, before, after), "name before after",
+  assert_rows (thr_comparison_compute (THR_COMPARED_INTERRUPTS, before, after, NULL),
+               "name change relative_change", "disk -1 -1\nnet 1 -\n");
+  assert_rows (thr_comparison_compute (THR_COMPARED_SLICES, before, after, NULL), "name before after",
                "mix 30 20\nmix 30 20\nmix 30 20\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_UNMATCHED, before, after), "name category only_in total",
+  assert_rows (thr_comparison_compute (THR_COMPARED_UNMATCHED, before, after, NULL),
+               "name category only_in total",
                "old task before 50\nnew task after 5\ndisk irq before 5\nnet irq after 1\n");
 }
 
@@ -67,11 +68,11 @@ test_rates (void)
   g_autoptr (ThrDigest) after = digest (AFTER END (4000000000));
 
   g_assert_true (thr_comparison_uses_rates (before, after));
-  assert_rows (thr_comparison_compute (THR_COMPARED_CPU_TIME, before, after), CHANGE_KEYS,
+  assert_rows (thr_comparison_compute (THR_COMPARED_CPU_TIME, before, after, NULL), CHANGE_KEYS,
                "audio 90 20 -70 1 1\nworker 100 75 -25 1 2\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_SWITCHES, before, after), CHANGE_KEYS,
+  assert_rows (thr_comparison_compute (THR_COMPARED_SWITCHES, before, after, NULL), CHANGE_KEYS,
                "audio 1 0.25 -0.75 1 1\nworker 1 0.5 -0.5 1 2\n");
-  assert_rows (thr_comparison_compute (THR_COMPARED_LATENCY, before, after), "after", "40\n40\n40\n");
+  assert_rows (thr_comparison_compute (THR_COMPARED_LATENCY, before, after, NULL), "after", "40\n40\n40\n");
 }
 
 /* What a side did not record has not dropped to zero. */
@@ -83,8 +84,8 @@ test_not_recorded (void)
 
   g_assert_false (thr_comparison_uses_rates (before, after));
   for (ThrCompared what = 0; what < THR_COMPARED_UNMATCHED; what++)
-    assert_rows (thr_comparison_compute (what, before, after), "name", "");
-  assert_rows (thr_comparison_compute (THR_COMPARED_UNMATCHED, before, after), "name",
+    assert_rows (thr_comparison_compute (what, before, after, NULL), "name", "");
+  assert_rows (thr_comparison_compute (THR_COMPARED_UNMATCHED, before, after, NULL), "name",
                "worker\naudio\nold\nmix\ndisk\n");
 }
 
