@@ -207,28 +207,38 @@ is_key (ThrText word)
   return word.length > 0 && word.length <= MAX_KEY_LENGTH && !thr_scan_is_digit (word.data[0]);
 }
 
-/* Whether "key=", "[key=" or "key = " is at @start. */
+/* Whether the "=" at @sign is that of "key=", "[key=" or "key = ", after a space or a newline that is at
+ * or after @position. The first key of a text needs nothing before it. */
 static gboolean
-parse_key (ThrText text, gsize start, Key *key)
+parse_key (ThrText text, gsize position, gsize sign, Key *key)
 {
-  ThrText rest = thr_text_skip (text, start);
+  gboolean is_spaced = thr_scan_peek (text, sign - 1) == ' ' && thr_scan_peek (text, sign + 1) == ' ';
+  gsize end = sign - is_spaced;
+  gsize start = end;
+  char before;
 
-  key->closing = thr_scan_character (&rest, '[') ? ']' : thr_scan_character (&rest, '(') ? ')' : '\0';
-  key->key = thr_scan_word (&rest);
-  if (!is_key (key->key) || !(thr_scan_character (&rest, '=') || thr_scan_literal (&rest, THR_TEXT (" = "))))
-    return FALSE;
+  while (start > 0 && thr_scan_is_word (text.data[start - 1]))
+    start--;
+  key->key = (ThrText){ text.data + start, end - start };
+  key->value_start = sign + 1 + is_spaced;
 
-  key->start = start;
-  key->value_start = text.length - rest.length;
-  return TRUE;
+  before = thr_scan_peek (text, start - 1);
+  key->closing = before == '[' ? ']' : before == '(' ? ')' : '\0';
+  key->start = start - (key->closing != '\0');
+
+  before = thr_scan_peek (text, key->start - 1);
+  return is_key (key->key) && (key->start > position ? before == ' ' || before == '\n' : position == 0);
 }
 
-/* The first key that follows a space or a newline at or after @position. */
 static gboolean
 find_key (ThrText text, gsize position, Key *key)
 {
-  for (; position < text.length; position++)
-    if ((text.data[position] == ' ' || text.data[position] == '\n') && parse_key (text, position + 1, key))
+  const char *sign;
+
+  for (gsize from = position;
+       from < text.length && (sign = memchr (text.data + from, '=', text.length - from)) != NULL;
+       from = sign + 1 - text.data)
+    if (parse_key (text, position, sign - text.data, key))
       return TRUE;
   return FALSE;
 }
@@ -248,7 +258,7 @@ static gboolean
 add_assignments (ThrTextFields *self, ThrText text)
 {
   Key key;
-  gboolean has_more = parse_key (text, 0, &key) || find_key (text, 0, &key);
+  gboolean has_more = find_key (text, 0, &key);
 
   if (!has_more)
     return FALSE;

@@ -69,13 +69,13 @@ thr_text_fields_add_integer (ThrTextFields *self, ThrText key, gint64 integer)
 ThrText thr_text_fields_decode_name (ThrTextFields *self, ThrText text);
 
 /* Takes a number as the kernel's `fields` option prints it: "0x1005 (4101)". */
-gboolean thr_text_scan_restated_number (ThrText *rest, ThrValue *value);
+gboolean thr_text_scan_restated_number (ThrText *text, ThrValue *value);
 
 /* Adds the fields of any text: "key=value", "key = value," or, failing those, "key 12". */
 void thr_text_fields_add_pairs (ThrTextFields *self, ThrText text);
 
 /* Adds the arguments of a system call: "fd: 3, buf: 0x7ffd0000", or those as pairs. */
-void thr_text_fields_add_arguments (ThrTextFields *self, ThrText text);
+void thr_text_fields_add_arguments (ThrTextFields *self, ThrText rest);
 
 /* Adds the fields of the tracepoint called @event, by its known layout if @text has that.
  * Returns a shape, or NULL: events of the same shape have the same keys in the same order. */

@@ -369,25 +369,38 @@ has_only_own_keys (const ThrTextFields *self, const Layout *layout, gsize positi
   return last < MAX_STEPS && self->items[self->length - 1].key.data == layout->steps[last].key.data;
 }
 
+/* The layouts that @event has, as bits. Unrolled, this compares it with constants. */
+THR_SCAN_HOT static guint64
+find_layouts (ThrText event)
+{
+  guint64 found = 0;
+
+  G_STATIC_ASSERT (G_N_ELEMENTS (layouts) <= 64);
+#pragma GCC unroll 64
+  for (guint i = 0; i < G_N_ELEMENTS (layouts); i++)
+    if (thr_scan_peek (event, 0) == layouts[i].event.data[0] && thr_scan_has_prefix (event, layouts[i].event))
+      found |= (guint64) 1 << i;
+  return found;
+}
+
 gconstpointer
 thr_text_fields_add_tracepoint (ThrTextFields *self, ThrText event, ThrText text)
 {
-  char initial = thr_scan_peek (event, 0);
   gsize position = self->length;
 
   thr_scan_literal (&text, THR_TEXT ("[FAILED TO PARSE] "));
   thr_scan_trailing_spaces (&text);
 
-  for (const Layout *layout = layouts; layout < layouts + G_N_ELEMENTS (layouts); layout++)
-    if (layout->event.data[0] == initial && thr_scan_has_prefix (event, layout->event)
-        && thr_scan_has_prefix (text, layout->steps[0].before))
-      {
-        if (match (self, layout->steps, text))
-          return has_only_own_keys (self, layout, position) ? layout : NULL;
-        self->length = position;
-      }
+  for (guint64 found = find_layouts (event); found != 0; found &= found - 1)
+    {
+      const Layout *layout = &layouts[__builtin_ctzll (found)];
 
-  if (thr_scan_has_prefix (event, THR_TEXT ("sys_enter_")))
+      if (match (self, layout->steps, text))
+        return has_only_own_keys (self, layout, position) ? layout : NULL;
+      self->length = position;
+    }
+
+  if (thr_text_has_prefix (event, THR_TEXT ("sys_enter_")))
     thr_text_fields_add_arguments (self, text);
   else
     thr_text_fields_add_pairs (self, text);

@@ -43,6 +43,9 @@ thr_text_scan_symbol (ThrText *rest)
 
   if (thr_scan_character (rest, '+') && thr_scan_hex (rest, &number) && thr_scan_character (rest, '/'))
     thr_scan_hex (rest, &number);
+  if (thr_scan_peek (*rest, 0) != ' ')
+    return name;
+
   scan_decoration (rest, THR_TEXT (" ["), ']');
   scan_decoration (rest, THR_TEXT (" <"), '>');
   scan_decoration (rest, THR_TEXT (" (0x"), ')');

@@ -157,11 +157,9 @@ parse_return (ThrText rest, ThrTextLine *line)
 static gboolean
 scan_arguments (ThrText *rest, ThrTextBodyKind *body)
 {
-  gboolean has_brace = thr_scan_contains (*rest, THR_TEXT (" {"));
-
   while (thr_scan_past (rest, THR_TEXT (")"), NULL))
     if (thr_scan_peek (*rest, 0) == ';' || thr_text_has_prefix (*rest, THR_TEXT (" {"))
-        || (has_brace && thr_text_has_prefix (*rest, THR_TEXT (" /* <-"))))
+        || thr_text_has_prefix (*rest, THR_TEXT (" /* <-")))
       {
         *body = rest->data[0] == ';' ? THR_BODY_LEAF_CALL : THR_BODY_CALL;
         return TRUE;
@@ -186,8 +184,9 @@ parse_entry (ThrText rest, ThrTextLine *line)
     return FALSE;
 
   line->symbol = function;
-  line->name = thr_scan_contains (rest, THR_TEXT ("/* <-")) ? THR_TEXT ("fgraph_retaddr_entry")
-                                                            : THR_TEXT ("funcgraph_entry");
+  line->name = rest.length > strlen (" {") && thr_scan_contains (rest, THR_TEXT ("/* <-"))
+                   ? THR_TEXT ("fgraph_retaddr_entry")
+                   : THR_TEXT ("funcgraph_entry");
   return TRUE;
 }
 
