@@ -110,7 +110,7 @@ new_node (ThrOp op, ThrCType type, ThrArgument *first, ThrArgument *second, ThrA
   if (!is_constant)
     return g_steal_pointer (&self);
 
-  value = thr_argument_get_number (self, &evaluation);
+  value = thr_argument_calculate (self, &evaluation);
   return evaluation.failed ? NULL : thr_argument_new_constant (value, type);
 }
 

@@ -119,8 +119,25 @@ take_section (ThrReader *header, ThrReader body)
   return section;
 }
 
-/* @layouts has four bytes for each kind, of which the first two are its Shape. Later kernels give
- * it so that kinds can be added. */
+/* Later kernels give @layouts so that kinds can be added: four bytes for each, of which two are its Shape. */
+static gboolean
+find_shape (Kind kind, ThrReader layouts, Shape *shape)
+{
+  guint64 extra_size, item_size;
+
+  if (kind < N_KINDS)
+    {
+      *shape = shapes[kind];
+      return TRUE;
+    }
+
+  if (!thr_reader_take (&layouts, 4 * (gsize) kind, NULL) || !thr_reader_unsigned (&layouts, 1, &extra_size)
+      || !thr_reader_unsigned (&layouts, 1, &item_size))
+    return FALSE;
+  *shape = (Shape){ extra_size, item_size };
+  return TRUE;
+}
+
 static void
 list_types (ThrBtf *self, ThrReader types, ThrReader layouts)
 {
@@ -129,17 +146,10 @@ list_types (ThrBtf *self, ThrReader types, ThrReader layouts)
   while (self->types->len < MAX_TYPES && thr_reader_take (&types, TYPE_SIZE, &head))
     {
       Type type = decode_type (self, head.data);
-      gsize place = 4 * (gsize) type.kind;
       Shape shape;
 
-      if (type.kind < N_KINDS)
-        shape = shapes[type.kind];
-      else if (place + 4 <= layouts.size)
-        shape = (Shape){ layouts.data[place], layouts.data[place + 1] };
-      else
-        return;
-
-      if (!thr_reader_take (&types, shape.extra_size + (guint64) type.n_items * shape.item_size, NULL))
+      if (!find_shape (type.kind, layouts, &shape)
+          || !thr_reader_take (&types, shape.extra_size + (guint64) type.n_items * shape.item_size, NULL))
         return;
       g_ptr_array_add (self->types, (gpointer) head.data);
     }
