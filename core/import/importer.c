@@ -14,9 +14,10 @@
 
 #include <glib/gi18n.h>
 
-/* Those that are surest of their format come first. */
+/* Probed in order. Binary formats come first, as a text probe can match by accident. */
 static const ThrImporter *const importers[] = {
-  &thr_dat_importer, &thr_perfetto_importer, &thr_text_importer, &thr_perf_importer, &thr_folded_importer,
+  &thr_dat_importer,  &thr_perfetto_importer, &thr_perf_without_tasks_importer,
+  &thr_text_importer, &thr_perf_importer,     &thr_folded_importer,
 };
 
 static ThrText

@@ -28,4 +28,4 @@ ThrProgramId thr_syscall_abis_note_enter (ThrSyscallAbis *self,
                                           const ThrField *args);
 
 /* By the evidence so far. NULL if the call must keep its @number. */
-const char *thr_syscall_abis_get_name (ThrSyscallAbis *self, ThrProgramId program, gint64 number);
+const char *thr_syscall_abis_get_name (ThrSyscallAbis *self, ThrProgramId id, gint64 number);

@@ -142,6 +142,25 @@ probe (ThrText file_head)
   return find_layout (thr_text_decode_head (file_head, buffer), &layout);
 }
 
+/* Whether its first line is a sample that begins with its CPU or its date. */
+static gboolean
+probe_without_tasks (ThrText file_head)
+{
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  ThrText rest = thr_text_decode_head (file_head, buffer);
+  ThrPerfHeader header;
+  ThrText line;
+
+  do
+    line = thr_scan_line (&rest);
+  while (thr_scan_peek (line, 0) == '#');
+
+  return (thr_perf_header_parse (&header, THR_PERF_WITHOUT_IDS, line)
+          || thr_perf_header_parse_bare (&header, THR_PERF_WITHOUT_IDS, line))
+         && header.task_name.length == 0 && (header.cpu != THR_PERF_NO_CPU || header.time != THR_PERF_NO_TIME)
+         && probe (file_head);
+}
+
 static ThrEventType *
 create_type (ThrText spelling)
 {
@@ -430,3 +449,4 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
 }
 
 const ThrImporter thr_perf_importer = { .probe = probe, .import = import };
+const ThrImporter thr_perf_without_tasks_importer = { .probe = probe_without_tasks, .import = import };

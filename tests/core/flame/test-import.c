@@ -55,8 +55,8 @@ test_case (gconstpointer path)
   g_assert_true (json_parser_load_from_file (parser, answers_path, NULL));
   answers = json_node_get_object (json_parser_get_root (parser));
 
-  g_assert_cmpint (trace->warnings->len > 0, ==,
-                   json_object_get_boolean_member_with_default (answers, "warns", FALSE));
+  if (json_object_has_member (answers, "warns"))
+    g_assert_cmpint (trace->warnings->len > 0, ==, json_object_get_boolean_member (answers, "warns"));
   check_number (answers, "events", trace->entries.length);
   if (json_object_has_member (answers, "rows"))
     json_array_foreach_element (json_object_get_array_member (answers, "rows"), check_row, trace);

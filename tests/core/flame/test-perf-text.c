@@ -1,6 +1,7 @@
 /* What `perf script` prints beside plain samples: any list of fields, its own switches, and losses. */
 
 #include "tests/core/flame/support.h"
+#include "tests/support/test-trace.h"
 
 #define N_FIELD_LISTS 1500
 
@@ -136,10 +137,6 @@ choose_fields (Printer *self, GRand *rand)
     has[field] = g_rand_int_range (rand, 0, field < FLAGS || field == CALL_GRAPH ? 2 : 5) == 0;
 
   has[GUEST] &= has[TID];
-
-  /* Lines that begin with "[002]" or a date are taken for a kernel log. */
-  if (!has[COMM] && !has[TID])
-    has[CPU] = has[TOD] = FALSE;
 
   /* The columns before the frame cannot be told from a header unless that ends in a colon. */
   if (!has[TIME] && !has[EVENT])
@@ -302,7 +299,7 @@ test_switches (void)
     { "a 5 [1]" WIDE "OUT          next pid/tid:     6/6    \n", "5S>6@1" },
     { "       a     5   3    1.100000:" SWITCH (5, S, 6), "5S>6@3" },
     { SWITCH (5, S, 6), "5S>6@0" },
-    { "    mixer [003]     1.100000:" SWITCH (5, S, 6), "5S>6@3" },
+    { "[003]     1.100000:" SWITCH (5, S, 6), "5S>6@3" },
   };
   /* clang-format on */
 
@@ -313,6 +310,37 @@ test_switches (void)
 
       g_assert_cmpstr (switches, ==, cases[i][1]);
     }
+}
+
+/* How long a thread of a file in data/stacks is in @state. */
+static ThrTime
+sum_state (const char *name, gint32 pid, ThrThreadState state)
+{
+  g_autofree char *path = g_build_filename ("stacks", name, NULL);
+  g_autoptr (ThrTrace) trace = thr_test_load (path);
+  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  ThrTaskId task = thr_trace_find_task (trace, trace->cpus[0].source, pid, trace->end);
+  ThrTime sum = 0;
+
+  for (guint32 i = 0; i < states->threads[task].length; i++)
+    {
+      ThrThreadSpan span = thr_thread_states_get (states, task, i);
+
+      sum += span.state == state ? span.end - span.start : 0;
+    }
+  return sum;
+}
+
+static void
+test_thread_states (void)
+{
+  g_assert_cmpint (sum_state ("perf_one_program_switch_records.perf", 4100, THR_THREAD_RUNNING), ==,
+                   1800000000);
+  g_assert_cmpint (sum_state ("perf_one_program_switch_records.perf", 4100, THR_THREAD_SLEEPING), ==,
+                   200000000);
+  g_assert_cmpint (sum_state ("perf_one_program_switches.perf", 4100, THR_THREAD_SLEEPING), ==, 0);
+  g_assert_cmpint (sum_state ("perf_switches_no_cpu.perf", 4101, THR_THREAD_RUNNING), ==, 10000000);
+  g_assert_cmpint (sum_state ("perf_switches_no_cpu.perf", 4102, THR_THREAD_RUNNING), ==, 20000000);
 }
 
 static void
@@ -368,6 +396,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-text/stacks", test_stacks);
   g_test_add_func ("/perf-text/prose-is-refused", test_prose_is_refused);
   g_test_add_func ("/perf-text/switches", test_switches);
+  g_test_add_func ("/perf-text/thread-states", test_thread_states);
   g_test_add_func ("/perf-text/missing-columns", test_missing_columns);
   g_test_add_func ("/perf-text/losses", test_losses);
   return g_test_run ();
