@@ -5,11 +5,13 @@
 #include "core/base/glob.h"
 #include "core/base/text.h"
 
-static const struct
+typedef struct
 {
   const char *event;
   const char *keys[THR_N_KEYS]; /* in the order of ThrKey */
-} roles[THR_N_ROLES] = {
+} RoleNames;
+
+static const RoleNames roles[THR_N_ROLES] = {
   [THR_ROLE_SWITCH] = { "sched_switch",
                         { "next_pid", "next_comm", "next_prio", "prev_comm", "prev_prio",
                           "prev_pid", [THR_KEY_DETAIL] = "prev_state" } },
@@ -28,11 +30,26 @@ static const struct
   [THR_ROLE_PRINT] = { "print", { [THR_KEY_DETAIL] = "buf" } },
 };
 
+/* What the wakeup tracers log in place of the scheduler's events. A sched_wakeup may follow their wakeup. */
+static const RoleNames tracer_roles[THR_N_ROLES] = {
+  [THR_ROLE_SWITCH] = { "context_switch",
+                        { "next_pid", "next_comm", "next_prio", NULL, "prev_prio",
+                          "prev_pid", [THR_KEY_DETAIL] = "prev_state" } },
+  [THR_ROLE_WAKING] = { "wakeup",
+                        { "next_pid", "next_comm", "next_prio", [THR_KEY_TARGET_CPU] = "next_cpu" } },
+};
+
+static const RoleNames *
+get_role_names (const char *event, ThrRole role)
+{
+  return g_strcmp0 (tracer_roles[role].event, event) == 0 ? &tracer_roles[role] : &roles[role];
+}
+
 static ThrRole
 find_role (const char *name)
 {
   for (ThrRole role = THR_ROLE_NONE + 1; role < THR_N_ROLES; role++)
-    if (g_str_equal (roles[role].event, name))
+    if (g_str_equal (get_role_names (name, role)->event, name))
       return role;
   return THR_ROLE_NONE;
 }
@@ -104,7 +121,7 @@ thr_event_type_add_field (ThrEventType *self, const ThrField *field)
   g_ptr_array_add (self->fields, copy);
 
   for (ThrKey key = 0; key < THR_N_KEYS; key++)
-    if (self->keys[key] == NULL && g_strcmp0 (roles[self->role].keys[key], name) == 0)
+    if (self->keys[key] == NULL && g_strcmp0 (get_role_names (self->name, self->role)->keys[key], name) == 0)
       {
         self->keys[key] = copy;
         if (key < THR_KEY_DETAIL)

@@ -89,14 +89,12 @@ belongs_to_switch (const Audit *self, ThrEntryId start, ThrEntryId entry)
 {
   const ThrEntries *entries = &self->trace->entries;
 
-  if (!is_switch (self, start) || entries->task[entry] != entries->task[start])
+  if (!is_switch (self, start))
     return FALSE;
-  if (!is_switch (self, entry))
-    return entries->time[entry] - entries->time[start] <= LONGEST_SWITCH;
-
-  /* A second buffer recorded the same switch. */
-  return entries->subject[entry] == entries->subject[start]
-         && entries->stream[entry] != entries->stream[start];
+  if (is_switch (self, entry))
+    return thr_switch_is_repeated (self->trace, start, entry);
+  return entries->task[entry] == entries->task[start]
+         && entries->time[entry] - entries->time[start] <= LONGEST_SWITCH;
 }
 
 /* Only the scheduler's own stream is sure to be in step with its switches, and some tools

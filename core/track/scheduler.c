@@ -9,6 +9,7 @@
 #include "core/base/compare.h"
 #include "core/model/record-reader.h"
 #include "core/track/losses.h"
+#include "core/track/run-audit.h"
 
 #define ENTRIES_PER_BATCH 65536
 
@@ -73,8 +74,9 @@ typedef struct
 
 typedef struct
 {
-  ThrTaskId current; /* THR_TASK_NONE if that is not known */
-  ThrTaskId previous;
+  ThrTaskId current;  /* THR_TASK_NONE if that is not known */
+  ThrTaskId previous; /* whom `last_switch` took off it; likewise */
+  ThrEntryId last_switch;
   gboolean is_sure; /* `current` holds it until the next switch */
   guint n_losses;
 
@@ -464,15 +466,15 @@ on_switch (Scheduler *self, ThrCpuId id, ThrEntryId entry)
   const ThrEntries *entries = &self->trace->entries;
   Cpu *cpu = &self->cpus[id];
 
-  /* A second buffer recorded the same switch. */
-  if (G_UNLIKELY (cpu->current == entries->subject[entry] && cpu->previous == entries->task[entry]
-                  && cpu->current != cpu->previous && self->trace->n_buffers > 1))
+  if (G_UNLIKELY (cpu->current == entries->subject[entry]) && cpu->previous != THR_TASK_NONE
+      && thr_switch_is_repeated (self->trace, cpu->last_switch, entry))
     return;
 
   switch_out (self, id, entry);
   switch_in (self, id, entry);
 
   cpu->previous = entries->task[entry];
+  cpu->last_switch = entry;
   if (cpu->current == self->trace->cpus[id].idle_task)
     cpu->after_idle = entry + 1;
   if (!(entries->detail[entry] & THR_DETAIL_TO_TOP_PRIORITY))
@@ -495,6 +497,11 @@ is_second_wake_up (const Scheduler *self, const Thread *thread, guint step, ThrE
 {
   if (thread->wake_steps == 0 || (thread->wake_steps == STEP_WAKING && step == STEP_WAKEUP)
       || !are_of_one_buffer (self->trace, thread->last_wake, entry))
+    return FALSE;
+
+  /* A wakeup tracer repeats sched_waking in an event of its own. */
+  if (step == STEP_WAKING && self->trace->entries.type[thread->last_wake] != self->trace->entries.type[entry]
+      && self->roles[self->trace->entries.type[thread->last_wake]] == THR_ROLE_WAKING)
     return FALSE;
   return (thread->wake_steps & step) || get_time (self, thread->last_wake) < get_time (self, entry);
 }

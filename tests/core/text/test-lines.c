@@ -106,6 +106,11 @@ static const Example examples[] = {
     "9000 3 0 context_switch prev_pid=0 prev_prio=120 prev_state=0 next_pid=2389 next_prio=94 next_state=0 next_cpu=3\n"
     "10000 3 0 wakeup prev_pid=0 prev_prio=120 prev_state=0 next_cpu=2 next_pid=2389 next_prio=94 next_state=1\n"
     "11000 3 0 context_switch prev_pid=0 prev_prio=120 prev_state='S' next_pid=2389 next_prio=94 next_state='R' next_cpu=3 next_comm='sleep'" },
+  /* 0x3 is an interrupt, and 0x1 runnable. */
+  { "wakeup-tracer-roles", DESCRIBE_DETAIL,
+    "  <idle>-0  3dNh4  1us+:      0:120:R   + [003]  2389: 94:R sleep\n"
+    "  <idle>-0  3d..3  9us :      0:120:R ==> [003]  2389: 94:R sleep\n",
+    "1000 3 0 wakeup [ 2389 0x3]\n9000 3 0 context_switch [ 2389 0x1]" },
   { "timerlat", DESCRIBE_FIELDS,
     AT "#123456 context user-ret timer_latency 1234567890 ns\n" AT "timerlat:   seq:7\tcontext:1\ttimer_latency:932\n",
     "1 0 1 timerlat seqnum=123456 context=2 timer_latency=1234567890\n1 0 1 timerlat seqnum=7 context=1 timer_latency=932" },
