@@ -22,6 +22,7 @@ struct _ThrHistogramView
   GtkWidget parent_instance;
 
   ThrHistogram histogram;
+  ThrTimeUnit unit;
   guint first, n_shown; /* whole decades around the buckets that hold anything */
   guint tallest;
   guint current; /* under the pointer or the keyboard's cursor, or THR_BUCKET_NONE */
@@ -64,8 +65,8 @@ find_bar (ThrHistogramView *self, double x)
 static char *
 describe_bar (ThrHistogramView *self, guint bucket)
 {
-  g_autofree char *from = thr_bucket_format_start (bucket);
-  g_autofree char *to = thr_bucket_format_start (bucket + 1);
+  g_autofree char *from = thr_bucket_format_start (bucket, self->unit);
+  g_autofree char *to = thr_bucket_format_start (bucket + 1, self->unit);
 
   /* Translators: as in "35 from 1 ms to 1.6 ms". */
   return g_strdup_printf (_ ("%'llu from %s to %s"), (unsigned long long) self->histogram.counts[bucket],
@@ -95,7 +96,7 @@ draw_scale (ThrHistogramView *self, GtkSnapshot *snapshot, int base)
   for (guint bucket = self->first; bucket < self->first + self->n_shown; bucket++)
     {
       double x = get_left (self, bucket);
-      g_autofree char *label = starts_decade (bucket) ? thr_bucket_format_start (bucket) : NULL;
+      g_autofree char *label = starts_decade (bucket) ? thr_bucket_format_start (bucket, self->unit) : NULL;
 
       if (label == NULL)
         continue;
@@ -259,10 +260,11 @@ thr_histogram_view_new (const char *label)
 }
 
 void
-thr_histogram_view_set (ThrHistogramView *self, const ThrHistogram *histogram)
+thr_histogram_view_set (ThrHistogramView *self, const ThrHistogram *histogram, ThrTimeUnit unit)
 {
   guint last;
 
+  self->unit = unit;
   self->histogram = histogram != NULL ? *histogram : (ThrHistogram){ 0 };
   self->n_shown = 0;
   if (self->current != THR_BUCKET_NONE && self->histogram.counts[self->current] == 0)

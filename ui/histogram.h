@@ -19,7 +19,7 @@ G_DECLARE_FINAL_TYPE (ThrHistogramView, thr_histogram_view, THR, HISTOGRAM_VIEW,
 ThrHistogramView *thr_histogram_view_new (const char *label);
 
 /* Copies @histogram. NULL shows nothing. */
-void thr_histogram_view_set (ThrHistogramView *self, const ThrHistogram *histogram);
+void thr_histogram_view_set (ThrHistogramView *self, const ThrHistogram *histogram, ThrTimeUnit unit);
 
 /* Outlines the bars after @bucket instead of filling them. THR_BUCKET_NONE fills all. */
 void thr_histogram_view_set_last_filled (ThrHistogramView *self, guint bucket);

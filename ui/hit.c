@@ -15,11 +15,12 @@ clear_fact (gpointer data)
 }
 
 ThrHit *
-thr_hit_new (ThrLane *lane)
+thr_hit_new (ThrLane *lane, ThrTimeUnit time_unit)
 {
   ThrHit *self = g_rc_box_new0 (ThrHit);
 
   self->lane = lane;
+  self->time_unit = time_unit;
   self->facts = g_array_new (FALSE, FALSE, sizeof (ThrHitFact));
   g_array_set_clear_func (self->facts, clear_fact);
   self->entry = self->nearby_entry = self->wake_entry = THR_ENTRY_NONE;
@@ -61,7 +62,7 @@ thr_hit_add_fact (ThrHit *self, const char *label, char *value)
 void
 thr_hit_add_time (ThrHit *self, const char *label, ThrTime time)
 {
-  thr_hit_add_fact (self, label, thr_time_format_seconds (time))->time = time;
+  thr_hit_add_fact (self, label, thr_time_format (self->time_unit, time))->time = time;
 }
 
 void
@@ -75,7 +76,7 @@ thr_hit_add_event (ThrHit *self, const char *label, const ThrTrace *trace, ThrEn
 void
 thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, double top, double height)
 {
-  g_autofree char *duration = thr_time_format_duration (end - start);
+  g_autofree char *duration = thr_time_format_duration (self->time_unit, end - start);
 
   self->start = start;
   self->end = end;

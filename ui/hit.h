@@ -23,6 +23,7 @@ typedef struct
   char *title;    /* printable; NULL if nothing is there */
   char *subtitle; /* may be NULL */
   GArray *facts;  /* ThrHitFact */
+  ThrTimeUnit time_unit;
 
   ThrEntryId entry;        /* the event that a click selects, or THR_ENTRY_NONE for the nearest */
   ThrEntryId nearby_entry; /* a tick beside a bar, for the card to name; or THR_ENTRY_NONE */
@@ -44,7 +45,7 @@ typedef struct
   ThrTime wake_target;
 } ThrHit;
 
-ThrHit *thr_hit_new (ThrLane *lane);
+ThrHit *thr_hit_new (ThrLane *lane, ThrTimeUnit time_unit);
 ThrHit *thr_hit_ref (ThrHit *self);
 void thr_hit_unref (ThrHit *self);
 

@@ -62,7 +62,6 @@ static void
 thr_view_state_init (ThrViewState *self)
 {
   self->anchor = self->cursor = THR_ENTRY_NONE;
-  self->bookmarks = thr_bookmarks_new ();
   self->list_options = thr_list_options_new ();
 }
 
@@ -71,6 +70,7 @@ thr_view_state_new (ThrTrace *trace)
 {
   ThrViewState *self = g_object_new (THR_TYPE_VIEW_STATE, NULL);
 
+  self->bookmarks = thr_bookmarks_new (trace->time_unit);
   self->from = self->whole_from = trace->start;
   self->to = self->whole_to = MAX (trace->end + 1, trace->start + MIN_WIDTH);
   return self;

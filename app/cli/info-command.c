@@ -100,6 +100,7 @@ print_json (GString *output, const ThrTrace *trace, const GArray *counts)
   thr_json_string (&json, "format", first_source->format);
   thr_json_int (&json, "events", trace->entries.length);
   thr_json_int (&json, "cpus", trace->n_cpus);
+  thr_json_string (&json, "time_unit", trace->time_unit == THR_UNIT_TICKS ? "ticks" : "ns");
   write_entry_time (&json, "first_ts", &trace->entries, 0);
   write_entry_time (&json, "last_ts", &trace->entries, trace->entries.length - 1);
 
@@ -145,9 +146,9 @@ print_count (GString *output, const char *label, guint64 count)
 static void
 print_for_people (GString *output, const ThrTrace *trace, GArray *counts)
 {
-  g_autofree char *start = thr_time_format_seconds (trace->start);
-  g_autofree char *end = thr_time_format_seconds (trace->end);
-  g_autofree char *duration = thr_time_format_duration (trace->end - trace->start);
+  g_autofree char *start = thr_time_format (trace->time_unit, trace->start);
+  g_autofree char *end = thr_time_format (trace->time_unit, trace->end);
+  g_autofree char *duration = thr_time_format_duration (trace->time_unit, trace->end - trace->start);
   g_autofree char *range = g_strdup_printf (_ ("%s, from %s to %s"), duration, start, end);
   guint n_tasks = 0;
 

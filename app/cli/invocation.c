@@ -196,8 +196,8 @@ make_filter (ThrInvocation *self, ThrWorkspace *workspace, GPtrArray *warnings, 
   if (typed == NULL)
     return NULL;
 
-  given = thr_workspace_options_resolve (self->workspace_options, self->trace, typed, warnings);
-  return thr_workspace_apply (workspace, self->trace, given, warnings);
+  given = thr_workspace_options_resolve (self->workspace_options, self->trace, typed, warnings, error);
+  return given != NULL ? thr_workspace_apply (workspace, self->trace, given, warnings) : NULL;
 }
 
 /* As after `&>> trace.dat`. Even a refusal would then be written into the trace. */

@@ -20,6 +20,7 @@ typedef struct
   int top;
   char *limit_text;
   ThrTime limit;
+  ThrTimeUnit limit_unit;
 } Options;
 
 static const char *const context_names[] = {
@@ -155,9 +156,9 @@ print_cell (GString *output, const char *text, guint width)
 }
 
 static void
-print_duration (GString *output, ThrTime duration)
+print_duration (GString *output, const ThrTrace *trace, ThrTime duration)
 {
-  g_autofree char *text = thr_time_format_duration (duration);
+  g_autofree char *text = thr_time_format_duration (trace->time_unit, duration);
 
   print_cell (output, text, DURATION_WIDTH);
 }
@@ -178,9 +179,9 @@ print_table (GString *output, const ThrTrace *trace, const GArray *rows)
 
       g_string_append_printf (output, "%*d %'*llu", THREAD_WIDTH, trace->tasks[row->task].pid, COUNT_WIDTH,
                               (unsigned long long) row->summary.count);
-      print_duration (output, row->summary.p50);
-      print_duration (output, row->summary.p99);
-      print_duration (output, row->summary.max);
+      print_duration (output, trace, row->summary.p50);
+      print_duration (output, trace, row->summary.p99);
+      print_duration (output, trace, row->summary.max);
       g_string_append_printf (output, "  %s\n", trace->tasks[row->task].name);
     }
 }
@@ -188,7 +189,7 @@ print_table (GString *output, const ThrTrace *trace, const GArray *rows)
 static void
 print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *ranking)
 {
-  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out);
+  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out, tracks->trace->time_unit);
   g_autoptr (GString) last_missing = g_string_new (NULL);
   GString *output = invocation->output;
 
@@ -237,7 +238,7 @@ check_limit (const ThrRanking *ranking, const Options *options)
     }
 
   task = &ranking->states->trace->tasks[wait->task];
-  duration = thr_time_format_duration (wait->duration);
+  duration = thr_time_format_duration (ranking->states->trace->time_unit, wait->duration);
   if (wait == possible)
     return thr_cli_fail_with (
         THR_EXIT_FAILED,
@@ -249,25 +250,6 @@ check_limit (const ThrRanking *ranking, const Options *options)
       wait == unfinished ? _ ("%s %d had waited %s when the trace ended, which is above the limit of %s")
                          : _ ("%s %d waited %s, which is above the limit of %s"),
       task->name, task->pid, duration, options->limit_text);
-}
-
-static gboolean
-check_limit_applies (const ThrTrace *trace, GError **error)
-{
-  for (guint i = 0; i < trace->sources->len; i++)
-    {
-      const ThrSource *source = g_ptr_array_index (trace->sources, i);
-
-      if (source->counts_ticks && source->scheduler.has_switches)
-        {
-          g_set_error (
-              error, THR_ERROR, THR_ERROR_UNSUPPORTED,
-              _ ("Its clock counts ticks of no known length, so a limit in seconds cannot be checked"));
-          thr_error_name_file (error, thr_input_get_path (source->input));
-          return FALSE;
-        }
-    }
-  return TRUE;
 }
 
 static ThrExitStatus
@@ -290,7 +272,8 @@ report (ThrInvocation *invocation, const Options *options)
       thr_error_name_file (&error, invocation->arguments[1]);
       return thr_cli_fail (error);
     }
-  if (options->limit_text != NULL && !check_limit_applies (invocation->trace, &error))
+  if (options->limit_text != NULL
+      && !thr_time_check_unit ("--fail-above", options->limit_unit, invocation->trace->time_unit, &error))
     return thr_cli_fail (error);
 
   tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error);
@@ -307,8 +290,14 @@ check_options (Options *options)
 {
   if (options->top < 0)
     return thr_cli_fail_usage (_ ("--top takes a number that is 0 or more"));
-  if (options->limit_text != NULL
-      && (!thr_time_parse_duration (options->limit_text, &options->limit) || options->limit < 0))
+  if (options->limit_text == NULL)
+    return THR_EXIT_DONE;
+
+  options->limit_unit =
+      thr_time_parse_ticks (options->limit_text, &options->limit) ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
+  if ((options->limit_unit != THR_UNIT_TICKS
+       && !thr_time_parse_duration (options->limit_text, &options->limit))
+      || options->limit < 0)
     return thr_cli_fail_usage (_ ("--fail-above takes a duration such as 200us or 1.5ms, not “%s”"),
                                options->limit_text);
   return THR_EXIT_DONE;

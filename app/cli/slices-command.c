@@ -75,10 +75,10 @@ print_row (GString *output,
 }
 
 static char *
-format_duration (const ThrSlice *slice)
+format_duration (const ThrInvocation *invocation, const ThrSlice *slice)
 {
   if (slice->ending == THR_SLICE_CLOSED)
-    return thr_time_format_duration (slice->end - slice->start);
+    return thr_time_format_duration (invocation->trace->time_unit, slice->end - slice->start);
   /* Translators: in place of the duration of a slice; up to 11 characters. */
   return g_strdup (slice->ending == THR_SLICE_OPEN ? _ ("never ends") : _ ("end missing"));
 }
@@ -91,8 +91,8 @@ print_for_people (ThrInvocation *invocation, ThrSliceCursor *cursor)
   print_row (invocation->output, _ ("Start"), _ ("Duration"), _ ("Kind"), _ ("Lane"), 0, _ ("Name"));
   while (thr_slice_cursor_next (cursor, &place))
     {
-      g_autofree char *start = thr_time_format_seconds (place.slice.start);
-      g_autofree char *duration = format_duration (&place.slice);
+      g_autofree char *start = thr_time_format (invocation->trace->time_unit, place.slice.start);
+      g_autofree char *duration = format_duration (invocation, &place.slice);
       g_autofree char *owner = thr_owner_format (&place.track->owner, invocation->trace);
 
       print_row (invocation->output, start, duration, thr_slice_kind_get_category (place.track->kind), owner,

@@ -159,7 +159,7 @@ resolve_filters (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GErr
 
   if (self->lanes != NULL)
     thr_lane_choice_check (self->lanes, trace, warnings);
-  return filter != NULL ? thr_workspace_options_resolve (self->saved, trace, filter, warnings) : NULL;
+  return filter != NULL ? thr_workspace_options_resolve (self->saved, trace, filter, warnings, error) : NULL;
 }
 
 static void

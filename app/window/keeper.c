@@ -298,7 +298,7 @@ has_more (const ThrWorkspace *kept, const ThrWorkspace *shown)
 }
 
 static char *
-list_bookmarks (const ThrWorkspace *work)
+list_bookmarks (const ThrWorkspace *work, ThrTimeUnit unit)
 {
   GString *text = g_string_new (NULL);
 
@@ -306,7 +306,7 @@ list_bookmarks (const ThrWorkspace *work)
     {
       const ThrSavedBookmark *bookmark = &g_array_index (work->bookmarks, ThrSavedBookmark, i);
 
-      thr_time_append_seconds (text, bookmark->time);
+      thr_time_append (text, unit, bookmark->time);
       g_string_append_printf (text, "  %s\n", bookmark->name != NULL ? bookmark->name : "");
       if (bookmark->note != NULL && bookmark->note[0] != '\0')
         g_string_append_printf (text, "%s\n", bookmark->note);
@@ -325,7 +325,8 @@ static void
 announce_new_recording (Keeper *self, const ThrWorkspace *left)
 {
   guint n_left = left->bookmarks->len;
-  g_autofree char *details = list_bookmarks (left);
+  g_autofree char *details =
+      list_bookmarks (left, thr_document_get_trace (thr_trace_page_get_document (self->page))->time_unit);
 
   offer_banner (self,
                 n_left == 0

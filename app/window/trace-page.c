@@ -210,7 +210,7 @@ thr_trace_page_summarize (ThrTracePage *self)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
   const ThrSource *source = g_ptr_array_index (trace->sources, 0);
-  g_autofree char *duration = thr_time_format_duration (trace->end - trace->start);
+  g_autofree char *duration = thr_time_format_duration (trace->time_unit, trace->end - trace->start);
   GString *text;
 
   if (!thr_trace_page_has_timeline (self))

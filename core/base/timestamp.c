@@ -2,6 +2,10 @@
 
 #include "core/base/timestamp.h"
 
+#include "core/base/error.h"
+
+#include <glib/gi18n.h>
+
 static const struct
 {
   const char *name;
@@ -58,6 +62,38 @@ thr_time_parse_duration (const char *text, ThrTime *duration)
   return FALSE;
 }
 
+gboolean
+thr_time_parse (ThrTimeUnit unit, ThrText text, ThrTime *time)
+{
+  if (unit == THR_UNIT_NANOSECONDS)
+    return thr_time_parse_seconds (text, time);
+  return text.length > 0 && memchr (text.data, '.', text.length) == NULL && parse_scaled (text, 1, time);
+}
+
+gboolean
+thr_time_parse_ticks (const char *text, ThrTime *ticks)
+{
+  ThrText whole = thr_text_trim (thr_text_from_string (text));
+  ThrText number = { whole.data, MIN (strspn (whole.data, "-0123456789"), whole.length) };
+
+  return thr_text_equal (thr_text_trim (thr_text_skip (whole, number.length)), THR_TEXT ("ticks"))
+         && thr_time_parse (THR_UNIT_TICKS, number, ticks);
+}
+
+gboolean
+thr_time_check_unit (const char *option, ThrTimeUnit given, ThrTimeUnit needs, GError **error)
+{
+  return given == needs
+         || thr_fail (
+             error, THR_ERROR_UNSUPPORTED,
+             needs == THR_UNIT_TICKS
+                 /* Translators: %s is an option. Leave 5000ticks as it is. */
+                 ? _ (
+                     "The trace’s clock counts ticks of no known length, so %s takes a number such as 5000ticks")
+                 : _ ("The trace’s clock counts nanoseconds, so %s takes no ticks"),
+             option);
+}
+
 /* Appends a minus sign if @time needs one, and returns its magnitude. */
 static guint64
 append_sign (GString *string, ThrTime time)
@@ -70,9 +106,15 @@ append_sign (GString *string, ThrTime time)
 }
 
 void
-thr_time_append_seconds (GString *string, ThrTime time)
+thr_time_append (GString *string, ThrTimeUnit unit, ThrTime time)
 {
   guint64 magnitude = append_sign (string, time);
+
+  if (unit == THR_UNIT_TICKS)
+    {
+      thr_string_append_unsigned (string, magnitude);
+      return;
+    }
 
   thr_string_append_unsigned (string, magnitude / THR_NS_PER_SECOND);
   g_string_append_c (string, '.');
@@ -80,20 +122,25 @@ thr_time_append_seconds (GString *string, ThrTime time)
 }
 
 char *
-thr_time_format_seconds (ThrTime time)
+thr_time_format (ThrTimeUnit unit, ThrTime time)
 {
   GString *string = g_string_new (NULL);
 
-  thr_time_append_seconds (string, time);
+  thr_time_append (string, unit, time);
   return g_string_free (string, FALSE);
 }
 
 char *
-thr_time_format_duration (ThrTime duration)
+thr_time_format_duration (ThrTimeUnit unit, ThrTime duration)
 {
-  GString *string = g_string_new (NULL);
-  guint64 magnitude = append_sign (string, duration);
+  GString *string;
+  guint64 magnitude;
 
+  if (unit == THR_UNIT_TICKS)
+    return g_strdup_printf ("%'lld", (long long) duration);
+
+  string = g_string_new (NULL);
+  magnitude = append_sign (string, duration);
   for (gsize i = 0; units[i].size > 1; i++)
     {
       guint64 step = units[i].size / 1000;

@@ -112,6 +112,12 @@ struct _ThrSource
 gpointer thr_source_new (const ThrSourceClass *class, gsize size, const char *format);
 void thr_source_free (ThrSource *self);
 
+static inline ThrTimeUnit
+thr_source_get_time_unit (const ThrSource *self)
+{
+  return self->counts_ticks ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
+}
+
 /* NULL if the source has no name for @address. */
 const char *thr_source_find_symbol (const ThrSource *self, guint64 address);
 

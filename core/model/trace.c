@@ -39,7 +39,7 @@ trace_clear (gpointer data)
   ThrTrace *self = data;
 
   for (guint cpu = 0; cpu < self->n_cpus; cpu++)
-    g_free (self->cpus[cpu].runs.directory);
+    thr_cpu_runs_clear (&self->cpus[cpu].runs);
 
   thr_entries_clear (&self->entries);
   thr_region_clear (&self->run_memory);

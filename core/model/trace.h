@@ -25,6 +25,7 @@ typedef struct
   const ThrSource *source;
   const char *name;
   guint32 n_entries;
+  gboolean has_switches;
 } ThrBuffer;
 
 typedef struct
@@ -74,7 +75,8 @@ typedef struct
 struct _ThrTrace
 {
   ThrEntries entries;
-  ThrTime start, end; /* of the first and last entry or polled sample; 0 if there are none */
+  ThrTime start, end;    /* of the first and last entry or polled sample; 0 if there are none */
+  ThrTimeUnit time_unit; /* ticks if any of its files counts them */
 
   GPtrArray *sources; /* ThrSource */
   GPtrArray *types;   /* ThrEventType by ThrTypeId; some may have no entries */

@@ -33,6 +33,7 @@ struct _ThrFilterOptions
   GArray *rules;
   GArray *ranges[THR_N_VISIBLE_BITS]; /* for each bit, as a --mask may stand between a --from and its --to */
   Range load_range;
+  char *time_options[THR_UNIT_TICKS + 1]; /* by ThrTimeUnit: the last that was given in it, or NULL */
 };
 
 static const Range all_time = { G_MININT64, G_MAXINT64 };
@@ -71,6 +72,8 @@ thr_filter_options_free (ThrFilterOptions *self)
   g_array_unref (self->rules);
   for (guint bit = 0; bit < THR_N_VISIBLE_BITS; bit++)
     g_array_unref (self->ranges[bit]);
+  for (gsize unit = 0; unit < G_N_ELEMENTS (self->time_options); unit++)
+    g_free (self->time_options[unit]);
   g_free (self);
 }
 
@@ -128,9 +131,15 @@ get_end (Range *range, const char *option)
 }
 
 static gboolean
-set_end (Range *range, const char *option, const char *value, GError **error)
+set_end (ThrFilterOptions *self, Range *range, const char *option, const char *value, GError **error)
 {
-  if (!thr_time_parse_seconds (thr_text_trim (thr_text_from_string (value)), get_end (range, option)))
+  ThrTimeUnit unit =
+      thr_time_parse_ticks (value, get_end (range, option)) ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
+
+  g_free (self->time_options[unit]);
+  self->time_options[unit] = g_strdup (option);
+  if (unit != THR_UNIT_TICKS
+      && !thr_time_parse_seconds (thr_text_trim (thr_text_from_string (value)), get_end (range, option)))
     /* Translators: an option, then its value. Keep the decimal point. */
     return thr_fail (error, THR_ERROR_USAGE, _ ("%s takes seconds such as 11.25, not “%s”"), option, value);
   if (range->from > range->to)
@@ -157,7 +166,7 @@ parse_range_end (const char *option, const char *value, gpointer data, GError **
       if (ranges->len == 0
           || *get_end (&g_array_index (ranges, Range, ranges->len - 1), option) != *get_end (&unset, option))
         g_array_append_val (ranges, unset);
-      if (!set_end (&g_array_index (ranges, Range, ranges->len - 1), option, value, error))
+      if (!set_end (self, &g_array_index (ranges, Range, ranges->len - 1), option, value, error))
         return FALSE;
     }
   return TRUE;
@@ -166,7 +175,7 @@ parse_range_end (const char *option, const char *value, gpointer data, GError **
 static gboolean
 parse_load_end (const char *option, const char *value, gpointer data, GError **error)
 {
-  return set_end (&((ThrFilterOptions *) data)->load_range, option, value, error);
+  return set_end (data, &((ThrFilterOptions *) data)->load_range, option, value, error);
 }
 
 /* As a file name, so that the value arrives as it was typed in any locale. */
@@ -283,6 +292,11 @@ thr_filter_options_resolve (const ThrFilterOptions *self,
                             GError **error)
 {
   g_autoptr (GPtrArray) rules = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_rule_unref);
+
+  for (ThrTimeUnit unit = 0; unit < G_N_ELEMENTS (self->time_options); unit++)
+    if (self->time_options[unit] != NULL
+        && !thr_time_check_unit (self->time_options[unit], unit, trace->time_unit, error))
+      return NULL;
 
   for (guint i = 0; i < self->rules->len; i++)
     {

@@ -20,7 +20,7 @@ void thr_filter_options_get_load_range (const ThrFilterOptions *self, ThrTime *f
 
 /* Turns the options into rules for @trace. For each name that matches nothing, a
  * printable message is added to @warnings, which owns its strings. Fails with
- * THR_ERROR_USAGE if an expression has an unknown field. May block. */
+ * THR_ERROR_USAGE if an expression has an unknown field, and as thr_time_check_unit() does. May block. */
 ThrFilter *thr_filter_options_resolve (const ThrFilterOptions *self,
                                        const ThrTrace *trace,
                                        GPtrArray *warnings,

@@ -47,13 +47,16 @@ thr_bucket_find (ThrTime duration)
 }
 
 char *
-thr_bucket_format_start (guint bucket)
+thr_bucket_format_start (guint bucket, ThrTimeUnit time_unit)
 {
   static const char *const units[] = { "ns", "µs", "ms", "s" };
   ThrTime start = starts[bucket];
   ThrTime scale = 1;
   guint unit = 0;
   int tenths;
+
+  if (time_unit == THR_UNIT_TICKS)
+    return thr_time_format_duration (time_unit, start);
 
   for (; unit + 1 < G_N_ELEMENTS (units) && start / scale >= 1000; unit++)
     scale *= 1000;

@@ -29,7 +29,7 @@ ThrTime thr_bucket_get_start (guint bucket);
 guint thr_bucket_find (ThrTime duration);
 
 /* The bucket's start, with no needless zeros: "1.6 ms". */
-char *thr_bucket_format_start (guint bucket);
+char *thr_bucket_format_start (guint bucket, ThrTimeUnit time_unit);
 
 /* A percentile is by nearest rank: the least duration that so many percent do not
  * exceed. So it is always one that occurred. With no durations, all is 0. */

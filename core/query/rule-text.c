@@ -142,10 +142,10 @@ thr_rule_describe_absent (const ThrRule *self, guint limit)
 }
 
 static char *
-describe_times (const ThrRule *rule)
+describe_times (const ThrRule *rule, ThrTimeUnit unit)
 {
-  g_autofree char *from = thr_time_format_seconds (rule->from);
-  g_autofree char *to = thr_time_format_seconds (rule->to);
+  g_autofree char *from = thr_time_format (unit, rule->from);
+  g_autofree char *to = thr_time_format (unit, rule->to);
 
   if (rule->from <= 0)
     /* Translators: here and in the next two, each %s is a time in seconds. */
@@ -206,7 +206,7 @@ char *
 thr_rule_describe (const ThrRule *self, const ThrTrace *trace)
 {
   if (self->kind == THR_RULE_TIME)
-    return describe_times (self);
+    return describe_times (self, trace->time_unit);
   if (self->kind != THR_RULE_EXPRESSION)
     return describe_choice (self, trace);
   return thr_text_to_printable (

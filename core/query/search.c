@@ -234,15 +234,22 @@ task_matches (const Job *job, ThrEntryId entry, GString *text)
 }
 
 static gboolean
+time_matches (const ThrSearch *self, const ThrTrace *trace, ThrEntryId entry, GString *text)
+{
+  if (!(self->columns & THR_SEARCH_TIME))
+    return FALSE;
+
+  thr_time_append (text, trace->time_unit, trace->entries.time[entry]);
+  return take_match (self, text);
+}
+
+static gboolean
 number_matches (const ThrSearch *self, ThrSearchColumns column, gint64 number, GString *text)
 {
   if (!(self->columns & column))
     return FALSE;
 
-  if (column == THR_SEARCH_TIME)
-    thr_time_append_seconds (text, number);
-  else
-    thr_string_append_signed (text, number);
+  thr_string_append_signed (text, number);
   return take_match (self, text);
 }
 
@@ -312,8 +319,7 @@ any_column_matches (const Job *job,
          || number_matches (self, THR_SEARCH_CPU, trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number,
                             text)
          || number_matches (self, THR_SEARCH_PID, thr_trace_get_entry_task (trace, entry)->pid, text)
-         || number_matches (self, THR_SEARCH_NUMBER, entry, text)
-         || number_matches (self, THR_SEARCH_TIME, trace->entries.time[entry], text)
+         || number_matches (self, THR_SEARCH_NUMBER, entry, text) || time_matches (self, trace, entry, text)
          || (((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO)) || self->fields->len > 0)
              && recall_payload_match (job, memo, thr_record_reader_read (reader, entry), text));
 }

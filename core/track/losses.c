@@ -45,13 +45,3 @@ thr_losses_find (const ThrTrace *trace)
 
   return losses;
 }
-
-guint8 *
-thr_find_buffers_with_switches (const ThrTrace *trace)
-{
-  guint8 *has_switches = g_new0 (guint8, trace->n_buffers);
-
-  for (guint i = 0; i < trace->n_streams; i++)
-    has_switches[trace->streams[i].buffer] |= trace->streams[i].has_switches;
-  return has_switches;
-}

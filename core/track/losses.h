@@ -15,8 +15,6 @@ typedef struct
 /* An array of ThrLoss, ordered by `after`. */
 GArray *thr_losses_find (const ThrTrace *trace);
 
-guint8 *thr_find_buffers_with_switches (const ThrTrace *trace);
-
 /* The last entry up to which all is known of something that was seen at @seen. */
 static inline ThrEntryId
 thr_loss_get_last_known (const ThrLoss *self, ThrEntryId seen)

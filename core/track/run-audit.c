@@ -4,7 +4,6 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/track/losses.h"
 
 #include <glib/gi18n.h>
 
@@ -229,10 +228,9 @@ check_cpus_without_switches (const Audit *self)
 {
   const ThrTrace *trace = self->trace;
   g_autofree guint8 *is_recorded = g_new0 (guint8, trace->n_cpus);
-  g_autofree guint8 *has_switches = thr_find_buffers_with_switches (trace);
 
   for (const ThrStream *stream = trace->streams; stream < trace->streams + trace->n_streams; stream++)
-    is_recorded[stream->cpu] |= stream->n_entries > 0 && has_switches[stream->buffer];
+    is_recorded[stream->cpu] |= stream->n_entries > 0 && trace->buffers[stream->buffer].has_switches;
 
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     if (is_recorded[cpu] && trace->cpus[cpu].runs.inferred)
@@ -340,7 +338,7 @@ tell_user (const Audit *self, const ThrSource *source)
   if (findings->n_contradictions == 0)
     return;
 
-  time = thr_time_format_seconds (trace->entries.time[findings->first_contradiction]);
+  time = thr_time_format (trace->time_unit, trace->entries.time[findings->first_contradiction]);
   text = g_strdup_printf (
       ngettext ("A switch is missing in %llu place, on CPU %u after %s",
                 "Switches are missing in %llu places, first on CPU %u after %s", findings->n_contradictions),

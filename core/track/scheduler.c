@@ -642,7 +642,6 @@ static GArray *
 find_edges (const ThrTrace *trace)
 {
   g_autoptr (GArray) losses = thr_losses_find (trace);
-  g_autofree guint8 *has_switches = thr_find_buffers_with_switches (trace);
   GArray *edges = g_array_new (FALSE, FALSE, sizeof (Edge));
 
   for (guint i = 0; i < losses->len; i++)
@@ -653,7 +652,7 @@ find_edges (const ThrTrace *trace)
         { loss->after, loss->stream, FALSE },
       };
 
-      if (has_switches[trace->streams[loss->stream].buffer])
+      if (trace->buffers[trace->streams[loss->stream].buffer].has_switches)
         g_array_append_vals (edges, pair, G_N_ELEMENTS (pair));
     }
 

@@ -69,6 +69,14 @@ void thr_slice_track_free (ThrSliceTrack *self);
 
 ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index);
 
+/* Whether @slice continues the one before it: a softirq has one for each run of its task. */
+static inline gboolean
+thr_slice_track_is_resumed (const ThrSliceTrack *self, const ThrSlice *slice)
+{
+  return self->kind == THR_SLICE_SOFTIRQ
+         && thr_trace_get_entry_type (self->trace, slice->start_entry)->role == THR_ROLE_SWITCH;
+}
+
 /* The number of slices at @depth that start before @time. It is at least @known, and
  * the closer to that, the quicker this is. */
 guint32 thr_slice_track_count_before (const ThrSliceTrack *self, guint32 depth, ThrTime time, guint32 known);

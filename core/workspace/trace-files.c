@@ -88,12 +88,13 @@ thr_path_is_same_file (const char *a, const char *b)
 }
 
 gboolean
-thr_time_parse_offset (const char *text, ThrTime *offset)
+thr_time_parse_offset (const char *text, ThrTime *offset, ThrTimeUnit *unit)
 {
   g_autofree char *trimmed = g_strstrip (g_strdup (text));
   const char *size = trimmed + (trimmed[0] == '-' || trimmed[0] == '+');
 
-  if (!thr_time_parse_seconds (thr_text_from_string (size), offset)
+  *unit = thr_time_parse_ticks (size, offset) ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
+  if (*unit != THR_UNIT_TICKS && !thr_time_parse_seconds (thr_text_from_string (size), offset)
       && !thr_time_parse_duration (size, offset))
     return FALSE;
   if (*offset < 0 || *offset > THR_TIME_MAX)

@@ -19,8 +19,9 @@ gboolean thr_path_can_be_read_twice (const char *path);
 
 gboolean thr_path_is_same_file (const char *a, const char *b);
 
-/* Seconds as a person types them, with or without a sign, or a duration such as "-1.5 ms". */
-gboolean thr_time_parse_offset (const char *text, ThrTime *offset);
+/* Seconds as a person types them, with or without a sign, a duration such as "-1.5 ms", or
+ * "500 ticks". It sets @unit to which of them that is. */
+gboolean thr_time_parse_offset (const char *text, ThrTime *offset, ThrTimeUnit *unit);
 
 /* Quick at any size, and the same for a copy of the file. */
 char *thr_input_make_fingerprint (const ThrInput *input);

@@ -8,11 +8,17 @@
 
 #include <glib/gi18n.h>
 
+typedef struct
+{
+  ThrTime amount;
+  ThrTimeUnit unit;
+} Offset;
+
 struct _ThrWorkspaceOptions
 {
   GStrv rule_paths, offset_texts;
   GPtrArray *rule_sets; /* ThrWorkspace */
-  GArray *offsets;      /* ThrTime, from the second file on */
+  GArray *offsets;      /* Offset, from the second file on */
 };
 
 ThrWorkspaceOptions *
@@ -21,7 +27,7 @@ thr_workspace_options_new (void)
   ThrWorkspaceOptions *self = g_new0 (ThrWorkspaceOptions, 1);
 
   self->rule_sets = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_workspace_free);
-  self->offsets = g_array_new (FALSE, FALSE, sizeof (ThrTime));
+  self->offsets = g_array_new (FALSE, FALSE, sizeof (Offset));
   return self;
 }
 
@@ -54,9 +60,9 @@ parse_offsets (ThrWorkspaceOptions *self, guint n_files, GError **error)
 {
   for (GStrv text = self->offset_texts; text != NULL && *text != NULL; text++)
     {
-      ThrTime offset;
+      Offset offset;
 
-      if (!thr_time_parse_offset (*text, &offset))
+      if (!thr_time_parse_offset (*text, &offset.amount, &offset.unit))
         return thr_fail (error, THR_ERROR_USAGE, _ ("%s takes seconds such as 11.25, not “%s”"), "--offset",
                          *text);
       g_array_append_val (self->offsets, offset);
@@ -94,17 +100,30 @@ thr_workspace_options_has_offsets (const ThrWorkspaceOptions *self)
 ThrTime
 thr_workspace_options_get_offset (const ThrWorkspaceOptions *self, guint index)
 {
-  return index > 0 && index <= self->offsets->len ? g_array_index (self->offsets, ThrTime, index - 1) : 0;
+  return index > 0 && index <= self->offsets->len ? g_array_index (self->offsets, Offset, index - 1).amount
+                                                  : 0;
 }
 
 ThrFilter *
 thr_workspace_options_resolve (ThrWorkspaceOptions *self,
                                const ThrTrace *trace,
                                ThrFilter *more,
-                               GPtrArray *warnings)
+                               GPtrArray *warnings,
+                               GError **error)
 {
-  ThrFilter *filter = thr_filter_ref (more);
+  ThrFilter *filter;
 
+  for (guint i = 0; i < self->offsets->len && i + 1 < trace->sources->len; i++)
+    {
+      Offset offset = g_array_index (self->offsets, Offset, i);
+
+      if (offset.amount != 0
+          && !thr_time_check_unit ("--offset", offset.unit,
+                                   thr_source_get_time_unit (trace->sources->pdata[i + 1]), error))
+        return NULL;
+    }
+
+  filter = thr_filter_ref (more);
   for (guint i = self->rule_sets->len; i-- > 0;)
     {
       g_autoptr (ThrFilter) later = filter;

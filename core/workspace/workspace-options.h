@@ -25,4 +25,5 @@ ThrTime thr_workspace_options_get_offset (const ThrWorkspaceOptions *self, guint
 ThrFilter *thr_workspace_options_resolve (ThrWorkspaceOptions *self,
                                           const ThrTrace *trace,
                                           ThrFilter *more,
-                                          GPtrArray *warnings);
+                                          GPtrArray *warnings,
+                                          GError **error);

@@ -50,7 +50,8 @@ add_string (JsonBuilder *json, const char *key, const char *string)
 static void
 add_time (JsonBuilder *json, const char *key, ThrTime time)
 {
-  g_autofree char *seconds = thr_time_format_seconds (CLAMP (time, -THR_TIME_MAX, THR_TIME_MAX));
+  g_autofree char *seconds =
+      thr_time_format (THR_UNIT_NANOSECONDS, CLAMP (time, -THR_TIME_MAX, THR_TIME_MAX));
 
   if (time != G_MININT64 && time != G_MAXINT64)
     add_string (json, key, seconds);

@@ -1,6 +1,7 @@
 cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies: test_support)
 
 foreach name : [
+  'clocks',
   'crop',
   'flame',
   'info-and-report',

@@ -141,7 +141,8 @@ class Case(unittest.TestCase):
 
         plots = commands.run("counters", "--plot", "sample.value", "--split", "label", self.path)
         self.assert_all_in(texts, self.check(plots))
-        late = commands.run("latency", "--fail-above", "1ns", "--show-task", "100", self.path)
+        limit = "1" + json.loads(commands.run("info", "--json", self.path).stdout)["time_unit"]
+        late = commands.run("latency", "--fail-above", limit, "--show-task", "100", self.path)
         self.check(late)
         self.assertIn(printable(texts[0]) + " 100 waited", late.stderr.decode())
 

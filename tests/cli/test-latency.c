@@ -114,12 +114,6 @@ test_never_preempted (void)
 }
 
 static void
-test_ticks (void)
-{
-  cli_assert_message (GATE ("clock-ticks.txt", "--fail-above 200us"), 1, "counts ticks");
-}
-
-static void
 test_no_scheduler_events (void)
 {
   cli_assert_message (
@@ -141,7 +135,6 @@ main (int argc, char **argv)
   g_test_add_func ("/latency/lost-waits", test_lost_waits);
   g_test_add_func ("/latency/priority-of-the-moment", test_priority_of_the_moment);
   g_test_add_func ("/latency/never-preempted", test_never_preempted);
-  g_test_add_func ("/latency/ticks", test_ticks);
   g_test_add_func ("/latency/no-scheduler-events", test_no_scheduler_events);
   return g_test_run ();
 }

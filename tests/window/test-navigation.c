@@ -240,7 +240,7 @@ test_times (void)
   g_autofree char *from_start = NULL;
 
   open_at_wake ();
-  from_start = thr_time_format_seconds (WAKE_TIME - get_trace ()->start);
+  from_start = thr_time_format (THR_UNIT_NANOSECONDS, WAKE_TIME - get_trace ()->start);
   g_assert_cmpstr (thr_event_row_get_text (get_row (WAKE), TIME_COLUMN), ==, "11.277037892");
   activate ("time-mode", "s", "marker");
   assert_shows ("From Start");

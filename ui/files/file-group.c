@@ -15,6 +15,7 @@ struct _ThrFileGroup
   AdwPreferencesRow *offset;
 
   guint index;
+  ThrTimeUnit unit;
 };
 
 G_DEFINE_FINAL_TYPE (ThrFileGroup, thr_file_group, ADW_TYPE_PREFERENCES_GROUP)
@@ -24,9 +25,12 @@ static gboolean
 read_offset (ThrFileGroup *self, ThrTime *offset)
 {
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->offset));
+  ThrTimeUnit unit;
 
   *offset = 0;
-  return text[0] == '\0' || thr_time_parse_offset (text, offset);
+  if (text[0] == '\0' || thr_time_parse (self->unit, thr_text_from_string (text), offset))
+    return TRUE;
+  return thr_time_parse_offset (text, offset, &unit) && unit == self->unit;
 }
 
 static void
@@ -34,9 +38,10 @@ on_changed (ThrFileGroup *self)
 {
   ThrTime offset;
   gboolean is_valid = read_offset (self, &offset);
+  const char *title = is_valid ? _ ("Time offset in seconds") : _ ("Give an offset such as -2.5, or 150 us");
 
-  adw_preferences_row_set_title (self->offset, is_valid ? _ ("Time offset in seconds")
-                                                        : _ ("Give an offset such as -2.5, or 150 us"));
+  adw_preferences_row_set_title (self->offset,
+                                 self->unit == THR_UNIT_TICKS ? _ ("Time offset in ticks") : title);
   (is_valid ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->offset), "error");
 }
 
@@ -72,7 +77,7 @@ thr_file_group_init (ThrFileGroup *self)
 static char *
 describe (const ThrTrace *trace, const ThrSource *source)
 {
-  g_autofree char *end = thr_time_format_seconds (source->end);
+  g_autofree char *end = thr_time_format (thr_source_get_time_unit (source), source->end);
   guint n_entries = 0;
 
   for (guint i = 0; i < trace->n_cpus; i++)
@@ -98,11 +103,12 @@ thr_file_group_new (const ThrTrace *trace, const ThrSource *source)
   g_autofree char *title = g_markup_escape_text (name, -1);
   g_autofree char *facts = describe (trace, source);
   g_autofree char *description = g_markup_escape_text (facts, -1);
-  g_autofree char *offset = thr_time_format_seconds (source->time_offset);
+  g_autofree char *offset = thr_time_format (thr_source_get_time_unit (source), source->time_offset);
   g_autofree char *remove = g_strdup_printf (_ ("Remove %s from the timeline"), name);
   ThrFileGroup *self = g_object_new (THR_TYPE_FILE_GROUP, "title", title, "description", description, NULL);
 
   self->index = source->index;
+  self->unit = thr_source_get_time_unit (source);
   gtk_editable_set_text (GTK_EDITABLE (self->offset), source->time_offset != 0 ? offset : "0");
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->remove), remove);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->remove), GTK_ACCESSIBLE_PROPERTY_LABEL, remove, -1);

@@ -21,20 +21,27 @@ struct _ThrTimeDialog
 
 G_DEFINE_FINAL_TYPE (ThrTimeDialog, thr_time_dialog, ADW_TYPE_WINDOW)
 
+static ThrTimeUnit
+get_unit (ThrTimeDialog *self)
+{
+  return thr_document_get_trace (self->document)->time_unit;
+}
+
 /* An empty entry leaves its end open. */
 static gboolean
-read_time (GtkEditable *entry, ThrTime open_end, ThrTime *time)
+read_time (ThrTimeDialog *self, GtkEditable *entry, ThrTime open_end, ThrTime *time)
 {
   ThrText text = thr_text_trim (thr_text_from_string (gtk_editable_get_text (entry)));
 
   *time = open_end;
-  return text.length == 0 || thr_time_parse_seconds (text, time);
+  return text.length == 0 || thr_time_parse (get_unit (self), text, time);
 }
 
 static void
-write_time (GtkEditable *entry, ThrTime time)
+write_time (ThrTimeDialog *self, GtkEditable *entry, ThrTime time)
 {
-  g_autofree char *text = time > 0 && time <= THR_TIME_MAX ? thr_time_format_seconds (time) : g_strdup ("");
+  g_autofree char *text =
+      time > 0 && time <= THR_TIME_MAX ? thr_time_format (get_unit (self), time) : g_strdup ("");
 
   gtk_editable_set_text (entry, text);
 }
@@ -43,8 +50,9 @@ write_time (GtkEditable *entry, ThrTime time)
 static const char *
 read_range (ThrTimeDialog *self, ThrTime *from, ThrTime *to)
 {
-  if (!read_time (self->from, G_MININT64, from) || !read_time (self->to, G_MAXINT64, to))
-    return _ ("Give seconds as the list shows them, such as 11.277.");
+  if (!read_time (self, self->from, G_MININT64, from) || !read_time (self, self->to, G_MAXINT64, to))
+    return get_unit (self) == THR_UNIT_TICKS ? _ ("Give a whole number, as the list shows it.")
+                                             : _ ("Give seconds as the list shows them, such as 11.277.");
   return *from < *to ? NULL : _ ("The end must be after the start.");
 }
 
@@ -53,9 +61,11 @@ on_changed (ThrTimeDialog *self)
 {
   ThrTime from, to;
   const char *problem = read_range (self, &from, &to);
+  const char *hint = get_unit (self) == THR_UNIT_TICKS
+                         ? _ ("In ticks. Leave an end empty to keep it open.")
+                         : _ ("In seconds. Leave an end empty to keep it open.");
 
-  gtk_label_set_text (self->status,
-                      problem != NULL ? problem : _ ("In seconds. Leave an end empty to keep it open."));
+  gtk_label_set_text (self->status, problem != NULL ? problem : hint);
   gtk_widget_set_css_classes (GTK_WIDGET (self->status),
                               (const char *[]){ "caption", problem != NULL ? "error" : "dim-label", NULL });
   gtk_widget_set_sensitive (self->apply, problem == NULL);
@@ -130,8 +140,8 @@ thr_time_dialog_new (ThrDocument *document, ThrRule *rule)
 
   self->document = g_object_ref (document);
   self->rule = thr_rule_ref (rule);
-  write_time (self->from, rule->from);
-  write_time (self->to, rule->to);
+  write_time (self, self->from, rule->from);
+  write_time (self, self->to, rule->to);
   thr_mask_switches_set_mask (self->switches, rule->mask);
   on_changed (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->from));

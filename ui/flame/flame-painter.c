@@ -113,7 +113,7 @@ static void
 draw_card (ThrFlameView *self, GtkSnapshot *snapshot, ThrNodeId node)
 {
   const ThrFlameScene *scene = &self->scene;
-  g_autoptr (ThrHit) hit = thr_hit_new (NULL);
+  g_autoptr (ThrHit) hit = thr_hit_new (NULL, THR_UNIT_NANOSECONDS);
   GString *name = g_string_new (NULL);
 
   thr_flame_append_name (scene, node, name);

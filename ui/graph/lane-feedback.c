@@ -93,7 +93,7 @@ draw_pins (ThrLaneView *self, GtkSnapshot *snapshot)
 static void
 draw_full_name (ThrLaneView *self, GtkSnapshot *snapshot, ThrLane *lane, double x, double y)
 {
-  g_autoptr (ThrHit) hit = thr_hit_new (lane);
+  g_autoptr (ThrHit) hit = thr_hit_new (lane, thr_document_get_trace (self->document)->time_unit);
   g_autoptr (GString) names = g_string_new (lane->title);
   g_autoptr (PangoLayout) layout = NULL;
   int width;
@@ -153,10 +153,10 @@ draw_zoom_range (ThrLaneView *self, GtkSnapshot *snapshot)
   ThrTimeAxis axis = thr_lane_view_get_axis (self);
   double left = MAX (MIN (self->drag.start_x, self->pointer_x), axis.left);
   double right = CLAMP (MAX (self->drag.start_x, self->pointer_x), left, axis.left + axis.width);
-  g_autoptr (ThrHit) hit = thr_hit_new (NULL);
+  g_autoptr (ThrHit) hit = thr_hit_new (NULL, thr_document_get_trace (self->document)->time_unit);
 
   thr_lane_view_draw_interval (self, snapshot, left, right, 0x38);
-  hit->title = thr_time_format_duration (thr_time_axis_get_duration (&axis, right - left));
+  hit->title = thr_time_format_duration (hit->time_unit, thr_time_axis_get_duration (&axis, right - left));
   thr_card_draw (GTK_WIDGET (self), snapshot, NULL, hit, self->pointer_x, self->pointer_y);
 }
 

@@ -11,7 +11,7 @@
 static ThrHit *
 probe_row (ThrLaneView *self, const ThrRow *row, ThrProbe probe, ThrTime from, ThrTime to)
 {
-  ThrHit *hit = thr_hit_new (row->lane);
+  ThrHit *hit = thr_hit_new (row->lane, thr_document_get_trace (self->document)->time_unit);
   g_autoptr (ThrPixelGrid) column = NULL;
 
   probe.visibility = thr_document_get_visibility (self->document);
@@ -37,7 +37,7 @@ thr_lane_view_probe (ThrLaneView *self, double x, double y)
   };
 
   if (x < axis.left || x >= axis.left + axis.width)
-    return thr_hit_new (row.lane);
+    return thr_hit_new (row.lane, thr_document_get_trace (self->document)->time_unit);
   return probe_row (self, &row, probe, thr_time_axis_get_time (&axis, floor (x)),
                     thr_time_axis_get_time (&axis, floor (x) + 1));
 }
@@ -148,7 +148,7 @@ probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
 
   /* Between a CPU's interrupts a probe finds the run, which is on another strip. */
   if (strip->track != NULL && thr_hit_has_bar (hit) && !hit->is_slice)
-    return thr_hit_new (row.lane);
+    return thr_hit_new (row.lane, thr_document_get_trace (self->document)->time_unit);
   return g_steal_pointer (&hit);
 }
 

@@ -53,7 +53,7 @@ format_seconds (ThrTime time, ThrTime precision, const char *suffix)
 {
   GString *string = g_string_new (NULL);
 
-  thr_time_append_seconds (string, time);
+  thr_time_append (string, THR_UNIT_NANOSECONDS, time);
   for (ThrTime digit = 10; digit <= MIN (precision, THR_NS_PER_SECOND); digit *= 10)
     g_string_truncate (string, string->len - 1);
   if (precision >= THR_NS_PER_SECOND)
@@ -62,18 +62,31 @@ format_seconds (ThrTime time, ThrTime precision, const char *suffix)
   return g_string_free (string, FALSE);
 }
 
+static ThrTime
+get_base_in_ticks (const ThrRulerSteps *self)
+{
+  return self->unit == THR_NS_PER_SECOND ? round_down (MAX (self->first, 0), self->step) : self->base;
+}
+
 char *
-thr_ruler_steps_format_mark (const ThrRulerSteps *self, ThrTime mark)
+thr_ruler_steps_format_mark (const ThrRulerSteps *self, ThrTimeUnit time_unit, ThrTime mark)
 {
   const char *unit = self->unit == MILLISECOND ? "ms" : self->unit == MICROSECOND ? "µs" : "ns";
 
+  /* A count of cycles has too many digits for each mark to have them all. */
+  if (time_unit == THR_UNIT_TICKS)
+    return thr_time_format (time_unit, mark - get_base_in_ticks (self));
   if (self->unit == THR_NS_PER_SECOND)
     return format_seconds (mark, self->step, " s");
   return g_strdup_printf ("%" G_GINT64_FORMAT " %s", (mark - self->base) / self->unit, unit);
 }
 
 char *
-thr_ruler_steps_format_base (const ThrRulerSteps *self)
+thr_ruler_steps_format_base (const ThrRulerSteps *self, ThrTimeUnit time_unit)
 {
+  if (time_unit == THR_UNIT_TICKS)
+    return get_base_in_ticks (self) == 0
+               ? NULL
+               : g_strdup_printf ("%" G_GINT64_FORMAT " +", get_base_in_ticks (self));
   return self->base == 0 ? NULL : format_seconds (self->base, 1000 * self->unit, " s +");
 }

@@ -25,7 +25,7 @@ thr_ruler_steps_get_mark (const ThrRulerSteps *self, guint index)
   return self->first + index * self->step;
 }
 
-char *thr_ruler_steps_format_mark (const ThrRulerSteps *self, ThrTime mark);
+char *thr_ruler_steps_format_mark (const ThrRulerSteps *self, ThrTimeUnit time_unit, ThrTime mark);
 
 /* NULL when labels are whole timestamps. */
-char *thr_ruler_steps_format_base (const ThrRulerSteps *self);
+char *thr_ruler_steps_format_base (const ThrRulerSteps *self, ThrTimeUnit time_unit);

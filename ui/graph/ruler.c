@@ -42,6 +42,12 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (ThrRuler, thr_ruler, GTK_TYPE_WIDGET)
 
+static ThrTimeUnit
+get_unit (ThrRuler *self)
+{
+  return thr_document_get_trace (self->document)->time_unit;
+}
+
 static ThrTimeAxis
 get_axis (ThrRuler *self)
 {
@@ -99,7 +105,7 @@ make_handle (ThrRuler *self, const ThrTimeAxis *axis, ThrMarkerId marker, ThrTim
 static Badge
 make_distance (ThrRuler *self, const ThrTimeAxis *axis, ThrTime start, ThrTime end)
 {
-  g_autofree char *text = thr_time_format_duration (end - start);
+  g_autofree char *text = thr_time_format_duration (get_unit (self), end - start);
   double left = thr_time_axis_get_near_x (axis, start, 0), right = thr_time_axis_get_near_x (axis, end, 0);
   Badge badge = { .box = { 0, HANDLE_TOP, 0, HANDLE_SIZE }, .radius = HANDLE_SIZE };
   double room = HANDLE_SIZE - 4 + get_handle_shift (self, axis);
@@ -167,7 +173,7 @@ draw_marks (ThrRuler *self,
   for (guint i = 0; i < steps.n_marks; i++)
     {
       ThrTime mark = thr_ruler_steps_get_mark (&steps, i);
-      g_autofree char *text = thr_ruler_steps_format_mark (&steps, mark);
+      g_autofree char *text = thr_ruler_steps_format_mark (&steps, get_unit (self), mark);
       int width, height;
       g_autoptr (PangoLayout) layout = new_layout (self, text, THR_TEXT_SMALL, &width, &height);
       double x = floor (thr_time_axis_get_x (axis, mark)) + 5;
@@ -195,7 +201,7 @@ static void
 draw_base (ThrRuler *self, GtkSnapshot *snapshot, const ThrTimeAxis *axis)
 {
   ThrRulerSteps steps = thr_ruler_steps_choose (axis);
-  g_autofree char *text = thr_ruler_steps_format_base (&steps);
+  g_autofree char *text = thr_ruler_steps_format_base (&steps, get_unit (self));
   g_autoptr (PangoLayout) layout = NULL;
   int width, height;
 
@@ -404,7 +410,7 @@ describe_markers (ThrRuler *self, GString *text)
   for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
     if (thr_view_state_get_marker (self->state, marker, &time))
       {
-        g_autofree char *seconds = thr_time_format_seconds (time);
+        g_autofree char *seconds = thr_time_format (get_unit (self), time);
 
         g_string_append (text, ". ");
         /* Translators: A or B, and a time in seconds. */
@@ -413,7 +419,7 @@ describe_markers (ThrRuler *self, GString *text)
 
   if (thr_markers_get_interval (self->state, &time, &end))
     {
-      g_autofree char *distance = thr_time_format_duration (end - time);
+      g_autofree char *distance = thr_time_format_duration (get_unit (self), end - time);
 
       g_string_append (text, ". ");
       /* Translators: %s is a duration. */
@@ -425,12 +431,13 @@ static void
 update (ThrRuler *self)
 {
   ThrTimeAxis axis = get_axis (self);
-  g_autofree char *from = thr_time_format_seconds (axis.from);
-  g_autofree char *to = thr_time_format_seconds (axis.to);
+  g_autofree char *from = thr_time_format (get_unit (self), axis.from);
+  g_autofree char *to = thr_time_format (get_unit (self), axis.to);
   g_autoptr (GString) text = g_string_new (NULL);
 
   /* Translators: the times at the two edges of the graph. */
-  g_string_printf (text, _ ("From %s to %s seconds"), from, to);
+  g_string_printf (
+      text, get_unit (self) == THR_UNIT_TICKS ? _ ("From %s to %s") : _ ("From %s to %s seconds"), from, to);
   describe_markers (self, text);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));

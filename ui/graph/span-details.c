@@ -82,7 +82,7 @@ new_table (ThrSpanDetails *self, const ThrHit *span)
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, "margin-top", 10,
                                 "margin-bottom", 10, NULL);
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
-  g_autoptr (ThrHit) spent = thr_hit_new (NULL);
+  g_autoptr (ThrHit) spent = thr_hit_new (NULL, span->time_unit);
   int row = 0;
 
   if (tracks != NULL)

@@ -81,7 +81,7 @@ describe_states (const Sums *self, ThrTime total, ThrHit *facts)
   for (ThrThreadState state = THR_THREAD_UNKNOWN; state < THR_N_THREAD_STATES; state++)
     if (self->in_state[state] > 0)
       {
-        g_autofree char *duration = thr_time_format_duration (self->in_state[state]);
+        g_autofree char *duration = thr_time_format_duration (facts->time_unit, self->in_state[state]);
 
         /* Translators: a duration, and its share of a longer one. */
         thr_hit_add_fact (facts, thr_thread_state_get_label (state),

@@ -79,7 +79,8 @@ update_summary (ThrLatencyView *self)
 {
   const ThrRanking *cases = self->shown.cases;
   unsigned long long count = cases->histogram.total, n_lost = cases->left_out.n_lost;
-  g_autofree char *left_out = thr_left_out_describe (&cases->left_out);
+  g_autofree char *left_out =
+      thr_left_out_describe (&cases->left_out, thr_document_get_trace (self->document)->time_unit);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (cases->scope.kind == THR_WAIT_WAKE_UP)
@@ -96,8 +97,10 @@ update_summary (ThrLatencyView *self)
   /* Opening a case moves the markers, but not this range. */
   if (cases->scope.from != G_MININT64)
     {
-      g_autofree char *from = thr_time_format_seconds (cases->scope.from);
-      g_autofree char *to = thr_time_format_seconds (cases->scope.to);
+      g_autofree char *from =
+          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.from);
+      g_autofree char *to =
+          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.to);
 
       g_string_append_printf (text, " · %s – %s", from, to);
     }
@@ -112,7 +115,8 @@ update_chip (ThrLatencyView *self)
   const ThrLatencyChoice *choice = &self->choice;
   const ThrTask *task =
       choice->task != THR_TASK_NONE ? &thr_document_get_trace (self->document)->tasks[choice->task] : NULL;
-  g_autofree char *limit = thr_bucket_format_start (thr_bucket_find (choice->worst_below));
+  g_autofree char *limit = thr_bucket_format_start (thr_bucket_find (choice->worst_below),
+                                                    thr_document_get_trace (self->document)->time_unit);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (task != NULL)
@@ -150,7 +154,8 @@ show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
   self->tasks_are_stale = self->cases_are_stale = FALSE;
 
   thr_worst_table_show (self->worst_table, rankings->cases);
-  thr_histogram_view_set (self->histogram, &rankings->cases->histogram);
+  thr_histogram_view_set (self->histogram, &rankings->cases->histogram,
+                          thr_document_get_trace (self->document)->time_unit);
   thr_histogram_view_set_last_filled (self->histogram,
                                       limit != 0 ? thr_bucket_find (limit - 1) : THR_BUCKET_NONE);
   select_chosen_task (self);

@@ -77,6 +77,7 @@ thr_task_waits_table_new (void)
 void
 thr_task_waits_table_show (ThrTable *table, ThrRanking *ranking)
 {
+  thr_table_set_time_unit (table, ranking->states->trace->time_unit);
   thr_table_set_rows (table, ranking->tasks->len, get_task_cell, thr_ranking_ref (ranking),
                       (GDestroyNotify) thr_ranking_unref);
 }
@@ -93,6 +94,7 @@ thr_worst_table_new (void)
 void
 thr_worst_table_show (ThrTable *table, ThrRanking *ranking)
 {
+  thr_table_set_time_unit (table, ranking->states->trace->time_unit);
   thr_table_set_rows (table, ranking->worst->len, get_worst_cell, thr_ranking_ref (ranking),
                       (GDestroyNotify) thr_ranking_unref);
 }

@@ -71,12 +71,14 @@ append_time (const ThrCell *cell, GString *text)
 
   if (has_sign (cell->column->time_mode) && cell->record->time >= origin)
     g_string_append_c (text, '+');
-  thr_time_append_seconds (text, cell->record->time - origin);
+  thr_time_append (text, cell->trace->time_unit, cell->record->time - origin);
 }
 
 static guint
 measure_time (ThrTrace *trace)
 {
+  if (trace->time_unit == THR_UNIT_TICKS)
+    return count_digits (trace->end);
   return count_digits (trace->end / THR_NS_PER_SECOND) + strlen (".123456789");
 }
 

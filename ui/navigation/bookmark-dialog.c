@@ -91,7 +91,7 @@ thr_bookmark_dialog_new (ThrBookmarks *bookmarks, ThrTime time, const char *sugg
   ThrBookmarkDialog *self = g_object_new (THR_TYPE_BOOKMARK_DIALOG, NULL);
   const ThrBookmark *bookmark = thr_bookmarks_find (bookmarks, time);
   const char *title = bookmark != NULL ? _ ("Edit Bookmark") : _ ("New Bookmark");
-  g_autofree char *seconds = thr_time_format_seconds (time);
+  g_autofree char *seconds = thr_time_format (thr_bookmarks_get_time_unit (bookmarks), time);
 
   self->bookmarks = g_object_ref (bookmarks);
   self->time = time;

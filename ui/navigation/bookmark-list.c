@@ -39,12 +39,12 @@ add_button (AdwActionRow *row, const char *icon, const char *label, const char *
 }
 
 static GtkWidget *
-create_row (const ThrBookmark *bookmark)
+create_row (const ThrBookmark *bookmark, ThrTimeUnit unit)
 {
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
   g_autoptr (GString) subtitle = g_string_new (NULL);
 
-  thr_time_append_seconds (subtitle, bookmark->time);
+  thr_time_append (subtitle, unit, bookmark->time);
   if (*bookmark->note != '\0')
     g_string_append_printf (subtitle, "\n%s", bookmark->note);
   thr_string_shorten (subtitle, MAX_NOTE_BYTES);
@@ -68,7 +68,8 @@ update_rows (ThrBookmarkList *self, ThrBookmarks *bookmarks)
   while ((row = gtk_list_box_get_row_at_index (self->rows, 0)) != NULL)
     gtk_list_box_remove (self->rows, GTK_WIDGET (row));
   for (int i = 0; i < length; i++)
-    gtk_list_box_append (self->rows, create_row (thr_bookmarks_get (bookmarks, i)));
+    gtk_list_box_append (
+        self->rows, create_row (thr_bookmarks_get (bookmarks, i), thr_bookmarks_get_time_unit (bookmarks)));
 
   gtk_stack_set_visible_child_name (self->stack, length > 0 ? "rows" : "empty");
   if (length > 0)

@@ -14,6 +14,7 @@ struct _ThrBookmarks
 {
   GObject parent_instance;
 
+  ThrTimeUnit time_unit;
   GArray *items;
 };
 
@@ -53,9 +54,18 @@ thr_bookmarks_init (ThrBookmarks *self)
 }
 
 ThrBookmarks *
-thr_bookmarks_new (void)
+thr_bookmarks_new (ThrTimeUnit time_unit)
 {
-  return g_object_new (THR_TYPE_BOOKMARKS, NULL);
+  ThrBookmarks *self = g_object_new (THR_TYPE_BOOKMARKS, NULL);
+
+  self->time_unit = time_unit;
+  return self;
+}
+
+ThrTimeUnit
+thr_bookmarks_get_time_unit (ThrBookmarks *self)
+{
+  return self->time_unit;
 }
 
 guint
@@ -98,14 +108,14 @@ thr_bookmarks_find (ThrBookmarks *self, ThrTime time)
 }
 
 static char *
-clean_name (const char *name, ThrTime time)
+clean_name (ThrBookmarks *self, const char *name, ThrTime time)
 {
   GString *text = g_string_new (NULL);
 
   thr_string_append_printable (text, thr_text_trim (thr_text_from_string (name != NULL ? name : "")));
   thr_string_shorten (text, MAX_NAME_BYTES);
   if (text->len == 0)
-    thr_time_append_seconds (text, time);
+    thr_time_append (text, self->time_unit, time);
   return g_string_free (text, FALSE);
 }
 
@@ -128,7 +138,7 @@ thr_bookmarks_set (ThrBookmarks *self, ThrTime time, const char *name, const cha
   g_return_if_fail (time >= 0 && time <= THR_TIME_MAX);
 
   /* First, since the texts may be those of the bookmark that this replaces. */
-  bookmark = (ThrBookmark){ time, clean_name (name, time), clean_note (note) };
+  bookmark = (ThrBookmark){ time, clean_name (self, name, time), clean_note (note) };
   if (thr_bookmarks_find (self, time) != NULL)
     g_array_remove_index (self->items, index);
   g_array_insert_val (self->items, index, bookmark);

@@ -19,7 +19,8 @@ typedef struct
 #define THR_TYPE_BOOKMARKS (thr_bookmarks_get_type ())
 G_DECLARE_FINAL_TYPE (ThrBookmarks, thr_bookmarks, THR, BOOKMARKS, GObject)
 
-ThrBookmarks *thr_bookmarks_new (void);
+ThrBookmarks *thr_bookmarks_new (ThrTimeUnit time_unit);
+ThrTimeUnit thr_bookmarks_get_time_unit (ThrBookmarks *self);
 
 /* A bookmark lasts until the next change. */
 guint thr_bookmarks_get_length (ThrBookmarks *self);

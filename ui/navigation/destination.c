@@ -21,8 +21,8 @@ set_entry (ThrDestination *self, const ThrTrace *trace, guint64 number, GError *
 static gboolean
 set_time (ThrDestination *self, const ThrTrace *trace, ThrTime origin, ThrTime offset, GError **error)
 {
-  g_autofree char *start = thr_time_format_seconds (trace->start);
-  g_autofree char *end = thr_time_format_seconds (trace->end);
+  g_autofree char *start = thr_time_format (trace->time_unit, trace->start);
+  g_autofree char *end = thr_time_format (trace->time_unit, trace->end);
 
   if (offset < trace->start - origin || offset > trace->end - origin)
     /* Translators: two times, in seconds. */
@@ -44,6 +44,7 @@ thr_destination_parse (ThrDestination *self,
   const char *amount = copy + (copy[0] == '+');
   gboolean has_sign = copy[0] == '+' || copy[0] == '-';
   ThrEntryId selected = thr_view_state_get_selected (view_state);
+  gboolean counts_ticks = trace->time_unit == THR_UNIT_TICKS;
   ThrTime origin, offset;
   guint64 number;
 
@@ -51,12 +52,14 @@ thr_destination_parse (ThrDestination *self,
     return set_entry (self, trace, number, error);
 
   thr_view_state_get_time_origin (view_state, &origin);
-  if (thr_time_parse_seconds (thr_text_from_string (amount), &offset))
+  if (!counts_ticks && thr_time_parse_seconds (thr_text_from_string (amount), &offset))
     return set_time (self, trace, origin, offset, error);
 
-  if (!thr_time_parse_duration (amount, &offset))
+  if (!(counts_ticks ? thr_time_parse_ticks : thr_time_parse_duration) (amount, &offset))
     return thr_fail (error, THR_ERROR_USAGE, _ ("That is neither an event number nor a time."));
   if (has_sign && selected == THR_ENTRY_NONE)
     return thr_fail (error, THR_ERROR_USAGE, _ ("Select an event to count from."));
-  return set_time (self, trace, has_sign ? trace->entries.time[selected] : trace->start, offset, error);
+  if (has_sign)
+    return set_time (self, trace, trace->entries.time[selected], offset, error);
+  return set_time (self, trace, counts_ticks ? origin : trace->start, offset, error);
 }

@@ -3,7 +3,8 @@
  *   23087 or #23087   an entry's number
  *   11.277            seconds, as the list shows them
  *   15 ms             from the start of the trace
- *   +2 us or -1.5 s   from the selected entry */
+ *   +2 us or -1.5 s   from the selected entry
+ *   5000 ticks        in place of the last three, where the clock counts ticks */
 
 #pragma once
 

@@ -11,7 +11,7 @@ struct _ThrGoToDialog
   AdwWindow parent_instance;
 
   GtkEditable *entry;
-  GtkLabel *status;
+  GtkLabel *status, *hint;
   GtkWidget *go;
 
   ThrTrace *trace;
@@ -28,9 +28,9 @@ parse (ThrGoToDialog *self, ThrDestination *destination, GError **error)
 }
 
 static char *
-describe (const ThrDestination *destination)
+describe (const ThrDestination *destination, ThrTimeUnit unit)
 {
-  g_autofree char *time = thr_time_format_seconds (destination->time);
+  g_autofree char *time = thr_time_format (unit, destination->time);
 
   if (destination->entry == THR_ENTRY_NONE)
     /* Translators: %s is in seconds. */
@@ -45,7 +45,8 @@ on_changed (ThrGoToDialog *self)
   g_autoptr (GError) error = NULL;
   ThrDestination destination;
   gboolean is_valid = parse (self, &destination, &error);
-  g_autofree char *text = is_valid ? describe (&destination) : g_strdup (error->message);
+  g_autofree char *text =
+      is_valid ? describe (&destination, self->trace->time_unit) : g_strdup (error->message);
 
   gtk_label_set_text (self->status, *gtk_editable_get_text (self->entry) != '\0' ? text : "");
   gtk_widget_set_css_classes (GTK_WIDGET (self->status),
@@ -86,6 +87,7 @@ thr_go_to_dialog_class_init (ThrGoToDialogClass *class)
                                                "/org/thresher/Thresher/navigation/go-to-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, entry);
   gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, status);
+  gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, hint);
   gtk_widget_class_bind_template_child (widget_class, ThrGoToDialog, go);
   gtk_widget_class_bind_template_callback (widget_class, on_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_go);
@@ -105,6 +107,11 @@ thr_go_to_dialog_new (ThrTrace *trace, ThrViewState *view_state)
 
   self->trace = thr_trace_ref (trace);
   self->view_state = g_object_ref (view_state);
+  if (trace->time_unit == THR_UNIT_TICKS)
+    /* Translators: leave the word “ticks” as it is. */
+    gtk_label_set_text (
+        self->hint,
+        _ ("23087 is an event number, and 5000 ticks is a time as the list shows it. +50 ticks or -50 ticks counts from the selected event."));
   on_changed (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
   return GTK_WINDOW (self);

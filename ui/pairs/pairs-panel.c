@@ -72,11 +72,11 @@ fill_cell (gpointer data, guint row, guint column, ThrCell *cell)
 }
 
 static char *
-format_summary (const ThrDurationSummary *summary)
+format_summary (const ThrDurationSummary *summary, ThrTimeUnit unit)
 {
-  g_autofree char *median = thr_time_format_duration (summary->p50);
-  g_autofree char *p99 = thr_time_format_duration (summary->p99);
-  g_autofree char *max = thr_time_format_duration (summary->max);
+  g_autofree char *median = thr_time_format_duration (unit, summary->p50);
+  g_autofree char *p99 = thr_time_format_duration (unit, summary->p99);
+  g_autofree char *max = thr_time_format_duration (unit, summary->max);
 
   /* Translators: each %s is a duration, and p99 is the 99th percentile. */
   return g_strdup_printf (ngettext ("%'u pair · median %s · p99 %s · longest %s",
@@ -114,11 +114,12 @@ on_choice_changed (ThrPairsPanel *self)
     return;
 
   pairs = thr_pair_lane_get_pairs (get_lane (self));
-  summary = format_summary (&pairs->summary);
+  summary = format_summary (&pairs->summary, pairs->trace->time_unit);
   unmatched = format_unmatched (pairs);
   gtk_label_set_text (self->summary, summary);
   gtk_label_set_text (self->unmatched, unmatched);
-  thr_histogram_view_set (self->histogram, &pairs->histogram);
+  thr_histogram_view_set (self->histogram, &pairs->histogram, pairs->trace->time_unit);
+  thr_table_set_time_unit (self->table, pairs->trace->time_unit);
   thr_table_set_rows (self->table, pairs->longest->len, fill_cell, thr_pairs_ref (pairs),
                       (GDestroyNotify) thr_pairs_unref);
 }

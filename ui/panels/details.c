@@ -54,7 +54,8 @@ describe_selection (ThrDetails *self, ThrEntryId first, ThrEntryId last)
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
   const ThrTime *times = visibility->trace->entries.time;
   guint n_rows = thr_bitmap_rank (visibility->listed, last + 1) - thr_bitmap_rank (visibility->listed, first);
-  g_autofree char *duration = thr_time_format_duration (times[last] - times[first]);
+  g_autofree char *duration =
+      thr_time_format_duration (visibility->trace->time_unit, times[last] - times[first]);
 
   if (first == last)
     return g_strdup_printf (_ ("Event %u"), first);

@@ -113,7 +113,7 @@ add_event (Collector *self, const ThrRecord *record)
   const ThrTrace *trace = self->trace;
   const ThrStream *stream = &trace->streams[trace->entries.stream[self->entry]];
   const char *context = contexts[thr_record_get_context (record)];
-  g_autofree char *time = thr_time_format_seconds (record->time);
+  g_autofree char *time = thr_time_format (trace->time_unit, record->time);
   g_autoptr (GString) flags = g_string_new (NULL);
 
   add (self, _ ("Time"), "%s", time);

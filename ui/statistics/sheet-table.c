@@ -90,5 +90,6 @@ thr_sheet_table_set (ThrTable *table, ThrSheet *sheet)
   /* The old rows must not be looked up in the new sheet. */
   thr_table_set_rows (table, 0, NULL, NULL, NULL);
   self->sheet = thr_sheet_ref (sheet);
+  thr_table_set_time_unit (table, sheet->time_unit);
   thr_table_set_rows (table, sheet->rows->len, get_cell, self, NULL);
 }

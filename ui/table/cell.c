@@ -39,11 +39,11 @@ thr_cell_append (const ThrCell *self, ThrCellKind kind, GString *string)
       g_string_append_printf (string, "%'lld", (long long) self->number);
       break;
     case THR_CELL_DURATION:
-      duration = thr_time_format_duration (self->number);
+      duration = thr_time_format_duration (self->time_unit, self->number);
       g_string_append (string, duration);
       break;
     case THR_CELL_TIME:
-      thr_time_append_seconds (string, self->number);
+      thr_time_append (string, self->time_unit, self->number);
       break;
     case THR_CELL_PERCENT:
       g_string_append_printf (string, "%.1f%%", self->real);
@@ -65,7 +65,7 @@ thr_cell_append_csv (const ThrCell *self, ThrCellKind kind, GString *string)
   if (kind == THR_CELL_TEXT)
     thr_csv_append_text (string, get_text (self));
   else if (kind == THR_CELL_TIME)
-    thr_time_append_seconds (string, self->number);
+    thr_time_append (string, self->time_unit, self->number);
   else if (is_real (kind))
     g_string_append (string, g_ascii_formatd (digits, sizeof digits, "%.15g", self->real));
   else
@@ -83,7 +83,7 @@ thr_cell_compare (const ThrCell *a, const ThrCell *b, ThrCellKind kind)
 }
 
 const char *
-thr_cell_kind_get_csv_unit (ThrCellKind kind)
+thr_cell_kind_get_csv_unit (ThrCellKind kind, ThrTimeUnit time_unit)
 {
   static const char *const units[THR_CELL_REAL + 1] = {
     [THR_CELL_DURATION] = "ns",
@@ -91,5 +91,7 @@ thr_cell_kind_get_csv_unit (ThrCellKind kind)
     [THR_CELL_PERCENT] = "%",
   };
 
+  if (time_unit == THR_UNIT_TICKS && (kind == THR_CELL_DURATION || kind == THR_CELL_TIME))
+    return "ticks";
   return units[kind];
 }

@@ -9,7 +9,7 @@ typedef enum
   THR_CELL_TEXT,     /* `text` */
   THR_CELL_ID,       /* `number`, such as a pid: no separators, and lowest first */
   THR_CELL_COUNT,    /* `number` */
-  THR_CELL_DURATION, /* `number`, in nanoseconds */
+  THR_CELL_DURATION, /* `number`, in the table's unit of time */
   THR_CELL_TIME,     /* likewise, as a place in the trace */
   THR_CELL_PERCENT,  /* `real`, with 100 for all */
   THR_CELL_REAL,     /* `real` */
@@ -28,8 +28,9 @@ typedef struct
   gboolean is_empty; /* there is no value; such cells sort as the least */
   gint64 number;
   double real;
-  const char *text;    /* printable; with another kind, it is shown in place of the number */
-  const ThrTask *task; /* whose colour goes before it, or NULL */
+  const char *text;      /* printable; with another kind, it is shown in place of the number */
+  ThrTimeUnit time_unit; /* set by the table */
+  const ThrTask *task;   /* whose colour goes before it, or NULL */
 } ThrCell;
 
 /* For people. */
@@ -41,4 +42,4 @@ void thr_cell_append_csv (const ThrCell *self, ThrCellKind kind, GString *string
 int thr_cell_compare (const ThrCell *a, const ThrCell *b, ThrCellKind kind);
 
 /* The unit that a CSV heading needs, or NULL. */
-const char *thr_cell_kind_get_csv_unit (ThrCellKind kind);
+const char *thr_cell_kind_get_csv_unit (ThrCellKind kind, ThrTimeUnit time_unit);

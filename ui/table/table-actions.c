@@ -25,7 +25,7 @@ append_headings (ThrTable *self, gboolean as_csv, GString *text)
   for (guint column = 0; column < self->n_columns; column++)
     {
       const char *title = self->columns[column].title;
-      const char *unit = thr_cell_kind_get_csv_unit (self->columns[column].kind);
+      const char *unit = thr_cell_kind_get_csv_unit (self->columns[column].kind, self->time_unit);
       g_autofree char *with_unit = unit != NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
 
       if (column > 0)

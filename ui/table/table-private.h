@@ -11,6 +11,7 @@ struct _ThrTable
   char *label;
   const ThrTableColumn *columns;
   guint n_columns;
+  ThrTimeUnit time_unit;
 
   ThrCellFunc func;
   gpointer data;

@@ -51,6 +51,7 @@ thr_table_get_cell (ThrTable *self, guint row, guint column)
   ThrCell cell = { 0 };
 
   self->func (self->data, row, column, &cell);
+  cell.time_unit = self->time_unit;
   return cell;
 }
 
@@ -289,6 +290,12 @@ thr_table_new (const char *label, const ThrTableColumn *columns, guint n_columns
                                   _ ("Column headings"));
   thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), label);
   return self;
+}
+
+void
+thr_table_set_time_unit (ThrTable *self, ThrTimeUnit unit)
+{
+  self->time_unit = unit;
 }
 
 void

@@ -27,6 +27,9 @@ G_DECLARE_FINAL_TYPE (ThrTable, thr_table, THR, TABLE, GtkBox)
 /* @label is its accessible name, and names an exported file. @columns must outlive it. */
 ThrTable *thr_table_new (const char *label, const ThrTableColumn *columns, guint n_columns);
 
+/* Of the times and durations in the rows that are set next; nanoseconds at first. */
+void thr_table_set_time_unit (ThrTable *self, ThrTimeUnit unit);
+
 /* Replaces all rows, and keeps the sorting. @destroy may be NULL. */
 void
 thr_table_set_rows (ThrTable *self, guint n_rows, ThrCellFunc func, gpointer data, GDestroyNotify destroy);

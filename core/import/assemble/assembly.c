@@ -9,6 +9,8 @@
 #include "core/import/assemble/task-ids.h"
 #include "core/import/assemble/task-table.h"
 
+#include <glib/gi18n.h>
+
 /* For its place in the pool's tables. */
 #define STRING_OVERHEAD 64
 
@@ -181,7 +183,6 @@ static void
 note_scheduler_events (ThrAssembly *self)
 {
   ThrTrace *trace = self->trace;
-  g_autofree guint8 *has_switches = g_new0 (guint8, trace->n_buffers);
 
   for (guint id = 0; id < trace->types->len; id++)
     {
@@ -195,20 +196,49 @@ note_scheduler_events (ThrAssembly *self)
     }
 
   for (guint i = 0; i < trace->n_streams; i++)
-    has_switches[trace->streams[i].buffer] |= trace->streams[i].has_switches;
-  for (guint i = 0; i < trace->n_streams; i++)
     {
       const ThrStreamWriter *writer = g_ptr_array_index (self->writers, i);
       ThrSchedulerEvents *events = &writer->builder->source->scheduler;
 
-      if (has_switches[trace->streams[i].buffer])
+      if (trace->buffers[trace->streams[i].buffer].has_switches)
         events->end = MAX (events->end, writer->latest_row_time);
+    }
+}
+
+/* Gives the trace its unit, and warns of files that do not share a clock. */
+static void
+compare_clocks (ThrAssembly *self)
+{
+  const ThrSource *first = NULL;
+
+  for (guint i = 0; i < self->builders->len; i++)
+    {
+      ThrBuilder *builder = g_ptr_array_index (self->builders, i);
+      const ThrSource *source = builder->source;
+
+      if (source->counts_ticks)
+        self->trace->time_unit = THR_UNIT_TICKS;
+
+      if (first == NULL || source->input == first->input)
+        first = source;
+      else if (source->counts_ticks != first->counts_ticks)
+        thr_builder_warn (
+            builder,
+            _ ("Of this file and %s, one counts nanoseconds and the other ticks, so they are out of step and times have no unit"),
+            thr_input_get_path (first->input));
+      else if (source->clock != NULL && first->clock != NULL && !g_str_equal (source->clock, first->clock))
+        thr_builder_warn (builder,
+                          _ ("It has the “%s” clock and %s has “%s”, so their events may be out of step"),
+                          source->clock, thr_input_get_path (first->input), first->clock);
+      else if (first->clock == NULL)
+        first = source;
     }
 }
 
 ThrTrace *
 thr_assembly_finish (ThrAssembly *self, GError **error)
 {
+  compare_clocks (self);
   thr_stream_table_create (self);
   if (!thr_merge_streams (self, error))
     return NULL;

@@ -214,7 +214,7 @@ make_room (Merge *self, gsize n_new, GError **error)
     g_propagate_error (error, g_steal_pointer (&cause));
   else
     {
-      start = thr_time_format_seconds (self->entries->time[0]);
+      start = thr_time_format (self->assembly->trace->time_unit, self->entries->time[0]);
       /* Translators: why a trace does not fit in memory, and a time in seconds. */
       g_set_error (error, cause->domain, cause->code, _ ("%s (its first event is at %s)"), cause->message,
                    start);

@@ -128,7 +128,7 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
 
       if (n_gaps++ == 0)
         {
-          time = thr_time_format_seconds (gap->start);
+          time = thr_time_format (trace->time_unit, gap->start);
           cpu = trace->cpus[trace->streams[gap->stream].cpu].number;
         }
       n_lost += MIN (gap->n_lost, G_MAXINT64 - n_lost);
@@ -145,8 +145,8 @@ warn_about_gaps (const ThrTrace *trace, ThrBuilder *builder)
         n_gaps, cpu, time);
   else if (n_uncounted > 0)
     thr_builder_warn (builder,
-                      ngettext ("More than %llu event was lost, first on CPU %u after %s (gaps: %u)",
-                                "More than %llu events were lost, first on CPU %u after %s (gaps: %u)",
+                      ngettext ("At least %llu event was lost, first on CPU %u after %s (gaps: %u)",
+                                "At least %llu events were lost, first on CPU %u after %s (gaps: %u)",
                                 n_lost),
                       n_lost, cpu, time, n_gaps);
   else if (n_gaps == 1)
@@ -189,6 +189,7 @@ thr_stream_table_complete (ThrAssembly *assembly)
 
       stream->has_switches = get_writer (assembly, i)->has_switches;
       trace->cpus[stream->cpu].n_entries += stream->n_entries;
+      trace->buffers[stream->buffer].has_switches |= stream->has_switches;
       trace->buffers[stream->buffer].n_entries += stream->n_entries;
       add_gaps (assembly, get_writer (assembly, i));
     }

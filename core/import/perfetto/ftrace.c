@@ -363,7 +363,8 @@ warn_about_recording (const ThrPerfettoFtrace *self)
 
   if (self->complete_from.clock != NULL)
     {
-      g_autofree char *time = thr_time_format_seconds (thr_perfetto_stamp_convert (self->complete_from));
+      g_autofree char *time =
+          thr_time_format (THR_UNIT_NANOSECONDS, thr_perfetto_stamp_convert (self->complete_from));
 
       thr_builder_warn (
           self->context.builder,

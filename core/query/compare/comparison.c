@@ -3,6 +3,7 @@
 #include "core/query/compare/comparison.h"
 
 #include "core/base/compare.h"
+#include "core/base/error.h"
 
 #include <glib/gi18n.h>
 
@@ -77,7 +78,8 @@ thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after)
 {
   ThrTime shorter = MIN (before->length, after->length);
 
-  return shorter > 0 && MAX (before->length, after->length) - shorter > shorter / 100;
+  return before->time_unit == THR_UNIT_NANOSECONDS && shorter > 0
+         && MAX (before->length, after->length) - shorter > shorter / 100;
 }
 
 static gint64
@@ -128,7 +130,7 @@ label_value (const Job *job, const Measure *measure, ThrValue value, gboolean wi
     g_string_append_printf (label, "%'.1f", value.as_real);
   else if (measure->is_duration && value.as_signed != 0)
     {
-      duration = thr_time_format_duration (value.as_signed);
+      duration = thr_time_format_duration (job->sheet->time_unit, value.as_signed);
       g_string_append (label, duration);
     }
   else
@@ -201,17 +203,23 @@ compare_percentiles (const Job *job, const Pair *pair)
       add_change (job, pair, &percentiles[i]);
 }
 
+static gboolean
+has_known_totals (const Pair *pair)
+{
+  return is_matched (pair) && !pair->items[BEFORE]->is_partly_seen && !pair->items[AFTER]->is_partly_seen;
+}
+
 static void
 compare_cpu_time (const Job *job, const Pair *pair)
 {
-  if (is_matched (pair))
+  if (has_known_totals (pair))
     add_change (job, pair, &cpu_time);
 }
 
 static void
 compare_switches (const Job *job, const Pair *pair)
 {
-  if (is_matched (pair))
+  if (has_known_totals (pair))
     add_change (job, pair, &switch_count);
 }
 
@@ -372,8 +380,16 @@ thr_compared_get_layout (ThrCompared what)
 ThrSheet *
 thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error)
 {
-  g_autoptr (ThrSheet) sheet = thr_sheet_new (&tables[what].layout);
+  g_autoptr (ThrSheet) sheet = thr_sheet_new (&tables[what].layout, before->time_unit);
   Job job = { sheet, { before, after }, thr_comparison_uses_rates (before, after) };
+
+  if (before->time_unit != after->time_unit)
+    {
+      g_set_error (
+          error, THR_ERROR, THR_ERROR_UNSUPPORTED,
+          _ ("One trace counts nanoseconds and the other ticks of no known length, so they cannot be compared"));
+      return NULL;
+    }
 
   for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_SOFTIRQ; kind++)
     job.both_have[kind] = has_kind (before, kind) && has_kind (after, kind);

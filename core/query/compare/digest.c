@@ -88,6 +88,7 @@ add_tasks (Job *job)
 
       item.name = row->name;
       item.n_threads++;
+      item.is_partly_seen |= row->is_partly_seen;
       item.switches += row->times.switches;
       thr_total_add (&item.running, row->times.running);
       thr_waits_append_durations (tracks->states, row->place.task, &THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP),
@@ -121,7 +122,10 @@ pool_track (Job *job, GHashTable *pools, const ThrSliceTrack *track)
             pool = g_array_new (FALSE, FALSE, sizeof (ThrTime));
             g_hash_table_insert (pools, (gpointer) slice.name, pool);
           }
-        g_array_append_val (pool, duration);
+        if (pool->len > 0 && thr_slice_track_is_resumed (track, &slice))
+          g_array_index (pool, ThrTime, pool->len - 1) += duration;
+        else
+          g_array_append_val (pool, duration);
       }
 }
 
@@ -154,6 +158,7 @@ thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **err
 
   *self = (ThrDigest){
     .length = tracks->trace->end - tracks->trace->start,
+    .time_unit = tracks->trace->time_unit,
     .n_events = tracks->trace->entries.length,
     .tasks = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
     .slices = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
@@ -210,7 +215,7 @@ char *
 thr_digest_describe (const ThrDigest *self, const char *file_name)
 {
   g_autofree char *name = thr_text_to_printable (thr_text_from_string (file_name));
-  g_autofree char *length = thr_time_format_duration (self->length);
+  g_autofree char *length = thr_time_format_duration (self->time_unit, self->length);
 
   /* Translators: a file, its length in time, and its number of events. */
   return g_strdup_printf (ngettext ("%s (%s, %'u event)", "%s (%s, %'u events)", self->n_events), name,

@@ -16,12 +16,14 @@ typedef struct
   gint64 n_threads;
   ThrTime running;
   gint64 switches;
+  gboolean is_partly_seen;      /* so those two are not known */
   ThrDurationSummary durations; /* of the wake-up latencies, or of the slices that end */
 } ThrDigestItem;
 
 typedef struct
 {
   ThrTime length;
+  ThrTimeUnit time_unit;
   guint32 n_events;
 
   /* ThrDigestItem, ordered by thr_digest_item_compare(). */

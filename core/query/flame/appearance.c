@@ -164,7 +164,7 @@ append_amount (const ThrFlameScene *scene, ThrWeight weight, GString *string)
 
   if (scene->is_time && amount < (double) longest)
     {
-      duration = thr_time_format_duration ((ThrTime) amount);
+      duration = thr_time_format_duration (THR_UNIT_NANOSECONDS, (ThrTime) amount);
       g_string_append (string, duration);
     }
   else if (weight.rest % THR_WEIGHT_ONE == 0 && weight.millions < G_MAXUINT64 / THR_WEIGHT_MILLION)

@@ -31,6 +31,7 @@ typedef struct
 {
   GPtrArray *sources;
   GHashTable *name_counts;
+  ThrTimeUnit time_unit;
 } List;
 
 /* Takes @label. Files and PMUs repeat names, so the second "cycles" is "cycles#2". */
@@ -44,7 +45,7 @@ add (List *list, ThrFlameSourceKind kind, const char *name, char *label)
   source->kind = kind;
   source->name = count > 1 ? g_strdup_printf ("%s#%u", name, count) : g_strdup (name);
   source->label = label;
-  source->is_time = kind >= THR_FLAME_BLOCKED;
+  source->is_time = kind >= THR_FLAME_BLOCKED && list->time_unit == THR_UNIT_NANOSECONDS;
   g_ptr_array_add (list->sources, source);
   return source;
 }
@@ -139,7 +140,7 @@ GPtrArray *
 thr_flame_list_sources (const ThrTrace *trace, const ThrTracks *tracks)
 {
   g_autoptr (GHashTable) name_counts = g_hash_table_new (thr_str_hash, g_str_equal);
-  List list = { g_ptr_array_new_with_free_func (source_free), name_counts };
+  List list = { g_ptr_array_new_with_free_func (source_free), name_counts, trace->time_unit };
 
   add_folded_files (&list, trace);
   add_samples (&list, trace, TRUE);

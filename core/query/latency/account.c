@@ -43,14 +43,15 @@ say_link (ThrAccount *self, const char *text, ThrLink link)
 static const char *
 say_duration (ThrAccount *self, ThrTime duration)
 {
-  return keep (self, thr_time_format_duration (duration));
+  return keep (self, thr_time_format_duration (get_trace (self)->time_unit, duration));
 }
 
 static const char *
 say_time (ThrAccount *self, ThrEntryId entry)
 {
-  return say_link (self, keep (self, thr_time_format_seconds (get_trace (self)->entries.time[entry])),
-                   (ThrLink){ THR_LINK_EVENT, .entry = entry });
+  return say_link (
+      self, keep (self, thr_time_format (get_trace (self)->time_unit, get_trace (self)->entries.time[entry])),
+      (ThrLink){ THR_LINK_EVENT, .entry = entry });
 }
 
 static const char *
@@ -401,9 +402,9 @@ thr_account_append (const ThrAccount *self, ThrSectionId end, GString *string)
 }
 
 char *
-thr_left_out_describe (const ThrLeftOut *self)
+thr_left_out_describe (const ThrLeftOut *self, ThrTimeUnit unit)
 {
-  g_autofree char *longest = thr_time_format_duration (self->longest_unfinished.duration);
+  g_autofree char *longest = thr_time_format_duration (unit, self->longest_unfinished.duration);
   GString *text = g_string_new (NULL);
 
   if (self->n_lost > 0)

@@ -52,6 +52,6 @@ void thr_account_append_section (const ThrAccount *self, ThrSectionId id, GStrin
 void thr_account_append (const ThrAccount *self, ThrSectionId end, GString *string);
 
 /* Sentences on the waits that are not counted; empty if there are none. */
-char *thr_left_out_describe (const ThrLeftOut *self);
+char *thr_left_out_describe (const ThrLeftOut *self, ThrTimeUnit unit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrAccount, thr_account_free)

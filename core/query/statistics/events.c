@@ -81,7 +81,8 @@ fill_events (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *can
       row.name = thr_sheet_copy_text (sheet, type->name);
       row.system = thr_sheet_copy_text (sheet, type->system);
       row.share = thr_share (row.count, total);
-      row.rate = label_rate (sheet, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
+      if (trace->time_unit == THR_UNIT_NANOSECONDS)
+        row.rate = label_rate (sheet, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
       thr_sheet_add_row (sheet, &row);
     }
   g_array_sort (sheet->rows, compare_first_entries);

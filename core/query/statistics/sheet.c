@@ -3,11 +3,12 @@
 #include "core/query/statistics/sheet.h"
 
 ThrSheet *
-thr_sheet_new (const ThrSheetLayout *layout)
+thr_sheet_new (const ThrSheetLayout *layout, ThrTimeUnit time_unit)
 {
   ThrSheet *self = g_atomic_rc_box_new (ThrSheet);
 
   *self = (ThrSheet){ layout, g_array_new (FALSE, TRUE, layout->row_size), g_string_chunk_new (4096) };
+  self->time_unit = time_unit;
   return self;
 }
 
@@ -104,9 +105,9 @@ thr_sheet_get_value (const ThrSheet *self, guint row, const ThrSheetColumn *colu
 }
 
 static void
-append_duration (GString *string, ThrTime duration)
+append_duration (GString *string, ThrTimeUnit unit, ThrTime duration)
 {
-  g_autofree char *text = duration != 0 ? thr_time_format_duration (duration) : NULL;
+  g_autofree char *text = duration != 0 ? thr_time_format_duration (unit, duration) : NULL;
 
   g_string_append (string, text != NULL ? text : "0");
 }
@@ -132,7 +133,7 @@ thr_sheet_append_label (const ThrSheet *self, guint row, const ThrSheetColumn *c
   else if (column->kind == THR_SHEET_COUNT)
     g_string_append_printf (string, "%'lld", (long long) value.as_signed);
   else if (column->kind == THR_SHEET_DURATION)
-    append_duration (string, value.as_signed);
+    append_duration (string, self->time_unit, value.as_signed);
   else if (column->kind == THR_SHEET_SHARE)
     g_string_append_printf (string, "%'.1f%%", value.as_real * 100);
   else

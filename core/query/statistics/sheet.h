@@ -56,9 +56,10 @@ typedef struct
 
   ThrMemoryMeter meter;
   GError *error; /* set once memory has run short; the sheet then grows no more, and is to be dropped */
+  ThrTimeUnit time_unit; /* of its durations */
 } ThrSheet;
 
-ThrSheet *thr_sheet_new (const ThrSheetLayout *layout);
+ThrSheet *thr_sheet_new (const ThrSheetLayout *layout, ThrTimeUnit time_unit);
 ThrSheet *thr_sheet_ref (ThrSheet *self);
 void thr_sheet_unref (ThrSheet *self);
 

@@ -13,6 +13,7 @@ typedef struct
   GCancellable *cancellable;
   ThrSheet *sheet;
   GHashTable *rows_by_name; /* of one kind: name -> its place in the sheet, plus 1 */
+  ThrTime whole_length;     /* of the last slice, with those that it resumes */
 } Job;
 
 /* The row of slices that lie inside those of another, and the first of it that may still matter. */
@@ -97,6 +98,7 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
   gboolean starts_here = slice->start >= job->query->from;
   gboolean is_closed = slice->ending == THR_SLICE_CLOSED;
   ThrTime length = is_closed ? thr_scope_overlap (&job->scope, slice->start, slice->end) : 0;
+  gboolean is_resumed = thr_slice_track_is_resumed (track, slice);
   ThrSliceSummary *summary;
 
   if (!starts_here && length == 0)
@@ -106,8 +108,10 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
   if (summary == NULL)
     return;
 
-  summary->count += starts_here && is_closed;
-  summary->n_timed += is_closed;
+  summary->count += starts_here && is_closed && !is_resumed;
+  summary->n_timed += is_closed && (!is_resumed || job->whole_length == 0);
+  job->whole_length = (is_resumed ? job->whole_length : 0) + length;
+  summary->max = MAX (summary->max, job->whole_length);
   summary->unfinished += !is_closed;
   if (length > 0)
     {
@@ -122,7 +126,6 @@ add_slice (Job *job, const ThrSliceTrack *track, const ThrSlice *slice, Children
       summary->place.cpu =
           track->owner.cpu != NULL ? (int) (track->owner.cpu - job->scope.trace->cpus) : THR_PLACE_NO_CPU;
       summary->place.track = track;
-      summary->max = length;
     }
 }
 
@@ -133,6 +136,7 @@ add_track (Job *job, const ThrSliceTrack *track)
     {
       Children children = find_children (job, track, depth);
 
+      job->whole_length = 0;
       for (guint32 i = find_first (job, track, depth);
            i < track->rows[depth].length && !thr_should_stop (i, job->cancellable); i++)
         {

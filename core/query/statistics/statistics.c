@@ -18,7 +18,7 @@ thr_statistic_compute (const ThrStatistic *self,
                        GCancellable *cancellable,
                        GError **error)
 {
-  g_autoptr (ThrSheet) sheet = thr_sheet_new (&self->layout);
+  g_autoptr (ThrSheet) sheet = thr_sheet_new (&self->layout, query->tracks->trace->time_unit);
 
   self->fill (sheet, query, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !thr_sheet_check (sheet, error))
@@ -39,9 +39,9 @@ char *
 thr_statistics_query_describe (const ThrStatisticsQuery *self)
 {
   ThrScope scope = thr_scope_for_query (self);
-  g_autofree char *length = thr_time_format_duration (scope.to - scope.from);
-  g_autofree char *from = thr_time_format_seconds (scope.from);
-  g_autofree char *to = thr_time_format_seconds (scope.to);
+  g_autofree char *length = thr_time_format_duration (scope.trace->time_unit, scope.to - scope.from);
+  g_autofree char *from = thr_time_format (scope.trace->time_unit, scope.from);
+  g_autofree char *to = thr_time_format (scope.trace->time_unit, scope.to);
 
   /* Translators: a duration, then two times in seconds. */
   return g_strdup_printf (_ ("%s, from %s to %s"), length, from, to);

@@ -154,8 +154,8 @@ test_format_times (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *seconds = thr_time_format_seconds (cases[i].time);
-      g_autofree char *duration = thr_time_format_duration (cases[i].time);
+      g_autofree char *seconds = thr_time_format (THR_UNIT_NANOSECONDS, cases[i].time);
+      g_autofree char *duration = thr_time_format_duration (THR_UNIT_NANOSECONDS, cases[i].time);
 
       g_assert_cmpstr (seconds, ==, cases[i].seconds);
       g_assert_cmpstr (duration, ==, cases[i].duration);

@@ -192,7 +192,7 @@ test_runs_and_gaps (void)
                     ==, 12);
   g_assert_cmpuint (trace->warnings->len, ==, 1);
   g_assert_cmpstr (g_ptr_array_index (trace->warnings, 0), ==,
-                   "test: More than 12 events were lost, first on CPU 1 after 0.000000005 (gaps: 3)");
+                   "test: At least 12 events were lost, first on CPU 1 after 0.000000005 (gaps: 3)");
 }
 
 static void

@@ -87,7 +87,7 @@ test_case (gconstpointer data)
   g_autoptr (ThrTracks) tracks = thr_test_tracks_new (self->lines);
   g_autoptr (ThrRanking) ranking = thr_ranking_new (
       tracks->states, &(ThrRankingQuery){ THR_WAIT_SCOPE_WHOLE (self->kind), NULL, 10 }, NULL, NULL);
-  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out);
+  g_autofree char *left_out = thr_left_out_describe (&ranking->left_out, THR_UNIT_NANOSECONDS);
   g_autoptr (GString) text = g_string_new (left_out);
 
   for (guint i = 0; i < ranking->worst->len; i++)

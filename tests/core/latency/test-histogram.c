@@ -8,8 +8,8 @@
 static void
 test_buckets (void)
 {
-  g_autofree char *whole = thr_bucket_format_start (thr_bucket_find (1200));
-  g_autofree char *fraction = thr_bucket_format_start (thr_bucket_find (2000000));
+  g_autofree char *whole = thr_bucket_format_start (thr_bucket_find (1200), THR_UNIT_NANOSECONDS);
+  g_autofree char *fraction = thr_bucket_format_start (thr_bucket_find (2000000), THR_UNIT_NANOSECONDS);
 
   for (guint bucket = 0; bucket < THR_N_BUCKETS; bucket++)
     {

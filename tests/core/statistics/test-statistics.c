@@ -161,7 +161,8 @@ test_preempted_softirq (void)
     "530 0 7 softirq_exit vec=1\n");
   /* clang-format on */
 
-  assert_rows (compute (&thr_interrupt_statistic, tracks, WHOLE), "name total self", "TIMER 40 40\n");
+  assert_rows (compute (&thr_interrupt_statistic, tracks, WHOLE), "name count total self mean max",
+               "TIMER 1 40 40 40 40\n");
   assert_rows (compute (&thr_cpu_statistic, tracks, WHOLE), "softirq", "40\n");
 }
 

@@ -105,7 +105,7 @@ static const Example examples[] = {
     "1000 3 0 wakeup prev_pid=0 prev_prio=120 prev_state='R' next_cpu=3 next_pid=2389 next_prio=94 next_state='R' next_comm='sleep 2'\n"
     "9000 3 0 context_switch prev_pid=0 prev_prio=120 prev_state=0 next_pid=2389 next_prio=94 next_state=0 next_cpu=3\n"
     "10000 3 0 wakeup prev_pid=0 prev_prio=120 prev_state=0 next_cpu=2 next_pid=2389 next_prio=94 next_state=1\n"
-    "11000 3 0 context_switch prev_pid=0 prev_prio=120 prev_state='S' next_pid=2389 next_prio=94 next_state='R' next_cpu=3 next_comm='sleep'" },
+    "11000 3 0 context_switch prev_pid=0 prev_prio=120 prev_state='S' next_pid=2389 next_prio=94 next_state='R' next_cpu=3 next_comm='sleep'", "A switch is missing" },
   /* 0x3 is an interrupt, and 0x1 runnable. */
   { "wakeup-tracer-roles", DESCRIBE_DETAIL,
     "  <idle>-0  3dNh4  1us+:      0:120:R   + [003]  2389: 94:R sleep\n"

@@ -106,7 +106,7 @@ test_time_spent (void)
 {
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (app), NULL);
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (ThrHit) spent = thr_hit_new (NULL);
+  g_autoptr (ThrHit) spent = thr_hit_new (NULL, THR_UNIT_NANOSECONDS);
 
   g_assert_true (thr_graph_show_bar (scene->graph, scene_get_thread_row (scene, 7)->lane, 2000, 6000));
   thr_time_spent_describe (thr_document_get_tracks (scene->document), thr_view_state_get_span (scene->state),

@@ -11,6 +11,7 @@ test_labels (void)
   {
     ThrTime from, span;
     const char *base, *second_mark;
+    ThrTimeUnit unit;
   } cases[] = {
     { 0, 60 * THR_NS_PER_SECOND, NULL, "10 s" },
     { 9000000000, 2000000000, NULL, "9.2 s" },
@@ -19,14 +20,18 @@ test_labels (void)
     { 11277037892, 10, "11.277037 s +", "893 ns" },
     { 0, 1000, NULL, "100 ns" },
     { G_GINT64_CONSTANT (1700000000123456789), 10, "1700000000.123456 s +", "790 ns" },
+    { 0, 1000, NULL, "100", THR_UNIT_TICKS },
+    { 11277030000, 100000, "11277000000 +", "40000", THR_UNIT_TICKS },
+    { 9000000000, 2000000000, "9000000000 +", "200000000", THR_UNIT_TICKS },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       ThrTimeAxis axis = thr_time_axis_make (cases[i].from, cases[i].from + cases[i].span, WIDTH);
       ThrRulerSteps steps = thr_ruler_steps_choose (&axis);
-      g_autofree char *base = thr_ruler_steps_format_base (&steps);
-      g_autofree char *mark = thr_ruler_steps_format_mark (&steps, thr_ruler_steps_get_mark (&steps, 1));
+      g_autofree char *base = thr_ruler_steps_format_base (&steps, cases[i].unit);
+      g_autofree char *mark =
+          thr_ruler_steps_format_mark (&steps, cases[i].unit, thr_ruler_steps_get_mark (&steps, 1));
 
       g_assert_cmpstr (base, ==, cases[i].base);
       g_assert_cmpstr (mark, ==, cases[i].second_mark);

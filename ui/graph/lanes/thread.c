@@ -186,7 +186,7 @@ thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 
   thr_hit_add_time (hit, _ ("Woken at"), woken);
   if (woken < hit->start)
     /* Translators: before the time from a wake-up to the run. */
-    thr_hit_add_fact (hit, _ ("Waited"), thr_time_format_duration (hit->start - woken));
+    thr_hit_add_fact (hit, _ ("Waited"), thr_time_format_duration (hit->time_unit, hit->start - woken));
 }
 
 static void
