@@ -10,6 +10,9 @@
 #define MISC_LETTERS "KUHGgMESp"
 #define MODIFIER_LETTERS "ukhIGHpPSDWebRX"
 
+/* Of all the columns before the event. It spares the long lines of other formats most of the work. */
+#define MAX_TASK_LENGTH 256
+
 /* The least widths of columns, which tell numbers apart where nothing else does. */
 #define PERIOD_WIDTH 10
 #define ID_WIDTH 6          /* with the space before it */
@@ -185,6 +188,9 @@ parse_task_and_period (ThrPerfHeader *self, ThrPerfLayout layout, ThrText text)
   guint64 period;
 
   thr_scan_trailing_spaces (&text);
+  if (text.length > MAX_TASK_LENGTH)
+    return FALSE;
+
   rest = text;
   if (!thr_text_to_unsigned (thr_perf_take_last_word (&rest), &period))
     return parse_task (self, layout, text);
