@@ -2,12 +2,16 @@
 
 #include "core/query/visibility.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
 #include "core/query/rule-tables.h"
 #include "core/query/tick-index.h"
 
 #define ENTRIES_PER_PIECE THR_TICK_INDEX_ALIGNMENT
+
+/* An entry's byte, and its share of the bitmaps and the tick index. */
+#define BITS_PER_ENTRY 13
 
 typedef struct
 {
@@ -123,8 +127,12 @@ run_passes (ThrVisibility *self, GCancellable *cancellable, GError **error)
 ThrVisibility *
 thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrVisibility) self = g_atomic_rc_box_new0 (ThrVisibility);
+  g_autoptr (ThrVisibility) self = NULL;
 
+  if (!thr_memory_check ((guint64) trace->entries.length * BITS_PER_ENTRY / 8, error))
+    return NULL;
+
+  self = g_atomic_rc_box_new0 (ThrVisibility);
   self->trace = thr_trace_ref (trace);
   self->filter = filter != NULL ? thr_filter_ref (filter) : thr_filter_new (NULL, 0);
   self->listed = thr_bitmap_new (trace->entries.length);

@@ -47,7 +47,8 @@ thr_flame_collector_add (ThrFlameCollector *self, ThrEntryId entry, ThrNodeId le
   ThrFlameStack stack = { entry, leaf };
 
   thr_call_tree_add_weight (self->profile->tree, leaf, thr_weight_from_count (weight));
-  g_array_append_val (self->profile->stacks, stack);
+  if (thr_call_tree_reserve (self->profile->tree, sizeof stack))
+    g_array_append_val (self->profile->stacks, stack);
 }
 
 ThrFlameProfile *

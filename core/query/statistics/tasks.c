@@ -199,9 +199,14 @@ static void
 fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
-  g_autofree ThrTaskRow *rows = g_new0 (ThrTaskRow, trace->n_tasks);
-  Job job = { query, thr_scope_for_query (query), cancellable, rows };
+  g_autofree ThrTaskRow *rows = NULL;
+  Job job;
 
+  if (!thr_sheet_reserve (sheet, (guint64) trace->n_tasks * sizeof *rows))
+    return;
+
+  rows = g_new0 (ThrTaskRow, trace->n_tasks);
+  job = (Job){ query, thr_scope_for_query (query), cancellable, rows };
   if (!thr_parallel_for (trace->n_tasks, measure_task, &job, cancellable, NULL))
     return;
   if (by_process)
@@ -213,7 +218,7 @@ fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCa
         name_row (sheet, &rows[task], &trace->tasks[task], by_process);
         rows[task].cpu_share = thr_share (rows[task].times.running,
                                           rows[task].is_partly_seen ? 0 : job.scope.to - job.scope.from);
-        g_array_append_val (sheet->rows, rows[task]);
+        thr_sheet_add_row (sheet, &rows[task]);
       }
   thr_rows_sort_largest_first (sheet->rows, offsetof (ThrTaskRow, times.running));
 }
