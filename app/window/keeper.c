@@ -271,9 +271,8 @@ announce_restored (Keeper *self, const ThrWorkspace *work, const char *offsets)
 }
 
 static void
-announce_unused_rules (Keeper *self, const char *offsets)
+announce_unused_rules (Keeper *self, guint n_rules, const char *offsets)
 {
-  guint n_rules = self->earlier->rules->len;
   g_autofree char *rules = g_strdup_printf (
       ngettext ("The options take the place of %'u rule that is kept for this trace.",
                 "The options take the place of %'u rules that are kept for this trace.", n_rules),
@@ -346,10 +345,10 @@ announce (Keeper *self, const ThrResumption *resumption, const ThrWorkspace *sho
   if (resumption->outcome == THR_RESUMED_ALL)
     announce_restored (self, resumption->work, tell_of_offsets (resumption));
   else if (resumption->outcome == THR_RESUMED_BUT_RULES)
-    announce_unused_rules (self, tell_of_offsets (resumption));
+    announce_unused_rules (self, resumption->work->rules->len, tell_of_offsets (resumption));
   else if (resumption->outcome == THR_RESUMED_NEW_RECORDING)
     announce_new_recording (self, resumption->left);
-  else if (resumption->outcome == THR_RESUMED_WORKSPACE && has_more (self->earlier, shown))
+  else if (resumption->outcome == THR_RESUMED_WORKSPACE && has_more (resumption->earlier, shown))
     offer_banner (self, g_strdup (_ ("Bookmarks or rules that this workspace lacks are kept for its trace.")),
                   _ ("_Use Kept Work"), "win.restore-earlier-work");
 }
@@ -431,9 +430,9 @@ thr_keeper_start (ThrTracePage *page, ThrOpenRequest *request, ThrResumption *re
   Keeper *self = get_keeper (page);
   ThrWorkspace *shown = thr_page_capture_workspace (page);
 
+  announce (self, resumption, shown);
   self->earlier = take_earlier (request, resumption);
   thr_trace_page_enable_action (page, "restore-earlier-work", self->earlier != NULL);
-  announce (self, resumption, shown);
 
   self->kept = g_steal_pointer (&resumption->kept);
   self->borrowed = resumption->borrowed;

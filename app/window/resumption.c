@@ -285,16 +285,16 @@ thr_resumption_choose (ThrResumption *self,
     }
   if (self->work != NULL)
     thr_workspace_take_offsets (self->work, request->files);
-  if (request->workspace != NULL && is_outdated (self, request->workspace))
+  if (request->workspace != NULL && !request->is_reload && is_outdated (self, request->workspace))
     g_clear_pointer (&request->workspace, thr_workspace_free);
 
   self->borrowed = request->borrowed | (has_rules ? THR_PART_RULES : 0);
-  if (request->is_reload)
-    carry_over (self, request->workspace, self->work, trace);
-  else if (request->workspace != NULL)
-    show_workspace (self, request->workspace, trace);
-  else
+  if (request->workspace == NULL)
     resume (self, request->files, trace, warnings);
+  else if (request->is_reload)
+    carry_over (self, request->workspace, self->work, trace);
+  else
+    show_workspace (self, request->workspace, trace);
 
   if (request->workspace == NULL && self->work != NULL && has_rules)
     make_way_for_rules (self, given);
