@@ -24,6 +24,7 @@ typedef struct
 {
   GtkWindow *window;
   GPtrArray *running; /* Write */
+  ThrWrittenFunc written;
   Intent intent;
   guint dialog_source;
 } Writes;
@@ -31,7 +32,6 @@ typedef struct
 typedef struct
 {
   GtkWindow *window;
-  GtkWindow *origin;         /* that, or a dialog above it */
   GApplication *application; /* held; NULL if the window has none */
   GCancellable *cancellable; /* of the task, or NULL */
   char *name;
@@ -141,6 +141,8 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
   else if (g_task_had_error (task) && self->intent != STAY_OPEN)
     report_loss (write);
 
+  if (self->written != NULL && self->intent == STAY_OPEN)
+    self->written (self->window, !g_task_had_error (task));
   if (self->running->len == 0 || self->intent == STAY_OPEN)
     stop_asking (self);
   if (self->running->len == 0 && self->intent != STAY_OPEN)
@@ -148,8 +150,6 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
 
   if (write->application != NULL)
     g_application_release (write->application);
-  thr_dialog_release (write->origin);
-  g_object_unref (write->origin);
   g_object_unref (write->window);
   g_free (write->name);
   g_free (write);
@@ -158,22 +158,31 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
 void
 thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
 {
-  GtkWindow *origin = GTK_WINDOW (gtk_widget_get_root (widget));
-  GtkWindow *window = origin;
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
   g_autofree char *name = g_path_get_basename (path);
   Write *write = g_new (Write, 1);
 
   while (gtk_window_get_transient_for (window) != NULL)
     window = gtk_window_get_transient_for (window);
 
-  *write = (Write){ g_object_ref (window), g_object_ref (origin),
-                    (GApplication *) gtk_window_get_application (window), g_task_get_cancellable (task),
-                    thr_text_to_printable (thr_text_from_string (name)) };
+  *write = (Write){ g_object_ref (window), (GApplication *) gtk_window_get_application (window),
+                    g_task_get_cancellable (task), thr_text_to_printable (thr_text_from_string (name)) };
   if (write->application != NULL)
     g_application_hold (write->application);
-  thr_dialog_hold (origin);
   g_ptr_array_add (get_writes (window)->running, write);
   g_signal_connect (task, "notify::completed", G_CALLBACK (on_completed), write);
+}
+
+gboolean
+thr_window_is_writing (GtkWindow *window)
+{
+  return get_writes (window)->running->len > 0;
+}
+
+void
+thr_window_set_written_func (GtkWindow *window, ThrWrittenFunc func)
+{
+  get_writes (window)->written = func;
 }
 
 void

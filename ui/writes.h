@@ -8,9 +8,14 @@
 #include <gtk/gtk.h>
 
 /* Says that @task writes @path for the window of @widget, or the window that a dialog is
- * above; such a dialog is held meanwhile. Call it before the task starts. Only a task with a cancellable can
- * be stopped. */
+ * above. Call it before the task starts. Only a task with a cancellable can be stopped. */
 void thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path);
+
+gboolean thr_window_is_writing (GtkWindow *window);
+
+/* Calls @func each time that a write of @window has ended, and its result is on screen. */
+typedef void (*ThrWrittenFunc) (GtkWindow *window, gboolean succeeded);
+void thr_window_set_written_func (GtkWindow *window, ThrWrittenFunc func);
 
 /* For when nobody is there to answer: closes @window once its writes have ended, even in failure. */
 void thr_window_close_after_writes (GtkWindow *window);

@@ -8,13 +8,6 @@
 #include <glib/gi18n.h>
 
 #define TAB_NAME "compare"
-#define PATHS_KEY "compared-paths"
-
-GPtrArray *
-thr_compare_tab_get_paths (ThrTracePage *page)
-{
-  return g_object_get_data (G_OBJECT (page), PATHS_KEY);
-}
 
 /* For the window, as it may have another page by the time a file is chosen. */
 static void
@@ -28,8 +21,6 @@ compare_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
 
-  if (g_file_peek_path (file) != NULL)
-    g_ptr_array_add (thr_compare_tab_get_paths (page), g_file_get_path (file));
   thr_compare_view_load (THR_COMPARE_VIEW (thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME)),
                          file);
   thr_tab_pane_show (thr_trace_page_get_tabs (page), TAB_NAME);
@@ -41,9 +32,6 @@ thr_compare_tab_add (ThrTracePage *page)
   static const GActionEntry actions[] = { { "compare", choose_file }, { "compare-uri", compare_uri, "s" } };
   g_autofree char *name = thr_open_files_describe (thr_trace_page_get_inputs (page)->files);
   GtkWidget *view = thr_compare_view_new (thr_trace_page_get_document (page), name);
-
-  g_object_set_data_full (G_OBJECT (page), PATHS_KEY, g_ptr_array_new_with_free_func (g_free),
-                          (GDestroyNotify) g_ptr_array_unref);
 
   /* Translators: the name of a tab. */
   thr_tab_pane_add (thr_trace_page_get_tabs (page), view, TAB_NAME, _ ("Compare"));
@@ -57,10 +45,6 @@ thr_compare_tab_inherit (ThrTracePage *page, ThrTracePage *earlier)
   GtkWidget *view = thr_tab_pane_find (thr_trace_page_get_tabs (page), TAB_NAME);
   GtkWidget *earlier_view = thr_tab_pane_find (thr_trace_page_get_tabs (earlier), TAB_NAME);
 
-  if (view == NULL || earlier_view == NULL)
-    return;
-
-  g_ptr_array_extend (thr_compare_tab_get_paths (page), thr_compare_tab_get_paths (earlier),
-                      (GCopyFunc) (GCallback) g_strdup, NULL);
-  thr_compare_view_inherit (THR_COMPARE_VIEW (view), THR_COMPARE_VIEW (earlier_view));
+  if (view != NULL && earlier_view != NULL)
+    thr_compare_view_inherit (THR_COMPARE_VIEW (view), THR_COMPARE_VIEW (earlier_view));
 }

@@ -9,6 +9,3 @@ void thr_compare_tab_add (ThrTracePage *page);
 
 /* Goes on with the comparison of @earlier, if it has one. */
 void thr_compare_tab_inherit (ThrTracePage *page, ThrTracePage *earlier);
-
-/* Of the files that the page has been compared with. It belongs to @page, and is NULL with no tab. */
-GPtrArray *thr_compare_tab_get_paths (ThrTracePage *page);

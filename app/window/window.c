@@ -23,6 +23,7 @@
 #include "ui/progress-view.h"
 #include "ui/toast.h"
 #include "ui/widgets.h"
+#include "ui/writes.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -175,29 +176,57 @@ show_loaded (ThrWindow *self, GTask *task, ThrVisibility *visibility, const GPtr
 }
 
 static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer data)
+finish_load (ThrWindow *self)
 {
-  ThrOpenRequest *request = thr_open_task_get_request (G_TASK (result));
+  g_autoptr (GTask) task = g_object_ref (self->load);
+  ThrOpenRequest *request = thr_open_task_get_request (task);
   g_autoptr (GError) error = NULL;
   const GPtrArray *warnings;
-  g_autoptr (ThrVisibility) visibility = thr_open_task_finish (G_TASK (result), &warnings, &error);
+  g_autoptr (ThrVisibility) visibility = thr_open_task_finish (task, &warnings, &error);
+
+  thr_window_cancel_loading (self);
+  if (visibility != NULL)
+    {
+      show_loaded (self, task, visibility, warnings);
+      return;
+    }
+
+  show_failure (self, error);
+  thr_locate_actions_offer (self, request);
+  if (request->failed != NULL)
+    request->failed (error, request->data);
+}
+
+/* An export would end with its page, so the page stays until its files are written. */
+static void
+on_loaded (GObject *source, GAsyncResult *result, gpointer data)
+{
   ThrWindow *self = data;
 
   /* The window may be gone. */
   if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
     return;
 
-  thr_window_cancel_loading (self);
-  if (visibility == NULL)
-    {
-      show_failure (self, error);
-      thr_locate_actions_offer (self, request);
-      if (request->failed != NULL)
-        request->failed (error, request->data);
-      return;
-    }
+  if (thr_window_is_writing (GTK_WINDOW (self)))
+    thr_progress_view_start (self->progress, _ ("Waiting for a File to Be Saved"), thr_open_task_get_fraction,
+                             self->load);
+  else
+    finish_load (self);
+}
 
-  show_loaded (self, G_TASK (result), visibility, warnings);
+/* After a failure the old page stays, to show why. */
+static void
+on_written (GtkWindow *window, gboolean succeeded)
+{
+  ThrWindow *self = THR_WINDOW (window);
+
+  if (self->load == NULL || !g_task_get_completed (self->load))
+    return;
+
+  if (!succeeded)
+    thr_window_cancel_loading (self);
+  else if (!thr_window_is_writing (window))
+    finish_load (self);
 }
 
 static gboolean
@@ -387,6 +416,7 @@ thr_window_init (ThrWindow *self)
   set_up_menu (self, gtk_menu_button_get_popover (self->menu_button));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  thr_window_set_written_func (GTK_WINDOW (self), on_written);
   thr_file_actions_add (self);
   thr_locate_actions_add (self);
   thr_record_actions_add (self);

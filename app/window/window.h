@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE (ThrWindow, thr_window, THR, WINDOW, AdwApplicationWindow)
 ThrWindow *thr_window_new (GtkApplication *application);
 
 /* Starts loading, in place of any load under way. The open trace stays until the new
- * one is ready, and for good if that fails or is cancelled. */
+ * one is ready and the window's writes have ended, and for good if either fails or is cancelled. */
 void thr_window_open (ThrWindow *self, ThrOpenRequest *request);
 void thr_window_cancel_loading (ThrWindow *self);
 gboolean thr_window_is_loading (ThrWindow *self);

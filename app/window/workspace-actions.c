@@ -2,13 +2,13 @@
 
 #include "app/window/workspace-actions.h"
 
-#include "app/window/compare-tab.h"
 #include "app/window/file-actions.h"
 #include "app/window/page-job.h"
 #include "app/window/page-workspace.h"
 #include "app/window/reload.h"
 #include "core/base/error.h"
 #include "ui/file-chooser.h"
+#include "ui/inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -58,18 +58,6 @@ job_free (gpointer data)
   g_free (job);
 }
 
-static void
-add_traces (ThrInputSet *traces, ThrTracePage *page)
-{
-  const GPtrArray *sources = thr_trace_page_get_trace (page)->sources;
-  const GPtrArray *compared = thr_compare_tab_get_paths (page);
-
-  for (guint i = 0; i < sources->len; i++)
-    thr_input_set_add (traces, ((const ThrSource *) sources->pdata[i])->input);
-  for (guint i = 0; compared != NULL && i < compared->len; i++)
-    thr_input_set_add_path (traces, compared->pdata[i]);
-}
-
 /* Those of every window. */
 static ThrInputSet *
 list_open_traces (void)
@@ -78,8 +66,11 @@ list_open_traces (void)
   ThrInputSet *traces = thr_input_set_new ();
 
   for (; link != NULL; link = link->next)
-    if (THR_IS_WINDOW (link->data) && thr_window_get_page (link->data) != NULL)
-      add_traces (traces, thr_window_get_page (link->data));
+    {
+      g_autoptr (ThrInputSet) inputs = thr_widget_list_inputs (link->data);
+
+      thr_input_set_add_all (traces, inputs, FALSE);
+    }
   return traces;
 }
 

@@ -5,6 +5,7 @@
 #include "app/window/resumption.h"
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
+#include "ui/compare/compare-view.h"
 #include "ui/dialogs.h"
 #include "ui/graph/graph.h"
 
@@ -403,6 +404,8 @@ test_saving_spares_open_traces (void)
   g_assert_cmpint (symlink ("renamed.dat", get_path ("soft")), ==, 0);
   thr_test_window_new (record ("other-window.dat", OTHER_TRACE));
   thr_test_window_give_file (window, "compare-uri", record ("compared.dat", OTHER_TRACE));
+  thr_test_wait_until (!thr_compare_view_is_busy (
+      THR_COMPARE_VIEW (thr_tab_pane_find (thr_test_window_get_tabs (window), "compare"))));
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (names); i++)
     {
@@ -441,12 +444,13 @@ static void
 test_opening_lets_an_export_finish (void)
 {
   ThrWindow *window = start_exporting ();
-  gpointer document = thr_test_window_get_document (window);
+  g_autofree char *uri = g_filename_to_uri (record ("b.dat", OTHER_TRACE), NULL, NULL);
 
-  g_object_add_weak_pointer (document, &document);
-  thr_test_window_open (window, thr_test_get_data_path (OTHER_TRACE));
+  g_action_group_activate_action (G_ACTION_GROUP (window), "open-uri", g_variant_new_string (uri));
+  thr_test_wait_until (thr_test_window_shows (window, "Waiting for a File*"));
   assert_export_is_whole ();
-  thr_test_wait_until (document == NULL);
+  thr_test_window_settle (window);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "b.dat – Thresher");
 }
 
 static void
