@@ -2,6 +2,7 @@
 
 #include "core/track/slice-builder.h"
 
+#include "core/base/compare.h"
 #include "core/track/arrays.h"
 
 typedef struct
@@ -168,6 +169,22 @@ thr_slice_builder_restart (ThrSliceBuilder *self, guint32 depth, guint32 name_id
   *get_last_slice (g_ptr_array_index (self->rows, depth)) =
       (ThrPackedSlice){ entry, entry, name_id, THR_SLICE_OPEN };
   self->last_entry = entry;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ThrPackedSlice *) a)->start, ((const ThrPackedSlice *) b)->start);
+}
+
+void
+thr_slice_builder_rename (ThrSliceBuilder *self, guint32 depth, ThrEntryId entry, guint32 name_id)
+{
+  Row *row = find_row (self, depth);
+  guint index;
+
+  if (row != NULL && g_array_binary_search (row->slices, &(ThrPackedSlice){ entry }, compare_starts, &index))
+    g_array_index (row->slices, ThrPackedSlice, index).name_id = name_id;
 }
 
 const ThrPackedSlice *

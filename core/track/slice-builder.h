@@ -36,6 +36,9 @@ void thr_slice_builder_close (ThrSliceBuilder *self, guint32 depth, ThrSliceEndi
 /* Gives the open slice at @depth another name and first entry. */
 void thr_slice_builder_restart (ThrSliceBuilder *self, guint32 depth, guint32 name_id, ThrEntryId entry);
 
+/* Renames the slice at @depth whose first entry is @entry, if there is one. */
+void thr_slice_builder_rename (ThrSliceBuilder *self, guint32 depth, ThrEntryId entry, guint32 name_id);
+
 /* The last slice at @depth, or NULL. */
 const ThrPackedSlice *thr_slice_builder_get_last (const ThrSliceBuilder *self, guint32 depth);
 

@@ -318,6 +318,12 @@ thr_syscall_abis_note_enter (ThrSyscallAbis *self,
   return thread->program;
 }
 
+gboolean
+thr_syscall_abis_is_settled (const ThrSyscallAbis *self, ThrProgramId id)
+{
+  return id == NO_PROGRAM || g_array_index (self->programs, Program, id).sign >= SIGN_IS_64;
+}
+
 const char *
 thr_syscall_abis_get_name (ThrSyscallAbis *self, ThrProgramId id, gint64 number)
 {

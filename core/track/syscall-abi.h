@@ -27,5 +27,8 @@ ThrProgramId thr_syscall_abis_note_enter (ThrSyscallAbis *self,
                                           gint64 number,
                                           const ThrField *args);
 
+/* Whether no later event can change the names of its calls. */
+gboolean thr_syscall_abis_is_settled (const ThrSyscallAbis *self, ThrProgramId id);
+
 /* By the evidence so far. NULL if the call must keep its @number. */
 const char *thr_syscall_abis_get_name (ThrSyscallAbis *self, ThrProgramId id, gint64 number);

@@ -24,11 +24,21 @@ typedef struct
   guint8 exited;
 } Call;
 
+/* A call that was named before its program had shown its width. */
+typedef struct
+{
+  ThrSliceBuilder *slices;
+  ThrEntryId entry;
+  ThrProgramId program;
+  gint64 number;
+} EarlyCall;
+
 typedef struct
 {
   ThrTracker parent;
   Call *calls; /* by slot */
   ThrSyscallAbis *abis;
+  GArray *early_calls; /* EarlyCall */
 } SyscallTracker;
 
 static Call *
@@ -89,9 +99,14 @@ on_raw_enter (ThrTracker *self, const ThrEvent *event)
   gint64 number = thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN);
   ThrProgramId program =
       thr_syscall_abis_note_enter (get_abis (self), event->record, number, event->fields[FIELD_ARGUMENTS]);
+  EarlyCall call = { slices, event->entry, program, number };
 
-  if (begin_call (self, slices, event, FORM_RAW, number))
-    thr_slice_builder_push (slices, get_raw_name_id (self, program, number), event->entry);
+  if (!begin_call (self, slices, event, FORM_RAW, number))
+    return;
+
+  thr_slice_builder_push (slices, get_raw_name_id (self, program, number), event->entry);
+  if (!thr_syscall_abis_is_settled (get_abis (self), program))
+    g_array_append_val (((SyscallTracker *) self)->early_calls, call);
 }
 
 static void
@@ -153,17 +168,31 @@ on_exec (ThrTracker *self, const ThrEvent *event)
 }
 
 static void
-start (ThrTracker *self)
+start (ThrTracker *tracker)
 {
-  ((SyscallTracker *) self)->calls = g_new0 (Call, thr_tracker_count_slots (self));
-  ((SyscallTracker *) self)->abis = thr_syscall_abis_new (self->trace);
+  SyscallTracker *self = (SyscallTracker *) tracker;
+
+  self->calls = g_new0 (Call, thr_tracker_count_slots (tracker));
+  self->abis = thr_syscall_abis_new (tracker->trace);
+  self->early_calls = g_array_new (FALSE, FALSE, sizeof (EarlyCall));
 }
 
 static void
-finish (ThrTracker *self)
+finish (ThrTracker *tracker)
 {
-  g_free (((SyscallTracker *) self)->calls);
-  thr_syscall_abis_free (get_abis (self));
+  SyscallTracker *self = (SyscallTracker *) tracker;
+
+  for (guint i = 0; i < self->early_calls->len; i++)
+    {
+      const EarlyCall *call = &g_array_index (self->early_calls, EarlyCall, i);
+
+      thr_slice_builder_rename (call->slices, 0, call->entry,
+                                get_raw_name_id (tracker, call->program, call->number));
+    }
+
+  g_free (self->calls);
+  thr_syscall_abis_free (self->abis);
+  g_array_unref (self->early_calls);
 }
 
 static const ThrSubscription subscriptions[] = {

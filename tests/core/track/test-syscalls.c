@@ -30,6 +30,9 @@ static const Case cases[] = {
 
   { "wide-argument", "x86_64", CALL (7, 1, WIDE) CALL (7, 4, NARROW) CALL (7, 400, ""), "write, stat, syscall 400" },
   { "narrow-arguments", "x86_64", CALL (7, 1, WIDE) CALL (8, 4, NARROW) CALL (8, 435, ""), "write, syscall 4, clone3" },
+  { "wide-later", "x86_64", CALL (7, 4, NARROW) CALL (7, 1, WIDE), "stat, write" },
+  { "narrow-later", "x86_64", CALL (7, 20, SMALL) CALL (7, 4, NARROW), "syscall 20, syscall 4" },
+  { "named-later", "x86_64", CALL (7, 4, NARROW) ENTER (7, 63, "") "7 sys_enter_newuname\n", "stat, newuname" },
   { "widened-negative", "aarch64", CALL (7, 4, NARROW ", ffffffffffffff9c"), "syscall 4" },
   { "hole-in-table", "aarch64", CALL (7, 322, "") CALL (7, 4, "") CALL (8, 983045, "") CALL (8, 3, ""),
     "syscall 322, syscall 4, syscall 983045, syscall 3" },
@@ -100,9 +103,8 @@ test_recordings (void)
   g_autofree char *x86_names = list_names (x86);
   g_autofree char *arm_names = list_names (arm);
 
-  g_assert_cmpstr (
-      x86_names, ==,
-      "syscall 0, dup2, close, fcntl, close, rt_sigaction, execve, syscall 20, syscall 4, syscall 1");
+  g_assert_cmpstr (x86_names, ==,
+                   "read, dup2, close, fcntl, close, rt_sigaction, execve, syscall 20, syscall 4, syscall 1");
   g_assert_cmpstr (arm_names, ==, "syscall 4");
 }
 
