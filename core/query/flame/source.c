@@ -14,6 +14,7 @@ source_free (gpointer data)
 
   g_free (self->name);
   g_free (self->label);
+  g_clear_pointer (&self->types, g_ptr_array_unref);
   g_free (self);
 }
 
@@ -41,7 +42,7 @@ add (List *list, ThrFlameSourceKind kind, const char *name, char *label)
   ThrFlameSource *source = g_new0 (ThrFlameSource, 1);
   guint count = GPOINTER_TO_UINT (g_hash_table_lookup (list->name_counts, name)) + 1;
 
-  g_hash_table_insert (list->name_counts, (gpointer) name, GUINT_TO_POINTER (count));
+  g_hash_table_insert (list->name_counts, g_strdup (name), GUINT_TO_POINTER (count));
   source->kind = kind;
   source->name = count > 1 ? g_strdup_printf ("%s#%u", name, count) : g_strdup (name);
   source->label = label;
@@ -63,11 +64,10 @@ add_folded_files (List *list, const ThrTrace *trace)
 }
 
 static char *
-label_samples (const ThrTrace *trace, const ThrEventType *type)
+label_samples (const ThrTrace *trace, const ThrEventType *type, gboolean names_system)
 {
   g_autofree char *file = thr_source_format_name (type->source, trace);
-  g_autofree char *event =
-      g_strcmp0 (type->system, "perf") == 0 ? g_strdup (type->name) : thr_event_type_format_name (type);
+  g_autofree char *event = names_system ? thr_event_type_format_name (type) : g_strdup (type->name);
 
   if (trace->sources->len > 1)
     /* Translators: an event such as cycles, then a file. */
@@ -87,21 +87,77 @@ is_counter (const ThrEventType *type)
   return has_period (type) || g_strcmp0 (type->system, "perf") == 0;
 }
 
-static void
-add_samples (List *list, const ThrTrace *trace, gboolean of_counters)
+/* A processor with several kinds of core has a PMU for each, and perf records an event once on each. */
+static gboolean
+is_of_a_kind_of_core (const ThrEventType *type)
 {
+  static const char *const prefixes[] = { "cpu_", "armv7_", "armv8_", "armv9_", "apple_" };
+
+  for (gsize i = 0; type->system != NULL && i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (type->system, prefixes[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns arrays of ThrEventType, each of one event of one file. */
+static GPtrArray *
+group_samples (const ThrTrace *trace, gboolean of_counters)
+{
+  g_autoptr (GHashTable) by_event = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
   for (guint id = 0; id < trace->types->len; id++)
     {
       const ThrEventType *type = thr_trace_get_type (trace, id);
-      ThrFlameSource *source;
+      g_autofree char *key = NULL;
 
       if (!type->is_sample || type->n_entries == 0 || is_counter (type) != of_counters)
         continue;
 
-      source = add (list, THR_FLAME_SAMPLES, type->name, label_samples (trace, type));
-      source->type = type;
-      source->is_time = has_period (type)
-                        && (g_str_equal (type->name, "cpu-clock") || g_str_equal (type->name, "task-clock"));
+      key = is_of_a_kind_of_core (type) ? g_strdup_printf ("%u/%s", type->source->index, type->name)
+                                        : g_strdup_printf ("%u", id);
+      if (!g_hash_table_contains (by_event, key))
+        {
+          g_ptr_array_add (groups, g_ptr_array_new ());
+          g_hash_table_insert (by_event, g_strdup (key), g_ptr_array_index (groups, groups->len - 1));
+        }
+      g_ptr_array_add (g_hash_table_lookup (by_event, key), (gpointer) type);
+    }
+  return groups;
+}
+
+/* Takes @types. */
+static void
+add_group (List *list, const ThrTrace *trace, const char *name, GPtrArray *types)
+{
+  const ThrEventType *type = g_ptr_array_index (types, 0);
+  gboolean names_system = types->len == 1 && g_strcmp0 (type->system, "perf") != 0;
+  ThrFlameSource *source = add (list, THR_FLAME_SAMPLES, name, label_samples (trace, type, names_system));
+
+  source->types = types;
+  source->is_time =
+      has_period (type) && (g_str_equal (type->name, "cpu-clock") || g_str_equal (type->name, "task-clock"));
+}
+
+static void
+add_samples (List *list, const ThrTrace *trace, gboolean of_counters)
+{
+  g_autoptr (GPtrArray) groups = group_samples (trace, of_counters);
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      GPtrArray *group = g_ptr_array_index (groups, i);
+
+      add_group (list, trace, ((const ThrEventType *) g_ptr_array_index (group, 0))->name,
+                 g_ptr_array_ref (group));
+      for (guint k = 0; group->len > 1 && k < group->len; k++)
+        {
+          g_autofree char *name = thr_event_type_format_name (g_ptr_array_index (group, k));
+          GPtrArray *one_kind = g_ptr_array_new ();
+
+          g_ptr_array_add (one_kind, g_ptr_array_index (group, k));
+          add_group (list, trace, name, one_kind);
+        }
     }
 }
 
@@ -139,7 +195,7 @@ has_slices (const ThrTracks *tracks, ThrSliceKind kind)
 GPtrArray *
 thr_flame_list_sources (const ThrTrace *trace, const ThrTracks *tracks)
 {
-  g_autoptr (GHashTable) name_counts = g_hash_table_new (thr_str_hash, g_str_equal);
+  g_autoptr (GHashTable) name_counts = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   List list = { g_ptr_array_new_with_free_func (source_free), name_counts, trace->time_unit };
 
   add_folded_files (&list, trace);

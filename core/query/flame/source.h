@@ -13,7 +13,7 @@
 typedef enum
 {
   THR_FLAME_FOLDED,    /* one file's ready-made tree */
-  THR_FLAME_SAMPLES,   /* of one event, by period */
+  THR_FLAME_SAMPLES,   /* of one event, on all kinds of core or on one, by period */
   THR_FLAME_STACKS,    /* stack events, each counting once */
   THR_FLAME_BLOCKED,   /* the stacks of switches, by the time until the task could run again */
   THR_FLAME_FUNCTIONS, /* function_graph's calls, by self time */
@@ -23,11 +23,11 @@ typedef enum
 typedef struct
 {
   ThrFlameSourceKind kind;
-  char *name;               /* unique, printable, and the same in every locale */
-  char *label;              /* for people */
-  gboolean is_time;         /* weights are nanoseconds */
-  const ThrEventType *type; /* of samples */
-  const ThrSource *file;    /* of folded stacks */
+  char *name;            /* unique, printable, and the same in every locale */
+  char *label;           /* for people */
+  gboolean is_time;      /* weights are nanoseconds */
+  GPtrArray *types;      /* of samples: a ThrEventType for each kind of core; else NULL */
+  const ThrSource *file; /* of folded stacks */
 } ThrFlameSource;
 
 /* Returns ThrFlameSource, with the default first. Those from THR_FLAME_BLOCKED on are listed

@@ -73,16 +73,20 @@ void
 thr_flame_collect_counted (ThrFlameCollector *self)
 {
   const ThrEntries *entries = &self->trace->entries;
-  const ThrEventType *sample_type = self->query.source->type;
+  const GPtrArray *sample_types = self->query.source->types;
   ThrEntryId end = thr_entries_find_time (entries, self->query.to);
   g_auto (Reader) reader = reader_make (self);
+  g_autofree guint8 *is_sampled = g_malloc0 (self->trace->types->len);
+
+  for (guint i = 0; sample_types != NULL && i < sample_types->len; i++)
+    is_sampled[((const ThrEventType *) g_ptr_array_index (sample_types, i))->id] = TRUE;
 
   for (ThrEntryId entry = thr_entries_find_time (entries, self->query.from);
        entry < end && !thr_flame_collector_must_stop (self); entry++)
     {
       ThrTypeId type = entries->type[entry];
       gboolean is_wanted =
-          sample_type != NULL ? type == sample_type->id : reader.stack_kinds[type] != THR_STACK_EVENT_NONE;
+          sample_types != NULL ? is_sampled[type] : reader.stack_kinds[type] != THR_STACK_EVENT_NONE;
 
       if (is_wanted && thr_flame_collector_keeps (self, entry)
           && thr_flame_collector_clip (self, entries->time[entry], entries->time[entry] + 1) > 0)

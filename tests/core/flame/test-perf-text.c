@@ -221,6 +221,27 @@ test_stacks (void)
 }
 
 static void
+test_kinds_of_core (void)
+{
+  static const char *const sources[][2] = {
+    { "cycles", "a;f 1\na;g 20\n" },          { "armv8_cortex_a55/cycles", "a;f 1\n" },
+    { "armv9_cortex_x2/cycles", "a;g 20\n" }, { "cycles#2", "a;h 300\n" },
+    { "instructions", "a;i 4000\n" },
+  };
+  g_autoptr (ThrTrace) trace = load_string ("a 5 1.1: 1 armv8_cortex_a55/cycles/P: 10 f\n"
+                                            "a 5 1.2: 20 armv9_cortex_x2/cycles/P: 10 g\n"
+                                            "a 5 1.3: 300 arm_dsu_0/cycles/: 10 h\n"
+                                            "a 5 1.4: 4000 armv9_cortex_x2/instructions/P: 10 i\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
+    {
+      g_autoptr (ThrFlameProfile) profile = collect (trace, sources[i][0], NULL, G_MININT64, G_MAXINT64);
+
+      assert_folded (profile->tree, sources[i][1]);
+    }
+}
+
+static void
 test_prose_is_refused (void)
 {
   static const char *const texts[] = {
@@ -394,6 +415,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/perf-text/field-lists", test_field_lists);
   g_test_add_func ("/perf-text/stacks", test_stacks);
+  g_test_add_func ("/perf-text/kinds-of-core", test_kinds_of_core);
   g_test_add_func ("/perf-text/prose-is-refused", test_prose_is_refused);
   g_test_add_func ("/perf-text/switches", test_switches);
   g_test_add_func ("/perf-text/thread-states", test_thread_states);
