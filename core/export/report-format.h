@@ -22,7 +22,6 @@ struct _ThrReportFormat
 };
 
 extern const ThrReportFormat thr_report_text;
-extern const ThrReportFormat thr_report_part; /* the text, with each thread's process */
 extern const ThrReportFormat thr_report_csv;
 extern const ThrReportFormat thr_report_jsonl;
 

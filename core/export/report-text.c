@@ -215,7 +215,9 @@ append_part_entry (ThrReportWriter *writer, const ThrRecord *record)
 }
 
 const ThrReportFormat thr_report_text = { "text", append_header, append_entry };
-const ThrReportFormat thr_report_part = { "part", append_header, append_part_entry };
+
+/* The text, with each thread's process. */
+static const ThrReportFormat part_format = { "part", append_header, append_part_entry };
 
 /* As comments, which other programs skip. A main thread's name is cut short, or in no event at all. */
 static void
@@ -263,6 +265,6 @@ thr_report_write_part (const ThrPart *part,
   append_process_names (tail, part);
 
   return g_output_stream_write_all (stream, head, strlen (head), NULL, cancellable, error)
-         && thr_report_write (&thr_report_part, &kept, lines, stream, progress, cancellable, error)
+         && thr_report_write (&part_format, &kept, lines, stream, progress, cancellable, error)
          && g_output_stream_write_all (stream, tail->str, tail->len, NULL, cancellable, error);
 }

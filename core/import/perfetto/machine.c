@@ -302,6 +302,7 @@ resolve_clocks (ThrPerfettoMachine *self)
 {
   thr_perfetto_clocks_resolve (self->clocks);
   self->source->parent.clock = g_strdup (thr_perfetto_clocks_get_timeline_name (self->clocks));
+  self->source->parent.counts_ticks = g_strcmp0 (self->source->parent.clock, "x86-tsc") == 0;
 
   if (g_hash_table_find (self->used_clocks, is_adrift, NULL) != NULL)
     thr_builder_warn (

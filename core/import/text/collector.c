@@ -256,11 +256,13 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
 static gboolean
 collect_loss (Collector *self, const ThrTextLine *line, GError **error)
 {
-  self->losing_stream = get_stream (self, line, error);
-  if (self->losing_stream == NULL)
+  Stream *stream = get_stream (self, line, error);
+
+  if (stream == NULL)
     return FALSE;
 
-  thr_stream_writer_add_gap (self->losing_stream->writer, line->count);
+  thr_stream_writer_add_gap (stream->writer, line->count);
+  self->losing_stream = line->lends_instance ? stream : NULL;
   return TRUE;
 }
 

@@ -37,10 +37,10 @@ scan_cpu_count (ThrText *rest, ThrTextLine *self)
 static gboolean
 parse_loss (ThrText rest, ThrTextLine *self)
 {
+  gboolean is_trace_cmds = thr_scan_suffix (&rest, THR_TEXT ("EVENTS DROPPED]"));
   ThrText prefix;
 
-  if (!(thr_scan_suffix (&rest, THR_TEXT ("EVENTS]"))
-        || thr_scan_suffix (&rest, THR_TEXT ("EVENTS DROPPED]")))
+  if (!(is_trace_cmds || thr_scan_suffix (&rest, THR_TEXT ("EVENTS]")))
       || !thr_scan_past (&rest, THR_TEXT ("CPU:"), &prefix)
       || (prefix.length > 0 && !thr_scan_suffix (&prefix, THR_TEXT (": "))) || !scan_cpu (&rest, &self->cpu)
       || !thr_scan_literal (&rest, THR_TEXT (" [")))
@@ -50,6 +50,7 @@ parse_loss (ThrText rest, ThrTextLine *self)
   thr_scan_number (&rest, G_MAXUINT64, &self->count);
   thr_scan_spaces (&rest);
   self->instance = prefix;
+  self->lends_instance = is_trace_cmds;
   return rest.length == 0;
 }
 

@@ -104,6 +104,7 @@ typedef struct
       guint64 count;
       guint64 n_kept;
       guint32 n_cpus;
+      gboolean lends_instance; /* to the event after it, as in trace-cmd's lines about losses */
       ThrNarrowing narrowing;
       ThrTextTask next_task;
     };

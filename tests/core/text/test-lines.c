@@ -75,6 +75,8 @@ static const Example examples[] = {
     "cpus=2\nio: CPU:1 [4 EVENTS DROPPED]\n               a-1 [001] 1: x: \n               a-1 [001] 2: x: \n"
     "io:        a-1     1d.h1. 3: x: \nio: a-name-that-overflows-2 [001] 4: x: \n",
     "1 1 1 x (a) [io -1 0x80]\n2 1 1 x (a) [ -1 0]\n3 1 1 x (a) [io -1 0]\n4 1 2 x (a-name-that-overflows) [io -1 0]", "lost" },
+  { "loss-of-another-instance", DESCRIBE_DETAIL, "cpus=2\nio: CPU:1 [LOST 4 EVENTS]\n               a-1 [001] 1: x: \n",
+    "1 1 1 x [ -1 0]", "lost" },
   { "prints", DESCRIBE_DETAIL | DESCRIBE_INFO,
     "cpus=1\n" AT "print:                widget_poll: not a marker\n" AT "tracing_mark_write:   B|1|vendor\n"
     AT "print:                tracing_mark_write:   indented\n",
