@@ -349,12 +349,6 @@ thr_output_file_commit (ThrOutputFile *self, GError **error)
 }
 
 gboolean
-thr_output_file_save (const char *path, const void *data, gsize size, GError **error)
-{
-  return thr_output_file_save_from (path, NULL, data, size, error);
-}
-
-gboolean
 thr_output_file_save_from (const char *path,
                            const ThrInputSet *inputs,
                            const void *data,

@@ -47,7 +47,6 @@ gboolean thr_output_file_save_from (const char *path,
                                     const void *data,
                                     gsize size,
                                     GError **error);
-gboolean thr_output_file_save (const char *path, const void *data, gsize size, GError **error);
 
 /* How much text is worth gathering before it is written. */
 #define THR_OUTPUT_BLOCK_SIZE ((gsize) 256 << 10)

@@ -1,11 +1,14 @@
 /* The Statistics and Compare tabs, in the real window. */
 
 #include "core/query/statistics/statistics.h"
+#include "tests/support/scratch.h"
 #include "tests/window/harness.h"
 #include "ui/compare/compare-view.h"
 #include "ui/statistics/sheet-view.h"
 #include "ui/statistics/statistics-view.h"
 #include "ui/table/table.h"
+
+#include <sys/resource.h>
 
 static gpointer
 find (ThrWindow *window, GType type)
@@ -176,6 +179,50 @@ test_compare (void)
   thr_test_window_open (window, thr_test_get_data_path ("lost-no-symbols.dat"));
 }
 
+/* Leaves the 64 MiB that are kept in reserve, and less than any analysis asks for. */
+static void
+run_short_of_memory (struct rlimit *usual)
+{
+  g_autofree char *status = NULL;
+  guint64 kibibytes;
+
+  g_assert_true (g_file_get_contents ("/proc/self/status", &status, NULL, NULL));
+  kibibytes = g_ascii_strtoull (strstr (status, "VmData:") + strlen ("VmData:"), NULL, 10);
+  g_assert_no_errno (getrlimit (RLIMIT_DATA, usual));
+  g_assert_no_errno (
+      setrlimit (RLIMIT_DATA, &(struct rlimit){ (kibibytes << 10) + (60 << 20), usual->rlim_max }));
+}
+
+static void
+test_short_of_memory (void)
+{
+  g_autofree char *path = g_build_filename (thr_test_get_scratch_folder (), "names.txt", NULL);
+  g_autoptr (GString) text = g_string_new ("# tracer: nop\n");
+  struct rlimit usual;
+  ThrWindow *window;
+
+#ifdef __SANITIZE_ADDRESS__
+  g_test_skip ("ASan keeps what is freed");
+  return;
+#endif
+
+  for (guint i = 0; i < 120000; i++)
+    g_string_append_printf (text, " a-7 [000] ..... 1.%06u: tracing_mark_write: %c|7|name%u\n", i,
+                            "BE"[i % 2], i);
+  g_assert_true (g_file_set_contents (path, text->str, -1, NULL));
+  window = thr_test_window_new (path);
+
+  run_short_of_memory (&usual);
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "statistics");
+  thr_test_window_activate (window, "statistics-table", "s", "slices");
+  thr_test_wait_until (thr_test_window_shows (window, "*more memory*"));
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "flame");
+  thr_test_wait_until (thr_test_window_shows (window, "The Flame Graph Cannot Be Built"));
+  thr_test_window_give_file (window, "compare-uri", path);
+  thr_test_wait_until (thr_test_window_shows (window, "*names.txt: *more memory*"));
+  g_assert_no_errno (setrlimit (RLIMIT_DATA, &usual));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -185,5 +232,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/statistics/search", test_search);
   g_test_add_func ("/window/statistics/hidden-tab-rests", test_hidden_tab_rests);
   g_test_add_func ("/window/compare", test_compare);
+  g_test_add_func ("/window/statistics/short-of-memory", test_short_of_memory);
   return thr_test_window_run ();
 }
