@@ -48,7 +48,8 @@ struct _ThrTracePage
   ThrHistory *history;
   ThrOpenRequest *inputs;
   GSimpleActionGroup *actions;
-  GPtrArray *monitors; /* NULL once a change has been reported, or if there can be none */
+  GPtrArray *monitors; /* NULL once a rewrite has been reported, or if there can be none */
+  gboolean has_told_of_change;
 };
 
 G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
@@ -193,16 +194,27 @@ thr_trace_page_show_warnings (ThrTracePage *self, const GPtrArray *warnings)
   show_messages (self, self->warning_banner, warnings);
 }
 
+/* A file that was only moved, replaced or added to is still read as it was, but may be rewritten yet. */
 void
 thr_trace_page_check_files (ThrTracePage *self)
 {
-  if (self->monitors == NULL || !thr_trace_has_changed_files (thr_document_get_trace (self->document)))
+  const ThrTrace *trace = thr_trace_page_get_trace (self);
+  g_autoptr (ThrInputSet) inputs = NULL;
+
+  if (self->monitors == NULL || !thr_trace_has_changed_files (trace))
     return;
 
-  g_clear_pointer (&self->monitors, g_ptr_array_unref);
-  thr_banner_show (
-      self->changed_banner,
-      _ ("The file has changed on disk. Event text may be wrong or missing until it is reloaded."));
+  inputs = thr_trace_list_inputs (trace);
+  if (!thr_input_set_check (inputs, NULL))
+    {
+      g_clear_pointer (&self->monitors, g_ptr_array_unref);
+      thr_banner_show (
+          self->changed_banner,
+          _ ("The file has changed on disk. Event text may be wrong or missing until it is reloaded."));
+    }
+  else if (!self->has_told_of_change)
+    thr_banner_show (self->changed_banner, _ ("The file has changed on disk. You see it as it was opened."));
+  self->has_told_of_change = TRUE;
 }
 
 char *

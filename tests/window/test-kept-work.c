@@ -282,6 +282,7 @@ test_growing_file (void)
   thr_test_window_activate (window, "set-bookmark", "(xss)", TIME, "Late", "");
 
   append_text (path, "a-1 [000] 12.000000: e: n=3\n");
+  thr_test_wait_until (thr_test_window_shows (window, "*You see it as it was opened."));
   thr_test_window_activate (window, "reload", NULL);
   assert_work (window, 0, 1);
 
