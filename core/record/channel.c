@@ -158,6 +158,13 @@ thr_channel_send_reply (ThrChannel *self, const ThrReply *reply, GError **error)
 }
 
 gboolean
+thr_channel_send_option (ThrChannel *self, guint id, const char *text, GError **error)
+{
+  return thr_channel_send_reply (self, &(ThrReply){ THR_REPLY_OPTION, id, 0, { text, strlen (text) + 1 } },
+                                 error);
+}
+
+gboolean
 thr_channel_send_error (ThrChannel *self, const GError *cause, GError **error)
 {
   ThrReply reply = { THR_REPLY_ERROR, THR_REPLY_FAULT_OTHER, 0, thr_text_from_string (cause->message) };

@@ -71,6 +71,7 @@ gboolean thr_channel_send_requests (ThrChannel *self, const char *lines, GError 
 gboolean thr_channel_receive_request (ThrChannel *self, char **line, GError **error);
 
 gboolean thr_channel_send_reply (ThrChannel *self, const ThrReply *reply, GError **error);
+gboolean thr_channel_send_option (ThrChannel *self, guint id, const char *text, GError **error);
 gboolean thr_channel_send_error (ThrChannel *self, const GError *cause, GError **error);
 
 /* A reply of error becomes @error. */

@@ -220,20 +220,11 @@ thr_drain_finish (ThrDrain *self, GError **error)
   return TRUE;
 }
 
-static char *
-read_statistics (const Cpu *cpu)
+void
+thr_drain_drop_markers (ThrDrain *self)
 {
-  g_autofree char *file = g_strdup_printf ("per_cpu/cpu%u/stats", cpu->number);
-
-  return thr_tracefs_read (cpu->buffer, file);
-}
-
-static guint64
-find_count (const char *statistics, const char *label)
-{
-  const char *line = strstr (statistics, label);
-
-  return line != NULL ? g_ascii_strtoull (line + strlen (label), NULL, 10) : 0;
+  while (self->cpus->len > 0 && g_array_index (self->cpus, Cpu, self->cpus->len - 1).buffer_index > 0)
+    g_array_remove_index (self->cpus, self->cpus->len - 1);
 }
 
 gboolean
@@ -243,31 +234,40 @@ thr_drain_send_status (ThrDrain *self, GError **error)
 
   for (guint i = 0; i < self->cpus->len; i++)
     {
-      g_autofree char *statistics = read_statistics (&g_array_index (self->cpus, Cpu, i));
+      const Cpu *cpu = &g_array_index (self->cpus, Cpu, i);
+      g_autofree char *statistics = thr_tracefs_read_statistics (cpu->buffer, cpu->number);
 
-      /* A flight recorder is meant to overwrite. */
+      if (statistics == NULL)
+        continue;
+
+      reply.a += thr_tracefs_find_count (statistics, "overrun")
+                 + thr_tracefs_find_count (statistics, "commit overrun")
+                 + thr_tracefs_find_count (statistics, "dropped events");
       if (self->recipe->is_flight_recorder)
-        reply.b += find_count (statistics, "\nbytes:");
-      else
-        reply.a += find_count (statistics, "\noverrun:");
-      reply.a += find_count (statistics, "\ncommit overrun:") + find_count (statistics, "\ndropped events:");
+        reply.b += thr_tracefs_find_count (statistics, "bytes");
     }
   return thr_channel_send_reply (self->channel, &reply, error);
 }
 
+/* As in trace-cmd's files, a heading comes before those of each buffer but the top level. */
 gboolean
 thr_drain_send_statistics (ThrDrain *self, GError **error)
 {
-  for (guint i = 0; i < self->cpus->len && g_array_index (self->cpus, Cpu, i).buffer_index == 0; i++)
+  guint buffer_index = 0;
+
+  for (guint i = 0; i < self->cpus->len; i++)
     {
       const Cpu *cpu = &g_array_index (self->cpus, Cpu, i);
-      g_autofree char *statistics = read_statistics (cpu);
-      g_autofree char *text = g_strdup_printf ("CPU: %u\n%s", cpu->number, statistics);
+      g_autofree char *statistics = thr_tracefs_read_statistics (cpu->buffer, cpu->number);
+      g_autofree char *text =
+          g_strdup_printf ("CPU: %u\n%s", cpu->number, statistics != NULL ? statistics : "");
 
-      if (!thr_channel_send_reply (
-              self->channel,
-              &(ThrReply){ THR_REPLY_OPTION, THR_DAT_ID_CPU_STATISTICS, 0, { text, strlen (text) + 1 } },
-              error))
+      if (cpu->buffer_index != buffer_index
+          && !thr_channel_send_option (self->channel, THR_DAT_ID_CPU_STATISTICS,
+                                       "\nBuffer: " MARKER_BUFFER_NAME "\n\n", error))
+        return FALSE;
+      buffer_index = cpu->buffer_index;
+      if (!thr_channel_send_option (self->channel, THR_DAT_ID_CPU_STATISTICS, text, error))
         return FALSE;
     }
   return TRUE;

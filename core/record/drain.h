@@ -21,6 +21,9 @@ gboolean thr_drain_take_turn (ThrDrain *self, GError **error);
 /* Sends all that is left, once tracing is off. */
 gboolean thr_drain_finish (ThrDrain *self, GError **error);
 
+/* Lets go of the buffer of markers, if it reads one. Call it as soon as the capture has. */
+void thr_drain_drop_markers (ThrDrain *self);
+
 gboolean thr_drain_send_status (ThrDrain *self, GError **error);
 
 /* Sends the kernel's counts for each CPU, as options of the file. */

@@ -21,6 +21,7 @@ record = declare_dependency(
     'service.c',
     'top-level.c',
     'tracing-files.c',
+    'user.c',
     'workload.c',
     dependencies: [core, dependency('libtracefs', version: '>= 1.6', include_type: 'system')],
   ),

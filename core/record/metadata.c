@@ -16,7 +16,6 @@ struct _ThrMetadata
 {
   const ThrCapture *capture;
   ThrChannel *channel;
-  ThrTracefs *top_level;
   char *modules; /* as they were when the symbols were read */
   gboolean has_symbols;
 };
@@ -56,7 +55,7 @@ make_headers (ThrMetadata *self, GString *section)
 static void
 make_tracer_formats (ThrMetadata *self, GString *section)
 {
-  g_autofree char *path = thr_tracefs_get_path (self->top_level, "events/ftrace");
+  g_autofree char *path = thr_tracefs_get_path (self->capture->top_level, "events/ftrace");
   g_autoptr (GDir) directory = g_dir_open (path, 0, NULL);
   gsize count = begin_count (section);
   const char *name;
@@ -65,9 +64,9 @@ make_tracer_formats (ThrMetadata *self, GString *section)
     {
       g_autofree char *file = g_strdup_printf ("events/ftrace/%s/format", name);
 
-      if (thr_tracefs_has (self->top_level, file))
+      if (thr_tracefs_has (self->capture->top_level, file))
         {
-          append_file (section, 8, self->top_level, file);
+          append_file (section, 8, self->capture->top_level, file);
           count_one (section, count);
         }
     }
@@ -91,7 +90,7 @@ make_event_formats (ThrMetadata *self, GString *section)
           thr_bytes_append_string (section, system);
           event_count = begin_count (section);
         }
-      append_file (section, 8, self->top_level, file);
+      append_file (section, 8, self->capture->top_level, file);
       count_one (section, event_count);
     }
 }
@@ -136,13 +135,13 @@ make_symbols (ThrMetadata *self, GString *section)
 static void
 make_printk_formats (ThrMetadata *self, GString *section)
 {
-  append_file (section, 4, self->top_level, "printk_formats");
+  append_file (section, 4, self->capture->top_level, "printk_formats");
 }
 
 static void
 make_task_names (ThrMetadata *self, GString *section)
 {
-  append_file (section, 8, self->top_level, "saved_cmdlines");
+  append_file (section, 8, self->capture->top_level, "saved_cmdlines");
 }
 
 static gboolean
@@ -163,11 +162,17 @@ send_section (ThrMetadata *self, ThrDatId id, GError **error)
       self->channel, &(ThrReply){ THR_REPLY_SECTION, id, 0, thr_text_from_buffer (section) }, error);
 }
 
+/* It goes first, so that a recording that is cut short has it too. */
 static gboolean
-send_option (ThrMetadata *self, ThrDatId id, const char *text, GError **error)
+send_narrowing (ThrMetadata *self, GError **error)
 {
-  return thr_channel_send_reply (self->channel,
-                                 &(ThrReply){ THR_REPLY_OPTION, id, 0, { text, strlen (text) + 1 } }, error);
+  g_autofree char *line = NULL;
+
+  if (self->capture->narrowing == 0)
+    return TRUE;
+
+  line = thr_narrowing_format_line (self->capture->narrowing);
+  return thr_channel_send_option (self->channel, THR_DAT_ID_CPU_STATISTICS, line, error);
 }
 
 static gboolean
@@ -184,8 +189,8 @@ send_machine (ThrMetadata *self, GError **error)
              &(ThrReply){
                  THR_REPLY_MACHINE, getpagesize (), self->capture->n_cpus, { traits, sizeof traits } },
              error)
-         && send_option (self, THR_DAT_ID_UNAME, system, error)
-         && send_option (self, THR_DAT_ID_VERSION, "Thresher " PACKAGE_VERSION, error);
+         && thr_channel_send_option (self->channel, THR_DAT_ID_UNAME, system, error)
+         && thr_channel_send_option (self->channel, THR_DAT_ID_VERSION, "Thresher " PACKAGE_VERSION, error);
 }
 
 ThrMetadata *
@@ -193,8 +198,8 @@ thr_metadata_send (const ThrCapture *capture, ThrChannel *channel, GPtrArray *wa
 {
   g_autoptr (ThrMetadata) self = g_new (ThrMetadata, 1);
 
-  *self = (ThrMetadata){ capture, channel, thr_tracefs_open_top_level (error), read_modules () };
-  if (self->top_level == NULL || !send_machine (self, error))
+  *self = (ThrMetadata){ capture, channel, read_modules () };
+  if (!send_machine (self, error) || !send_narrowing (self, error))
     return NULL;
 
   for (guint id = THR_DAT_ID_HEADERS; id <= THR_DAT_ID_COMMAND_LINES; id++)
@@ -211,7 +216,6 @@ thr_metadata_send (const ThrCapture *capture, ThrChannel *channel, GPtrArray *wa
 void
 thr_metadata_free (ThrMetadata *self)
 {
-  g_clear_pointer (&self->top_level, thr_tracefs_free);
   g_free (self->modules);
   g_free (self);
 }

@@ -173,6 +173,13 @@ set_output (ThrRecipe *self, const char *value, GError **error)
 }
 
 static gboolean
+set_user (ThrRecipe *self, const char *value, GError **error)
+{
+  self->user = value;
+  return TRUE;
+}
+
+static gboolean
 set_helper (ThrRecipe *self, const char *value, GError **error)
 {
   g_auto (GStrv) words = NULL;
@@ -191,6 +198,7 @@ set_helper (ThrRecipe *self, const char *value, GError **error)
 DEFINE_SWITCH (follows_children)
 DEFINE_SWITCH (follows_command)
 DEFINE_SWITCH (has_stacks)
+DEFINE_SWITCH (has_syscall_data)
 DEFINE_SWITCH (is_flight_recorder)
 DEFINE_SWITCH (omits_markers)
 
@@ -207,6 +215,8 @@ const ThrRecipeOption thr_recipe_options[] = {
   { "children", 'c', TRUE, NULL, N_ ("With -P or -F, record their threads and new children too"),
     set_follows_children },
   { "stacks", 'T', TRUE, NULL, N_ ("Record the kernel’s stack with each event"), set_has_stacks },
+  { "syscall-data", 0, TRUE, NULL, N_ ("Record the paths and the first bytes that system calls are given"),
+    set_has_syscall_data },
   { "cpus", 0, TRUE, N_ ("LIST"), N_ ("Record only these CPUs, such as 1,4-7"), add_cpus },
   { "buffer-size", 'b', TRUE, N_ ("KIB"), N_ ("The size of the kernel’s buffer for each CPU"),
     set_buffer_size },
@@ -216,6 +226,8 @@ const ThrRecipeOption thr_recipe_options[] = {
     set_is_flight_recorder },
   { "no-markers", 0, TRUE, NULL, N_ ("Leave out what programs write to trace_marker"), set_omits_markers },
   { "output", 'o', FALSE, N_ ("FILE"), N_ ("Where to save it; trace.dat by default"), set_output },
+  { "user", 0, FALSE, N_ ("USER"), N_ ("Run the command as this user; under sudo it runs as root"),
+    set_user },
   { "helper", 0, FALSE, N_ ("COMMAND"), N_ ("Record through this command, which runs thresher-record-helper"),
     set_helper },
   { NULL },
@@ -311,6 +323,8 @@ thr_recipe_check (const ThrRecipe *self, GError **error)
     return thr_fail (error, THR_ERROR_USAGE, _ ("Functions need the function or function_graph tracer"));
   if (self->follows_command && self->command == NULL)
     return thr_fail (error, THR_ERROR_USAGE, _ ("There is no command to follow"));
+  if (self->user != NULL && self->command == NULL)
+    return thr_fail (error, THR_ERROR_USAGE, _ ("There is no command to run as “%s”"), self->user);
   if (self->follows_children && !self->follows_command && self->pids->len == 0)
     return thr_fail (error, THR_ERROR_USAGE, _ ("To follow children, first follow a command or pids"));
   return TRUE;

@@ -53,6 +53,7 @@ struct _ThrRecipe
   GArray *pids; /* gint32 */
   gboolean follows_children;
   gboolean has_stacks;
+  gboolean has_syscall_data;
   gboolean *cpus;      /* THR_MAX_CPUS of them, or NULL for all */
   guint64 buffer_size; /* in KiB for each CPU; 0 for the default */
   const char *clock;
@@ -63,6 +64,7 @@ struct _ThrRecipe
   /* These stay with the user. */
   const char *output;
   const char *helper; /* a command line, or NULL */
+  const char *user;   /* to run the command as, or NULL */
   gboolean follows_command;
   GStrv command; /* or NULL */
 };

@@ -109,24 +109,36 @@ send_recipe (Run *self, GError **error)
                                     error);
 }
 
+static gboolean
+prepare_command (Run *self, const ThrUser *invoker, GError **error)
+{
+  const ThrRecipe *recipe = self->recorder->recipe;
+  g_autoptr (ThrUser) user = NULL;
+
+  if (recipe->user != NULL && (user = thr_user_find (recipe->user, error)) == NULL)
+    return FALSE;
+
+  self->workload = thr_workload_new ((const char *const *) recipe->command, user,
+                                     g_str_equal (recipe->output, "-"), self->recorder->stop, error);
+  if (self->workload != NULL && user == NULL && invoker != NULL)
+    g_async_queue_push (self->recorder->warnings,
+                        g_strdup_printf (_ ("The command runs as root. To run it as yourself, add --user %s"),
+                                         invoker->name));
+  return self->workload != NULL;
+}
+
 /* What the user can put right comes before any password is asked for. */
 static gboolean
 begin (Run *self, GError **error)
 {
   ThrRecorder *recorder = self->recorder;
   const ThrRecipe *recipe = recorder->recipe;
+  g_autoptr (ThrUser) invoker = thr_user_find_invoker ();
 
   if (!thr_recipe_check (recipe, error)
-      || (self->file = thr_recording_file_open (recipe->output, error)) == NULL)
+      || (self->file = thr_recording_file_open (recipe->output, invoker, error)) == NULL
+      || (recipe->command != NULL && !prepare_command (self, invoker, error)))
     return FALSE;
-
-  if (recipe->command != NULL)
-    {
-      self->workload = thr_workload_new ((const char *const *) recipe->command,
-                                         g_str_equal (recipe->output, "-"), recorder->stop, error);
-      if (self->workload == NULL)
-        return FALSE;
-    }
 
   self->connection = thr_connection_open (recipe->helper, recorder->rights, recorder->stop, error);
   return self->connection != NULL && send_recipe (self, error);
@@ -257,7 +269,9 @@ save (Run *self)
       g_set_error_literal (&self->failure, G_IO_ERROR, G_IO_ERROR_FAILED,
                            _ ("The last events were not waited for"));
     }
-  if (self->n_lost > 0)
+
+  /* A flight recorder is meant to lose its older events. */
+  if (self->n_lost > 0 && !self->recorder->recipe->is_flight_recorder)
     g_async_queue_push (
         self->recorder->warnings,
         g_strdup_printf (ngettext ("%'llu event was lost. Use a larger buffer, or record less",

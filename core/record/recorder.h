@@ -18,8 +18,8 @@ typedef struct
 {
   ThrRecorderPhase phase;
   ThrTime elapsed;
-  guint64 size; /* of the file so far, and of what a flight recorder holds back */
-  guint64 n_lost;
+  guint64 size;   /* of the file so far, and of what a flight recorder holds back */
+  guint64 n_lost; /* with those that a flight recorder has overwritten */
 } ThrRecorderStatus;
 
 #define THR_TYPE_RECORDER (thr_recorder_get_type ())

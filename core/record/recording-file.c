@@ -6,6 +6,9 @@
 #include "core/export/dat/writer.h"
 #include "core/model/ids.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #define MAX_BUFFERS 2
 #define MIN_PAGE_SIZE 1024
 #define MAX_PAGE_SIZE (1u << 20)
@@ -21,12 +24,25 @@ struct _ThrRecordingFile
   gsize options_size;
 };
 
+/* For "-o - >FILE", where the shell has made the file. */
+static void
+make_standard_output_private (void)
+{
+  struct stat status;
+
+  if (fstat (STDOUT_FILENO, &status) == 0 && S_ISREG (status.st_mode))
+    fchmod (STDOUT_FILENO, 0600);
+}
+
 ThrRecordingFile *
-thr_recording_file_open (const char *path, GError **error)
+thr_recording_file_open (const char *path, const ThrUser *owner, GError **error)
 {
   g_autoptr (ThrRecordingFile) self = g_new0 (ThrRecordingFile, 1);
 
-  self->output = thr_output_file_open (path, error);
+  if (g_str_equal (path, "-"))
+    make_standard_output_private ();
+  self->output = owner != NULL ? thr_output_file_open_private (path, owner->uid, owner->gid, error)
+                               : thr_output_file_open_private (path, -1, -1, error);
   return self->output != NULL ? g_steal_pointer (&self) : NULL;
 }
 

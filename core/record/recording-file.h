@@ -3,11 +3,13 @@
 #pragma once
 
 #include "core/record/channel.h"
+#include "core/record/user.h"
 
 typedef struct _ThrRecordingFile ThrRecordingFile;
 
-/* @path is as for thr_output_file_open(). */
-ThrRecordingFile *thr_recording_file_open (const char *path, GError **error);
+/* @path is as for thr_output_file_open(). A recording holds the kernel's addresses, so only
+ * its @owner may read it. That is NULL for ourselves. */
+ThrRecordingFile *thr_recording_file_open (const char *path, const ThrUser *owner, GError **error);
 
 /* Unless it was saved, an older file is left as it was. */
 void thr_recording_file_free (ThrRecordingFile *self);

@@ -84,9 +84,29 @@ handle_set (Service *self, char *name, GError **error)
   return TRUE;
 }
 
+static gboolean
+send_warnings (Service *self, const GPtrArray *warnings, GError **error)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    if (!send_text (self, THR_REPLY_WARNING, g_ptr_array_index (warnings, i), error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+watch_top_level (Service *self, ThrCapture *capture, ThrDrain *drain, GError **error)
+{
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+
+  thr_capture_watch (capture, warnings);
+  if (capture->markers == NULL)
+    thr_drain_drop_markers (drain);
+  return send_warnings (self, warnings, error);
+}
+
 /* Any input ends it. That is left for the loop of requests, so not even half a line can keep tracing on. */
 static gboolean
-drain_until_stopped (Service *self, ThrDrain *drain, GError **error)
+drain_until_stopped (Service *self, ThrCapture *capture, ThrDrain *drain, GError **error)
 {
   gint64 now = g_get_monotonic_time ();
   gint64 end = self->recipe->duration > 0 ? now + self->recipe->duration / 1000 : G_MAXINT64;
@@ -94,7 +114,7 @@ drain_until_stopped (Service *self, ThrDrain *drain, GError **error)
 
   while (now < end && !thr_channel_has_input (&self->channel, 0))
     {
-      if (!thr_drain_take_turn (drain, error))
+      if (!watch_top_level (self, capture, drain, error) || !thr_drain_take_turn (drain, error))
         return FALSE;
 
       now = g_get_monotonic_time ();
@@ -108,7 +128,7 @@ drain_until_stopped (Service *self, ThrDrain *drain, GError **error)
       thr_drain_wait (drain, (int) ((MAX (MIN (end, next_status) - now, 0) + 999) / 1000));
       now = g_get_monotonic_time ();
     }
-  return TRUE;
+  return watch_top_level (self, capture, drain, error);
 }
 
 static gboolean
@@ -122,18 +142,14 @@ record (Service *self, GError **error)
   g_autoptr (ThrDrain) drain =
       metadata != NULL ? thr_drain_new (capture, self->recipe, &self->channel, error) : NULL;
 
-  if (drain == NULL)
+  if (drain == NULL || !send_warnings (self, warnings, error))
     return FALSE;
 
-  for (guint i = 0; i < warnings->len; i++)
-    if (!send_text (self, THR_REPLY_WARNING, g_ptr_array_index (warnings, i), error))
-      return FALSE;
-
   return thr_capture_set_running (capture, TRUE, error) && send_text (self, THR_REPLY_STARTED, "", error)
-         && drain_until_stopped (self, drain, error) && thr_capture_set_running (capture, FALSE, error)
-         && send_text (self, THR_REPLY_STOPPED, "", error) && thr_metadata_update (metadata, error)
-         && thr_drain_finish (drain, error) && thr_drain_send_status (drain, error)
-         && thr_drain_send_statistics (drain, error);
+         && drain_until_stopped (self, capture, drain, error)
+         && thr_capture_set_running (capture, FALSE, error) && send_text (self, THR_REPLY_STOPPED, "", error)
+         && thr_metadata_update (metadata, error) && thr_drain_finish (drain, error)
+         && thr_drain_send_status (drain, error) && thr_drain_send_statistics (drain, error);
 }
 
 static gboolean

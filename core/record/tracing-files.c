@@ -3,6 +3,8 @@
 #include "core/record/tracing-files.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/ids.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -12,12 +14,13 @@
 #include <unistd.h>
 
 #define INSTANCE_PATTERN "^thresher-[0-9]+-[0-9a-f]{4}$"
-#define LOCK_FILE "tracing_on"
+#define INSTANCE_LOCK_FILE "tracing_on"
 #define MAX_ATTEMPTS 50
 #define RETRY_INTERVAL_US 100000
 
-/* The one setting of an instance that the kernel shares with all the others. */
-#define SHARED_OPTION "options/func_stack_trace"
+/* Older kernels share the function tracer's options among all buffers. */
+#define STACK_OPTION "options/func_stack_trace"
+#define REPEATS_OPTION "options/func-no-repeats"
 
 struct _ThrTracefs
 {
@@ -77,10 +80,10 @@ thr_tracefs_open_top_level (GError **error)
 }
 
 gboolean
-thr_tracefs_lock (ThrTracefs *self)
+thr_tracefs_lock (ThrTracefs *self, const char *file)
 {
   if (self->lock_fd < 0)
-    self->lock_fd = thr_tracefs_open (self, LOCK_FILE);
+    self->lock_fd = thr_tracefs_open (self, file);
   return self->lock_fd >= 0 && flock (self->lock_fd, LOCK_EX | LOCK_NB) == 0;
 }
 
@@ -103,9 +106,9 @@ remove_stale_instances (const ThrTracefs *top_level, const char *directory)
           continue;
 
         other = wrap (instance);
-        other->is_ours = thr_tracefs_lock (other);
+        other->is_ours = thr_tracefs_lock (other, INSTANCE_LOCK_FILE);
         if (other->is_ours && thr_tracefs_is (other, "current_tracer", "function"))
-          thr_tracefs_write (other, SHARED_OPTION, "0");
+          thr_tracefs_write (other, STACK_OPTION, "0");
         g_ptr_array_add (stale, other);
       }
 }
@@ -131,7 +134,7 @@ thr_tracefs_create_instance (const ThrTracefs *top_level, GError **error)
     {
       self = wrap (instance);
       self->is_ours = TRUE;
-      thr_tracefs_lock (self);
+      thr_tracefs_lock (self, INSTANCE_LOCK_FILE);
     }
 
   if (turn >= 0)
@@ -150,6 +153,20 @@ should_retry (guint *n_attempts)
   return TRUE;
 }
 
+/* The kernel takes a list of functions one at a time. */
+static void
+restore (const ThrTracefs *self, const char *file, const char *value)
+{
+  g_auto (GStrv) items = g_strsplit (value, "\n", 0);
+  guint n_attempts = 0;
+
+  while (tracefs_instance_file_write (self->instance, file, items[0] != NULL ? items[0] : "") < 0
+         && should_retry (&n_attempts))
+    continue;
+  for (guint i = 1; i < g_strv_length (items); i++)
+    tracefs_instance_file_append (self->instance, file, items[i]);
+}
+
 void
 thr_tracefs_undo_journal (const ThrTracefs *self, const char *journal)
 {
@@ -159,15 +176,27 @@ thr_tracefs_undo_journal (const ThrTracefs *self, const char *journal)
     {
       char *separator = strchr (lines[i], ' ');
       g_autofree char *value = separator != NULL ? g_strcompress (separator + 1) : NULL;
-      guint n_attempts = 0;
 
       if (separator == NULL)
         continue;
 
       *separator = '\0';
-      while (tracefs_instance_file_write (self->instance, lines[i], value) < 0 && should_retry (&n_attempts))
-        continue;
+      restore (self, lines[i], value);
     }
+}
+
+gboolean
+thr_tracefs_journal_has (const char *journal, const char *file)
+{
+  g_autofree char *start = g_strconcat ("\n", file, " ", NULL);
+
+  return g_str_has_prefix (journal, start + 1) || strstr (journal, start) != NULL;
+}
+
+void
+thr_tracefs_forget_changes (ThrTracefs *self)
+{
+  g_string_truncate (self->journal, 0);
 }
 
 void
@@ -231,6 +260,23 @@ thr_tracefs_read (const ThrTracefs *self, const char *file)
   return contents != NULL ? contents : g_strdup ("");
 }
 
+/* Without the comments, and without the " [module]" that follows a module's function. */
+static char *
+extract_functions (const char *contents)
+{
+  GString *functions = g_string_new (NULL);
+
+  for (ThrText rest = thr_text_from_string (contents); rest.length > 0;)
+    {
+      ThrText line = thr_text_split (&rest, '\n');
+
+      if (line.length > 0 && line.data[0] != '#')
+        thr_string_append (functions->len > 0 ? g_string_append_c (functions, '\n') : functions,
+                           thr_text_split (&line, ' '));
+    }
+  return g_string_free (functions, FALSE);
+}
+
 char *
 thr_tracefs_get (const ThrTracefs *self, const char *file)
 {
@@ -242,8 +288,10 @@ thr_tracefs_get (const ThrTracefs *self, const char *file)
   if (g_str_has_suffix (file, "/filter")
       && (g_str_equal (contents, "none") || strstr (contents, "parse_error") != NULL))
     return g_strdup ("0");
-  if (contents[0] == '#' || g_str_equal (contents, "no pid"))
+  if (g_str_equal (contents, "no pid"))
     return g_strdup ("");
+  if (g_str_has_prefix (file, "set_ftrace_") || g_str_has_prefix (file, "set_graph_"))
+    return extract_functions (contents);
 
   /* A star says that a trigger or another user of the event keeps it armed. */
   if (g_str_has_suffix (file, "/enable"))
@@ -272,13 +320,50 @@ thr_tracefs_list (const ThrTracefs *self, const char *file)
   return g_strv_builder_end (builder);
 }
 
+guint
+thr_tracefs_count_cpus (const ThrTracefs *self)
+{
+  g_autofree char *path = thr_tracefs_get_path (self, "per_cpu");
+  g_autoptr (GDir) directory = g_dir_open (path, 0, NULL);
+  guint64 last = 0, number;
+  const char *name;
+
+  while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
+    if (thr_text_to_unsigned (thr_text_skip (thr_text_from_string (name), strlen ("cpu")), &number))
+      last = MAX (last, number);
+  return MIN (last + 1, THR_MAX_CPUS);
+}
+
+char *
+thr_tracefs_read_statistics (const ThrTracefs *self, guint cpu)
+{
+  g_autofree char *file = g_strdup_printf ("per_cpu/cpu%u/stats", cpu);
+
+  return thr_tracefs_has (self, file) ? thr_tracefs_read (self, file) : NULL;
+}
+
+guint64
+thr_tracefs_find_count (const char *statistics, const char *name)
+{
+  for (ThrText rest = thr_text_from_string (statistics); rest.length > 0;)
+    {
+      ThrText line = thr_text_split (&rest, '\n');
+      guint64 count;
+
+      if (thr_text_equal (thr_text_split (&line, ':'), thr_text_from_string (name))
+          && thr_text_to_unsigned (thr_text_trim (line), &count))
+        return count;
+    }
+  return 0;
+}
+
 /* Before the change, so that being killed in between does no harm. */
 static void
 remember (ThrTracefs *self, const char *file, const char *value)
 {
   g_autofree char *escaped = g_strescape (value, NULL);
 
-  if (self->is_ours && !g_str_equal (file, SHARED_OPTION))
+  if (self->is_ours && !g_str_equal (file, STACK_OPTION) && !g_str_equal (file, REPEATS_OPTION))
     return;
 
   g_string_append_printf (self->journal, "%s %s\n", file, escaped);
@@ -310,6 +395,12 @@ thr_tracefs_set (ThrTracefs *self, const char *file, const char *value, GError *
 }
 
 gboolean
+thr_tracefs_set_if_there (ThrTracefs *self, const char *file, const char *value, GError **error)
+{
+  return !thr_tracefs_has (self, file) || thr_tracefs_set (self, file, value, error);
+}
+
+gboolean
 thr_tracefs_append (ThrTracefs *self, const char *file, const char *item, GError **error)
 {
   /* Without the newline the kernel would look at it only on closing, and report no fault. */
@@ -319,11 +410,20 @@ thr_tracefs_append (ThrTracefs *self, const char *file, const char *item, GError
   return check_write (tracefs_instance_file_append (self->instance, file, line), file, item, error);
 }
 
-gboolean
-thr_tracefs_empty (ThrTracefs *self, GError **error)
+void
+thr_tracefs_empty (ThrTracefs *self)
 {
   remember (self, "trace", "");
-  return check_write (tracefs_instance_file_clear (self->instance, "trace"), "trace", "", error);
+  tracefs_instance_file_clear (self->instance, "trace");
+}
+
+/* "1" swaps the two buffers, and "0" frees the snapshot's. */
+gboolean
+thr_tracefs_stow (ThrTracefs *self)
+{
+  remember (self, "snapshot", "0");
+  remember (self, "snapshot", "1");
+  return tracefs_instance_file_write (self->instance, "snapshot", "1") >= 0;
 }
 
 void

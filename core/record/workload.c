@@ -7,10 +7,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <grp.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define CANNOT_RUN_STATUS 126
 #define GATE_FD 3
 #define GATE_SCRIPT "read -r _ <&3 && exec \"$@\" 3<&-"
 
@@ -39,9 +41,29 @@ watch (gpointer data)
   return NULL;
 }
 
+/* In the child. If it fails, the command must not run with our rights instead. */
+static void
+become_user (gpointer data)
+{
+  const ThrUser *user = data;
+
+  if (setgroups (user->n_groups, user->groups) != 0 || setgid (user->gid) != 0 || setuid (user->uid) != 0)
+    _exit (CANNOT_RUN_STATUS);
+}
+
+static void
+set_user (GSubprocessLauncher *launcher, const ThrUser *user)
+{
+  g_subprocess_launcher_setenv (launcher, "HOME", user->home, TRUE);
+  g_subprocess_launcher_setenv (launcher, "USER", user->name, TRUE);
+  g_subprocess_launcher_setenv (launcher, "LOGNAME", user->name, TRUE);
+  if (user->uid != geteuid ())
+    g_subprocess_launcher_set_child_setup (launcher, become_user, (gpointer) user, NULL);
+}
+
 /* Takes @gate. */
 static GSubprocess *
-spawn (const char *const *command, gboolean keeps_off_stdout, int gate, GError **error)
+spawn (const char *const *command, const ThrUser *user, gboolean keeps_off_stdout, int gate, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_INHERIT);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
@@ -52,6 +74,8 @@ spawn (const char *const *command, gboolean keeps_off_stdout, int gate, GError *
   arguments = g_strv_builder_end (builder);
 
   g_subprocess_launcher_take_fd (launcher, gate, GATE_FD);
+  if (user != NULL)
+    set_user (launcher, user);
   if (keeps_off_stdout)
     g_subprocess_launcher_take_stdout_fd (launcher, fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
   return g_subprocess_launcher_spawnv (launcher, (const char *const *) arguments, error);
@@ -59,6 +83,7 @@ spawn (const char *const *command, gboolean keeps_off_stdout, int gate, GError *
 
 ThrWorkload *
 thr_workload_new (const char *const *command,
+                  const ThrUser *user,
                   gboolean keeps_off_stdout,
                   GCancellable *on_exit,
                   GError **error)
@@ -73,13 +98,19 @@ thr_workload_new (const char *const *command,
       g_set_error (error, THR_ERROR, THR_ERROR_USAGE, _ ("There is no program “%s” to run"), command[0]);
       return NULL;
     }
+  if (user != NULL && user->uid != geteuid () && geteuid () != 0)
+    {
+      g_set_error_literal (error, THR_ERROR, THR_ERROR_USAGE,
+                           _ ("Only root can run a command as another user"));
+      return NULL;
+    }
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds) != 0)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror (errno));
       return NULL;
     }
 
-  process = spawn (command, keeps_off_stdout, fds[1], error);
+  process = spawn (command, user, keeps_off_stdout, fds[1], error);
   if (process == NULL)
     {
       close (fds[0]);

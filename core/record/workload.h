@@ -3,13 +3,16 @@
 
 #pragma once
 
+#include "core/record/user.h"
+
 #include <gio/gio.h>
 
 typedef struct _ThrWorkload ThrWorkload;
 
-/* @on_exit is cancelled when the command ends. With @keeps_off_stdout, what it prints goes to
- * standard error. */
+/* It runs as @user, or as we do if that is NULL. @on_exit is cancelled when the command
+ * ends. With @keeps_off_stdout, what it prints goes to standard error. */
 ThrWorkload *thr_workload_new (const char *const *command,
+                               const ThrUser *user,
                                gboolean keeps_off_stdout,
                                GCancellable *on_exit,
                                GError **error);

@@ -11,6 +11,7 @@ _thresher_list_values() {
   'record --preset') echo scheduling interrupts power syscalls block ;;
   'record --tracer') echo function function_graph ;;
   'record --clock') echo local global mono mono_raw boot tai ;;
+  'record --user') compgen -u ;;
   *' --mask') echo text graph event text,graph text,event graph,event ;;
   esac
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: recorder.sh quick|full
+# usage: recorder.sh quick|full|TEST[,TEST...]
 # The recorder's tests. They change tracefs, so only tests/guest/run starts them, in a guest.
 # shellcheck disable=SC2317,SC2154 # The tests are called by name, and checks.sh sets variables.
 
@@ -66,6 +66,47 @@ test_shared_folder() {
   [ "$(count /out/shared.dat)" = 800 ]
 }
 
+test_owner_and_mode() {
+  echo older >trace.dat
+  chmod 666 trace.dat
+  record -e sched_switch true
+  record -e sched_switch -o - true >piped.dat
+  [ "$(stat -c '%a %u' trace.dat piped.dat | uniq)" = '600 0' ]
+  [ "$(grep -c 'as root' errors)" = 0 ]
+
+  for invoker in SUDO_UID=1000 PKEXEC_UID=1000 DOAS_USER=user; do
+    rm trace.dat
+    env $invoker thresher-cli record -e sched_switch id -u >uid 2>errors
+    [ "$(stat -c '%a %u %g' trace.dat) $(cat uid)" = '600 1000 1000 0' ]
+    grep -q 'runs as root.*--user user' errors
+  done
+}
+
+test_command_as_user() {
+  # shellcheck disable=SC2016
+  SUDO_UID=1000 thresher-cli record -e sched -F --user user \
+    sh -c 'echo $(grep -E "^(Uid|Gid|Groups|CapPrm)" /proc/$$/status) $HOME $USER $LOGNAME' >identity 2>errors
+  grep -x 'Uid:\( 1000\)* Gid:\( 1000\)* Groups: 44 1000 CapPrm: 0* /tmp user user' identity
+  [ "$(grep -c 'as root' errors)" = 0 ]
+  has trace.dat --show-event sched_process_exec
+  fails 2 'Only root' as_user 'thresher-cli record -o other.dat --user root true'
+}
+
+test_syscall_data() {
+  echo hunter2 >secret
+  set -- -e syscalls:sys_enter_write -e syscalls:sys_enter_openat -F dd if=secret of=/dev/null
+  record "$@"
+  has trace.dat --show-event sys_enter_write
+  [ "$(trace-cmd report -N -R | grep -c -e secret -e hunter2 -e '68, 75, 6e')" = 0 ]
+
+  record --syscall-data "$@"
+  if [ -e $tracefs/syscall_user_buf_size ]; then
+    trace-cmd report -N -R | grep secret
+  else
+    grep -q 'cannot record the data' errors
+  fi
+}
+
 test_failing_command() {
   fails 1 'ended with status 3' thresher-cli record -e sched sh -c "$say_hello; exit 3"
   has_marker trace.dat hello
@@ -91,58 +132,212 @@ test_full_disk() {
 }
 
 test_killed_recorder() {
-  for tracer in nop function_graph; do
-    # shellcheck disable=SC2046
-    start_recording -e sched_switch -C boot -p $tracer $([ $tracer = nop ] || echo -l vfs_read)
-    kill -KILL "$recorder"
-    wait "$recorder" || true
-    grep -qF '[boot]' $tracefs/trace_clock
-    [ "$(ls -A)" = errors ]
-    record -o /dev/null -e sched_switch true
-    is_unchanged
-  done
+  mark older
+  put tracing_on 0
+  leaves_tracefs kill_and_record_again
+  put tracing_on 1
+  : >$tracefs/trace
+
+  put max_graph_depth 3
+  leaves_tracefs kill_and_record_again -p function_graph -l vfs_read -C boot
+  put max_graph_depth 0
+  kill_and_record_again -C boot
+}
+
+kill_a_recorder() {
+  start_recording -e sched_switch "$@"
+  kill -KILL "$recorder"
+  wait "$recorder" || true
+  [ "$(ls -A)" = errors ]
+  find /run $tracefs/instances -maxdepth 1 -name 'thresher-*' | grep .
+}
+
+kill_and_record_again() {
+  kill_a_recorder "$@"
+  record -o /dev/null -e sched_switch true
+}
+
+test_trace_after_killed_recorder() {
+  kill_a_recorder -C boot
+  leave_unread_event
+  record -e sched_switch true
+  grep -q /bin/env $tracefs/trace
+  put trace_clock local
+  put buffer_percent 50
+  : >$tracefs/trace
 }
 
 test_two_at_once() {
   start_recording -e sched_switch -o first.dat
   thresher-cli record -e sched_waking -o second.dat sh -c "$say_hello; sleep 0.1" 2>second
-  grep -q 'Markers are not recorded.*another recording' second
-  kill "$recorder"
-  wait "$recorder"
+  if copies_markers; then
+    has_marker second.dat hello
+  else
+    grep -q 'Markers are not recorded.*another recording' second
+  fi
+  stop_recording
   has_marker first.dat hello
   lacks first.dat --show-event sched_waking
   has second.dat --show-event sched_waking
 }
 
-test_top_level_in_use() {
-  echo 1 >$tracefs/events/sched/sched_process_exec/enable
-  record -e sched_switch sh -c "$say_hello"
-  grep -q 'Markers are not recorded.*events enabled' errors
-  lacks trace.dat --show-event print
-  if [ "$has_graph_in_instances" = no ]; then
-    fails 1 'only at the top level.*in use' thresher-cli record -p function_graph true
+# usage: does_without_top_level REASON [OPTION...]
+does_without_top_level() {
+  reason=$1
+  shift
+  record -e sched_switch "$@" sh -c "$say_hello"
+  if copies_markers; then
+    has_marker trace.dat hello
+  else
+    grep -q "Markers are not recorded.*$reason" errors
+    lacks trace.dat --show-event print
   fi
+  if [ "$has_graph_in_instances" = no ]; then
+    fails 1 "only at the top level.*$reason" thresher-cli record -p function_graph "$@" true
+  fi
+}
 
-  echo 0 >$tracefs/events/sched/sched_process_exec/enable
-  record -e sched_switch true
-  grep -q 'have not been cleared' errors
+leave_unread_event() {
+  put events/sched/sched_process_exec/enable 1
+  /bin/env true
+  put events/sched/sched_process_exec/enable 0
+}
+
+test_top_level_in_use() {
+  put events/sched/sched_process_exec/enable 1
+  does_without_top_level 'events enabled'
+  put events/sched/sched_process_exec/enable 0
   grep -q hello $tracefs/trace
   : >$tracefs/trace
 
   exec 7<$tracefs/trace_pipe
-  record -e sched_switch true 7<&-
+  does_without_top_level 'is reading it'
   exec 7<&-
-  grep -q 'is reading it' errors
+  : >$tracefs/trace
 }
 
-test_old_markers_and_tracing_off() {
-  mark stale
-  echo 0 >$tracefs/tracing_on
-  record -e sched_switch sh -c "$say_hello"
+test_unread_trace() {
+  for format in latency-format nocontext-info raw; do
+    leave_unread_event
+    put trace_options $format
+    does_without_top_level 'events that have not been cleared'
+    put trace_options "$(echo no$format | sed s/^nono//)"
+    grep -q /bin/env $tracefs/trace
+    : >$tracefs/trace
+  done
+
+  head -c 400000 /dev/zero | tr '\0' x | dd bs=900 iflag=fullblock of=$tracefs/trace_marker
+  leave_unread_event
+  does_without_top_level 'events that have not been cleared'
+  grep -q /bin/env $tracefs/trace
+  : >$tracefs/trace
+}
+
+test_snapshot() {
+  leave_unread_event
+  put snapshot 1
+  leaves_tracefs record -e sched_switch sh -c "$say_hello"
   has_marker trace.dat hello
-  lacks trace.dat --search stale
-  [ "$(cat $tracefs/tracing_on)" = 0 ]
-  echo 1 >$tracefs/tracing_on
+
+  does_without_top_level '“snapshot” holds' -C mono
+  if [ "$has_graph_in_instances" = no ]; then
+    fails 1 '“snapshot” holds' thresher-cli record -p function_graph -b 8 true
+  fi
+  grep -q /bin/env $tracefs/snapshot
+  put snapshot 0
+  : >$tracefs/trace
+}
+
+test_unread_markers() {
+  mark older
+  for round in first second; do
+    leaves_tracefs record -e sched_switch sh -c "echo $round >$tracefs/trace_marker"
+    has_marker trace.dat $round
+    lacks trace.dat --search older
+  done
+
+  if [ "$has_graph_in_instances" = no ]; then
+    fails 1 'markers that have not been cleared' thresher-cli record -p function_graph true
+  fi
+  does_without_top_level 'markers that have not been cleared' -C mono
+  grep -q older $tracefs/trace
+  : >$tracefs/trace
+}
+
+test_top_level_refuses_markers() {
+  for file in tracing_on options/markers; do
+    put $file 0
+    leaves_tracefs record -e sched_switch sh -c "$say_hello"
+    has_marker trace.dat hello
+    [ "$(grep -c hello $tracefs/trace)" = 0 ]
+    put $file 1
+  done
+
+  record -e sched_switch --cpus 1 sh -ec "taskset 1 sh -c 'echo there >$tracefs/trace_marker'; taskset 2 sh -c '$say_hello'"
+  has_marker trace.dat hello
+  lacks trace.dat --search there
+}
+
+test_top_level_taken_over() {
+  put tracing_on 0
+  start_recording -e sched_switch
+  put events/sched/sched_process_exec/enable 1
+  put tracing_on 1
+  /bin/env true
+  if copies_markers; then
+    wait_until grep -q 1 $tracefs/options/copy_trace_marker
+  else
+    wait_until grep -q 'someone began to use' errors
+  fi
+  mark theirs
+  stop_recording
+
+  grep -q /bin/env $tracefs/trace
+  grep -q theirs $tracefs/trace
+  grep -q 1 $tracefs/tracing_on
+  put events/sched/sched_process_exec/enable 0
+  put buffer_percent 50
+  : >$tracefs/trace
+}
+
+record_calls() { record -p function_graph -l ksys_write -l vfs_write -F sh -c 'echo >/dev/null'; }
+
+test_leftover_graph_settings() {
+  for leftover in 'set_graph_function vfs_read vfs_open' 'set_graph_notrace vfs_write' 'max_graph_depth 1' \
+    'tracing_thresh 10000000'; do
+    file=${leftover%% *}
+    usual=$(sed '/^#/d' "$tracefs/$file")
+    put "$file" "${leftover#* }"
+    leaves_tracefs record_calls
+    has trace.dat --show-event funcgraph_entry --search vfs_write
+    put "$file" "$usual"
+  done
+
+  put options/funcgraph-irqs 0
+  leaves_tracefs record -p function_graph -l hrtimer_interrupt sleep 0.2
+  has trace.dat --show-event funcgraph_entry
+  put options/funcgraph-irqs 1
+
+  echo 0 >/proc/sys/kernel/ftrace_enabled
+  fails 1 ftrace_enabled thresher-cli record -p function true
+  echo 1 >/proc/sys/kernel/ftrace_enabled
+}
+
+test_graph_settings_in_use() {
+  start_recording -p function_graph -l vfs_read
+  put max_graph_depth 2
+  wait_until grep -q 'Someone set “max_graph_depth”' errors
+  stop_recording
+
+  put set_ftrace_filter vfs_open
+  put tracing_on 0
+  put current_tracer function_graph
+  leaves_tracefs fails 1 function_graph thresher-cli record -p function_graph -l vfs_write true
+  grep -q -e 'max_graph_depth.*someone is tracing' -e 'in use: its tracer' errors
+  put current_tracer nop
+  put tracing_on 1
+  put set_ftrace_filter ''
+  put max_graph_depth 0
 }
 
 test_tracers() {
@@ -163,12 +358,26 @@ test_filters_cpus_and_pids() {
   record -e sched_process_exec -f 'filename ~ "*/env"' --cpus 1 \
     sh -c 'taskset 1 /bin/env true; taskset 2 /bin/env true; taskset 2 /bin/true'
   [ "$(count trace.dat) $(count trace.dat --show-cpu 1)" = '1 1' ]
+  is_narrowed trace.dat cpus
 
   while :; do : </dev/null; done 2>/dev/null &
   record -e raw_syscalls:sys_enter -P $! --duration 1
   kill $!
   has trace.dat
   lacks trace.dat --hide-task $!
+  is_narrowed trace.dat tasks
+
+  record -e sched --cpus 0-1 sleep 0.1
+  is_narrowed trace.dat ''
+  record -e sched -f 'prev_pid != 0' -F sleep 0.1
+  is_narrowed trace.dat 'tasks filter'
+  agrees_with_trace_cmd trace.dat
+}
+
+agrees_on_losses() {
+  lost=$(sed -n 's/^Saved.* \([0-9]*\) events lost/\1/p' errors)
+  [ "$lost" -gt 0 ]
+  thresher-cli info trace.dat 2>&1 | grep -i lost | tee /dev/stderr | grep -qw "$lost"
 }
 
 test_losses_and_flight_recorder() {
@@ -177,12 +386,16 @@ test_losses_and_flight_recorder() {
   record -e raw_syscalls -b 16 --no-markers sh -c "kill -STOP \$PPID; $burst; kill -CONT \$PPID"
   lost=$(sed -n 's/.*warning: \([0-9]*\) events were lost.*/\1/p' errors)
   [ "$lost" -gt 10000 ]
-  thresher-cli info trace.dat 2>&1 | grep -qi lost
+  agrees_on_losses
 
   record -e raw_syscalls -e sched_process_exec -b 64 --flight-recorder sh -c "taskset 1 /bin/env true; $burst; /bin/uname"
-  grep -q ' 0 events lost' errors
+  agrees_on_losses
+  [ "$(grep -c warning errors)" = 0 ]
   has trace.dat --search /bin/uname
   lacks trace.dat --search /bin/env
+
+  record -e sched_switch -b 16 --flight-recorder taskset 1 dd if=/dev/urandom bs=900 count=2000 of=$tracefs/trace_marker
+  agrees_on_losses
 }
 
 test_presets_and_list() {
@@ -268,22 +481,21 @@ echo "# Linux $(uname -r)"
 mkdir -p /run
 chmod 755 /
 chmod 1777 /tmp
-echo 'user:x:1000:1000::/:/bin/sh' >>/etc/passwd
+echo 'user:x:1000:1000::/tmp:/bin/sh' >>/etc/passwd
+printf 'user:x:1000:\nvideo:x:44:user\n' >/etc/group
 
 mkdir $tracefs/instances/other
 has_graph_in_instances=no
 ! grep -q function_graph $tracefs/instances/other/available_tracers || has_graph_in_instances=yes
 
-run_test test_command_and_marker
-shrink_symbols
-run_test test_signals
-run_test test_unprivileged_client
-run_test test_shared_folder
-if [ "$1" = full ]; then
-  for name in failing_command full_disk killed_recorder two_at_once top_level_in_use old_markers_and_tracing_off \
-    tracers filters_cpus_and_pids losses_and_flight_recorder presets_and_list mistakes bad_requests \
-    helper_cleans_up no_tracefs; do
-    run_test test_$name
-  done
-fi
+case $1 in
+quick) names='command_and_marker signals unprivileged_client shared_folder command_as_user' ;;
+full) names=$(sed -n 's/^test_\(.*\)() {$/\1/p' "$0") ;;
+*) names=$(echo "$1" | tr , ' ') ;;
+esac
+
+for name in $names; do
+  [ "$name" = command_and_marker ] || [ -e /tmp/kallsyms ] || shrink_symbols
+  run_test "test_$name"
+done
 [ "$n_failed" = 0 ]

@@ -29,6 +29,13 @@ get_field (ThrRecipeForm *self, const char *option)
   return gtk_widget_get_template_child (GTK_WIDGET (self), THR_TYPE_RECIPE_FORM, option);
 }
 
+/* Presets have a row each, and the window runs a command as its own user. */
+static gboolean
+has_field (const ThrRecipeOption *option)
+{
+  return !g_str_equal (option->name, "preset") && !g_str_equal (option->name, "user");
+}
+
 /* NULL if it is empty, off, or at its first choice. */
 static char *
 read_field (ThrRecipeForm *self, const char *option)
@@ -75,7 +82,7 @@ add_fields (ThrRecipeForm *self, ThrRecipe *recipe, gboolean is_portable, GError
 {
   for (const ThrRecipeOption *option = thr_recipe_options; option->name != NULL; option++)
     {
-      g_autofree char *value = g_str_equal (option->name, "preset") ? NULL : read_field (self, option->name);
+      g_autofree char *value = has_field (option) ? read_field (self, option->name) : NULL;
       gboolean is_list = g_strv_contains ((const char *[]){ "event", "function", "pid", NULL }, option->name);
 
       if (value == NULL || (is_portable && is_local (option)))
@@ -222,7 +229,7 @@ thr_recipe_form_class_init (ThrRecipeFormClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrRecipeForm, command);
   gtk_widget_class_bind_template_callback (widget_class, on_choose_output);
   for (const ThrRecipeOption *option = thr_recipe_options; option->name != NULL; option++)
-    if (!g_str_equal (option->name, "preset"))
+    if (has_field (option))
       gtk_widget_class_bind_template_child_full (widget_class, option->name, FALSE, 0);
 }
 
@@ -236,7 +243,7 @@ thr_recipe_form_init (ThrRecipeForm *self)
     self->presets[i] = add_preset_row (self, &thr_presets[i]);
 
   for (const ThrRecipeOption *option = thr_recipe_options; option->name != NULL; option++)
-    if (!g_str_equal (option->name, "preset"))
+    if (has_field (option))
       watch_field (self, get_field (self, option->name));
   watch_field (self, G_OBJECT (self->command));
   watch_field (self, G_OBJECT (self->tree));

@@ -109,7 +109,7 @@ show_progress (gpointer data)
   gtk_label_set_text (self->elapsed, elapsed);
   gtk_label_set_text (self->size, size);
   gtk_label_set_text (self->lost, lost);
-  if (status.n_lost > 0)
+  if (status.n_lost > 0 && !thr_recorder_get_recipe (self->recorder)->is_flight_recorder)
     gtk_widget_add_css_class (GTK_WIDGET (self->lost), "error");
   take_warnings (self);
   return G_SOURCE_CONTINUE;

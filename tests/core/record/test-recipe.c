@@ -53,6 +53,7 @@ test_refusals (void)
     "T 1",
     "F",
     "c",
+    "user root",
     "preset all",
     "helper 'ssh",
     "x",

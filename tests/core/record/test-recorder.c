@@ -1,9 +1,13 @@
 /* The user's side of a recording, against a mock helper. The real one is tested in tests/guest. */
 
+#include "core/base/error.h"
 #include "core/loader.h"
 #include "core/record/offer.h"
 #include "core/record/recorder.h"
+#include "core/record/user.h"
 #include "tests/core/dat/checks.h"
+
+#include <sys/stat.h>
 
 typedef struct
 {
@@ -41,8 +45,10 @@ test_case (gconstpointer data)
   g_autoptr (GError) error = NULL;
   g_autofree char *contents = NULL;
   ThrRecipe *recipe = thr_recipe_new ();
+  struct stat status;
 
   g_assert_true (g_file_set_contents (path, "older", -1, NULL));
+  g_assert_cmpint (chmod (path, 0666), ==, 0);
   g_assert_true (thr_recipe_set (recipe, "output", path, NULL)
                  && thr_recipe_set (recipe, "helper", helper, NULL));
   g_assert_true (self->command == NULL || g_shell_parse_argv (self->command, NULL, &recipe->command, NULL));
@@ -69,6 +75,9 @@ test_case (gconstpointer data)
       return;
     }
 
+  g_assert_cmpint (stat (path, &status), ==, 0);
+  g_assert_cmpuint (status.st_mode & 0777, ==, 0600);
+
   trace = thr_load_file (path, NULL, NULL);
   g_assert_cmpuint (trace->entries.length, ==, self->n_events);
   g_assert_cmpuint (trace->warnings->len, ==, 0);
@@ -86,6 +95,20 @@ test_offer (void)
 
   g_assert_null (thr_offer_fetch ("sh -c 'exit 9'", THR_RIGHTS_OWN, NULL, &error));
   g_assert_nonnull (strstr (error->message, "status 9"));
+}
+
+static void
+test_users (void)
+{
+  g_autoptr (ThrUser) by_name = thr_user_find ("root", NULL);
+  g_autoptr (ThrUser) by_number = thr_user_find ("0", NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_cmpuint (by_name->uid, ==, 0);
+  g_assert_cmpint (by_name->n_groups, >, 0);
+  g_assert_cmpstr (by_number->name, ==, "root");
+  g_assert_null (thr_user_find ("no such user", &error));
+  g_assert_error (error, THR_ERROR, THR_ERROR_USAGE);
 }
 
 int
@@ -118,5 +141,6 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].path, &cases[i].test, test_case);
   g_test_add_func ("/recorder/offer", test_offer);
+  g_test_add_func ("/recorder/users", test_users);
   return g_test_run ();
 }
