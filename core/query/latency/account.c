@@ -188,8 +188,9 @@ add_holders (ThrAccount *self)
   ThrTime rest = facts->wait.duration;
 
   self->sections[THR_SECTION_HOLDERS].heading =
-      facts->legs->len > 1 ? _ ("The CPUs that it queued on")
-                           : SAY (self, _ ("CPU %u meanwhile"), get_trace (self)->cpus[facts->cpu].number);
+      facts->legs->len > 1 || g_array_index (facts->legs, ThrLeg, 0).is_unknown
+          ? _ ("The CPUs that it queued on")
+          : SAY (self, _ ("CPU %u meanwhile"), get_trace (self)->cpus[facts->cpu].number);
 
   for (guint i = 0; i < n_alone; i++)
     {

@@ -117,8 +117,33 @@ find_migrations (ThrExplanation *self, ThrRecordReader *reader)
     }
 }
 
+/* Whether it was queued on another CPU than the one that ran it, and no event says when it moved. */
+static gboolean
+moved_unseen (const ThrExplanation *self, ThrRecordReader *reader)
+{
+  const ThrTrace *trace = self->tracks->trace;
+
+  if (self->migrations->len > 0)
+    return FALSE;
+  if (self->kind == THR_WAIT_PREEMPTION)
+    return self->span.cpu != self->cpu;
+
+  for (ThrEntryId entry = self->span.start_entry; entry < self->span.end_entry; entry++)
+    if (trace->entries.subject[entry] == self->wait.task)
+      {
+        ThrRole role = thr_trace_get_entry_type (trace, entry)->role;
+        const ThrCpu *queue = role == THR_ROLE_WAKEUP || role == THR_ROLE_WAKEUP_NEW
+                                  ? read_cpu (self, reader, entry, "target_cpu")
+                                  : NULL;
+
+        if (queue != NULL)
+          return queue != &trace->cpus[self->cpu];
+      }
+  return FALSE;
+}
+
 static void
-find_legs (ThrExplanation *self)
+find_legs (ThrExplanation *self, ThrRecordReader *reader)
 {
   const ThrTrace *trace = self->tracks->trace;
   ThrLeg leg = { .from = self->span.start };
@@ -137,6 +162,7 @@ find_legs (ThrExplanation *self)
 
   leg.cpu = self->cpu;
   leg.to = self->span.end;
+  leg.is_unknown = moved_unseen (self, reader);
   g_array_append_val (self->legs, leg);
 }
 
@@ -237,7 +263,7 @@ find_spare_cpu (ThrExplanation *self)
         {
           const ThrLeg *leg = &g_array_index (self->legs, ThrLeg, i);
 
-          if (leg->cpu != cpu)
+          if (leg->cpu != cpu && !leg->is_unknown)
             idle += thr_leg_measure_idle (&(ThrLeg){ cpu, leg->from, leg->to }, trace);
         }
 
@@ -312,7 +338,7 @@ thr_explanation_new (ThrTracks *tracks, const ThrWait *wait)
 
   find_chain (self);
   find_migrations (self, reader);
-  find_legs (self);
+  find_legs (self, reader);
   find_holders (self, reader);
   find_idle_exit (self);
   find_frequency (self);

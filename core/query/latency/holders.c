@@ -137,7 +137,7 @@ run_cursor_next (RunCursor *self, ThrLeg *part, ThrHolder *who)
   self->rest.from = part->to;
 
   *who = (ThrHolder){ THR_HOLDER_UNKNOWN, part->cpu, THR_TASK_NONE, .entry = THR_ENTRY_NONE };
-  task = next > 0 && !runs->inferred ? runs->task[next - 1] : THR_TASK_NONE;
+  task = next > 0 && !runs->inferred && !part->is_unknown ? runs->task[next - 1] : THR_TASK_NONE;
   if (task >= trace->n_tasks || trace->tasks[task].pid == THR_PID_UNKNOWN)
     return TRUE;
 
@@ -170,8 +170,9 @@ thr_holders_find (const ThrTracks *tracks, const ThrLeg *legs, guint n_legs)
       ThrHolder who;
       ThrLeg part;
 
-      sweep.softirqs = thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_SOFTIRQ);
-      sweep.irqs = thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_IRQ);
+      sweep.softirqs =
+          leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_SOFTIRQ);
+      sweep.irqs = leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_IRQ);
       while (run_cursor_next (&cursor, &part, &who))
         {
           sweep.running = who.kind == THR_HOLDER_IDLE ? tracks->trace->cpus[leg->cpu].idle_task : who.task;

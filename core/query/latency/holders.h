@@ -32,6 +32,7 @@ typedef struct
 {
   ThrCpuId cpu;
   ThrTime from, to;
+  gboolean is_unknown; /* for some of it the task was queued on another CPU */
 } ThrLeg;
 
 /* An array of ThrHolder, longest first, whose durations add up to those of @legs. */

@@ -60,6 +60,9 @@ static const Case cases[] = {
     ASLEEP "30 1 8 sched_waking pid=7\n" "35 1 8 sched_wakeup pid=7\n"
     "90 0 0 sched_migrate_task pid=7 orig_cpu=1 dest_cpu=0\n" RUNS_ON_0,
     "*60 ns  b 8, prio 9 (RT 90), CPU 1\n*10 ns  Idle, CPU 0\n*migrated from CPU 1 to CPU 0*CPU 0 stood idle for 60 ns*" },
+  { "moved-unseen",
+    ASLEEP "30 1 8 sched_wakeup pid=7 target_cpu=1\n" RUNS_ON_0,
+    "*The CPUs that it queued on:\n*70 ns  Not in the trace\n*sched_migrate_task would show*" },
   { "migrated-from-nowhere",
     ASLEEP "30 1 8 sched_wakeup pid=7\n" "90 0 0 sched_migrate_task pid=7 orig_cpu=77\n" RUNS_ON_0,
     "*70 ns  Idle\n*migrated from a CPU that is not in the trace*" },

@@ -14,9 +14,10 @@ enum
   N_PIDS = 8, /* with 0 for idle */
   MAX_DEPTH = 3,
 
-  /* Holders are numbered: the pids, the softirq, and an interrupt for each depth. */
+  /* Holders are numbered: the pids, the softirq, an interrupt for each depth, and the unknown. */
   SOFTIRQ = N_PIDS,
-  N_HOLDERS = SOFTIRQ + MAX_DEPTH,
+  UNKNOWN = SOFTIRQ + MAX_DEPTH,
+  N_HOLDERS,
 };
 
 typedef enum
@@ -35,6 +36,7 @@ typedef struct
   ThrWaitKind kind;
   ThrTime start, end;
   int cpu;
+  gboolean has_moved; /* since it was preempted, with no event to say when */
 } Expected;
 
 typedef struct
@@ -45,6 +47,7 @@ typedef struct
   ThrTime now;
   State states[N_PIDS];
   ThrTime since[N_PIDS];
+  int last_cpu[N_PIDS];
   int current[N_CPUS];
   int depth[N_CPUS]; /* 1 in a softirq, and more in interrupts above it */
   guint8 holders[N_CPUS][(N_STEPS + N_CPUS) * MAX_STEP];
@@ -94,8 +97,12 @@ switch_to (Machine *self, int cpu, int next)
   int previous = self->current[cpu];
   gboolean sleeps = previous != 0 && g_rand_boolean (self->rand);
   State state = self->states[next];
-  Expected wait = { next, state == PREEMPTED ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP, self->since[next],
-                    self->now, cpu };
+  Expected wait = { next,
+                    state == PREEMPTED ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP,
+                    self->since[next],
+                    self->now,
+                    cpu,
+                    state == PREEMPTED && self->last_cpu[next] != cpu };
 
   log_event (self, cpu, "sched_switch prev_state=%s next_pid=%d", sleeps ? "S" : "R", next);
   if (next != 0 && state != ASLEEP)
@@ -107,6 +114,7 @@ switch_to (Machine *self, int cpu, int next)
     set_state (self, previous, self->states[previous] == RUNNING_AND_WOKEN ? ASLEEP_BUT_WOKEN : ASLEEP);
   set_state (self, next, RUNNING);
   self->current[cpu] = next;
+  self->last_cpu[next] = cpu;
 }
 
 static void
@@ -171,7 +179,8 @@ generate (Machine *self)
 static int
 number_holder (const ThrHolder *holder, const ThrTrace *trace)
 {
-  g_assert_cmpint (holder->kind, !=, THR_HOLDER_UNKNOWN);
+  if (holder->kind == THR_HOLDER_UNKNOWN)
+    return UNKNOWN;
   if (holder->kind == THR_HOLDER_IRQ)
     return SOFTIRQ + g_ascii_digit_value (holder->name[0]);
   if (holder->kind == THR_HOLDER_SOFTIRQ)
@@ -194,7 +203,7 @@ check_case (const Machine *self, ThrTracks *tracks, const ThrWait *wait, const E
   g_assert_cmpuint (account->sections[THR_SECTION_HOLDERS].lines->len, <=, THR_MAX_HOLDER_LINES);
 
   for (ThrTime time = expected->start; time < expected->end; time++)
-    counted[self->holders[expected->cpu][time]]++;
+    counted[expected->has_moved ? UNKNOWN : self->holders[expected->cpu][time]]++;
   for (guint i = 0; i < explanation->holders->len; i++)
     {
       const ThrHolder *holder = &g_array_index (explanation->holders, ThrHolder, i);
