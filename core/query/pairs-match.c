@@ -2,11 +2,13 @@
 
 #include "core/query/pairs-match.h"
 
+#include "core/base/compare.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/query/expression/event-pattern.h"
 #include "core/query/expression/expression.h"
 #include "core/query/expression/field-ref.h"
+#include "core/track/losses.h"
 
 #include <glib/gi18n.h>
 
@@ -35,6 +37,10 @@ typedef struct
   GArray *pairs; /* ThrPair of every start; `end` is THR_ENTRY_NONE until it is found */
   GArray *open;  /* for each value, its place in `pairs`, or NOT_OPEN */
   GString *raw, *printable;
+
+  GArray *losses; /* ThrLoss, ordered by where they begin */
+  guint n_losses_begun;
+  ThrEntryId lost_until;       /* the last end of those that have begun */
   ThrMemoryMeter values_meter; /* their text can be of any length */
 } Matcher;
 
@@ -155,6 +161,32 @@ add_start (Matcher *self, ThrEntryCursor *cursor, GError **error)
   return TRUE;
 }
 
+static int
+compare_loss_starts (gconstpointer a, gconstpointer b)
+{
+  /* The addition puts THR_ENTRY_NONE first. */
+  return THR_COMPARE ((ThrEntryId) (((const ThrLoss *) a)->before + 1),
+                      (ThrEntryId) (((const ThrLoss *) b)->before + 1));
+}
+
+/* Whether its true end, and another start, may have been lost since @start. Ends come in order. */
+static gboolean
+spans_loss (Matcher *self, ThrEntryId start, ThrEntryId end)
+{
+  const ThrTrace *trace = self->result->trace;
+
+  for (; self->n_losses_begun < self->losses->len; self->n_losses_begun++)
+    {
+      const ThrLoss *loss = &g_array_index (self->losses, ThrLoss, self->n_losses_begun);
+
+      if (loss->before != THR_ENTRY_NONE && loss->before >= end)
+        break;
+      if (trace->streams[loss->stream].source == self->end.type->source)
+        self->lost_until = MAX (self->lost_until, loss->after);
+    }
+  return self->lost_until > start;
+}
+
 static void
 add_end (Matcher *self, ThrEntryCursor *cursor)
 {
@@ -164,6 +196,9 @@ add_end (Matcher *self, ThrEntryCursor *cursor)
                       : THR_STRING_NONE;
   guint32 *open = value != THR_STRING_NONE ? &g_array_index (self->open, guint32, value) : NULL;
 
+  if (open != NULL && *open != NOT_OPEN
+      && spans_loss (self, g_array_index (self->pairs, ThrPair, *open).start, cursor->entry))
+    *open = NOT_OPEN;
   if (open == NULL || *open == NOT_OPEN)
     {
       self->result->n_unmatched_ends++;
@@ -214,8 +249,14 @@ thr_pairs_match (ThrPairs *pairs, GCancellable *cancellable, GError **error)
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GString) raw = g_string_new (NULL);
   g_autoptr (GString) printable = g_string_new (NULL);
-  Matcher self = { pairs, { &pairs->spec->start }, { &pairs->spec->end }, found, open, raw, printable };
-  gboolean finished = prepare (&self, cancellable, error) && match_entries (&self, cancellable, error);
+  g_autoptr (GArray) losses = thr_losses_find (pairs->trace);
+  Matcher self = {
+    pairs, { &pairs->spec->start }, { &pairs->spec->end }, found, open, raw, printable, losses
+  };
+  gboolean finished;
+
+  g_array_sort (losses, compare_loss_starts);
+  finished = prepare (&self, cancellable, error) && match_entries (&self, cancellable, error);
 
   g_clear_pointer (&self.start.condition, thr_expression_unref);
   g_clear_pointer (&self.end.condition, thr_expression_unref);

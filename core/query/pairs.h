@@ -37,7 +37,8 @@ typedef struct
 } ThrPairs;
 
 /* An end closes the last start with its value. A start that another with its value follows
- * first is unmatched, so that one lost event spoils no later pair. An entry that is both
+ * first is unmatched, so that one lost event spoils no later pair. So is one whose end comes after
+ * a gap. An entry that is both
  * ends one pair and starts the next. Rules play no part.
  *
  * Blocks. Fails with THR_ERROR_USAGE if @trace lacks an event or field of @spec, or a condition is bad. */

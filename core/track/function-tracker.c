@@ -3,7 +3,6 @@
  * Binary formats give a call's times in its exit. Text gives a `duration` instead, and
  * a call that makes no others is then a single entry that has one. */
 
-#include "core/track/call-nesting.h"
 #include "core/track/tracker.h"
 
 /* The kernel's own stack of calls is shorter, so a jump past this is damage. */
@@ -29,8 +28,7 @@ enum
 typedef struct
 {
   ThrSliceBuilder *calls;
-  GArray *depths;           /* by row: the kernel's depth for the call that is open there */
-  gboolean has_rough_times; /* some call was placed by its duration */
+  GArray *depths; /* by row: the kernel's depth for the call that is open there */
 } Thread;
 
 typedef struct
@@ -158,7 +156,7 @@ place_by_duration (Thread *thread, guint32 row, ThrTime duration)
 
   thr_slice_builder_get_times (thread->calls, row, &start, &end);
   thr_slice_builder_set_times (thread->calls, row, start, duration);
-  thread->has_rough_times = TRUE;
+  thread->calls->has_rough_times = TRUE;
 }
 
 static void
@@ -223,7 +221,7 @@ add_call_from_exit (FunctionTracker *self, Thread *thread, guint32 row, const Th
   if (returned == TIME_UNKNOWN)
     {
       returned = event->time;
-      thread->has_rough_times = TRUE;
+      thread->calls->has_rough_times = TRUE;
 
       /* A call that only seems to overlap the one before keeps its length. */
       if (previous != NULL && previous->ending == THR_SLICE_CLOSED)
@@ -260,35 +258,6 @@ start (ThrTracker *tracker)
   self->threads = g_new0 (Thread, thr_tracker_count_slots (tracker));
 }
 
-/* A builder can change only the last slice of each row, so all are taken out of it and put back. */
-static void
-nest_calls (ThrTracker *self, ThrSliceBuilder *calls)
-{
-  g_autoptr (GArray) depths = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (ThrSliceTrack) track = NULL;
-  ThrEntryId last_entry = calls->last_entry;
-
-  for (guint32 depth = 0; depth < calls->rows->len; depth++)
-    if (thr_slice_builder_get_last (calls, depth) != NULL)
-      g_array_append_val (depths, depth);
-
-  track = thr_slice_builder_finish (calls, self->names);
-  thr_slice_track_nest_calls (track);
-
-  for (guint32 row = 0; row < track->n_rows; row++)
-    for (gsize i = 0; i < track->rows[row].length; i++)
-      {
-        const ThrPackedSlice *slice = &track->rows[row].slices[i];
-        const ThrTime *times = &track->rows[row].times[2 * i];
-        guint32 depth = g_array_index (depths, guint32, row);
-
-        thr_slice_builder_open (calls, depth, slice->name_id, slice->start);
-        thr_slice_builder_close (calls, depth, slice->ending, slice->end);
-        thr_slice_builder_set_times (calls, depth, times[0], times[1] - times[0]);
-      }
-  calls->last_entry = last_entry;
-}
-
 static void
 finish (ThrTracker *tracker)
 {
@@ -300,8 +269,6 @@ finish (ThrTracker *tracker)
     {
       Thread *thread = &self->threads[slot];
 
-      if (thread->has_rough_times)
-        nest_calls (tracker, thread->calls);
       g_clear_pointer (&thread->depths, g_array_unref);
     }
   g_free (self->threads);

@@ -4,6 +4,7 @@
 
 #include "core/base/compare.h"
 #include "core/track/arrays.h"
+#include "core/track/call-nesting.h"
 
 typedef struct
 {
@@ -91,6 +92,9 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
       track->n_slices += finished->length;
       track->n_rows++;
     }
+
+  if (self->has_rough_times)
+    thr_slice_track_nest_calls (track);
   return track;
 }
 

@@ -10,10 +10,11 @@ typedef struct
   ThrSliceKind kind;
   ThrOwner owner;
   char *name;
-  GPtrArray *rows;       /* by depth; NULL until one is used */
-  GArray *stack;         /* the depths at which nested slices are open, rising */
-  ThrEntryId last_entry; /* the last that began or ended a slice */
-  gboolean is_watched;   /* for tracker.c */
+  GPtrArray *rows;          /* by depth; NULL until one is used */
+  GArray *stack;            /* the depths at which nested slices are open, rising */
+  ThrEntryId last_entry;    /* the last that began or ended a slice */
+  gboolean has_rough_times; /* so that finishing it must make its calls nest; see call-nesting.h */
+  gboolean is_watched;      /* for tracker.c */
 } ThrSliceBuilder;
 
 /* Takes @name, which may be NULL. Only THR_SLICE_FUNCTION can have times of its own. */

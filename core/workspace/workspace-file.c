@@ -340,12 +340,49 @@ check_fingerprints (const ThrWorkspace *self, const ThrTrace *trace, GPtrArray *
     }
 }
 
+/* Release 0.1.0 took each tick of the uptime clock for a nanosecond, and saved such times. They are
+ * ten million times too small, so none can be taken for a time of the trace. */
+static void
+convert_uptime (ThrTime *time, const ThrTrace *trace)
+{
+  const ThrTime tick = THR_NS_PER_SECOND / 100;
+  ThrTime margin = trace->end - trace->start;
+
+  if (*time > 0 && *time >= (trace->start - margin) / tick && *time <= (trace->end + margin) / tick
+      && *time < trace->start)
+    *time *= tick;
+}
+
+static void
+migrate_times (ThrWorkspace *self, const ThrTrace *trace)
+{
+  const ThrSource *source = g_ptr_array_index (trace->sources, 0);
+  ThrTime *places[] = {
+    &self->markers[0],    &self->markers[1],   &self->from,           &self->to,
+    &self->selected.time, &self->top_row.time, &self->explained.time, &self->selected_bar.time,
+  };
+
+  if (g_strcmp0 (source->clock, "uptime") != 0 || source->counts_ticks)
+    return;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+    convert_uptime (places[i], trace);
+  for (guint i = 0; i < self->bookmarks->len; i++)
+    convert_uptime (&g_array_index (self->bookmarks, ThrSavedBookmark, i).time, trace);
+  for (guint i = 0; i < self->rules->len; i++)
+    {
+      convert_uptime (&g_array_index (self->rules, ThrSavedRule, i).from, trace);
+      convert_uptime (&g_array_index (self->rules, ThrSavedRule, i).to, trace);
+    }
+}
+
 ThrFilter *
 thr_workspace_apply (ThrWorkspace *self, const ThrTrace *trace, const ThrFilter *more, GPtrArray *warnings)
 {
   g_autoptr (GPtrArray) rules = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_rule_unref);
 
   check_fingerprints (self, trace, warnings);
+  migrate_times (self, trace);
   g_ptr_array_extend (warnings, self->left_out, (GCopyFunc) (GCallback) g_strdup, NULL);
 
   thr_workspace_resolve_rules (self, trace, rules, warnings);

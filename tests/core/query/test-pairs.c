@@ -63,6 +63,21 @@ test_matching (void)
                 SIDE ("userspace/job", "id", "phase == \"end\""), "a:100+50 b:110+41 0 0");
 }
 
+/* The end of the second start, and a third start, may be among the lost events. */
+static void
+test_lost_events (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_trace_new ("10 0 1 start\n12 0 1 end\n15 1 2 other\n20 0 1 start\n"
+                                                   "90 0 1 end\nlost 1 2\n95 1 2 start\n98 0 1 end\n");
+  g_autoptr (ThrPairs) pairs = thr_pairs_new (
+      trace, &(ThrPairSpec){ SIDE ("start", NULL, NULL), SIDE ("end", NULL, NULL) }, NULL, NULL);
+
+  g_assert_cmpuint (pairs->summary.count, ==, 2);
+  g_assert_cmpint (pairs->summary.max, ==, 3);
+  g_assert_cmpuint (pairs->n_unmatched_starts, ==, 1);
+  g_assert_cmpuint (pairs->n_unmatched_ends, ==, 1);
+}
+
 static void
 test_refusals (void)
 {
@@ -149,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pairs/refusals", test_refusals);
   g_test_add_func ("/pairs/many", test_many);
   g_test_add_func ("/pairs/guess", test_guess);
+  g_test_add_func ("/pairs/lost-events", test_lost_events);
   return g_test_run ();
 }

@@ -248,6 +248,26 @@ test_damage (gconstpointer name)
     }
 }
 
+/* Release 0.1.0 showed this trace from 0.000005966 to 0.000006212. */
+static void
+test_uptime_ticks (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_load ("answers/clock-uptime.dat");
+  g_autoptr (ThrWorkspace) workspace = thr_workspace_read (
+      scratch_write ("old", "{'format': 'thresher-workspace', 'version': 1, 'files': [{'path': 'a.dat'}],"
+                            " 'rules': [{'kind': 'time', 'from': '0.000006', 'to': '61.5'}],"
+                            " 'markers': {'a': '0.000005966'}, 'bookmarks': [{'time': '0.000006100'}]}"),
+      NULL);
+  const char *warnings;
+  g_autoptr (ThrVisibility) visibility = load_workspace (workspace, trace, &warnings);
+
+  g_assert_cmpint (workspace->markers[0], ==, trace->start);
+  g_assert_cmpint (workspace->markers[1], ==, THR_NOT_SET);
+  g_assert_cmpint (g_array_index (workspace->bookmarks, ThrSavedBookmark, 0).time, ==, 61000000000);
+  g_assert_cmpint (visibility->filter->rules[0]->from, ==, 60000000000);
+  g_assert_cmpint (visibility->filter->rules[0]->to, ==, 61500000000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -256,6 +276,7 @@ main (int argc, char **argv)
   g_test_add_func ("/workspace/rules-on-another-trace", test_rules_on_another_trace);
   g_test_add_func ("/workspace/moved-changed-and-missing", test_moved_changed_and_missing);
   g_test_add_func ("/workspace/trace-beside", test_trace_beside);
+  g_test_add_func ("/workspace/uptime-ticks", test_uptime_ticks);
   g_test_add_func ("/workspace/part", test_part);
   g_test_add_func ("/workspace/remove-file", test_remove_file);
   g_test_add_func ("/workspace/faults", test_faults);
