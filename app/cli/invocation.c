@@ -132,6 +132,7 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
     return THR_EXIT_USAGE;
 
   remove_end_of_options (self->arguments);
+  thr_workspace_options_add_inputs (self->workspace_options, self->inputs);
   if ((flags & THR_TAKES_FILES) && self->arguments[1] == NULL)
     return thr_cli_fail_usage (_ ("“%s” needs a trace file, or - for standard input"), self->arguments[0]);
   if (!thr_workspace_options_finish (self->workspace_options, g_strv_length (self->arguments) - 1, &error))

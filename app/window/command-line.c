@@ -6,6 +6,7 @@
 #include "app/window/last-workspace.h"
 #include "app/window/page-workspace.h"
 #include "core/base/error.h"
+#include "ui/inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -163,10 +164,11 @@ resolve_filters (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GErr
 }
 
 static void
-choose_lanes (ThrTracePage *page, gpointer data)
+on_opened (ThrTracePage *page, gpointer data)
 {
   const ThrCommandLine *self = data;
 
+  thr_workspace_options_add_inputs (self->saved, thr_widget_get_inputs (GTK_WIDGET (page)));
   if (self->lanes != NULL)
     thr_page_choose_lanes (page, self->lanes);
 }
@@ -192,7 +194,7 @@ thr_command_line_make_request (ThrCommandLine *self, GError **error)
   request->has_offsets = thr_workspace_options_has_offsets (self->saved);
   request->borrowed = self->lanes != NULL ? THR_PART_LANES : 0;
   request->make_filter = resolve_filters;
-  request->opened = choose_lanes;
+  request->opened = on_opened;
   request->data = self;
   return g_steal_pointer (&request);
 }

@@ -3,7 +3,6 @@
 #include "app/window/export-actions.h"
 
 #include "ui/export/export-dialog.h"
-#include "ui/inputs.h"
 
 #define DIALOG_NAME "export"
 
@@ -46,6 +45,5 @@ thr_export_actions_add (ThrTracePage *page)
 {
   static const GActionEntry actions[] = { { "export", ask }, { "export-to", export_to, "(sss)" } };
 
-  thr_trace_add_inputs (thr_trace_page_get_trace (page), thr_widget_get_inputs (GTK_WIDGET (page)));
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
 }

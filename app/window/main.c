@@ -4,6 +4,7 @@
 #include "app/window/application.h"
 #include "app/window/command-line.h"
 #include "core/base/error.h"
+#include "core/base/memory.h"
 #include "ui/writes.h"
 
 #include <glib-unix.h>
@@ -144,6 +145,7 @@ main (int argc, char **argv)
   static Invocation self;
   g_autoptr (GError) error = NULL;
 
+  thr_memory_set_up ();
   thr_installation_set_up_locale ();
   gtk_disable_setlocale ();
   g_set_application_name (_ ("Thresher"));

@@ -7,6 +7,7 @@
 #include "app/window/recent.h"
 #include "core/workspace/saved-rules.h"
 #include "ui/graph/graph.h"
+#include "ui/inputs.h"
 #include "ui/list/event-list.h"
 
 #include <math.h>
@@ -320,6 +321,8 @@ thr_page_restore_workspace (ThrTracePage *page, const ThrWorkspace *workspace)
   restore_view (page, workspace);
   restore_panels (page, workspace);
 
+  if (workspace->path != NULL)
+    thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), workspace->path);
   if (workspace->path != NULL && workspace->kernelshark == NULL && !workspace->has_unknown_rules
       && !thr_last_workspace_is_at (workspace->path))
     thr_page_set_origin (page, workspace);

@@ -26,6 +26,7 @@
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
 #include "ui/graph/markers.h"
+#include "ui/inputs.h"
 #include "ui/list/event-list.h"
 #include "ui/panels/details.h"
 #include "ui/trace-messages.h"
@@ -141,6 +142,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
   self->view_state = thr_view_state_new (visibility->trace);
   self->history = thr_history_new (self->document, self->view_state);
   self->inputs = thr_open_request_copy_inputs (request);
+  thr_trace_add_inputs (visibility->trace, thr_widget_get_inputs (GTK_WIDGET (self)));
   add_views (self);
   if (thr_trace_page_has_timeline (self))
     add_timeline_features (self);

@@ -131,7 +131,10 @@ finish_writing (ThrTracePage *page, gpointer data, gboolean succeeded)
   const Job *job = data;
 
   if (succeeded && job->is_whole)
-    thr_page_set_origin (page, job->workspace);
+    {
+      thr_page_set_origin (page, job->workspace);
+      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), job->path);
+    }
   else if (job->has_changed_on_disk)
     ask_before_replacing (page, job->path);
 }
@@ -182,7 +185,10 @@ finish_reading (ThrTracePage *page, gpointer data, gboolean succeeded)
   const Job *job = data;
 
   if (succeeded)
-    thr_document_set_filter (thr_trace_page_get_document (page), job->filter);
+    {
+      thr_document_set_filter (thr_trace_page_get_document (page), job->filter);
+      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), job->path);
+    }
   if (job->warnings->len > 0)
     thr_trace_page_show_warnings (page, job->warnings);
 }

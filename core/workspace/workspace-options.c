@@ -91,6 +91,13 @@ thr_workspace_options_finish (ThrWorkspaceOptions *self, guint n_files, GError *
   return TRUE;
 }
 
+void
+thr_workspace_options_add_inputs (const ThrWorkspaceOptions *self, ThrInputSet *inputs)
+{
+  for (GStrv path = self->rule_paths; path != NULL && *path != NULL; path++)
+    thr_input_set_add_path (inputs, *path);
+}
+
 gboolean
 thr_workspace_options_has_offsets (const ThrWorkspaceOptions *self)
 {

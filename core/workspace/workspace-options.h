@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/base/input-set.h"
 #include "core/query/filter.h"
 
 typedef struct _ThrWorkspaceOptions ThrWorkspaceOptions;
@@ -15,6 +16,9 @@ thr_workspace_options_add_entries (ThrWorkspaceOptions *self, GOptionContext *co
 
 /* Call this once after parsing. It checks the offsets for @n_files, and reads the rules. */
 gboolean thr_workspace_options_finish (ThrWorkspaceOptions *self, guint n_files, GError **error);
+
+/* Adds the files that --rules named. */
+void thr_workspace_options_add_inputs (const ThrWorkspaceOptions *self, ThrInputSet *inputs);
 
 gboolean thr_workspace_options_has_offsets (const ThrWorkspaceOptions *self);
 

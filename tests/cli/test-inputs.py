@@ -114,6 +114,14 @@ class Spared(Case):
             self.assert_spares("work", f"{writer} -o work work")
             self.assert_spares("trace", f"{writer} -o trace work")
 
+    def test_rules(self):
+        self.store(SMALL)
+        Path("rules").write_text(json.dumps({"format": "thresher-rules", "version": 1, "rules": []}))
+        for writer in WRITERS:
+            self.assert_spares("rules", f"{writer} --rules rules -o rules FILE")
+        with open("rules", "ab") as file:
+            self.assert_spares("rules", "report --rules rules FILE", stdout=file)
+
 
 class Modes(Case):
     def write_from(self, writer, mode):

@@ -201,6 +201,10 @@ test_follows_the_trace (Fixture *self, gconstpointer data)
   thr_test_wait_until (shows_failure (window, "*/trace: It has changed since it was opened"));
   kept = read_file (self);
   g_assert_cmpstr (kept, ==, exported);
+
+  thr_view_state_select (thr_test_window_get_view_state (window), 0);
+  thr_test_window_activate (window, "copy-rows", NULL);
+  thr_test_wait_until (thr_test_window_shows (window, "*/trace: It has changed since it was opened"));
   g_assert_no_errno (g_remove (trace));
 }
 

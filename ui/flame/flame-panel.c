@@ -3,7 +3,6 @@
 #include "ui/accessible-names.h"
 #include "ui/flame/flame-panel-private.h"
 #include "ui/graph/markers.h"
-#include "ui/inputs.h"
 #include "ui/menus.h"
 #include "ui/widgets.h"
 
@@ -263,7 +262,6 @@ thr_flame_panel_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  thr_trace_add_inputs (thr_document_get_trace (document), thr_widget_get_inputs (GTK_WIDGET (self)));
   list_sources (self);
 
   follow (self, document, "tracks-ready", list_sources);

@@ -1,6 +1,7 @@
 /* Keeps the Latency tab in step with what the user has chosen. */
 
 #include "ui/latency/latency-view.h"
+#include "ui/inputs.h"
 
 #include "ui/actions.h"
 #include "ui/entry-menu.h"
@@ -171,20 +172,26 @@ show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
 }
 
 static void
-on_ranked (GObject *source, GAsyncResult *result, gpointer self)
-{
-  ThrRankings rankings;
-
-  /* If it was cancelled, @self may be gone. */
-  if (thr_rankings_find_finish (result, &rankings))
-    show_rankings (self, &rankings);
-}
-
-static void
 cancel (ThrLatencyView *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
+}
+
+static void
+on_ranked (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  ThrRankings rankings;
+
+  /* If it was cancelled, @self may be gone. */
+  if (thr_rankings_find_finish (result, &rankings, &error))
+    show_rankings (self, &rankings);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      cancel (self);
+      show_notice (self, error->message);
+    }
 }
 
 static void
@@ -311,7 +318,7 @@ on_copy (ThrLatencyView *self)
   g_autoptr (GString) text = g_string_new (NULL);
 
   thr_account_append (thr_explainer_get_account (self->explainer), THR_N_SECTIONS, text);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
+  thr_widget_copy_text (GTK_WIDGET (self), text->str);
 }
 
 static void

@@ -29,7 +29,7 @@ job_free (gpointer data)
 }
 
 static ThrRanking *
-rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable)
+rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable, GError **error)
 {
   g_autofree guint8 *tasks = NULL;
 
@@ -39,7 +39,7 @@ rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *ca
       tasks[only_task] = TRUE;
     }
   return thr_ranking_new (job->states, &(ThrRankingQuery){ job->choice.scope, tasks, N_CASES, worst_below },
-                          cancellable, NULL);
+                          cancellable, error);
 }
 
 static void
@@ -47,17 +47,19 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   ThrRankings *result = &job->result;
+  gboolean is_narrowed = job->choice.task != THR_TASK_NONE || job->choice.worst_below != 0;
+  GError *error = NULL;
 
   if (result->tasks == NULL)
-    result->tasks = rank (job, THR_TASK_NONE, 0, cancellable);
+    result->tasks = rank (job, THR_TASK_NONE, 0, cancellable, &error);
+  if (result->tasks != NULL)
+    result->cases = is_narrowed ? rank (job, job->choice.task, job->choice.worst_below, cancellable, &error)
+                                : thr_ranking_ref (result->tasks);
 
-  if (job->choice.task != THR_TASK_NONE || job->choice.worst_below != 0)
-    result->cases = rank (job, job->choice.task, job->choice.worst_below, cancellable);
-  else if (result->tasks != NULL)
-    result->cases = thr_ranking_ref (result->tasks);
-
-  if (!g_task_return_error_if_cancelled (task))
+  if (result->cases != NULL)
     g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
 }
 
 void
@@ -76,11 +78,11 @@ thr_rankings_find_async (ThrThreadStates *states,
 }
 
 gboolean
-thr_rankings_find_finish (GAsyncResult *result, ThrRankings *rankings)
+thr_rankings_find_finish (GAsyncResult *result, ThrRankings *rankings, GError **error)
 {
   Job *job = g_task_get_task_data (G_TASK (result));
 
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+  if (!g_task_propagate_boolean (G_TASK (result), error))
     return FALSE;
 
   *rankings = job->result;

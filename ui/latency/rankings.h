@@ -27,7 +27,7 @@ void thr_rankings_find_async (ThrThreadStates *states,
                               GAsyncReadyCallback callback,
                               gpointer data);
 
-/* Gives the caller both references. Returns FALSE if it was cancelled. */
-gboolean thr_rankings_find_finish (GAsyncResult *result, ThrRankings *rankings);
+/* Gives the caller both references. Fails if it was cancelled, or memory ran short. */
+gboolean thr_rankings_find_finish (GAsyncResult *result, ThrRankings *rankings, GError **error);
 
 void thr_rankings_clear (ThrRankings *self);

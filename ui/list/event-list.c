@@ -1,6 +1,7 @@
 /* Puts the header, the rows and the scrollbars together, and holds the list's commands. */
 
 #include "ui/list/event-list.h"
+#include "ui/inputs.h"
 
 #include "ui/actions.h"
 #include "ui/list/column-actions.h"
@@ -38,8 +39,7 @@ on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
   if (rows == NULL || rows->n_copied == 0)
     return;
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (self), rows->text->str);
-  if (rows->n_copied < rows->n_asked)
+  if (thr_widget_copy_text (self, rows->text->str) && rows->n_copied < rows->n_asked)
     thr_widget_show_toast (self,
                            ngettext ("Copied only the first %'u of %'u row; Export takes any number",
                                      "Copied only the first %'u of %'u rows; Export takes any number",

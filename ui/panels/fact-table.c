@@ -1,6 +1,7 @@
 /* Lays out facts under the titles of their sections. */
 
 #include "ui/panels/fact-table.h"
+#include "ui/inputs.h"
 
 #include "ui/menus.h"
 #include "ui/short-text.h"
@@ -86,7 +87,7 @@ add_rule_items (GMenu *menu, const ThrFact *fact, ThrEntryId entry)
 static void
 copy_value (GtkWidget *widget, const char *action, GVariant *value)
 {
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (value, NULL));
+  thr_widget_copy_text (widget, g_variant_get_string (value, NULL));
 }
 
 static gboolean

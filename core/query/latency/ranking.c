@@ -3,6 +3,7 @@
 #include "core/query/latency/ranking.h"
 
 #include "core/base/compare.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 
 /* What one worker has found. */
@@ -123,6 +124,27 @@ tally_finish (Tally *self, ThrRanking *ranking)
   g_array_unref (self->worst);
 }
 
+/* Rows and worst waits are held by the workers and then by the result, in arrays that double. */
+static guint64
+estimate_size (const ThrThreadStates *states, const ThrRankingQuery *query)
+{
+  guint64 n_workers = thr_parallel_count_workers ();
+  guint64 n_tasks = 0, n_waits = 0, most_waits = 0;
+
+  for (ThrTaskId task = 0; task < states->trace->n_tasks; task++)
+    if (query->tasks == NULL || query->tasks[task])
+      {
+        guint64 count = states->threads[task].length / 2;
+
+        n_tasks += count > 0;
+        n_waits += count;
+        most_waits = MAX (most_waits, count);
+      }
+  return 3 * n_tasks * sizeof (ThrTaskWaits)
+         + 3 * MIN (n_waits, 2 * n_workers * query->n_worst) * sizeof (ThrWait)
+         + 2 * MIN (n_waits, n_workers * most_waits) * sizeof (ThrTime);
+}
+
 ThrRanking *
 thr_ranking_new (ThrThreadStates *states,
                  const ThrRankingQuery *query,
@@ -139,6 +161,8 @@ thr_ranking_new (ThrThreadStates *states,
   self->scope = query->scope;
   self->tasks = g_array_new (FALSE, FALSE, sizeof (ThrTaskWaits));
   self->worst = g_array_new (FALSE, FALSE, sizeof (ThrWait));
+  if (!thr_memory_check (estimate_size (states, query), error))
+    return NULL;
 
   for (guint i = 0; i < n_workers; i++)
     tally_init (&tallies[i], query);
