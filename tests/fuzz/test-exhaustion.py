@@ -106,6 +106,9 @@ class Sweep(Case):
         markers = shapes.markers(marker for i in range(120_000) for marker in (f"B|7|name{i}", "E|7"))
         self.sweep(markers, ["slices", "stats --json", "compare --json FILE", "flame"])
 
+    def test_short_lines(self):
+        self.sweep(b"# tracer: function_graph\n" + b"0) | a();\n" * 420_000, ["info"])
+
     def test_open_async_slices(self):
         self.sweep(shapes.markers(f"S|7|name|{i}" for i in range(100_000)), ["slices", "stats --json"])
 

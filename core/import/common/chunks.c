@@ -2,12 +2,16 @@
 
 #include "core/import/common/chunks.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/import/common/scan.h"
 
 #define CHUNK_SIZE (2 * THR_TEXT_MAX_RECORD)
 #define BATCH_LENGTH 8
 #define USUAL_RECORD_LIMIT 2048
+
+/* A chunk of the shortest lines takes nearly this much, once it is parsed. */
+#define MAX_CHUNK_COST ((guint64) 64 * CHUNK_SIZE)
 
 typedef struct
 {
@@ -133,6 +137,15 @@ clear_batch (Batch *batch, const ThrChunkFuncs *funcs)
       }
 }
 
+/* Two batches are held at once, and may take half of the free memory. */
+static guint64
+choose_batch_length (void)
+{
+  guint64 length = thr_memory_get_available () / (4 * MAX_CHUNK_COST);
+
+  return CLAMP (length, 1, BATCH_LENGTH);
+}
+
 gboolean
 thr_text_read_chunks (const ThrTextRange *range,
                       const ThrChunkFuncs *funcs,
@@ -143,6 +156,7 @@ thr_text_read_chunks (const ThrTextRange *range,
   Batch batches[2] = { 0 };
   Reader self = { .range = range, .funcs = funcs, .data = data };
   guint64 n_chunks = (range->end - range->start + CHUNK_SIZE - 1) / CHUNK_SIZE;
+  guint64 batch_length = n_chunks > 1 ? choose_batch_length () : 1;
   guint64 n_started = 0;
   gboolean running = TRUE;
 
@@ -151,7 +165,7 @@ thr_text_read_chunks (const ThrTextRange *range,
       self.parsing = &batches[round % 2];
       self.collecting = &batches[1 - round % 2];
       self.parsing->start = range->start + n_started * CHUNK_SIZE;
-      self.parsing->length = MIN (n_chunks - n_started, BATCH_LENGTH);
+      self.parsing->length = MIN (n_chunks - n_started, batch_length);
       n_started += self.parsing->length;
       running = thr_parallel_for (1 + self.parsing->length, run_piece, &self, cancellable, NULL)
                 && self.parsing->length > 0;
