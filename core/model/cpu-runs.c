@@ -30,6 +30,7 @@ thr_cpu_runs_clear (ThrCpuRuns *self)
 {
   g_clear_pointer (&self->directory, g_free);
   g_clear_pointer (&self->unknown, thr_bitmap_free);
+  g_clear_pointer (&self->contradicted, thr_bitmap_free);
 }
 
 void
@@ -60,13 +61,13 @@ thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
 }
 
 gboolean
-thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last)
+thr_cpu_runs_has_marked (const ThrCpuRuns *self, const ThrBitmap *marked, ThrEntryId first, ThrEntryId last)
 {
   guint32 first_run;
 
-  if (self->unknown->n_set == 0)
+  if (marked == NULL || marked->n_set == 0)
     return FALSE;
 
   first_run = MAX (thr_cpu_runs_count_before (self, first + 1), 1) - 1;
-  return thr_bitmap_next (self->unknown, first_run) < thr_cpu_runs_count_before (self, last + 1);
+  return thr_bitmap_next (marked, first_run) < thr_cpu_runs_count_before (self, last + 1);
 }

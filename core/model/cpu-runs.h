@@ -19,6 +19,10 @@ typedef struct
   ThrTaskId *task;
   ThrBitmap *unknown; /* the runs of THR_TASK_LOST and THR_TASK_NONE */
 
+  /* Those of them that an event contradicts, and that may therefore hide a run of any task. NULL if
+   * there are none, or the file is sure to hide only the tasks that are partly seen. */
+  ThrBitmap *contradicted;
+
   /* The CPU's switches were not recorded, so a run only says whose events those are. */
   gboolean inferred;
 
@@ -57,5 +61,7 @@ void thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
                                      guint n_entries,
                                      guint32 *counts);
 
-/* Whether any run is unknown of those that last from the entry @first to the entry @last. */
-gboolean thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last);
+/* Whether @marked, which may be NULL, has any of the runs that last from the entry @first to the entry @last.
+ */
+gboolean
+thr_cpu_runs_has_marked (const ThrCpuRuns *self, const ThrBitmap *marked, ThrEntryId first, ThrEntryId last);

@@ -10,12 +10,13 @@
 /* An entry's `detail`. The low bits hold what scheduling analysis needs, so that
  * it reads no payload: a ThrLeaveState for a switch, a ThrContext for a wake-up,
  * and THR_DETAIL_MARKER for a `print` that was written to trace_marker. */
-#define THR_DETAIL_VALUE_MASK 0x0f
+#define THR_DETAIL_VALUE_MASK 0x07
 #define THR_DETAIL_MARKER 0x01
 
 /* Of the task that a switch takes off the CPU, or that is woken: it has neither a real-time nor a
  * deadline priority. */
 #define THR_DETAIL_NORMAL_PRIORITY 0x10
+#define THR_DETAIL_TO_REAL_TIME 0x08    /* the switch is to a task that has either */
 #define THR_DETAIL_FROM_DEADLINE 0x20   /* the switch takes a deadline task off the CPU */
 #define THR_DETAIL_TO_TOP_PRIORITY 0x40 /* it is to a task that may preempt a deadline task */
 

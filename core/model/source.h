@@ -80,8 +80,8 @@ typedef struct
 /* What one file has of the scheduler's events. */
 typedef struct
 {
-  gboolean has_switches, has_wakes, has_migrations;
-  ThrTime end;                          /* of the last entry of the buffers that have its switches */
+  gboolean has_switches, has_wakes, has_wakings;
+  ThrTime end;                          /* up to which the events of every CPU were recorded */
   guint target_cpus[THR_MAX_CPUS / 32]; /* a bit for each CPU that a wake-up or a migration names */
 } ThrSchedulerEvents;
 
@@ -103,6 +103,7 @@ struct _ThrSource
   char *clock;
   gboolean counts_ticks;  /* its times are ticks of no known length, and not nanoseconds */
   gboolean lacks_cpus;    /* it does not say where its events happened, so all are on CPU 0 */
+  ThrTime end_spread;     /* its recorder may have stopped reading some CPUs this long before others */
   ThrNarrowing narrowing; /* as far as the file says */
   char state_letters[33]; /* see task-state.h; starts as that of current kernels */
   ThrCallTree *stacks;    /* finished; only of a file that has stacks but no events */

@@ -39,6 +39,7 @@ typedef struct
   guint8 is_partly_seen; /* its file has only some of its switches, so none of its runs is known */
   ThrTime born;          /* G_MININT64 if it was there before the trace began */
   ThrTime freed;         /* G_MAXINT64 unless the trace shows it being freed */
+  ThrTaskId successor;   /* whose pid it took by calling exec as a second thread, or THR_TASK_NONE */
   guint32 n_entries;     /* that it logged */
 } ThrTask;
 

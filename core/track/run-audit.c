@@ -9,11 +9,8 @@
 
 #define ENTRIES_PER_PIECE ((gsize) 256 << 10)
 
-/* A task still logs events while the kernel switches away from it, but not for longer than this. */
-#define LONGEST_SWITCH (10 * THR_NS_PER_SECOND / 1000)
-
-/* A whole recording has a contradiction only by a rare accident, such as an exec by a second
- * thread. These many, and this share of the runs or of the followed tasks, are no accident. */
+/* A whole recording has a contradiction only by a rare accident, such as a damaged
+ * page. These many, and this share of the runs or of the followed tasks, are no accident. */
 #define MIN_FREQUENT_CONTRADICTIONS 3
 #define RUNS_PER_FREQUENT_CONTRADICTION 100
 #define FOLLOWED_TASKS_PER_CONTRADICTION 10
@@ -34,6 +31,7 @@ typedef struct
   ThrCpuId first_cpu;
   gboolean fits_task_filter; /* each switch has a task that nothing contradicts */
   gboolean is_narrowed;
+  gboolean is_surely_narrowed; /* and not just explained by that as well as by an accident */
 } Findings;
 
 typedef struct
@@ -82,7 +80,7 @@ contradict (const Audit *self, const ThrCpuRuns *runs, guint32 run, ThrTaskId in
   g_atomic_int_or (&self->task_flags[intruder], TASK_CONTRADICTED);
 }
 
-/* Whether @entry may be logged by the task that the switch @start took off the CPU. */
+/* A task logs events until the kernel has finished switching away from it, as at @start. */
 static gboolean
 belongs_to_switch (const Audit *self, ThrEntryId start, ThrEntryId entry)
 {
@@ -92,8 +90,7 @@ belongs_to_switch (const Audit *self, ThrEntryId start, ThrEntryId entry)
     return FALSE;
   if (is_switch (self, entry))
     return thr_switch_is_repeated (self->trace, start, entry);
-  return entries->task[entry] == entries->task[start]
-         && entries->time[entry] - entries->time[start] <= LONGEST_SWITCH;
+  return entries->task[entry] == entries->task[start];
 }
 
 /* Only the scheduler's own stream is sure to be in step with its switches, and some tools
@@ -123,7 +120,8 @@ check_entry (const Audit *self, ThrEntryId entry)
 
   run = thr_cpu_runs_count_before (runs, entry) - 1;
   if (run == THR_RUN_NONE || !names_a_task (trace, runs->task[run])
-      || trace->tasks[runs->task[run]].pid == trace->tasks[task].pid)
+      || trace->tasks[runs->task[run]].pid == trace->tasks[task].pid
+      || trace->tasks[runs->task[run]].successor == task)
     return TRUE;
   if (belongs_to_switch (self, runs->start[run], entry)
       || (!names_a_task (trace, task) && !began_with_switch (self, runs, run)))
@@ -364,6 +362,9 @@ judge_files (const Audit *self)
         {
           findings->fits_task_filter = find_followed_tasks (self, source);
           findings->is_narrowed = is_narrowed (findings, source);
+          findings->is_surely_narrowed = findings->is_narrowed
+                                         && (says_it_lacks_switches (source)
+                                             || findings->n_contradictions >= MIN_FREQUENT_CONTRADICTIONS);
         }
       tell_user (self, source);
     }
@@ -383,11 +384,12 @@ erase_unknown_runs (gsize id, guint worker, gpointer data)
   const Audit *self = data;
   const ThrTrace *trace = self->trace;
   const ThrSource *source = trace->cpus[id].source;
-  const ThrCpuRuns *runs = &trace->cpus[id].runs;
+  ThrCpuRuns *runs = &trace->cpus[id].runs;
   gboolean distrusts_all = source->lacks_cpus && !runs->inferred;
   gboolean distrusts_some = get_findings (self, source)->is_narrowed && !runs->inferred;
-  gboolean has_contradictions = runs->unknown->n_set > 0;
+  g_autoptr (ThrBitmap) contradicted = g_steal_pointer (&runs->unknown);
 
+  runs->unknown = thr_bitmap_new (runs->length);
   for (guint32 run = 0; run < runs->length; run++)
     {
       ThrTaskId task = runs->task[run];
@@ -395,13 +397,16 @@ erase_unknown_runs (gsize id, guint worker, gpointer data)
       if (task >= trace->n_tasks)
         thr_bitmap_set (runs->unknown, run);
       else if (distrusts_all || (distrusts_some && trace->tasks[task].is_partly_seen)
-               || (has_contradictions && thr_bitmap_get (runs->unknown, run)))
+               || thr_bitmap_get (contradicted, run))
         {
           thr_bitmap_set (runs->unknown, run);
           runs->task[run] = THR_TASK_NONE;
         }
     }
   thr_bitmap_index (runs->unknown);
+
+  if (contradicted->n_set > 0 && !source->lacks_cpus && !get_findings (self, source)->is_surely_narrowed)
+    runs->contradicted = g_steal_pointer (&contradicted);
 }
 
 gboolean

@@ -51,10 +51,11 @@ typedef struct
 {
   ThrThreadSpans spans;
   guint32 capacity;
-  guint8 state;          /* of the last span */
-  guint8 is_partly_seen; /* between its runs, it may have had others */
-  guint8 is_known;       /* it is in its machine's `known` */
-  guint8 may_move;       /* it is not bound to one CPU */
+  guint8 state;              /* of the last span */
+  guint8 is_partly_seen;     /* between its runs, it may have had others */
+  guint8 is_known;           /* it is in its machine's `known` */
+  guint8 may_move;           /* it is not bound to one CPU */
+  guint8 shows_missing_cpus; /* it was queued on a CPU with no switches, and has since run there */
   guint32 n_runs, n_contradictions;
   ThrCpuId cpu;     /* where it last ran */
   Machine *machine; /* NULL if it gets no spans */
@@ -63,13 +64,18 @@ typedef struct
   ThrEntryId last_wake;
   guint8 wake_steps;
   guint8 woken_on_cpu; /* by a wake-up that had not finished when it left */
-  guint8 wait_was_cut; /* lost events ended a wait whose sched_wakeup may yet come */
+
   guint8 left_as_deadline;
 
   /* Of its wait. Until it is queued, `queue` is only where sched_waking says that it last ran. */
   int queue;
   ThrEntryId queued; /* THR_ENTRY_NONE until then */
   guint8 was_out_of_sight;
+
+  /* A coarse clock can put a sched_wakeup, and more, before the sched_waking that led to it. */
+  guint8 has_waking; /* that no sched_wakeup has followed yet */
+  guint8 n_early_wakeups;
+  ThrEntryId early_wakeup;
 } Thread;
 
 typedef struct
@@ -130,7 +136,6 @@ add_span (Thread *thread, ThrThreadState state, ThrEntryId entry)
   spans->start[spans->length] = entry;
   spans->state[spans->length++] = state;
   thread->state = state;
-  thread->wait_was_cut = FALSE;
 
   if (G_UNLIKELY (!thread->is_known))
     {
@@ -163,13 +168,20 @@ is_off_cpu (const Thread *thread)
   return thr_thread_state_is_waiting (thread->state) || thr_thread_state_is_asleep (thread->state);
 }
 
+/* Of a waiting thread. */
+static inline gboolean
+is_out_of_sight (const Thread *thread)
+{
+  return thread->was_out_of_sight || thread->queue == QUEUE_UNSEEN;
+}
+
 /* A deadline task leaves as runnable when it yields or has used up its time. That it was not
- * preempted shows when its CPU runs something that it outranks. */
+ * preempted shows when the CPU that has it runs something that it outranks. */
 static inline void
 notice_throttling (const Scheduler *self, Thread *thread)
 {
-  if (G_UNLIKELY (thread->left_as_deadline) && thread->state == THR_THREAD_PREEMPTED
-      && self->cpus[thread->cpu].after_ordinary > get_span_start (thread))
+  if (G_UNLIKELY (thread->left_as_deadline) && thread->state == THR_THREAD_PREEMPTED && thread->queue >= 0
+      && self->cpus[thread->queue].after_ordinary > thread->queued)
     correct_state (thread, THR_THREAD_THROTTLED);
 }
 
@@ -185,7 +197,6 @@ forget_state (const Scheduler *self, Thread *thread, ThrEntryId entry)
 
   notice_throttling (self, thread);
   add_span (thread, THR_THREAD_UNKNOWN, entry);
-  thread->wait_was_cut = state == THR_THREAD_RUNNABLE;
 }
 
 /* Makes all of its last span unknown. A run or a wait stays with no length, to be counted. */
@@ -200,17 +211,20 @@ doubt_span (Thread *thread)
     add_span (thread, THR_THREAD_UNKNOWN, get_span_start (thread));
 }
 
-/* @entry cannot follow from its last span. Where a coarse clock gives events one time, that may
- * only be their order, and is no proof that any are missing. */
+/* @entry cannot follow from its last span. That is no proof that any events are missing where a
+ * coarse clock gives them one time, or once the recording has begun to end. */
 static void
 contradict (const Scheduler *self, Thread *thread, ThrEntryId entry)
 {
   const ThrThreadSpans *spans = &thread->spans;
-  ThrTime start = get_time (self, get_span_start (thread));
+  ThrTime start = get_time (self, get_span_start (thread)), now = get_time (self, entry);
 
-  thread->n_contradictions +=
-      start < get_time (self, entry)
-      && (spans->length < 2 || get_time (self, spans->start[spans->length - 2]) < start);
+  if (start < now && now <= thread->machine->source->scheduler.end
+      && (spans->length < 2 || get_time (self, spans->start[spans->length - 2]) < start))
+    {
+      thread->n_contradictions++;
+      thread->shows_missing_cpus |= thr_thread_state_is_waiting (thread->state) && is_out_of_sight (thread);
+    }
   doubt_span (thread);
 }
 
@@ -264,9 +278,7 @@ follow_to_queue (const Scheduler *self, Thread *thread, ThrEntryId entry)
           && read_queue (self, machine, entry, thr_event_type_find_field (type, "orig_cpu")) == QUEUE_UNSEEN;
     }
   else
-    /* With no migration between them, these are events of different wake-ups. */
-    thread->was_out_of_sight |=
-        thread->queue == QUEUE_UNSEEN && (is_placed || machine->source->scheduler.has_migrations);
+    thread->was_out_of_sight |= is_placed && thread->queue == QUEUE_UNSEEN;
 
   thread->queue = queue;
   if (type->role != THR_ROLE_WAKING)
@@ -288,11 +300,21 @@ is_brief_on (const Scheduler *self, const Thread *thread, int cpu, ThrEntryId en
          && get_time (self, end) - get_time (self, get_span_start (thread)) <= BRIEF_WAIT;
 }
 
+/* Whether @cpu, which may be a `queue`, has a run between the start of the wait and @last that may hide one
+ * of the thread. */
+static gboolean
+waits_behind_hidden_run (const Scheduler *self, const Thread *thread, int cpu, ThrEntryId last)
+{
+  const ThrCpuRuns *runs = cpu >= 0 ? &self->trace->cpus[cpu].runs : NULL;
+
+  return runs != NULL && thr_cpu_runs_has_marked (runs, runs->contradicted, get_span_start (thread), last);
+}
+
 /* Doubts the wait that a switch on @cpu ends, unless the thread was in sight throughout. */
 static void
 check_wait (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrEntryId entry)
 {
-  if (thread->was_out_of_sight || thread->queue == QUEUE_UNSEEN)
+  if (is_out_of_sight (thread))
     {
       /* It may have run there only before the trace began. */
       if (thread->n_runs == 0 && thread->queued == THR_ENTRY_NONE)
@@ -300,7 +322,9 @@ check_wait (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrEntryId entr
       else
         contradict (self, thread, entry);
     }
-  else if (thread->is_partly_seen && !is_brief_on (self, thread, cpu, entry))
+  else if ((thread->is_partly_seen || waits_behind_hidden_run (self, thread, cpu, entry - 1)
+            || waits_behind_hidden_run (self, thread, thread->queue, entry - 1))
+           && !is_brief_on (self, thread, cpu, entry))
     doubt_span (thread);
   else
     thread->may_move |= has_left_queue (self, thread);
@@ -312,9 +336,13 @@ static inline gboolean
 is_in_unknown_run (const Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 {
   const ThrCpuRuns *runs = &self->trace->cpus[cpu].runs;
+  guint32 n_started;
 
-  return G_UNLIKELY (runs->unknown->n_set > 0)
-         && runs->task[thr_cpu_runs_count_before (runs, entry + 1) - 1] == THR_TASK_NONE;
+  if (G_LIKELY (runs->unknown->n_set == 0 && runs->length > 0 && runs->start[0] <= entry))
+    return FALSE;
+
+  n_started = thr_cpu_runs_count_before (runs, entry + 1);
+  return n_started == 0 || runs->task[n_started - 1] == THR_TASK_NONE;
 }
 
 /* Gives @cpu to @task, which may be THR_TASK_NONE. */
@@ -334,6 +362,7 @@ begin_run (Scheduler *self, ThrCpuId cpu, ThrTaskId task, ThrEntryId entry)
   thread->may_move |= thread->n_runs++ > 0 && thread->cpu != cpu;
   thread->cpu = cpu;
   thread->woken_on_cpu = FALSE;
+  thread->has_waking = FALSE;
   thread->last_wake = THR_ENTRY_NONE;
   if (G_UNLIKELY (!is_sure) && !thread->machine->source->lacks_cpus)
     doubt_span (thread);
@@ -347,7 +376,12 @@ vacate_cpu (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 
   if (task != THR_TASK_NONE && self->threads[task].state == THR_THREAD_RUNNING
       && self->threads[task].cpu == cpu && !self->trace->cpus[cpu].source->lacks_cpus)
-    forget_state (self, &self->threads[task], entry);
+    {
+      if (self->trace->tasks[task].successor == self->trace->entries.task[entry])
+        add_span (&self->threads[task], THR_THREAD_ABSENT, entry);
+      else
+        forget_state (self, &self->threads[task], entry);
+    }
   self->cpus[cpu].current = THR_TASK_NONE;
   self->cpus[cpu].is_sure = FALSE;
 }
@@ -437,7 +471,7 @@ check_switch_in (const Scheduler *self, Thread *thread, ThrEntryId entry)
     contradict (self, thread, entry);
   else if (thr_thread_state_is_asleep (thread->state) && thread->woken_on_cpu)
     correct_state (thread, THR_THREAD_RUNNABLE); /* Nothing has woken it since, so it never slept. */
-  else if (thr_thread_state_is_asleep (thread->state) && machine->has_unseen_cpus
+  else if (thr_thread_state_is_asleep (thread->state) && machine->misses_cpus
            && machine->source->scheduler.has_wakes)
     doubt_span (thread);
 }
@@ -520,17 +554,60 @@ begin_wait (const Scheduler *self, Thread *thread, guint step, ThrEntryId entry)
   if (G_UNLIKELY (thread->queue == QUEUE_UNSEEN) && step == STEP_WAKING && thread->n_runs > 0)
     {
       thread->may_move = TRUE;
-      if (thr_thread_state_is_asleep (thread->state))
+      if (thr_thread_state_is_asleep (thread->state) && thread->machine->misses_cpus)
         doubt_span (thread);
     }
 
   add_span_off_cpu (self, thread, THR_THREAD_RUNNABLE, entry);
-  thread->wait_was_cut &= step == STEP_WAKING;
+}
+
+/* Pairs the two events of a wake-up, in a file that has sched_waking. Returns FALSE for one that must
+ * not begin a wait: a sched_wakeup whose wait began out of sight, or a sched_waking that comes late. */
+static inline gboolean
+pair_wake_events (const Scheduler *self, Thread *thread, ThrRole role, ThrEntryId entry)
+{
+  gboolean had_waking = thread->has_waking;
+
+  if (G_UNLIKELY (thread->n_early_wakeups > 0)
+      && get_time (self, thread->early_wakeup) < get_time (self, entry))
+    thread->n_early_wakeups = 0;
+
+  thread->has_waking = role == THR_ROLE_WAKING && thread->n_early_wakeups == 0;
+  if (role == THR_ROLE_WAKING)
+    {
+      thread->n_early_wakeups -= !thread->has_waking;
+      return thread->has_waking;
+    }
+
+  if (role == THR_ROLE_WAKEUP_NEW || !thread->machine->source->scheduler.has_wakings)
+    return TRUE;
+  if (G_UNLIKELY (thread->state == THR_THREAD_UNKNOWN
+                  || (thread->spans.length == 0 && self->trace->gaps->len > 0)))
+    return FALSE;
+  if (G_LIKELY (had_waking))
+    return TRUE;
+
+  if (thread->machine->misses_cpus && thread->state != THR_THREAD_RUNNING
+      && !thr_thread_state_is_waiting (thread->state))
+    {
+      if (thr_thread_state_is_asleep (thread->state))
+        doubt_span (thread);
+      return FALSE;
+    }
+
+  thread->n_early_wakeups++;
+  thread->early_wakeup = entry;
+  return TRUE;
 }
 
 static inline void
-on_wake (const Scheduler *self, Thread *thread, ThrCpuId cpu, guint step, ThrEntryId entry)
+on_wake (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrRole role, ThrEntryId entry)
 {
+  guint step = role == THR_ROLE_WAKING ? STEP_WAKING : STEP_WAKEUP;
+
+  if (!pair_wake_events (self, thread, role, entry))
+    return;
+
   if (thread->state == THR_THREAD_RUNNING)
     {
       /* A wake-up from its own CPU is complete before it can leave. */
@@ -539,15 +616,14 @@ on_wake (const Scheduler *self, Thread *thread, ThrCpuId cpu, guint step, ThrEnt
       thread->last_wake = entry;
       return;
     }
-  if (G_UNLIKELY (thread->wait_was_cut) && step == STEP_WAKEUP)
-    {
-      thread->wait_was_cut = FALSE;
-      return;
-    }
 
   if (G_UNLIKELY (thr_thread_state_is_waiting (thread->state)
                   && is_second_wake_up (self, thread, step, entry)))
-    contradict (self, thread, entry);
+    {
+      contradict (self, thread, entry);
+      if (role == THR_ROLE_WAKEUP && thread->machine->source->scheduler.has_wakings)
+        return;
+    }
 
   if (!thr_thread_state_is_waiting (thread->state))
     begin_wait (self, thread, step, entry);
@@ -586,9 +662,13 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
 
       thread = &self->threads[subject];
       if (role != THR_ROLE_MIGRATE)
-        on_wake (self, thread, cpu, role == THR_ROLE_WAKING ? STEP_WAKING : STEP_WAKEUP, entry);
-      else if (G_UNLIKELY (thread->machine->reads_queues) && thr_thread_state_is_waiting (thread->state))
-        follow_to_queue (self, thread, entry);
+        on_wake (self, thread, cpu, role, entry);
+      else if (G_UNLIKELY (thread->machine->reads_queues || thread->left_as_deadline)
+               && thr_thread_state_is_waiting (thread->state))
+        {
+          notice_throttling (self, thread);
+          follow_to_queue (self, thread, entry);
+        }
     }
 }
 
@@ -605,7 +685,8 @@ begin_loss (Scheduler *self, Machine *machine, ThrCpuId cpu, ThrEntryId last_kno
       Thread *thread = g_ptr_array_index (machine->known, i);
 
       /* Only its end would have shown whether the thread stayed in sight. */
-      if (thr_thread_state_is_waiting (thread->state) && (thread->is_partly_seen || machine->has_unseen_cpus))
+      if (thr_thread_state_is_waiting (thread->state)
+          && (thread->is_partly_seen || machine->misses_cpus || is_out_of_sight (thread)))
         forget_state (self, thread, get_span_start (thread));
       else if (thread->state != THR_THREAD_RUNNING || machine->source->lacks_cpus)
         forget_state (self, thread, last_known);
@@ -718,7 +799,7 @@ may_run_out_of_sight (const Thread *thread)
   return count >= MIN_FREQUENT_CONTRADICTIONS && count * RUNS_PER_FREQUENT_CONTRADICTION >= thread->n_runs;
 }
 
-/* Returns whether the replay has shown any more threads to be only partly seen. */
+/* Returns whether the replay has shown CPUs to be missing, or any more threads to be only partly seen. */
 static gboolean
 find_partly_seen_threads (Scheduler *self)
 {
@@ -726,8 +807,8 @@ find_partly_seen_threads (Scheduler *self)
   gboolean found = FALSE;
 
   for (Thread *thread = self->threads; thread < end; thread++)
-    if (thread->machine != NULL && !thread->is_partly_seen && thread->n_contradictions > 0)
-      thread->machine->misses_cpus |= thread->machine->has_unseen_cpus;
+    if (thread->shows_missing_cpus && !thread->machine->misses_cpus)
+      found = thread->machine->misses_cpus = TRUE;
 
   for (Thread *thread = self->threads; thread < end; thread++)
     if (thread->machine != NULL && !thread->is_partly_seen && may_run_out_of_sight (thread))
@@ -735,16 +816,19 @@ find_partly_seen_threads (Scheduler *self)
   return found;
 }
 
-/* No later event confirms a thread's last span. */
+/* No event confirms a thread's last span, nor that it did nothing before its first. */
 static void
-check_last_span (const Scheduler *self, Thread *thread)
+check_ends (const Scheduler *self, Thread *thread)
 {
   const Machine *machine = thread->machine;
 
+  thread->spans.may_start_earlier =
+      thread->is_partly_seen
+      || (machine->misses_cpus && thread->n_runs > 0 && thread->spans.state[0] == THR_THREAD_RUNNING);
   notice_throttling (self, thread);
   if (thr_thread_state_is_waiting (thread->state)
-          ? thread->is_partly_seen || machine->misses_cpus || thread->was_out_of_sight
-                || thread->queue == QUEUE_UNSEEN
+          ? thread->is_partly_seen || machine->misses_cpus || is_out_of_sight (thread)
+                || waits_behind_hidden_run (self, thread, thread->queue, self->trace->entries.length - 1)
           : thread->state == THR_THREAD_RUNNING && thread->is_partly_seen && machine->source->lacks_cpus)
     doubt_span (thread);
 }
@@ -793,6 +877,9 @@ scheduler_init (Scheduler *self, ThrTrace *trace)
       machine->known = g_ptr_array_new ();
     }
 
+  for (const ThrCpu *cpu = trace->cpus; cpu < trace->cpus + trace->n_cpus; cpu++)
+    self->machines[cpu->source->index].reads_queues |= cpu->runs.contradicted != NULL;
+
   /* In a file with no switches, a wake-up would seem to last for ever. */
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     {
@@ -812,7 +899,7 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
       Thread *thread = &self->threads[task];
 
       if (thread->machine != NULL)
-        check_last_span (self, thread);
+        check_ends (self, thread);
       resize_spans (thread, thread->spans.length);
       threads[task] = thread->spans;
     }

@@ -11,7 +11,7 @@
 #define RACE_DISTANCE 4096
 
 /* Beside its spans, while they are being found. */
-#define BYTES_PER_THREAD 192
+#define BYTES_PER_THREAD 208
 
 static void
 thread_states_clear (gpointer data)

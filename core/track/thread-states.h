@@ -34,9 +34,10 @@ typedef enum
 typedef struct
 {
   guint32 length;
-  gboolean misses_events; /* beside any that the file says were lost */
-  ThrEntryId *start;      /* never decreasing */
-  guint8 *state;          /* ThrThreadState */
+  guint8 may_start_earlier; /* it may have run or waited unseen before its first span */
+  guint8 misses_events;     /* beside any that the file says were lost */
+  ThrEntryId *start;        /* never decreasing */
+  guint8 *state;            /* ThrThreadState */
 } ThrThreadSpans;
 
 typedef struct

@@ -93,6 +93,16 @@ test_lost_waits (void)
                       "lost");
   cli_assert_message (GATE ("asleep-during-losses.txt", "--show-task audio --fail-above 1ms"), 1,
                       "may have waited");
+  cli_assert_message (GATE ("wake-lost.txt", "--show-task audio --fail-above 1ms"), 1, "up to 500.880 ms");
+  cli_assert_message (GATE ("first-event-after-loss.txt", "--fail-above 1s"), 0, "lost");
+}
+
+/* Perfetto stopped reading CPU 0 before the last wake-up for it. */
+static void
+test_uneven_end (void)
+{
+  cli_assert_message (
+      "thresher-cli latency perfetto/v49-generic.pftrace.zst --show-task 15 --fail-above 21ms", 0, "");
 }
 
 static void
@@ -101,6 +111,8 @@ test_priority_of_the_moment (void)
   cli_assert_message (GATE ("becomes-real-time.txt", "--fail-above 1ms"), 3, "waited 5.000 ms");
   cli_assert_message (GATE ("becomes-real-time.txt", "--real-time --fail-above 1ms"), 0, "");
   cli_assert_message (GATE ("becomes-real-time.txt", "--real-time --fail-above 10us"), 3, "waited 20.000 µs");
+  cli_assert_message (GATE ("inherits-priority.txt", "--real-time --preempted --fail-above 1ms"), 3,
+                      "waited 498.000 ms");
 }
 
 static void
@@ -134,6 +146,7 @@ main (int argc, char **argv)
   g_test_add_func ("/latency/left-out-wait", test_left_out_wait);
   g_test_add_func ("/latency/lost-waits", test_lost_waits);
   g_test_add_func ("/latency/priority-of-the-moment", test_priority_of_the_moment);
+  g_test_add_func ("/latency/uneven-end", test_uneven_end);
   g_test_add_func ("/latency/never-preempted", test_never_preempted);
   g_test_add_func ("/latency/no-scheduler-events", test_no_scheduler_events);
   return g_test_run ();

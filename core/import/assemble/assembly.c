@@ -192,7 +192,7 @@ note_scheduler_events (ThrAssembly *self)
 
       source->scheduler.has_switches |= role == THR_ROLE_SWITCH;
       source->scheduler.has_wakes |= role == THR_ROLE_WAKING || role == THR_ROLE_WAKEUP;
-      source->scheduler.has_migrations |= role == THR_ROLE_MIGRATE;
+      source->scheduler.has_wakings |= role == THR_ROLE_WAKING;
     }
 
   for (guint i = 0; i < trace->n_streams; i++)
@@ -202,6 +202,33 @@ note_scheduler_events (ThrAssembly *self)
 
       if (trace->buffers[trace->streams[i].buffer].has_switches)
         events->end = MAX (events->end, writer->latest_row_time);
+    }
+}
+
+/* A CPU that falls silent just before the end may only have been read no further. */
+static void
+allow_for_uneven_ends (ThrAssembly *self)
+{
+  const ThrTrace *trace = self->trace;
+  g_autofree ThrTime *cpu_ends = g_new0 (ThrTime, trace->n_cpus);
+  g_autofree ThrTime *earliest = g_new0 (ThrTime, trace->sources->len);
+
+  for (guint i = 0; i < trace->n_streams; i++)
+    {
+      const ThrStream *stream = &trace->streams[i];
+      const ThrStreamWriter *writer = g_ptr_array_index (self->writers, i);
+
+      earliest[stream->source->index] = stream->source->scheduler.end - stream->source->end_spread;
+      if (stream->has_switches)
+        cpu_ends[stream->cpu] = MAX (cpu_ends[stream->cpu], writer->latest_row_time);
+    }
+
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    {
+      ThrSource *source = g_ptr_array_index (trace->sources, trace->cpus[cpu].source->index);
+
+      if (cpu_ends[cpu] > 0)
+        source->scheduler.end = CLAMP (cpu_ends[cpu], earliest[source->index], source->scheduler.end);
     }
 }
 
@@ -258,5 +285,6 @@ thr_assembly_finish (ThrAssembly *self, GError **error)
     return NULL;
 
   note_scheduler_events (self);
+  allow_for_uneven_ends (self);
   return thr_trace_ref (self->trace);
 }

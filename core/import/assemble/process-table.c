@@ -65,6 +65,8 @@ apply_certain (Grouping *self, const ThrTaskFact *fact, ThrTaskId task, ThrTaskI
     make_main_thread (self, task);
   if (other != THR_TASK_NONE && (fact->kind == THR_FACT_NEW_THREAD || fact->kind == THR_FACT_EXECUTED))
     join (self, task, other);
+  if (fact->kind == THR_FACT_EXECUTED && other != THR_TASK_NONE && other != task)
+    self->trace->tasks[other].successor = task;
   if (fact->kind == THR_FACT_THREAD)
     set_main_thread (self, task, other);
 }

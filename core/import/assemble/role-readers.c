@@ -117,6 +117,7 @@ read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plai
 
   /* A deadline task has the priority -1, and the stopper threads, which outrank it, have 0. */
   row->detail |= flag_if_normal (priority) | (priority < 0 ? THR_DETAIL_FROM_DEADLINE : 0)
+                 | (next_priority < THR_FIRST_NORMAL_PRIORITY ? THR_DETAIL_TO_REAL_TIME : 0)
                  | (next_priority <= 0 ? THR_DETAIL_TO_TOP_PRIORITY : 0);
 }
 

@@ -109,6 +109,7 @@ add_task (Table *self, const ThrSource *source, gint32 pid, ThrTime born, Facts 
     .best_priority = THR_PRIORITY_UNKNOWN,
     .born = born,
     .freed = G_MAXINT64,
+    .successor = THR_TASK_NONE,
   };
 
   if (!thr_assembly_claim_memory (self->assembly, TASK_COST))

@@ -12,6 +12,9 @@
 
 #include <glib/gi18n.h>
 
+/* The recorder reads one CPU after another for the last time, while the kernel goes on logging. */
+#define LONGEST_LAST_READ (THR_NS_PER_SECOND / 4)
+
 #define MAX_SEQUENCES 1000000
 
 /* The most memory that a packet can leave taken: for itself, and for each byte that goes into tables. */
@@ -302,6 +305,7 @@ resolve_clocks (ThrPerfettoMachine *self)
 {
   thr_perfetto_clocks_resolve (self->clocks);
   self->source->parent.clock = g_strdup (thr_perfetto_clocks_get_timeline_name (self->clocks));
+  self->source->parent.end_spread = LONGEST_LAST_READ;
   self->source->parent.counts_ticks = g_strcmp0 (self->source->parent.clock, "x86-tsc") == 0;
 
   if (g_hash_table_find (self->used_clocks, is_adrift, NULL) != NULL)

@@ -52,45 +52,63 @@ get_start (const ThrWaitCursor *self, guint32 index)
 static ThrWait
 measure (const ThrWaitCursor *self, guint32 first, guint32 end)
 {
-  return (ThrWait){ get_start (self, end) - get_start (self, first), self->task, first };
+  return (ThrWait){ MAX (get_start (self, end) - get_start (self, first), 0), self->task, first };
 }
 
-/* By the priority in the wake event or the switch that begins the span. */
+/* Whether a wait from the span @first up to @end has the scope's priority at either end. A task
+ * can inherit a real-time priority while it waits. */
 static inline gboolean
-has_wanted_priority (const ThrWaitCursor *self, guint32 index)
+has_wanted_priority (const ThrWaitCursor *self, guint32 first, guint32 end)
 {
-  return !self->scope.only_real_time
-         || !(self->states->trace->entries.detail[self->states->threads[self->task].start[index]]
-              & THR_DETAIL_NORMAL_PRIORITY);
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  const guint8 *details = self->states->trace->entries.detail;
+
+  return !self->scope.only_real_time || !(details[spans->start[first]] & THR_DETAIL_NORMAL_PRIORITY)
+         || (end < spans->length && spans->state[end] == THR_THREAD_RUNNING
+             && (details[spans->start[end]] & THR_DETAIL_TO_REAL_TIME));
 }
 
-/* Whether it is not known what ran, during the span @index, on the CPU of the run @run. */
+/* Whether it is not known what ran during the span @index, on the CPU where the span @other began. */
 static gboolean
-is_cpu_unknown (const ThrWaitCursor *self, guint32 run, guint32 index)
+is_cpu_unknown (const ThrWaitCursor *self, guint32 other, guint32 index)
 {
   const ThrTrace *trace = self->states->trace;
   const ThrThreadSpans *spans = &self->states->threads[self->task];
   ThrEntryId end = index + 1 < spans->length ? spans->start[index + 1] : trace->entries.length - 1;
+  const ThrCpuRuns *runs;
 
-  return run < spans->length && spans->state[run] != THR_THREAD_RUNNABLE
-         && spans->state[run] != THR_THREAD_UNKNOWN
-         && thr_cpu_runs_has_unknown (&trace->cpus[thr_trace_get_entry_cpu (trace, spans->start[run])].runs,
-                                      spans->start[index], end);
+  if (other >= spans->length || spans->state[other] == THR_THREAD_RUNNABLE
+      || spans->state[other] == THR_THREAD_UNKNOWN)
+    return FALSE;
+
+  runs = &trace->cpus[thr_trace_get_entry_cpu (trace, spans->start[other])].runs;
+  return thr_cpu_runs_has_marked (runs, runs->unknown, spans->start[index], end);
 }
 
-/* A stretch in which the thread could have run unseen may hide whole waits. Events that were lost
- * on a CPU which it used neither before nor after are taken not to be its own. */
+/* Notes that the time from @from until the span @end could hide whole waits. */
+static void
+pass_unseen_time (ThrWaitCursor *self, ThrTime from, guint32 end)
+{
+  ThrTime to = MIN (get_start (self, end), self->states->trace->tasks[self->task].source->scheduler.end);
+
+  if (self->scope.from < to && from < self->scope.to)
+    keep_longer (&self->left_out.longest_possible,
+                 (ThrWait){ MIN (to, self->scope.to) - MAX (from, self->scope.from), self->task, end });
+}
+
+/* Events that were lost on a CPU which the thread used neither before nor after are taken not to be its own.
+ */
 static void
 pass_unknown (ThrWaitCursor *self, guint32 index)
 {
   const ThrThreadSpans *spans = &self->states->threads[self->task];
-  ThrTime length =
-      MIN (get_start (self, index + 1), self->scope.to) - MAX (get_start (self, index), self->scope.from);
+  gboolean follows_switch_or_wake = index > 0 && spans->state[index - 1] != THR_THREAD_RUNNING
+                                    && spans->state[index - 1] != THR_THREAD_UNKNOWN;
 
-  if (length > self->left_out.longest_possible.duration
+  if ((!follows_switch_or_wake || has_wanted_priority (self, index - 1, index + 1))
       && (spans->misses_events || is_cpu_unknown (self, index - 1, index)
           || is_cpu_unknown (self, index + 1, index) || is_cpu_unknown (self, index + 2, index)))
-    self->left_out.longest_possible = (ThrWait){ length, self->task, index };
+    pass_unseen_time (self, get_start (self, index), index + 1);
 }
 
 void
@@ -100,6 +118,7 @@ thr_wait_cursor_init (ThrWaitCursor *self,
                       const ThrWaitScope *scope)
 {
   const ThrThreadSpans *spans = &states->threads[task];
+  const ThrTask *facts = &states->trace->tasks[task];
   guint32 first = count_spans_before (states, task, scope->from);
 
   *self = (ThrWaitCursor){
@@ -111,15 +130,18 @@ thr_wait_cursor_init (ThrWaitCursor *self,
     .end_span = count_spans_before (states, task, scope->to),
   };
 
-  if (scope->only_real_time && !thr_task_is_real_time (&states->trace->tasks[task]))
-    self->end_span = first;
-  else if (first > 0 && scope->from < scope->to)
+  if (scope->from >= scope->to || (scope->only_real_time && !thr_task_is_real_time (facts)))
     {
-      /* The span that reaches into the range. */
-      self->has_run = spans->state[first - 1] == THR_THREAD_RUNNING;
-      if (spans->state[first - 1] == THR_THREAD_UNKNOWN)
-        pass_unknown (self, first - 1);
+      self->end_span = first;
+      return;
     }
+
+  /* What reaches into the range from before its first span. */
+  if (first == 0 && spans->may_start_earlier)
+    pass_unseen_time (self, MAX (facts->born, states->trace->start), 0);
+  else if (first > 0 && spans->state[first - 1] == THR_THREAD_UNKNOWN)
+    pass_unknown (self, first - 1);
+  self->has_run = first > 0 && spans->state[first - 1] == THR_THREAD_RUNNING;
 }
 
 gboolean
@@ -151,8 +173,14 @@ thr_wait_from_switch (const ThrThreadStates *states, ThrEntryId entry, ThrWait *
 static void
 leave_out (ThrWaitCursor *self, guint32 first, guint32 end)
 {
+  if (!has_wanted_priority (self, first, end))
+    return;
+
   self->left_out.n_lost++;
-  keep_longer (&self->left_out.longest_possible, measure (self, first, end));
+  if (get_start (self, end) <= self->states->trace->tasks[self->task].source->scheduler.end)
+    keep_longer (&self->left_out.longest_possible, measure (self, first, end));
+  else if (self->states->threads[self->task].state[first] == self->state)
+    pass_unseen_time (self, get_start (self, first), end);
 }
 
 /* A wait that no run ends. It was over by the next switch, or if it began with a wake-up, by the
@@ -163,7 +191,7 @@ pass_cut_wait (ThrWaitCursor *self, guint32 index)
   const ThrThreadSpans *spans = &self->states->threads[self->task];
   guint32 end = index + 1;
 
-  if (end == spans->length)
+  if (end == spans->length && has_wanted_priority (self, index, end))
     {
       self->left_out.n_unfinished++;
       self->left_out.longest_unfinished = measure (self, index, end);
@@ -177,23 +205,34 @@ pass_cut_wait (ThrWaitCursor *self, guint32 index)
   leave_out (self, index, end);
 }
 
+/* Whether a switch to the thread ends the span @index, and no wake event is known for that run. */
+static inline gboolean
+lacks_wake (const ThrWaitCursor *self, guint32 index)
+{
+  const ThrTrace *trace = self->states->trace;
+  const ThrThreadSpans *spans = &self->states->threads[self->task];
+  ThrThreadState state = spans->state[index];
+
+  if (G_LIKELY (index + 1 == spans->length || spans->state[index + 1] != THR_THREAD_RUNNING
+                || thr_thread_state_is_waiting (state))
+      || !trace->tasks[self->task].source->scheduler.has_wakes)
+    return FALSE;
+  if (state != THR_THREAD_UNKNOWN)
+    return thr_thread_state_is_asleep (state);
+  return (index == 0 || !thr_thread_state_is_waiting (spans->state[index - 1]))
+         && thr_trace_get_entry_type (trace, spans->start[index + 1])->role == THR_ROLE_SWITCH;
+}
+
 /* A span that is no wait of the wanted kind. */
 static inline void
 pass_other (ThrWaitCursor *self, guint32 index)
 {
-  const ThrThreadSpans *spans = &self->states->threads[self->task];
-  ThrThreadState state = spans->state[index];
+  ThrThreadState state = self->states->threads[self->task].state[index];
 
   self->has_run |= state == THR_THREAD_RUNNING;
   if (G_UNLIKELY (state == THR_THREAD_UNKNOWN))
     pass_unknown (self, index);
-
-  /* The wake-up that ended this sleep is missing. */
-  if (G_UNLIKELY (index + 1 < spans->length && spans->state[index + 1] == THR_THREAD_RUNNING
-                  && thr_thread_state_is_asleep (state))
-      && self->state == THR_THREAD_RUNNABLE
-      && self->states->trace->tasks[self->task].source->scheduler.has_wakes
-      && has_wanted_priority (self, index))
+  if (self->state == THR_THREAD_RUNNABLE && lacks_wake (self, index))
     leave_out (self, index, index + 1);
 }
 
@@ -211,12 +250,10 @@ thr_wait_cursor_next (ThrWaitCursor *self, ThrWait *wait)
 
       if (spans->state[span] != self->state)
         pass_other (self, span);
-      else if (!has_wanted_priority (self, span))
-        continue;
-      else if (thr_wait_from_span (self->states, self->task, span, wait))
-        return TRUE;
-      else
+      else if (!thr_wait_from_span (self->states, self->task, span, wait))
         pass_cut_wait (self, span);
+      else if (has_wanted_priority (self, span, span + 1))
+        return TRUE;
     }
   return FALSE;
 }

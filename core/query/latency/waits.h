@@ -22,7 +22,7 @@ typedef struct
 {
   ThrWaitKind kind;
   ThrTime from, to;
-  gboolean only_real_time; /* those that a task began with a real-time or deadline priority */
+  gboolean only_real_time; /* those that a task began or ended with a real-time or deadline priority */
 } ThrWaitScope;
 
 #define THR_WAIT_SCOPE_WHOLE(kind) ((ThrWaitScope){ (kind), G_MININT64, G_MAXINT64 })

@@ -6,7 +6,7 @@
 
 enum
 {
-  N_SEEDS = 16,
+  N_SEEDS = 24,
   N_STEPS = 1200,
   N_CPUS = 4,
   N_PIDS = 13,  /* with 0 for idle */
@@ -414,14 +414,13 @@ check_thread (const Kernel *kernel, const ThrThreadStates *states, ThrTaskId tas
       else if (thr_thread_state_is_waiting (span.state))
         assert_happened (kernel, WAITING, part);
 
-      /* It may begin at sched_wakeup, if the CPU that logged sched_waking was not recorded. */
       if (thr_wait_from_span (states, task, i, &wait))
         {
           const Stretch *whole = find_around (kernel, WAITING, part);
 
           g_assert_nonnull (whole);
           g_assert_cmpint (whole->end, ==, span.end);
-          g_assert_cmpint (span.start - whole->start, <=, (ThrTime) 2 * EVENT_TIME);
+          g_assert_cmpint (whole->start, ==, span.start);
           n_waits++;
         }
     }

@@ -151,6 +151,34 @@ static const Case cases[] = {
       "Running(0)@10 Preempted@20 Running(0)@30",
   },
   {
+      "deadline/is-moved-behind-another",
+      "5 1 0 sched_switch prev_state=R next_pid=9 next_prio=-1\n" SWITCH (
+          "10 0",
+          0,
+          "R",
+          7) "20 0 7 sched_switch prev_state=R+ prev_prio=-1 next_pid=8 next_prio=0\n"
+             "21 0 8 sched_migrate_task pid=7 orig_cpu=0 dest_cpu=1\n"
+             "22 0 8 sched_switch prev_state=S next_pid=0 next_prio=120\n"
+             "90 1 9 sched_switch prev_state=S next_pid=7 next_prio=-1\n",
+      "Running(0)@10 Preempted@20 Running(1)@90",
+  },
+  {
+      "waits-behind-a-missing-switch",
+      SWITCH ("10 0", 0, "R", 8) "20 0 8 sched_waking pid=7 target_cpu=0\n" SWITCH ("900000 0", 9, "S", 7),
+      "Runnable@20 Unknown@20 Running(0)@900000",
+  },
+  {
+      "exec-by-a-second-thread",
+      SWITCH ("10 0", 0, "R", 7) "15 0 6 sched_process_exec pid=6 old_pid=7\n" SWITCH ("20 0", 6, "S", 0),
+      "Running(0)@10 Exited@20",
+  },
+  {
+      "waking-sorted-after-its-run",
+      ASLEEP "40 0 0 sched_wakeup pid=7\n" SWITCH ("40 0", 0, "R", 7)
+          SWITCH ("40 0", 7, "S", 0) "40 1 8 sched_waking pid=7\n",
+      "Running(0)@10 Sleeping@20 Runnable@40 Running(0)@40 Sleeping@40",
+  },
+  {
       "moved-within-a-clock-tick",
       SWITCH ("10 1", 0, "R", 7) SWITCH ("20 1", 7, "R+", 8) SWITCH ("20 0", 0, "R", 7),
       "Running(1)@10 Running(0)@20",
