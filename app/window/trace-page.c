@@ -212,7 +212,7 @@ thr_trace_page_check_files (ThrTracePage *self)
       g_clear_pointer (&self->monitors, g_ptr_array_unref);
       thr_banner_show (
           self->changed_banner,
-          _ ("The file has changed on disk. Event text may be wrong or missing until it is reloaded."));
+          _ ("The file has changed on disk. Event text is missing until it is reloaded."));
     }
   else if (!self->has_told_of_change)
     thr_banner_show (self->changed_banner, _ ("The file has changed on disk. You see it as it was opened."));

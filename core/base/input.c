@@ -358,7 +358,8 @@ thr_input_read (const ThrInput *self, guint64 offset, void *buffer, gsize size)
 {
   gsize done = 0;
 
-  if (offset >= self->size || size == 0)
+  /* Another file's bytes must not pass for this one's. */
+  if (offset >= self->size || size == 0 || self->health->has_changed)
     return 0;
   size = MIN (size, self->size - offset);
 
