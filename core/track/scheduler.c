@@ -40,7 +40,7 @@ typedef struct
   const ThrSource *source;
   gboolean has_unseen_cpus; /* some CPU logged no switch, perhaps only because it stayed idle */
   gboolean misses_cpus;     /* threads did run on such a CPU */
-  gboolean reads_queues;    /* from payloads, which only a narrowed recording needs */
+  gboolean has_hidden_runs; /* some run is contradicted */
 
   /* While any of its CPUs is losing events, a thread that is not seen running may be doing anything. */
   guint n_losses;
@@ -53,6 +53,7 @@ typedef struct
   guint32 capacity;
   guint8 state;              /* of the last span */
   guint8 is_partly_seen;     /* between its runs, it may have had others */
+  guint8 reads_queue;        /* from payloads, which only a narrowed recording needs */
   guint8 is_known;           /* it is in its machine's `known` */
   guint8 may_move;           /* it is not bound to one CPU */
   guint8 shows_missing_cpus; /* it was queued on a CPU with no switches, and has since run there */
@@ -488,7 +489,7 @@ switch_in (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
       notice_throttling (self, thread);
       if (G_UNLIKELY (!thr_thread_state_is_waiting (thread->state)))
         check_switch_in (self, thread, entry);
-      else if (G_UNLIKELY (thread->machine->reads_queues))
+      else if (G_UNLIKELY (thread->reads_queue || thread->machine->has_hidden_runs))
         check_wait (self, thread, cpu, entry);
     }
   begin_run (self, cpu, task, entry);
@@ -545,9 +546,8 @@ begin_wait (const Scheduler *self, Thread *thread, guint step, ThrEntryId entry)
 {
   const ThrField *target = thr_trace_get_entry_type (self->trace, entry)->keys[THR_KEY_TARGET_CPU];
 
-  thread->queue = G_UNLIKELY (thread->machine->reads_queues)
-                      ? read_queue (self, thread->machine, entry, target)
-                      : QUEUE_NOT_TOLD;
+  thread->queue =
+      G_UNLIKELY (thread->reads_queue) ? read_queue (self, thread->machine, entry, target) : QUEUE_NOT_TOLD;
   thread->queued = step == STEP_WAKEUP ? entry : THR_ENTRY_NONE;
 
   /* It has run on a CPU that is seen, and since then on one that is not. */
@@ -627,7 +627,7 @@ on_wake (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrRole role, ThrE
 
   if (!thr_thread_state_is_waiting (thread->state))
     begin_wait (self, thread, step, entry);
-  else if (G_UNLIKELY (thread->machine->reads_queues))
+  else if (G_UNLIKELY (thread->reads_queue))
     follow_to_queue (self, thread, entry);
 
   if (thread->wake_steps == 0 || are_of_one_buffer (self->trace, thread->last_wake, entry))
@@ -663,7 +663,7 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
       thread = &self->threads[subject];
       if (role != THR_ROLE_MIGRATE)
         on_wake (self, thread, cpu, role, entry);
-      else if (G_UNLIKELY (thread->machine->reads_queues || thread->left_as_deadline)
+      else if (G_UNLIKELY (thread->reads_queue || thread->left_as_deadline)
                && thr_thread_state_is_waiting (thread->state))
         {
           notice_throttling (self, thread);
@@ -760,8 +760,8 @@ rewind_scheduler (Scheduler *self)
         .machine = thread->machine,
         .last_wake = THR_ENTRY_NONE,
       };
-      if (thread->machine != NULL)
-        thread->machine->reads_queues |= thread->is_partly_seen;
+      thread->reads_queue =
+          thread->machine != NULL && (thread->is_partly_seen || thread->machine->has_unseen_cpus);
     }
 }
 
@@ -825,6 +825,10 @@ check_ends (const Scheduler *self, Thread *thread)
   thread->spans.may_start_earlier =
       thread->is_partly_seen
       || (machine->misses_cpus && thread->n_runs > 0 && thread->spans.state[0] == THR_THREAD_RUNNING);
+  if (machine->has_hidden_runs && !thread->reads_queue && thread->state == THR_THREAD_RUNNABLE
+      && thread->wake_steps != 0)
+    follow_to_queue (self, thread, thread->last_wake);
+
   notice_throttling (self, thread);
   if (thr_thread_state_is_waiting (thread->state)
           ? thread->is_partly_seen || machine->misses_cpus || is_out_of_sight (thread)
@@ -873,12 +877,12 @@ scheduler_init (Scheduler *self, ThrTrace *trace)
       machine->source = g_ptr_array_index (trace->sources, i);
       machine->misses_cpus = (machine->source->narrowing & THR_NARROWED_BY_CPU) != 0;
       machine->has_unseen_cpus = machine->misses_cpus || has_unseen_cpus (trace, machine->source);
-      machine->reads_queues = machine->has_unseen_cpus;
+
       machine->known = g_ptr_array_new ();
     }
 
   for (const ThrCpu *cpu = trace->cpus; cpu < trace->cpus + trace->n_cpus; cpu++)
-    self->machines[cpu->source->index].reads_queues |= cpu->runs.contradicted != NULL;
+    self->machines[cpu->source->index].has_hidden_runs |= cpu->runs.contradicted != NULL;
 
   /* In a file with no switches, a wake-up would seem to last for ever. */
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
