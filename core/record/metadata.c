@@ -175,15 +175,21 @@ send_narrowing (ThrMetadata *self, GError **error)
   return thr_channel_send_option (self->channel, THR_DAT_ID_CPU_STATISTICS, line, error);
 }
 
+char *
+thr_metadata_name_system (void)
+{
+  struct utsname names = { 0 };
+
+  uname (&names);
+  return g_strjoin (" ", names.sysname, names.nodename, names.release, names.machine, NULL);
+}
+
 static gboolean
 send_machine (ThrMetadata *self, GError **error)
 {
   const char traits[] = { IS_BIG_ENDIAN, sizeof (long) };
-  g_autofree char *system = NULL;
-  struct utsname names = { 0 };
+  g_autofree char *system = thr_metadata_name_system ();
 
-  uname (&names);
-  system = g_strjoin (" ", names.sysname, names.nodename, names.release, names.machine, NULL);
   return thr_channel_send_reply (
              self->channel,
              &(ThrReply){

@@ -16,4 +16,7 @@ void thr_metadata_free (ThrMetadata *self);
 /* Sends again what may have changed while tracing. */
 gboolean thr_metadata_update (ThrMetadata *self, GError **error);
 
+/* The text of the option THR_DAT_ID_UNAME for this machine. */
+char *thr_metadata_name_system (void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrMetadata, thr_metadata_free)

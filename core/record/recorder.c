@@ -2,6 +2,9 @@
 
 #include "core/record/recorder.h"
 
+#include "core/base/error.h"
+#include "core/model/dat.h"
+#include "core/record/metadata.h"
 #include "core/record/recording-file.h"
 #include "core/record/workload.h"
 
@@ -176,6 +179,22 @@ on_stopped (Run *self)
   g_clear_pointer (&self->workload, thr_workload_free);
 }
 
+/* On another machine, the command's pid would be that of some other task. */
+static gboolean
+check_system (const Run *self, const ThrReply *reply, GError **error)
+{
+  g_autofree char *system = NULL;
+
+  if (!self->recorder->recipe->follows_command || reply->kind != THR_REPLY_OPTION
+      || reply->a != THR_DAT_ID_UNAME)
+    return TRUE;
+
+  system = thr_metadata_name_system ();
+  return thr_text_equal (reply->bytes, (ThrText){ system, strlen (system) + 1 })
+         || thr_fail (error, THR_ERROR_USAGE,
+                      _ ("The command runs here, so a helper on another machine cannot follow it"));
+}
+
 static void
 add_to_file (Run *self, const ThrReply *reply)
 {
@@ -184,7 +203,7 @@ add_to_file (Run *self, const ThrReply *reply)
   /* Pages after some that did not fit would hide a gap. */
   if (reply->kind == THR_REPLY_PAGES && self->is_file_full)
     return;
-  if (thr_recording_file_add (self->file, reply, &failure))
+  if (check_system (self, reply, &failure) && thr_recording_file_add (self->file, reply, &failure))
     return;
 
   self->is_file_full |= reply->kind == THR_REPLY_PAGES;

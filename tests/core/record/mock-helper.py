@@ -53,6 +53,7 @@ def record(settings):
         reply("error", 1, 0, b"No such <event>")
         return
     reply("machine", PAGE_SIZE, 1, b"\0\x08")
+    reply("option", 5, 0, b"Linux board 6.1.0 aarch64\0")
     reply("section", 16, 0, b"header_page\0" + sized(PAGE_HEADER) + b"header_event\0" + sized(b""))
     reply("section", 18, 0, struct.pack("<I5sI", 1, b"mock", 1) + sized(FORMAT))
     reply("buffer", PAGE_SIZE, 0, b"\0local\0")

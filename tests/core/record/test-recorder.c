@@ -16,6 +16,7 @@ typedef struct
   void (*end) (ThrRecorder *recorder); /* called once the first event has arrived */
   guint n_events;                      /* 0 if the older file must stay */
   const char *message;
+  const char *flag; /* of the recipe */
 } Case;
 
 static char *
@@ -51,6 +52,7 @@ test_case (gconstpointer data)
   g_assert_cmpint (chmod (path, 0666), ==, 0);
   g_assert_true (thr_recipe_set (recipe, "output", path, NULL)
                  && thr_recipe_set (recipe, "helper", helper, NULL));
+  g_assert_true (self->flag == NULL || thr_recipe_set (recipe, self->flag, NULL, NULL));
   g_assert_true (self->command == NULL || g_shell_parse_argv (self->command, NULL, &recipe->command, NULL));
 
   recorder = thr_recorder_start (recipe, THR_RIGHTS_OWN, keep_result, &result);
@@ -124,6 +126,7 @@ main (int argc, char **argv)
     { "/recorder/command/stopped", { "", "sleep 1000", thr_recorder_stop, 2 } },
     { "/recorder/command/fails", { "", "sh -c 'exit 3'", NULL, 2, "status 3" } },
     { "/recorder/command/missing", { "", "no-such-program", NULL, 0, "no program" } },
+    { "/recorder/command/elsewhere", { "", "true", NULL, 0, "another machine", "follow-command" } },
     { "/recorder/helper/refuses", { "refuse", "true", NULL, 0, "No such <event>" } },
     { "/recorder/helper/newer", { "newer", NULL, NULL, 0, "another version" } },
     { "/recorder/helper/dies", { "die", NULL, NULL, 1, "was lost" } },
