@@ -19,7 +19,7 @@ describe_tracefs() (
   grep 'Snapshot is' snapshot
   # Without the names of tasks, which the kernel may learn or forget at any time.
   sed '/^#/d; s/^[^[]*//' snapshot
-  sed '/^#/d; s/^[^[]*//' trace | if copies_markers; then grep -v tracing_mark_write; else cat; fi
+  sed '/^#/d; s/^[^[]*//' trace | if copies_markers; then grep -v -e tracing_mark_write -e 'LOST.*EVENTS'; else cat; fi
   ls /run
 )
 

@@ -62,8 +62,8 @@ test_unprivileged_client() {
 test_shared_folder() {
   record -o /out/shared.dat -e sched sh -c "head -c 300000 /dev/urandom | base64 -w 500 |
     while read -r line; do echo \$line; done >$tracefs/trace_marker"
-  thresher-cli crop -o /out/shared.dat --show-event print /out/shared.dat
-  [ "$(count /out/shared.dat)" = 800 ]
+  thresher-cli crop -o /out/part.dat --show-event print /out/shared.dat
+  [ "$(count /out/part.dat)" = 800 ]
 }
 
 test_owner_and_mode() {
@@ -318,9 +318,11 @@ test_leftover_graph_settings() {
   has trace.dat --show-event funcgraph_entry
   put options/funcgraph-irqs 1
 
-  echo 0 >/proc/sys/kernel/ftrace_enabled
-  fails 1 ftrace_enabled thresher-cli record -p function true
-  echo 1 >/proc/sys/kernel/ftrace_enabled
+  # Newer kernels do not allow it.
+  if echo 0 >/proc/sys/kernel/ftrace_enabled; then
+    fails 1 ftrace_enabled thresher-cli record -p function true
+    echo 1 >/proc/sys/kernel/ftrace_enabled
+  fi
 }
 
 test_graph_settings_in_use() {
@@ -394,7 +396,7 @@ test_losses_and_flight_recorder() {
   has trace.dat --search /bin/uname
   lacks trace.dat --search /bin/env
 
-  record -e sched_switch -b 16 --flight-recorder taskset 1 dd if=/dev/urandom bs=900 count=2000 of=$tracefs/trace_marker
+  record -e sched_switch -b 16 --flight-recorder taskset 1 dd if=/dev/zero bs=900 count=2000 of=$tracefs/trace_marker
   agrees_on_losses
 }
 
