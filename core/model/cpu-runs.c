@@ -61,13 +61,10 @@ thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
 }
 
 gboolean
-thr_cpu_runs_has_marked (const ThrCpuRuns *self, const ThrBitmap *marked, ThrEntryId first, ThrEntryId last)
+thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last)
 {
-  guint32 first_run;
+  guint32 first_run = MAX (thr_cpu_runs_count_before (self, first + 1), 1) - 1;
 
-  if (marked == NULL || marked->n_set == 0)
-    return FALSE;
-
-  first_run = MAX (thr_cpu_runs_count_before (self, first + 1), 1) - 1;
-  return thr_bitmap_next (marked, first_run) < thr_cpu_runs_count_before (self, last + 1);
+  return thr_bitmap_rank (self->unknown, first_run)
+         < thr_bitmap_rank (self->unknown, thr_cpu_runs_count_before (self, last + 1));
 }

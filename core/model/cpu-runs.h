@@ -61,7 +61,5 @@ void thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
                                      guint n_entries,
                                      guint32 *counts);
 
-/* Whether @marked, which may be NULL, has any of the runs that last from the entry @first to the entry @last.
- */
-gboolean
-thr_cpu_runs_has_marked (const ThrCpuRuns *self, const ThrBitmap *marked, ThrEntryId first, ThrEntryId last);
+/* Whether any run is unknown of those that last from the entry @first to the entry @last. */
+gboolean thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last);

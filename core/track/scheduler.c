@@ -87,6 +87,9 @@ typedef struct
   gboolean is_sure; /* `current` holds it until the next switch */
   guint n_losses;
 
+  guint32 n_runs;          /* that have begun; counted only if some are unknown */
+  ThrEntryId hidden_until; /* the end of the last of them that is contradicted */
+
   /* The entry after the last switch to idle, and to a task that cannot preempt a deadline task. */
   ThrEntryId after_idle, after_ordinary;
 } Cpu;
@@ -174,6 +177,13 @@ static inline gboolean
 is_out_of_sight (const Thread *thread)
 {
   return thread->was_out_of_sight || thread->queue == QUEUE_UNSEEN;
+}
+
+/* Whether a waiting thread may have left its queue unseen. Only the switch that ends its wait could tell. */
+static gboolean
+may_be_elsewhere (const Thread *thread)
+{
+  return thread->is_partly_seen || thread->machine->misses_cpus || is_out_of_sight (thread);
 }
 
 /* A deadline task leaves as runnable when it yields or has used up its time. That it was not
@@ -301,14 +311,11 @@ is_brief_on (const Scheduler *self, const Thread *thread, int cpu, ThrEntryId en
          && get_time (self, end) - get_time (self, get_span_start (thread)) <= BRIEF_WAIT;
 }
 
-/* Whether @cpu, which may be a `queue`, has a run between the start of the wait and @last that may hide one
- * of the thread. */
-static gboolean
-waits_behind_hidden_run (const Scheduler *self, const Thread *thread, int cpu, ThrEntryId last)
+/* Whether @cpu, which may be a `queue`, has had a run during the wait that may hide one of the thread. */
+static inline gboolean
+waits_behind_hidden_run (const Scheduler *self, const Thread *thread, int cpu)
 {
-  const ThrCpuRuns *runs = cpu >= 0 ? &self->trace->cpus[cpu].runs : NULL;
-
-  return runs != NULL && thr_cpu_runs_has_marked (runs, runs->contradicted, get_span_start (thread), last);
+  return cpu >= 0 && self->cpus[cpu].hidden_until > get_span_start (thread);
 }
 
 /* Doubts the wait that a switch on @cpu ends, unless the thread was in sight throughout. */
@@ -323,8 +330,8 @@ check_wait (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrEntryId entr
       else
         contradict (self, thread, entry);
     }
-  else if ((thread->is_partly_seen || waits_behind_hidden_run (self, thread, cpu, entry - 1)
-            || waits_behind_hidden_run (self, thread, thread->queue, entry - 1))
+  else if ((thread->is_partly_seen || waits_behind_hidden_run (self, thread, cpu)
+            || waits_behind_hidden_run (self, thread, thread->queue))
            && !is_brief_on (self, thread, cpu, entry))
     doubt_span (thread);
   else
@@ -333,24 +340,27 @@ check_wait (const Scheduler *self, Thread *thread, ThrCpuId cpu, ThrEntryId entr
 
 /* Switches. */
 
+/* Moves on to the run of @id that @entry is in. Returns whether the audit has left it known. */
 static inline gboolean
-is_in_unknown_run (const Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
+enter_audited_run (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 {
-  const ThrCpuRuns *runs = &self->trace->cpus[cpu].runs;
-  guint32 n_started;
+  const ThrCpuRuns *runs = &self->trace->cpus[id].runs;
+  Cpu *cpu = &self->cpus[id];
 
   if (G_LIKELY (runs->unknown->n_set == 0 && runs->length > 0 && runs->start[0] <= entry))
-    return FALSE;
+    return TRUE;
 
-  n_started = thr_cpu_runs_count_before (runs, entry + 1);
-  return n_started == 0 || runs->task[n_started - 1] == THR_TASK_NONE;
+  for (; cpu->n_runs < runs->length && runs->start[cpu->n_runs] <= entry; cpu->n_runs++)
+    if (runs->contradicted != NULL && thr_bitmap_get (runs->contradicted, cpu->n_runs))
+      cpu->hidden_until = cpu->n_runs + 1 < runs->length ? runs->start[cpu->n_runs + 1] : THR_ENTRY_NONE;
+  return cpu->n_runs > 0 && runs->task[cpu->n_runs - 1] != THR_TASK_NONE;
 }
 
 /* Gives @cpu to @task, which may be THR_TASK_NONE. */
 static inline void
 begin_run (Scheduler *self, ThrCpuId cpu, ThrTaskId task, ThrEntryId entry)
 {
-  gboolean is_sure = task != THR_TASK_NONE && !is_in_unknown_run (self, cpu, entry);
+  gboolean is_sure = enter_audited_run (self, cpu, entry) && task != THR_TASK_NONE;
   Thread *thread;
 
   self->cpus[cpu].current = task;
@@ -684,9 +694,7 @@ begin_loss (Scheduler *self, Machine *machine, ThrCpuId cpu, ThrEntryId last_kno
     {
       Thread *thread = g_ptr_array_index (machine->known, i);
 
-      /* Only its end would have shown whether the thread stayed in sight. */
-      if (thr_thread_state_is_waiting (thread->state)
-          && (thread->is_partly_seen || machine->misses_cpus || is_out_of_sight (thread)))
+      if (thr_thread_state_is_waiting (thread->state) && may_be_elsewhere (thread))
         forget_state (self, thread, get_span_start (thread));
       else if (thread->state != THR_THREAD_RUNNING || machine->source->lacks_cpus)
         forget_state (self, thread, last_known);
@@ -821,6 +829,7 @@ static void
 check_ends (const Scheduler *self, Thread *thread)
 {
   const Machine *machine = thread->machine;
+  gboolean is_doubtful;
 
   thread->spans.may_start_earlier =
       thread->is_partly_seen
@@ -830,10 +839,12 @@ check_ends (const Scheduler *self, Thread *thread)
     follow_to_queue (self, thread, thread->last_wake);
 
   notice_throttling (self, thread);
-  if (thr_thread_state_is_waiting (thread->state)
-          ? thread->is_partly_seen || machine->misses_cpus || is_out_of_sight (thread)
-                || waits_behind_hidden_run (self, thread, thread->queue, self->trace->entries.length - 1)
-          : thread->state == THR_THREAD_RUNNING && thread->is_partly_seen && machine->source->lacks_cpus)
+  if (thr_thread_state_is_waiting (thread->state))
+    is_doubtful = may_be_elsewhere (thread) || waits_behind_hidden_run (self, thread, thread->queue);
+  else
+    is_doubtful =
+        thread->state == THR_THREAD_RUNNING && thread->is_partly_seen && machine->source->lacks_cpus;
+  if (is_doubtful)
     doubt_span (thread);
 }
 

@@ -82,7 +82,7 @@ is_cpu_unknown (const ThrWaitCursor *self, guint32 other, guint32 index)
     return FALSE;
 
   runs = &trace->cpus[thr_trace_get_entry_cpu (trace, spans->start[other])].runs;
-  return thr_cpu_runs_has_marked (runs, runs->unknown, spans->start[index], end);
+  return thr_cpu_runs_has_unknown (runs, spans->start[index], end);
 }
 
 /* Notes that the time from @from until the span @end could hide whole waits. */
