@@ -54,6 +54,7 @@ write_task (ThrJson *json, const ThrTrace *trace, const ThrTaskWaits *row)
   thr_json_int (json, "p50", row->summary.p50);
   thr_json_int (json, "p99", row->summary.p99);
   thr_json_int (json, "max", row->summary.max);
+  thr_json_boolean (json, "may_be_longer", row->may_be_longer);
   thr_json_int (json, "total", row->summary.total);
   thr_json_int (json, "source", trace->tasks[row->task].source->index);
   thr_json_end_object (json);
@@ -156,9 +157,10 @@ print_cell (GString *output, const char *text, guint width)
 }
 
 static void
-print_duration (GString *output, const ThrTrace *trace, ThrTime duration)
+print_duration (GString *output, const ThrTrace *trace, const char *prefix, ThrTime duration)
 {
-  g_autofree char *text = thr_time_format_duration (trace->time_unit, duration);
+  g_autofree char *amount = thr_time_format_duration (trace->time_unit, duration);
+  g_autofree char *text = g_strconcat (prefix, amount, NULL);
 
   print_cell (output, text, DURATION_WIDTH);
 }
@@ -179,9 +181,9 @@ print_table (GString *output, const ThrTrace *trace, const GArray *rows)
 
       g_string_append_printf (output, "%*d %'*llu", THREAD_WIDTH, trace->tasks[row->task].pid, COUNT_WIDTH,
                               (unsigned long long) row->summary.count);
-      print_duration (output, trace, row->summary.p50);
-      print_duration (output, trace, row->summary.p99);
-      print_duration (output, trace, row->summary.max);
+      print_duration (output, trace, "", row->summary.p50);
+      print_duration (output, trace, "", row->summary.p99);
+      print_duration (output, trace, row->may_be_longer ? "≥ " : "", row->summary.max);
       g_string_append_printf (output, "  %s\n", trace->tasks[row->task].name);
     }
 }

@@ -8,6 +8,7 @@
 static void
 test_no_unit (void)
 {
+  cli_assert_message ("thresher-cli info" TICKS, 0, "so times and durations have no unit");
   cli_assert_output ("thresher-cli info" TICKS " | grep ^Time", "Time          80, from 10000 to 10080\n");
   cli_assert_output ("thresher-cli latency" TICKS " | grep -e waited -e 'Woken at'",
                      "1. audio waited 80\n  Woken at: 10000\n");

@@ -38,9 +38,12 @@ get_task_cell (gpointer data, guint row, guint column, ThrCell *cell)
   const ThrTaskWaits *waits = &g_array_index (ranking->tasks, ThrTaskWaits, row);
   const ThrTask *task = &ranking->states->trace->tasks[waits->task];
   const ThrCell cells[G_N_ELEMENTS (task_columns)] = {
-    { .text = task->name, .task = task }, { .number = task->pid },
-    { .number = waits->summary.max },     { .number = waits->summary.p99 },
-    { .number = waits->summary.p50 },     { .number = (gint64) waits->summary.count },
+    { .text = task->name, .task = task },
+    { .number = task->pid },
+    { .number = waits->summary.max, .is_lower_bound = waits->may_be_longer },
+    { .number = waits->summary.p99 },
+    { .number = waits->summary.p50 },
+    { .number = (gint64) waits->summary.count },
   };
 
   *cell = cells[column];

@@ -40,7 +40,7 @@ thr_cell_append (const ThrCell *self, ThrCellKind kind, GString *string)
       break;
     case THR_CELL_DURATION:
       duration = thr_time_format_duration (self->time_unit, self->number);
-      g_string_append (string, duration);
+      g_string_append_printf (string, "%s%s", self->is_lower_bound ? "≥ " : "", duration);
       break;
     case THR_CELL_TIME:
       thr_time_append (string, self->time_unit, self->number);

@@ -25,7 +25,8 @@ typedef struct
 /* What it points to is borrowed, and must last until the table gets other rows. */
 typedef struct
 {
-  gboolean is_empty; /* there is no value; such cells sort as the least */
+  gboolean is_empty;       /* there is no value; such cells sort as the least */
+  gboolean is_lower_bound; /* the true duration may be longer */
   gint64 number;
   double real;
   const char *text;      /* printable; with another kind, it is shown in place of the number */

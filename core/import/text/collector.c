@@ -474,6 +474,7 @@ finish (Collector *self, GError **error)
       Part *part = g_ptr_array_index (self->parts, i);
 
       part->source->narrowing = self->narrowing;
+      self->problems.counts_ticks |= part->source->counts_ticks;
       thr_text_type_table_report (part->types);
       if (!add_quiet_cpus (self, part, error))
         return FALSE;

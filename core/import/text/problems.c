@@ -39,6 +39,9 @@ thr_text_problems_report (const ThrTextProblems *self,
         builder,
         _ ("It is a report of files that have the same name, so their CPUs and tasks cannot be told apart"));
 
+  if (self->counts_ticks)
+    thr_builder_notice (builder,
+                        _ ("Its clock counts ticks of no known length, so times and durations have no unit"));
   if (self->lacks_times)
     thr_builder_notice (builder,
                         _ ("It has no times, so calls are laid end to end. Set the tracer’s "

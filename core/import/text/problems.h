@@ -13,6 +13,7 @@ typedef struct
   gboolean has_late_start;
   gboolean has_files_of_one_name;
   gboolean lacks_times;
+  gboolean counts_ticks;
 } ThrTextProblems;
 
 /* Offsets are those of @text. */

@@ -194,32 +194,32 @@ is_matched (const Pair *pair)
   return pair->items[BEFORE] != NULL && pair->items[AFTER] != NULL;
 }
 
-static void
-compare_percentiles (const Job *job, const Pair *pair)
-{
-  if (is_matched (pair) && pair->items[BEFORE]->durations.count > 0
-      && pair->items[AFTER]->durations.count > 0)
-    for (gsize i = 0; i < G_N_ELEMENTS (percentiles); i++)
-      add_change (job, pair, &percentiles[i]);
-}
-
 static gboolean
-has_known_totals (const Pair *pair)
+is_comparable (const Pair *pair)
 {
   return is_matched (pair) && !pair->items[BEFORE]->is_partly_seen && !pair->items[AFTER]->is_partly_seen;
 }
 
 static void
+compare_percentiles (const Job *job, const Pair *pair)
+{
+  if (is_comparable (pair) && pair->items[BEFORE]->durations.count > 0
+      && pair->items[AFTER]->durations.count > 0)
+    for (gsize i = 0; i < G_N_ELEMENTS (percentiles); i++)
+      add_change (job, pair, &percentiles[i]);
+}
+
+static void
 compare_cpu_time (const Job *job, const Pair *pair)
 {
-  if (has_known_totals (pair))
+  if (is_comparable (pair))
     add_change (job, pair, &cpu_time);
 }
 
 static void
 compare_switches (const Job *job, const Pair *pair)
 {
-  if (has_known_totals (pair))
+  if (is_comparable (pair))
     add_change (job, pair, &switch_count);
 }
 

@@ -16,7 +16,7 @@ typedef struct
   gint64 n_threads;
   ThrTime running;
   gint64 switches;
-  gboolean is_partly_seen;      /* so those two are not known */
+  gboolean is_partly_seen;      /* so none of its figures is known */
   ThrDurationSummary durations; /* of the wake-up latencies, or of the slices that end */
 } ThrDigestItem;
 

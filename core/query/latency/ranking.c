@@ -96,6 +96,7 @@ tally_task (gsize task, guint worker, gpointer data)
 
   thr_left_out_merge (&tally->left_out, &cursor.left_out);
   tally->has_runs |= cursor.has_run;
+  row.may_be_longer = cursor.left_out.longest_possible.duration > row.worst.duration;
   row.summary = thr_durations_summarize (durations, count);
   if (count > 0)
     g_array_append_val (tally->tasks, row);

@@ -20,7 +20,8 @@ typedef struct
 {
   ThrTaskId task;
   ThrDurationSummary summary;
-  ThrWait worst; /* its longest; of equal ones, the first */
+  ThrWait worst;          /* its longest; of equal ones, the first */
+  gboolean may_be_longer; /* a wait that is left out could have been longer than that */
 } ThrTaskWaits;
 
 typedef struct
