@@ -136,7 +136,7 @@ save (const Request *self,
       GError **error)
 {
   g_autoptr (ThrOutputFile) file =
-      thr_output_file_open_from (self->output != NULL ? self->output : "-", inputs, error);
+      thr_output_file_open (self->output != NULL ? self->output : "-", inputs, error);
   GOutputStream *stream;
 
   if (file == NULL)

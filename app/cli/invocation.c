@@ -27,7 +27,7 @@ GOutputStream *
 thr_invocation_get_stream (ThrInvocation *self)
 {
   if (self->standard_output == NULL && self->output_error == NULL)
-    self->standard_output = thr_output_file_open_from ("-", self->inputs, &self->output_error);
+    self->standard_output = thr_output_file_open ("-", self->inputs, &self->output_error);
   return self->output_error == NULL ? thr_output_file_get_stream (self->standard_output) : NULL;
 }
 

@@ -259,15 +259,9 @@ output_file_new (const char *path, const ThrInputSet *inputs, gboolean is_privat
 }
 
 ThrOutputFile *
-thr_output_file_open_from (const char *path, const ThrInputSet *inputs, GError **error)
+thr_output_file_open (const char *path, const ThrInputSet *inputs, GError **error)
 {
   return output_file_new (path, inputs, FALSE, error);
-}
-
-ThrOutputFile *
-thr_output_file_open (const char *path, GError **error)
-{
-  return thr_output_file_open_from (path, NULL, error);
 }
 
 ThrOutputFile *
@@ -349,13 +343,13 @@ thr_output_file_commit (ThrOutputFile *self, GError **error)
 }
 
 gboolean
-thr_output_file_save_from (const char *path,
-                           const ThrInputSet *inputs,
-                           const void *data,
-                           gsize size,
-                           GError **error)
+thr_output_file_save (const char *path,
+                      const ThrInputSet *inputs,
+                      const void *data,
+                      gsize size,
+                      GError **error)
 {
-  g_autoptr (ThrOutputFile) self = thr_output_file_open_from (path, inputs, error);
+  g_autoptr (ThrOutputFile) self = thr_output_file_open (path, inputs, error);
 
   if (self == NULL)
     return FALSE;

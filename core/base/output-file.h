@@ -17,8 +17,7 @@ typedef struct _ThrOutputFile ThrOutputFile;
  * been rewritten or cut, every write fails, and so does the commit.
  *
  * The errors of both opening and committing are printable, and name the file. */
-ThrOutputFile *thr_output_file_open_from (const char *path, const ThrInputSet *inputs, GError **error);
-ThrOutputFile *thr_output_file_open (const char *path, GError **error);
+ThrOutputFile *thr_output_file_open (const char *path, const ThrInputSet *inputs, GError **error);
 
 /* Opens a file of mode 0600 that belongs to @owner and @group, whatever was at @path before.
  * Either may be -1, for our own. */
@@ -37,16 +36,16 @@ const char *thr_output_file_get_directory (const ThrOutputFile *self);
 /* Syncs what was written, and puts it in place. Call it once at most. */
 gboolean thr_output_file_commit (ThrOutputFile *self, GError **error);
 
-/* Says in @error, that this file could not be written, unless it is a cancellation or names a changed input.
- */
+/* Says in @error that this file could not be written, unless it is a cancellation or is about a
+ * changed input. */
 void thr_output_file_name_error (const ThrOutputFile *self, GError **error);
 
 /* Opens, writes and commits. */
-gboolean thr_output_file_save_from (const char *path,
-                                    const ThrInputSet *inputs,
-                                    const void *data,
-                                    gsize size,
-                                    GError **error);
+gboolean thr_output_file_save (const char *path,
+                               const ThrInputSet *inputs,
+                               const void *data,
+                               gsize size,
+                               GError **error);
 
 /* How much text is worth gathering before it is written. */
 #define THR_OUTPUT_BLOCK_SIZE ((gsize) 256 << 10)

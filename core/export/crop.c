@@ -115,7 +115,7 @@ thr_crop_save (const ThrCrop *self,
     return thr_fail (error, THR_ERROR_USAGE, _ ("That leaves no events to save"));
 
   thr_input_set_add_all (inputs, self->inputs, FALSE);
-  output = thr_output_file_open_from (path, inputs, error);
+  output = thr_output_file_open (path, inputs, error);
   if (output == NULL)
     return FALSE;
 

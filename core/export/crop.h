@@ -29,7 +29,7 @@ guint32 thr_crop_count_entries (const ThrCrop *self, const ThrTrace *trace);
  * shows of that time. It blocks if `entries` is set. */
 void thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *warnings);
 
-/* Blocks. To select no entry is an error. @path is as for thr_output_file_open_from(). */
+/* Blocks. To select no entry is an error. @path is as for thr_output_file_open(). */
 gboolean thr_crop_save (const ThrCrop *self,
                         ThrTrace *trace,
                         const char *path,

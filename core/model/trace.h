@@ -153,7 +153,7 @@ guint64 thr_trace_count_lost_events (const ThrTrace *self);
 /* Adds its files to @inputs. */
 void thr_trace_add_inputs (const ThrTrace *self, ThrInputSet *inputs);
 
-/* A new set of its files, for thr_output_file_open_from(). */
+/* A new set of its files, for thr_output_file_open(). */
 ThrInputSet *thr_trace_list_inputs (const ThrTrace *self);
 
 /* Whether any of its files has been changed, replaced or removed since it was loaded. */

@@ -230,7 +230,7 @@ save (const ThrWorkspace *self,
   for (guint i = 0; i < self->files->len; i++)
     thr_input_set_add_path (own_traces, g_array_index (self->files, ThrSavedFile, i).path);
   return check_not_open (path, open_traces, error) && check_text (text, path, error)
-         && thr_output_file_save_from (path, own_traces, text, strlen (text), error);
+         && thr_output_file_save (path, own_traces, text, strlen (text), error);
 }
 
 /* A file that has gone, or already holds what is to be saved, has nothing to lose. */

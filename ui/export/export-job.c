@@ -118,7 +118,7 @@ thr_export_job_new_for_graph (ThrGraph *graph, gboolean as_svg)
 static gboolean
 write_file (ThrExportJob *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (self->path, self->inputs, error);
+  g_autoptr (ThrOutputFile) file = thr_output_file_open (self->path, self->inputs, error);
 
   if (file == NULL)
     return FALSE;

@@ -152,7 +152,7 @@ show_entries (ThrFlamePanel *self, GVariant *parameter)
 static gboolean
 save (const Job *job, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (job->path, job->inputs, error);
+  g_autoptr (ThrOutputFile) file = thr_output_file_open (job->path, job->inputs, error);
   GOutputStream *stream;
 
   if (file == NULL)

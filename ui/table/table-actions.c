@@ -90,7 +90,7 @@ gboolean
 thr_table_export_csv (ThrTable *self, const char *path, GError **error)
 {
   g_autoptr (ThrInputSet) inputs = thr_widget_list_inputs (GTK_WIDGET (self));
-  g_autoptr (ThrOutputFile) file = thr_output_file_open_from (path, inputs, error);
+  g_autoptr (ThrOutputFile) file = thr_output_file_open (path, inputs, error);
 
   if (file == NULL)
     return FALSE;

@@ -41,12 +41,12 @@ test_replace (void)
   g_autofree char *path = make_path ("file");
   struct stat status;
 
-  g_assert_true (thr_output_file_save_from (path, NULL, "old", 3, NULL));
+  g_assert_true (thr_output_file_save (path, NULL, "old", 3, NULL));
   g_assert_cmpint (chmod (path, 0640), ==, 0);
 
   for (gboolean commits = FALSE; commits <= TRUE; commits++)
     {
-      ThrOutputFile *file = thr_output_file_open_from (path, NULL, NULL);
+      ThrOutputFile *file = thr_output_file_open (path, NULL, NULL);
 
       g_assert_true (
           g_output_stream_write_all (thr_output_file_get_stream (file), "new", 3, NULL, NULL, NULL));
@@ -68,8 +68,8 @@ test_link (void)
   g_autofree char *target = make_path ("target");
 
   g_assert_cmpint (symlink ("target", link), ==, 0);
-  g_assert_true (thr_output_file_save_from (link, NULL, "first", 5, NULL));
-  g_assert_true (thr_output_file_save_from (link, NULL, "second", 6, NULL));
+  g_assert_true (thr_output_file_save (link, NULL, "first", 5, NULL));
+  g_assert_true (thr_output_file_save (link, NULL, "second", 6, NULL));
   g_assert_true (g_file_test (link, G_FILE_TEST_IS_SYMLINK));
   assert_contents (target, "second");
 }
@@ -83,7 +83,7 @@ test_pipe (void)
 
   g_assert_cmpint (mkfifo (path, 0600), ==, 0);
   fd = open (path, O_RDONLY | O_NONBLOCK);
-  g_assert_true (thr_output_file_save_from (path, NULL, "bytes", 5, NULL));
+  g_assert_true (thr_output_file_save (path, NULL, "bytes", 5, NULL));
   g_assert_cmpint (read (fd, bytes, sizeof bytes), ==, 5);
   close (fd);
 }
@@ -100,7 +100,7 @@ test_errors (void)
       g_autofree char *path = make_path (names[i]);
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (thr_output_file_open_from (path, NULL, &error));
+      g_assert_null (thr_output_file_open (path, NULL, &error));
       g_assert_nonnull (strstr (error->message, path));
     }
   g_assert_cmpuint (count_files (), ==, 1);
@@ -142,7 +142,7 @@ test_spares_inputs (void)
       g_autofree char *path = make_path (names[i]);
       g_autoptr (GError) error = NULL;
 
-      g_assert_false (thr_output_file_save_from (path, inputs, "new", 3, &error));
+      g_assert_false (thr_output_file_save (path, inputs, "new", 3, &error));
       g_assert_error (error, THR_ERROR, THR_ERROR_IS_INPUT);
       assert_contents (path, "input");
     }
@@ -168,7 +168,7 @@ test_no_more_readable (void)
 
       if (cases[i].older != 0)
         thr_input_set_free (make_input (path, cases[i].older));
-      g_assert_true (thr_output_file_save_from (path, inputs, "new", 3, NULL));
+      g_assert_true (thr_output_file_save (path, inputs, "new", 3, NULL));
       assert_mode (path, cases[i].expected);
       unlink (path);
       umask (mask);

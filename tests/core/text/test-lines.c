@@ -292,7 +292,7 @@ static void
 test_process_dump (void)
 {
   g_autoptr (ThrTrace) trace = load_string (
-      "<html>\n<script class=\"trace-data\">\n<...>-12 [000] 1: x: \n</script>\n"
+      "<html>\n<script class=\"trace-data\">\n<...>-12 [000] 1.0: x: \n</script>\n"
       "<script class=\"trace-data\">\nCGROUP DUMP\n# cpuset\n</script>\n"
       "<script class=\"trace-data\">\nPROCESS DUMP\n"
       "USER PID PPID VSZ RSS WCHAN PC S NAME COMM\nu0 11 7 44 9    0 R org.example.shelf app_process64\n"
