@@ -210,9 +210,8 @@ thr_trace_page_check_files (ThrTracePage *self)
   if (!thr_input_set_check (inputs, NULL))
     {
       g_clear_pointer (&self->monitors, g_ptr_array_unref);
-      thr_banner_show (
-          self->changed_banner,
-          _ ("The file has changed on disk. Event text is missing until it is reloaded."));
+      thr_banner_show (self->changed_banner,
+                       _ ("The file has changed on disk. Event text is missing until it is reloaded."));
     }
   else if (!self->has_told_of_change)
     thr_banner_show (self->changed_banner, _ ("The file has changed on disk. You see it as it was opened."));
