@@ -71,6 +71,9 @@ list_open_traces (void)
 
       thr_input_set_add_all (traces, inputs, FALSE);
     }
+
+  /* Workspaces and rule files are among the inputs, and are there to be saved again. */
+  thr_input_set_keep_opened (traces);
   return traces;
 }
 

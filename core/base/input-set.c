@@ -87,6 +87,14 @@ thr_input_set_add_all (ThrInputSet *self, const ThrInputSet *other, gboolean wat
     }
 }
 
+void
+thr_input_set_keep_opened (ThrInputSet *self)
+{
+  for (guint i = count_members (self); i-- > 0;)
+    if (get_member (self, i)->input == NULL)
+      g_array_remove_index (self->members, i);
+}
+
 gboolean
 thr_input_set_check (const ThrInputSet *self, GError **error)
 {

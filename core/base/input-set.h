@@ -30,6 +30,9 @@ void thr_input_set_add_path (ThrInputSet *self, const char *path);
 /* Adds the files of @other, and if it @watches, watches those that @other does. */
 void thr_input_set_add_all (ThrInputSet *self, const ThrInputSet *other, gboolean watches);
 
+/* Removes the files that were added by path alone. */
+void thr_input_set_keep_opened (ThrInputSet *self);
+
 /* thr_input_check() for each that it watches. */
 gboolean thr_input_set_check (const ThrInputSet *self, GError **error);
 

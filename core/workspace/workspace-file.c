@@ -223,9 +223,13 @@ save (const ThrWorkspace *self,
       const char *text,
       const char *path,
       const ThrInputSet *open_traces,
+      const char *spared_path,
       GError **error)
 {
   g_autoptr (ThrInputSet) own_traces = thr_input_set_new ();
+
+  if (spared_path != NULL)
+    thr_input_set_add_path (own_traces, spared_path);
 
   for (guint i = 0; i < self->files->len; i++)
     thr_input_set_add_path (own_traces, g_array_index (self->files, ThrSavedFile, i).path);
@@ -262,7 +266,7 @@ thr_workspace_save (ThrWorkspace *self, const char *path, const ThrInputSet *ope
   g_autofree char *text = thr_workspace_write_json (self, path);
   g_autofree char *checksum = make_checksum (thr_text_from_string (text));
 
-  if (!check_unchanged (self, path, checksum, error) || !save (self, text, path, open_traces, error))
+  if (!check_unchanged (self, path, checksum, error) || !save (self, text, path, open_traces, NULL, error))
     return FALSE;
 
   thr_workspace_set_origin (self, path, checksum);
@@ -277,7 +281,8 @@ thr_workspace_save_rules (const ThrWorkspace *self,
 {
   g_autofree char *text = thr_workspace_write_json (self, NULL);
 
-  return save (self, text, path, open_traces, error);
+  /* Rules alone must not take the place of the workspace that they come from. */
+  return save (self, text, path, open_traces, self->path, error);
 }
 
 gboolean

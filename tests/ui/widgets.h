@@ -2,13 +2,9 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
+#include "tests/support/wait.h"
 
-/* Runs the main loop until @condition holds. There is no limit but the test runner's,
- * so a slow machine is never a failure. */
-#define thr_test_wait_until(condition)                                                                       \
-  while (!(condition))                                                                                       \
-  g_main_context_iteration (NULL, TRUE)
+#include <gtk/gtk.h>
 
 /* Returns once whatever was queued for @widget's window has been laid out and drawn. */
 void thr_test_wait_for_frame (GtkWidget *widget);

@@ -395,6 +395,25 @@ test_changed_workspace_asks (void)
 }
 
 static void
+test_rules_spare_their_workspace (void)
+{
+  ThrWindow *window = start_working ();
+
+  save (window, "w");
+  thr_test_window_activate (window, "save-rules-to", "s", get_path ("w"));
+  thr_test_wait_until (thr_test_window_shows (window, "*one of the files being read*"));
+  g_assert_nonnull (strstr (read_text (get_path ("w")), "Late"));
+
+  /* A rule file that was loaded can be brought up to date. */
+  thr_test_window_activate (window, "save-rules-to", "s", get_path ("r"));
+  thr_test_wait_until (thr_test_window_shows (window, "Saved “r”"));
+  thr_test_window_give_file (window, "load-rules-uri", get_path ("r"));
+  thr_test_wait_until (thr_test_window_shows (window, "Loaded “r”"));
+  thr_test_window_activate (window, "save-rules-to", "s", get_path ("r"));
+  thr_test_wait_until (thr_test_window_shows (window, "Saved “r”"));
+}
+
+static void
 test_saving_spares_open_traces (void)
 {
   static const char *const names[] = { "renamed.dat", "hard", "soft", "other-window.dat", "compared.dat" };
@@ -509,6 +528,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/kept-work/workspace-of-a-kept-trace", test_workspace_of_a_kept_trace);
   g_test_add_func ("/window/kept-work/unwritable-folder", test_unwritable_folder);
   g_test_add_func ("/window/saving/changed-workspace-asks", test_changed_workspace_asks);
+  g_test_add_func ("/window/saving/rules-spare-their-workspace", test_rules_spare_their_workspace);
   g_test_add_func ("/window/saving/spares-open-traces", test_saving_spares_open_traces);
   g_test_add_func ("/window/saving/opening-lets-an-export-finish", test_opening_lets_an_export_finish);
   g_test_add_func ("/window/closing/finishes-an-export", test_closing_finishes_an_export);
