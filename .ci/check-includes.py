@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, and that core and thresher-cli are free of GTK.
+"""Checks the structure that docs/architecture.md describes.
+
+Includes point one way and form no circle, core and thresher-cli are free of GTK, only a few
+folders know how entries are stored, and threads are started in few places.
 
 usage: check-includes.py FILE...    (paths from the root of the project)
 """
@@ -7,6 +10,7 @@ usage: check-includes.py FILE...    (paths from the root of the project)
 import re
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # What each layer may include directly; it may also include whatever those may.
@@ -15,17 +19,28 @@ BELOW: dict[str, list[str]] = {
     "core/model/": ["core/base/"],
     "core/import/": ["core/model/"],
     "core/track/": ["core/model/"],
-    "core/query/": ["core/track/"],
-    "core/export/": ["core/query/"],
-    "core/record/": ["core/export/"],
-    "core/workspace/": ["core/query/"],
-    "core/": ["core/import/", "core/record/", "core/workspace/"],
+    "core/access/": ["core/track/"],
+    "core/filter/": ["core/access/"],
+    "core/analysis/": ["core/filter/"],
+    "core/pixels/": ["core/filter/"],
+    "core/export/": ["core/analysis/"],
+    "core/recorder/": ["core/export/"],
+    "core/session/": ["core/import/", "core/analysis/"],
+    "core/": ["core/pixels/", "core/recorder/", "core/session/"],
     "ui/": ["core/"],
     "app/": ["core/"],
     "app/cli/": ["app/"],
     "app/window/": ["app/", "ui/"],
 }
 LAYERS_WITH_GTK = {"ui/", "app/window/"}
+
+# Everything else uses thr_trace_get_entry_time() and its kin, so that the storage can change.
+MAY_TOUCH_ENTRY_COLUMNS = ("core/model/", "core/import/", "core/pixels/")
+ENTRY_COLUMN = re.compile(r"\bentries(\.|->)(time|task|subject|type|stream|detail|locator_\w+|memory)\b")
+
+# Background work is a ThrJob, which may spread itself over the cores with thr_parallel_for().
+MAY_START_THREADS = ("core/base/job.c", "core/base/parallel.c")
+THREAD_START = re.compile(r"\b(g_task_run_in_thread\w*|g_thread_(try_)?new|g_thread_pool_new\w*|pthread_create) ?\(")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 GTK_HEADER = re.compile(r"(gtk|gdk|gsk)/|adwaita\.h")
@@ -63,10 +78,33 @@ def check_file(path: str) -> Iterator[str]:
         include = INCLUDE.match(line)
         if include and (fault := find_fault(layer, include[2], include[1] == '"')):
             yield f"{path}:{number}: {include[2]}: {fault}"
+        if ENTRY_COLUMN.search(line) and not path.startswith(MAY_TOUCH_ENTRY_COLUMNS):
+            yield f"{path}:{number}: entry columns are read through core/model/trace.h"
+        if THREAD_START.search(line) and path not in MAY_START_THREADS:
+            yield f"{path}:{number}: background work is started with thr_job_start()"
+
+
+def find_circles(paths: list[str]) -> Iterator[str]:
+    """A source and its header count as one, so a circle of calls shows too."""
+    uses: dict[str, set[str]] = {}
+    for path in filter(find_layer, paths):
+        module = path[: -len(".c")]
+        includes = filter(None, map(INCLUDE.match, Path(path).read_text(encoding="utf-8").splitlines()))
+        used = {include[2].removesuffix(".h") for include in includes if include[1] == '"'}
+        uses.setdefault(module, set()).update(used - {module})
+    while True:
+        try:
+            TopologicalSorter(uses).prepare()
+            return
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            uses[circle[0]].remove(circle[1])
+            yield "these include each other in a circle: " + " -> ".join(circle)
 
 
 def main() -> int:
     faults = [fault for path in sys.argv[1:] for fault in check_file(path)]
+    faults += find_circles(sys.argv[1:])
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -7,14 +7,17 @@ core_dependencies = [
   compiler.find_library('m'),
 ]
 
-core_sources = files('loader.c')
+core_sources = []
 subdir('base')
 subdir('model')
 subdir('import')
 subdir('track')
-subdir('query')
+subdir('access')
+subdir('filter')
+subdir('analysis')
+subdir('pixels')
 subdir('export')
-subdir('workspace')
+subdir('session')
 
 core_library = static_library(
   'thresher-core',
@@ -31,4 +34,4 @@ core = declare_dependency(
   dependencies: core_dependencies,
 )
 
-subdir('record')
+subdir('recorder')

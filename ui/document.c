@@ -2,6 +2,8 @@
 
 #include "ui/document.h"
 
+#include "core/base/job.h"
+
 #define MAX_HISTORY 1000
 
 struct _ThrDocument
@@ -11,28 +13,25 @@ struct _ThrDocument
   GPtrArray *history; /* ThrFilter, oldest first; never empty */
   guint position;     /* of the present filter in `history` */
   ThrVisibility *visibility;
-  GCancellable *applying; /* set while a worker runs */
+  ThrJob *applying;
 
   ThrTracks *tracks;
   GError *tracks_error;
-  GCancellable *building; /* set once the tracks have been asked for */
+  ThrJob *building;
 };
 
 typedef struct
 {
-  GWeakRef document; /* weak, so that closing a trace cancels the work on it */
   ThrTrace *trace;
-  ThrFilter *filter;
-} Job;
-
-typedef struct
-{
+  ThrFilter *filter; /* NULL for building tracks */
   ThrVisibility *visibility;
   ThrTracks *tracks;
-} Results;
+} Work;
 
 enum
 {
+  TRACE_CHANGING,
+  TRACE_CHANGED,
   FILTER_CHANGED,
   VISIBILITY_CHANGED,
   APPLY_FAILED,
@@ -47,87 +46,75 @@ G_DEFINE_FINAL_TYPE (ThrDocument, thr_document, G_TYPE_OBJECT)
 
 static void apply_filter (ThrDocument *self);
 
-static Job *
-job_new (ThrDocument *self)
+static Work *
+work_new (ThrDocument *self, ThrFilter *filter)
 {
-  Job *job = g_new0 (Job, 1);
+  Work work = { thr_trace_ref (thr_document_get_trace (self)),
+                filter != NULL ? thr_filter_ref (filter) : NULL };
 
-  g_weak_ref_init (&job->document, self);
-  job->trace = thr_trace_ref (thr_document_get_trace (self));
-  return job;
+  return g_memdup2 (&work, sizeof work);
 }
 
 static void
-job_free (gpointer data)
+work_free (gpointer data)
 {
-  Job *job = data;
+  Work *work = data;
 
-  g_weak_ref_clear (&job->document);
-  g_clear_pointer (&job->filter, thr_filter_unref);
-  thr_trace_unref (job->trace);
-  g_free (job);
+  g_clear_pointer (&work->tracks, thr_tracks_unref);
+  g_clear_pointer (&work->visibility, thr_visibility_unref);
+  g_clear_pointer (&work->filter, thr_filter_unref);
+  thr_trace_unref (work->trace);
+  g_free (work);
+}
+
+/* It may hold the last reference to a trace. */
+static void
+work_free_later (gpointer data)
+{
+  thr_job_free_later (data, work_free);
+}
+
+static gboolean
+compute_visibility (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->visibility = thr_visibility_new (work->trace, work->filter, thr_job_get_cancellable (job), error);
+  return work->visibility != NULL;
 }
 
 static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+on_applied (gpointer owner, gpointer data, const GError *error)
 {
-  const Job *job = data;
-  GError *error = NULL;
-  ThrVisibility *visibility = thr_visibility_new (job->trace, job->filter, cancellable, &error);
+  ThrDocument *self = owner;
+  Work *work = data;
 
-  if (visibility != NULL)
-    g_task_return_pointer (task, visibility, (GDestroyNotify) thr_visibility_unref);
+  if (work->filter != thr_document_get_filter (self)
+      || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    apply_filter (self);
+  else if (error != NULL)
+    g_signal_emit (self, signals[APPLY_FAILED], 0, error->message);
   else
-    g_task_return_error (task, error);
-}
-
-static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer data)
-{
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (ThrDocument) self = g_weak_ref_get (&job->document);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrVisibility) visibility = g_task_propagate_pointer (G_TASK (result), &error);
-
-  if (self == NULL)
-    return;
-  g_clear_object (&self->applying);
-
-  if (visibility != NULL)
     {
       /* The old one outlives the signal, for views that compare the two. */
       g_autoptr (ThrVisibility) old = self->visibility;
 
-      self->visibility = g_steal_pointer (&visibility);
+      self->visibility = g_steal_pointer (&work->visibility);
       g_signal_emit (self, signals[VISIBILITY_CHANGED], 0);
     }
-  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    apply_filter (self);
-  else
-    g_signal_emit (self, signals[APPLY_FAILED], 0, error->message);
 }
 
 /* One worker at a time, because each holds a byte an entry: a running one is
- * cancelled, and its end starts the next. */
+ * stopped, and its end starts the next. */
 static void
 apply_filter (ThrDocument *self)
 {
-  g_autoptr (GTask) task = NULL;
-  Job *job;
+  static const ThrJobClass class = { compute_visibility, on_applied, work_free };
 
   if (self->applying != NULL)
-    {
-      g_cancellable_cancel (self->applying);
-      return;
-    }
-
-  job = job_new (self);
-  job->filter = thr_filter_ref (thr_document_get_filter (self));
-
-  self->applying = g_cancellable_new ();
-  task = g_task_new (NULL, self->applying, on_job_done, NULL);
-  g_task_set_task_data (task, job, job_free);
-  g_task_run_in_thread (task, run_job);
+    thr_job_stop (self->applying);
+  else
+    thr_job_start (&self->applying, self, &class, work_new (self, thr_document_get_filter (self)));
 }
 
 static void
@@ -138,24 +125,16 @@ move_to (ThrDocument *self, guint position)
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
 }
 
-static void
-release_results (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+/* Takes from @self all that was derived from its trace. */
+static Work *
+steal_results (ThrDocument *self)
 {
-  Results *results = data;
+  Work *results = work_new (self, NULL);
 
-  g_clear_pointer (&results->tracks, thr_tracks_unref);
-  thr_visibility_unref (results->visibility);
-  g_task_return_boolean (task, TRUE);
-}
-
-/* Giving gigabytes back to the system takes long enough to be felt. */
-static void
-release_on_worker (Results results)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
-
-  g_task_set_task_data (task, g_memdup2 (&results, sizeof results), g_free);
-  g_task_run_in_thread (task, release_results);
+  results->visibility = g_steal_pointer (&self->visibility);
+  results->tracks = g_steal_pointer (&self->tracks);
+  g_clear_error (&self->tracks_error);
+  return results;
 }
 
 static void
@@ -163,13 +142,8 @@ thr_document_finalize (GObject *object)
 {
   ThrDocument *self = THR_DOCUMENT (object);
 
-  g_cancellable_cancel (self->applying);
-  g_clear_object (&self->applying);
-  g_cancellable_cancel (self->building);
-  g_clear_object (&self->building);
-  g_clear_error (&self->tracks_error);
+  work_free_later (steal_results (self));
   g_ptr_array_unref (self->history);
-  release_on_worker ((Results){ self->visibility, self->tracks });
 
   G_OBJECT_CLASS (thr_document_parent_class)->finalize (object);
 }
@@ -181,6 +155,10 @@ thr_document_class_init (ThrDocumentClass *class)
 
   G_OBJECT_CLASS (class)->finalize = thr_document_finalize;
 
+  signals[TRACE_CHANGING] =
+      g_signal_new ("trace-changing", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[TRACE_CHANGED] =
+      g_signal_new ("trace-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[FILTER_CHANGED] =
       g_signal_new ("filter-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[VISIBILITY_CHANGED] =
@@ -199,15 +177,44 @@ thr_document_init (ThrDocument *self)
   self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_filter_unref);
 }
 
+static void
+take_visibility (ThrDocument *self, ThrVisibility *visibility)
+{
+  ThrFilter *filter = visibility->filter;
+
+  self->visibility = thr_visibility_ref (visibility);
+  self->position = self->history->len;
+  g_ptr_array_add (self->history, filter != NULL ? thr_filter_ref (filter) : thr_filter_new (NULL, 0));
+}
+
 ThrDocument *
 thr_document_new (ThrVisibility *visibility)
 {
   ThrDocument *self = g_object_new (THR_TYPE_DOCUMENT, NULL);
-  ThrFilter *filter = visibility->filter;
 
-  self->visibility = thr_visibility_ref (visibility);
-  g_ptr_array_add (self->history, filter != NULL ? thr_filter_ref (filter) : thr_filter_new (NULL, 0));
+  take_visibility (self, visibility);
   return self;
+}
+
+void
+thr_document_set_trace (ThrDocument *self, ThrVisibility *visibility)
+{
+  /* Rules hold ids, so those of another trace cannot be gone back to. */
+  gboolean keeps_history = visibility->trace == thr_document_get_trace (self);
+  Work *old;
+
+  g_signal_emit (self, signals[TRACE_CHANGING], 0);
+
+  thr_job_cancel (&self->applying);
+  thr_job_cancel (&self->building);
+  old = steal_results (self);
+  g_ptr_array_set_size (self->history, keeps_history ? MIN (self->position + 1, MAX_HISTORY - 1) : 0);
+  take_visibility (self, visibility);
+
+  g_signal_emit (self, signals[TRACE_CHANGED], 0);
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+  g_signal_emit (self, signals[VISIBILITY_CHANGED], 0);
+  work_free_later (old);
 }
 
 ThrTrace *
@@ -228,48 +235,36 @@ thr_document_get_visibility (ThrDocument *self)
   return self->visibility;
 }
 
-static void
-build_tracks (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gboolean
+build_tracks (gpointer data, ThrJob *job, GError **error)
 {
-  const Job *job = data;
-  GError *error = NULL;
-  ThrTracks *tracks = thr_tracks_new (job->trace, NULL, cancellable, &error);
+  Work *work = data;
 
-  if (tracks != NULL)
-    g_task_return_pointer (task, tracks, (GDestroyNotify) thr_tracks_unref);
-  else
-    g_task_return_error (task, error);
+  work->tracks = thr_tracks_new (work->trace, NULL, thr_job_get_cancellable (job), error);
+  return work->tracks != NULL;
 }
 
 static void
-on_tracks_built (GObject *source, GAsyncResult *result, gpointer data)
+on_tracks_built (gpointer owner, gpointer data, const GError *error)
 {
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (ThrDocument) self = g_weak_ref_get (&job->document);
+  ThrDocument *self = owner;
+  Work *work = data;
 
-  if (self == NULL)
-    return;
-
-  self->tracks = g_task_propagate_pointer (G_TASK (result), &self->tracks_error);
-  if (self->tracks != NULL)
+  self->tracks = g_steal_pointer (&work->tracks);
+  self->tracks_error = error != NULL ? g_error_copy (error) : NULL;
+  if (error == NULL)
     g_signal_emit (self, signals[TRACKS_READY], 0);
   else
-    g_signal_emit (self, signals[TRACKS_FAILED], 0, self->tracks_error->message);
+    g_signal_emit (self, signals[TRACKS_FAILED], 0, error->message);
 }
 
 void
 thr_document_build_tracks (ThrDocument *self)
 {
-  g_autoptr (GTask) task = NULL;
+  static const ThrJobClass class = { build_tracks, on_tracks_built, work_free_later };
 
-  if (self->building != NULL)
-    return;
-
-  self->building = g_cancellable_new ();
-  task = g_task_new (NULL, self->building, on_tracks_built, NULL);
-  g_task_set_check_cancellable (task, FALSE);
-  g_task_set_task_data (task, job_new (self), job_free);
-  g_task_run_in_thread (task, build_tracks);
+  if (self->building == NULL && self->tracks == NULL && self->tracks_error == NULL)
+    thr_job_start (&self->building, self, &class, work_new (self, NULL));
 }
 
 ThrTracks *

@@ -1,16 +1,18 @@
 /* An open trace with its rules, and what they leave visible. All views of a window
- * share one. Opening or reloading a file makes a new document.
+ * share one.
  *
  * Signals:
+ *   trace-changing ()      the trace is about to be swapped: cancel jobs on it, and let go of it
+ *   trace-changed ()       it has been: start anew, as a view that has just been made would
  *   filter-changed ()      at once, when the rules change
  *   visibility-changed ()  when a worker has applied them
  *   apply-failed (message) when it could not, for lack of memory
- *   tracks-ready ()        once, when a worker has built the tracks
+ *   tracks-ready ()        once for each trace, when a worker has built the tracks
  *   tracks-failed (message) or else when it could not, for lack of memory */
 
 #pragma once
 
-#include "core/query/visibility.h"
+#include "core/filter/visibility.h"
 #include "core/track/tracks.h"
 
 #include <glib-object.h>
@@ -20,6 +22,13 @@ G_DECLARE_FINAL_TYPE (ThrDocument, thr_document, THR, DOCUMENT, GObject)
 
 /* For the trace and filter of @visibility, to which it takes a reference. */
 ThrDocument *thr_document_new (ThrVisibility *visibility);
+
+/* Swaps in the trace and filter of @visibility. The old trace and its tracks last until this returns.
+ *
+ * A handler of trace-changing still sees the old trace, and may change the view state. One of
+ * trace-changed must not, as other views have yet to hear of the swap. Then come filter-changed and
+ * visibility-changed. There are no tracks until thr_document_build_tracks() is called again. */
+void thr_document_set_trace (ThrDocument *self, ThrVisibility *visibility);
 
 /* These are never NULL, and belong to the document. The visibility may lag behind the filter. */
 ThrTrace *thr_document_get_trace (ThrDocument *self);

@@ -2,7 +2,7 @@
 
 #include "ui/hit.h"
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 
 #include <glib/gi18n.h>
 
@@ -98,10 +98,10 @@ thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
 {
   g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
   g_autoptr (GString) info = g_string_new (NULL);
-  ThrTime time = trace->entries.time[entry];
+  ThrTime time = thr_trace_get_entry_time (trace, entry);
 
   self->entry = entry;
-  self->task = trace->entries.task[entry];
+  self->task = thr_trace_get_entry_task_id (trace, entry);
   self->title = thr_event_type_format_name (thr_trace_get_entry_type (trace, entry));
   self->subtitle = thr_hit_name_task (&trace->tasks[self->task], time);
   thr_hit_add_time (self, _ ("Time"), time);

@@ -2,7 +2,7 @@
 
 #include "ui/inputs.h"
 
-#include "ui/toast.h"
+#include "ui/widgets/toast.h"
 
 #define INPUTS_KEY "thr-inputs"
 

@@ -1,9 +1,38 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/thresher/Thresher">
-    <file>banner.ui</file>
-    <file>progress-view.ui</file>
+    <file>dialogs/bookmark-dialog.ui</file>
+    <file>dialogs/bookmark-list.ui</file>
+    <file>dialogs/event-row.ui</file>
+    <file>dialogs/event-tree.ui</file>
+    <file>dialogs/export-dialog.ui</file>
+    <file>dialogs/file-group.ui</file>
+    <file>dialogs/files-dialog.ui</file>
+    <file>dialogs/go-to-dialog.ui</file>
+    <file>dialogs/pairs-dialog.ui</file>
+    <file>dialogs/recipe-form.ui</file>
+    <file>dialogs/recorder-dialog.ui</file>
+    <file>dialogs/side-chooser.ui</file>
+    <file>filter/choice-row.ui</file>
+    <file>filter/empty-notice.ui</file>
+    <file>filter/expression-entry.ui</file>
+    <file>filter/filter-bar.ui</file>
+    <file>filter/mask-switches.ui</file>
+    <file>filter/rule-dialog.ui</file>
+    <file>filter/time-dialog.ui</file>
+    <file>graph/lanes-dialog.ui</file>
+    <file>graph/plot-dialog.ui</file>
+    <file>list/search-bar.ui</file>
     <file>style.css</file>
-    <file>tab-pane.ui</file>
+    <file>tabs/compare-view.ui</file>
+    <file>tabs/explanation-pane.ui</file>
+    <file>tabs/flame-panel.ui</file>
+    <file>tabs/latency-view.ui</file>
+    <file>tabs/origin-button.ui</file>
+    <file>tabs/pairs-panel.ui</file>
+    <file>tabs/sheet-view.ui</file>
+    <file>tabs/tab-pane.ui</file>
+    <file>widgets/banner.ui</file>
+    <file>widgets/progress-view.ui</file>
   </gresource>
 </gresources>

@@ -11,9 +11,9 @@ struct _ThrViewState
   ThrTime whole_from, whole_to;
   ThrTime from, to;
   ThrEntryId anchor, cursor; /* the two ends of the selection */
-  ThrHit *span;
-  ThrTime markers[THR_N_MARKERS];
-  gboolean has_marker[THR_N_MARKERS];
+  ThrHit *bar;
+  ThrTime markers[THR_N_TIME_MARKERS];
+  gboolean has_marker[THR_N_TIME_MARKERS];
   ThrMatches *matches;
   ThrBookmarks *bookmarks;
   ThrListOptions *list_options;
@@ -23,7 +23,7 @@ enum
 {
   RANGE_CHANGED,
   SELECTION_CHANGED,
-  SPAN_CHANGED,
+  BAR_CHANGED,
   MARKERS_CHANGED,
   MATCHES_CHANGED,
   N_SIGNALS
@@ -38,7 +38,7 @@ thr_view_state_finalize (GObject *object)
 {
   ThrViewState *self = THR_VIEW_STATE (object);
 
-  g_clear_pointer (&self->span, thr_hit_unref);
+  g_clear_pointer (&self->bar, thr_hit_unref);
   g_clear_pointer (&self->matches, thr_matches_unref);
   g_object_unref (self->bookmarks);
   g_object_unref (self->list_options);
@@ -49,7 +49,7 @@ thr_view_state_finalize (GObject *object)
 static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
-  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "span-changed",
+  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "bar-changed",
                                                 "markers-changed", "matches-changed" };
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
@@ -65,14 +65,43 @@ thr_view_state_init (ThrViewState *self)
   self->list_options = thr_list_options_new ();
 }
 
+static void
+forget_trace (ThrViewState *self)
+{
+  thr_view_state_select (self, THR_ENTRY_NONE);
+  thr_view_state_set_bar (self, NULL);
+  thr_view_state_set_matches (self, NULL);
+  thr_view_state_clear_time_markers (self);
+}
+
+/* Silently, as the views have not yet taken up the trace. */
+static void
+fit_trace (ThrViewState *self, ThrDocument *document)
+{
+  const ThrTrace *trace = thr_document_get_trace (document);
+
+  self->from = self->whole_from = trace->start;
+  self->to = self->whole_to = MAX (trace->end + 1, trace->start + MIN_WIDTH);
+}
+
+static void
+announce_trace (ThrViewState *self, ThrDocument *document)
+{
+  thr_bookmarks_reset (self->bookmarks, thr_document_get_trace (document)->time_unit);
+  g_signal_emit (self, signals[RANGE_CHANGED], 0);
+}
+
 ThrViewState *
-thr_view_state_new (ThrTrace *trace)
+thr_view_state_new (ThrDocument *document)
 {
   ThrViewState *self = g_object_new (THR_TYPE_VIEW_STATE, NULL);
 
-  self->bookmarks = thr_bookmarks_new (trace->time_unit);
-  self->from = self->whole_from = trace->start;
-  self->to = self->whole_to = MAX (trace->end + 1, trace->start + MIN_WIDTH);
+  self->bookmarks = thr_bookmarks_new (thr_document_get_trace (document)->time_unit);
+  fit_trace (self, document);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (fit_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (announce_trace), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return self;
 }
 
@@ -167,7 +196,7 @@ set_selection (ThrViewState *self, ThrEntryId anchor, ThrEntryId cursor)
 
   self->anchor = anchor;
   self->cursor = cursor;
-  thr_view_state_set_span (self, NULL);
+  thr_view_state_set_bar (self, NULL);
   g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
 
@@ -200,30 +229,30 @@ thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry)
 }
 
 ThrHit *
-thr_view_state_get_span (ThrViewState *self)
+thr_view_state_get_bar (ThrViewState *self)
 {
-  return self->span;
+  return self->bar;
 }
 
 void
-thr_view_state_set_span (ThrViewState *self, ThrHit *span)
+thr_view_state_set_bar (ThrViewState *self, ThrHit *bar)
 {
-  g_autoptr (ThrHit) old = self->span;
+  g_autoptr (ThrHit) old = self->bar;
 
-  self->span = span != NULL ? thr_hit_ref (span) : NULL;
-  if (span != old)
-    g_signal_emit (self, signals[SPAN_CHANGED], 0);
+  self->bar = bar != NULL ? thr_hit_ref (bar) : NULL;
+  if (bar != old)
+    g_signal_emit (self, signals[BAR_CHANGED], 0);
 }
 
 gboolean
-thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time)
+thr_view_state_get_time_marker (ThrViewState *self, ThrTimeMarker marker, ThrTime *time)
 {
   *time = self->markers[marker];
   return self->has_marker[marker];
 }
 
 void
-thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time)
+thr_view_state_set_time_marker (ThrViewState *self, ThrTimeMarker marker, ThrTime time)
 {
   self->markers[marker] = CLAMP (time, self->whole_from, self->whole_to);
   self->has_marker[marker] = TRUE;
@@ -231,9 +260,9 @@ thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time)
 }
 
 void
-thr_view_state_clear_markers (ThrViewState *self)
+thr_view_state_clear_time_markers (ThrViewState *self)
 {
-  for (guint i = 0; i < THR_N_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     self->has_marker[i] = FALSE;
   g_signal_emit (self, signals[MARKERS_CHANGED], 0);
 }
@@ -259,9 +288,9 @@ thr_view_state_get_time_origin (ThrViewState *self, ThrTime *origin)
 {
   ThrTimeMode mode = thr_list_options_get_time_mode (self->list_options);
 
-  if (mode == THR_TIME_FROM_MARKER && thr_view_state_get_marker (self, THR_MARKER_A, origin))
+  if (mode == THR_TIME_FROM_A && thr_view_state_get_time_marker (self, THR_TIME_MARKER_A, origin))
     return mode;
-  if (mode == THR_TIME_FROM_MARKER)
+  if (mode == THR_TIME_FROM_A)
     mode = THR_TIME_FROM_START;
   *origin = mode == THR_TIME_FROM_START ? self->whole_from : 0;
   return mode;

@@ -4,31 +4,33 @@
  * Signals:
  *   range-changed ()
  *   selection-changed ()
- *   span-changed ()
+ *   bar-changed ()
  *   markers-changed ()
  *   matches-changed () */
 
 #pragma once
 
-#include "core/query/matches.h"
+#include "core/filter/search.h"
+#include "ui/bookmarks.h"
+#include "ui/document.h"
 #include "ui/hit.h"
 #include "ui/list/list-options.h"
-#include "ui/navigation/bookmarks.h"
 
 #include <glib-object.h>
 
 typedef enum
 {
-  THR_MARKER_A,
-  THR_MARKER_B,
-  THR_N_MARKERS
-} ThrMarkerId;
+  THR_TIME_MARKER_A,
+  THR_TIME_MARKER_B,
+  THR_N_TIME_MARKERS
+} ThrTimeMarker;
 
 #define THR_TYPE_VIEW_STATE (thr_view_state_get_type ())
 G_DECLARE_FINAL_TYPE (ThrViewState, thr_view_state, THR, VIEW_STATE, GObject)
 
-/* Starts with the whole of @trace on screen. */
-ThrViewState *thr_view_state_new (ThrTrace *trace);
+/* Starts with the whole trace on screen, and starts again when @document swaps it: only the list's
+ * options stay. Make it before the views, so that it hears of a swap first. */
+ThrViewState *thr_view_state_new (ThrDocument *document);
 
 /* From @from up to, but not including, @to. Setting it keeps it within the whole
  * range, and at least a few nanoseconds wide. */
@@ -60,13 +62,13 @@ void thr_view_state_extend_selection (ThrViewState *self, ThrEntryId entry);
 
 /* The selected bar of the graph, or NULL. It goes when the selection next changes, so
  * select an entry first. Setting it takes a reference. */
-ThrHit *thr_view_state_get_span (ThrViewState *self);
-void thr_view_state_set_span (ThrViewState *self, ThrHit *span);
+ThrHit *thr_view_state_get_bar (ThrViewState *self);
+void thr_view_state_set_bar (ThrViewState *self, ThrHit *bar);
 
 /* Returns FALSE if the marker is not set. */
-gboolean thr_view_state_get_marker (ThrViewState *self, ThrMarkerId marker, ThrTime *time);
-void thr_view_state_set_marker (ThrViewState *self, ThrMarkerId marker, ThrTime time);
-void thr_view_state_clear_markers (ThrViewState *self);
+gboolean thr_view_state_get_time_marker (ThrViewState *self, ThrTimeMarker marker, ThrTime *time);
+void thr_view_state_set_time_marker (ThrViewState *self, ThrTimeMarker marker, ThrTime time);
+void thr_view_state_clear_time_markers (ThrViewState *self);
 
 /* What the search has found, or NULL. It may lag behind the filter. Setting it takes a reference. */
 ThrMatches *thr_view_state_get_matches (ThrViewState *self);

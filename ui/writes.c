@@ -3,7 +3,7 @@
 #include "ui/writes.h"
 
 #include "core/base/text.h"
-#include "ui/dialogs.h"
+#include "ui/widgets/dialogs.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

@@ -13,6 +13,6 @@ ThrExitStatus thr_stats_command (ThrInvocation *invocation);
 ThrExitStatus thr_compare_command (ThrInvocation *invocation);
 ThrExitStatus thr_latency_command (ThrInvocation *invocation);
 ThrExitStatus thr_crop_command (ThrInvocation *invocation);
-ThrExitStatus thr_record_command (ThrInvocation *invocation);
+ThrExitStatus thr_recorder_command (ThrInvocation *invocation);
 ThrExitStatus thr_list_command (ThrInvocation *invocation);
 ThrExitStatus thr_flame_command (ThrInvocation *invocation);

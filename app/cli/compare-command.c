@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/sheets.h"
-#include "core/export/columns.h"
-#include "core/query/compare/comparison.h"
+#include "core/analysis/comparison.h"
+#include "core/export/sheet-writer.h"
 
 #include <glib/gi18n.h>
 

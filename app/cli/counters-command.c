@@ -1,10 +1,10 @@
 /* thresher-cli counters: the counter tracks of a trace, or the plot of one field. */
 
 #include "app/cli/commands.h"
+#include "core/analysis/field-plot.h"
 #include "core/base/error.h"
-#include "core/export/columns.h"
 #include "core/export/json.h"
-#include "core/query/field-plot.h"
+#include "core/export/sheet-writer.h"
 #include "core/track/tracks.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "core/export/crop.h"
-#include "core/query/visibility.h"
+#include "core/filter/visibility.h"
 
 #include <glib/gi18n.h>
 

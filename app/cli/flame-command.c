@@ -1,11 +1,10 @@
 /* thresher-cli flame: the stacks of a trace, folded or as a picture. */
 
 #include "app/cli/commands.h"
+#include "core/analysis/flame/profile.h"
 #include "core/base/error.h"
 #include "core/base/output-file.h"
-#include "core/export/flame-svg.h"
-#include "core/export/folded.h"
-#include "core/query/flame/profile.h"
+#include "core/export/flame.h"
 
 #include <glib/gi18n.h>
 
@@ -48,13 +47,13 @@ wants_svg (const Request *self)
 static gboolean
 list_sources (Request *self, ThrTrace *trace, GError **error)
 {
-  self->sources = thr_flame_list_sources (trace, NULL);
-  if (!self->list_sources && thr_flame_find_source (self->sources, self->source_name) != NULL)
+  self->sources = thr_flame_list_origins (trace, NULL);
+  if (!self->list_sources && thr_flame_find_origin (self->sources, self->source_name) != NULL)
     return TRUE;
 
   self->tracks = thr_tracks_new_for_set (trace, THR_FLAME_TRACKS, NULL, NULL, error);
   g_ptr_array_unref (self->sources);
-  self->sources = thr_flame_list_sources (trace, self->tracks);
+  self->sources = thr_flame_list_origins (trace, self->tracks);
   return self->tracks != NULL;
 }
 
@@ -63,7 +62,7 @@ print_sources (const Request *self, GString *output)
 {
   for (guint i = 0; i < self->sources->len; i++)
     {
-      const ThrFlameSource *source = g_ptr_array_index (self->sources, i);
+      const ThrFlameOrigin *source = g_ptr_array_index (self->sources, i);
 
       g_string_append_printf (output, "%-15s %s\n", source->name, source->label);
     }
@@ -84,13 +83,13 @@ refuse_source (const Request *self, const char *path, GError **error)
 
   for (guint i = 0; i < self->sources->len; i++)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
-                            ((const ThrFlameSource *) g_ptr_array_index (self->sources, i))->name);
+                            ((const ThrFlameOrigin *) g_ptr_array_index (self->sources, i))->name);
   return thr_fail (error, THR_ERROR_USAGE, _ ("There is no source “%s”. This trace has: %s"),
                    self->source_name, names->str);
 }
 
 static ThrCallTree *
-build_tree (const Request *self, ThrInvocation *invocation, const ThrFlameSource *source, GError **error)
+build_tree (const Request *self, ThrInvocation *invocation, const ThrFlameOrigin *source, GError **error)
 {
   g_autoptr (ThrVisibility) visibility =
       thr_visibility_new (invocation->trace, invocation->filter, NULL, error);
@@ -111,7 +110,7 @@ build_tree (const Request *self, ThrInvocation *invocation, const ThrFlameSource
 
 static gboolean
 write_svg (const Request *self,
-           const ThrFlameSource *source,
+           const ThrFlameOrigin *source,
            const ThrCallTree *tree,
            const ThrFlameMatches *matches,
            GOutputStream *stream,
@@ -130,7 +129,7 @@ write_svg (const Request *self,
 static gboolean
 save (const Request *self,
       const ThrInputSet *inputs,
-      const ThrFlameSource *source,
+      const ThrFlameOrigin *source,
       const ThrCallTree *tree,
       const ThrFlameMatches *matches,
       GError **error)
@@ -154,7 +153,7 @@ save (const Request *self,
 static gboolean
 write_result (const Request *self, ThrInvocation *invocation, GError **error)
 {
-  const ThrFlameSource *source = thr_flame_find_source (self->sources, self->source_name);
+  const ThrFlameOrigin *source = thr_flame_find_origin (self->sources, self->source_name);
   g_autoptr (ThrCallTree) tree = NULL;
   g_autoptr (ThrFlameMatches) matches = NULL;
 

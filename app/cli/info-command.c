@@ -1,9 +1,9 @@
 /* thresher-cli info: what a trace holds. */
 
 #include "app/cli/commands.h"
-#include "core/base/compare.h"
-#include "core/export/columns.h"
+#include "core/base/order.h"
 #include "core/export/json.h"
+#include "core/export/sheet-writer.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>

@@ -1,11 +1,11 @@
 /* thresher-cli latency: who waited longest for a CPU, and why. */
 
 #include "app/cli/commands.h"
+#include "core/analysis/latency/account.h"
+#include "core/analysis/latency/ranking.h"
 #include "core/base/error.h"
-#include "core/export/columns.h"
 #include "core/export/json.h"
-#include "core/query/latency/account.h"
-#include "core/query/latency/ranking.h"
+#include "core/export/sheet-writer.h"
 
 #include <glib/gi18n.h>
 

@@ -25,7 +25,7 @@ static const struct
   { "stats", thr_stats_command, N_ ("FILE…"), N_ ("Add up the time of tasks, CPUs, slices and counters") },
   { "compare", thr_compare_command, N_ ("BEFORE AFTER"), N_ ("Show what changed from one trace to another") },
   { "crop", thr_crop_command, N_ ("FILE"), N_ ("Save a part of it as a smaller trace") },
-  { "record", thr_record_command, N_ ("[COMMAND [ARGUMENT…]]"), N_ ("Record a trace.dat") },
+  { "record", thr_recorder_command, N_ ("[COMMAND [ARGUMENT…]]"), N_ ("Record a trace.dat") },
   { "list", thr_list_command, N_ ("[EVENTS…]"), N_ ("List the events and tracers that can be recorded") },
   { "flame", thr_flame_command, N_ ("FILE…"), N_ ("Write its stacks, folded or as a flame graph") },
 };

@@ -1,12 +1,100 @@
 /* thresher-cli record: records a trace.dat until a command ends, time is up, or it is interrupted. */
 
 #include "app/cli/commands.h"
-#include "app/cli/recording.h"
-#include "core/record/recorder.h"
+#include "app/cli/invocation.h"
+#include "core/recorder/connection.h"
+#include "core/recorder/helper-path.h"
+#include "core/recorder/recipe.h"
+#include "core/recorder/recorder.h"
+#include "core/recorder/tracing-files.h"
 
 #include <glib-unix.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <unistd.h>
+
+/* What the commands that use tracefs have in common. */
+
+/* As thr_cli_fail(), with a way out if @error is the kernel's refusal of this user. */
+static inline ThrExitStatus
+thr_cli_fail_to_trace (const GError *error)
+{
+  if (!g_error_matches (error, THR_TRACEFS_REFUSAL, 0))
+    return thr_cli_fail (error);
+
+  return thr_cli_fail_with (THR_EXIT_FAILED, _ ("%s. Use sudo, or add --helper 'pkexec %s'"), error->message,
+                            THR_HELPER_PATH);
+}
+
+/* thresher-cli list: what `record` can be asked for. */
+
+static void
+append_names (GString *output, const char *heading, GStrv names)
+{
+  g_string_append_printf (output, "%s\n", heading);
+  for (; *names != NULL; names++)
+    g_string_append_printf (output, "  %s\n", *names);
+  g_string_append_c (output, '\n');
+}
+
+static void
+append_all (GString *output, const ThrOffer *offer)
+{
+  append_names (output, _ ("Events (-e):"), offer->events);
+  append_names (output, _ ("Tracers (-p):"), offer->tracers);
+  append_names (output, _ ("Clocks (-C):"), offer->clocks);
+
+  g_string_append_printf (output, "%s\n", _ ("Presets (--preset):"));
+  for (guint i = 0; i < THR_N_PRESETS; i++)
+    g_string_append_printf (output, "  %-12s%s\n", thr_presets[i].name, _ (thr_presets[i].summary));
+}
+
+/* The events that -e would choose for each of @patterns. */
+static gboolean
+append_matches (GString *output, const ThrOffer *offer, GStrv patterns, GError **error)
+{
+  g_autoptr (ThrRecipe) recipe = thr_recipe_new ();
+  g_autoptr (GArray) events = NULL;
+
+  for (; *patterns != NULL; patterns++)
+    if (!thr_recipe_set (recipe, "event", *patterns, error))
+      return FALSE;
+
+  events = thr_choose_events (recipe, (const char *const *) offer->events, error);
+  for (guint i = 0; events != NULL && i < events->len; i++)
+    g_string_append_printf (output, "%s\n", g_array_index (events, ThrChosenEvent, i).name);
+  return events != NULL;
+}
+
+ThrExitStatus
+thr_list_command (ThrInvocation *invocation)
+{
+  g_autofree char *helper = NULL;
+
+  g_autoptr (ThrOffer) offer = NULL;
+  g_autoptr (GError) error = NULL;
+  const GOptionEntry entries[] = {
+    { "helper", 0, 0, G_OPTION_ARG_FILENAME, &helper,
+      N_ ("Ask through this command, which runs thresher-record-helper"), N_ ("COMMAND") },
+
+    G_OPTION_ENTRY_NULL,
+  };
+  ThrExitStatus status = thr_invocation_parse (invocation, entries, 0);
+
+  if (status != THR_EXIT_DONE)
+    return status;
+
+  offer = thr_offer_fetch (helper, THR_RIGHTS_OWN, NULL, &error);
+  if (offer == NULL)
+    return thr_cli_fail_to_trace (error);
+
+  if (invocation->arguments[1] != NULL)
+    return append_matches (invocation->output, offer, invocation->arguments + 1, &error)
+               ? THR_EXIT_DONE
+               : thr_cli_fail (error);
+  append_all (invocation->output, offer);
+  return THR_EXIT_DONE;
+}
 
 #define TICK_MS 100
 
@@ -184,7 +272,7 @@ report (Session *self)
 }
 
 ThrExitStatus
-thr_record_command (ThrInvocation *invocation)
+thr_recorder_command (ThrInvocation *invocation)
 {
   g_autoptr (ThrRecipe) recipe = thr_recipe_new ();
   ThrExitStatus status = parse (invocation, recipe);

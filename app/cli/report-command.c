@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "core/export/report.h"
-#include "core/query/search.h"
+#include "core/filter/search.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 /* thresher-cli slices: marker slices, interrupts, system calls and function calls. */
 
 #include "app/cli/commands.h"
-#include "core/export/columns.h"
 #include "core/export/json.h"
-#include "core/track/slice-cursor.h"
+#include "core/export/sheet-writer.h"
+#include "core/track/slice-track.h"
 #include "core/track/tracks.h"
 
 #include <glib/gi18n.h>

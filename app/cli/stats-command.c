@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/sheets.h"
-#include "core/query/statistics/statistics.h"
+#include "core/analysis/statistics.h"
 
 #include <glib/gi18n.h>
 

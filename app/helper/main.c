@@ -1,7 +1,7 @@
 /* thresher-record-helper: serves one recorder on standard input and output, usually as root. */
 
 #include "app/installation.h"
-#include "core/record/service.h"
+#include "core/recorder/service.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 record_helper = executable(
   'thresher-record-helper',
   'main.c',
-  dependencies: [record, installation],
+  dependencies: [recorder, installation],
   install: true,
   install_dir: helper_directory,
 )

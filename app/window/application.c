@@ -3,8 +3,8 @@
 #include "app/window/application.h"
 
 #include "app/installation.h"
-#include "app/window/shortcuts-dialog.h"
-#include "ui/accessible-names.h"
+#include "app/window/shortcuts.h"
+#include "ui/widgets/accessible-names.h"
 
 #include <glib/gi18n.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/window/open-request.h"
-#include "core/query/filter-options.h"
-#include "core/workspace/workspace-options.h"
+#include "core/filter/filter-options.h"
+#include "core/session/workspace-options.h"
 
 typedef struct
 {

@@ -3,11 +3,10 @@
 
 #include "app/window/filter-actions.h"
 
-#include "core/query/expression/compose.h"
+#include "core/filter/expression/expression.h"
 #include "ui/filter/filter-bar.h"
-#include "ui/filter/rule-dialog.h"
-#include "ui/filter/time-dialog.h"
-#include "ui/toast.h"
+#include "ui/filter/rule-dialogs.h"
+#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 

@@ -6,7 +6,7 @@
 #include "app/window/resumption.h"
 #include "app/window/window.h"
 #include "ui/graph/graph.h"
-#include "ui/toast.h"
+#include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 

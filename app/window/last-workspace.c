@@ -3,8 +3,8 @@
 #include "app/window/last-workspace.h"
 
 #include "app/window/page-workspace.h"
-#include "app/window/reload.h"
-#include "core/workspace/trace-files.h"
+#include "app/window/timeline-files.h"
+#include "core/session/trace-files.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -4,7 +4,7 @@
 
 #include "app/window/keeper.h"
 #include "app/window/resumption.h"
-#include "core/workspace/trace-files.h"
+#include "core/session/trace-files.h"
 
 #include <glib/gi18n.h>
 

@@ -5,10 +5,10 @@
 
 #pragma once
 
-#include "core/loader.h"
-#include "core/query/visibility.h"
-#include "core/workspace/kept-work.h"
-#include "core/workspace/workspace-file.h"
+#include "core/filter/visibility.h"
+#include "core/session/kept-work.h"
+#include "core/session/loader.h"
+#include "core/session/workspace-file.h"
 
 typedef struct _ThrResumption ThrResumption;
 typedef struct _ThrTracePage ThrTracePage;

@@ -3,7 +3,7 @@
 #include "app/window/page-job.h"
 
 #include "app/window/window.h"
-#include "ui/toast.h"
+#include "ui/widgets/toast.h"
 #include "ui/writes.h"
 
 typedef struct

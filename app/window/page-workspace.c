@@ -3,9 +3,9 @@
 #include "app/window/page-workspace.h"
 
 #include "app/window/last-workspace.h"
-#include "app/window/latency-tab.h"
 #include "app/window/recent.h"
-#include "core/workspace/saved-rules.h"
+#include "app/window/tabs.h"
+#include "core/session/saved-rules.h"
 #include "ui/graph/graph.h"
 #include "ui/inputs.h"
 #include "ui/list/event-list.h"
@@ -15,7 +15,7 @@
 #define PATH_KEY "workspace-path"
 #define CHECKSUM_KEY "workspace-checksum"
 
-G_STATIC_ASSERT (THR_N_SAVED_MARKERS == THR_N_MARKERS);
+G_STATIC_ASSERT (THR_N_SAVED_TIME_MARKERS == THR_N_TIME_MARKERS);
 
 static ThrGraph *
 get_graph (ThrTracePage *page)
@@ -81,7 +81,7 @@ find_file (const ThrTrace *trace, guint n_files, ThrTime time)
     {
       const ThrSource *file = g_ptr_array_index (trace->sources, i);
 
-      if (trace->streams[trace->entries.stream[entry]].source->input == file->input)
+      if (trace->streams[thr_trace_get_entry_stream (trace, entry)].source->input == file->input)
         return i;
     }
   return 0;
@@ -92,8 +92,8 @@ capture_marks (ThrWorkspace *self, ThrViewState *view, const ThrTrace *trace)
 {
   ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (view);
 
-  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
-    if (!thr_view_state_get_marker (view, marker, &self->markers[marker]))
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (!thr_view_state_get_time_marker (view, marker, &self->markers[marker]))
       self->markers[marker] = THR_NOT_SET;
 
   for (guint i = 0; i < thr_bookmarks_get_length (bookmarks); i++)
@@ -256,9 +256,9 @@ restore_lanes (ThrTracePage *page, const ThrWorkspace *self)
 static void
 restore_marks (ThrViewState *view, const ThrWorkspace *self, const ThrTrace *trace)
 {
-  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
     if (self->markers[marker] >= trace->start && self->markers[marker] <= trace->end + 1)
-      thr_view_state_set_marker (view, marker, self->markers[marker]);
+      thr_view_state_set_time_marker (view, marker, self->markers[marker]);
 
   for (guint i = 0; i < self->bookmarks->len; i++)
     {

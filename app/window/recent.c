@@ -3,7 +3,7 @@
 #include "app/window/recent.h"
 
 #include "app/window/application.h"
-#include "ui/menu-items.h"
+#include "ui/widgets/menus.h"
 
 #define MAX_RECENT 10
 #define MAX_LISTED 4

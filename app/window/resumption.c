@@ -3,7 +3,7 @@
 #include "app/window/resumption.h"
 
 #include "app/window/last-workspace.h"
-#include "core/workspace/trace-files.h"
+#include "core/session/trace-files.h"
 
 char *
 thr_get_kept_work_folder (void)

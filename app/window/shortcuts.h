@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <adwaita.h>
 #include <gtk/gtk.h>
 
 typedef struct
@@ -16,3 +17,12 @@ extern const ThrShortcut thr_shortcuts[];
 
 /* The focused widget gets each key first, so Ctrl+Z in an entry undoes typing. */
 void thr_shortcuts_install (GtkWidget *window);
+
+/* Lists every key, and searches them. GtkShortcutsWindow neither scrolls nor wraps, so it
+ * does not fit a small screen. */
+
+#define THR_TYPE_SHORTCUTS_DIALOG (thr_shortcuts_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (ThrShortcutsDialog, thr_shortcuts_dialog, THR, SHORTCUTS_DIALOG, AdwWindow)
+
+/* @parent may be NULL. */
+GtkWindow *thr_shortcuts_dialog_new (GtkWindow *parent);

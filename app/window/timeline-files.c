@@ -2,14 +2,62 @@
 
 #include "app/window/timeline-files.h"
 
-#include "app/window/file-actions.h"
+#include "app/window/keeper.h"
 #include "app/window/page-workspace.h"
-#include "app/window/reload.h"
-#include "ui/file-chooser.h"
-#include "ui/files/files-dialog.h"
-#include "ui/graph/markers.h"
+#include "app/window/window.h"
+#include "ui/dialogs/files-dialog.h"
+#include "ui/graph/time-axis.h"
+#include "ui/widgets/file-chooser.h"
 
 #include <glib/gi18n.h>
+
+/* Carries the user's place over from one load of some files to the next. */
+
+ThrOpenRequest *
+thr_reload_request_new (ThrTracePage *page)
+{
+  ThrOpenRequest *request = thr_open_request_new ();
+
+  thr_open_request_take_workspace (request, thr_page_capture_workspace (page));
+  request->is_reload = TRUE;
+  request->borrowed = thr_keeper_get_borrowed (page);
+  return request;
+}
+
+gboolean
+thr_reload_is_possible (ThrTracePage *page)
+{
+  const GArray *files = thr_trace_page_get_inputs (page)->files;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const char *path = g_array_index (files, ThrSavedFile, i).path;
+
+      if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+GPtrArray *
+thr_reload_watch_files (ThrTracePage *page)
+{
+  const GArray *files = thr_trace_page_get_inputs (page)->files;
+  GPtrArray *monitors = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (g_array_index (files, ThrSavedFile, i).path);
+      GFileMonitor *monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+
+      if (monitor == NULL)
+        continue;
+      g_signal_connect_object (monitor, "changed", G_CALLBACK (thr_trace_page_check_files), page,
+                               G_CONNECT_SWAPPED);
+      g_ptr_array_add (monitors, monitor);
+    }
+  return monitors;
+}
 
 #define DIALOG_NAME "files"
 
@@ -115,14 +163,14 @@ line_up (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
   guint index = g_variant_get_uint32 (parameter);
-  ThrTime a = workspace->markers[THR_MARKER_A], b = workspace->markers[THR_MARKER_B];
+  ThrTime a = workspace->markers[THR_TIME_MARKER_A], b = workspace->markers[THR_TIME_MARKER_B];
   ThrTime offset;
 
   if (index >= workspace->files->len || a == THR_NOT_SET || b == THR_NOT_SET)
     return;
 
   offset = g_array_index (workspace->files, ThrSavedFile, index).time_offset + (a - b);
-  workspace->markers[THR_MARKER_B] = a;
+  workspace->markers[THR_TIME_MARKER_B] = a;
   move_file (page, g_steal_pointer (&workspace), index, offset);
 }
 
@@ -131,9 +179,9 @@ update_line_up (ThrTracePage *page)
 {
   ThrTime start, end;
 
-  thr_trace_page_enable_action (page, "line-up",
-                                thr_markers_get_interval (thr_trace_page_get_view_state (page), &start, &end)
-                                    && start != end);
+  thr_trace_page_enable_action (
+      page, "line-up",
+      thr_time_markers_get_interval (thr_trace_page_get_view_state (page), &start, &end) && start != end);
 }
 
 void

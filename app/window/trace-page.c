@@ -3,36 +3,83 @@
 #include "app/window/trace-page.h"
 
 #include "app/window/application.h"
-#include "app/window/bookmark-actions.h"
-#include "app/window/compare-tab.h"
-#include "app/window/crop-actions.h"
 #include "app/window/export-actions.h"
 #include "app/window/filter-actions.h"
-#include "app/window/flame-tab.h"
-#include "app/window/go-actions.h"
 #include "app/window/keeper.h"
-#include "app/window/latency-tab.h"
-#include "app/window/pairs-actions.h"
-#include "app/window/reload.h"
-#include "app/window/search-actions.h"
-#include "app/window/split.h"
-#include "app/window/statistics-tab.h"
-#include "app/window/step-actions.h"
+#include "app/window/navigation-actions.h"
+#include "app/window/tabs.h"
 #include "app/window/timeline-files.h"
 #include "app/window/workspace-actions.h"
-#include "ui/actions.h"
-#include "ui/dialogs.h"
-#include "ui/filter/empty-notice.h"
+#include "ui/details/details.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
-#include "ui/graph/markers.h"
+#include "ui/graph/time-axis.h"
 #include "ui/inputs.h"
 #include "ui/list/event-list.h"
-#include "ui/panels/details.h"
-#include "ui/trace-messages.h"
-#include "ui/widgets.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+/* Dividers that keep their proportion as the window is resized, and between runs. */
+
+typedef struct
+{
+  GtkPaned *paned;
+  const char *key;
+  double share;
+  int size; /* that the position was last worked out for */
+} Split;
+
+static int
+get_size (const Split *self)
+{
+  return gtk_widget_get_size (GTK_WIDGET (self->paned),
+                              gtk_orientable_get_orientation (GTK_ORIENTABLE (self->paned)));
+}
+
+/* The limits change with every new size, just before the children are placed. */
+static void
+on_limit_changed (Split *self)
+{
+  int size = get_size (self);
+
+  if (size == 0 || size == self->size)
+    return;
+
+  self->size = size;
+  gtk_paned_set_position (self->paned, (int) round (self->share * size));
+}
+
+static void
+on_moved (Split *self)
+{
+  int position = gtk_paned_get_position (self->paned);
+  int min, max;
+
+  /* At a limit, it may have been pushed there by a small window. */
+  g_object_get (self->paned, "min-position", &min, "max-position", &max, NULL);
+  if (self->size == 0 || get_size (self) != self->size || position <= min || position >= max
+      || position == (int) round (self->share * self->size))
+    return;
+
+  self->share = (double) position / self->size;
+  g_settings_set_double (thr_get_settings (), self->key, CLAMP (self->share, 0, 1));
+}
+
+/* @key is a static string that names a setting: the share of the first child. */
+static void
+paned_remember_split (GtkPaned *paned, const char *key)
+{
+  Split *self = g_new (Split, 1);
+
+  *self = (Split){ .paned = paned, .key = key, .share = g_settings_get_double (thr_get_settings (), key) };
+  g_object_set_data_full (G_OBJECT (paned), "split", self, g_free);
+  g_signal_connect_swapped (paned, "notify::max-position", G_CALLBACK (on_limit_changed), self);
+  g_signal_connect_swapped (paned, "notify::position", G_CALLBACK (on_moved), self);
+}
 
 struct _ThrTracePage
 {
@@ -139,7 +186,7 @@ thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, co
   ThrTracePage *self = g_object_new (THR_TYPE_TRACE_PAGE, NULL);
 
   self->document = thr_document_new (visibility);
-  self->view_state = thr_view_state_new (visibility->trace);
+  self->view_state = thr_view_state_new (self->document);
   self->history = thr_history_new (self->document, self->view_state);
   self->inputs = thr_open_request_copy_inputs (request);
   thr_trace_add_inputs (visibility->trace, thr_widget_get_inputs (GTK_WIDGET (self)));
@@ -174,7 +221,7 @@ thr_trace_page_has_timeline (ThrTracePage *self)
 gboolean
 thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to)
 {
-  gboolean has_markers = thr_markers_get_interval (self->view_state, from, to);
+  gboolean has_markers = thr_time_markers_get_interval (self->view_state, from, to);
 
   /* Markers are often set on events, and both of those belong. */
   if (has_markers)
@@ -409,6 +456,6 @@ thr_trace_page_init (ThrTracePage *self)
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
-  thr_paned_remember_split (self->rows, "graph-share");
-  thr_paned_remember_split (self->columns, "tabs-share");
+  paned_remember_split (self->rows, "graph-share");
+  paned_remember_split (self->columns, "tabs-share");
 }

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "app/window/open-request.h"
-#include "ui/banner.h"
 #include "ui/document.h"
-#include "ui/navigation/history.h"
-#include "ui/tab-pane.h"
+#include "ui/history.h"
+#include "ui/tabs/tab-pane.h"
 #include "ui/view-state.h"
+#include "ui/widgets/banner.h"
 
 #include <gtk/gtk.h>
 

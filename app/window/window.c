@@ -2,32 +2,266 @@
 
 #include "app/window/window.h"
 
+#include "app/installation.h"
 #include "app/window/application.h"
-#include "app/window/compare-tab.h"
-#include "app/window/file-actions.h"
 #include "app/window/keeper.h"
 #include "app/window/last-workspace.h"
-#include "app/window/locate-actions.h"
 #include "app/window/page-workspace.h"
 #include "app/window/recent.h"
-#include "app/window/record-actions.h"
-#include "app/window/reload.h"
 #include "app/window/resumption.h"
 #include "app/window/shortcuts.h"
+#include "app/window/tabs.h"
+#include "app/window/timeline-files.h"
 #include "core/base/error.h"
-#include "ui/accessible-names.h"
-#include "ui/actions.h"
-#include "ui/banner.h"
-#include "ui/file-chooser.h"
-#include "ui/menus.h"
-#include "ui/progress-view.h"
-#include "ui/toast.h"
-#include "ui/widgets.h"
+#include "ui/dialogs/recorder-dialog.h"
+#include "ui/widgets/accessible-names.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/file-chooser.h"
+#include "ui/widgets/menus.h"
+#include "ui/widgets/progress-view.h"
+#include "ui/widgets/toast.h"
+#include "ui/widgets/widgets.h"
 #include "ui/writes.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+/* Lets the user point to a trace that is no longer where a workspace has it. */
+
+#define SEARCH_KEY "thr-missing-trace"
+
+typedef struct
+{
+  ThrOpenRequest *request;
+  guint file;
+} Search;
+
+static void
+search_free (gpointer search)
+{
+  thr_open_request_unref (((Search *) search)->request);
+  g_free (search);
+}
+
+static void
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const Search *search = g_object_get_data (window, SEARCH_KEY);
+  g_autofree char *name =
+      thr_path_describe (g_array_index (search->request->files, ThrSavedFile, search->file).path);
+  /* Translators: the title of a file chooser, with the name of the missing file. */
+  g_autofree char *title = g_strdup_printf (_ ("Locate %s"), name);
+
+  thr_choose_file_for_action (window, title, "win.locate-trace-uri");
+}
+
+static void
+use_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const Search *search = g_object_get_data (window, SEARCH_KEY);
+  g_autoptr (ThrOpenRequest) request = thr_open_request_ref (search->request);
+  g_autofree char *path = thr_file_actions_find_path (window, g_variant_get_string (parameter, NULL));
+
+  if (path == NULL)
+    return;
+
+  thr_workspace_relocate_trace (request->workspace, search->file, path);
+  thr_open_request_take_workspace (request, request->workspace);
+  thr_window_open (window, request);
+}
+
+/* Enables them if the workspace of @failed lacks a trace; they then try that request again.
+ * NULL, or any other request, disables them. */
+static void
+locate_actions_offer (ThrWindow *window, ThrOpenRequest *failed)
+{
+  Search *search = NULL;
+  guint file;
+
+  if (failed != NULL && failed->workspace != NULL
+      && thr_workspace_find_missing_trace (failed->workspace, &file))
+    search = g_memdup2 (&(Search){ thr_open_request_ref (failed), file }, sizeof (Search));
+
+  g_object_set_data_full (G_OBJECT (window), SEARCH_KEY, search, search != NULL ? search_free : NULL);
+  thr_action_map_set_enabled (G_ACTION_MAP (window), "locate-trace", search != NULL);
+  thr_action_map_set_enabled (G_ACTION_MAP (window), "locate-trace-uri", search != NULL);
+}
+
+/* win.locate-trace asks for the file, and win.locate-trace-uri takes it. */
+static void
+locate_actions_add (ThrWindow *window)
+{
+  static const GActionEntry actions[] = { { "locate-trace", choose_file },
+                                          { "locate-trace-uri", use_uri, "s" } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  locate_actions_offer (window, NULL);
+}
+
+/* win.record, which shows the Record dialog and opens what it records. */
+
+#define DIALOG_KEY "record-dialog"
+
+/* The recorder's warnings are shown with the file's own. */
+static ThrFilter *
+add_warnings (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error)
+{
+  for (GStrv warning = data; *warning != NULL; warning++)
+    g_ptr_array_insert (warnings, (int) (warning - (GStrv) data), g_strdup (*warning));
+  return thr_filter_new (NULL, 0);
+}
+
+static void
+on_recorded (ThrWindow *window, const char *path, GStrv warnings)
+{
+  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+
+  thr_open_request_add_file (request, path, 0);
+  request->make_filter = add_warnings;
+  request->data = g_strdupv (warnings);
+  request->free_data = (GDestroyNotify) g_strfreev;
+  thr_window_open (window, request);
+}
+
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrRecorderDialog *dialog = g_object_get_data (window, DIALOG_KEY);
+
+  if (dialog == NULL)
+    {
+      dialog = thr_recorder_dialog_new (window);
+      g_object_set_data (window, DIALOG_KEY, dialog);
+      g_signal_connect_object (dialog, "recorded", G_CALLBACK (on_recorded), window, G_CONNECT_SWAPPED);
+    }
+  thr_recorder_dialog_present (dialog);
+}
+
+static void
+recorder_actions_add (ThrWindow *window)
+{
+  static const GActionEntry actions[] = { { "record", record } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+}
+
+/* Turns the user's choice of files into a request to open them. */
+
+static char *
+find_path (ThrWindow *window, GFile *file)
+{
+  char *path = g_file_get_path (file);
+
+  if (path == NULL)
+    {
+      g_autofree char *name = g_file_get_parse_name (file);
+      g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
+
+      thr_window_show_error (window, message);
+    }
+  return path;
+}
+
+char *
+thr_file_actions_find_path (ThrWindow *window, const char *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+
+  return find_path (window, file);
+}
+
+/* @files is a list of GFile. */
+static void
+open_files (GtkWidget *window, const GSList *files)
+{
+  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+
+  for (; files != NULL; files = files->next)
+    {
+      g_autofree char *path = find_path (THR_WINDOW (window), files->data);
+
+      if (path == NULL)
+        return;
+      thr_open_request_add_file (request, path, 0);
+    }
+  if (request->files->len > 0)
+    thr_window_open (THR_WINDOW (window), request);
+}
+
+static void
+choose_files (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  thr_choose_files (window, _ ("Open Traces"), open_files);
+}
+
+static void
+open_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
+
+  open_files (window, &(GSList){ .data = file });
+}
+
+static void
+open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *path = thr_installation_find_sample ();
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  open_files (window, &(GSList){ .data = file });
+}
+
+static void
+open_last (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+  g_autoptr (GError) error = NULL;
+
+  if (thr_last_workspace_request (request, &error))
+    thr_window_open (window, request);
+  else
+    thr_window_show_error (window, error->message);
+}
+
+static void
+reload (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (ThrOpenRequest) request = thr_reload_request_new (thr_window_get_page (window));
+
+  thr_window_open (window, request);
+}
+
+static void window_cancel_loading (ThrWindow *self);
+
+static void
+cancel_loading (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  window_cancel_loading (window);
+}
+
+static gboolean
+on_drop (GtkWidget *window, const GValue *value)
+{
+  /* A GdkFileList is a GSList of GFile. */
+  open_files (window, g_value_get_boxed (value));
+  return TRUE;
+}
+
+static void
+file_actions_add (ThrWindow *window)
+{
+  static const GActionEntry actions[] = {
+    { "open", choose_files },   { "open-uri", open_uri, "s" }, { "open-sample", open_sample },
+    { "open-last", open_last }, { "reload", reload },          { "cancel-loading", cancel_loading },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), window);
+  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
+}
 
 /* An open trace stays this long, so that a quick reload does not flash. */
 #define PROGRESS_DELAY_MS 100
@@ -130,8 +364,8 @@ forget_load (ThrWindow *self)
   g_clear_handle_id (&self->progress_source, g_source_remove);
 }
 
-void
-thr_window_cancel_loading (ThrWindow *self)
+static void
+window_cancel_loading (ThrWindow *self)
 {
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->progress)) != NULL;
 
@@ -184,7 +418,7 @@ finish_load (ThrWindow *self)
   const GPtrArray *warnings;
   g_autoptr (ThrVisibility) visibility = thr_open_task_finish (task, &warnings, &error);
 
-  thr_window_cancel_loading (self);
+  window_cancel_loading (self);
   if (visibility != NULL)
     {
       show_loaded (self, task, visibility, warnings);
@@ -192,7 +426,7 @@ finish_load (ThrWindow *self)
     }
 
   show_failure (self, error);
-  thr_locate_actions_offer (self, request);
+  locate_actions_offer (self, request);
   if (request->failed != NULL)
     request->failed (error, request->data);
 }
@@ -224,7 +458,7 @@ on_written (GtkWindow *window, gboolean succeeded)
     return;
 
   if (!succeeded)
-    thr_window_cancel_loading (self);
+    window_cancel_loading (self);
   else if (!thr_window_is_writing (window))
     finish_load (self);
 }
@@ -255,7 +489,7 @@ thr_window_open (ThrWindow *self, ThrOpenRequest *request)
 
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", TRUE);
   thr_banner_dismiss (self->error_banner);
-  thr_locate_actions_offer (self, NULL);
+  locate_actions_offer (self, NULL);
 
   if (self->page != NULL)
     self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
@@ -278,7 +512,7 @@ thr_window_get_page (ThrWindow *self)
 void
 thr_window_show_error (ThrWindow *self, const char *message)
 {
-  thr_locate_actions_offer (self, NULL);
+  locate_actions_offer (self, NULL);
   thr_banner_show (self->error_banner, message);
 }
 
@@ -417,9 +651,9 @@ thr_window_init (ThrWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   thr_window_set_written_func (GTK_WINDOW (self), on_written);
-  thr_file_actions_add (self);
-  thr_locate_actions_add (self);
-  thr_record_actions_add (self);
+  file_actions_add (self);
+  locate_actions_add (self);
+  recorder_actions_add (self);
   thr_shortcuts_install (GTK_WIDGET (self));
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", FALSE);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);

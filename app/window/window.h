@@ -14,7 +14,6 @@ ThrWindow *thr_window_new (GtkApplication *application);
 /* Starts loading, in place of any load under way. The open trace stays until the new
  * one is ready and the window's writes have ended, and for good if either fails or is cancelled. */
 void thr_window_open (ThrWindow *self, ThrOpenRequest *request);
-void thr_window_cancel_loading (ThrWindow *self);
 gboolean thr_window_is_loading (ThrWindow *self);
 
 /* NULL until a trace has been opened. */
@@ -22,3 +21,9 @@ ThrTracePage *thr_window_get_page (ThrWindow *self);
 
 /* Shows plain text in a banner, until it is dismissed or another load starts. */
 void thr_window_show_error (ThrWindow *self, const char *message);
+
+/* The ways to open files in a window: dropping them on it, and the actions open,
+ * open-uri (s), open-sample, open-last, reload and cancel-loading. */
+
+/* The path of @uri, or NULL after showing that it has none. */
+char *thr_file_actions_find_path (ThrWindow *window, const char *uri);

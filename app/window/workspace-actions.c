@@ -2,13 +2,13 @@
 
 #include "app/window/workspace-actions.h"
 
-#include "app/window/file-actions.h"
 #include "app/window/page-job.h"
 #include "app/window/page-workspace.h"
-#include "app/window/reload.h"
+#include "app/window/timeline-files.h"
+#include "app/window/window.h"
 #include "core/base/error.h"
-#include "ui/file-chooser.h"
 #include "ui/inputs.h"
+#include "ui/widgets/file-chooser.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,6 @@
 #include "core/base/input.h"
 
 #include "core/base/error.h"
-#include "core/base/growth.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 

@@ -5,6 +5,36 @@
 #include <glib.h>
 #include <stdatomic.h>
 
+/* How far compressed data may grow, so that a small file cannot take all memory, disk or time. */
+
+/* Real traces compress 5 to 50 times. */
+#define THR_MAX_GROWTH 250
+
+/* The most that @size compressed bytes may unpack to. */
+static inline guint64
+thr_growth_get_limit (guint64 size)
+{
+  const guint64 allowance = 64 << 20;
+
+  return allowance + THR_MAX_GROWTH * size;
+}
+
+/* Zeroed memory for arrays of millions of items. It grows without copying, uses
+ * huge pages where it can, and costs only the pages that are touched. */
+
+/* Start from all zeros. */
+typedef struct
+{
+  gpointer data;
+  gsize capacity;
+} ThrRegion;
+
+/* Makes room for at least @size bytes, which may move `data`. */
+gboolean thr_region_reserve (ThrRegion *self, gsize size, GError **error);
+void thr_region_clear (ThrRegion *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrRegion, thr_region_clear)
+
 /* Makes the heap keep to `ulimit -v` predictably. Call it before any thread is started. */
 void thr_memory_set_up (void);
 

@@ -113,3 +113,8 @@ void thr_string_append_printable (GString *string, ThrText text);
 
 /* The same, as a new string. */
 char *thr_text_to_printable (ThrText text);
+
+/* Shell patterns that match the same names in every locale. */
+
+/* As fnmatch() does under C.UTF-8: `?` is one character, and ranges go by code point. */
+gboolean thr_glob_matches (const char *pattern, const char *text);

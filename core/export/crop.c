@@ -5,7 +5,7 @@
 #include "core/base/error.h"
 #include "core/export/dat/repack.h"
 #include "core/export/part.h"
-#include "core/export/report-text.h"
+#include "core/export/report.h"
 
 #include <glib/gi18n.h>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/base/bitmap.h"
-#include "core/base/progress.h"
+#include "core/base/parallel.h"
 #include "core/model/trace.h"
 
 typedef struct

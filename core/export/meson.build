@@ -1,16 +1,10 @@
 core_sources += files(
-  'columns.c',
   'crop.c',
-  'csv.c',
-  'flame-svg.c',
-  'folded.c',
+  'dat/repack.c',
+  'dat/writer.c',
+  'flame.c',
   'json.c',
   'part.c',
-  'report-csv.c',
-  'report-jsonl.c',
-  'report-text.c',
   'report.c',
   'sheet-writer.c',
 )
-
-subdir('dat')

@@ -44,7 +44,7 @@ is_scheduling (ThrRole role)
 static gboolean
 is_kept_scheduling_type (const Survey *self, ThrEntryId entry)
 {
-  return (self->types[self->part->trace->entries.type[entry]] & SOME_KEPT) != 0;
+  return (self->types[thr_trace_get_entry_type_id (self->part->trace, entry)] & SOME_KEPT) != 0;
 }
 
 static void
@@ -55,9 +55,9 @@ take_survey (Survey *self)
 
   for (ThrEntryId entry = part->first; entry <= part->last; entry++)
     {
-      self->streams[trace->entries.stream[entry]] |= get_fate (part, entry);
+      self->streams[thr_trace_get_entry_stream (trace, entry)] |= get_fate (part, entry);
       if (is_scheduling (thr_trace_get_entry_type (trace, entry)->role))
-        self->types[trace->entries.type[entry]] |= get_fate (part, entry);
+        self->types[thr_trace_get_entry_type_id (trace, entry)] |= get_fate (part, entry);
     }
 
   for (ThrEntryId entry = part->first; entry <= part->last; entry++)
@@ -71,22 +71,23 @@ static gboolean
 follows_tasks (const Survey *self)
 {
   const ThrPart *part = self->part;
-  const ThrEntries *entries = &part->trace->entries;
+  const ThrTrace *trace = part->trace;
   g_autofree guint8 *left_out = g_new0 (guint8, part->trace->n_tasks);
 
   for (ThrEntryId entry = part->first; entry <= part->last; entry++)
     if (is_kept_scheduling_type (self, entry) && get_fate (part, entry) == SOME_LEFT_OUT
         && (self->cpus[thr_trace_get_entry_cpu (part->trace, entry)] & SOME_KEPT))
       {
-        left_out[entries->task[entry]] |= AS_LOGGER;
-        if (entries->subject[entry] != THR_TASK_NONE)
-          left_out[entries->subject[entry]] |= AS_SUBJECT;
+        left_out[thr_trace_get_entry_task_id (trace, entry)] |= AS_LOGGER;
+        if (thr_trace_get_entry_subject (trace, entry) != THR_TASK_NONE)
+          left_out[thr_trace_get_entry_subject (trace, entry)] |= AS_SUBJECT;
       }
 
   for (ThrEntryId entry = part->first; entry <= part->last; entry++)
     if (is_kept_scheduling_type (self, entry) && get_fate (part, entry) == SOME_KEPT
-        && (left_out[entries->task[entry]] & AS_LOGGER)
-        && (entries->subject[entry] == THR_TASK_NONE || left_out[entries->subject[entry]] != 0))
+        && (left_out[thr_trace_get_entry_task_id (trace, entry)] & AS_LOGGER)
+        && (thr_trace_get_entry_subject (trace, entry) == THR_TASK_NONE
+            || left_out[thr_trace_get_entry_subject (trace, entry)] != 0))
       return FALSE;
   return TRUE;
 }
@@ -192,7 +193,7 @@ thr_part_clear (ThrPart *self)
 const ThrGap *
 thr_part_find_gap_before (const ThrPart *self, ThrEntryId entry)
 {
-  if (self->omits_stream[self->trace->entries.stream[entry]])
+  if (self->omits_stream[thr_trace_get_entry_stream (self->trace, entry)])
     return NULL;
   return thr_trace_find_gap_before (self->trace, entry);
 }

@@ -2,8 +2,10 @@
 
 #pragma once
 
-#include "core/base/progress.h"
-#include "core/query/visibility.h"
+#include "core/base/output-file.h"
+#include "core/base/parallel.h"
+#include "core/export/part.h"
+#include "core/filter/visibility.h"
 
 typedef struct _ThrReportFormat ThrReportFormat;
 
@@ -18,3 +20,13 @@ gboolean thr_report_write (const ThrReportFormat *format,
                            ThrProgress *progress,
                            GCancellable *cancellable,
                            GError **error);
+
+/* Saves a part of a trace as the text of a report, which opens again. */
+
+/* @part is of @trace. It blocks, and does not commit @output. */
+gboolean thr_report_write_part (const ThrPart *part,
+                                ThrTrace *trace,
+                                ThrOutputFile *output,
+                                ThrProgress *progress,
+                                GCancellable *cancellable,
+                                GError **error);

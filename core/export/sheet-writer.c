@@ -2,9 +2,77 @@
 
 #include "core/export/sheet-writer.h"
 
-#include "core/export/columns.h"
-
 #include <glib/gi18n.h>
+
+/* Measures text as a terminal does, and pads it. */
+
+guint
+thr_columns_measure (const char *text)
+{
+  guint width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = g_utf8_get_char (text);
+
+      width += character < 0x80                    ? 1
+               : g_unichar_iszerowidth (character) ? 0
+                                                   : 1 + g_unichar_iswide (character);
+    }
+  return width;
+}
+
+static void
+append_padding (GString *string, const char *text, guint width)
+{
+  guint used = thr_columns_measure (text);
+
+  if (used < width)
+    memset (thr_string_extend (string, width - used), ' ', width - used);
+}
+
+void
+thr_columns_append_left (GString *string, const char *text, guint width)
+{
+  append_padding (g_string_append (string, text), text, width);
+}
+
+void
+thr_columns_append_right (GString *string, const char *text, guint width)
+{
+  append_padding (string, text, width);
+  g_string_append (string, text);
+}
+
+/* Quotes a cell, and keeps it from being run as a formula. */
+
+static gboolean
+looks_like_formula (ThrText text)
+{
+  ThrText trimmed = thr_text_trim (text);
+
+  return trimmed.length > 0 && trimmed.data[0] != '\0' && strchr ("=+-@", trimmed.data[0]) != NULL;
+}
+
+void
+thr_csv_append_text (GString *string, ThrText text)
+{
+  /* Always quoted, as some spreadsheets also split at semicolons and spaces. */
+  g_string_append_c (string, '"');
+  if (looks_like_formula (text))
+    g_string_append_c (string, '\'');
+
+  while (text.length > 0)
+    {
+      gsize length = text.length;
+      ThrText part = thr_text_split (&text, '"');
+
+      thr_string_append_printable (string, part);
+      if (part.length < length)
+        g_string_append (string, "\"\"");
+    }
+  g_string_append_c (string, '"');
+}
 
 /* A longer cell pushes the rest of its own line along, and not the whole column. */
 #define MAX_COLUMN_WIDTH 40

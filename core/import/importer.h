@@ -2,7 +2,13 @@
 
 #pragma once
 
+#include "core/base/text.h"
 #include "core/import/builder.h"
+
+/* Tells the user what a file that is no trace seems to be, and what to do about it. */
+
+/* Sets @error for a file that begins with @head. */
+void thr_refuse_file (ThrText head, GError **error);
 
 /* How much of a file is shown to `probe`. */
 #define THR_PROBE_SIZE ((gsize) 256 * 1024)

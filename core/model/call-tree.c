@@ -2,13 +2,125 @@
 
 #include "core/model/call-tree.h"
 
-#include "core/base/compare.h"
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/base/memory.h"
-#include "core/model/call-tree-order.h"
+#include "core/base/order.h"
 
 #include <glib/gi18n.h>
+
+/* Compares, reads and writes weights. */
+
+#define N_MILLION_DIGITS 6
+#define N_DECIMALS 12
+#define MAX_EXPONENT_DIGITS 3
+
+double
+thr_weight_get_share (ThrWeight part, ThrWeight whole)
+{
+  return thr_weight_is_zero (whole) ? 0 : thr_weight_to_double (part) / thr_weight_to_double (whole);
+}
+
+int
+thr_weight_compare (ThrWeight a, ThrWeight b)
+{
+  return a.millions != b.millions ? THR_COMPARE (a.millions, b.millions) : THR_COMPARE (a.rest, b.rest);
+}
+
+/* Removes the digits at the start of @rest, and returns them. */
+static ThrText
+take_digits (ThrText *rest)
+{
+  ThrText digits = { rest->data, 0 };
+
+  while (digits.length < rest->length && g_ascii_isdigit (digits.data[digits.length]))
+    digits.length++;
+  *rest = thr_text_skip (*rest, digits.length);
+  return digits;
+}
+
+static gboolean
+take_letter (ThrText *rest, char letter)
+{
+  if (rest->length == 0 || g_ascii_tolower (rest->data[0]) != letter)
+    return FALSE;
+
+  *rest = thr_text_skip (*rest, 1);
+  return TRUE;
+}
+
+/* @text is all that follows the digits. */
+static gboolean
+parse_exponent (ThrText text, gssize *exponent)
+{
+  gboolean is_negative;
+  guint64 size;
+
+  if (!take_letter (&text, 'e'))
+    return FALSE;
+
+  is_negative = take_letter (&text, '-');
+  if (!is_negative)
+    take_letter (&text, '+');
+  if (text.length > MAX_EXPONENT_DIGITS || !thr_text_to_unsigned (text, &size))
+    return FALSE;
+
+  *exponent = is_negative ? -(gssize) size : (gssize) size;
+  return TRUE;
+}
+
+/* Counts from the first of @whole through @decimals. There are zeros on both sides. */
+static guint
+get_digit (ThrText whole, ThrText decimals, gssize index)
+{
+  if (index < 0 || (gsize) index >= whole.length + decimals.length)
+    return 0;
+  return ((gsize) index < whole.length ? whole.data[index] : decimals.data[index - whole.length]) - '0';
+}
+
+gboolean
+thr_weight_parse (ThrText text, ThrWeight *weight)
+{
+  ThrText whole = take_digits (&text);
+  ThrText decimals = take_letter (&text, '.') ? take_digits (&text) : THR_TEXT ("");
+  gssize exponent = 0;
+  gssize point, end, index;
+
+  if (whole.length == 0 || (text.length > 0 && !parse_exponent (text, &exponent)))
+    return FALSE;
+
+  *weight = (ThrWeight){ 0 };
+  point = (gssize) whole.length + exponent;
+  for (index = 0; index < point - N_MILLION_DIGITS; index++)
+    if (!g_uint64_checked_mul (&weight->millions, weight->millions, 10)
+        || !g_uint64_checked_add (&weight->millions, weight->millions, get_digit (whole, decimals, index)))
+      return FALSE;
+
+  end = point + (decimals.length == 0 && exponent >= 0 ? 0 : N_DECIMALS);
+  for (; index < end; index++)
+    weight->rest = 10 * weight->rest + get_digit (whole, decimals, index);
+  if (end == point)
+    weight->rest *= THR_WEIGHT_ONE;
+  return thr_weight_add (weight, (ThrWeight){ 0, get_digit (whole, decimals, point + N_DECIMALS) >= 5 });
+}
+
+void
+thr_weight_append (ThrWeight self, GString *string)
+{
+  guint64 decimals = self.rest % THR_WEIGHT_ONE;
+  guint n_decimals = N_DECIMALS;
+
+  if (self.millions > 0)
+    thr_string_append_unsigned (string, self.millions);
+  thr_string_append_padded (string, self.rest / THR_WEIGHT_ONE, self.millions > 0 ? N_MILLION_DIGITS : 1,
+                            '0');
+  if (decimals == 0)
+    return;
+
+  for (; decimals % 10 == 0; n_decimals--)
+    decimals /= 10;
+  g_string_append_c (string, '.');
+  thr_string_append_padded (string, decimals, n_decimals, '0');
+}
 
 #define MAX_NODES ((guint32) 1 << 27)
 #define FIRST_CAPACITY 1024
@@ -154,8 +266,9 @@ thr_call_tree_unref (ThrCallTree *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-int
-thr_frame_names_compare (ThrText a, ThrText b)
+/* Orders two names by their bytes, as memcmp() does. */
+static int
+frame_names_compare (ThrText a, ThrText b)
 {
   int order = memcmp (a.data, b.data, MIN (a.length, b.length));
 
@@ -263,6 +376,8 @@ add_up (const ThrCallTree *self, ThrNodeWeights *weights)
     }
 }
 
+static gboolean call_tree_order (ThrCallTree *self, GCancellable *cancellable, GError **error);
+
 gboolean
 thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **error)
 {
@@ -280,7 +395,7 @@ thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **err
   add_up (self, self->weights);
   if (self->baseline != NULL)
     add_up (self, self->baseline);
-  return thr_call_tree_order (self, cancellable, error);
+  return call_tree_order (self, cancellable, error);
 }
 
 static void
@@ -366,4 +481,75 @@ thr_call_tree_find_counterpart (const ThrCallTree *self, const ThrCallTree *othe
       found = child;
     }
   return found;
+}
+
+/* The last step in building a call tree. */
+
+#define NODES_PER_CHECK 65536
+
+static int
+compare_names (gconstpointer a, gconstpointer b, gpointer tree)
+{
+  const ThrCallFrame *first = thr_call_tree_get_frame (tree, *(const ThrNodeId *) a);
+  const ThrCallFrame *second = thr_call_tree_get_frame (tree, *(const ThrNodeId *) b);
+  int order = frame_names_compare (first->name, second->name);
+
+  return order != 0 ? order : THR_COMPARE (first->kind, second->kind);
+}
+
+static int
+compare_weights (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const ThrCallTree *tree = data;
+
+  return thr_weight_compare (tree->weights[*(const ThrNodeId *) a].total,
+                             tree->weights[*(const ThrNodeId *) b].total);
+}
+
+static void
+order_children (ThrCallTree *self, ThrNodeId parent, GArray *children)
+{
+  double offset = 0;
+
+  g_array_set_size (children, 0);
+  for (ThrNodeId child = self->nodes[parent].first_child; child != THR_NODE_NONE;
+       child = self->nodes[child].next_sibling)
+    g_array_append_val (children, child);
+
+  g_array_sort_with_data (children, compare_names, self);
+  for (guint i = 0; i < children->len; i++)
+    {
+      ThrNodeId child = g_array_index (children, ThrNodeId, i);
+
+      self->offsets[child] = offset;
+      offset += thr_weight_to_double (self->weights[child].total);
+    }
+
+  g_array_sort_with_data (children, compare_weights, self);
+  self->nodes[parent].first_child = THR_NODE_NONE;
+  for (guint i = 0; i < children->len; i++)
+    {
+      ThrNodeId child = g_array_index (children, ThrNodeId, i);
+
+      self->nodes[child].next_sibling = self->nodes[parent].first_child;
+      self->nodes[parent].first_child = child;
+    }
+}
+
+/* Sets each node's offset, and links children by weight. The totals are known. */
+static gboolean
+call_tree_order (ThrCallTree *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) children = g_array_new (FALSE, FALSE, sizeof (ThrNodeId));
+
+  for (ThrNodeId node = 0; node < self->n_nodes; node++)
+    {
+      ThrNodeId child = self->nodes[node].first_child;
+
+      if (node % NODES_PER_CHECK == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (child != THR_NODE_NONE && self->nodes[child].next_sibling != THR_NODE_NONE)
+        order_children (self, node, children);
+    }
+  return TRUE;
 }

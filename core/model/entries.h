@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/base/region.h"
+#include "core/base/memory.h"
 #include "core/base/timestamp.h"
 #include "core/model/ids.h"
 

@@ -2,7 +2,6 @@
 
 #include "core/model/event-type.h"
 
-#include "core/base/glob.h"
 #include "core/base/text.h"
 
 typedef struct

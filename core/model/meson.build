@@ -1,17 +1,13 @@
 core_sources += files(
-  'call-tree-order.c',
   'call-tree.c',
   'cpu-runs.c',
   'entries.c',
   'event-type.c',
   'marker.c',
-  'narrowing.c',
-  'record-reader.c',
   'record.c',
   'source.c',
   'task-state.c',
   'task.c',
   'trace.c',
   'value.c',
-  'weight.c',
 )

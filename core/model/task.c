@@ -2,7 +2,7 @@
 
 #include "core/model/task.h"
 
-#include "core/base/glob.h"
+#include "core/base/text.h"
 
 const char *
 thr_task_get_name_at (const ThrTask *self, ThrTime time)

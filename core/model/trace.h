@@ -111,6 +111,47 @@ thr_trace_get_type (const ThrTrace *self, ThrTypeId type)
   return g_ptr_array_index (self->types, type);
 }
 
+/* The rest of the program reads entries through these, so that their storage can change. */
+
+static inline ThrTime
+thr_trace_get_entry_time (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.time[entry];
+}
+
+/* Who logged it. */
+static inline ThrTaskId
+thr_trace_get_entry_task_id (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.task[entry];
+}
+
+/* Whom it is about, or THR_TASK_NONE. */
+static inline ThrTaskId
+thr_trace_get_entry_subject (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.subject[entry];
+}
+
+static inline ThrTypeId
+thr_trace_get_entry_type_id (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.type[entry];
+}
+
+static inline ThrStreamId
+thr_trace_get_entry_stream (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.stream[entry];
+}
+
+/* The THR_DETAIL_* bits. */
+static inline guint8
+thr_trace_get_entry_detail (const ThrTrace *self, ThrEntryId entry)
+{
+  return self->entries.detail[entry];
+}
+
 static inline const ThrEventType *
 thr_trace_get_entry_type (const ThrTrace *self, ThrEntryId entry)
 {
@@ -160,3 +201,9 @@ ThrInputSet *thr_trace_list_inputs (const ThrTrace *self);
 gboolean thr_trace_has_changed_files (const ThrTrace *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrTrace, thr_trace_unref)
+
+/* What a file is called wherever the files of a trace must be told apart. */
+
+/* Printable, and unlike the name of any other source: "trace.dat" if that is enough, else
+ * "guest/trace.dat", else "trace.dat (2)". */
+char *thr_source_format_name (const ThrSource *self, const ThrTrace *trace);

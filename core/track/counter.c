@@ -2,15 +2,88 @@
 
 #include "core/track/counter.h"
 
-#include "core/track/search.h"
+#include "core/base/order.h"
+#include "core/track/arrays.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Level 0 is the values, and an item of each level above sums up a block of the one below. */
+
+#define BLOCK 16
+#define MAX_LEVELS 8 /* BLOCK to this power is past any length */
+
+struct _ThrPyramid
+{
+  gconstpointer values;
+  ThrRangeFunc scan;
+  ThrValueRange *levels[MAX_LEVELS]; /* only of whole blocks; the first is unused */
+};
+
+static ThrValueRange
+scan_level (const ThrPyramid *self, guint level, guint32 first, guint32 last)
+{
+  ThrValueRange range = { INFINITY, -INFINITY };
+
+  if (level == 0)
+    return first < last ? self->scan (self->values, first, last) : range;
+
+  for (guint32 i = first; i < last; i++)
+    range = thr_value_range_join (range, self->levels[level][i]);
+  return range;
+}
+
+/* @values must outlive it. */
+static ThrPyramid *
+pyramid_new (gconstpointer values, guint32 length, ThrRangeFunc scan)
+{
+  ThrPyramid *self = g_new0 (ThrPyramid, 1);
+
+  self->values = values;
+  self->scan = scan;
+
+  for (guint level = 1; (length /= BLOCK) > 0; level++)
+    {
+      self->levels[level] = g_new (ThrValueRange, length);
+      for (guint32 i = 0; i < length; i++)
+        self->levels[level][i] = scan_level (self, level - 1, i * BLOCK, (i + 1) * BLOCK);
+    }
+  return self;
+}
+
+static void
+pyramid_free (ThrPyramid *self)
+{
+  for (guint level = 0; level < MAX_LEVELS; level++)
+    g_free (self->levels[level]);
+  g_free (self);
+}
+
+/* If the stretch is empty, min is +infinity and max is -infinity. */
+static ThrValueRange
+pyramid_get_range (const ThrPyramid *self, guint32 first, guint32 last)
+{
+  ThrValueRange range = { INFINITY, -INFINITY };
+
+  for (guint level = 0;; level++)
+    {
+      guint32 first_block = ((guint64) first + BLOCK - 1) / BLOCK;
+      guint32 last_block = last / BLOCK;
+
+      if (first_block >= last_block)
+        return thr_value_range_join (range, scan_level (self, level, first, last));
+
+      range = thr_value_range_join (range, scan_level (self, level, first, first_block * BLOCK));
+      range = thr_value_range_join (range, scan_level (self, level, last_block * BLOCK, last));
+      first = first_block;
+      last = last_block;
+    }
+}
+
 void
 thr_counter_free (ThrCounter *self)
 {
-  thr_pyramid_free (self->pyramid);
+  pyramid_free (self->pyramid);
   g_free (self->entries);
   g_free (self->times);
   g_free (self->values);
@@ -27,7 +100,7 @@ thr_counter_get_value (const ThrCounter *self, guint32 sample)
 ThrValueRange
 thr_counter_get_range (const ThrCounter *self, guint32 first, guint32 last)
 {
-  return thr_pyramid_get_range (self->pyramid, first, last);
+  return pyramid_get_range (self->pyramid, first, last);
 }
 
 static gboolean
@@ -117,4 +190,133 @@ thr_counter_format_real (const ThrCounter *self, double value)
   char *text = format_with_unit (self, value, 3);
 
   return text != NULL ? text : format_with_prefix (value, 3, "");
+}
+
+/* Collects a counter's samples, in the narrowest kind of number that holds them all. */
+
+ThrCounterBuilder *
+thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner)
+{
+  ThrCounterBuilder *self = g_new0 (ThrCounterBuilder, 1);
+
+  self->trace = trace;
+  self->kind = kind;
+  self->owner = *owner;
+  self->entries = g_array_new (FALSE, FALSE, sizeof (ThrEntryId));
+  self->times = g_array_new (FALSE, FALSE, sizeof (ThrTime));
+  self->values = g_array_new (FALSE, FALSE, sizeof (ThrNumber));
+  self->value_kind = THR_VALUE_SIGNED;
+  return self;
+}
+
+void
+thr_counter_builder_free (ThrCounterBuilder *self)
+{
+  g_array_unref (self->entries);
+  g_array_unref (self->times);
+  g_array_unref (self->values);
+  g_free (self->name);
+  g_free (self);
+}
+
+ThrValue
+thr_value_to_number (ThrValue value)
+{
+  if (value.kind == THR_VALUE_STRING)
+    value = thr_value_parse (thr_text_trim (value.as_string));
+  if (thr_value_is_integer (&value) || (value.kind == THR_VALUE_REAL && isfinite (value.as_real)))
+    return value;
+  return (ThrValue){ .kind = THR_VALUE_NONE };
+}
+
+static void
+convert_to_real (ThrCounterBuilder *self)
+{
+  for (guint i = 0; i < self->values->len; i++)
+    {
+      ThrNumber *number = &g_array_index (self->values, ThrNumber, i);
+
+      number->as_real = thr_number_to_real (*number, self->value_kind);
+    }
+  self->value_kind = THR_VALUE_REAL;
+}
+
+static void
+widen_to_hold (ThrCounterBuilder *self, const ThrValue *value)
+{
+  gboolean is_negative = value->kind == THR_VALUE_SIGNED && value->as_signed < 0;
+  gboolean is_huge = value->kind == THR_VALUE_UNSIGNED && value->as_unsigned > G_MAXINT64;
+
+  if (value->kind == THR_VALUE_REAL || (is_huge && self->has_negative)
+      || (is_negative && self->value_kind == THR_VALUE_UNSIGNED))
+    convert_to_real (self);
+  else if (is_huge)
+    self->value_kind = THR_VALUE_UNSIGNED;
+  self->has_negative |= is_negative;
+}
+
+void
+thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValue value)
+{
+  ThrNumber number;
+
+  value = thr_value_to_number (value);
+  if (value.kind == THR_VALUE_NONE)
+    return;
+
+  number.as_unsigned = value.as_unsigned;
+  if (self->value_kind != THR_VALUE_REAL)
+    widen_to_hold (self, &value);
+  if (self->value_kind == THR_VALUE_REAL)
+    number.as_real = thr_number_to_real (number, value.kind);
+
+  g_array_append_val (self->entries, entry);
+  g_array_append_val (self->values, number);
+}
+
+void
+thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample)
+{
+  ThrNumber number = { .as_signed = sample.value };
+
+  g_array_append_val (self->times, sample.time);
+  g_array_append_val (self->values, number);
+}
+
+static ThrValueRange
+scan_samples (gconstpointer counter, guint32 first, guint32 last)
+{
+  ThrValueRange range = { INFINITY, -INFINITY };
+
+  for (guint32 sample = first; sample < last; sample++)
+    {
+      double value = thr_counter_get_real (counter, sample);
+
+      range = thr_value_range_join (range, (ThrValueRange){ value, value });
+    }
+  return range;
+}
+
+ThrCounter *
+thr_counter_builder_finish (ThrCounterBuilder *self)
+{
+  ThrCounter *counter;
+
+  if (self->values->len == 0)
+    return NULL;
+
+  counter = g_new0 (ThrCounter, 1);
+  counter->trace = self->trace;
+  counter->kind = self->kind;
+  counter->owner = self->owner;
+  counter->name = g_steal_pointer (&self->name);
+  counter->polled = self->times->len > 0;
+  counter->length = self->values->len;
+  counter->entries = thr_array_steal_exact (self->entries);
+  counter->times = thr_array_steal_exact (self->times);
+  counter->value_kind = self->value_kind;
+  counter->values = thr_array_steal_exact (self->values);
+  counter->pyramid = pyramid_new (counter, counter->length, scan_samples);
+  counter->range = thr_counter_get_range (counter, 0, counter->length);
+  return counter;
 }

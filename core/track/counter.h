@@ -4,7 +4,27 @@
 #pragma once
 
 #include "core/track/owner.h"
-#include "core/track/pyramid.h"
+
+#include <glib.h>
+
+/* The least and greatest values of any stretch of a long sequence, in logarithmic
+ * time, for about one more byte a value. */
+
+typedef struct
+{
+  double min, max;
+} ThrValueRange;
+
+typedef struct _ThrPyramid ThrPyramid;
+
+/* The range of the values from @first up to, but not including, @last: only a few. */
+typedef ThrValueRange (*ThrRangeFunc) (gconstpointer values, guint32 first, guint32 last);
+
+static inline ThrValueRange
+thr_value_range_join (ThrValueRange a, ThrValueRange b)
+{
+  return (ThrValueRange){ MIN (a.min, b.min), MAX (a.max, b.max) };
+}
 
 #define THR_SAMPLE_NONE G_MAXUINT32
 
@@ -63,7 +83,7 @@ void thr_counter_free (ThrCounter *self);
 static inline ThrTime
 thr_counter_get_time (const ThrCounter *self, guint32 sample)
 {
-  return self->polled ? self->times[sample] : self->trace->entries.time[self->entries[sample]];
+  return self->polled ? self->times[sample] : thr_trace_get_entry_time (self->trace, self->entries[sample]);
 }
 
 /* THR_ENTRY_NONE if it is polled. */
@@ -102,3 +122,35 @@ char *thr_counter_format_sample (const ThrCounter *self, guint32 sample);
 char *thr_counter_format_real (const ThrCounter *self, double value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrCounter, thr_counter_free)
+
+/* Collects the samples of one counter, in time order. */
+
+typedef struct
+{
+  const ThrTrace *trace;
+  ThrCounterKind kind;
+  ThrOwner owner;
+  char *name; /* printable; for the caller to set before it is finished */
+
+  GArray *entries, *times, *values;
+  ThrValueKind value_kind;
+  gboolean has_negative;
+} ThrCounterBuilder;
+
+ThrCounterBuilder *
+thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner);
+void thr_counter_builder_free (ThrCounterBuilder *self);
+
+/* A string that spells a number is that number. Other values, and numbers that are
+ * not finite, are THR_VALUE_NONE. */
+ThrValue thr_value_to_number (ThrValue value);
+
+/* Adds no sample unless @value is a number in that sense. Integers stay exact, unless
+ * the counter comes to have values that no one integer type holds. */
+void thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValue value);
+
+/* For a counter whose samples are all polled. */
+void thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample);
+
+/* Moves the samples to a counter. Returns NULL if there are none. */
+ThrCounter *thr_counter_builder_finish (ThrCounterBuilder *self);

@@ -5,7 +5,6 @@
 GArray *
 thr_losses_find (const ThrTrace *trace)
 {
-  const ThrEntries *entries = &trace->entries;
   GArray *losses = g_array_new (FALSE, FALSE, sizeof (ThrLoss));
   g_autofree ThrEntryId *last_entries = NULL;
   g_autofree gint64 *n_gaps_left = NULL;
@@ -20,11 +19,11 @@ thr_losses_find (const ThrTrace *trace)
   for (guint i = 0; i < trace->gaps->len; i++)
     n_gaps_left[g_array_index (trace->gaps, ThrGap, i).stream]++;
 
-  for (ThrEntryId entry = 0; entry < entries->length; entry++)
+  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     {
-      ThrStreamId stream = entries->stream[entry];
+      ThrStreamId stream = thr_trace_get_entry_stream (trace, entry);
 
-      if (G_UNLIKELY (entries->detail[entry] & THR_DETAIL_AFTER_GAP))
+      if (G_UNLIKELY (thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_AFTER_GAP))
         {
           ThrLoss loss = { stream, last_entries[stream], entry };
 
@@ -38,7 +37,7 @@ thr_losses_find (const ThrTrace *trace)
   for (guint stream = 0; stream < trace->n_streams; stream++)
     if (n_gaps_left[stream] > 0)
       {
-        ThrLoss loss = { stream, last_entries[stream], entries->length };
+        ThrLoss loss = { stream, last_entries[stream], trace->entries.length };
 
         g_array_append_val (losses, loss);
       }

@@ -2,7 +2,7 @@
 
 #include "core/track/owner.h"
 
-#include "core/base/compare.h"
+#include "core/base/order.h"
 
 #include <glib/gi18n.h>
 

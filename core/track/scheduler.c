@@ -6,10 +6,10 @@
 
 #include "core/track/scheduler.h"
 
-#include "core/base/compare.h"
-#include "core/model/record-reader.h"
+#include "core/base/order.h"
+#include "core/model/record.h"
+#include "core/track/cpu-runs.h"
 #include "core/track/losses.h"
-#include "core/track/run-audit.h"
 
 #define ENTRIES_PER_BATCH 65536
 
@@ -163,7 +163,7 @@ correct_state (Thread *thread, ThrThreadState state)
 static inline ThrTime
 get_time (const Scheduler *self, ThrEntryId entry)
 {
-  return self->trace->entries.time[entry];
+  return thr_trace_get_entry_time (self->trace, entry);
 }
 
 static inline gboolean
@@ -277,13 +277,14 @@ follow_to_queue (const Scheduler *self, Thread *thread, ThrEntryId entry)
   const ThrEventType *type = thr_trace_get_entry_type (self->trace, entry);
   const Machine *machine = thread->machine;
   int queue = read_queue (self, machine, entry, type->keys[THR_KEY_TARGET_CPU]);
-  const ThrTaskId *tasks = self->trace->entries.task;
+  const ThrTrace *trace = self->trace;
   gboolean is_placed = thread->queued != THR_ENTRY_NONE;
 
   if (type->role == THR_ROLE_MIGRATE)
     {
       /* The waker chooses the first queue. Any other move from an unseen CPU may follow a run there. */
-      is_placed |= tasks[entry] != tasks[get_span_start (thread)];
+      is_placed |= thr_trace_get_entry_task_id (trace, entry)
+                   != thr_trace_get_entry_task_id (trace, get_span_start (thread));
       thread->was_out_of_sight |=
           is_placed
           && read_queue (self, machine, entry, thr_event_type_find_field (type, "orig_cpu")) == QUEUE_UNSEEN;
@@ -388,7 +389,7 @@ vacate_cpu (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
   if (task != THR_TASK_NONE && self->threads[task].state == THR_THREAD_RUNNING
       && self->threads[task].cpu == cpu && !self->trace->cpus[cpu].source->lacks_cpus)
     {
-      if (self->trace->tasks[task].successor == self->trace->entries.task[entry])
+      if (self->trace->tasks[task].successor == thr_trace_get_entry_task_id (self->trace, entry))
         add_span (&self->threads[task], THR_THREAD_ABSENT, entry);
       else
         forget_state (self, &self->threads[task], entry);
@@ -403,7 +404,7 @@ see_logger (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 {
   const Cpu *cpu = &self->cpus[id];
   const ThrCpu *facts = &self->trace->cpus[id];
-  ThrTaskId task = self->trace->entries.task[entry];
+  ThrTaskId task = thr_trace_get_entry_task_id (self->trace, entry);
   Thread *thread = &self->threads[task];
 
   if (cpu->n_losses > 0 || self->trace->tasks[task].pid == THR_PID_UNKNOWN || facts->source->lacks_cpus)
@@ -428,7 +429,7 @@ see_logger (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 static gboolean
 check_switch_out (Scheduler *self, ThrCpuId cpu, Thread *thread, ThrEntryId entry)
 {
-  gboolean is_expected = self->trace->entries.task[entry] == self->cpus[cpu].current;
+  gboolean is_expected = thr_trace_get_entry_task_id (self->trace, entry) == self->cpus[cpu].current;
 
   if (is_expected && thread->machine != NULL && thread->cpu != cpu
       && (thread->state == THR_THREAD_RUNNING
@@ -448,10 +449,10 @@ check_switch_out (Scheduler *self, ThrCpuId cpu, Thread *thread, ThrEntryId entr
 static inline void
 switch_out (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 {
-  const ThrEntries *entries = &self->trace->entries;
-  ThrTaskId task = entries->task[entry];
+  const ThrTrace *trace = self->trace;
+  ThrTaskId task = thr_trace_get_entry_task_id (trace, entry);
   Thread *thread = &self->threads[task];
-  guint8 detail = entries->detail[entry];
+  guint8 detail = thr_trace_get_entry_detail (trace, entry);
 
   if (G_UNLIKELY (task != self->cpus[cpu].current
                   || (thread->machine != NULL && (thread->state != THR_THREAD_RUNNING || thread->cpu != cpu)))
@@ -490,7 +491,7 @@ check_switch_in (const Scheduler *self, Thread *thread, ThrEntryId entry)
 static inline void
 switch_in (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 {
-  ThrTaskId task = self->trace->entries.subject[entry];
+  ThrTaskId task = thr_trace_get_entry_subject (self->trace, entry);
 
   if (task != THR_TASK_NONE && self->threads[task].machine != NULL)
     {
@@ -508,21 +509,21 @@ switch_in (Scheduler *self, ThrCpuId cpu, ThrEntryId entry)
 static inline void
 on_switch (Scheduler *self, ThrCpuId id, ThrEntryId entry)
 {
-  const ThrEntries *entries = &self->trace->entries;
+  const ThrTrace *trace = self->trace;
   Cpu *cpu = &self->cpus[id];
 
-  if (G_UNLIKELY (cpu->current == entries->subject[entry]) && cpu->previous != THR_TASK_NONE
-      && thr_switch_is_repeated (self->trace, cpu->last_switch, entry))
+  if (G_UNLIKELY (cpu->current == thr_trace_get_entry_subject (trace, entry))
+      && cpu->previous != THR_TASK_NONE && thr_switch_is_repeated (self->trace, cpu->last_switch, entry))
     return;
 
   switch_out (self, id, entry);
   switch_in (self, id, entry);
 
-  cpu->previous = entries->task[entry];
+  cpu->previous = thr_trace_get_entry_task_id (trace, entry);
   cpu->last_switch = entry;
   if (cpu->current == self->trace->cpus[id].idle_task)
     cpu->after_idle = entry + 1;
-  if (!(entries->detail[entry] & THR_DETAIL_TO_TOP_PRIORITY))
+  if (!(thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_TO_TOP_PRIORITY))
     cpu->after_ordinary = entry + 1;
 }
 
@@ -532,8 +533,8 @@ static gboolean
 are_of_one_buffer (const ThrTrace *trace, ThrEntryId a, ThrEntryId b)
 {
   return trace->n_buffers == 1
-         || trace->streams[trace->entries.stream[a]].buffer
-                == trace->streams[trace->entries.stream[b]].buffer;
+         || trace->streams[thr_trace_get_entry_stream (trace, a)].buffer
+                == trace->streams[thr_trace_get_entry_stream (trace, b)].buffer;
 }
 
 /* The kernel logs each step of a wake-up once, and no other wake-up until the thread has run. */
@@ -545,8 +546,10 @@ is_second_wake_up (const Scheduler *self, const Thread *thread, guint step, ThrE
     return FALSE;
 
   /* A wakeup tracer repeats sched_waking in an event of its own. */
-  if (step == STEP_WAKING && self->trace->entries.type[thread->last_wake] != self->trace->entries.type[entry]
-      && self->roles[self->trace->entries.type[thread->last_wake]] == THR_ROLE_WAKING)
+  if (step == STEP_WAKING
+      && thr_trace_get_entry_type_id (self->trace, thread->last_wake)
+             != thr_trace_get_entry_type_id (self->trace, entry)
+      && self->roles[thr_trace_get_entry_type_id (self->trace, thread->last_wake)] == THR_ROLE_WAKING)
     return FALSE;
   return (thread->wake_steps & step) || get_time (self, thread->last_wake) < get_time (self, entry);
 }
@@ -650,7 +653,7 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
 {
   for (ThrEntryId entry = first; entry < last; entry++)
     {
-      ThrRole role = self->roles[self->trace->entries.type[entry]];
+      ThrRole role = self->roles[thr_trace_get_entry_type_id (self->trace, entry)];
       ThrCpuId cpu = thr_trace_get_entry_cpu (self->trace, entry);
       ThrTaskId subject;
       Thread *thread;
@@ -666,7 +669,7 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
       if (!thr_role_is_wake (role) && role != THR_ROLE_MIGRATE)
         continue;
 
-      subject = self->trace->entries.subject[entry];
+      subject = thr_trace_get_entry_subject (self->trace, entry);
       if (subject == THR_TASK_NONE || self->threads[subject].machine == NULL)
         continue;
 

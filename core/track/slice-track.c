@@ -2,7 +2,7 @@
 
 #include "core/track/slice-track.h"
 
-#include "core/track/search.h"
+#include "core/base/order.h"
 
 #include <glib/gi18n.h>
 
@@ -40,12 +40,14 @@ thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
 {
   const ThrSliceRow *row = &self->rows[depth];
   const ThrPackedSlice *packed = &row->slices[index];
-  const ThrTime *entry_times = self->trace->entries.time;
+  const ThrTrace *trace = self->trace;
   ThrSlice slice = {
     .name = g_ptr_array_index (self->names, packed->name_id),
     .name_id = packed->name_id,
-    .start = row->times != NULL ? row->times[(gsize) index * 2] : entry_times[packed->start],
-    .end = row->times != NULL ? row->times[(gsize) index * 2 + 1] : entry_times[packed->end],
+    .start =
+        row->times != NULL ? row->times[(gsize) index * 2] : thr_trace_get_entry_time (trace, packed->start),
+    .end = row->times != NULL ? row->times[(gsize) index * 2 + 1]
+                              : thr_trace_get_entry_time (trace, packed->end),
     .ending = packed->ending,
     .start_entry = packed->start,
     .end_entry = packed->ending == THR_SLICE_CLOSED ? packed->end : THR_ENTRY_NONE,
@@ -116,4 +118,78 @@ const char *
 thr_slice_kind_get_label (ThrSliceKind kind)
 {
   return _ (kinds[kind].label);
+}
+
+/* Merges rows of slices, which are each in order already. */
+
+struct _ThrSliceCursor
+{
+  GSequence *heads; /* the ThrSlicePlace of each row's next slice, in order */
+};
+
+ThrSliceCursor *
+thr_slice_cursor_new (void)
+{
+  ThrSliceCursor *self = g_new (ThrSliceCursor, 1);
+
+  self->heads = g_sequence_new (g_free);
+  return self;
+}
+
+void
+thr_slice_cursor_free (ThrSliceCursor *self)
+{
+  g_sequence_free (self->heads);
+  g_free (self);
+}
+
+/* At equal times, the outer slice is the one whose event came first. */
+static int
+compare_places (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const ThrSlice *first = &((const ThrSlicePlace *) a)->slice, *second = &((const ThrSlicePlace *) b)->slice;
+
+  if (first->start != second->start)
+    return THR_COMPARE (first->start, second->start);
+  return THR_COMPARE (first->start_entry, second->start_entry);
+}
+
+void
+thr_slice_cursor_add_track (ThrSliceCursor *self, const ThrSliceTrack *track)
+{
+  thr_slice_cursor_add_track_from (self, track, G_MININT64);
+}
+
+void
+thr_slice_cursor_add_track_from (ThrSliceCursor *self, const ThrSliceTrack *track, ThrTime time)
+{
+  for (guint32 depth = 0; depth < track->n_rows; depth++)
+    {
+      guint32 index = MAX (thr_slice_track_count_before (track, depth, time, 0), 1) - 1;
+      ThrSlicePlace head = { track, depth, index, thr_slice_track_get (track, depth, index) };
+
+      g_sequence_insert_sorted (self->heads, g_memdup2 (&head, sizeof head), compare_places, NULL);
+    }
+}
+
+gboolean
+thr_slice_cursor_next (ThrSliceCursor *self, ThrSlicePlace *place)
+{
+  GSequenceIter *first = g_sequence_get_begin_iter (self->heads);
+  ThrSlicePlace *head;
+
+  if (g_sequence_iter_is_end (first))
+    return FALSE;
+
+  head = g_sequence_get (first);
+  *place = *head;
+  if (++head->index == head->track->rows[head->depth].length)
+    {
+      g_sequence_remove (first);
+      return TRUE;
+    }
+
+  head->slice = thr_slice_track_get (head->track, head->depth, head->index);
+  g_sequence_sort_changed (first, compare_places, NULL);
+  return TRUE;
 }

@@ -77,8 +77,8 @@ thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span
 
   return (ThrThreadSpan){
     .state = spans->state[span],
-    .start = trace->entries.time[start],
-    .end = end != THR_ENTRY_NONE ? trace->entries.time[end] : trace->tasks[task].source->end,
+    .start = thr_trace_get_entry_time (trace, start),
+    .end = end != THR_ENTRY_NONE ? thr_trace_get_entry_time (trace, end) : trace->tasks[task].source->end,
     .start_entry = start,
     .end_entry = end,
     .cpu = thr_trace_get_entry_cpu (trace, start),
@@ -111,7 +111,7 @@ static ThrEntryId
 find_last_wake (const ThrThreadStates *self, ThrTaskId task, ThrEntryId first, ThrEntryId last)
 {
   for (ThrEntryId entry = last; entry-- > first;)
-    if (self->trace->entries.subject[entry] == task && thr_role_is_wake (get_role (self, entry)))
+    if (thr_trace_get_entry_subject (self->trace, entry) == task && thr_role_is_wake (get_role (self, entry)))
       return entry;
   return THR_ENTRY_NONE;
 }

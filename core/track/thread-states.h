@@ -8,8 +8,8 @@
 
 #pragma once
 
+#include "core/base/order.h"
 #include "core/model/trace.h"
-#include "core/track/search.h"
 
 #include <gio/gio.h>
 

@@ -87,10 +87,10 @@ thr_tracker_cross_loss (ThrTracker *self, const ThrLoss *loss)
 static void
 cut_at_deaths (ThrTracker *self, ThrSliceBuilder **by_slot)
 {
-  const ThrEntries *entries = &self->trace->entries;
+  const ThrTrace *trace = self->trace;
 
-  for (ThrEntryId entry = 0; entry < entries->length; entry++)
-    if (G_UNLIKELY ((entries->detail[entry] & THR_DETAIL_VALUE_MASK) == THR_LEAVE_DEAD)
+  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
+    if (G_UNLIKELY ((thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_VALUE_MASK) == THR_LEAVE_DEAD)
         && thr_trace_get_entry_type (self->trace, entry)->role == THR_ROLE_SWITCH)
       {
         ThrSliceBuilder *builder = by_slot[thr_tracker_get_slot (self, entry)];
@@ -176,14 +176,14 @@ thr_tracker_get_slot (const ThrTracker *self, ThrEntryId entry)
 
   if (G_UNLIKELY (thr_trace_get_entry_task (trace, entry)->pid == THR_PID_UNKNOWN))
     return thr_trace_get_entry_cpu (trace, entry);
-  return trace->n_cpus + trace->entries.task[entry];
+  return trace->n_cpus + thr_trace_get_entry_task_id (trace, entry);
 }
 
 ThrSliceBuilder *
 thr_tracker_get_slices (ThrTracker *self, ThrSliceKind kind, ThrEntryId entry)
 {
   const ThrTrace *trace = self->trace;
-  const ThrStream *stream = &trace->streams[trace->entries.stream[entry]];
+  const ThrStream *stream = &trace->streams[thr_trace_get_entry_stream (trace, entry)];
   guint32 slot = belongs_to_cpu (kind) ? stream->cpu : thr_tracker_get_slot (self, entry);
   ThrSliceBuilder *builder;
 

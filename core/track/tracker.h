@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/model/record.h"
-#include "core/track/counter-builder.h"
+#include "core/track/counter.h"
 #include "core/track/losses.h"
 #include "core/track/slice-builder.h"
 #include "core/track/tracks.h"

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/base/progress.h"
+#include "core/base/parallel.h"
 #include "core/track/counter.h"
 #include "core/track/slice-track.h"
 #include "core/track/thread-states.h"

@@ -36,7 +36,8 @@ thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
   const ThrSliceTrack *softirqs = thr_tracks_find_cpu_slices (tracks, cpu, THR_SLICE_SOFTIRQ);
   const char *irq = find_handler (irqs, wake);
   const char *softirq = find_handler (softirqs, wake);
-  ThrWaker waker = { wake, cpu, trace->entries.detail[wake] & THR_DETAIL_VALUE_MASK, THR_TASK_NONE };
+  ThrWaker waker = { wake, cpu, thr_trace_get_entry_detail (trace, wake) & THR_DETAIL_VALUE_MASK,
+                     THR_TASK_NONE };
 
   if (waker.context == THR_CONTEXT_UNKNOWN && (irq != NULL || softirq != NULL))
     waker.context = irq != NULL ? THR_CONTEXT_IRQ : THR_CONTEXT_SOFTIRQ;
@@ -50,7 +51,7 @@ thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
     }
 
   if (waker.context == THR_CONTEXT_TASK)
-    waker.task = trace->entries.task[wake];
+    waker.task = thr_trace_get_entry_task_id (trace, wake);
   else
     waker.handler = waker.context == THR_CONTEXT_IRQ ? irq : softirq;
   return waker;

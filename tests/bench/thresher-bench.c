@@ -3,13 +3,11 @@
  *
  *   thresher-bench FILE */
 
-#include "core/loader.h"
-#include "core/query/cpu-lanes.h"
-#include "core/query/field-plot.h"
-#include "core/query/lanes/counter-lane.h"
-#include "core/query/lanes/slice-lane.h"
-#include "core/query/lanes/state-lane.h"
-#include "core/query/latency/ranking.h"
+#include "core/analysis/field-plot.h"
+#include "core/analysis/latency/ranking.h"
+#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/track-lanes.h"
+#include "core/session/loader.h"
 #include "core/track/tracks.h"
 
 #include <stdio.h>

@@ -10,7 +10,7 @@ TESTS = Path(__file__).resolve().parent.parent
 CLI = os.path.abspath(sys.argv[1])
 
 # With --helper, this machine's tracefs is never looked at.
-MOCK_HELPER = ["--helper", shlex.join([sys.executable, str(TESTS / "core/record/mock-helper.py")])]
+MOCK_HELPER = ["--helper", shlex.join([sys.executable, str(TESTS / "core/recorder/mock-helper.py")])]
 
 # The format of each one's standard output. "text" is for people. FILE stands for a trace.
 ON_TRACES = {

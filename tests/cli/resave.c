@@ -1,7 +1,7 @@
 /* Reads a workspace and prints it as the window would save it, wholly in the locale of the environment. */
 
-#include "core/workspace/format.h"
-#include "core/workspace/workspace-file.h"
+#include "core/session/workspace-file.h"
+#include "core/session/workspace-json.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -2,18 +2,15 @@
 
 #include "tests/fuzz/exercise.h"
 
+#include "core/analysis/flame/layout.h"
+#include "core/analysis/flame/profile.h"
+#include "core/analysis/latency/ranking.h"
 #include "core/export/report.h"
-#include "core/import/refusal.h"
-#include "core/loader.h"
-#include "core/model/record-reader.h"
-#include "core/query/cpu-lanes.h"
-#include "core/query/flame/functions.h"
-#include "core/query/flame/layout.h"
-#include "core/query/flame/profile.h"
-#include "core/query/lanes/counter-lane.h"
-#include "core/query/lanes/slice-lane.h"
-#include "core/query/lanes/state-lane.h"
-#include "core/query/latency/ranking.h"
+#include "core/import/importer.h"
+#include "core/model/record.h"
+#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/track-lanes.h"
+#include "core/session/loader.h"
 #include "core/track/waker.h"
 
 #define WIDTH 16
@@ -194,7 +191,7 @@ draw_flame (const ThrFlameQuery *query)
 static void
 draw_flames (const ThrVisibility *visibility, const ThrTracks *tracks)
 {
-  g_autoptr (GPtrArray) sources = thr_flame_list_sources (tracks->trace, tracks);
+  g_autoptr (GPtrArray) sources = thr_flame_list_origins (tracks->trace, tracks);
 
   for (guint i = 0; i < MIN (sources->len, MAX_VISITS); i++)
     draw_flame (

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "core/filter/filter.h"
 #include "core/import/importer.h"
-#include "core/query/filter.h"
 
 /* Loads @bytes with @importer and exercises the result. Returns FALSE if they are refused. */
 gboolean thr_exercise_file (const ThrImporter *importer, GBytes *bytes);

@@ -1,7 +1,7 @@
 /* Fuzzes filter expressions, and their completion, on a small trace. */
 
-#include "core/query/expression/expression.h"
-#include "core/query/expression/completion.h"
+#include "core/filter/expression/expression.h"
+#include "core/filter/expression/completion.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/test-trace.h"

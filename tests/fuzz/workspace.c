@@ -1,8 +1,8 @@
 /* Fuzzes saved work, Thresher's and KernelShark's, and puts it on a small trace. The
  * files that it names are never opened. */
 
-#include "core/workspace/format.h"
-#include "core/workspace/workspace-file.h"
+#include "core/session/workspace-file.h"
+#include "core/session/workspace-json.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/targets.h"
 

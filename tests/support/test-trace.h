@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include "core/loader.h"
+#include "core/session/loader.h"
 
 /* Aborts the test if it cannot be loaded. */
 ThrTrace *thr_test_trace_new (const char *lines);

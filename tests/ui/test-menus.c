@@ -1,8 +1,8 @@
 /* What is left of a context menu after it has closed. */
 
 #include "tests/ui/widgets.h"
-#include "ui/menus.h"
-#include "ui/widgets.h"
+#include "ui/widgets/menus.h"
+#include "ui/widgets/widgets.h"
 
 static void
 show_and_close (GMenu *menu, GtkWidget *box)

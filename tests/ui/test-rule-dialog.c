@@ -2,8 +2,7 @@
 
 #include "tests/support/test-trace.h"
 #include "tests/ui/widgets.h"
-#include "ui/filter/rule-dialog.h"
-#include "ui/filter/time-dialog.h"
+#include "ui/filter/rule-dialogs.h"
 
 #define N_MANY_TASKS 50000
 

@@ -15,7 +15,7 @@ sys.dont_write_bytecode = True
 from program import APPLICATION, WINDOW, Program
 
 THRESHER, SMALL = (os.path.abspath(path) for path in sys.argv[1:3])
-MOCK_HELPER = pathlib.Path(__file__).absolute().parents[1] / "core/record/mock-helper.py"
+MOCK_HELPER = pathlib.Path(__file__).absolute().parents[1] / "core/recorder/mock-helper.py"
 REGISTRY = shutil.which("at-spi2-registryd", path="/usr/libexec:/usr/lib:/usr/lib/at-spi2-core")
 SKIPPED = 77
 

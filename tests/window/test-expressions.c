@@ -3,7 +3,7 @@
 #include "tests/window/harness.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
-#include "ui/pairs/pair-lanes.h"
+#include "ui/graph/lanes/pair.h"
 
 static GtkEditable *
 get_entry (ThrWindow *window)
@@ -130,8 +130,10 @@ test_pairs (void)
   thr_test_wait_until (thr_test_window_shows (window, "sched_waking → sched_switch, by pid = next_pid"));
 
   thr_test_window_activate (window, "longest-pair", NULL);
-  g_assert_true (thr_view_state_get_marker (thr_test_window_get_view_state (window), THR_MARKER_A, &a));
-  g_assert_true (thr_view_state_get_marker (thr_test_window_get_view_state (window), THR_MARKER_B, &b));
+  g_assert_true (
+      thr_view_state_get_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_A, &a));
+  g_assert_true (
+      thr_view_state_get_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_B, &b));
   g_assert_cmpint (b - a, ==, pairs->summary.max);
 
   thr_test_window_activate (window, "reload", NULL);

@@ -1,8 +1,8 @@
 /* What rules do to the rows and pixels of the real window. */
 
 #include "tests/window/harness.h"
-#include "ui/filter/empty-notice.h"
-#include "ui/task-colour.h"
+#include "ui/filter/filter-bar.h"
+#include "ui/widgets/colours.h"
 
 /* A stretch of small.dat in which this task has long bars. */
 #define FROM G_GINT64_CONSTANT (11270000000)

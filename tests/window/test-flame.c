@@ -1,11 +1,11 @@
 /* The Flame Graph tab in the real window. */
 
-#include "app/window/flame-tab.h"
+#include "app/window/tabs.h"
 #include "tests/window/harness.h"
-#include "ui/flame/flame-panel.h"
-#include "ui/flame/flame-view.h"
 #include "ui/graph/graph.h"
 #include "ui/list/event-list.h"
+#include "ui/tabs/flame-panel.h"
+#include "ui/tabs/flame-view.h"
 
 #include <glib/gstdio.h>
 
@@ -102,8 +102,8 @@ test_follows_range_and_rules (void)
   settle (window);
   g_assert_true (thr_test_window_shows (window, "Visible range · blend: 250*(50.00%)"));
 
-  thr_view_state_set_marker (state, THR_MARKER_A, times[3]);
-  thr_view_state_set_marker (state, THR_MARKER_B, times[0]);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[3]);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, times[0]);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "Between markers A and B · blend: 500*(66.67%)"));
 
@@ -111,7 +111,7 @@ test_follows_range_and_rules (void)
   settle (window);
   g_assert_true (thr_test_window_shows (window, "*blend: 250*(100.00%)"));
 
-  thr_view_state_set_marker (state, THR_MARKER_A, times[1]);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[1]);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "No Stacks Here"));
 }

@@ -5,9 +5,9 @@
 #include "app/window/resumption.h"
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
-#include "ui/compare/compare-view.h"
-#include "ui/dialogs.h"
 #include "ui/graph/graph.h"
+#include "ui/tabs/compare-view.h"
+#include "ui/widgets/dialogs.h"
 
 #include <glib/gstdio.h>
 #include <sys/stat.h>

@@ -1,12 +1,12 @@
 /* From the Latency tab to the cause of the sample's late wake-up, in the real window. */
 
-#include "app/window/latency-tab.h"
+#include "app/window/tabs.h"
 #include "tests/window/harness.h"
-#include "ui/graph/markers.h"
-#include "ui/histogram.h"
-#include "ui/latency/explanation-pane.h"
-#include "ui/latency/latency-view.h"
-#include "ui/table/table.h"
+#include "ui/graph/time-axis.h"
+#include "ui/tabs/explanation-pane.h"
+#include "ui/tabs/latency-view.h"
+#include "ui/widgets/histogram.h"
+#include "ui/widgets/table-view.h"
 
 #define WOKEN G_GINT64_CONSTANT (8812980668)
 #define RAN G_GINT64_CONSTANT (8831037548)
@@ -76,11 +76,11 @@ test_explain (void)
   g_autofree char *copied = NULL;
   ThrTime from, to;
 
-  g_assert_true (thr_markers_get_interval (state, &from, &to));
+  g_assert_true (thr_time_markers_get_interval (state, &from, &to));
   g_assert_true (from == WOKEN && to == RAN);
   thr_view_state_get_range (state, &from, &to);
   g_assert_true (from < WOKEN && to > RAN && to - from < 2 * (RAN - WOKEN));
-  g_assert_cmpint (thr_view_state_get_span (state)->start, ==, WOKEN);
+  g_assert_cmpint (thr_view_state_get_bar (state)->start, ==, WOKEN);
   g_assert_true (thr_test_window_shows (window, "Its worst wake-up in this trace"));
   g_assert_true (thr_test_window_shows (window, "interrupt local_timer, on CPU 2"));
 
@@ -105,7 +105,7 @@ test_links (void)
   follow_link (window, "8.831037548, on CPU 2");
   g_assert_cmpint (trace->entries.time[thr_view_state_get_selected (state)], ==, RAN);
   follow_link (window, "sensor-poll 131 *");
-  g_assert_cmpint (trace->tasks[thr_view_state_get_span (state)->task].pid, ==, 131);
+  g_assert_cmpint (trace->tasks[thr_view_state_get_bar (state)->task].pid, ==, 131);
   g_assert_true (thr_test_window_shows (window, "audio waited *"));
 
   /* The explanation makes way for any other selection, and comes back with the wait's bar. */
@@ -150,7 +150,7 @@ test_chain_and_back (void)
 
   thr_test_window_activate (window, "back", NULL);
   wait_for (window, "Render Thread waited 25.964 ms");
-  g_assert_true (thr_markers_get_interval (thr_test_window_get_view_state (window), &from, &to));
+  g_assert_true (thr_time_markers_get_interval (thr_test_window_get_view_state (window), &from, &to));
   g_assert_cmpint ((to - from + 500) / 1000, ==, 25964);
 }
 
@@ -173,7 +173,7 @@ test_narrow (void)
 
   thr_test_window_activate (window, "latency-between-markers", NULL);
   wait_for (window, "Set markers A and B*");
-  thr_markers_set_interval (state, WOKEN - 1, WOKEN + 1);
+  thr_time_markers_set_interval (state, WOKEN - 1, WOKEN + 1);
   wait_for (window, "1 wake-up · 8.812980667 – 8.812980669");
   click_row (window, "8.812980668");
   wait_for (window, "audio waited *");
@@ -187,21 +187,21 @@ test_narrow (void)
 static void
 test_table (void)
 {
-  ThrTable *table = thr_test_find_widget (GTK_WIDGET (open_tab ()), THR_TYPE_TABLE);
+  ThrTableView *table = thr_test_find_widget (GTK_WIDGET (open_tab ()), THR_TYPE_TABLE_VIEW);
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree char *path = g_build_filename (folder, "tasks.csv", NULL);
   g_autofree char *selected = NULL, *by_name = NULL, *csv = NULL;
 
-  g_assert_true (thr_table_export_csv (table, path, NULL));
+  g_assert_true (thr_table_view_export_csv (table, path, NULL));
   g_assert_true (g_file_get_contents (path, &csv, NULL, NULL));
   g_assert_true (g_pattern_match_simple (
       "\"Task\",\"PID\",\"Maximum (ns)\",*\n\"audio\",127,18056880,31576,25228,299\n*", csv));
   g_assert_cmpint (remove (path) + remove (folder), ==, 0);
 
-  thr_table_sort_by (table, 0);
-  thr_table_select_row (table, 1);
-  by_name = thr_table_format_text (table, FALSE);
-  selected = thr_table_format_text (table, TRUE);
+  thr_table_view_sort_by (table, 0);
+  thr_table_view_select_row (table, 1);
+  by_name = thr_table_view_format_text (table, FALSE);
+  selected = thr_table_view_format_text (table, TRUE);
   g_assert_true (g_pattern_match_simple ("Task\t*\naudio\t*\ndecoder\t*\nkhugepaged\t*\nrender\t*", by_name));
   g_assert_true (
       g_pattern_match_simple ("Task\tPID\tMaximum\t*\nkhugepaged\t30\t1.836 ms\t*\t4\n", selected));

@@ -1,9 +1,9 @@
 /* Search, movement, columns and bookmarks in the real window. */
 
 #include "tests/window/harness.h"
+#include "ui/dialogs/go-to-dialog.h"
 #include "ui/list/event-grid.h"
 #include "ui/list/list-header.h"
-#include "ui/navigation/destination.h"
 
 enum
 {
@@ -225,7 +225,7 @@ test_go_to (void)
   g_assert_true (thr_destination_parse (&place, "15 ms", get_trace (), get_view (), NULL));
   g_assert_cmpint (place.time, ==, get_trace ()->start + 15000000);
 
-  activate ("mark-row", "i", THR_MARKER_A);
+  activate ("mark-row", "i", THR_TIME_MARKER_A);
   activate ("time-mode", "s", "marker");
   activate ("go-to", NULL);
   thr_test_wait_for_frame (find_dialog ("go-to"));
@@ -246,7 +246,7 @@ test_times (void)
   assert_shows ("From Start");
   g_assert_cmpstr (thr_event_row_get_text (get_row (WAKE), TIME_COLUMN), ==, from_start);
 
-  thr_view_state_set_marker (get_view (), THR_MARKER_A, WAKE_TIME + 5);
+  thr_view_state_set_time_marker (get_view (), THR_TIME_MARKER_A, WAKE_TIME + 5);
   g_assert_cmpstr (thr_event_row_get_text (get_row (WAKE), TIME_COLUMN), ==, "-0.000000005");
 
   activate ("time-mode", "s", "previous");

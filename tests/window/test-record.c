@@ -1,7 +1,7 @@
 /* The Record dialog, against a mock helper. */
 
 #include "tests/window/harness.h"
-#include "ui/record/record-dialog.h"
+#include "ui/dialogs/recorder-dialog.h"
 
 #include <glib/gstdio.h>
 
@@ -43,7 +43,7 @@ static GtkWidget *
 open_dialog (ThrWindow *window, const char *fault)
 {
   g_autofree char *script =
-      g_shell_quote (g_test_get_filename (G_TEST_DIST, "core/record/mock-helper.py", NULL));
+      g_shell_quote (g_test_get_filename (G_TEST_DIST, "core/recorder/mock-helper.py", NULL));
   g_autofree char *helper = g_strdup_printf ("python3 %s %s", script, fault);
   g_autoptr (GList) windows = NULL;
   GtkWidget *dialog = NULL;
@@ -51,7 +51,7 @@ open_dialog (ThrWindow *window, const char *fault)
   thr_test_window_activate (window, "record", NULL);
   windows = gtk_window_list_toplevels ();
   for (const GList *link = windows; link != NULL; link = link->next)
-    if (THR_IS_RECORD_DIALOG (link->data))
+    if (THR_IS_RECORDER_DIALOG (link->data))
       dialog = link->data;
 
   thr_test_wait_for_frame (dialog);

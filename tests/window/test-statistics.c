@@ -1,12 +1,12 @@
 /* The Statistics and Compare tabs, in the real window. */
 
-#include "core/query/statistics/statistics.h"
+#include "core/analysis/statistics.h"
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
-#include "ui/compare/compare-view.h"
-#include "ui/statistics/sheet-view.h"
-#include "ui/statistics/statistics-view.h"
-#include "ui/table/table.h"
+#include "ui/tabs/compare-view.h"
+#include "ui/tabs/sheet-view.h"
+#include "ui/tabs/statistics-view.h"
+#include "ui/widgets/table-view.h"
 
 #include <sys/resource.h>
 
@@ -47,7 +47,7 @@ open_statistics (void)
 static void
 assert_table (ThrWindow *window, const char *pattern)
 {
-  g_autofree char *text = thr_table_format_text (find (window, THR_TYPE_TABLE), FALSE);
+  g_autofree char *text = thr_table_view_format_text (find (window, THR_TYPE_TABLE_VIEW), FALSE);
 
   if (!g_pattern_match_simple (pattern, text))
     g_error ("“%s” does not match:\n%s", pattern, text);
@@ -58,7 +58,7 @@ activate_first_row (ThrWindow *window)
 {
   ThrTime from, to;
 
-  g_signal_emit_by_name (find (window, THR_TYPE_TABLE), "row-activated", 0);
+  g_signal_emit_by_name (find (window, THR_TYPE_TABLE_VIEW), "row-activated", 0);
   settle (window);
   thr_view_state_get_range (thr_test_window_get_view_state (window), &from, &to);
   return to - from;
@@ -87,7 +87,7 @@ test_rows_lead_to_places (void)
         g_assert_cmpint (to - from, <, 3 * (place->end - place->start));
       g_assert_cmpuint (thr_view_state_get_selected (state), ==, place->entry);
       if (thr_statistics[i] == &thr_slice_statistic || thr_statistics[i] == &thr_task_statistic)
-        g_assert_cmpint (thr_view_state_get_span (state)->start, ==, place->start);
+        g_assert_cmpint (thr_view_state_get_bar (state)->start, ==, place->start);
     }
 }
 
@@ -105,8 +105,8 @@ test_ranges (void)
 
   choose (window, "statistics-range", "markers");
   g_assert_true (thr_test_window_shows (window, "Set markers A and B*"));
-  thr_view_state_set_marker (state, THR_MARKER_A, 10500000000);
-  thr_view_state_set_marker (state, THR_MARKER_B, 10250000000);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, 10500000000);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, 10250000000);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "250.000 ms, from 10.250000000 *"));
 }

@@ -1,9 +1,9 @@
 /* A trace's text and a file's name stay text, wherever the window shows them. */
 
 #include "tests/window/harness.h"
-#include "ui/compare/compare-view.h"
-#include "ui/statistics/statistics-view.h"
-#include "ui/table/table-private.h"
+#include "ui/tabs/compare-view.h"
+#include "ui/tabs/statistics-view.h"
+#include "ui/widgets/table-view.h"
 
 #include <glib/gstdio.h>
 
@@ -155,7 +155,7 @@ test_menus_and_notices (void)
   g_autofree char *missing = g_strconcat (path, "-missing", NULL);
   ThrWindow *window = thr_test_window_new (path);
   AdwSplitButton *open = thr_test_find_widget (GTK_WIDGET (window), ADW_TYPE_SPLIT_BUTTON);
-  ThrTable *table;
+  ThrTableView *table;
 
   adw_split_button_popup (open);
   assert_shows_it (adw_split_button_get_popover (open));
@@ -166,9 +166,9 @@ test_menus_and_notices (void)
   thr_test_wait_until (thr_test_window_shows (window, "Removed “" SHOWN "”"));
 
   thr_test_window_activate (window, "show-tab", "s", "latency");
-  thr_test_wait_until ((table = thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_TABLE)) != NULL);
-  thr_table_select_row (table, 0);
-  thr_table_show_menu (table, 0, 0);
+  thr_test_wait_until ((table = thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_TABLE_VIEW)) != NULL);
+  thr_table_view_select_row (table, 0);
+  thr_table_view_show_menu (table, 0, 0);
   thr_test_wait_until (thr_test_window_shows (window, "Hide " SHOWN " 7"));
 
   window = thr_test_window_new (NULL);

@@ -2,7 +2,7 @@
 
 #include "app/window/last-workspace.h"
 #include "app/window/page-workspace.h"
-#include "core/workspace/format.h"
+#include "core/session/workspace-json.h"
 #include "tests/window/harness.h"
 #include "ui/graph/graph.h"
 #include "ui/list/event-list.h"
@@ -148,7 +148,7 @@ test_restart (void)
       on_plotted, &is_plotted);
   thr_test_wait_until (is_plotted);
   thr_view_state_select (view, thr_bitmap_select (listed, listed->n_set / 2));
-  thr_view_state_set_marker (view, THR_MARKER_B, 11300000001);
+  thr_view_state_set_time_marker (view, THR_TIME_MARKER_B, 11300000001);
   thr_view_state_set_range (view, 11000000001, 11500000001);
   thr_test_window_settle (window);
 
@@ -211,8 +211,8 @@ test_append_line_up_and_remove (void)
   assert_lanes (window, "*0/cpu/3 *1/cpu/3 *");
 
   thr_test_window_activate (window, "set-offset", "(ux)", 1, (gint64) 500);
-  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_A, 11000000000);
-  thr_view_state_set_marker (thr_test_window_get_view_state (window), THR_MARKER_B, 10000000000);
+  thr_view_state_set_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_A, 11000000000);
+  thr_view_state_set_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_B, 10000000000);
   thr_test_window_activate (window, "files", NULL);
   thr_test_window_activate (window, "line-up", "u", 1);
   trace = thr_document_get_trace (thr_test_window_get_document (window));
@@ -343,7 +343,8 @@ test_locate_missing_traces (void)
 
   thr_test_window_give_file (window, "locate-trace-uri", thr_test_get_data_path ("small.dat"));
   g_assert_cmpuint (thr_trace_page_get_inputs (thr_window_get_page (window))->files->len, ==, 3);
-  g_assert_true (thr_view_state_get_marker (thr_test_window_get_view_state (window), THR_MARKER_A, &marker));
+  g_assert_true (
+      thr_view_state_get_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_A, &marker));
   g_assert_cmpint (marker, ==, 10000000000);
   g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==,
                    get_scratch_path ("moved"));

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "core/query/expression/field-catalog.h"
+#include "core/access/field-catalog.h"
 #include "ui/document.h"
 
 #define THR_TYPE_FIELD_NAMES (thr_field_names_get_type ())

@@ -2,8 +2,8 @@
 
 #include "ui/graph/card.h"
 
-#include "ui/graph/shapes.h"
-#include "ui/short-text.h"
+#include "ui/graph/canvas.h"
+#include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "core/query/pixel-grid.h"
-#include "core/query/visibility.h"
+#include "core/filter/visibility.h"
+#include "core/pixels/grid.h"
 #include "ui/graph/canvas.h"
 #include "ui/graph/time-axis.h"
 

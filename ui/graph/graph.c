@@ -1,19 +1,596 @@
 /* Puts the overview, the ruler and the lanes together. */
 
-#include "ui/graph/graph-private.h"
+#include "ui/graph/graph.h"
 
-#include "ui/dialogs.h"
+#include "ui/graph/canvas.h"
+#include "ui/graph/lane-view.h"
+#include "ui/graph/lanes-dialog.h"
 #include "ui/graph/overview.h"
+#include "ui/graph/plot-dialog.h"
 #include "ui/graph/ruler.h"
-#include "ui/graph/shapes.h"
-#include "ui/widgets.h"
+#include "ui/graph/time-axis.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+/* What the files of ThrGraph share. */
+
+struct _ThrGraph
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *state;
+  ThrLaneCatalog *catalog;
+
+  GtkWidget *box, *ruler;
+  ThrLaneView *lanes;
+
+  ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
+  ThrTime awaited_time;
+  ThrGraphPlace awaited_place; /* owns its keys */
+
+  ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
+};
+
+/* Takes the user to a lane or a bar, now or once its lane exists. */
+
+void
+thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
+{
+  gboolean was_in_sight;
+
+  if (lane == self->borrowed_lane)
+    self->borrowed_lane = NULL;
+  thr_lane_model_expose (thr_lane_catalog_get_model (self->catalog), lane);
+  was_in_sight = thr_lane_view_shows_lane (self->lanes, lane);
+  thr_lane_view_set_current (self->lanes, lane);
+  if (!was_in_sight)
+    thr_lane_view_frame_current (self->lanes);
+}
+
+gboolean
+thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
+{
+  ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
+  int old_height = lane->height;
+
+  thr_graph_show_lane (self, lane);
+  if (thr_lane_view_pick_bar (self->lanes, start, end))
+    return TRUE;
+
+  thr_lane_model_set_height (model, lane, lane->natural_height + lane->extra_height);
+  if (thr_lane_view_pick_bar (self->lanes, start, end))
+    return TRUE;
+  thr_lane_model_set_height (model, lane, old_height);
+  return FALSE;
+}
+
+/* The track in which @entry begins the @slice of a marker or a call, or NULL. */
+static const ThrSliceTrack *
+find_slice (const ThrTracks *tracks, ThrEntryId entry, ThrSlice *slice)
+{
+  for (guint i = 0; i < tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = tracks->slices->pdata[i];
+
+      for (guint32 depth = 0; track->kind >= THR_SLICE_MARKER && depth < track->n_rows; depth++)
+        {
+          guint32 index = thr_slice_track_count_before_entry (track, depth, entry, 0);
+
+          if (index == track->rows[depth].length)
+            continue;
+          *slice = thr_slice_track_get (track, depth, index);
+          if (slice->start_entry == entry)
+            return track;
+        }
+    }
+  return NULL;
+}
+
+/* Makes the slice that the selected entry begins the selected bar, and scrolls to it. A lane that
+ * is shown only for that goes again with the next. Does nothing if there is no such slice. */
+static void
+graph_show_slice (ThrGraph *self)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrEntryId entry = thr_view_state_get_selected (self->state);
+  ThrLane *lane, *old = self->borrowed_lane;
+  const ThrSliceTrack *track;
+  gboolean is_borrowed;
+  ThrSlice slice;
+
+  if (tracks == NULL || entry == THR_ENTRY_NONE || (track = find_slice (tracks, entry, &slice)) == NULL)
+    return;
+  thr_lane_catalog_complete (self->catalog);
+  lane = thr_lane_catalog_get_slices_lane (self->catalog, track);
+  if (lane == NULL)
+    return;
+
+  is_borrowed = lane == old || !lane->shown;
+  if (old != NULL && old != lane && !old->pinned)
+    thr_lane_model_set_shown (thr_lane_catalog_get_model (self->catalog), old, FALSE);
+  thr_graph_show_bar (self, lane, slice.start, slice.end);
+  self->borrowed_lane = is_borrowed ? lane : NULL;
+}
+
+void
+thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
+{
+  ThrLane *lane;
+
+  thr_lane_catalog_complete (self->catalog);
+  lane = thr_lane_catalog_get_thread_lane (self->catalog, task);
+  self->awaited_task = thr_document_get_tracks (self->document) == NULL ? task : THR_TASK_NONE;
+  self->awaited_time = time;
+  thr_document_build_tracks (self->document);
+  if (lane == NULL)
+    return;
+
+  thr_graph_show_lane (self, lane);
+  if (time == THR_TIME_NONE)
+    return;
+
+  thr_lane_view_select_at (self->lanes, lane, time);
+  thr_lane_view_frame_current (self->lanes);
+}
+
+ThrGraphPlace
+thr_graph_get_place (ThrGraph *self)
+{
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
+  const ThrLane *top = thr_lane_view_get_top_lane (self->lanes);
+  ThrGraphPlace place = { top != NULL ? top->key : NULL };
+
+  if (!thr_lane_catalog_is_settled (self->catalog))
+    return self->awaited_place;
+
+  if (bar != NULL && thr_lane_model_get_row (thr_lane_catalog_get_model (self->catalog), bar->lane) != NULL)
+    {
+      place.bar_lane = bar->lane->key;
+      place.bar_time = bar->start;
+      place.bar_y = (int) (bar->top + bar->height / 2);
+    }
+  return place;
+}
+
+static void
+forget_bar (ThrGraph *self)
+{
+  g_free ((char *) g_steal_pointer (&self->awaited_place.bar_lane));
+}
+
+static void
+graph_forget_place (ThrGraph *self)
+{
+  g_free ((char *) g_steal_pointer (&self->awaited_place.top_lane));
+  forget_bar (self);
+}
+
+static void
+take_awaited_place (ThrGraph *self)
+{
+  ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
+  const ThrGraphPlace *place = &self->awaited_place;
+
+  if (place->bar_lane != NULL)
+    thr_lane_view_pick_point (self->lanes, thr_lane_model_find (model, place->bar_lane), place->bar_time,
+                              place->bar_y);
+  if (place->top_lane != NULL)
+    thr_lane_view_set_top_lane (self->lanes, thr_lane_model_find (model, place->top_lane));
+  graph_forget_place (self);
+}
+
+void
+thr_graph_set_place (ThrGraph *self, const ThrGraphPlace *place)
+{
+  ThrGraphPlace copy = { g_strdup (place->top_lane), g_strdup (place->bar_lane), place->bar_time,
+                         place->bar_y };
+
+  graph_forget_place (self);
+  self->awaited_place = copy;
+  if (thr_lane_catalog_is_settled (self->catalog))
+    take_awaited_place (self);
+}
+
+static void
+on_tracks_ready (ThrGraph *self)
+{
+  if (self->awaited_task != THR_TASK_NONE)
+    thr_graph_show_task (self, self->awaited_task, self->awaited_time);
+}
+
+static void
+graph_follow_lanes (ThrGraph *self)
+{
+  /* After the catalog's handler, which adds the lanes. */
+  g_signal_connect_object (self->document, "tracks-ready", G_CALLBACK (on_tracks_ready), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (self->catalog, "settled", G_CALLBACK (take_awaited_place), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->state, "selection-changed", G_CALLBACK (forget_bar), self,
+                           G_CONNECT_SWAPPED);
+}
+
+/* The graph's commands, and the keys that give them. */
+
+#define ZOOM_STEP 1.5
+#define PANS_PER_SCREEN 8
+#define RESIZE_STEP 17 /* a row of slices */
+
+typedef struct
+{
+  const char *name;
+  void (*run) (ThrGraph *self, int argument, GVariant *parameter);
+  int argument;
+  const char *window_keys; /* work wherever no text is being typed */
+  const char *graph_keys;  /* work when the graph has the focus */
+  const char *parameter_type;
+} Command;
+
+static ThrLaneModel *
+get_model (ThrGraph *self)
+{
+  return thr_lane_catalog_get_model (self->catalog);
+}
+
+static void
+zoom (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_view_state_zoom (self->state, pow (ZOOM_STEP, -direction),
+                       thr_lane_view_get_focus_time (self->lanes, FALSE));
+}
+
+static void
+pan (ThrGraph *self, int direction, GVariant *parameter)
+{
+  ThrTime from, to;
+
+  thr_view_state_get_range (self->state, &from, &to);
+  thr_view_state_pan (self->state, direction * MAX ((to - from) / PANS_PER_SCREEN, 1));
+}
+
+static void
+fit (ThrGraph *self, int argument, GVariant *parameter)
+{
+  thr_view_state_fit (self->state);
+}
+
+/* The selected bar, or the selected entries. */
+static gboolean
+get_selected_interval (ThrGraph *self, ThrTime *start, ThrTime *end)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrHit *span = thr_view_state_get_bar (self->state);
+  ThrEntryId first, last;
+
+  if (!thr_view_state_get_selection (self->state, &first, &last) && span == NULL)
+    return FALSE;
+  *start = span != NULL ? span->start : thr_trace_get_entry_time (trace, first);
+  *end = span != NULL ? span->end : thr_trace_get_entry_time (trace, last);
+  return TRUE;
+}
+
+static void
+zoom_to_markers (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrTime start, end;
+
+  if (thr_time_markers_get_interval (self->state, &start, &end) || get_selected_interval (self, &start, &end))
+    thr_view_state_frame (self->state, start, end);
+}
+
+/* The selected bar, and from there or without one, the whole trace. */
+static void
+fit_selection (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrHit *span = thr_view_state_get_bar (self->state);
+  ThrTime old_from, old_to, from, to;
+
+  thr_view_state_get_range (self->state, &old_from, &old_to);
+  if (span != NULL)
+    thr_view_state_frame (self->state, span->start, span->end);
+  thr_view_state_get_range (self->state, &from, &to);
+  if (from == old_from && to == old_to)
+    thr_view_state_fit (self->state);
+}
+
+static void
+follow_slice (ThrGraph *self, int argument, GVariant *parameter)
+{
+  if (thr_lane_view_get_follows_selection (self->lanes))
+    graph_show_slice (self);
+}
+
+static void
+set_marker (ThrGraph *self, int marker, GVariant *parameter)
+{
+  thr_view_state_set_time_marker (self->state, marker, thr_lane_view_get_focus_time (self->lanes, TRUE));
+}
+
+static void
+place_marker (ThrGraph *self, int argument, GVariant *parameter)
+{
+  guint32 marker;
+  ThrTime time;
+
+  g_variant_get (parameter, "(ux)", &marker, &time);
+  if (marker < THR_N_TIME_MARKERS)
+    thr_view_state_set_time_marker (self->state, marker, time);
+}
+
+static void
+mark_selection (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrTime start, end;
+
+  if (get_selected_interval (self, &start, &end))
+    thr_time_markers_set_interval (self->state, start, end);
+}
+
+static void
+clear_markers (ThrGraph *self, int argument, GVariant *parameter)
+{
+  thr_view_state_clear_time_markers (self->state);
+}
+
+static void
+step_lane (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_lane_view_step_lane (self->lanes, direction);
+}
+
+static void
+step_strip (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_lane_view_step_strip (self->lanes, direction);
+}
+
+static void
+step_bar (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_lane_view_step_bar (self->lanes, direction);
+}
+
+static void
+scroll_page (ThrGraph *self, int direction, GVariant *parameter)
+{
+  GtkAdjustment *adjustment = thr_lane_view_get_adjustment (self->lanes);
+
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment)
+                                            + direction * gtk_adjustment_get_page_increment (adjustment));
+}
+
+static void
+activate_lane (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+
+  if (lane != NULL && thr_lane_is_group (lane))
+    thr_lane_model_set_collapsed (get_model (self), lane, !lane->collapsed);
+  else
+    thr_lane_view_activate_bar (self->lanes);
+}
+
+static void
+fill_group (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+
+  if (lane == NULL)
+    return;
+  thr_lane_model_set_shown (get_model (self), lane, TRUE);
+  thr_lane_model_set_collapsed (get_model (self), lane, FALSE);
+}
+
+static void
+pin_lane (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+
+  if (lane != NULL)
+    thr_lane_model_set_pinned (get_model (self), lane, !lane->pinned);
+}
+
+static void
+pin_cpu (ThrGraph *self, int argument, GVariant *parameter)
+{
+  guint32 cpu = g_variant_get_uint32 (parameter);
+  ThrLane *frequency;
+
+  if (cpu >= thr_document_get_trace (self->document)->n_cpus)
+    return;
+
+  frequency = thr_lane_catalog_get_frequency_lane (self->catalog, cpu);
+  thr_lane_model_set_pinned (get_model (self), thr_lane_catalog_get_cpu_lane (self->catalog, cpu), TRUE);
+  if (frequency != NULL)
+    thr_lane_model_set_pinned (get_model (self), frequency, TRUE);
+  thr_lane_view_frame_current (self->lanes);
+}
+
+static void
+move_lane (ThrGraph *self, int direction, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+  ThrLane *neighbour = lane != NULL ? thr_lane_model_get_neighbour (get_model (self), lane, direction) : NULL;
+
+  if (neighbour != NULL && thr_lane_model_move (get_model (self), lane, neighbour))
+    thr_lane_view_set_current (self->lanes, lane);
+}
+
+static void
+resize_lane (ThrGraph *self, int direction, GVariant *parameter)
+{
+  const ThrLaneRow *row = thr_lane_model_get_row (get_model (self), thr_lane_view_get_current (self->lanes));
+  int step;
+
+  if (row == NULL)
+    return;
+  step = MAX (row->height / 3 / RESIZE_STEP, 1) * RESIZE_STEP;
+  thr_lane_model_set_height (get_model (self), row->lane,
+                             MAX (row->height + direction * step, THR_LANE_MIN_HEIGHT));
+}
+
+static void
+toggle_lane_height (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_view_get_current (self->lanes);
+
+  if (lane != NULL)
+    thr_lane_model_toggle_height (get_model (self), lane);
+}
+
+static void
+remove_lane (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrLaneRow *row = thr_lane_model_get_row (get_model (self), thr_lane_view_get_current (self->lanes));
+  int y;
+
+  if (row == NULL)
+    return;
+  y = row->y;
+  thr_lane_model_set_shown (get_model (self), row->lane, FALSE);
+
+  row = thr_lane_model_get_row_at (get_model (self),
+                                   MIN (y, thr_lane_model_get_rows (get_model (self))->height - 1));
+  thr_lane_view_set_current (self->lanes, row != NULL ? row->lane : NULL);
+}
+
+static void
+popup_menu (ThrGraph *self, int argument, GVariant *parameter)
+{
+  thr_lane_view_popup_menu (self->lanes);
+}
+
+static void graph_present_dialog (ThrGraph *self, GtkWindow *dialog);
+
+static void
+choose_lanes (ThrGraph *self, int argument, GVariant *parameter)
+{
+  GtkWindow *dialog = thr_lanes_dialog_new (get_model (self));
+
+  g_signal_connect_object (dialog, "lane-chosen", G_CALLBACK (thr_graph_show_lane), self, G_CONNECT_SWAPPED);
+  graph_present_dialog (self, dialog);
+}
+
+static void
+add_task_lane (ThrGraph *self, int argument, GVariant *parameter)
+{
+  thr_graph_show_task (self, g_variant_get_uint32 (parameter), THR_TIME_NONE);
+}
+
+static void
+plot_field (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const char *field;
+  GtkWindow *dialog;
+  guint32 type;
+
+  g_variant_get (parameter, "(u&s)", &type, &field);
+  if (type >= trace->types->len)
+    return;
+
+  dialog = thr_plot_dialog_new (self->catalog, thr_trace_get_type (trace, type), field);
+  g_signal_connect_object (dialog, "plotted", G_CALLBACK (thr_graph_show_lane), self, G_CONNECT_SWAPPED);
+  graph_present_dialog (self, dialog);
+}
+
+static const Command commands[] = {
+  { "zoom-in", zoom, 1, "w", "plus|equal|KP_Add" },
+  { "zoom-out", zoom, -1, "s", "minus|KP_Subtract" },
+  { "pan-left", pan, -1, "a", "Left" },
+  { "pan-right", pan, 1, "d", "Right" },
+  { "zoom-fit", fit, 0, NULL, "Home" },
+  { "zoom-to-selection", fit_selection, 0, "f" },
+  { "follow-slice", follow_slice },
+  { "zoom-to-markers", zoom_to_markers, 0, "z" },
+  { "set-marker-a", set_marker, THR_TIME_MARKER_A, "1|bracketleft" },
+  { "set-marker-b", set_marker, THR_TIME_MARKER_B, "2|bracketright" },
+  { "place-marker", place_marker, .parameter_type = "(ux)" },
+  { "mark-selection", mark_selection, 0, "m" },
+  { "clear-markers", clear_markers, 0, NULL, "Escape" },
+  { "next-lane", step_lane, 1, NULL, "Down" },
+  { "previous-lane", step_lane, -1, NULL, "Up" },
+  { "next-lane-row", step_strip, 1, NULL, "<Control>Down" },
+  { "previous-lane-row", step_strip, -1, NULL, "<Control>Up" },
+  { "next-bar", step_bar, 1, NULL, "period|<Control>Right" },
+  { "previous-bar", step_bar, -1, NULL, "comma|<Control>Left" },
+  { "scroll-lanes-down", scroll_page, 1, NULL, "Page_Down" },
+  { "scroll-lanes-up", scroll_page, -1, NULL, "Page_Up" },
+  { "activate-lane", activate_lane, 0, NULL, "Return|KP_Enter|space" },
+  { "fill-group", fill_group },
+  { "pin-lane", pin_lane, 0, NULL, "p" },
+  { "pin-cpu", pin_cpu, .parameter_type = "u" },
+  { "move-lane-down", move_lane, 1, NULL, "<Alt>Down" },
+  { "move-lane-up", move_lane, -1, NULL, "<Alt>Up" },
+  { "grow-lane", resize_lane, 1, NULL, "<Shift>Down" },
+  { "shrink-lane", resize_lane, -1, NULL, "<Shift>Up" },
+  { "toggle-lane-height", toggle_lane_height, 0, NULL, "h" },
+  { "remove-lane", remove_lane, 0, NULL, "Delete" },
+  { "lane-menu", popup_menu, 0, NULL, "Menu|<Shift>F10" },
+  { "lanes", choose_lanes },
+  { "add-task-lane", add_task_lane, .parameter_type = "u" },
+  { "plot-field", plot_field, .parameter_type = "(us)" },
+};
+
+static void
+on_activated (GAction *action, GVariant *parameter, ThrGraph *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (commands[i].name, g_action_get_name (action)))
+      commands[i].run (self, commands[i].argument, parameter);
+}
+
+void
+thr_graph_add_actions (ThrGraph *self, GActionMap *map)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      const char *type = commands[i].parameter_type;
+      g_autoptr (GSimpleAction) action =
+          g_simple_action_new (commands[i].name, type != NULL ? G_VARIANT_TYPE (type) : NULL);
+
+      g_signal_connect_object (action, "activate", G_CALLBACK (on_activated), self, 0);
+      g_action_map_add_action (map, G_ACTION (action));
+    }
+}
+
+static void
+bind_keys (GtkEventController *controller, const char *keys, const char *command)
+{
+  g_autofree char *action = g_strconcat ("win.", command, NULL);
+
+  if (keys != NULL)
+    gtk_shortcut_controller_add_shortcut (
+        GTK_SHORTCUT_CONTROLLER (controller),
+        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys), gtk_named_action_new (action)));
+}
+
+/* These are not accelerators of the application, which would take letters away from entries. */
+static void
+graph_bind_keys (ThrGraph *self)
+{
+  GtkEventController *in_window = gtk_shortcut_controller_new ();
+  GtkEventController *in_graph = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (in_window), GTK_SHORTCUT_SCOPE_MANAGED);
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      bind_keys (in_window, commands[i].window_keys, commands[i].name);
+      bind_keys (in_graph, commands[i].graph_keys, commands[i].name);
+    }
+  gtk_widget_add_controller (GTK_WIDGET (self), in_window);
+  gtk_widget_add_controller (GTK_WIDGET (self->lanes), in_graph);
+}
 
 G_DEFINE_FINAL_TYPE (ThrGraph, thr_graph, GTK_TYPE_WIDGET)
 
-void
-thr_graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
+/* Closes the graph's other dialog, if one is open. */
+static void
+graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
 {
   thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
 }
@@ -25,7 +602,7 @@ thr_graph_dispose (GObject *object)
 
   if (self->catalog != NULL)
     thr_lane_catalog_cancel (self->catalog);
-  thr_graph_forget_place (self);
+  graph_forget_place (self);
   g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_object (&self->catalog);
   g_clear_object (&self->state);
@@ -106,8 +683,8 @@ thr_graph_new (ThrDocument *document, ThrViewState *view_state)
   gtk_box_append (GTK_BOX (self->box), self->ruler);
   gtk_box_append (GTK_BOX (self->box), add_scrollbar (self->lanes));
 
-  thr_graph_follow_lanes (self);
-  thr_graph_bind_keys (self);
+  graph_follow_lanes (self);
+  graph_bind_keys (self);
   return GTK_WIDGET (self);
 }
 

@@ -25,10 +25,6 @@ void thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time);
  * entry first, if any. Returns FALSE if there is no such bar. */
 gboolean thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end);
 
-/* Makes the slice that the selected entry begins the selected bar, and scrolls to it. A lane that
- * is shown only for that goes again with the next. Does nothing if there is no such slice. */
-void thr_graph_show_slice (ThrGraph *self);
-
 /* Where the user is among the lanes, by their keys. Either key may be NULL. */
 typedef struct
 {

@@ -13,7 +13,7 @@ struct _ThrLaneModel
   GHashTable *by_key;
   GHashTable *key_uses; /* of each key that was asked for more than once */
 
-  GArray *row_storage;     /* ThrRow */
+  GArray *row_storage;     /* ThrLaneRow */
   GHashTable *row_numbers; /* by ThrLane */
   ThrRows rows;
   gboolean rows_are_stale;
@@ -56,7 +56,7 @@ thr_lane_model_init (ThrLaneModel *self)
   self->pinned = g_ptr_array_new ();
   self->by_key = g_hash_table_new (thr_str_hash, g_str_equal);
   self->key_uses = g_hash_table_new (NULL, NULL);
-  self->row_storage = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+  self->row_storage = g_array_new (FALSE, FALSE, sizeof (ThrLaneRow));
   self->row_numbers = g_hash_table_new (NULL, NULL);
 }
 
@@ -315,7 +315,7 @@ thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order)
 static void
 add_row (ThrLaneModel *self, ThrLane *lane)
 {
-  ThrRow row = { lane, self->rows.height, lane->height > 0 ? lane->height : lane->natural_height };
+  ThrLaneRow row = { lane, self->rows.height, lane->height > 0 ? lane->height : lane->natural_height };
 
   if (row.height > G_MAXINT / 2 - row.y)
     return;
@@ -375,7 +375,7 @@ thr_lane_model_get_rows (ThrLaneModel *self)
   return &self->rows;
 }
 
-const ThrRow *
+const ThrLaneRow *
 thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane)
 {
   const ThrRows *rows = thr_lane_model_get_rows (self);
@@ -389,16 +389,17 @@ thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane)
 static int
 compare_y_to_row (const void *key, const void *element)
 {
-  const ThrRow *row = element;
+  const ThrLaneRow *row = element;
   int y = *(const int *) key;
 
   return y < row->y ? -1 : y >= row->y + row->height;
 }
 
-const ThrRow *
+const ThrLaneRow *
 thr_lane_model_get_row_at (ThrLaneModel *self, int y)
 {
   const ThrRows *rows = thr_lane_model_get_rows (self);
 
-  return rows->n_rows == 0 ? NULL : bsearch (&y, rows->rows, rows->n_rows, sizeof (ThrRow), compare_y_to_row);
+  return rows->n_rows == 0 ? NULL
+                           : bsearch (&y, rows->rows, rows->n_rows, sizeof (ThrLaneRow), compare_y_to_row);
 }

@@ -66,12 +66,12 @@ void thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order);
 /* What is to be drawn, from the top: pinned lanes, then the rest. */
 typedef struct
 {
-  const ThrRow *rows;
+  const ThrLaneRow *rows;
   guint n_rows, n_pinned;
   int height, pinned_height;
 } ThrRows;
 
 /* These last until the next change. */
 const ThrRows *thr_lane_model_get_rows (ThrLaneModel *self);
-const ThrRow *thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane); /* or NULL */
-const ThrRow *thr_lane_model_get_row_at (ThrLaneModel *self, int y);            /* or NULL */
+const ThrLaneRow *thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane); /* or NULL */
+const ThrLaneRow *thr_lane_model_get_row_at (ThrLaneModel *self, int y);            /* or NULL */

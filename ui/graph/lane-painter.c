@@ -2,10 +2,94 @@
 
 #include "ui/graph/lane-painter.h"
 
-#include "ui/graph/ruler-steps.h"
+#include "ui/graph/time-axis.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* Places the rows on screen: the pinned ones, a group's heading, and those that scroll under them. */
+
+/* With less room than this, a heading would take too much of it from the lanes. */
+#define MIN_HEIGHT_FOR_HEADING (THR_GROUP_HEIGHT + 2 * THR_LANE_MIN_HEIGHT)
+
+/* The group whose heading stays above @lane, or NULL. */
+static ThrLane *
+get_sticking_group (const ThrViewport *self, ThrLane *lane)
+{
+  if (lane->pinned || self->height - self->fixed_height < MIN_HEIGHT_FOR_HEADING)
+    return NULL;
+  return thr_lane_is_group (lane) ? lane : lane->parent;
+}
+
+static ThrLaneRow
+find_heading (const ThrViewport *self, ThrLaneModel *model)
+{
+  const ThrRows *rows = thr_lane_model_get_rows (model);
+  int top = self->scroll + self->fixed_height, bottom = top + THR_GROUP_HEIGHT;
+  const ThrLaneRow *row = thr_lane_model_get_row_at (model, top);
+  ThrLane *group = row != NULL ? get_sticking_group (self, row->lane) : NULL;
+
+  if (group == NULL || group->collapsed || (row->lane == group && row->y == top))
+    return (ThrLaneRow){ 0 };
+
+  while (row->y + row->height < bottom && row + 1 < rows->rows + rows->n_rows && row[1].lane->parent == group)
+    row++;
+  bottom = MIN (bottom, row->y + row->height);
+  return (ThrLaneRow){ group, bottom - THR_GROUP_HEIGHT - self->scroll, THR_GROUP_HEIGHT };
+}
+
+ThrViewport
+thr_viewport_make (ThrLaneModel *model, int width, int height, int scroll)
+{
+  int pinned_height = thr_lane_model_get_rows (model)->pinned_height;
+
+  /* Pinned rows that would leave no room for others scroll with them. */
+  ThrViewport self = { width, height, scroll, pinned_height <= height * 3 / 4 ? pinned_height : 0 };
+
+  self.heading = find_heading (&self, model);
+  return self;
+}
+
+int
+thr_viewport_get_top (const ThrViewport *self, const ThrLane *lane)
+{
+  if (lane != NULL && lane->pinned)
+    return 0;
+  if (self->heading.lane == NULL || self->heading.lane == lane)
+    return self->fixed_height;
+  return self->heading.y + self->heading.height;
+}
+
+int
+thr_viewport_get_scroll_for (const ThrViewport *self, const ThrLaneRow *row)
+{
+  const ThrLane *group = get_sticking_group (self, row->lane);
+
+  return row->y - self->fixed_height - (group != NULL && group != row->lane ? THR_GROUP_HEIGHT : 0);
+}
+
+ThrLaneRow
+thr_viewport_place_row (const ThrViewport *self, const ThrLaneRow *row)
+{
+  int y = row->y < self->fixed_height ? row->y : row->y - self->scroll;
+
+  if (row->lane == self->heading.lane)
+    return self->heading;
+  return (ThrLaneRow){ row->lane, y, row->height,
+                       CLAMP (thr_viewport_get_top (self, row->lane) - y, 0, row->height) };
+}
+
+ThrLaneRow
+thr_viewport_find_row (const ThrViewport *self, ThrLaneModel *model, double y)
+{
+  const ThrLaneRow *row;
+
+  if (y >= self->fixed_height && y < thr_viewport_get_top (self, NULL))
+    return self->heading;
+
+  row = thr_lane_model_get_row_at (model, (int) y + (y < self->fixed_height ? 0 : self->scroll));
+  return row != NULL ? thr_viewport_place_row (self, row) : (ThrLaneRow){ 0 };
+}
 
 #define TITLE_GAP 6
 
@@ -62,7 +146,7 @@ draw_expander (const ThrFrame *frame, double x, double y, gboolean collapsed)
 }
 
 static void
-draw_group (const ThrFrame *frame, const ThrRow *row, int width)
+draw_group (const ThrFrame *frame, const ThrLaneRow *row, int width)
 {
   ThrBox box = { THR_LANE_INDENT, row->y, width - THR_LANE_INDENT - THR_SCROLLBAR_WIDTH, row->height - 1 };
   g_autofree char *count = thr_lane_summarize_group (row->lane);
@@ -76,7 +160,7 @@ draw_group (const ThrFrame *frame, const ThrRow *row, int width)
 }
 
 static void
-draw_filtered (const ThrFrame *frame, const ThrRow *row, guint first, guint end, const char *label)
+draw_filtered (const ThrFrame *frame, const ThrLaneRow *row, guint first, guint end, const char *label)
 {
   ThrBar bar = { .first = first, .end = end, .fill = THR_FILL_FILTERED, .label = label };
 
@@ -91,7 +175,7 @@ get_column (const ThrFrame *frame, ThrTime time)
 }
 
 static void
-draw_lane (const ThrFrame *frame, const ThrRow *row)
+draw_lane (const ThrFrame *frame, const ThrLaneRow *row)
 {
   const ThrLane *lane = row->lane;
   const ThrVisibility *visibility = frame->visibility;
@@ -116,29 +200,29 @@ draw_lane (const ThrFrame *frame, const ThrRow *row)
 static void
 draw_kinds_together (const ThrFrame *frame, GArray *rows)
 {
-  g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+  g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (ThrLaneRow));
 
   while (rows->len > 0)
     {
-      const ThrLaneClass *class = g_array_index (rows, ThrRow, 0).lane->class;
+      const ThrLaneClass *class = g_array_index (rows, ThrLaneRow, 0).lane->class;
 
       g_array_set_size (batch, 0);
       for (guint i = rows->len; i-- > 0;)
-        if (g_array_index (rows, ThrRow, i).lane->class == class)
+        if (g_array_index (rows, ThrLaneRow, i).lane->class == class)
           {
-            g_array_append_val (batch, g_array_index (rows, ThrRow, i));
+            g_array_append_val (batch, g_array_index (rows, ThrLaneRow, i));
             g_array_remove_index_fast (rows, i);
           }
       if (class->draw_together != NULL)
-        class->draw_together (&g_array_index (batch, ThrRow, 0), batch->len, frame);
+        class->draw_together (&g_array_index (batch, ThrLaneRow, 0), batch->len, frame);
     }
 }
 
 static void
 paint_part (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *frame, int top, int bottom)
 {
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (ThrRow));
-  ThrRow row;
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (ThrLaneRow));
+  ThrLaneRow row;
 
   thr_canvas_set_clip (frame->canvas, (ThrBox){ 0, top, viewport->width, bottom - top });
   for (int y = top; y < bottom && (row = thr_viewport_find_row (viewport, model, y)).lane != NULL;

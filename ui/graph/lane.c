@@ -2,7 +2,7 @@
 
 #include "ui/graph/lane.h"
 
-#include "core/query/source-name.h"
+#include "core/model/trace.h"
 
 #include <glib/gi18n.h>
 
@@ -118,7 +118,7 @@ thr_lane_summarize_group (const ThrLane *self)
 }
 
 ThrBox
-thr_row_get_title_box (const ThrRow *self)
+thr_row_get_title_box (const ThrLaneRow *self)
 {
   const ThrLane *lane = self->lane;
   int height = lane->title_height > 0 ? MIN (lane->title_height, self->height)

@@ -18,7 +18,7 @@ typedef struct
   ThrLane *lane;
   int y, height;
   int covered; /* how much of its top is out of sight, once it is placed on screen */
-} ThrRow;
+} ThrLaneRow;
 
 /* One line of bars in a lane, along which the keyboard moves. */
 typedef struct
@@ -47,7 +47,7 @@ typedef struct
   void (*draw) (const ThrLane *self, const ThrFrame *frame, ThrBox box);
 
   /* In place of `draw`, for a kind whose rows on screen share work. */
-  void (*draw_together) (const ThrRow *rows, guint n_rows, const ThrFrame *frame);
+  void (*draw_together) (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame);
 
   /* Says what is at a point. It runs at each move of the pointer. */
   void (*probe) (const ThrLane *self, const ThrProbe *probe, ThrHit *hit);
@@ -111,7 +111,7 @@ ThrTime thr_lane_step (const ThrLane *self,
 char *thr_lane_summarize_group (const ThrLane *self);
 
 /* Where in its header the name of @self is centred. That stays in sight as the lane scrolls away. */
-ThrBox thr_row_get_title_box (const ThrRow *self);
+ThrBox thr_row_get_title_box (const ThrLaneRow *self);
 
 static inline gboolean
 thr_lane_is_group (const ThrLane *self)
@@ -120,7 +120,7 @@ thr_lane_is_group (const ThrLane *self)
 }
 
 static inline ThrBox
-thr_row_get_box (const ThrRow *self, const ThrTimeAxis *axis)
+thr_row_get_box (const ThrLaneRow *self, const ThrTimeAxis *axis)
 {
   return (ThrBox){ axis->left, self->y, axis->width, self->height };
 }

@@ -2,8 +2,8 @@
 
 #include "ui/graph/overview.h"
 
-#include "core/query/pixel-grid.h"
-#include "ui/graph/shapes.h"
+#include "core/pixels/grid.h"
+#include "ui/graph/canvas.h"
 #include "ui/graph/time-axis.h"
 
 #include <glib/gi18n.h>
@@ -198,11 +198,12 @@ thr_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_append_texture (snapshot, self->histogram,
                                  &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), HEIGHT));
 
-  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
-    if (thr_view_state_get_marker (self->state, marker, &time))
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (thr_view_state_get_time_marker (self->state, marker, &time))
       draw_instant (snapshot, &axis, time, palette->accent);
   if (selected != THR_ENTRY_NONE)
-    draw_selected (snapshot, &axis, thr_document_get_trace (self->document)->entries.time[selected],
+    draw_selected (snapshot, &axis,
+                   thr_trace_get_entry_time (thr_document_get_trace (self->document), selected),
                    palette->text);
 
   if (window.width < axis.width)

@@ -2,7 +2,7 @@
 
 #include "ui/graph/plot-dialog.h"
 
-#include "ui/short-text.h"
+#include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
 

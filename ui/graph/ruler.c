@@ -2,15 +2,120 @@
 
 #include "ui/graph/ruler.h"
 
-#include "ui/graph/bookmark-flags.h"
-#include "ui/graph/markers.h"
-#include "ui/graph/navigation.h"
-#include "ui/graph/ruler-steps.h"
-#include "ui/graph/shapes.h"
-#include "ui/short-text.h"
+#include "ui/graph/canvas.h"
+#include "ui/graph/time-axis.h"
+#include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* The bookmarks on the ruler, each as a flag with its name. */
+
+typedef struct
+{
+  const ThrBookmark *bookmark;
+  PangoLayout *label;
+  ThrBox box;
+} ThrBookmarkFlag;
+
+#define TOP 3
+#define FLAGS_HEIGHT 17
+#define PADDING 5
+#define MIN_WIDTH 5
+#define MAX_WIDTH 150
+#define MIN_LABEL_WIDTH 16
+
+static void
+flag_clear (gpointer flag)
+{
+  g_clear_object (&((ThrBookmarkFlag *) flag)->label);
+}
+
+static void
+add_label (ThrBookmarkFlag *flag, double room, PangoContext *context)
+{
+  int text_room = (int) MIN (room, MAX_WIDTH) - 2 * PADDING;
+  int width;
+
+  if (text_room < MIN_LABEL_WIDTH)
+    return;
+
+  flag->label = thr_text_layout_new (context, flag->bookmark->name, THR_TEXT_SMALL);
+  pango_layout_set_width (flag->label, text_room * PANGO_SCALE);
+  pango_layout_get_pixel_size (flag->label, &width, NULL);
+  flag->box.width = width + 2 * PADDING;
+}
+
+/* An array of ThrBookmarkFlag for those on @axis. A flag ends where the next begins, and of
+ * bookmarks within a few pixels only the first gets one. It lasts until @bookmarks changes. */
+static GArray *
+bookmark_flags_place (ThrBookmarks *bookmarks, const ThrTimeAxis *axis, PangoContext *context)
+{
+  GArray *flags = g_array_new (FALSE, FALSE, sizeof (ThrBookmarkFlag));
+  guint end = thr_bookmarks_count_before (bookmarks, axis->to + 1);
+  double edge = axis->left + axis->width + THR_SCROLLBAR_WIDTH;
+  double taken = -G_MAXDOUBLE;
+
+  g_array_set_clear_func (flags, flag_clear);
+  for (guint i = thr_bookmarks_count_before (bookmarks, axis->from); i < end; i++)
+    {
+      const ThrBookmark *bookmark = thr_bookmarks_get (bookmarks, i);
+      ThrBookmarkFlag flag = {
+        bookmark, NULL, { floor (thr_time_axis_get_x (axis, bookmark->time)), TOP, MIN_WIDTH, FLAGS_HEIGHT }
+      };
+
+      if (flag.box.x > taken)
+        {
+          g_array_append_val (flags, flag);
+          taken = flag.box.x + MIN_WIDTH;
+        }
+    }
+
+  for (guint i = flags->len; i-- > 0;)
+    {
+      ThrBookmarkFlag *flag = &g_array_index (flags, ThrBookmarkFlag, i);
+
+      add_label (flag, edge - flag->box.x - 1, context);
+      edge = flag->box.x;
+    }
+  return flags;
+}
+
+/* Their poles reach down to @bottom. */
+static void
+bookmark_flags_draw (const GArray *flags, GtkSnapshot *snapshot, double bottom)
+{
+  ThrColour ground = thr_palette_get ()->bookmark;
+
+  for (guint i = 0; i < flags->len; i++)
+    {
+      const ThrBookmarkFlag *flag = &g_array_index (flags, ThrBookmarkFlag, i);
+      int height;
+
+      thr_snapshot_fill (snapshot, (ThrBox){ flag->box.x, TOP, 2, bottom - TOP }, ground);
+      thr_snapshot_fill_rounded (snapshot, flag->box, 2, ground);
+      if (flag->label == NULL)
+        continue;
+
+      pango_layout_get_pixel_size (flag->label, NULL, &height);
+      thr_snapshot_layout (snapshot, flag->label, flag->box.x + PADDING, TOP + (FLAGS_HEIGHT - height) / 2.0,
+                           THR_COLOUR_WHITE);
+    }
+}
+
+/* The bookmark of the first flag that reaches in between @left and @right, or NULL. */
+static const ThrBookmark *
+bookmark_flags_find (const GArray *flags, double left, double right)
+{
+  for (guint i = 0; i < flags->len; i++)
+    {
+      const ThrBookmarkFlag *flag = &g_array_index (flags, ThrBookmarkFlag, i);
+
+      if (left <= flag->box.x + flag->box.width && right >= flag->box.x)
+        return flag->bookmark;
+    }
+  return NULL;
+}
 
 #define HEIGHT 25
 #define HANDLE_SIZE 17
@@ -27,8 +132,8 @@ struct _ThrRuler
   ThrDocument *document;
   ThrViewState *state;
 
-  ThrMarkerId dragged_marker;  /* or THR_N_MARKERS, for a range */
-  double drag_start_x, drag_x; /* equal unless a range is being dragged */
+  ThrTimeMarker dragged_marker; /* or THR_N_TIME_MARKERS, for a range */
+  double drag_start_x, drag_x;  /* equal unless a range is being dragged */
 };
 
 /* A label on a coloured ground, which hides the marks' labels that it would touch. */
@@ -66,8 +171,8 @@ new_layout (ThrRuler *self, const char *text, ThrTextStyle style, int *width, in
 static GArray *
 place_flags (ThrRuler *self, const ThrTimeAxis *axis)
 {
-  return thr_bookmark_flags_place (thr_view_state_get_bookmarks (self->state), axis,
-                                   gtk_widget_get_pango_context (GTK_WIDGET (self)));
+  return bookmark_flags_place (thr_view_state_get_bookmarks (self->state), axis,
+                               gtk_widget_get_pango_context (GTK_WIDGET (self)));
 }
 
 /* How far each handle must give way, so that the other does not hide it. */
@@ -76,20 +181,20 @@ get_handle_shift (ThrRuler *self, const ThrTimeAxis *axis)
 {
   ThrTime start, end;
 
-  if (!thr_markers_get_interval (self->state, &start, &end))
+  if (!thr_time_markers_get_interval (self->state, &start, &end))
     return 0;
   return MAX (ceil ((HANDLE_SIZE - thr_time_axis_get_x (axis, end) + thr_time_axis_get_x (axis, start)) / 2),
               0);
 }
 
 static Badge
-make_handle (ThrRuler *self, const ThrTimeAxis *axis, ThrMarkerId marker, ThrTime time)
+make_handle (ThrRuler *self, const ThrTimeAxis *axis, ThrTimeMarker marker, ThrTime time)
 {
   double x = floor (thr_time_axis_get_x (axis, time)), shift = get_handle_shift (self, axis);
-  gboolean is_a = marker == THR_MARKER_A;
+  gboolean is_a = marker == THR_TIME_MARKER_A;
   ThrTime other;
 
-  if (thr_view_state_get_marker (self->state, is_a ? THR_MARKER_B : THR_MARKER_A, &other)
+  if (thr_view_state_get_time_marker (self->state, is_a ? THR_TIME_MARKER_B : THR_TIME_MARKER_A, &other)
       && (time < other || (time == other && is_a)))
     shift = -shift;
 
@@ -133,7 +238,8 @@ get_dragged_range (ThrRuler *self, const ThrTimeAxis *axis, ThrTime *start, ThrT
 static gboolean
 get_measured_range (ThrRuler *self, const ThrTimeAxis *axis, ThrTime *start, ThrTime *end)
 {
-  return get_dragged_range (self, axis, start, end) || thr_markers_get_interval (self->state, start, end);
+  return get_dragged_range (self, axis, start, end)
+         || thr_time_markers_get_interval (self->state, start, end);
 }
 
 static guint
@@ -144,8 +250,8 @@ make_badges (ThrRuler *self, const ThrTimeAxis *axis, Badge *badges)
 
   if (get_measured_range (self, axis, &time, &end))
     badges[n_badges++] = make_distance (self, axis, time, end);
-  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
-    if (thr_view_state_get_marker (self->state, marker, &time) && thr_time_axis_shows (axis, time))
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (thr_view_state_get_time_marker (self->state, marker, &time) && thr_time_axis_shows (axis, time))
       badges[n_badges++] = make_handle (self, axis, marker, time);
   return n_badges;
 }
@@ -180,7 +286,7 @@ draw_marks (ThrRuler *self,
 
       if (mark >= axis->from && x + width <= axis->left + axis->width + THR_SCROLLBAR_WIDTH
           && !is_covered (x, x + width, badges, n_badges)
-          && thr_bookmark_flags_find (flags, x - 2, x + width + 2) == NULL)
+          && bookmark_flags_find (flags, x - 2, x + width + 2) == NULL)
         thr_snapshot_layout (snapshot, layout, x, (HEIGHT - 3 - height) / 2.0, palette->dim_text);
 
       for (guint part = 0; part < steps.n_parts; part++)
@@ -194,7 +300,7 @@ draw_marks (ThrRuler *self,
                 palette->idle);
         }
     }
-  thr_bookmark_flags_draw (flags, snapshot, HEIGHT);
+  bookmark_flags_draw (flags, snapshot, HEIGHT);
 }
 
 static void
@@ -235,7 +341,7 @@ thr_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const ThrPalette *palette = thr_palette_get ();
   ThrTimeAxis axis = get_axis (self);
   int width = gtk_widget_get_width (widget);
-  Badge badges[THR_N_MARKERS + 1];
+  Badge badges[THR_N_TIME_MARKERS + 1];
   guint n_badges = make_badges (self, &axis, badges);
   ThrTime start, end;
 
@@ -264,28 +370,28 @@ static ThrTime
 snap (ThrRuler *self, const ThrTimeAxis *axis, double x)
 {
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
-  const ThrEntries *entries = &visibility->trace->entries;
+  const ThrTrace *trace = visibility->trace;
   ThrTime time = thr_time_axis_get_time (axis, x), best = time;
   ThrTime reach = thr_time_axis_get_duration (axis, SNAP_REACH);
-  ThrEntryId next = thr_entries_find_time (entries, time);
+  ThrEntryId next = thr_entries_find_time (&trace->entries, time);
   ThrEntryId sides[] = { thr_bitmap_previous (visibility->ticked, next),
                          thr_bitmap_next (visibility->ticked, next) };
 
   for (guint i = 0; i < G_N_ELEMENTS (sides); i++)
-    if (sides[i] != THR_BITMAP_NONE && ABS (entries->time[sides[i]] - time) <= reach)
+    if (sides[i] != THR_BITMAP_NONE && ABS (thr_trace_get_entry_time (trace, sides[i]) - time) <= reach)
       {
-        best = entries->time[sides[i]];
+        best = thr_trace_get_entry_time (trace, sides[i]);
         reach = ABS (best - time);
       }
   return best;
 }
 
-static ThrMarkerId
+static ThrTimeMarker
 find_handle (ThrRuler *self, double x)
 {
   ThrTimeAxis axis = get_axis (self);
 
-  return thr_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0 + get_handle_shift (self, &axis));
+  return thr_time_markers_find (self->state, &axis, x, HANDLE_SIZE / 2.0 + get_handle_shift (self, &axis));
 }
 
 static const ThrBookmark *
@@ -294,7 +400,7 @@ find_bookmark (ThrRuler *self, double x)
   ThrTimeAxis axis = get_axis (self);
   g_autoptr (GArray) flags = place_flags (self, &axis);
 
-  return thr_bookmark_flags_find (flags, x, x);
+  return bookmark_flags_find (flags, x, x);
 }
 
 static gboolean
@@ -325,9 +431,9 @@ on_dragged (ThrRuler *self, double dx, double dy)
 {
   ThrTimeAxis axis = get_axis (self);
 
-  if (self->dragged_marker != THR_N_MARKERS)
-    thr_view_state_set_marker (self->state, self->dragged_marker,
-                               snap (self, &axis, self->drag_start_x + dx));
+  if (self->dragged_marker != THR_N_TIME_MARKERS)
+    thr_view_state_set_time_marker (self->state, self->dragged_marker,
+                                    snap (self, &axis, self->drag_start_x + dx));
   else
     self->drag_x = self->drag_start_x + dx;
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -347,11 +453,11 @@ on_drag_ended (ThrRuler *self, double dx, double dy, GtkEventController *gesture
       if (start < end)
         thr_view_state_set_range (self->state, start, end);
     }
-  else if (self->dragged_marker == THR_N_MARKERS && bookmark != NULL)
+  else if (self->dragged_marker == THR_N_TIME_MARKERS && bookmark != NULL)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.go-to-time", "x", bookmark->time);
-  else if (self->dragged_marker == THR_N_MARKERS && self->drag_x >= axis.left)
-    thr_view_state_set_marker (self->state, shifted ? THR_MARKER_B : THR_MARKER_A,
-                               snap (self, &axis, self->drag_x));
+  else if (self->dragged_marker == THR_N_TIME_MARKERS && self->drag_x >= axis.left)
+    thr_view_state_set_time_marker (self->state, shifted ? THR_TIME_MARKER_B : THR_TIME_MARKER_A,
+                                    snap (self, &axis, self->drag_x));
 
   self->drag_x = self->drag_start_x;
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -361,7 +467,7 @@ static void
 on_motion (ThrRuler *self, double x, double y)
 {
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
-                                   find_handle (self, x) != THR_N_MARKERS ? "ew-resize" : NULL);
+                                   find_handle (self, x) != THR_N_TIME_MARKERS ? "ew-resize" : NULL);
 }
 
 static void
@@ -407,8 +513,8 @@ describe_markers (ThrRuler *self, GString *text)
 {
   ThrTime time, end;
 
-  for (ThrMarkerId marker = 0; marker < THR_N_MARKERS; marker++)
-    if (thr_view_state_get_marker (self->state, marker, &time))
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (thr_view_state_get_time_marker (self->state, marker, &time))
       {
         g_autofree char *seconds = thr_time_format (get_unit (self), time);
 
@@ -417,7 +523,7 @@ describe_markers (ThrRuler *self, GString *text)
         g_string_append_printf (text, _ ("Marker %c is at %s"), 'A' + marker, seconds);
       }
 
-  if (thr_markers_get_interval (self->state, &time, &end))
+  if (thr_time_markers_get_interval (self->state, &time, &end))
     {
       g_autofree char *distance = thr_time_format_duration (get_unit (self), end - time);
 

@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE (ThrColumnLayout, thr_column_layout, G_TYPE_OBJECT)
 static guint changed_signal, content_signal, resized_signal;
 
 static int
-get_asked_width (ThrColumnLayout *self, const ThrColumn *column)
+get_asked_width (ThrColumnLayout *self, const ThrListColumn *column)
 {
   /* Less a little, so that a width made from pixels gives those pixels again. */
   return (int) ceil (column->n_chars * self->char_width - 0.001) + 2 * THR_COLUMN_PADDING;
@@ -40,15 +40,15 @@ place_columns (ThrColumnLayout *self)
   int x = THR_COLUMN_GUTTER;
 
   for (guint i = 0; i < self->columns->len; i++)
-    spare -= get_asked_width (self, &g_array_index (self->columns, ThrColumn, i));
+    spare -= get_asked_width (self, &g_array_index (self->columns, ThrListColumn, i));
 
   for (guint i = 0; i < self->columns->len; i++)
     {
-      ThrColumn *column = &g_array_index (self->columns, ThrColumn, i);
+      ThrListColumn *column = &g_array_index (self->columns, ThrListColumn, i);
 
       column->x = x;
       column->width = get_asked_width (self, column);
-      if (column->kind->flags & THR_COLUMN_EXPANDS)
+      if (column->kind->flags & THR_LIST_COLUMN_EXPANDS)
         column->width += MAX (spare, 0);
       x += column->width;
     }
@@ -89,7 +89,7 @@ thr_column_layout_new (ThrTrace *trace)
   ThrColumnLayout *self = g_object_new (THR_TYPE_COLUMN_LAYOUT, NULL);
 
   self->trace = thr_trace_ref (trace);
-  self->columns = thr_columns_new_for_trace (trace);
+  self->columns = thr_list_columns_new_for_trace (trace);
   place_columns (self);
   return self;
 }
@@ -100,10 +100,10 @@ thr_column_layout_get_n_columns (ThrColumnLayout *self)
   return self->columns->len;
 }
 
-const ThrColumn *
+const ThrListColumn *
 thr_column_layout_get_column (ThrColumnLayout *self, guint index)
 {
-  return &g_array_index (self->columns, ThrColumn, index);
+  return &g_array_index (self->columns, ThrListColumn, index);
 }
 
 static void
@@ -121,7 +121,7 @@ thr_column_layout_set_times (ThrColumnLayout *self, ThrTimeMode mode, ThrTime or
   gboolean has_changed = FALSE;
 
   for (guint i = 0; i < self->columns->len; i++)
-    has_changed |= thr_column_set_times (&g_array_index (self->columns, ThrColumn, i), mode, origin);
+    has_changed |= thr_list_column_set_times (&g_array_index (self->columns, ThrListColumn, i), mode, origin);
   finish_change (self, has_changed);
 }
 
@@ -153,7 +153,7 @@ thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fields)
   for (; *fields != NULL; fields++)
     if (!has_field (self, *fields))
       {
-        ThrColumn column = thr_column_make_for_field (self->trace, *fields);
+        ThrListColumn column = thr_list_column_make_for_field (self->trace, *fields);
 
         g_array_insert_val (self->columns, self->columns->len - 1, column);
         has_changed = TRUE;
@@ -167,7 +167,7 @@ thr_column_layout_set_widths (ThrColumnLayout *self, const GArray *widths)
   for (guint i = 0; i < self->columns->len; i++)
     for (guint k = 0; k < widths->len; k++)
       {
-        ThrColumn *column = &g_array_index (self->columns, ThrColumn, i);
+        ThrListColumn *column = &g_array_index (self->columns, ThrListColumn, i);
         const ThrColumnWidth *width = &g_array_index (widths, ThrColumnWidth, k);
 
         if (g_str_equal (width->column, column->name))
@@ -204,7 +204,7 @@ thr_column_layout_find_column (ThrColumnLayout *self, double x)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const ThrColumn *column = thr_column_layout_get_column (self, i);
+      const ThrListColumn *column = thr_column_layout_get_column (self, i);
 
       if (x >= column->x && x < column->x + column->width)
         return i;
@@ -217,7 +217,7 @@ thr_column_layout_find_edge (ThrColumnLayout *self, double x)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const ThrColumn *column = thr_column_layout_get_column (self, i);
+      const ThrListColumn *column = thr_column_layout_get_column (self, i);
 
       if (fabs (column->x + column->width - x) <= EDGE_REACH)
         return i;
@@ -230,7 +230,7 @@ thr_column_layout_resize (ThrColumnLayout *self, guint index, double width)
 {
   double n_chars = (width - 2 * THR_COLUMN_PADDING) / self->char_width;
 
-  g_array_index (self->columns, ThrColumn, index).n_chars = CLAMP (n_chars, MIN_CHARS, MAX_CHARS);
+  g_array_index (self->columns, ThrListColumn, index).n_chars = CLAMP (n_chars, MIN_CHARS, MAX_CHARS);
   place_columns (self);
   g_signal_emit (self, resized_signal, 0, index);
 }

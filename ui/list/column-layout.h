@@ -20,7 +20,7 @@ G_DECLARE_FINAL_TYPE (ThrColumnLayout, thr_column_layout, THR, COLUMN_LAYOUT, GO
 ThrColumnLayout *thr_column_layout_new (ThrTrace *trace);
 
 guint thr_column_layout_get_n_columns (ThrColumnLayout *self);
-const ThrColumn *thr_column_layout_get_column (ThrColumnLayout *self, guint index);
+const ThrListColumn *thr_column_layout_get_column (ThrColumnLayout *self, guint index);
 
 void thr_column_layout_set_times (ThrColumnLayout *self, ThrTimeMode mode, ThrTime origin);
 
@@ -30,7 +30,7 @@ void thr_column_layout_set_fields (ThrColumnLayout *self, const char *const *fie
 /* Gives columns the widths in an array of ThrColumnWidth. */
 void thr_column_layout_set_widths (ThrColumnLayout *self, const GArray *widths);
 
-/* An array of ThrColumn that a worker may keep. */
+/* An array of ThrListColumn that a worker may keep. */
 GArray *thr_column_layout_copy_columns (ThrColumnLayout *self);
 
 /* Lays the columns out for a font, in a view that is @view_width wide. */

@@ -2,10 +2,10 @@
 
 #include "ui/list/column.h"
 
-#include "core/model/record-reader.h"
-#include "core/query/named-field.h"
-#include "core/query/source-name.h"
-#include "ui/short-text.h"
+#include "core/access/named-field.h"
+#include "core/model/record.h"
+#include "core/model/trace.h"
+#include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +38,7 @@ widen_for_name (guint n_chars, const char *name)
 }
 
 static void
-append_number (const ThrCell *cell, GString *text)
+append_number (const ThrListCell *cell, GString *text)
 {
   thr_string_append_unsigned (text, cell->record->entry);
 }
@@ -52,11 +52,11 @@ measure_number (ThrTrace *trace)
 static gboolean
 has_sign (ThrTimeMode mode)
 {
-  return mode == THR_TIME_FROM_MARKER || mode == THR_TIME_FROM_PREVIOUS_ROW;
+  return mode == THR_TIME_FROM_A || mode == THR_TIME_FROM_PREVIOUS_ROW;
 }
 
 static void
-append_time (const ThrCell *cell, GString *text)
+append_time (const ThrListCell *cell, GString *text)
 {
   ThrTime origin = cell->column->time_origin;
 
@@ -66,7 +66,7 @@ append_time (const ThrCell *cell, GString *text)
 
       if (previous == THR_BITMAP_NONE)
         return;
-      origin = cell->trace->entries.time[previous];
+      origin = thr_trace_get_entry_time (cell->trace, previous);
     }
 
   if (has_sign (cell->column->time_mode) && cell->record->time >= origin)
@@ -91,7 +91,7 @@ append_file_name (const ThrTrace *trace, const ThrSource *source, GString *text)
 }
 
 static void
-append_file (const ThrCell *cell, GString *text)
+append_file (const ThrListCell *cell, GString *text)
 {
   append_file_name (cell->trace, cell->trace->cpus[cell->record->cpu].source, text);
 }
@@ -114,9 +114,10 @@ measure_file (ThrTrace *trace)
 }
 
 static void
-append_buffer (const ThrCell *cell, GString *text)
+append_buffer (const ThrListCell *cell, GString *text)
 {
-  const ThrStream *stream = &cell->trace->streams[cell->trace->entries.stream[cell->record->entry]];
+  const ThrStream *stream =
+      &cell->trace->streams[thr_trace_get_entry_stream (cell->trace, cell->record->entry)];
 
   thr_string_append_printable (text, thr_text_from_string (cell->trace->buffers[stream->buffer].name));
 }
@@ -137,7 +138,7 @@ measure_buffer (ThrTrace *trace)
 }
 
 static void
-append_cpu (const ThrCell *cell, GString *text)
+append_cpu (const ThrListCell *cell, GString *text)
 {
   thr_string_append_unsigned (text, cell->trace->cpus[cell->record->cpu].number);
 }
@@ -153,7 +154,7 @@ measure_cpu (ThrTrace *trace)
 }
 
 static void
-append_task (const ThrCell *cell, GString *text)
+append_task (const ThrListCell *cell, GString *text)
 {
   g_string_append (text, thr_trace_get_entry_task_name (cell->trace, cell->record->entry));
 }
@@ -170,7 +171,7 @@ measure_task (ThrTrace *trace)
 }
 
 static void
-append_pid (const ThrCell *cell, GString *text)
+append_pid (const ThrListCell *cell, GString *text)
 {
   gint32 pid = thr_trace_get_entry_task (cell->trace, cell->record->entry)->pid;
 
@@ -198,7 +199,7 @@ append_printable (void (*append_raw) (const ThrRecord *, GString *), const ThrRe
 }
 
 static void
-append_flags (const ThrCell *cell, GString *text)
+append_flags (const ThrListCell *cell, GString *text)
 {
   append_printable (thr_record_append_flags, cell->record, text);
 }
@@ -222,7 +223,7 @@ measure_flags (ThrTrace *trace)
 }
 
 static void
-append_event (const ThrCell *cell, GString *text)
+append_event (const ThrListCell *cell, GString *text)
 {
   thr_string_append_printable (text, thr_text_from_string (cell->record->type->name));
 }
@@ -239,7 +240,7 @@ measure_event (ThrTrace *trace)
 }
 
 static void
-append_info (const ThrCell *cell, GString *text)
+append_info (const ThrListCell *cell, GString *text)
 {
   append_printable (thr_record_append_info, cell->record, text);
 }
@@ -251,7 +252,7 @@ measure_info (ThrTrace *trace)
 }
 
 static void
-append_field (const ThrCell *cell, GString *text)
+append_field (const ThrListCell *cell, GString *text)
 {
   g_autoptr (GString) raw = g_string_new (NULL);
 
@@ -259,25 +260,25 @@ append_field (const ThrCell *cell, GString *text)
   thr_string_append_printable (text, thr_text_from_buffer (raw));
 }
 
-static const ThrColumnKind field_kind = { .append = append_field };
+static const ThrListColumnKind field_kind = { .append = append_field };
 
-static const ThrColumnKind kinds[] = {
+static const ThrListColumnKind kinds[] = {
   /* Translators: the title of the column that numbers events. */
-  { "number", N_ ("#"), THR_COLUMN_RIGHT_ALIGNED | THR_COLUMN_DIM, append_number, measure_number,
+  { "number", N_ ("#"), THR_LIST_COLUMN_RIGHT_ALIGNED | THR_LIST_COLUMN_DIM, append_number, measure_number,
     THR_SEARCH_NUMBER },
-  { "time", N_ ("Time"), THR_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
+  { "time", N_ ("Time"), THR_LIST_COLUMN_RIGHT_ALIGNED, append_time, measure_time, THR_SEARCH_TIME },
   { "file", N_ ("File"), 0, append_file, measure_file, THR_SEARCH_FILE },
   { "buffer", N_ ("Buffer"), 0, append_buffer, measure_buffer, THR_SEARCH_BUFFER },
-  { "cpu", N_ ("CPU"), THR_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
-  { "task", N_ ("Task"), THR_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
-  { "pid", N_ ("PID"), THR_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },
-  { "flags", N_ ("Flags"), THR_COLUMN_DIM, append_flags, measure_flags, THR_SEARCH_FLAGS },
+  { "cpu", N_ ("CPU"), THR_LIST_COLUMN_RIGHT_ALIGNED, append_cpu, measure_cpu, THR_SEARCH_CPU },
+  { "task", N_ ("Task"), THR_LIST_COLUMN_TASK_COLOUR, append_task, measure_task, THR_SEARCH_TASK },
+  { "pid", N_ ("PID"), THR_LIST_COLUMN_RIGHT_ALIGNED, append_pid, measure_pid, THR_SEARCH_PID },
+  { "flags", N_ ("Flags"), THR_LIST_COLUMN_DIM, append_flags, measure_flags, THR_SEARCH_FLAGS },
   { "event", N_ ("Event"), 0, append_event, measure_event, THR_SEARCH_EVENT },
-  { "info", N_ ("Info"), THR_COLUMN_EXPANDS, append_info, measure_info, THR_SEARCH_INFO },
+  { "info", N_ ("Info"), THR_LIST_COLUMN_EXPANDS, append_info, measure_info, THR_SEARCH_INFO },
 };
 
 static void
-set_title (ThrColumn *self, const char *title)
+set_title (ThrListColumn *self, const char *title)
 {
   /* Titles are in another font, in which capitals are wider. */
   self->title = title;
@@ -285,13 +286,13 @@ set_title (ThrColumn *self, const char *title)
 }
 
 GArray *
-thr_columns_new_for_trace (ThrTrace *trace)
+thr_list_columns_new_for_trace (ThrTrace *trace)
 {
-  GArray *columns = g_array_new (FALSE, FALSE, sizeof (ThrColumn));
+  GArray *columns = g_array_new (FALSE, FALSE, sizeof (ThrListColumn));
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      ThrColumn column = { &kinds[i], kinds[i].name, .n_chars = kinds[i].measure (trace) };
+      ThrListColumn column = { &kinds[i], kinds[i].name, .n_chars = kinds[i].measure (trace) };
 
       if (column.n_chars == 0)
         continue;
@@ -302,13 +303,13 @@ thr_columns_new_for_trace (ThrTrace *trace)
   return columns;
 }
 
-ThrColumn
-thr_column_make_for_field (const ThrTrace *trace, const char *name)
+ThrListColumn
+thr_list_column_make_for_field (const ThrTrace *trace, const char *name)
 {
   g_autoptr (GString) title = g_string_new (NULL);
   g_autofree char *column_name = g_strconcat ("field:", name, NULL);
-  ThrColumn column = { &field_kind, g_intern_string (column_name), .field = g_intern_string (name),
-                       .n_chars = NUMBER_CHARS };
+  ThrListColumn column = { &field_kind, g_intern_string (column_name), .field = g_intern_string (name),
+                           .n_chars = NUMBER_CHARS };
 
   for (guint i = 0; i < trace->types->len; i++)
     {
@@ -325,7 +326,7 @@ thr_column_make_for_field (const ThrTrace *trace, const char *name)
 }
 
 gboolean
-thr_column_set_times (ThrColumn *self, ThrTimeMode mode, ThrTime origin)
+thr_list_column_set_times (ThrListColumn *self, ThrTimeMode mode, ThrTime origin)
 {
   static const char *const titles[THR_N_TIME_MODES] = {
     N_ ("Time"),
@@ -348,10 +349,10 @@ thr_column_set_times (ThrColumn *self, ThrTimeMode mode, ThrTime origin)
 }
 
 void
-thr_column_append (const ThrColumn *self,
-                   const ThrVisibility *visibility,
-                   const ThrRecord *record,
-                   GString *text)
+thr_list_column_append (const ThrListColumn *self,
+                        const ThrVisibility *visibility,
+                        const ThrRecord *record,
+                        GString *text)
 {
-  self->kind->append (&(ThrCell){ self, visibility->trace, visibility->listed, record }, text);
+  self->kind->append (&(ThrListCell){ self, visibility->trace, visibility->listed, record }, text);
 }

@@ -1,17 +1,197 @@
 /* Puts the header, the rows and the scrollbars together, and holds the list's commands. */
 
 #include "ui/list/event-list.h"
-#include "ui/inputs.h"
 
-#include "ui/actions.h"
-#include "ui/list/column-actions.h"
-#include "ui/list/copy-rows.h"
-#include "ui/list/grid-input.h"
+#include "core/model/record.h"
+#include "ui/inputs.h"
+#include "ui/list/event-grid.h"
 #include "ui/list/list-header.h"
-#include "ui/toast.h"
-#include "ui/widgets.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/toast.h"
+#include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
+
+/* The commands that change the event list's columns. */
+
+#define VIEW_STATE_KEY "thr-view-state"
+
+static void
+update_widths (ThrColumnLayout *layout, ThrListOptions *options)
+{
+  thr_column_layout_set_widths (layout, thr_list_options_get_widths (options));
+}
+
+static void
+keep_width (ThrListOptions *options, guint index, ThrColumnLayout *layout)
+{
+  const ThrListColumn *column = thr_column_layout_get_column (layout, index);
+
+  if (g_utf8_validate (column->name, -1, NULL))
+    thr_list_options_set_width (options, column->name, column->n_chars);
+}
+
+static void
+update_columns (ThrColumnLayout *layout)
+{
+  ThrViewState *view_state = g_object_get_data (G_OBJECT (layout), VIEW_STATE_KEY);
+  ThrTime origin;
+  ThrTimeMode mode = thr_view_state_get_time_origin (view_state, &origin);
+
+  thr_column_layout_set_times (layout, mode, origin);
+  thr_column_layout_set_fields (layout,
+                                thr_list_options_get_fields (thr_view_state_get_list_options (view_state)));
+}
+
+/* Keeps @layout in step with the list options and marker A. */
+static void
+column_layout_follow (ThrColumnLayout *layout, ThrViewState *view_state)
+{
+  ThrListOptions *options = thr_view_state_get_list_options (view_state);
+
+  g_object_set_data_full (G_OBJECT (layout), VIEW_STATE_KEY, g_object_ref (view_state), g_object_unref);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_columns), layout,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (options, "changed", G_CALLBACK (update_columns), layout, G_CONNECT_SWAPPED);
+  g_signal_connect_object (options, "changed", G_CALLBACK (update_widths), layout, G_CONNECT_SWAPPED);
+  g_signal_connect_object (options, "widths-changed", G_CALLBACK (update_widths), layout, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "resized", G_CALLBACK (keep_width), options, G_CONNECT_SWAPPED);
+  update_columns (layout);
+  update_widths (layout, options);
+}
+
+static void
+add_column (ThrListOptions *options, GVariant *field)
+{
+  thr_list_options_add_field (options, g_variant_get_string (field, NULL));
+}
+
+static void
+remove_column (ThrListOptions *options, GVariant *field)
+{
+  thr_list_options_remove_field (options, g_variant_get_string (field, NULL));
+}
+
+static void
+choose_time_mode (ThrListOptions *options, GVariant *name)
+{
+  ThrTimeMode mode;
+
+  if (thr_time_mode_parse (g_variant_get_string (name, NULL), &mode))
+    thr_list_options_set_time_mode (options, mode);
+}
+
+static GVariant *
+describe_time_mode (ThrListOptions *options)
+{
+  return g_variant_new_string (thr_time_mode_get_name (thr_list_options_get_time_mode (options)));
+}
+
+static void
+show_time_mode (ThrListOptions *options, GSimpleAction *action)
+{
+  g_simple_action_set_state (action, describe_time_mode (options));
+}
+
+/* Adds time-mode(s), add-column(s field) and remove-column(s field). */
+static void
+column_actions_add (ThrListOptions *options, GActionMap *map)
+{
+  g_autoptr (GSimpleAction) time_mode =
+      g_simple_action_new_stateful ("time-mode", G_VARIANT_TYPE_STRING, describe_time_mode (options));
+
+  g_signal_connect_object (options, "changed", G_CALLBACK (show_time_mode), time_mode, 0);
+  g_signal_connect_object (time_mode, "change-state", G_CALLBACK (choose_time_mode), options,
+                           G_CONNECT_SWAPPED);
+  g_action_map_add_action (map, G_ACTION (time_mode));
+  thr_action_map_add (map, "add-column", "s", G_CALLBACK (add_column), options);
+  thr_action_map_add (map, "remove-column", "s", G_CALLBACK (remove_column), options);
+}
+
+/* Formats a range of rows off the main thread. */
+
+typedef struct
+{
+  ThrVisibility *visibility;
+  GArray *columns;
+  ThrEntryId first, last;
+} Request;
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  thr_visibility_unref (request->visibility);
+  g_array_unref (request->columns);
+  g_free (request);
+}
+
+static void
+append_row (const Request *request, const ThrRecord *record, GString *text)
+{
+  for (guint i = 0; i < request->columns->len; i++)
+    {
+      thr_list_column_append (&g_array_index (request->columns, ThrListColumn, i), request->visibility,
+                              record, text);
+      g_string_append_c (text, i + 1 < request->columns->len ? '\t' : '\n');
+    }
+}
+
+static void
+format_rows (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Request *request = data;
+  const ThrBitmap *listed = request->visibility->listed;
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (request->visibility->trace);
+  ThrCopiedRows *rows = g_new0 (ThrCopiedRows, 1);
+  guint32 first_row = thr_bitmap_rank (listed, request->first);
+
+  rows->text = g_string_new (NULL);
+  rows->n_asked = thr_bitmap_rank (listed, request->last + 1) - first_row;
+  while (rows->n_copied < MIN (rows->n_asked, THR_COPY_MAX_ROWS) && rows->text->len < THR_COPY_MAX_BYTES
+         && !g_cancellable_is_cancelled (cancellable))
+    {
+      ThrEntryId entry = thr_bitmap_select (listed, first_row + rows->n_copied++);
+
+      append_row (request, thr_record_reader_read (reader, entry), rows->text);
+    }
+
+  g_task_return_pointer (task, rows, (GDestroyNotify) thr_copied_rows_free);
+}
+
+/* Formats the listed entries from @first to @last on a worker, as far as the limits
+ * allow. It takes a reference to @columns, an array of ThrListColumn that must not change. */
+static void
+copy_rows_async (ThrVisibility *visibility,
+                 GArray *columns,
+                 ThrEntryId first,
+                 ThrEntryId last,
+                 GCancellable *cancellable,
+                 GAsyncReadyCallback callback,
+                 gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){ thr_visibility_ref (visibility), g_array_ref (columns), first, last };
+  g_task_set_task_data (task, request, request_free);
+  g_task_run_in_thread (task, format_rows);
+}
+
+/* NULL if it was cancelled. */
+static ThrCopiedRows *
+copy_rows_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
+}
+
+void
+thr_copied_rows_free (ThrCopiedRows *self)
+{
+  g_string_free (self->text, TRUE);
+  g_free (self);
+}
 
 struct _ThrEventList
 {
@@ -33,7 +213,7 @@ G_DEFINE_FINAL_TYPE (ThrEventList, thr_event_list, GTK_TYPE_WIDGET)
 static void
 on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
 {
-  g_autoptr (ThrCopiedRows) rows = thr_copy_rows_finish (result);
+  g_autoptr (ThrCopiedRows) rows = copy_rows_finish (result);
 
   /* If it was cancelled, @self may be gone. */
   if (rows == NULL || rows->n_copied == 0)
@@ -65,8 +245,8 @@ copy_rows (ThrEventList *self, GVariant *parameter)
 
   cancel_copying (self);
   self->copying = g_cancellable_new ();
-  thr_copy_rows_async (thr_document_get_visibility (self->document), columns, first, last, self->copying,
-                       on_rows_formatted, self);
+  copy_rows_async (thr_document_get_visibility (self->document), columns, first, last, self->copying,
+                   on_rows_formatted, self);
 }
 
 static void
@@ -102,9 +282,9 @@ mark_row (ThrEventList *self, GVariant *parameter)
   ThrEntryId entry = thr_view_state_get_selected (self->view_state);
   gint32 marker = g_variant_get_int32 (parameter);
 
-  if (entry != THR_ENTRY_NONE && marker >= 0 && marker < THR_N_MARKERS)
-    thr_view_state_set_marker (self->view_state, marker,
-                               thr_document_get_trace (self->document)->entries.time[entry]);
+  if (entry != THR_ENTRY_NONE && marker >= 0 && marker < THR_N_TIME_MARKERS)
+    thr_view_state_set_time_marker (
+        self->view_state, marker, thr_trace_get_entry_time (thr_document_get_trace (self->document), entry));
 }
 
 static void
@@ -263,7 +443,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
   self->layout = thr_column_layout_new (thr_document_get_trace (document));
-  thr_column_layout_follow (self->layout, view_state);
+  column_layout_follow (self->layout, view_state);
   self->grid = thr_event_grid_new (document, view_state, self->layout);
   thr_grid_input_attach (self->grid, document, view_state);
 
@@ -275,7 +455,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
 void
 thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
 {
-  thr_column_actions_add (thr_view_state_get_list_options (self->view_state), map);
+  column_actions_add (thr_view_state_get_list_options (self->view_state), map);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     thr_action_map_add (map, commands[i].name, commands[i].parameter_type, G_CALLBACK (commands[i].activate),
                         self);

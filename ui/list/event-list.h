@@ -3,10 +3,29 @@
 
 #pragma once
 
+#include "core/filter/visibility.h"
 #include "ui/document.h"
+#include "ui/list/column.h"
 #include "ui/view-state.h"
 
 #include <gtk/gtk.h>
+
+/* Rows of the event list as text, for the clipboard. */
+
+/* A clipboard is no place for more: it is held in memory, and sent whole to whoever pastes. */
+#define THR_COPY_MAX_ROWS 100000
+#define THR_COPY_MAX_BYTES (64 << 20)
+
+typedef struct
+{
+  GString *text; /* a line a row, with tabs between its cells */
+  guint32 n_copied;
+  guint32 n_asked;
+} ThrCopiedRows;
+
+void thr_copied_rows_free (ThrCopiedRows *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrCopiedRows, thr_copied_rows_free)
 
 #define THR_TYPE_EVENT_LIST (thr_event_list_get_type ())
 G_DECLARE_FINAL_TYPE (ThrEventList, thr_event_list, THR, EVENT_LIST, GtkWidget)

@@ -2,9 +2,82 @@
 
 #include "ui/list/event-row.h"
 
-#include "ui/graph/shapes.h"
-#include "ui/row-items.h"
-#include "ui/short-text.h"
+#include "ui/graph/canvas.h"
+#include "ui/widgets/list-models.h"
+#include "ui/widgets/short-text.h"
+
+#include <glib/gi18n.h>
+
+/* Finds the markers, bookmarks and gaps that lie between a row and the one before it. */
+
+static gboolean
+has_gap_ending_between (const ThrTrace *trace, ThrTime after, ThrTime before)
+{
+  guint low = 0, high = trace->gaps->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (trace->gaps, ThrGap, middle).end <= after)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < trace->gaps->len && g_array_index (trace->gaps, ThrGap, low).end < before;
+}
+
+ThrRowMarks
+thr_row_marks_find (const ThrVisibility *visibility, ThrViewState *view_state, ThrEntryId entry)
+{
+  const ThrTrace *trace = visibility->trace;
+  ThrEntryId previous = thr_bitmap_previous (visibility->listed, entry);
+  ThrTime previous_time =
+      previous == THR_BITMAP_NONE ? G_MININT64 : thr_trace_get_entry_time (trace, previous);
+  const ThrMatches *matches = thr_view_state_get_matches (view_state);
+  ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (view_state);
+  ThrRowMarks marks = 0;
+
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    {
+      ThrTime time;
+
+      if (thr_view_state_get_time_marker (view_state, marker, &time) && time > previous_time
+          && time <= thr_trace_get_entry_time (trace, entry))
+        marks |= 1 << marker;
+    }
+
+  if ((thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_AFTER_GAP)
+      || has_gap_ending_between (visibility->trace, previous_time, thr_trace_get_entry_time (trace, entry)))
+    marks |= THR_ROW_AFTER_GAP;
+  if (thr_bookmarks_count_before (bookmarks, thr_trace_get_entry_time (trace, entry) + 1)
+      > thr_bookmarks_count_before (bookmarks, previous_time + 1))
+    marks |= THR_ROW_BOOKMARK;
+  if (matches != NULL && thr_bitmap_get (matches->found, entry))
+    marks |= THR_ROW_MATCH;
+  return marks;
+}
+
+/* Appends the marks in words, with @separator before each unless @text is empty. */
+static void
+row_marks_describe (ThrRowMarks marks, const char *separator, GString *text)
+{
+  static const struct
+  {
+    ThrRowMarks mark;
+    const char *words;
+  } descriptions[] = {
+    { THR_ROW_AFTER_GAP, N_ ("Events were lost before this one") },
+    { THR_ROW_TIME_MARKER_A, N_ ("Marker A") },
+    { THR_ROW_TIME_MARKER_B, N_ ("Marker B") },
+    { THR_ROW_BOOKMARK, N_ ("Bookmark") },
+    { THR_ROW_MATCH, N_ ("Matches the search") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (descriptions); i++)
+    if (marks & descriptions[i].mark)
+      g_string_append_printf (text, "%s%s", text->len > 0 ? separator : "", _ (descriptions[i].words));
+}
 
 enum
 {
@@ -33,9 +106,9 @@ struct _ThrEventRow
 G_DEFINE_FINAL_TYPE (ThrEventRow, thr_event_row, GTK_TYPE_WIDGET)
 
 static int
-get_indent (const ThrColumn *column)
+get_indent (const ThrListColumn *column)
 {
-  return THR_COLUMN_PADDING + (column->kind->flags & THR_COLUMN_TASK_COLOUR ? SWATCH_ROOM : 0);
+  return THR_COLUMN_PADDING + (column->kind->flags & THR_LIST_COLUMN_TASK_COLOUR ? SWATCH_ROOM : 0);
 }
 
 /* A box of @height that is centred on the row's. */
@@ -60,11 +133,11 @@ static void
 draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
 {
   const ThrPalette *palette = thr_palette_get ();
-  const ThrColumn *column = thr_column_layout_get_column (self->layout, index);
+  const ThrListColumn *column = thr_column_layout_get_column (self->layout, index);
   PangoLayout *text = g_ptr_array_index (self->cells, index);
   int room = column->width - get_indent (column) - THR_COLUMN_PADDING;
 
-  if ((column->kind->flags & THR_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
+  if ((column->kind->flags & THR_LIST_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
     thr_snapshot_fill_rounded (snapshot,
                                centre (self, column->x + THR_COLUMN_PADDING, SWATCH_SIZE, SWATCH_SIZE), 2,
                                thr_palette_get_task_colour (palette, self->task));
@@ -73,7 +146,7 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
 
   pango_layout_set_width (text, room * PANGO_SCALE);
   draw_text (self, snapshot, text, column->x + get_indent (column),
-             column->kind->flags & THR_COLUMN_DIM ? palette->dim_text : palette->text);
+             column->kind->flags & THR_LIST_COLUMN_DIM ? palette->dim_text : palette->text);
 }
 
 static void
@@ -93,7 +166,7 @@ static void
 draw_marks (ThrEventRow *self, GtkSnapshot *snapshot, ThrBox all)
 {
   static const char *const marker_names[] = { NULL, "A", "B", "AB" };
-  const char *markers = marker_names[self->marks & (THR_ROW_MARKER_A | THR_ROW_MARKER_B)];
+  const char *markers = marker_names[self->marks & (THR_ROW_TIME_MARKER_A | THR_ROW_TIME_MARKER_B)];
   const ThrPalette *palette = thr_palette_get ();
 
   if (self->marks & THR_ROW_MATCH)
@@ -131,7 +204,7 @@ thr_event_row_size_allocate (GtkWidget *widget, int width, int height, int basel
 
   for (guint i = 0; i < self->cell_items->len; i++)
     {
-      const ThrColumn *column = thr_column_layout_get_column (self->layout, i);
+      const ThrListColumn *column = thr_column_layout_get_column (self->layout, i);
 
       thr_row_item_place (self->cell_items->pdata[i], (GtkAllocation){ column->x, 0, column->width, height });
     }
@@ -145,7 +218,7 @@ thr_event_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboa
   int column = thr_column_layout_find_column (self->layout, x);
 
   if (column < 0)
-    thr_row_marks_describe (self->marks, "\n", text);
+    row_marks_describe (self->marks, "\n", text);
   else if (pango_layout_is_ellipsized (g_ptr_array_index (self->cells, column)))
     g_string_append (text, thr_event_row_get_text (self, column));
 
@@ -215,7 +288,7 @@ update_accessible_name (ThrEventRow *self)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  thr_row_marks_describe (self->marks, ", ", name);
+  row_marks_describe (self->marks, ", ", name);
   for (guint i = 0; i < self->cells->len; i++)
     if (*thr_event_row_get_text (self, i) != '\0')
       g_string_append_printf (name, "%s%s %s", name->len > 0 ? ", " : "",
@@ -243,7 +316,7 @@ update_cell_items (ThrEventRow *self)
 }
 
 static PangoLayout *
-create_cell (ThrEventRow *self, const ThrColumn *column, GString *text)
+create_cell (ThrEventRow *self, const ThrListColumn *column, GString *text)
 {
   PangoLayout *cell;
 
@@ -252,7 +325,7 @@ create_cell (ThrEventRow *self, const ThrColumn *column, GString *text)
   pango_layout_set_auto_dir (cell, FALSE);
   pango_layout_set_single_paragraph_mode (cell, TRUE);
   pango_layout_set_ellipsize (cell, PANGO_ELLIPSIZE_END);
-  if (column->kind->flags & THR_COLUMN_RIGHT_ALIGNED)
+  if (column->kind->flags & THR_LIST_COLUMN_RIGHT_ALIGNED)
     pango_layout_set_alignment (cell, PANGO_ALIGN_RIGHT);
   return cell;
 }
@@ -297,9 +370,9 @@ thr_event_row_set_record (ThrEventRow *self,
   g_ptr_array_set_size (self->cells, 0);
   for (guint i = 0; i < thr_column_layout_get_n_columns (self->layout); i++)
     {
-      const ThrColumn *column = thr_column_layout_get_column (self->layout, i);
+      const ThrListColumn *column = thr_column_layout_get_column (self->layout, i);
 
-      thr_column_append (column, visibility, record, g_string_truncate (text, 0));
+      thr_list_column_append (column, visibility, record, g_string_truncate (text, 0));
       g_ptr_array_add (self->cells, create_cell (self, column, text));
       if (is_match && thr_search_looks_in (matches->search, column->kind->searched_as, column->field))
         highlight (g_ptr_array_index (self->cells, i), matches->search);

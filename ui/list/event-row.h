@@ -2,10 +2,25 @@
 
 #pragma once
 
+#include "core/filter/visibility.h"
 #include "ui/list/column-layout.h"
-#include "ui/list/row-marks.h"
+#include "ui/view-state.h"
 
 #include <gtk/gtk.h>
+
+/* What a row of the event list has to point out besides its entry. */
+
+typedef enum
+{
+  THR_ROW_TIME_MARKER_A = 1 << THR_TIME_MARKER_A, /* it is the first row at or after the marker */
+  THR_ROW_TIME_MARKER_B = 1 << THR_TIME_MARKER_B,
+  THR_ROW_AFTER_GAP = 1 << THR_N_TIME_MARKERS, /* it is the first row after lost events */
+  THR_ROW_BOOKMARK = THR_ROW_AFTER_GAP << 1,
+  THR_ROW_MATCH = THR_ROW_AFTER_GAP << 2, /* the search found this very entry */
+} ThrRowMarks;
+
+/* For a listed @entry. A mark that belongs to a hidden entry goes to the next row. */
+ThrRowMarks thr_row_marks_find (const ThrVisibility *visibility, ThrViewState *view_state, ThrEntryId entry);
 
 #define THR_TYPE_EVENT_ROW (thr_event_row_get_type ())
 G_DECLARE_FINAL_TYPE (ThrEventRow, thr_event_row, THR, EVENT_ROW, GtkWidget)

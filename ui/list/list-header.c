@@ -2,11 +2,113 @@
 
 #include "ui/list/list-header.h"
 
-#include "ui/graph/shapes.h"
-#include "ui/list/header-menu.h"
-#include "ui/menus.h"
+#include "core/access/named-field.h"
+#include "core/base/hash.h"
+#include "core/model/record.h"
+#include "ui/graph/canvas.h"
+#include "ui/widgets/menus.h"
 
 #include <glib/gi18n.h>
+
+/* The context menu of the event list's header. */
+
+enum
+{
+  MAX_TYPES = 16,
+  MAX_FIELDS = 32,
+  RESIZE_CHARS = 4,
+};
+
+static void
+append_section (GMenu *menu, const char *title, GMenu *section)
+{
+  g_menu_append_section (menu, title, G_MENU_MODEL (section));
+  g_object_unref (section);
+}
+
+static GMenu *
+new_column_section (const ThrListColumn *column, guint index)
+{
+  GMenu *section = g_menu_new ();
+
+  thr_menu_append_target (section, _ ("_Wider"), "win.resize-column", "(ui)", index, RESIZE_CHARS);
+  thr_menu_append_target (section, _ ("_Narrower"), "win.resize-column", "(ui)", index, -RESIZE_CHARS);
+  thr_menu_append_target (section, _ ("_Fit to Rows"), "win.fit-column", "u", index);
+  if (column->field != NULL && g_utf8_validate (column->field, -1, NULL))
+    thr_menu_append_target (section, _ ("_Remove Column"), "win.remove-column", "s", column->field);
+  return section;
+}
+
+static GMenu *
+new_time_section (void)
+{
+  static const char *const labels[THR_N_TIME_MODES] = {
+    N_ ("As Re_corded"),
+    N_ ("From the _Start"),
+    N_ ("From Marker _A"),
+    N_ ("From the _Previous Row"),
+  };
+  GMenu *section = g_menu_new ();
+
+  for (ThrTimeMode mode = 0; mode < THR_N_TIME_MODES; mode++)
+    thr_menu_append_target (section, _ (labels[mode]), "win.time-mode", "s", thr_time_mode_get_name (mode));
+  return section;
+}
+
+static void
+append_type (GMenu *menu, const ThrTrace *trace, const ThrRecord *record)
+{
+  g_autoptr (GPtrArray) names = thr_named_fields_list (trace, record);
+  g_autofree char *title = thr_menu_label_new (thr_trace_get_entry_type (trace, record->entry)->name);
+  g_autoptr (GMenu) fields = g_menu_new ();
+
+  for (guint i = 0; i < MIN (names->len, MAX_FIELDS); i++)
+    if (g_utf8_validate (names->pdata[i], -1, NULL))
+      {
+        g_autofree char *label = thr_menu_label_new (names->pdata[i]);
+
+        thr_menu_append_target (fields, label, "win.add-column", "s", names->pdata[i]);
+      }
+
+  if (g_menu_model_get_n_items (G_MENU_MODEL (fields)) > 0)
+    g_menu_append_submenu (menu, title, G_MENU_MODEL (fields));
+}
+
+/* GTK tells submenus apart by their labels, so each name comes once. */
+static GMenu *
+new_fields_section (ThrEventGrid *grid)
+{
+  ThrTrace *trace = thr_event_grid_get_trace (grid);
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
+  GMenu *section = g_menu_new ();
+
+  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (grid));
+       row != NULL && g_hash_table_size (seen) < MAX_TYPES; row = gtk_widget_get_next_sibling (row))
+    {
+      ThrEntryId entry = thr_event_row_get_entry (THR_EVENT_ROW (row));
+
+      if (g_hash_table_add (seen, thr_menu_label_new (thr_trace_get_entry_type (trace, entry)->name)))
+        append_type (section, trace, thr_record_reader_read (reader, entry));
+    }
+  return section;
+}
+
+/* For the column at @index, or for none if that is -1. It offers the fields of the rows on screen. */
+static GMenu *
+header_menu_new (ThrEventGrid *grid, ThrColumnLayout *layout, int index)
+{
+  g_autoptr (GMenu) fields = new_fields_section (grid);
+  GMenu *menu = g_menu_new ();
+
+  if (g_menu_model_get_n_items (G_MENU_MODEL (fields)) > 0)
+    g_menu_append_submenu (menu, _ ("A_dd Column"), G_MENU_MODEL (fields));
+  if (index >= 0)
+    append_section (menu, NULL, new_column_section (thr_column_layout_get_column (layout, index), index));
+  /* Translators: a heading over the ways to show the times of events. */
+  append_section (menu, _ ("Times"), new_time_section ());
+  return menu;
+}
 
 enum
 {
@@ -82,7 +184,7 @@ on_released (ThrListHeader *self, int n_presses, double x, double y)
 static void
 show_menu (ThrListHeader *self, int column, double x, double y)
 {
-  g_autoptr (GMenu) menu = thr_header_menu_new (self->grid, self->layout, column);
+  g_autoptr (GMenu) menu = header_menu_new (self->grid, self->layout, column);
 
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
 }
@@ -93,11 +195,11 @@ on_secondary_pressed (ThrListHeader *self, int n_presses, double x, double y)
   show_menu (self, thr_column_layout_find_column (self->layout, x + get_scroll (self)), x, y);
 }
 
-static const ThrColumn *
+static const ThrListColumn *
 set_current (ThrListHeader *self, int index)
 {
   int last = (int) thr_column_layout_get_n_columns (self->layout) - 1;
-  const ThrColumn *column =
+  const ThrListColumn *column =
       thr_column_layout_get_column (self->layout, self->current = CLAMP (index, 0, last));
   /* Translators: %s is the title of a column. */
   g_autofree char *name = g_strdup_printf (_ ("Column %s"), column->title);
@@ -110,7 +212,7 @@ set_current (ThrListHeader *self, int index)
 static void
 move_current (ThrListHeader *self, int direction)
 {
-  const ThrColumn *column = set_current (self, (int) self->current + direction);
+  const ThrListColumn *column = set_current (self, (int) self->current + direction);
 
   gtk_adjustment_clamp_page (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid)),
                              column->x - THR_COLUMN_GUTTER, column->x + column->width);
@@ -119,7 +221,7 @@ move_current (ThrListHeader *self, int direction)
 static gboolean
 on_key_pressed (ThrListHeader *self, guint key, guint code, GdkModifierType modifiers)
 {
-  const ThrColumn *column = thr_column_layout_get_column (self->layout, self->current);
+  const ThrListColumn *column = thr_column_layout_get_column (self->layout, self->current);
   int direction = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
   gboolean shift = (modifiers & GDK_SHIFT_MASK) != 0;
 
@@ -142,7 +244,7 @@ on_key_pressed (ThrListHeader *self, guint key, guint code, GdkModifierType modi
 static void
 draw_focus (ThrListHeader *self, GtkSnapshot *snapshot)
 {
-  const ThrColumn *column = thr_column_layout_get_column (self->layout, self->current);
+  const ThrListColumn *column = thr_column_layout_get_column (self->layout, self->current);
   ThrBox box = { column->x - get_scroll (self), 0, column->width + 1,
                  gtk_widget_get_height (GTK_WIDGET (self)) - 1 };
 
@@ -176,7 +278,7 @@ thr_list_header_size_allocate (GtkWidget *widget, int width, int height, int bas
   for (GtkWidget *title = gtk_widget_get_first_child (widget); title;
        title = gtk_widget_get_next_sibling (title))
     {
-      const ThrColumn *column = thr_column_layout_get_column (self->layout, index++);
+      const ThrListColumn *column = thr_column_layout_get_column (self->layout, index++);
       GtkAllocation place = { column->x + THR_COLUMN_PADDING - get_scroll (self), 0, 0, height };
 
       gtk_widget_measure (title, GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL, NULL, NULL);
@@ -272,13 +374,13 @@ thr_list_header_init (ThrListHeader *self)
 }
 
 static GtkWidget *
-create_title (const ThrColumn *column)
+create_title (const ThrListColumn *column)
 {
   GtkWidget *title =
       g_object_new (GTK_TYPE_LABEL, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
 
   gtk_label_set_text (GTK_LABEL (title), column->title);
-  gtk_label_set_xalign (GTK_LABEL (title), column->kind->flags & THR_COLUMN_RIGHT_ALIGNED ? 1 : 0);
+  gtk_label_set_xalign (GTK_LABEL (title), column->kind->flags & THR_LIST_COLUMN_RIGHT_ALIGNED ? 1 : 0);
   gtk_label_set_ellipsize (GTK_LABEL (title), PANGO_ELLIPSIZE_END);
   gtk_widget_set_direction (title, GTK_TEXT_DIR_LTR);
   gtk_widget_add_css_class (title, "caption-heading");

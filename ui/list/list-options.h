@@ -14,7 +14,7 @@ typedef enum
 {
   THR_TIME_RECORDED,
   THR_TIME_FROM_START,
-  THR_TIME_FROM_MARKER, /* A; from the start while it is not set */
+  THR_TIME_FROM_A, /* from the start while it is not set */
   THR_TIME_FROM_PREVIOUS_ROW,
   THR_N_TIME_MODES
 } ThrTimeMode;

@@ -1,15 +1,10 @@
 ui_sources += files(
-  'column-actions.c',
   'column-layout.c',
   'column.c',
-  'copy-rows.c',
   'event-grid.c',
   'event-list.c',
   'event-row.c',
-  'grid-input.c',
-  'header-menu.c',
   'list-header.c',
   'list-options.c',
-  'row-marks.c',
-  'row-scroll.c',
+  'search-bar.c',
 )

@@ -14,6 +14,3 @@ gboolean thr_dat_repack (const ThrPart *part,
                          ThrProgress *progress,
                          GCancellable *cancellable,
                          GError **error);
-
-/* Sets the error for a file whose payloads can no longer be read, and returns FALSE. */
-gboolean thr_fail_as_changed (GError **error);

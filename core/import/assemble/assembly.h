@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/base/memory.h"
-#include "core/base/progress.h"
+#include "core/base/parallel.h"
 #include "core/import/builder.h"
 
 #include <stdatomic.h>

@@ -2,12 +2,314 @@
 
 #include "core/import/assemble/merge.h"
 
-#include "core/base/compare.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/base/parallel.h"
-#include "core/import/assemble/interleave.h"
+#include "core/import/assemble/stream-writer-private.h"
 
 #include <glib/gi18n.h>
+
+/* Writes sorted runs of rows into the entry columns, in time order.
+ *
+ * A heap costs a mispredicted branch for each level, and grows with the CPUs. This
+ * takes all rows of a short stretch of time, few enough to stay in the cache, and
+ * orders them by radix. That is stable, so the order of runs settles equal times. */
+
+typedef struct
+{
+  const ThrStreamRow *rows;
+  gsize n_rows;
+  ThrStreamId stream;
+} ThrRowRun;
+
+/* Scratch space for one thread. */
+typedef struct _ThrInterleaver ThrInterleaver;
+
+/* The task columns hold pids until the tasks are known. */
+static inline void
+thr_row_store (const ThrStreamRow *row, ThrStreamId stream, const ThrEntries *entries, gsize entry)
+{
+  entries->time[entry] = row->time;
+  thr_entries_set_locator (entries, entry, row->locator);
+  entries->task[entry] = (ThrTaskId) row->pid;
+  entries->subject[entry] = (ThrTaskId) row->subject_pid;
+  entries->type[entry] = row->type;
+  entries->stream[entry] = stream;
+  entries->detail[entry] = row->detail;
+}
+
+#define INDEX_BITS 13
+#define MAX_STRETCH_ROWS (1u << INDEX_BITS)
+#define MAX_DIGIT_BITS 11
+#define MAX_DIGITS 4
+#define MAX_STRETCH_BITS (MAX_DIGITS * MAX_DIGIT_BITS)
+
+/* In rows: finding a turn costs about as much as sorting this many, and half a row for each run. */
+#define TURN_COST 3
+#define MAX_CREDIT 4096
+#define TRIAL_SHARE_DIVISOR 64
+
+struct _ThrInterleaver
+{
+  /* What taking turns has saved lately. Sorting takes over when it is used up, and then
+   * grants a little for another trial. */
+  gssize credit;
+
+  /* A stretch is 1 << stretch_bits ns long; that follows the density of events. */
+  guint stretch_bits;
+
+  /* A key is the time since the start of the stretch, above the row's index in these. */
+  guint64 keys[2][MAX_STRETCH_ROWS];
+  const ThrStreamRow *rows[MAX_STRETCH_ROWS];
+  ThrStreamId streams[MAX_STRETCH_ROWS];
+  guint16 counts[1u << MAX_DIGIT_BITS];
+
+  guint n_runs;
+  gsize *n_in_stretch; /* for each run */
+  ThrRowRun runs[];    /* what is left of those that have any rows left */
+};
+
+static ThrInterleaver *
+interleaver_new (guint max_runs)
+{
+  ThrInterleaver *self = g_malloc (sizeof *self + max_runs * sizeof *self->runs);
+
+  self->credit = 0;
+  self->stretch_bits = 2 * MAX_DIGIT_BITS;
+  self->n_in_stretch = g_new (gsize, max_runs);
+  return self;
+}
+
+static void
+interleaver_free (ThrInterleaver *self)
+{
+  g_free (self->n_in_stretch);
+  g_free (self);
+}
+
+/* How many of the sorted @rows are earlier than @time. */
+static gsize
+rows_count_before (const ThrStreamRow *rows, gsize n_rows, ThrTime time)
+{
+  gsize low = 0;
+
+  if (n_rows == 0 || rows[0].time >= time)
+    return 0;
+
+  while (n_rows > 1)
+    {
+      gsize half = n_rows / 2;
+
+      low += rows[low + half].time < time ? half : 0;
+      n_rows -= half;
+    }
+  return low + 1;
+}
+
+/* The same, but quicker where the answer is small: with many runs, each has few rows in a stretch. */
+static gsize
+count_leading_rows (const ThrStreamRow *rows, gsize n_rows, ThrTime time)
+{
+  gsize known = 0;
+  gsize step = 16;
+
+  for (; known + step < n_rows && rows[known + step - 1].time < time; step *= 2)
+    known += step;
+  return known + rows_count_before (rows + known, MIN (step, n_rows - known), time);
+}
+
+/* Shortens the stretch from @start until its rows fit, or it is one instant. Returns their number. */
+static gsize
+measure_stretch (ThrInterleaver *self, ThrTime start)
+{
+  for (;; self->stretch_bits--)
+    {
+      ThrTime end = start + ((ThrTime) 1 << self->stretch_bits);
+      gsize limit = self->stretch_bits > 0 ? MAX_STRETCH_ROWS + 1 : G_MAXSIZE;
+      gsize total = 0;
+
+      for (guint i = 0; i < self->n_runs; i++)
+        {
+          self->n_in_stretch[i] =
+              count_leading_rows (self->runs[i].rows, MIN (self->runs[i].n_rows, limit), end);
+          total += self->n_in_stretch[i];
+        }
+
+      if (total <= MAX_STRETCH_ROWS || self->stretch_bits == 0)
+        return total;
+    }
+}
+
+static void
+sort_by_digit (ThrInterleaver *self, const guint64 *from, guint64 *to, guint n_keys, guint shift, guint bits)
+{
+  guint mask = (1u << bits) - 1;
+  guint total = 0;
+
+  memset (self->counts, 0, sizeof *self->counts << bits);
+  for (guint i = 0; i < n_keys; i++)
+    self->counts[(from[i] >> shift) & mask]++;
+
+  for (guint digit = 0; digit <= mask; digit++)
+    {
+      guint count = self->counts[digit];
+
+      self->counts[digit] = total;
+      total += count;
+    }
+
+  for (guint i = 0; i < n_keys; i++)
+    to[self->counts[(from[i] >> shift) & mask]++] = from[i];
+}
+
+static void
+write_sorted (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize first)
+{
+  const ThrEntries columns = *entries; /* a copy that the stores cannot alias */
+  guint n_digits = (self->stretch_bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
+  guint digit_bits = (self->stretch_bits + n_digits - 1) / n_digits;
+  guint n_keys = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      const ThrRowRun run = self->runs[i];
+
+      for (const ThrStreamRow *row = run.rows, *end = row + self->n_in_stretch[i]; row < end; row++, n_keys++)
+        {
+          self->keys[0][n_keys] = (guint64) (row->time - start) << INDEX_BITS | n_keys;
+          self->rows[n_keys] = row;
+          self->streams[n_keys] = run.stream;
+        }
+    }
+
+  for (guint digit = 0; digit < n_digits; digit++)
+    sort_by_digit (self, self->keys[digit % 2], self->keys[(digit + 1) % 2], n_keys,
+                   INDEX_BITS + digit * digit_bits, digit_bits);
+
+  for (guint i = 0; i < n_keys; i++)
+    {
+      guint index = self->keys[n_digits % 2][i] % MAX_STRETCH_ROWS;
+
+      thr_row_store (self->rows[index], self->streams[index], &columns, first + i);
+    }
+}
+
+static void
+write_run_after_run (const ThrInterleaver *self, const ThrEntries *entries, gsize entry)
+{
+  const ThrEntries columns = *entries;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      const ThrRowRun run = self->runs[i];
+
+      for (const ThrStreamRow *row = run.rows, *end = row + self->n_in_stretch[i]; row < end; row++)
+        thr_row_store (row, run.stream, &columns, entry++);
+    }
+}
+
+/* While one CPU at a time logs many events, copying them in turns beats sorting. Makes the
+ * stretch the rows of one run from @start up to the next row of any other, and returns their number. */
+static gsize
+measure_turn (ThrInterleaver *self, ThrTime start)
+{
+  ThrTime next = G_MAXINT64;
+  guint first = self->n_runs;
+  gsize length = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      self->n_in_stretch[i] = 0;
+      if (first == self->n_runs && self->runs[i].rows->time == start)
+        first = i;
+      else
+        next = MIN (next, self->runs[i].rows->time);
+    }
+
+  while (length < MIN (self->runs[first].n_rows, MAX_STRETCH_ROWS)
+         && self->runs[first].rows[length].time < next)
+    length++;
+
+  /* The first row goes first even in a tie, as its run does. */
+  return self->n_in_stretch[first] = MAX (length, 1);
+}
+
+/* Drops the stretch's rows, and the runs that this empties. Returns the earliest time left. */
+static ThrTime
+advance (ThrInterleaver *self)
+{
+  ThrTime earliest = G_MAXINT64;
+  guint n_left = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      ThrRowRun run = self->runs[i];
+
+      if (run.n_rows == self->n_in_stretch[i])
+        continue;
+
+      run.rows += self->n_in_stretch[i];
+      run.n_rows -= self->n_in_stretch[i];
+      earliest = MIN (earliest, run.rows->time);
+      self->runs[n_left++] = run;
+    }
+
+  self->n_runs = n_left;
+  return earliest;
+}
+
+static gsize
+write_turn (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize entry)
+{
+  gsize n_rows = measure_turn (self, start);
+
+  write_run_after_run (self, entries, entry);
+  self->credit = MIN (self->credit + (gssize) n_rows - (gssize) (TURN_COST + self->n_runs / 2), MAX_CREDIT);
+  return n_rows;
+}
+
+static gsize
+write_stretch (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gsize entry)
+{
+  gsize n_rows = measure_stretch (self, start);
+
+  if (self->stretch_bits == 0)
+    write_run_after_run (self, entries, entry);
+  else
+    write_sorted (self, start, entries, entry);
+
+  if (n_rows < MAX_STRETCH_ROWS / 3 && self->stretch_bits < MAX_STRETCH_BITS)
+    self->stretch_bits++;
+  self->credit = n_rows / TRIAL_SHARE_DIVISOR;
+  return n_rows;
+}
+
+/* Writes the rows of @runs from time @from up to @to. They land where they would if
+ * all rows were written from entry @first on, so threads can take a stretch each. */
+static void
+interleaver_write (ThrInterleaver *self,
+                   const ThrRowRun *runs,
+                   guint n_runs,
+                   ThrTime from,
+                   ThrTime to,
+                   const ThrEntries *entries,
+                   ThrEntryId first)
+{
+  gsize entry = first;
+
+  self->n_runs = n_runs;
+  for (guint i = 0; i < n_runs; i++)
+    {
+      self->runs[i] = runs[i];
+      self->runs[i].n_rows = rows_count_before (runs[i].rows, runs[i].n_rows, to);
+      self->n_in_stretch[i] = rows_count_before (runs[i].rows, self->runs[i].n_rows, from);
+      entry += self->n_in_stretch[i];
+    }
+
+  for (ThrTime start = advance (self); self->n_runs > 0; start = advance (self))
+    entry += self->credit > 0 ? write_turn (self, start, entries, entry)
+                              : write_stretch (self, start, entries, entry);
+}
 
 #define ROWS_PER_ROUND ((gsize) 256 << 10)
 #define MIN_ROWS_PER_STREAM 1024
@@ -111,8 +413,8 @@ take_rows_before (ThrStreamWriter *writer, ThrTime time)
 
   if (writer->first_row < writer->n_rows)
     {
-      run.rows = (const ThrRow *) writer->rows.data + writer->first_row;
-      run.n_rows = thr_rows_count_before (run.rows, writer->n_rows - writer->first_row, time);
+      run.rows = (const ThrStreamRow *) writer->rows.data + writer->first_row;
+      run.n_rows = rows_count_before (run.rows, writer->n_rows - writer->first_row, time);
       writer->first_row += run.n_rows;
     }
   return run;
@@ -121,13 +423,14 @@ take_rows_before (ThrStreamWriter *writer, ThrTime time)
 static void
 keep_late_rows (Merge *self, ThrRowRun late)
 {
-  if (late.n_rows == 0 || !thr_assembly_claim_memory (self->assembly, 2 * late.n_rows * sizeof (ThrRow)))
+  if (late.n_rows == 0
+      || !thr_assembly_claim_memory (self->assembly, 2 * late.n_rows * sizeof (ThrStreamRow)))
     return;
 
   for (gsize row = 0; row < late.n_rows; row++)
     {
       g_array_append_val (self->late_rows, late.rows[row]);
-      g_array_index (self->late_rows, ThrRow, self->late_rows->len - 1).stream = late.stream;
+      g_array_index (self->late_rows, ThrStreamRow, self->late_rows->len - 1).stream = late.stream;
     }
 }
 
@@ -173,10 +476,10 @@ interleave_piece (gsize piece, guint worker, gpointer data)
   const Merge *self = data;
 
   if (self->interleavers[worker] == NULL)
-    self->interleavers[worker] = thr_interleaver_new (self->assembly->writers->len);
+    self->interleavers[worker] = interleaver_new (self->assembly->writers->len);
 
-  thr_interleaver_write (self->interleavers[worker], self->runs, self->n_runs, get_piece_start (self, piece),
-                         get_piece_start (self, piece + 1), self->entries, self->entries->length);
+  interleaver_write (self->interleavers[worker], self->runs, self->n_runs, get_piece_start (self, piece),
+                     get_piece_start (self, piece + 1), self->entries, self->entries->length);
 }
 
 /* Judges from the share of the input read so far how many entries are to come, so that
@@ -250,17 +553,17 @@ merge_round (Merge *self, GError **error)
 static int
 compare_late_rows (gconstpointer a, gconstpointer b)
 {
-  const ThrRow *left = a;
-  const ThrRow *right = b;
+  const ThrStreamRow *left = a;
+  const ThrStreamRow *right = b;
 
   return left->time != right->time ? THR_COMPARE (left->time, right->time)
                                    : THR_COMPARE (left->stream, right->stream);
 }
 
-static ThrRow
+static ThrStreamRow
 load_row (const ThrEntries *entries, gsize entry)
 {
-  return (ThrRow){
+  return (ThrStreamRow){
     .time = entries->time[entry],
     .locator = thr_entries_get_locator (entries, entry),
     .pid = (gint32) entries->task[entry],
@@ -287,8 +590,8 @@ insert_late_rows (Merge *self, GError **error)
   self->entries->length += n_late;
   while (n_late > 0)
     {
-      ThrRow row = g_array_index (self->late_rows, ThrRow, n_late - 1);
-      ThrRow merged = n_unmoved > 0 ? load_row (self->entries, n_unmoved - 1) : row;
+      ThrStreamRow row = g_array_index (self->late_rows, ThrStreamRow, n_late - 1);
+      ThrStreamRow merged = n_unmoved > 0 ? load_row (self->entries, n_unmoved - 1) : row;
 
       if (compare_late_rows (&merged, &row) > 0)
         {
@@ -307,7 +610,7 @@ thr_merge_streams (ThrAssembly *assembly, GError **error)
 {
   guint n_streams = assembly->writers->len;
   guint n_workers = thr_parallel_count_workers ();
-  g_autoptr (GArray) late_rows = g_array_new (FALSE, FALSE, sizeof (ThrRow));
+  g_autoptr (GArray) late_rows = g_array_new (FALSE, FALSE, sizeof (ThrStreamRow));
   g_autofree ThrRowRun *runs = g_new0 (ThrRowRun, n_streams + 1);
   g_autofree ThrInterleaver **interleavers = g_new0 (ThrInterleaver *, n_workers);
   Merge self = {
@@ -325,6 +628,6 @@ thr_merge_streams (ThrAssembly *assembly, GError **error)
     merged = merge_round (&self, error);
 
   for (guint i = 0; i < n_workers; i++)
-    g_clear_pointer (&interleavers[i], thr_interleaver_free);
+    g_clear_pointer (&interleavers[i], interleaver_free);
   return merged && insert_late_rows (&self, error);
 }

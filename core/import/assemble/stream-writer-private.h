@@ -14,7 +14,7 @@ typedef struct
   ThrTypeId type;
   ThrStreamId stream;
   guint8 detail;
-} ThrRow;
+} ThrStreamRow;
 
 #define THR_N_RECENT_MARKER_TYPES 32
 

@@ -3,7 +3,7 @@
 
 #include "core/import/dat/clock.h"
 
-#include "core/base/compare.h"
+#include "core/base/order.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Reads the layout of version 6, where each part follows the one before. */
 
 #include "core/base/error.h"
-#include "core/import/dat/layout-private.h"
+#include "core/import/dat/layout.h"
 #include "core/model/ids.h"
 
 #include <glib/gi18n.h>
@@ -288,7 +288,8 @@ gboolean
 thr_dat_layout_read_v6 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) instances = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
-  Parser parser = { self, { self, offset }, cancellable, .instances = instances };
+  Parser parser = { self, thr_dat_layout_make_scanner (self, offset, NULL), cancellable,
+                    .instances = instances };
 
   if (!read_sections (&parser, error) || !thr_dat_layout_read_page_format (self, error)
       || !read_cpu_count (&parser, error))

@@ -3,7 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/import/dat/layout-private.h"
+#include "core/import/dat/layout.h"
 
 #include <glib/gi18n.h>
 
@@ -49,7 +49,8 @@ visit (Parser *self, const ThrDatSection *section)
 static void
 note_damage (Parser *self, const ThrDatSection *options)
 {
-  ThrDatScanner place = { self->layout, options->offset, thr_dat_describe_section (THR_DAT_ID_OPTIONS) };
+  ThrDatScanner place = thr_dat_layout_make_scanner (self->layout, options->offset,
+                                                     thr_dat_describe_section (THR_DAT_ID_OPTIONS));
 
   if (self->damage == NULL)
     thr_dat_scanner_report_damage (&place, &self->damage);
@@ -66,7 +67,7 @@ is_metadata (guint id)
 static gboolean
 read_section_header (Parser *self, guint64 offset, ThrDatSection *section, gboolean *is_described)
 {
-  ThrDatScanner scanner = { self->layout, offset, "" };
+  ThrDatScanner scanner = thr_dat_layout_make_scanner (self->layout, offset, "");
   gboolean big_endian = self->layout->big_endian;
   guint8 header[SECTION_HEADER_SIZE];
   guint id;
@@ -107,7 +108,7 @@ static void
 walk_sections (Parser *self, guint64 offset)
 {
   guint64 file_size = thr_input_get_size (self->layout->input);
-  ThrDatScanner scanner = { self->layout, offset };
+  ThrDatScanner scanner = thr_dat_layout_make_scanner (self->layout, offset, NULL);
   gboolean needs_strings = FALSE;
   gboolean has_strings = FALSE;
   ThrDatSection section;
@@ -117,7 +118,8 @@ walk_sections (Parser *self, guint64 offset)
     {
       g_array_append_val (self->walked, section);
       has_strings |= section.id == THR_DAT_ID_STRINGS;
-      scanner = (ThrDatScanner){ self->layout, section.offset, thr_dat_describe_section (section.id) };
+      scanner =
+          thr_dat_layout_make_scanner (self->layout, section.offset, thr_dat_describe_section (section.id));
       if (!thr_dat_scanner_skip (&scanner, section.size, &self->cut))
         return;
     }
@@ -361,7 +363,7 @@ report_faults (Parser *self, GError **error)
 gboolean
 thr_dat_layout_read_v7 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error)
 {
-  ThrDatScanner scanner = { self, offset, _ ("file header") };
+  ThrDatScanner scanner = thr_dat_layout_make_scanner (self, offset, _ ("file header"));
   guint64 first_options;
   g_auto (Parser) parser = {
     .layout = self,

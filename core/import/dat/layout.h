@@ -8,11 +8,11 @@
 #include "core/base/text.h"
 #include "core/import/dat/codec.h"
 #include "core/import/dat/page.h"
-#include "core/model/narrowing.h"
+#include "core/import/dat/scanner.h"
+#include "core/model/source.h"
 
 #define THR_DAT_MAX_FILE_SIZE (G_GUINT64_CONSTANT (1) << 42)
-#define THR_DAT_MAX_CHUNK_SIZE (16u << 20) /* once decompressed; also the largest page */
-#define THR_DAT_MAX_SECTION_SIZE (256u << 20)
+#define THR_DAT_MAX_CHUNK_SIZE (16u << 20)   /* once decompressed; also the largest page */
 #define THR_DAT_MAX_OPTIONS_SIZE (64u << 20) /* all together */
 #define THR_DAT_MAX_OPTIONS (1u << 18)
 #define THR_DAT_MAX_FORMATS (1u << 17)
@@ -122,4 +122,58 @@ thr_dat_layout_make_reader (const ThrDatLayout *self, GBytes *bytes)
   return thr_reader_make (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), self->big_endian);
 }
 
+static inline ThrDatScanner
+thr_dat_layout_make_scanner (const ThrDatLayout *self, guint64 position, const char *what)
+{
+  return (ThrDatScanner){ self->input, self->big_endian, position, what };
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDatLayout, thr_dat_layout_free)
+
+/* What the parts that fill a ThrDatLayout share. */
+
+void thr_dat_layout_warn (ThrDatLayout *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Turns @cause into a warning that goes on with @consequence, and returns TRUE.
+ * A limit or a cancellation is no damage to work around, so it goes to @error. */
+gboolean
+thr_dat_layout_forgive (ThrDatLayout *self, const GError *cause, const char *consequence, GError **error);
+
+/* A new buffer with no CPUs and the file's page format, which the layout owns. */
+ThrDatBuffer *thr_dat_layout_add_buffer (ThrDatLayout *self, const char *name, GError **error);
+
+typedef struct
+{
+  guint count;
+  guint64 size;
+} ThrDatOptionTally;
+
+/* Counts one more option, of @size bytes at @offset, against the limits. */
+gboolean thr_dat_option_tally_add (ThrDatOptionTally *self, guint64 offset, guint64 size, GError **error);
+
+gboolean thr_dat_page_size_is_valid (guint64 size);
+
+/* The clock in use, from text such as "[local] global counter", or NULL. */
+char *thr_dat_parse_clock (ThrText text);
+
+/* Completes `page_format` from the HEADERS section. */
+gboolean thr_dat_layout_read_page_format (ThrDatLayout *self, GError **error);
+
+/* Where a buffer's page size is not the kernel's, lets its pages decide between the two. */
+void thr_dat_layout_check_page_sizes (ThrDatLayout *self);
+
+/* These go on from the page size, where the versions part. */
+gboolean
+thr_dat_layout_read_v6 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error);
+gboolean
+thr_dat_layout_read_v7 (ThrDatLayout *self, guint64 offset, GCancellable *cancellable, GError **error);
+
+/* Adds a buffer for version 7 data whose table of CPUs is lost. */
+gboolean thr_dat_layout_salvage (ThrDatLayout *self,
+                                 const ThrDatSection *data,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+/* Adds a copy of @cpu to @buffer, unless it has neither pages nor losses. */
+gboolean
+thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCpu *cpu, GError **error);

@@ -3,13 +3,14 @@
 #include "core/import/dat/scanner.h"
 
 #include "core/base/error.h"
+#include "core/base/reader.h"
 
 #include <glib/gi18n.h>
 
 static gboolean
 check_room (const ThrDatScanner *self, guint64 size, GError **error)
 {
-  guint64 file_size = thr_input_get_size (self->layout->input);
+  guint64 file_size = thr_input_get_size (self->input);
 
   if (self->position <= file_size && size <= file_size - self->position)
     return TRUE;
@@ -57,7 +58,7 @@ thr_dat_scanner_read (ThrDatScanner *self, void *bytes, gsize size, GError **err
 {
   if (!check_room (self, size, error))
     return FALSE;
-  if (size > 0 && thr_input_read (self->layout->input, self->position, bytes, size) != size)
+  if (size > 0 && thr_input_read (self->input, self->position, bytes, size) != size)
     return thr_fail (error, THR_ERROR_TRUNCATED,
                      /* Translators: %s names a part of the file, such as "event formats". */
                      _ ("The file cannot be read at byte %llu (%s)"), (unsigned long long) self->position,
@@ -96,14 +97,14 @@ thr_dat_scanner_read_number (ThrDatScanner *self, gsize size, guint64 *value, GE
   if (!thr_dat_scanner_read (self, bytes, size, error))
     return FALSE;
 
-  *value = thr_load_integer (bytes, size, FALSE, self->layout->big_endian);
+  *value = thr_load_integer (bytes, size, FALSE, self->big_endian);
   return TRUE;
 }
 
 gboolean
 thr_dat_scanner_read_name (ThrDatScanner *self, char name[THR_DAT_MAX_NAME_SIZE], GError **error)
 {
-  gsize size = thr_input_read (self->layout->input, self->position, name, THR_DAT_MAX_NAME_SIZE);
+  gsize size = thr_input_read (self->input, self->position, name, THR_DAT_MAX_NAME_SIZE);
 
   if (memchr (name, 0, size) != NULL)
     return thr_dat_scanner_skip (self, strlen (name) + 1, error);

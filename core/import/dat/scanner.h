@@ -3,14 +3,17 @@
 
 #pragma once
 
-#include "core/import/dat/layout.h"
+#include "core/base/input.h"
 
 /* Of a buffer, an event system or a compression algorithm, with its NUL. */
 #define THR_DAT_MAX_NAME_SIZE 256
 
+#define THR_DAT_MAX_SECTION_SIZE (256u << 20)
+
 typedef struct
 {
-  const ThrDatLayout *layout; /* for its input and byte order */
+  ThrInput *input;
+  gboolean big_endian;
   guint64 position;
   const char *what;
 } ThrDatScanner;

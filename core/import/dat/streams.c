@@ -5,11 +5,194 @@
 
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/import/dat/block.h"
 #include "core/import/dat/cursor.h"
-#include "core/import/dat/loss-finder.h"
-#include "core/import/dat/page-feed.h"
+#include "core/import/dat/layout.h"
+#include "core/import/dat/scanner.h"
+#include "core/import/stream-writer.h"
 
 #include <glib/gi18n.h>
+
+/* Says where one CPU lost events, from its pages and its statistics together.
+ *
+ * A ring buffer loses events only between two pages, in one of three ways:
+ *
+ * - An overrun overwrites the oldest page. The next page to be read has a flag, and the count if it
+ *   has room. An overrun that no flag accounts for lies before the file's first page, where another
+ *   reader took the flag, or after its last.
+ * - If it may not overwrite, it drops events from when its last page is full until a reader frees one.
+ *   No page has a flag. Where nothing was read while recording, that is after the events that it held;
+ *   otherwise it may be after any page.
+ * - A commit overrun likewise leaves no flag, but needs no reader, so it may be after any page.
+ *
+ * Each place where events may be missing is a gap. Where the statistics count the events of several
+ * gaps together, the last of them has the count. */
+
+typedef struct
+{
+  ThrDatStatistics statistics; /* `n_overrun` is what no page has yet been seen to count */
+  guint64 n_uncounted_flags;
+  guint64 n_events; /* in the pages so far; the caller counts them */
+} ThrDatLossFinder;
+
+/* Until this is FALSE or the pages end, show them to loss_finder_survey(), before all else. */
+static inline gboolean
+thr_dat_loss_finder_needs_survey (const ThrDatLossFinder *self)
+{
+  return self->statistics.n_overrun > 0;
+}
+
+static void
+loss_finder_survey (ThrDatLossFinder *self, ThrDatPage page)
+{
+  self->statistics.n_overrun -= MIN (page.n_lost, self->statistics.n_overrun);
+  self->n_uncounted_flags += page.follows_loss && page.n_lost == 0;
+}
+
+static gboolean
+has_unflagged_overrun (const ThrDatLossFinder *self)
+{
+  return self->statistics.n_overrun > 0 && self->n_uncounted_flags == 0;
+}
+
+/* Where nothing had been read, the pages hold the newest events, so an overrun was before them. */
+static gboolean
+was_read (const ThrDatLossFinder *self)
+{
+  return self->statistics.n_read > 0;
+}
+
+/* These add the gaps that lie before the first page, before @page, and after the last. */
+static void
+loss_finder_begin (const ThrDatLossFinder *self, ThrStreamWriter *stream)
+{
+  if (has_unflagged_overrun (self))
+    thr_stream_writer_add_gap (stream, was_read (self) ? 0 : self->statistics.n_overrun);
+}
+
+static gboolean
+may_have_refused_events (const ThrDatLossFinder *self)
+{
+  const ThrDatStatistics *statistics = &self->statistics;
+
+  return statistics->n_commit_overruns > 0
+         || (statistics->n_dropped > 0 && (was_read (self) || self->n_events >= statistics->n_entries));
+}
+
+static void
+loss_finder_enter_page (ThrDatLossFinder *self, ThrDatPage page, ThrStreamWriter *stream)
+{
+  guint64 n_lost = page.n_lost;
+
+  if (page.follows_loss && n_lost == 0 && self->n_uncounted_flags > 0 && --self->n_uncounted_flags == 0)
+    {
+      n_lost = self->statistics.n_overrun;
+      self->statistics.n_overrun = 0;
+    }
+
+  if (page.follows_loss || (self->n_events > 0 && may_have_refused_events (self)))
+    thr_stream_writer_add_gap (stream, n_lost);
+}
+
+static void
+loss_finder_end (const ThrDatLossFinder *self, ThrStreamWriter *stream)
+{
+  guint64 n_lost = self->statistics.n_dropped + self->statistics.n_commit_overruns;
+
+  if (has_unflagged_overrun (self) && was_read (self))
+    n_lost += self->statistics.n_overrun;
+  if (n_lost > 0)
+    thr_stream_writer_add_gap (stream, n_lost);
+}
+
+/* Reads one CPU's data from start to end, a block at a time, stepping over damage. */
+
+typedef struct
+{
+  const ThrDatLayout *layout;
+  const ThrDatBuffer *buffer;
+  const ThrDatCpu *cpu;
+  guint64 position; /* in the file */
+  guint64 end;
+  guint64 n_chunks_left; /* by the file's count */
+  guint64 n_unpacked;    /* bytes that its chunks have claimed so far */
+} ThrDatPageFeed;
+
+typedef enum
+{
+  THR_DAT_FEED_PAGES,   /* the block holds one or more whole pages, and nothing else */
+  THR_DAT_FEED_DAMAGED, /* something unreadable was passed over */
+  THR_DAT_FEED_END,
+} ThrDatFeedResult;
+
+static void
+page_feed_init (ThrDatPageFeed *self,
+                const ThrDatLayout *layout,
+                const ThrDatBuffer *buffer,
+                const ThrDatCpu *cpu)
+{
+  ThrDatScanner scanner = thr_dat_layout_make_scanner (layout, cpu->offset, "");
+
+  *self = (ThrDatPageFeed){ layout, buffer, cpu, cpu->offset, cpu->offset + cpu->size };
+  if (buffer->is_compressed && cpu->size > 0)
+    {
+      thr_dat_scanner_read_number (&scanner, THR_DAT_CHUNK_COUNT_SIZE, &self->n_chunks_left, NULL);
+      self->position += THR_DAT_CHUNK_COUNT_SIZE;
+      self->end += THR_DAT_CHUNK_COUNT_SIZE;
+    }
+}
+
+/* Gives up on what is left. The ragged end of a cut CPU has had its warning. */
+static ThrDatFeedResult
+stop (ThrDatPageFeed *self)
+{
+  self->position = self->end;
+  self->n_chunks_left = 0;
+  return self->cpu->is_cut ? THR_DAT_FEED_END : THR_DAT_FEED_DAMAGED;
+}
+
+static ThrDatFeedResult
+next_plain (ThrDatPageFeed *self, gsize size, ThrDatBlock *block)
+{
+  gsize page_size = self->buffer->page_format.size;
+
+  if (self->position == self->end)
+    return THR_DAT_FEED_END;
+
+  size = MAX (size / page_size, 1) * page_size;
+  thr_dat_block_read (block, self->layout, self->position, MIN (size, self->end - self->position));
+  block->size -= block->size % page_size;
+  self->position += block->size;
+  return block->size > 0 ? THR_DAT_FEED_PAGES : stop (self);
+}
+
+/* The CPU's size decides where its chunks end, and their count is a check on it. */
+static ThrDatFeedResult
+next_chunk (ThrDatPageFeed *self, ThrDatBlock *block, ThrDatUnpacker *unpacker)
+{
+  ThrDatChunk chunk;
+
+  if (self->end - self->position <= THR_DAT_CHUNK_COUNT_SIZE && self->n_chunks_left == 0)
+    return THR_DAT_FEED_END;
+  if (!thr_dat_chunk_read_header (&chunk, self->layout, self->position) || chunk.end > self->end)
+    return stop (self);
+
+  self->position = chunk.end;
+  self->n_chunks_left -= self->n_chunks_left > 0;
+  if (chunk.size > THR_DAT_MAX_CHUNK_SIZE || chunk.size % self->buffer->page_format.size != 0)
+    return THR_DAT_FEED_DAMAGED;
+
+  self->n_unpacked += chunk.size;
+  thr_dat_block_unpack (block, self->layout, &chunk, unpacker);
+  return block->size > 0 ? THR_DAT_FEED_PAGES : THR_DAT_FEED_DAMAGED;
+}
+
+/* Plain pages come about @size bytes at a time, and compressed ones a chunk at a time. */
+static ThrDatFeedResult
+page_feed_next (ThrDatPageFeed *self, gsize size, ThrDatBlock *block, ThrDatUnpacker *unpacker)
+{
+  return self->buffer->is_compressed ? next_chunk (self, block, unpacker) : next_plain (self, size, block);
+}
 
 /* A block fits a core's cache. With many streams it is smaller, since the merge holds a block's events for
  * each. */
@@ -170,7 +353,7 @@ add_page (Producer *self,
   guint n_events = 0;
   ThrDatEvent event;
 
-  thr_dat_loss_finder_enter_page (&self->losses, page, stream);
+  loss_finder_enter_page (&self->losses, page, stream);
   if (page.next != page.end)
     {
       if (page.time < self->page_time)
@@ -229,7 +412,7 @@ produce_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError 
 {
   const ThrDatPageFeed before = self->feed;
   ThrDatFeedResult result =
-      thr_dat_page_feed_next (&self->feed, self->load->block_size, &scratch->block, &scratch->unpacker);
+      page_feed_next (&self->feed, self->load->block_size, &scratch->block, &scratch->unpacker);
 
   thr_builder_advance (self->load->builder, self->feed.position - before.position);
   if (self->feed.buffer->is_compressed
@@ -251,7 +434,7 @@ produce_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError 
   if (result != THR_DAT_FEED_END)
     return THR_PRODUCER_MORE;
 
-  thr_dat_loss_finder_end (&self->losses, stream);
+  loss_finder_end (&self->losses, stream);
   return THR_PRODUCER_DONE;
 }
 
@@ -262,20 +445,20 @@ survey_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError *
   const ThrDatPageFeed before = self->feed;
   const ThrDatPageFormat *format = &before.buffer->page_format;
   ThrDatFeedResult result =
-      thr_dat_page_feed_next (&self->feed, self->load->block_size, &scratch->block, &scratch->unpacker);
+      page_feed_next (&self->feed, self->load->block_size, &scratch->block, &scratch->unpacker);
 
   if (!check_growth (self->load, &self->load->n_surveyed, self->feed.n_unpacked - before.n_unpacked,
                      before.position, error))
     return THR_PRODUCER_FAILED;
 
   for (gsize start = 0; result == THR_DAT_FEED_PAGES && start < scratch->block.size; start += format->size)
-    thr_dat_loss_finder_survey (&self->losses, thr_dat_page_open (format, scratch->block.data + start));
+    loss_finder_survey (&self->losses, thr_dat_page_open (format, scratch->block.data + start));
 
   if (result == THR_DAT_FEED_END || !thr_dat_loss_finder_needs_survey (&self->losses))
     {
       self->is_surveying = FALSE;
-      thr_dat_page_feed_init (&self->feed, before.layout, before.buffer, before.cpu);
-      thr_dat_loss_finder_begin (&self->losses, stream);
+      page_feed_init (&self->feed, before.layout, before.buffer, before.cpu);
+      loss_finder_begin (&self->losses, stream);
     }
   return THR_PRODUCER_MORE;
 }
@@ -389,7 +572,7 @@ thr_dat_add_streams (ThrDatSource *source, ThrBuilder *builder, GError **error)
       producer->clock = thr_dat_clock_for_buffer (&source->clock, buffer);
       producer->losses.statistics = cpu->statistics;
       producer->is_surveying = thr_dat_loss_finder_needs_survey (&producer->losses);
-      thr_dat_page_feed_init (&producer->feed, source->layout, buffer, cpu);
+      page_feed_init (&producer->feed, source->layout, buffer, cpu);
       thr_stream_writer_set_producer (stream, produce, producer, NULL);
     }
   return TRUE;

@@ -3,14 +3,183 @@
 #include "core/import/folded/folded-importer.h"
 
 #include "core/base/error.h"
-#include "core/import/common/encoding.h"
-#include "core/import/common/scan.h"
-#include "core/import/common/tally.h"
-#include "core/import/folded/line-reader.h"
-#include "core/import/folded/line.h"
+#include "core/import/lines/chunks.h"
+#include "core/import/lines/encoding.h"
+#include "core/import/lines/lexer.h"
+#include "core/import/lines/tally.h"
 #include "core/model/call-tree.h"
 
 #include <glib/gi18n.h>
+
+/* Reads a text line by line. A line is a whole stack, so it may be megabytes long. */
+
+#define THR_FOLDED_MAX_LINE ((gsize) 32 << 20)
+
+typedef struct
+{
+  ThrTextRange unread;
+  GString *buffer;
+  ThrText lines; /* whole lines of the buffer that are still to come */
+} ThrLineReader;
+
+static void line_reader_clear (ThrLineReader *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrLineReader, line_reader_clear)
+
+#define BLOCK_SIZE ((gsize) 256 << 10)
+
+static ThrLineReader
+line_reader_make (ThrTextRange range)
+{
+  return (ThrLineReader){ .unread = range, .buffer = g_string_new (NULL) };
+}
+
+static void
+line_reader_clear (ThrLineReader *self)
+{
+  g_string_free (self->buffer, TRUE);
+}
+
+/* Returns FALSE if the next line is too long. */
+static gboolean
+read_block (ThrLineReader *self)
+{
+  for (gsize size = BLOCK_SIZE; size <= THR_FOLDED_MAX_LINE; size *= 2)
+    {
+      ThrText text = thr_text_range_read (&self->unread, self->unread.start, size, self->buffer);
+      const char *newline = memrchr (text.data, '\n', text.length);
+
+      if (text.length < size)
+        self->unread.end = self->unread.start + text.length;
+      else if (newline != NULL)
+        text.length = newline + 1 - text.data;
+      else
+        continue;
+
+      self->lines = text;
+      self->unread.start += text.length;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+skip_line (ThrLineReader *self, GCancellable *cancellable)
+{
+  guint64 newline;
+
+  self->unread.start = thr_text_range_find (&self->unread, THR_TEXT ("\n"), cancellable, &newline)
+                           ? newline + 1
+                           : self->unread.end;
+}
+
+/* Gives the next line, trimmed, and its offset; it lasts until the next call. One that is
+ * longer than THR_FOLDED_MAX_LINE comes as ";", which is no stack. Returns FALSE at the end,
+ * or if cancelled. */
+static gboolean
+line_reader_next (ThrLineReader *self, ThrText *line, guint64 *offset, GCancellable *cancellable)
+{
+  *offset = self->unread.start - self->lines.length;
+  if (self->lines.length == 0 && !g_cancellable_is_cancelled (cancellable) && !read_block (self))
+    {
+      skip_line (self, cancellable);
+      *line = THR_TEXT (";");
+      return TRUE;
+    }
+  if (self->lines.length == 0)
+    return FALSE;
+
+  *line = thr_text_trim (thr_lex_line (&self->lines));
+  return TRUE;
+}
+
+/* The grammar of one folded line: frame {";" frame} [count] count. */
+
+/* Where the frames of a stack end. It is used over and over; start from all zeros. */
+typedef struct
+{
+  guint32 *ends;
+  gsize length;
+
+  guint32 *brackets; /* `length` as it was at each "[" that is still open */
+  gsize capacity;
+} ThrFoldedFrames;
+
+/* Trimmed, and perhaps empty. */
+static inline ThrText
+thr_folded_frames_get (const ThrFoldedFrames *self, ThrText stack, gsize index)
+{
+  gsize start = index > 0 ? self->ends[index - 1] + 1 : 0;
+
+  return thr_text_trim ((ThrText){ stack.data + start, self->ends[index] - start });
+}
+
+/* Whether @line, which is trimmed, is neither blank nor a comment. */
+static gboolean
+line_has_content (ThrText line)
+{
+  return line.length > 0 && !(line.data[0] == '#' && (line.length == 1 || thr_lex_is_space (line.data[1])));
+}
+
+static gboolean
+names_a_frame (ThrText stack)
+{
+  for (gsize i = 0; i < stack.length; i++)
+    if (stack.data[i] != ';' && !g_ascii_isspace (stack.data[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Removes the last count from @line, which is trimmed. It fails, and leaves @line as it
+ * was, unless there is a count with a stack before it. */
+static gboolean
+take_count (ThrText *line, ThrWeight *count)
+{
+  ThrText stack = *line;
+
+  while (stack.length > 0 && !thr_lex_is_space (stack.data[stack.length - 1]))
+    stack.length--;
+  if (!thr_weight_parse (thr_text_skip (*line, stack.length), count) || !names_a_frame (stack))
+    return FALSE;
+
+  thr_lex_trailing_spaces (&stack);
+  *line = stack;
+  return TRUE;
+}
+
+/* Splits @stack at each ";" that is not between a "[" and its "]". */
+static void
+frames_split (ThrFoldedFrames *self, ThrText stack)
+{
+  gsize n_open = 0;
+  gsize length = 0;
+
+  if (stack.length >= self->capacity)
+    {
+      self->capacity = stack.length + 1;
+      self->ends = g_renew (guint32, self->ends, self->capacity);
+      self->brackets = g_renew (guint32, self->brackets, self->capacity);
+    }
+
+  /* Only its "]" shows that a "[" encloses anything, and takes back the separators since. */
+  for (gsize i = 0; i < stack.length; i++)
+    if (stack.data[i] == ';')
+      self->ends[length++] = i;
+    else if (stack.data[i] == '[')
+      self->brackets[n_open++] = length;
+    else if (stack.data[i] == ']' && n_open > 0)
+      length = self->brackets[--n_open];
+
+  self->ends[length] = stack.length;
+  self->length = length + 1;
+}
+
+static void
+frames_clear (ThrFoldedFrames *self)
+{
+  g_free (self->ends);
+  g_free (self->brackets);
+}
 
 #define PROGRESS_STEP ((guint64) 1 << 20)
 
@@ -36,18 +205,17 @@ probe (ThrText file_head)
 
   while (rest.length > 0)
     {
-      ThrText line = thr_text_trim (thr_scan_line (&rest));
+      ThrText line = thr_text_trim (thr_lex_line (&rest));
       gboolean is_cut = rest.length == 0 && file_head.length == THR_PROBE_SIZE;
       ThrWeight count;
 
-      if (!thr_folded_line_has_content (line))
+      if (!line_has_content (line))
         continue;
 
       /* The count of a very deep stack is out of sight. */
       n_lines++;
-      n_valid +=
-          memchr (line.data, '\0', line.length) == NULL
-          && (is_cut ? thr_scan_contains (line, THR_TEXT (";")) : thr_folded_take_count (&line, &count));
+      n_valid += memchr (line.data, '\0', line.length) == NULL
+                 && (is_cut ? thr_lex_contains (line, THR_TEXT (";")) : take_count (&line, &count));
     }
   return 2 * n_valid > n_lines;
 }
@@ -56,14 +224,13 @@ probe (ThrText file_head)
 static gboolean
 is_differential (ThrTextRange range, GCancellable *cancellable)
 {
-  g_auto (ThrLineReader) reader = thr_line_reader_make (range);
+  g_auto (ThrLineReader) reader = line_reader_make (range);
   ThrWeight count;
   guint64 offset;
   ThrText line;
 
-  while (thr_line_reader_next (&reader, &line, &offset, cancellable))
-    if (thr_folded_line_has_content (line) && thr_folded_take_count (&line, &count)
-        && !thr_folded_take_count (&line, &count))
+  while (line_reader_next (&reader, &line, &offset, cancellable))
+    if (line_has_content (line) && take_count (&line, &count) && !take_count (&line, &count))
       return FALSE;
   return TRUE;
 }
@@ -73,12 +240,12 @@ add_frames (Import *self, ThrText stack)
 {
   ThrNodeId node = THR_NODE_ROOT;
 
-  thr_folded_frames_split (&self->frames, stack);
+  frames_split (&self->frames, stack);
   for (gsize i = 0; i < self->frames.length; i++)
     {
       ThrText name = thr_folded_frames_get (&self->frames, stack, i);
       ThrText stem = name;
-      ThrFrameKind kind = thr_scan_suffix (&stem, THR_TEXT ("_[k]")) ? THR_FRAME_KERNEL : THR_FRAME_USER;
+      ThrFrameKind kind = thr_lex_suffix (&stem, THR_TEXT ("_[k]")) ? THR_FRAME_KERNEL : THR_FRAME_USER;
 
       if (name.length > 0)
         node = thr_call_tree_descend (self->tree, node, thr_call_tree_intern (self->tree, name, kind));
@@ -107,8 +274,7 @@ add_line (Import *self, ThrText line)
   ThrWeight weight, baseline = { 0 };
   ThrNodeId node;
 
-  if (!thr_folded_take_count (&line, &weight)
-      || (self->tree->baseline != NULL && !thr_folded_take_count (&line, &baseline))
+  if (!take_count (&line, &weight) || (self->tree->baseline != NULL && !take_count (&line, &baseline))
       || !add_to_totals (self, weight, baseline))
     return FALSE;
 
@@ -130,17 +296,16 @@ add_lines (Import *self,
            ThrBuilder *builder,
            GCancellable *cancellable)
 {
-  g_auto (ThrLineReader) reader = thr_line_reader_make (range);
+  g_auto (ThrLineReader) reader = line_reader_make (range);
   guint64 offset, reported = 0;
   ThrText line;
 
-  while (!thr_call_tree_has_failed (self->tree)
-         && thr_line_reader_next (&reader, &line, &offset, cancellable))
+  while (!thr_call_tree_has_failed (self->tree) && line_reader_next (&reader, &line, &offset, cancellable))
     {
       if (!thr_builder_claim_memory (builder, COST_PER_BYTE * line.length))
         break;
 
-      if (thr_folded_line_has_content (line) && !add_line (self, line))
+      if (line_has_content (line) && !add_line (self, line))
         thr_text_tally_add (&self->unreadable, offset, 1);
 
       if (offset - reported >= PROGRESS_STEP)
@@ -149,7 +314,7 @@ add_lines (Import *self,
           reported = offset;
         }
     }
-  thr_folded_frames_clear (&self->frames);
+  frames_clear (&self->frames);
 }
 
 static gboolean

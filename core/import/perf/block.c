@@ -2,7 +2,7 @@
 
 #include "core/import/perf/block.h"
 
-#include "core/import/common/scan.h"
+#include "core/import/lines/lexer.h"
 #include "core/model/ids.h"
 
 #define NAME_WIDTH 16
@@ -39,8 +39,8 @@ read_header (Parser *self, ThrText line)
 static gboolean
 is_instruction (ThrText line)
 {
-  return thr_scan_peek (line, 0) == '\t' && g_ascii_isxdigit (thr_scan_peek (line, 1))
-         && thr_scan_peek (line, THR_PERF_NUMBER_WIDTH + 1) == '\t';
+  return thr_lex_peek (line, 0) == '\t' && g_ascii_isxdigit (thr_lex_peek (line, 1))
+         && thr_lex_peek (line, THR_PERF_NUMBER_WIDTH + 1) == '\t';
 }
 
 /* What -F srcline, srccode, brstack, brstackinsn, disasm and bpf-output print on lines of their own. */
@@ -50,15 +50,15 @@ is_detail (ThrText line)
   ThrText rest = line;
   gsize indent;
 
-  thr_scan_spaces (&rest);
+  thr_lex_spaces (&rest);
   indent = line.length - rest.length;
   if (line.data[0] == '|')
-    return thr_scan_is_digit (thr_scan_peek (line, 1));
+    return thr_lex_is_digit (thr_lex_peek (line, 1));
   if (line.data[0] == '\t')
-    return thr_scan_peek (line, 1) == '\t' || (indent == 1 && thr_scan_contains (rest, THR_TEXT (":")))
-           || thr_scan_has_prefix (rest, THR_TEXT ("mismatch of"))
-           || thr_scan_has_prefix (rest, THR_TEXT ("... not reaching"));
-  return indent == 2 || indent > NAME_WIDTH || thr_scan_has_prefix (rest, THR_TEXT ("BPF string:"))
+    return thr_lex_peek (line, 1) == '\t' || (indent == 1 && thr_lex_contains (rest, THR_TEXT (":")))
+           || thr_lex_has_prefix (rest, THR_TEXT ("mismatch of"))
+           || thr_lex_has_prefix (rest, THR_TEXT ("... not reaching"));
+  return indent == 2 || indent > NAME_WIDTH || thr_lex_has_prefix (rest, THR_TEXT ("BPF string:"))
          || thr_perf_has_branches (line);
 }
 
@@ -88,9 +88,9 @@ classify (Parser *parser, ThrText line)
   ThrPerfFrame frame;
 
   /* The usual frame: a tab, and an address that fills sixteen columns. */
-  if (thr_scan_peek (line, 0) == '\t' && thr_scan_peek (line, THR_PERF_NUMBER_WIDTH + 1) == ' '
+  if (thr_lex_peek (line, 0) == '\t' && thr_lex_peek (line, THR_PERF_NUMBER_WIDTH + 1) == ' '
       && thr_perf_is_frame (line) && g_ascii_isxdigit (line.data[THR_PERF_NUMBER_WIDTH])
-      && !thr_scan_contains (line, THR_TEXT (": ")))
+      && !thr_lex_contains (line, THR_TEXT (": ")))
     return LINE_FRAME;
 
   if (thr_text_trim (line).length == 0)
@@ -100,13 +100,12 @@ classify (Parser *parser, ThrText line)
   if (begins_sample (parser, line))
     return LINE_OTHER;
 
-  if (thr_perf_frame_parse (&frame, line) && (thr_scan_is_space (line.data[0]) || frame.has_object)
+  if (thr_perf_frame_parse (&frame, line) && (thr_lex_is_space (line.data[0]) || frame.has_object)
       && !thr_perf_has_branches (line))
     return LINE_FRAME;
   if (is_detail (line))
     return LINE_DETAIL;
-  return thr_scan_has_prefix (line, THR_TEXT ("  ")) && !thr_perf_is_frame (line) ? LINE_INDENTED
-                                                                                  : LINE_OTHER;
+  return thr_lex_has_prefix (line, THR_TEXT ("  ")) && !thr_perf_is_frame (line) ? LINE_INDENTED : LINE_OTHER;
 }
 
 static gboolean
@@ -130,7 +129,7 @@ take_stack (Parser *parser, ThrText *rest)
   while (rest->length > 0)
     {
       ThrText after = *rest;
-      LineKind kind = classify (parser, thr_scan_line (&after));
+      LineKind kind = classify (parser, thr_lex_line (&after));
 
       if (!kind_continues (parser->layout, kind) || (kind == LINE_INDENTED && stack.length == 0))
         break;
@@ -151,10 +150,10 @@ thr_perf_stack_next (ThrText stack, ThrText *rest, ThrPerfFrame *frame)
 {
   while (rest->length > 0)
     {
-      ThrText line = thr_scan_line (rest);
+      ThrText line = thr_lex_line (rest);
 
       /* A physical address below the frames looks like one more, but has no tab. */
-      if ((stack.data[0] != '\t' || thr_scan_peek (line, 0) == '\t') && thr_perf_frame_parse (frame, line))
+      if ((stack.data[0] != '\t' || thr_lex_peek (line, 0) == '\t') && thr_perf_frame_parse (frame, line))
         return TRUE;
     }
   return FALSE;
@@ -166,7 +165,7 @@ thr_perf_record_get_known_name (const ThrPerfRecord *self)
   ThrText rest = self->header.task_name;
   gint32 pid;
 
-  if (thr_scan_character (&rest, ':') && thr_perf_scan_id (&rest, &pid) && rest.length == 0)
+  if (thr_lex_character (&rest, ':') && thr_perf_lex_id (&rest, &pid) && rest.length == 0)
     return THR_TEXT ("");
   return self->header.task_name;
 }
@@ -206,11 +205,11 @@ add_switch_fields (ThrTextFields *fields, const ThrPerfRecord *record)
                                  record->header.pid);
   if (is_out)
     thr_text_fields_add_string (fields, THR_TEXT ("prev_state"),
-                                thr_scan_contains (rest, THR_TEXT ("preempt")) ? THR_TEXT ("R+")
-                                                                               : THR_TEXT ("S"));
+                                thr_lex_contains (rest, THR_TEXT ("preempt")) ? THR_TEXT ("R+")
+                                                                              : THR_TEXT ("S"));
 
-  if (thr_scan_past (&rest, THR_TEXT ("pid/tid:"), NULL) && thr_scan_past (&rest, THR_TEXT ("/"), NULL)
-      && thr_perf_scan_id (&rest, &other) && other != THR_PID_UNKNOWN)
+  if (thr_lex_past (&rest, THR_TEXT ("pid/tid:"), NULL) && thr_lex_past (&rest, THR_TEXT ("/"), NULL)
+      && thr_perf_lex_id (&rest, &other) && other != THR_PID_UNKNOWN)
     thr_text_fields_add_integer (fields, is_out ? THR_TEXT ("next_pid") : THR_TEXT ("prev_pid"), other);
 }
 
@@ -260,7 +259,7 @@ parse_sample (Parser *parser, ThrPerfRecord *record, ThrText *rest)
         record->stack = thr_perf_find_frame (header->body, parser->layout != THR_PERF_WITH_IDS);
     }
 
-  thr_scan_spaces (&header->body);
+  thr_lex_spaces (&header->body);
   return is_sample (parser->layout, record);
 }
 
@@ -271,7 +270,7 @@ parse_frames (Parser *parser, ThrPerfRecord *record, ThrText *rest)
   ThrText line = record->text;
   ThrText below;
 
-  if (!thr_scan_is_space (line.data[0]) || !thr_perf_is_padded_frame (line))
+  if (!thr_lex_is_space (line.data[0]) || !thr_perf_is_padded_frame (line))
     return FALSE;
 
   record->event = thr_perf_event_parse (record->header.event);
@@ -289,22 +288,22 @@ parse_side_band (ThrPerfRecord *record)
 {
   ThrText rest = record->header.body;
 
-  if (thr_scan_literal (&rest, THR_TEXT (THR_PERF_SIDE_BAND "LOST")))
+  if (thr_lex_literal (&rest, THR_TEXT (THR_PERF_SIDE_BAND "LOST")))
     {
       record->kind = THR_PERF_LOSS;
-      if (thr_scan_past (&rest, THR_TEXT (" lost "), NULL))
-        thr_scan_number (&rest, G_MAXINT64, &record->n_lost);
+      if (thr_lex_past (&rest, THR_TEXT (" lost "), NULL))
+        thr_lex_number (&rest, G_MAXINT64, &record->n_lost);
       return TRUE;
     }
 
-  if (!thr_scan_literal (&rest, THR_TEXT (THR_PERF_SWITCH_EVENT)))
+  if (!thr_lex_literal (&rest, THR_TEXT (THR_PERF_SWITCH_EVENT)))
     return FALSE;
 
-  thr_scan_token (&rest);
-  thr_scan_spaces (&rest);
-  record->kind = thr_scan_has_prefix (rest, THR_TEXT ("OUT"))  ? THR_PERF_SWITCH_OUT
-                 : thr_scan_has_prefix (rest, THR_TEXT ("IN")) ? THR_PERF_SWITCH_IN
-                                                               : THR_PERF_STRAY;
+  thr_lex_token (&rest);
+  thr_lex_spaces (&rest);
+  record->kind = thr_lex_has_prefix (rest, THR_TEXT ("OUT"))  ? THR_PERF_SWITCH_OUT
+                 : thr_lex_has_prefix (rest, THR_TEXT ("IN")) ? THR_PERF_SWITCH_IN
+                                                              : THR_PERF_STRAY;
   record->event = (ThrPerfEvent){ .spelling = THR_TEXT (THR_PERF_SWITCH_EVENT) };
   record->header.body = thr_text_trim (rest);
   return TRUE;
@@ -316,19 +315,19 @@ parse_message (ThrPerfRecord *record, ThrText message)
 {
   guint64 cpu;
 
-  if (thr_scan_literal (&message, THR_TEXT ("instruction trace error")))
+  if (thr_lex_literal (&message, THR_TEXT ("instruction trace error")))
     {
       record->kind = THR_PERF_LOSS;
-      if (thr_scan_past (&message, THR_TEXT (" cpu "), NULL)
-          && thr_scan_number (&message, THR_MAX_CPUS - 1, &cpu))
+      if (thr_lex_past (&message, THR_TEXT (" cpu "), NULL)
+          && thr_lex_number (&message, THR_MAX_CPUS - 1, &cpu))
         record->header.cpu = cpu;
       return TRUE;
     }
 
-  if ((thr_scan_literal (&message, THR_TEXT ("Processed "))
-       && thr_scan_contains (message, THR_TEXT (" and lost ")))
-      || thr_scan_has_prefix (message, THR_TEXT ("AUX data lost "))
-      || thr_scan_has_prefix (message, THR_TEXT ("AUX data had gaps ")))
+  if ((thr_lex_literal (&message, THR_TEXT ("Processed "))
+       && thr_lex_contains (message, THR_TEXT (" and lost ")))
+      || thr_lex_has_prefix (message, THR_TEXT ("AUX data lost "))
+      || thr_lex_has_prefix (message, THR_TEXT ("AUX data had gaps ")))
     {
       record->kind = THR_PERF_UNPLACED_LOSS;
       return TRUE;
@@ -341,7 +340,7 @@ parse_header (Parser *parser, ThrPerfHeader *header, ThrText line)
 {
   /* Perf's own records have colons too, which would pass for the end of an event. */
   if (!read_header (parser, line)
-      || (parser->header.time == THR_PERF_NO_TIME && thr_scan_contains (line, THR_TEXT (THR_PERF_SIDE_BAND))))
+      || (parser->header.time == THR_PERF_NO_TIME && thr_lex_contains (line, THR_TEXT (THR_PERF_SIDE_BAND))))
     return thr_perf_header_parse_bare (header, parser->layout, line);
 
   *header = parser->header;
@@ -352,18 +351,18 @@ parse_header (Parser *parser, ThrPerfHeader *header, ThrText line)
 static gboolean
 parse_record (Parser *parser, ThrPerfRecord *record, ThrText *rest)
 {
-  ThrText line = thr_scan_line (rest);
+  ThrText line = thr_lex_line (rest);
   ThrText content = thr_text_trim (line);
   ThrPerfHeader *header = &record->header;
 
   *record = (ThrPerfRecord){ .kind = THR_PERF_COMMENT, .text = line, .header = thr_perf_header_make () };
   if (content.length == 0 || thr_text_equal (content, THR_TEXT ("#")))
     return FALSE;
-  if (thr_scan_literal (&record->text, THR_TEXT ("# ")) || parse_message (record, content))
+  if (thr_lex_literal (&record->text, THR_TEXT ("# ")) || parse_message (record, content))
     return TRUE;
 
   record->kind = THR_PERF_STRAY;
-  if (thr_scan_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND)))
+  if (thr_lex_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND)))
     header->body = content;
   else if (parser->layout == THR_PERF_FRAMES_ONLY)
     {
@@ -378,8 +377,8 @@ parse_record (Parser *parser, ThrPerfRecord *record, ThrText *rest)
     return TRUE;
 
   content = thr_text_trim (header->body);
-  if (thr_scan_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND))
-      || thr_scan_has_prefix (header->event, THR_TEXT (THR_PERF_SIDE_BAND)))
+  if (thr_lex_has_prefix (content, THR_TEXT (THR_PERF_SIDE_BAND))
+      || thr_lex_has_prefix (header->event, THR_TEXT (THR_PERF_SIDE_BAND)))
     {
       header->body = content;
       take_stack (parser, rest);

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/import/common/fields.h"
+#include "core/import/lines/fields.h"
 #include "core/import/perf/frame.h"
 #include "core/import/perf/header.h"
 

@@ -9,7 +9,7 @@
 
 #include "core/import/perf/frame.h"
 
-#include "core/import/common/scan.h"
+#include "core/import/lines/lexer.h"
 
 #define UNKNOWN "[unknown]"
 #define LOWEST_KERNEL_ADDRESS G_GUINT64_CONSTANT (0xffff000000000000)
@@ -17,8 +17,8 @@
 static gboolean
 scan_address (ThrText *rest, guint64 *address)
 {
-  thr_scan_spaces (rest);
-  return thr_scan_hex (rest, address) && (thr_scan_spaces (rest) || rest->length == 0);
+  thr_lex_spaces (rest);
+  return thr_lex_hex (rest, address) && (thr_lex_spaces (rest) || rest->length == 0);
 }
 
 gboolean
@@ -34,8 +34,8 @@ thr_perf_is_padded_frame (ThrText text)
 {
   ThrText rest = text;
 
-  thr_scan_spaces (&rest);
-  thr_scan_token (&rest);
+  thr_lex_spaces (&rest);
+  thr_lex_token (&rest);
   return text.length - rest.length > THR_PERF_NUMBER_WIDTH && thr_perf_is_frame (text);
 }
 
@@ -53,12 +53,12 @@ take_object (ThrText *rest, ThrText *object)
       depth++;
     else if (rest->data[i] == '(' && --depth == 0)
       {
-        if (i > 0 && !thr_scan_is_space (rest->data[i - 1]))
+        if (i > 0 && !thr_lex_is_space (rest->data[i - 1]))
           return FALSE;
 
         *object = (ThrText){ rest->data + i + 1, rest->length - i - 2 };
         rest->length = i;
-        thr_scan_trailing_spaces (rest);
+        thr_lex_trailing_spaces (rest);
         return TRUE;
       }
   return FALSE;
@@ -71,7 +71,7 @@ remove_offset (ThrText symbol)
 
   while (rest.length > 0 && g_ascii_isxdigit (rest.data[rest.length - 1]))
     rest.length--;
-  return thr_scan_suffix (&rest, THR_TEXT ("+0x")) ? rest : symbol;
+  return thr_lex_suffix (&rest, THR_TEXT ("+0x")) ? rest : symbol;
 }
 
 gboolean
@@ -80,16 +80,15 @@ thr_perf_frame_parse (ThrPerfFrame *self, ThrText text)
   if (!scan_address (&text, &self->address))
     return FALSE;
 
-  thr_scan_trailing_spaces (&text);
+  thr_lex_trailing_spaces (&text);
   self->object = THR_TEXT ("");
   self->has_object = take_object (&text, &self->object);
   self->symbol = remove_offset (text);
   self->object = remove_offset (self->object);
 
-  if (thr_scan_equal (self->object, THR_TEXT (UNKNOWN))
-      || thr_scan_equal (self->object, THR_TEXT ("inlined")))
+  if (thr_lex_equal (self->object, THR_TEXT (UNKNOWN)) || thr_lex_equal (self->object, THR_TEXT ("inlined")))
     self->object.length = 0;
-  if (self->object.length > 0 && thr_scan_equal (self->symbol, THR_TEXT (UNKNOWN)))
+  if (self->object.length > 0 && thr_lex_equal (self->symbol, THR_TEXT (UNKNOWN)))
     self->symbol.length = 0;
   return TRUE;
 }
@@ -97,8 +96,8 @@ thr_perf_frame_parse (ThrPerfFrame *self, ThrText text)
 gboolean
 thr_perf_frame_is_in_kernel (const ThrPerfFrame *self)
 {
-  return self->address >= LOWEST_KERNEL_ADDRESS || thr_scan_has_prefix (self->object, THR_TEXT ("[kernel."))
-         || thr_scan_has_prefix (self->object, THR_TEXT ("[guest.kernel."));
+  return self->address >= LOWEST_KERNEL_ADDRESS || thr_lex_has_prefix (self->object, THR_TEXT ("[kernel."))
+         || thr_lex_has_prefix (self->object, THR_TEXT ("[guest.kernel."));
 }
 
 ThrText
@@ -130,8 +129,8 @@ may_be_compiled_at_run_time (const ThrPerfFrame *self)
   const gsize longest_name = sizeof "jitted-4194304-4294967295.so";
   ThrText object = thr_text_skip (self->object, MAX (self->object.length, longest_name) - longest_name);
 
-  return object.length == 0 || thr_scan_suffix (&object, THR_TEXT (".map"))
-         || thr_scan_contains (object, THR_TEXT ("jitted-"));
+  return object.length == 0 || thr_lex_suffix (&object, THR_TEXT (".map"))
+         || thr_lex_contains (object, THR_TEXT ("jitted-"));
 }
 
 ThrText
@@ -146,15 +145,15 @@ thr_perf_frame_take_inlined (ThrPerfFrame *self)
       ThrText stem;
 
       caller.length = tip - caller.data;
-      if (!thr_scan_suffix (&caller, THR_TEXT ("-")))
+      if (!thr_lex_suffix (&caller, THR_TEXT ("-")))
         continue;
       if (!may_be_compiled_at_run_time (self))
         break;
 
       /* C++ has "operator->", and Rust "fn() -> T". */
       stem = caller;
-      if (caller.length > 0 && callee.length > 0 && !thr_scan_suffix (&stem, THR_TEXT ("operator"))
-          && !thr_scan_trailing_spaces (&stem))
+      if (caller.length > 0 && callee.length > 0 && !thr_lex_suffix (&stem, THR_TEXT ("operator"))
+          && !thr_lex_trailing_spaces (&stem))
         {
           self->symbol = caller;
           return callee;
@@ -169,18 +168,17 @@ thr_perf_take_last_word (ThrText *rest)
   ThrText whole = *rest;
   ThrText word;
 
-  while (rest->length > 0 && !thr_scan_is_space (rest->data[rest->length - 1]))
+  while (rest->length > 0 && !thr_lex_is_space (rest->data[rest->length - 1]))
     rest->length--;
   word = thr_text_skip (whole, rest->length);
-  thr_scan_trailing_spaces (rest);
+  thr_lex_trailing_spaces (rest);
   return word;
 }
 
 static gboolean
 scan_flag (ThrText *rest, char letter)
 {
-  return (thr_scan_character (rest, letter) || thr_scan_character (rest, '-'))
-         && thr_scan_character (rest, '/');
+  return (thr_lex_character (rest, letter) || thr_lex_character (rest, '-')) && thr_lex_character (rest, '/');
 }
 
 /* The flags say that a branch was predicted or missed, in a transaction, and aborted. */
@@ -193,12 +191,12 @@ find_branch_flags (ThrText text)
     {
       ThrText rest = text = thr_text_skip (text, slash + 1 - text.data);
 
-      if (!thr_scan_character (&rest, 'P') && !thr_scan_character (&rest, 'M')
-          && !thr_scan_character (&rest, '-'))
+      if (!thr_lex_character (&rest, 'P') && !thr_lex_character (&rest, 'M')
+          && !thr_lex_character (&rest, '-'))
         continue;
 
-      thr_scan_character (&rest, 'N'); /* not taken */
-      if (thr_scan_character (&rest, '/') && scan_flag (&rest, 'X') && scan_flag (&rest, 'A'))
+      thr_lex_character (&rest, 'N'); /* not taken */
+      if (thr_lex_character (&rest, '/') && scan_flag (&rest, 'X') && scan_flag (&rest, 'A'))
         return slash;
     }
   return NULL;
@@ -221,7 +219,7 @@ scan_to_closing (ThrText *rest)
       depth++;
     else if (rest->data[i] == ')' && --depth == 0)
       {
-        thr_scan_take (rest, i + 1);
+        thr_lex_take (rest, i + 1);
         return TRUE;
       }
   return FALSE;
@@ -234,7 +232,7 @@ remove_branch (ThrText frame)
 {
   ThrText rest = frame;
 
-  if (thr_scan_past (&rest, THR_TEXT (" ("), NULL) && scan_to_closing (&rest))
+  if (thr_lex_past (&rest, THR_TEXT (" ("), NULL) && scan_to_closing (&rest))
     frame.length -= rest.length;
   else
     thr_perf_take_last_word (&frame);
@@ -246,8 +244,8 @@ is_page_size (ThrText word)
 {
   guint64 count;
 
-  return thr_scan_equal (word, THR_TEXT ("N/A"))
-         || (thr_scan_number (&word, G_MAXUINT16, &count) && word.length == 1
+  return thr_lex_equal (word, THR_TEXT ("N/A"))
+         || (thr_lex_number (&word, G_MAXUINT16, &count) && word.length == 1
              && (word.data[0] == 'K' || word.data[0] == 'M' || word.data[0] == 'G'));
 }
 
@@ -256,17 +254,17 @@ can_follow_page_size (ThrText text)
 {
   ThrText word;
 
-  thr_scan_spaces (&text);
-  word = thr_scan_token (&text);
-  return word.length == 0 || is_page_size (word) || thr_scan_equal (word, THR_TEXT ("IPC:"));
+  thr_lex_spaces (&text);
+  word = thr_lex_token (&text);
+  return word.length == 0 || is_page_size (word) || thr_lex_equal (word, THR_TEXT ("IPC:"));
 }
 
 static gboolean
 begins_later_column (ThrText word, ThrText after)
 {
-  return thr_scan_has_prefix (word, THR_TEXT ("ABI:")) || thr_scan_equal (word, THR_TEXT ("ilen:"))
-         || thr_scan_equal (word, THR_TEXT ("insn:")) || thr_scan_equal (word, THR_TEXT ("IPC:"))
-         || (thr_scan_equal (word, THR_TEXT ("=>")) && thr_perf_is_frame (after))
+  return thr_lex_has_prefix (word, THR_TEXT ("ABI:")) || thr_lex_equal (word, THR_TEXT ("ilen:"))
+         || thr_lex_equal (word, THR_TEXT ("insn:")) || thr_lex_equal (word, THR_TEXT ("IPC:"))
+         || (thr_lex_equal (word, THR_TEXT ("=>")) && thr_perf_is_frame (after))
          || (is_page_size (word) && can_follow_page_size (after));
 }
 
@@ -275,8 +273,8 @@ thr_perf_begins_with_later_column (ThrText line)
 {
   ThrText word;
 
-  thr_scan_spaces (&line);
-  word = thr_scan_token (&line);
+  thr_lex_spaces (&line);
+  word = thr_lex_token (&line);
   return begins_later_column (word, line);
 }
 
@@ -298,15 +296,15 @@ thr_perf_find_frame (ThrText columns, gboolean needs_padding)
       ThrText word;
       gsize width;
 
-      thr_scan_spaces (&rest);
-      word = thr_scan_token (&rest);
+      thr_lex_spaces (&rest);
+      word = thr_lex_token (&rest);
       width = column.length - rest.length;
 
       /* Two tabs come before a disassembled instruction. */
-      if (begins_later_column (word, rest) || (!is_first && thr_scan_has_prefix (column, THR_TEXT ("\t\t"))))
+      if (begins_later_column (word, rest) || (!is_first && thr_lex_has_prefix (column, THR_TEXT ("\t\t"))))
         break;
 
-      if (thr_scan_equal (word, THR_TEXT ("|OP")))
+      if (thr_lex_equal (word, THR_TEXT ("|OP")))
         {
           frame.length = 0;
           has_ended = follows_source = TRUE;
@@ -318,7 +316,7 @@ thr_perf_find_frame (ThrText columns, gboolean needs_padding)
           frame = word;
           has_ended = FALSE;
         }
-      else if (width == THR_PERF_NUMBER_WIDTH && thr_scan_is_space (column.data[1])
+      else if (width == THR_PERF_NUMBER_WIDTH && thr_lex_is_space (column.data[1])
                && thr_perf_is_frame (word))
         has_ended = TRUE;
       else if (!has_ended && word.length > 0)
@@ -342,7 +340,7 @@ thr_perf_take_last_frame (ThrText *text)
   ThrText object, frame;
   gboolean has_object;
 
-  thr_scan_trailing_spaces (&rest);
+  thr_lex_trailing_spaces (&rest);
   has_object = take_object (&rest, &object);
   if (!has_object || rest.length < width
       || !thr_perf_is_padded_frame (thr_text_skip (rest, rest.length - width)))

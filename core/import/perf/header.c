@@ -3,7 +3,7 @@
 
 #include "core/import/perf/header.h"
 
-#include "core/import/common/scan.h"
+#include "core/import/lines/lexer.h"
 #include "core/import/perf/frame.h"
 #include "core/model/ids.h"
 
@@ -42,13 +42,13 @@ thr_perf_header_make (void)
 }
 
 gboolean
-thr_perf_scan_id (ThrText *rest, gint32 *id)
+thr_perf_lex_id (ThrText *rest, gint32 *id)
 {
   guint64 number;
 
-  if (thr_scan_literal (rest, THR_TEXT ("-1")))
+  if (thr_lex_literal (rest, THR_TEXT ("-1")))
     *id = THR_PID_UNKNOWN;
-  else if (thr_scan_number (rest, G_MAXINT32, &number))
+  else if (thr_lex_number (rest, G_MAXINT32, &number))
     *id = (gint32) number;
   else
     return FALSE;
@@ -59,13 +59,13 @@ static gboolean
 parse_ids (ThrPerfHeader *self, ThrText word)
 {
   self->tgid = THR_PID_UNKNOWN;
-  if (!thr_perf_scan_id (&word, &self->pid))
+  if (!thr_perf_lex_id (&word, &self->pid))
     return FALSE;
   if (word.length == 0)
     return TRUE;
 
   self->tgid = self->pid;
-  return thr_scan_character (&word, '/') && thr_perf_scan_id (&word, &self->pid) && word.length == 0;
+  return thr_lex_character (&word, '/') && thr_perf_lex_id (&word, &self->pid) && word.length == 0;
 }
 
 static gboolean
@@ -75,7 +75,7 @@ parse_cpu (ThrPerfHeader *self, ThrText word)
 
   if (thr_text_equal (word, THR_TEXT ("[-01]")))
     return TRUE;
-  if (!thr_scan_character (&word, '[') || !thr_scan_number (&word, THR_MAX_CPUS - 1, &cpu)
+  if (!thr_lex_character (&word, '[') || !thr_lex_number (&word, THR_MAX_CPUS - 1, &cpu)
       || !thr_text_equal (word, THR_TEXT ("]")))
     return FALSE;
 
@@ -92,19 +92,19 @@ take_time_of_day (ThrPerfHeader *self, ThrText *rest)
   guint64 year, month, day, hours, minutes;
   ThrTime seconds;
 
-  if (rest->length == 0 || !thr_scan_is_digit (rest->data[rest->length - 1]))
+  if (rest->length == 0 || !thr_lex_is_digit (rest->data[rest->length - 1]))
     return;
 
   clock = thr_perf_take_last_word (&before);
-  if (!thr_scan_number (&clock, 23, &hours) || !thr_scan_character (&clock, ':')
-      || !thr_scan_number (&clock, 59, &minutes) || !thr_scan_character (&clock, ':')
-      || !thr_scan_time (&clock, THR_NS_PER_SECOND, &seconds) || seconds > 61 * THR_NS_PER_SECOND)
+  if (!thr_lex_number (&clock, 23, &hours) || !thr_lex_character (&clock, ':')
+      || !thr_lex_number (&clock, 59, &minutes) || !thr_lex_character (&clock, ':')
+      || !thr_lex_time (&clock, THR_NS_PER_SECOND, &seconds) || seconds > 61 * THR_NS_PER_SECOND)
     return;
 
   date = thr_perf_take_last_word (&before);
-  if (!thr_scan_number (&date, 2100, &year) || year < 1970 || !thr_scan_character (&date, '-')
-      || !thr_scan_number (&date, 12, &month) || !thr_scan_character (&date, '-')
-      || !thr_scan_number (&date, 31, &day) || !g_date_valid_dmy (day, month, year))
+  if (!thr_lex_number (&date, 2100, &year) || year < 1970 || !thr_lex_character (&date, '-')
+      || !thr_lex_number (&date, 12, &month) || !thr_lex_character (&date, '-')
+      || !thr_lex_number (&date, 31, &day) || !g_date_valid_dmy (day, month, year))
     return;
 
   *rest = before;
@@ -129,7 +129,7 @@ take_latency_cpu (ThrPerfHeader *self, ThrText *rest)
                        && with_ids.length - name.length >= ID_WIDTH && ids.length < ID_WIDTH + 2;
   guint64 cpu;
 
-  if ((is_padded || thr_scan_contains (ids, THR_TEXT ("/"))) && name.length > 0 && parse_ids (self, ids)
+  if ((is_padded || thr_lex_contains (ids, THR_TEXT ("/"))) && name.length > 0 && parse_ids (self, ids)
       && thr_text_to_unsigned (number, &cpu) && cpu < THR_MAX_CPUS)
     {
       self->cpu = cpu;
@@ -144,10 +144,10 @@ skip_guest (ThrText *line)
   ThrText rest = *line;
   guint64 number;
 
-  while (thr_scan_literal (&rest, THR_TEXT ("VM:")) || thr_scan_literal (&rest, THR_TEXT ("VCPU:")))
+  while (thr_lex_literal (&rest, THR_TEXT ("VM:")) || thr_lex_literal (&rest, THR_TEXT ("VCPU:")))
     {
-      thr_scan_spaces (&rest);
-      if (!thr_scan_number (&rest, G_MAXINT32, &number) || !thr_scan_character (&rest, ' '))
+      thr_lex_spaces (&rest);
+      if (!thr_lex_number (&rest, G_MAXINT32, &number) || !thr_lex_character (&rest, ' '))
         break;
       *line = rest;
     }
@@ -159,7 +159,7 @@ parse_task (ThrPerfHeader *self, ThrPerfLayout layout, ThrText rest)
 {
   ThrText before;
 
-  thr_scan_trailing_spaces (&rest);
+  thr_lex_trailing_spaces (&rest);
   take_time_of_day (self, &rest);
 
   before = rest;
@@ -176,7 +176,7 @@ parse_task (ThrPerfHeader *self, ThrPerfLayout layout, ThrText rest)
   if (layout == THR_PERF_WITH_IDS && !parse_ids (self, thr_perf_take_last_word (&rest)))
     return FALSE;
 
-  thr_scan_spaces (&rest);
+  thr_lex_spaces (&rest);
   self->task_name = rest;
   return TRUE;
 }
@@ -187,7 +187,7 @@ parse_task_and_period (ThrPerfHeader *self, ThrPerfLayout layout, ThrText text)
   ThrText rest;
   guint64 period;
 
-  thr_scan_trailing_spaces (&text);
+  thr_lex_trailing_spaces (&text);
   if (text.length > MAX_TASK_LENGTH)
     return FALSE;
 
@@ -200,7 +200,7 @@ parse_task_and_period (ThrPerfHeader *self, ThrPerfLayout layout, ThrText text)
     return FALSE;
 
   /* A narrow number is the thread's id, unless it follows the CPU. */
-  if (text.length - rest.length < PERIOD_WIDTH && thr_scan_peek (rest, rest.length - 1) != ']')
+  if (text.length - rest.length < PERIOD_WIDTH && thr_lex_peek (rest, rest.length - 1) != ']')
     return parse_task (self, layout, text);
 
   if (!parse_task (self, layout, rest))
@@ -217,9 +217,9 @@ scan_event (ThrText *rest, ThrText *event)
   ThrText after = *rest;
   ThrText word;
 
-  thr_scan_spaces (&after);
-  word = thr_scan_token (&after);
-  if (word.length < 2 || !thr_scan_suffix (&word, THR_TEXT (":")))
+  thr_lex_spaces (&after);
+  word = thr_lex_token (&after);
+  if (word.length < 2 || !thr_lex_suffix (&word, THR_TEXT (":")))
     return FALSE;
 
   *event = word;
@@ -237,9 +237,9 @@ is_period (gsize width, ThrText after)
   if (width >= PERIOD_WIDTH)
     return width < THR_PERF_NUMBER_WIDTH;
 
-  thr_scan_spaces (&after);
+  thr_lex_spaces (&after);
   return after.length == 0
-         || (thr_scan_hex (&after, &address) && thr_scan_spaces (&after) && thr_scan_peek (after, 0) != '(');
+         || (thr_lex_hex (&after, &address) && thr_lex_spaces (&after) && thr_lex_peek (after, 0) != '(');
 }
 
 static void
@@ -248,8 +248,8 @@ parse_after_time (ThrPerfHeader *self, ThrText rest)
   ThrText after = rest;
   guint64 number;
 
-  thr_scan_spaces (&after);
-  if (!thr_text_to_unsigned (thr_scan_token (&after), &number))
+  thr_lex_spaces (&after);
+  if (!thr_text_to_unsigned (thr_lex_token (&after), &number))
     scan_event (&rest, &self->event);
   else if (scan_event (&after, &self->event) || is_period (rest.length - after.length, after))
     {
@@ -262,7 +262,7 @@ parse_after_time (ThrPerfHeader *self, ThrText rest)
 static gboolean
 parse_time (ThrText word, ThrTime *time)
 {
-  return thr_scan_contains (word, THR_TEXT (".")) && thr_scan_time (&word, THR_NS_PER_SECOND, time)
+  return thr_lex_contains (word, THR_TEXT (".")) && thr_lex_time (&word, THR_NS_PER_SECOND, time)
          && word.length == 0;
 }
 
@@ -271,7 +271,7 @@ gboolean
 thr_perf_header_parse (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line)
 {
   skip_guest (&line);
-  thr_scan_trailing_spaces (&line);
+  thr_lex_trailing_spaces (&line);
 
   for (ThrText rest = line; rest.length > 0;)
     {
@@ -279,9 +279,9 @@ thr_perf_header_parse (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line)
       ThrText word;
       ThrTime time;
 
-      thr_scan_spaces (&rest);
-      word = thr_scan_token (&rest);
-      if (word.length < 2 || !thr_scan_suffix (&word, THR_TEXT (":")))
+      thr_lex_spaces (&rest);
+      word = thr_lex_token (&rest);
+      if (word.length < 2 || !thr_lex_suffix (&word, THR_TEXT (":")))
         continue;
 
       *self = thr_perf_header_make ();
@@ -328,10 +328,10 @@ thr_perf_header_parse_bare (ThrPerfHeader *self, ThrPerfLayout layout, ThrText l
   /* The first word may be a name such as "dd", padded as an address is. */
   while (rest.length > 0 && (rest.data == line.data || !begins_body (rest)))
     {
-      thr_scan_spaces (&rest);
-      if (thr_scan_has_prefix (rest, THR_TEXT (THR_PERF_SIDE_BAND)))
+      thr_lex_spaces (&rest);
+      if (thr_lex_has_prefix (rest, THR_TEXT (THR_PERF_SIDE_BAND)))
         break;
-      thr_scan_token (&rest);
+      thr_lex_token (&rest);
     }
 
   *self = thr_perf_header_make ();
@@ -339,7 +339,7 @@ thr_perf_header_parse_bare (ThrPerfHeader *self, ThrPerfLayout layout, ThrText l
   line.length -= rest.length;
 
   /* Numbers that are padded after a colon are the columns of another kind of header. */
-  return !thr_scan_contains (line, THR_TEXT (":  ")) && parse_task_and_period (self, layout, line);
+  return !thr_lex_contains (line, THR_TEXT (":  ")) && parse_task_and_period (self, layout, line);
 }
 
 /* Only "p" repeats, which tells modifiers from a probe called "peek". */
@@ -370,9 +370,9 @@ remove_modifiers (ThrText event)
 static gboolean
 names_tracepoint (ThrText system, ThrText name)
 {
-  return !g_ascii_isupper (thr_scan_peek (system, 0)) && !thr_scan_contains (system, THR_TEXT ("."))
-         && !thr_scan_contains (name, THR_TEXT (":")) && !thr_scan_contains (name, THR_TEXT ("="))
-         && !thr_scan_has_prefix (name, THR_TEXT ("0x"));
+  return !g_ascii_isupper (thr_lex_peek (system, 0)) && !thr_lex_contains (system, THR_TEXT ("."))
+         && !thr_lex_contains (name, THR_TEXT (":")) && !thr_lex_contains (name, THR_TEXT ("="))
+         && !thr_lex_has_prefix (name, THR_TEXT ("0x"));
 }
 
 /* "EVENT:MASK" of "EVENT:MASK:precise=2:pinned". */
@@ -383,7 +383,7 @@ remove_settings (ThrText event)
   ThrText before;
   const char *colon;
 
-  if (thr_scan_past (&rest, THR_TEXT ("="), &before)
+  if (thr_lex_past (&rest, THR_TEXT ("="), &before)
       && (colon = memrchr (before.data, ':', before.length)) != NULL)
     event.length = colon - event.data;
   return event;
@@ -396,17 +396,17 @@ thr_perf_event_parse (ThrText event)
   ThrText rest = parsed.name;
   ThrText first, name;
 
-  if (thr_scan_past (&rest, THR_TEXT ("/"), &first))
+  if (thr_lex_past (&rest, THR_TEXT ("/"), &first))
     {
       /* Either terms follow the event, as in "cycles/period=9/", or it is the first of a PMU's. */
       name = thr_text_split (&rest, '/');
       name = remove_modifiers (thr_text_split (&name, ','));
-      if (thr_scan_contains (name, THR_TEXT ("=")) && !thr_scan_has_prefix (name, THR_TEXT ("event=")))
+      if (thr_lex_contains (name, THR_TEXT ("=")) && !thr_lex_has_prefix (name, THR_TEXT ("event=")))
         parsed.name = first;
       else
         parsed = (ThrPerfEvent){ first, name };
     }
-  else if (thr_scan_past (&rest, THR_TEXT (":"), &first) && names_tracepoint (first, rest))
+  else if (thr_lex_past (&rest, THR_TEXT (":"), &first) && names_tracepoint (first, rest))
     parsed = (ThrPerfEvent){ first, rest, TRUE };
   else
     parsed.name = remove_settings (parsed.name);

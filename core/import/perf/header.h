@@ -42,7 +42,7 @@ gboolean thr_perf_header_parse (ThrPerfHeader *self, ThrPerfLayout layout, ThrTe
 gboolean thr_perf_header_parse_bare (ThrPerfHeader *self, ThrPerfLayout layout, ThrText line);
 
 /* Removes a thread's or a process's id, which is -1 once it has exited. */
-gboolean thr_perf_scan_id (ThrText *rest, gint32 *id);
+gboolean thr_perf_lex_id (ThrText *rest, gint32 *id);
 
 typedef struct
 {

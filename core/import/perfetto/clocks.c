@@ -3,8 +3,8 @@
 
 #include "core/import/perfetto/clocks.h"
 
-#include "core/base/compare.h"
 #include "core/base/hash.h"
+#include "core/base/order.h"
 #include "core/import/perfetto/wire.h"
 
 #define FIRST_PRIVATE_ID 64

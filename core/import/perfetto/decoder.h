@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/import/perfetto/bundle.h"
-#include "core/import/perfetto/damage.h"
-#include "core/import/perfetto/store.h"
+#include "core/import/perfetto/packet.h"
+#include "core/import/perfetto/source.h"
 
 typedef struct
 {

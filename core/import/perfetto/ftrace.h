@@ -3,8 +3,7 @@
 #pragma once
 
 #include "core/import/perfetto/bundle.h"
-#include "core/import/perfetto/damage.h"
-#include "core/import/perfetto/losses.h"
+#include "core/import/perfetto/packet.h"
 #include "core/import/perfetto/recording.h"
 #include "core/import/perfetto/source.h"
 

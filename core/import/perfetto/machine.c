@@ -5,12 +5,463 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/import/perfetto/ftrace.h"
-#include "core/import/perfetto/polled.h"
-#include "core/import/perfetto/processes.h"
-#include "core/import/perfetto/recording.h"
 #include "core/import/perfetto/samples.h"
+#include "core/import/perfetto/wire.h"
 
 #include <glib/gi18n.h>
+
+/* Values that the recorder polled from /proc and /sys. */
+
+#define KIB 1024
+
+/* Most messages here are pairs. */
+enum
+{
+  KEY = 1,
+  VALUE = 2,
+  N_PAIR_FIELDS
+};
+
+typedef struct
+{
+  ThrBuilder *builder;
+  ThrTime time;
+  GString *name;
+  gboolean is_bytes;
+} Poll;
+
+typedef void (*ReadFunc) (const Poll *poll, ThrText message);
+
+static const char *const memory_names[] = {
+  NULL,
+  "MemTotal",
+  "MemFree",
+  "MemAvailable",
+  "Buffers",
+  "Cached",
+  "SwapCached",
+  "Active",
+  "Inactive",
+  "Active(anon)",
+  "Inactive(anon)",
+  "Active(file)",
+  "Inactive(file)",
+  "Unevictable",
+  "Mlocked",
+  "SwapTotal",
+  "SwapFree",
+  "Dirty",
+  "Writeback",
+  "AnonPages",
+  "Mapped",
+  "Shmem",
+  "Slab",
+  "SReclaimable",
+  "SUnreclaim",
+  "KernelStack",
+  "PageTables",
+  "CommitLimit",
+  "Committed_AS",
+  "VmallocTotal",
+  "VmallocUsed",
+  "VmallocChunk",
+  "CmaTotal",
+  "CmaFree",
+};
+
+static void
+add (const Poll *poll, ThrPolledKind kind, ThrText name, guint64 owner, guint64 value)
+{
+  thr_builder_add_polled (poll->builder, kind, name, (gint32) owner, poll->is_bytes,
+                          (ThrSample){ poll->time, (gint64) value });
+}
+
+static void G_GNUC_PRINTF (3, 4) add_system (const Poll *poll, guint64 value, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_string_vprintf (poll->name, format, arguments);
+  va_end (arguments);
+  add (poll, THR_POLLED_SYSTEM, thr_text_from_buffer (poll->name), 0, value);
+}
+
+/* The precision with which to print a name from the file. */
+static int
+clip (ThrText name)
+{
+  return (int) MIN (name.length, 255);
+}
+
+static void
+read_memory (const Poll *poll, ThrText message)
+{
+  guint32 key = thr_wire_find (message, KEY).value;
+  guint64 bytes = thr_wire_find (message, VALUE).value * KIB;
+  const Poll memory = { poll->builder, poll->time, poll->name, TRUE };
+
+  if (key > 0 && key < G_N_ELEMENTS (memory_names))
+    add_system (&memory, bytes, "%s", memory_names[key]);
+  else
+    add_system (&memory, bytes, "meminfo %u", key);
+}
+
+static void
+read_virtual_memory (const Poll *poll, ThrText message)
+{
+  add_system (poll, thr_wire_find (message, VALUE).value, "vmstat %u",
+              (guint) thr_wire_find (message, KEY).value);
+}
+
+static void
+read_cpu_times (const Poll *poll, ThrText message)
+{
+  static const char *const names[] = { [2] = "user", "nice", "system",  "idle",
+                                       "iowait",     "irq",  "softirq", "steal" };
+  ThrWireField fields[G_N_ELEMENTS (names)];
+
+  thr_wire_unpack (message, fields, G_N_ELEMENTS (fields));
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (names[i] != NULL && fields[i].number != 0)
+      add_system (poll, fields[i].value, "cpu%u %s ns", (guint) fields[KEY].value, names[i]);
+}
+
+static void
+read_device_frequency (const Poll *poll, ThrText message)
+{
+  ThrWireField fields[N_PAIR_FIELDS];
+
+  if (thr_wire_unpack (message, fields, N_PAIR_FIELDS) && fields[VALUE].number != 0)
+    add (poll, THR_POLLED_DEVICE_FREQUENCY, fields[KEY].bytes, 0, fields[VALUE].value);
+}
+
+static void
+read_thermal_zone (const Poll *poll, ThrText message)
+{
+  enum
+  {
+    TYPE = 3
+  };
+  ThrText zone = thr_wire_find (message, KEY).bytes, type = thr_wire_find (message, TYPE).bytes;
+  ThrText name = type.length > 0 ? type : zone;
+
+  add_system (poll, thr_wire_find (message, VALUE).value, "%.*s temperature", clip (name), name.data);
+}
+
+static void
+read_idle_times (const Poll *poll, ThrText message)
+{
+  guint cpu = thr_wire_find (message, KEY).value;
+  ThrWire wire = thr_wire_make (message);
+  ThrText entry;
+
+  while (thr_wire_next_bytes (&wire, VALUE, &entry))
+    {
+      ThrText state = thr_wire_find (entry, KEY).bytes;
+
+      add_system (poll, thr_wire_find (entry, VALUE).value, "cpu%u %.*s us", cpu, clip (state), state.data);
+    }
+}
+
+static void
+read_frequencies (const Poll *poll, ThrText stats)
+{
+  enum
+  {
+    CPU_FREQUENCIES = 11,
+    GPU_FREQUENCIES = 17
+  };
+  ThrWireNumbers cpus = thr_wire_numbers_make (stats, CPU_FREQUENCIES);
+  ThrWireNumbers gpus = thr_wire_numbers_make (stats, GPU_FREQUENCIES);
+  guint64 value;
+
+  for (guint cpu = 0; cpu < THR_MAX_CPUS && thr_wire_numbers_next (&cpus, &value); cpu++)
+    add (poll, THR_POLLED_CPU_FREQUENCY, THR_TEXT (""), cpu, value);
+  for (guint gpu = 0; gpu < THR_MAX_CPUS && thr_wire_numbers_next (&gpus, &value); gpu++)
+    add_system (poll, value, "gpu%u MHz", gpu);
+}
+
+/* By field number in SysStats: a message to read, or the name of a number. */
+static const struct
+{
+  ReadFunc read;
+  const char *name;
+} system_fields[] = {
+  [1] = { read_memory },
+  [2] = { read_virtual_memory },
+  [3] = { read_cpu_times },
+  [4] = { .name = "forks" },
+  [5] = { .name = "interrupts" },
+  [7] = { .name = "softirqs" },
+  [10] = { read_device_frequency },
+  [15] = { read_thermal_zone },
+  [16] = { read_idle_times },
+};
+
+/* These add the samples of a SysStats or a ProcessStats. FALSE if it is damaged. */
+static gboolean
+read_system_stats (ThrBuilder *builder, ThrText stats, ThrTime time)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+  const Poll poll = { builder, time, name };
+  ThrWire wire = thr_wire_make (stats);
+  ThrWireField field;
+
+  read_frequencies (&poll, stats);
+  while (thr_wire_next (&wire, &field))
+    {
+      if (field.number >= G_N_ELEMENTS (system_fields))
+        continue;
+      if (!thr_wire_is_whole (field.bytes) && system_fields[field.number].read != NULL)
+        return FALSE;
+
+      if (system_fields[field.number].read != NULL)
+        system_fields[field.number].read (&poll, field.bytes);
+      else if (system_fields[field.number].name != NULL)
+        add_system (&poll, field.value, "%s", system_fields[field.number].name);
+    }
+  return thr_wire_is_at_end (&wire);
+}
+
+static gboolean
+polled_read_process (const Poll *poll, ThrText message)
+{
+  static const struct
+  {
+    const char *name;
+    guint64 unit;
+  } values[] = {
+    [2] = { "VmSize", KIB },
+    { "VmRSS", KIB },
+    { "RssAnon", KIB },
+    { "RssFile", KIB },
+    { "RssShmem", KIB },
+    { "VmSwap", KIB },
+    [10] = { "oom_score_adj", 1 },
+  };
+  ThrWireField fields[G_N_ELEMENTS (values)];
+
+  if (!thr_wire_unpack (message, fields, G_N_ELEMENTS (fields)))
+    return FALSE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    if (values[i].name != NULL && fields[i].number != 0)
+      add (&(Poll){ poll->builder, poll->time, .is_bytes = values[i].unit == KIB }, THR_POLLED_PROCESS,
+           thr_text_from_string (values[i].name), fields[KEY].value, fields[i].value * values[i].unit);
+  return TRUE;
+}
+
+static gboolean
+read_process_stats (ThrBuilder *builder, ThrText stats, ThrTime time)
+{
+  enum
+  {
+    PROCESSES = 1
+  };
+  const Poll poll = { builder, time };
+  ThrWire wire = thr_wire_make (stats);
+  gboolean is_sound = TRUE;
+  ThrText process;
+
+  while (thr_wire_next_bytes (&wire, PROCESSES, &process))
+    is_sound &= polled_read_process (&poll, process);
+  return is_sound && thr_wire_is_at_end (&wire);
+}
+
+/* ProcessTree packets: what the recorder found in /proc. */
+
+#define KTHREADD_PID 2
+
+enum
+{
+  TREE_PROCESSES = 1,
+  TREE_THREADS = 2,
+};
+
+enum
+{
+  PROCESS_PID = 1,
+  PROCESS_PARENT = 2,
+  PROCESS_COMMAND_LINE = 3,
+  PROCESS_IS_KERNEL_THREAD = 8,
+  PROCESS_COMMAND_IS_COMM = 9,
+  N_PROCESS_FIELDS
+};
+
+enum
+{
+  THREAD_PID = 1,
+  THREAD_NAME,
+  THREAD_TGID,
+  N_THREAD_FIELDS
+};
+
+/* /proc adds the workqueue that a worker last served: "kworker/1:0-events". */
+static ThrText
+cut_workqueue (ThrText name)
+{
+  if (thr_text_has_prefix (name, THR_TEXT ("kworker/")))
+    for (gsize i = 0; i < name.length; i++)
+      if (name.data[i] == '-' || name.data[i] == '+')
+        return (ThrText){ name.data, i };
+  return name;
+}
+
+/* Joins the elements in @command_line, and returns the name that they give the process. */
+static ThrText
+read_command_line (ThrText process, GString *command_line)
+{
+  ThrWire wire = thr_wire_make (process);
+  ThrText first = THR_TEXT (""), element;
+  gsize n_elements = 0;
+
+  g_string_truncate (command_line, 0);
+  for (; thr_wire_next_bytes (&wire, PROCESS_COMMAND_LINE, &element); n_elements++)
+    {
+      if (n_elements == 0)
+        first = element;
+      else
+        g_string_append_c (command_line, ' ');
+      thr_string_append (command_line, element);
+    }
+
+  /* A program that rewrites its arguments leaves them all in one element. */
+  return n_elements == 1 ? thr_text_split (&first, ' ') : first;
+}
+
+static gboolean
+read_process (ThrBuilder *builder, ThrText process, ThrTime time, GString *command_line)
+{
+  ThrWireField fields[N_PROCESS_FIELDS];
+  gboolean is_whole = thr_wire_unpack (process, fields, N_PROCESS_FIELDS);
+  gint32 pid = thr_perfetto_get_pid (&fields[PROCESS_PID]),
+         parent = thr_perfetto_get_pid (&fields[PROCESS_PARENT]);
+  ThrText name = read_command_line (process, command_line);
+  ThrText comm = thr_text_from_buffer (command_line);
+
+  if (!is_whole || pid <= 0)
+    return is_whole;
+
+  if (parent == KTHREADD_PID)
+    {
+      name = cut_workqueue (name);
+      comm = cut_workqueue (comm);
+    }
+
+  thr_builder_add_process (builder, time, pid, parent, name, thr_text_from_buffer (command_line));
+  if (fields[PROCESS_COMMAND_IS_COMM].value != 0 || fields[PROCESS_IS_KERNEL_THREAD].value != 0)
+    thr_builder_add_thread (builder, time, pid, pid, comm);
+  return TRUE;
+}
+
+static gboolean
+read_thread (ThrBuilder *builder, ThrText thread, ThrTime time)
+{
+  ThrWireField fields[N_THREAD_FIELDS];
+  gboolean is_whole = thr_wire_unpack (thread, fields, N_THREAD_FIELDS);
+  gint32 pid = thr_perfetto_get_pid (&fields[THREAD_PID]), tgid = thr_perfetto_get_pid (&fields[THREAD_TGID]);
+  ThrText name = fields[THREAD_NAME].bytes;
+
+  if (is_whole && pid > 0)
+    thr_builder_add_thread (builder, time, pid, tgid, pid == tgid ? cut_workqueue (name) : name);
+  return is_whole;
+}
+
+/* Reports the processes and threads of @tree as facts at @time. FALSE if it is damaged. */
+static gboolean
+read_process_tree (ThrBuilder *builder, ThrText tree, ThrTime time)
+{
+  g_autoptr (GString) command_line = g_string_new (NULL);
+  ThrWire wire = thr_wire_make (tree);
+  gboolean is_sound = TRUE;
+  ThrWireField field;
+
+  while (thr_wire_next (&wire, &field))
+    if (field.number == TREE_PROCESSES)
+      is_sound &= read_process (builder, field.bytes, time, command_line);
+    else if (field.number == TREE_THREADS)
+      is_sound &= read_thread (builder, field.bytes, time);
+  return is_sound && thr_wire_is_at_end (&wire);
+}
+
+/* Names the payloads that we do not read. */
+
+/* Lists of field numbers end with 0. */
+
+static const guint32 bookkeeping[] = {
+  33,         /* the trace's configuration */
+  36,         /* the sync marker */
+  43, 44, 60, /* descriptors of processes, threads and tracks, for track events */
+  47,         /* Android's packages */
+  67,         /* CPU models */
+  72,         /* protobuf extensions */
+  89,         /* the trace's UUID */
+  0,
+};
+
+static const struct
+{
+  const char *name;
+  guint32 kinds[5];
+} groups[THR_PERFETTO_N_UNSHOWN_KINDS] = {
+  /* Translators: these are kinds of data in a Perfetto trace, for a list. */
+  { N_ ("track events"), { 11 } },
+  { N_ ("Chrome events"), { 5 } },
+  { N_ ("Android log"), { 39 } },
+  { N_ ("frame timeline"), { 76 } },
+  { N_ ("heap profiles"), { 37, 56 } },
+  { N_ ("battery counters"), { 38 } },
+  { N_ ("power rails"), { 40 } },
+  { N_ ("GPU counters and render stages"), { 52, 53 } },
+  { N_ ("stack samples in other formats"), { 54, 135 } },
+  { N_ ("scheduling without ftrace"), { 117, 118, 120, 122 } },
+  { N_ ("statsd atoms"), { 84 } },
+  { N_ ("other data") },
+};
+
+static gboolean
+list_contains (const guint32 *list, guint32 kind)
+{
+  while (*list != 0 && *list != kind)
+    list++;
+  return *list != 0;
+}
+
+/* @kind is the field number of a payload. Those that are only bookkeeping do not count. */
+static void
+unshown_add (ThrPerfettoUnshown *self, guint32 kind)
+{
+  gsize group = 0;
+
+  if (kind == 0 || list_contains (bookkeeping, kind))
+    return;
+
+  while (group < G_N_ELEMENTS (groups) - 1 && !list_contains (groups[group].kinds, kind))
+    group++;
+  self->n_packets[group]++;
+}
+
+void
+thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (gsize group = 0; group < G_N_ELEMENTS (groups); group++)
+    {
+      unsigned long long count = self->n_packets[group];
+
+      if (count == 0)
+        continue;
+      if (list->len > 0)
+        g_string_append (list, ", ");
+      /* Translators: %s is a kind of data, such as "track events". */
+      g_string_append_printf (list, ngettext ("%s (%llu packet)", "%s (%llu packets)", count),
+                              _ (groups[group].name), count);
+    }
+
+  if (list->len > 0)
+    thr_builder_notice (builder, _ ("The file also holds data that Thresher does not show: %s"), list->str);
+}
 
 /* The recorder reads one CPU after another for the last time, while the kernel goes on logging. */
 #define LONGEST_LAST_READ (THR_NS_PER_SECOND / 4)
@@ -207,9 +658,9 @@ static const struct
   { THR_PERFETTO_FTRACE_STATS, on_ftrace_stats },
   { THR_PERFETTO_TRACE_STATS, on_trace_stats },
   { THR_PERFETTO_SERVICE_EVENT, on_service_event },
-  { THR_PERFETTO_PROCESS_TREE, .read_later = thr_perfetto_read_process_tree },
-  { THR_PERFETTO_SYSTEM_STATS, .read_later = thr_perfetto_read_system_stats },
-  { THR_PERFETTO_PROCESS_STATS, .read_later = thr_perfetto_read_process_stats },
+  { THR_PERFETTO_PROCESS_TREE, .read_later = read_process_tree },
+  { THR_PERFETTO_SYSTEM_STATS, .read_later = read_system_stats },
+  { THR_PERFETTO_PROCESS_STATS, .read_later = read_process_stats },
 };
 
 static void
@@ -233,7 +684,7 @@ read_payload (ThrPerfettoMachine *self, const Visit *visit, GError **error)
         return TRUE;
       }
 
-  thr_perfetto_unshown_add (self->unshown, visit->packet->kind);
+  unshown_add (self->unshown, visit->packet->kind);
   return TRUE;
 }
 

@@ -3,10 +3,23 @@
 
 #pragma once
 
-#include "core/import/perfetto/damage.h"
-#include "core/import/perfetto/losses.h"
+#include "core/import/builder.h"
 #include "core/import/perfetto/packet.h"
-#include "core/import/perfetto/unshown.h"
+#include "core/import/perfetto/recording.h"
+
+/* Counts the packets whose data Thresher does not show, so that nobody takes an empty
+ * view for an empty trace. */
+
+#define THR_PERFETTO_N_UNSHOWN_KINDS 12
+
+/* Start from all zeros. */
+typedef struct
+{
+  guint64 n_packets[THR_PERFETTO_N_UNSHOWN_KINDS];
+} ThrPerfettoUnshown;
+
+/* Gives one notice, if anything was counted. */
+void thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder);
 
 typedef struct _ThrPerfettoMachine ThrPerfettoMachine;
 

@@ -6,6 +6,30 @@
 #include "core/import/perfetto/wire.h"
 #include "core/model/ids.h"
 
+#include <glib.h>
+
+/* Counts the parts of a file that could not be read, for one warning about them all. */
+
+typedef struct
+{
+  guint64 count;
+  guint64 first_offset;
+} ThrPerfettoDamage;
+
+static inline void
+thr_perfetto_damage_merge (ThrPerfettoDamage *self, ThrPerfettoDamage other)
+{
+  if (other.count > 0 && (self->count == 0 || other.first_offset < self->first_offset))
+    self->first_offset = other.first_offset;
+  self->count += other.count;
+}
+
+static inline void
+thr_perfetto_damage_add (ThrPerfettoDamage *self, guint64 offset)
+{
+  thr_perfetto_damage_merge (self, (ThrPerfettoDamage){ 1, offset });
+}
+
 /* The field numbers of the payloads that we read. */
 typedef enum
 {
@@ -76,3 +100,23 @@ ThrPerfettoExtent thr_perfetto_packet_keep_payload (const ThrPerfettoPacket *sel
  * file no longer holds the payload. */
 ThrText thr_perfetto_extent_load (const ThrPerfettoExtent *self, const ThrInput *input, GString *buffer);
 void thr_perfetto_extent_clear (ThrPerfettoExtent *self);
+
+/* Packets that hold other packets, compressed with zlib or zstd. */
+
+typedef enum
+{
+  THR_PERFETTO_CONTAINER_WHOLE,
+  THR_PERFETTO_CONTAINER_DAMAGED,
+  THR_PERFETTO_CONTAINER_TOO_LARGE,
+} ThrPerfettoContainerStatus;
+
+static inline gboolean
+thr_perfetto_packet_is_container (const ThrPerfettoPacket *self)
+{
+  return self->kind == THR_PERFETTO_ZLIB_PACKETS || self->kind == THR_PERFETTO_ZSTD_PACKETS;
+}
+
+/* Sets @contents to as much as could be decompressed. Its size is taken off
+ * @allowance, which threads may share. */
+ThrPerfettoContainerStatus
+thr_perfetto_container_open (const ThrPerfettoPacket *packet, gssize *allowance, GBytes **contents);

@@ -4,6 +4,7 @@
 
 #include "core/import/builder.h"
 #include "core/import/perfetto/event-table.h"
+#include "core/model/record.h"
 
 /* What the bytes of a record are. */
 typedef enum
@@ -41,13 +42,6 @@ thr_perfetto_record_get_schema (const ThrRecord *record)
 const ThrPerfettoSchema *
 thr_perfetto_schema_add (ThrBuilder *builder, ThrEventType *type, ThrPerfettoLayout layout, GError **error);
 
-/* A signature spells out an event's name and fields, so equal events have equal bytes. */
-void thr_perfetto_signature_begin (GString *signature, ThrText system, ThrText name);
-void thr_perfetto_signature_add_field (GString *signature,
-                                       ThrText name,
-                                       guint32 number,
-                                       ThrPerfettoEncoding encoding);
-
 /* The schemas of one machine. Each is made when first asked for, by any thread. */
 typedef struct _ThrPerfettoSchemas ThrPerfettoSchemas;
 
@@ -61,3 +55,35 @@ thr_perfetto_schemas_get_typed (ThrPerfettoSchemas *self, guint32 number, GError
 
 const ThrPerfettoSchema *
 thr_perfetto_schemas_get_generic (ThrPerfettoSchemas *self, ThrText signature, GError **error);
+
+/* The text of events. A file has no print formats, so we know the kernel's for scheduler
+ * events and markers, and write name=value for the rest. */
+
+void thr_perfetto_info_append (const ThrRecord *record, GString *string);
+
+/* Events that the recorder had no message for, which the file itself describes. */
+
+/* The field number in FtraceEvent of the old encoding, and the first of the new. */
+#define THR_PERFETTO_OLD_GENERIC 327
+#define THR_PERFETTO_FIRST_DESCRIBED 65536
+
+/* The old encoding names the event and each field every time. This writes the event's
+ * @signature, and its values as a @message of that schema. FALSE if it is damaged. */
+gboolean thr_perfetto_generic_translate (ThrText event, GString *signature, GString *message);
+
+/* The new encoding has descriptors in the bundles. This writes the @signature of one,
+ * and returns the event's field number, or 0 if it is damaged. */
+guint32 thr_perfetto_generic_describe (ThrText descriptor, GString *signature);
+
+/* The fields of events that are kept as protobuf messages. */
+
+/* Makes a message of a schema with indirect fields stand alone, in @result. @symbols is
+ * the ThrPerfettoSequence.kernel_symbols of its packet. */
+void thr_perfetto_message_resolve (const ThrPerfettoSchema *schema,
+                                   ThrText message,
+                                   GHashTable *symbols,
+                                   GString *result);
+
+ThrValue thr_perfetto_message_get_value (const ThrRecord *record,
+                                         const ThrField *field,
+                                         const ThrStringPool *symbol_names);

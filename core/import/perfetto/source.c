@@ -2,8 +2,58 @@
 
 #include "core/import/perfetto/source.h"
 
-#include "core/import/perfetto/info.h"
-#include "core/import/perfetto/message.h"
+#include "core/import/perfetto/schema.h"
+
+/* Keeps event messages, and finds any ftrace payload from its locator. */
+
+ThrPerfettoStore *
+thr_perfetto_store_new (void)
+{
+  ThrPerfettoStore *self = g_new0 (ThrPerfettoStore, 1);
+
+  self->mentions = thr_perfetto_mentions_new ();
+  return self;
+}
+
+static void
+store_free (ThrPerfettoStore *self)
+{
+  thr_perfetto_mentions_free (self->mentions);
+  thr_region_clear (&self->messages);
+  g_free (self);
+}
+
+gboolean
+thr_perfetto_store_add_message (ThrPerfettoStore *self, ThrText message, guint64 *locator, GError **error)
+{
+  gsize end = self->messages_size + message.length;
+
+  if (G_UNLIKELY (end >= self->messages.capacity)
+      && !(thr_memory_check (self->messages.capacity / 2, error)
+           && thr_region_reserve (&self->messages, end + 1, error)))
+    return FALSE;
+
+  memcpy ((char *) self->messages.data + self->messages_size, message.data, message.length);
+  *locator = (guint64) self->messages_size << THR_PERFETTO_MESSAGE_SIZE_BITS | message.length;
+  self->messages_size = end;
+  return TRUE;
+}
+
+void
+thr_perfetto_store_read (const ThrPerfettoStore *self,
+                         guint64 locator,
+                         ThrPerfettoSchedulingRecord *space,
+                         ThrRecord *record)
+{
+  if (thr_perfetto_record_get_schema (record)->layout != THR_PERFETTO_LAYOUT_MESSAGE)
+    {
+      thr_perfetto_scheduling_read (self->mentions, locator, space, record);
+      return;
+    }
+
+  record->data = (const guint8 *) self->messages.data + (locator >> THR_PERFETTO_MESSAGE_SIZE_BITS);
+  record->size = locator & THR_PERFETTO_MAX_MESSAGE_SIZE;
+}
 
 static const ThrPerfettoSource *
 get_source (const ThrRecord *record)
@@ -80,7 +130,7 @@ thr_perfetto_source_new (void)
   ThrPerfettoSource *self = thr_source_new (&source_class, sizeof *self, "perfetto");
 
   self->symbol_names = thr_string_pool_new ();
-  self->stores = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_perfetto_store_free);
+  self->stores = g_ptr_array_new_with_free_func ((GDestroyNotify) store_free);
   self->samples = g_array_new (FALSE, FALSE, sizeof (ThrPerfettoSample));
   self->stacks = thr_perfetto_stacks_new ();
   return self;

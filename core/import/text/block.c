@@ -2,8 +2,8 @@
 
 #include "core/import/text/block.h"
 
-#include "core/import/common/chunks.h"
-#include "core/import/common/scan.h"
+#include "core/import/lines/chunks.h"
+#include "core/import/lines/lexer.h"
 
 typedef struct
 {
@@ -44,7 +44,7 @@ join_lines (const Parser *self, ThrTextLine *event)
   store (fields, event->info);
   while (rest.length > 0)
     {
-      ThrText content = thr_text_line_unwrap (thr_scan_line (&rest), self->dialect);
+      ThrText content = thr_text_line_unwrap (thr_lex_line (&rest), self->dialect);
 
       if (thr_text_trim (content).length > 0)
         {
@@ -55,7 +55,7 @@ join_lines (const Parser *self, ThrTextLine *event)
 
   event->info = (ThrText){ fields->storage + start, fields->storage_used - start };
   if (event->is_open)
-    thr_scan_suffix (&event->info, THR_TEXT (" */"));
+    thr_lex_suffix (&event->info, THR_TEXT (" */"));
 }
 
 static void
@@ -93,8 +93,8 @@ continues (const Parser *self, const ThrTextLine *event, ThrText text)
     return TRUE;
 
   /* The fields after a stack have a line of their own. */
-  return event->body == THR_BODY_STACK_FIELD && thr_scan_word (&content).length > 0
-         && thr_scan_character (&content, '=');
+  return event->body == THR_BODY_STACK_FIELD && thr_lex_word (&content).length > 0
+         && thr_lex_character (&content, '=');
 }
 
 /* Returns FALSE if @line has to be kept as a line of its own. */
@@ -156,7 +156,7 @@ thr_text_block_parse (ThrTextBlock *self, ThrText text, const ThrTextDialect *di
   self->n_lines = 0;
   thr_text_fields_reset (&self->fields, text.length);
   while (text.length > 0)
-    add_line (&parser, thr_scan_line (&text));
+    add_line (&parser, thr_lex_line (&text));
   finish_event (&parser);
 
   /* Only now has the list stopped moving. */

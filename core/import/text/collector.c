@@ -4,16 +4,268 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/import/common/chunks.h"
-#include "core/import/common/scan.h"
-#include "core/import/common/type-table.h"
+#include "core/import/lines/lexer.h"
+#include "core/import/lines/tally.h"
+#include "core/import/lines/type-table.h"
 #include "core/import/text/block.h"
-#include "core/import/text/graph-context.h"
-#include "core/import/text/problems.h"
-#include "core/import/text/systems.h"
+#include "core/import/text/body.h"
+#include "core/import/text/line.h"
 #include "core/import/text/text-source.h"
+#include "core/model/ids.h"
 
 #include <glib/gi18n.h>
+
+/* Counts what is wrong with a text as it is read, to give one warning for each kind. */
+
+/* Start from all zeros. */
+typedef struct
+{
+  ThrTextTally unreadable_lines;
+  ThrTextTally cut_events;
+  guint64 n_overwritten;
+  gboolean has_late_start;
+  gboolean has_files_of_one_name;
+  gboolean lacks_times;
+  gboolean counts_ticks;
+} ThrTextProblems;
+
+/* Offsets are those of @text. */
+static void
+text_problems_report (const ThrTextProblems *self,
+                      ThrInput *text,
+                      ThrBuilder *builder,
+                      GCancellable *cancellable)
+{
+  unsigned long long n_cut = self->cut_events.count;
+  unsigned long long n_overwritten = self->n_overwritten;
+
+  thr_text_tally_report_unreadable (&self->unreadable_lines, text, builder, cancellable);
+  if (n_cut > 0)
+    thr_builder_warn (
+        builder,
+        ngettext ("%llu event is longer than %zu KiB, and was cut short: line %llu",
+                  "%llu events are longer than %zu KiB, and were cut short; the first is at line %llu",
+                  n_cut),
+        n_cut, THR_TEXT_MAX_RECORD / 1024,
+        (unsigned long long) thr_text_find_line_number (text, self->cut_events.first_offset, cancellable));
+
+  if (n_overwritten > 0)
+    thr_builder_warn (builder,
+                      ngettext ("The kernel’s buffer was full, and the oldest %llu event was overwritten",
+                                "The kernel’s buffer was full, and the oldest %llu events were overwritten",
+                                n_overwritten),
+                      n_overwritten);
+  else if (self->has_late_start)
+    thr_builder_warn (builder, _ ("The kernel’s buffer was full, so some CPUs start later than others"));
+
+  if (self->has_files_of_one_name)
+    thr_builder_warn (
+        builder,
+        _ ("It is a report of files that have the same name, so their CPUs and tasks cannot be told apart"));
+
+  if (self->counts_ticks)
+    thr_builder_notice (builder,
+                        _ ("Its clock counts ticks of no known length, so times and durations have no unit"));
+  if (self->lacks_times)
+    thr_builder_notice (builder,
+                        _ ("It has no times, so calls are laid end to end. Set the tracer’s "
+                           "funcgraph-abstime and funcgraph-proc options to record times and tasks"));
+}
+
+/* By default function_graph prints neither times nor tasks. This works them out from
+ * its durations and from the banners between tasks. */
+
+typedef struct _ThrGraphContext ThrGraphContext;
+
+/* An open call. Without an entry, it stands for the callers that the text has not shown
+ * yet: those at every depth up to its own that no call further out has. */
+typedef struct
+{
+  ThrTime start;
+  gint64 depth;
+  gboolean has_entry;
+} Call;
+
+typedef struct
+{
+  gint64 key;
+  ThrTime clock;
+  GArray *calls;   /* that are open, outermost first */
+  guint n_entered; /* those of them that have an entry */
+} Stack;
+
+struct _ThrGraphContext
+{
+  gint32 pids[THR_MAX_CPUS]; /* who runs on each */
+  GHashTable *stacks;
+  ThrTime end; /* of everything laid out so far */
+};
+
+static void
+stack_free (gpointer data)
+{
+  Stack *stack = data;
+
+  g_array_unref (stack->calls);
+  g_free (stack);
+}
+
+static void
+note_first_tasks (ThrGraphContext *self, ThrText rest, const ThrTextDialect *dialect)
+{
+  while (rest.length > 0)
+    {
+      ThrText text = thr_lex_line (&rest);
+      ThrTextLine line;
+
+      if (!thr_lex_contains (text, THR_TEXT (" => ")))
+        continue;
+
+      thr_text_line_parse (&line, text, dialect);
+      if (line.kind == THR_LINE_TASK_SWITCH && self->pids[line.cpu] == THR_PID_UNKNOWN)
+        self->pids[line.cpu] = line.task.pid;
+    }
+}
+
+/* Looks through @range for the task that each CPU starts with. */
+static ThrGraphContext *
+graph_context_new (const ThrTextRange *range, const ThrTextDialect *dialect, GCancellable *cancellable)
+{
+  ThrGraphContext *self = g_new0 (ThrGraphContext, 1);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+
+  self->stacks = g_hash_table_new_full (thr_int64_hash, g_int64_equal, NULL, stack_free);
+  for (guint cpu = 0; cpu < THR_MAX_CPUS; cpu++)
+    self->pids[cpu] = THR_PID_UNKNOWN;
+
+  for (guint64 offset = range->start; offset < range->end && !g_cancellable_is_cancelled (cancellable);)
+    {
+      ThrText text = thr_text_range_read (range, offset, THR_TEXT_MAX_RECORD, buffer);
+      const char *newline = memrchr (text.data, '\n', text.length);
+
+      if (newline != NULL)
+        note_first_tasks (self, (ThrText){ text.data, newline - text.data }, dialect);
+      offset += newline != NULL ? (gsize) (newline + 1 - text.data) : THR_TEXT_MAX_RECORD;
+    }
+  return self;
+}
+
+static void
+graph_context_free (ThrGraphContext *self)
+{
+  g_hash_table_unref (self->stacks);
+  g_free (self);
+}
+
+/* These take lines in file order. */
+static void
+graph_context_switch (ThrGraphContext *self, const ThrTextLine *banner)
+{
+  self->pids[banner->cpu] = banner->next_task.pid;
+}
+
+/* Each CPU has an idle task, and an unknown one, of its own. */
+static Stack *
+get_stack (ThrGraphContext *self, const ThrTextLine *event)
+{
+  gint64 key = event->task.pid > 0 ? event->task.pid : (gint64) G_MAXINT32 + 1 + event->cpu;
+  Stack *stack = g_hash_table_lookup (self->stacks, &key);
+
+  if (stack == NULL)
+    {
+      stack = g_new (Stack, 1);
+      *stack = (Stack){ .key = key, .calls = g_array_new (FALSE, FALSE, sizeof (Call)) };
+      g_hash_table_insert (self->stacks, &stack->key, stack);
+    }
+  return stack;
+}
+
+static ThrTime
+add_duration (ThrTime time, const ThrTextLine *event)
+{
+  return MIN (time + MAX (event->duration, 0), THR_TIME_MAX);
+}
+
+/* The depth of the open call that has @n_inner others open within it, or -1. */
+static gint64
+get_depth (const Stack *stack, guint n_inner)
+{
+  const GArray *calls = stack->calls;
+
+  return n_inner < calls->len ? g_array_index (calls, Call, calls->len - 1 - n_inner).depth : -1;
+}
+
+static Call *
+get_innermost (const Stack *stack)
+{
+  return &g_array_index (stack->calls, Call, stack->calls->len - 1);
+}
+
+static void
+push (Stack *stack, gint64 depth, gboolean has_entry)
+{
+  g_array_append_vals (stack->calls, &(Call){ stack->clock, depth, has_entry }, 1);
+  stack->n_entered += has_entry;
+}
+
+static void
+pop (Stack *stack)
+{
+  stack->n_entered -= get_innermost (stack)->has_entry;
+  g_array_set_size (stack->calls, stack->calls->len - 1);
+}
+
+/* Closes the call that @event returns from, and any deeper ones whose return was lost. */
+static void
+close_call (Stack *stack, const ThrTextLine *event)
+{
+  Call *call;
+
+  while (get_depth (stack, 0) > event->depth && get_depth (stack, 1) >= event->depth)
+    pop (stack);
+
+  call = get_innermost (stack);
+  stack->clock = MAX (stack->clock, add_duration (call->start, event));
+  call->depth = (gint64) event->depth - 1;
+  if (call->has_entry || call->depth <= get_depth (stack, 1))
+    pop (stack);
+}
+
+/* An outermost call starts where everything before it ends. Inside it, only its own
+ * task's calls move the clock, so that they fit in it even if CPUs take turns in the file. */
+static ThrTime
+lay_out (ThrGraphContext *self, const ThrTextLine *event)
+{
+  Stack *stack = get_stack (self, event);
+  gint64 open_depth = (gint64) event->depth - (event->body != THR_BODY_RETURN);
+  ThrTime time;
+
+  if (stack->n_entered == 0)
+    stack->clock = self->end;
+  if (get_depth (stack, 0) < open_depth)
+    push (stack, open_depth, FALSE);
+  if (event->body == THR_BODY_RETURN)
+    close_call (stack, event);
+
+  time = stack->clock;
+  if (event->body == THR_BODY_CALL)
+    push (stack, event->depth, TRUE);
+  else if (event->body == THR_BODY_LEAF_CALL)
+    stack->clock = add_duration (time, event);
+
+  self->end = MAX (self->end, stack->clock);
+  return time;
+}
+
+/* Gives @event a task and a time, if it lacks them and they can be told. */
+static void
+graph_context_complete (ThrGraphContext *self, ThrTextLine *event)
+{
+  if (event->task.pid == THR_PID_UNKNOWN)
+    event->task.pid = self->pids[event->cpu];
+  if (event->time == THR_TEXT_NO_TIME)
+    event->time = lay_out (self, event);
+}
 
 #define MAX_PARTS 256
 
@@ -164,7 +416,7 @@ static ThrGraphContext *
 get_graph (Collector *self)
 {
   if (self->graph == NULL)
-    self->graph = thr_graph_context_new (self->range, &self->survey->dialect, self->cancellable);
+    self->graph = graph_context_new (self->range, &self->survey->dialect, self->cancellable);
   return self->graph;
 }
 
@@ -175,8 +427,8 @@ is_false_clock_sync (const ThrTextLine *event)
   ThrText rest = event->info;
   ThrTime parent_time;
 
-  return event->time == 0 && thr_scan_literal (&rest, THR_TEXT ("trace_event_clock_sync: parent_ts="))
-         && thr_scan_time (&rest, THR_NS_PER_SECOND, &parent_time) && parent_time == 0;
+  return event->time == 0 && thr_lex_literal (&rest, THR_TEXT ("trace_event_clock_sync: parent_ts="))
+         && thr_lex_time (&rest, THR_NS_PER_SECOND, &parent_time) && parent_time == 0;
 }
 
 static ThrText
@@ -244,7 +496,7 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
 
   self->problems.lacks_times |= event->time == THR_TEXT_NO_TIME;
   if (G_UNLIKELY (event->time == THR_TEXT_NO_TIME || event->task.pid == THR_PID_UNKNOWN))
-    thr_graph_context_complete (get_graph (self), event);
+    graph_context_complete (get_graph (self), event);
   if (G_UNLIKELY (event->is_cut))
     thr_text_tally_add (&self->problems.cut_events, offset, 1);
 
@@ -285,7 +537,7 @@ collect_late_start (Collector *self, const ThrTextLine *line, GError **error)
 static void
 collect_banner (Collector *self, const ThrTextLine *line)
 {
-  thr_graph_context_switch (get_graph (self), line);
+  graph_context_switch (get_graph (self), line);
   thr_builder_add_fallback_name (self->part->builder, line->task.pid, line->task.name);
   thr_builder_add_fallback_name (self->part->builder, line->next_task.pid, line->next_task.name);
 }
@@ -488,7 +740,7 @@ static void
 collector_clear (Collector *self)
 {
   g_string_free (self->scratch, TRUE);
-  g_clear_pointer (&self->graph, thr_graph_context_free);
+  g_clear_pointer (&self->graph, graph_context_free);
   g_ptr_array_unref (self->parts);
   thr_string_pool_free (self->buffers);
   g_hash_table_unref (self->streams);
@@ -529,6 +781,6 @@ thr_text_collect (const ThrTextRange *ranges,
   if (!finish (&self, error))
     return FALSE;
 
-  thr_text_problems_report (&self.problems, ranges->input, builder, cancellable);
+  text_problems_report (&self.problems, ranges->input, builder, cancellable);
   return TRUE;
 }

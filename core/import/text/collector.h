@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/import/builder.h"
-#include "core/import/common/range.h"
+#include "core/import/lines/chunks.h"
 #include "core/import/text/survey.h"
 
 /* Reads @ranges, which are of one input, into a builder, and gives that its source. @format is

@@ -3,9 +3,15 @@
 
 #pragma once
 
+#include "core/base/text.h"
 #include "core/base/timestamp.h"
-#include "core/import/common/fields.h"
-#include "core/model/narrowing.h"
+#include "core/import/lines/fields.h"
+#include "core/model/source.h"
+
+/* What the kernel log, and the programs that show or keep it, put before each line of a dump. */
+
+/* Removes all such prefixes from @text. Returns whether it had any. */
+gboolean thr_text_lex_log_prefix (ThrText *text);
 
 #define THR_TEXT_NO_TIME (-1)
 
@@ -119,18 +125,6 @@ ThrText thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect);
 
 /* The parts, in columns.c, graph-line.c and body.c. */
 
-/* Reads the columns before an event, from the task to the time, and leaves the body in @rest. */
-gboolean thr_text_scan_columns (ThrText *rest, const ThrTextDialect *dialect, ThrTextLine *line);
-
-/* Reads the kernel's flags, such as "dNh2.". */
-gboolean thr_text_scan_flags (ThrText *rest, ThrText *flags);
-
-/* Makes a task of the two sides of "name-pid". */
-ThrTextTask thr_text_task_make (ThrText name, guint64 pid);
-
-/* Reads a whole line of the function_graph tracer. Unless @is_expected, it must have a bar. */
-gboolean thr_text_parse_graph_line (ThrText text, gboolean is_expected, ThrTextLine *line);
-
 /* Reads "[duration us] | call", which is also how trace-cmd prints those events. */
 gboolean thr_text_parse_call (ThrText text, ThrTextLine *line);
 
@@ -144,7 +138,7 @@ void thr_text_parse_body (ThrText body, const ThrTextDialect *dialect, ThrTextLi
 void thr_text_parse_comment (ThrText comment, ThrTextLine *line);
 
 /* Takes a function's name, and any offset, module and address that decorate it. Returns the name. */
-ThrText thr_text_scan_symbol (ThrText *rest);
+ThrText thr_text_lex_symbol (ThrText *rest);
 
 /* Adds the fields of an event, once its `info` is whole. */
 void thr_text_add_event_fields (ThrTextLine *line, ThrTextFields *fields);

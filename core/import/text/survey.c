@@ -2,9 +2,9 @@
 
 #include "core/import/text/survey.h"
 
-#include "core/import/common/scan.h"
+#include "core/import/lines/lexer.h"
 #include "core/import/text/block.h"
-#include "core/import/text/log-prefix.h"
+#include "core/import/text/line.h"
 #include "core/model/task-state.h"
 
 /* Prompts and messages above a trace that has no header. More count against it. */
@@ -22,13 +22,13 @@ has_line_of_log (ThrText rest, ThrText beginning, gboolean needs_prefix)
   ThrText before;
   const char *newline;
 
-  if (!thr_scan_past (&rest, beginning, &before))
+  if (!thr_lex_past (&rest, beginning, &before))
     return FALSE;
 
   newline = before.length > 0 ? memrchr (before.data, '\n', before.length) : NULL;
   if (newline != NULL)
     before = thr_text_skip (before, newline + 1 - before.data);
-  return (thr_text_scan_log_prefix (&before) || !needs_prefix) && before.length == 0;
+  return (thr_text_lex_log_prefix (&before) || !needs_prefix) && before.length == 0;
 }
 
 /* Finds what is around the lines. A marker can end in spaces of its own, but not every line does. */
@@ -42,13 +42,13 @@ find_wrapping (ThrText head)
 
   while (n_lines < N_SAMPLE_LINES && rest.length > 0)
     {
-      ThrText line = thr_scan_line (&rest);
-      gboolean is_padded = thr_scan_trailing_spaces (&line);
+      ThrText line = thr_lex_line (&rest);
+      gboolean is_padded = thr_lex_trailing_spaces (&line);
 
       if (line.length == 0)
         continue;
       n_lines++;
-      n_logged += thr_text_scan_log_prefix (&line);
+      n_logged += thr_text_lex_log_prefix (&line);
       n_padded += is_padded;
     }
   return (ThrTextDialect){ .is_log = 2 * n_logged > n_lines
@@ -68,7 +68,7 @@ read_header (ThrTextSurvey *self, ThrText rest)
   dialect.has_files = !dialect.is_log;
   while (rest.length > 0 && line.kind != THR_LINE_EVENT)
     {
-      ThrText text = thr_scan_line (&rest);
+      ThrText text = thr_lex_line (&rest);
 
       /* What follows binary data is a trace inside some other file, such as an archive. */
       if (text.length > 0 && memchr (text.data, '\0', text.length) != NULL)

@@ -3,12 +3,9 @@
 #include "core/import/text/text-importer.h"
 
 #include "core/base/error.h"
-#include "core/import/common/encoding.h"
-#include "core/import/common/scan.h"
-#include "core/import/text/atrace.h"
+#include "core/import/lines/encoding.h"
+#include "core/import/lines/lexer.h"
 #include "core/import/text/collector.h"
-#include "core/import/text/process-dump.h"
-#include "core/import/text/quoted.h"
 #include "core/import/text/systrace.h"
 #include "core/import/text/text-source.h"
 
@@ -27,9 +24,9 @@ typedef struct
 static gboolean
 is_trace_json (ThrText head)
 {
-  return thr_scan_peek (thr_text_trim (head), 0) == '{'
-         && (thr_scan_contains (head, THR_TEXT ("\"systemTraceEvents\""))
-             || thr_scan_contains (head, THR_TEXT ("\"traceEvents\"")));
+  return thr_lex_peek (thr_text_trim (head), 0) == '{'
+         && (thr_lex_contains (head, THR_TEXT ("\"systemTraceEvents\""))
+             || thr_lex_contains (head, THR_TEXT ("\"traceEvents\"")));
 }
 
 static gboolean

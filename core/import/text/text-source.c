@@ -2,12 +2,62 @@
 
 #include "core/import/text/text-source.h"
 
-#include "core/import/common/chunks.h"
-#include "core/import/common/scan.h"
-#include "core/import/common/type-table.h"
-#include "core/import/common/window-cache.h"
+#include "core/import/lines/chunks.h"
+#include "core/import/lines/lexer.h"
+#include "core/import/lines/type-table.h"
 #include "core/import/text/block.h"
-#include "core/import/text/frames.h"
+#include "core/import/text/line.h"
+#include "core/model/source.h"
+
+/* The frames of a stack event in text. */
+
+/* Returns the function's name, or else its address as a trace.dat shows it, which is in @buffer. */
+static ThrText
+get_function (ThrText frame, char buffer[static 20])
+{
+  ThrText rest = frame;
+  guint64 address;
+
+  if (thr_lex_character (&rest, '<') && thr_lex_hex (&rest, &address))
+    return (ThrText){ buffer, g_snprintf (buffer, 20, "0x%" G_GINT64_MODIFIER "x", address) };
+
+  if (thr_text_equal (frame, THR_TEXT ("[FTRACE TRAMPOLINE]")))
+    return frame;
+
+  /* "/lib/libc.so.6[+0x11e2f]" has nothing but the offset to tell frames apart. */
+  if (thr_lex_contains (frame, THR_TEXT ("[+0x")))
+    return thr_lex_past (&rest, THR_TEXT (" <"), &frame) ? frame : rest;
+  return thr_text_lex_symbol (&frame);
+}
+
+static void
+visit (ThrText frame, gboolean in_kernel, ThrFrameFunc func, gpointer data)
+{
+  char buffer[20];
+  ThrText function = get_function (thr_text_trim (frame), buffer);
+
+  if (function.length > 0)
+    func (function, in_kernel, data);
+}
+
+/* @text has "=> frame" on each line, or Thresher's own "frame <= frame". Both are leaf first. */
+static void
+text_foreach_frame (ThrText text, gboolean in_kernel, ThrFrameFunc func, gpointer data)
+{
+  ThrText frame;
+
+  if (thr_lex_peek (text, 0) == '<' || thr_lex_contains (text, THR_TEXT ("=>")))
+    {
+      while (thr_lex_past (&text, THR_TEXT ("=>"), NULL))
+        visit (thr_lex_line (&text), in_kernel, func, data);
+    }
+  else if (!thr_lex_contains (text, THR_TEXT ("caller=")))
+    {
+      while (thr_lex_past (&text, THR_TEXT (" <= "), &frame))
+        visit (frame, in_kernel, func, data);
+      visit (text, in_kernel, func, data);
+    }
+}
 
 #define FLAG_IRQS_OFF 0x01
 #define FLAG_NEED_RESCHED 0x04
@@ -87,7 +137,7 @@ foreach_frame (const ThrRecord *record, ThrFrameFunc func, gpointer data)
   const ThrTextLine *event = get_event (record);
 
   if (event->body == THR_BODY_STACK)
-    thr_text_foreach_frame (event->info, thr_text_has_prefix (event->name, THR_TEXT ("kernel")), func, data);
+    text_foreach_frame (event->info, thr_text_has_prefix (event->name, THR_TEXT ("kernel")), func, data);
 }
 
 static void
@@ -96,7 +146,7 @@ append_stack (const ThrRecord *record, GString *string)
   gsize start = string->len;
 
   thr_record_append_stack (record, string);
-  if (string->len == start && thr_scan_peek (get_event (record)->info, 0) != '<')
+  if (string->len == start && thr_lex_peek (get_event (record)->info, 0) != '<')
     thr_string_append (string, get_event (record)->info);
 }
 
@@ -126,7 +176,7 @@ get_flag_bits (const ThrTextLine *event, guint64 *bits)
 {
   ThrText flags = event->flags;
 
-  return thr_scan_peek (flags, 0) == '0' && thr_scan_hex (&flags, bits);
+  return thr_lex_peek (flags, 0) == '0' && thr_lex_hex (&flags, bits);
 }
 
 static ThrContext

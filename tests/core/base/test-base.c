@@ -1,10 +1,10 @@
 #include "core/base/bitmap.h"
 #include "core/base/error.h"
-#include "core/base/glob.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
-#include "core/base/region.h"
 #include "core/base/string-pool.h"
+#include "core/base/text.h"
 #include "core/base/timestamp.h"
 
 static void

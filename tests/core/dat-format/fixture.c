@@ -4,7 +4,7 @@
 
 #include "core/import/dat/dat-source.h"
 #include "core/import/dat/format/description.h"
-#include "core/loader.h"
+#include "core/session/loader.h"
 
 #define HEADER_SIZE 8
 #define DYNAMIC_SIZE 32

@@ -2,7 +2,7 @@
 
 #include "core/export/dat/bytes.h"
 #include "core/import/dat/format/btf.h"
-#include "core/import/dat/format/flags.h"
+#include "core/import/dat/format/catalog.h"
 #include "tests/core/dat-format/fixture.h"
 
 #define SYMBOLS "c0001000 T first\nc0002000 t second\nc0003000 t tracing_mark_write\nc0004000 T last\n"

@@ -4,7 +4,7 @@
 #include "core/import/dat/dat-source.h"
 #include "core/import/dat/format/description.h"
 #include "core/import/dat/format/formatter.h"
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/dat-format/fixture.h"
 #include "tests/support/test-trace.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/export/crop.h"
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/dat/test-dat.h"
 
 ThrTrace *thr_test_dat_try_load (GBytes *file, GError **error);

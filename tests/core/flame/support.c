@@ -1,14 +1,14 @@
 #include "tests/core/flame/support.h"
 
-#include "core/export/folded.h"
+#include "core/export/flame.h"
 
 ThrFlameProfile *
 collect (ThrTrace *trace, const char *name, ThrFilter *filter, ThrTime from, ThrTime to)
 {
   g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (trace, THR_FLAME_TRACKS, NULL, NULL, NULL);
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
-  g_autoptr (GPtrArray) sources = thr_flame_list_sources (trace, tracks);
-  ThrFlameQuery query = { thr_flame_find_source (sources, name), tracks, visibility, from, to };
+  g_autoptr (GPtrArray) sources = thr_flame_list_origins (trace, tracks);
+  ThrFlameQuery query = { thr_flame_find_origin (sources, name), tracks, visibility, from, to };
   ThrFlameProfile *profile;
 
   g_assert_nonnull (query.source);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/query/flame/profile.h"
+#include "core/analysis/flame/profile.h"
 #include "tests/core/text/support.h"
 
 /* Of the source called @name, or the default. @filter may be NULL. */

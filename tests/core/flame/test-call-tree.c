@@ -1,7 +1,7 @@
 /* Weights, and what holds of every call tree. */
 
-#include "core/query/flame/functions.h"
-#include "core/query/flame/matches.h"
+#include "core/analysis/flame/layout.h"
+#include "core/analysis/flame/profile.h"
 #include "tests/core/flame/support.h"
 
 #define N_SEEDS 40

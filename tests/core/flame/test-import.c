@@ -1,6 +1,6 @@
 /* perf's text and folded files: the known answers, large files and damaged ones. */
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/flame/support.h"
 
 #include <json-glib/json-glib.h>
@@ -77,7 +77,7 @@ read_everything (ThrText text)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrTrace) trace = load_text (text, &error);
-  g_autoptr (GPtrArray) sources = trace != NULL ? thr_flame_list_sources (trace, NULL) : NULL;
+  g_autoptr (GPtrArray) sources = trace != NULL ? thr_flame_list_origins (trace, NULL) : NULL;
 
   g_assert_true ((trace == NULL) != (error == NULL));
   if (trace != NULL)

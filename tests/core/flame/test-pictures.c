@@ -1,8 +1,8 @@
 /* Layout, colours and SVG. */
 
-#include "core/export/flame-svg.h"
-#include "core/query/flame/functions.h"
-#include "core/query/flame/layout.h"
+#include "core/analysis/flame/layout.h"
+#include "core/analysis/flame/profile.h"
+#include "core/export/flame.h"
 #include "tests/core/flame/support.h"
 
 #include <pthread.h>

@@ -35,11 +35,11 @@ static void
 assert_names (ThrTrace *trace, const char *wanted)
 {
   g_autoptr (ThrTracks) tracks = thr_tracks_new (trace, NULL, NULL, NULL);
-  g_autoptr (GPtrArray) sources = thr_flame_list_sources (trace, tracks);
+  g_autoptr (GPtrArray) sources = thr_flame_list_origins (trace, tracks);
   g_autoptr (GString) names = g_string_new (NULL);
 
   for (guint i = 0; i < sources->len; i++)
-    g_string_append_printf (names, "%s ", ((ThrFlameSource *) g_ptr_array_index (sources, i))->name);
+    g_string_append_printf (names, "%s ", ((ThrFlameOrigin *) g_ptr_array_index (sources, i))->name);
   g_assert_cmpstr (g_strchomp (names->str), ==, wanted);
 }
 

@@ -1,7 +1,7 @@
 /* What the loader works out from events: tasks, names, processes, marker types, runs and gaps. */
 
 #include "core/model/marker.h"
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/support/test-trace.h"
 
 static const ThrTask *

@@ -1,7 +1,7 @@
 /* Streams of made-up times go through the loader, and must come out as a plain sort leaves them. */
 
-#include "core/base/compare.h"
 #include "core/base/error.h"
+#include "core/base/order.h"
 #include "core/import/importer.h"
 #include "tests/support/test-trace.h"
 

@@ -1,7 +1,7 @@
 /* Cuts and corrupts compressed files. None may pass for whole. */
 
 #include "core/base/error.h"
-#include "core/loader.h"
+#include "core/session/loader.h"
 
 #include <zlib.h>
 #include <zstd.h>

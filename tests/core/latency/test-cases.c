@@ -1,7 +1,7 @@
 /* Corners of the definition, and what is said about them. */
 
-#include "core/query/latency/account.h"
-#include "core/query/latency/ranking.h"
+#include "core/analysis/latency/account.h"
+#include "core/analysis/latency/ranking.h"
 #include "tests/core/track/test-tracks.h"
 
 /* clang-format off */

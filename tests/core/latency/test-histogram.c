@@ -1,7 +1,7 @@
 /* Buckets and percentiles. */
 
-#include "core/base/compare.h"
-#include "core/query/histogram.h"
+#include "core/analysis/histogram.h"
+#include "core/base/order.h"
 
 #include <stdlib.h>
 

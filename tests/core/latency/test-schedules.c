@@ -1,8 +1,8 @@
 /* Generated schedules. The generator notes each latency as the manual defines it, and
  * who had each CPU in each nanosecond, with no help from the code under test. */
 
-#include "core/query/latency/account.h"
-#include "core/query/latency/ranking.h"
+#include "core/analysis/latency/account.h"
+#include "core/analysis/latency/ranking.h"
 #include "tests/core/track/test-tracks.h"
 
 enum

@@ -2,7 +2,7 @@
 
 #include "tests/core/perfetto/proto.h"
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 
 #include <zstd.h>
 

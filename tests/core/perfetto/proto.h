@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include "core/loader.h"
+#include "core/session/loader.h"
 
 /* With @padded, lengths take four bytes, as older recorders write them. */
 GBytes *proto_encode (const char *text, gboolean padded);

@@ -1,6 +1,6 @@
 /* ftrace events in every encoding, their order, their clocks and their gaps. */
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/perfetto/proto.h"
 
 #define BUNDLE(fields) "1{ 1{ " fields " } }"

@@ -1,8 +1,8 @@
 /* Whole files: real recordings, detection, limits, and damage. */
 
 #include "core/base/error.h"
-#include "core/import/perfetto/file.h"
-#include "core/model/record-reader.h"
+#include "core/import/perfetto/perfetto-importer.h"
+#include "core/model/record.h"
 #include "tests/core/perfetto/proto.h"
 #include "tests/support/test-trace.h"
 

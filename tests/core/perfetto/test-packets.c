@@ -1,6 +1,6 @@
 /* Packets other than ftrace's: processes, polled values, perf samples, and what is not shown. */
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/perfetto/proto.h"
 
 static const ThrTask *

@@ -2,8 +2,8 @@
 
 #include "tests/core/query/carry-over.h"
 
-#include "core/workspace/saved-rules.h"
-#include "core/workspace/workspace-file.h"
+#include "core/session/saved-rules.h"
+#include "core/session/workspace-file.h"
 
 ThrFilter *
 carry_filter_over (const ThrFilter *filter, const ThrTrace *old_trace, const ThrTrace *new_trace)

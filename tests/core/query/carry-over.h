@@ -2,6 +2,6 @@
 
 #pragma once
 
-#include "core/query/filter.h"
+#include "core/filter/filter.h"
 
 ThrFilter *carry_filter_over (const ThrFilter *filter, const ThrTrace *old_trace, const ThrTrace *new_trace);

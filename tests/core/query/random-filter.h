@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/query/filter.h"
+#include "core/filter/filter.h"
 
 /* Up to five rules of any kind, action and mask. */
 ThrFilter *random_filter_new (GRand *rand, const ThrTrace *trace);

@@ -1,10 +1,10 @@
 /* Expressions: what they keep, what is said of bad ones, and what is offered while typing. */
 
-#include "core/query/expression/completion.h"
-#include "core/query/expression/compose.h"
-#include "core/query/expression/syntax.h"
-#include "core/query/rule-text.h"
-#include "core/query/visibility.h"
+#include "core/filter/expression/completion.h"
+#include "core/filter/expression/expression.h"
+#include "core/filter/expression/syntax.h"
+#include "core/filter/rule-text.h"
+#include "core/filter/visibility.h"
 #include "tests/core/query/carry-over.h"
 #include "tests/support/test-trace.h"
 

@@ -1,8 +1,7 @@
 /* Event pairs: which entries are matched, and what is made of them. */
 
+#include "core/analysis/pairs.h"
 #include "core/base/error.h"
-#include "core/query/pairs-guess.h"
-#include "core/query/pairs.h"
 #include "tests/support/test-trace.h"
 
 #define SIDE(event, field, condition)                                                                        \

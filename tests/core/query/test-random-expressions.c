@@ -2,7 +2,7 @@
  * it parses nothing, since it works out each value as it writes the text, and it calculates
  * with exact 128-bit numbers that it then reduces to 64 bits. */
 
-#include "core/query/expression/expression.h"
+#include "core/filter/expression/expression.h"
 #include "tests/support/test-trace.h"
 
 #define N_ROWS 96

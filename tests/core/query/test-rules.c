@@ -1,7 +1,7 @@
 /* Rules as the user names them: options, descriptions, and carrying them to a new recording. */
 
-#include "core/query/filter-options.h"
-#include "core/query/rule-text.h"
+#include "core/filter/filter-options.h"
+#include "core/filter/rule-text.h"
 #include "tests/core/query/carry-over.h"
 #include "tests/support/test-trace.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
-#include "core/model/record-reader.h"
-#include "core/query/matches.h"
+#include "core/filter/search.h"
+#include "core/model/record.h"
 #include "tests/core/query/random-filter.h"
 #include "tests/support/test-trace.h"
 

@@ -1,6 +1,6 @@
 /* Steps between related entries. */
 
-#include "core/query/steps.h"
+#include "core/filter/steps.h"
 #include "tests/support/test-trace.h"
 
 #define NONE THR_ENTRY_NONE

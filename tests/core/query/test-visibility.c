@@ -1,4 +1,4 @@
-#include "core/query/cpu-lanes.h"
+#include "core/pixels/cpu-lanes.h"
 #include "tests/core/query/random-filter.h"
 #include "tests/support/test-trace.h"
 

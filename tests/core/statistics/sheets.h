@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/query/statistics/statistics.h"
+#include "core/analysis/statistics.h"
 #include "tests/core/track/test-tracks.h"
 
 static inline ThrSheet *

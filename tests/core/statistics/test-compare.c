@@ -1,6 +1,6 @@
 /* Two small traces, with other pids for the same names. */
 
-#include "core/query/compare/comparison.h"
+#include "core/analysis/comparison.h"
 #include "tests/core/statistics/sheets.h"
 
 /* clang-format off */

@@ -1,6 +1,6 @@
 #include "tests/core/text/support.h"
 
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "core/track/tracks.h"
 
 ThrTrace *

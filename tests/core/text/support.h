@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/loader.h"
+#include "core/session/loader.h"
 
 ThrTrace *load_text (ThrText text, GError **error);
 

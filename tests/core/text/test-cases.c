@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/marker.h"
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "core/track/tracks.h"
 #include "tests/core/flame/support.h"
 #include "tests/core/text/support.h"

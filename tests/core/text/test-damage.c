@@ -1,7 +1,7 @@
 /* Cuts and corrupts each case. It loads or is refused, and every entry can then be read. */
 
 #include "core/base/error.h"
-#include "core/model/record-reader.h"
+#include "core/model/record.h"
 #include "tests/core/text/support.h"
 
 #include <glib/gstdio.h>

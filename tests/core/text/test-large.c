@@ -1,8 +1,8 @@
 /* Text of many chunks, and text past each limit. */
 
 #include "core/base/error.h"
-#include "core/import/common/chunks.h"
-#include "core/import/common/fields.h"
+#include "core/import/lines/chunks.h"
+#include "core/import/lines/fields.h"
 #include "tests/core/text/support.h"
 
 #define EVENT "a-1 [000] 1.000000: "

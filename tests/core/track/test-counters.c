@@ -1,7 +1,7 @@
 /* Counters from devices, CPUs, markers, polled values and plotted fields. */
 
+#include "core/analysis/field-plot.h"
 #include "core/base/error.h"
-#include "core/query/field-plot.h"
 #include "tests/core/track/test-tracks.h"
 
 /* @expected has a line "owner/name time=value ..." for each. */

@@ -1,9 +1,7 @@
 /* Per-pixel queries and hit tests, against versions that look at every span, slice
  * and sample, on seeded traces and ranges. */
 
-#include "core/query/lanes/counter-lane.h"
-#include "core/query/lanes/slice-lane.h"
-#include "core/query/lanes/state-lane.h"
+#include "core/pixels/track-lanes.h"
 #include "tests/core/track/test-tracks.h"
 
 #define N_SEEDS 4

@@ -1,7 +1,7 @@
 /* Generates a schedule as a kernel would log it, drops events as each kind of narrowing and loss
  * does, and checks that no run or wait is reported that the whole schedule lacks. */
 
-#include "core/query/latency/waits.h"
+#include "core/analysis/latency/waits.h"
 #include "tests/core/track/test-tracks.h"
 
 enum

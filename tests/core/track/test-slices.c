@@ -1,6 +1,6 @@
 /* Slices from markers, interrupts, system calls and function calls. */
 
-#include "core/track/slice-cursor.h"
+#include "core/track/slice-track.h"
 #include "tests/core/track/test-tracks.h"
 
 #define DEEP 10000

@@ -1,6 +1,6 @@
 /* Which system calls get the names of the 64-bit table, and which keep their numbers. */
 
-#include "core/track/slice-cursor.h"
+#include "core/track/slice-track.h"
 #include "tests/core/track/test-tracks.h"
 
 /* Lines of a test trace, less their times and CPUs. */

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "core/query/visibility.h"
-#include "core/workspace/workspace-file.h"
+#include "core/filter/visibility.h"
+#include "core/session/workspace-file.h"
 #include "tests/support/test-trace.h"
 
 /* A path whose folder exists. Both last until the test function returns. */

@@ -1,6 +1,6 @@
 /* Kept work in its folder: finding, merging, damage and pruning. */
 
-#include "core/workspace/kept-work.h"
+#include "core/session/kept-work.h"
 #include "tests/core/workspace/scratch.h"
 
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* Thresher's own saved work. The files saved/version-1.* are the promise: never edit them. */
 
+#include "core/analysis/latency/waits.h"
 #include "core/export/crop.h"
-#include "core/query/latency/waits.h"
-#include "core/workspace/format.h"
-#include "core/workspace/json-parse.h"
-#include "core/workspace/part.h"
-#include "core/workspace/saved-rules.h"
-#include "core/workspace/trace-files.h"
+#include "core/session/json-reader.h"
+#include "core/session/saved-rules.h"
+#include "core/session/trace-files.h"
+#include "core/session/workspace-file.h"
+#include "core/session/workspace-json.h"
 #include "tests/core/workspace/scratch.h"
 
 #include <glib/gstdio.h>

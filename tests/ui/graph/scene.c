@@ -37,7 +37,7 @@ scene_new (ThrTrace *trace, ThrLaneLayout *layout)
 
   self->trace = trace;
   self->document = thr_document_new (visibility);
-  self->state = thr_view_state_new (trace);
+  self->state = thr_view_state_new (self->document);
   self->graph = THR_GRAPH (thr_graph_new (self->document, self->state));
   self->catalog = thr_graph_get_catalog (self->graph);
   self->model = thr_lane_catalog_get_model (self->catalog);
@@ -75,7 +75,7 @@ scene_find_task (Scene *self, gint32 pid)
   return thr_trace_find_task (self->trace, self->trace->sources->pdata[0], pid, self->trace->end);
 }
 
-const ThrRow *
+const ThrLaneRow *
 scene_get_thread_row (Scene *self, gint32 pid)
 {
   return thr_lane_model_get_row (

@@ -29,7 +29,7 @@ Scene *scene_new (ThrTrace *trace, ThrLaneLayout *layout);
 void scene_activate (Scene *self, const char *action, GVariant *parameter);
 double scene_get_x (Scene *self, ThrTime time);
 ThrTaskId scene_find_task (Scene *self, gint32 pid);
-const ThrRow *scene_get_thread_row (Scene *self, gint32 pid);
+const ThrLaneRow *scene_get_thread_row (Scene *self, gint32 pid);
 gpointer find_controller (GtkWidget *widget, GType type);
 
 /* A click, if it goes nowhere. */

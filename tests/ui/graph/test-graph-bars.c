@@ -3,7 +3,7 @@
 #include "tests/support/test-trace.h"
 #include "tests/ui/graph/scene.h"
 #include "tests/ui/widgets.h"
-#include "ui/graph/time-spent.h"
+#include "ui/details/bar-details.h"
 
 /* Thread 7 runs on CPU 0 at 1 GHz, then 2 GHz, and sleeps in the middle of "outer". */
 static const char app[] = "1000 0 0 sched_switch prev_state=R next_comm=app next_pid=7\n"
@@ -24,8 +24,8 @@ static void
 assert_bar (Scene *self, const char *action, const char *title)
 {
   scene_activate (self, action, NULL);
-  g_assert_nonnull (thr_view_state_get_span (self->state));
-  g_assert_cmpstr (thr_view_state_get_span (self->state)->title, ==, title);
+  g_assert_nonnull (thr_view_state_get_bar (self->state));
+  g_assert_cmpstr (thr_view_state_get_bar (self->state)->title, ==, title);
 }
 
 static void
@@ -109,7 +109,7 @@ test_time_spent (void)
   g_autoptr (ThrHit) spent = thr_hit_new (NULL, THR_UNIT_NANOSECONDS);
 
   g_assert_true (thr_graph_show_bar (scene->graph, scene_get_thread_row (scene, 7)->lane, 2000, 6000));
-  thr_time_spent_describe (thr_document_get_tracks (scene->document), thr_view_state_get_span (scene->state),
+  thr_time_spent_describe (thr_document_get_tracks (scene->document), thr_view_state_get_bar (scene->state),
                            spent);
   for (guint i = 0; i < spent->facts->len; i++)
     g_string_append_printf (text, "%s %s|", g_array_index (spent->facts, ThrHitFact, i).label,
@@ -124,7 +124,7 @@ test_place_waits_for_lanes (void)
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (app), NULL);
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (scene->trace, NULL, NULL, NULL);
   g_autoptr (ThrDocument) document = thr_document_new (visibility);
-  g_autoptr (ThrViewState) state = thr_view_state_new (scene->trace);
+  g_autoptr (ThrViewState) state = thr_view_state_new (document);
   g_autoptr (ThrGraph) graph = THR_GRAPH (g_object_ref_sink (thr_graph_new (document, state)));
   ThrLane *thread = scene_get_thread_row (scene, 7)->lane;
   ThrGraphPlace place;
@@ -139,7 +139,7 @@ test_place_waits_for_lanes (void)
 
   thr_document_build_tracks (document);
   thr_test_wait_until (thr_document_get_tracks (document) != NULL);
-  g_assert_cmpstr (thr_view_state_get_span (state)->title, ==, "inner");
+  g_assert_cmpstr (thr_view_state_get_bar (state)->title, ==, "inner");
   g_assert_cmpstr (thr_graph_get_place (graph).top_lane, ==, thread->key);
 }
 

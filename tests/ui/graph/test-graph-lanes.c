@@ -11,7 +11,7 @@ test_selection_scrolls_through_cpus (void)
   g_autoptr (GString) lines = g_string_new (NULL);
   g_autoptr (Scene) scene = NULL;
   GtkAdjustment *adjustment;
-  const ThrRow *row;
+  const ThrLaneRow *row;
 
   for (int cpu = 0; cpu < 256; cpu++)
     g_string_append_printf (lines, "%d %d 0 sched_switch prev_state=R next_pid=%d\n", cpu * 100, cpu,

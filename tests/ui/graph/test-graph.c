@@ -27,11 +27,11 @@ hide (Scene *self, ThrRuleKind kind, guint32 id, guint8 mask)
 }
 
 static ThrTime
-get_marker (Scene *self, ThrMarkerId marker)
+get_marker (Scene *self, ThrTimeMarker marker)
 {
   ThrTime time;
 
-  g_assert_true (thr_view_state_get_marker (self->state, marker, &time));
+  g_assert_true (thr_view_state_get_time_marker (self->state, marker, &time));
   return time;
 }
 
@@ -93,18 +93,18 @@ test_wait_names_its_waker (void)
   const ThrHit *span;
 
   emit_drag (scene->lanes, scene_get_x (scene, 4000), scene_get_thread_row (scene, 8)->y + RUN_Y, 0, 0);
-  span = thr_view_state_get_span (scene->state);
+  span = thr_view_state_get_bar (scene->state);
   g_assert_cmpstr (span->title, ==, "Runnable");
   g_assert_cmpuint (span->waker, ==, scene_find_task (scene, 7));
 
   scene_activate (scene, "mark-selection", NULL);
-  g_assert_cmpint (get_marker (scene, THR_MARKER_A), ==, 3000);
-  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 5000);
+  g_assert_cmpint (get_marker (scene, THR_TIME_MARKER_A), ==, 3000);
+  g_assert_cmpint (get_marker (scene, THR_TIME_MARKER_B), ==, 5000);
 
   scene_activate (scene, "next-bar", NULL);
-  g_assert_cmpstr (thr_view_state_get_span (scene->state)->title, ==, "Running on CPU 1");
+  g_assert_cmpstr (thr_view_state_get_bar (scene->state)->title, ==, "Running on CPU 1");
   thr_view_state_select (scene->state, 0);
-  g_assert_null (thr_view_state_get_span (scene->state));
+  g_assert_null (thr_view_state_get_bar (scene->state));
 }
 
 static void
@@ -114,12 +114,12 @@ test_markers_snap (void)
 
   hover (scene, scene_get_x (scene, 3000) + 2, TICK_Y);
   scene_activate (scene, "set-marker-b", NULL);
-  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 3000);
+  g_assert_cmpint (get_marker (scene, THR_TIME_MARKER_B), ==, 3000);
 
   emit_drag (scene->lanes, scene_get_x (scene, 3000), RUN_Y, 102, 0);
-  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 4000);
+  g_assert_cmpint (get_marker (scene, THR_TIME_MARKER_B), ==, 4000);
   emit_drag (thr_test_find_widget (scene->window, THR_TYPE_RULER), scene_get_x (scene, 4000), 10, 250, 0);
-  g_assert_cmpint (get_marker (scene, THR_MARKER_B), ==, 6500);
+  g_assert_cmpint (get_marker (scene, THR_TIME_MARKER_B), ==, 6500);
 }
 
 static void
@@ -166,7 +166,7 @@ test_calls_of_unknown_thread (void)
 
   thr_lane_view_select_at (THR_LANE_VIEW (scene->lanes),
                            thr_lane_model_find (scene->model, "0/cpu/0/function"), 500);
-  g_assert_cmpstr (thr_view_state_get_span (scene->state)->title, ==, "f");
+  g_assert_cmpstr (thr_view_state_get_bar (scene->state)->title, ==, "f");
 }
 
 static cairo_status_t

@@ -1,7 +1,7 @@
 /* Tests the arrangement of lanes, and keeping it by keys. */
 
-#include "ui/graph/lane-layout.h"
-#include "ui/graph/lane-search.h"
+#include "ui/graph/lane-catalog.h"
+#include "ui/graph/lanes-dialog.h"
 
 static ThrLane *
 add (ThrLaneModel *model, ThrLane *group, const char *key)
@@ -45,7 +45,7 @@ assert_rows (ThrLaneModel *model, const char *expected)
 
   for (guint i = 0; i < rows->n_rows; i++)
     {
-      const ThrRow *row = &rows->rows[i];
+      const ThrLaneRow *row = &rows->rows[i];
 
       g_string_append_printf (keys, "%s%s", i > 0 ? " " : "", row->lane->key);
       g_assert_cmpint (row->y, ==, y);

@@ -1,6 +1,6 @@
 /* Tests the time axis and the ruler's choice of marks. */
 
-#include "ui/graph/ruler-steps.h"
+#include "ui/graph/time-axis.h"
 
 #define WIDTH (1000 + THR_HEADER_WIDTH + THR_SCROLLBAR_WIDTH)
 

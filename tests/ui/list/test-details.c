@@ -1,8 +1,7 @@
 /* What the details panel says, and when. */
 
 #include "tests/ui/list/widget-fixture.h"
-#include "ui/panels/details.h"
-#include "ui/panels/fact-table.h"
+#include "ui/details/details.h"
 
 static const char story[] = "100 0 1 task/task_newtask pid=7 comm=init clone_flags=0\n"
                             "110 0 7 task/task_rename pid=7 oldcomm=init newcomm=player\n"

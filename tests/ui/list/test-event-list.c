@@ -2,7 +2,6 @@
 
 #include "tests/ui/list/widget-fixture.h"
 #include "tests/ui/widgets.h"
-#include "ui/list/copy-rows.h"
 #include "ui/list/event-grid.h"
 #include "ui/list/event-list.h"
 
@@ -219,12 +218,12 @@ test_marks (void)
       fixture_new (thr_test_trace_new ("100 0 1 a\nlost 0 5\n200 0 2 b\n300 0 1 c\n400 0 1 d\n"), new_list);
 
   thr_view_state_select (f->view_state, 0);
-  gtk_widget_activate_action (f->view, "win.mark-row", "i", THR_MARKER_A);
-  thr_view_state_set_marker (f->view_state, THR_MARKER_B, 350);
-  g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 0)), ==, THR_ROW_MARKER_A);
+  gtk_widget_activate_action (f->view, "win.mark-row", "i", THR_TIME_MARKER_A);
+  thr_view_state_set_time_marker (f->view_state, THR_TIME_MARKER_B, 350);
+  g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 0)), ==, THR_ROW_TIME_MARKER_A);
   g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 1)), ==, THR_ROW_AFTER_GAP);
   g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 2)), ==, 0);
-  g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 3)), ==, THR_ROW_MARKER_B);
+  g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 3)), ==, THR_ROW_TIME_MARKER_B);
 
   fixture_hide_pid (f, 2);
   g_assert_cmpuint (thr_event_row_get_marks (get_row (f, 2)), ==, THR_ROW_AFTER_GAP);
@@ -295,7 +294,7 @@ test_resize_columns (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 1 a\n");
   g_autoptr (ThrColumnLayout) layout = thr_column_layout_new (trace);
-  const ThrColumn *time = thr_column_layout_get_column (layout, 1);
+  const ThrListColumn *time = thr_column_layout_get_column (layout, 1);
 
   thr_column_layout_allocate (layout, 7.2, 1000);
   thr_column_layout_resize (layout, 1, 200);

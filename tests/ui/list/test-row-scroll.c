@@ -1,6 +1,6 @@
 /* Scrolling by rows. */
 
-#include "ui/list/row-scroll.h"
+#include "ui/list/event-grid.h"
 
 #define BILLION 1000000000u
 

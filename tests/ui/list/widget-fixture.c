@@ -28,7 +28,7 @@ fixture_new (ThrTrace *trace, GtkWidget *(*new_view) (ThrDocument *, ThrViewStat
 
   self->trace = trace;
   self->document = thr_document_new (visibility);
-  self->view_state = thr_view_state_new (trace);
+  self->view_state = thr_view_state_new (self->document);
   self->view = new_view (self->document, self->view_state);
   adw_toast_overlay_set_child (ADW_TOAST_OVERLAY (overlay), self->view);
   self->window =

@@ -1,6 +1,6 @@
 /* The lane of a counter: a step plot, with its scale. */
 
-#include "core/query/lanes/counter-lane.h"
+#include "core/pixels/track-lanes.h"
 #include "ui/graph/lanes/lanes.h"
 
 #include <glib/gi18n.h>

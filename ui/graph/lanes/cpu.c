@@ -1,7 +1,7 @@
 /* The lane of a CPU: ticks at the top, then who ran, then interrupts. */
 
-#include "core/query/cpu-lanes.h"
-#include "core/query/lanes/slice-lane.h"
+#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/track-lanes.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/lanes/slice-stack.h"
 
@@ -186,7 +186,7 @@ draw_one (const CpuLane *self, const ThrFrame *frame, ThrBox box, const ThrLaneP
 }
 
 static void
-draw_together (const ThrRow *rows, guint n_rows, const ThrFrame *frame)
+draw_together (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame)
 {
   gsize width = frame->grid->width;
   g_autofree ThrCpuId *cpus = g_new (ThrCpuId, n_rows);
@@ -207,7 +207,7 @@ find_tick (const CpuLane *self, const ThrProbe *probe)
   ThrEntryId tick = thr_cpu_lanes_find_tick (probe->visibility, self->lane.cpu, probe->time);
 
   if (tick == THR_ENTRY_NONE
-      || ABS (probe->visibility->trace->entries.time[tick] - probe->time) > probe->reach)
+      || ABS (thr_trace_get_entry_time (probe->visibility->trace, tick) - probe->time) > probe->reach)
     return THR_ENTRY_NONE;
   return tick;
 }
@@ -341,7 +341,7 @@ step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
   ThrEntryId entry = thr_entries_find_time (&trace->entries, time + (direction > 0));
   guint32 run = thr_cpu_runs_count_before (runs, entry) - (direction < 0);
 
-  return run < runs->length ? trace->entries.time[runs->start[run]] : THR_TIME_NONE;
+  return run < runs->length ? thr_trace_get_entry_time (trace, runs->start[run]) : THR_TIME_NONE;
 }
 
 ThrLane *

@@ -2,8 +2,8 @@
 
 #include "ui/graph/lanes/slice-stack.h"
 
-#include "core/model/record-reader.h"
-#include "core/query/lanes/slice-lane.h"
+#include "core/model/record.h"
+#include "core/pixels/track-lanes.h"
 
 #include <glib/gi18n.h>
 

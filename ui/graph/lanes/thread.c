@@ -1,7 +1,7 @@
 /* The lane of a thread: its ticks, its states, and under them its flags and slices. */
 
-#include "core/query/lanes/state-lane.h"
-#include "core/track/search.h"
+#include "core/base/order.h"
+#include "core/pixels/track-lanes.h"
 #include "core/track/waker.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/lanes/slice-stack.h"
@@ -32,10 +32,11 @@ typedef struct
 static ThrEntryId
 find_tick (const ThreadLane *self, const ThrVisibility *visibility, ThrEntryId first, ThrEntryId end)
 {
-  const ThrTaskId *tasks = visibility->trace->entries.task;
+  const ThrTrace *trace = visibility->trace;
 
   for (ThrEntryId entry = first; entry < end; entry++)
-    if (tasks[entry] == self->lane.task && thr_bitmap_get (visibility->ticked, entry))
+    if (thr_trace_get_entry_task_id (trace, entry) == self->lane.task
+        && thr_bitmap_get (visibility->ticked, entry))
       return entry;
   return THR_ENTRY_NONE;
 }
@@ -173,7 +174,7 @@ thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 
 
   waker = thr_waker_find (tracks, wake);
   waker_name = thr_waker_format (&waker, trace);
-  woken = trace->entries.time[wake];
+  woken = thr_trace_get_entry_time (trace, wake);
 
   hit->wake_entry = wake;
   hit->waker = waker.task;
@@ -214,9 +215,9 @@ probe_states (const ThreadLane *self, const ThrProbe *probe, ThrHit *hit)
 static ThrEntryId
 probe_ticks (const ThreadLane *self, const ThrProbe *probe)
 {
-  const ThrEntries *entries = &self->tracks->trace->entries;
-  ThrEntryId next = thr_entries_find_time (entries, probe->time - probe->reach);
-  ThrEntryId end = thr_entries_find_time (entries, probe->time + probe->reach + 1);
+  const ThrTrace *trace = self->tracks->trace;
+  ThrEntryId next = thr_entries_find_time (&trace->entries, probe->time - probe->reach);
+  ThrEntryId end = thr_entries_find_time (&trace->entries, probe->time + probe->reach + 1);
   ThrEntryId best = THR_ENTRY_NONE;
 
   if (end - next > MAX_SCANNED_ENTRIES / 100)
@@ -224,7 +225,8 @@ probe_ticks (const ThreadLane *self, const ThrProbe *probe)
 
   for (; (next = find_tick (self, probe->visibility, next, end)) != THR_ENTRY_NONE; next++)
     if (best == THR_ENTRY_NONE
-        || ABS (entries->time[next] - probe->time) < ABS (entries->time[best] - probe->time))
+        || ABS (thr_trace_get_entry_time (trace, next) - probe->time)
+               < ABS (thr_trace_get_entry_time (trace, best) - probe->time))
       best = next;
   return best;
 }
@@ -264,7 +266,7 @@ step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
   guint32 span =
       thr_search_from (spans->start, spans->length, 0, entry, thr_entry_is_before) - (direction < 0);
 
-  return span < spans->length ? trace->entries.time[spans->start[span]] : THR_TIME_NONE;
+  return span < spans->length ? thr_trace_get_entry_time (trace, spans->start[span]) : THR_TIME_NONE;
 }
 
 ThrLane *

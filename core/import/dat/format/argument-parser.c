@@ -2,6 +2,143 @@
 
 #include "core/import/dat/format/argument-parser.h"
 
+/* Splits a print format into C tokens. */
+
+static const char *const long_operators[] = { "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||" };
+
+/* 0 if the quote is never closed. */
+static gsize
+measure_quoted (ThrText text)
+{
+  for (gsize i = 1; i < text.length; i++)
+    if (text.data[i] == '\\')
+      i++;
+    else if (text.data[i] == text.data[0])
+      return i + 1;
+  return 0;
+}
+
+static gsize
+measure_word (ThrText text)
+{
+  gsize length = 0;
+
+  while (length < text.length && (g_ascii_isalnum (text.data[length]) || text.data[length] == '_'))
+    length++;
+  return length;
+}
+
+static gsize
+measure_operator (ThrText text)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (long_operators); i++)
+    if (thr_text_has_prefix (text, (ThrText){ long_operators[i], 2 }))
+      return 2;
+  return 1;
+}
+
+static ThrToken
+scan_token (ThrText text)
+{
+  char first = text.data[0];
+  gsize length = measure_word (text);
+
+  if (length > 0)
+    return (ThrToken){ g_ascii_isdigit (first) ? THR_TOKEN_NUMBER : THR_TOKEN_WORD, { text.data, length } };
+  if (first == '"' || first == '\'')
+    return (ThrToken){ first == '"' ? THR_TOKEN_STRING : THR_TOKEN_CHARACTER,
+                       { text.data, measure_quoted (text) } };
+  return (ThrToken){ THR_TOKEN_OPERATOR, { text.data, measure_operator (text) } };
+}
+
+GArray *
+thr_tokens_scan (ThrText text, ThrTokens *tokens)
+{
+  GArray *array = g_array_sized_new (FALSE, FALSE, sizeof (ThrToken), 64);
+
+  for (text = thr_text_trim (text); text.length > 0; text = thr_text_trim (text))
+    {
+      ThrToken token = scan_token (text);
+
+      if (token.text.length == 0)
+        break;
+      g_array_append_val (array, token);
+      text = thr_text_skip (text, token.text.length);
+    }
+
+  tokens->next = (gpointer) array->data;
+  tokens->end = tokens->next + array->len;
+  return array;
+}
+
+/* The next token, or one of kind THR_TOKEN_END. */
+static ThrToken
+tokens_peek (const ThrTokens *self)
+{
+  return thr_tokens_is_empty (self) ? (ThrToken){ THR_TOKEN_END, THR_TEXT ("") } : *self->next;
+}
+
+ThrToken
+thr_tokens_take (ThrTokens *self)
+{
+  return thr_tokens_is_empty (self) ? tokens_peek (self) : *self->next++;
+}
+
+gboolean
+thr_tokens_accept (ThrTokens *self, const char *text)
+{
+  if (thr_tokens_is_empty (self) || !thr_text_equal (self->next->text, thr_text_from_string (text)))
+    return FALSE;
+
+  self->next++;
+  return TRUE;
+}
+
+ThrTokens
+thr_tokens_split (ThrTokens *self, const char *separator)
+{
+  ThrTokens part = { self->next, self->next };
+  gssize depth = 0;
+
+  while (!thr_tokens_is_empty (self) && (depth != 0 || !thr_tokens_accept (self, separator)))
+    {
+      char first = thr_tokens_take (self).text.data[0];
+
+      depth +=
+          (first == '(' || first == '[' || first == '{') - (first == ')' || first == ']' || first == '}');
+      part.end = self->next;
+    }
+  return part;
+}
+
+/* Appends the value of a string or character literal. */
+static void
+token_append_unquoted (ThrToken token, GString *string)
+{
+  g_autofree char *quoted = g_strndup (token.text.data + 1, token.text.length - 2);
+
+  for (const char *c = quoted; *c != '\0'; c++)
+    if (*c != '\\' || c[1] == '\0')
+      g_string_append_c (string, *c);
+    else
+      {
+        static const char letters[] = "ntr0";
+        const char *found = strchr (letters, *++c);
+
+        g_string_append_c (string, found != NULL ? "\n\t\r"[found - letters] : *c);
+      }
+}
+
+gboolean
+thr_tokens_take_strings (ThrTokens *self, GString *string)
+{
+  const ThrToken *first = self->next;
+
+  while (tokens_peek (self).kind == THR_TOKEN_STRING)
+    token_append_unquoted (thr_tokens_take (self), string);
+  return self->next != first;
+}
+
 #define MAX_DEPTH 200
 
 static const struct
@@ -77,7 +214,7 @@ static const struct
 
 typedef ThrArgument *(*ParseFunc) (ThrTokens *tokens, ThrArgumentScope *scope);
 
-static ThrArgument *parse_unary (ThrTokens *tokens, ThrArgumentScope *scope);
+static ThrArgument *parser_parse_unary (ThrTokens *tokens, ThrArgumentScope *scope);
 
 /* Every cycle in the grammar passes through here. */
 static ThrArgument *
@@ -117,7 +254,7 @@ take_member (ThrTokens *tokens, const ThrArgumentScope *scope)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (common_fields); i++)
-    if (thr_text_equal (thr_tokens_peek (tokens).text, thr_text_from_string (common_fields[i]->name)))
+    if (thr_text_equal (tokens_peek (tokens).text, thr_text_from_string (common_fields[i]->name)))
       {
         thr_tokens_take (tokens);
         return &common_fields[i][scope->big_endian != FALSE];
@@ -164,15 +301,17 @@ parse_character (ThrToken token)
 {
   g_autoptr (GString) value = g_string_new (NULL);
 
-  thr_token_append_unquoted (token, value);
+  token_append_unquoted (token, value);
   return value->len == 1 ? new_int (value->str[0]) : NULL;
 }
+
+static ThrArgument *argument_parse_call (ThrText function, ThrTokens tokens, ThrArgumentScope *scope);
 
 static ThrArgument *
 parse_word (ThrText word, ThrTokens *tokens, ThrArgumentScope *scope)
 {
   if (thr_tokens_accept (tokens, "("))
-    return thr_argument_parse_call (word, thr_tokens_split (tokens, ")"), scope);
+    return argument_parse_call (word, thr_tokens_split (tokens, ")"), scope);
 
   for (gsize i = 0; i < G_N_ELEMENTS (constants); i++)
     if (thr_text_equal (word, thr_text_from_string (constants[i].name)))
@@ -208,7 +347,7 @@ parse_primary (ThrTokens *tokens, ThrArgumentScope *scope)
                ? thr_argument_parse (thr_tokens_split (tokens, "}"), scope)
                : NULL;
 
-  if (thr_tokens_peek (tokens).kind == THR_TOKEN_STRING)
+  if (tokens_peek (tokens).kind == THR_TOKEN_STRING)
     {
       GString *literal = g_string_new (NULL);
 
@@ -243,11 +382,11 @@ accept_cast (ThrTokens *tokens, guint long_size, ThrText *name)
   ThrToken next;
   ThrCType type;
 
-  if (!thr_tokens_accept (&rest, "(") || thr_tokens_peek (&rest).kind != THR_TOKEN_WORD)
+  if (!thr_tokens_accept (&rest, "(") || tokens_peek (&rest).kind != THR_TOKEN_WORD)
     return FALSE;
 
-  name->data = thr_tokens_peek (&rest).text.data;
-  while (thr_tokens_peek (&rest).kind == THR_TOKEN_WORD)
+  name->data = tokens_peek (&rest).text.data;
+  while (tokens_peek (&rest).kind == THR_TOKEN_WORD)
     thr_tokens_take (&rest);
   while (thr_tokens_accept (&rest, "*"))
     continue;
@@ -256,7 +395,7 @@ accept_cast (ThrTokens *tokens, guint long_size, ThrText *name)
   name->length = rest.next[-1].text.data - name->data;
 
   /* A name that we do not know is a type only if no value could stand there. */
-  next = thr_tokens_peek (&rest);
+  next = tokens_peek (&rest);
   if (!thr_c_type_parse (*name, long_size, &type) && next.kind != THR_TOKEN_WORD
       && next.kind != THR_TOKEN_NUMBER && !thr_text_equal (next.text, THR_TEXT ("(")))
     return FALSE;
@@ -294,7 +433,7 @@ apply_cast (ThrText name, ThrArgument *operand, guint long_size)
 static ThrArgument *
 parse_address_of (ThrTokens *tokens, ThrArgumentScope *scope)
 {
-  g_autoptr (ThrArgument) operand = descend (parse_unary, tokens, scope);
+  g_autoptr (ThrArgument) operand = descend (parser_parse_unary, tokens, scope);
 
   if (operand != NULL && operand->op == THR_OP_ELEMENT)
     return thr_argument_new_binary (THR_OP_ADVANCE, g_steal_pointer (&operand->operands[0]),
@@ -303,7 +442,7 @@ parse_address_of (ThrTokens *tokens, ThrArgumentScope *scope)
 }
 
 static ThrArgument *
-parse_unary (ThrTokens *tokens, ThrArgumentScope *scope)
+parser_parse_unary (ThrTokens *tokens, ThrArgumentScope *scope)
 {
   /* Each is written as a binary operation with a constant. */
   static const struct
@@ -319,13 +458,13 @@ parse_unary (ThrTokens *tokens, ThrArgumentScope *scope)
 
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (thr_tokens_accept (tokens, prefixes[i].text))
-      return thr_argument_new_binary (prefixes[i].op, descend (parse_unary, tokens, scope),
+      return thr_argument_new_binary (prefixes[i].op, descend (parser_parse_unary, tokens, scope),
                                       new_int (prefixes[i].constant));
 
   if (thr_tokens_accept (tokens, "&"))
     return parse_address_of (tokens, scope);
   if (accept_cast (tokens, scope->long_size, &name))
-    return apply_cast (name, descend (parse_unary, tokens, scope), scope->long_size);
+    return apply_cast (name, descend (parser_parse_unary, tokens, scope), scope->long_size);
   return parse_postfix (tokens, scope);
 }
 
@@ -333,7 +472,7 @@ parse_unary (ThrTokens *tokens, ThrArgumentScope *scope)
 static ThrArgument *
 parse_binary (ThrTokens *tokens, ThrArgumentScope *scope, guint precedence)
 {
-  ThrArgument *left = descend (parse_unary, tokens, scope);
+  ThrArgument *left = descend (parser_parse_unary, tokens, scope);
 
   while (left != NULL && !thr_tokens_is_empty (tokens))
     {
@@ -374,4 +513,191 @@ thr_argument_parse (ThrTokens tokens, ThrArgumentScope *scope)
   g_autoptr (ThrArgument) argument = parse_conditional (&tokens, scope);
 
   return thr_tokens_is_empty (&tokens) ? g_steal_pointer (&argument) : NULL;
+}
+
+/* Parses calls of the helpers that the kernel provides for print formats. */
+
+typedef struct _Helper Helper;
+
+struct _Helper
+{
+  const char *name;
+  ThrArgument *(*parse) (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope);
+  ThrOp op;
+  guint size; /* of the number that it takes; 0 for a long */
+};
+
+static ThrArgument *
+parse_next (ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  return thr_argument_parse (thr_tokens_split (tokens, ","), scope);
+}
+
+static ThrArgument *
+parse_field_name (ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  ThrTokens name = thr_tokens_split (tokens, ",");
+
+  return thr_argument_new_field (thr_argument_scope_take_field (scope, &name), TRUE);
+}
+
+static ThrCType
+get_operand_type (const Helper *self, const ThrArgumentScope *scope)
+{
+  return (ThrCType){ self->size != 0 ? self->size : scope->long_size, FALSE };
+}
+
+static ThrArgument *
+parse_get (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  ThrArgument *bytes = parse_field_name (tokens, scope);
+
+  return self->op == THR_OP_FIELD_BYTES ? bytes : thr_argument_new_call (self->op, bytes, NULL, NULL);
+}
+
+/* One whose value is an enumerator that the kernel did not resolve is left out, so
+ * that the number is shown instead. */
+static void
+add_name (ThrArgument *call, ThrTokens tokens, ThrArgumentScope *scope)
+{
+  g_autoptr (ThrArgument) value = NULL;
+  g_autoptr (ThrArgument) name = NULL;
+
+  if (!thr_tokens_accept (&tokens, "{"))
+    return;
+
+  tokens = thr_tokens_split (&tokens, "}");
+  value = parse_next (&tokens, scope);
+  name = parse_next (&tokens, scope);
+  if (value != NULL && value->op == THR_OP_CONSTANT && name != NULL && name->op == THR_OP_LITERAL)
+    thr_argument_add_name (call, value->constant, name->literal->str);
+}
+
+static ThrArgument *
+parse_names (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  ThrArgument *value =
+      thr_argument_new_unary (THR_OP_CAST, get_operand_type (self, scope), parse_next (tokens, scope));
+  ThrArgument *separator = self->op == THR_OP_FLAGS ? parse_next (tokens, scope) : NULL;
+  ThrArgument *call = thr_argument_new_call (self->op, value, separator, NULL);
+
+  while (call != NULL && !thr_tokens_is_empty (tokens))
+    add_name (call, thr_tokens_split (tokens, ","), scope);
+  return call;
+}
+
+static ThrArgument *
+parse_buffer (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  ThrArgument *bytes = parse_next (tokens, scope);
+  ThrArgument *count = parse_next (tokens, scope);
+
+  return thr_argument_new_call (self->op, bytes, count, parse_next (tokens, scope));
+}
+
+/* An event's text is one line, so the arguments that lay out rows are passed over. */
+static ThrArgument *
+parse_hex_dump (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  const guint n_layout_arguments = 4;
+
+  for (guint i = 0; i < n_layout_arguments; i++)
+    thr_tokens_split (tokens, ",");
+  return parse_buffer (self, tokens, scope);
+}
+
+static ThrArgument *
+parse_whole_array (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  ThrArgument *bytes = parse_field_name (tokens, scope);
+
+  return thr_argument_new_call (self->op, bytes, thr_argument_new_constant (G_MAXINT32, THR_C_INT),
+                                parse_next (tokens, scope));
+}
+
+static ThrArgument *
+parse_unary (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  return thr_argument_new_unary (self->op, get_operand_type (self, scope), parse_next (tokens, scope));
+}
+
+static ThrArgument *
+parse_seconds (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  return thr_argument_new_binary (
+      self->op, parse_next (tokens, scope),
+      thr_argument_new_constant (THR_NS_PER_SECOND, get_operand_type (self, scope)));
+}
+
+/* It chooses between two ways to the same result, so either answer will do. */
+static ThrArgument *
+parse_is_constant (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  return thr_argument_new_constant (FALSE, THR_C_INT);
+}
+
+static ThrArgument *
+parse_sizeof (const Helper *self, ThrTokens *tokens, ThrArgumentScope *scope)
+{
+  g_autoptr (ThrArgument) operand = thr_argument_parse (*tokens, scope);
+  const char *start = tokens_peek (tokens).text.data;
+  ThrCType type;
+
+  if (operand != NULL && operand->field != NULL)
+    return thr_argument_new_constant (operand->field->size, get_operand_type (self, scope));
+
+  if (operand != NULL && thr_argument_is_number (operand))
+    type = operand->type;
+  else if (thr_tokens_is_empty (tokens)
+           || !thr_c_type_parse (
+               (ThrText){ start, tokens->end[-1].text.data + tokens->end[-1].text.length - start },
+               scope->long_size, &type))
+    return NULL;
+  return thr_argument_new_constant (type.size, get_operand_type (self, scope));
+}
+
+static const Helper helpers[] = {
+  { "__get_str", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_rel_str", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_dynamic_array", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_rel_dynamic_array", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_sockaddr", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_rel_sockaddr", parse_get, THR_OP_FIELD_BYTES },
+  { "__get_dynamic_array_len", parse_get, THR_OP_LENGTH },
+  { "__get_rel_dynamic_array_len", parse_get, THR_OP_LENGTH },
+  { "__get_bitmask", parse_get, THR_OP_BITMASK },
+  { "__get_rel_bitmask", parse_get, THR_OP_BITMASK },
+  { "__get_cpumask", parse_get, THR_OP_BITMASK },
+  { "__get_rel_cpumask", parse_get, THR_OP_BITMASK },
+  { "__get_stacktrace", parse_get, THR_OP_STACK },
+  { "__print_flags", parse_names, THR_OP_FLAGS },
+  { "__print_flags_u64", parse_names, THR_OP_FLAGS, 8 },
+  { "__print_symbolic", parse_names, THR_OP_SYMBOLIC },
+  { "__print_symbolic_u64", parse_names, THR_OP_SYMBOLIC, 8 },
+  { "__print_hex", parse_buffer, THR_OP_HEX },
+  { "__print_hex_str", parse_buffer, THR_OP_HEX_STRING },
+  { "__print_hex_dump", parse_hex_dump, THR_OP_HEX },
+  { "__print_array", parse_buffer, THR_OP_ARRAY },
+  { "__print_dynamic_array", parse_whole_array, THR_OP_ARRAY },
+  { "__print_ns_to_secs", parse_seconds, THR_OP_DIVIDE, 8 },
+  { "__print_ns_without_secs", parse_seconds, THR_OP_REMAINDER, 8 },
+  { "__builtin_bswap16", parse_unary, THR_OP_SWAP_BYTES, 2 },
+  { "__builtin_bswap32", parse_unary, THR_OP_SWAP_BYTES, 4 },
+  { "__builtin_bswap64", parse_unary, THR_OP_SWAP_BYTES, 8 },
+  { "__fswab16", parse_unary, THR_OP_SWAP_BYTES, 2 },
+  { "__fswab32", parse_unary, THR_OP_SWAP_BYTES, 4 },
+  { "__fswab64", parse_unary, THR_OP_SWAP_BYTES, 8 },
+  { "__builtin_expect", parse_unary, THR_OP_CAST },
+  { "__builtin_constant_p", parse_is_constant },
+  { "sizeof", parse_sizeof },
+};
+
+/* The same for a call of one of the kernel's helpers; @tokens are those in its brackets. */
+static ThrArgument *
+argument_parse_call (ThrText function, ThrTokens tokens, ThrArgumentScope *scope)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (helpers); i++)
+    if (thr_text_equal (function, thr_text_from_string (helpers[i].name)))
+      return helpers[i].parse (&helpers[i], &tokens, scope);
+  return NULL;
 }

@@ -5,10 +5,119 @@
 #include "core/base/hash.h"
 #include "core/import/dat/format/description.h"
 #include "core/import/dat/format/formatter.h"
-#include "core/import/dat/format/state-letters.h"
 #include "core/import/dat/format/tracer-event.h"
 
 #include <stdatomic.h>
+
+/* Learns what the bits of sched_switch's prev_state mean, which differs between kernels. */
+
+#define N_BITS 32
+#define RECORD_SIZE 512
+#define KEY "prev_state="
+#define NO_LETTER '?'
+
+static char
+read_letter (const char *text)
+{
+  const char *state = strstr (text, KEY);
+
+  if (state == NULL)
+    return NO_LETTER;
+
+  state += strlen (KEY);
+  if (g_str_has_prefix (state, "R+"))
+    return '+';
+  return g_ascii_isalpha (state[0]) && state[0] != 'R' ? state[0] : NO_LETTER;
+}
+
+/* @formatter is that of @sched_switch. Leaves @letters alone if it names no state. */
+static void
+state_letters_find (const ThrFormatter *formatter,
+                    const ThrEventType *sched_switch,
+                    ThrKernel *kernel,
+                    char letters[33])
+{
+  const ThrField *state = thr_event_type_find_field (sched_switch, "prev_state");
+  g_autoptr (GString) text = g_string_new (NULL);
+  char found[N_BITS];
+  gsize n_found = 0;
+
+  if (state == NULL || state->kind != THR_FIELD_INTEGER || state->offset + state->size > RECORD_SIZE)
+    return;
+
+  for (guint bit = 0; bit < MIN (N_BITS, 8 * state->size); bit++)
+    {
+      guint8 data[RECORD_SIZE] = { 0 };
+      ThrRecord record = { .type = sched_switch, .data = data, .size = sizeof data };
+
+      data[state->offset + (kernel->big_endian ? state->size - 1 - bit / 8 : bit / 8)] = 1 << bit % 8;
+      g_string_truncate (text, 0);
+      thr_formatter_append (formatter, kernel, &record, text);
+
+      found[bit] = read_letter (text->str);
+      if (found[bit] != NO_LETTER)
+        n_found = bit + 1;
+    }
+
+  if (n_found > 0)
+    {
+      memcpy (letters, found, n_found);
+      letters[n_found] = '\0';
+    }
+}
+
+/* Spells common_flags and common_preempt_count as the kernel does. */
+
+enum
+{
+  FLAGS_OFFSET = 2,
+  PREEMPT_COUNT_OFFSET = 3,
+};
+
+enum
+{
+  IRQS_OFF = 0x01,
+  NEED_RESCHED_LAZY = 0x02,
+  NEED_RESCHED = 0x04,
+  HARDIRQ = 0x08,
+  SOFTIRQ = 0x10,
+  PREEMPT_RESCHED = 0x20,
+  NMI = 0x40,
+  BOTTOM_HALVES_OFF = 0x80,
+};
+
+/* The letter whose position has one bit for each of three flags, lowest first. */
+static char
+choose_letter (const char *letters, guint flags, guint first, guint second, guint third)
+{
+  return letters[(flags & first ? 1 : 0) | (flags & second ? 2 : 0) | (flags & third ? 4 : 0)];
+}
+
+void
+thr_dat_append_flags (const ThrRecord *record, GString *string)
+{
+  static const char depths[] = ".123456789abcdef";
+  guint flags;
+  char *column;
+
+  if (record->size <= PREEMPT_COUNT_OFFSET)
+    return;
+
+  flags = record->data[FLAGS_OFFSET];
+  column = thr_string_extend (string, 5);
+  column[0] = choose_letter (".dbD", flags, IRQS_OFF, BOTTOM_HALVES_OFF, 0);
+  column[1] = choose_letter (".npNlbLB", flags, NEED_RESCHED, PREEMPT_RESCHED, NEED_RESCHED_LAZY);
+  column[2] = choose_letter (".hsHzZzZ", flags, HARDIRQ, SOFTIRQ, NMI);
+  column[3] = depths[record->data[PREEMPT_COUNT_OFFSET] & 0xf];
+  column[4] = depths[record->data[PREEMPT_COUNT_OFFSET] >> 4];
+}
+
+ThrContext
+thr_dat_get_context (const ThrRecord *record)
+{
+  return record->size > FLAGS_OFFSET ? thr_context_from_flags (record->data[FLAGS_OFFSET])
+                                     : THR_CONTEXT_UNKNOWN;
+}
 
 /* Of all the print formats that are compiled, as a formatter can be much larger than its
  * text. Every format of a distribution's kernel together makes under a tenth of this. */
@@ -182,7 +291,7 @@ thr_dat_catalog_get_state_letters (ThrDatCatalog *self, char letters[33])
   type->source = &no_source;
   printer = type->importer_data;
   if (printer->formatter != NULL)
-    thr_state_letters_find (printer->formatter, type, &self->kernel, letters);
+    state_letters_find (printer->formatter, type, &self->kernel, letters);
 }
 
 static gboolean

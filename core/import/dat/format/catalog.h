@@ -7,6 +7,12 @@
 
 #include "core/model/record.h"
 
+/* The context in which an event was logged, from the header that every record has. */
+
+/* The ThrSourceClass functions of the same names. They need no format. */
+void thr_dat_append_flags (const ThrRecord *record, GString *string);
+ThrContext thr_dat_get_context (const ThrRecord *record);
+
 typedef struct _ThrDatCatalog ThrDatCatalog;
 
 /* @long_size is the kernel's: 4 or 8. */

@@ -2,7 +2,125 @@
 
 #include "core/import/dat/format/kernel.h"
 
+#include "core/base/order.h"
 #include "core/model/marker.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A sorted array of addresses, with a cache of recent answers in front of it. */
+
+#define CACHE_BITS 13
+
+struct _ThrAddressTable
+{
+  char *texts;
+  GArray *entries;
+
+  /* Positions in `entries`. Each is checked before use, so threads may race to write them. */
+  atomic_uint cache[1 << CACHE_BITS];
+};
+
+/* The table owns @texts, the buffer that its entries point into. */
+static ThrAddressTable *
+address_table_new (char *texts)
+{
+  ThrAddressTable *self = g_new0 (ThrAddressTable, 1);
+
+  self->texts = texts;
+  self->entries = g_array_new (FALSE, FALSE, sizeof (ThrAddressEntry));
+  return self;
+}
+
+static void
+address_table_free (ThrAddressTable *self)
+{
+  g_array_unref (self->entries);
+  g_free (self->texts);
+  g_free (self);
+}
+
+static void
+address_table_add (ThrAddressTable *self, const ThrAddressEntry *entry)
+{
+  g_array_append_vals (self->entries, entry, 1);
+}
+
+static int
+compare_entries (const void *a, const void *b)
+{
+  const ThrAddressEntry *first = a;
+  const ThrAddressEntry *second = b;
+
+  return first->address != second->address ? THR_COMPARE (first->address, second->address)
+                                           : THR_COMPARE (first->text, second->text);
+}
+
+/* The kernel lists its own symbols in order and those of modules after them in
+ * any order, so only that tail needs sorting. */
+static void
+sort_entries (ThrAddressEntry *entries, gsize count)
+{
+  g_autofree ThrAddressEntry *tail = NULL;
+  gsize n_head = 1;
+  gsize n_tail;
+
+  while (n_head < count && entries[n_head - 1].address <= entries[n_head].address)
+    n_head++;
+  if (n_head >= count)
+    return;
+
+  n_tail = count - n_head;
+  tail = g_memdup2 (entries + n_head, n_tail * sizeof *tail);
+  qsort (tail, n_tail, sizeof *tail, compare_entries);
+
+  while (n_tail > 0)
+    if (n_head > 0 && entries[n_head - 1].address > tail[n_tail - 1].address)
+      entries[--count] = entries[--n_head];
+    else
+      entries[--count] = tail[--n_tail];
+}
+
+/* Of several entries with one address, the first in the buffer stays. */
+static void
+address_table_seal (ThrAddressTable *self)
+{
+  ThrAddressEntry *entries = (gpointer) self->entries->data;
+  guint n_kept = 0;
+
+  sort_entries (entries, self->entries->len);
+
+  for (guint i = 0; i < self->entries->len; i++)
+    if (n_kept > 0 && entries[n_kept - 1].address == entries[i].address)
+      entries[n_kept - 1].is_marker |= entries[i].is_marker;
+    else
+      entries[n_kept++] = entries[i];
+  g_array_set_size (self->entries, n_kept);
+}
+
+/* The last entry at or below @address, or NULL. */
+static const ThrAddressEntry *
+address_table_find (ThrAddressTable *self, guint64 address)
+{
+  const ThrAddressEntry *entries = (gpointer) self->entries->data;
+  atomic_uint *slot = &self->cache[address * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> (64 - CACHE_BITS)];
+  guint position = atomic_load_explicit (slot, memory_order_relaxed);
+  guint count = self->entries->len;
+
+  if (count == 0 || address < entries[0].address)
+    return NULL;
+
+  if (entries[position].address <= address
+      && (position + 1 == count || address < entries[position + 1].address))
+    return &entries[position];
+
+  for (position = 0; count > 1; count -= count / 2)
+    if (entries[position + count / 2].address <= address)
+      position += count / 2;
+
+  atomic_store_explicit (slot, position, memory_order_relaxed);
+  return &entries[position];
+}
 
 /* The table gives no sizes. An address this far past a symbol is in a hole between sections. */
 #define MAX_SYMBOL_SIZE (1 << 20)
@@ -86,7 +204,7 @@ parse_table (GBytes *bytes, ParseFunc parse)
 
   text = g_realloc (text, size + 1);
   text[size] = '\n';
-  table = thr_address_table_new (text);
+  table = address_table_new (text);
 
   for (char *line = text, *end; line < text + size; line = end + 1)
     {
@@ -98,10 +216,10 @@ parse_table (GBytes *bytes, ParseFunc parse)
       /* A kernel that hides its addresses gives them all as 0. */
       line = parse_address (line, &entry.address);
       if (entry.address != 0 && parse (line, &entry) && ++n_entries <= MAX_ENTRIES)
-        thr_address_table_add (table, &entry);
+        address_table_add (table, &entry);
     }
 
-  thr_address_table_seal (table);
+  address_table_seal (table);
   return table;
 }
 
@@ -110,8 +228,8 @@ thr_kernel_clear (ThrKernel *self)
 {
   g_clear_pointer (&self->symbol_text, g_bytes_unref);
   g_clear_pointer (&self->printk_formats, g_bytes_unref);
-  g_clear_pointer (&self->symbols, thr_address_table_free);
-  g_clear_pointer (&self->strings, thr_address_table_free);
+  g_clear_pointer (&self->symbols, address_table_free);
+  g_clear_pointer (&self->strings, address_table_free);
   g_clear_pointer (&self->btf, thr_btf_free);
 }
 
@@ -123,7 +241,7 @@ thr_kernel_find_symbol (ThrKernel *self, guint64 address)
   if (g_once_init_enter (&self->symbols))
     g_once_init_leave (&self->symbols, parse_table (g_steal_pointer (&self->symbol_text), parse_symbol));
 
-  entry = thr_address_table_find (self->symbols, address);
+  entry = address_table_find (self->symbols, address);
   return entry != NULL && address - entry->address < MAX_SYMBOL_SIZE ? entry : NULL;
 }
 
@@ -135,7 +253,7 @@ thr_kernel_find_string (ThrKernel *self, guint64 address)
   if (g_once_init_enter (&self->strings))
     g_once_init_leave (&self->strings, parse_table (g_steal_pointer (&self->printk_formats), parse_string));
 
-  entry = thr_address_table_find (self->strings, address);
+  entry = address_table_find (self->strings, address);
   return entry != NULL && entry->address == address ? entry->text : NULL;
 }
 

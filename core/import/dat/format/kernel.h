@@ -3,9 +3,22 @@
 
 #pragma once
 
-#include "core/import/dat/format/address-table.h"
 #include "core/import/dat/format/btf.h"
 #include "core/import/dat/format/catalog.h"
+
+#include <glib.h>
+
+/* Texts by kernel address. Fill it from one thread and seal it; any number of
+ * threads may then search it, with no lock. */
+
+typedef struct
+{
+  guint64 address;
+  const char *text;   /* borrowed, and all from one buffer */
+  gboolean is_marker; /* the function behind trace_marker */
+} ThrAddressEntry;
+
+typedef struct _ThrAddressTable ThrAddressTable;
 
 typedef struct
 {

@@ -1,0 +1,622 @@
+/* Pairs the items of two digests by name, and ranks their differences. */
+
+#include "core/analysis/comparison.h"
+
+#include "core/analysis/latency/waits.h"
+#include "core/analysis/statistics.h"
+#include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/base/order.h"
+
+#include <glib/gi18n.h>
+
+/* Pools a trace's threads and slices by name. */
+
+/* Beside its name: an item, and the pool that it is made from. */
+#define BYTES_PER_ITEM (2 * sizeof (ThrDigestItem) + 128)
+
+/* In an array that is up to twice as large as it need be. */
+#define BYTES_PER_DURATION (2 * sizeof (ThrTime))
+
+typedef struct
+{
+  ThrDigest *digest;
+  const ThrTracks *tracks;
+  GCancellable *cancellable;
+  ThrMemoryMeter meter;
+  GError *error;
+} DigestJob;
+
+/* By kind, and then bytewise by name. */
+static int
+digest_item_compare (const ThrDigestItem *a, const ThrDigestItem *b)
+{
+  return a->kind != b->kind ? THR_COMPARE (a->kind, b->kind) : strcmp (a->name, b->name);
+}
+
+static int
+compare_items (gconstpointer a, gconstpointer b)
+{
+  return digest_item_compare (a, b);
+}
+
+static int
+compare_task_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (((const ThrTaskRow *) a)->name, ((const ThrTaskRow *) b)->name);
+}
+
+/* Call it before taking @size bytes. */
+static gboolean
+may_go_on (DigestJob *job, guint64 size)
+{
+  return job->error == NULL && thr_memory_meter_add (&job->meter, size, &job->error);
+}
+
+static void
+add_item (DigestJob *job, GArray *items, ThrDigestItem item, const GArray *durations)
+{
+  if (!may_go_on (job, BYTES_PER_ITEM + strlen (item.name)))
+    return;
+
+  item.name = g_string_chunk_insert (job->digest->names, item.name);
+  item.durations = thr_durations_summarize ((gconstpointer) durations->data, durations->len);
+  g_array_append_val (items, item);
+}
+
+static void
+add_tasks (DigestJob *job)
+{
+  const ThrTracks *tracks = job->tracks;
+  const ThrStatisticsQuery whole = { tracks, G_MININT64, G_MAXINT64 };
+  g_autoptr (ThrSheet) sheet =
+      thr_statistic_compute (&thr_task_statistic, &whole, job->cancellable, &job->error);
+  g_autoptr (GArray) latencies = g_array_new (FALSE, FALSE, sizeof (ThrTime));
+  ThrDigestItem item = { NULL };
+
+  if (sheet == NULL)
+    return;
+
+  g_array_sort (sheet->rows, compare_task_names);
+  for (guint i = 0; i < sheet->rows->len && !g_cancellable_is_cancelled (job->cancellable); i++)
+    {
+      const ThrTaskRow *row = thr_sheet_get_row (sheet, i);
+
+      /* Tasks whose names were not recorded have nothing in common. */
+      if (g_str_equal (row->name, THR_TASK_NO_NAME))
+        continue;
+
+      if (!may_go_on (job, (guint64) row->times.switches * BYTES_PER_DURATION))
+        return;
+
+      item.name = row->name;
+      item.n_threads++;
+      item.is_partly_seen |= row->is_partly_seen;
+      item.switches += row->times.switches;
+      thr_total_add (&item.running, row->times.running);
+      thr_waits_append_durations (tracks->states, row->place.task, &THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP),
+                                  latencies);
+
+      if (i + 1 == sheet->rows->len || compare_task_names (row, row + 1) != 0)
+        {
+          add_item (job, job->digest->tasks, item, latencies);
+          item = (ThrDigestItem){ NULL };
+          g_array_set_size (latencies, 0);
+        }
+    }
+}
+
+static void
+pool_track (DigestJob *job, GHashTable *pools, const ThrSliceTrack *track)
+{
+  for (guint32 depth = 0; depth < track->n_rows; depth++)
+    for (guint32 i = 0; i < track->rows[depth].length && !thr_should_stop (i, job->cancellable); i++)
+      {
+        ThrSlice slice = thr_slice_track_get (track, depth, i);
+        ThrTime duration = slice.end - slice.start;
+        GArray *pool = g_hash_table_lookup (pools, slice.name);
+
+        if (slice.ending != THR_SLICE_CLOSED)
+          continue;
+        if (!may_go_on (job, pool == NULL ? BYTES_PER_ITEM : BYTES_PER_DURATION))
+          return;
+        if (pool == NULL)
+          {
+            pool = g_array_new (FALSE, FALSE, sizeof (ThrTime));
+            g_hash_table_insert (pools, (gpointer) slice.name, pool);
+          }
+        if (pool->len > 0 && thr_slice_track_is_resumed (track, &slice))
+          g_array_index (pool, ThrTime, pool->len - 1) += duration;
+        else
+          g_array_append_val (pool, duration);
+      }
+}
+
+static void
+add_slices (DigestJob *job, ThrSliceKind kind)
+{
+  /* Tracks of one kind share their names, so a name's address identifies it. */
+  g_autoptr (GHashTable) pools = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  GHashTableIter iterator;
+  gpointer name, pool;
+
+  for (guint i = 0; i < job->tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = g_ptr_array_index (job->tracks->slices, i);
+
+      if (track->kind == kind)
+        pool_track (job, pools, track);
+    }
+
+  g_hash_table_iter_init (&iterator, pools);
+  while (g_hash_table_iter_next (&iterator, &name, &pool))
+    add_item (job, job->digest->slices, (ThrDigestItem){ name, kind }, pool);
+}
+
+ThrDigest *
+thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrDigest) self = g_atomic_rc_box_new (ThrDigest);
+  DigestJob job = { self, tracks, cancellable };
+
+  *self = (ThrDigest){
+    .length = tracks->trace->end - tracks->trace->start,
+    .time_unit = tracks->trace->time_unit,
+    .n_events = tracks->trace->entries.length,
+    .tasks = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
+    .slices = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
+    .names = g_string_chunk_new (4096),
+  };
+
+  add_tasks (&job);
+  for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_ASYNC; kind++)
+    if (kind != THR_SLICE_FLAG)
+      add_slices (&job, kind);
+  if (job.error != NULL)
+    {
+      g_propagate_error (error, job.error);
+      return NULL;
+    }
+
+  g_array_sort (self->slices, compare_items);
+
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
+}
+
+ThrDigest *
+thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrTracks) tracks =
+      thr_tracks_new_for_set (trace, THR_DIGEST_TRACKS, progress, cancellable, error);
+
+  return tracks != NULL ? thr_digest_new (tracks, cancellable, error) : NULL;
+}
+
+ThrDigest *
+thr_digest_ref (ThrDigest *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+digest_clear (gpointer data)
+{
+  ThrDigest *self = data;
+
+  g_array_unref (self->tasks);
+  g_array_unref (self->slices);
+  g_string_chunk_free (self->names);
+}
+
+void
+thr_digest_unref (ThrDigest *self)
+{
+  g_atomic_rc_box_release_full (self, digest_clear);
+}
+
+char *
+thr_digest_describe (const ThrDigest *self, const char *file_name)
+{
+  g_autofree char *name = thr_text_to_printable (thr_text_from_string (file_name));
+  g_autofree char *length = thr_time_format_duration (self->time_unit, self->length);
+
+  /* Translators: a file, its length in time, and its number of events. */
+  return g_strdup_printf (ngettext ("%s (%s, %'u event)", "%s (%s, %'u events)", self->n_events), name,
+                          length, self->n_events);
+}
+
+enum
+{
+  BEFORE,
+  AFTER,
+  N_SIDES
+};
+
+typedef struct
+{
+  const char *name;
+  ThrLabelled category, measure;
+  ThrLabelled values[N_SIDES];
+  ThrLabelled change, relative_change;
+  gint64 n_samples[N_SIDES];
+  double size; /* of the change, for ranking */
+} ChangeRow;
+
+typedef struct
+{
+  const char *name;
+  ThrLabelled category, side;
+  gint64 n_threads, n_samples;
+  ThrTime total;
+} UnmatchedRow;
+
+typedef struct
+{
+  ThrSheet *sheet;
+  const ThrDigest *digests[N_SIDES];
+  gboolean uses_rates;
+  gboolean both_have[THR_SLICE_SOFTIRQ + 1]; /* interrupts of each kind */
+} Job;
+
+/* Items of one name. One of them may be NULL. */
+typedef struct
+{
+  const ThrDigestItem *items[N_SIDES];
+  const ThrDigestItem *either;
+  gboolean is_task;
+} Pair;
+
+typedef void (*PairFunc) (const Job *job, const Pair *pair);
+
+/* Something to compare: a gint64 of a ThrDigestItem, and another that counts its samples. */
+typedef struct
+{
+  const char *key, *label;
+  gsize value, n_samples;
+  gboolean is_duration;
+  gboolean is_total; /* it grows with the length of the trace */
+} Measure;
+
+#define N_DURATIONS offsetof (ThrDigestItem, durations.count)
+#define N_SWITCHES offsetof (ThrDigestItem, switches)
+
+static const Measure percentiles[] = {
+  { "p50", N_ ("Median"), offsetof (ThrDigestItem, durations.p50), N_DURATIONS, TRUE, FALSE },
+  { "p99", N_ ("99th percentile"), offsetof (ThrDigestItem, durations.p99), N_DURATIONS, TRUE, FALSE },
+  { "max", N_ ("Maximum"), offsetof (ThrDigestItem, durations.max), N_DURATIONS, TRUE, FALSE },
+};
+static const Measure cpu_time = {
+  "running", NULL, offsetof (ThrDigestItem, running), N_SWITCHES, TRUE, TRUE
+};
+static const Measure switch_count = { "switches", NULL, N_SWITCHES, N_SWITCHES, FALSE, TRUE };
+static const Measure slice_count = { "count", NULL, N_DURATIONS, N_DURATIONS, FALSE, TRUE };
+
+gboolean
+thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after)
+{
+  ThrTime shorter = MIN (before->length, after->length);
+
+  return before->time_unit == THR_UNIT_NANOSECONDS && shorter > 0
+         && MAX (before->length, after->length) - shorter > shorter / 100;
+}
+
+static gint64
+read_member (const ThrDigestItem *item, gsize offset)
+{
+  return item != NULL ? G_STRUCT_MEMBER (gint64, item, offset) : 0;
+}
+
+/* Only a count per second is not a whole number. */
+static ThrValue
+read_value (const Job *job, const Pair *pair, const Measure *measure, guint side)
+{
+  gint64 value = read_member (pair->items[side], measure->value);
+  double rate;
+
+  if (!measure->is_total || !job->uses_rates)
+    return (ThrValue){ THR_VALUE_SIGNED, .as_signed = value };
+
+  rate = thr_share (value, job->digests[side]->length) * THR_NS_PER_SECOND;
+  if (measure->is_duration)
+    return (ThrValue){ THR_VALUE_SIGNED, .as_signed = llround (rate) };
+  return (ThrValue){ THR_VALUE_REAL, .as_real = rate };
+}
+
+static double
+to_real (ThrValue value)
+{
+  return value.kind == THR_VALUE_REAL ? value.as_real : (double) value.as_signed;
+}
+
+static ThrValue
+subtract (ThrValue a, ThrValue b)
+{
+  if (a.kind == THR_VALUE_REAL)
+    a.as_real -= b.as_real;
+  else
+    a.as_signed -= b.as_signed;
+  return a;
+}
+
+static ThrLabelled
+label_value (const Job *job, const Measure *measure, ThrValue value, gboolean with_sign)
+{
+  GString *label = g_string_new (with_sign && to_real (value) > 0 ? "+" : "");
+  g_autofree char *duration = NULL;
+
+  if (value.kind == THR_VALUE_REAL)
+    g_string_append_printf (label, "%'.1f", value.as_real);
+  else if (measure->is_duration && value.as_signed != 0)
+    {
+      duration = thr_time_format_duration (job->sheet->time_unit, value.as_signed);
+      g_string_append (label, duration);
+    }
+  else
+    g_string_append_printf (label, "%'lld", (long long) value.as_signed);
+
+  if (measure->is_total && job->uses_rates)
+    g_string_append (label, "/s");
+  return (ThrLabelled){ value, thr_sheet_take_text (job->sheet, g_string_free (label, FALSE)) };
+}
+
+/* From ten times on, a factor reads better than a percentage. */
+static ThrLabelled
+label_relative_change (const Job *job, double before, double change)
+{
+  double ratio;
+  char *label;
+
+  if (before <= 0)
+    return (ThrLabelled){ { THR_VALUE_NONE } };
+
+  ratio = change / before;
+  label = ratio >= 9 ? g_strdup_printf ("×%'.0f", ratio + 1)
+                     : g_strdup_printf ("%s%'.1f%%", ratio > 0 ? "+" : "", ratio * 100);
+  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = ratio }, thr_sheet_take_text (job->sheet, label) };
+}
+
+static ThrLabelled
+label_category (const Pair *pair)
+{
+  ThrSliceKind kind = pair->either->kind;
+
+  return pair->is_task
+             ? thr_labelled_term ("task", _ ("Task"))
+             : thr_labelled_term (thr_slice_kind_get_category (kind), thr_slice_kind_get_label (kind));
+}
+
+static void
+add_change (const Job *job, const Pair *pair, const Measure *measure)
+{
+  ChangeRow row = { .category = label_category (pair) };
+  ThrValue change;
+
+  for (guint side = 0; side < N_SIDES; side++)
+    {
+      row.values[side] = label_value (job, measure, read_value (job, pair, measure, side), FALSE);
+      row.n_samples[side] = read_member (pair->items[side], measure->n_samples);
+    }
+
+  change = subtract (row.values[AFTER].value, row.values[BEFORE].value);
+  row.name = thr_sheet_copy_text (job->sheet, pair->either->name);
+  row.measure = thr_labelled_term (measure->key, measure->label != NULL ? _ (measure->label) : NULL);
+  row.change = label_value (job, measure, change, TRUE);
+  row.relative_change = label_relative_change (job, to_real (row.values[BEFORE].value), to_real (change));
+  row.size = fabs (to_real (change));
+  thr_sheet_add_row (job->sheet, &row);
+}
+
+static gboolean
+is_matched (const Pair *pair)
+{
+  return pair->items[BEFORE] != NULL && pair->items[AFTER] != NULL;
+}
+
+static gboolean
+is_comparable (const Pair *pair)
+{
+  return is_matched (pair) && !pair->items[BEFORE]->is_partly_seen && !pair->items[AFTER]->is_partly_seen;
+}
+
+static void
+compare_percentiles (const Job *job, const Pair *pair)
+{
+  if (is_comparable (pair) && pair->items[BEFORE]->durations.count > 0
+      && pair->items[AFTER]->durations.count > 0)
+    for (gsize i = 0; i < G_N_ELEMENTS (percentiles); i++)
+      add_change (job, pair, &percentiles[i]);
+}
+
+static void
+compare_cpu_time (const Job *job, const Pair *pair)
+{
+  if (is_comparable (pair))
+    add_change (job, pair, &cpu_time);
+}
+
+static void
+compare_switches (const Job *job, const Pair *pair)
+{
+  if (is_comparable (pair))
+    add_change (job, pair, &switch_count);
+}
+
+static gboolean
+has_kind (const ThrDigest *digest, ThrSliceKind kind)
+{
+  for (guint i = 0; i < digest->slices->len; i++)
+    if (g_array_index (digest->slices, ThrDigestItem, i).kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+/* One that is missing on a side never fired there, unless none of its kind was recorded. */
+static void
+compare_interrupts (const Job *job, const Pair *pair)
+{
+  ThrSliceKind kind = pair->either->kind;
+
+  if (kind <= THR_SLICE_SOFTIRQ && job->both_have[kind])
+    add_change (job, pair, &slice_count);
+}
+
+static void
+list_unmatched (const Job *job, const Pair *pair)
+{
+  const ThrDigestItem *item = pair->either;
+  UnmatchedRow row;
+
+  if (is_matched (pair))
+    return;
+
+  row = (UnmatchedRow){
+    .name = thr_sheet_copy_text (job->sheet, item->name),
+    .category = label_category (pair),
+    .side = pair->items[BEFORE] != NULL ? thr_labelled_term ("before", _ ("Before"))
+                                        : thr_labelled_term ("after", _ ("After")),
+    .n_threads = pair->is_task ? item->n_threads : THR_SHEET_NONE,
+    .n_samples = pair->is_task ? item->switches : (gint64) item->durations.count,
+    .total = pair->is_task ? item->running : item->durations.total,
+  };
+  thr_sheet_add_row (job->sheet, &row);
+}
+
+static const ThrDigestItem *
+get_item (const GArray *items, guint index)
+{
+  return index < items->len ? &g_array_index (items, ThrDigestItem, index) : NULL;
+}
+
+static void
+foreach_pair (const Job *job, gboolean of_tasks, PairFunc func)
+{
+  const GArray *before = of_tasks ? job->digests[BEFORE]->tasks : job->digests[BEFORE]->slices;
+  const GArray *after = of_tasks ? job->digests[AFTER]->tasks : job->digests[AFTER]->slices;
+
+  for (guint i = 0, j = 0; func != NULL && job->sheet->error == NULL && (i < before->len || j < after->len);)
+    {
+      Pair pair = { { get_item (before, i), get_item (after, j) }, .is_task = of_tasks };
+      int order = is_matched (&pair) ? digest_item_compare (pair.items[BEFORE], pair.items[AFTER]) : 0;
+
+      if (order != 0)
+        pair.items[order < 0 ? AFTER : BEFORE] = NULL;
+      pair.either = pair.items[pair.items[BEFORE] != NULL ? BEFORE : AFTER];
+      i += pair.items[BEFORE] != NULL;
+      j += pair.items[AFTER] != NULL;
+      func (job, &pair);
+    }
+}
+
+static int
+rank_changes (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const ChangeRow *) b)->size, ((const ChangeRow *) a)->size);
+}
+
+/* Tasks come first. */
+static int
+rank_unmatched (gconstpointer a, gconstpointer b)
+{
+  const UnmatchedRow *first = a, *second = b;
+  int order = (first->n_threads == THR_SHEET_NONE) - (second->n_threads == THR_SHEET_NONE);
+
+  return order != 0 ? order : THR_COMPARE (second->total, first->total);
+}
+
+/* clang-format off */
+#define CHANGE_COLUMNS(name_title, category_title, measure_title) { \
+  { "name", name_title, THR_SHEET_TEXT, offsetof (ChangeRow, name) }, \
+  { "category", category_title, THR_SHEET_TERM, offsetof (ChangeRow, category) }, \
+  { "measure", measure_title, THR_SHEET_TERM, offsetof (ChangeRow, measure) }, \
+  { "before", N_ ("Before"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[BEFORE]) }, \
+  { "after", N_ ("After"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[AFTER]) }, \
+  { "change", N_ ("Change"), THR_SHEET_QUANTITY, offsetof (ChangeRow, change) }, \
+  { "relative_change", N_ ("Relative"), THR_SHEET_QUANTITY, offsetof (ChangeRow, relative_change) }, \
+  { "samples_before", N_ ("Samples Before"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[BEFORE]) }, \
+  { "samples_after", N_ ("Samples After"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[AFTER]) } }
+/* clang-format on */
+
+/* Translators: “Measure” is a noun: the median, the 99th percentile or the maximum. */
+static const ThrSheetColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, N_ ("Measure"));
+static const ThrSheetColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
+static const ThrSheetColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);
+static const ThrSheetColumn slice_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), N_ ("Measure"));
+
+static const ThrSheetColumn unmatched_columns[] = {
+  { "name", N_ ("Name"), THR_SHEET_TEXT, offsetof (UnmatchedRow, name) },
+  { "category", N_ ("Kind"), THR_SHEET_TERM, offsetof (UnmatchedRow, category) },
+  { "only_in", N_ ("Only In"), THR_SHEET_TERM, offsetof (UnmatchedRow, side) },
+  { "threads", N_ ("Threads"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_threads) },
+  { "total", N_ ("Time"), THR_SHEET_DURATION, offsetof (UnmatchedRow, total) },
+  { "samples", N_ ("Samples"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_samples) },
+};
+
+#define CHANGES(columns) columns, G_N_ELEMENTS (columns), sizeof (ChangeRow)
+#define NO_COMMON_TASKS N_ ("The scheduler events of the two traces have no task name in common.")
+
+static const struct
+{
+  ThrSheetLayout layout;
+  PairFunc for_tasks, for_slices;
+} tables[THR_N_COMPARED] = {
+  [THR_COMPARED_LATENCY] = {
+    { "latency", N_ ("Wake-up Latency"), N_ ("No task is woken in both traces."), CHANGES (latency_columns) },
+    .for_tasks = compare_percentiles,
+  },
+  [THR_COMPARED_CPU_TIME] = {
+    { "cpu_time", N_ ("CPU Time"), NO_COMMON_TASKS, CHANGES (task_columns) },
+    .for_tasks = compare_cpu_time,
+  },
+  [THR_COMPARED_SWITCHES] = {
+    { "switches", N_ ("Switches"), NO_COMMON_TASKS, CHANGES (task_columns) },
+    .for_tasks = compare_switches,
+  },
+  [THR_COMPARED_INTERRUPTS] = {
+    { "interrupts", N_ ("Interrupt Counts"), N_ ("Interrupts were not recorded in both traces."),
+      CHANGES (interrupt_columns) },
+    .for_slices = compare_interrupts,
+  },
+  [THR_COMPARED_SLICES] = {
+    { "slices", N_ ("Slice Durations"), N_ ("No slice or interrupt is in both traces."),
+      CHANGES (slice_columns) },
+    .for_slices = compare_percentiles,
+  },
+  [THR_COMPARED_UNMATCHED] = {
+    { "unmatched", N_ ("On One Side Only"), N_ ("Both traces have the same tasks and slices."),
+      unmatched_columns, G_N_ELEMENTS (unmatched_columns), sizeof (UnmatchedRow) },
+    .for_tasks = list_unmatched,
+    .for_slices = list_unmatched,
+  },
+};
+
+const ThrSheetLayout *
+thr_compared_get_layout (ThrCompared what)
+{
+  return &tables[what].layout;
+}
+
+ThrSheet *
+thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error)
+{
+  g_autoptr (ThrSheet) sheet = thr_sheet_new (&tables[what].layout, before->time_unit);
+  Job job = { sheet, { before, after }, thr_comparison_uses_rates (before, after) };
+
+  if (before->time_unit != after->time_unit)
+    {
+      g_set_error (
+          error, THR_ERROR, THR_ERROR_UNSUPPORTED,
+          _ ("One trace counts nanoseconds and the other ticks of no known length, so they cannot be compared"));
+      return NULL;
+    }
+
+  for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_SOFTIRQ; kind++)
+    job.both_have[kind] = has_kind (before, kind) && has_kind (after, kind);
+
+  foreach_pair (&job, TRUE, tables[what].for_tasks);
+  foreach_pair (&job, FALSE, tables[what].for_slices);
+  if (!thr_sheet_check (sheet, error))
+    return NULL;
+
+  g_array_sort (sheet->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
+  return g_steal_pointer (&sheet);
+}

@@ -1,0 +1,73 @@
+/* What changed from one trace to another, as tables with the largest change first.
+ * docs/statistics.md defines them. */
+
+#pragma once
+
+#include "core/access/sheet.h"
+#include "core/analysis/histogram.h"
+#include "core/track/tracks.h"
+
+/* The figures of one trace that a comparison needs, by name, as pids change between
+ * recordings. It is small and never changes, and does not keep the trace in memory. */
+
+#define THR_DIGEST_TRACKS (THR_TRACKS_ALL & ~THR_TRACKS_COUNTERS)
+
+/* All the threads that end with one name, or all the slices of one kind and name. */
+typedef struct
+{
+  const char *name;
+  ThrSliceKind kind; /* of slices; else 0 */
+  gint64 n_threads;
+  ThrTime running;
+  gint64 switches;
+  gboolean is_partly_seen;      /* so none of its figures is known */
+  ThrDurationSummary durations; /* of the wake-up latencies, or of the slices that end */
+} ThrDigestItem;
+
+typedef struct
+{
+  ThrTime length;
+  ThrTimeUnit time_unit;
+  guint32 n_events;
+
+  /* ThrDigestItem, ordered by thr_digest_item_compare(). */
+  GArray *tasks;
+  GArray *slices; /* interrupts too */
+
+  GStringChunk *names;
+} ThrDigest;
+
+/* Blocks. @tracks must have THR_DIGEST_TRACKS. Fails if it is cancelled, or memory runs short. */
+ThrDigest *thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error);
+
+/* Likewise, building those tracks first. @progress may be NULL. */
+ThrDigest *
+thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error);
+
+ThrDigest *thr_digest_ref (ThrDigest *self);
+void thr_digest_unref (ThrDigest *self);
+
+/* For people, and printable: "a.dat (2.517 s, 25,580 events)". */
+char *thr_digest_describe (const ThrDigest *self, const char *file_name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDigest, thr_digest_unref)
+
+typedef enum
+{
+  THR_COMPARED_LATENCY,
+  THR_COMPARED_CPU_TIME,
+  THR_COMPARED_SWITCHES,
+  THR_COMPARED_INTERRUPTS,
+  THR_COMPARED_SLICES,
+  THR_COMPARED_UNMATCHED,
+  THR_N_COMPARED
+} ThrCompared;
+
+const ThrSheetLayout *thr_compared_get_layout (ThrCompared what);
+
+/* Whether totals are given per second: the lengths differ by more than 1%, and neither is 0. */
+gboolean thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after);
+
+/* Its time follows the number of names, and not of events. Fails if memory runs short. */
+ThrSheet *
+thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error);

@@ -1,0 +1,189 @@
+/* Makes counters from a field that the user chose. */
+
+#include "core/analysis/field-plot.h"
+
+#include "core/access/field-ref.h"
+#include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/base/order.h"
+#include "core/track/counter.h"
+
+#include <glib/gi18n.h>
+
+#define ENTRIES_PER_BATCH 65536
+
+/* With the room that its arrays have to spare. */
+#define BYTES_PER_SAMPLE 24
+
+/* A field, found by name once. */
+typedef struct
+{
+  const char *name; /* NULL if none was chosen */
+  ThrFieldRef ref;
+} Column;
+
+/* The samples for one value of the splitting field. */
+typedef struct
+{
+  ThrCounterBuilder *samples;
+  double order; /* that value, if it is a number */
+} Series;
+
+typedef struct
+{
+  ThrTrace *trace;
+  const ThrEventType *type;
+  Column plotted, split;
+  GString *key, *scratch;
+  ThrStringPool *series_ids;
+  GArray *series;
+} Plot;
+
+static void
+add_series (Plot *self, ThrValue split_value)
+{
+  ThrOwner owner = thr_owner_for_group (THR_OWNER_PLOTS, self->type->source);
+  Series series = { thr_counter_builder_new (self->trace, THR_COUNTER_PLAIN, &owner) };
+  ThrValue number = thr_value_to_number (split_value);
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  g_string_printf (name, "%s.%s", self->type->name, self->plotted.name);
+  if (split_value.kind != THR_VALUE_NONE)
+    g_string_append_printf (name, " (%s=%s)", self->split.name, self->key->str);
+  series.samples->name = thr_text_to_printable (thr_text_from_buffer (name));
+
+  if (number.kind != THR_VALUE_NONE)
+    series.order = thr_number_to_real ((ThrNumber){ .as_unsigned = number.as_unsigned }, number.kind);
+  g_array_append_val (self->series, series);
+}
+
+static gboolean
+add_sample (Plot *self, ThrEntryCursor *cursor, GError **error)
+{
+  ThrValue value = thr_value_to_number (thr_field_ref_read (&self->plotted.ref, cursor));
+  ThrValue split_value = { THR_VALUE_NONE };
+  guint32 id = 0;
+
+  if (value.kind == THR_VALUE_NONE)
+    return TRUE;
+
+  if (self->split.name != NULL)
+    {
+      split_value = thr_field_ref_read_word (&self->split.ref, cursor, self->scratch);
+      g_string_truncate (self->key, 0);
+      thr_value_append (&split_value, self->key);
+      id = thr_string_pool_intern (self->series_ids, thr_text_from_buffer (self->key));
+    }
+
+  if (id == THR_MAX_PLOT_TRACKS)
+    {
+      g_autofree char *name = thr_text_to_printable (thr_text_from_string (self->split.name));
+
+      return thr_fail (error, THR_ERROR_LIMIT,
+                       _ ("“%s” has more than %d values, which is too many for a track each"), name,
+                       THR_MAX_PLOT_TRACKS);
+    }
+
+  if (id == self->series->len)
+    add_series (self, split_value);
+  thr_counter_builder_add (g_array_index (self->series, Series, id).samples, cursor->entry, value);
+  return TRUE;
+}
+
+static gboolean
+find_column (const Plot *self, Column *column, const ThrFieldCatalog *catalog, GError **error)
+{
+  return column->name == NULL
+         || thr_field_ref_require (&column->ref, self->type, column->name, catalog, error);
+}
+
+static gboolean
+find_columns (Plot *self, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *wanted = g_new0 (guint8, self->trace->types->len);
+  g_autoptr (ThrFieldCatalog) catalog = NULL;
+
+  wanted[self->type->id] = TRUE;
+  catalog = thr_field_catalog_new (self->trace, wanted, cancellable, error);
+  return catalog != NULL && find_column (self, &self->plotted, catalog, error)
+         && find_column (self, &self->split, catalog, error);
+}
+
+static gboolean
+add_samples (Plot *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->trace);
+  const ThrTrace *trace = self->trace;
+  ThrEntryCursor cursor = { self->trace, reader };
+
+  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
+    {
+      if (entry % ENTRIES_PER_BATCH == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      thr_entry_cursor_move (&cursor, entry);
+      if (thr_trace_get_entry_type_id (trace, entry) == self->type->id && !add_sample (self, &cursor, error))
+        return FALSE;
+    }
+
+  if (self->series->len == 0)
+    {
+      g_autofree char *event = thr_event_type_format_name (self->type);
+      g_autofree char *field = thr_text_to_printable (thr_text_from_string (self->plotted.name));
+
+      return thr_fail (error, THR_ERROR_USAGE, _ ("No %s event has a number in a field “%s”"), event, field);
+    }
+  return TRUE;
+}
+
+static int
+compare_series (gconstpointer a, gconstpointer b)
+{
+  const Series *first = a, *second = b;
+
+  if (first->order != second->order)
+    return THR_COMPARE (first->order, second->order);
+  return strcmp (first->samples->name, second->samples->name);
+}
+
+static void
+series_clear (gpointer data)
+{
+  thr_counter_builder_free (((Series *) data)->samples);
+}
+
+GPtrArray *
+thr_field_plot_new (ThrTrace *trace,
+                    ThrTypeId type,
+                    const char *field,
+                    const char *split_field,
+                    GCancellable *cancellable,
+                    GError **error)
+{
+  const ThrEventType *event_type = thr_trace_get_type (trace, type);
+  g_autoptr (GString) key = g_string_new (NULL);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (ThrStringPool) series_ids = thr_string_pool_new ();
+  g_autoptr (GArray) series = g_array_new (FALSE, FALSE, sizeof (Series));
+  Plot plot = {
+    .trace = trace,
+    .type = event_type,
+    .plotted.name = field,
+    .split.name = split_field,
+    .key = key,
+    .scratch = scratch,
+    .series_ids = series_ids,
+    .series = series,
+  };
+  GPtrArray *counters;
+
+  g_array_set_clear_func (series, series_clear);
+  if (!thr_memory_check ((guint64) event_type->n_entries * BYTES_PER_SAMPLE, error)
+      || !find_columns (&plot, cancellable, error) || !add_samples (&plot, cancellable, error))
+    return NULL;
+
+  g_array_sort (series, compare_series);
+  counters = g_ptr_array_new_full (series->len, (GDestroyNotify) thr_counter_free);
+  for (guint i = 0; i < series->len; i++)
+    g_ptr_array_add (counters, thr_counter_builder_finish (g_array_index (series, Series, i).samples));
+  return counters;
+}

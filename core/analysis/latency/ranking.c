@@ -1,0 +1,201 @@
+/* Ranks waits, a task at a time on each core. */
+
+#include "core/analysis/latency/ranking.h"
+
+#include "core/base/memory.h"
+#include "core/base/order.h"
+#include "core/base/parallel.h"
+
+/* What one worker has found. */
+typedef struct
+{
+  GArray *durations; /* of the task at hand */
+  GArray *tasks;
+  GArray *worst;     /* in no order, and up to twice as many as are wanted */
+  ThrTime threshold; /* a wait that is no longer than this cannot be among the worst */
+  ThrHistogram histogram;
+  ThrLeftOut left_out;
+  gboolean has_runs;
+} Tally;
+
+typedef struct
+{
+  const ThrThreadStates *states;
+  const ThrRankingQuery *query;
+  Tally *tallies;
+} Job;
+
+static int
+compare_waits (gconstpointer a, gconstpointer b)
+{
+  const ThrWait *first = a, *second = b;
+
+  if (first->duration != second->duration)
+    return THR_COMPARE (second->duration, first->duration);
+  if (first->task != second->task)
+    return THR_COMPARE (first->task, second->task);
+  return THR_COMPARE (first->span, second->span);
+}
+
+static int
+compare_tasks (gconstpointer a, gconstpointer b)
+{
+  return compare_waits (&((const ThrTaskWaits *) a)->worst, &((const ThrTaskWaits *) b)->worst);
+}
+
+static void
+keep_worst (GArray *waits, guint count)
+{
+  g_array_sort (waits, compare_waits);
+  g_array_set_size (waits, MIN (waits->len, count));
+}
+
+/* A worker meets waits in the order that breaks ties, so an equal one that comes later loses. */
+static inline void
+offer_worst (Tally *self, const ThrRankingQuery *query, const ThrWait *wait)
+{
+  if (G_LIKELY (wait->duration <= self->threshold)
+      || (query->worst_below != 0 && wait->duration >= query->worst_below))
+    return;
+
+  g_array_append_val (self->worst, *wait);
+  if (self->worst->len / 2 >= query->n_worst)
+    {
+      keep_worst (self->worst, query->n_worst);
+      self->threshold = g_array_index (self->worst, ThrWait, query->n_worst - 1).duration;
+    }
+}
+
+static void
+tally_task (gsize task, guint worker, gpointer data)
+{
+  const Job *job = data;
+  Tally *tally = &job->tallies[worker];
+  ThrTaskWaits row = { .task = task, .worst.duration = -1 };
+  ThrWaitCursor cursor;
+  ThrWait wait;
+  ThrTime *durations;
+  gsize count = 0;
+
+  if (job->query->tasks != NULL && !job->query->tasks[task])
+    return;
+
+  /* A run follows each wait, so at most every other span is one. */
+  thr_wait_cursor_init (&cursor, job->states, task, &job->query->scope);
+  g_array_set_size (tally->durations, (MAX (cursor.end_span, cursor.span) - cursor.span) / 2 + 1);
+  durations = &g_array_index (tally->durations, ThrTime, 0);
+
+  while (thr_wait_cursor_next (&cursor, &wait))
+    {
+      durations[count++] = wait.duration;
+      thr_histogram_add (&tally->histogram, wait.duration);
+      offer_worst (tally, job->query, &wait);
+      if (wait.duration > row.worst.duration)
+        row.worst = wait;
+    }
+
+  thr_left_out_merge (&tally->left_out, &cursor.left_out);
+  tally->has_runs |= cursor.has_run;
+  row.may_be_longer = cursor.left_out.longest_possible.duration > row.worst.duration;
+  row.summary = thr_durations_summarize (durations, count);
+  if (count > 0)
+    g_array_append_val (tally->tasks, row);
+}
+
+static void
+tally_init (Tally *self, const ThrRankingQuery *query)
+{
+  self->durations = g_array_new (FALSE, FALSE, sizeof (ThrTime));
+  self->tasks = g_array_new (FALSE, FALSE, sizeof (ThrTaskWaits));
+  self->worst = g_array_new (FALSE, FALSE, sizeof (ThrWait));
+  self->threshold = query->n_worst > 0 ? -1 : G_MAXINT64;
+}
+
+static void
+tally_finish (Tally *self, ThrRanking *ranking)
+{
+  g_array_append_vals (ranking->tasks, self->tasks->data, self->tasks->len);
+  g_array_append_vals (ranking->worst, self->worst->data, self->worst->len);
+  thr_histogram_merge (&ranking->histogram, &self->histogram);
+  thr_left_out_merge (&ranking->left_out, &self->left_out);
+  ranking->has_runs |= self->has_runs;
+
+  g_array_unref (self->durations);
+  g_array_unref (self->tasks);
+  g_array_unref (self->worst);
+}
+
+/* Rows and worst waits are held by the workers and then by the result, in arrays that double. */
+static guint64
+estimate_size (const ThrThreadStates *states, const ThrRankingQuery *query)
+{
+  guint64 n_workers = thr_parallel_count_workers ();
+  guint64 n_tasks = 0, n_waits = 0, most_waits = 0;
+
+  for (ThrTaskId task = 0; task < states->trace->n_tasks; task++)
+    if (query->tasks == NULL || query->tasks[task])
+      {
+        guint64 count = states->threads[task].length / 2;
+
+        n_tasks += count > 0;
+        n_waits += count;
+        most_waits = MAX (most_waits, count);
+      }
+  return 3 * n_tasks * sizeof (ThrTaskWaits)
+         + 3 * MIN (n_waits, 2 * n_workers * query->n_worst) * sizeof (ThrWait)
+         + 2 * MIN (n_waits, n_workers * most_waits) * sizeof (ThrTime);
+}
+
+ThrRanking *
+thr_ranking_new (ThrThreadStates *states,
+                 const ThrRankingQuery *query,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (ThrRanking) self = g_atomic_rc_box_new0 (ThrRanking);
+  guint n_workers = thr_parallel_count_workers ();
+  g_autofree Tally *tallies = g_new0 (Tally, n_workers);
+  Job job = { states, query, tallies };
+  gboolean finished;
+
+  self->states = thr_thread_states_ref (states);
+  self->scope = query->scope;
+  self->tasks = g_array_new (FALSE, FALSE, sizeof (ThrTaskWaits));
+  self->worst = g_array_new (FALSE, FALSE, sizeof (ThrWait));
+  if (!thr_memory_check (estimate_size (states, query), error))
+    return NULL;
+
+  for (guint i = 0; i < n_workers; i++)
+    tally_init (&tallies[i], query);
+  finished = thr_parallel_for (states->trace->n_tasks, tally_task, &job, cancellable, error);
+  for (guint i = 0; i < n_workers; i++)
+    tally_finish (&tallies[i], self);
+  if (!finished)
+    return NULL;
+
+  g_array_sort (self->tasks, compare_tasks);
+  keep_worst (self->worst, query->n_worst);
+  return g_steal_pointer (&self);
+}
+
+static void
+ranking_clear (gpointer data)
+{
+  ThrRanking *self = data;
+
+  g_array_unref (self->tasks);
+  g_array_unref (self->worst);
+  thr_thread_states_unref (self->states);
+}
+
+ThrRanking *
+thr_ranking_ref (ThrRanking *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+thr_ranking_unref (ThrRanking *self)
+{
+  g_atomic_rc_box_release_full (self, ranking_clear);
+}

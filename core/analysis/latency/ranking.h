@@ -1,0 +1,48 @@
+/* The waits of many tasks, summed up: exact percentiles for each task, one histogram,
+ * and the worst cases. It never changes. */
+
+#pragma once
+
+#include "core/analysis/histogram.h"
+#include "core/analysis/latency/waits.h"
+
+typedef struct
+{
+  ThrWaitScope scope;
+  const guint8 *tasks; /* by ThrTaskId, not 0 for those that count; NULL for all */
+  guint n_worst;
+
+  /* Unless this is 0, only shorter waits are among the worst. All else still counts the others. */
+  ThrTime worst_below;
+} ThrRankingQuery;
+
+typedef struct
+{
+  ThrTaskId task;
+  ThrDurationSummary summary;
+  ThrWait worst;          /* its longest; of equal ones, the first */
+  gboolean may_be_longer; /* a wait that is left out could have been longer than that */
+} ThrTaskWaits;
+
+typedef struct
+{
+  ThrThreadStates *states;
+  ThrWaitScope scope;
+
+  GArray *tasks; /* ThrTaskWaits of the tasks that have any, longest maximum first */
+  GArray *worst; /* ThrWait, longest first; of equal ones, by task and then by time */
+  ThrHistogram histogram;
+  ThrLeftOut left_out;
+  gboolean has_runs; /* one of the tasks that count ran in the range */
+} ThrRanking;
+
+/* Blocks, and uses all cores. Each needs memory for one task's waits at a time.
+ * Fails only if it is cancelled. */
+ThrRanking *thr_ranking_new (ThrThreadStates *states,
+                             const ThrRankingQuery *query,
+                             GCancellable *cancellable,
+                             GError **error);
+ThrRanking *thr_ranking_ref (ThrRanking *self);
+void thr_ranking_unref (ThrRanking *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRanking, thr_ranking_unref)

@@ -1,0 +1,115 @@
+/* Makes and frees rules. */
+
+#include "core/filter/rule.h"
+
+#include "core/base/order.h"
+
+#include <stdlib.h>
+
+const char *const thr_visible_bit_names[] = { "text", "graph", "event", NULL };
+
+static int
+compare_ids (const void *a, const void *b)
+{
+  return THR_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+ThrRule *
+thr_rule_new (ThrRuleKind kind, ThrRuleAction action, guint8 mask, const guint32 *ids, guint n_ids)
+{
+  ThrRule *self = g_atomic_rc_box_new0 (ThrRule);
+
+  self->kind = kind;
+  self->action = action;
+  self->mask = mask & THR_VISIBLE_ALL;
+  if (n_ids == 0)
+    return self;
+
+  self->ids = g_memdup2 (ids, n_ids * sizeof *ids);
+  qsort (self->ids, n_ids, sizeof *ids, compare_ids);
+  for (guint i = 0; i < n_ids; i++)
+    if (i == 0 || self->ids[i] != self->ids[self->n_ids - 1])
+      self->ids[self->n_ids++] = self->ids[i];
+  return self;
+}
+
+ThrRule *
+thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to)
+{
+  ThrRule *self = thr_rule_new (THR_RULE_TIME, THR_RULE_SHOW, mask, NULL, 0);
+
+  self->from = from;
+  self->to = to;
+  return self;
+}
+
+ThrRule *
+thr_rule_new_expression (guint8 mask, ThrExpression *expression)
+{
+  ThrRule *self = thr_rule_new (THR_RULE_EXPRESSION, THR_RULE_SHOW, mask, NULL, 0);
+
+  self->expression = thr_expression_ref (expression);
+  return self;
+}
+
+ThrRule *
+thr_rule_new_with_absent (ThrRuleKind kind,
+                          ThrRuleAction action,
+                          guint8 mask,
+                          const GArray *ids,
+                          GPtrArray *absent)
+{
+  ThrRule *self = thr_rule_new (kind, action, mask, (gconstpointer) ids->data, ids->len);
+
+  self->absent = absent != NULL && absent->len > 0 ? g_ptr_array_ref (absent) : NULL;
+  return self;
+}
+
+ThrRule *
+thr_rule_ref (ThrRule *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+rule_clear (gpointer data)
+{
+  ThrRule *self = data;
+
+  g_free (self->ids);
+  g_clear_pointer (&self->absent, g_ptr_array_unref);
+  g_clear_pointer (&self->expression, thr_expression_unref);
+}
+
+void
+thr_rule_unref (ThrRule *self)
+{
+  g_atomic_rc_box_release_full (self, rule_clear);
+}
+
+gboolean
+thr_rule_has_id (const ThrRule *self, guint32 id)
+{
+  return self->n_ids > 0 && bsearch (&id, self->ids, self->n_ids, sizeof id, compare_ids) != NULL;
+}
+
+guint8
+thr_rule_get_cleared_bits (const ThrRule *self)
+{
+  if (self->kind == THR_RULE_EVENT || self->kind == THR_RULE_EXPRESSION)
+    return (self->mask & THR_VISIBLE_TEXT) | THR_VISIBLE_EVENT;
+  return self->mask;
+}
+
+guint
+thr_rule_kind_count_ids (ThrRuleKind kind, const ThrTrace *trace)
+{
+  const guint counts[] = {
+    [THR_RULE_TASK] = trace->n_tasks,
+    [THR_RULE_EVENT] = trace->types->len,
+    [THR_RULE_CPU] = trace->n_cpus,
+    [THR_RULE_BUFFER] = trace->n_buffers,
+  };
+
+  return kind < G_N_ELEMENTS (counts) ? counts[kind] : 0;
+}

@@ -1,0 +1,29 @@
+/* Which CPUs have a tick in any range of entries, found in time that does not grow
+ * with the range. It is a tree of sets of CPUs, one bit each.
+ *
+ * A leaf covers more entries the more CPUs there are, so the tree always takes about
+ * one bit an entry. */
+
+#pragma once
+
+#include "core/filter/visibility.h"
+
+#define THR_MAX_CPU_WORDS ((THR_MAX_STREAMS + 63) / 64)
+
+/* @trace and @ticked must outlive the result. */
+ThrTickIndex *thr_tick_index_new (const ThrTrace *trace, const ThrBitmap *ticked);
+void thr_tick_index_free (ThrTickIndex *self);
+
+/* To build it, add all entries once @ticked has them, then finish. Threads may add
+ * ranges that start at multiples of this. */
+#define THR_TICK_INDEX_ALIGNMENT ((gsize) 64 << 10)
+void thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end);
+void thr_tick_index_finish (ThrTickIndex *self);
+
+/* Fills @found with CPUs that have a tick from entry @first up to @end. It is exact for
+ * those in @wanted, and may leave out others. */
+void thr_tick_index_query (const ThrTickIndex *self,
+                           gsize first,
+                           gsize end,
+                           const guint64 *wanted,
+                           guint64 *found);

@@ -1,0 +1,56 @@
+/* What one filter leaves visible of one trace. It never changes: a worker builds a
+ * new one while the old one is still being drawn. */
+
+#pragma once
+
+#include "core/base/bitmap.h"
+#include "core/filter/filter.h"
+
+/* A filter compiled to one lookup table for each kind of rule, so that an entry's
+ * flags are a few loads and ANDs however many rules there are. */
+
+typedef struct _ThrRuleTables ThrRuleTables;
+
+void thr_rule_tables_free (ThrRuleTables *self);
+
+/* A new array with the bits that the rules of @kind leave to each id. */
+guint8 *thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTrace *trace);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRuleTables, thr_rule_tables_free)
+
+typedef struct _ThrTickIndex ThrTickIndex;
+
+typedef struct
+{
+  ThrTrace *trace;
+  ThrFilter *filter;
+
+  guint8 *visible; /* ThrVisibleBits, by ThrEntryId */
+
+  /* Entries with the text bit. Rank turns an entry into its row, select a row into
+   * its entry, and `n_set` is the number of rows. */
+  ThrBitmap *listed;
+  ThrBitmap *ticked; /* entries with a tick */
+
+  /* What the rules of each kind leave, for whatever is drawn that is not an entry. */
+  guint8 *task_bits;            /* by ThrTaskId */
+  guint8 *cpu_bits;             /* by ThrCpuId */
+  ThrTime graph_from, graph_to; /* outside this, a time rule clears the graph bit */
+
+  /* For cpu-lanes.c. */
+  ThrTickIndex *ticks;
+  ThrBitmap **drawn_runs; /* by ThrCpuId: runs of tasks, not idle, that keep the graph bit */
+  ThrRegion memory;
+} ThrVisibility;
+
+/* Blocks, and uses all cores. @filter may be NULL for no rules. */
+ThrVisibility *
+thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellable, GError **error);
+ThrVisibility *thr_visibility_ref (ThrVisibility *self);
+void thr_visibility_unref (ThrVisibility *self);
+
+/* The listed entry closest in time to @entry: itself if it is listed, and
+ * THR_ENTRY_NONE if none is. */
+ThrEntryId thr_visibility_find_nearest_listed (const ThrVisibility *self, ThrEntryId entry);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrVisibility, thr_visibility_unref)

@@ -1,1 +1,0 @@
-core_sources += files('folded-importer.c', 'line-reader.c', 'line.c')

@@ -1,0 +1,5 @@
+core_sources += files(
+  'cpu-lanes.c',
+  'grid.c',
+  'track-lanes.c',
+)

@@ -1,0 +1,12 @@
+core_sources += files(
+  'json-reader.c',
+  'kept-work.c',
+  'kernelshark.c',
+  'loader.c',
+  'saved-rules.c',
+  'trace-files.c',
+  'workspace-file.c',
+  'workspace-json.c',
+  'workspace-options.c',
+  'workspace.c',
+)

@@ -1,5 +1,0 @@
-core_tests += {
-  'crop': {'sources': files('test-crop.c'), 'dependencies': [test_dat]},
-  'recipe': {'sources': files('test-recipe.c'), 'dependencies': [record]},
-  'recorder': {'sources': files('test-recorder.c'), 'dependencies': [record, test_dat]},
-}

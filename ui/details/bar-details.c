@@ -1,0 +1,319 @@
+/* The facts of the bar that is selected in the graph. */
+
+#include "ui/details/bar-details.h"
+
+#include "ui/graph/time-axis.h"
+#include "ui/widgets/short-text.h"
+#include "ui/widgets/widgets.h"
+
+#include <glib/gi18n.h>
+
+/* Sums up a thread's states, and its CPUs' frequencies, over an interval. */
+
+#define MAX_STEPS 200000 /* of states and frequency samples together */
+#define MAX_NAMED_CPUS 8
+
+typedef struct
+{
+  const ThrTracks *tracks;
+  guint n_steps;
+
+  ThrTime in_state[THR_N_THREAD_STATES];
+  ThrTime *on_cpu;                /* by ThrCpuId */
+  const ThrCounter **frequencies; /* likewise; looked up when the thread first runs there */
+
+  const ThrCounter *unit; /* any of those that gave a value, or NULL */
+  double frequency_sum;   /* weighted by time */
+  ThrTime frequency_time;
+} Sums;
+
+static void
+add_frequencies (Sums *self, const ThrCounter *counter, ThrTime start, ThrTime end)
+{
+  guint32 sample = MAX (thr_counter_count_before (counter, start + 1, 0), 1) - 1;
+
+  for (; sample < counter->length && thr_counter_get_time (counter, sample) < end; sample++)
+    {
+      ThrTime until = sample + 1 < counter->length ? thr_counter_get_time (counter, sample + 1) : end;
+      ThrTime duration = MIN (until, end) - MAX (thr_counter_get_time (counter, sample), start);
+
+      if (++self->n_steps > MAX_STEPS)
+        return;
+      self->unit = counter;
+      self->frequency_sum += thr_counter_get_real (counter, sample) * (double) duration;
+      self->frequency_time += duration;
+    }
+}
+
+static void
+add_span (Sums *self, const ThrThreadSpan *span, ThrTime start, ThrTime end)
+{
+  self->in_state[span->state] += end - start;
+  if (span->state != THR_THREAD_RUNNING)
+    return;
+
+  if (self->on_cpu[span->cpu] == 0)
+    self->frequencies[span->cpu] =
+        thr_tracks_find_cpu_counter (self->tracks, span->cpu, THR_COUNTER_CPU_FREQUENCY);
+  self->on_cpu[span->cpu] += end - start;
+  if (self->frequencies[span->cpu] != NULL)
+    add_frequencies (self, self->frequencies[span->cpu], start, end);
+}
+
+/* Returns FALSE if there are too many. */
+static gboolean
+add_spans (Sums *self, const ThrHit *bar)
+{
+  const ThrThreadStates *states = self->tracks->states;
+  guint32 first = thr_thread_states_find (states, bar->task, bar->start);
+
+  for (guint32 i = first != THR_SPAN_NONE ? first : 0;
+       i < states->threads[bar->task].length && ++self->n_steps <= MAX_STEPS; i++)
+    {
+      ThrThreadSpan span = thr_thread_states_get (states, bar->task, i);
+      ThrTime start = MAX (span.start, bar->start), end = MIN (span.end, bar->end);
+
+      if (span.start >= bar->end)
+        break;
+      if (start < end)
+        add_span (self, &span, start, end);
+    }
+  return self->n_steps <= MAX_STEPS;
+}
+
+static void
+describe_states (const Sums *self, ThrTime total, ThrHit *facts)
+{
+  for (ThrThreadState state = THR_THREAD_UNKNOWN; state < THR_N_THREAD_STATES; state++)
+    if (self->in_state[state] > 0)
+      {
+        g_autofree char *duration = thr_time_format_duration (facts->time_unit, self->in_state[state]);
+
+        /* Translators: a duration, and its share of a longer one. */
+        thr_hit_add_fact (facts, thr_thread_state_get_label (state),
+                          g_strdup_printf (_ ("%s (%.0f%%)"), duration,
+                                           100.0 * (double) self->in_state[state] / (double) total));
+      }
+}
+
+static void
+describe_cpus (const Sums *self, ThrHit *facts)
+{
+  const ThrTrace *trace = self->tracks->trace;
+  g_autoptr (GString) numbers = g_string_new (NULL);
+  guint n_cpus = 0;
+
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    if (self->on_cpu[cpu] > 0 && ++n_cpus <= MAX_NAMED_CPUS)
+      g_string_append_printf (numbers, "%s%u", n_cpus > 1 ? ", " : "", trace->cpus[cpu].number);
+  if (n_cpus > 0)
+    /* Translators: before the numbers of the CPUs that a thread ran on. */
+    thr_hit_add_fact (facts, ngettext ("On CPU", "On CPUs", n_cpus),
+                      g_strconcat (numbers->str, n_cpus > MAX_NAMED_CPUS ? ", …" : "", NULL));
+}
+
+void
+thr_time_spent_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
+{
+  g_autofree ThrTime *on_cpu = g_new0 (ThrTime, tracks->trace->n_cpus);
+  g_autofree const ThrCounter **frequencies = g_new0 (const ThrCounter *, tracks->trace->n_cpus);
+  Sums sums = { tracks, .on_cpu = on_cpu, .frequencies = frequencies };
+
+  if (bar->task == THR_TASK_NONE || !add_spans (&sums, bar))
+    return;
+
+  /* The title of any other bar says its state and its CPU. */
+  if (bar->is_slice)
+    {
+      describe_states (&sums, bar->end - bar->start, facts);
+      describe_cpus (&sums, facts);
+    }
+  if (sums.frequency_time > 0)
+    /* Translators: of the CPUs, while a thread ran on them. */
+    thr_hit_add_fact (facts, _ ("Mean frequency"),
+                      thr_counter_format_real (sums.unit, sums.frequency_sum / (double) sums.frequency_time));
+}
+
+#define MAX_TEXT_BYTES 300
+
+struct _ThrBarDetails
+{
+  GtkWidget parent_instance;
+
+  ThrDocument *document;
+  ThrViewState *state;
+  GtkWidget *content; /* NULL while no bar is selected */
+};
+
+G_DEFINE_FINAL_TYPE (ThrBarDetails, thr_bar_details, GTK_TYPE_WIDGET)
+
+static GtkWidget *
+new_label (const char *text, const char *style)
+{
+  g_autofree char *shortened = thr_short_text_new (text, MAX_TEXT_BYTES);
+  GtkWidget *label = thr_wrapping_label_new (style);
+
+  gtk_label_set_text (GTK_LABEL (label), shortened);
+  return label;
+}
+
+/* A link's address is the number of its fact. */
+static gboolean
+on_link_activated (ThrBarDetails *self, const char *address)
+{
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  g_autoptr (ThrHit) span = thr_hit_ref (thr_view_state_get_bar (self->state));
+  const ThrHitFact *fact = &g_array_index (span->facts, ThrHitFact, g_ascii_strtoull (address, NULL, 10));
+
+  if (fact->entry != THR_ENTRY_NONE)
+    thr_view_state_select (self->state, thr_visibility_find_nearest_listed (visibility, fact->entry));
+  thr_view_state_reveal (self->state, fact->entry != THR_ENTRY_NONE
+                                          ? thr_trace_get_entry_time (visibility->trace, fact->entry)
+                                          : fact->time);
+  return TRUE;
+}
+
+static GtkWidget *
+new_value (ThrBarDetails *self, const ThrHitFact *fact, guint index)
+{
+  GtkWidget *label = new_label (fact->value, "numeric");
+
+  if (fact->entry != THR_ENTRY_NONE || fact->time != THR_TIME_NONE)
+    {
+      g_autofree char *markup =
+          g_markup_printf_escaped ("<a href=\"%u\"><span underline=\"none\">%s</span></a>", index,
+                                   gtk_label_get_text (GTK_LABEL (label)));
+
+      gtk_label_set_markup (GTK_LABEL (label), markup);
+      g_signal_connect_swapped (label, "activate-link", G_CALLBACK (on_link_activated), self);
+    }
+  gtk_widget_set_hexpand (label, TRUE);
+  return label;
+}
+
+static void
+add_row (GtkGrid *grid, int row, const char *label, GtkWidget *value)
+{
+  GtkWidget *name = new_label (label, "dim-label");
+
+  gtk_label_set_wrap (GTK_LABEL (name), FALSE);
+  gtk_grid_attach (grid, name, 0, row, 1, 1);
+  gtk_grid_attach (grid, value, 1, row, 1, 1);
+}
+
+/* How the time was spent follows the first fact, which is the duration. */
+static GtkWidget *
+new_table (ThrBarDetails *self, const ThrHit *span)
+{
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, "margin-top", 10,
+                                "margin-bottom", 10, NULL);
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  g_autoptr (ThrHit) spent = thr_hit_new (NULL, span->time_unit);
+  int row = 0;
+
+  if (tracks != NULL)
+    thr_time_spent_describe (tracks, span, spent);
+
+  for (guint i = 0; i < span->facts->len; i++)
+    {
+      const ThrHitFact *fact = &g_array_index (span->facts, ThrHitFact, i);
+
+      add_row (grid, row++, fact->label, new_value (self, fact, i));
+      for (guint k = 0; i == 0 && k < spent->facts->len; k++)
+        {
+          fact = &g_array_index (spent->facts, ThrHitFact, k);
+          add_row (grid, row++, fact->label, new_label (fact->value, "numeric"));
+        }
+    }
+  return GTK_WIDGET (grid);
+}
+
+static void
+on_zoom_clicked (ThrBarDetails *self)
+{
+  const ThrHit *span = thr_view_state_get_bar (self->state);
+
+  thr_view_state_frame (self->state, span->start, span->end);
+}
+
+static void
+on_mark_clicked (ThrBarDetails *self)
+{
+  const ThrHit *span = thr_view_state_get_bar (self->state);
+
+  thr_time_markers_set_interval (self->state, span->start, span->end);
+}
+
+static void
+add_button (ThrBarDetails *self, GtkWidget *box, const char *label, void (*handler) (ThrBarDetails *))
+{
+  GtkWidget *button = gtk_button_new_with_label (label);
+
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (handler), self);
+  gtk_box_append (GTK_BOX (box), button);
+}
+
+static void
+update (ThrBarDetails *self)
+{
+  const ThrHit *span = thr_view_state_get_bar (self->state);
+  GtkWidget *buttons;
+
+  g_clear_pointer (&self->content, gtk_widget_unparent);
+  gtk_widget_set_visible (GTK_WIDGET (self), span != NULL);
+  if (span == NULL)
+    return;
+
+  buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-bottom", 14, NULL);
+  /* Translators: a verb; the button zooms to the selected bar. */
+  add_button (self, buttons, _ ("Zoom"), on_zoom_clicked);
+  add_button (self, buttons, _ ("Set Markers"), on_mark_clicked);
+
+  self->content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  gtk_box_append (GTK_BOX (self->content), new_label (span->title, "heading"));
+  if (span->subtitle != NULL)
+    gtk_box_append (GTK_BOX (self->content), new_label (span->subtitle, "dim-label"));
+  gtk_box_append (GTK_BOX (self->content), new_table (self, span));
+  gtk_box_append (GTK_BOX (self->content), buttons);
+  gtk_box_append (GTK_BOX (self->content), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
+  gtk_widget_set_parent (self->content, GTK_WIDGET (self));
+}
+
+static void
+thr_bar_details_dispose (GObject *object)
+{
+  ThrBarDetails *self = THR_BAR_DETAILS (object);
+
+  g_clear_pointer (&self->content, gtk_widget_unparent);
+  g_clear_object (&self->state);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (thr_bar_details_parent_class)->dispose (object);
+}
+
+static void
+thr_bar_details_class_init (ThrBarDetailsClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = thr_bar_details_dispose;
+  gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (class), GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+thr_bar_details_init (ThrBarDetails *self)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Selected bar"),
+                                  -1);
+}
+
+GtkWidget *
+thr_bar_details_new (ThrDocument *document, ThrViewState *view_state)
+{
+  ThrBarDetails *self = g_object_new (THR_TYPE_BAR_DETAILS, NULL);
+
+  self->document = g_object_ref (document);
+  self->state = g_object_ref (view_state);
+  g_signal_connect_object (view_state, "bar-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,4 @@
+ui_sources += files(
+  'bar-details.c',
+  'details.c',
+)

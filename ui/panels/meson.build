@@ -1,1 +1,0 @@
-ui_sources += files('details.c', 'entry-facts.c', 'fact-table.c')

@@ -1,1 +1,0 @@
-ui_sources += files('cell-view.c', 'cell.c', 'table-actions.c', 'table.c')

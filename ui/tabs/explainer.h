@@ -1,0 +1,38 @@
+/* The wait that is being explained, and the ways from it to the timeline. It also follows
+ * the selection: a bar that is a wait is explained, and anything else ends the explanation.
+ *
+ * Signals:
+ *   changed ()  another explanation is ready, or there is none now */
+
+#pragma once
+
+#include "core/analysis/latency/account.h"
+#include "ui/graph/graph.h"
+
+#define THR_TYPE_EXPLAINER (thr_explainer_get_type ())
+G_DECLARE_FINAL_TYPE (ThrExplainer, thr_explainer, THR, EXPLAINER, GObject)
+
+ThrExplainer *thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph);
+
+/* Zooms to @wait, sets the markers, shows the lanes that it involves, and has a worker explain it.
+ * The document's tracks must be ready. */
+void thr_explainer_open (ThrExplainer *self, const ThrWait *wait);
+
+/* Opens a wait again, if the view is just as opening it once left it. For Back and Forward. */
+void thr_explainer_recall (ThrExplainer *self);
+
+/* Follows the link of that number in the present account. */
+void thr_explainer_follow (ThrExplainer *self, guint link);
+
+/* Whether the view state is changing because of one of those three. */
+gboolean thr_explainer_is_navigating (ThrExplainer *self);
+
+/* For workspaces: the explained wait, as the switch that ends it, or THR_ENTRY_NONE. Setting
+ * it moves nothing, and waits for the lanes. */
+ThrEntryId thr_explainer_get_switch (ThrExplainer *self);
+void thr_explainer_set_switch (ThrExplainer *self, ThrEntryId entry);
+
+/* Both are NULL while nothing is explained, and last until the next change. The second
+ * says where the wait stands among those of its task. */
+const ThrAccount *thr_explainer_get_account (ThrExplainer *self);
+const char *thr_explainer_get_standing (ThrExplainer *self);

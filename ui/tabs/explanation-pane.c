@@ -1,0 +1,317 @@
+/* Lays out an account, with its links. */
+
+#include "ui/tabs/explanation-pane.h"
+
+#include "core/analysis/latency/account.h"
+#include "ui/graph/canvas.h"
+#include "ui/widgets/short-text.h"
+#include "ui/widgets/widgets.h"
+
+#include <gtk/gtk.h>
+#include <math.h>
+
+/* Pictures of what held a CPU, in the colours of the graph. They copy what they need. */
+
+#define BAR_HEIGHT 16
+#define SWATCH_SIZE 10
+
+#define THR_TYPE_HOLDER_BAR (thr_holder_bar_get_type ())
+G_DECLARE_FINAL_TYPE (ThrHolderBar, thr_holder_bar, THR, HOLDER_BAR, GtkWidget)
+
+typedef struct
+{
+  ThrHolderKind kind;
+  ThrTask task; /* only what its colour needs */
+  double end;   /* from 0 to 1 */
+} Share;
+
+struct _ThrHolderBar
+{
+  GtkWidget parent_instance;
+
+  Share shares[THR_MAX_HOLDER_LINES];
+  guint n_shares;
+};
+
+G_DEFINE_FINAL_TYPE (ThrHolderBar, thr_holder_bar, GTK_TYPE_WIDGET)
+
+static ThrColour
+get_colour (const Share *share)
+{
+  const ThrPalette *palette = thr_palette_get ();
+  const ThrColour colours[] = {
+    [THR_HOLDER_TASK] = thr_palette_get_task_colour (palette, &share->task),
+    [THR_HOLDER_IRQ] = palette->irq,
+    [THR_HOLDER_SOFTIRQ] = palette->softirq,
+    [THR_HOLDER_IDLE] = palette->idle,
+    [THR_HOLDER_UNKNOWN] = palette->tick,
+  };
+
+  return colours[share->kind];
+}
+
+static void
+thr_holder_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  ThrHolderBar *self = THR_HOLDER_BAR (widget);
+  double left = 0;
+
+  for (guint i = 0; i < self->n_shares; i++)
+    {
+      double right = round (self->shares[i].end * gtk_widget_get_width (widget));
+      double gap = i + 1 < self->n_shares && right - left > 2 ? 1 : 0;
+
+      if (right > left)
+        thr_snapshot_fill_rounded (snapshot,
+                                   (ThrBox){ left, 0, right - left - gap, gtk_widget_get_height (widget) }, 2,
+                                   get_colour (&self->shares[i]));
+      left = right;
+    }
+}
+
+static void
+thr_holder_bar_class_init (ThrHolderBarClass *class)
+{
+  GTK_WIDGET_CLASS (class)->snapshot = thr_holder_bar_snapshot;
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_PRESENTATION);
+}
+
+static void
+thr_holder_bar_init (ThrHolderBar *self)
+{
+  thr_palette_follow (GTK_WIDGET (self));
+}
+
+static void
+add_share (ThrHolderBar *self, const ThrHolder *holder, const ThrTrace *trace, double end)
+{
+  Share *share = &self->shares[self->n_shares++];
+
+  share->kind = holder != NULL ? holder->kind : THR_HOLDER_UNKNOWN;
+  share->task.pid = share->kind == THR_HOLDER_TASK ? trace->tasks[holder->task].pid : 0;
+  share->end = end;
+}
+
+/* Each holder's share of the wait, side by side. */
+static GtkWidget *
+holder_bar_new (const ThrAccount *account)
+{
+  ThrHolderBar *self = g_object_new (THR_TYPE_HOLDER_BAR, "height-request", BAR_HEIGHT, NULL);
+  const GArray *lines = account->sections[THR_SECTION_HOLDERS].lines;
+  ThrTime whole = account->explanation->wait.duration;
+  ThrTime so_far = 0;
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const ThrHolder *holder = g_array_index (lines, ThrAccountLine, i).holder;
+
+      so_far = holder != NULL ? so_far + holder->duration : whole;
+      add_share (self, holder, account->explanation->tracks->trace, (double) so_far / (double) whole);
+    }
+  return GTK_WIDGET (self);
+}
+
+/* A small square in the colour of @holder, or of the rest if that is NULL. */
+static GtkWidget *
+holder_swatch_new (const ThrHolder *holder, const ThrTrace *trace)
+{
+  ThrHolderBar *self = g_object_new (THR_TYPE_HOLDER_BAR, "width-request", SWATCH_SIZE, "height-request",
+                                     SWATCH_SIZE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  add_share (self, holder, trace, 1);
+  return GTK_WIDGET (self);
+}
+
+#define MAX_PIECE_BYTES 300
+
+struct _ThrExplanationPane
+{
+  GtkBox parent_instance;
+
+  ThrExplainer *explainer;
+  GtkLabel *title, *standing;
+  GtkBox *body;
+};
+
+G_DEFINE_FINAL_TYPE (ThrExplanationPane, thr_explanation_pane, GTK_TYPE_BOX)
+
+/* A link's address is its number. */
+static char *
+to_markup (const char *phrase)
+{
+  GString *markup = g_string_new (NULL);
+  ThrText piece;
+  guint link;
+
+  while (thr_phrase_next (&phrase, &piece, &link))
+    {
+      g_autoptr (GString) text = g_string_new_len (piece.data, (gssize) piece.length);
+      g_autofree char *escaped = NULL;
+
+      thr_string_shorten (text, MAX_PIECE_BYTES);
+      escaped = g_markup_escape_text (text->str, -1);
+      if (link == THR_LINK_NONE)
+        g_string_append (markup, escaped);
+      else
+        g_string_append_printf (markup, "<a href=\"%u\">%s</a>", link, escaped);
+    }
+  return g_string_free (markup, FALSE);
+}
+
+static gboolean
+on_link_activated (ThrExplanationPane *self, const char *address)
+{
+  thr_explainer_follow (self->explainer, g_ascii_strtoull (address, NULL, 10));
+  return TRUE;
+}
+
+static GtkWidget *
+new_label (ThrExplanationPane *self, const char *phrase, const char *style)
+{
+  g_autofree char *markup = to_markup (phrase);
+  GtkWidget *label = thr_wrapping_label_new (style);
+
+  gtk_label_set_markup (GTK_LABEL (label), markup);
+  g_signal_connect_swapped (label, "activate-link", G_CALLBACK (on_link_activated), self);
+  return label;
+}
+
+static void
+add_fact (ThrExplanationPane *self, GtkGrid *grid, int row, const ThrAccountLine *line)
+{
+  GtkWidget *name = new_label (self, line->text, "dim-label");
+  GtkWidget *value = new_label (self, line->value, NULL);
+
+  gtk_label_set_wrap (GTK_LABEL (name), FALSE);
+  gtk_widget_set_margin_end (name, 6);
+  gtk_widget_set_hexpand (value, TRUE);
+  gtk_grid_attach (grid, name, 0, row, 1, 1);
+  gtk_grid_attach (grid, value, 1, row, 1, 1);
+}
+
+static void
+add_holder (ThrExplanationPane *self, GtkGrid *grid, int row, const ThrAccountLine *line)
+{
+  const ThrTrace *trace = thr_explainer_get_account (self->explainer)->explanation->tracks->trace;
+  g_autofree char *name = to_markup (line->text);
+  g_autofree char *remark = to_markup (line->remark != NULL ? line->remark : "");
+  g_autofree char *markup =
+      g_strdup_printf ("%s  <span size=\"smaller\" alpha=\"65%%\">%s</span>", name, remark);
+  GtkWidget *label = new_label (self, "", NULL);
+  GtkWidget *duration = new_label (self, line->value, "numeric");
+
+  g_object_set (label, "label", line->remark != NULL ? markup : name, "hexpand", TRUE, NULL);
+  g_object_set (duration, "wrap", FALSE, "xalign", 1.0f, "yalign", 0.5f, NULL);
+  gtk_grid_attach (grid, holder_swatch_new (line->holder, trace), 0, row, 1, 1);
+  gtk_grid_attach (grid, label, 1, row, 1, 1);
+  gtk_grid_attach (grid, duration, 2, row, 1, 1);
+}
+
+static void
+add_sentence (ThrExplanationPane *self, GtkGrid *grid, int row, const ThrAccountLine *line)
+{
+  GtkWidget *label = new_label (self, line->text, NULL);
+
+  gtk_widget_set_hexpand (label, TRUE);
+  gtk_widget_set_margin_bottom (label, 2);
+  gtk_grid_attach (grid, label, 0, row, 1, 1);
+}
+
+static void
+add_section (ThrExplanationPane *self, const ThrAccount *account, ThrSectionId id)
+{
+  static void (*const add_line[THR_N_SECTIONS]) (ThrExplanationPane *, GtkGrid *, int,
+                                                 const ThrAccountLine *) = {
+    [THR_SECTION_FACTS] = add_fact,       [THR_SECTION_HOLDERS] = add_holder,
+    [THR_SECTION_NOTES] = add_sentence,   [THR_SECTION_CHAIN] = add_sentence,
+    [THR_SECTION_MISSING] = add_sentence,
+  };
+  const ThrSection *section = &account->sections[id];
+  GtkGrid *grid =
+      g_object_new (GTK_TYPE_GRID, "column-spacing", 7, "row-spacing", 2, "margin-bottom", 6, NULL);
+
+  if (section->heading != NULL)
+    gtk_box_append (self->body, new_label (self, section->heading, "heading"));
+  if (id == THR_SECTION_HOLDERS)
+    gtk_box_append (self->body, holder_bar_new (account));
+
+  for (guint i = 0; i < section->lines->len; i++)
+    add_line[id](self, grid, (int) i, &g_array_index (section->lines, ThrAccountLine, i));
+  gtk_box_append (self->body, GTK_WIDGET (grid));
+}
+
+static void
+clear_body (ThrExplanationPane *self)
+{
+  GtkWidget *child;
+
+  thr_widget_give_up_focus (GTK_WIDGET (self->body));
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->body))) != NULL)
+    gtk_box_remove (self->body, child);
+}
+
+static void
+update (ThrExplanationPane *self)
+{
+  /* The pane is low, so what leads further comes before the remarks. */
+  static const ThrSectionId order[THR_N_SECTIONS] = { THR_SECTION_FACTS, THR_SECTION_HOLDERS,
+                                                      THR_SECTION_CHAIN, THR_SECTION_NOTES,
+                                                      THR_SECTION_MISSING };
+  const ThrAccount *account = thr_explainer_get_account (self->explainer);
+  GtkWidget *scroller = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_SCROLLED_WINDOW);
+  g_autofree char *title = account != NULL ? to_markup (account->title) : NULL;
+
+  if (account == NULL)
+    thr_widget_give_up_focus (GTK_WIDGET (self));
+  clear_body (self);
+  gtk_widget_set_visible (GTK_WIDGET (self), account != NULL);
+  if (account == NULL)
+    return;
+
+  gtk_label_set_markup (self->title, title);
+  gtk_label_set_text (self->standing, thr_explainer_get_standing (self->explainer));
+  for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
+    if (account->sections[order[i]].lines->len > 0)
+      add_section (self, account, order[i]);
+  gtk_box_append (self->body, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
+
+  if (scroller != NULL)
+    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scroller)), 0);
+}
+
+static void
+thr_explanation_pane_dispose (GObject *object)
+{
+  g_clear_object (&THR_EXPLANATION_PANE (object)->explainer);
+  G_OBJECT_CLASS (thr_explanation_pane_parent_class)->dispose (object);
+}
+
+static void
+thr_explanation_pane_class_init (ThrExplanationPaneClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_explanation_pane_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/thresher/Thresher/tabs/explanation-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, title);
+  gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, standing);
+  gtk_widget_class_bind_template_child (widget_class, ThrExplanationPane, body);
+}
+
+static void
+thr_explanation_pane_init (ThrExplanationPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+thr_explanation_pane_new (ThrExplainer *explainer)
+{
+  ThrExplanationPane *self = g_object_new (THR_TYPE_EXPLANATION_PANE, NULL);
+
+  self->explainer = g_object_ref (explainer);
+  g_signal_connect_object (explainer, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}

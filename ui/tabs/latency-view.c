@@ -1,0 +1,643 @@
+/* Keeps the Latency tab in step with what the user has chosen. */
+
+#include "ui/tabs/latency-view.h"
+
+#include "core/analysis/latency/ranking.h"
+#include "ui/graph/time-axis.h"
+#include "ui/inputs.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/entry-menu.h"
+#include "ui/widgets/histogram.h"
+#include "ui/widgets/table-view.h"
+
+#include <glib/gi18n.h>
+
+/* What the Latency tab shows, as one job for a worker. */
+
+typedef struct
+{
+  ThrWaitScope scope;
+
+  /* These narrow the cases, but not the table of tasks. */
+  ThrTaskId task;      /* or THR_TASK_NONE */
+  ThrTime worst_below; /* as in ThrRankingQuery */
+} ThrLatencyChoice;
+
+typedef struct
+{
+  ThrRanking *tasks; /* of all that the choice lists */
+  ThrRanking *cases; /* narrowed; the same if there is nothing to narrow to */
+} ThrRankings;
+
+#define N_CASES 100
+
+typedef struct
+{
+  ThrThreadStates *states;
+  ThrLatencyChoice choice;
+  ThrRankings result;
+} Job;
+
+static void
+rankings_clear (ThrRankings *self)
+{
+  g_clear_pointer (&self->tasks, thr_ranking_unref);
+  g_clear_pointer (&self->cases, thr_ranking_unref);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  rankings_clear (&job->result);
+  thr_thread_states_unref (job->states);
+  g_free (job);
+}
+
+static ThrRanking *
+rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *tasks = NULL;
+
+  if (only_task != THR_TASK_NONE)
+    {
+      tasks = g_new0 (guint8, job->states->trace->n_tasks);
+      tasks[only_task] = TRUE;
+    }
+  return thr_ranking_new (job->states, &(ThrRankingQuery){ job->choice.scope, tasks, N_CASES, worst_below },
+                          cancellable, error);
+}
+
+static void
+run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  ThrRankings *result = &job->result;
+  gboolean is_narrowed = job->choice.task != THR_TASK_NONE || job->choice.worst_below != 0;
+  GError *error = NULL;
+
+  if (result->tasks == NULL)
+    result->tasks = rank (job, THR_TASK_NONE, 0, cancellable, &error);
+  if (result->tasks != NULL)
+    result->cases = is_narrowed ? rank (job, job->choice.task, job->choice.worst_below, cancellable, &error)
+                                : thr_ranking_ref (result->tasks);
+
+  if (result->cases != NULL)
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+/* @tasks may be NULL, or the `tasks` of an earlier result whose choice was narrowed differently. */
+static void
+rankings_find_async (ThrThreadStates *states,
+                     const ThrLatencyChoice *choice,
+                     ThrRanking *tasks,
+                     GCancellable *cancellable,
+                     GAsyncReadyCallback callback,
+                     gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
+  Job job = { thr_thread_states_ref (states), *choice, { tasks != NULL ? thr_ranking_ref (tasks) : NULL } };
+
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  g_task_run_in_thread (task, run_job);
+}
+
+/* Gives the caller both references. Fails if it was cancelled, or memory ran short. */
+static gboolean
+rankings_find_finish (GAsyncResult *result, ThrRankings *rankings, GError **error)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+
+  if (!g_task_propagate_boolean (G_TASK (result), error))
+    return FALSE;
+
+  *rankings = job->result;
+  job->result = (ThrRankings){ 0 };
+  return TRUE;
+}
+
+/* The two tables of the Latency tab. Their rows are numbered as in a ranking's `tasks`
+ * and `worst`, and they hold a reference to it. */
+
+enum
+{
+  TASK_COLUMN_MAXIMUM = 2,
+  WORST_COLUMN_WAIT = 0,
+};
+
+/* What matters most is first, as a narrow window scrolls the rest. */
+static const ThrTableViewColumn task_columns[] = {
+  { N_ ("Task"), THR_CELL_TEXT },
+  { N_ ("PID"), THR_CELL_ID },
+  { N_ ("Maximum"), THR_CELL_DURATION },
+  /* Translators: a narrow column, for the 99th percentile. */
+  { N_ ("99th"), THR_CELL_DURATION },
+  { N_ ("Median"), THR_CELL_DURATION },
+  { N_ ("Count"), THR_CELL_COUNT },
+};
+
+static const ThrTableViewColumn worst_columns[] = {
+  /* Translators: a column of the longest waits. */
+  { N_ ("Worst"), THR_CELL_DURATION },
+  { N_ ("Task"), THR_CELL_TEXT },
+  { N_ ("PID"), THR_CELL_ID },
+  { N_ ("CPU"), THR_CELL_ID },
+  /* Translators: a column of the times at which waits began. */
+  { N_ ("Began"), THR_CELL_TIME },
+};
+
+static void
+get_task_cell (gpointer data, guint row, guint column, ThrCell *cell)
+{
+  const ThrRanking *ranking = data;
+  const ThrTaskWaits *waits = &g_array_index (ranking->tasks, ThrTaskWaits, row);
+  const ThrTask *task = &ranking->states->trace->tasks[waits->task];
+  const ThrCell cells[G_N_ELEMENTS (task_columns)] = {
+    { .text = task->name, .task = task },
+    { .number = task->pid },
+    { .number = waits->summary.max, .is_lower_bound = waits->may_be_longer },
+    { .number = waits->summary.p99 },
+    { .number = waits->summary.p50 },
+    { .number = (gint64) waits->summary.count },
+  };
+
+  *cell = cells[column];
+}
+
+static void
+get_worst_cell (gpointer data, guint row, guint column, ThrCell *cell)
+{
+  const ThrRanking *ranking = data;
+  const ThrTrace *trace = ranking->states->trace;
+  const ThrWait *wait = &g_array_index (ranking->worst, ThrWait, row);
+  const ThrTask *task = &trace->tasks[wait->task];
+  ThrThreadSpan span = thr_thread_states_get (ranking->states, wait->task, wait->span);
+  const ThrCell cells[G_N_ELEMENTS (worst_columns)] = {
+    { .number = wait->duration },
+    { .text = task->name, .task = task },
+    { .number = task->pid },
+    { .number = trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number },
+    { .number = span.start },
+  };
+
+  *cell = cells[column];
+}
+
+static ThrTableView *
+task_waits_table_new (void)
+{
+  ThrTableView *table = thr_table_view_new (_ ("Latency by task"), task_columns, G_N_ELEMENTS (task_columns));
+
+  thr_table_view_sort_by (table, TASK_COLUMN_MAXIMUM);
+  return table;
+}
+
+static void
+task_waits_table_show (ThrTableView *table, ThrRanking *ranking)
+{
+  thr_table_view_set_time_unit (table, ranking->states->trace->time_unit);
+  thr_table_view_set_rows (table, ranking->tasks->len, get_task_cell, thr_ranking_ref (ranking),
+                           (GDestroyNotify) thr_ranking_unref);
+}
+
+static ThrTableView *
+worst_table_new (void)
+{
+  ThrTableView *table = thr_table_view_new (_ ("Worst cases"), worst_columns, G_N_ELEMENTS (worst_columns));
+
+  thr_table_view_sort_by (table, WORST_COLUMN_WAIT);
+  return table;
+}
+
+static void
+worst_table_show (ThrTableView *table, ThrRanking *ranking)
+{
+  thr_table_view_set_time_unit (table, ranking->states->trace->time_unit);
+  thr_table_view_set_rows (table, ranking->worst->len, get_worst_cell, thr_ranking_ref (ranking),
+                           (GDestroyNotify) thr_ranking_unref);
+}
+
+struct _ThrLatencyView
+{
+  GtkBox parent_instance;
+
+  GtkCheckButton *preempted, *between_markers, *real_time;
+  GtkWidget *chip;
+  GtkLabel *chip_label, *summary, *notice;
+  GtkStack *pages;
+  GtkBox *columns, *cases_box;
+  ThrTableView *task_table, *worst_table;
+  ThrHistogramView *histogram;
+  GSimpleAction *next_worst, *copy, *show_all;
+
+  ThrDocument *document;
+  ThrViewState *view_state;
+  ThrExplainer *explainer;
+
+  ThrLatencyChoice choice;
+  gboolean tasks_are_stale, cases_are_stale;
+  GCancellable *cancellable; /* of the job under way */
+  ThrRankings shown;
+  guint next_case; /* in the worst that are shown */
+};
+
+static guint case_opened_signal;
+
+G_DEFINE_FINAL_TYPE (ThrLatencyView, thr_latency_view, GTK_TYPE_BOX)
+
+static void
+show_notice (ThrLatencyView *self, const char *text)
+{
+  gtk_label_set_text (self->notice, text);
+  gtk_label_set_text (self->summary, "");
+  gtk_stack_set_visible_child_name (self->pages, "notice");
+}
+
+static void
+set_next_case (ThrLatencyView *self, guint next)
+{
+  self->next_case = next;
+  g_simple_action_set_enabled (self->next_worst,
+                               self->shown.cases != NULL && next < self->shown.cases->worst->len);
+}
+
+/* Marks the case that is being explained, if it is in the list. */
+static void
+on_explanation_changed (ThrLatencyView *self)
+{
+  const ThrAccount *account = thr_explainer_get_account (self->explainer);
+  const GArray *worst = self->shown.cases != NULL ? self->shown.cases->worst : NULL;
+  guint row = THR_ROW_NONE;
+
+  for (guint i = 0; account != NULL && worst != NULL && i < worst->len; i++)
+    if (g_array_index (worst, ThrWait, i).task == account->explanation->wait.task
+        && g_array_index (worst, ThrWait, i).span == account->explanation->wait.span)
+      row = i;
+
+  thr_table_view_select_row (self->worst_table, row);
+  g_simple_action_set_enabled (self->copy, account != NULL);
+  if (row != THR_ROW_NONE)
+    set_next_case (self, row + 1);
+}
+
+static void
+update_summary (ThrLatencyView *self)
+{
+  const ThrRanking *cases = self->shown.cases;
+  unsigned long long count = cases->histogram.total, n_lost = cases->left_out.n_lost;
+  g_autofree char *left_out =
+      thr_left_out_describe (&cases->left_out, thr_document_get_trace (self->document)->time_unit);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (cases->scope.kind == THR_WAIT_WAKE_UP)
+    g_string_printf (text, ngettext ("%'llu wake-up", "%'llu wake-ups", count), count);
+  else
+    g_string_printf (text, ngettext ("%'llu preemption", "%'llu preemptions", count), count);
+  if (n_lost > 0)
+    {
+      g_string_append (text, " · ");
+      /* Translators: waits that are not counted, because events are lost or missing during them. */
+      g_string_append_printf (text, ngettext ("%'llu left out", "%'llu left out", n_lost), n_lost);
+    }
+
+  /* Opening a case moves the markers, but not this range. */
+  if (cases->scope.from != G_MININT64)
+    {
+      g_autofree char *from =
+          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.from);
+      g_autofree char *to =
+          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.to);
+
+      g_string_append_printf (text, " · %s – %s", from, to);
+    }
+
+  gtk_label_set_text (self->summary, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), *left_out != '\0' ? left_out : NULL);
+}
+
+static void
+update_chip (ThrLatencyView *self)
+{
+  const ThrLatencyChoice *choice = &self->choice;
+  const ThrTask *task =
+      choice->task != THR_TASK_NONE ? &thr_document_get_trace (self->document)->tasks[choice->task] : NULL;
+  g_autofree char *limit = thr_bucket_format_start (thr_bucket_find (choice->worst_below),
+                                                    thr_document_get_trace (self->document)->time_unit);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (task != NULL)
+    g_string_printf (text, "%s %d%s", task->name, task->pid, choice->worst_below != 0 ? " · " : "");
+  if (choice->worst_below != 0)
+    /* Translators: %s is a duration. */
+    g_string_append_printf (text, _ ("Cases below %s"), limit);
+
+  gtk_label_set_text (self->chip_label, text->str);
+  gtk_widget_set_visible (self->chip, text->len > 0);
+  g_simple_action_set_enabled (self->show_all, text->len > 0);
+}
+
+static void
+select_chosen_task (ThrLatencyView *self)
+{
+  const GArray *tasks = self->shown.tasks->tasks;
+  guint row = THR_ROW_NONE;
+
+  for (guint i = 0; i < tasks->len; i++)
+    if (g_array_index (tasks, ThrTaskWaits, i).task == self->choice.task)
+      row = i;
+  thr_table_view_select_row (self->task_table, row);
+}
+
+static void
+show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
+{
+  ThrTime limit = self->choice.worst_below;
+
+  if (rankings->tasks != self->shown.tasks)
+    task_waits_table_show (self->task_table, rankings->tasks);
+  rankings_clear (&self->shown);
+  self->shown = *rankings;
+  self->tasks_are_stale = self->cases_are_stale = FALSE;
+
+  worst_table_show (self->worst_table, rankings->cases);
+  thr_histogram_view_set (self->histogram, &rankings->cases->histogram,
+                          thr_document_get_trace (self->document)->time_unit);
+  thr_histogram_view_set_last_filled (self->histogram,
+                                      limit != 0 ? thr_bucket_find (limit - 1) : THR_BUCKET_NONE);
+  select_chosen_task (self);
+  set_next_case (self, 0);
+  on_explanation_changed (self);
+
+  if (rankings->tasks->tasks->len > 0)
+    gtk_stack_set_visible_child_name (self->pages, "results");
+  else
+    show_notice (self, self->choice.scope.only_real_time ? _ ("No real-time task has such a wait")
+                                                         : _ ("No task has such a wait"));
+  update_summary (self);
+}
+
+static void
+cancel (ThrLatencyView *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+}
+
+static void
+on_ranked (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  ThrRankings rankings;
+
+  /* If it was cancelled, @self may be gone. */
+  if (rankings_find_finish (result, &rankings, &error))
+    show_rankings (self, &rankings);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      cancel (self);
+      show_notice (self, error->message);
+    }
+}
+
+static void
+refresh (ThrLatencyView *self)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  g_autoptr (GError) error = NULL;
+
+  cancel (self);
+  if (!self->cases_are_stale || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  update_chip (self);
+  if (!thr_waits_check_recorded (thr_document_get_trace (self->document), self->choice.scope.kind, &error))
+    show_notice (self, error->message);
+  else if (self->choice.scope.from > self->choice.scope.to)
+    show_notice (self, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
+  else if (thr_document_get_tracks_error (self->document) != NULL)
+    show_notice (self, thr_document_get_tracks_error (self->document)->message);
+  else if (tracks == NULL)
+    thr_document_build_tracks (self->document);
+  else
+    {
+      self->cancellable = g_cancellable_new ();
+      rankings_find_async (tracks->states, &self->choice, self->tasks_are_stale ? NULL : self->shown.tasks,
+                           self->cancellable, on_ranked, self);
+    }
+}
+
+static void
+narrow (ThrLatencyView *self, ThrTaskId task, ThrTime worst_below)
+{
+  if (task == self->choice.task && worst_below == self->choice.worst_below)
+    return;
+
+  self->choice.task = task;
+  self->choice.worst_below = worst_below;
+  self->cases_are_stale = TRUE;
+  refresh (self);
+}
+
+static void
+read_markers (ThrLatencyView *self)
+{
+  ThrWaitScope *scope = &self->choice.scope;
+
+  scope->from = G_MININT64;
+  scope->to = G_MAXINT64;
+  if (gtk_check_button_get_active (self->between_markers)
+      && !thr_time_markers_get_interval (self->view_state, &scope->from, &scope->to))
+    *scope = (ThrWaitScope){ scope->kind, G_MAXINT64, G_MININT64, scope->only_real_time };
+}
+
+static void
+on_switch_toggled (ThrLatencyView *self, GtkCheckButton *button)
+{
+  if (button == self->between_markers)
+    read_markers (self);
+  if (button == self->real_time)
+    self->choice.task = THR_TASK_NONE;
+
+  self->choice.scope.kind =
+      gtk_check_button_get_active (self->preempted) ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP;
+  self->choice.scope.only_real_time = gtk_check_button_get_active (self->real_time);
+  self->choice.worst_below = 0;
+  self->tasks_are_stale = self->cases_are_stale = TRUE;
+  refresh (self);
+}
+
+static void
+on_markers_changed (ThrLatencyView *self)
+{
+  if (gtk_check_button_get_active (self->between_markers) && !thr_explainer_is_navigating (self->explainer))
+    on_switch_toggled (self, self->between_markers);
+}
+
+static void
+on_task_activated (ThrLatencyView *self, guint row)
+{
+  narrow (self, g_array_index (self->shown.tasks->tasks, ThrTaskWaits, row).task, 0);
+}
+
+static GMenu *
+create_task_menu (guint row, gpointer data)
+{
+  ThrLatencyView *self = data;
+
+  return thr_entry_menu_new (thr_document_get_trace (self->document),
+                             g_array_index (self->shown.tasks->tasks, ThrTaskWaits, row).task, -1, -1);
+}
+
+static void
+on_bucket_activated (ThrLatencyView *self, guint bucket)
+{
+  ThrTime limit = thr_bucket_get_start (bucket + 1);
+
+  narrow (self, self->choice.task, limit != self->choice.worst_below ? limit : 0);
+}
+
+static void
+on_show_all (ThrLatencyView *self)
+{
+  narrow (self, THR_TASK_NONE, 0);
+}
+
+static void
+open_case (ThrLatencyView *self, guint row)
+{
+  set_next_case (self, row + 1);
+  thr_explainer_open (self->explainer, &g_array_index (self->shown.cases->worst, ThrWait, row));
+  g_signal_emit (self, case_opened_signal, 0);
+}
+
+static void
+on_next_worst (ThrLatencyView *self)
+{
+  open_case (self, self->next_case);
+}
+
+static void
+on_copy (ThrLatencyView *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  thr_account_append (thr_explainer_get_account (self->explainer), THR_N_SECTIONS, text);
+  thr_widget_copy_text (GTK_WIDGET (self), text->str);
+}
+
+static void
+thr_latency_view_dispose (GObject *object)
+{
+  ThrLatencyView *self = THR_LATENCY_VIEW (object);
+
+  cancel (self);
+  rankings_clear (&self->shown);
+  g_clear_object (&self->next_worst);
+  g_clear_object (&self->copy);
+  g_clear_object (&self->show_all);
+  g_clear_object (&self->explainer);
+  g_clear_object (&self->view_state);
+  g_clear_object (&self->document);
+  G_OBJECT_CLASS (thr_latency_view_parent_class)->dispose (object);
+}
+
+static void
+thr_latency_view_class_init (ThrLatencyViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = thr_latency_view_dispose;
+  case_opened_signal = g_signal_new ("case-opened", THR_TYPE_LATENCY_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_NONE, 0);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/latency-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, preempted);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, between_markers);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, real_time);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip_label);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, summary);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, notice);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, pages);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, columns);
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, cases_box);
+  gtk_widget_class_bind_template_callback (widget_class, on_switch_toggled);
+}
+
+static GSimpleAction *
+new_action (ThrLatencyView *self, const char *name, void (*handler) (ThrLatencyView *))
+{
+  GSimpleAction *action = thr_action_new (name, NULL, G_CALLBACK (handler), self);
+
+  g_simple_action_set_enabled (action, FALSE);
+  return action;
+}
+
+static void
+thr_latency_view_init (ThrLatencyView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->choice = (ThrLatencyChoice){ THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .task = THR_TASK_NONE };
+  self->tasks_are_stale = self->cases_are_stale = TRUE;
+
+  self->task_table = task_waits_table_new ();
+  thr_table_view_set_row_menu_func (self->task_table, create_task_menu, self);
+  self->worst_table = worst_table_new ();
+  self->histogram = thr_histogram_view_new (_ ("Histogram of the waits"));
+  gtk_box_prepend (self->columns, GTK_WIDGET (self->task_table));
+  gtk_box_prepend (self->cases_box, GTK_WIDGET (self->histogram));
+  gtk_box_append (self->cases_box, GTK_WIDGET (self->worst_table));
+  g_signal_connect_swapped (self->task_table, "row-activated", G_CALLBACK (on_task_activated), self);
+  g_signal_connect_swapped (self->worst_table, "row-activated", G_CALLBACK (open_case), self);
+  g_signal_connect_swapped (self->histogram, "bucket-activated", G_CALLBACK (on_bucket_activated), self);
+
+  self->next_worst = new_action (self, "next-worst", on_next_worst);
+  self->copy = new_action (self, "copy-explanation", on_copy);
+  self->show_all = new_action (self, "latency-all", on_show_all);
+}
+
+GtkWidget *
+thr_latency_view_new (ThrDocument *document, ThrViewState *view_state, ThrExplainer *explainer)
+{
+  ThrLatencyView *self = g_object_new (THR_TYPE_LATENCY_VIEW, NULL);
+
+  self->document = g_object_ref (document);
+  self->view_state = g_object_ref (view_state);
+  self->explainer = g_object_ref (explainer);
+  g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
+  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (explainer, "changed", G_CALLBACK (on_explanation_changed), self,
+                           G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+ThrExplainer *
+thr_latency_view_get_explainer (ThrLatencyView *self)
+{
+  return self->explainer;
+}
+
+static void
+add_switch (GActionMap *map, const char *name, GtkCheckButton *button)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, button, "active");
+
+  g_action_map_add_action (map, G_ACTION (action));
+}
+
+void
+thr_latency_view_add_actions (ThrLatencyView *self, GActionMap *map)
+{
+  g_action_map_add_action (map, G_ACTION (self->next_worst));
+  g_action_map_add_action (map, G_ACTION (self->copy));
+  g_action_map_add_action (map, G_ACTION (self->show_all));
+  add_switch (map, "latency-preempted", self->preempted);
+  add_switch (map, "latency-between-markers", self->between_markers);
+  add_switch (map, "latency-real-time", self->real_time);
+}

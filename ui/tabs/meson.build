@@ -1,0 +1,12 @@
+ui_sources += files(
+  'compare-view.c',
+  'explainer.c',
+  'explanation-pane.c',
+  'flame-panel.c',
+  'flame-view.c',
+  'latency-view.c',
+  'pairs-panel.c',
+  'sheet-view.c',
+  'statistics-view.c',
+  'tab-pane.c',
+)

@@ -1,0 +1,32 @@
+/* What a page needs of each tab below the graph. A tab is a widget that follows the document and
+ * the view state. It reaches the graph and the other tabs only through the view state.
+ *
+ * To add one, define a ThrTabClass beside the widget, and list it in tab-pane.c. */
+
+#pragma once
+
+#include "core/session/workspace.h"
+#include "ui/view-state.h"
+
+#include <gtk/gtk.h>
+
+typedef struct
+{
+  const char *name;  /* for the action show-tab, and for workspaces */
+  const char *title; /* untranslated */
+
+  /* The tab is on offer while this widget is visible. */
+  GtkWidget *(*create) (ThrDocument *document, ThrViewState *view_state);
+
+  /* The rest is optional. */
+
+  /* Adds its commands to @map, whose actions the window offers as "win.". */
+  void (*add_actions) (GtkWidget *tab, GActionMap *map);
+
+  /* A section of the details pane. */
+  GtkWidget *(*create_details) (GtkWidget *tab);
+
+  /* Its part of a workspace. `restore` follows the restoring of the view state. */
+  void (*save) (GtkWidget *tab, ThrWorkspace *workspace);
+  void (*restore) (GtkWidget *tab, const ThrWorkspace *workspace);
+} ThrTabClass;

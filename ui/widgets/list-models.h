@@ -1,0 +1,55 @@
+/* For drop-downs of names that a file chooses. */
+
+#pragma once
+
+#include <gio/gio.h>
+#include <gtk/gtk.h>
+
+/* A GListModel whose items hold nothing, and are made only when a row asks for one. The
+ * row finds what to show by its position, so a long list costs no object for each item. */
+
+/* For the function that initializes the interface. */
+void thr_position_model_init (GListModelInterface *interface, guint (*get_n_items) (GListModel *model));
+
+/* For a widget that draws its own rows or cells, and has children that stand for them. */
+
+/* A child that draws nothing, for a screen reader to find. */
+static inline GtkWidget *
+thr_row_item_new (GtkAccessibleRole role)
+{
+  return g_object_new (GTK_TYPE_BOX, "accessible-role", role, "can-target", FALSE, NULL);
+}
+
+static inline void
+thr_row_item_place (GtkWidget *item, GtkAllocation place)
+{
+  /* GTK wants every widget measured before it is placed. */
+  gtk_widget_measure (item, GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL, NULL);
+  gtk_widget_size_allocate (item, &place, -1);
+}
+
+/* Whether @widget or a child has the focus, also while the window is not active. */
+static inline gboolean
+thr_widget_holds_focus (GtkWidget *widget)
+{
+  return gtk_widget_is_focus (widget) || gtk_widget_get_focus_child (widget) != NULL;
+}
+
+/* Whether it should also be drawn, because the keyboard is in use. */
+static inline gboolean
+thr_widget_shows_focus (GtkWidget *widget)
+{
+  GtkWidget *child = gtk_widget_get_focus_child (widget);
+
+  return gtk_widget_has_visible_focus (child != NULL ? child : widget);
+}
+
+/* For a class's `focus`: the widget and its children are one stop for Tab. */
+static inline gboolean
+thr_widget_focus_as_one (GtkWidget *widget, GtkDirectionType direction)
+{
+  return !thr_widget_holds_focus (widget) && gtk_widget_grab_focus (widget);
+}
+
+/* Makes a drop-down of GtkStringObject ellipsize long ones, where it would ask for their whole width. */
+void thr_drop_down_shorten_choices (GtkDropDown *drop_down);

@@ -1,0 +1,17 @@
+ui_sources += files(
+  'accessible-names.c',
+  'actions.c',
+  'banner.c',
+  'colours.c',
+  'dialogs.c',
+  'entry-menu.c',
+  'file-chooser.c',
+  'histogram.c',
+  'list-models.c',
+  'menus.c',
+  'progress-view.c',
+  'short-text.c',
+  'table-view.c',
+  'toast.c',
+  'widgets.c',
+)
