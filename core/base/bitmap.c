@@ -2,6 +2,8 @@
 
 #include "core/base/bitmap.h"
 
+#include "core/base/order.h"
+
 #define WORDS_PER_BLOCK 8
 #define BITS_PER_BLOCK (64 * WORDS_PER_BLOCK)
 
@@ -73,23 +75,14 @@ thr_bitmap_rank (const ThrBitmap *self, guint32 bit)
 guint32
 thr_bitmap_select (const ThrBitmap *self, guint32 rank)
 {
-  gsize block = 0;
+  gsize block;
   gsize word;
   guint64 bits;
 
   if (rank >= self->n_set)
     return THR_BITMAP_NONE;
 
-  for (gsize end = count_blocks (self); end - block > 1;)
-    {
-      gsize middle = block + (end - block) / 2;
-
-      if (self->counts[middle] <= rank)
-        block = middle;
-      else
-        end = middle;
-    }
-
+  block = thr_search (self->counts, 1, count_blocks (self), (gint64) rank + 1, thr_entry_is_before) - 1;
   rank -= self->counts[block];
   for (word = block * WORDS_PER_BLOCK; rank >= count_bits (self->words[word]); word++)
     rank -= count_bits (self->words[word]);

@@ -217,20 +217,23 @@ symbol_sieve_free (ThrSymbolSieve *self)
   g_free (self);
 }
 
+static gboolean
+symbol_is_at_or_before (gconstpointer symbols, guint32 index, gint64 address)
+{
+  return ((const Symbol *) symbols)[index].address <= (guint64) address;
+}
+
 static void
 use_address (ThrSymbolSieve *self, guint64 address)
 {
   Symbol *first = &g_array_index (self->symbols, Symbol, 0);
   Symbol *last = first + self->symbols->len - 1;
-  Symbol *symbol = first;
+  Symbol *symbol;
 
   if (address < first->address)
     return;
 
-  for (guint count = self->symbols->len; count > 1; count -= count / 2)
-    if (symbol[count / 2].address <= address)
-      symbol += count / 2;
-
+  symbol = first + thr_search (first, 1, self->symbols->len, (gint64) address, symbol_is_at_or_before) - 1;
   if (symbol < last)
     symbol[1].ends_used = TRUE;
 

@@ -77,7 +77,14 @@ interpolate (const Sample *from, const Sample *to, guint64 stamp)
   return (gint64) CLAMP (estimate, -(double) limit, (double) limit);
 }
 
-/* The last sample only ever ends a stretch, and one alone only moves: so times agree with trace-cmd's. */
+static gboolean
+sample_is_at_or_before (gconstpointer samples, guint32 index, gint64 stamp)
+{
+  return ((const Sample *) samples)[index].time <= (guint64) stamp;
+}
+
+/* To agree with trace-cmd, the last sample is used only as the end of an interval, and a
+ * single sample gives an offset but no scale. */
 static guint64
 shift_to_host (const ThrDatClock *self, const GArray *samples, guint64 stamp)
 {
@@ -87,10 +94,7 @@ shift_to_host (const ThrDatClock *self, const GArray *samples, guint64 stamp)
   if (samples->len < 2)
     return samples->len == 1 ? stamp + from->offset : stamp;
 
-  for (guint count = samples->len - 1; count > 1; count -= count / 2)
-    if (from[count / 2].time <= stamp)
-      from += count / 2;
-
+  from += thr_search (from, 1, samples->len - 1, (gint64) stamp, sample_is_at_or_before) - 1;
   time = multiply_and_shift (stamp, from->scale, from->fraction_bits) + from->offset;
   return self->interpolates ? time + interpolate (from, from + 1, stamp) : time;
 }

@@ -253,16 +253,19 @@ thr_perfetto_clock_needs_conversion (const ThrPerfettoClock *self)
   return self->steps != NULL;
 }
 
+static gboolean
+step_is_at_or_before (gconstpointer steps, guint32 index, gint64 nanoseconds)
+{
+  return ((const Step *) steps)[index].from <= (guint64) nanoseconds;
+}
+
 /* The last step that is not after @nanoseconds, else the first. */
 static const Step *
 find_step (const GArray *steps, guint64 nanoseconds)
 {
-  guint low = 0;
+  guint next = thr_search (steps->data, 1, steps->len, (gint64) nanoseconds, step_is_at_or_before);
 
-  for (guint count = steps->len; count > 1; count -= count / 2)
-    if (g_array_index (steps, Step, low + count / 2).from <= nanoseconds)
-      low += count / 2;
-  return &g_array_index (steps, Step, low);
+  return &g_array_index (steps, Step, next - 1);
 }
 
 ThrTime

@@ -98,6 +98,12 @@ address_table_seal (ThrAddressTable *self)
   g_array_set_size (self->entries, n_kept);
 }
 
+static gboolean
+entry_is_at_or_before (gconstpointer entries, guint32 index, gint64 address)
+{
+  return ((const ThrAddressEntry *) entries)[index].address <= (guint64) address;
+}
+
 /* The last entry at or below @address, or NULL. */
 static const ThrAddressEntry *
 address_table_find (ThrAddressTable *self, guint64 address)
@@ -114,10 +120,7 @@ address_table_find (ThrAddressTable *self, guint64 address)
       && (position + 1 == count || address < entries[position + 1].address))
     return &entries[position];
 
-  for (position = 0; count > 1; count -= count / 2)
-    if (entries[position + count / 2].address <= address)
-      position += count / 2;
-
+  position = thr_search (entries, 1, count, (gint64) address, entry_is_at_or_before) - 1;
   atomic_store_explicit (slot, position, memory_order_relaxed);
   return &entries[position];
 }
