@@ -33,8 +33,12 @@ typedef struct
 {
   GtkWindow *window;
   GApplication *application; /* held; NULL if the window has none */
-  GCancellable *cancellable; /* of the task, or NULL */
+  GCancellable *cancellable;
   char *name;
+
+  const ThrJobClass *class; /* of the caller's job, which a Write wraps */
+  gpointer data;
+  gboolean succeeded;
 } Write;
 
 static void
@@ -126,23 +130,42 @@ report_loss (const Write *write)
   g_printerr ("thresher: %s\n", message);
 }
 
-/* The task's own callback has run, so its result is on screen. */
-static void
-on_completed (GTask *task, GParamSpec *property, Write *write)
+static gboolean
+run_write (gpointer data, ThrJob *job, GError **error)
 {
+  Write *write = data;
+
+  write->succeeded = write->class->run (write->data, job, error);
+  return write->succeeded;
+}
+
+static void
+on_write_done (gpointer owner, gpointer data, const GError *error)
+{
+  const Write *write = data;
+
+  if (write->class->done != NULL)
+    write->class->done (owner, write->data, error);
+}
+
+/* Unlike on_write_done(), this is also called for a job that was cancelled. */
+static void
+end_write (gpointer data)
+{
+  Write *write = data;
   Writes *self = get_writes (write->window);
 
   g_ptr_array_remove (self->running, write);
+  if (write->class != NULL && write->class->free_data != NULL)
+    write->class->free_data (write->data);
 
-  /* Its owner may cancel a task that is over, which is no failure. */
-  g_task_set_check_cancellable (task, FALSE);
-  if (g_task_had_error (task) && self->intent == CLOSE_IF_WRITTEN)
+  if (!write->succeeded && self->intent == CLOSE_IF_WRITTEN)
     self->intent = STAY_OPEN;
-  else if (g_task_had_error (task) && self->intent != STAY_OPEN)
+  else if (!write->succeeded && self->intent != STAY_OPEN)
     report_loss (write);
 
   if (self->written != NULL && self->intent == STAY_OPEN)
-    self->written (self->window, !g_task_had_error (task));
+    self->written (self->window, write->succeeded);
   if (self->running->len == 0 || self->intent == STAY_OPEN)
     stop_asking (self);
   if (self->running->len == 0 && self->intent != STAY_OPEN)
@@ -155,8 +178,8 @@ on_completed (GTask *task, GParamSpec *property, Write *write)
   g_free (write);
 }
 
-void
-thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
+static Write *
+begin_write (GtkWidget *widget, const char *path)
 {
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
   g_autofree char *name = g_path_get_basename (path);
@@ -166,10 +189,45 @@ thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
     window = gtk_window_get_transient_for (window);
 
   *write = (Write){ g_object_ref (window), (GApplication *) gtk_window_get_application (window),
-                    g_task_get_cancellable (task), thr_text_to_printable (thr_text_from_string (name)) };
+                    .name = thr_text_to_printable (thr_text_from_string (name)) };
   if (write->application != NULL)
     g_application_hold (write->application);
   g_ptr_array_add (get_writes (window)->running, write);
+  return write;
+}
+
+ThrJob *
+thr_widget_start_write (ThrJob **slot,
+                        GtkWidget *owner,
+                        const ThrJobClass *class,
+                        gpointer data,
+                        const char *path)
+{
+  static const ThrJobClass wrapper = { run_write, on_write_done, end_write };
+  Write *write = begin_write (owner, path);
+  ThrJob *job;
+
+  write->class = class;
+  write->data = data;
+  job = thr_job_start (slot, owner, &wrapper, write);
+  write->cancellable = thr_job_get_cancellable (job);
+  return job;
+}
+
+static void
+on_completed (GTask *task, GParamSpec *property, Write *write)
+{
+  g_task_set_check_cancellable (task, FALSE);
+  write->succeeded = !g_task_had_error (task);
+  end_write (write);
+}
+
+void
+thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
+{
+  Write *write = begin_write (widget, path);
+
+  write->cancellable = g_task_get_cancellable (task);
   g_signal_connect (task, "notify::completed", G_CALLBACK (on_completed), write);
 }
 

@@ -5,7 +5,17 @@
 
 #pragma once
 
+#include "core/base/job.h"
+
 #include <gtk/gtk.h>
+
+/* Like thr_job_start(), for a job that writes @path. It counts as a write of the window of @owner, or of
+ * the window that a dialog is above, until the worker returns. thr_job_get_data() does not give @data. */
+ThrJob *thr_widget_start_write (ThrJob **slot,
+                                GtkWidget *owner,
+                                const ThrJobClass *class,
+                                gpointer data,
+                                const char *path);
 
 /* Says that @task writes @path for the window of @widget, or the window that a dialog is
  * above. Call it before the task starts. Only a task with a cancellable can be stopped. */

@@ -254,7 +254,7 @@ open_dialog (ThrTracePage *page)
       thr_export_dialog_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
                              THR_GRAPH (thr_trace_page_get_graph (page)));
 
-  thr_trace_page_present_dialog (page, DIALOG_NAME, GTK_WINDOW (dialog));
+  thr_trace_page_present_dialog (page, "export", GTK_WINDOW (dialog));
   return dialog;
 }
 
@@ -262,7 +262,7 @@ open_dialog (ThrTracePage *page)
 static void
 ask (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  GtkWindow *dialog = thr_trace_page_find_dialog (page, DIALOG_NAME);
+  GtkWindow *dialog = thr_trace_page_find_dialog (page, "export");
 
   if (dialog != NULL)
     gtk_window_present (dialog);
