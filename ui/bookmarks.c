@@ -2,6 +2,7 @@
 
 #include "ui/bookmarks.h"
 
+#include "core/base/order.h"
 #include "ui/widgets/short-text.h"
 
 enum
@@ -88,21 +89,16 @@ thr_bookmarks_get (ThrBookmarks *self, guint index)
   return &g_array_index (self->items, ThrBookmark, index);
 }
 
+static gboolean
+bookmark_is_before (gconstpointer bookmarks, guint32 index, gint64 time)
+{
+  return ((const ThrBookmark *) bookmarks)[index].time < time;
+}
+
 guint
 thr_bookmarks_count_before (ThrBookmarks *self, ThrTime time)
 {
-  guint low = 0, high = self->items->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (thr_bookmarks_get (self, middle)->time < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (self->items->data, 0, self->items->len, time, bookmark_is_before);
 }
 
 const ThrBookmark *

@@ -2,7 +2,7 @@
 
 #include "ui/hit.h"
 
-#include "core/model/record.h"
+#include "core/access/column.h"
 
 #include <glib/gi18n.h>
 
@@ -96,8 +96,9 @@ thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, dou
 void
 thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
 {
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
-  g_autoptr (GString) info = g_string_new (NULL);
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);
+  g_autoptr (ThrColumn) column = thr_column_new (trace, THR_COLUMN_INFO);
+  ThrText info = thr_column_get_value (column, &cursor).as_string;
   ThrTime time = thr_trace_get_entry_time (trace, entry);
 
   self->entry = entry;
@@ -106,10 +107,8 @@ thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
   self->subtitle = thr_hit_name_task (&trace->tasks[self->task], time);
   thr_hit_add_time (self, _ ("Time"), time);
 
-  thr_record_append_info (thr_record_reader_read (reader, entry), info);
-  if (info->len > 0)
-    thr_hit_add_fact (self, _ ("Info"),
-                      thr_text_to_printable ((ThrText){ info->str, MIN (info->len, MAX_INFO_BYTES) }));
+  if (info.length > 0)
+    thr_hit_add_fact (self, _ ("Info"), thr_text_to_printable (thr_text_cut (info, MAX_INFO_BYTES)));
 }
 
 char *

@@ -82,10 +82,10 @@ write_files (ThrJson *json, const ThrTrace *trace)
 }
 
 static void
-write_entry_time (ThrJson *json, const char *key, const ThrEntries *entries, ThrEntryId entry)
+write_entry_time (ThrJson *json, const char *key, const ThrTrace *trace, ThrEntryId entry)
 {
-  if (entries->length > 0)
-    thr_json_int (json, key, entries->time[entry]);
+  if (trace->entries.length > 0)
+    thr_json_int (json, key, thr_trace_get_entry_time (trace, entry));
   else
     thr_json_null (json, key);
 }
@@ -101,8 +101,8 @@ print_json (GString *output, const ThrTrace *trace, const GArray *counts)
   thr_json_int (&json, "events", trace->entries.length);
   thr_json_int (&json, "cpus", trace->n_cpus);
   thr_json_string (&json, "time_unit", trace->time_unit == THR_UNIT_TICKS ? "ticks" : "ns");
-  write_entry_time (&json, "first_ts", &trace->entries, 0);
-  write_entry_time (&json, "last_ts", &trace->entries, trace->entries.length - 1);
+  write_entry_time (&json, "first_ts", trace, 0);
+  write_entry_time (&json, "last_ts", trace, trace->entries.length - 1);
 
   thr_json_begin_object (&json, "event_counts");
   for (guint i = 0; i < counts->len; i++)

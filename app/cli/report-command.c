@@ -28,8 +28,8 @@ report (ThrInvocation *invocation, const Request *request, GError **error)
   entries = request->all ? NULL : visibility->listed;
   if (request->search != NULL)
     {
-      g_autoptr (ThrSearch) search =
-          thr_search_new (request->search, THR_SEARCH_CONTAINS, THR_SEARCH_WORDS, error);
+      g_autoptr (GPtrArray) columns = thr_search_new_default_columns (invocation->trace);
+      g_autoptr (ThrSearch) search = thr_search_new (request->search, THR_SEARCH_CONTAINS, columns, error);
 
       matches =
           search != NULL ? thr_search_run (search, invocation->trace, entries, NULL, NULL, error) : NULL;

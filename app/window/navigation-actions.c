@@ -7,6 +7,7 @@
 #include "ui/dialogs/bookmark-dialogs.h"
 #include "ui/dialogs/go-to-dialog.h"
 #include "ui/graph/graph.h"
+#include "ui/list/event-list.h"
 #include "ui/list/search-bar.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/toast.h"
@@ -489,7 +490,8 @@ void
 thr_search_actions_add (ThrTracePage *page)
 {
   GtkWidget *bar =
-      thr_search_bar_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page));
+      thr_search_bar_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
+                          thr_event_list_get_columns (THR_EVENT_LIST (thr_trace_page_get_event_list (page))));
 
   thr_tab_pane_add_tools (thr_trace_page_get_tabs (page), THR_EVENTS_TAB, bar);
   g_signal_connect_object (bar, "done", G_CALLBACK (gtk_widget_grab_focus),

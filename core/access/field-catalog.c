@@ -2,10 +2,10 @@
 
 #include "core/access/field-catalog.h"
 
-#include "core/access/named-field.h"
-#include "core/access/scan.h"
-#include "core/base/parallel.h"
-#include "core/model/marker.h"
+#include "core/base/error.h"
+#include "core/base/order.h"
+
+#include <glib/gi18n.h>
 
 struct _ThrFieldCatalog
 {
@@ -14,10 +14,11 @@ struct _ThrFieldCatalog
   GPtrArray **type_keys; /* names in `keys`, by ThrTypeId; NULL for most */
 };
 
+/* What one worker has found. */
 typedef struct
 {
+  ThrFieldCatalog *catalog;
   ThrStringPool *keys;
-  GString *scratch;
 } Collector;
 
 static ThrText
@@ -29,35 +30,32 @@ make_key (GString *key, ThrTypeId type, ThrText name)
   return thr_text_from_buffer (key);
 }
 
-static void
-collect_keys (ThrEntryCursor *cursor, guint worker, gpointer data)
+static gpointer
+collector_new (gpointer catalog)
 {
-  Collector *collector = (Collector *) data + worker;
-  const ThrRecord *record = thr_entry_cursor_read (cursor);
+  return g_memdup2 (&(Collector){ catalog, thr_string_pool_new () }, sizeof (Collector));
+}
+
+static gboolean
+collect_keys (ThrEntryCursor *cursor, gpointer state, GError **error)
+{
+  Collector *self = state;
   ThrTypeId type = thr_trace_get_entry_type_id (cursor->trace, cursor->entry);
-  ThrText name, fields;
-  ThrValue value;
+  ThrFieldIter keys = thr_field_iter_over_keys (cursor);
 
-  if (!thr_marker_split (thr_record_get_marker_text (record), &name, &fields))
-    return;
-
-  if (collector->keys == NULL)
-    *collector = (Collector){ thr_string_pool_new (), g_string_new (NULL) };
-  while (thr_string_pool_count (collector->keys) < THR_MAX_MARKER_FIELDS
-         && thr_marker_next_field (&fields, &name, &value))
-    thr_string_pool_intern (collector->keys, make_key (collector->scratch, type, name));
+  while (thr_string_pool_count (self->keys) < THR_MAX_MARKER_FIELDS && thr_field_iter_next (&keys))
+    thr_string_pool_intern (self->keys, make_key (cursor->scratch, type, keys.name));
+  return TRUE;
 }
 
 static void
-take_keys (ThrFieldCatalog *self, Collector *collector)
+collector_finish (gpointer state)
 {
-  if (collector->keys == NULL)
-    return;
+  g_autofree Collector *self = state;
 
-  for (guint32 id = 0; id < thr_string_pool_count (collector->keys); id++)
-    thr_string_pool_intern (self->keys, thr_string_pool_get (collector->keys, id));
-  thr_string_pool_free (collector->keys);
-  g_string_free (collector->scratch, TRUE);
+  for (guint32 id = 0; id < thr_string_pool_count (self->keys); id++)
+    thr_string_pool_intern (self->catalog->keys, thr_string_pool_get (self->keys, id));
+  thr_string_pool_free (self->keys);
 }
 
 static int
@@ -89,9 +87,9 @@ ThrFieldCatalog *
 thr_field_catalog_new (ThrTrace *trace, const guint8 *wanted, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrFieldCatalog) self = g_new0 (ThrFieldCatalog, 1);
-  g_autofree Collector *collectors = g_new0 (Collector, thr_parallel_count_workers ());
   g_autofree guint8 *markers = g_new0 (guint8, trace->types->len);
-  gboolean finished;
+  ThrScan scan = { trace, markers, .new_state = collector_new, .visit = collect_keys,
+                   .free_state = collector_finish };
 
   self->trace = thr_trace_ref (trace);
   self->keys = thr_string_pool_new ();
@@ -104,11 +102,10 @@ thr_field_catalog_new (ThrTrace *trace, const guint8 *wanted, GCancellable *canc
       markers[id] = type->recorded_as != type && (wanted == NULL || wanted[id]);
     }
 
-  finished = thr_scan_entries (trace, markers, collect_keys, collectors, cancellable, error);
-  for (guint worker = 0; worker < thr_parallel_count_workers (); worker++)
-    take_keys (self, &collectors[worker]);
+  if (!thr_scan_run (&scan, self, cancellable, error))
+    return NULL;
   group_keys (self);
-  return finished ? g_steal_pointer (&self) : NULL;
+  return g_steal_pointer (&self);
 }
 
 void
@@ -122,12 +119,50 @@ thr_field_catalog_free (ThrFieldCatalog *self)
   g_free (self);
 }
 
-gboolean
-thr_field_catalog_has_key (const ThrFieldCatalog *self, ThrTypeId type, const char *name)
+typedef struct
+{
+  const GPtrArray *names;
+  const char *wanted;
+} Lookup;
+
+static gboolean
+name_is_before (gconstpointer data, guint32 index, gint64 unused)
+{
+  const Lookup *lookup = data;
+
+  return strcmp (lookup->names->pdata[index], lookup->wanted) < 0;
+}
+
+static gboolean
+has_key (const ThrFieldCatalog *self, ThrTypeId type, const char *name)
 {
   const GPtrArray *keys = self->type_keys[type];
+  guint32 length = keys != NULL ? keys->len : 0;
+  guint32 index = thr_bisect (&(Lookup){ keys, name }, 0, length, 0, name_is_before);
 
-  return keys != NULL && bsearch (&name, keys->pdata, keys->len, sizeof name, compare_names) != NULL;
+  return index < length && g_str_equal (keys->pdata[index], name);
+}
+
+gboolean
+thr_field_catalog_has (const ThrFieldCatalog *self, ThrTypeId type, const ThrColumn *column)
+{
+  return thr_column_is_declared (column, type) || has_key (self, type, column->field);
+}
+
+ThrColumn *
+thr_field_catalog_require (const ThrFieldCatalog *self,
+                           const ThrEventType *type,
+                           const char *name,
+                           GError **error)
+{
+  g_autoptr (ThrColumn) column = thr_column_new_field (self->trace, name);
+  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (name));
+
+  if (thr_field_catalog_has (self, type->id, column))
+    return g_steal_pointer (&column);
+  g_set_error (error, THR_ERROR, THR_ERROR_USAGE, _ ("The event %s has no field “%s”"), type->name,
+               printable);
+  return NULL;
 }
 
 void
@@ -141,7 +176,7 @@ thr_field_catalog_list (const ThrFieldCatalog *self, ThrTypeId type, GPtrArray *
     {
       const ThrField *field = g_ptr_array_index (fields, i);
 
-      if (!thr_field_catalog_has_key (self, type, field->name))
+      if (!has_key (self, type, field->name))
         g_ptr_array_add (names, (gpointer) field->name);
     }
 }

@@ -3,9 +3,7 @@
 
 #pragma once
 
-#include "core/model/trace.h"
-
-#include <gio/gio.h>
+#include "core/access/column.h"
 
 /* Of all marker types together; a program can put anything before an equals sign. */
 #define THR_MAX_MARKER_FIELDS 65536
@@ -18,8 +16,14 @@ ThrFieldCatalog *
 thr_field_catalog_new (ThrTrace *trace, const guint8 *wanted, GCancellable *cancellable, GError **error);
 void thr_field_catalog_free (ThrFieldCatalog *self);
 
-/* Whether some marker of @type has `@name=` in its text. */
-gboolean thr_field_catalog_has_key (const ThrFieldCatalog *self, ThrTypeId type, const char *name);
+/* Whether entries of @type can have a value in @column. */
+gboolean thr_field_catalog_has (const ThrFieldCatalog *self, ThrTypeId type, const ThrColumn *column);
+
+/* A new column for the field @name. Fails with THR_ERROR_USAGE if @type has no such field. */
+ThrColumn *thr_field_catalog_require (const ThrFieldCatalog *self,
+                                      const ThrEventType *type,
+                                      const char *name,
+                                      GError **error);
 
 /* Appends the names of the fields of @type to @names: a marker's own in alphabetical
  * order, then the declared ones. They last as long as the catalog. */

@@ -1,7 +1,6 @@
 core_sources += files(
+  'column.c',
   'field-catalog.c',
-  'field-ref.c',
-  'named-field.c',
   'scan.c',
   'sheet.c',
 )

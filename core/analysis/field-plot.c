@@ -2,7 +2,7 @@
 
 #include "core/analysis/field-plot.h"
 
-#include "core/access/field-ref.h"
+#include "core/access/field-catalog.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
@@ -10,17 +10,8 @@
 
 #include <glib/gi18n.h>
 
-#define ENTRIES_PER_BATCH 65536
-
 /* With the room that its arrays have to spare. */
 #define BYTES_PER_SAMPLE 24
-
-/* A field, found by name once. */
-typedef struct
-{
-  const char *name; /* NULL if none was chosen */
-  ThrFieldRef ref;
-} Column;
 
 /* The samples for one value of the splitting field. */
 typedef struct
@@ -33,8 +24,8 @@ typedef struct
 {
   ThrTrace *trace;
   const ThrEventType *type;
-  Column plotted, split;
-  GString *key, *scratch;
+  const ThrColumn *plotted, *split; /* `split` may be NULL */
+  GString *key;
   ThrStringPool *series_ids;
   GArray *series;
 } Plot;
@@ -47,9 +38,9 @@ add_series (Plot *self, ThrValue split_value)
   ThrValue number = thr_value_to_number (split_value);
   g_autoptr (GString) name = g_string_new (NULL);
 
-  g_string_printf (name, "%s.%s", self->type->name, self->plotted.name);
+  g_string_printf (name, "%s.%s", self->type->name, self->plotted->field);
   if (split_value.kind != THR_VALUE_NONE)
-    g_string_append_printf (name, " (%s=%s)", self->split.name, self->key->str);
+    g_string_append_printf (name, " (%s=%s)", self->split->field, self->key->str);
   series.samples->name = thr_text_to_printable (thr_text_from_buffer (name));
 
   if (number.kind != THR_VALUE_NONE)
@@ -58,18 +49,19 @@ add_series (Plot *self, ThrValue split_value)
 }
 
 static gboolean
-add_sample (Plot *self, ThrEntryCursor *cursor, GError **error)
+add_sample (ThrEntryCursor *cursor, gpointer data, GError **error)
 {
-  ThrValue value = thr_value_to_number (thr_field_ref_read (&self->plotted.ref, cursor));
+  Plot *self = data;
+  ThrValue value = thr_value_to_number (thr_column_get_operand (self->plotted, cursor));
   ThrValue split_value = { THR_VALUE_NONE };
   guint32 id = 0;
 
   if (value.kind == THR_VALUE_NONE)
     return TRUE;
 
-  if (self->split.name != NULL)
+  if (self->split != NULL)
     {
-      split_value = thr_field_ref_read_word (&self->split.ref, cursor, self->scratch);
+      split_value = thr_column_get_word (self->split, cursor);
       g_string_truncate (self->key, 0);
       thr_value_append (&split_value, self->key);
       id = thr_string_pool_intern (self->series_ids, thr_text_from_buffer (self->key));
@@ -77,7 +69,7 @@ add_sample (Plot *self, ThrEntryCursor *cursor, GError **error)
 
   if (id == THR_MAX_PLOT_TRACKS)
     {
-      g_autofree char *name = thr_text_to_printable (thr_text_from_string (self->split.name));
+      g_autofree char *name = thr_text_to_printable (thr_text_from_string (self->split->field));
 
       return thr_fail (error, THR_ERROR_LIMIT,
                        _ ("“%s” has more than %d values, which is too many for a track each"), name,
@@ -91,48 +83,38 @@ add_sample (Plot *self, ThrEntryCursor *cursor, GError **error)
 }
 
 static gboolean
-find_column (const Plot *self, Column *column, const ThrFieldCatalog *catalog, GError **error)
+add_samples (Plot *self,
+             const char *field,
+             const char *split_field,
+             GCancellable *cancellable,
+             GError **error)
 {
-  return column->name == NULL
-         || thr_field_ref_require (&column->ref, self->type, column->name, catalog, error);
-}
-
-static gboolean
-find_columns (Plot *self, GCancellable *cancellable, GError **error)
-{
-  g_autofree guint8 *wanted = g_new0 (guint8, self->trace->types->len);
+  g_autofree guint8 *types = g_new0 (guint8, self->trace->types->len);
   g_autoptr (ThrFieldCatalog) catalog = NULL;
+  g_autoptr (ThrColumn) plotted = NULL, split = NULL;
 
-  wanted[self->type->id] = TRUE;
-  catalog = thr_field_catalog_new (self->trace, wanted, cancellable, error);
-  return catalog != NULL && find_column (self, &self->plotted, catalog, error)
-         && find_column (self, &self->split, catalog, error);
+  types[self->type->id] = TRUE;
+  if ((catalog = thr_field_catalog_new (self->trace, types, cancellable, error)) == NULL
+      || (plotted = thr_field_catalog_require (catalog, self->type, field, error)) == NULL
+      || (split_field != NULL
+          && (split = thr_field_catalog_require (catalog, self->type, split_field, error)) == NULL))
+    return FALSE;
+
+  self->plotted = plotted;
+  self->split = split;
+  return thr_scan_run (&(ThrScan){ self->trace, types, .in_order = TRUE, .visit = add_sample }, self,
+                       cancellable, error);
 }
 
 static gboolean
-add_samples (Plot *self, GCancellable *cancellable, GError **error)
+require_samples (const Plot *self, const char *field, GError **error)
 {
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->trace);
-  const ThrTrace *trace = self->trace;
-  ThrEntryCursor cursor = { self->trace, reader };
+  g_autofree char *event = thr_event_type_format_name (self->type);
+  g_autofree char *printable = thr_text_to_printable (thr_text_from_string (field));
 
-  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
-    {
-      if (entry % ENTRIES_PER_BATCH == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      thr_entry_cursor_move (&cursor, entry);
-      if (thr_trace_get_entry_type_id (trace, entry) == self->type->id && !add_sample (self, &cursor, error))
-        return FALSE;
-    }
-
-  if (self->series->len == 0)
-    {
-      g_autofree char *event = thr_event_type_format_name (self->type);
-      g_autofree char *field = thr_text_to_printable (thr_text_from_string (self->plotted.name));
-
-      return thr_fail (error, THR_ERROR_USAGE, _ ("No %s event has a number in a field “%s”"), event, field);
-    }
-  return TRUE;
+  return self->series->len > 0
+         || thr_fail (error, THR_ERROR_USAGE, _ ("No %s event has a number in a field “%s”"), event,
+                      printable);
 }
 
 static int
@@ -161,24 +143,15 @@ thr_field_plot_new (ThrTrace *trace,
 {
   const ThrEventType *event_type = thr_trace_get_type (trace, type);
   g_autoptr (GString) key = g_string_new (NULL);
-  g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (ThrStringPool) series_ids = thr_string_pool_new ();
   g_autoptr (GArray) series = g_array_new (FALSE, FALSE, sizeof (Series));
-  Plot plot = {
-    .trace = trace,
-    .type = event_type,
-    .plotted.name = field,
-    .split.name = split_field,
-    .key = key,
-    .scratch = scratch,
-    .series_ids = series_ids,
-    .series = series,
-  };
+  Plot plot = { trace, event_type, .key = key, .series_ids = series_ids, .series = series };
   GPtrArray *counters;
 
   g_array_set_clear_func (series, series_clear);
   if (!thr_memory_check ((guint64) event_type->n_entries * BYTES_PER_SAMPLE, error)
-      || !find_columns (&plot, cancellable, error) || !add_samples (&plot, cancellable, error))
+      || !add_samples (&plot, field, split_field, cancellable, error)
+      || !require_samples (&plot, field, error))
     return NULL;
 
   g_array_sort (series, compare_series);

@@ -1,8 +1,7 @@
-/* Sums up matched pairs, and lays them out in rows. */
+/* Matches start and end events, sums up their durations, and lays them out in rows. */
 
 #include "core/analysis/pairs.h"
 
-#include "core/access/field-ref.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
@@ -14,7 +13,7 @@
 
 #include <glib/gi18n.h>
 
-/* Copies and describes the choice of two events. */
+/* Specs */
 
 static ThrPairSide
 copy_side (const ThrPairSide *side)
@@ -94,9 +93,8 @@ thr_pair_spec_format_key (const ThrPairSpec *self)
                           or_empty (end->condition));
 }
 
-/* The first step of thr_pairs_new(): finding which entries belong together. */
+/* Matching */
 
-#define ENTRIES_PER_BATCH 65536
 #define NOT_OPEN G_MAXUINT32
 
 /* A slice's name has 30 bits, and an array's length must fit too. */
@@ -109,7 +107,7 @@ typedef struct
 {
   const ThrPairSide *spec;
   const ThrEventType *type;
-  ThrFieldRef field;
+  ThrColumn *field; /* NULL if none is matched */
   ThrExpression *condition;
   const ThrBitmap *excluded; /* the condition's */
 } Side;
@@ -129,7 +127,7 @@ typedef struct
 } Matcher;
 
 static gboolean
-match_find_type (Side *side, const ThrTrace *trace, GError **error)
+find_side_type (Side *side, const ThrTrace *trace, GError **error)
 {
   g_autofree char *printable = thr_text_to_printable (thr_text_from_string (side->spec->event));
 
@@ -153,7 +151,7 @@ static gboolean
 bind_field (Side *side, const ThrFieldCatalog *catalog, GError **error)
 {
   return side->spec->field == NULL
-         || thr_field_ref_require (&side->field, side->type, side->spec->field, catalog, error);
+         || (side->field = thr_field_catalog_require (catalog, side->type, side->spec->field, error)) != NULL;
 }
 
 static gboolean
@@ -183,13 +181,12 @@ run_condition (Side *side,
 }
 
 static gboolean
-prepare (Matcher *self, GCancellable *cancellable, GError **error)
+prepare (Matcher *self, guint8 *wanted, GCancellable *cancellable, GError **error)
 {
   ThrTrace *trace = self->result->trace;
-  g_autofree guint8 *wanted = g_new0 (guint8, trace->types->len + 1);
   g_autoptr (ThrFieldCatalog) catalog = NULL;
 
-  if (!match_find_type (&self->start, trace, error) || !match_find_type (&self->end, trace, error)
+  if (!find_side_type (&self->start, trace, error) || !find_side_type (&self->end, trace, error)
       || !thr_memory_check ((guint64) self->start.type->n_entries * BYTES_PER_START, error))
     return FALSE;
 
@@ -202,10 +199,10 @@ prepare (Matcher *self, GCancellable *cancellable, GError **error)
 }
 
 static inline gboolean
-is_on_side (const Side *side, const ThrEntries *entries, ThrEntryId entry)
+is_on_side (const Side *side, const ThrEntryCursor *cursor)
 {
-  return entries->type[entry] == side->type->id
-         && (side->excluded == NULL || !thr_bitmap_get (side->excluded, entry));
+  return thr_trace_get_entry_type_id (cursor->trace, cursor->entry) == side->type->id
+         && (side->excluded == NULL || !thr_bitmap_get (side->excluded, cursor->entry));
 }
 
 /* Values are matched as text, so that 16, 0x10 and "16" are one. FALSE if the entry has none. */
@@ -214,8 +211,8 @@ read_value (Matcher *self, const Side *side, ThrEntryCursor *cursor, ThrText *te
 {
   ThrValue value = { THR_VALUE_STRING, .as_string = THR_TEXT ("") };
 
-  if (side->spec->field != NULL)
-    value = thr_field_ref_read (&side->field, cursor);
+  if (side->field != NULL)
+    value = thr_column_get_operand (side->field, cursor);
 
   thr_value_append (&value, g_string_truncate (self->raw, 0));
   thr_string_append_printable (g_string_truncate (self->printable, 0), thr_text_from_buffer (self->raw));
@@ -295,24 +292,20 @@ add_end (Matcher *self, ThrEntryCursor *cursor)
 }
 
 static gboolean
-match_entries (Matcher *self, GCancellable *cancellable, GError **error)
+match_entry (ThrEntryCursor *cursor, gpointer data, GError **error)
 {
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (self->result->trace);
-  const ThrEntries *entries = &self->result->trace->entries;
-  ThrEntryCursor cursor = { self->result->trace, reader };
+  Matcher *self = data;
 
-  for (ThrEntryId entry = 0; entry < entries->length; entry++)
-    {
-      if (entry % ENTRIES_PER_BATCH == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
+  if (is_on_side (&self->end, cursor))
+    add_end (self, cursor);
+  return !is_on_side (&self->start, cursor) || add_start (self, cursor, error);
+}
 
-      thr_entry_cursor_move (&cursor, entry);
-      if (is_on_side (&self->end, entries, entry))
-        add_end (self, &cursor);
-      if (is_on_side (&self->start, entries, entry) && !add_start (self, &cursor, error))
-        return FALSE;
-    }
-  return TRUE;
+static void
+side_clear (Side *self)
+{
+  g_clear_pointer (&self->field, thr_column_unref);
+  g_clear_pointer (&self->condition, thr_expression_unref);
 }
 
 static GArray *
@@ -339,13 +332,15 @@ pairs_match (ThrPairs *pairs, GCancellable *cancellable, GError **error)
   Matcher self = {
     pairs, { &pairs->spec->start }, { &pairs->spec->end }, found, open, raw, printable, losses
   };
+  g_autofree guint8 *types = g_new0 (guint8, pairs->trace->types->len + 1);
+  ThrScan scan = { pairs->trace, types, .in_order = TRUE, .visit = match_entry };
   gboolean finished;
 
   g_array_sort (losses, compare_loss_starts);
-  finished = prepare (&self, cancellable, error) && match_entries (&self, cancellable, error);
+  finished = prepare (&self, types, cancellable, error) && thr_scan_run (&scan, &self, cancellable, error);
 
-  g_clear_pointer (&self.start.condition, thr_expression_unref);
-  g_clear_pointer (&self.end.condition, thr_expression_unref);
+  side_clear (&self.start);
+  side_clear (&self.end);
   return finished ? drop_unmatched (g_steal_pointer (&found)) : NULL;
 }
 
@@ -483,7 +478,7 @@ thr_pairs_unref (ThrPairs *self)
   g_atomic_rc_box_release_full (self, pairs_clear);
 }
 
-/* Knows the kernel's common pairs, and its habits in naming the rest. */
+/* Guessing */
 
 static const struct
 {

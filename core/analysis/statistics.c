@@ -814,14 +814,11 @@ count_span (ThrTaskTimes *times, const ThrTrace *trace, guint8 state, ThrEntryId
 }
 
 static inline void
-prefetch_span (const ThrEntries *entries, const ThrThreadSpans *spans, guint32 span)
+prefetch_span (const ThrTrace *trace, const ThrThreadSpans *spans, guint32 span)
 {
-  __builtin_prefetch (&entries->time[spans->start[span]]);
+  thr_trace_prefetch_entry_time (trace, spans->start[span]);
   if (spans->state[span] == THR_THREAD_RUNNING)
-    {
-      __builtin_prefetch (&entries->type[spans->start[span]]);
-      __builtin_prefetch (&entries->stream[spans->start[span]]);
-    }
+    thr_trace_prefetch_entry_type_and_cpu (trace, spans->start[span]);
 }
 
 /* Fills the counts and the place of @row, and the time in each of the @states. */
@@ -844,7 +841,7 @@ walk_spans (const Job *job, ThrTaskId task, ThrTaskRow *row, ThrTime *states)
       ThrTime stop = i + 1 < spans->length ? thr_trace_get_entry_time (trace, spans->start[i + 1]) : life.to;
 
       if (end - i > LOOKAHEAD)
-        prefetch_span (&trace->entries, spans, i + LOOKAHEAD);
+        prefetch_span (trace, spans, i + LOOKAHEAD);
 
       states[spans->state[i]] += thr_scope_overlap (&life, start, stop);
       if (spans->state[i] == THR_THREAD_RUNNING)

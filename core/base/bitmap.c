@@ -82,7 +82,7 @@ thr_bitmap_select (const ThrBitmap *self, guint32 rank)
   if (rank >= self->n_set)
     return THR_BITMAP_NONE;
 
-  block = thr_search (self->counts, 1, count_blocks (self), (gint64) rank + 1, thr_entry_is_before) - 1;
+  block = thr_bisect (self->counts, 1, count_blocks (self), (gint64) rank + 1, thr_entry_is_before) - 1;
   rank -= self->counts[block];
   for (word = block * WORDS_PER_BLOCK; rank >= count_bits (self->words[word]); word++)
     rank -= count_bits (self->words[word]);

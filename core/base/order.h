@@ -25,7 +25,7 @@ typedef gboolean (*ThrIsBeforeFunc) (gconstpointer items, guint32 index, gint64 
 /* Binary search: the first index from @low on whose item is not before @key, or @high if there
  * is none below that. It is always inlined, so that @is_before is too. */
 G_ALWAYS_INLINE static inline guint32
-thr_search (gconstpointer items, guint32 low, guint32 high, gint64 key, ThrIsBeforeFunc is_before)
+thr_bisect (gconstpointer items, guint32 low, guint32 high, gint64 key, ThrIsBeforeFunc is_before)
 {
   while (low < high)
     {
@@ -39,10 +39,10 @@ thr_search (gconstpointer items, guint32 low, guint32 high, gint64 key, ThrIsBef
   return low;
 }
 
-/* thr_search() from @known to @length, for an answer that is probably near @known. It gallops
+/* thr_bisect() from @known to @length, for an answer that is probably near @known. It gallops
  * there in doubling steps, so the cost is the logarithm of the distance. */
 static inline guint32
-thr_search_from (gconstpointer items, guint32 length, guint32 known, gint64 key, ThrIsBeforeFunc is_before)
+thr_bisect_from (gconstpointer items, guint32 length, guint32 known, gint64 key, ThrIsBeforeFunc is_before)
 {
   guint64 low = known;
   guint64 step = 1;
@@ -52,7 +52,7 @@ thr_search_from (gconstpointer items, guint32 length, guint32 known, gint64 key,
       low += step;
       step *= 2;
     }
-  return thr_search (items, low, MIN (low + step - 1, length), key, is_before);
+  return thr_bisect (items, low, MIN (low + step - 1, length), key, is_before);
 }
 
 /* For an array of ThrEntryId, or of any other guint32. */

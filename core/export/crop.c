@@ -70,7 +70,7 @@ lacks_scheduling (const ThrCrop *self, const ThrTrace *trace)
   g_auto (ThrPart) part = { 0 };
 
   if (self->entries != NULL && thr_crop_count_entries (self, trace) > 0)
-    thr_part_init (&part, self, trace);
+    thr_part_init (&part, trace, self->from, self->to, self->entries);
   return part.lacks_scheduling;
 }
 
@@ -119,7 +119,7 @@ thr_crop_save (const ThrCrop *self,
   if (output == NULL)
     return FALSE;
 
-  thr_part_init (&part, self, trace);
+  thr_part_init (&part, trace, self->from, self->to, self->entries);
   if ((thr_crop_is_text (trace) ? thr_report_write_part : thr_dat_repack) (&part, trace, output, progress,
                                                                            cancellable, error))
     return thr_output_file_commit (output, error);

@@ -154,10 +154,10 @@ thr_find_open_gaps (const ThrTrace *trace, ThrEntryId entry)
 }
 
 void
-thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace)
+thr_part_init (ThrPart *self, const ThrTrace *trace, ThrTime from, ThrTime to, const ThrBitmap *entries)
 {
   const ThrSource *source = g_ptr_array_index (trace->sources, 0);
-  ThrEntryId end = thr_entries_find_time (&trace->entries, crop->to);
+  ThrEntryId end = thr_entries_find_time (&trace->entries, to);
 
   *self = (ThrPart){
     .trace = trace,
@@ -166,8 +166,8 @@ thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace)
     .omits_stream = g_new0 (gboolean, trace->n_streams),
   };
 
-  for (ThrEntryId entry = thr_entries_find_time (&trace->entries, crop->from); entry < end; entry++)
-    if (crop->entries == NULL || thr_bitmap_get (crop->entries, entry))
+  for (ThrEntryId entry = thr_entries_find_time (&trace->entries, from); entry < end; entry++)
+    if (entries == NULL || thr_bitmap_get (entries, entry))
       thr_bitmap_set (self->entries, entry);
   thr_bitmap_index (self->entries);
   self->first = thr_bitmap_next (self->entries, 0);

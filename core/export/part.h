@@ -3,7 +3,8 @@
 
 #pragma once
 
-#include "core/export/crop.h"
+#include "core/base/bitmap.h"
+#include "core/model/trace.h"
 
 typedef struct
 {
@@ -19,8 +20,9 @@ typedef struct
   GArray *open_gaps;      /* ThrGap: those that have begun by the last entry, and not ended */
 } ThrPart;
 
-/* @crop has at least one entry, and @trace one source. It blocks. */
-void thr_part_init (ThrPart *self, const ThrCrop *crop, const ThrTrace *trace);
+/* The part is those of @entries in a range of time, and must not be empty. NULL means all entries.
+ * @trace has one source. It blocks. */
+void thr_part_init (ThrPart *self, const ThrTrace *trace, ThrTime from, ThrTime to, const ThrBitmap *entries);
 void thr_part_clear (ThrPart *self);
 
 /* The loss that ends at @entry, or NULL. The part has it even if it does not have @entry. */

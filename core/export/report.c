@@ -1,102 +1,87 @@
-/* Formats pieces of the entries side by side, and writes them in order. */
+/* The formats of a report. Workers format runs of entries side by side, and take turns to write them. */
 
 #include "core/export/report.h"
 
-#include "core/access/named-field.h"
+#include "core/access/column.h"
 #include "core/export/json.h"
 #include "core/export/sheet-writer.h"
-#include "core/model/marker.h"
-#include "core/model/record.h"
 
-/* One way of writing entries. */
+/* A few times what a worker gathers from ordinary events before its turn. */
+#define MAX_BUFFERED ((gsize) 16 << 20)
 
-/* One thread's share of a report. */
+/* One worker's share of a report. */
 typedef struct
 {
+  const ThrReportFormat *format;
   const ThrVisibility *visibility;
   const ThrTrace *trace;
+  ThrColumn *const *columns; /* by ThrColumnKind */
+  GOutputStream *stream;
+  GCancellable *cancellable;
   GString *output;
-  GString *scratch;
-} ThrReportWriter;
+} Writer;
 
 struct _ThrReportFormat
 {
   const char *name;
-  void (*append_header) (ThrReportWriter *writer); /* optional */
-  void (*append_entry) (ThrReportWriter *writer, const ThrRecord *record);
+  void (*append_header) (const ThrTrace *trace, GString *output); /* optional */
+  void (*append_entry) (Writer *writer, ThrEntryCursor *cursor);
 };
 
-/* What @append gives for @record. It lasts until `scratch` is next used. */
-static inline ThrText
-thr_report_writer_capture (ThrReportWriter *self,
-                           void (*append) (const ThrRecord *, GString *),
-                           const ThrRecord *record)
+static inline ThrValue
+get_value (const Writer *self, ThrColumnKind kind, ThrEntryCursor *cursor)
 {
-  g_string_truncate (self->scratch, 0);
-  append (record, self->scratch);
-  return thr_text_from_buffer (self->scratch);
+  return thr_column_get_value (self->columns[kind], cursor);
 }
 
-/* A table for spreadsheets, with the columns of the window's list. */
+/* CSV: the list's columns, for spreadsheets */
 
 static void
-csv_append_header (ThrReportWriter *writer)
+append_csv_header (const ThrTrace *trace, GString *output)
 {
-  g_string_append (writer->output, "index,ts,cpu,pid,task,flags,system,event,info\n");
+  g_string_append (output, "index,ts,cpu,pid,task,flags,system,event,info\n");
 }
 
 static void
-append_number (GString *output, gint64 number)
+append_csv_entry (Writer *writer, ThrEntryCursor *cursor)
 {
-  thr_string_append_signed (output, number);
-  g_string_append_c (output, ',');
+  static const ThrColumnKind numbers[] = { THR_COLUMN_NUMBER, THR_COLUMN_TIME, THR_COLUMN_CPU,
+                                           THR_COLUMN_PID };
+  static const ThrColumnKind texts[] = { THR_COLUMN_TASK, THR_COLUMN_FLAGS, THR_COLUMN_SYSTEM,
+                                         THR_COLUMN_EVENT, THR_COLUMN_INFO };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    {
+      ThrValue value = get_value (writer, numbers[i], cursor);
+
+      if (value.kind != THR_VALUE_NONE)
+        thr_string_append_signed (writer->output, value.as_signed);
+      g_string_append_c (writer->output, ',');
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      ThrValue value = get_value (writer, texts[i], cursor);
+
+      thr_csv_append_text (writer->output, value.kind != THR_VALUE_NONE ? value.as_string : THR_TEXT (""));
+      g_string_append_c (writer->output, i + 1 < G_N_ELEMENTS (texts) ? ',' : '\n');
+    }
 }
 
-static void
-append_cell (GString *output, ThrText text)
-{
-  thr_csv_append_text (output, text);
-  g_string_append_c (output, ',');
-}
+static const ThrReportFormat report_csv = { "csv", append_csv_header, append_csv_entry };
 
-static void
-csv_append_entry (ThrReportWriter *writer, const ThrRecord *record)
-{
-  const ThrTask *task = &writer->trace->tasks[record->task];
-  GString *output = writer->output;
-
-  append_number (output, record->entry);
-  append_number (output, record->time);
-  append_number (output, writer->trace->cpus[record->cpu].number);
-  if (task->pid != THR_PID_UNKNOWN)
-    thr_string_append_signed (output, task->pid);
-  g_string_append_c (output, ',');
-
-  append_cell (output, thr_text_from_string (thr_task_get_name_at (task, record->time)));
-  append_cell (output, thr_report_writer_capture (writer, thr_record_append_flags, record));
-  append_cell (output, thr_text_from_string (record->type->system != NULL ? record->type->system : ""));
-  append_cell (output, thr_text_from_string (record->type->name));
-  thr_csv_append_text (output, thr_report_writer_capture (writer, thr_record_append_info, record));
-  g_string_append_c (output, '\n');
-}
-
-static const ThrReportFormat report_csv = { "csv", csv_append_header, csv_append_entry };
-
-/* One JSON object a line, with every field. Its keys are a promise to scripts. */
+/* JSON Lines: one object for each entry, with every field. Scripts rely on its keys. */
 
 #define MAX_MARKER_FIELDS 256
 
 static void
-append_fields (ThrJson *json, const ThrRecord *record)
+append_fields (ThrJson *json, ThrEntryCursor *cursor)
 {
   thr_json_begin_object (json, "fields");
-  for (guint i = 0; i < record->type->fields->len; i++)
+  for (ThrFieldIter fields = thr_field_iter_over_declared (cursor); thr_field_iter_next (&fields);)
     {
-      const ThrField *field = g_ptr_array_index (record->type->fields, i);
-      ThrValue value = thr_record_get_value (record, field);
-
-      thr_json_key (json, thr_text_from_string (field->name));
-      thr_json_value (json, NULL, &value);
+      thr_json_key (json, fields.name);
+      thr_json_value (json, NULL, &fields.value);
     }
   thr_json_end_object (json);
 }
@@ -112,71 +97,67 @@ is_among (ThrText key, const ThrText *keys, guint n_keys)
 
 /* Of a key that is repeated, filters read the first value, where most parsers of JSON would take the last. */
 static void
-append_marker_fields (ThrJson *json, ThrText fields)
+append_marker_keys (ThrJson *json, ThrEntryCursor *cursor)
 {
+  ThrFieldIter fields = thr_field_iter_over_keys (cursor);
   ThrText keys[MAX_MARKER_FIELDS];
-  ThrValue value;
 
-  for (guint i = 0; i < MAX_MARKER_FIELDS && thr_marker_next_field (&fields, &keys[i], &value); i++)
-    if (!is_among (keys[i], keys, i))
-      {
-        thr_json_key (json, keys[i]);
-        thr_json_value (json, NULL, &value);
-      }
-}
-
-static void
-jsonl_append_marker (ThrJson *json, const ThrRecord *record)
-{
-  ThrText name, fields;
-
-  if (!thr_marker_split (thr_record_get_marker_text (record), &name, &fields))
+  if (fields.name.length == 0)
     return;
 
   thr_json_begin_object (json, "marker");
-  thr_json_text (json, "name", name);
+  thr_json_text (json, "name", fields.name);
   thr_json_begin_object (json, "fields");
-  append_marker_fields (json, fields);
+  for (guint i = 0; i < MAX_MARKER_FIELDS && thr_field_iter_next (&fields); i++)
+    {
+      keys[i] = fields.name;
+      if (is_among (fields.name, keys, i))
+        continue;
+      thr_json_key (json, fields.name);
+      thr_json_value (json, NULL, &fields.value);
+    }
   thr_json_end_object (json);
   thr_json_end_object (json);
 }
 
 static void
-jsonl_append_entry (ThrReportWriter *writer, const ThrRecord *record)
+append_jsonl_entry (Writer *writer, ThrEntryCursor *cursor)
 {
-  const ThrTrace *trace = writer->trace;
-  const ThrTask *task = &trace->tasks[record->task];
-  const char *buffer =
-      trace->buffers[trace->streams[thr_trace_get_entry_stream (trace, record->entry)].buffer].name;
+  static const struct
+  {
+    const char *key;
+    ThrColumnKind kind;
+  } members[] = {
+    { "index", THR_COLUMN_NUMBER }, { "ts", THR_COLUMN_TIME },   { "cpu", THR_COLUMN_CPU },
+    { "pid", THR_COLUMN_PID },      { "task", THR_COLUMN_TASK }, { "system", THR_COLUMN_SYSTEM },
+    { "event", THR_COLUMN_EVENT },  { "info", THR_COLUMN_INFO },
+  };
   ThrJson json = { writer->output };
+  ThrValue value;
 
   thr_json_begin_object (&json, NULL);
-  thr_json_int (&json, "index", record->entry);
-  thr_json_int (&json, "ts", record->time);
-  thr_json_int (&json, "cpu", trace->cpus[record->cpu].number);
-  thr_json_pid (&json, "pid", task->pid);
-  thr_json_string (&json, "task", thr_task_get_name_at (task, record->time));
-  thr_json_string (&json, "system", record->type->system);
-  thr_json_string (&json, "event", record->type->name);
-  thr_json_text (&json, "info", thr_report_writer_capture (writer, thr_record_append_info, record));
-  append_fields (&json, record);
-  thr_json_int (&json, "visible", writer->visibility->visible[record->entry]);
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    {
+      value = get_value (writer, members[i].kind, cursor);
+      thr_json_value (&json, members[i].key, &value);
+    }
+  append_fields (&json, cursor);
+  thr_json_int (&json, "visible", writer->visibility->visible[cursor->entry]);
+  append_marker_keys (&json, cursor);
 
-  if (record->type->role == THR_ROLE_PRINT
-      && (thr_trace_get_entry_detail (trace, record->entry) & THR_DETAIL_MARKER))
-    jsonl_append_marker (&json, record);
-  if (buffer[0] != '\0')
-    thr_json_string (&json, "buffer", buffer);
-  if (trace->sources->len > 1)
-    thr_json_int (&json, "source", task->source->index);
+  value = get_value (writer, THR_COLUMN_BUFFER, cursor);
+  if (value.kind != THR_VALUE_NONE)
+    thr_json_value (&json, "buffer", &value);
+  if (writer->trace->sources->len > 1)
+    thr_json_int (&json, "source", thr_trace_get_entry_task (writer->trace, cursor->entry)->source->index);
 
   thr_json_end_object (&json);
   g_string_append_c (writer->output, '\n');
 }
 
-static const ThrReportFormat report_jsonl = { "jsonl", NULL, jsonl_append_entry };
+static const ThrReportFormat report_jsonl = { "jsonl", NULL, append_jsonl_entry };
 
-/* Laid out like `trace-cmd report -t`, so that it can be read back. */
+/* Text: laid out like `trace-cmd report -t`, so that it can be read back */
 
 #define NAME_WIDTH 16
 #define PID_WIDTH 5
@@ -199,13 +180,13 @@ pad_from (GString *output, gsize start, gssize width)
 }
 
 static void
-append_header (ThrReportWriter *writer)
+append_header (const ThrTrace *trace, GString *output)
 {
   guint n_cpus = 0;
 
-  for (guint cpu = 0; cpu < writer->trace->n_cpus; cpu++)
-    n_cpus = MAX (n_cpus, writer->trace->cpus[cpu].number + 1);
-  g_string_append_printf (writer->output, "cpus=%u\n", n_cpus);
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    n_cpus = MAX (n_cpus, trace->cpus[cpu].number + 1);
+  g_string_append_printf (output, "cpus=%u\n", n_cpus);
 }
 
 static void
@@ -221,7 +202,7 @@ append_instance (GString *output, const ThrTrace *trace, ThrStreamId stream)
 }
 
 static void
-append_gap (ThrReportWriter *writer, const ThrRecord *record)
+append_gap (Writer *writer, const ThrRecord *record)
 {
   const ThrGap *gap = thr_trace_find_gap_before (writer->trace, record->entry);
 
@@ -233,7 +214,7 @@ append_gap (ThrReportWriter *writer, const ThrRecord *record)
 
 /* As the kernel's record-tgid option has it. No layout has both this and an instance's name. */
 static void
-append_process (ThrReportWriter *writer, const ThrRecord *record)
+append_process (Writer *writer, const ThrRecord *record)
 {
   const ThrTrace *trace = writer->trace;
   const ThrProcess *process = trace->tasks[record->task].process;
@@ -251,7 +232,7 @@ append_process (ThrReportWriter *writer, const ThrRecord *record)
 }
 
 static void
-append_task_and_cpu (ThrReportWriter *writer, const ThrRecord *record, gboolean with_process)
+append_task_and_cpu (Writer *writer, const ThrRecord *record, gboolean with_process)
 {
   const ThrTask *task = &writer->trace->tasks[record->task];
   ThrText name = thr_text_from_string (thr_task_get_name_at (task, record->time));
@@ -273,31 +254,12 @@ append_task_and_cpu (ThrReportWriter *writer, const ThrRecord *record, gboolean 
   thr_string_append (output, THR_TEXT ("] "));
 }
 
-/* Writes straight to the output, and goes back only if that was not printable. */
-static void
-append_printable (ThrReportWriter *writer,
-                  void (*append) (const ThrRecord *, GString *),
-                  const ThrRecord *record)
-{
-  gsize start = writer->output->len;
-  ThrText text;
-
-  append (record, writer->output);
-  text = thr_text_skip (thr_text_from_buffer (writer->output), start);
-  if (thr_text_span_printable_ascii (text) == text.length)
-    return;
-
-  thr_string_append (g_string_truncate (writer->scratch, 0), text);
-  thr_string_append_printable (g_string_truncate (writer->output, start),
-                               thr_text_from_buffer (writer->scratch));
-}
-
 /* Not its info, which in some formats has the function's name already. */
 static void
-append_marker (const ThrRecord *record, GString *output)
+append_marker (ThrEntryCursor *cursor, GString *output)
 {
   thr_string_append (output, THR_TEXT ("tracing_mark_write: "));
-  thr_string_append (output, thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]));
+  thr_string_append_printable (output, thr_entry_cursor_get_marker_text (cursor));
 }
 
 /* As in the kernel's text, ticks are a whole number. */
@@ -316,20 +278,20 @@ append_time (GString *output, const ThrRecord *record)
 }
 
 static void
-append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_process)
+append_line (Writer *writer, ThrEntryCursor *cursor, gboolean with_process)
 {
+  const ThrRecord *record = thr_entry_cursor_read (cursor);
   const ThrTrace *trace = writer->trace;
-  guint8 detail = thr_trace_get_entry_detail (trace, record->entry);
   GString *output = writer->output;
   gsize start;
 
   append_instance (output, writer->trace, thr_trace_get_entry_stream (trace, record->entry));
-  if (detail & THR_DETAIL_AFTER_GAP)
+  if (thr_trace_get_entry_detail (trace, record->entry) & THR_DETAIL_AFTER_GAP)
     append_gap (writer, record);
   append_task_and_cpu (writer, record, with_process);
 
   start = output->len;
-  append_printable (writer, thr_record_append_flags, record);
+  thr_column_append_text (writer->columns[THR_COLUMN_FLAGS], cursor, output);
   if (output->len > start)
     g_string_append_c (output, ' ');
 
@@ -341,10 +303,10 @@ append_line (ThrReportWriter *writer, const ThrRecord *record, gboolean with_pro
   thr_string_append (output, THR_TEXT (": "));
   pad_from (output, start, EVENT_WIDTH);
 
-  if (record->type->role == THR_ROLE_PRINT && (detail & THR_DETAIL_MARKER))
-    append_printable (writer, append_marker, record);
+  if (thr_entry_cursor_is_marker (cursor))
+    append_marker (cursor, output);
   else
-    append_printable (writer, thr_record_append_info, record);
+    thr_column_append_text (writer->columns[THR_COLUMN_INFO], cursor, output);
   g_string_append_c (output, '\n');
 }
 
@@ -367,12 +329,12 @@ append_lone_gaps (GString *output, const ThrTrace *trace, const GArray *gaps)
 }
 
 static void
-append_entry (ThrReportWriter *writer, const ThrRecord *record)
+append_entry (Writer *writer, ThrEntryCursor *cursor)
 {
-  append_line (writer, record, FALSE);
-  if (record->entry + 1 == writer->trace->entries.length)
+  append_line (writer, cursor, FALSE);
+  if (cursor->entry + 1 == writer->trace->entries.length)
     {
-      g_autoptr (GArray) open_gaps = thr_find_open_gaps (writer->trace, record->entry);
+      g_autoptr (GArray) open_gaps = thr_find_open_gaps (writer->trace, cursor->entry);
 
       append_lone_gaps (writer->output, writer->trace, open_gaps);
     }
@@ -380,12 +342,12 @@ append_entry (ThrReportWriter *writer, const ThrRecord *record)
 
 /* An entry that is not listed is here only for the loss before it. */
 static void
-append_part_entry (ThrReportWriter *writer, const ThrRecord *record)
+append_part_entry (Writer *writer, ThrEntryCursor *cursor)
 {
-  if (thr_bitmap_get (writer->visibility->listed, record->entry))
-    append_line (writer, record, TRUE);
+  if (thr_bitmap_get (writer->visibility->listed, cursor->entry))
+    append_line (writer, cursor, TRUE);
   else
-    append_lone_gap (writer->output, writer->trace, thr_trace_find_gap_before (writer->trace, record->entry));
+    append_lone_gap (writer->output, writer->trace, thr_trace_find_gap_before (writer->trace, cursor->entry));
 }
 
 static const ThrReportFormat report_text = { "text", append_header, append_entry };
@@ -443,35 +405,6 @@ thr_report_write_part (const ThrPart *part,
          && g_output_stream_write_all (stream, tail->str, tail->len, NULL, cancellable, error);
 }
 
-#define ENTRIES_PER_PIECE ((gsize) 16 << 10)
-
-/* A few times what a piece of ordinary events takes. */
-#define MAX_BUFFERED ((gsize) 16 << 20)
-
-typedef struct
-{
-  ThrRecordReader *reader;
-  ThrReportWriter writer;
-} Worker;
-
-typedef struct
-{
-  const ThrReportFormat *format;
-  const ThrVisibility *visibility;
-  const ThrBitmap *entries;
-  GOutputStream *stream;
-  ThrProgress *progress;
-  GCancellable *cancellable;
-  Worker **workers;
-
-  /* Pieces are formatted at once, and take turns to write. */
-  GMutex lock;
-  GCond turn_changed;
-  gsize turn;
-  GError *error;
-  gint has_failed;
-} Report;
-
 const ThrReportFormat *
 thr_report_format_find (const char *name)
 {
@@ -483,70 +416,41 @@ thr_report_format_find (const char *name)
   return NULL;
 }
 
-static Worker *
-worker_new (const ThrVisibility *visibility)
+static gpointer
+writer_new (gpointer template)
 {
-  Worker *worker = g_new (Worker, 1);
+  Writer *self = g_memdup2 (template, sizeof *self);
 
-  worker->reader = thr_record_reader_new (visibility->trace);
-  worker->writer =
-      (ThrReportWriter){ visibility, visibility->trace, g_string_new (NULL), g_string_new (NULL) };
-  return worker;
+  self->output = g_string_new (NULL);
+  return self;
 }
 
 static void
-worker_free (Worker *worker)
+writer_free (gpointer state)
 {
-  thr_record_reader_free (worker->reader);
-  g_string_free (worker->writer.output, TRUE);
-  g_string_free (worker->writer.scratch, TRUE);
-  g_free (worker);
+  g_autofree Writer *self = state;
+
+  g_string_free (self->output, TRUE);
 }
 
-/* Empties @output. The turn stays with @piece unless this is its end. */
-static void
-write_in_turn (Report *self, gsize piece, GString *output, gboolean is_end)
+static gboolean
+flush (gpointer state, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Writer *self = state;
+  gboolean succeeded = g_output_stream_write_all (self->stream, self->output->str, self->output->len, NULL,
+                                                  self->cancellable, error);
 
-  while (self->turn != piece)
-    g_cond_wait (&self->turn_changed, &self->lock);
-
-  if (self->error == NULL
-      && !g_output_stream_write_all (self->stream, output->str, output->len, NULL, self->cancellable,
-                                     &self->error))
-    g_atomic_int_set (&self->has_failed, TRUE);
-
-  g_string_truncate (output, 0);
-  self->turn += is_end;
-  g_cond_broadcast (&self->turn_changed);
+  g_string_truncate (self->output, 0);
+  return succeeded;
 }
 
-static void
-write_piece (gsize piece, guint worker_index, gpointer data)
+static gboolean
+write_entry (ThrEntryCursor *cursor, gpointer state, GError **error)
 {
-  Report *self = data;
-  gsize length = self->visibility->trace->entries.length;
-  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, length);
-  Worker *worker;
+  Writer *self = state;
 
-  if (self->workers[worker_index] == NULL)
-    self->workers[worker_index] = worker_new (self->visibility);
-  worker = self->workers[worker_index];
-
-  if (piece == 0 && self->format->append_header != NULL)
-    self->format->append_header (&worker->writer);
-
-  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end && !g_atomic_int_get (&self->has_failed); entry++)
-    {
-      if (self->entries == NULL || thr_bitmap_get (self->entries, entry))
-        self->format->append_entry (&worker->writer, thr_record_reader_read (worker->reader, entry));
-      if (G_UNLIKELY (worker->writer.output->len >= MAX_BUFFERED))
-        write_in_turn (self, piece, worker->writer.output, FALSE);
-    }
-
-  write_in_turn (self, piece, worker->writer.output, TRUE);
-  thr_progress_set (self->progress, end, length);
+  self->format->append_entry (self, cursor);
+  return G_LIKELY (self->output->len < MAX_BUFFERED) || thr_scan_flush (cursor, error);
 }
 
 gboolean
@@ -558,22 +462,23 @@ thr_report_write (const ThrReportFormat *format,
                   GCancellable *cancellable,
                   GError **error)
 {
-  g_autofree Worker **workers = g_new0 (Worker *, thr_parallel_count_workers ());
-  Report self = { format, visibility, entries, stream, progress, cancellable, workers };
-  gboolean finished;
+  ThrTrace *trace = visibility->trace;
+  g_autoptr (GPtrArray) columns = thr_column_array_new ();
+  g_autoptr (GString) header = g_string_new (NULL);
+  Writer writer = { format, visibility, trace, NULL, stream, cancellable, header };
+  ThrScan scan = { trace,
+                   .entries = entries,
+                   .progress = progress,
+                   .new_state = writer_new,
+                   .visit = write_entry,
+                   .flush = flush,
+                   .free_state = writer_free };
 
-  g_mutex_init (&self.lock);
-  g_cond_init (&self.turn_changed);
-  finished = thr_parallel_for (visibility->trace->entries.length / ENTRIES_PER_PIECE + 1, write_piece, &self,
-                               cancellable, error);
-  g_cond_clear (&self.turn_changed);
-  g_mutex_clear (&self.lock);
+  for (ThrColumnKind kind = 0; kind < THR_N_BUILT_IN_COLUMNS; kind++)
+    g_ptr_array_add (columns, thr_column_new (trace, kind));
+  writer.columns = (ThrColumn *const *) columns->pdata;
 
-  for (guint i = 0; i < thr_parallel_count_workers (); i++)
-    g_clear_pointer (&workers[i], worker_free);
-
-  if (self.error == NULL)
-    return finished;
-  g_propagate_error (finished ? error : NULL, self.error);
-  return FALSE;
+  if (format->append_header != NULL)
+    format->append_header (trace, header);
+  return flush (&writer, error) && thr_scan_run (&scan, &writer, cancellable, error);
 }

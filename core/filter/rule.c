@@ -90,7 +90,9 @@ thr_rule_unref (ThrRule *self)
 gboolean
 thr_rule_has_id (const ThrRule *self, guint32 id)
 {
-  return self->n_ids > 0 && bsearch (&id, self->ids, self->n_ids, sizeof id, compare_ids) != NULL;
+  guint32 index = thr_bisect (self->ids, 0, self->n_ids, id, thr_entry_is_before);
+
+  return index < self->n_ids && self->ids[index] == id;
 }
 
 guint8

@@ -2,100 +2,21 @@
 
 #include "core/filter/search.h"
 
-#include "core/access/named-field.h"
 #include "core/base/error.h"
-#include "core/model/record.h"
+#include "core/base/order.h"
 
-/* Remembers a verdict for recent payloads. Traces repeat themselves, as when the same two
- * tasks keep switching, and comparing a payload costs far less than formatting it. */
-
-#define THR_MEMO_SLOT_BITS 9
-#define THR_MEMO_MAX_SIZE 112
-
-typedef struct
-{
-  const ThrEventType *type;
-  guint32 size;
-  gboolean verdict;
-  guint8 payload[THR_MEMO_MAX_SIZE];
-} ThrMemoSlot;
-
-/* Start from all zeros. */
-typedef struct
-{
-  ThrMemoSlot slots[1u << THR_MEMO_SLOT_BITS];
-} ThrPayloadMemo;
-
-/* Returns TRUE if the verdict for @record is known. Otherwise the caller is to set it in
- * *@slot, unless that is NULL. */
-static inline gboolean
-thr_payload_memo_find (ThrPayloadMemo *self, const ThrRecord *record, ThrMemoSlot **slot)
-{
-  const GPtrArray *fields = record->type->fields;
-  guint64 hash = record->type->id;
-
-  /* Only in the kernel's layouts are the bytes sure to be all there is to an event. */
-  *slot = NULL;
-  if (record->size == 0 || record->size > THR_MEMO_MAX_SIZE || fields->len == 0
-      || ((const ThrField *) g_ptr_array_index (fields, 0))->storage == THR_STORAGE_SOURCE)
-    return FALSE;
-
-  for (gsize i = 0; i + sizeof hash <= record->size; i += sizeof hash)
-    hash = (hash << 7 | hash >> 57) + thr_load_u64 (record->data + i, FALSE);
-  *slot = &self->slots[(hash * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> (64 - THR_MEMO_SLOT_BITS)];
-
-  if ((*slot)->type == record->type && (*slot)->size == record->size
-      && memcmp ((*slot)->payload, record->data, record->size) == 0)
-    return TRUE;
-
-  (*slot)->type = record->type;
-  (*slot)->size = record->size;
-  memcpy ((*slot)->payload, record->data, record->size);
-  return FALSE;
-}
-
-#define ENTRIES_PER_PIECE ((gsize) 32 << 10)
 #define VECTOR_SIZE 16
 #define LOCATOR_LIMIT "(*LIMIT_MATCH=2000)"
 
 struct _ThrSearch
 {
   ThrSearchMode mode;
-  ThrSearchColumns columns;
-  GString *needle; /* case-folded */
+  GPtrArray *columns; /* cheapest first */
+  GString *needle;    /* case-folded */
   gboolean is_ascii;
   GRegex *regex;
   GRegex *locator; /* NULL if there is nothing to highlight */
-  GPtrArray *fields;
 };
-
-typedef struct
-{
-  const ThrSearch *search;
-  ThrTrace *trace;
-  const ThrBitmap *entries;
-  ThrBitmap *matches;
-  ThrProgress *progress;
-  GCancellable *cancellable;
-
-  /* Names are few, so each is tried once. */
-  guint8 *type_matches;
-  guint8 *stream_matches;
-  guint8 *task_name_matches; /* by ThrTaskId, for any of its names */
-  ThrRecordReader **readers; /* for each worker */
-} Job;
-
-static void
-make_valid (GString *text)
-{
-  g_autofree char *valid = NULL;
-
-  if (g_utf8_validate_len (text->str, text->len, NULL))
-    return;
-
-  valid = g_utf8_make_valid (text->str, text->len);
-  g_string_assign (text, valid);
-}
 
 static void
 fold_ascii (char *text, gsize length)
@@ -115,7 +36,6 @@ fold_case (const ThrSearch *self, GString *text)
       return;
     }
 
-  make_valid (text);
   folded = g_utf8_casefold (text->str, text->len);
   g_string_assign (text, folded);
 }
@@ -131,18 +51,35 @@ compile_locator (const char *text, ThrSearchMode mode)
                                   : NULL;
 }
 
+GPtrArray *
+thr_search_new_default_columns (ThrTrace *trace)
+{
+  GPtrArray *columns = thr_column_array_new ();
+
+  g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_TASK));
+  g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_EVENT));
+  g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_INFO));
+  return columns;
+}
+
+static int
+compare_costs (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE ((*(ThrColumn *const *) a)->depends_on, (*(ThrColumn *const *) b)->depends_on);
+}
+
 ThrSearch *
-thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error)
+thr_search_new (const char *text, ThrSearchMode mode, GPtrArray *columns, GError **error)
 {
   g_autoptr (ThrSearch) self = g_atomic_rc_box_new0 (ThrSearch);
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autoptr (GError) cause = NULL;
 
   self->mode = mode;
-  self->columns = columns;
-  self->fields = g_ptr_array_new_with_free_func (g_free);
-  self->needle = g_string_new (text);
+  self->columns = g_ptr_array_ref (columns);
+  g_ptr_array_sort (columns, compare_costs);
+  self->needle = g_string_new (valid);
   self->is_ascii = g_str_is_ascii (text);
-  make_valid (self->needle);
 
   if (mode == THR_SEARCH_REGEX)
     self->regex =
@@ -167,7 +104,7 @@ search_clear (gpointer data)
   g_string_free (self->needle, TRUE);
   g_clear_pointer (&self->regex, g_regex_unref);
   g_clear_pointer (&self->locator, g_regex_unref);
-  g_ptr_array_unref (self->fields);
+  g_ptr_array_unref (self->columns);
 }
 
 ThrSearch *
@@ -182,17 +119,19 @@ thr_search_unref (ThrSearch *self)
   g_atomic_rc_box_release_full (self, search_clear);
 }
 
-void
-thr_search_add_field (ThrSearch *self, const char *name)
+gboolean
+thr_search_looks_in (const ThrSearch *self, const ThrColumn *column)
 {
-  g_ptr_array_add (self->fields, g_strdup (name));
+  return g_ptr_array_find_with_equal_func (self->columns, column, (GEqualFunc) thr_column_equal, NULL);
 }
 
 gboolean
-thr_search_looks_in (const ThrSearch *self, ThrSearchColumns columns, const char *field)
+thr_search_has_columns (const ThrSearch *self, const GPtrArray *columns)
 {
-  return (self->columns & columns)
-         || (field != NULL && g_ptr_array_find_with_equal_func (self->fields, field, g_str_equal, NULL));
+  for (guint i = 0; i < columns->len; i++)
+    if (!thr_search_looks_in (self, columns->pdata[i]))
+      return FALSE;
+  return columns->len == self->columns->len;
 }
 
 gboolean
@@ -249,11 +188,7 @@ take_match (const ThrSearch *self, GString *text)
   gboolean found;
 
   if (self->regex != NULL)
-    {
-      if (!self->is_ascii)
-        make_valid (text);
-      found = g_regex_match_full (self->regex, text->str, text->len, 0, 0, NULL, NULL);
-    }
+    found = g_regex_match_full (self->regex, text->str, text->len, 0, 0, NULL, NULL);
   else if (self->is_ascii && self->needle->len > 0
            && (text->len < self->needle->len || !may_contain_ascii (text, self->needle)))
     found = FALSE;
@@ -269,130 +204,179 @@ take_match (const ThrSearch *self, GString *text)
   return found;
 }
 
-static gboolean
-task_matches (const Job *job, ThrEntryId entry, GString *text)
-{
-  const ThrTask *task = thr_trace_get_entry_task (job->trace, entry);
+/* Remembering verdicts
+ *
+ * Traces repeat themselves: names are few, and the same two tasks keep switching. Looking up what
+ * a column's text is made from costs far less than making and testing the text. */
 
-  if (task->n_names == 1 || !job->task_name_matches[thr_trace_get_entry_task_id (job->trace, entry)])
-    return job->task_name_matches[thr_trace_get_entry_task_id (job->trace, entry)];
-  return take_match (job->search, g_string_append (text, thr_trace_get_entry_task_name (job->trace, entry)));
+#define MEMO_BITS 9
+#define MAX_MEMO_PAYLOAD 112
+
+typedef struct
+{
+  guint64 key;
+  guint8 is_used, verdict;
+  guint8 size;
+} MemoSlot;
+
+/* One column's recent verdicts, by the hash of their key. */
+typedef struct
+{
+  MemoSlot slots[1u << MEMO_BITS];
+  guint8 payloads[1u << MEMO_BITS][MAX_MEMO_PAYLOAD];
+} Memo;
+
+static inline guint
+find_slot (guint64 hash)
+{
+  return (hash * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> (64 - MEMO_BITS);
 }
 
-static gboolean
-time_matches (const ThrSearch *self, const ThrTrace *trace, ThrEntryId entry, GString *text)
+static inline MemoSlot *
+recall_key (Memo *self, guint64 key)
 {
-  if (!(self->columns & THR_SEARCH_TIME))
-    return FALSE;
+  MemoSlot *slot = &self->slots[find_slot (key)];
 
-  thr_time_append (text, trace->time_unit, thr_trace_get_entry_time (trace, entry));
-  return take_match (self, text);
+  if (slot->key != key)
+    *slot = (MemoSlot){ key };
+  return slot;
 }
 
-static gboolean
-number_matches (const ThrSearch *self, ThrSearchColumns column, gint64 number, GString *text)
+static inline MemoSlot *
+recall_payload (Memo *self, const ThrRecord *record)
 {
-  if (!(self->columns & column))
-    return FALSE;
+  const GPtrArray *fields = record->type->fields;
+  guint64 hash = record->type->id;
+  MemoSlot *slot;
+  guint index;
 
-  thr_string_append_signed (text, number);
-  return take_match (self, text);
-}
+  /* Only in the kernel's layouts are the bytes sure to be all there is to an event. */
+  if (record->size == 0 || record->size > MAX_MEMO_PAYLOAD || fields->len == 0
+      || ((const ThrField *) g_ptr_array_index (fields, 0))->storage == THR_STORAGE_SOURCE)
+    return NULL;
 
-static gboolean
-payload_matches (const ThrSearch *self, const ThrTrace *trace, const ThrRecord *record, GString *text)
-{
-  for (guint i = 0; i < self->fields->len; i++)
-    if (thr_named_field_append (trace, record, g_ptr_array_index (self->fields, i), text)
-        && take_match (self, text))
-      return TRUE;
+  for (gsize i = 0; i + sizeof hash <= record->size; i += sizeof hash)
+    hash = (hash << 7 | hash >> 57) + thr_load_u64 (record->data + i, FALSE);
+  index = find_slot (hash);
+  slot = &self->slots[index];
 
-  if (self->columns & THR_SEARCH_FLAGS)
+  if (slot->key != record->type->id || slot->size != record->size
+      || memcmp (self->payloads[index], record->data, record->size) != 0)
     {
-      thr_record_append_flags (record, text);
-      if (take_match (self, text))
-        return TRUE;
+      *slot = (MemoSlot){ record->type->id, .size = record->size };
+      memcpy (self->payloads[index], record->data, record->size);
     }
-
-  if (!(self->columns & THR_SEARCH_INFO))
-    return FALSE;
-  thr_record_append_info (record, text);
-  return take_match (self, text);
+  return slot;
 }
 
-static gboolean
-origin_matches (const ThrSearch *self, const ThrTrace *trace, const ThrStream *stream, GString *text)
+/* The slot for the entry at @cursor, which is unused if its verdict is not known. NULL if it cannot be kept.
+ */
+static inline MemoSlot *
+recall (Memo *self, ThrDependence depends_on, ThrEntryCursor *cursor)
 {
-  g_autofree char *file = g_path_get_basename (thr_input_get_path (stream->source->input));
-  const char *buffer = trace->buffers[stream->buffer].name;
-
-  return ((self->columns & THR_SEARCH_BUFFER) && *buffer != '\0'
-          && take_match (self, g_string_append (text, buffer)))
-         || ((self->columns & THR_SEARCH_FILE) && trace->sources->len > 1
-             && take_match (self, g_string_append (text, file)));
+  switch (depends_on)
+    {
+    case THR_DEPENDS_ON_TYPE:
+      return recall_key (self, thr_trace_get_entry_type_id (cursor->trace, cursor->entry));
+    case THR_DEPENDS_ON_STREAM:
+      return recall_key (self, thr_trace_get_entry_stream (cursor->trace, cursor->entry));
+    case THR_DEPENDS_ON_TASK:
+      return recall_key (self, thr_trace_get_entry_task_id (cursor->trace, cursor->entry));
+    case THR_DEPENDS_ON_TASK_NAME:
+      return recall_key (self, (guintptr) thr_trace_get_entry_task_name (cursor->trace, cursor->entry));
+    case THR_DEPENDS_ON_PAYLOAD:
+      return recall_payload (self, thr_entry_cursor_read (cursor));
+    default:
+      return NULL;
+    }
 }
 
-static gboolean
-recall_payload_match (const Job *job, ThrPayloadMemo *memo, const ThrRecord *record, GString *text)
+/* Running */
+
+/* One worker's state. */
+typedef struct
 {
-  ThrMemoSlot *slot = NULL;
-  gboolean verdict;
+  const ThrSearch *search;
+  const ThrBitmap *rows;
+  ThrBitmap *matches;
+  GString *text;
+  Memo *memos; /* for each column */
+} Finder;
 
-  /* A field column may show more than the payload. */
-  if (job->search->fields->len == 0 && thr_payload_memo_find (memo, record, &slot))
-    return slot->verdict;
-
-  verdict = payload_matches (job->search, job->trace, record, text);
-  if (slot != NULL)
-    slot->verdict = verdict;
-  return verdict;
-}
-
-/* The cheapest columns first. */
-static gboolean
-any_column_matches (const Job *job,
-                    ThrRecordReader *reader,
-                    ThrPayloadMemo *memo,
-                    ThrEntryId entry,
-                    GString *text)
+static gpointer
+finder_new (gpointer template)
 {
-  const ThrSearch *self = job->search;
-  const ThrTrace *trace = job->trace;
+  Finder *self = g_memdup2 (template, sizeof *self);
 
-  return ((self->columns & THR_SEARCH_EVENT) && job->type_matches[thr_trace_get_entry_type_id (trace, entry)])
-         || job->stream_matches[thr_trace_get_entry_stream (trace, entry)]
-         || ((self->columns & THR_SEARCH_TASK) && task_matches (job, entry, text))
-         || number_matches (self, THR_SEARCH_CPU, trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number,
-                            text)
-         || number_matches (self, THR_SEARCH_PID, thr_trace_get_entry_task (trace, entry)->pid, text)
-         || number_matches (self, THR_SEARCH_NUMBER, entry, text) || time_matches (self, trace, entry, text)
-         || (((self->columns & (THR_SEARCH_FLAGS | THR_SEARCH_INFO)) || self->fields->len > 0)
-             && recall_payload_match (job, memo, thr_record_reader_read (reader, entry), text));
+  self->text = g_string_new (NULL);
+  self->memos = g_new0 (Memo, self->search->columns->len);
+  return self;
 }
 
 static void
-search_piece (gsize piece, guint worker, gpointer data)
+finder_free (gpointer state)
 {
-  const Job *job = data;
-  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, job->trace->entries.length);
-  gboolean is_inverted = job->search->mode == THR_SEARCH_LACKS;
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree ThrPayloadMemo *memo = g_new0 (ThrPayloadMemo, 1);
+  g_autofree Finder *self = state;
 
-  if (job->readers[worker] == NULL)
-    job->readers[worker] = thr_record_reader_new (job->trace);
+  g_string_free (self->text, TRUE);
+  g_free (self->memos);
+}
 
-  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
+static inline gboolean
+column_matches (Finder *self, guint index, ThrEntryCursor *cursor)
+{
+  const ThrColumn *column = self->search->columns->pdata[index];
+  MemoSlot *slot = recall (&self->memos[index], column->depends_on, cursor);
+  gboolean verdict;
+
+  if (slot != NULL && slot->is_used)
+    return slot->verdict;
+
+  verdict = thr_column_append_text (column, cursor, self->text) && take_match (self->search, self->text);
+  if (slot != NULL)
     {
-      /* A regex can take milliseconds over each entry. */
-      if (job->search->regex != NULL && g_cancellable_is_cancelled (job->cancellable))
-        return;
-      if ((job->entries == NULL || thr_bitmap_get (job->entries, entry))
-          && any_column_matches (job, job->readers[worker], memo, entry, text) != is_inverted)
-        thr_bitmap_set (job->matches, entry);
+      slot->is_used = TRUE;
+      slot->verdict = verdict;
     }
+  return verdict;
+}
 
-  thr_progress_set (job->progress, end, job->trace->entries.length);
+static gboolean
+test_entry (ThrEntryCursor *cursor, gpointer state, GError **error)
+{
+  Finder *self = state;
+  gboolean found = FALSE;
+
+  cursor->rows = self->rows;
+  for (guint i = 0; i < self->search->columns->len && !found; i++)
+    found = column_matches (self, i, cursor);
+  if (found != (self->search->mode == THR_SEARCH_LACKS))
+    thr_bitmap_set (self->matches, cursor->entry);
+  return TRUE;
+}
+
+/* Tests @entries, which are some of the list's @rows. */
+static ThrBitmap *
+run (const ThrSearch *self,
+     ThrTrace *trace,
+     const ThrBitmap *entries,
+     const ThrBitmap *rows,
+     ThrProgress *progress,
+     GCancellable *cancellable,
+     GError **error)
+{
+  g_autoptr (ThrBitmap) matches = thr_bitmap_new (trace->entries.length);
+  ThrScan scan = { trace,
+                   .entries = entries,
+                   .progress = progress,
+                   .new_state = finder_new,
+                   .visit = test_entry,
+                   .free_state = finder_free };
+
+  if (!thr_scan_run (&scan, &(Finder){ self, rows, matches }, cancellable, error))
+    return NULL;
+  thr_bitmap_index (matches);
+  return g_steal_pointer (&matches);
 }
 
 ThrBitmap *
@@ -403,35 +387,20 @@ thr_search_run (const ThrSearch *self,
                 GCancellable *cancellable,
                 GError **error)
 {
-  g_autoptr (ThrBitmap) matches = thr_bitmap_new (trace->entries.length);
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree guint8 *type_matches = g_new0 (guint8, trace->types->len);
-  g_autofree guint8 *stream_matches = g_new0 (guint8, trace->n_streams);
-  g_autofree guint8 *task_name_matches = g_new0 (guint8, trace->n_tasks);
-  g_autofree ThrRecordReader **readers = g_new0 (ThrRecordReader *, thr_parallel_count_workers ());
-  Job job = { self,        trace,        entries,        matches,           progress,
-              cancellable, type_matches, stream_matches, task_name_matches, readers };
-  gboolean finished;
-
-  for (guint type = 0; type < trace->types->len; type++)
-    type_matches[type] =
-        take_match (self, g_string_append (text, thr_trace_get_type (trace, type)->recorded_as->name));
-  for (guint stream = 0; stream < trace->n_streams; stream++)
-    stream_matches[stream] = origin_matches (self, trace, &trace->streams[stream], text);
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    for (guint i = 0; i < trace->tasks[task].n_names; i++)
-      task_name_matches[task] |= take_match (self, g_string_append (text, trace->tasks[task].names[i].name));
-
-  finished = thr_parallel_for (thr_count_pieces (trace->entries.length, ENTRIES_PER_PIECE), search_piece,
-                               &job, cancellable, error);
-  for (guint worker = 0; worker < thr_parallel_count_workers (); worker++)
-    g_clear_pointer (&readers[worker], thr_record_reader_free);
-
-  thr_bitmap_index (matches);
-  return finished ? g_steal_pointer (&matches) : NULL;
+  return run (self, trace, entries, entries, progress, cancellable, error);
 }
 
-/* Runs a search over the rows that it has not seen yet. */
+/* Matches */
+
+/* Whether an entry's text changes with the rules. */
+static gboolean
+depends_on_rows (const ThrSearch *self)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    if (((const ThrColumn *) self->columns->pdata[i])->time_mode == THR_TIME_FROM_PREVIOUS_ROW)
+      return TRUE;
+  return FALSE;
+}
 
 static void
 matches_clear (gpointer data)
@@ -456,12 +425,15 @@ thr_matches_new (ThrSearch *search,
   gsize n_words = thr_count_pieces (rows->n_bits, 64);
   g_autoptr (ThrMatches) self = g_atomic_rc_box_new0 (ThrMatches);
 
+  if (depends_on_rows (search))
+    earlier = NULL;
+
   self->search = thr_search_ref (search);
   self->tried = thr_bitmap_new (rows->n_bits);
   for (gsize i = 0; i < n_words; i++)
     self->tried->words[i] = rows->words[i] & ~(earlier != NULL ? earlier->tried->words[i] : 0);
 
-  self->found = thr_search_run (search, visibility->trace, self->tried, progress, cancellable, error);
+  self->found = run (search, visibility->trace, self->tried, rows, progress, cancellable, error);
   if (self->found == NULL)
     return NULL;
 

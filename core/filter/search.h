@@ -1,29 +1,10 @@
-/* Finds the entries whose text matches, in any letter case, on all cores. */
+/* Finds the entries that have some text in a column, in any letter case, on all cores. The text
+ * tested is that of thr_column_append_text(), which is what the list shows. */
 
 #pragma once
 
-#include "core/base/bitmap.h"
-#include "core/base/parallel.h"
+#include "core/access/column.h"
 #include "core/filter/visibility.h"
-#include "core/model/trace.h"
-
-/* Which of an entry's texts to look in. */
-typedef enum
-{
-  THR_SEARCH_TASK = 1 << 0,
-  THR_SEARCH_EVENT = 1 << 1,
-  THR_SEARCH_INFO = 1 << 2,
-  THR_SEARCH_TIME = 1 << 3,
-  THR_SEARCH_CPU = 1 << 4,
-  THR_SEARCH_PID = 1 << 5,
-  THR_SEARCH_FLAGS = 1 << 6,
-  THR_SEARCH_NUMBER = 1 << 7,
-  THR_SEARCH_BUFFER = 1 << 8,
-  THR_SEARCH_FILE = 1 << 9, /* its name without the directory, if there are several */
-
-  THR_SEARCH_WORDS = THR_SEARCH_TASK | THR_SEARCH_EVENT | THR_SEARCH_INFO,
-  THR_SEARCH_ALL = (1 << 10) - 1,
-} ThrSearchColumns;
 
 typedef enum
 {
@@ -35,16 +16,19 @@ typedef enum
 
 typedef struct _ThrSearch ThrSearch;
 
-/* Fails with THR_ERROR_USAGE for a bad regex. */
-ThrSearch *thr_search_new (const char *text, ThrSearchMode mode, ThrSearchColumns columns, GError **error);
+/* The columns that a search looks in unless told otherwise: task, event and info. */
+GPtrArray *thr_search_new_default_columns (ThrTrace *trace);
+
+/* Takes a reference to @columns, which are of one trace, and reorders them.
+ * Fails with THR_ERROR_USAGE for a bad regex. */
+ThrSearch *thr_search_new (const char *text, ThrSearchMode mode, GPtrArray *columns, GError **error);
 ThrSearch *thr_search_ref (ThrSearch *self);
 void thr_search_unref (ThrSearch *self);
 
-/* Makes it look in the field @name too (see named-field.h). Call this before it is shared. */
-void thr_search_add_field (ThrSearch *self, const char *name);
+gboolean thr_search_looks_in (const ThrSearch *self, const ThrColumn *column);
 
-/* Whether it looks in any of @columns, or in @field, which may be NULL. */
-gboolean thr_search_looks_in (const ThrSearch *self, ThrSearchColumns columns, const char *field);
+/* Whether it looks in all of @columns, and in no other. */
+gboolean thr_search_has_columns (const ThrSearch *self, const GPtrArray *columns);
 
 /* For highlighting: the first part of @text at or after @from that matches and is not empty.
  * @text is valid UTF-8. It gives up early on a regex that is slow. */

@@ -8,7 +8,7 @@
 
 struct _ThrTickIndex
 {
-  const ThrStreamId *streams;
+  const ThrTrace *trace;
   const ThrBitmap *ticked;
   ThrCpuId *cpu_of_stream;
   guint n_words;
@@ -24,7 +24,7 @@ thr_tick_index_new (const ThrTrace *trace, const ThrBitmap *ticked)
   ThrTickIndex *self = g_new0 (ThrTickIndex, 1);
   gsize n_nodes;
 
-  self->streams = trace->entries.stream;
+  self->trace = trace;
   self->ticked = ticked;
   self->cpu_of_stream = g_new (ThrCpuId, trace->n_streams);
   for (guint i = 0; i < trace->n_streams; i++)
@@ -61,6 +61,8 @@ scan_entries (const ThrTickIndex *self, gsize first, gsize end, guint64 *restric
 {
   for (gsize start = first / 64 * 64; start < end; start += 64)
     {
+      const ThrStreamId *streams =
+          thr_trace_get_entry_block (self->trace, start, MIN (start + 64, end)).stream;
       guint64 ticks = self->ticked->words[start / 64];
       guint64 first_word = 0; /* kept in a register, as it is usually the only one */
 
@@ -68,7 +70,7 @@ scan_entries (const ThrTickIndex *self, gsize first, gsize end, guint64 *restric
       ticks &= end < start + 64 ? ~(G_MAXUINT64 << (end - start)) : G_MAXUINT64;
       for (; ticks != 0; ticks &= ticks - 1)
         {
-          guint cpu = self->cpu_of_stream[self->streams[start + __builtin_ctzll (ticks)]];
+          guint cpu = self->cpu_of_stream[streams[__builtin_ctzll (ticks)]];
 
           if (self->n_words == 1)
             first_word |= G_GUINT64_CONSTANT (1) << cpu;
@@ -98,7 +100,8 @@ thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end)
       guint64 ticks = self->ticked->words[start / 64];
       gsize scan_end = MIN (start + 64, end);
 
-      if (ticks != 0 && scan_end == start + 64 && is_one_stream (self->streams + start))
+      if (ticks != 0 && scan_end == start + 64
+          && is_one_stream (thr_trace_get_entry_block (self->trace, start, scan_end).stream))
         scan_end = start + __builtin_ctzll (ticks) + 1;
       scan_entries (self, start, scan_end, get_node (self, 0, start >> self->leaf_shift));
     }

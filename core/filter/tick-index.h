@@ -6,7 +6,10 @@
 
 #pragma once
 
-#include "core/filter/visibility.h"
+#include "core/base/bitmap.h"
+#include "core/model/trace.h"
+
+typedef struct _ThrTickIndex ThrTickIndex;
 
 #define THR_MAX_CPU_WORDS ((THR_MAX_STREAMS + 63) / 64)
 

@@ -6,7 +6,6 @@
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
 #include "core/filter/rule.h"
-#include "core/filter/tick-index.h"
 #include "core/track/thread-states.h"
 
 #include <glib.h>
@@ -15,8 +14,6 @@
  *
  * Looking up a table cannot be vectorised on every processor, but comparing can. Most
  * rules name a few ids or neighbours, so their table is a few ranges to compare with. */
-
-typedef struct _ThrFlagPass ThrFlagPass;
 
 /* With more, one look-up is quicker than a comparison for each. */
 #define MAX_RANGES 4
@@ -29,15 +26,15 @@ typedef struct
   guint8 cleared;
 } Range;
 
-struct _ThrFlagPass
+typedef struct
 {
   guint8 *table; /* NULL if the ranges say it all */
   Range ranges[MAX_RANGES];
   guint n_ranges;
-};
+} FlagPass;
 
 static gboolean
-find_ranges (ThrFlagPass *self, const guint8 *table, guint n_ids)
+find_ranges (FlagPass *self, const guint8 *table, guint n_ids)
 {
   for (guint32 id = 0; id < n_ids; id++)
     {
@@ -55,10 +52,10 @@ find_ranges (ThrFlagPass *self, const guint8 *table, guint n_ids)
 }
 
 /* Takes @table, which holds ThrVisibleBits for each id below @n_ids. */
-static ThrFlagPass *
+static FlagPass *
 flag_pass_new (guint8 *table, guint n_ids)
 {
-  ThrFlagPass *self = g_new0 (ThrFlagPass, 1);
+  FlagPass *self = g_new0 (FlagPass, 1);
 
   if (find_ranges (self, table, n_ids))
     g_free (table);
@@ -71,14 +68,14 @@ flag_pass_new (guint8 *table, guint n_ids)
 }
 
 static void
-flag_pass_free (ThrFlagPass *self)
+flag_pass_free (FlagPass *self)
 {
   g_free (self->table);
   g_free (self);
 }
 
 static void
-flag_pass_run_16 (const ThrFlagPass *self, const guint16 *restrict ids, gsize count, guint8 *restrict visible)
+flag_pass_run_16 (const FlagPass *self, const guint16 *restrict ids, gsize count, guint8 *restrict visible)
 {
   const guint8 *table = self->table;
 
@@ -96,7 +93,7 @@ flag_pass_run_16 (const ThrFlagPass *self, const guint16 *restrict ids, gsize co
 }
 
 static void
-flag_pass_run_32 (const ThrFlagPass *self, const guint32 *restrict ids, gsize count, guint8 *restrict visible)
+flag_pass_run_32 (const FlagPass *self, const guint32 *restrict ids, gsize count, guint8 *restrict visible)
 {
   const guint8 *table = self->table;
 
@@ -128,12 +125,14 @@ typedef struct
   guint8 cleared_bits;
 } Verdicts;
 
-struct _ThrRuleTables
+/* A filter compiled to one lookup table for each kind of rule, so that an entry's
+ * flags are a few loads and ANDs however many rules there are. */
+typedef struct
 {
-  const ThrEntries *entries;
-  ThrFlagPass *by_task;
-  ThrFlagPass *by_type;
-  ThrFlagPass *by_stream;
+  const ThrTrace *trace;
+  FlagPass *by_task;
+  FlagPass *by_type;
+  FlagPass *by_stream;
 
   /* An entry wins bits back if its type is in `involving_types`, its subject in
    * `involved` and its own task not hidden. */
@@ -143,7 +142,7 @@ struct _ThrRuleTables
 
   GArray *stretches;
   GArray *verdicts;
-};
+} RuleTables;
 
 static guint8 *
 table_new (guint length, guint8 bits)
@@ -206,7 +205,7 @@ create_stream_table (const ThrFilter *filter, const ThrTrace *trace)
 }
 
 static void
-create_involving_tables (ThrRuleTables *self, const ThrFilter *filter, const ThrTrace *trace)
+create_involving_tables (RuleTables *self, const ThrFilter *filter, const ThrTrace *trace)
 {
   self->involving_types = table_new (trace->types->len, 0);
   for (guint type = 0; type < trace->types->len; type++)
@@ -263,18 +262,18 @@ run_expressions (const ThrFilter *filter, GCancellable *cancellable, GError **er
 }
 
 /* @filter and @trace must outlive the result. Blocks to run expressions that have not run yet. */
-static ThrRuleTables *
+static RuleTables *
 rule_tables_new (const ThrFilter *filter, const ThrTrace *trace, GCancellable *cancellable, GError **error)
 {
   GArray *verdicts = run_expressions (filter, cancellable, error);
-  ThrRuleTables *self;
+  RuleTables *self;
 
   if (verdicts == NULL)
     return NULL;
 
-  self = g_new0 (ThrRuleTables, 1);
+  self = g_new0 (RuleTables, 1);
   self->verdicts = verdicts;
-  self->entries = &trace->entries;
+  self->trace = trace;
   self->by_task = flag_pass_new (thr_filter_create_table (filter, THR_RULE_TASK, trace), trace->n_tasks);
   self->by_type = flag_pass_new (thr_filter_create_table (filter, THR_RULE_EVENT, trace), trace->types->len);
   self->by_stream = flag_pass_new (create_stream_table (filter, trace), trace->n_streams);
@@ -284,8 +283,8 @@ rule_tables_new (const ThrFilter *filter, const ThrTrace *trace, GCancellable *c
   return self;
 }
 
-void
-thr_rule_tables_free (ThrRuleTables *self)
+static void
+rule_tables_free (RuleTables *self)
 {
   flag_pass_free (self->by_task);
   flag_pass_free (self->by_type);
@@ -298,6 +297,8 @@ thr_rule_tables_free (ThrRuleTables *self)
   g_free (self);
 }
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RuleTables, rule_tables_free)
+
 static void
 and_with_bits (guint8 *visible, guint8 bits, gsize count)
 {
@@ -306,14 +307,11 @@ and_with_bits (guint8 *visible, guint8 bits, gsize count)
 }
 
 static void
-add_involved (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *restrict visible)
+add_involved (const RuleTables *self, ThrEntryBlock block, guint8 *restrict visible)
 {
-  const ThrEntries *entries = self->entries;
-
-  for (gsize i = 0; i < count; i++)
-    visible[i] |= self->involving_types[entries->type[first + i]]
-                  & self->involved[(ThrTaskId) (entries->subject[first + i] + 1)]
-                  & self->not_hidden[entries->task[first + i]];
+  for (gsize i = 0; i < block.length; i++)
+    visible[i] |= self->involving_types[block.type[i]] & self->involved[(ThrTaskId) (block.subject[i] + 1)]
+                  & self->not_hidden[block.task[i]];
 }
 
 static void
@@ -348,14 +346,16 @@ apply_verdicts (const Verdicts *verdicts, gsize first, gsize count, guint8 *visi
 
 /* Writes the flags of @count entries from @first, a multiple of 64, on to the start of @visible. */
 static void
-rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
+rule_tables_apply (const RuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
 {
+  ThrEntryBlock block = thr_trace_get_entry_block (self->trace, first, first + count);
+
   memset (visible, THR_VISIBLE_ALL, count);
-  flag_pass_run_32 (self->by_task, self->entries->task + first, count, visible);
+  flag_pass_run_32 (self->by_task, block.task, count, visible);
   if (self->involved != NULL)
-    add_involved (self, first, count, visible);
-  flag_pass_run_16 (self->by_type, self->entries->type + first, count, visible);
-  flag_pass_run_16 (self->by_stream, self->entries->stream + first, count, visible);
+    add_involved (self, block, visible);
+  flag_pass_run_16 (self->by_type, block.type, count, visible);
+  flag_pass_run_16 (self->by_stream, block.stream, count, visible);
   apply_stretches (self->stretches, first, count, visible);
   for (guint i = 0; i < self->verdicts->len; i++)
     apply_verdicts (&g_array_index (self->verdicts, Verdicts, i), first, count, visible);
@@ -369,7 +369,7 @@ rule_tables_apply (const ThrRuleTables *self, ThrEntryId first, gsize count, gui
 typedef struct
 {
   ThrVisibility *visibility;
-  const ThrRuleTables *tables;
+  const RuleTables *tables;
   const guint8 *drawn_tasks; /* 1 or 0, by ThrTaskId + 2, so that THR_TASK_LOST is at 0 */
 } Pass;
 
@@ -461,7 +461,7 @@ find_graph_range (ThrVisibility *self)
 static gboolean
 run_passes (ThrVisibility *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrRuleTables) tables = rule_tables_new (self->filter, self->trace, cancellable, error);
+  g_autoptr (RuleTables) tables = rule_tables_new (self->filter, self->trace, cancellable, error);
   g_autofree guint8 *drawn_tasks = find_drawn_tasks (self);
   Pass pass = { self, tables, drawn_tasks };
 

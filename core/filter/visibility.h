@@ -5,20 +5,10 @@
 
 #include "core/base/bitmap.h"
 #include "core/filter/filter.h"
-
-/* A filter compiled to one lookup table for each kind of rule, so that an entry's
- * flags are a few loads and ANDs however many rules there are. */
-
-typedef struct _ThrRuleTables ThrRuleTables;
-
-void thr_rule_tables_free (ThrRuleTables *self);
+#include "core/filter/tick-index.h"
 
 /* A new array with the bits that the rules of @kind leave to each id. */
 guint8 *thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTrace *trace);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRuleTables, thr_rule_tables_free)
-
-typedef struct _ThrTickIndex ThrTickIndex;
 
 typedef struct
 {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/bitmap.h"
+#include "core/base/order.h"
 #include "core/model/ids.h"
 
 /* The task of a run during which events were lost. One that is unknown because switches are
@@ -40,19 +41,9 @@ static inline guint32
 thr_cpu_runs_count_before (const ThrCpuRuns *self, ThrEntryId entry)
 {
   gsize bucket = (guint64) entry >> self->shift;
-  guint32 low = self->directory[bucket];
-  guint32 high = self->directory[bucket + 1];
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->start[middle] < entry)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (self->start, self->directory[bucket], self->directory[bucket + 1], entry,
+                     thr_entry_is_before);
 }
 
 /* The same for many entries, with their cache misses overlapped. */

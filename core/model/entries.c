@@ -3,6 +3,7 @@
 #include "core/model/entries.h"
 
 #include "core/base/error.h"
+#include "core/base/order.h"
 
 #include <glib/gi18n.h>
 
@@ -46,18 +47,7 @@ thr_entries_clear (ThrEntries *self)
 ThrEntryId
 thr_entries_find_time (const ThrEntries *self, ThrTime time)
 {
-  ThrEntryId low = 0;
-
-  for (ThrEntryId high = self->length; low < high;)
-    {
-      ThrEntryId middle = low + (high - low) / 2;
-
-      if (self->time[middle] < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (self->time, 0, self->length, time, thr_time_is_before);
 }
 
 ThrEntryId

@@ -2,23 +2,19 @@
 
 #include "core/model/task.h"
 
+#include "core/base/order.h"
 #include "core/base/text.h"
+
+static gboolean
+name_began_by (gconstpointer names, guint32 index, gint64 time)
+{
+  return ((const ThrTaskName *) names)[index].since <= time;
+}
 
 const char *
 thr_task_get_name_at (const ThrTask *self, ThrTime time)
 {
-  guint low = 0;
-
-  for (guint high = self->n_names; high - low > 1;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (self->names[middle].since <= time)
-        low = middle;
-      else
-        high = middle;
-    }
-  return self->names[low].name;
+  return self->names[thr_bisect (self->names, 1, self->n_names, time, name_began_by) - 1].name;
 }
 
 gboolean

@@ -73,28 +73,30 @@ thr_trace_unref (ThrTrace *self)
   g_atomic_rc_box_release_full (self, trace_clear);
 }
 
-static gboolean
-task_sorts_after (const ThrTask *task, const ThrSource *source, gint32 pid, ThrTime time)
+/* For keys of two parts. */
+typedef struct
 {
-  if (task->source != source)
-    return task->source->index > source->index;
-  return task->pid != pid ? task->pid > pid : task->born > time;
+  const ThrTrace *trace;
+  guint source;
+  gint64 number;
+} Wanted;
+
+static gboolean
+task_is_born_by (gconstpointer data, guint32 index, gint64 time)
+{
+  const Wanted *wanted = data;
+  const ThrTask *task = &wanted->trace->tasks[index];
+
+  if (task->source->index != wanted->source)
+    return task->source->index < wanted->source;
+  return task->pid != wanted->number ? task->pid < wanted->number : task->born <= time;
 }
 
 ThrTaskId
 thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time)
 {
-  ThrTaskId after = 0;
-
-  for (ThrTaskId high = self->n_tasks; after < high;)
-    {
-      ThrTaskId middle = after + (high - after) / 2;
-
-      if (task_sorts_after (&self->tasks[middle], source, pid, time))
-        high = middle;
-      else
-        after = middle + 1;
-    }
+  ThrTaskId after =
+      thr_bisect (&(Wanted){ self, source->index, pid }, 0, self->n_tasks, time, task_is_born_by);
 
   /* The last born by then, or else the first to be born. */
   for (ThrTaskId task = after > 0 ? after - 1 : 0; task <= after && task < self->n_tasks; task++)
@@ -103,23 +105,23 @@ thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, 
   return THR_TASK_NONE;
 }
 
-static int
-compare_cpus (const void *a, const void *b)
+static gboolean
+cpu_is_before (gconstpointer data, guint32 index, gint64 number)
 {
-  const ThrCpu *left = a;
-  const ThrCpu *right = b;
+  const Wanted *wanted = data;
+  const ThrCpu *cpu = &wanted->trace->cpus[index];
 
-  if (left->source != right->source)
-    return THR_COMPARE (left->source->index, right->source->index);
-  return THR_COMPARE (left->number, right->number);
+  return cpu->source->index != wanted->source ? cpu->source->index < wanted->source : cpu->number < number;
 }
 
 const ThrCpu *
 thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number)
 {
-  ThrCpu wanted = { .source = source, .number = number };
+  guint32 index = thr_bisect (&(Wanted){ self, source->index }, 0, self->n_cpus, number, cpu_is_before);
 
-  return self->n_cpus > 0 ? bsearch (&wanted, self->cpus, self->n_cpus, sizeof wanted, compare_cpus) : NULL;
+  return index < self->n_cpus && self->cpus[index].source == source && self->cpus[index].number == number
+             ? &self->cpus[index]
+             : NULL;
 }
 
 void
@@ -132,27 +134,28 @@ thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTim
                                 : MAX (self->cpus[cpu].source->end, *start);
 }
 
+static gboolean
+gap_is_before (gconstpointer data, guint32 index, gint64 time)
+{
+  const Wanted *stream = data;
+  const ThrGap *gap = &g_array_index (stream->trace->gaps, ThrGap, index);
+
+  return gap->end != time ? gap->end < time : gap->stream < stream->number;
+}
+
 const ThrGap *
 thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry)
 {
   const ThrGap *gaps = (gconstpointer) self->gaps->data;
   ThrTime time = self->entries.time[entry];
-  guint low = 0;
+  guint32 index;
 
   if (!(self->entries.detail[entry] & THR_DETAIL_AFTER_GAP))
     return NULL;
 
-  for (guint high = self->gaps->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (gaps[middle].end < time
-          || (gaps[middle].end == time && gaps[middle].stream < self->entries.stream[entry]))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low < self->gaps->len && gaps[low].end == time ? &gaps[low] : NULL;
+  index = thr_bisect (&(Wanted){ self, .number = self->entries.stream[entry] }, 0, self->gaps->len, time,
+                      gap_is_before);
+  return index < self->gaps->len && gaps[index].end == time ? &gaps[index] : NULL;
 }
 
 guint64

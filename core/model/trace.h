@@ -177,6 +177,40 @@ thr_trace_get_entry_task_name (const ThrTrace *self, ThrEntryId entry)
   return thr_task_get_name_at (thr_trace_get_entry_task (self, entry), self->entries.time[entry]);
 }
 
+/* Asks the processor to fetch what will soon be read of @entry. */
+static inline void
+thr_trace_prefetch_entry_time (const ThrTrace *self, ThrEntryId entry)
+{
+  __builtin_prefetch (&self->entries.time[entry]);
+}
+
+static inline void
+thr_trace_prefetch_entry_type_and_cpu (const ThrTrace *self, ThrEntryId entry)
+{
+  __builtin_prefetch (&self->entries.type[entry]);
+  __builtin_prefetch (&self->entries.stream[entry]);
+}
+
+/* A run of neighbouring entries as arrays, for loops that must be vectorised or free of branches. */
+typedef struct
+{
+  gsize length;
+  const ThrTaskId *task, *subject;
+  const ThrTypeId *type;
+  const ThrStreamId *stream;
+  const guint8 *detail;
+} ThrEntryBlock;
+
+/* Index 0 is the entry @first, and @end is not included. */
+static inline ThrEntryBlock
+thr_trace_get_entry_block (const ThrTrace *self, gsize first, gsize end)
+{
+  const ThrEntries *all = &self->entries;
+
+  return (ThrEntryBlock){ end - first,       all->task + first,   all->subject + first,
+                          all->type + first, all->stream + first, all->detail + first };
+}
+
 /* The task that had @pid at @time, or THR_TASK_NONE. For pid 0, any idle task. */
 ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time);
 

@@ -3,6 +3,7 @@
 #include "core/session/workspace.h"
 
 #include "core/base/error.h"
+#include "core/base/order.h"
 #include "core/filter/selector.h"
 #include "core/session/kernelshark.h"
 
@@ -439,21 +440,16 @@ thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b)
   return a != NULL && b != NULL && g_strcmp0 (a->name, b->name) == 0 && g_strcmp0 (a->note, b->note) == 0;
 }
 
+static gboolean
+bookmark_is_before (gconstpointer bookmarks, guint32 index, gint64 time)
+{
+  return ((const ThrSavedBookmark *) bookmarks)[index].time < time;
+}
+
 static guint
 count_bookmarks_before (const ThrWorkspace *self, ThrTime time)
 {
-  guint low = 0, high = self->bookmarks->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->bookmarks, ThrSavedBookmark, middle).time < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (self->bookmarks->data, 0, self->bookmarks->len, time, bookmark_is_before);
 }
 
 ThrSavedBookmark *

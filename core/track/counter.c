@@ -112,7 +112,7 @@ sample_is_before (gconstpointer counter, guint32 sample, gint64 time)
 guint32
 thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 known)
 {
-  return thr_search_from (self, self->length, known, time, sample_is_before);
+  return thr_bisect_from (self, self->length, known, time, sample_is_before);
 }
 
 guint32

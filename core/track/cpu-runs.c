@@ -137,26 +137,27 @@ static void
 check_piece (gsize piece, guint worker, gpointer data)
 {
   const Audit *self = data;
-  const ThrEntries entries = self->trace->entries;
+  gsize first = piece * ENTRIES_PER_PIECE;
+  const ThrEntryBlock block = thr_trace_get_entry_block (
+      self->trace, first, MIN (first + ENTRIES_PER_PIECE, self->trace->entries.length));
   const ThrStream *streams = self->trace->streams;
   const guint8 *switches = self->is_switch;
-  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, entries.length);
   g_autofree ThrTaskId *checked = g_new (ThrTaskId, self->trace->n_cpus);
 
   for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
     checked[cpu] = THR_TASK_NONE;
 
-  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
+  for (gsize i = 0; i < block.length; i++)
     {
-      ThrCpuId cpu = streams[entries.stream[entry]].cpu;
+      ThrCpuId cpu = streams[block.stream[i]].cpu;
       ThrTaskId task = checked[cpu];
-      ThrTaskId switch_mask = -(ThrTaskId) switches[entries.type[entry]];
+      ThrTaskId switch_mask = -(ThrTaskId) switches[block.type[i]];
 
-      if (G_UNLIKELY (entries.task[entry] != task))
-        task = check_entry (self, entry) ? entries.task[entry] : THR_TASK_NONE;
+      if (G_UNLIKELY (block.task[i] != task))
+        task = check_entry (self, first + i) ? block.task[i] : THR_TASK_NONE;
 
       /* Without a branch, which the data would mispredict. */
-      checked[cpu] = (entries.subject[entry] & switch_mask) | (task & ~switch_mask);
+      checked[cpu] = (block.subject[i] & switch_mask) | (task & ~switch_mask);
     }
 }
 
@@ -475,34 +476,34 @@ typedef struct
 static guint
 find_starts (const Tracker *self, gsize first, gsize end, ThrTaskId *last_tasks, ThrEntryId *starts)
 {
-  const ThrEntries entries = self->trace->entries;
+  const ThrEntryBlock block = thr_trace_get_entry_block (self->trace, first, end);
   const guint8 *type_reasons = self->type_reasons;
   guint n_starts = 0;
 
   if (!self->infers_runs && self->trace->gaps->len == 0)
     {
-      for (gsize entry = first; entry < end; entry++)
+      for (gsize i = 0; i < block.length; i++)
         {
-          starts[n_starts] = entry;
-          n_starts += type_reasons[entries.type[entry]] & REASON_SWITCH;
+          starts[n_starts] = first + i;
+          n_starts += type_reasons[block.type[i]] & REASON_SWITCH;
         }
       return n_starts;
     }
 
-  for (gsize entry = first; entry < end; entry++)
+  for (gsize i = 0; i < block.length; i++)
     {
-      guint reasons = type_reasons[entries.type[entry]] | (entries.detail[entry] & REASON_AFTER_GAP);
+      guint reasons = type_reasons[block.type[i]] | (block.detail[i] & REASON_AFTER_GAP);
 
       if (self->infers_runs)
         {
-          ThrTaskId *last_task = &last_tasks[thr_trace_get_entry_cpu (self->trace, entry)];
+          ThrTaskId *last_task = &last_tasks[self->trace->streams[block.stream[i]].cpu];
 
-          reasons |= *last_task != entries.task[entry] ? REASON_NEW_TASK : 0;
-          *last_task = entries.task[entry];
+          reasons |= *last_task != block.task[i] ? REASON_NEW_TASK : 0;
+          *last_task = block.task[i];
         }
 
-      starts[n_starts] = entry;
-      n_starts += (reasons & self->stream_reasons[entries.stream[entry]]) != 0;
+      starts[n_starts] = first + i;
+      n_starts += (reasons & self->stream_reasons[block.stream[i]]) != 0;
     }
   return n_starts;
 }

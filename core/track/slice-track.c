@@ -75,7 +75,7 @@ thr_slice_track_count_before_entry (const ThrSliceTrack *self, guint32 depth, Th
 {
   const ThrSliceRow *row = &self->rows[depth];
 
-  return thr_search_from (row->slices, row->length, known, entry, starts_before_entry);
+  return thr_bisect_from (row->slices, row->length, known, entry, starts_before_entry);
 }
 
 guint32
@@ -84,7 +84,7 @@ thr_slice_track_count_before (const ThrSliceTrack *self, guint32 depth, ThrTime 
   const ThrSliceRow *row = &self->rows[depth];
 
   if (row->times != NULL)
-    return thr_search_from (row->times, row->length, known, time, starts_before_time);
+    return thr_bisect_from (row->times, row->length, known, time, starts_before_time);
   return thr_slice_track_count_before_entry (self, depth, thr_entries_find_time (&self->trace->entries, time),
                                              known);
 }

@@ -80,7 +80,7 @@ thr_thread_state_is_asleep (ThrThreadState state)
 static inline guint32
 thr_thread_spans_count_before (const ThrThreadSpans *self, ThrEntryId entry)
 {
-  return thr_search_from (self->start, self->length, 0, entry, thr_entry_is_before);
+  return thr_bisect_from (self->start, self->length, 0, entry, thr_entry_is_before);
 }
 
 /* Blocks. Fails if it is cancelled, or with THR_ERROR_NO_MEMORY. The result never changes. */

@@ -8,8 +8,6 @@
 static const char *
 find_handler (const ThrSliceTrack *track, ThrEntryId entry)
 {
-  const ThrTaskId *tasks = track != NULL ? track->trace->entries.task : NULL;
-
   for (guint32 depth = track != NULL ? track->n_rows : 0; depth-- > 0;)
     {
       guint32 n_started = thr_slice_track_count_before_entry (track, depth, entry, 0);
@@ -21,7 +19,9 @@ find_handler (const ThrSliceTrack *track, ThrEntryId entry)
       /* On a real-time kernel, another task can preempt a softirq. */
       slice = thr_slice_track_get (track, depth, n_started - 1);
       if (slice.ending == THR_SLICE_CLOSED && slice.end_entry > entry
-          && (track->kind == THR_SLICE_IRQ || tasks[slice.start_entry] == tasks[entry]))
+          && (track->kind == THR_SLICE_IRQ
+              || thr_trace_get_entry_task_id (track->trace, slice.start_entry)
+                     == thr_trace_get_entry_task_id (track->trace, entry)))
         return slice.name;
     }
   return NULL;

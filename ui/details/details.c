@@ -2,8 +2,8 @@
 
 #include "ui/details/details.h"
 
+#include "core/access/column.h"
 #include "core/analysis/latency/waits.h"
-#include "core/model/marker.h"
 #include "ui/details/bar-details.h"
 #include "ui/inputs.h"
 #include "ui/widgets/accessible-names.h"
@@ -24,7 +24,7 @@ typedef struct
 {
   ThrTrace *trace;
   ThrEntryId entry;
-  ThrRecordReader *reader;
+  ThrEntryCursor *cursor;
   GArray *facts;
   ThrFactSection section;
   guint n_frames;
@@ -62,28 +62,48 @@ add (Collector *self, const char *name, const char *format, ...)
   add_text (self, thr_text_from_string (name), thr_text_from_string (value));
 }
 
+/* Leaves out a column that is empty. */
 static void
-add_field (Collector *self, ThrText name, const ThrValue *value, const ThrSource *symbols)
+add_column (Collector *self, const char *name, ThrColumnKind kind)
 {
+  g_autoptr (ThrColumn) column = thr_column_new (self->trace, kind);
   g_autoptr (GString) text = g_string_new (NULL);
-  ThrFact *fact;
 
-  if (symbols != NULL && thr_value_is_integer (value))
+  if (thr_column_append_text (column, self->cursor, text) && text->len > 0)
+    add_text (self, thr_text_from_string (name), thr_text_from_buffer (text));
+}
+
+/* Unlike a cell of the list, this has room for an address as well as its symbol. */
+static void
+append_field_value (const ThrFieldIter *field, const ThrSource *source, GString *text)
+{
+  if (field->field != NULL && field->field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&field->value))
     {
-      const char *symbol = thr_source_find_symbol (symbols, value->as_unsigned);
+      const char *symbol = thr_source_find_symbol (source, field->value.as_unsigned);
 
-      g_string_printf (text, "0x%" G_GINT64_MODIFIER "x", value->as_unsigned);
+      g_string_printf (text, "0x%" G_GINT64_MODIFIER "x", field->value.as_unsigned);
       if (symbol != NULL)
         g_string_append_printf (text, " (%s)", symbol);
     }
-  else if (value->kind == THR_VALUE_NONE)
+  else if (field->value.kind == THR_VALUE_NONE)
     g_string_append (text, _ ("Not recorded"));
   else
-    thr_value_append (value, text);
+    thr_value_append (&field->value, text);
+}
 
-  fact = add_text (self, name, thr_text_from_buffer (text));
-  fact->field = g_strndup (name.data, name.length);
-  fact->kind = value->kind;
+static void
+add_all_fields (Collector *self, ThrFieldIter fields, const ThrSource *source)
+{
+  while (thr_field_iter_next (&fields))
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      ThrFact *fact;
+
+      append_field_value (&fields, source, text);
+      fact = add_text (self, fields.name, thr_text_from_buffer (text));
+      fact->field = g_strndup (fields.name.data, fields.name.length);
+      fact->kind = fields.value.kind;
+    }
 }
 
 static void
@@ -119,21 +139,14 @@ add_event (Collector *self, const ThrRecord *record)
     [THR_CONTEXT_IRQ] = N_ ("Hard interrupt"),
   };
   const ThrTrace *trace = self->trace;
-  const ThrStream *stream = &trace->streams[thr_trace_get_entry_stream (trace, self->entry)];
   const char *context = contexts[thr_record_get_context (record)];
-  g_autofree char *time = thr_time_format (trace->time_unit, record->time);
-  g_autoptr (GString) flags = g_string_new (NULL);
 
-  add (self, _ ("Time"), "%s", time);
-  add (self, _ ("CPU"), "%u", trace->cpus[stream->cpu].number);
+  add_column (self, _ ("Time"), THR_COLUMN_TIME);
+  add_column (self, _ ("CPU"), THR_COLUMN_CPU);
   if (trace->sources->len > 1)
-    add (self, _ ("File"), "%s", thr_input_get_path (stream->source->input));
-  if (*trace->buffers[stream->buffer].name != '\0')
-    add (self, _ ("Buffer"), "%s", trace->buffers[stream->buffer].name);
-
-  thr_record_append_flags (record, flags);
-  if (flags->len > 0)
-    add (self, _ ("Flags"), "%s", flags->str);
+    add (self, _ ("File"), "%s", thr_input_get_path (record->type->source->input));
+  add_column (self, _ ("Buffer"), THR_COLUMN_BUFFER);
+  add_column (self, _ ("Flags"), THR_COLUMN_FLAGS);
   if (context != NULL)
     add (self, _ ("Context"), "%s", _ (context));
   if (thr_trace_get_entry_detail (trace, self->entry) & THR_DETAIL_AFTER_GAP)
@@ -143,39 +156,22 @@ add_event (Collector *self, const ThrRecord *record)
 static void
 add_fields (Collector *self, const ThrRecord *record)
 {
-  for (guint i = 0; i < record->type->fields->len; i++)
-    {
-      const ThrField *field = g_ptr_array_index (record->type->fields, i);
-      ThrValue value = thr_record_get_value (record, field);
-
-      add_field (self, thr_text_from_string (field->name), &value,
-                 field->kind == THR_FIELD_ADDRESS ? record->type->source : NULL);
-    }
+  add_all_fields (self, thr_field_iter_over_declared (self->cursor), record->type->source);
 }
 
 static void
 add_info (Collector *self, const ThrRecord *record)
 {
-  g_autoptr (GString) info = g_string_new (NULL);
-
-  thr_record_append_info (record, info);
   if (record->data == NULL)
     add (self, _ ("Info"), "%s", _ ("The file has changed, and no longer holds this event"));
-  else if (info->len > 0)
-    add_text (self, thr_text_from_string (_ ("Info")), thr_text_from_buffer (info));
+  else
+    add_column (self, _ ("Info"), THR_COLUMN_INFO);
 }
 
 static void
 add_marker (Collector *self, const ThrRecord *record)
 {
-  ThrText text = thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]);
-  ThrText name, fields, key;
-  ThrValue value;
-
-  if (thr_trace_get_entry_type (self->trace, self->entry) != record->type
-      && thr_marker_split (text, &name, &fields))
-    while (thr_marker_next_field (&fields, &key, &value))
-      add_field (self, key, &value, NULL);
+  add_all_fields (self, thr_field_iter_over_keys (self->cursor), record->type->source);
 }
 
 static void
@@ -214,7 +210,8 @@ add_stack (Collector *self, const ThrRecord *record)
             || thr_trace_get_entry_task_id (trace, next) != thr_trace_get_entry_task_id (trace, self->entry)
             || (thr_trace_get_entry_detail (trace, next) & THR_DETAIL_AFTER_GAP))
           break;
-        thr_record_foreach_frame (thr_record_reader_read (self->reader, next), add_frame, self);
+        thr_entry_cursor_move (self->cursor, next);
+        thr_record_foreach_frame (thr_entry_cursor_read (self->cursor), add_frame, self);
         previous = type;
       }
 }
@@ -291,14 +288,15 @@ thr_entry_facts_collect (ThrTrace *trace, ThrEntryId entry)
     { THR_FACTS_EVENT, add_event },   { THR_FACTS_EVENT, add_info },  { THR_FACTS_FIELDS, add_fields },
     { THR_FACTS_MARKER, add_marker }, { THR_FACTS_STACK, add_stack }, { THR_FACTS_TASK, add_task },
   };
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
-  Collector self = { trace, entry, reader, g_array_new (FALSE, FALSE, sizeof (ThrFact)) };
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);
+  Collector self = { trace, entry, &cursor, g_array_new (FALSE, FALSE, sizeof (ThrFact)) };
 
   g_array_set_clear_func (self.facts, fact_clear);
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     {
       self.section = steps[i].section;
-      steps[i].add (&self, thr_record_reader_read (reader, entry));
+      thr_entry_cursor_move (&cursor, entry);
+      steps[i].add (&self, thr_entry_cursor_read (&cursor));
     }
   return self.facts;
 }
@@ -665,6 +663,12 @@ queue_update (ThrDetails *self)
 }
 
 static void
+forget_entry (ThrDetails *self)
+{
+  self->shown_entry = THR_ENTRY_NONE;
+}
+
+static void
 thr_details_dispose (GObject *object)
 {
   ThrDetails *self = THR_DETAILS (object);
@@ -735,6 +739,7 @@ thr_details_new (ThrDocument *document, ThrViewState *view_state)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (queue_update), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_entry), self, G_CONNECT_SWAPPED);
   thr_details_add_section (self, thr_bar_details_new (document, view_state));
   return GTK_WIDGET (self);
 }

@@ -2,8 +2,8 @@
 
 #include "ui/dialogs/pairs-dialog.h"
 
+#include "core/access/column.h"
 #include "core/access/field-catalog.h"
-#include "core/access/field-ref.h"
 #include "core/analysis/pairs.h"
 #include "ui/filter/field-names.h"
 #include "ui/graph/lane.h"

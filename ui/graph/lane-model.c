@@ -3,6 +3,7 @@
 #include "ui/graph/lane-model.h"
 
 #include "core/base/hash.h"
+#include "core/base/order.h"
 
 struct _ThrLaneModel
 {
@@ -386,20 +387,19 @@ thr_lane_model_get_row (ThrLaneModel *self, const ThrLane *lane)
   return &rows->rows[GPOINTER_TO_UINT (number)];
 }
 
-static int
-compare_y_to_row (const void *key, const void *element)
+static gboolean
+row_is_above (gconstpointer rows, guint32 index, gint64 y)
 {
-  const ThrLaneRow *row = element;
-  int y = *(const int *) key;
+  const ThrLaneRow *row = (const ThrLaneRow *) rows + index;
 
-  return y < row->y ? -1 : y >= row->y + row->height;
+  return row->y + row->height <= y;
 }
 
 const ThrLaneRow *
 thr_lane_model_get_row_at (ThrLaneModel *self, int y)
 {
   const ThrRows *rows = thr_lane_model_get_rows (self);
+  guint index = thr_bisect (rows->rows, 0, rows->n_rows, y, row_is_above);
 
-  return rows->n_rows == 0 ? NULL
-                           : bsearch (&y, rows->rows, rows->n_rows, sizeof (ThrLaneRow), compare_y_to_row);
+  return index < rows->n_rows && rows->rows[index].y <= y ? &rows->rows[index] : NULL;
 }

@@ -3,7 +3,6 @@
 
 #include "ui/list/event-grid.h"
 
-#include "core/model/record.h"
 #include "ui/graph/canvas.h"
 #include "ui/widgets/entry-menu.h"
 #include "ui/widgets/list-models.h"
@@ -100,7 +99,7 @@ struct _ThrEventGrid
   ThrViewState *view_state;
   ThrColumnLayout *layout;
   ThrVisibility *visibility;
-  ThrRecordReader *reader;
+  ThrEntryCursor cursor;
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GtkScrollablePolicy policies[2];
@@ -108,6 +107,10 @@ struct _ThrEventGrid
   GPtrArray *rows; /* the children, from top to bottom */
   int row_height;
   double char_width;
+
+  double drag_start_y, drag_y;
+  double top_before_swipe;
+  guint edge_scroll_source;
 };
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (ThrEventGrid,
@@ -149,8 +152,9 @@ take_spare_rows (ThrEventGrid *self, guint32 first, guint32 count)
 static void
 fill_row (ThrEventGrid *self, ThrEventRow *row, ThrEntryId entry)
 {
-  thr_event_row_set_record (row, self->visibility, thr_view_state_get_matches (self->view_state),
-                            thr_record_reader_read (self->reader, entry));
+  self->cursor.rows = self->visibility->listed;
+  thr_entry_cursor_move (&self->cursor, entry);
+  thr_event_row_set_entry (row, &self->cursor, thr_view_state_get_matches (self->view_state));
 }
 
 /* Makes the row at @index that of @entry. Rows before it are right already. */
@@ -253,7 +257,17 @@ move_hidden_selection (ThrEventGrid *self)
         thr_bitmap_select (self->visibility->listed, cursor == first ? n_before : n_through - 1));
 }
 
-static void event_grid_reveal_selected (ThrEventGrid *self);
+/* Scrolls to the selected entry, or to where it would be if it were listed. */
+static void
+reveal_selected (ThrEventGrid *self)
+{
+  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
+
+  if (entry != THR_ENTRY_NONE)
+    thr_row_scroll_reveal (&self->scroll, thr_bitmap_rank (self->visibility->listed, entry));
+  apply_scroll (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
 
 static void
 on_visibility_changed (ThrEventGrid *self, ThrDocument *document)
@@ -266,16 +280,16 @@ on_visibility_changed (ThrEventGrid *self, ThrDocument *document)
   thr_row_scroll_set_listed (&self->scroll, self->visibility->listed,
                              thr_view_state_get_selected (self->view_state));
 
-  g_signal_handlers_block_by_func (self->view_state, event_grid_reveal_selected, self);
+  g_signal_handlers_block_by_func (self->view_state, reveal_selected, self);
   move_hidden_selection (self);
-  g_signal_handlers_unblock_by_func (self->view_state, event_grid_reveal_selected, self);
+  g_signal_handlers_unblock_by_func (self->view_state, reveal_selected, self);
 
   apply_scroll (self);
   refill_rows (self); /* times may count from the previous row */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   if (cursor_was_shown
       && thr_event_grid_find_row (self, thr_view_state_get_selected (self->view_state)) == NULL)
-    event_grid_reveal_selected (self);
+    reveal_selected (self);
 }
 
 static void
@@ -380,156 +394,8 @@ thr_event_grid_get_property (GObject *object, guint id, GValue *value, GParamSpe
     g_value_set_enum (value, self->policies[id - PROP_HSCROLL_POLICY]);
 }
 
-static void
-thr_event_grid_dispose (GObject *object)
-{
-  g_ptr_array_set_size (THR_EVENT_GRID (object)->rows, 0);
-  G_OBJECT_CLASS (thr_event_grid_parent_class)->dispose (object);
-}
+/* The pointer and the keys */
 
-static void
-thr_event_grid_finalize (GObject *object)
-{
-  ThrEventGrid *self = THR_EVENT_GRID (object);
-
-  g_ptr_array_unref (self->rows);
-  g_object_unref (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_object_unref (self->adjustments[GTK_ORIENTATION_VERTICAL]);
-  thr_record_reader_free (self->reader);
-  thr_visibility_unref (self->visibility);
-  g_object_unref (self->layout);
-  g_object_unref (self->view_state);
-  G_OBJECT_CLASS (thr_event_grid_parent_class)->finalize (object);
-}
-
-static void
-thr_event_grid_class_init (ThrEventGridClass *class)
-{
-  GObjectClass *object_class = G_OBJECT_CLASS (class);
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
-
-  object_class->set_property = thr_event_grid_set_property;
-  object_class->get_property = thr_event_grid_get_property;
-  object_class->dispose = thr_event_grid_dispose;
-  object_class->finalize = thr_event_grid_finalize;
-  widget_class->measure = thr_event_grid_measure;
-  widget_class->size_allocate = thr_event_grid_size_allocate;
-  widget_class->focus = thr_widget_focus_as_one;
-  widget_class->snapshot = thr_event_grid_snapshot;
-  widget_class->grab_focus = thr_event_grid_grab_focus;
-
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ROW_GROUP);
-}
-
-static void
-thr_event_grid_init (ThrEventGrid *self)
-{
-  GtkWidget *widget = GTK_WIDGET (self);
-
-  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
-  self->row_height = 1;
-  self->char_width = 1;
-
-  gtk_widget_set_focusable (widget, TRUE);
-  g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
-  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
-  gtk_widget_add_css_class (widget, "monospace");
-  gtk_widget_add_css_class (widget, "caption");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"), -1);
-}
-
-ThrEventGrid *
-thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLayout *layout)
-{
-  ThrEventGrid *self = g_object_new (THR_TYPE_EVENT_GRID, NULL);
-
-  self->view_state = g_object_ref (view_state);
-  self->layout = g_object_ref (layout);
-  self->visibility = thr_visibility_ref (thr_document_get_visibility (document));
-  self->reader = thr_record_reader_new (self->visibility->trace);
-  self->scroll.listed = self->visibility->listed;
-  event_grid_reveal_selected (self);
-
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (event_grid_reveal_selected), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed", G_CALLBACK (update_rows),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "content-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
-                           G_CONNECT_SWAPPED);
-  return self;
-}
-
-ThrTrace *
-thr_event_grid_get_trace (ThrEventGrid *self)
-{
-  return self->visibility->trace;
-}
-
-ThrEntryId
-thr_event_grid_find_entry (ThrEventGrid *self, double y)
-{
-  double position = floor (self->scroll.top + y / self->row_height);
-
-  if (position < 0 || position >= self->visibility->listed->n_set)
-    return THR_ENTRY_NONE;
-  return thr_bitmap_select (self->visibility->listed, (guint32) position);
-}
-
-ThrEventRow *
-thr_event_grid_find_row (ThrEventGrid *self, ThrEntryId entry)
-{
-  for (guint i = 0; i < self->rows->len; i++)
-    if (thr_event_row_get_entry (g_ptr_array_index (self->rows, i)) == entry)
-      return g_ptr_array_index (self->rows, i);
-  return NULL;
-}
-
-/* In pixels. */
-static int
-event_grid_get_row_height (ThrEventGrid *self)
-{
-  return self->row_height;
-}
-
-void
-thr_event_grid_fit_column (ThrEventGrid *self, guint column)
-{
-  int width = 0;
-
-  for (guint i = 0; i < self->rows->len; i++)
-    {
-      int cell_width = thr_event_row_measure_cell (g_ptr_array_index (self->rows, i), column);
-
-      width = MAX (width, cell_width);
-    }
-  if (width > 0)
-    thr_column_layout_resize (self->layout, column, width);
-}
-
-/* Scrolls to the selected entry, or to where it would be if it were listed. */
-static void
-event_grid_reveal_selected (ThrEventGrid *self)
-{
-  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
-
-  if (entry != THR_ENTRY_NONE)
-    thr_row_scroll_reveal (&self->scroll, thr_bitmap_rank (self->visibility->listed, entry));
-  apply_scroll (self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-}
-
-/* Turns clicks, drags, the wheel and keys into selection and scrolling. */
-
-#define INPUT_KEY "thr-grid-input"
 #define WHOLE_LIST ((gint64) G_MAXUINT32)
 
 enum
@@ -538,37 +404,16 @@ enum
   EDGE_SCROLL_MS = 40,
 };
 
-typedef struct
+static GtkAdjustment *
+get_vertical (ThrEventGrid *self)
 {
-  ThrEventGrid *grid; /* which owns this */
-  ThrDocument *document;
-  ThrViewState *view_state;
-  double drag_start_y, drag_y;
-  double top_before_swipe;
-  guint edge_scroll_source;
-} Input;
-
-static void
-input_free (gpointer data)
-{
-  Input *self = data;
-
-  g_clear_handle_id (&self->edge_scroll_source, g_source_remove);
-  g_object_unref (self->document);
-  g_object_unref (self->view_state);
-  g_free (self);
+  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
 }
 
 static GtkAdjustment *
-get_vertical (Input *self)
+get_horizontal (ThrEventGrid *self)
 {
-  return gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid));
-}
-
-static GtkAdjustment *
-get_horizontal (Input *self)
-{
-  return gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->grid));
+  return gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self));
 }
 
 static void
@@ -579,7 +424,7 @@ scroll_by (GtkAdjustment *adjustment, double n_steps)
 }
 
 static void
-choose (Input *self, ThrEntryId entry, gboolean extend)
+choose (ThrEventGrid *self, ThrEntryId entry, gboolean extend)
 {
   if (entry == THR_ENTRY_NONE)
     return;
@@ -591,9 +436,9 @@ choose (Input *self, ThrEntryId entry, gboolean extend)
 }
 
 static void
-move (Input *self, gint64 n_rows, gboolean extend)
+move (ThrEventGrid *self, gint64 n_rows, gboolean extend)
 {
-  const ThrBitmap *listed = thr_document_get_visibility (self->document)->listed;
+  const ThrBitmap *listed = self->visibility->listed;
   ThrEntryId cursor = thr_view_state_get_selected (self->view_state);
   gint64 row;
 
@@ -606,7 +451,7 @@ move (Input *self, gint64 n_rows, gboolean extend)
     row = thr_bitmap_rank (listed, cursor) + n_rows - (n_rows > 0 && !thr_bitmap_get (listed, cursor));
 
   choose (self, thr_bitmap_select (listed, CLAMP (row, 0, listed->n_set - 1)), extend);
-  event_grid_reveal_selected (self->grid);
+  reveal_selected (self);
 }
 
 static GMenu *
@@ -627,9 +472,9 @@ new_step_menu (void)
 }
 
 static void
-show_menu (Input *self, ThrEntryId entry, double x, double y)
+show_menu (ThrEventGrid *self, ThrEntryId entry, double x, double y)
 {
-  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrTrace *trace = self->visibility->trace;
   g_autoptr (GMenu) menu =
       thr_entry_menu_new (trace, thr_trace_get_entry_task_id (trace, entry),
                           thr_trace_get_entry_type_id (trace, entry), thr_trace_get_entry_cpu (trace, entry));
@@ -646,13 +491,13 @@ show_menu (Input *self, ThrEntryId entry, double x, double y)
       g_menu_append_submenu (section, _ ("_Go To"), G_MENU_MODEL (steps));
     }
   g_menu_prepend_section (menu, NULL, G_MENU_MODEL (section));
-  thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self->grid), x, y);
+  thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
 }
 
 static void
-show_menu_at_point (Input *self, double x, double y)
+show_menu_at_point (ThrEventGrid *self, double x, double y)
 {
-  ThrEntryId entry = thr_event_grid_find_entry (self->grid, y);
+  ThrEntryId entry = thr_event_grid_find_entry (self, y);
   ThrEntryId first, last;
 
   if (entry == THR_ENTRY_NONE)
@@ -660,35 +505,34 @@ show_menu_at_point (Input *self, double x, double y)
 
   if (!thr_view_state_get_selection (self->view_state, &first, &last) || entry < first || entry > last)
     choose (self, entry, FALSE);
-  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+  gtk_widget_grab_focus (GTK_WIDGET (self));
   show_menu (self, entry, x, y);
 }
 
 static void
-show_menu_at_cursor (Input *self)
+show_menu_at_cursor (ThrEventGrid *self)
 {
-  GtkWidget *grid = GTK_WIDGET (self->grid);
-  const ThrBitmap *listed = thr_document_get_visibility (self->document)->listed;
+  GtkWidget *grid = GTK_WIDGET (self);
+  const ThrBitmap *listed = self->visibility->listed;
   ThrEntryId entry = thr_view_state_get_selected (self->view_state);
   double rows_down;
 
   if (entry == THR_ENTRY_NONE || !thr_bitmap_get (listed, entry))
     return;
 
-  event_grid_reveal_selected (self->grid);
+  reveal_selected (self);
   rows_down = thr_bitmap_rank (listed, entry) + 1.0 - gtk_adjustment_get_value (get_vertical (self));
-  show_menu (self, entry, gtk_widget_get_width (grid) / 3.0,
-             rows_down * event_grid_get_row_height (self->grid));
+  show_menu (self, entry, gtk_widget_get_width (grid) / 3.0, rows_down * self->row_height);
 }
 
 static void
-on_secondary_pressed (Input *self, int n_presses, double x, double y)
+on_secondary_pressed (ThrEventGrid *self, int n_presses, double x, double y)
 {
   show_menu_at_point (self, x, y);
 }
 
 static gboolean
-on_key_pressed (Input *self, guint key, guint code, GdkModifierType modifiers)
+on_key_pressed (ThrEventGrid *self, guint key, guint code, GdkModifierType modifiers)
 {
   gint64 page = (gint64) gtk_adjustment_get_page_increment (get_vertical (self));
   gboolean shift = (modifiers & GDK_SHIFT_MASK) != 0;
@@ -730,13 +574,13 @@ on_key_pressed (Input *self, guint key, guint code, GdkModifierType modifiers)
 }
 
 static gboolean
-on_scroll (Input *self, double dx, double dy, GtkEventControllerScroll *controller)
+on_scroll (ThrEventGrid *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
   GdkModifierType modifiers =
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
   double steps = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL
                      ? ROWS_PER_NOTCH
-                     : 2.0 / event_grid_get_row_height (self->grid);
+                     : 2.0 / self->row_height;
 
   scroll_by (get_horizontal (self), steps * (modifiers & GDK_SHIFT_MASK ? dy : dx));
   scroll_by (get_vertical (self), steps * (modifiers & GDK_SHIFT_MASK ? dx : dy));
@@ -753,9 +597,9 @@ is_touch (GtkGestureDrag *gesture)
 static gboolean
 extend_to_pointer (gpointer data)
 {
-  Input *self = data;
-  const ThrBitmap *listed = thr_document_get_visibility (self->document)->listed;
-  ThrEntryId entry = thr_event_grid_find_entry (self->grid, self->drag_y);
+  ThrEventGrid *self = data;
+  const ThrBitmap *listed = self->visibility->listed;
+  ThrEntryId entry = thr_event_grid_find_entry (self, self->drag_y);
 
   if (entry == THR_ENTRY_NONE && listed->n_set > 0)
     entry = thr_bitmap_select (listed, self->drag_y < 0 ? 0 : listed->n_set - 1);
@@ -764,31 +608,30 @@ extend_to_pointer (gpointer data)
 }
 
 static void
-on_drag_begin (Input *self, double x, double y, GtkGestureDrag *gesture)
+on_drag_begin (ThrEventGrid *self, double x, double y, GtkGestureDrag *gesture)
 {
   GdkModifierType modifiers = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
 
   self->drag_start_y = y;
   self->top_before_swipe = gtk_adjustment_get_value (get_vertical (self));
-  choose (self, thr_event_grid_find_entry (self->grid, y), (modifiers & GDK_SHIFT_MASK) != 0);
-  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+  choose (self, thr_event_grid_find_entry (self, y), (modifiers & GDK_SHIFT_MASK) != 0);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static void
-on_drag_end (Input *self)
+on_drag_end (ThrEventGrid *self)
 {
   g_clear_handle_id (&self->edge_scroll_source, g_source_remove);
 }
 
 static void
-on_drag_update (Input *self, double dx, double dy, GtkGestureDrag *gesture)
+on_drag_update (ThrEventGrid *self, double dx, double dy, GtkGestureDrag *gesture)
 {
-  GtkWidget *grid = GTK_WIDGET (self->grid);
+  GtkWidget *grid = GTK_WIDGET (self);
 
   self->drag_y = self->drag_start_y + dy;
   if (is_touch (gesture))
-    gtk_adjustment_set_value (get_vertical (self),
-                              self->top_before_swipe - dy / event_grid_get_row_height (self->grid));
+    gtk_adjustment_set_value (get_vertical (self), self->top_before_swipe - dy / self->row_height);
   else if (self->drag_y >= 0 && self->drag_y < gtk_widget_get_height (grid))
     {
       on_drag_end (self);
@@ -800,21 +643,17 @@ on_drag_update (Input *self, double dx, double dy, GtkGestureDrag *gesture)
 }
 
 static gpointer
-add_controller (Input *self, gpointer controller, const char *signal, GCallback handler)
+add_controller (ThrEventGrid *self, gpointer controller, const char *signal, GCallback handler)
 {
   g_signal_connect_swapped (controller, signal, handler, self);
-  gtk_widget_add_controller (GTK_WIDGET (self->grid), controller);
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
   return controller;
 }
 
-void
-thr_grid_input_attach (ThrEventGrid *grid, ThrDocument *document, ThrViewState *view_state)
+static void
+add_controllers (ThrEventGrid *self)
 {
-  Input *self = g_new0 (Input, 1);
   GtkGestureSingle *drag, *click, *long_press;
-
-  *self = (Input){ grid, g_object_ref (document), g_object_ref (view_state) };
-  g_object_set_data_full (G_OBJECT (grid), INPUT_KEY, self, input_free);
 
   add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key_pressed));
   add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
@@ -832,7 +671,154 @@ thr_grid_input_attach (ThrEventGrid *grid, ThrDocument *document, ThrViewState *
 }
 
 void
-thr_grid_input_move (ThrEventGrid *grid, gint64 n_rows, gboolean extend)
+thr_event_grid_move_cursor (ThrEventGrid *self, gint64 n_rows)
 {
-  move (g_object_get_data (G_OBJECT (grid), INPUT_KEY), n_rows, extend);
+  move (self, n_rows, FALSE);
+}
+
+/* Life */
+
+static void
+thr_event_grid_dispose (GObject *object)
+{
+  on_drag_end (THR_EVENT_GRID (object));
+  g_ptr_array_set_size (THR_EVENT_GRID (object)->rows, 0);
+  G_OBJECT_CLASS (thr_event_grid_parent_class)->dispose (object);
+}
+
+static void
+thr_event_grid_finalize (GObject *object)
+{
+  ThrEventGrid *self = THR_EVENT_GRID (object);
+
+  g_ptr_array_unref (self->rows);
+  g_object_unref (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+  g_object_unref (self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  thr_entry_cursor_clear (&self->cursor);
+  thr_visibility_unref (self->visibility);
+  g_object_unref (self->layout);
+  g_object_unref (self->view_state);
+  G_OBJECT_CLASS (thr_event_grid_parent_class)->finalize (object);
+}
+
+static void
+thr_event_grid_class_init (ThrEventGridClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  object_class->set_property = thr_event_grid_set_property;
+  object_class->get_property = thr_event_grid_get_property;
+  object_class->dispose = thr_event_grid_dispose;
+  object_class->finalize = thr_event_grid_finalize;
+  widget_class->measure = thr_event_grid_measure;
+  widget_class->size_allocate = thr_event_grid_size_allocate;
+  widget_class->focus = thr_widget_focus_as_one;
+  widget_class->snapshot = thr_event_grid_snapshot;
+  widget_class->grab_focus = thr_event_grid_grab_focus;
+
+  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_ROW_GROUP);
+}
+
+static void
+thr_event_grid_init (ThrEventGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
+  self->row_height = 1;
+  self->char_width = 1;
+
+  add_controllers (self);
+  gtk_widget_set_focusable (widget, TRUE);
+  g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_widget_add_css_class (widget, "monospace");
+  gtk_widget_add_css_class (widget, "caption");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Events"), -1);
+}
+
+static void
+take_trace (ThrEventGrid *self, ThrDocument *document)
+{
+  /* A row that has the focus must hand it on before it goes. */
+  if (thr_widget_holds_focus (GTK_WIDGET (self)))
+    GTK_WIDGET_CLASS (thr_event_grid_parent_class)->grab_focus (GTK_WIDGET (self));
+  g_ptr_array_set_size (self->rows, 0);
+  thr_entry_cursor_clear (&self->cursor);
+  g_clear_pointer (&self->visibility, thr_visibility_unref);
+
+  self->visibility = thr_visibility_ref (thr_document_get_visibility (document));
+  self->cursor = thr_entry_cursor_make (self->visibility->trace, THR_ENTRY_NONE);
+  self->scroll = (ThrRowScroll){ self->visibility->listed, .page = self->scroll.page };
+  thr_column_layout_set_trace (self->layout, self->visibility->trace);
+  reveal_selected (self);
+}
+
+ThrEventGrid *
+thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLayout *layout)
+{
+  ThrEventGrid *self = g_object_new (THR_TYPE_EVENT_GRID, NULL);
+
+  self->view_state = g_object_ref (view_state);
+  self->layout = g_object_ref (layout);
+  take_trace (self, document);
+
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (take_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (reveal_selected), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed", G_CALLBACK (update_rows),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "content-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+ThrTrace *
+thr_event_grid_get_trace (ThrEventGrid *self)
+{
+  return self->visibility->trace;
+}
+
+ThrEntryId
+thr_event_grid_find_entry (ThrEventGrid *self, double y)
+{
+  double position = floor (self->scroll.top + y / self->row_height);
+
+  if (position < 0 || position >= self->visibility->listed->n_set)
+    return THR_ENTRY_NONE;
+  return thr_bitmap_select (self->visibility->listed, (guint32) position);
+}
+
+ThrEventRow *
+thr_event_grid_find_row (ThrEventGrid *self, ThrEntryId entry)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (thr_event_row_get_entry (g_ptr_array_index (self->rows, i)) == entry)
+      return g_ptr_array_index (self->rows, i);
+  return NULL;
+}
+
+void
+thr_event_grid_fit_column (ThrEventGrid *self, guint column)
+{
+  int width = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      int cell_width = thr_event_row_measure_cell (g_ptr_array_index (self->rows, i), column);
+
+      width = MAX (width, cell_width);
+    }
+  if (width > 0)
+    thr_column_layout_resize (self->layout, column, width);
 }

@@ -54,11 +54,6 @@ void thr_event_grid_place_columns (ThrEventGrid *self, int width);
 /* Makes a column just wide enough for the rows on screen. */
 void thr_event_grid_fit_column (ThrEventGrid *self, guint column);
 
-/* The pointer and the keys on the rows of the event list. */
-
-/* Adds controllers to @grid that select, scroll and open its context menu. */
-void thr_grid_input_attach (ThrEventGrid *grid, ThrDocument *document, ThrViewState *view_state);
-
 /* Moves the selection's cursor by @n_rows, as far as there are rows. With nothing
  * selected, a small step selects the top row on screen. */
-void thr_grid_input_move (ThrEventGrid *grid, gint64 n_rows, gboolean extend);
+void thr_event_grid_move_cursor (ThrEventGrid *self, gint64 n_rows);

@@ -2,7 +2,7 @@
 
 #include "ui/list/event-list.h"
 
-#include "core/model/record.h"
+#include "core/base/job.h"
 #include "ui/inputs.h"
 #include "ui/list/event-grid.h"
 #include "ui/list/list-header.h"
@@ -12,53 +12,7 @@
 
 #include <glib/gi18n.h>
 
-/* The commands that change the event list's columns. */
-
-#define VIEW_STATE_KEY "thr-view-state"
-
-static void
-update_widths (ThrColumnLayout *layout, ThrListOptions *options)
-{
-  thr_column_layout_set_widths (layout, thr_list_options_get_widths (options));
-}
-
-static void
-keep_width (ThrListOptions *options, guint index, ThrColumnLayout *layout)
-{
-  const ThrListColumn *column = thr_column_layout_get_column (layout, index);
-
-  if (g_utf8_validate (column->name, -1, NULL))
-    thr_list_options_set_width (options, column->name, column->n_chars);
-}
-
-static void
-update_columns (ThrColumnLayout *layout)
-{
-  ThrViewState *view_state = g_object_get_data (G_OBJECT (layout), VIEW_STATE_KEY);
-  ThrTime origin;
-  ThrTimeMode mode = thr_view_state_get_time_origin (view_state, &origin);
-
-  thr_column_layout_set_times (layout, mode, origin);
-  thr_column_layout_set_fields (layout,
-                                thr_list_options_get_fields (thr_view_state_get_list_options (view_state)));
-}
-
-/* Keeps @layout in step with the list options and marker A. */
-static void
-column_layout_follow (ThrColumnLayout *layout, ThrViewState *view_state)
-{
-  ThrListOptions *options = thr_view_state_get_list_options (view_state);
-
-  g_object_set_data_full (G_OBJECT (layout), VIEW_STATE_KEY, g_object_ref (view_state), g_object_unref);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_columns), layout,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (options, "changed", G_CALLBACK (update_columns), layout, G_CONNECT_SWAPPED);
-  g_signal_connect_object (options, "changed", G_CALLBACK (update_widths), layout, G_CONNECT_SWAPPED);
-  g_signal_connect_object (options, "widths-changed", G_CALLBACK (update_widths), layout, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "resized", G_CALLBACK (keep_width), options, G_CONNECT_SWAPPED);
-  update_columns (layout);
-  update_widths (layout, options);
-}
+/* Commands that change the columns */
 
 static void
 add_column (ThrListOptions *options, GVariant *field)
@@ -108,90 +62,69 @@ column_actions_add (ThrListOptions *options, GActionMap *map)
   thr_action_map_add (map, "remove-column", "s", G_CALLBACK (remove_column), options);
 }
 
-/* Formats a range of rows off the main thread. */
+/* Copying rows */
 
 typedef struct
 {
   ThrVisibility *visibility;
-  GArray *columns;
+  GPtrArray *columns;
   ThrEntryId first, last;
-} Request;
+  GString *text; /* a line for each row, with tabs between its cells */
+  guint32 n_copied;
+} Copy;
 
 static void
-request_free (gpointer data)
+copy_free (gpointer data)
 {
-  Request *request = data;
+  g_autofree Copy *copy = data;
 
-  thr_visibility_unref (request->visibility);
-  g_array_unref (request->columns);
-  g_free (request);
+  thr_visibility_unref (copy->visibility);
+  g_ptr_array_unref (copy->columns);
+  g_string_free (copy->text, TRUE);
 }
 
-static void
-append_row (const Request *request, const ThrRecord *record, GString *text)
+static gboolean
+append_row (ThrEntryCursor *cursor, gpointer data, GError **error)
 {
-  for (guint i = 0; i < request->columns->len; i++)
+  Copy *copy = data;
+
+  for (guint i = 0; i < copy->columns->len; i++)
     {
-      thr_list_column_append (&g_array_index (request->columns, ThrListColumn, i), request->visibility,
-                              record, text);
-      g_string_append_c (text, i + 1 < request->columns->len ? '\t' : '\n');
+      thr_column_append_text (copy->columns->pdata[i], cursor, copy->text);
+      g_string_append_c (copy->text, i + 1 < copy->columns->len ? '\t' : '\n');
     }
+  return ++copy->n_copied < THR_COPY_MAX_ROWS && copy->text->len < THR_COPY_MAX_BYTES;
+}
+
+static gboolean
+format_rows (gpointer data, ThrJob *job, GError **error)
+{
+  Copy *copy = data;
+  ThrScan scan = { copy->visibility->trace, .entries = copy->visibility->listed,
+                   .first = copy->first,    .end = copy->last + 1,
+                   .has_range = TRUE,       .in_order = TRUE,
+                   .visit = append_row };
+
+  /* Stopping at a limit is no failure. */
+  return thr_scan_run (&scan, copy, thr_job_get_cancellable (job), error) || *error == NULL;
 }
 
 static void
-format_rows (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+on_rows_formatted (gpointer list, gpointer data, const GError *error)
 {
-  const Request *request = data;
-  const ThrBitmap *listed = request->visibility->listed;
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (request->visibility->trace);
-  ThrCopiedRows *rows = g_new0 (ThrCopiedRows, 1);
-  guint32 first_row = thr_bitmap_rank (listed, request->first);
+  const Copy *copy = data;
+  const ThrBitmap *listed = copy->visibility->listed;
+  guint32 n_asked = thr_bitmap_rank (listed, copy->last + 1) - thr_bitmap_rank (listed, copy->first);
 
-  rows->text = g_string_new (NULL);
-  rows->n_asked = thr_bitmap_rank (listed, request->last + 1) - first_row;
-  while (rows->n_copied < MIN (rows->n_asked, THR_COPY_MAX_ROWS) && rows->text->len < THR_COPY_MAX_BYTES
-         && !g_cancellable_is_cancelled (cancellable))
-    {
-      ThrEntryId entry = thr_bitmap_select (listed, first_row + rows->n_copied++);
-
-      append_row (request, thr_record_reader_read (reader, entry), rows->text);
-    }
-
-  g_task_return_pointer (task, rows, (GDestroyNotify) thr_copied_rows_free);
+  if (copy->n_copied > 0 && thr_widget_copy_text (list, copy->text->str) && copy->n_copied < n_asked)
+    thr_widget_show_toast (list,
+                           ngettext ("Copied only the first %'u of %'u row; Export takes any number",
+                                     "Copied only the first %'u of %'u rows; Export takes any number",
+                                     n_asked),
+                           copy->n_copied, n_asked);
 }
 
-/* Formats the listed entries from @first to @last on a worker, as far as the limits
- * allow. It takes a reference to @columns, an array of ThrListColumn that must not change. */
-static void
-copy_rows_async (ThrVisibility *visibility,
-                 GArray *columns,
-                 ThrEntryId first,
-                 ThrEntryId last,
-                 GCancellable *cancellable,
-                 GAsyncReadyCallback callback,
-                 gpointer data)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-  Request *request = g_new (Request, 1);
-
-  *request = (Request){ thr_visibility_ref (visibility), g_array_ref (columns), first, last };
-  g_task_set_task_data (task, request, request_free);
-  g_task_run_in_thread (task, format_rows);
-}
-
-/* NULL if it was cancelled. */
-static ThrCopiedRows *
-copy_rows_finish (GAsyncResult *result)
-{
-  return g_task_propagate_pointer (G_TASK (result), NULL);
-}
-
-void
-thr_copied_rows_free (ThrCopiedRows *self)
-{
-  g_string_free (self->text, TRUE);
-  g_free (self);
-}
+/* The widget */
 
 struct _ThrEventList
 {
@@ -205,48 +138,30 @@ struct _ThrEventList
   ThrEventGrid *grid;
   GtkWidget *sideways_scrollbar;
   guint scrollbar_source;
-  GCancellable *copying;
+  ThrJob *copying;
 };
 
 G_DEFINE_FINAL_TYPE (ThrEventList, thr_event_list, GTK_TYPE_WIDGET)
 
 static void
-on_rows_formatted (GObject *source, GAsyncResult *result, gpointer self)
-{
-  g_autoptr (ThrCopiedRows) rows = copy_rows_finish (result);
-
-  /* If it was cancelled, @self may be gone. */
-  if (rows == NULL || rows->n_copied == 0)
-    return;
-
-  if (thr_widget_copy_text (self, rows->text->str) && rows->n_copied < rows->n_asked)
-    thr_widget_show_toast (self,
-                           ngettext ("Copied only the first %'u of %'u row; Export takes any number",
-                                     "Copied only the first %'u of %'u rows; Export takes any number",
-                                     rows->n_asked),
-                           rows->n_copied, rows->n_asked);
-}
-
-static void
 cancel_copying (ThrEventList *self)
 {
-  g_cancellable_cancel (self->copying);
-  g_clear_object (&self->copying);
+  thr_job_cancel (&self->copying);
 }
 
 static void
 copy_rows (ThrEventList *self, GVariant *parameter)
 {
-  g_autoptr (GArray) columns = thr_column_layout_copy_columns (self->layout);
-  ThrEntryId first, last;
+  static const ThrJobClass class = { format_rows, on_rows_formatted, copy_free };
+  Copy copy = { 0 };
 
-  if (!thr_view_state_get_selection (self->view_state, &first, &last))
+  if (!thr_view_state_get_selection (self->view_state, &copy.first, &copy.last))
     return;
 
-  cancel_copying (self);
-  self->copying = g_cancellable_new ();
-  copy_rows_async (thr_document_get_visibility (self->document), columns, first, last, self->copying,
-                   on_rows_formatted, self);
+  copy.visibility = thr_visibility_ref (thr_document_get_visibility (self->document));
+  copy.columns = thr_column_layout_list_values (self->layout, NULL);
+  copy.text = g_string_new (NULL);
+  thr_job_start (&self->copying, self, &class, g_memdup2 (&copy, sizeof copy));
 }
 
 static void
@@ -267,13 +182,13 @@ select_all_rows (ThrEventList *self, GVariant *parameter)
 static void
 next_row (ThrEventList *self, GVariant *parameter)
 {
-  thr_grid_input_move (self->grid, 1, FALSE);
+  thr_event_grid_move_cursor (self->grid, 1);
 }
 
 static void
 previous_row (ThrEventList *self, GVariant *parameter)
 {
-  thr_grid_input_move (self->grid, -1, FALSE);
+  thr_event_grid_move_cursor (self->grid, -1);
 }
 
 static void
@@ -328,7 +243,6 @@ thr_event_list_dispose (GObject *object)
 {
   ThrEventList *self = THR_EVENT_LIST (object);
 
-  cancel_copying (self);
   g_clear_handle_id (&self->scrollbar_source, g_source_remove);
   g_clear_pointer (&self->table, gtk_widget_unparent);
   g_clear_object (&self->layout);
@@ -442,10 +356,9 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  self->layout = thr_column_layout_new (thr_document_get_trace (document));
-  column_layout_follow (self->layout, view_state);
+  self->layout = thr_column_layout_new (thr_document_get_trace (document), view_state);
   self->grid = thr_event_grid_new (document, view_state, self->layout);
-  thr_grid_input_attach (self->grid, document, view_state);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (cancel_copying), self, G_CONNECT_SWAPPED);
 
   self->table = create_table (self);
   gtk_widget_set_parent (self->table, GTK_WIDGET (self));
@@ -459,6 +372,12 @@ thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     thr_action_map_add (map, commands[i].name, commands[i].parameter_type, G_CALLBACK (commands[i].activate),
                         self);
+}
+
+ThrColumnLayout *
+thr_event_list_get_columns (ThrEventList *self)
+{
+  return self->layout;
 }
 
 ThrEntryId

@@ -2,6 +2,7 @@
 
 #include "ui/list/event-row.h"
 
+#include "core/base/order.h"
 #include "ui/graph/canvas.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
@@ -11,20 +12,17 @@
 /* Finds the markers, bookmarks and gaps that lie between a row and the one before it. */
 
 static gboolean
+gap_ends_by (gconstpointer gaps, guint32 index, gint64 time)
+{
+  return ((const ThrGap *) gaps)[index].end <= time;
+}
+
+static gboolean
 has_gap_ending_between (const ThrTrace *trace, ThrTime after, ThrTime before)
 {
-  guint low = 0, high = trace->gaps->len;
+  guint next = thr_bisect (trace->gaps->data, 0, trace->gaps->len, after, gap_ends_by);
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (trace->gaps, ThrGap, middle).end <= after)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low < trace->gaps->len && g_array_index (trace->gaps, ThrGap, low).end < before;
+  return next < trace->gaps->len && g_array_index (trace->gaps, ThrGap, next).end < before;
 }
 
 ThrRowMarks
@@ -108,7 +106,7 @@ G_DEFINE_FINAL_TYPE (ThrEventRow, thr_event_row, GTK_TYPE_WIDGET)
 static int
 get_indent (const ThrListColumn *column)
 {
-  return THR_COLUMN_PADDING + (column->kind->flags & THR_LIST_COLUMN_TASK_COLOUR ? SWATCH_ROOM : 0);
+  return THR_COLUMN_PADDING + (column->flags & THR_LIST_COLUMN_TASK_COLOUR ? SWATCH_ROOM : 0);
 }
 
 /* A box of @height that is centred on the row's. */
@@ -137,7 +135,7 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
   PangoLayout *text = g_ptr_array_index (self->cells, index);
   int room = column->width - get_indent (column) - THR_COLUMN_PADDING;
 
-  if ((column->kind->flags & THR_LIST_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
+  if ((column->flags & THR_LIST_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
     thr_snapshot_fill_rounded (snapshot,
                                centre (self, column->x + THR_COLUMN_PADDING, SWATCH_SIZE, SWATCH_SIZE), 2,
                                thr_palette_get_task_colour (palette, self->task));
@@ -146,7 +144,7 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
 
   pango_layout_set_width (text, room * PANGO_SCALE);
   draw_text (self, snapshot, text, column->x + get_indent (column),
-             column->kind->flags & THR_LIST_COLUMN_DIM ? palette->dim_text : palette->text);
+             column->flags & THR_LIST_COLUMN_DIM ? palette->dim_text : palette->text);
 }
 
 static void
@@ -325,7 +323,7 @@ create_cell (ThrEventRow *self, const ThrListColumn *column, GString *text)
   pango_layout_set_auto_dir (cell, FALSE);
   pango_layout_set_single_paragraph_mode (cell, TRUE);
   pango_layout_set_ellipsize (cell, PANGO_ELLIPSIZE_END);
-  if (column->kind->flags & THR_LIST_COLUMN_RIGHT_ALIGNED)
+  if (column->flags & THR_LIST_COLUMN_RIGHT_ALIGNED)
     pango_layout_set_alignment (cell, PANGO_ALIGN_RIGHT);
   return cell;
 }
@@ -356,25 +354,22 @@ highlight (PangoLayout *cell, const ThrSearch *search)
 }
 
 void
-thr_event_row_set_record (ThrEventRow *self,
-                          const ThrVisibility *visibility,
-                          const ThrMatches *matches,
-                          const ThrRecord *record)
+thr_event_row_set_entry (ThrEventRow *self, ThrEntryCursor *cursor, const ThrMatches *matches)
 {
-  gboolean is_match = matches != NULL && thr_bitmap_get (matches->found, record->entry);
+  gboolean is_match = matches != NULL && thr_bitmap_get (matches->found, cursor->entry);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  self->entry = record->entry;
-  self->task = thr_trace_get_entry_task (visibility->trace, record->entry);
+  self->entry = cursor->entry;
+  self->task = thr_trace_get_entry_task (cursor->trace, cursor->entry);
 
   g_ptr_array_set_size (self->cells, 0);
   for (guint i = 0; i < thr_column_layout_get_n_columns (self->layout); i++)
     {
       const ThrListColumn *column = thr_column_layout_get_column (self->layout, i);
 
-      thr_list_column_append (column, visibility, record, g_string_truncate (text, 0));
+      thr_column_append_text (column->values, cursor, g_string_truncate (text, 0));
       g_ptr_array_add (self->cells, create_cell (self, column, text));
-      if (is_match && thr_search_looks_in (matches->search, column->kind->searched_as, column->field))
+      if (is_match && thr_search_looks_in (matches->search, column->values))
         highlight (g_ptr_array_index (self->cells, i), matches->search);
     }
 

@@ -27,16 +27,13 @@ G_DECLARE_FINAL_TYPE (ThrEventRow, thr_event_row, THR, EVENT_ROW, GtkWidget)
 
 ThrEventRow *thr_event_row_new (ThrColumnLayout *layout);
 
-/* Formats the cells, and keeps nothing of @record. @matches may be NULL. */
-void thr_event_row_set_record (ThrEventRow *self,
-                               const ThrVisibility *visibility,
-                               const ThrMatches *matches,
-                               const ThrRecord *record);
+/* Formats the cells of the entry at @cursor. @matches may be NULL. */
+void thr_event_row_set_entry (ThrEventRow *self, ThrEntryCursor *cursor, const ThrMatches *matches);
 
 /* @position counts listed entries from 0. */
 void thr_event_row_set_state (ThrEventRow *self, guint32 position, gboolean selected, ThrRowMarks marks);
 
-/* THR_ENTRY_NONE until it has had a record. */
+/* THR_ENTRY_NONE until it is set. */
 ThrEntryId thr_event_row_get_entry (ThrEventRow *self);
 ThrRowMarks thr_event_row_get_marks (ThrEventRow *self);
 

@@ -2,9 +2,7 @@
 
 #include "ui/list/list-header.h"
 
-#include "core/access/named-field.h"
 #include "core/base/hash.h"
-#include "core/model/record.h"
 #include "ui/graph/canvas.h"
 #include "ui/widgets/menus.h"
 
@@ -34,8 +32,8 @@ new_column_section (const ThrListColumn *column, guint index)
   thr_menu_append_target (section, _ ("_Wider"), "win.resize-column", "(ui)", index, RESIZE_CHARS);
   thr_menu_append_target (section, _ ("_Narrower"), "win.resize-column", "(ui)", index, -RESIZE_CHARS);
   thr_menu_append_target (section, _ ("_Fit to Rows"), "win.fit-column", "u", index);
-  if (column->field != NULL && g_utf8_validate (column->field, -1, NULL))
-    thr_menu_append_target (section, _ ("_Remove Column"), "win.remove-column", "s", column->field);
+  if (column->values->field != NULL && g_utf8_validate (column->values->field, -1, NULL))
+    thr_menu_append_target (section, _ ("_Remove Column"), "win.remove-column", "s", column->values->field);
   return section;
 }
 
@@ -56,20 +54,27 @@ new_time_section (void)
 }
 
 static void
-append_type (GMenu *menu, const ThrTrace *trace, const ThrRecord *record)
+append_fields (GMenu *menu, ThrFieldIter fields)
 {
-  g_autoptr (GPtrArray) names = thr_named_fields_list (trace, record);
-  g_autofree char *title = thr_menu_label_new (thr_trace_get_entry_type (trace, record->entry)->name);
+  while (g_menu_model_get_n_items (G_MENU_MODEL (menu)) < MAX_FIELDS && thr_field_iter_next (&fields))
+    if (fields.value.kind != THR_VALUE_NONE
+        && g_utf8_validate_len (fields.name.data, fields.name.length, NULL))
+      {
+        g_autofree char *name = g_strndup (fields.name.data, fields.name.length);
+        g_autofree char *label = thr_menu_label_new (name);
+
+        thr_menu_append_target (menu, label, "win.add-column", "s", name);
+      }
+}
+
+static void
+append_type (GMenu *menu, ThrEntryCursor *cursor)
+{
+  g_autofree char *title = thr_menu_label_new (thr_trace_get_entry_type (cursor->trace, cursor->entry)->name);
   g_autoptr (GMenu) fields = g_menu_new ();
 
-  for (guint i = 0; i < MIN (names->len, MAX_FIELDS); i++)
-    if (g_utf8_validate (names->pdata[i], -1, NULL))
-      {
-        g_autofree char *label = thr_menu_label_new (names->pdata[i]);
-
-        thr_menu_append_target (fields, label, "win.add-column", "s", names->pdata[i]);
-      }
-
+  append_fields (fields, thr_field_iter_over_keys (cursor));
+  append_fields (fields, thr_field_iter_over_declared (cursor));
   if (g_menu_model_get_n_items (G_MENU_MODEL (fields)) > 0)
     g_menu_append_submenu (menu, title, G_MENU_MODEL (fields));
 }
@@ -79,7 +84,7 @@ static GMenu *
 new_fields_section (ThrEventGrid *grid)
 {
   ThrTrace *trace = thr_event_grid_get_trace (grid);
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, THR_ENTRY_NONE);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   GMenu *section = g_menu_new ();
 
@@ -88,8 +93,9 @@ new_fields_section (ThrEventGrid *grid)
     {
       ThrEntryId entry = thr_event_row_get_entry (THR_EVENT_ROW (row));
 
+      thr_entry_cursor_move (&cursor, entry);
       if (g_hash_table_add (seen, thr_menu_label_new (thr_trace_get_entry_type (trace, entry)->name)))
-        append_type (section, trace, thr_record_reader_read (reader, entry));
+        append_type (section, &cursor);
     }
   return section;
 }
@@ -380,7 +386,7 @@ create_title (const ThrListColumn *column)
       g_object_new (GTK_TYPE_LABEL, "accessible-role", GTK_ACCESSIBLE_ROLE_COLUMN_HEADER, NULL);
 
   gtk_label_set_text (GTK_LABEL (title), column->title);
-  gtk_label_set_xalign (GTK_LABEL (title), column->kind->flags & THR_LIST_COLUMN_RIGHT_ALIGNED ? 1 : 0);
+  gtk_label_set_xalign (GTK_LABEL (title), column->flags & THR_LIST_COLUMN_RIGHT_ALIGNED ? 1 : 0);
   gtk_label_set_ellipsize (GTK_LABEL (title), PANGO_ELLIPSIZE_END);
   gtk_widget_set_direction (title, GTK_TEXT_DIR_LTR);
   gtk_widget_add_css_class (title, "caption-heading");

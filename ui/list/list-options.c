@@ -15,27 +15,7 @@ struct _ThrListOptions
 
 G_DEFINE_FINAL_TYPE (ThrListOptions, thr_list_options, G_TYPE_OBJECT)
 
-static const char *const time_mode_names[THR_N_TIME_MODES] = { "recorded", "start", "marker", "previous" };
-
 static guint changed_signal, widths_signal;
-
-const char *
-thr_time_mode_get_name (ThrTimeMode mode)
-{
-  return time_mode_names[mode];
-}
-
-gboolean
-thr_time_mode_parse (const char *name, ThrTimeMode *mode)
-{
-  for (ThrTimeMode candidate = 0; candidate < THR_N_TIME_MODES; candidate++)
-    if (g_strcmp0 (name, time_mode_names[candidate]) == 0)
-      {
-        *mode = candidate;
-        return TRUE;
-      }
-  return FALSE;
-}
 
 static void
 thr_list_options_finalize (GObject *object)

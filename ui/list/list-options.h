@@ -6,22 +6,11 @@
 
 #pragma once
 
+#include "core/access/column.h"
+
 #include <glib-object.h>
 
 #define THR_MAX_FIELD_COLUMNS 32
-
-typedef enum
-{
-  THR_TIME_RECORDED,
-  THR_TIME_FROM_START,
-  THR_TIME_FROM_A, /* from the start while it is not set */
-  THR_TIME_FROM_PREVIOUS_ROW,
-  THR_N_TIME_MODES
-} ThrTimeMode;
-
-/* "recorded", "start", "marker" or "previous", for actions and saved files. */
-const char *thr_time_mode_get_name (ThrTimeMode mode);
-gboolean thr_time_mode_parse (const char *name, ThrTimeMode *mode);
 
 #define THR_TYPE_LIST_OPTIONS (thr_list_options_get_type ())
 G_DECLARE_FINAL_TYPE (ThrListOptions, thr_list_options, THR, LIST_OPTIONS, GObject)

@@ -1,6 +1,5 @@
 ui_sources += files(
   'column-layout.c',
-  'column.c',
   'event-grid.c',
   'event-list.c',
   'event-row.c',

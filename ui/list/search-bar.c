@@ -2,229 +2,56 @@
 
 #include "ui/list/search-bar.h"
 
-#include "core/filter/search.h"
-#include "ui/list/list-options.h"
+#include "core/base/job.h"
 #include "ui/widgets/menus.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
-/* Runs a search on a worker, again whenever the filter changes, and gives the matches
- * to the view state.
- *
- * Signals:
- *   changed ()  when it starts, advances, finishes or stops */
-
-#define THR_TYPE_SEARCHER (thr_searcher_get_type ())
-G_DECLARE_FINAL_TYPE (ThrSearcher, thr_searcher, THR, SEARCHER, GObject)
-
 #define PROGRESS_INTERVAL_MS 150
-
-typedef struct
-{
-  ThrSearch *search;
-  ThrVisibility *visibility;
-  ThrMatches *earlier;
-  ThrProgress progress;
-} Job;
-
-struct _ThrSearcher
-{
-  GObject parent_instance;
-
-  ThrDocument *document;
-  ThrViewState *view_state;
-  ThrSearch *search;
-  GTask *task;
-  guint progress_source;
-};
-
-G_DEFINE_FINAL_TYPE (ThrSearcher, thr_searcher, G_TYPE_OBJECT)
-
-static guint changed_signal;
-
-static void
-job_free (gpointer data)
-{
-  Job *job = data;
-
-  thr_search_unref (job->search);
-  thr_visibility_unref (job->visibility);
-  g_clear_pointer (&job->earlier, thr_matches_unref);
-  g_free (job);
-}
-
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Job *job = data;
-  GError *error = NULL;
-  ThrMatches *matches =
-      thr_matches_new (job->search, job->visibility, job->earlier, &job->progress, cancellable, &error);
-
-  if (matches != NULL)
-    g_task_return_pointer (task, matches, (GDestroyNotify) thr_matches_unref);
-  else
-    g_task_return_error (task, error);
-}
-
-static gboolean
-announce (gpointer self)
-{
-  g_signal_emit (self, changed_signal, 0);
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-forget_task (ThrSearcher *self)
-{
-  if (self->task != NULL)
-    g_cancellable_cancel (g_task_get_cancellable (self->task));
-  g_clear_object (&self->task);
-  g_clear_handle_id (&self->progress_source, g_source_remove);
-}
-
-static void
-on_finished (GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (ThrMatches) matches = g_task_propagate_pointer (G_TASK (result), NULL);
-  ThrSearcher *self = data;
-
-  /* If it was cancelled, @self may be gone. */
-  if (matches == NULL)
-    return;
-
-  forget_task (self);
-  thr_view_state_set_matches (self->view_state, matches);
-  announce (self);
-}
-
-static void
-restart (ThrSearcher *self)
-{
-  ThrMatches *earlier = thr_view_state_get_matches (self->view_state);
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-
-  forget_task (self);
-  if (self->search != NULL)
-    {
-      Job *job = g_new0 (Job, 1);
-
-      job->search = thr_search_ref (self->search);
-      job->visibility = thr_visibility_ref (thr_document_get_visibility (self->document));
-      job->earlier = earlier != NULL ? thr_matches_ref (earlier) : NULL;
-      self->task = g_task_new (NULL, cancellable, on_finished, self);
-      self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, announce, self);
-      g_task_set_task_data (self->task, job, job_free);
-      g_task_run_in_thread (self->task, run_job);
-    }
-  announce (self);
-}
-
-static void
-thr_searcher_finalize (GObject *object)
-{
-  ThrSearcher *self = THR_SEARCHER (object);
-
-  forget_task (self);
-  g_clear_pointer (&self->search, thr_search_unref);
-  g_object_unref (self->view_state);
-  g_object_unref (self->document);
-  G_OBJECT_CLASS (thr_searcher_parent_class)->finalize (object);
-}
-
-static void
-thr_searcher_class_init (ThrSearcherClass *class)
-{
-  G_OBJECT_CLASS (class)->finalize = thr_searcher_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-}
-
-static void
-thr_searcher_init (ThrSearcher *self)
-{
-}
-
-static ThrSearcher *
-searcher_new (ThrDocument *document, ThrViewState *view_state)
-{
-  ThrSearcher *self = g_object_new (THR_TYPE_SEARCHER, NULL);
-
-  self->document = g_object_ref (document);
-  self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (restart), self, G_CONNECT_SWAPPED);
-  return self;
-}
-
-/* Drops the matches, and starts on @search, taking a reference. NULL only stops. */
-static void
-searcher_set_search (ThrSearcher *self, ThrSearch *search)
-{
-  g_autoptr (ThrSearch) old = self->search;
-
-  self->search = search != NULL ? thr_search_ref (search) : NULL;
-  thr_view_state_set_matches (self->view_state, NULL);
-  restart (self);
-}
-
-static gboolean
-searcher_is_running (ThrSearcher *self)
-{
-  return self->task != NULL;
-}
-
-static double
-searcher_get_fraction (ThrSearcher *self)
-{
-  const Job *job = self->task != NULL ? g_task_get_task_data (self->task) : NULL;
-
-  return job != NULL ? thr_progress_get_fraction (&job->progress) : 0;
-}
 
 /* Where and how to search, by the names that the actions win.search-column and
  * win.search-mode use. A field column is "field:NAME". */
 
-#define THR_DEFAULT_SEARCH_COLUMN "words"
-#define THR_DEFAULT_SEARCH_MODE "contains"
+#define DEFAULT_COLUMN "words"
+#define DEFAULT_MODE "contains"
 
-#define FIELD_PREFIX "field:"
 #define MAX_FIELD_BYTES 16
 
 typedef struct
 {
   const char *name;
-  guint value;
   const char *label;
   const char *short_label; /* NULL for the default */
 } Choice;
 
 static const Choice columns[] = {
-  { THR_DEFAULT_SEARCH_COLUMN, THR_SEARCH_WORDS, N_ ("Task, Event and Info") },
+  { DEFAULT_COLUMN, N_ ("Task, Event and Info") },
   /* Translators: "All" is short for "All Columns". */
-  { "all", THR_SEARCH_ALL, N_ ("All Columns"), N_ ("All") },
-  { "number", THR_SEARCH_NUMBER, N_ ("Event Number"), N_ ("#") },
-  { "time", THR_SEARCH_TIME, N_ ("Recorded Time"), N_ ("Time") },
-  { "file", THR_SEARCH_FILE, N_ ("File"), N_ ("File") },
-  { "buffer", THR_SEARCH_BUFFER, N_ ("Buffer"), N_ ("Buffer") },
-  { "cpu", THR_SEARCH_CPU, N_ ("CPU"), N_ ("CPU") },
-  { "task", THR_SEARCH_TASK, N_ ("Task"), N_ ("Task") },
-  { "pid", THR_SEARCH_PID, N_ ("PID"), N_ ("PID") },
-  { "flags", THR_SEARCH_FLAGS, N_ ("Flags"), N_ ("Flags") },
-  { "event", THR_SEARCH_EVENT, N_ ("Event"), N_ ("Event") },
-  { "info", THR_SEARCH_INFO, N_ ("Info"), N_ ("Info") },
+  { "all", N_ ("All Columns"), N_ ("All") },
+  { "number", N_ ("Event Number"), N_ ("#") },
+  { "time", N_ ("Time"), N_ ("Time") },
+  { "file", N_ ("File"), N_ ("File") },
+  { "buffer", N_ ("Buffer"), N_ ("Buffer") },
+  { "cpu", N_ ("CPU"), N_ ("CPU") },
+  { "task", N_ ("Task"), N_ ("Task") },
+  { "pid", N_ ("PID"), N_ ("PID") },
+  { "flags", N_ ("Flags"), N_ ("Flags") },
+  { "event", N_ ("Event"), N_ ("Event") },
+  { "info", N_ ("Info"), N_ ("Info") },
   { NULL },
 };
 
+/* In the order of ThrSearchMode. */
 static const Choice modes[] = {
-  { THR_DEFAULT_SEARCH_MODE, THR_SEARCH_CONTAINS, N_ ("_Contains") },
+  { DEFAULT_MODE, N_ ("_Contains") },
   /* Translators: "Whole" is short for "Whole Value". */
-  { "equals", THR_SEARCH_EQUALS, N_ ("_Whole Value"), N_ ("Whole") },
+  { "equals", N_ ("_Whole Value"), N_ ("Whole") },
   /* Translators: "Regex" is short for "Regular Expression". */
-  { "regex", THR_SEARCH_REGEX, N_ ("_Regular Expression"), N_ ("Regex") },
+  { "regex", N_ ("_Regular Expression"), N_ ("Regex") },
   /* Translators: "Not" is short for "Does Not Contain". */
-  { "lacks", THR_SEARCH_LACKS, N_ ("Does _Not Contain"), N_ ("Not") },
+  { "lacks", N_ ("Does _Not Contain"), N_ ("Not") },
   { NULL },
 };
 
@@ -240,7 +67,8 @@ find_choice (const Choice *choice, const char *name)
 static const char *
 get_field (const char *column)
 {
-  return g_str_has_prefix (column, FIELD_PREFIX) ? column + strlen (FIELD_PREFIX) : NULL;
+  return g_str_has_prefix (column, THR_FIELD_COLUMN_PREFIX) ? column + strlen (THR_FIELD_COLUMN_PREFIX)
+                                                            : NULL;
 }
 
 static gboolean
@@ -278,7 +106,7 @@ search_choices_new_menu (ThrListOptions *options)
     if (g_utf8_validate (*field, -1, NULL))
       {
         g_autofree char *label = thr_menu_label_new (*field);
-        g_autofree char *name = g_strconcat (FIELD_PREFIX, *field, NULL);
+        g_autofree char *name = g_strconcat (THR_FIELD_COLUMN_PREFIX, *field, NULL);
 
         thr_menu_append_target (where, label, "win.search-column", "s", name);
       }
@@ -306,22 +134,6 @@ search_choices_describe (const char *column, const char *mode)
   return g_string_free (text, FALSE);
 }
 
-static ThrSearch *
-search_choices_new_search (const char *text,
-                           const char *column,
-                           const char *mode,
-                           ThrListOptions *options,
-                           GError **error)
-{
-  ThrSearchColumns where = find_choice (columns, column)->value;
-  ThrSearch *search = thr_search_new (text, find_choice (modes, mode)->value, where, error);
-
-  for (const char *const *field = thr_list_options_get_fields (options); *field != NULL; field++)
-    if (search != NULL && (where == THR_SEARCH_ALL || g_strcmp0 (*field, get_field (column)) == 0))
-      thr_search_add_field (search, *field);
-  return search;
-}
-
 typedef enum
 {
   ACTION_SEARCH_FOR,
@@ -342,8 +154,12 @@ struct _ThrSearchBar
   GtkWidget *cancel, *entry, *progress_bar;
   GtkMenuButton *options;
 
+  ThrDocument *document;
   ThrViewState *view_state;
-  ThrSearcher *searcher;
+  ThrColumnLayout *layout;
+  ThrSearch *search; /* NULL if there is none, or it was cancelled */
+  ThrJob *searching;
+  guint progress_source;
   GSimpleAction *actions[N_ACTIONS];
   char *column, *mode;
   GError *error;
@@ -388,6 +204,12 @@ show_fault (ThrSearchBar *self)
                                -1);
 }
 
+static double
+get_fraction (ThrSearchBar *self)
+{
+  return self->searching != NULL ? thr_progress_get_fraction (thr_job_get_progress (self->searching)) : 0;
+}
+
 static char *
 describe_state (ThrSearchBar *self)
 {
@@ -398,9 +220,9 @@ describe_state (ThrSearchBar *self)
   if (self->error != NULL)
     /* Translators: short for "invalid regular expression"; there is little room. */
     return g_strdup (_ ("Bad regex"));
-  if (searcher_is_running (self->searcher))
+  if (self->searching != NULL)
     /* Translators: how far a search has got. */
-    return g_strdup_printf (_ ("%d%% done"), (int) (searcher_get_fraction (self->searcher) * 100));
+    return g_strdup_printf (_ ("%d%% done"), (int) (get_fraction (self) * 100));
   if (matches == NULL)
     return g_strdup (*get_text (self) != '\0' && !self->is_edited ? _ ("Cancelled") : "");
   if (count == 0)
@@ -415,7 +237,7 @@ static void
 show_state (ThrSearchBar *self)
 {
   const ThrMatches *matches = thr_view_state_get_matches (self->view_state);
-  gboolean is_running = searcher_is_running (self->searcher);
+  gboolean is_running = self->searching != NULL;
   gboolean can_step =
       *get_text (self) != '\0' && self->error == NULL && (matches == NULL || matches->listed->n_set > 0);
   g_autofree char *text = describe_state (self);
@@ -426,8 +248,7 @@ show_state (ThrSearchBar *self)
   gtk_widget_set_css_classes (
       GTK_WIDGET (self->status),
       (const char *[]){ "caption", "numeric", self->error != NULL ? "error" : "dim-label", NULL });
-  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress_bar),
-                                 searcher_get_fraction (self->searcher));
+  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress_bar), get_fraction (self));
   gtk_widget_set_visible (self->progress_bar, is_running);
   gtk_widget_set_visible (self->cancel, is_running);
 
@@ -443,7 +264,7 @@ jump_if_wanted (ThrSearchBar *self)
   ThrEntryId entry = thr_view_state_get_selected (self->view_state);
   int direction = self->wanted_direction;
 
-  if (direction == 0 || matches == NULL || searcher_is_running (self->searcher))
+  if (direction == 0 || matches == NULL || self->searching != NULL)
     return;
 
   self->wanted_direction = 0;
@@ -457,11 +278,90 @@ jump_if_wanted (ThrSearchBar *self)
   gtk_widget_activate_action (GTK_WIDGET (self), "win.follow-slice", NULL);
 }
 
-static void
-on_searcher_changed (ThrSearchBar *self)
+typedef struct
 {
+  ThrSearch *search;
+  ThrVisibility *visibility;
+  ThrMatches *earlier, *matches;
+} Work;
+
+static void
+work_free (gpointer data)
+{
+  g_autofree Work *work = data;
+
+  thr_search_unref (work->search);
+  thr_visibility_unref (work->visibility);
+  g_clear_pointer (&work->earlier, thr_matches_unref);
+  g_clear_pointer (&work->matches, thr_matches_unref);
+}
+
+static gboolean
+find_matches (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->matches = thr_matches_new (work->search, work->visibility, work->earlier, thr_job_get_progress (job),
+                                   thr_job_get_cancellable (job), error);
+  return work->matches != NULL;
+}
+
+static void
+on_matches_found (gpointer owner, gpointer data, const GError *error)
+{
+  ThrSearchBar *self = owner;
+
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  thr_view_state_set_matches (self->view_state, ((Work *) data)->matches);
   jump_if_wanted (self);
   show_state (self);
+}
+
+static gboolean
+show_progress (gpointer self)
+{
+  show_state (self);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Runs the search over the rows that it has not seen yet. */
+static void
+run_search (ThrSearchBar *self)
+{
+  static const ThrJobClass class = { find_matches, on_matches_found, work_free };
+  ThrMatches *earlier = thr_view_state_get_matches (self->view_state);
+
+  thr_job_cancel (&self->searching);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  if (self->search != NULL)
+    {
+      Work work = { thr_search_ref (self->search),
+                    thr_visibility_ref (thr_document_get_visibility (self->document)),
+                    earlier != NULL ? thr_matches_ref (earlier) : NULL };
+
+      thr_job_start (&self->searching, self, &class, g_memdup2 (&work, sizeof work));
+      self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+    }
+  show_state (self);
+}
+
+/* Takes @search, which may be NULL. */
+static void
+set_search (ThrSearchBar *self, ThrSearch *search)
+{
+  g_clear_pointer (&self->search, thr_search_unref);
+  self->search = search;
+  thr_view_state_set_matches (self->view_state, NULL);
+  run_search (self);
+}
+
+static GPtrArray *
+list_chosen_columns (ThrSearchBar *self)
+{
+  if (g_str_equal (self->column, DEFAULT_COLUMN))
+    return thr_search_new_default_columns (thr_document_get_trace (self->document));
+  return thr_column_layout_list_values (self->layout,
+                                        g_str_equal (self->column, "all") ? NULL : self->column);
 }
 
 /* A user who has moved on during a long search is left where they are. */
@@ -475,23 +375,31 @@ on_selection_changed (ThrSearchBar *self)
 static void
 start_search (ThrSearchBar *self, int direction)
 {
-  g_autoptr (ThrSearch) search = NULL;
+  g_autoptr (GPtrArray) chosen = list_chosen_columns (self);
+  ThrSearchMode mode = find_choice (modes, self->mode) - modes;
 
   g_clear_error (&self->error);
-  if (*get_text (self) != '\0')
-    search = search_choices_new_search (get_text (self), self->column, self->mode, get_list_options (self),
-                                        &self->error);
-
   self->is_edited = FALSE;
   self->wanted_direction = direction;
   self->may_stay = TRUE;
-  searcher_set_search (self->searcher, search);
+  set_search (self,
+              *get_text (self) != '\0' ? thr_search_new (get_text (self), mode, chosen, &self->error) : NULL);
+}
+
+/* What the list shows has changed, or its whole trace has. */
+static void
+on_columns_changed (ThrSearchBar *self)
+{
+  g_autoptr (GPtrArray) chosen = list_chosen_columns (self);
+
+  if (self->search != NULL && !thr_search_has_columns (self->search, chosen))
+    start_search (self, 0);
 }
 
 static void
 step (ThrSearchBar *self, int direction)
 {
-  gboolean is_running = searcher_is_running (self->searcher);
+  gboolean is_running = self->searching != NULL;
 
   if (self->is_edited || (!is_running && thr_view_state_get_matches (self->view_state) == NULL))
     {
@@ -519,7 +427,7 @@ previous_match (ThrSearchBar *self)
 static void
 cancel_search (ThrSearchBar *self)
 {
-  searcher_set_search (self->searcher, NULL);
+  set_search (self, NULL);
 }
 
 static void
@@ -548,7 +456,7 @@ on_search_changed (ThrSearchBar *self)
 static void
 on_escape (ThrSearchBar *self)
 {
-  if (searcher_is_running (self->searcher))
+  if (self->searching != NULL)
     cancel_search (self);
   else
     g_signal_emit (self, done_signal, 0);
@@ -598,7 +506,7 @@ on_list_options_changed (ThrSearchBar *self)
   thr_menu_prevent_leaks (G_MENU_MODEL (menu));
   gtk_menu_button_set_menu_model (self->options, G_MENU_MODEL (menu));
   if (!search_column_is_valid (self->column, get_list_options (self)))
-    set_choice (self, &self->column, THR_DEFAULT_SEARCH_COLUMN);
+    set_choice (self, &self->column, DEFAULT_COLUMN);
 }
 
 static void
@@ -639,13 +547,22 @@ thr_search_bar_grab_focus (GtkWidget *widget)
 }
 
 static void
+thr_search_bar_dispose (GObject *object)
+{
+  g_clear_handle_id (&THR_SEARCH_BAR (object)->progress_source, g_source_remove);
+  G_OBJECT_CLASS (thr_search_bar_parent_class)->dispose (object);
+}
+
+static void
 thr_search_bar_finalize (GObject *object)
 {
   ThrSearchBar *self = THR_SEARCH_BAR (object);
 
   for (Action i = 0; i < N_ACTIONS; i++)
     g_object_unref (self->actions[i]);
-  g_object_unref (self->searcher);
+  g_clear_pointer (&self->search, thr_search_unref);
+  g_object_unref (self->layout);
+  g_object_unref (self->document);
   g_object_unref (self->view_state);
   g_clear_error (&self->error);
   g_free (self->column);
@@ -658,6 +575,7 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = thr_search_bar_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_search_bar_finalize;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_search_bar_grab_focus;
@@ -686,20 +604,22 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
 static void
 thr_search_bar_init (ThrSearchBar *self)
 {
-  self->column = g_strdup (THR_DEFAULT_SEARCH_COLUMN);
-  self->mode = g_strdup (THR_DEFAULT_SEARCH_MODE);
+  self->column = g_strdup (DEFAULT_COLUMN);
+  self->mode = g_strdup (DEFAULT_MODE);
   gtk_widget_init_template (GTK_WIDGET (self));
   create_actions (self);
 }
 
 GtkWidget *
-thr_search_bar_new (ThrDocument *document, ThrViewState *view_state)
+thr_search_bar_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLayout *layout)
 {
   ThrSearchBar *self = g_object_new (THR_TYPE_SEARCH_BAR, NULL);
 
   self->view_state = g_object_ref (view_state);
-  self->searcher = searcher_new (document, view_state);
-  g_signal_connect_object (self->searcher, "changed", G_CALLBACK (on_searcher_changed), self,
+  self->document = g_object_ref (document);
+  self->layout = g_object_ref (layout);
+  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (run_search), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "content-changed", G_CALLBACK (on_columns_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,
                            G_CONNECT_SWAPPED);

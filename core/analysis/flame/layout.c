@@ -86,22 +86,25 @@ thr_flame_layout_free (ThrFlameLayout *self)
   g_free (self);
 }
 
+typedef struct
+{
+  const ThrFlameLayout *layout;
+  double x;
+} Seek;
+
+static gboolean
+box_is_before (gconstpointer data, guint32 index, gint64 row)
+{
+  const Seek *seek = data;
+  const ThrFlameBox *box = get_box (seek->layout, index);
+
+  return box->row < row || (box->row == row && box->x + box->width <= seek->x);
+}
+
 guint
 thr_flame_layout_seek (const ThrFlameLayout *self, guint32 row, double x)
 {
-  guint low = 0, high = self->boxes->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      const ThrFlameBox *box = get_box (self, middle);
-
-      if (box->row < row || (box->row == row && box->x + box->width <= x))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (&(Seek){ self, x }, 0, self->boxes->len, row, box_is_before);
 }
 
 const ThrFlameBox *

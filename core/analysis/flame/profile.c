@@ -2,8 +2,8 @@
 
 #include "core/analysis/flame/profile.h"
 
+#include "core/access/scan.h"
 #include "core/base/order.h"
-#include "core/model/record.h"
 #include "core/track/slice-track.h"
 
 /* What the readers of each kind of source share, while they fill a profile. */
@@ -120,7 +120,6 @@ collect_track (ThrFlameCollector *self, const ThrSliceTrack *track)
   return TRUE;
 }
 
-/* In slice-stacks.c. */
 static void
 flame_collect_slices (ThrFlameCollector *self)
 {
@@ -143,16 +142,16 @@ flame_collect_slices (ThrFlameCollector *self)
 typedef struct
 {
   ThrFlameCollector *collector;
-  ThrRecordReader *records;
-  GArray *frames;      /* ThrFrameId, leaf first */
-  guint8 *stack_kinds; /* ThrStackEventKind by ThrTypeId */
+  ThrEntryCursor records; /* for stacks, which may be before the entry that a scan is at */
+  GArray *frames;         /* ThrFrameId, leaf first */
+  guint8 *stack_kinds;    /* ThrStackEventKind by ThrTypeId */
 } Reader;
 
 static Reader
 reader_make (ThrFlameCollector *collector)
 {
   const ThrTrace *trace = collector->trace;
-  Reader self = { collector, thr_record_reader_new (collector->trace),
+  Reader self = { collector, thr_entry_cursor_make (collector->trace, THR_ENTRY_NONE),
                   g_array_new (FALSE, FALSE, sizeof (ThrFrameId)), g_malloc0 (trace->types->len) };
 
   for (guint id = 0; id < trace->types->len; id++)
@@ -163,7 +162,7 @@ reader_make (ThrFlameCollector *collector)
 static void
 reader_clear (Reader *self)
 {
-  thr_record_reader_free (self->records);
+  thr_entry_cursor_clear (&self->records);
   g_array_unref (self->frames);
   g_free (self->stack_kinds);
 }
@@ -184,9 +183,11 @@ push_frame (ThrText function, gboolean in_kernel, gpointer data)
 static ThrSampleFacts
 read_stack (Reader *self, ThrEntryId entry)
 {
-  const ThrRecord *record = thr_record_reader_read (self->records, entry);
-  const ThrSourceClass *class = record->type->source->class;
+  const ThrSourceClass *class = thr_trace_get_entry_type (self->records.trace, entry)->source->class;
+  const ThrRecord *record;
 
+  thr_entry_cursor_move (&self->records, entry);
+  record = thr_entry_cursor_read (&self->records);
   thr_record_foreach_frame (record, push_frame, self);
   if (record->data != NULL && class->describe_sample != NULL)
     return class->describe_sample (record);
@@ -206,36 +207,42 @@ add_stack (Reader *self, ThrEntryId entry, ThrText task_name, guint64 weight)
   g_array_set_size (self->frames, 0);
 }
 
-/* In stack-events.c. */
+static gboolean
+count_stack (ThrEntryCursor *cursor, gpointer data, GError **error)
+{
+  Reader *self = data;
+  ThrTime time = thr_trace_get_entry_time (cursor->trace, cursor->entry);
+
+  if (flame_collector_keeps (self->collector, cursor->entry)
+      && flame_collector_clip (self->collector, time, time + 1) > 0)
+    {
+      ThrSampleFacts facts = read_stack (self, cursor->entry);
+
+      add_stack (self, cursor->entry, facts.task_name, MAX (facts.period, 1));
+    }
+  return !thr_call_tree_has_failed (self->collector->profile->tree);
+}
+
 static void
 flame_collect_counted (ThrFlameCollector *self)
 {
-  const ThrTrace *trace = self->trace;
   const GPtrArray *sample_types = self->query.source->types;
-  ThrEntryId end = thr_entries_find_time (&trace->entries, self->query.to);
   g_auto (Reader) reader = reader_make (self);
-  g_autofree guint8 *is_sampled = g_malloc0 (self->trace->types->len);
+  g_autofree guint8 *is_sampled = g_malloc0 (self->trace->types->len + 1);
+  ThrScan scan = { self->trace,
+                   sample_types != NULL ? is_sampled : reader.stack_kinds,
+                   .first = thr_entries_find_time (&self->trace->entries, self->query.from),
+                   .end = thr_entries_find_time (&self->trace->entries, self->query.to),
+                   .has_range = TRUE,
+                   .in_order = TRUE,
+                   .visit = count_stack };
 
+  G_STATIC_ASSERT (THR_STACK_EVENT_NONE == 0);
   for (guint i = 0; sample_types != NULL && i < sample_types->len; i++)
     is_sampled[((const ThrEventType *) g_ptr_array_index (sample_types, i))->id] = TRUE;
 
-  for (ThrEntryId entry = thr_entries_find_time (&trace->entries, self->query.from);
-       entry < end && !thr_flame_collector_must_stop (self); entry++)
-    {
-      ThrTypeId type = thr_trace_get_entry_type_id (trace, entry);
-      gboolean is_wanted =
-          sample_types != NULL ? is_sampled[type] : reader.stack_kinds[type] != THR_STACK_EVENT_NONE;
-
-      if (is_wanted && flame_collector_keeps (self, entry)
-          && flame_collector_clip (self, thr_trace_get_entry_time (trace, entry),
-                                   thr_trace_get_entry_time (trace, entry) + 1)
-                 > 0)
-        {
-          ThrSampleFacts facts = read_stack (&reader, entry);
-
-          add_stack (&reader, entry, facts.task_name, MAX (facts.period, 1));
-        }
-    }
+  /* Finishing the tree reports why it stopped, if it did. */
+  thr_scan_run (&scan, &reader, self->cancellable, NULL);
 }
 
 /* The kernel logs an event's stacks straight after it, the kernel's before the user's. */

@@ -249,7 +249,7 @@ thr_wait_cursor_next (ThrWaitCursor *self, ThrWait *wait)
       guint32 span = self->span++;
 
       if (self->end_span - span > LOOKAHEAD)
-        __builtin_prefetch (&self->states->trace->entries.time[spans->start[span + LOOKAHEAD]]);
+        thr_trace_prefetch_entry_time (self->states->trace, spans->start[span + LOOKAHEAD]);
 
       if (spans->state[span] != self->state)
         pass_other (self, span);

@@ -233,7 +233,7 @@ use_address (ThrSymbolSieve *self, guint64 address)
   if (address < first->address)
     return;
 
-  symbol = first + thr_search (first, 1, self->symbols->len, (gint64) address, symbol_is_at_or_before) - 1;
+  symbol = first + thr_bisect (first, 1, self->symbols->len, (gint64) address, symbol_is_at_or_before) - 1;
   if (symbol < last)
     symbol[1].ends_used = TRUE;
 

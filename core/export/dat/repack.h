@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/output-file.h"
+#include "core/base/parallel.h"
 #include "core/export/part.h"
 
 /* @part is of @trace. The events keep their times in the file, their buffers and the

@@ -2,7 +2,7 @@
 
 #include "core/filter/expression/completion.h"
 
-#include "core/access/field-ref.h"
+#include "core/access/column.h"
 #include "core/base/hash.h"
 #include "core/filter/expression/event-pattern.h"
 #include "core/filter/expression/syntax.h"

@@ -2,18 +2,13 @@
 
 #include "core/filter/expression/expression.h"
 
-#include "core/access/field-ref.h"
-#include "core/access/named-field.h"
 #include "core/base/error.h"
-#include "core/base/parallel.h"
 #include "core/filter/expression/event-pattern.h"
-#include "core/model/record.h"
 
-#include <glib.h>
 #include <glib/gi18n.h>
 #include <string.h>
 
-/* Finds what a mistyped name was meant to be. */
+/* Suggestions for mistyped names */
 
 /* Longer names are judged by their start. */
 #define MAX_LENGTH 48
@@ -72,25 +67,35 @@ is_near_name (const char *name, const char *candidate)
   return count_edits (name, candidate) <= strlen (name) / 3;
 }
 
-/* Works out an expression for one entry after another. Each thread needs its own. */
-
-typedef struct _ThrEvaluator ThrEvaluator;
-
-struct _ThrEvaluator
+struct _ThrExpression
 {
-  const ThrSyntaxNode *root;
-  GString *scratch; /* for one side of a comparison whose other side is a constant */
-  ThrMatchCache *matches;
-
-  const ThrFieldRef *refs;
-  ThrEntryCursor *cursor;
-  gboolean divided_by_zero;
+  char *text;
+  ThrTrace *trace;
+  ThrSyntax *syntax; /* NULL after a syntax fault */
+  GArray *faults;
+  GArray *types;
+  GPtrArray *columns; /* one for each name of the syntax */
+  guint8 *is_tested;  /* by ThrTypeId: it is named, and has all those fields */
+  ThrBitmap *hidden;  /* atomic, and set once */
 };
 
-static ThrValue evaluate (ThrEvaluator *self, const ThrSyntaxNode *node);
+/* Evaluating */
+
+/* One worker's state. */
+typedef struct
+{
+  const ThrExpression *expression;
+  ThrBitmap *hidden;
+  GString *scratch; /* for one side of a comparison whose other side is a constant */
+  ThrMatchCache *matches;
+  ThrEntryCursor *cursor;
+  gboolean divided_by_zero;
+} Evaluator;
+
+static ThrValue evaluate (Evaluator *self, const ThrSyntaxNode *node);
 
 static gboolean
-is_true (ThrEvaluator *self, const ThrSyntaxNode *node)
+is_true (Evaluator *self, const ThrSyntaxNode *node)
 {
   ThrValue value = evaluate (self, node);
 
@@ -98,7 +103,7 @@ is_true (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static ThrValue
-spell (ThrEvaluator *self, const ThrValue *value)
+spell (Evaluator *self, const ThrValue *value)
 {
   thr_value_append (value, g_string_truncate (self->scratch, 0));
   return (ThrValue){ THR_VALUE_STRING, .as_string = thr_text_from_buffer (self->scratch) };
@@ -106,19 +111,19 @@ spell (ThrEvaluator *self, const ThrValue *value)
 
 /* Beside text in quotes, a field is the word that people know it by. */
 static ThrValue
-evaluate_beside (ThrEvaluator *self, const ThrSyntaxNode *node, const ThrSyntaxNode *other)
+evaluate_beside (Evaluator *self, const ThrSyntaxNode *node, const ThrSyntaxNode *other)
 {
   ThrValue value;
 
   if (node->kind != THR_NODE_NAME || !thr_node_is_string (other))
     return evaluate (self, node);
 
-  value = thr_field_ref_read_word (&self->refs[node->name], self->cursor, self->scratch);
+  value = thr_column_get_word (self->expression->columns->pdata[node->name], self->cursor);
   return value.kind == THR_VALUE_ARRAY ? spell (self, &value) : value;
 }
 
 static gboolean
-matches (ThrEvaluator *self, const ThrSyntaxNode *node)
+matches (Evaluator *self, const ThrSyntaxNode *node)
 {
   ThrValue subject = evaluate_beside (self, node->left, node->right);
 
@@ -130,7 +135,7 @@ matches (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static gboolean
-compare (ThrEvaluator *self, const ThrSyntaxNode *node)
+compare (Evaluator *self, const ThrSyntaxNode *node)
 {
   ThrValue left = evaluate_beside (self, node->left, node->right);
   ThrValue right = evaluate_beside (self, node->right, node->left);
@@ -139,7 +144,7 @@ compare (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static gboolean
-decide (ThrEvaluator *self, const ThrSyntaxNode *node)
+decide (Evaluator *self, const ThrSyntaxNode *node)
 {
   if (node->op == THR_OP_OR)
     return is_true (self, node->left) || is_true (self, node->right);
@@ -151,7 +156,7 @@ decide (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static ThrValue
-calculate (ThrEvaluator *self, const ThrSyntaxNode *node)
+calculate (Evaluator *self, const ThrSyntaxNode *node)
 {
   ThrValue left = evaluate (self, node->left);
   ThrValue right = evaluate (self, node->right);
@@ -162,7 +167,7 @@ calculate (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static ThrValue
-get_element (ThrEvaluator *self, const ThrSyntaxNode *node)
+get_element (Evaluator *self, const ThrSyntaxNode *node)
 {
   ThrValue array = evaluate (self, node->left);
   ThrValue index = evaluate (self, node->right);
@@ -179,14 +184,14 @@ get_element (ThrEvaluator *self, const ThrSyntaxNode *node)
 }
 
 static ThrValue
-evaluate (ThrEvaluator *self, const ThrSyntaxNode *node)
+evaluate (Evaluator *self, const ThrSyntaxNode *node)
 {
   switch (node->kind)
     {
     case THR_NODE_CONSTANT:
       return node->constant;
     case THR_NODE_NAME:
-      return thr_field_ref_read (&self->refs[node->name], self->cursor);
+      return thr_column_get_operand (self->expression->columns->pdata[node->name], self->cursor);
     case THR_NODE_ELEMENT:
       return get_element (self, node);
     case THR_NODE_NOT:
@@ -198,49 +203,49 @@ evaluate (ThrEvaluator *self, const ThrSyntaxNode *node)
     }
 }
 
-/* @refs has, for each name of the syntax, its meaning in the type of the entry at @cursor. */
 static gboolean
-evaluator_test (ThrEvaluator *self, const ThrFieldRef *refs, ThrEntryCursor *cursor)
+test_entry (ThrEntryCursor *cursor, gpointer state, GError **error)
 {
-  self->refs = refs;
+  Evaluator *self = state;
+
   self->cursor = cursor;
   self->divided_by_zero = FALSE;
-  return is_true (self, self->root) && !self->divided_by_zero;
+  if (!is_true (self, self->expression->syntax->root) || self->divided_by_zero)
+    thr_bitmap_set (self->hidden, cursor->entry);
+  return TRUE;
 }
 
-/* @syntax must outlive it. */
-static ThrEvaluator *
-evaluator_new (const ThrSyntax *syntax)
+static gpointer
+evaluator_new (gpointer template)
 {
-  ThrEvaluator *self = g_new0 (ThrEvaluator, 1);
+  Evaluator *self = g_memdup2 (template, sizeof *self);
 
-  self->root = syntax->root;
   self->scratch = g_string_new (NULL);
   self->matches = thr_match_cache_new ();
   return self;
 }
 
 static void
-evaluator_free (ThrEvaluator *self)
+evaluator_free (gpointer state)
 {
+  g_autofree Evaluator *self = state;
+
   g_string_free (self->scratch, TRUE);
   thr_match_cache_free (self->matches);
-  g_free (self);
 }
 
-struct _ThrExpression
+static ThrBitmap *
+find_hidden (const ThrExpression *self, GCancellable *cancellable, GError **error)
 {
-  char *text;
-  ThrTrace *trace;
-  ThrSyntax *syntax; /* NULL after a syntax fault */
-  GArray *faults;
-  GArray *types;
+  g_autoptr (ThrBitmap) hidden = thr_bitmap_new (self->trace->entries.length);
+  ThrScan scan = { self->trace, self->is_tested, .new_state = evaluator_new, .visit = test_entry,
+                   .free_state = evaluator_free };
 
-  /* By ThrTypeId, one for each name of the syntax; NULL for a type that is left alone. */
-  ThrFieldRef **refs;
+  return thr_scan_run (&scan, &(Evaluator){ self, hidden }, cancellable, error) ? g_steal_pointer (&hidden)
+                                                                                : NULL;
+}
 
-  ThrBitmap *hidden; /* atomic, and set once */
-};
+/* Binding names */
 
 static void
 report_unknown_event (ThrExpression *self, const ThrEventPattern *pattern)
@@ -328,23 +333,29 @@ report_unknown_field (ThrExpression *self, const ThrName *name, const ThrFieldCa
                     _ ("There is no field “%s”; the nearest is “%s”"), name->text, nearest);
 }
 
-/* Returns NULL if @type lacks one of the names. Sets @known for those that it has. */
-static ThrFieldRef *
-bind_type (const GArray *names, const ThrEventType *type, const ThrFieldCatalog *catalog, guint8 *known)
+/* Quotes make "CPU" the name of a field, for events that have one. */
+static ThrColumn *
+bind_name (ThrTrace *trace, const ThrName *name)
 {
-  g_autofree ThrFieldRef *refs = g_new0 (ThrFieldRef, names->len + 1);
+  if (!name->is_quoted && thr_is_own_field_name (name->text))
+    return thr_column_new_own_field (trace, name->text);
+  return thr_column_new_field (trace, name->text);
+}
+
+/* Whether @type has all of @columns. Sets @known for those that it has. */
+static gboolean
+has_all_columns (const GPtrArray *columns, ThrTypeId type, const ThrFieldCatalog *catalog, guint8 *known)
+{
   gboolean has_all = TRUE;
 
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = 0; i < columns->len; i++)
     {
-      const ThrName *name = &g_array_index (names, ThrName, i);
-      gboolean found = (!name->is_quoted && thr_field_ref_init_own (&refs[i], name->text))
-                       || thr_field_ref_init (&refs[i], type, name->text, catalog);
+      gboolean found = thr_field_catalog_has (catalog, type, columns->pdata[i]);
 
       known[i] |= found;
       has_all &= found;
     }
-  return has_all ? g_steal_pointer (&refs) : NULL;
+  return has_all;
 }
 
 static void
@@ -358,9 +369,10 @@ bind_names (ThrExpression *self, const ThrFieldCatalog *catalog)
   if (catalog == NULL)
     catalog = own_catalog = thr_field_catalog_new (self->trace, named, NULL, NULL);
 
+  for (guint i = 0; i < names->len; i++)
+    g_ptr_array_add (self->columns, bind_name (self->trace, &g_array_index (names, ThrName, i)));
   for (guint id = 0; id < self->trace->types->len; id++)
-    if (named[id])
-      self->refs[id] = bind_type (names, thr_trace_get_type (self->trace, id), catalog, known);
+    self->is_tested[id] = named[id] && has_all_columns (self->columns, id, catalog, known);
 
   /* Events that did not happen have no fields to check against. */
   for (guint i = 0; i < names->len && self->types->len > 0; i++)
@@ -380,7 +392,8 @@ thr_expression_new (const char *text, const ThrTrace *trace, const ThrFieldCatal
   self->trace = thr_trace_ref ((ThrTrace *) trace);
   self->faults = thr_faults_new ();
   self->types = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->refs = g_new0 (ThrFieldRef *, trace->types->len);
+  self->columns = thr_column_array_new ();
+  self->is_tested = g_new0 (guint8, trace->types->len + 1);
   self->syntax = thr_syntax_parse (text, self->faults);
   if (self->syntax != NULL)
     bind_names (self, catalog);
@@ -398,9 +411,8 @@ expression_clear (gpointer data)
 {
   ThrExpression *self = data;
 
-  for (guint id = 0; id < self->trace->types->len; id++)
-    g_free (self->refs[id]);
-  g_free (self->refs);
+  g_ptr_array_unref (self->columns);
+  g_free (self->is_tested);
   g_clear_pointer (&self->hidden, thr_bitmap_free);
   g_clear_pointer (&self->syntax, thr_syntax_free);
   g_array_unref (self->types);
@@ -437,7 +449,7 @@ gboolean
 thr_expression_tests_any (const ThrExpression *self)
 {
   for (guint i = 0; i < self->types->len; i++)
-    if (self->refs[g_array_index (self->types, guint32, i)] != NULL)
+    if (self->is_tested[g_array_index (self->types, guint32, i)])
       return TRUE;
   return FALSE;
 }
@@ -473,43 +485,6 @@ thr_expression_check_syntax (const char *text, GError **error)
   return syntax != NULL || refuse (&g_array_index (faults, ThrFault, 0), text, error);
 }
 
-typedef struct
-{
-  const ThrExpression *expression;
-  ThrBitmap *hidden;
-  ThrEvaluator **evaluators; /* for each worker */
-} Run;
-
-static void
-test_entry (ThrEntryCursor *cursor, guint worker, gpointer data)
-{
-  const Run *run = data;
-  const ThrFieldRef *refs = run->expression->refs[thr_trace_get_entry_type_id (cursor->trace, cursor->entry)];
-
-  if (run->evaluators[worker] == NULL)
-    run->evaluators[worker] = evaluator_new (run->expression->syntax);
-  if (!evaluator_test (run->evaluators[worker], refs, cursor))
-    thr_bitmap_set (run->hidden, cursor->entry);
-}
-
-static ThrBitmap *
-find_hidden (const ThrExpression *self, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (ThrBitmap) hidden = thr_bitmap_new (self->trace->entries.length);
-  g_autofree ThrEvaluator **evaluators = g_new0 (ThrEvaluator *, thr_parallel_count_workers ());
-  g_autofree guint8 *wanted = g_new0 (guint8, self->trace->types->len);
-  gboolean finished;
-
-  for (guint id = 0; id < self->trace->types->len; id++)
-    wanted[id] = self->refs[id] != NULL;
-
-  finished = thr_scan_entries (self->trace, wanted, test_entry, &(Run){ self, hidden, evaluators },
-                               cancellable, error);
-  for (guint worker = 0; worker < thr_parallel_count_workers (); worker++)
-    g_clear_pointer (&evaluators[worker], evaluator_free);
-  return finished ? g_steal_pointer (&hidden) : NULL;
-}
-
 const ThrBitmap *
 thr_expression_get_hidden (ThrExpression *self, GCancellable *cancellable, GError **error)
 {
@@ -526,7 +501,7 @@ thr_expression_get_hidden (ThrExpression *self, GCancellable *cancellable, GErro
   return g_atomic_pointer_get (&self->hidden);
 }
 
-/* Spells a comparison with the value of one entry's field. */
+/* Composing */
 
 /* Whether the name alone would also mean a type of another system. */
 static gboolean
@@ -545,11 +520,11 @@ needs_system (const ThrTrace *trace, const ThrEventType *type)
 char *
 thr_expression_compose (ThrTrace *trace, ThrEntryId entry, const char *field, gboolean is_equal)
 {
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (trace);
-  const ThrRecord *record = thr_record_reader_read (reader, entry);
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);
+  g_autoptr (ThrColumn) column = thr_column_new_field (trace, field);
   const ThrEventType *type = thr_trace_get_entry_type (trace, entry);
-  const ThrField *address;
-  ThrValue value = thr_named_field_read (trace, record, field, &address);
+  gboolean is_address = thr_column_is_address (column, &cursor);
+  ThrValue value = thr_column_get_value (column, &cursor);
   GString *text;
 
   if (value.kind == THR_VALUE_NONE)
@@ -560,7 +535,7 @@ thr_expression_compose (ThrTrace *trace, ThrEntryId entry, const char *field, gb
   g_string_append (text, ": ");
   thr_literal_append_name (text, field);
   g_string_append (text, is_equal ? " == " : " != ");
-  if (address != NULL)
+  if (is_address)
     g_string_append_printf (text, "0x%" G_GINT64_MODIFIER "x", value.as_unsigned);
   else
     thr_literal_append_value (text, &value);

@@ -2,7 +2,7 @@
 
 #include "core/filter/expression/syntax.h"
 
-#include "core/access/field-ref.h"
+#include "core/access/column.h"
 #include "core/base/order.h"
 
 #include <errno.h>
@@ -469,8 +469,7 @@ thr_literal_append_value (GString *string, const ThrValue *value)
 void
 thr_literal_append_name (GString *string, const char *name)
 {
-  ThrFieldRef own;
-  gboolean is_plain = thr_is_name_start (name[0]) && !thr_field_ref_init_own (&own, name);
+  gboolean is_plain = thr_is_name_start (name[0]) && !thr_is_own_field_name (name);
 
   for (const char *character = name; is_plain && *character != '\0'; character++)
     is_plain = thr_is_name_character (*character);

@@ -94,7 +94,7 @@ shift_to_host (const ThrDatClock *self, const GArray *samples, guint64 stamp)
   if (samples->len < 2)
     return samples->len == 1 ? stamp + from->offset : stamp;
 
-  from += thr_search (from, 1, samples->len - 1, (gint64) stamp, sample_is_at_or_before) - 1;
+  from += thr_bisect (from, 1, samples->len - 1, (gint64) stamp, sample_is_at_or_before) - 1;
   time = multiply_and_shift (stamp, from->scale, from->fraction_bits) + from->offset;
   return self->interpolates ? time + interpolate (from, from + 1, stamp) : time;
 }

@@ -263,7 +263,7 @@ step_is_at_or_before (gconstpointer steps, guint32 index, gint64 nanoseconds)
 static const Step *
 find_step (const GArray *steps, guint64 nanoseconds)
 {
-  guint next = thr_search (steps->data, 1, steps->len, (gint64) nanoseconds, step_is_at_or_before);
+  guint next = thr_bisect (steps->data, 1, steps->len, (gint64) nanoseconds, step_is_at_or_before);
 
   return &g_array_index (steps, Step, next - 1);
 }

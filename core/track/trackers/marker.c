@@ -175,7 +175,7 @@ cut_if_lost (ThrAsyncTrack *self, const OpenSlice *slice, ThrEntryId now)
 {
   const GArray *losses = self->tracker->losses;
   ThrEntryId start = thr_slice_builder_get_last (self->slices, slice->row)->start;
-  guint32 next = thr_search_from (losses->data, losses->len, 0, start + 1, loss_ends_before);
+  guint32 next = thr_bisect_from (losses->data, losses->len, 0, start + 1, loss_ends_before);
   const ThrLoss *loss = next < losses->len ? &g_array_index (losses, ThrLoss, next) : NULL;
 
   if (loss == NULL || loss->after > now)

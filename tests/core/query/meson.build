@@ -1,4 +1,5 @@
 core_tests += {
+  'agreement': {'sources': files('test-agreement.c')},
   'expressions': {'sources': files('carry-over.c', 'test-expressions.c')},
   'pairs': {'sources': files('test-pairs.c')},
   'random-expressions': {'sources': files('test-random-expressions.c')},

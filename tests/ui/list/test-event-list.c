@@ -292,8 +292,9 @@ test_columns_suit_the_trace (void)
 static void
 test_resize_columns (void)
 {
-  g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 1 a\n");
-  g_autoptr (ThrColumnLayout) layout = thr_column_layout_new (trace);
+  g_autoptr (Fixture) f = open_ticks (1);
+  g_autoptr (ThrColumnLayout) layout =
+      thr_column_layout_new (thr_document_get_trace (f->document), f->view_state);
   const ThrListColumn *time = thr_column_layout_get_column (layout, 1);
 
   thr_column_layout_allocate (layout, 7.2, 1000);

@@ -2,7 +2,7 @@
 
 #include "ui/graph/lanes/slice-stack.h"
 
-#include "core/model/record.h"
+#include "core/access/column.h"
 #include "core/pixels/track-lanes.h"
 
 #include <glib/gi18n.h>
@@ -67,11 +67,12 @@ draw_pennant (const ThrFrame *frame, ThrBox pole)
 }
 
 static char *
-read_flag_text (ThrRecordReader *reader, const ThrSlice *flag)
+read_flag_text (ThrEntryCursor *cursor, const ThrSlice *flag)
 {
-  const ThrRecord *record = thr_record_reader_read (reader, flag->start_entry);
-  ThrText text = thr_text_trim (thr_record_get_string (record, record->type->keys[THR_KEY_DETAIL]));
+  ThrText text;
 
+  thr_entry_cursor_move (cursor, flag->start_entry);
+  text = thr_text_trim (thr_entry_cursor_get_marker_text (cursor));
   text.length = MIN (text.length, MAX_FLAG_BYTES);
   return text.length > 0 ? thr_text_to_printable (text) : g_strdup (flag->name);
 }
@@ -83,7 +84,7 @@ draw_flags (const ThrSliceTrack *track,
             const ThrFrame *frame,
             ThrBox row)
 {
-  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (frame->visibility->trace);
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (frame->visibility->trace, THR_ENTRY_NONE);
 
   for (guint i = 0; i < n_bars; i++)
     {
@@ -94,7 +95,7 @@ draw_flags (const ThrSliceTrack *track,
       if (room.width >= MIN_FLAG_LABEL_WIDTH)
         {
           ThrSlice flag = thr_slice_track_get (track, 0, bars[i].index);
-          g_autofree char *text = read_flag_text (reader, &flag);
+          g_autofree char *text = read_flag_text (&cursor, &flag);
 
           room.x += FLAG_WIDTH + 3;
           room.width -= FLAG_WIDTH + 7;

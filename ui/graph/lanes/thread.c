@@ -264,7 +264,7 @@ step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
   const ThrThreadSpans *spans = &((const ThreadLane *) lane)->tracks->states->threads[lane->task];
   ThrEntryId entry = thr_entries_find_time (&trace->entries, time + (direction > 0));
   guint32 span =
-      thr_search_from (spans->start, spans->length, 0, entry, thr_entry_is_before) - (direction < 0);
+      thr_bisect_from (spans->start, spans->length, 0, entry, thr_entry_is_before) - (direction < 0);
 
   return span < spans->length ? thr_trace_get_entry_time (trace, spans->start[span]) : THR_TIME_NONE;
 }

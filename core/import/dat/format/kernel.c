@@ -120,7 +120,7 @@ address_table_find (ThrAddressTable *self, guint64 address)
       && (position + 1 == count || address < entries[position + 1].address))
     return &entries[position];
 
-  position = thr_search (entries, 1, count, (gint64) address, entry_is_at_or_before) - 1;
+  position = thr_bisect (entries, 1, count, (gint64) address, entry_is_at_or_before) - 1;
   atomic_store_explicit (slot, position, memory_order_relaxed);
   return &entries[position];
 }
