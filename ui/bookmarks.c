@@ -2,7 +2,6 @@
 
 #include "ui/bookmarks.h"
 
-#include "core/base/order.h"
 #include "ui/widgets/short-text.h"
 
 enum
@@ -28,8 +27,8 @@ bookmark_clear (gpointer data)
 {
   ThrBookmark *bookmark = data;
 
-  g_free (bookmark->name);
-  g_free (bookmark->note);
+  g_free ((char *) bookmark->name);
+  g_free ((char *) bookmark->note);
 }
 
 static void
@@ -89,16 +88,10 @@ thr_bookmarks_get (ThrBookmarks *self, guint index)
   return &g_array_index (self->items, ThrBookmark, index);
 }
 
-static gboolean
-bookmark_is_before (gconstpointer bookmarks, guint32 index, gint64 time)
-{
-  return ((const ThrBookmark *) bookmarks)[index].time < time;
-}
-
 guint
 thr_bookmarks_count_before (ThrBookmarks *self, ThrTime time)
 {
-  return thr_bisect (self->items->data, 0, self->items->len, time, bookmark_is_before);
+  return thr_bookmarks_search (self->items, time);
 }
 
 const ThrBookmark *

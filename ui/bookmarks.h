@@ -5,16 +5,9 @@
 
 #pragma once
 
-#include "core/base/timestamp.h"
+#include "core/session/workspace.h"
 
 #include <glib-object.h>
-
-typedef struct
-{
-  ThrTime time;
-  char *name; /* one printable line, never empty */
-  char *note; /* valid UTF-8, perhaps empty */
-} ThrBookmark;
 
 #define THR_TYPE_BOOKMARKS (thr_bookmarks_get_type ())
 G_DECLARE_FINAL_TYPE (ThrBookmarks, thr_bookmarks, THR, BOOKMARKS, GObject)
@@ -25,7 +18,8 @@ ThrTimeUnit thr_bookmarks_get_time_unit (ThrBookmarks *self);
 /* Removes all, for another trace. */
 void thr_bookmarks_reset (ThrBookmarks *self, ThrTimeUnit time_unit);
 
-/* A bookmark lasts until the next change. */
+/* A bookmark lasts until the next change. Its name is one printable line, never empty, and its note
+ * is valid UTF-8. */
 guint thr_bookmarks_get_length (ThrBookmarks *self);
 const ThrBookmark *thr_bookmarks_get (ThrBookmarks *self, guint index);
 const ThrBookmark *thr_bookmarks_find (ThrBookmarks *self, ThrTime time); /* NULL if there is none */

@@ -18,14 +18,18 @@ struct _ThrDocument
   ThrTracks *tracks;
   GError *tracks_error;
   ThrJob *building;
+
+  ThrFieldCatalog *fields;
+  ThrJob *listing;
 };
 
 typedef struct
 {
   ThrTrace *trace;
-  ThrFilter *filter; /* NULL for building tracks */
+  ThrFilter *filter; /* NULL unless it is to be applied */
   ThrVisibility *visibility;
   ThrTracks *tracks;
+  ThrFieldCatalog *fields;
 } Work;
 
 enum
@@ -37,6 +41,7 @@ enum
   APPLY_FAILED,
   TRACKS_READY,
   TRACKS_FAILED,
+  FIELDS_READY,
   N_SIGNALS
 };
 
@@ -60,6 +65,7 @@ work_free (gpointer data)
 {
   Work *work = data;
 
+  g_clear_pointer (&work->fields, thr_field_catalog_free);
   g_clear_pointer (&work->tracks, thr_tracks_unref);
   g_clear_pointer (&work->visibility, thr_visibility_unref);
   g_clear_pointer (&work->filter, thr_filter_unref);
@@ -133,6 +139,7 @@ steal_results (ThrDocument *self)
 
   results->visibility = g_steal_pointer (&self->visibility);
   results->tracks = g_steal_pointer (&self->tracks);
+  results->fields = g_steal_pointer (&self->fields);
   g_clear_error (&self->tracks_error);
   return results;
 }
@@ -151,24 +158,14 @@ thr_document_finalize (GObject *object)
 static void
 thr_document_class_init (ThrDocumentClass *class)
 {
-  GType type = G_TYPE_FROM_CLASS (class);
+  static const char *const names[N_SIGNALS] = { "trace-changing",     "trace-changed", "filter-changed",
+                                                "visibility-changed", "apply-failed",  "tracks-ready",
+                                                "tracks-failed",      "fields-ready" };
 
   G_OBJECT_CLASS (class)->finalize = thr_document_finalize;
-
-  signals[TRACE_CHANGING] =
-      g_signal_new ("trace-changing", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[TRACE_CHANGED] =
-      g_signal_new ("trace-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[FILTER_CHANGED] =
-      g_signal_new ("filter-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[VISIBILITY_CHANGED] =
-      g_signal_new ("visibility-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[TRACKS_READY] =
-      g_signal_new ("tracks-ready", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[TRACKS_FAILED] = g_signal_new ("tracks-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                         G_TYPE_NONE, 1, G_TYPE_STRING);
-  signals[APPLY_FAILED] = g_signal_new ("apply-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                        G_TYPE_NONE, 1, G_TYPE_STRING);
+  for (guint i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, i == APPLY_FAILED || i == TRACKS_FAILED, G_TYPE_STRING);
 }
 
 static void
@@ -207,6 +204,7 @@ thr_document_set_trace (ThrDocument *self, ThrVisibility *visibility)
 
   thr_job_cancel (&self->applying);
   thr_job_cancel (&self->building);
+  thr_job_cancel (&self->listing);
   old = steal_results (self);
   g_ptr_array_set_size (self->history, keeps_history ? MIN (self->position + 1, MAX_HISTORY - 1) : 0);
   take_visibility (self, visibility);
@@ -279,6 +277,32 @@ thr_document_get_tracks_error (ThrDocument *self)
   return self->tracks_error;
 }
 
+static gboolean
+list_fields (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->fields = thr_field_catalog_new (work->trace, NULL, thr_job_get_cancellable (job), error);
+  return work->fields != NULL;
+}
+
+static void
+on_fields_listed (gpointer owner, gpointer data, const GError *error)
+{
+  THR_DOCUMENT (owner)->fields = g_steal_pointer (&((Work *) data)->fields);
+  g_signal_emit (owner, signals[FIELDS_READY], 0);
+}
+
+const ThrFieldCatalog *
+thr_document_get_fields (ThrDocument *self)
+{
+  static const ThrJobClass class = { list_fields, on_fields_listed, work_free_later };
+
+  if (self->fields == NULL && self->listing == NULL)
+    thr_job_start (&self->listing, self, &class, work_new (self, NULL));
+  return self->fields;
+}
+
 gboolean
 thr_document_is_applying (ThrDocument *self)
 {
@@ -302,14 +326,6 @@ thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *
   g_autoptr (ThrFilter) filter = thr_filter_replace (thr_document_get_filter (self), old_rule, new_rule);
 
   thr_document_set_filter (self, filter);
-}
-
-void
-thr_document_inherit_history (ThrDocument *self, ThrDocument *earlier)
-{
-  for (guint i = earlier->position + 1; i-- > 0 && self->history->len < MAX_HISTORY; self->position++)
-    g_ptr_array_insert (self->history, 0, thr_filter_ref (g_ptr_array_index (earlier->history, i)));
-  g_signal_emit (self, signals[FILTER_CHANGED], 0);
 }
 
 gboolean

@@ -8,10 +8,12 @@
  *   visibility-changed ()  when a worker has applied them
  *   apply-failed (message) when it could not, for lack of memory
  *   tracks-ready ()        once for each trace, when a worker has built the tracks
- *   tracks-failed (message) or else when it could not, for lack of memory */
+ *   tracks-failed (message) or else when it could not, for lack of memory
+ *   fields-ready ()        once for each trace, when a worker has listed the fields */
 
 #pragma once
 
+#include "core/access/field-catalog.h"
 #include "core/filter/visibility.h"
 #include "core/track/tracks.h"
 
@@ -45,15 +47,15 @@ ThrTracks *thr_document_get_tracks (ThrDocument *self);
 /* NULL unless they will never be. */
 const GError *thr_document_get_tracks_error (ThrDocument *self);
 
+/* NULL until it is ready. The first call starts the work. It belongs to the document. */
+const ThrFieldCatalog *thr_document_get_fields (ThrDocument *self);
+
 /* Whether a worker is still applying the rules. */
 gboolean thr_document_is_applying (ThrDocument *self);
 
 /* Each of these is one step to undo. The rules are as for thr_filter_replace(). */
 void thr_document_set_filter (ThrDocument *self, ThrFilter *filter);
 void thr_document_replace_rule (ThrDocument *self, const ThrRule *old_rule, ThrRule *new_rule);
-
-/* Puts the steps of @earlier, which is of the same trace, before those of the new @self. */
-void thr_document_inherit_history (ThrDocument *self, ThrDocument *earlier);
 
 gboolean thr_document_can_undo (ThrDocument *self);
 gboolean thr_document_can_redo (ThrDocument *self);

@@ -28,8 +28,6 @@ struct _ThrHistory
 
 G_DEFINE_FINAL_TYPE (ThrHistory, thr_history, G_TYPE_OBJECT)
 
-static guint changed_signal;
-
 static View
 read_view (ThrHistory *self)
 {
@@ -69,7 +67,7 @@ start_step (ThrHistory *self)
       self->current--;
     }
   self->is_jump = FALSE;
-  g_signal_emit (self, changed_signal, 0);
+  thr_view_state_announce_step (self->view_state);
 }
 
 static void
@@ -91,6 +89,32 @@ on_view_changed (ThrHistory *self)
 }
 
 static void
+end_step (ThrHistory *self)
+{
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  self->is_jump = TRUE;
+}
+
+static void
+stop_watching (ThrHistory *self)
+{
+  self->is_restoring = TRUE;
+}
+
+/* Entries mean nothing in another trace. */
+static void
+start_anew (ThrHistory *self)
+{
+  View view = read_view (self);
+
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  g_array_append_val (g_array_set_size (self->views, 0), view);
+  self->current = 0;
+  self->is_restoring = FALSE;
+  thr_view_state_announce_step (self->view_state);
+}
+
+static void
 thr_history_finalize (GObject *object)
 {
   ThrHistory *self = THR_HISTORY (object);
@@ -106,8 +130,6 @@ static void
 thr_history_class_init (ThrHistoryClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_history_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
 }
 
 static void
@@ -120,25 +142,20 @@ ThrHistory *
 thr_history_new (ThrDocument *document, ThrViewState *view_state)
 {
   ThrHistory *self = g_object_new (THR_TYPE_HISTORY, NULL);
-  View view;
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  view = read_view (self);
-  g_array_append_val (self->views, view);
+  start_anew (self);
 
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (stop_watching), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (start_anew), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (view_state, "jumping", G_CALLBACK (end_step), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_view_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_view_changed), self,
                            G_CONNECT_SWAPPED);
   return self;
-}
-
-void
-thr_history_end_step (ThrHistory *self)
-{
-  g_clear_handle_id (&self->rest_source, g_source_remove);
-  self->is_jump = TRUE;
 }
 
 gboolean
@@ -164,5 +181,5 @@ thr_history_go (ThrHistory *self, int direction)
   thr_view_state_select (self->view_state, view.selected);
   thr_view_state_set_range (self->view_state, view.from, view.to);
   self->is_restoring = FALSE;
-  g_signal_emit (self, changed_signal, 0);
+  thr_view_state_announce_step (self->view_state);
 }

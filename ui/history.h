@@ -1,9 +1,7 @@
 /* Earlier views of a trace, to go back and forward through. A view is a range and a
  * selected entry. Changes in quick succession, as in one zoom, are one step, and moving
- * to the next row is none.
- *
- * Signals:
- *   changed ()  when there may be another answer to thr_history_can_go() */
+ * to the next row is none. The view state's step-taken signal says when there may be another
+ * answer to thr_history_can_go(). */
 
 #pragma once
 
@@ -14,9 +12,6 @@
 G_DECLARE_FINAL_TYPE (ThrHistory, thr_history, THR, HISTORY, GObject)
 
 ThrHistory *thr_history_new (ThrDocument *document, ThrViewState *view_state);
-
-/* Makes the next change a step of its own. Call it before a jump. */
-void thr_history_end_step (ThrHistory *self);
 
 /* @direction is -1 for back and 1 for forward. */
 gboolean thr_history_can_go (ThrHistory *self, int direction);

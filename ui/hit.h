@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/model/trace.h"
+#include "core/track/slice-track.h"
 
 #define THR_TIME_NONE G_MININT64
 
@@ -33,7 +33,7 @@ typedef struct
   ThrTime start, end;
   double top, height;
   int lane_height;   /* for which those two hold */
-  gboolean is_slice; /* rather than a state or a run */
+  ThrSliceRef slice; /* its `track` is NULL for a state or a run */
 
   /* The point of a plot that is there, if `has_point`. */
   gboolean has_point;

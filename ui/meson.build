@@ -13,7 +13,6 @@ ui_sources = files(
   'hit.c',
   'inputs.c',
   'view-state.c',
-  'widget-task.c',
   'writes.c',
 )
 ui_sources += gnome.compile_resources('ui-resources', 'ui.gresource.xml', c_name: 'thr_ui')

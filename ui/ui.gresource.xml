@@ -30,7 +30,7 @@
     <file>tabs/latency-view.ui</file>
     <file>tabs/origin-button.ui</file>
     <file>tabs/pairs-panel.ui</file>
-    <file>tabs/sheet-view.ui</file>
+    <file>tabs/table-pane.ui</file>
     <file>tabs/tab-pane.ui</file>
     <file>widgets/banner.ui</file>
     <file>widgets/progress-view.ui</file>

@@ -8,6 +8,7 @@ struct _ThrViewState
 {
   GObject parent_instance;
 
+  ThrDocument *document;
   ThrTime whole_from, whole_to;
   ThrTime from, to;
   ThrEntryId anchor, cursor; /* the two ends of the selection */
@@ -15,6 +16,8 @@ struct _ThrViewState
   ThrTime markers[THR_N_TIME_MARKERS];
   gboolean has_marker[THR_N_TIME_MARKERS];
   ThrMatches *matches;
+  GPtrArray *pairs;
+  gboolean has_lanes;
   ThrBookmarks *bookmarks;
   ThrListOptions *list_options;
 };
@@ -26,6 +29,14 @@ enum
   BAR_CHANGED,
   MARKERS_CHANGED,
   MATCHES_CHANGED,
+  PAIRS_CHANGED,
+  LANES_SETTLED,
+  DETAILS_WANTED,
+  JUMPING,
+  STEP_TAKEN,
+  PLACE_WANTED, /* those from here on have arguments */
+  PINS_WANTED,
+  TASK_WANTED,
   N_SIGNALS
 };
 
@@ -40,6 +51,8 @@ thr_view_state_finalize (GObject *object)
 
   g_clear_pointer (&self->bar, thr_hit_unref);
   g_clear_pointer (&self->matches, thr_matches_unref);
+  g_ptr_array_unref (self->pairs);
+  g_object_unref (self->document);
   g_object_unref (self->bookmarks);
   g_object_unref (self->list_options);
 
@@ -49,25 +62,32 @@ thr_view_state_finalize (GObject *object)
 static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
-  static const char *const names[N_SIGNALS] = { "range-changed", "selection-changed", "bar-changed",
-                                                "markers-changed", "matches-changed" };
+  static const char *const names[TASK_WANTED] = { "range-changed",   "selection-changed", "bar-changed",
+                                                  "markers-changed", "matches-changed",   "pairs-changed",
+                                                  "lanes-settled",   "details-wanted",    "jumping",
+                                                  "step-taken",      "place-wanted",      "pins-wanted" };
+  GType type = G_TYPE_FROM_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
-  for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 0);
+  for (guint i = 0; i < TASK_WANTED; i++)
+    signals[i] = g_signal_new (names[i], type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                               i >= PLACE_WANTED, G_TYPE_POINTER);
+  signals[TASK_WANTED] = g_signal_new ("task-wanted", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                       G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_INT64);
 }
 
 static void
 thr_view_state_init (ThrViewState *self)
 {
   self->anchor = self->cursor = THR_ENTRY_NONE;
+  self->pairs = g_ptr_array_new ();
   self->list_options = thr_list_options_new ();
 }
 
 static void
 forget_trace (ThrViewState *self)
 {
+  self->has_lanes = FALSE;
   thr_view_state_select (self, THR_ENTRY_NONE);
   thr_view_state_set_bar (self, NULL);
   thr_view_state_set_matches (self, NULL);
@@ -96,6 +116,7 @@ thr_view_state_new (ThrDocument *document)
 {
   ThrViewState *self = g_object_new (THR_TYPE_VIEW_STATE, NULL);
 
+  self->document = g_object_ref (document);
   self->bookmarks = thr_bookmarks_new (thr_document_get_trace (document)->time_unit);
   fit_trace (self, document);
   g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
@@ -267,6 +288,26 @@ thr_view_state_clear_time_markers (ThrViewState *self)
   g_signal_emit (self, signals[MARKERS_CHANGED], 0);
 }
 
+gboolean
+thr_view_state_get_marked_interval (ThrViewState *self, ThrTime *start, ThrTime *end)
+{
+  ThrTime a, b;
+
+  if (!thr_view_state_get_time_marker (self, THR_TIME_MARKER_A, &a)
+      || !thr_view_state_get_time_marker (self, THR_TIME_MARKER_B, &b))
+    return FALSE;
+  *start = MIN (a, b);
+  *end = MAX (a, b);
+  return TRUE;
+}
+
+void
+thr_view_state_mark_interval (ThrViewState *self, ThrTime a, ThrTime b)
+{
+  thr_view_state_set_time_marker (self, THR_TIME_MARKER_A, a);
+  thr_view_state_set_time_marker (self, THR_TIME_MARKER_B, b);
+}
+
 ThrMatches *
 thr_view_state_get_matches (ThrViewState *self)
 {
@@ -294,6 +335,136 @@ thr_view_state_get_time_origin (ThrViewState *self, ThrTime *origin)
     mode = THR_TIME_FROM_START;
   *origin = mode == THR_TIME_FROM_START ? self->whole_from : 0;
   return mode;
+}
+
+const GPtrArray *
+thr_view_state_get_pairs (ThrViewState *self)
+{
+  return self->pairs;
+}
+
+void
+thr_view_state_set_pairs (ThrViewState *self, const GPtrArray *pairs)
+{
+  g_autoptr (GPtrArray) old = NULL;
+
+  if (pairs->len == self->pairs->len
+      && (pairs->len == 0 || memcmp (pairs->pdata, self->pairs->pdata, pairs->len * sizeof (gpointer)) == 0))
+    return;
+
+  old = g_steal_pointer (&self->pairs);
+  self->pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pairs_unref);
+  for (guint i = 0; i < pairs->len; i++)
+    g_ptr_array_add (self->pairs, thr_pairs_ref (pairs->pdata[i]));
+  g_signal_emit (self, signals[PAIRS_CHANGED], 0);
+}
+
+gboolean
+thr_view_state_has_lanes (ThrViewState *self)
+{
+  return self->has_lanes;
+}
+
+void
+thr_view_state_announce_lanes (ThrViewState *self)
+{
+  self->has_lanes = TRUE;
+  g_signal_emit (self, signals[LANES_SETTLED], 0);
+}
+
+void
+thr_view_state_show_place (ThrViewState *self, const ThrPlace *place)
+{
+  g_signal_emit (self, signals[PLACE_WANTED], 0, place);
+}
+
+void
+thr_view_state_show_task (ThrViewState *self, ThrTaskId task, ThrTime time)
+{
+  g_signal_emit (self, signals[TASK_WANTED], 0, task, time);
+}
+
+void
+thr_view_state_pin_places (ThrViewState *self, const GArray *places)
+{
+  g_signal_emit (self, signals[PINS_WANTED], 0, places);
+}
+
+void
+thr_view_state_show_details (ThrViewState *self)
+{
+  g_signal_emit (self, signals[DETAILS_WANTED], 0);
+}
+
+void
+thr_view_state_announce_jump (ThrViewState *self)
+{
+  g_signal_emit (self, signals[JUMPING], 0);
+}
+
+void
+thr_view_state_announce_step (ThrViewState *self)
+{
+  g_signal_emit (self, signals[STEP_TAKEN], 0);
+}
+
+/* A bookmark belongs to the file of the event at or after it, where going to it leads. */
+static guint
+find_file (const ThrTrace *trace, ThrTime time)
+{
+  ThrEntryId entry = MIN (thr_entries_find_time (&trace->entries, time), trace->entries.length - 1);
+
+  for (guint i = 0; i < trace->sources->len && trace->entries.length > 0; i++)
+    if (thr_trace_get_entry_type (trace, entry)->source->input
+        == ((const ThrSource *) trace->sources->pdata[i])->input)
+      return i;
+  return 0;
+}
+
+void
+thr_view_state_save (ThrViewState *self, ThrWorkspace *workspace)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  gboolean is_whole = self->from == self->whole_from && self->to == self->whole_to;
+
+  workspace->from = is_whole ? THR_NOT_SET : self->from;
+  workspace->to = is_whole ? THR_NOT_SET : self->to;
+  workspace->selected = thr_saved_entry_from_id (trace, self->cursor);
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    workspace->markers[marker] = self->has_marker[marker] ? self->markers[marker] : THR_NOT_SET;
+
+  for (guint i = 0; i < thr_bookmarks_get_length (self->bookmarks); i++)
+    {
+      ThrBookmark bookmark = *thr_bookmarks_get (self->bookmarks, i);
+
+      bookmark.file = find_file (trace, bookmark.time);
+      thr_workspace_add_bookmark (workspace, &bookmark);
+    }
+  thr_list_options_save (self->list_options, workspace);
+}
+
+void
+thr_view_state_restore (ThrViewState *self, const ThrWorkspace *workspace)
+{
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (workspace->markers[marker] >= trace->start && workspace->markers[marker] <= trace->end + 1)
+      thr_view_state_set_time_marker (self, marker, workspace->markers[marker]);
+
+  /* Bookmarks stay even where the trace has no such time, since their notes are the user's work. */
+  for (guint i = 0; i < workspace->bookmarks->len; i++)
+    {
+      const ThrBookmark *bookmark = &g_array_index (workspace->bookmarks, ThrBookmark, i);
+
+      thr_bookmarks_set (self->bookmarks, bookmark->time, bookmark->name, bookmark->note);
+    }
+  thr_list_options_restore (self->list_options, workspace);
+
+  /* The range last, because the graph may follow the selection. */
+  thr_view_state_select (self, thr_saved_entry_find (workspace->selected, trace));
+  if (workspace->to > trace->start && workspace->from <= trace->end)
+    thr_view_state_set_range (self, workspace->from, workspace->to);
 }
 
 ThrBookmarks *

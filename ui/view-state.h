@@ -1,12 +1,14 @@
-/* Where the user is in a trace: the time range on screen, the selection and the
- * markers. Views change it and follow it, and never call each other.
+/* Where the user is in a trace: the time range on screen, the selection and the markers. Views
+ * change it and follow it, and tabs ask through it for things to be shown in the graph.
  *
- * Signals:
- *   range-changed ()
- *   selection-changed ()
- *   bar-changed ()
- *   markers-changed ()
- *   matches-changed () */
+ * Signals, when that part has changed:
+ *   range-changed (), selection-changed (), bar-changed (), markers-changed (), matches-changed (),
+ *   pairs-changed (), lanes-settled ()
+ * for the graph and the page:
+ *   place-wanted (const ThrPlace *), task-wanted (ThrTaskId, ThrTime), pins-wanted (const GArray *),
+ *   details-wanted ()
+ * and about the history:
+ *   jumping (), step-taken () */
 
 #pragma once
 
@@ -17,13 +19,6 @@
 #include "ui/list/list-options.h"
 
 #include <glib-object.h>
-
-typedef enum
-{
-  THR_TIME_MARKER_A,
-  THR_TIME_MARKER_B,
-  THR_N_TIME_MARKERS
-} ThrTimeMarker;
 
 #define THR_TYPE_VIEW_STATE (thr_view_state_get_type ())
 G_DECLARE_FINAL_TYPE (ThrViewState, thr_view_state, THR, VIEW_STATE, GObject)
@@ -76,6 +71,41 @@ void thr_view_state_set_matches (ThrViewState *self, ThrMatches *matches);
 
 /* How the list shows times now. @origin is what it subtracts from all of them, if anything. */
 ThrTimeMode thr_view_state_get_time_origin (ThrViewState *self, ThrTime *origin);
+
+/* The earlier and the later marker. Returns FALSE unless both are set. */
+gboolean thr_view_state_get_marked_interval (ThrViewState *self, ThrTime *start, ThrTime *end);
+void thr_view_state_mark_interval (ThrViewState *self, ThrTime a, ThrTime b);
+
+/* The ThrPairs that have a lane in the graph. The graph and the Pairs tab both set and follow it. */
+const GPtrArray *thr_view_state_get_pairs (ThrViewState *self);
+void thr_view_state_set_pairs (ThrViewState *self, const GPtrArray *pairs);
+
+/* Whether the graph has all its lanes, and has restored its selected bar. */
+gboolean thr_view_state_has_lanes (ThrViewState *self);
+void thr_view_state_announce_lanes (ThrViewState *self);
+
+/* Has the graph show the lane of @place, and select its bar if it has a length. */
+void thr_view_state_show_place (ThrViewState *self, const ThrPlace *place);
+
+/* Likewise the lane of @task. Unless @time is THR_TIME_NONE, its state at that time is selected. */
+void thr_view_state_show_task (ThrViewState *self, ThrTaskId task, ThrTime time);
+
+/* Has the graph pin the lanes of an array of ThrPlace, as far as there is room, in place of those
+ * that the last call pinned. */
+void thr_view_state_pin_places (ThrViewState *self, const GArray *places);
+
+void thr_view_state_show_details (ThrViewState *self);
+
+/* Call this before a jump, to make it a step of its own in the history. */
+void thr_view_state_announce_jump (ThrViewState *self);
+
+/* The history calls this when it has begun a step, or gone back or forward. */
+void thr_view_state_announce_step (ThrViewState *self);
+
+/* The range, the selection, the markers, the bookmarks and the list's options. Times that the trace
+ * lacks are passed over. */
+void thr_view_state_save (ThrViewState *self, ThrWorkspace *workspace);
+void thr_view_state_restore (ThrViewState *self, const ThrWorkspace *workspace);
 
 /* These belong to the view state, and have signals of their own. */
 ThrBookmarks *thr_view_state_get_bookmarks (ThrViewState *self);

@@ -156,7 +156,7 @@ end_write (gpointer data)
   Writes *self = get_writes (write->window);
 
   g_ptr_array_remove (self->running, write);
-  if (write->class != NULL && write->class->free_data != NULL)
+  if (write->class->free_data != NULL)
     write->class->free_data (write->data);
 
   if (!write->succeeded && self->intent == CLOSE_IF_WRITTEN)
@@ -212,23 +212,6 @@ thr_widget_start_write (ThrJob **slot,
   job = thr_job_start (slot, owner, &wrapper, write);
   write->cancellable = thr_job_get_cancellable (job);
   return job;
-}
-
-static void
-on_completed (GTask *task, GParamSpec *property, Write *write)
-{
-  g_task_set_check_cancellable (task, FALSE);
-  write->succeeded = !g_task_had_error (task);
-  end_write (write);
-}
-
-void
-thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path)
-{
-  Write *write = begin_write (widget, path);
-
-  write->cancellable = g_task_get_cancellable (task);
-  g_signal_connect (task, "notify::completed", G_CALLBACK (on_completed), write);
 }
 
 gboolean

@@ -10,16 +10,12 @@
 #include <gtk/gtk.h>
 
 /* Like thr_job_start(), for a job that writes @path. It counts as a write of the window of @owner, or of
- * the window that a dialog is above, until the worker returns. thr_job_get_data() does not give @data. */
+ * the window that a dialog is above, until the worker returns. */
 ThrJob *thr_widget_start_write (ThrJob **slot,
                                 GtkWidget *owner,
                                 const ThrJobClass *class,
                                 gpointer data,
                                 const char *path);
-
-/* Says that @task writes @path for the window of @widget, or the window that a dialog is
- * above. Call it before the task starts. Only a task with a cancellable can be stopped. */
-void thr_widget_add_write (GtkWidget *widget, GTask *task, const char *path);
 
 gboolean thr_window_is_writing (GtkWindow *window);
 

@@ -1,9 +1,8 @@
 /* thresher-cli compare: what changed from one trace to another. */
 
 #include "app/cli/commands.h"
-#include "app/cli/sheets.h"
+#include "app/cli/table-printer.h"
 #include "core/analysis/comparison.h"
-#include "core/export/sheet-writer.h"
 
 #include <glib/gi18n.h>
 
@@ -34,65 +33,63 @@ write_side (ThrJson *json, const char *key, const char *path, const ThrDigest *d
 }
 
 static void
-print_side (GString *output, const char *label, const char *path, const ThrDigest *digest)
+print_side (ThrTablePrinter *printer, const char *label, const char *path, const ThrDigest *digest)
 {
   g_autofree char *description = thr_digest_describe (digest, path);
+  g_autoptr (GString) line = g_string_new (NULL);
 
-  thr_columns_append_left (output, label,
+  thr_columns_append_left (line, label,
                            MAX (thr_columns_measure (_ ("Before:")), thr_columns_measure (_ ("After:"))));
-  g_string_append_printf (output, " %s\n", description);
+  g_string_append_printf (line, " %s", description);
+  thr_table_printer_say (printer, line->str);
 }
 
 static void
-print_heading (ThrSheetPrinter *printer, char *const *paths, const ThrDigest *before, const ThrDigest *after)
+print_heading (ThrTablePrinter *printer, char *const *paths, const ThrDigest *before, const ThrDigest *after)
 {
   gboolean uses_rates = thr_comparison_uses_rates (before, after);
   ThrJson *json = &printer->json;
 
-  if (printer->as_json)
+  if (printer->format == THR_TABLE_JSON)
     {
       thr_json_begin_object (json, NULL);
       write_side (json, "before", paths[0], before);
       write_side (json, "after", paths[1], after);
       thr_json_boolean (json, "rates", uses_rates);
-      return;
     }
 
-  print_side (json->string, _ ("Before:"), paths[0], before);
-  print_side (json->string, _ ("After:"), paths[1], after);
+  print_side (printer, _ ("Before:"), paths[0], before);
+  print_side (printer, _ ("After:"), paths[1], after);
   if (uses_rates)
-    g_string_append_printf (json->string, "%s\n",
-                            _ ("They differ in length, so totals are given per second."));
+    thr_table_printer_say (printer, _ ("They differ in length, so totals are given per second."));
 }
 
 static ThrExitStatus
-check_usage (ThrInvocation *invocation, const ThrSheetPrinter *printer)
+check_usage (ThrInvocation *invocation)
 {
-  const ThrSheetLayout *layouts[THR_N_COMPARED];
-
   if (g_strv_length (invocation->arguments) != 3)
     return thr_cli_fail_usage (_ ("“compare” needs two trace files: BEFORE and AFTER"));
   if (g_str_equal (invocation->arguments[1], "-") && g_str_equal (invocation->arguments[2], "-"))
     return thr_cli_fail_usage (_ ("Only one of the traces can come from standard input"));
-
-  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
-    layouts[what] = thr_compared_get_layout (what);
-  return thr_sheet_printer_check (printer, layouts, THR_N_COMPARED);
+  return THR_EXIT_DONE;
 }
 
 ThrExitStatus
 thr_compare_command (ThrInvocation *invocation)
 {
-  g_auto (ThrSheetPrinter) printer = { 0 };
+  const ThrTableLayout *layouts[THR_N_COMPARED];
+  g_auto (ThrTablePrinter) printer = { invocation, layouts, THR_N_COMPARED, .takes_top = TRUE };
   g_autoptr (ThrDigest) before = NULL;
   g_autoptr (ThrDigest) after = NULL;
   g_autoptr (GError) error = NULL;
   ThrExitStatus status;
 
-  thr_sheet_printer_init (&printer, invocation);
-  status = thr_invocation_parse (invocation, printer.entries, THR_TAKES_FILES);
+  for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
+    layouts[what] = thr_compared_get_layout (what);
+
+  status = thr_table_printer_parse (&printer, NULL, 0);
   if (status == THR_EXIT_DONE)
-    status = check_usage (invocation, &printer);
+    status = check_usage (invocation);
   if (status == THR_EXIT_DONE)
     status = load_digest (invocation, invocation->arguments[1], &before);
   if (status == THR_EXIT_DONE)
@@ -102,14 +99,14 @@ thr_compare_command (ThrInvocation *invocation)
 
   print_heading (&printer, invocation->arguments + 1, before, after);
   for (ThrCompared what = 0; what < THR_N_COMPARED; what++)
-    if (thr_sheet_printer_wants (&printer, thr_compared_get_layout (what)))
+    if (thr_table_printer_wants (&printer, thr_compared_get_layout (what)))
       {
-        g_autoptr (ThrSheet) sheet = thr_comparison_compute (what, before, after, &error);
+        g_autoptr (ThrTable) table = thr_comparison_compute (what, before, after, &error);
 
-        if (sheet == NULL)
+        if (table == NULL)
           return thr_invocation_abandon (invocation, error);
-        thr_sheet_printer_print (&printer, sheet);
+        thr_table_printer_print (&printer, table);
       }
-  thr_sheet_printer_finish (&printer);
+  thr_table_printer_finish (&printer);
   return THR_EXIT_DONE;
 }

@@ -1,10 +1,9 @@
 /* thresher-cli counters: the counter tracks of a trace, or the plot of one field. */
 
 #include "app/cli/commands.h"
+#include "app/cli/table-printer.h"
 #include "core/analysis/field-plot.h"
 #include "core/base/error.h"
-#include "core/export/json.h"
-#include "core/export/sheet-writer.h"
 #include "core/track/tracks.h"
 
 #include <glib/gi18n.h>
@@ -41,6 +40,7 @@ write_counter (ThrInvocation *invocation, ThrJson *json, const ThrCounter *count
   thr_json_end_object (json);
 }
 
+/* Unlike the table, it has every sample. */
 static void
 print_json (ThrInvocation *invocation, const GPtrArray *counters)
 {
@@ -53,38 +53,67 @@ print_json (ThrInvocation *invocation, const GPtrArray *counters)
   g_string_append_c (invocation->output, '\n');
 }
 
-static void
-print_row (GString *output, const char *n_samples, const char *least, const char *greatest, const char *name)
+typedef struct
 {
-  const char *const cells[] = { n_samples, least, greatest };
-  const guint width = 11;
+  const ThrCounter *counter;
+  const char *name;
+  gint64 n_samples;
+} Row;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cells); i++)
-    thr_columns_append_right (g_string_append_c (output, ' '), cells[i], width);
-  g_string_append_printf (output, "  %s\n", name);
+static ThrCell
+compute_lane (gconstpointer row, GString *text)
+{
+  const ThrCounter *counter = ((const Row *) row)->counter;
+
+  return thr_cell_from_owner (&counter->owner, counter->trace, text);
+}
+
+static ThrCell
+label_value (const ThrCounter *counter, double value, GString *label)
+{
+  g_autofree char *text = thr_counter_format_real (counter, value);
+
+  return (ThrCell){ thr_cell_from_real (value).value, g_string_append (label, text)->str };
+}
+
+static ThrCell
+compute_minimum (gconstpointer row, GString *label)
+{
+  return label_value (((const Row *) row)->counter, ((const Row *) row)->counter->range.min, label);
+}
+
+static ThrCell
+compute_maximum (gconstpointer row, GString *label)
+{
+  return label_value (((const Row *) row)->counter, ((const Row *) row)->counter->range.max, label);
+}
+
+static const ThrTableColumn columns[] = {
+  { NULL, N_ ("Lane"), THR_CELL_TEXT, .compute = compute_lane },
+  { NULL, N_ ("Samples"), THR_CELL_COUNT, offsetof (Row, n_samples) },
+  { NULL, N_ ("Minimum"), THR_CELL_QUANTITY, .compute = compute_minimum },
+  { NULL, N_ ("Maximum"), THR_CELL_QUANTITY, .compute = compute_maximum },
+  { NULL, N_ ("Track"), THR_CELL_TEXT, offsetof (Row, name) },
+};
+
+static const ThrTableLayout layout = { "counters", N_ ("Counters"), N_ ("The trace has no counters"),
+                                       THR_TABLE_COLUMNS (columns, Row) };
+
+static void
+fill_row (gpointer counters, guint index, gpointer row)
+{
+  const ThrCounter *counter = g_ptr_array_index ((GPtrArray *) counters, index);
+
+  *(Row *) row = (Row){ counter, counter->name, counter->length };
 }
 
 static void
-print_for_people (ThrInvocation *invocation, const GPtrArray *counters)
+print_summary (ThrTablePrinter *printer, GPtrArray *counters)
 {
-  GString *output = invocation->output;
-  const ThrOwner *previous = NULL;
+  g_autoptr (ThrTable) table = thr_table_new_on_demand (&layout, printer->invocation->trace->time_unit,
+                                                        counters->len, fill_row, counters, NULL);
 
-  print_row (output, _ ("Samples"), _ ("Minimum"), _ ("Maximum"), _ ("Track"));
-  for (guint i = 0; i < counters->len; i++)
-    {
-      const ThrCounter *counter = g_ptr_array_index (counters, i);
-      g_autofree char *owner = thr_owner_format (&counter->owner, counter->trace);
-      g_autofree char *n_samples = g_strdup_printf ("%'u", counter->length);
-      g_autofree char *least = thr_counter_format_real (counter, counter->range.min);
-      g_autofree char *greatest = thr_counter_format_real (counter, counter->range.max);
-
-      if (previous == NULL || thr_owner_compare (previous, &counter->owner) != 0)
-        g_string_append_printf (output, "%s\n", owner);
-      print_row (output, n_samples, least, greatest, counter->name);
-      thr_invocation_flush (invocation);
-      previous = &counter->owner;
-    }
+  thr_table_printer_print (printer, table);
 }
 
 /* Several files may each have a type of that name. */
@@ -120,7 +149,10 @@ plot_field (ThrTrace *trace, const char *event, const char *field, const char *s
 }
 
 static ThrExitStatus
-print_counters (ThrInvocation *invocation, const char *plot, const char *split_field, gboolean as_json)
+print_counters (ThrInvocation *invocation,
+                const char *plot,
+                const char *split_field,
+                ThrTablePrinter *printer)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrTracks) tracks = NULL;
@@ -143,28 +175,27 @@ print_counters (ThrInvocation *invocation, const char *plot, const char *split_f
   if (counters == NULL)
     return thr_cli_fail (error);
 
-  if (as_json)
+  if (printer->format == THR_TABLE_JSON)
     print_json (invocation, counters);
   else
-    print_for_people (invocation, counters);
+    print_summary (printer, counters);
   return THR_EXIT_DONE;
 }
 
 ThrExitStatus
 thr_counters_command (ThrInvocation *invocation)
 {
-  gboolean as_json = FALSE;
+  g_auto (ThrTablePrinter) printer = { invocation };
   g_autofree char *plot = NULL;
   g_autofree char *split_field = NULL;
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with every sample") },
     { "plot", 0, 0, G_OPTION_ARG_FILENAME, &plot, N_ ("Make a counter from this field instead"),
       N_ ("EVENT.FIELD") },
     { "split", 0, 0, G_OPTION_ARG_FILENAME, &split_field,
       N_ ("Plot once for each value of this field, or of CPU, PID or COMM"), N_ ("FIELD") },
     G_OPTION_ENTRY_NULL,
   };
-  ThrExitStatus status = thr_invocation_parse (invocation, entries, THR_TAKES_FILES);
+  ThrExitStatus status = thr_table_printer_parse (&printer, entries, 0);
 
   if (status != THR_EXIT_DONE)
     return status;
@@ -174,5 +205,5 @@ thr_counters_command (ThrInvocation *invocation)
     return thr_cli_fail_usage (_ ("--split needs --plot"));
 
   status = thr_invocation_load (invocation);
-  return status == THR_EXIT_DONE ? print_counters (invocation, plot, split_field, as_json) : status;
+  return status == THR_EXIT_DONE ? print_counters (invocation, plot, split_field, &printer) : status;
 }

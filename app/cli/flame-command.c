@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/output-file.h"
 #include "core/export/flame.h"
+#include "core/export/table-writer.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,8 @@ typedef struct
   char *format, *source_name, *search, *title, *output;
   gboolean reverse, icicle, list_sources;
   int width;
+  gboolean wants_functions;
+  ThrTableFormat table_format;
 
   ThrTracks *tracks;
   GPtrArray *sources;
@@ -151,6 +154,22 @@ save (const Request *self,
 }
 
 static gboolean
+save_functions (const Request *self,
+                ThrInvocation *invocation,
+                const ThrFlameOrigin *source,
+                const ThrCallTree *tree,
+                GError **error)
+{
+  g_autoptr (GArray) functions = thr_flame_list_functions (tree);
+  g_autoptr (ThrTable) table =
+      thr_flame_tabulate_functions (functions, tree, source, invocation->trace->time_unit, NULL, error);
+
+  return table != NULL
+         && thr_table_save (table, NULL, self->table_format, self->output != NULL ? self->output : "-",
+                            invocation->inputs, NULL, error);
+}
+
+static gboolean
 write_result (const Request *self, ThrInvocation *invocation, GError **error)
 {
   const ThrFlameOrigin *source = thr_flame_find_origin (self->sources, self->source_name);
@@ -165,14 +184,20 @@ write_result (const Request *self, ThrInvocation *invocation, GError **error)
       || (self->search != NULL
           && (matches = thr_flame_matches_new (tree, self->search, NULL, error)) == NULL))
     return FALSE;
+  if (self->wants_functions)
+    return save_functions (self, invocation, source, tree, error);
   return save (self, invocation->inputs, source, tree, matches, error);
 }
 
 static ThrExitStatus
-check_options (const Request *self)
+check_options (Request *self)
 {
-  if (self->format != NULL && !wants_svg (self) && !g_str_equal (self->format, "folded"))
-    return thr_cli_fail_usage (_ ("--format takes folded or svg, not “%s”"), self->format);
+  self->wants_functions = self->format != NULL && thr_table_format_parse (self->format, &self->table_format);
+  if (self->format != NULL && !wants_svg (self) && !self->wants_functions
+      && !g_str_equal (self->format, "folded"))
+    return thr_cli_fail_usage (_ ("--format takes folded, svg, text, csv or json, not “%s”"), self->format);
+  if (self->wants_functions && self->reverse)
+    return thr_cli_fail_usage (_ ("--reverse needs --format folded or svg"));
   if (self->width < MIN_WIDTH || self->width > MAX_WIDTH)
     return thr_cli_fail_usage (_ ("--width takes a number from %d to %d"), MIN_WIDTH, MAX_WIDTH);
   if (!wants_svg (self) && (self->icicle || self->search != NULL || self->title != NULL))
@@ -185,8 +210,8 @@ thr_flame_command (ThrInvocation *invocation)
 {
   g_auto (Request) request = { .width = THR_FLAME_SVG_WIDTH };
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_FILENAME, &request.format, N_ ("folded (the default) or svg"),
-      N_ ("NAME") },
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &request.format,
+      N_ ("folded (the default) or svg; or text, csv or json for a table of functions"), N_ ("NAME") },
     { "source", 0, 0, G_OPTION_ARG_FILENAME, &request.source_name, N_ ("Which stacks to use"), N_ ("NAME") },
     { "list-sources", 0, 0, G_OPTION_ARG_NONE, &request.list_sources,
       N_ ("Print the names that --source takes") },

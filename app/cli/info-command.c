@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "core/base/order.h"
 #include "core/export/json.h"
-#include "core/export/sheet-writer.h"
+#include "core/export/table-writer.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -99,7 +99,7 @@ print_json (GString *output, const ThrTrace *trace, const GArray *counts)
   thr_json_begin_object (&json, NULL);
   thr_json_string (&json, "format", first_source->format);
   thr_json_int (&json, "events", trace->entries.length);
-  thr_json_int (&json, "cpus", trace->n_cpus);
+  thr_json_int (&json, "cpus", thr_trace_count_cpus (trace));
   thr_json_string (&json, "time_unit", trace->time_unit == THR_UNIT_TICKS ? "ticks" : "ns");
   write_entry_time (&json, "first_ts", trace, 0);
   write_entry_time (&json, "last_ts", trace, trace->entries.length - 1);
@@ -167,7 +167,7 @@ print_for_people (GString *output, const ThrTrace *trace, GArray *counts)
     n_tasks += trace->tasks[task].pid > 0;
 
   print_line (output, _ ("Time"), trace->entries.length > 0 ? range : NULL);
-  print_count (output, _ ("CPUs"), trace->n_cpus);
+  print_count (output, _ ("CPUs"), thr_trace_count_cpus (trace));
   print_count (output, _ ("Tasks"), n_tasks);
   print_count (output, _ ("Events"), trace->entries.length);
   if (thr_trace_count_lost_events (trace) > 0)

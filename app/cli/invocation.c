@@ -5,14 +5,11 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/filter/visibility.h"
-#include "core/session/loader.h"
-#include "core/session/workspace-file.h"
+#include "core/session/session.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <unistd.h>
-
-/* Prints errors, warnings and notes, each as one line after the program's name. */
 
 /* Takes @message. Not g_printerr(), which turns UTF-8 into question marks in the C locale. */
 static void
@@ -187,7 +184,6 @@ thr_invocation_parse (ThrInvocation *self, const GOptionEntry *entries, ThrInvoc
     return THR_EXIT_USAGE;
 
   remove_end_of_options (self->arguments);
-  thr_workspace_options_add_inputs (self->workspace_options, self->inputs);
   if ((flags & THR_TAKES_FILES) && self->arguments[1] == NULL)
     return thr_cli_fail_usage (_ ("“%s” needs a trace file, or - for standard input"), self->arguments[0]);
   if (!thr_workspace_options_finish (self->workspace_options, g_strv_length (self->arguments) - 1, &error))
@@ -202,60 +198,6 @@ print_all (void (*print) (const char *), const GPtrArray *messages)
     print (g_ptr_array_index (messages, i));
 }
 
-/* The saved work that @paths is, or else a workspace of just those files. */
-static ThrWorkspace *
-gather_files (ThrInvocation *self, char *const *paths, GError **error)
-{
-  ThrWorkspace *workspace;
-
-  if (paths[0] != NULL && paths[1] == NULL && thr_workspace_detect (paths[0]))
-    {
-      thr_input_set_add_path (self->inputs, paths[0]);
-      return thr_workspace_open (paths[0], error);
-    }
-
-  workspace = thr_workspace_new ();
-  for (guint i = 0; paths[i] != NULL; i++)
-    {
-      thr_workspace_append_file (workspace, paths[i]);
-      g_array_index (workspace->files, ThrSavedFile, i).time_offset =
-          thr_workspace_options_get_offset (self->workspace_options, i);
-    }
-  return workspace;
-}
-
-static ThrTrace *
-load_trace (ThrInvocation *self, const ThrWorkspace *workspace, GError **error)
-{
-  g_autoptr (ThrLoader) loader = thr_loader_new ();
-  ThrTime from, to;
-
-  thr_filter_options_get_load_range (self->filter_options, &from, &to);
-  thr_workspace_choose_load_range (workspace, &from, &to);
-  thr_loader_set_time_range (loader, from, to);
-  for (guint i = 0; i < workspace->files->len; i++)
-    {
-      const ThrSavedFile *file = &g_array_index (workspace->files, ThrSavedFile, i);
-
-      thr_loader_add_file (loader, file->path, file->time_offset);
-    }
-  return thr_loader_run (loader, NULL, error);
-}
-
-static ThrFilter *
-make_filter (ThrInvocation *self, ThrWorkspace *workspace, GPtrArray *warnings, GError **error)
-{
-  g_autoptr (ThrFilter) typed =
-      thr_filter_options_resolve (self->filter_options, self->trace, warnings, error);
-  g_autoptr (ThrFilter) given = NULL;
-
-  if (typed == NULL)
-    return NULL;
-
-  given = thr_workspace_options_resolve (self->workspace_options, self->trace, typed, warnings, error);
-  return given != NULL ? thr_workspace_apply (workspace, self->trace, given, warnings) : NULL;
-}
-
 /* As after `&>> trace.dat`. Even a refusal would then be written into the trace. */
 static gboolean
 is_standard_error_an_input (const ThrInvocation *self)
@@ -268,40 +210,33 @@ is_standard_error_an_input (const ThrInvocation *self)
 ThrExitStatus
 thr_invocation_load_files (ThrInvocation *self, char *const *paths)
 {
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (ThrSession) session = thr_session_new ();
   g_autoptr (GError) error = NULL;
-  g_autoptr (ThrWorkspace) workspace = gather_files (self, paths, &error);
+  g_autoptr (GError) change = NULL;
 
-  self->trace = workspace != NULL ? load_trace (self, workspace, &error) : NULL;
+  thr_session_add_arguments (session, paths, self->filter_options, self->workspace_options);
+  thr_session_open (session, NULL, NULL, &error);
+  self->trace = g_steal_pointer (&session->trace);
+  self->filter = g_steal_pointer (&session->filter);
   if (self->trace == NULL)
     return thr_cli_fail (error);
 
-  thr_trace_add_inputs (self->trace, self->inputs);
+  thr_input_set_add_all (self->inputs, session->inputs, TRUE);
   if (is_standard_error_an_input (self))
     return THR_EXIT_FAILED;
-  if (!thr_input_set_check (self->inputs, &error))
-    return thr_cli_fail (error);
+  if (!thr_input_set_check (self->inputs, &change))
+    return thr_cli_fail (change);
 
   print_all (thr_cli_warn, self->trace->warnings);
   print_all (cli_note, self->trace->notices);
-
-  self->filter = make_filter (self, workspace, warnings, &error);
-  print_all (thr_cli_warn, warnings);
-  return self->filter != NULL ? THR_EXIT_DONE : thr_cli_fail (error);
+  print_all (thr_cli_warn, session->warnings);
+  return error == NULL ? THR_EXIT_DONE : thr_cli_fail (error);
 }
 
 ThrExitStatus
 thr_invocation_load (ThrInvocation *self)
 {
   return thr_invocation_load_files (self, self->arguments + 1);
-}
-
-ThrExitStatus
-thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags)
-{
-  ThrExitStatus status = thr_invocation_parse (self, entries, flags | THR_TAKES_FILES);
-
-  return status == THR_EXIT_DONE ? thr_invocation_load (self) : status;
 }
 
 static gboolean

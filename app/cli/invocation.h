@@ -79,10 +79,6 @@ ThrExitStatus thr_invocation_load (ThrInvocation *self);
 /* Likewise, with only @paths, which end with NULL. */
 ThrExitStatus thr_invocation_load_files (ThrInvocation *self, char *const *paths);
 
-/* Parses and loads, for a command that has nothing to check in between. */
-ThrExitStatus
-thr_invocation_open (ThrInvocation *self, const GOptionEntry *entries, ThrInvocationFlags flags);
-
 /* For an analysis, which reads all events: the one range that --from and --to leave in the list.
  * It warns of rules that are neither of time nor of tasks, as they have no effect. */
 ThrExitStatus thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to);

@@ -1,22 +1,18 @@
 /* thresher-cli latency: who waited longest for a CPU, and why. */
 
 #include "app/cli/commands.h"
+#include "app/cli/table-printer.h"
 #include "core/analysis/latency/account.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/base/error.h"
-#include "core/export/json.h"
-#include "core/export/sheet-writer.h"
 
 #include <glib/gi18n.h>
 
 #define DEFAULT_TOP 10
-#define THREAD_WIDTH 9
-#define COUNT_WIDTH 11
-#define DURATION_WIDTH 12
 
 typedef struct
 {
-  gboolean as_json, real_time, preempted;
+  gboolean real_time, preempted;
   int top;
   char *limit_text;
   ThrTime limit;
@@ -42,22 +38,6 @@ write_priority (ThrJson *json, int priority)
     thr_json_null (json, "prio");
   else
     thr_json_int (json, "prio", priority);
-}
-
-static void
-write_task (ThrJson *json, const ThrTrace *trace, const ThrTaskWaits *row)
-{
-  thr_json_begin_object (json, NULL);
-  thr_json_pid (json, "tid", trace->tasks[row->task].pid);
-  thr_json_string (json, "name", trace->tasks[row->task].name);
-  thr_json_int (json, "count", (gint64) row->summary.count);
-  thr_json_int (json, "p50", row->summary.p50);
-  thr_json_int (json, "p99", row->summary.p99);
-  thr_json_int (json, "max", row->summary.max);
-  thr_json_boolean (json, "may_be_longer", row->may_be_longer);
-  thr_json_int (json, "total", row->summary.total);
-  thr_json_int (json, "source", trace->tasks[row->task].source->index);
-  thr_json_end_object (json);
 }
 
 static void
@@ -123,79 +103,49 @@ write_case (ThrJson *json, const ThrExplanation *explanation)
 }
 
 static void
-print_json (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *ranking)
+print_table (ThrTablePrinter *printer, ThrTable *(*tabulate) (ThrRanking *), ThrRanking *ranking)
 {
-  ThrJson json = { invocation->output };
+  g_autoptr (ThrTable) table = tabulate (ranking);
 
-  thr_json_begin_object (&json, NULL);
-  thr_json_begin_array (&json, "tasks");
-  for (guint i = 0; i < ranking->tasks->len; i++)
-    write_task (&json, tracks->trace, &g_array_index (ranking->tasks, ThrTaskWaits, i));
-  thr_json_end_array (&json);
+  if (thr_table_printer_wants (printer, table->layout))
+    thr_table_printer_print (printer, table);
+}
 
-  thr_json_begin_array (&json, "worst");
-  for (guint i = 0; i < ranking->worst->len; i++)
+/* Here the worst cases have their explanations, which no table can hold. */
+static void
+print_json (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
+{
+  ThrJson *json = &printer->json;
+
+  thr_json_begin_object (json, NULL);
+  print_table (printer, thr_ranking_tabulate_tasks, ranking);
+  if (thr_table_printer_wants (printer, &thr_worst_waits_layout))
     {
-      g_autoptr (ThrExplanation) explanation =
-          thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
+      thr_json_begin_array (json, "worst");
+      for (guint i = 0; i < ranking->worst->len; i++)
+        {
+          g_autoptr (ThrExplanation) explanation =
+              thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
 
-      write_case (&json, explanation);
-      thr_invocation_flush (invocation);
+          write_case (json, explanation);
+          thr_invocation_flush (printer->invocation);
+        }
+      thr_json_end_array (json);
     }
-  thr_json_end_array (&json);
 
-  thr_json_int (&json, "left_out", (gint64) ranking->left_out.n_lost);
-  thr_json_int (&json, "unfinished", (gint64) ranking->left_out.n_unfinished);
-  thr_json_end_object (&json);
-  g_string_append_c (invocation->output, '\n');
+  thr_json_int (json, "left_out", (gint64) ranking->left_out.n_lost);
+  thr_json_int (json, "unfinished", (gint64) ranking->left_out.n_unfinished);
+  thr_table_printer_finish (printer);
 }
 
 static void
-print_cell (GString *output, const char *text, guint width)
-{
-  thr_columns_append_right (g_string_append_c (output, ' '), text, width);
-}
-
-static void
-print_duration (GString *output, const ThrTrace *trace, const char *prefix, ThrTime duration)
-{
-  g_autofree char *amount = thr_time_format_duration (trace->time_unit, duration);
-  g_autofree char *text = g_strconcat (prefix, amount, NULL);
-
-  print_cell (output, text, DURATION_WIDTH);
-}
-
-static void
-print_table (GString *output, const ThrTrace *trace, const GArray *rows)
-{
-  thr_columns_append_right (output, _ ("Thread"), THREAD_WIDTH);
-  print_cell (output, _ ("Count"), COUNT_WIDTH);
-  print_cell (output, _ ("Median"), DURATION_WIDTH);
-  /* Translators: the 99th percentile. */
-  print_cell (output, _ ("99th"), DURATION_WIDTH);
-  print_cell (output, _ ("Maximum"), DURATION_WIDTH);
-  g_string_append_printf (output, "  %s\n", _ ("Name"));
-  for (guint i = 0; i < rows->len; i++)
-    {
-      const ThrTaskWaits *row = &g_array_index (rows, ThrTaskWaits, i);
-
-      g_string_append_printf (output, "%*d %'*llu", THREAD_WIDTH, trace->tasks[row->task].pid, COUNT_WIDTH,
-                              (unsigned long long) row->summary.count);
-      print_duration (output, trace, "", row->summary.p50);
-      print_duration (output, trace, "", row->summary.p99);
-      print_duration (output, trace, row->may_be_longer ? "≥ " : "", row->summary.max);
-      g_string_append_printf (output, "  %s\n", trace->tasks[row->task].name);
-    }
-}
-
-static void
-print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking *ranking)
+print_for_people (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
 {
   g_autofree char *left_out = thr_left_out_describe (&ranking->left_out, tracks->trace->time_unit);
   g_autoptr (GString) last_missing = g_string_new (NULL);
-  GString *output = invocation->output;
+  GString *output = printer->invocation->output;
 
-  print_table (output, tracks->trace, ranking->tasks);
+  print_table (printer, thr_ranking_tabulate_tasks, ranking);
   if (*left_out != '\0')
     g_string_append_printf (output, "\n%s\n", left_out);
 
@@ -212,7 +162,7 @@ print_for_people (ThrInvocation *invocation, ThrTracks *tracks, const ThrRanking
       thr_account_append (
           account, g_string_equal (missing, last_missing) ? THR_SECTION_MISSING : THR_N_SECTIONS, output);
       g_string_assign (last_missing, missing->str);
-      thr_invocation_flush (invocation);
+      thr_invocation_flush (printer->invocation);
     }
 }
 
@@ -255,7 +205,7 @@ check_limit (const ThrRanking *ranking, const Options *options)
 }
 
 static ThrExitStatus
-report (ThrInvocation *invocation, const Options *options)
+report (ThrInvocation *invocation, ThrTablePrinter *printer, const Options *options)
 {
   g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
   ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP,
@@ -283,7 +233,15 @@ report (ThrInvocation *invocation, const Options *options)
   if (ranking == NULL)
     return thr_cli_fail (error);
 
-  (options->as_json ? print_json : print_for_people) (invocation, tracks, ranking);
+  if (printer->format == THR_TABLE_JSON)
+    print_json (printer, tracks, ranking);
+  else if (printer->chosen == NULL)
+    print_for_people (printer, tracks, ranking);
+  else
+    {
+      print_table (printer, thr_ranking_tabulate_tasks, ranking);
+      print_table (printer, thr_ranking_tabulate_worst, ranking);
+    }
   return options->limit_text != NULL ? check_limit (ranking, options) : THR_EXIT_DONE;
 }
 
@@ -308,9 +266,10 @@ check_options (Options *options)
 ThrExitStatus
 thr_latency_command (ThrInvocation *invocation)
 {
+  static const ThrTableLayout *const layouts[] = { &thr_task_waits_layout, &thr_worst_waits_layout };
+  g_auto (ThrTablePrinter) printer = { invocation, layouts, G_N_ELEMENTS (layouts) };
   Options options = { .top = DEFAULT_TOP };
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &options.as_json, N_ ("Print JSON") },
     { "top", 0, 0, G_OPTION_ARG_INT, &options.top, N_ ("Explain the N worst cases (10)"), "N" },
     { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &options.limit_text,
       N_ ("Exit with 3 if a listed task waited longer, such as 200us"), N_ ("DURATION") },
@@ -320,14 +279,14 @@ thr_latency_command (ThrInvocation *invocation)
       N_ ("Rank the waits after preemption instead") },
     G_OPTION_ENTRY_NULL,
   };
-  ThrExitStatus status = thr_invocation_parse (invocation, entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
+  ThrExitStatus status = thr_table_printer_parse (&printer, entries, THR_TAKES_FILTERS);
 
   if (status == THR_EXIT_DONE)
     status = check_options (&options);
   if (status == THR_EXIT_DONE)
     status = thr_invocation_load (invocation);
   if (status == THR_EXIT_DONE)
-    status = report (invocation, &options);
+    status = report (invocation, &printer, &options);
 
   g_free (options.limit_text);
   return status;

@@ -22,6 +22,7 @@ static const struct
   { "slices", thr_slices_command, N_ ("FILE…"),
     N_ ("List its marker slices, interrupts, system calls and function calls") },
   { "latency", thr_latency_command, N_ ("FILE…"), N_ ("Rank wake-up latencies, and explain the worst") },
+  { "pairs", thr_pairs_command, N_ ("FILE…"), N_ ("Measure the time from one event to another") },
   { "stats", thr_stats_command, N_ ("FILE…"), N_ ("Add up the time of tasks, CPUs, slices and counters") },
   { "compare", thr_compare_command, N_ ("BEFORE AFTER"), N_ ("Show what changed from one trace to another") },
   { "crop", thr_crop_command, N_ ("FILE"), N_ ("Save a part of it as a smaller trace") },

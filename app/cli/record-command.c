@@ -104,11 +104,12 @@ thr_list_command (ThrInvocation *invocation)
 typedef struct
 {
   ThrRecorder *recorder;
-  GAsyncResult *result;
+  ThrJob *job;
+  GError *error;
   gint64 first_signal_time;
   gboolean is_announced;
   gboolean has_status_line;
-} Session;
+} Recording;
 
 static gboolean
 on_option (const char *name, const char *value, gpointer recipe, GError **error)
@@ -152,7 +153,7 @@ parse (ThrInvocation *invocation, ThrRecipe *recipe)
 }
 
 static void
-clear_status_line (Session *self)
+clear_status_line (Recording *self)
 {
   if (self->has_status_line)
     fputs ("\r\033[K", stderr);
@@ -160,7 +161,7 @@ clear_status_line (Session *self)
 }
 
 static void
-print_warnings (Session *self)
+print_warnings (Recording *self)
 {
   char *warning;
 
@@ -186,7 +187,7 @@ describe (const ThrRecorderStatus *status)
 static gboolean
 on_tick (gpointer data)
 {
-  Session *self = data;
+  Recording *self = data;
   ThrRecorderStatus status = thr_recorder_get_status (self->recorder);
   g_autofree char *description = NULL;
 
@@ -211,7 +212,7 @@ on_tick (gpointer data)
 static gboolean
 on_signal (gpointer data)
 {
-  Session *self = data;
+  Recording *self = data;
 
   if (self->first_signal_time == 0)
     self->first_signal_time = g_get_monotonic_time ();
@@ -223,16 +224,23 @@ on_signal (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-static void
-on_finished (GObject *recorder, GAsyncResult *result, gpointer data)
+static gboolean
+record (gpointer data, ThrJob *job, GError **error)
 {
-  ((Session *) data)->result = g_object_ref (result);
+  return thr_recorder_run (((Recording *) data)->recorder, job, error);
+}
+
+static void
+on_finished (gpointer owner, gpointer data, const GError *error)
+{
+  ((Recording *) data)->error = error != NULL ? g_error_copy (error) : NULL;
 }
 
 /* Takes @recipe. */
 static void
-run_session (Session *self, ThrRecipe *recipe)
+run_recording (Recording *self, ThrRecipe *recipe)
 {
+  static const ThrJobClass class = { record, on_finished };
   /* Under nohup a hang-up must stay ignored. */
   gboolean hears_hang_up = signal (SIGHUP, SIG_IGN) != SIG_IGN;
   const guint sources[] = {
@@ -244,8 +252,9 @@ run_session (Session *self, ThrRecipe *recipe)
 
   /* A closed pipe must not end us before tracefs is restored. */
   signal (SIGPIPE, SIG_IGN);
-  self->recorder = thr_recorder_start (recipe, THR_RIGHTS_OWN, on_finished, self);
-  while (self->result == NULL)
+  self->recorder = thr_recorder_new (recipe, THR_RIGHTS_OWN);
+  thr_job_start (&self->job, NULL, &class, self);
+  while (self->job != NULL)
     g_main_context_iteration (NULL, TRUE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (sources); i++)
@@ -254,18 +263,16 @@ run_session (Session *self, ThrRecipe *recipe)
 }
 
 static ThrExitStatus
-report (Session *self)
+report (Recording *self)
 {
   ThrRecorderStatus status = thr_recorder_get_status (self->recorder);
   g_autofree char *path =
       thr_text_to_printable (thr_text_from_string (thr_recorder_get_recipe (self->recorder)->output));
   g_autofree char *description = describe (&status);
-  g_autoptr (GError) error = NULL;
   ThrExitStatus exit_status;
 
   print_warnings (self);
-  exit_status = thr_recorder_finish (self->recorder, self->result, &error) ? THR_EXIT_DONE
-                                                                           : thr_cli_fail_to_trace (error);
+  exit_status = self->error == NULL ? THR_EXIT_DONE : thr_cli_fail_to_trace (self->error);
   if (status.phase == THR_RECORDER_SAVED)
     fprintf (stderr, _ ("Saved %s: %s\n"), path, description);
   return exit_status;
@@ -276,14 +283,14 @@ thr_recorder_command (ThrInvocation *invocation)
 {
   g_autoptr (ThrRecipe) recipe = thr_recipe_new ();
   ThrExitStatus status = parse (invocation, recipe);
-  Session session = { 0 };
+  Recording recording = { 0 };
 
   if (status != THR_EXIT_DONE)
     return status;
 
-  run_session (&session, g_steal_pointer (&recipe));
-  status = report (&session);
-  g_object_unref (session.result);
-  g_object_unref (session.recorder);
+  run_recording (&recording, g_steal_pointer (&recipe));
+  status = report (&recording);
+  g_clear_error (&recording.error);
+  g_object_unref (recording.recorder);
   return status;
 }

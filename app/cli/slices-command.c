@@ -1,8 +1,7 @@
 /* thresher-cli slices: marker slices, interrupts, system calls and function calls. */
 
 #include "app/cli/commands.h"
-#include "core/export/json.h"
-#include "core/export/sheet-writer.h"
+#include "app/cli/table-printer.h"
 #include "core/track/slice-track.h"
 #include "core/track/tracks.h"
 
@@ -11,116 +10,95 @@
 /* Deeper slices are indented no further. */
 #define MAX_INDENTED_DEPTH 40
 
-static void
-write_slice (ThrJson *json, const ThrSlicePlace *place)
+typedef struct
 {
-  const ThrSliceTrack *track = place->track;
-  const ThrSlice *slice = &place->slice;
-  const ThrTask *task = thr_trace_get_entry_task (track->trace, slice->start_entry);
-
-  thr_json_begin_object (json, NULL);
-  thr_json_string (json, "name", slice->name);
-  thr_json_string (json, "category", thr_slice_kind_get_category (track->kind));
-
-  /* An interrupt is not the doing of the task that it interrupts. */
-  thr_json_pid (json, "tid", track->owner.kind == THR_OWNER_CPU ? THR_PID_UNKNOWN : task->pid);
-  thr_json_int (json, "ts", slice->start);
-  if (slice->ending == THR_SLICE_CLOSED)
-    thr_json_int (json, "dur", slice->end - slice->start);
-  else
-    thr_json_null (json, "dur");
-  thr_json_int (json, "depth", track->kind == THR_SLICE_ASYNC ? 0 : place->depth);
-
-  thr_json_int (json, "cpu",
-                track->trace->cpus[thr_trace_get_entry_cpu (track->trace, slice->start_entry)].number);
-  if (track->kind == THR_SLICE_ASYNC)
-    {
-      thr_json_int (json, "pid", track->owner.number);
-      thr_json_string (json, "track", track->name);
-    }
-  thr_json_int (json, "source", track->owner.source->index);
-  thr_json_end_object (json);
-}
-
-static void
-print_json (ThrInvocation *invocation, ThrSliceCursor *cursor)
-{
-  ThrJson json = { invocation->output };
   ThrSlicePlace place;
+  const char *category, *track;
+  gint64 tid, depth, cpu, pid, source;
+} Row;
 
-  thr_json_begin_array (&json, NULL);
-  while (thr_slice_cursor_next (cursor, &place))
-    {
-      write_slice (&json, &place);
-      thr_invocation_flush (invocation);
-    }
-  thr_json_end_array (&json);
-  g_string_append_c (invocation->output, '\n');
-}
-
-static void
-print_row (GString *output,
-           const char *start,
-           const char *duration,
-           const char *category,
-           const char *owner,
-           guint32 depth,
-           const char *name)
+static ThrCell
+compute_duration (gconstpointer row, GString *scratch)
 {
-  thr_columns_append_right (output, start, 18);
-  thr_columns_append_right (g_string_append_c (output, ' '), duration, 11);
-  thr_columns_append_left (g_string_append (output, "  "), category, 9);
-  thr_columns_append_left (g_string_append_c (output, ' '), owner, 23);
-  g_string_append_printf (output, " %*s%s\n", (int) MIN (depth, MAX_INDENTED_DEPTH) * 2, "", name);
-}
+  const ThrSlice *slice = &((const Row *) row)->place.slice;
 
-static char *
-format_duration (const ThrInvocation *invocation, const ThrSlice *slice)
-{
   if (slice->ending == THR_SLICE_CLOSED)
-    return thr_time_format_duration (invocation->trace->time_unit, slice->end - slice->start);
+    return thr_cell_from_integer (slice->end - slice->start);
   /* Translators: in place of the duration of a slice; up to 11 characters. */
-  return g_strdup (slice->ending == THR_SLICE_OPEN ? _ ("never ends") : _ ("end missing"));
+  return (ThrCell){ .label = slice->ending == THR_SLICE_OPEN ? _ ("never ends") : _ ("end missing") };
 }
+
+static ThrCell
+compute_lane (gconstpointer row, GString *text)
+{
+  const ThrSliceTrack *track = ((const Row *) row)->place.track;
+
+  return thr_cell_from_owner (&track->owner, track->trace, text);
+}
+
+static ThrCell
+compute_indented_name (gconstpointer data, GString *label)
+{
+  const Row *row = data;
+
+  g_string_printf (label, "%*s%s", (int) MIN (row->depth, MAX_INDENTED_DEPTH) * 2, "", row->place.slice.name);
+  return (ThrCell){ thr_cell_from_text (row->place.slice.name).value, label->str };
+}
+
+static const ThrTableColumn columns[] = {
+  { "name", NULL, THR_CELL_TEXT, offsetof (Row, place.slice.name) },
+  { "category", N_ ("Kind"), THR_CELL_TEXT, offsetof (Row, category), .position = 1, .width = 8 },
+  { "tid", NULL, THR_CELL_ID, offsetof (Row, tid) },
+  { "ts", N_ ("Start"), THR_CELL_TIME, offsetof (Row, place.slice.start), .width = 16 },
+  { "dur", N_ ("Duration"), THR_CELL_DURATION, .compute = compute_duration, .width = 11 },
+  { "depth", N_ ("Depth"), THR_CELL_ID, offsetof (Row, depth), .position = 3 },
+  { "cpu", NULL, THR_CELL_ID, offsetof (Row, cpu) },
+  { "pid", NULL, THR_CELL_ID, offsetof (Row, pid), .is_omitted_if_empty = TRUE },
+  { "track", NULL, THR_CELL_TEXT, offsetof (Row, track), .is_omitted_if_empty = TRUE },
+  { "source", NULL, THR_CELL_ID, offsetof (Row, source) },
+  { NULL, N_ ("Lane"), THR_CELL_TEXT, .compute = compute_lane, .position = 2, .width = 22 },
+  { NULL, N_ ("Name"), THR_CELL_TEXT, .compute = compute_indented_name, .position = 4 },
+};
+
+static const ThrTableLayout layout = { "slices", N_ ("Slices"), N_ ("The trace has no slices"),
+                                       THR_TABLE_COLUMNS (columns, Row), .is_stream = TRUE };
 
 static void
-print_for_people (ThrInvocation *invocation, ThrSliceCursor *cursor)
+fill_next_row (gpointer cursor, guint index, gpointer data)
 {
-  ThrSlicePlace place;
+  Row *row = data;
+  const ThrSliceTrack *track;
+  gboolean has_own_lane;
+  ThrEntryId entry;
 
-  print_row (invocation->output, _ ("Start"), _ ("Duration"), _ ("Kind"), _ ("Lane"), 0, _ ("Name"));
-  while (thr_slice_cursor_next (cursor, &place))
-    {
-      g_autofree char *start = thr_time_format (invocation->trace->time_unit, place.slice.start);
-      g_autofree char *duration = format_duration (invocation, &place.slice);
-      g_autofree char *owner = thr_owner_format (&place.track->owner, invocation->trace);
+  thr_slice_cursor_next (cursor, &row->place);
+  track = row->place.track;
+  has_own_lane = track->class->placement == THR_IN_OWN_LANE;
+  entry = row->place.slice.start_entry;
 
-      print_row (invocation->output, start, duration, thr_slice_kind_get_category (place.track->kind), owner,
-                 place.track->kind == THR_SLICE_ASYNC ? 0 : place.depth, place.slice.name);
-      thr_invocation_flush (invocation);
-    }
+  row->category = track->class->category;
+  row->track = track->name;
+  /* An interrupt is not the doing of the task that it interrupts. */
+  row->tid =
+      thr_cell_pid (track->owner.kind == THR_OWNER_CPU ? THR_PID_UNKNOWN
+                                                       : thr_trace_get_entry_task (track->trace, entry)->pid);
+  row->depth = track->class->nests ? row->place.depth : 0;
+  row->cpu = thr_trace_entry_has_cpu (track->trace, entry)
+                 ? track->trace->cpus[thr_trace_get_entry_cpu (track->trace, entry)].number
+                 : THR_CELL_EMPTY;
+  row->pid = has_own_lane ? track->owner.number : THR_CELL_EMPTY;
+  row->source = track->owner.source->index;
 }
 
-ThrExitStatus
-thr_slices_command (ThrInvocation *invocation)
+static ThrExitStatus
+print_slices (ThrTablePrinter *printer, ThrTrace *trace)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON") },
-    G_OPTION_ENTRY_NULL,
-  };
-  ThrExitStatus status = thr_invocation_open (invocation, entries, 0);
   g_autoptr (GError) error = NULL;
-  g_autoptr (ThrTracks) tracks = NULL;
+  g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (trace, THR_TRACKS_SLICES, NULL, NULL, &error);
   g_autoptr (ThrSliceCursor) cursor = thr_slice_cursor_new ();
+  g_autoptr (ThrTable) table = NULL;
+  guint n_slices = 0;
 
-  if (status != THR_EXIT_DONE)
-    return status;
-
-  tracks = thr_tracks_new_for_set (invocation->trace,
-                                   THR_TRACKS_INTERRUPTS | THR_TRACKS_MARKERS | THR_TRACKS_SYSCALLS
-                                       | THR_TRACKS_FUNCTIONS,
-                                   NULL, NULL, &error);
   if (tracks == NULL)
     return thr_cli_fail (error);
 
@@ -128,13 +106,25 @@ thr_slices_command (ThrInvocation *invocation)
     {
       const ThrSliceTrack *track = g_ptr_array_index (tracks->slices, i);
 
-      if (track->kind != THR_SLICE_FLAG)
-        thr_slice_cursor_add_track (cursor, track);
+      if (track->class->is_flags)
+        continue;
+      thr_slice_cursor_add_track (cursor, track);
+      n_slices += track->n_slices;
     }
 
-  if (as_json)
-    print_json (invocation, cursor);
-  else
-    print_for_people (invocation, cursor);
+  table = thr_table_new_on_demand (&layout, trace->time_unit, n_slices, fill_next_row, cursor, NULL);
+  thr_table_printer_print (printer, table);
+  thr_table_printer_finish (printer);
   return THR_EXIT_DONE;
+}
+
+ThrExitStatus
+thr_slices_command (ThrInvocation *invocation)
+{
+  g_auto (ThrTablePrinter) printer = { invocation };
+  ThrExitStatus status = thr_table_printer_parse (&printer, NULL, 0);
+
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
+  return status == THR_EXIT_DONE ? print_slices (&printer, invocation->trace) : status;
 }

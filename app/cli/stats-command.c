@@ -1,13 +1,13 @@
 /* thresher-cli stats: where the time went, in the whole trace or a range of it. */
 
 #include "app/cli/commands.h"
-#include "app/cli/sheets.h"
+#include "app/cli/table-printer.h"
 #include "core/analysis/statistics.h"
 
 #include <glib/gi18n.h>
 
 static void
-print_heading (ThrSheetPrinter *printer, const ThrStatisticsQuery *query)
+print_heading (ThrTablePrinter *printer, const ThrStatisticsQuery *query)
 {
   g_autofree char *description = thr_statistics_query_describe (query);
   ThrTime from, to;
@@ -16,19 +16,19 @@ print_heading (ThrSheetPrinter *printer, const ThrStatisticsQuery *query)
   if (from == to && query->tracks->trace->start < query->tracks->trace->end)
     thr_cli_warn (_ ("The range holds none of the trace’s time"));
 
-  if (printer->as_json)
+  if (printer->format == THR_TABLE_JSON)
     {
       thr_json_begin_object (&printer->json, NULL);
       thr_json_int (&printer->json, "from", from);
       thr_json_int (&printer->json, "to", to);
     }
-  else
-    g_string_append_printf (printer->json.string, "%s\n", description);
+  thr_table_printer_say (printer, description);
 }
 
 static ThrExitStatus
-print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackSet needs)
+print_statistics (ThrInvocation *invocation, ThrTablePrinter *printer)
 {
+  ThrTrackSet needs = 0;
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrTracks) tracks = NULL;
   g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
@@ -37,44 +37,38 @@ print_statistics (ThrInvocation *invocation, ThrSheetPrinter *printer, ThrTrackS
   if (thr_invocation_get_range (invocation, &query.from, &query.to) != THR_EXIT_DONE)
     return THR_EXIT_USAGE;
 
+  for (guint i = 0; i < THR_N_STATISTICS; i++)
+    needs |= thr_table_printer_wants (printer, &thr_statistics[i]->layout) ? thr_statistics[i]->needs : 0;
   query.tracks = tracks = thr_tracks_new_for_set (invocation->trace, needs, NULL, NULL, &error);
   if (tracks == NULL)
     return thr_cli_fail (error);
 
   print_heading (printer, &query);
   for (guint i = 0; i < THR_N_STATISTICS; i++)
-    if (thr_sheet_printer_wants (printer, &thr_statistics[i]->layout))
+    if (thr_table_printer_wants (printer, &thr_statistics[i]->layout))
       {
-        g_autoptr (ThrSheet) sheet = thr_statistic_compute (thr_statistics[i], &query, NULL, &error);
+        g_autoptr (ThrTable) table = thr_statistic_compute (thr_statistics[i], &query, NULL, &error);
 
-        if (sheet == NULL)
+        if (table == NULL)
           return thr_invocation_abandon (invocation, error);
-        thr_sheet_printer_print (printer, sheet);
+        thr_table_printer_print (printer, table);
       }
-  thr_sheet_printer_finish (printer);
+  thr_table_printer_finish (printer);
   return THR_EXIT_DONE;
 }
 
 ThrExitStatus
 thr_stats_command (ThrInvocation *invocation)
 {
-  g_auto (ThrSheetPrinter) printer = { 0 };
-  const ThrSheetLayout *layouts[THR_N_STATISTICS];
-  ThrTrackSet needs = 0;
+  const ThrTableLayout *layouts[THR_N_STATISTICS];
+  g_auto (ThrTablePrinter) printer = { invocation, layouts, THR_N_STATISTICS, .takes_top = TRUE };
   ThrExitStatus status;
 
-  thr_sheet_printer_init (&printer, invocation);
-  status = thr_invocation_parse (invocation, printer.entries, THR_TAKES_FILES | THR_TAKES_FILTERS);
-
   for (guint i = 0; i < THR_N_STATISTICS; i++)
-    {
-      layouts[i] = &thr_statistics[i]->layout;
-      needs |= thr_sheet_printer_wants (&printer, layouts[i]) ? thr_statistics[i]->needs : 0;
-    }
+    layouts[i] = &thr_statistics[i]->layout;
 
-  if (status == THR_EXIT_DONE)
-    status = thr_sheet_printer_check (&printer, layouts, THR_N_STATISTICS);
+  status = thr_table_printer_parse (&printer, NULL, THR_TAKES_FILTERS);
   if (status == THR_EXIT_DONE)
     status = thr_invocation_load (invocation);
-  return status == THR_EXIT_DONE ? print_statistics (invocation, &printer, needs) : status;
+  return status == THR_EXIT_DONE ? print_statistics (invocation, &printer) : status;
 }

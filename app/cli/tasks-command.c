@@ -1,166 +1,116 @@
 /* thresher-cli tasks: the processes of a trace, and their threads. */
 
 #include "app/cli/commands.h"
-#include "core/base/order.h"
-#include "core/export/json.h"
-#include "core/export/sheet-writer.h"
+#include "app/cli/table-printer.h"
 
 #include <glib/gi18n.h>
 
-#define THREAD_WIDTH 9
-#define COUNT_WIDTH 12
-
-/* Neither an idle task, nor the one that stands for an unknown logger. */
-static gboolean
-is_thread (const ThrTask *task)
+typedef struct
 {
-  return task->pid > 0;
-}
+  gint64 pid, parent_pid, source;
+  const char *name, *command_line;
+} ProcessRow;
 
-static void
-write_process (ThrJson *json, const ThrProcess *process)
+typedef struct
 {
-  thr_json_begin_object (json, NULL);
-  thr_json_pid (json, "pid", process->pid);
-  thr_json_pid (json, "ppid", process->parent_pid);
-  thr_json_string (json, "name", process->name);
-  thr_json_string (json, "command_line", process->command_line);
-  thr_json_int (json, "source", process->source->index);
-  thr_json_end_object (json);
-}
+  const ThrTask *task;
+  gint64 pid, process_pid, n_events, source;
+  const char *name, *first_name;
+} ThreadRow;
 
-static void
-write_thread (ThrJson *json, const ThrTask *task)
+static ThrCell
+list_names (gconstpointer row, GString *names)
 {
-  thr_json_begin_object (json, NULL);
-  thr_json_pid (json, "tid", task->pid);
-  thr_json_pid (json, "tgid", task->process != NULL ? task->process->pid : THR_PID_UNKNOWN);
-  thr_json_string (json, "name", task->name);
-  thr_json_begin_array (json, "names");
+  const ThrTask *task = ((const ThreadRow *) row)->task;
+
   for (guint i = 0; i < task->n_names; i++)
-    thr_json_string (json, NULL, task->names[i].name);
-  thr_json_end_array (json);
-  thr_json_int (json, "events", task->n_entries);
-  thr_json_int (json, "source", task->source->index);
-  thr_json_end_object (json);
+    g_string_append_c (g_string_append (names, task->names[i].name), '\n');
+  return thr_cell_from_text (names->str);
+}
+
+static const ThrTableColumn process_columns[] = {
+  { "pid", N_ ("Process"), THR_CELL_ID, offsetof (ProcessRow, pid) },
+  /* Translators: the parent process. */
+  { "ppid", N_ ("Parent"), THR_CELL_ID, offsetof (ProcessRow, parent_pid) },
+  { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (ProcessRow, name) },
+  { "command_line", N_ ("Command"), THR_CELL_TEXT, offsetof (ProcessRow, command_line) },
+  { "source", NULL, THR_CELL_ID, offsetof (ProcessRow, source) },
+};
+
+static const ThrTableColumn thread_columns[] = {
+  { "tid", N_ ("Thread"), THR_CELL_ID, offsetof (ThreadRow, pid) },
+  { "tgid", N_ ("Process"), THR_CELL_ID, offsetof (ThreadRow, process_pid) },
+  { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (ThreadRow, name), .position = 1 },
+  { "names", NULL, THR_CELL_LIST, .compute = list_names },
+  { "events", N_ ("Events"), THR_CELL_COUNT, offsetof (ThreadRow, n_events) },
+  { "source", NULL, THR_CELL_ID, offsetof (ThreadRow, source) },
+  /* Translators: the name that a thread had at first, if it was renamed. */
+  { NULL, N_ ("First Name"), THR_CELL_TEXT, offsetof (ThreadRow, first_name), .position = 2 },
+};
+
+static const ThrTableLayout process_layout = { "processes", N_ ("Processes"),
+                                               N_ ("The trace does not say which threads make a process"),
+                                               THR_TABLE_COLUMNS (process_columns, ProcessRow) };
+static const ThrTableLayout thread_layout = { "threads", N_ ("Threads"), N_ ("The trace has no threads"),
+                                              THR_TABLE_COLUMNS (thread_columns, ThreadRow) };
+
+static void
+fill_process (gpointer processes, guint index, gpointer row)
+{
+  const ThrProcess *process = g_ptr_array_index ((GPtrArray *) processes, index);
+
+  *(ProcessRow *) row = (ProcessRow){ thr_cell_pid (process->pid), thr_cell_pid (process->parent_pid),
+                                      process->source->index, process->name, process->command_line };
 }
 
 static void
-print_json (ThrInvocation *invocation)
+fill_thread (gpointer threads, guint index, gpointer row)
 {
-  const ThrTrace *trace = invocation->trace;
-  ThrJson json = { invocation->output };
+  const ThrTask *task = g_ptr_array_index ((GPtrArray *) threads, index);
+  const char *first_name = task->names[0].name;
 
-  thr_json_begin_object (&json, NULL);
-  thr_json_begin_array (&json, "processes");
-  for (guint i = 0; i < trace->processes->len; i++)
-    {
-      write_process (&json, g_ptr_array_index (trace->processes, i));
-      thr_invocation_flush (invocation);
-    }
-  thr_json_end_array (&json);
-
-  thr_json_begin_array (&json, "threads");
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    if (is_thread (&trace->tasks[task]))
-      {
-        write_thread (&json, &trace->tasks[task]);
-        thr_invocation_flush (invocation);
-      }
-  thr_json_end_array (&json);
-  thr_json_end_object (&json);
-  g_string_append_c (invocation->output, '\n');
-}
-
-static ThrTaskId
-get_group (const ThrTask *task)
-{
-  return task->process != NULL ? task->process->main_thread : THR_TASK_NONE;
-}
-
-static int
-compare_groups (gconstpointer a, gconstpointer b)
-{
-  return THR_COMPARE (get_group (*(const ThrTask *const *) a), get_group (*(const ThrTask *const *) b));
-}
-
-static char *
-describe_process (const ThrProcess *process)
-{
-  const char *name = process->command_line != NULL ? process->command_line : process->name;
-
-  if (process->parent_pid == THR_PID_UNKNOWN)
-    return name != NULL ? g_strdup_printf (_ ("Process %d: %s"), process->pid, name)
-                        : g_strdup_printf (_ ("Process %d"), process->pid);
-  return name != NULL
-             ? g_strdup_printf (_ ("Process %d: %s (child of %d)"), process->pid, name, process->parent_pid)
-             : g_strdup_printf (_ ("Process %d (child of %d)"), process->pid, process->parent_pid);
+  *(ThreadRow *) row =
+      (ThreadRow){ task,
+                   task->pid,
+                   thr_cell_pid (task->process != NULL ? task->process->pid : THR_PID_UNKNOWN),
+                   task->n_entries,
+                   task->source->index,
+                   task->name,
+                   !g_str_equal (first_name, task->name) ? first_name : NULL };
 }
 
 static void
-print_heading (GString *output, const ThrProcess *process)
+print_items (ThrTablePrinter *printer, const ThrTableLayout *layout, GPtrArray *items, ThrRowFunc fill_row)
 {
-  g_autofree char *description = process != NULL ? describe_process (process) : NULL;
+  g_autoptr (ThrTable) table = thr_table_new_on_demand (layout, printer->invocation->trace->time_unit,
+                                                        items->len, fill_row, items, NULL);
 
-  g_string_append_printf (output, "%s\n", description != NULL ? description : _ ("Process not known"));
-}
-
-static void
-print_thread (GString *output, const ThrTask *task)
-{
-  g_string_append_printf (output, "%*d %'*u  ", THREAD_WIDTH, task->pid, COUNT_WIDTH, task->n_entries);
-  if (g_str_equal (task->names[0].name, task->name))
-    g_string_append (output, task->name);
-  else
-    /* Translators: the last name of a thread, and its first. */
-    g_string_append_printf (output, _ ("%s (at first %s)"), task->name, task->names[0].name);
-  g_string_append_c (output, '\n');
-}
-
-static void
-print_for_people (ThrInvocation *invocation)
-{
-  const ThrTrace *trace = invocation->trace;
-  GString *output = invocation->output;
-  g_autoptr (GPtrArray) threads = g_ptr_array_new ();
-  const ThrTask *previous = NULL;
-
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    if (is_thread (&trace->tasks[task]))
-      g_ptr_array_add (threads, &trace->tasks[task]);
-  g_ptr_array_sort (threads, compare_groups);
-
-  thr_columns_append_right (output, _ ("Thread"), THREAD_WIDTH);
-  thr_columns_append_right (g_string_append_c (output, ' '), _ ("Events"), COUNT_WIDTH);
-  g_string_append_printf (output, "  %s\n", _ ("Name"));
-  for (guint i = 0; i < threads->len; i++)
-    {
-      const ThrTask *task = g_ptr_array_index (threads, i);
-
-      if (previous == NULL || task->process != previous->process)
-        print_heading (output, task->process);
-      print_thread (output, task);
-      thr_invocation_flush (invocation);
-      previous = task;
-    }
+  if (thr_table_printer_wants (printer, layout))
+    thr_table_printer_print (printer, table);
 }
 
 ThrExitStatus
 thr_tasks_command (ThrInvocation *invocation)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON") },
-    G_OPTION_ENTRY_NULL,
-  };
-  ThrExitStatus status = thr_invocation_open (invocation, entries, 0);
+  static const ThrTableLayout *const layouts[] = { &process_layout, &thread_layout };
+  g_auto (ThrTablePrinter) printer = { invocation, layouts, G_N_ELEMENTS (layouts) };
+  g_autoptr (GPtrArray) threads = g_ptr_array_new ();
+  ThrExitStatus status = thr_table_printer_parse (&printer, NULL, 0);
 
+  if (status == THR_EXIT_DONE)
+    status = thr_invocation_load (invocation);
   if (status != THR_EXIT_DONE)
     return status;
 
-  if (as_json)
-    print_json (invocation);
-  else
-    print_for_people (invocation);
+  /* Neither the idle tasks, nor the one that stands for an unknown logger. */
+  for (ThrTaskId task = 0; task < invocation->trace->n_tasks; task++)
+    if (invocation->trace->tasks[task].pid > 0)
+      g_ptr_array_add (threads, &invocation->trace->tasks[task]);
+
+  if (printer.format == THR_TABLE_JSON)
+    thr_json_begin_object (&printer.json, NULL);
+  print_items (&printer, &process_layout, invocation->trace->processes, fill_process);
+  print_items (&printer, &thread_layout, threads, fill_thread);
+  thr_table_printer_finish (&printer);
   return THR_EXIT_DONE;
 }

@@ -2,7 +2,7 @@
 
 #include "app/window/application.h"
 
-#include "app/installation.h"
+#include "app/window/settings.h"
 #include "app/window/shortcuts.h"
 #include "ui/widgets/accessible-names.h"
 
@@ -11,8 +11,6 @@
 struct _ThrApplication
 {
   AdwApplication parent_instance;
-
-  GSettings *settings;
 };
 
 G_DEFINE_FINAL_TYPE (ThrApplication, thr_application, ADW_TYPE_APPLICATION)
@@ -81,16 +79,16 @@ thr_application_startup (GApplication *application)
     { "quit", quit },
   };
   ThrApplication *self = THR_APPLICATION (application);
-  g_autoptr (GAction) colour_scheme = g_settings_create_action (self->settings, "color-scheme");
-  g_autoptr (GAction) restore = g_settings_create_action (self->settings, "restore-at-start");
+  g_autoptr (GAction) colour_scheme = g_settings_create_action (thr_get_settings (), "color-scheme");
+  g_autoptr (GAction) restore = g_settings_create_action (thr_get_settings (), "restore-at-start");
 
   G_APPLICATION_CLASS (thr_application_parent_class)->startup (application);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_action_map_add_action (G_ACTION_MAP (self), colour_scheme);
   g_action_map_add_action (G_ACTION_MAP (self), restore);
-  g_signal_connect (self->settings, "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
-  apply_colour_scheme (self->settings);
+  g_signal_connect (thr_get_settings (), "changed::color-scheme", G_CALLBACK (apply_colour_scheme), NULL);
+  apply_colour_scheme (thr_get_settings ());
   gtk_window_set_default_icon_name (APPLICATION_ID);
   thr_name_menu_items ();
 
@@ -99,17 +97,8 @@ thr_application_startup (GApplication *application)
 }
 
 static void
-thr_application_finalize (GObject *object)
-{
-  g_object_unref (THR_APPLICATION (object)->settings);
-
-  G_OBJECT_CLASS (thr_application_parent_class)->finalize (object);
-}
-
-static void
 thr_application_class_init (ThrApplicationClass *class)
 {
-  G_OBJECT_CLASS (class)->finalize = thr_application_finalize;
   G_APPLICATION_CLASS (class)->startup = thr_application_startup;
 }
 
@@ -118,44 +107,11 @@ thr_application_init (ThrApplication *self)
 {
 }
 
-/* The schema beside the program comes before the system's. */
-static GSettings *
-open_settings (GError **error)
-{
-  g_autofree char *directory = thr_installation_find_schemas ();
-  GSettingsSchemaSource *system = g_settings_schema_source_get_default ();
-  GSettingsSchemaSource *own = g_settings_schema_source_new_from_directory (directory, system, FALSE, NULL);
-  GSettingsSchemaSource *source = own != NULL ? own : system;
-  g_autoptr (GSettingsSchema) schema =
-      source != NULL ? g_settings_schema_source_lookup (source, APPLICATION_ID, TRUE) : NULL;
-
-  g_clear_pointer (&own, g_settings_schema_source_unref);
-  if (schema == NULL)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("The settings schema is missing. Run glib-compile-schemas on %s."), directory);
-      return NULL;
-    }
-  return g_settings_new_full (schema, NULL, NULL);
-}
-
 ThrApplication *
 thr_application_new (GError **error)
 {
-  GSettings *settings = open_settings (error);
-  ThrApplication *self;
-
-  if (settings == NULL)
+  if (!thr_settings_open (error))
     return NULL;
-
-  self = g_object_new (THR_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+  return g_object_new (THR_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
                        G_APPLICATION_NON_UNIQUE, NULL);
-  self->settings = settings;
-  return self;
-}
-
-GSettings *
-thr_get_settings (void)
-{
-  return THR_APPLICATION (g_application_get_default ())->settings;
 }

@@ -1,4 +1,4 @@
-/* The application: settings, the colour scheme, and the actions that need no window.
+/* The application: the colour scheme, and the actions that need no window.
  * Each run of the program is an instance of its own, with its own standard input,
  * working directory and exit status. Its owner handles `activate`. */
 
@@ -13,6 +13,3 @@ ThrApplication *thr_application_new (GError **error);
 
 /* Calls @close_window on each of its windows. */
 void thr_application_close_windows (ThrApplication *self, void (*close_window) (GtkWindow *window));
-
-/* Those of the running application, which owns them. */
-GSettings *thr_get_settings (void);

@@ -1,12 +1,9 @@
-/* Turns the command line into a request to open something. */
+/* Turns the command line into a session. */
 
 #include "app/window/command-line.h"
 
-#include "app/window/application.h"
-#include "app/window/last-workspace.h"
-#include "app/window/page-workspace.h"
+#include "app/window/settings.h"
 #include "core/base/error.h"
-#include "ui/inputs.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +12,7 @@
 /* What GLib parses into. */
 typedef struct
 {
-  char *input, *session;
+  char *input, *workspace;
   GStrv files, appended, cpus, pids, tasks;
 } Values;
 
@@ -23,7 +20,7 @@ static void
 values_clear (Values *self)
 {
   g_free (self->input);
-  g_free (self->session);
+  g_free (self->workspace);
   g_strfreev (self->files);
   g_strfreev (self->appended);
   g_strfreev (self->cpus);
@@ -40,7 +37,7 @@ parse_values (ThrCommandLine *self, Values *values, int *argc, char ***argv, GEr
     { "input", 'i', 0, G_OPTION_ARG_FILENAME, &values->input, N_ ("Open this trace first"), N_ ("FILE") },
     { "append", 'a', 0, G_OPTION_ARG_FILENAME_ARRAY, &values->appended, N_ ("Append this trace"),
       N_ ("FILE") },
-    { "workspace", 's', 0, G_OPTION_ARG_FILENAME, &values->session,
+    { "workspace", 's', 0, G_OPTION_ARG_FILENAME, &values->workspace,
       N_ ("Open a workspace, or a session of KernelShark"), N_ ("FILE") },
     { "last", 'l', 0, G_OPTION_ARG_NONE, &self->last, N_ ("Restore the last workspace") },
     { "cpu", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values->cpus,
@@ -101,13 +98,13 @@ gather_paths (ThrCommandLine *self, const Values *values, GError **error)
   for (guint i = 0; values->appended != NULL && values->appended[i] != NULL; i++)
     add_appended (self, values->appended[i]);
 
-  self->session = values->session != NULL;
-  if (self->session + self->last + (self->paths->len > 0) > 1)
+  self->is_saved_work = values->workspace != NULL;
+  if (self->is_saved_work + self->last + (self->paths->len > 0) > 1)
     return thr_fail (
         error, THR_ERROR_USAGE,
         _ ("Give traces, -s or -l, but only one of the three: a workspace names its own traces"));
 
-  add_paths (self, (char *[]){ values->session, NULL });
+  add_paths (self, (char *[]){ values->workspace, NULL });
   return TRUE;
 }
 
@@ -144,7 +141,7 @@ thr_command_line_parse (ThrCommandLine *self, int *argc, char ***argv, GError **
 {
   g_auto (Values) values = { NULL };
 
-  self->paths = g_ptr_array_new_with_free_func (g_free);
+  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->filters = thr_filter_options_new ();
   self->saved = thr_workspace_options_new ();
   return parse_values (self, &values, argc, argv, error) && gather_paths (self, &values, error)
@@ -152,49 +149,23 @@ thr_command_line_parse (ThrCommandLine *self, int *argc, char ***argv, GError **
          && thr_workspace_options_finish (self->saved, self->paths->len, error);
 }
 
-static ThrFilter *
-resolve_filters (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error)
+ThrSession *
+thr_command_line_make_session (ThrCommandLine *self, GError **error)
 {
-  const ThrCommandLine *self = data;
-  g_autoptr (ThrFilter) filter = thr_filter_options_resolve (self->filters, trace, warnings, error);
-
-  if (self->lanes != NULL)
-    thr_lane_choice_check (self->lanes, trace, warnings);
-  return filter != NULL ? thr_workspace_options_resolve (self->saved, trace, filter, warnings, error) : NULL;
-}
-
-static void
-on_opened (ThrTracePage *page, gpointer data)
-{
-  const ThrCommandLine *self = data;
-
-  thr_workspace_options_add_inputs (self->saved, thr_widget_get_inputs (GTK_WIDGET (page)));
-  if (self->lanes != NULL)
-    thr_page_choose_lanes (page, self->lanes);
-}
-
-ThrOpenRequest *
-thr_command_line_make_request (ThrCommandLine *self, GError **error)
-{
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+  g_autoptr (ThrSession) session = thr_session_new ();
 
   if (!self->last)
     add_default_file (self);
-  for (guint i = 0; i < self->paths->len; i++)
-    thr_open_request_add_file (request, g_ptr_array_index (self->paths, i),
-                               thr_workspace_options_get_offset (self->saved, i));
+  thr_session_add_arguments (session, (char *const *) self->paths->pdata, self->filters, self->saved);
 
-  request->is_saved_work = self->session;
-  if (self->last && !thr_last_workspace_request (request, error))
+  session->is_saved_work = self->is_saved_work;
+  if (self->last && !thr_session_add_last_workspace (session, error))
     return NULL;
-  if (request->files->len == 0 && g_settings_get_boolean (thr_get_settings (), "restore-at-start"))
-    thr_last_workspace_request (request, NULL);
+  if (session->files->len == 0 && g_settings_get_boolean (thr_get_settings (), "restore-at-start"))
+    thr_session_add_last_workspace (session, NULL);
 
-  thr_filter_options_get_load_range (self->filters, &request->load_from, &request->load_to);
-  request->has_offsets = thr_workspace_options_has_offsets (self->saved);
-  request->borrowed = self->lanes != NULL ? THR_PART_LANES : 0;
-  request->make_filter = resolve_filters;
-  request->opened = on_opened;
-  request->data = self;
-  return g_steal_pointer (&request);
+  session->lanes = self->lanes;
+  session->resumption = thr_resumption_new ();
+  session->resumption->borrowed = self->lanes != NULL ? THR_PART_LANES : 0;
+  return g_steal_pointer (&session);
 }

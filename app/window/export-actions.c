@@ -1,20 +1,20 @@
-/* Opens the export dialog. */
+/* Actions that save a part of the trace as a smaller one, and that open the export dialog. */
 
-#include "app/window/export-actions.h"
+#include "app/window/page-actions.h"
 
-#include "app/window/page-job.h"
-#include "app/window/page-workspace.h"
 #include "core/export/crop.h"
+#include "core/session/trace-files.h"
 #include "core/session/workspace-file.h"
 #include "ui/dialogs/export-dialog.h"
 #include "ui/inputs.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/progress-view.h"
+#include "ui/writes.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-/* Runs a crop on a worker, with a dialog of its progress if it takes long. */
+/* One crop runs at a time, with a dialog of its progress if it takes long. */
 
 #define DIALOG_NAME "crop"
 #define DIALOG_DELAY_MS 300
@@ -27,13 +27,13 @@ typedef struct
   char *path, *name;
   ThrWorkspace *workspace; /* to save beside the part */
   GPtrArray *warnings;
-  ThrProgress progress;
+  char *message;
 
   /* For the main thread alone. */
-  ThrTracePage *page; /* weak */
-  GCancellable *cancellable;
+  ThrTracePage *page;
+  ThrJob *job;
   guint dialog_source;
-} Job;
+} Saving;
 
 static const char *const starting_actions[] = { "crop-range", "crop-range-to", "crop-listed",
                                                 "crop-listed-to" };
@@ -41,82 +41,81 @@ static const char *const starting_actions[] = { "crop-range", "crop-range-to", "
 static void
 set_saving (ThrTracePage *page, gboolean is_saving)
 {
+  gboolean can_start = !is_saving && thr_crop_check_trace (thr_trace_page_get_trace (page), NULL);
+
   for (gsize i = 0; i < G_N_ELEMENTS (starting_actions); i++)
-    thr_trace_page_enable_action (page, starting_actions[i], !is_saving);
+    thr_trace_page_enable_action (page, starting_actions[i], can_start);
   thr_trace_page_enable_action (page, "cancel-crop", is_saving);
 }
 
 /* Returns its name, or NULL. The part is whole even if this fails, so that is only a warning. */
 static char *
-write_workspace (Job *job)
+write_workspace (Saving *self)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *path = NULL;
 
-  if (!g_file_test (job->path, G_FILE_TEST_IS_REGULAR))
+  if (!g_file_test (self->path, G_FILE_TEST_IS_REGULAR))
     return NULL;
 
-  path = thr_workspace_save_for_part (job->workspace, job->path, &error);
+  path = thr_workspace_save_for_part (self->workspace, self->path, &error);
   if (path == NULL)
-    g_ptr_array_add (job->warnings, g_strdup (error->message));
+    g_ptr_array_add (self->warnings, g_strdup (error->message));
   return path != NULL ? thr_path_describe (path) : NULL;
 }
 
-static char *
-write_file (gpointer data, GCancellable *cancellable, GError **error)
+static gboolean
+write_file (gpointer data, ThrJob *job, GError **error)
 {
-  Job *job = data;
-  guint32 n_saved = thr_crop_count_entries (&job->crop, job->visibility->trace);
+  Saving *self = data;
+  guint32 n_saved = thr_crop_count_entries (&self->crop, self->visibility->trace);
   g_autofree char *workspace = NULL;
 
-  if (!thr_crop_save (&job->crop, job->visibility->trace, job->path, &job->progress, cancellable, error))
-    return NULL;
+  if (!thr_crop_save (&self->crop, self->visibility->trace, self->path, thr_job_get_progress (job),
+                      thr_job_get_cancellable (job), error))
+    return FALSE;
 
-  thr_crop_find_warnings (&job->crop, job->visibility->trace, job->warnings);
-  workspace = write_workspace (job);
+  thr_crop_find_warnings (&self->crop, self->visibility->trace, self->warnings);
+  workspace = write_workspace (self);
   if (workspace != NULL)
     /* Translators: the names of two files. */
-    return g_strdup_printf (ngettext ("Saved %'u event as %s, and your view as %s",
-                                      "Saved %'u events as %s, and your view as %s", n_saved),
-                            n_saved, job->name, workspace);
-  return g_strdup_printf (ngettext ("Saved %'u event as %s", "Saved %'u events as %s", n_saved), n_saved,
-                          job->name);
+    self->message = g_strdup_printf (ngettext ("Saved %'u event as %s, and your view as %s",
+                                               "Saved %'u events as %s, and your view as %s", n_saved),
+                                     n_saved, self->name, workspace);
+  else
+    self->message = g_strdup_printf (ngettext ("Saved %'u event as %s", "Saved %'u events as %s", n_saved),
+                                     n_saved, self->name);
+  return TRUE;
 }
 
 static void
-finish (ThrTracePage *page, gpointer data, gboolean succeeded)
+finish (gpointer page, gpointer data, const GError *error)
 {
   GtkWindow *dialog = thr_trace_page_find_dialog (page, DIALOG_NAME);
-  const Job *job = data;
+  const Saving *self = data;
 
-  if (job->warnings->len > 0)
-    thr_trace_page_show_warnings (page, job->warnings);
+  if (self->warnings->len > 0)
+    thr_trace_page_show_warnings (page, self->warnings);
   if (dialog != NULL)
     gtk_window_destroy (dialog);
   set_saving (page, FALSE);
+  thr_trace_page_show_outcome (page, self->message, error);
 }
 
 static void
-job_free (gpointer data)
+saving_free (gpointer data)
 {
-  Job *job = data;
+  Saving *self = data;
 
-  g_clear_handle_id (&job->dialog_source, g_source_remove);
-  g_clear_weak_pointer (&job->page);
-  g_object_unref (job->cancellable);
-  thr_visibility_unref (job->visibility);
-  thr_input_set_free (job->inputs);
-  thr_workspace_free (job->workspace);
-  g_ptr_array_unref (job->warnings);
-  g_free (job->path);
-  g_free (job->name);
-  g_free (job);
-}
-
-static double
-get_fraction (gpointer job)
-{
-  return thr_progress_get_fraction (&((Job *) job)->progress);
+  g_clear_handle_id (&self->dialog_source, g_source_remove);
+  thr_visibility_unref (self->visibility);
+  thr_input_set_free (self->inputs);
+  thr_workspace_free (self->workspace);
+  g_ptr_array_unref (self->warnings);
+  g_free (self->path);
+  g_free (self->name);
+  g_free (self->message);
+  g_free (self);
 }
 
 static gboolean
@@ -127,9 +126,9 @@ on_close_request (GtkWidget *dialog)
 }
 
 static GtkWindow *
-create_dialog (Job *job)
+create_dialog (Saving *self)
 {
-  g_autofree char *title = g_strdup_printf (_ ("Saving %s"), job->name);
+  g_autofree char *title = g_strdup_printf (_ ("Saving %s"), self->name);
   GtkWidget *view = g_object_new (THR_TYPE_PROGRESS_VIEW, "action-name", "win.cancel-crop", "margin-top", 24,
                                   "margin-bottom", 24, NULL);
   GtkWidget *dialog = g_object_new (ADW_TYPE_WINDOW, "title", title, "resizable", FALSE, "content",
@@ -141,44 +140,44 @@ create_dialog (Job *job)
                                                           gtk_named_action_new ("win.cancel-crop")));
   gtk_widget_add_controller (dialog, keys);
   g_signal_connect (dialog, "close-request", G_CALLBACK (on_close_request), NULL);
-  thr_progress_view_start (THR_PROGRESS_VIEW (view), title, get_fraction, job);
+  thr_progress_view_start (THR_PROGRESS_VIEW (view), title, thr_job_get_fraction, self->job);
   return GTK_WINDOW (dialog);
 }
 
 static gboolean
 show_dialog (gpointer data)
 {
-  Job *job = data;
+  Saving *self = data;
 
-  job->dialog_source = 0;
-  if (job->page != NULL && gtk_widget_get_realized (GTK_WIDGET (job->page)))
-    thr_trace_page_present_dialog (job->page, DIALOG_NAME, create_dialog (job));
+  self->dialog_source = 0;
+  if (!g_cancellable_is_cancelled (thr_job_get_cancellable (self->job))
+      && gtk_widget_get_realized (GTK_WIDGET (self->page)))
+    thr_trace_page_present_dialog (self->page, DIALOG_NAME, create_dialog (self));
   return G_SOURCE_REMOVE;
 }
 
 static void
 save (ThrTracePage *page, const ThrCrop *crop, const char *path)
 {
-  static const ThrPageJobClass class = { write_file, finish, job_free };
+  static const ThrJobClass class = { write_file, finish, saving_free };
   GAction *cancel = g_action_map_lookup_action (thr_trace_page_get_actions (page), "cancel-crop");
-  Job *job = g_new (Job, 1);
+  Saving *self = g_new (Saving, 1);
 
-  *job = (Job){ thr_visibility_ref (thr_trace_page_get_visibility (page)),
-                *crop,
-                thr_widget_list_inputs (GTK_WIDGET (page)),
-                g_strdup (path),
-                thr_path_describe (path),
-                thr_page_capture_workspace (page),
-                g_ptr_array_new_with_free_func (g_free),
-                .cancellable = g_cancellable_new () };
-  job->crop.inputs = job->inputs;
-  g_set_weak_pointer (&job->page, page);
-  job->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, job);
-  g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel), job->cancellable,
-                           G_CONNECT_SWAPPED);
+  *self = (Saving){ thr_visibility_ref (thr_trace_page_get_visibility (page)),
+                    *crop,
+                    thr_widget_list_inputs (GTK_WIDGET (page)),
+                    g_strdup (path),
+                    thr_path_describe (path),
+                    thr_trace_page_capture (page),
+                    g_ptr_array_new_with_free_func (g_free),
+                    .page = page };
+  self->crop.inputs = self->inputs;
+  self->job = thr_widget_start_write (NULL, GTK_WIDGET (page), &class, self, path);
+  self->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, self);
+  g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel),
+                           thr_job_get_cancellable (self->job), G_CONNECT_SWAPPED);
 
   set_saving (page, TRUE);
-  thr_page_job_start (page, &class, job, path, job->cancellable);
 }
 
 static void
@@ -204,7 +203,7 @@ static void
 find_path (ThrTracePage *page, GVariant *parameter, const char *title, ThrSavePathFunc chosen)
 {
   const char *suffix = thr_crop_is_text (thr_trace_page_get_trace (page)) ? "-part.txt" : "-part.dat";
-  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, suffix);
+  g_autofree char *name = thr_trace_page_suggest_name (page, suffix);
 
   if (parameter != NULL)
     chosen (GTK_WIDGET (page), g_variant_get_string (parameter, NULL));
@@ -229,21 +228,9 @@ crop_listed (GSimpleAction *action, GVariant *parameter, gpointer page)
   find_path (page, parameter, _ ("Save the Listed Events"), save_listed);
 }
 
-void
-thr_crop_actions_add (ThrTracePage *page)
+static void
+on_opened (ThrTracePage *page)
 {
-  static const GActionEntry actions[] = {
-    { "crop-range", crop_range },
-    { "crop-range-to", crop_range, "s" },
-    { "crop-listed", crop_listed },
-    { "crop-listed-to", crop_listed, "s" },
-    { "cancel-crop" },
-  };
-
-  if (!thr_crop_check_trace (thr_trace_page_get_trace (page), NULL))
-    return;
-
-  thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   set_saving (page, FALSE);
 }
 
@@ -284,7 +271,16 @@ export_to (GSimpleAction *action, GVariant *parameter, gpointer page)
 void
 thr_export_actions_add (ThrTracePage *page)
 {
-  static const GActionEntry actions[] = { { "export", ask }, { "export-to", export_to, "(sss)" } };
+  static const GActionEntry actions[] = {
+    { "crop-range", crop_range },
+    { "crop-range-to", crop_range, "s" },
+    { "crop-listed", crop_listed },
+    { "crop-listed-to", crop_listed, "s" },
+    { "cancel-crop" },
+    { "export", ask },
+    { "export-to", export_to, "(sss)" },
+  };
 
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
+  g_signal_connect (page, "opened", G_CALLBACK (on_opened), NULL);
 }

@@ -1,7 +1,7 @@
 /* Actions that add, edit and remove rules. Their parameters can come from D-Bus, so
  * they are checked. */
 
-#include "app/window/filter-actions.h"
+#include "app/window/page-actions.h"
 
 #include "core/filter/expression/expression.h"
 #include "ui/filter/filter-bar.h"

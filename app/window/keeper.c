@@ -2,9 +2,7 @@
 
 #include "app/window/keeper.h"
 
-#include "app/window/page-workspace.h"
-#include "app/window/resumption.h"
-#include "app/window/window.h"
+#include "core/base/job.h"
 #include "ui/graph/graph.h"
 #include "ui/widgets/toast.h"
 
@@ -19,12 +17,13 @@ typedef struct
   ThrBanner *notice, *failure;
   ThrWorkspace *earlier; /* what restore-earlier-work shows; may be NULL */
 
-  ThrKeptWork *kept; /* NULL until it starts; then only the worker may change it */
+  ThrKeptWork *kept; /* NULL unless the page is being watched; only the queue may change it */
   ThrWorkspaceParts borrowed;
-  GCancellable *watching; /* cancelled once the page has left its window */
+  ThrJob *writing;
   guint source;
   gboolean is_urgent; /* whether `source` is an idle one */
   gboolean has_failed;
+  gboolean notice_is_of_rules;
 } Keeper;
 
 /* The queue */
@@ -34,61 +33,61 @@ typedef struct
   ThrKeptWork *kept;
   ThrWorkspace *work; /* NULL to free `kept` */
   ThrWorkspaceParts ignored;
+
+  ThrWorkspaceParts borrowed; /* afterwards */
+  GError *error;
 } Update;
 
+/* Whoever holds `running` runs the updates that wait, so they are made one at a time and in order. */
 static struct
 {
-  GMutex mutex;
-  GCond emptied;
-  GThreadPool *worker;
-  guint length;
+  GQueue waiting;
+  GMutex mutex, running;
 } queue;
 
-static void
-run_update (gpointer data, gpointer unused)
+static Update *
+pop_update (void)
 {
-  GTask *task = data;
-  const Update *update = g_task_get_task_data (task);
-  GError *error = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue.mutex);
 
-  if (update->work == NULL)
-    {
-      thr_kept_work_free (update->kept);
-      g_task_return_int (task, 0);
-    }
-  else if (thr_kept_work_update (update->kept, update->work, update->ignored, &error))
-    g_task_return_int (task, thr_kept_work_get_borrowed (update->kept));
-  else
-    g_task_return_error (task, error);
-  g_object_unref (task);
-
-  g_mutex_lock (&queue.mutex);
-  if (--queue.length == 0)
-    g_cond_broadcast (&queue.emptied);
-  g_mutex_unlock (&queue.mutex);
-}
-
-/* Takes @task. */
-static void
-push_update (GTask *task, Update update)
-{
-  g_task_set_task_data (task, g_memdup2 (&update, sizeof update), g_free);
-
-  g_mutex_lock (&queue.mutex);
-  if (queue.worker == NULL)
-    queue.worker = g_thread_pool_new (run_update, NULL, 1, FALSE, NULL);
-  queue.length++;
-  g_thread_pool_push (queue.worker, task, NULL);
-  g_mutex_unlock (&queue.mutex);
+  return g_queue_pop_head (&queue.waiting);
 }
 
 void
 thr_keeper_wait (void)
 {
-  g_mutex_lock (&queue.mutex);
-  while (queue.length > 0)
-    g_cond_wait (&queue.emptied, &queue.mutex);
-  g_mutex_unlock (&queue.mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue.running);
+  Update *update;
+
+  while ((update = pop_update ()) != NULL)
+    if (update->work == NULL)
+      thr_kept_work_free (update->kept);
+    else if (thr_kept_work_update (update->kept, update->work, update->ignored, &update->error))
+      update->borrowed = thr_kept_work_get_borrowed (update->kept);
+}
+
+static gboolean
+run_update (gpointer data, ThrJob *job, GError **error)
+{
+  thr_keeper_wait ();
+  return TRUE;
+}
+
+static void
+update_free (gpointer update)
+{
+  g_clear_error (&((Update *) update)->error);
+  g_free (update);
+}
+
+/* The result is the data for a job, which must be started. */
+static Update *
+push_update (Update update)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue.mutex);
+
+  g_queue_push_tail (&queue.waiting, g_memdup2 (&update, sizeof update));
+  return g_queue_peek_tail (&queue.waiting);
 }
 
 /* Watching */
@@ -101,20 +100,16 @@ get_keeper (ThrTracePage *page)
 
 /* A failure that has been dismissed is told again only after the next rule or bookmark. */
 static void
-on_updated (GObject *source, GAsyncResult *result, gpointer data)
+on_updated (gpointer page, gpointer data, const GError *unused)
 {
-  g_autoptr (GError) error = NULL;
-  gssize borrowed = g_task_propagate_int (G_TASK (result), &error);
+  const Update *update = data;
+  const GError *error = update->error;
+  Keeper *self = get_keeper (page);
   g_autofree char *message = NULL;
-  Keeper *self = data;
-
-  /* The page may be gone. */
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
 
   if (error == NULL)
     {
-      self->borrowed = borrowed;
+      self->borrowed = update->borrowed;
       thr_banner_dismiss (self->failure);
     }
   else if (!self->has_failed)
@@ -126,20 +121,16 @@ on_updated (GObject *source, GAsyncResult *result, gpointer data)
   self->has_failed = error != NULL;
 }
 
-static gboolean
-is_watching (const Keeper *self)
-{
-  return self->kept != NULL && !g_cancellable_is_cancelled (self->watching);
-}
-
 static void
 keep (Keeper *self, ThrWorkspaceParts ignored)
 {
+  static const ThrJobClass class = { run_update, on_updated, update_free };
+
   g_clear_handle_id (&self->source, g_source_remove);
   self->is_urgent = FALSE;
-  if (is_watching (self))
-    push_update (g_task_new (NULL, self->watching, on_updated, self),
-                 (Update){ self->kept, thr_page_capture_workspace (self->page), ignored });
+  if (self->kept != NULL)
+    thr_job_start (&self->writing, self->page, &class,
+                   push_update ((Update){ self->kept, thr_trace_page_capture (self->page), ignored }));
 }
 
 void
@@ -161,7 +152,7 @@ on_painted (ThrTracePage *page)
 {
   Keeper *self = get_keeper (page);
 
-  if (self->source == 0 && is_watching (self))
+  if (self->source == 0 && self->kept != NULL)
     self->source = g_timeout_add (VIEW_DELAY_MS, on_due, self);
 }
 
@@ -171,7 +162,7 @@ on_edited (ThrTracePage *page)
   Keeper *self = get_keeper (page);
 
   self->has_failed = FALSE;
-  if (self->is_urgent)
+  if (self->is_urgent || self->kept == NULL)
     return;
 
   g_clear_handle_id (&self->source, g_source_remove);
@@ -197,8 +188,19 @@ on_realize (ThrTracePage *page)
 static void
 stop_watching (Keeper *self)
 {
-  g_cancellable_cancel (self->watching);
+  static const ThrJobClass class = { run_update, .free_data = update_free };
+
+  thr_job_cancel (&self->writing);
   g_clear_handle_id (&self->source, g_source_remove);
+  if (self->kept != NULL)
+    thr_job_start (NULL, NULL, &class, push_update ((Update){ g_steal_pointer (&self->kept) }));
+}
+
+/* What the views do while the trace is swapped is not the user's work. */
+static void
+on_trace_changing (ThrTracePage *page)
+{
+  stop_watching (get_keeper (page));
 }
 
 static void
@@ -206,11 +208,8 @@ watch (Keeper *self)
 {
   ThrTracePage *page = self->page;
   ThrLaneCatalog *catalog = thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
-  ThrDocument *document = thr_trace_page_get_document (page);
 
-  g_signal_connect_object (thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page)), "changed",
-                           G_CALLBACK (on_edited), page, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (on_edited), page, G_CONNECT_SWAPPED);
+  g_signal_handlers_disconnect_by_func (catalog, on_lanes_settled, page);
   if (!thr_lane_catalog_is_settled (catalog))
     g_signal_connect_object (catalog, "settled", G_CALLBACK (on_lanes_settled), page,
                              G_CONNECT_SWAPPED | G_CONNECT_AFTER);
@@ -239,10 +238,11 @@ offer_banner (Keeper *self, char *text, const char *label, const char *action)
 
 /* A notice about the rules has been acted on once they change. */
 static void
-dismiss_with_rules (Keeper *self)
+on_rules_changed (ThrTracePage *page)
 {
-  g_signal_connect_object (thr_trace_page_get_document (self->page), "filter-changed",
-                           G_CALLBACK (thr_banner_dismiss), self->notice, G_CONNECT_SWAPPED);
+  if (get_keeper (page)->notice_is_of_rules)
+    thr_banner_dismiss (get_keeper (page)->notice);
+  on_edited (page);
 }
 
 static const char *
@@ -262,7 +262,7 @@ announce_restored (Keeper *self, const ThrWorkspace *work, const char *offsets)
   if (n_rules > 0)
     {
       offer_banner (self, g_strjoin (" ", rules, offsets, NULL), _ ("Start Afres_h"), "win.start-afresh");
-      dismiss_with_rules (self);
+      self->notice_is_of_rules = TRUE;
     }
   else if (offsets != NULL)
     offer_banner (self, g_strdup (offsets), _ ("_Files and Offsets…"), "win.files");
@@ -288,9 +288,9 @@ has_more (const ThrWorkspace *kept, const ThrWorkspace *shown)
 {
   for (guint i = 0; i < kept->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *bookmark = &g_array_index (kept->bookmarks, ThrSavedBookmark, i);
+      const ThrBookmark *bookmark = &g_array_index (kept->bookmarks, ThrBookmark, i);
 
-      if (!thr_saved_bookmark_equal (bookmark, thr_workspace_find_bookmark (shown, bookmark->time)))
+      if (!thr_bookmark_equal (bookmark, thr_workspace_find_bookmark (shown, bookmark->time)))
         return TRUE;
     }
   return kept->rules->len > 0 && thr_workspace_compare (kept, shown, THR_PART_RULES) != 0;
@@ -303,7 +303,7 @@ list_bookmarks (const ThrWorkspace *work, ThrTimeUnit unit)
 
   for (guint i = 0; i < work->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *bookmark = &g_array_index (work->bookmarks, ThrSavedBookmark, i);
+      const ThrBookmark *bookmark = &g_array_index (work->bookmarks, ThrBookmark, i);
 
       thr_time_append (text, unit, bookmark->time);
       g_string_append_printf (text, "  %s\n", bookmark->name != NULL ? bookmark->name : "");
@@ -342,7 +342,16 @@ announce_new_recording (Keeper *self, const ThrWorkspace *left)
 static void
 announce (Keeper *self, const ThrResumption *resumption, const ThrWorkspace *shown)
 {
-  if (resumption->outcome == THR_RESUMED_ALL)
+  thr_banner_dismiss (self->notice);
+  self->notice_is_of_rules = FALSE;
+
+  if (resumption->outcome == THR_RESUMED_AFRESH)
+    offer_toast (self,
+                 shown->bookmarks->len > 0 ? _ ("Started afresh, with your bookmarks") : _ ("Started afresh"),
+                 _ ("_Undo"), "win.restore-earlier-work");
+  else if (resumption->outcome == THR_RESUMED_EARLIER)
+    offer_toast (self, _ ("Restored your earlier work"), _ ("_Undo"), "win.restore-earlier-work");
+  else if (resumption->outcome == THR_RESUMED_ALL)
     announce_restored (self, resumption->work, tell_of_offsets (resumption));
   else if (resumption->outcome == THR_RESUMED_BUT_RULES)
     announce_unused_rules (self, resumption->work->rules->len, tell_of_offsets (resumption));
@@ -355,49 +364,32 @@ announce (Keeper *self, const ThrResumption *resumption, const ThrWorkspace *sho
 
 /* Starting afresh, and going back */
 
+/* Takes @work, and shows it with the present bookmarks. The present work becomes the earlier one. */
 static void
-say_afresh (ThrTracePage *page, gpointer unused)
+change_to (Keeper *self, ThrWorkspace *work, ThrResumed outcome)
 {
-  gboolean has_bookmarks =
-      thr_bookmarks_get_length (thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page))) > 0;
+  g_autoptr (ThrSession) session = thr_session_new ();
+  ThrWorkspace *present = thr_trace_page_capture (self->page);
 
-  offer_toast (get_keeper (page),
-               has_bookmarks ? _ ("Started afresh, with your bookmarks") : _ ("Started afresh"), _ ("_Undo"),
-               "win.restore-earlier-work");
-}
-
-static void
-say_restored (ThrTracePage *page, gpointer unused)
-{
-  offer_toast (get_keeper (page), _ ("Restored your earlier work"), _ ("_Undo"), "win.restore-earlier-work");
-}
-
-/* Takes @work, and shows it with the present bookmarks on a new page for the same trace. The
- * present work becomes the earlier one. */
-static void
-change_to (Keeper *self, ThrWorkspace *work, void (*say) (ThrTracePage *page, gpointer data))
-{
-  g_autoptr (ThrOpenRequest) request = thr_open_request_copy_inputs (thr_trace_page_get_inputs (self->page));
-
-  request->earlier = thr_page_capture_workspace (self->page);
-  thr_workspace_take_offsets (work, request->files);
-  thr_workspace_add_bookmarks (work, request->earlier);
-  thr_workspace_set_origin (work, request->earlier->path, request->earlier->checksum);
+  thr_session_add_files_of (session, present);
+  thr_workspace_take_offsets (work, session->files);
+  thr_workspace_add_bookmarks (work, present);
+  thr_workspace_set_origin (work, present->path, present->checksum);
   g_array_set_size (work->files, 0);
-  g_array_set_size (request->earlier->bookmarks, 0);
+  g_array_set_size (present->bookmarks, 0);
 
-  request->workspace = work;
-  request->trace = thr_trace_ref (thr_trace_page_get_trace (self->page));
-  request->kept = thr_kept_work_new_like (self->kept);
-  request->is_reload = TRUE;
-  request->opened = say;
-  thr_window_open (THR_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->page))), request);
+  session->workspace = work;
+  session->trace = thr_trace_ref (thr_trace_page_get_trace (self->page));
+  session->resumption = thr_resumption_new ();
+  *session->resumption =
+      (ThrResumption){ .kept = thr_kept_work_new_like (self->kept), .earlier = present, .outcome = outcome };
+  thr_trace_page_reopen (self->page, session);
 }
 
 static void
 start_afresh (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  change_to (get_keeper (page), thr_workspace_new (), say_afresh);
+  change_to (get_keeper (page), thr_workspace_new (), THR_RESUMED_AFRESH);
 }
 
 static void
@@ -406,16 +398,14 @@ restore_earlier_work (GSimpleAction *action, GVariant *parameter, gpointer page)
   Keeper *self = get_keeper (page);
 
   thr_trace_page_enable_action (page, "restore-earlier-work", FALSE);
-  change_to (self, g_steal_pointer (&self->earlier), say_restored);
+  change_to (self, g_steal_pointer (&self->earlier), THR_RESUMED_EARLIER);
 }
 
 /* Life */
 
 static ThrWorkspace *
-take_earlier (ThrOpenRequest *request, ThrResumption *resumption)
+take_earlier (ThrResumption *resumption)
 {
-  if (request->earlier != NULL)
-    return g_steal_pointer (&request->earlier);
   if (resumption->outcome != THR_RESUMED_BUT_RULES)
     return g_steal_pointer (&resumption->earlier);
 
@@ -424,14 +414,16 @@ take_earlier (ThrOpenRequest *request, ThrResumption *resumption)
   return g_steal_pointer (&resumption->work);
 }
 
-void
-thr_keeper_start (ThrTracePage *page, ThrOpenRequest *request, ThrResumption *resumption)
+static void
+on_opened (ThrTracePage *page, ThrSession *session)
 {
+  ThrResumption *resumption = session->resumption;
   Keeper *self = get_keeper (page);
-  ThrWorkspace *shown = thr_page_capture_workspace (page);
+  ThrWorkspace *shown = thr_trace_page_capture (page);
 
   announce (self, resumption, shown);
-  self->earlier = take_earlier (request, resumption);
+  g_clear_pointer (&self->earlier, thr_workspace_free);
+  self->earlier = take_earlier (resumption);
   thr_trace_page_enable_action (page, "restore-earlier-work", self->earlier != NULL);
 
   self->kept = g_steal_pointer (&resumption->kept);
@@ -452,10 +444,7 @@ keeper_free (gpointer data)
   Keeper *self = data;
 
   stop_watching (self);
-  if (self->kept != NULL)
-    push_update (g_task_new (NULL, NULL, NULL, NULL), (Update){ self->kept });
   g_clear_pointer (&self->earlier, thr_workspace_free);
-  g_object_unref (self->watching);
   g_free (self);
 }
 
@@ -466,18 +455,25 @@ thr_keeper_add (ThrTracePage *page)
     { "start-afresh", start_afresh },
     { "restore-earlier-work", restore_earlier_work },
   };
+  ThrDocument *document = thr_trace_page_get_document (page);
   Keeper *self = g_new (Keeper, 1);
 
   *self = (Keeper){ page, g_object_new (THR_TYPE_BANNER, "icon-name", "document-open-recent-symbolic", NULL),
                     g_object_new (THR_TYPE_BANNER, "icon-name", "dialog-warning-symbolic", "button-label",
-                                  _ ("Save _Workspace…"), "action-name", "win.save-workspace-as", NULL),
-                    .watching = g_cancellable_new () };
+                                  _ ("Save _Workspace…"), "action-name", "win.save-workspace-as", NULL) };
   gtk_widget_add_css_class (GTK_WIDGET (self->failure), "warning");
   thr_trace_page_add_banner (page, self->failure);
   thr_trace_page_add_banner (page, self->notice);
 
   g_object_set_data_full (G_OBJECT (page), KEEPER_KEY, self, keeper_free);
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
+  g_signal_connect_object (thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page)), "changed",
+                           G_CALLBACK (on_edited), page, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "filter-changed", G_CALLBACK (on_rules_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (on_trace_changing), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (page, "opened", G_CALLBACK (on_opened), NULL);
   g_signal_connect (page, "realize", G_CALLBACK (on_realize), NULL);
   g_signal_connect_swapped (page, "unrealize", G_CALLBACK (stop_watching), self);
 }

@@ -1,18 +1,14 @@
 /* Keeps the work of a page as the user works, says what came back, and lets them start afresh.
  *
- * Rules and bookmarks are written at once, and the rest within a second. One worker does the
- * writing for all pages, in order. */
+ * Rules and bookmarks are written at once, and the rest within a second. The writes of all
+ * pages are made in order. */
 
 #pragma once
 
 #include "app/window/trace-page.h"
 
-/* Adds start-afresh and restore-earlier-work. */
+/* Adds start-afresh and restore-earlier-work. The keeping starts when the page has opened a session. */
 void thr_keeper_add (ThrTracePage *page);
-
-/* Call this once @page is in its window, and shows what @request and @resumption gave it. It takes
- * what it needs out of both. */
-void thr_keeper_start (ThrTracePage *page, ThrOpenRequest *request, ThrResumption *resumption);
 
 /* Hands the present work to the worker, without the usual delay. */
 void thr_keeper_flush (ThrTracePage *page);

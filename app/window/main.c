@@ -20,7 +20,7 @@ enum
 
 typedef struct
 {
-  ThrCommandLine options; /* first, so that a pointer to it leads to the whole */
+  ThrCommandLine options;
   gboolean has_started;
   int status;
 } Invocation;
@@ -35,29 +35,34 @@ typedef struct
 
 /* The window shows the error too, and stays open. */
 static void
-report_failure (const GError *error, gpointer data)
+report_failure (const GError *error, Invocation *self)
 {
-  Invocation *self = data;
-
   g_printerr ("thresher: %s\n", error->message);
   self->status = g_error_matches (error, THR_ERROR, THR_ERROR_USAGE) ? STATUS_USAGE : STATUS_UNREADABLE;
+}
+
+static void
+on_open_failed (Invocation *self, const ThrSession *session, const GError *error)
+{
+  if (session->filter_options == self->options.filters)
+    report_failure (error, self);
 }
 
 static void
 open_first (Invocation *self, ThrWindow *window)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (ThrOpenRequest) request = thr_command_line_make_request (&self->options, &error);
+  g_autoptr (ThrSession) session = thr_command_line_make_session (&self->options, &error);
 
-  if (request == NULL)
+  if (session == NULL)
     {
       thr_window_show_error (window, error->message);
       report_failure (error, self);
     }
-  else if (request->files->len > 0)
+  else if (session->files->len > 0)
     {
-      request->failed = report_failure;
-      thr_window_open (window, request);
+      g_signal_connect_swapped (window, "open-failed", G_CALLBACK (on_open_failed), self);
+      thr_window_open (window, session);
     }
 }
 

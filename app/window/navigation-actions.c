@@ -1,21 +1,19 @@
-/* Connects the search bar with the list and the history. */
+/* Actions that go to a time, an entry, a bookmark or a related event, and back again. Their
+ * parameters can come from D-Bus, so they are checked. */
 
-#include "app/window/navigation-actions.h"
+#include "app/window/page-actions.h"
 
-#include "app/window/application.h"
+#include "app/window/settings.h"
+#include "core/base/job.h"
 #include "core/filter/steps.h"
 #include "ui/dialogs/bookmark-dialogs.h"
 #include "ui/dialogs/go-to-dialog.h"
 #include "ui/graph/graph.h"
-#include "ui/list/event-list.h"
-#include "ui/list/search-bar.h"
-#include "ui/widgets/actions.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
-/* Jumps to times and entries, and moves through the history. Parameters can come from
- * D-Bus, so they are checked. */
+/* Jumps and the history */
 
 #define FOLLOW_KEY "graph-follows-list"
 
@@ -27,9 +25,9 @@ enum
 
 /* Selects @entry as one step of the history, and says so if the filter gives it no row. */
 static void
-thr_go_to_entry (ThrTracePage *page, ThrEntryId entry)
+jump_to_entry (ThrTracePage *page, ThrEntryId entry)
 {
-  thr_history_end_step (thr_trace_page_get_history (page));
+  thr_view_state_announce_jump (thr_trace_page_get_view_state (page));
   thr_view_state_select (thr_trace_page_get_view_state (page), entry);
   if (!thr_bitmap_get (thr_trace_page_get_visibility (page)->listed, entry))
     thr_widget_show_toast (GTK_WIDGET (page), _ ("Event %u is selected, but a filter hides its row"), entry);
@@ -37,7 +35,7 @@ thr_go_to_entry (ThrTracePage *page, ThrEntryId entry)
 
 /* Selects the first row at or after @time, or else the last, and brings @time into the graph. */
 static void
-thr_go_to_time (ThrTracePage *page, ThrTime time)
+jump_to_time (ThrTracePage *page, ThrTime time)
 {
   const ThrVisibility *visibility = thr_trace_page_get_visibility (page);
   ThrEntryId first = thr_entries_find_time (&visibility->trace->entries, time);
@@ -46,9 +44,9 @@ thr_go_to_time (ThrTracePage *page, ThrTime time)
   if (entry == THR_BITMAP_NONE)
     entry = thr_bitmap_previous (visibility->listed, first);
 
-  thr_history_end_step (thr_trace_page_get_history (page));
+  thr_view_state_announce_jump (thr_trace_page_get_view_state (page));
   if (entry != THR_BITMAP_NONE)
-    thr_go_to_entry (page, entry);
+    jump_to_entry (page, entry);
   thr_view_state_reveal (thr_trace_page_get_view_state (page), time);
 }
 
@@ -60,14 +58,14 @@ go_to_entry (GSimpleAction *action, GVariant *parameter, gpointer page)
 
   if (entry >= trace->entries.length)
     return;
-  thr_go_to_entry (page, entry);
+  jump_to_entry (page, entry);
   thr_view_state_reveal (thr_trace_page_get_view_state (page), thr_trace_get_entry_time (trace, entry));
 }
 
 static void
 go_to_time (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  thr_go_to_time (page, g_variant_get_int64 (parameter));
+  jump_to_time (page, g_variant_get_int64 (parameter));
 }
 
 static void
@@ -75,7 +73,7 @@ ask (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   thr_trace_page_present_dialog (
       page, "go-to",
-      thr_go_to_dialog_new (thr_trace_page_get_trace (page), thr_trace_page_get_view_state (page)));
+      thr_go_to_dialog_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page)));
 }
 
 static void
@@ -124,8 +122,8 @@ update_following (ThrGraph *graph)
   thr_graph_set_follows_selection (graph, g_settings_get_boolean (thr_get_settings (), FOLLOW_KEY));
 }
 
-void
-thr_go_actions_add (ThrTracePage *page)
+static void
+add_go_actions (ThrTracePage *page)
 {
   static const GActionEntry actions[] = {
     { "go-to", ask },
@@ -138,8 +136,8 @@ thr_go_actions_add (ThrTracePage *page)
   ThrGraph *graph = THR_GRAPH (thr_trace_page_get_graph (page));
 
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
-  g_signal_connect_object (thr_trace_page_get_history (page), "changed", G_CALLBACK (update_enabled), page,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (thr_trace_page_get_view_state (page), "step-taken", G_CALLBACK (update_enabled),
+                           page, G_CONNECT_SWAPPED);
   update_enabled (page);
   add_mouse_buttons (page);
 
@@ -149,7 +147,7 @@ thr_go_actions_add (ThrTracePage *page)
   update_following (graph);
 }
 
-/* Adds, edits, removes and visits bookmarks. Parameters can come from D-Bus, so they are checked. */
+/* Bookmarks */
 
 #define REMOVED_KEY "removed-bookmark"
 
@@ -269,7 +267,7 @@ step (ThrTracePage *page, int direction)
 
   bookmark = thr_bookmarks_get (
       get_bookmarks (page), (find_neighbour (page, direction) + (direction < 0 ? length - 1 : 0)) % length);
-  thr_go_to_time (page, bookmark->time);
+  jump_to_time (page, bookmark->time);
 }
 
 static void
@@ -290,8 +288,8 @@ list_bookmarks (GSimpleAction *action, GVariant *parameter, gpointer page)
   thr_trace_page_present_dialog (page, "bookmarks", thr_bookmark_list_new (get_bookmarks (page)));
 }
 
-void
-thr_bookmark_actions_add (ThrTracePage *page)
+static void
+add_bookmark_actions (ThrTracePage *page)
 {
   static const GActionEntry actions[] = {
     { "bookmarks", list_bookmarks },
@@ -306,7 +304,7 @@ thr_bookmark_actions_add (ThrTracePage *page)
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
 }
 
-/* Steps along a task, a CPU or an event type, and follows the scheduler. */
+/* Steps to related events */
 
 #define SCAN_KEY "thr-step-scan"
 
@@ -334,7 +332,7 @@ static void
 arrive (ThrTracePage *page, const Command *command, ThrEntryId entry)
 {
   if (entry != THR_ENTRY_NONE)
-    thr_go_to_entry (page, entry);
+    jump_to_entry (page, entry);
   else
     thr_widget_show_toast (GTK_WIDGET (page), "%s", _ (command->failure));
 }
@@ -346,50 +344,36 @@ scan_free (gpointer scan)
   g_free (scan);
 }
 
-static void
-run_scan (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gboolean
+run_scan (gpointer data, ThrJob *job, GError **error)
 {
   Scan *scan = data;
 
   scan->found = thr_step_to_same (scan->visibility, scan->from, scan->command->kind, scan->command->direction,
-                                  G_MAXUINT32, cancellable);
-  g_task_return_boolean (task, TRUE);
+                                  G_MAXUINT32, thr_job_get_cancellable (job));
+  return TRUE;
 }
 
 static void
-on_scanned (GObject *source, GAsyncResult *result, gpointer page)
+on_scanned (gpointer page, gpointer data, const GError *error)
 {
-  const Scan *scan = g_task_get_task_data (G_TASK (result));
+  const Scan *scan = data;
 
-  /* If it was cancelled, @page may be gone. */
-  if (g_task_propagate_boolean (G_TASK (result), NULL)
-      && scan->from == thr_view_state_get_selected (thr_trace_page_get_view_state (page))
+  if (scan->from == thr_view_state_get_selected (thr_trace_page_get_view_state (page))
       && scan->visibility == thr_trace_page_get_visibility (page))
     arrive (page, scan->command, scan->found);
 }
 
-static void
-cancel_scan (gpointer cancellable)
+static ThrJob **
+get_scan_slot (ThrTracePage *page)
 {
-  g_cancellable_cancel (cancellable);
-  g_object_unref (cancellable);
-}
-
-static void
-start_scan (ThrTracePage *page, const Scan *wanted)
-{
-  GCancellable *cancellable = g_cancellable_new ();
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, on_scanned, page);
-
-  thr_visibility_ref (wanted->visibility);
-  g_object_set_data_full (G_OBJECT (page), SCAN_KEY, cancellable, cancel_scan);
-  g_task_set_task_data (task, g_memdup2 (wanted, sizeof *wanted), scan_free);
-  g_task_run_in_thread (task, run_scan);
+  return g_object_get_data (G_OBJECT (page), SCAN_KEY);
 }
 
 static void
 step_to_same (ThrTracePage *page, const Command *command, ThrEntryId entry)
 {
+  static const ThrJobClass class = { run_scan, on_scanned, scan_free };
   ThrVisibility *visibility = thr_trace_page_get_visibility (page);
   ThrEntryId found =
       thr_step_to_same (visibility, entry, command->kind, command->direction, NEAR_ENTRIES, NULL);
@@ -397,7 +381,8 @@ step_to_same (ThrTracePage *page, const Command *command, ThrEntryId entry)
   if (found != THR_ENTRY_NONE || visibility->trace->entries.length <= NEAR_ENTRIES)
     arrive (page, command, found);
   else
-    start_scan (page, &(Scan){ command, visibility, entry });
+    thr_job_start (get_scan_slot (page), page, &class,
+                   g_memdup2 (&(Scan){ command, thr_visibility_ref (visibility), entry }, sizeof (Scan)));
 }
 
 /* NULL, with a word to the user, until the tracks are built. */
@@ -460,7 +445,7 @@ on_activated (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   ThrEntryId entry = thr_view_state_get_selected (thr_trace_page_get_view_state (page));
 
-  g_object_set_data (page, SCAN_KEY, NULL);
+  thr_job_cancel (get_scan_slot (page));
   if (entry == THR_ENTRY_NONE)
     {
       thr_widget_show_toast (page, "%s", _ ("Select an event to step from"));
@@ -472,33 +457,18 @@ on_activated (GSimpleAction *action, GVariant *parameter, gpointer page)
       commands[i].run (page, &commands[i], entry);
 }
 
-void
-thr_step_actions_add (ThrTracePage *page)
+static void
+add_step_actions (ThrTracePage *page)
 {
+  g_object_set_data_full (G_OBJECT (page), SCAN_KEY, g_new0 (ThrJob *, 1), g_free);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     thr_trace_page_add_actions (page, &(GActionEntry){ commands[i].name, on_activated }, 1);
 }
 
-static void
-start_typing (GtkWidget *bar)
-{
-  thr_tab_pane_show (THR_TAB_PANE (gtk_widget_get_ancestor (bar, THR_TYPE_TAB_PANE)), THR_EVENTS_TAB);
-  gtk_widget_grab_focus (bar);
-}
-
 void
-thr_search_actions_add (ThrTracePage *page)
+thr_navigation_actions_add (ThrTracePage *page)
 {
-  GtkWidget *bar =
-      thr_search_bar_new (thr_trace_page_get_document (page), thr_trace_page_get_view_state (page),
-                          thr_event_list_get_columns (THR_EVENT_LIST (thr_trace_page_get_event_list (page))));
-
-  thr_tab_pane_add_tools (thr_trace_page_get_tabs (page), THR_EVENTS_TAB, bar);
-  g_signal_connect_object (bar, "done", G_CALLBACK (gtk_widget_grab_focus),
-                           thr_trace_page_get_event_list (page), G_CONNECT_SWAPPED);
-  g_signal_connect_object (bar, "jumping", G_CALLBACK (thr_history_end_step),
-                           thr_trace_page_get_history (page), G_CONNECT_SWAPPED);
-
-  thr_action_map_add (thr_trace_page_get_actions (page), "search", NULL, G_CALLBACK (start_typing), bar);
-  thr_search_bar_add_actions (THR_SEARCH_BAR (bar), thr_trace_page_get_actions (page));
+  add_go_actions (page);
+  add_step_actions (page);
+  add_bookmark_actions (page);
 }

@@ -2,84 +2,19 @@
 
 #include "app/window/trace-page.h"
 
-#include "app/window/application.h"
-#include "app/window/export-actions.h"
-#include "app/window/filter-actions.h"
-#include "app/window/keeper.h"
-#include "app/window/navigation-actions.h"
-#include "app/window/tabs.h"
-#include "app/window/timeline-files.h"
-#include "app/window/workspace-actions.h"
+#include "app/window/settings.h"
+#include "core/session/saved-rules.h"
+#include "core/session/trace-files.h"
 #include "ui/details/details.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
-#include "ui/graph/time-axis.h"
 #include "ui/inputs.h"
-#include "ui/list/event-list.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/toast.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
-
-/* Dividers that keep their proportion as the window is resized, and between runs. */
-
-typedef struct
-{
-  GtkPaned *paned;
-  const char *key;
-  double share;
-  int size; /* that the position was last worked out for */
-} Split;
-
-static int
-get_size (const Split *self)
-{
-  return gtk_widget_get_size (GTK_WIDGET (self->paned),
-                              gtk_orientable_get_orientation (GTK_ORIENTABLE (self->paned)));
-}
-
-/* The limits change with every new size, just before the children are placed. */
-static void
-on_limit_changed (Split *self)
-{
-  int size = get_size (self);
-
-  if (size == 0 || size == self->size)
-    return;
-
-  self->size = size;
-  gtk_paned_set_position (self->paned, (int) round (self->share * size));
-}
-
-static void
-on_moved (Split *self)
-{
-  int position = gtk_paned_get_position (self->paned);
-  int min, max;
-
-  /* At a limit, it may have been pushed there by a small window. */
-  g_object_get (self->paned, "min-position", &min, "max-position", &max, NULL);
-  if (self->size == 0 || get_size (self) != self->size || position <= min || position >= max
-      || position == (int) round (self->share * self->size))
-    return;
-
-  self->share = (double) position / self->size;
-  g_settings_set_double (thr_get_settings (), self->key, CLAMP (self->share, 0, 1));
-}
-
-/* @key is a static string that names a setting: the share of the first child. */
-static void
-paned_remember_split (GtkPaned *paned, const char *key)
-{
-  Split *self = g_new (Split, 1);
-
-  *self = (Split){ .paned = paned, .key = key, .share = g_settings_get_double (thr_get_settings (), key) };
-  g_object_set_data_full (G_OBJECT (paned), "split", self, g_free);
-  g_signal_connect_swapped (paned, "notify::max-position", G_CALLBACK (on_limit_changed), self);
-  g_signal_connect_swapped (paned, "notify::position", G_CALLBACK (on_moved), self);
-}
 
 struct _ThrTracePage
 {
@@ -89,28 +24,28 @@ struct _ThrTracePage
   AdwBin *filter_slot, *side_pane;
   GtkPaned *rows, *columns;
   ThrTabPane *tabs;
-  GtkWidget *graph, *event_list, *details;
+  GtkWidget *graph, *details;
 
   ThrDocument *document;
   ThrViewState *view_state;
   ThrHistory *history;
-  ThrOpenRequest *inputs;
+  ThrWorkspace *origin; /* just the files, the load range, and where Save writes */
   GSimpleActionGroup *actions;
   GPtrArray *monitors; /* NULL once a rewrite has been reported, or if there can be none */
   gboolean has_told_of_change;
 };
 
-G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
-
-static GtkWidget *
-add_empty_notice (ThrTracePage *self, GtkWidget *view, ThrVisibleBits bits)
+enum
 {
-  GtkWidget *overlay = gtk_overlay_new ();
+  OPENED,
+  OPEN_WANTED,
+  FAILED,
+  N_SIGNALS
+};
 
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), view);
-  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), thr_empty_notice_new (self->document, bits));
-  return overlay;
-}
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
 
 static void
 show_tab (GSimpleAction *action, GVariant *name, gpointer self)
@@ -126,51 +61,141 @@ focus_graph (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-add_views (ThrTracePage *self)
+show_details (void)
 {
-  self->graph = thr_graph_new (self->document, self->view_state);
-  self->event_list = thr_event_list_new (self->document, self->view_state);
-  self->details = thr_details_new (self->document, self->view_state);
-
-  adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
-  gtk_paned_set_start_child (self->rows, add_empty_notice (self, self->graph, THR_VISIBLE_TICK));
-  adw_bin_set_child (self->side_pane, self->details);
-  thr_tab_pane_add (self->tabs, add_empty_notice (self, self->event_list, THR_VISIBLE_TEXT), THR_EVENTS_TAB,
-                    _ ("Events"));
+  if (!g_settings_get_boolean (thr_get_settings (), "show-details"))
+    g_settings_set_boolean (thr_get_settings (), "show-details", TRUE);
 }
 
 static void
-add_timeline_features (ThrTracePage *self)
+show_timeline (ThrTracePage *self)
 {
   static const GActionEntry actions[] = { { "show-tab", show_tab, "s" }, { "focus-graph", focus_graph } };
-  /* Tabs come in this order. */
-  static void (*const features[]) (ThrTracePage *) = {
-    thr_latency_tab_add,   thr_statistics_tab_add, thr_flame_tab_add,        thr_compare_tab_add,
-    thr_pairs_actions_add, thr_filter_actions_add, thr_crop_actions_add,     thr_search_actions_add,
-    thr_go_actions_add,    thr_step_actions_add,   thr_bookmark_actions_add, thr_export_actions_add,
-  };
-  GActionMap *map = G_ACTION_MAP (self->actions);
-  g_autoptr (GAction) show_details = g_settings_create_action (thr_get_settings (), "show-details");
+  g_autoptr (GAction) toggle = g_settings_create_action (thr_get_settings (), "show-details");
 
   g_settings_bind (thr_get_settings (), "show-details", self->side_pane, "visible", G_SETTINGS_BIND_GET);
-  g_action_map_add_action (map, show_details);
+  g_signal_connect (self->view_state, "details-wanted", show_details, NULL);
+  g_action_map_add_action (G_ACTION_MAP (self->actions), toggle);
   thr_trace_page_add_actions (self, actions, G_N_ELEMENTS (actions));
-  thr_graph_add_actions (THR_GRAPH (self->graph), map);
-  thr_event_list_add_actions (THR_EVENT_LIST (self->event_list), map);
-  for (gsize i = 0; i < G_N_ELEMENTS (features); i++)
-    features[i](self);
+  thr_graph_add_actions (THR_GRAPH (self->graph), G_ACTION_MAP (self->actions));
 }
 
-/* The other views are there for a workspace to read, but have nothing to show. */
 static void
-add_flame_graph_alone (ThrTracePage *self)
+hide_timeline (ThrTracePage *self)
 {
-  thr_flame_tab_add (self);
-  thr_tab_pane_show_alone (self->tabs, THR_FLAME_TAB);
   gtk_widget_set_visible (GTK_WIDGET (self->side_pane), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->filter_slot), FALSE);
   gtk_widget_set_visible (gtk_paned_get_start_child (self->rows), FALSE);
 }
+
+/* Folded stacks have no times, so only the flame graph can show them. */
+static gboolean
+has_timeline (const ThrTrace *trace)
+{
+  for (guint i = 0; i < trace->sources->len; i++)
+    if (((const ThrSource *) g_ptr_array_index (trace->sources, i))->stacks == NULL)
+      return TRUE;
+  return FALSE;
+}
+
+ThrTracePage *
+thr_trace_page_new (ThrVisibility *visibility)
+{
+  ThrTracePage *self = g_object_new (THR_TYPE_TRACE_PAGE, NULL);
+
+  self->document = thr_document_new (visibility);
+  self->view_state = thr_view_state_new (self->document);
+  self->history = thr_history_new (self->document, self->view_state);
+  self->graph = thr_graph_new (self->document, self->view_state);
+  self->details = thr_details_new (self->document, self->view_state);
+
+  adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
+  gtk_paned_set_start_child (self->rows,
+                             thr_empty_notice_wrap (self->graph, self->document, THR_VISIBLE_TICK));
+  adw_bin_set_child (self->side_pane, self->details);
+  thr_tab_pane_fill (self->tabs, has_timeline (visibility->trace) ? NULL : &thr_flame_tab, self->document,
+                     self->view_state, THR_DETAILS (self->details), G_ACTION_MAP (self->actions));
+  if (has_timeline (visibility->trace))
+    show_timeline (self);
+  else
+    hide_timeline (self);
+
+  g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->document, "tracks-failed", G_CALLBACK (thr_banner_show),
+                           self->warning_banner, G_CONNECT_SWAPPED);
+  return self;
+}
+
+gboolean
+thr_trace_page_has_timeline (ThrTracePage *self)
+{
+  return has_timeline (thr_trace_page_get_trace (self));
+}
+
+gboolean
+thr_trace_page_can_show (ThrTracePage *self, const ThrTrace *trace)
+{
+  return has_timeline (trace) == thr_trace_page_has_timeline (self);
+}
+
+/* The page as a workspace, and back */
+
+static void
+add_files (ThrWorkspace *workspace, const GArray *files, ThrTime load_from, ThrTime load_to)
+{
+  for (guint i = 0; i < files->len; i++)
+    {
+      const ThrSavedFile *file = &g_array_index (files, ThrSavedFile, i);
+      ThrSavedFile saved = { thr_workspace_keep (workspace, file->path), file->time_offset,
+                             thr_workspace_keep (workspace, file->fingerprint) };
+
+      g_array_append_val (workspace->files, saved);
+    }
+  workspace->load_from = load_from;
+  workspace->load_to = load_to;
+}
+
+ThrWorkspace *
+thr_trace_page_capture (ThrTracePage *self)
+{
+  ThrWorkspace *workspace = thr_workspace_new ();
+
+  thr_workspace_set_origin (workspace, self->origin->path, self->origin->checksum);
+  add_files (workspace, self->origin->files, self->origin->load_from, self->origin->load_to);
+  thr_workspace_add_filter (workspace, thr_document_get_filter (self->document),
+                            thr_trace_page_get_trace (self));
+  thr_view_state_save (self->view_state, workspace);
+  thr_graph_save (THR_GRAPH (self->graph), workspace);
+  thr_tab_pane_save (self->tabs, workspace);
+  return workspace;
+}
+
+static void
+restore (ThrTracePage *self, const ThrWorkspace *work)
+{
+  thr_view_state_restore (self->view_state, work);
+  thr_graph_restore (THR_GRAPH (self->graph), work);
+  thr_tab_pane_restore (self->tabs, work);
+  if (work->path != NULL && work->kernelshark == NULL && !work->has_unknown_rules
+      && !thr_last_workspace_is_at (work->path))
+    thr_trace_page_set_origin (self, work);
+}
+
+const char *
+thr_trace_page_get_workspace_path (ThrTracePage *self)
+{
+  return self->origin->path;
+}
+
+void
+thr_trace_page_set_origin (ThrTracePage *self, const ThrWorkspace *workspace)
+{
+  thr_recent_add (workspace->path);
+  thr_workspace_set_origin (self->origin, workspace->path, workspace->checksum);
+}
+
+/* Opening */
 
 static void
 show_messages (ThrTracePage *self, ThrBanner *banner, const GPtrArray *messages)
@@ -180,48 +205,99 @@ show_messages (ThrTracePage *self, ThrBanner *banner, const GPtrArray *messages)
   thr_banner_show_all (banner, shortened);
 }
 
-ThrTracePage *
-thr_trace_page_new (ThrVisibility *visibility, const ThrOpenRequest *request, const GPtrArray *warnings)
+static void
+watch_files (ThrTracePage *self)
 {
-  ThrTracePage *self = g_object_new (THR_TYPE_TRACE_PAGE, NULL);
+  g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  self->has_told_of_change = FALSE;
+  thr_banner_dismiss (self->changed_banner);
+  if (!thr_trace_page_can_reload (self))
+    return;
 
-  self->document = thr_document_new (visibility);
-  self->view_state = thr_view_state_new (self->document);
-  self->history = thr_history_new (self->document, self->view_state);
-  self->inputs = thr_open_request_copy_inputs (request);
-  thr_trace_add_inputs (visibility->trace, thr_widget_get_inputs (GTK_WIDGET (self)));
-  add_views (self);
-  if (thr_trace_page_has_timeline (self))
-    add_timeline_features (self);
-  else
-    add_flame_graph_alone (self);
-  thr_timeline_files_add_actions (self);
-  thr_workspace_actions_add (self);
-  thr_keeper_add (self);
+  self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < self->origin->files->len; i++)
+    {
+      g_autoptr (GFile) file =
+          g_file_new_for_path (g_array_index (self->origin->files, ThrSavedFile, i).path);
+      GFileMonitor *monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
 
-  thr_trace_page_show_warnings (self, warnings);
-  show_messages (self, self->notice_banner, visibility->trace->notices);
-  g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->document, "tracks-failed", G_CALLBACK (thr_banner_show),
-                           self->warning_banner, G_CONNECT_SWAPPED);
-
-  if (thr_reload_is_possible (self))
-    self->monitors = thr_reload_watch_files (self);
+      if (monitor == NULL)
+        continue;
+      g_signal_connect_object (monitor, "changed", G_CALLBACK (thr_trace_page_check_files), self,
+                               G_CONNECT_SWAPPED);
+      g_ptr_array_add (self->monitors, monitor);
+    }
   thr_trace_page_check_files (self);
-  return self;
+}
+
+void
+thr_trace_page_show (ThrTracePage *self, ThrSession *session, ThrVisibility *visibility)
+{
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new ();
+  const ThrWorkspace *work = thr_session_get_work (session);
+
+  thr_workspace_free (self->origin);
+  self->origin = thr_workspace_new ();
+  add_files (self->origin, session->files, session->load_from, session->load_to);
+  thr_widget_forget_inputs (GTK_WIDGET (self));
+  thr_input_set_add_all (thr_widget_get_inputs (GTK_WIDGET (self)), session->inputs, TRUE);
+  if (visibility != thr_trace_page_get_visibility (self))
+    thr_document_set_trace (self->document, visibility);
+
+  g_ptr_array_extend (warnings, session->trace->warnings, NULL, NULL);
+  g_ptr_array_extend (warnings, session->warnings, NULL, NULL);
+  thr_trace_page_show_warnings (self, warnings);
+  show_messages (self, self->notice_banner, session->trace->notices);
+  watch_files (self);
+
+  if (work != NULL)
+    restore (self, work);
+  if (session->lanes != NULL)
+    thr_lane_catalog_restore (thr_graph_get_catalog (THR_GRAPH (self->graph)), NULL, session->lanes);
+  g_signal_emit (self, signals[OPENED], 0, session);
 }
 
 gboolean
-thr_trace_page_has_timeline (ThrTracePage *self)
+thr_trace_page_can_reload (ThrTracePage *self)
 {
-  return !thr_flame_tab_stands_alone (thr_trace_page_get_trace (self));
+  for (guint i = 0; i < self->origin->files->len; i++)
+    {
+      const char *path = g_array_index (self->origin->files, ThrSavedFile, i).path;
+
+      if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+void
+thr_trace_page_reopen (ThrTracePage *self, ThrSession *session)
+{
+  if (session->resumption == NULL)
+    session->resumption = thr_resumption_new ();
+  session->resumption->is_reload = TRUE;
+  g_signal_emit (self, signals[OPEN_WANTED], 0, session);
+}
+
+void
+thr_trace_page_show_outcome (ThrTracePage *self, const char *success, const GError *error)
+{
+  if (error == NULL)
+    thr_widget_show_toast (GTK_WIDGET (self), "%s", success);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_signal_emit (self, signals[FAILED], 0, error->message);
+}
+
+char *
+thr_trace_page_suggest_name (ThrTracePage *self, const char *suffix)
+{
+  return thr_path_suggest_name (g_array_index (self->origin->files, ThrSavedFile, 0).path, suffix);
 }
 
 gboolean
 thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to)
 {
-  gboolean has_markers = thr_time_markers_get_interval (self->view_state, from, to);
+  gboolean has_markers = thr_view_state_get_marked_interval (self->view_state, from, to);
 
   /* Markers are often set on events, and both of those belong. */
   if (has_markers)
@@ -280,7 +356,8 @@ thr_trace_page_summarize (ThrTracePage *self)
   g_string_append_printf (text, ngettext ("%'u event", "%'u events", trace->entries.length),
                           trace->entries.length);
   g_string_append (text, " · ");
-  g_string_append_printf (text, ngettext ("%u CPU", "%u CPUs", trace->n_cpus), trace->n_cpus);
+  g_string_append_printf (text, ngettext ("%u CPU", "%u CPUs", thr_trace_count_cpus (trace)),
+                          thr_trace_count_cpus (trace));
   g_string_append_printf (text, " · %s", duration);
   if (source->kernel_release != NULL)
     {
@@ -333,10 +410,10 @@ thr_trace_page_get_history (ThrTracePage *self)
   return self->history;
 }
 
-const ThrOpenRequest *
-thr_trace_page_get_inputs (ThrTracePage *self)
+const GArray *
+thr_trace_page_get_files (ThrTracePage *self)
 {
-  return self->inputs;
+  return self->origin->files;
 }
 
 GtkWidget *
@@ -355,12 +432,6 @@ ThrTabPane *
 thr_trace_page_get_tabs (ThrTracePage *self)
 {
   return self->tabs;
-}
-
-GtkWidget *
-thr_trace_page_get_event_list (ThrTracePage *self)
-{
-  return self->event_list;
 }
 
 GtkWidget *
@@ -393,8 +464,6 @@ thr_trace_page_grab_focus (GtkWidget *widget)
   ThrTracePage *self = THR_TRACE_PAGE (widget);
   GtkWidget *tab = thr_tab_pane_find (self->tabs, thr_tab_pane_get_shown (self->tabs));
 
-  if (gtk_widget_is_ancestor (self->event_list, tab))
-    return gtk_widget_grab_focus (self->event_list);
   return gtk_widget_get_focus_child (tab) != NULL || gtk_widget_grab_focus (tab)
          || gtk_widget_child_focus (tab, GTK_DIR_TAB_FORWARD);
 }
@@ -419,7 +488,7 @@ thr_trace_page_finalize (GObject *object)
 
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
   g_object_unref (self->actions);
-  thr_open_request_unref (self->inputs);
+  thr_workspace_free (self->origin);
   g_object_unref (self->history);
   g_object_unref (self->view_state);
   g_object_unref (self->document);
@@ -437,6 +506,13 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_trace_page_grab_focus;
 
+  signals[OPENED] = g_signal_new ("opened", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 1, G_TYPE_POINTER);
+  signals[OPEN_WANTED] = g_signal_new ("open-wanted", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                       NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  signals[FAILED] = g_signal_new ("failed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 1, G_TYPE_STRING);
+
   g_type_ensure (THR_TYPE_BANNER);
   g_type_ensure (THR_TYPE_TAB_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/trace-page.ui");
@@ -453,9 +529,10 @@ thr_trace_page_class_init (ThrTracePageClass *class)
 static void
 thr_trace_page_init (ThrTracePage *self)
 {
+  self->origin = thr_workspace_new ();
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
-  paned_remember_split (self->rows, "graph-share");
-  paned_remember_split (self->columns, "tabs-share");
+  thr_paned_remember_split (self->rows, "graph-share");
+  thr_paned_remember_split (self->columns, "tabs-share");
 }

@@ -1,18 +1,15 @@
-/* The header bar, and the passage from one trace to the next. */
+/* The header bar, the ways to open files, and the passage from one trace to the next. */
 
 #include "app/window/window.h"
 
 #include "app/installation.h"
-#include "app/window/application.h"
 #include "app/window/keeper.h"
-#include "app/window/last-workspace.h"
-#include "app/window/page-workspace.h"
-#include "app/window/recent.h"
-#include "app/window/resumption.h"
+#include "app/window/page-actions.h"
+#include "app/window/settings.h"
 #include "app/window/shortcuts.h"
-#include "app/window/tabs.h"
-#include "app/window/timeline-files.h"
 #include "core/base/error.h"
+#include "core/session/trace-files.h"
+#include "core/session/workspace-file.h"
 #include "ui/dialogs/recorder-dialog.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
@@ -27,241 +24,6 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
-
-/* Lets the user point to a trace that is no longer where a workspace has it. */
-
-#define SEARCH_KEY "thr-missing-trace"
-
-typedef struct
-{
-  ThrOpenRequest *request;
-  guint file;
-} Search;
-
-static void
-search_free (gpointer search)
-{
-  thr_open_request_unref (((Search *) search)->request);
-  g_free (search);
-}
-
-static void
-choose_file (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  const Search *search = g_object_get_data (window, SEARCH_KEY);
-  g_autofree char *name =
-      thr_path_describe (g_array_index (search->request->files, ThrSavedFile, search->file).path);
-  /* Translators: the title of a file chooser, with the name of the missing file. */
-  g_autofree char *title = g_strdup_printf (_ ("Locate %s"), name);
-
-  thr_choose_file_for_action (window, title, "win.locate-trace-uri");
-}
-
-static void
-use_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  const Search *search = g_object_get_data (window, SEARCH_KEY);
-  g_autoptr (ThrOpenRequest) request = thr_open_request_ref (search->request);
-  g_autofree char *path = thr_file_actions_find_path (window, g_variant_get_string (parameter, NULL));
-
-  if (path == NULL)
-    return;
-
-  thr_workspace_relocate_trace (request->workspace, search->file, path);
-  thr_open_request_take_workspace (request, request->workspace);
-  thr_window_open (window, request);
-}
-
-/* Enables them if the workspace of @failed lacks a trace; they then try that request again.
- * NULL, or any other request, disables them. */
-static void
-locate_actions_offer (ThrWindow *window, ThrOpenRequest *failed)
-{
-  Search *search = NULL;
-  guint file;
-
-  if (failed != NULL && failed->workspace != NULL
-      && thr_workspace_find_missing_trace (failed->workspace, &file))
-    search = g_memdup2 (&(Search){ thr_open_request_ref (failed), file }, sizeof (Search));
-
-  g_object_set_data_full (G_OBJECT (window), SEARCH_KEY, search, search != NULL ? search_free : NULL);
-  thr_action_map_set_enabled (G_ACTION_MAP (window), "locate-trace", search != NULL);
-  thr_action_map_set_enabled (G_ACTION_MAP (window), "locate-trace-uri", search != NULL);
-}
-
-/* win.locate-trace asks for the file, and win.locate-trace-uri takes it. */
-static void
-locate_actions_add (ThrWindow *window)
-{
-  static const GActionEntry actions[] = { { "locate-trace", choose_file },
-                                          { "locate-trace-uri", use_uri, "s" } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-  locate_actions_offer (window, NULL);
-}
-
-/* win.record, which shows the Record dialog and opens what it records. */
-
-#define DIALOG_KEY "record-dialog"
-
-/* The recorder's warnings are shown with the file's own. */
-static ThrFilter *
-add_warnings (const ThrTrace *trace, GPtrArray *warnings, gpointer data, GError **error)
-{
-  for (GStrv warning = data; *warning != NULL; warning++)
-    g_ptr_array_insert (warnings, (int) (warning - (GStrv) data), g_strdup (*warning));
-  return thr_filter_new (NULL, 0);
-}
-
-static void
-on_recorded (ThrWindow *window, const char *path, GStrv warnings)
-{
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
-
-  thr_open_request_add_file (request, path, 0);
-  request->make_filter = add_warnings;
-  request->data = g_strdupv (warnings);
-  request->free_data = (GDestroyNotify) g_strfreev;
-  thr_window_open (window, request);
-}
-
-static void
-record (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  ThrRecorderDialog *dialog = g_object_get_data (window, DIALOG_KEY);
-
-  if (dialog == NULL)
-    {
-      dialog = thr_recorder_dialog_new (window);
-      g_object_set_data (window, DIALOG_KEY, dialog);
-      g_signal_connect_object (dialog, "recorded", G_CALLBACK (on_recorded), window, G_CONNECT_SWAPPED);
-    }
-  thr_recorder_dialog_present (dialog);
-}
-
-static void
-recorder_actions_add (ThrWindow *window)
-{
-  static const GActionEntry actions[] = { { "record", record } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-}
-
-/* Turns the user's choice of files into a request to open them. */
-
-static char *
-find_path (ThrWindow *window, GFile *file)
-{
-  char *path = g_file_get_path (file);
-
-  if (path == NULL)
-    {
-      g_autofree char *name = g_file_get_parse_name (file);
-      g_autofree char *message = g_strdup_printf (_ ("%s: Only local files can be opened"), name);
-
-      thr_window_show_error (window, message);
-    }
-  return path;
-}
-
-char *
-thr_file_actions_find_path (ThrWindow *window, const char *uri)
-{
-  g_autoptr (GFile) file = g_file_new_for_uri (uri);
-
-  return find_path (window, file);
-}
-
-/* @files is a list of GFile. */
-static void
-open_files (GtkWidget *window, const GSList *files)
-{
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
-
-  for (; files != NULL; files = files->next)
-    {
-      g_autofree char *path = find_path (THR_WINDOW (window), files->data);
-
-      if (path == NULL)
-        return;
-      thr_open_request_add_file (request, path, 0);
-    }
-  if (request->files->len > 0)
-    thr_window_open (THR_WINDOW (window), request);
-}
-
-static void
-choose_files (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  thr_choose_files (window, _ ("Open Traces"), open_files);
-}
-
-static void
-open_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
-
-  open_files (window, &(GSList){ .data = file });
-}
-
-static void
-open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  g_autofree char *path = thr_installation_find_sample ();
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  open_files (window, &(GSList){ .data = file });
-}
-
-static void
-open_last (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
-  g_autoptr (GError) error = NULL;
-
-  if (thr_last_workspace_request (request, &error))
-    thr_window_open (window, request);
-  else
-    thr_window_show_error (window, error->message);
-}
-
-static void
-reload (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  g_autoptr (ThrOpenRequest) request = thr_reload_request_new (thr_window_get_page (window));
-
-  thr_window_open (window, request);
-}
-
-static void window_cancel_loading (ThrWindow *self);
-
-static void
-cancel_loading (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  window_cancel_loading (window);
-}
-
-static gboolean
-on_drop (GtkWidget *window, const GValue *value)
-{
-  /* A GdkFileList is a GSList of GFile. */
-  open_files (window, g_value_get_boxed (value));
-  return TRUE;
-}
-
-static void
-file_actions_add (ThrWindow *window)
-{
-  static const GActionEntry actions[] = {
-    { "open", choose_files },   { "open-uri", open_uri, "s" }, { "open-sample", open_sample },
-    { "open-last", open_last }, { "reload", reload },          { "cancel-loading", cancel_loading },
-  };
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), window);
-  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
-}
 
 /* An open trace stays this long, so that a quick reload does not flash. */
 #define PROGRESS_DELAY_MS 100
@@ -282,9 +44,24 @@ struct _ThrWindow
   AdwToastOverlay *page_slot;
 
   ThrTracePage *page;
-  GTask *load; /* the one whose result is wanted */
+  ThrRecorderDialog *recorder_dialog;
+
+  ThrSession *opening; /* NULL unless a load is under way, or waits for a write */
+  ThrJob *load;
+  ThrVisibility *loaded; /* the result that waits */
   guint progress_source;
+
+  ThrSession *incomplete; /* one that failed, as its workspace's trace is missing; or NULL */
+  guint missing_file;
 };
+
+typedef struct
+{
+  ThrSession *session;
+  ThrVisibility *visibility;
+} Load;
+
+static guint open_failed_signal;
 
 G_DEFINE_FINAL_TYPE (ThrWindow, thr_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -324,48 +101,84 @@ suggest_folder (ThrWindow *self, const char *path)
 static void
 set_page (ThrWindow *self, ThrTracePage *page)
 {
-  const GArray *files = thr_trace_page_get_inputs (page)->files;
-  g_autofree char *name = thr_open_files_describe (files);
-  g_autofree char *title = g_strdup_printf (_ ("%s – Thresher"), name);
-  g_autofree char *summary = thr_trace_page_summarize (page);
-  gboolean can_reload = thr_reload_is_possible (page);
+  if (thr_trace_page_has_timeline (page))
+    {
+      thr_filter_actions_add (page);
+      thr_navigation_actions_add (page);
+      thr_export_actions_add (page);
+    }
+  thr_file_actions_add (page);
+  thr_workspace_actions_add (page);
+  thr_keeper_add (page);
+  g_signal_connect_object (page, "open-wanted", G_CALLBACK (thr_window_open), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "failed", G_CALLBACK (thr_window_show_error), self, G_CONNECT_SWAPPED);
 
   if (self->page != NULL)
-    {
-      thr_keeper_flush (self->page);
-      offer_page_actions (self, FALSE);
-    }
+    offer_page_actions (self, FALSE);
   self->page = page;
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  thr_toast_overlay_dismiss (self->page_slot);
   adw_toast_overlay_set_child (self->page_slot, GTK_WIDGET (page));
   offer_page_actions (self, TRUE);
-  thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", can_reload);
-  if (can_reload)
-    {
-      thr_recent_add (files);
-      suggest_folder (self, g_array_index (files, ThrSavedFile, 0).path);
-    }
+}
+
+static char *
+describe_files (const GArray *files)
+{
+  return thr_paths_describe (g_array_index (files, ThrSavedFile, 0).path, files->len);
+}
+
+static void
+show_heading (ThrWindow *self)
+{
+  g_autofree char *name = describe_files (thr_trace_page_get_files (self->page));
+  g_autofree char *title = g_strdup_printf (_ ("%s – Thresher"), name);
+  g_autofree char *summary = thr_trace_page_summarize (self->page);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->heading, name);
   adw_window_title_set_subtitle (self->heading, summary);
-  show_child (self, "trace");
-  gtk_widget_grab_focus (GTK_WIDGET (page));
+}
+
+/* The workspace that they came from, if any, goes in front of them. */
+static void
+remember_files (ThrWindow *self)
+{
+  const GArray *files = thr_trace_page_get_files (self->page);
+
+  for (guint i = 0; i < files->len; i++)
+    thr_recent_add (g_array_index (files, ThrSavedFile, i).path);
+  if (thr_trace_page_get_workspace_path (self->page) != NULL)
+    thr_recent_add (thr_trace_page_get_workspace_path (self->page));
+  suggest_folder (self, g_array_index (files, ThrSavedFile, 0).path);
+}
+
+/* Loading */
+
+/* Offers to locate the trace that the workspace of @failed lacks, if it does. @failed may be NULL. */
+static void
+offer_to_locate (ThrWindow *self, ThrSession *failed)
+{
+  g_clear_pointer (&self->incomplete, thr_session_unref);
+  if (failed != NULL && failed->workspace != NULL
+      && thr_workspace_find_missing_trace (failed->workspace, &self->missing_file))
+    self->incomplete = thr_session_ref (failed);
+
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "locate-trace", self->incomplete != NULL);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "locate-trace-uri", self->incomplete != NULL);
 }
 
 /* Lets go of the load, whose result is dropped if it is still to come. */
 static void
 forget_load (ThrWindow *self)
 {
-  if (self->load != NULL)
-    g_cancellable_cancel (g_task_get_cancellable (self->load));
-  g_clear_object (&self->load);
+  thr_job_cancel (&self->load);
+  g_clear_pointer (&self->loaded, thr_visibility_unref);
+  g_clear_pointer (&self->opening, thr_session_unref);
   g_clear_handle_id (&self->progress_source, g_source_remove);
 }
 
 static void
-window_cancel_loading (ThrWindow *self)
+stop_loading (ThrWindow *self)
 {
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->progress)) != NULL;
 
@@ -378,74 +191,81 @@ window_cancel_loading (ThrWindow *self)
 }
 
 static void
-show_failure (ThrWindow *self, const GError *error)
+show_failure (ThrWindow *self, ThrSession *session, const GError *error)
 {
   const char *advice = g_error_matches (error, THR_ERROR, THR_ERROR_NO_MEMORY)
                            ? _ ("Start Thresher with --load-from and --load-to to load a part of it.")
                            : NULL;
   g_autofree char *message = g_strjoin (" · ", error->message, advice, NULL);
 
+  stop_loading (self);
   thr_window_show_error (self, message);
+  offer_to_locate (self, session);
+  g_signal_emit (self, open_failed_signal, 0, session, error);
 }
 
 static void
-show_loaded (ThrWindow *self, GTask *task, ThrVisibility *visibility, const GPtrArray *warnings)
+show_loaded (ThrWindow *self)
 {
-  ThrOpenRequest *request = thr_open_task_get_request (task);
-  ThrResumption *resumption = thr_open_task_get_resumption (task);
-  const ThrWorkspace *work = thr_resumption_get_work (resumption, request);
-  ThrTracePage *page = thr_trace_page_new (visibility, request, warnings);
+  g_autoptr (ThrSession) session = g_steal_pointer (&self->opening);
+  g_autoptr (ThrVisibility) visibility = g_steal_pointer (&self->loaded);
+  gboolean swaps = session->resumption->is_reload && thr_trace_page_can_show (self->page, session->trace);
 
-  if (request->is_reload)
-    thr_compare_tab_inherit (page, self->page);
-  if (request->trace != NULL)
-    thr_document_inherit_history (thr_trace_page_get_document (page),
-                                  thr_trace_page_get_document (self->page));
-  set_page (self, page);
-  if (work != NULL)
-    thr_page_restore_workspace (page, work);
-  if (request->opened != NULL)
-    request->opened (page, request->data);
-  thr_keeper_start (page, request, resumption);
+  stop_loading (self);
+  thr_toast_overlay_dismiss (self->page_slot);
+  if (self->page != NULL)
+    thr_keeper_flush (self->page);
+  if (!swaps)
+    set_page (self, thr_trace_page_new (visibility));
+
+  show_child (self, "trace");
+  thr_trace_page_show (self->page, session, visibility);
+  show_heading (self);
+  thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", thr_trace_page_can_reload (self->page));
+  if (thr_trace_page_can_reload (self->page))
+    remember_files (self);
+  if (!swaps || gtk_widget_get_focus_child (GTK_WIDGET (self->page)) == NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->page));
 }
 
-static void
-finish_load (ThrWindow *self)
+static gboolean
+run_load (gpointer data, ThrJob *job, GError **error)
 {
-  g_autoptr (GTask) task = g_object_ref (self->load);
-  ThrOpenRequest *request = thr_open_task_get_request (task);
-  g_autoptr (GError) error = NULL;
-  const GPtrArray *warnings;
-  g_autoptr (ThrVisibility) visibility = thr_open_task_finish (task, &warnings, &error);
+  Load *load = data;
+  ThrSession *session = load->session;
 
-  window_cancel_loading (self);
-  if (visibility != NULL)
-    {
-      show_loaded (self, task, visibility, warnings);
-      return;
-    }
-
-  show_failure (self, error);
-  locate_actions_offer (self, request);
-  if (request->failed != NULL)
-    request->failed (error, request->data);
+  /* The trace may be the one that a page has just kept work for. */
+  thr_keeper_wait ();
+  if (thr_session_open (session, thr_job_get_progress (job), thr_job_get_cancellable (job), error))
+    load->visibility =
+        thr_visibility_new (session->trace, session->filter, thr_job_get_cancellable (job), error);
+  return load->visibility != NULL;
 }
 
 /* An export would end with its page, so the page stays until its files are written. */
 static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer data)
+on_loaded (gpointer window, gpointer data, const GError *error)
 {
-  ThrWindow *self = data;
+  ThrWindow *self = window;
+  Load *load = data;
 
-  /* The window may be gone. */
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
-
-  if (thr_window_is_writing (GTK_WINDOW (self)))
-    thr_progress_view_start (self->progress, _ ("Waiting for a File to Be Saved"), thr_open_task_get_fraction,
-                             self->load);
+  self->loaded = g_steal_pointer (&load->visibility);
+  if (error != NULL)
+    show_failure (self, load->session, error);
+  else if (thr_window_is_writing (window))
+    thr_progress_view_start (self->progress, _ ("Waiting for a File to Be Saved"), NULL, NULL);
   else
-    finish_load (self);
+    show_loaded (self);
+}
+
+static void
+load_free (gpointer data)
+{
+  Load *load = data;
+
+  g_clear_pointer (&load->visibility, thr_visibility_unref);
+  thr_session_unref (load->session);
+  g_free (load);
 }
 
 /* After a failure the old page stays, to show why. */
@@ -454,13 +274,13 @@ on_written (GtkWindow *window, gboolean succeeded)
 {
   ThrWindow *self = THR_WINDOW (window);
 
-  if (self->load == NULL || !g_task_get_completed (self->load))
+  if (self->loaded == NULL)
     return;
 
   if (!succeeded)
-    window_cancel_loading (self);
+    stop_loading (self);
   else if (!thr_window_is_writing (window))
-    finish_load (self);
+    show_loaded (self);
 }
 
 static gboolean
@@ -475,21 +295,24 @@ show_progress (gpointer data)
 }
 
 void
-thr_window_open (ThrWindow *self, ThrOpenRequest *request)
+thr_window_open (ThrWindow *self, ThrSession *session)
 {
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autofree char *name = thr_open_files_describe (request->files);
+  static const ThrJobClass class = { run_load, on_loaded, load_free };
+  g_autofree char *name = describe_files (session->files);
   g_autofree char *title = g_strdup_printf (_ ("Opening %s"), name);
 
   if (self->page != NULL)
     thr_keeper_flush (self->page);
   forget_load (self);
-  self->load = thr_open_request_start (request, cancellable, on_loaded, self);
-  thr_progress_view_start (self->progress, title, thr_open_task_get_fraction, self->load);
+  if (session->resumption == NULL)
+    session->resumption = thr_resumption_new ();
+  self->opening = thr_session_ref (session);
+  thr_job_start (&self->load, self, &class, g_memdup2 (&(Load){ thr_session_ref (session) }, sizeof (Load)));
+  thr_progress_view_start (self->progress, title, thr_job_get_fraction, self->load);
 
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", TRUE);
   thr_banner_dismiss (self->error_banner);
-  locate_actions_offer (self, NULL);
+  offer_to_locate (self, NULL);
 
   if (self->page != NULL)
     self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
@@ -500,7 +323,7 @@ thr_window_open (ThrWindow *self, ThrOpenRequest *request)
 gboolean
 thr_window_is_loading (ThrWindow *self)
 {
-  return self->load != NULL;
+  return self->opening != NULL;
 }
 
 ThrTracePage *
@@ -512,9 +335,154 @@ thr_window_get_page (ThrWindow *self)
 void
 thr_window_show_error (ThrWindow *self, const char *message)
 {
-  locate_actions_offer (self, NULL);
+  offer_to_locate (self, NULL);
   thr_banner_show (self->error_banner, message);
 }
+
+/* The ways to open files */
+
+/* Takes @session, or shows @error if that is set. */
+static void
+open_or_show_error (ThrWindow *self, ThrSession *session, const GError *error)
+{
+  if (error != NULL)
+    thr_window_show_error (self, error->message);
+  else if (session->files->len > 0)
+    thr_window_open (self, session);
+  thr_session_unref (session);
+}
+
+/* @files is a list of GFile. */
+static void
+open_files (GtkWidget *window, const GSList *files)
+{
+  ThrSession *session = thr_session_new ();
+  g_autoptr (GError) error = NULL;
+
+  for (; files != NULL && error == NULL; files = files->next)
+    {
+      g_autofree char *path = thr_file_get_local_path (files->data, &error);
+
+      if (path != NULL)
+        thr_session_add_file (session, path, 0);
+    }
+  open_or_show_error (THR_WINDOW (window), session, error);
+}
+
+static void
+choose_files (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  thr_choose_files (window, _ ("Open Traces"), open_files);
+}
+
+static void
+open_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
+
+  open_files (window, &(GSList){ .data = file });
+}
+
+static void
+open_sample (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *path = thr_installation_find_sample ();
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  open_files (window, &(GSList){ .data = file });
+}
+
+static void
+open_last (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrSession *session = thr_session_new ();
+  g_autoptr (GError) error = NULL;
+
+  thr_session_add_last_workspace (session, &error);
+  open_or_show_error (window, session, error);
+}
+
+static void
+reload (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrTracePage *page = thr_window_get_page (window);
+  g_autoptr (ThrSession) session = thr_session_new ();
+
+  thr_session_take_workspace (session, thr_trace_page_capture (page));
+  session->resumption = thr_resumption_new ();
+  session->resumption->borrowed = thr_keeper_get_borrowed (page);
+  thr_trace_page_reopen (page, session);
+}
+
+static void
+cancel_loading (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  stop_loading (window);
+}
+
+static gboolean
+on_drop (GtkWidget *window, const GValue *value)
+{
+  /* A GdkFileList is a GSList of GFile. */
+  open_files (window, g_value_get_boxed (value));
+  return TRUE;
+}
+
+static void
+locate_trace (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrWindow *self = window;
+  g_autofree char *name =
+      thr_path_describe (g_array_index (self->incomplete->files, ThrSavedFile, self->missing_file).path);
+  /* Translators: the title of a file chooser, with the name of the missing file. */
+  g_autofree char *title = g_strdup_printf (_ ("Locate %s"), name);
+
+  thr_choose_file_for_action (window, title, "win.locate-trace-uri");
+}
+
+static void
+locate_trace_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrWindow *self = window;
+  ThrSession *session = thr_session_ref (self->incomplete);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = thr_uri_get_local_path (g_variant_get_string (parameter, NULL), &error);
+
+  if (path != NULL)
+    {
+      thr_workspace_relocate_trace (session->workspace, self->missing_file, path);
+      thr_session_take_workspace (session, session->workspace);
+    }
+  open_or_show_error (self, session, error);
+}
+
+/* The recorder's warnings are shown with the file's own. */
+static void
+on_recorded (ThrWindow *self, const char *path, GStrv warnings)
+{
+  g_autoptr (ThrSession) session = thr_session_new ();
+
+  thr_session_add_file (session, path, 0);
+  for (; *warnings != NULL; warnings++)
+    g_ptr_array_add (session->warnings, g_strdup (*warnings));
+  thr_window_open (self, session);
+}
+
+static void
+record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ThrWindow *self = window;
+
+  if (self->recorder_dialog == NULL)
+    {
+      self->recorder_dialog = thr_recorder_dialog_new (window);
+      g_signal_connect_object (self->recorder_dialog, "recorded", G_CALLBACK (on_recorded), self,
+                               G_CONNECT_SWAPPED);
+    }
+  thr_recorder_dialog_present (self->recorder_dialog);
+}
+
+/* The window itself */
 
 static void
 update_recent (ThrWindow *self)
@@ -566,6 +534,19 @@ on_fullscreened (ThrWindow *self)
                              g_variant_new_boolean (gtk_window_is_fullscreen (GTK_WINDOW (self))));
 }
 
+/* This blocks, as the program may be about to end. */
+static void
+keep_last_work (ThrTracePage *page)
+{
+  g_autoptr (ThrWorkspace) workspace = thr_trace_page_capture (page);
+  g_autoptr (GError) error = NULL;
+
+  thr_keeper_flush (page);
+  thr_keeper_wait ();
+  if (thr_trace_page_can_reload (page) && !thr_last_workspace_save (workspace, &error))
+    g_printerr ("thresher: %s\n", error->message);
+}
+
 static gboolean
 thr_window_close_request (GtkWindow *window)
 {
@@ -575,11 +556,7 @@ thr_window_close_request (GtkWindow *window)
   g_settings_set (thr_get_settings (), "window-state", "(iib)", width, height,
                   gtk_window_is_maximized (window));
   if (THR_WINDOW (window)->page != NULL)
-    {
-      thr_keeper_flush (THR_WINDOW (window)->page);
-      thr_keeper_wait ();
-      thr_last_workspace_save (THR_WINDOW (window)->page);
-    }
+    keep_last_work (THR_WINDOW (window)->page);
 
   return GTK_WINDOW_CLASS (thr_window_parent_class)->close_request (window);
 }
@@ -588,6 +565,7 @@ thr_window_close_request (GtkWindow *window)
 static void
 thr_window_unrealize (GtkWidget *widget)
 {
+  thr_progress_view_stop (THR_WINDOW (widget)->progress);
   forget_load (THR_WINDOW (widget));
   GTK_WIDGET_CLASS (thr_window_parent_class)->unrealize (widget);
 }
@@ -598,6 +576,7 @@ thr_window_dispose (GObject *object)
   ThrWindow *self = THR_WINDOW (object);
 
   forget_load (self);
+  g_clear_pointer (&self->incomplete, thr_session_unref);
   self->page = NULL;
 
   G_OBJECT_CLASS (thr_window_parent_class)->dispose (object);
@@ -611,6 +590,9 @@ thr_window_class_init (ThrWindowClass *class)
   G_OBJECT_CLASS (class)->dispose = thr_window_dispose;
   GTK_WINDOW_CLASS (class)->close_request = thr_window_close_request;
   widget_class->unrealize = thr_window_unrealize;
+
+  open_failed_signal = g_signal_new ("open-failed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_POINTER);
 
   g_type_ensure (THR_TYPE_BANNER);
   g_type_ensure (THR_TYPE_PROGRESS_VIEW);
@@ -634,8 +616,19 @@ thr_window_class_init (ThrWindowClass *class)
 static void
 thr_window_init (ThrWindow *self)
 {
-  static const GActionEntry actions[] = { { "fullscreen", .state = "false",
-                                            .change_state = change_fullscreen } };
+  static const GActionEntry actions[] = {
+    { "open", choose_files },
+    { "open-uri", open_uri, "s" },
+    { "open-sample", open_sample },
+    { "open-last", open_last },
+    { "reload", reload },
+    { "cancel-loading", cancel_loading },
+    { "locate-trace", locate_trace },
+    { "locate-trace-uri", locate_trace_uri, "s" },
+    { "record", record },
+    { "fullscreen", .state = "false", .change_state = change_fullscreen },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   GMenu *main_menu =
       gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), "main_menu");
 
@@ -651,9 +644,9 @@ thr_window_init (ThrWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   thr_window_set_written_func (GTK_WINDOW (self), on_written);
-  file_actions_add (self);
-  locate_actions_add (self);
-  recorder_actions_add (self);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+  offer_to_locate (self, NULL);
   thr_shortcuts_install (GTK_WIDGET (self));
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", FALSE);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);

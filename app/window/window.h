@@ -1,4 +1,7 @@
-/* The main window. It shows a welcome page, the progress of a load, or a ThrTracePage. */
+/* The main window. It shows a welcome page, the progress of a load, or a ThrTracePage.
+ *
+ * Signals:
+ *   open-failed (ThrSession *, const GError *)  after it has shown the error */
 
 #pragma once
 
@@ -13,7 +16,7 @@ ThrWindow *thr_window_new (GtkApplication *application);
 
 /* Starts loading, in place of any load under way. The open trace stays until the new
  * one is ready and the window's writes have ended, and for good if either fails or is cancelled. */
-void thr_window_open (ThrWindow *self, ThrOpenRequest *request);
+void thr_window_open (ThrWindow *self, ThrSession *session);
 gboolean thr_window_is_loading (ThrWindow *self);
 
 /* NULL until a trace has been opened. */
@@ -21,9 +24,3 @@ ThrTracePage *thr_window_get_page (ThrWindow *self);
 
 /* Shows plain text in a banner, until it is dismissed or another load starts. */
 void thr_window_show_error (ThrWindow *self, const char *message);
-
-/* The ways to open files in a window: dropping them on it, and the actions open,
- * open-uri (s), open-sample, open-last, reload and cancel-loading. */
-
-/* The path of @uri, or NULL after showing that it has none. */
-char *thr_file_actions_find_path (ThrWindow *window, const char *uri);

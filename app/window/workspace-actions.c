@@ -1,14 +1,14 @@
-/* Saves workspaces, and saves and loads sets of rules. */
+/* Actions that save a workspace, and save and load rules. Loading replaces the present rules, as one
+ * step to undo. */
 
-#include "app/window/workspace-actions.h"
+#include "app/window/page-actions.h"
 
-#include "app/window/page-job.h"
-#include "app/window/page-workspace.h"
-#include "app/window/timeline-files.h"
-#include "app/window/window.h"
 #include "core/base/error.h"
+#include "core/session/trace-files.h"
+#include "core/session/workspace-file.h"
 #include "ui/inputs.h"
 #include "ui/widgets/file-chooser.h"
+#include "ui/writes.h"
 
 #include <glib/gi18n.h>
 
@@ -22,40 +22,41 @@ typedef enum
 typedef struct
 {
   char *path;
+  char *message; /* of success */
   ThrTrace *trace;
 
   /* For saving. */
   ThrWorkspace *workspace;
   ThrInputSet *open_traces;
   gboolean is_whole;
-  gboolean has_changed_on_disk;
 
   /* From loading. */
   ThrFilter *filter;
   GPtrArray *warnings;
-} Job;
+} Transfer;
 
-static Job *
-job_new (ThrTracePage *page, const char *path)
+static Transfer *
+transfer_new (ThrTracePage *page, const char *path)
 {
-  Job job = { g_strdup (path), thr_trace_ref (thr_trace_page_get_trace (page)),
-              .warnings = g_ptr_array_new_with_free_func (g_free) };
+  Transfer transfer = { g_strdup (path), .trace = thr_trace_ref (thr_trace_page_get_trace (page)),
+                        .warnings = g_ptr_array_new_with_free_func (g_free) };
 
-  return g_memdup2 (&job, sizeof job);
+  return g_memdup2 (&transfer, sizeof transfer);
 }
 
 static void
-job_free (gpointer data)
+transfer_free (gpointer data)
 {
-  Job *job = data;
+  Transfer *transfer = data;
 
-  g_ptr_array_unref (job->warnings);
-  g_clear_pointer (&job->filter, thr_filter_unref);
-  g_clear_pointer (&job->workspace, thr_workspace_free);
-  g_clear_pointer (&job->open_traces, thr_input_set_free);
-  thr_trace_unref (job->trace);
-  g_free (job->path);
-  g_free (job);
+  g_ptr_array_unref (transfer->warnings);
+  g_clear_pointer (&transfer->filter, thr_filter_unref);
+  g_clear_pointer (&transfer->workspace, thr_workspace_free);
+  g_clear_pointer (&transfer->open_traces, thr_input_set_free);
+  thr_trace_unref (transfer->trace);
+  g_free (transfer->message);
+  g_free (transfer->path);
+  g_free (transfer);
 }
 
 /* Those of every window. */
@@ -77,24 +78,16 @@ list_open_traces (void)
   return traces;
 }
 
-static char *
-write_file (gpointer data, GCancellable *cancellable, GError **error)
+static gboolean
+write_file (gpointer data, ThrJob *job, GError **error)
 {
-  Job *job = data;
-  g_autofree char *name = thr_path_describe (job->path);
+  Transfer *transfer = data;
+  g_autofree char *name = thr_path_describe (transfer->path);
 
-  if (job->is_whole ? thr_workspace_save (job->workspace, job->path, job->open_traces, error)
-                    : thr_workspace_save_rules (job->workspace, job->path, job->open_traces, error))
-    return g_strdup_printf (_ ("Saved “%s”"), name);
-
-  /* That is a question for the user, and no error to show. */
-  job->has_changed_on_disk = g_error_matches (*error, THR_ERROR, THR_ERROR_CHANGED);
-  if (job->has_changed_on_disk)
-    {
-      g_clear_error (error);
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-    }
-  return NULL;
+  transfer->message = g_strdup_printf (_ ("Saved “%s”"), name);
+  return transfer->is_whole
+             ? thr_workspace_save (transfer->workspace, transfer->path, transfer->open_traces, error)
+             : thr_workspace_save_rules (transfer->workspace, transfer->path, transfer->open_traces, error);
 }
 
 static void start_saving (ThrTracePage *page, const char *path, Saving what);
@@ -103,7 +96,7 @@ static void
 on_answer (ThrTracePage *page, const char *response)
 {
   if (g_str_equal (response, "replace"))
-    start_saving (page, thr_page_get_workspace_path (page), SAVE_OVER_CHANGES);
+    start_saving (page, thr_trace_page_get_workspace_path (page), SAVE_OVER_CHANGES);
   else if (g_str_equal (response, "save-as"))
     gtk_widget_activate_action (GTK_WIDGET (page), "win.save-workspace-as", NULL);
 }
@@ -129,31 +122,34 @@ ask_before_replacing (ThrTracePage *page, const char *path)
 }
 
 static void
-finish_writing (ThrTracePage *page, gpointer data, gboolean succeeded)
+finish_writing (gpointer page, gpointer data, const GError *error)
 {
-  const Job *job = data;
+  const Transfer *transfer = data;
 
-  if (succeeded && job->is_whole)
+  if (error == NULL && transfer->is_whole)
     {
-      thr_page_set_origin (page, job->workspace);
-      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), job->path);
+      thr_trace_page_set_origin (page, transfer->workspace);
+      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), transfer->path);
     }
-  else if (job->has_changed_on_disk)
-    ask_before_replacing (page, job->path);
+
+  if (g_error_matches (error, THR_ERROR, THR_ERROR_CHANGED))
+    ask_before_replacing (page, transfer->path);
+  else
+    thr_trace_page_show_outcome (page, transfer->message, error);
 }
 
 static void
 start_saving (ThrTracePage *page, const char *path, Saving what)
 {
-  static const ThrPageJobClass class = { write_file, finish_writing, job_free };
-  Job *job = job_new (page, path);
+  static const ThrJobClass class = { write_file, finish_writing, transfer_free };
+  Transfer *transfer = transfer_new (page, path);
 
-  job->workspace = thr_page_capture_workspace (page);
-  job->open_traces = list_open_traces ();
-  job->is_whole = what != SAVE_RULES;
+  transfer->workspace = thr_trace_page_capture (page);
+  transfer->open_traces = list_open_traces ();
+  transfer->is_whole = what != SAVE_RULES;
   if (what == SAVE_OVER_CHANGES)
-    thr_workspace_set_origin (job->workspace, NULL, NULL);
-  thr_page_job_start (page, &class, job, path, NULL);
+    thr_workspace_set_origin (transfer->workspace, NULL, NULL);
+  thr_widget_start_write (NULL, GTK_WIDGET (page), &class, transfer, path);
 }
 
 static void
@@ -168,38 +164,44 @@ start_saving_rules (GtkWidget *page, const char *path)
   start_saving (THR_TRACE_PAGE (page), path, SAVE_RULES);
 }
 
-static char *
-read_rules (gpointer data, GCancellable *cancellable, GError **error)
+static gboolean
+read_rules (gpointer data, ThrJob *job, GError **error)
 {
-  Job *job = data;
-  g_autofree char *name = thr_path_describe (job->path);
-  g_autoptr (ThrWorkspace) rules = thr_workspace_read_rules (job->path, error);
+  Transfer *transfer = data;
+  g_autofree char *name = thr_path_describe (transfer->path);
+  g_autoptr (ThrWorkspace) rules = thr_workspace_read_rules (transfer->path, error);
 
   if (rules == NULL)
-    return NULL;
+    return FALSE;
 
-  job->filter = thr_workspace_apply (rules, job->trace, NULL, job->warnings);
-  return g_strdup_printf (_ ("Loaded “%s”"), name);
+  transfer->filter = thr_workspace_apply (rules, transfer->trace, NULL, transfer->warnings);
+  transfer->message = g_strdup_printf (_ ("Loaded “%s”"), name);
+  return TRUE;
 }
 
 static void
-finish_reading (ThrTracePage *page, gpointer data, gboolean succeeded)
+finish_reading (gpointer page, gpointer data, const GError *error)
 {
-  const Job *job = data;
+  const Transfer *transfer = data;
 
-  if (succeeded)
+  /* The rules hold ids, which mean nothing in a trace that has been swapped in since. */
+  if (transfer->trace != thr_trace_page_get_trace (page))
+    return;
+
+  thr_trace_page_show_outcome (page, transfer->message, error);
+  if (error == NULL)
     {
-      thr_document_set_filter (thr_trace_page_get_document (page), job->filter);
-      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), job->path);
+      thr_document_set_filter (thr_trace_page_get_document (page), transfer->filter);
+      thr_input_set_add_path (thr_widget_get_inputs (GTK_WIDGET (page)), transfer->path);
     }
-  if (job->warnings->len > 0)
-    thr_trace_page_show_warnings (page, job->warnings);
+  if (transfer->warnings->len > 0)
+    thr_trace_page_show_warnings (page, transfer->warnings);
 }
 
 static void
 ask_where (ThrTracePage *page, const char *title, const char *suffix, ThrSavePathFunc chosen)
 {
-  g_autofree char *name = thr_open_files_suggest_name (thr_trace_page_get_inputs (page)->files, suffix);
+  g_autofree char *name = thr_trace_page_suggest_name (page, suffix);
 
   thr_choose_save_path (GTK_WIDGET (page), title, name, chosen);
 }
@@ -214,7 +216,7 @@ static void
 save_workspace (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   const char *path =
-      parameter != NULL ? g_variant_get_string (parameter, NULL) : thr_page_get_workspace_path (page);
+      parameter != NULL ? g_variant_get_string (parameter, NULL) : thr_trace_page_get_workspace_path (page);
 
   if (path != NULL)
     start_saving_workspace (page, path);
@@ -241,22 +243,33 @@ load_rules (GSimpleAction *action, GVariant *parameter, gpointer page)
 static void
 load_rules_uri (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  static const ThrPageJobClass class = { read_rules, finish_reading, job_free };
-  g_autofree char *path = thr_file_actions_find_path (THR_WINDOW (gtk_widget_get_root (page)),
-                                                      g_variant_get_string (parameter, NULL));
+  static const ThrJobClass class = { read_rules, finish_reading, transfer_free };
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = thr_uri_get_local_path (g_variant_get_string (parameter, NULL), &error);
 
   if (path != NULL)
-    thr_page_job_start (page, &class, job_new (page, path), NULL, NULL);
+    thr_job_start (NULL, page, &class, transfer_new (page, path));
+  else
+    thr_trace_page_show_outcome (page, NULL, error);
+}
+
+static const GActionEntry workspace_actions[] = {
+  { "save-workspace", save_workspace },
+  { "save-workspace-as", save_workspace_as },
+  { "save-workspace-to", save_workspace, "s" },
+};
+
+/* A workspace cannot name a pipe. */
+static void
+on_opened (ThrTracePage *page)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (workspace_actions); i++)
+    thr_trace_page_enable_action (page, workspace_actions[i].name, thr_trace_page_can_reload (page));
 }
 
 void
 thr_workspace_actions_add (ThrTracePage *page)
 {
-  static const GActionEntry workspace_actions[] = {
-    { "save-workspace", save_workspace },
-    { "save-workspace-as", save_workspace_as },
-    { "save-workspace-to", save_workspace, "s" },
-  };
   static const GActionEntry rule_actions[] = {
     { "save-rules", save_rules },
     { "save-rules-to", save_rules, "s" },
@@ -264,8 +277,7 @@ thr_workspace_actions_add (ThrTracePage *page)
     { "load-rules-uri", load_rules_uri, "s" },
   };
 
-  /* A workspace cannot name a pipe. */
-  if (thr_reload_is_possible (page))
-    thr_trace_page_add_actions (page, workspace_actions, G_N_ELEMENTS (workspace_actions));
+  thr_trace_page_add_actions (page, workspace_actions, G_N_ELEMENTS (workspace_actions));
   thr_trace_page_add_actions (page, rule_actions, G_N_ELEMENTS (rule_actions));
+  g_signal_connect (page, "opened", G_CALLBACK (on_opened), NULL);
 }

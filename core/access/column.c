@@ -91,7 +91,9 @@ get_buffer (const ThrColumn *self, ThrEntryCursor *cursor)
 static ThrValue
 get_cpu (const ThrColumn *self, ThrEntryCursor *cursor)
 {
-  return make_integer (self->trace->cpus[thr_trace_get_entry_cpu (self->trace, cursor->entry)].number);
+  const ThrCpu *cpu = &self->trace->cpus[thr_trace_get_entry_cpu (self->trace, cursor->entry)];
+
+  return thr_cpu_is_real (cpu) ? make_integer (cpu->number) : (ThrValue){ THR_VALUE_NONE };
 }
 
 static ThrValue
@@ -301,6 +303,32 @@ thr_field_iter_next (ThrFieldIter *self)
   self->name = thr_text_from_string (self->field->name);
   self->value = thr_record_get_value (self->record, self->field);
   return TRUE;
+}
+
+static void
+visit_arguments (ThrTrace *trace, ThrEntryId entry, ThrArgumentFunc func, gpointer data)
+{
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);
+  ThrFieldIter iter = thr_entry_cursor_is_marker (&cursor) ? thr_field_iter_over_keys (&cursor)
+                                                           : thr_field_iter_over_declared (&cursor);
+
+  /* The kernel names its own bookkeeping so, as in __syscall_nr. */
+  while (thr_field_iter_next (&iter))
+    if (!thr_text_has_prefix (iter.name, THR_TEXT ("__")))
+      func (iter.name, &iter.value, data);
+}
+
+void
+thr_slice_foreach_argument (ThrTrace *trace, ThrSliceRef slice, ThrArgumentFunc func, gpointer data)
+{
+  ThrSlice facts = thr_slice_ref_get (slice);
+
+  if (!slice.track->class->has_arguments)
+    return;
+
+  visit_arguments (trace, facts.start_entry, func, data);
+  if (facts.end_entry != THR_ENTRY_NONE && facts.end_entry != facts.start_entry)
+    visit_arguments (trace, facts.end_entry, func, data);
 }
 
 /* The value for an entry that is no marker, or lacks the key. */

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "core/access/scan.h"
+#include "core/track/slice-track.h"
 
 typedef enum
 {
@@ -160,6 +161,11 @@ ThrFieldIter thr_field_iter_over_keys (ThrEntryCursor *cursor);
 
 /* Returns FALSE after the last. */
 gboolean thr_field_iter_next (ThrFieldIter *self);
+
+/* Calls @func for each argument of @slice, if its class has any: the fields of its first event, then
+ * those of its last. */
+typedef void (*ThrArgumentFunc) (ThrText name, const ThrValue *value, gpointer data);
+void thr_slice_foreach_argument (ThrTrace *trace, ThrSliceRef slice, ThrArgumentFunc func, gpointer data);
 
 /* Whether the entry was written to trace_marker. */
 static inline gboolean

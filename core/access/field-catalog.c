@@ -19,6 +19,7 @@ typedef struct
 {
   ThrFieldCatalog *catalog;
   ThrStringPool *keys;
+  guint32 n_flushed;
 } Collector;
 
 static ThrText
@@ -48,13 +49,24 @@ collect_keys (ThrEntryCursor *cursor, gpointer state, GError **error)
   return TRUE;
 }
 
+/* In the order of the entries, so that the same keys are within the limit on any number of cores. */
+static gboolean
+flush_keys (gpointer state, GError **error)
+{
+  Collector *self = state;
+  ThrStringPool *all = self->catalog->keys;
+
+  while (self->n_flushed < thr_string_pool_count (self->keys)
+         && thr_string_pool_count (all) < THR_MAX_MARKER_FIELDS)
+    thr_string_pool_intern (all, thr_string_pool_get (self->keys, self->n_flushed++));
+  return TRUE;
+}
+
 static void
-collector_finish (gpointer state)
+collector_free (gpointer state)
 {
   g_autofree Collector *self = state;
 
-  for (guint32 id = 0; id < thr_string_pool_count (self->keys); id++)
-    thr_string_pool_intern (self->catalog->keys, thr_string_pool_get (self->keys, id));
   thr_string_pool_free (self->keys);
 }
 
@@ -88,8 +100,12 @@ thr_field_catalog_new (ThrTrace *trace, const guint8 *wanted, GCancellable *canc
 {
   g_autoptr (ThrFieldCatalog) self = g_new0 (ThrFieldCatalog, 1);
   g_autofree guint8 *markers = g_new0 (guint8, trace->types->len);
-  ThrScan scan = { trace, markers, .new_state = collector_new, .visit = collect_keys,
-                   .free_state = collector_finish };
+  ThrScan scan = { trace,
+                   markers,
+                   .new_state = collector_new,
+                   .visit = collect_keys,
+                   .flush = flush_keys,
+                   .free_state = collector_free };
 
   self->trace = thr_trace_ref (trace);
   self->keys = thr_string_pool_new ();

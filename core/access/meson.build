@@ -2,5 +2,5 @@ core_sources += files(
   'column.c',
   'field-catalog.c',
   'scan.c',
-  'sheet.c',
+  'table.c',
 )

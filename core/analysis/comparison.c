@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/base/parallel.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,7 @@ typedef struct
 static int
 digest_item_compare (const ThrDigestItem *a, const ThrDigestItem *b)
 {
-  return a->kind != b->kind ? THR_COMPARE (a->kind, b->kind) : strcmp (a->name, b->name);
+  return a->class != b->class ? THR_COMPARE (a->class->rank, b->class->rank) : strcmp (a->name, b->name);
 }
 
 static int
@@ -69,18 +70,18 @@ add_tasks (DigestJob *job)
 {
   const ThrTracks *tracks = job->tracks;
   const ThrStatisticsQuery whole = { tracks, G_MININT64, G_MAXINT64 };
-  g_autoptr (ThrSheet) sheet =
+  g_autoptr (ThrTable) table =
       thr_statistic_compute (&thr_task_statistic, &whole, job->cancellable, &job->error);
   g_autoptr (GArray) latencies = g_array_new (FALSE, FALSE, sizeof (ThrTime));
   ThrDigestItem item = { NULL };
 
-  if (sheet == NULL)
+  if (table == NULL)
     return;
 
-  g_array_sort (sheet->rows, compare_task_names);
-  for (guint i = 0; i < sheet->rows->len && !g_cancellable_is_cancelled (job->cancellable); i++)
+  g_array_sort (table->rows, compare_task_names);
+  for (guint i = 0; i < table->rows->len && !g_cancellable_is_cancelled (job->cancellable); i++)
     {
-      const ThrTaskRow *row = thr_sheet_get_row (sheet, i);
+      const ThrTaskRow *row = thr_table_get_stored_row (table, i);
 
       /* Tasks whose names were not recorded have nothing in common. */
       if (g_str_equal (row->name, THR_TASK_NO_NAME))
@@ -97,7 +98,7 @@ add_tasks (DigestJob *job)
       thr_waits_append_durations (tracks->states, row->place.task, &THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP),
                                   latencies);
 
-      if (i + 1 == sheet->rows->len || compare_task_names (row, row + 1) != 0)
+      if (i + 1 == table->rows->len || compare_task_names (row, row + 1) != 0)
         {
           add_item (job, job->digest->tasks, item, latencies);
           item = (ThrDigestItem){ NULL };
@@ -133,7 +134,7 @@ pool_track (DigestJob *job, GHashTable *pools, const ThrSliceTrack *track)
 }
 
 static void
-add_slices (DigestJob *job, ThrSliceKind kind)
+add_slices (DigestJob *job, const ThrTrackClass *class)
 {
   /* Tracks of one kind share their names, so a name's address identifies it. */
   g_autoptr (GHashTable) pools = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
@@ -144,13 +145,15 @@ add_slices (DigestJob *job, ThrSliceKind kind)
     {
       const ThrSliceTrack *track = g_ptr_array_index (job->tracks->slices, i);
 
-      if (track->kind == kind)
+      if (track->class == class && !class->is_flags)
         pool_track (job, pools, track);
     }
 
+  if (g_hash_table_size (pools) > 0)
+    g_ptr_array_add (job->digest->classes, (gpointer) class);
   g_hash_table_iter_init (&iterator, pools);
   while (g_hash_table_iter_next (&iterator, &name, &pool))
-    add_item (job, job->digest->slices, (ThrDigestItem){ name, kind }, pool);
+    add_item (job, job->digest->slices, (ThrDigestItem){ name, class }, pool);
 }
 
 ThrDigest *
@@ -165,13 +168,13 @@ thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **err
     .n_events = tracks->trace->entries.length,
     .tasks = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
     .slices = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
+    .classes = g_ptr_array_new (),
     .names = g_string_chunk_new (4096),
   };
 
   add_tasks (&job);
-  for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_ASYNC; kind++)
-    if (kind != THR_SLICE_FLAG)
-      add_slices (&job, kind);
+  for (guint i = 0; i < tracks->classes->len; i++)
+    add_slices (&job, g_ptr_array_index (tracks->classes, i));
   if (job.error != NULL)
     {
       g_propagate_error (error, job.error);
@@ -205,6 +208,7 @@ digest_clear (gpointer data)
 
   g_array_unref (self->tasks);
   g_array_unref (self->slices);
+  g_ptr_array_unref (self->classes);
   g_string_chunk_free (self->names);
 }
 
@@ -235,9 +239,9 @@ enum
 typedef struct
 {
   const char *name;
-  ThrLabelled category, measure;
-  ThrLabelled values[N_SIDES];
-  ThrLabelled change, relative_change;
+  ThrCell category, measure;
+  ThrCell values[N_SIDES];
+  ThrCell change, relative_change;
   gint64 n_samples[N_SIDES];
   double size; /* of the change, for ranking */
 } ChangeRow;
@@ -245,17 +249,16 @@ typedef struct
 typedef struct
 {
   const char *name;
-  ThrLabelled category, side;
+  ThrCell category, side;
   gint64 n_threads, n_samples;
   ThrTime total;
 } UnmatchedRow;
 
 typedef struct
 {
-  ThrSheet *sheet;
+  ThrTable *table;
   const ThrDigest *digests[N_SIDES];
   gboolean uses_rates;
-  gboolean both_have[THR_SLICE_SOFTIRQ + 1]; /* interrupts of each kind */
 } Job;
 
 /* Items of one name. One of them may be NULL. */
@@ -338,7 +341,7 @@ subtract (ThrValue a, ThrValue b)
   return a;
 }
 
-static ThrLabelled
+static ThrCell
 label_value (const Job *job, const Measure *measure, ThrValue value, gboolean with_sign)
 {
   GString *label = g_string_new (with_sign && to_real (value) > 0 ? "+" : "");
@@ -348,7 +351,7 @@ label_value (const Job *job, const Measure *measure, ThrValue value, gboolean wi
     g_string_append_printf (label, "%'.1f", value.as_real);
   else if (measure->is_duration && value.as_signed != 0)
     {
-      duration = thr_time_format_duration (job->sheet->time_unit, value.as_signed);
+      duration = thr_time_format_duration (job->table->time_unit, value.as_signed);
       g_string_append (label, duration);
     }
   else
@@ -356,33 +359,32 @@ label_value (const Job *job, const Measure *measure, ThrValue value, gboolean wi
 
   if (measure->is_total && job->uses_rates)
     g_string_append (label, "/s");
-  return (ThrLabelled){ value, thr_sheet_take_text (job->sheet, g_string_free (label, FALSE)) };
+  return (ThrCell){ value, thr_table_take_text (job->table, g_string_free (label, FALSE)) };
 }
 
 /* From ten times on, a factor reads better than a percentage. */
-static ThrLabelled
+static ThrCell
 label_relative_change (const Job *job, double before, double change)
 {
   double ratio;
   char *label;
 
   if (before <= 0)
-    return (ThrLabelled){ { THR_VALUE_NONE } };
+    return (ThrCell){ { THR_VALUE_NONE } };
 
   ratio = change / before;
   label = ratio >= 9 ? g_strdup_printf ("×%'.0f", ratio + 1)
                      : g_strdup_printf ("%s%'.1f%%", ratio > 0 ? "+" : "", ratio * 100);
-  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = ratio }, thr_sheet_take_text (job->sheet, label) };
+  return (ThrCell){ { THR_VALUE_REAL, .as_real = ratio }, thr_table_take_text (job->table, label) };
 }
 
-static ThrLabelled
+static ThrCell
 label_category (const Pair *pair)
 {
-  ThrSliceKind kind = pair->either->kind;
+  const ThrTrackClass *class = pair->either->class;
 
-  return pair->is_task
-             ? thr_labelled_term ("task", _ ("Task"))
-             : thr_labelled_term (thr_slice_kind_get_category (kind), thr_slice_kind_get_label (kind));
+  return pair->is_task ? thr_cell_from_term ("task", N_ ("Task"))
+                       : thr_cell_from_term (class->category, class->label);
 }
 
 static void
@@ -398,12 +400,12 @@ add_change (const Job *job, const Pair *pair, const Measure *measure)
     }
 
   change = subtract (row.values[AFTER].value, row.values[BEFORE].value);
-  row.name = thr_sheet_copy_text (job->sheet, pair->either->name);
-  row.measure = thr_labelled_term (measure->key, measure->label != NULL ? _ (measure->label) : NULL);
+  row.name = thr_table_copy_text (job->table, pair->either->name);
+  row.measure = thr_cell_from_term (measure->key, measure->label);
   row.change = label_value (job, measure, change, TRUE);
   row.relative_change = label_relative_change (job, to_real (row.values[BEFORE].value), to_real (change));
   row.size = fabs (to_real (change));
-  thr_sheet_add_row (job->sheet, &row);
+  thr_table_add_row (job->table, &row);
 }
 
 static gboolean
@@ -441,22 +443,14 @@ compare_switches (const Job *job, const Pair *pair)
     add_change (job, pair, &switch_count);
 }
 
-static gboolean
-has_kind (const ThrDigest *digest, ThrSliceKind kind)
-{
-  for (guint i = 0; i < digest->slices->len; i++)
-    if (g_array_index (digest->slices, ThrDigestItem, i).kind == kind)
-      return TRUE;
-  return FALSE;
-}
-
 /* One that is missing on a side never fired there, unless none of its kind was recorded. */
 static void
 compare_interrupts (const Job *job, const Pair *pair)
 {
-  ThrSliceKind kind = pair->either->kind;
+  const ThrTrackClass *class = pair->either->class;
 
-  if (kind <= THR_SLICE_SOFTIRQ && job->both_have[kind])
+  if (class->placement == THR_IN_CPU_LANE && g_ptr_array_find (job->digests[BEFORE]->classes, class, NULL)
+      && g_ptr_array_find (job->digests[AFTER]->classes, class, NULL))
     add_change (job, pair, &slice_count);
 }
 
@@ -470,15 +464,15 @@ list_unmatched (const Job *job, const Pair *pair)
     return;
 
   row = (UnmatchedRow){
-    .name = thr_sheet_copy_text (job->sheet, item->name),
+    .name = thr_table_copy_text (job->table, item->name),
     .category = label_category (pair),
-    .side = pair->items[BEFORE] != NULL ? thr_labelled_term ("before", _ ("Before"))
-                                        : thr_labelled_term ("after", _ ("After")),
-    .n_threads = pair->is_task ? item->n_threads : THR_SHEET_NONE,
+    .side = pair->items[BEFORE] != NULL ? thr_cell_from_term ("before", N_ ("Before"))
+                                        : thr_cell_from_term ("after", N_ ("After")),
+    .n_threads = pair->is_task ? item->n_threads : THR_CELL_EMPTY,
     .n_samples = pair->is_task ? item->switches : (gint64) item->durations.count,
     .total = pair->is_task ? item->running : item->durations.total,
   };
-  thr_sheet_add_row (job->sheet, &row);
+  thr_table_add_row (job->table, &row);
 }
 
 static const ThrDigestItem *
@@ -493,7 +487,7 @@ foreach_pair (const Job *job, gboolean of_tasks, PairFunc func)
   const GArray *before = of_tasks ? job->digests[BEFORE]->tasks : job->digests[BEFORE]->slices;
   const GArray *after = of_tasks ? job->digests[AFTER]->tasks : job->digests[AFTER]->slices;
 
-  for (guint i = 0, j = 0; func != NULL && job->sheet->error == NULL && (i < before->len || j < after->len);)
+  for (guint i = 0, j = 0; func != NULL && job->table->error == NULL && (i < before->len || j < after->len);)
     {
       Pair pair = { { get_item (before, i), get_item (after, j) }, .is_task = of_tasks };
       int order = is_matched (&pair) ? digest_item_compare (pair.items[BEFORE], pair.items[AFTER]) : 0;
@@ -518,37 +512,37 @@ static int
 rank_unmatched (gconstpointer a, gconstpointer b)
 {
   const UnmatchedRow *first = a, *second = b;
-  int order = (first->n_threads == THR_SHEET_NONE) - (second->n_threads == THR_SHEET_NONE);
+  int order = (first->n_threads == THR_CELL_EMPTY) - (second->n_threads == THR_CELL_EMPTY);
 
   return order != 0 ? order : THR_COMPARE (second->total, first->total);
 }
 
 /* clang-format off */
 #define CHANGE_COLUMNS(name_title, category_title, measure_title) { \
-  { "name", name_title, THR_SHEET_TEXT, offsetof (ChangeRow, name) }, \
-  { "category", category_title, THR_SHEET_TERM, offsetof (ChangeRow, category) }, \
-  { "measure", measure_title, THR_SHEET_TERM, offsetof (ChangeRow, measure) }, \
-  { "before", N_ ("Before"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[BEFORE]) }, \
-  { "after", N_ ("After"), THR_SHEET_QUANTITY, offsetof (ChangeRow, values[AFTER]) }, \
-  { "change", N_ ("Change"), THR_SHEET_QUANTITY, offsetof (ChangeRow, change) }, \
-  { "relative_change", N_ ("Relative"), THR_SHEET_QUANTITY, offsetof (ChangeRow, relative_change) }, \
-  { "samples_before", N_ ("Samples Before"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[BEFORE]) }, \
-  { "samples_after", N_ ("Samples After"), THR_SHEET_COUNT, offsetof (ChangeRow, n_samples[AFTER]) } }
+  { "name", name_title, THR_CELL_TEXT, offsetof (ChangeRow, name) }, \
+  { "category", category_title, THR_CELL_TERM, offsetof (ChangeRow, category) }, \
+  { "measure", measure_title, THR_CELL_TERM, offsetof (ChangeRow, measure) }, \
+  { "before", N_ ("Before"), THR_CELL_QUANTITY, offsetof (ChangeRow, values[BEFORE]) }, \
+  { "after", N_ ("After"), THR_CELL_QUANTITY, offsetof (ChangeRow, values[AFTER]) }, \
+  { "change", N_ ("Change"), THR_CELL_QUANTITY, offsetof (ChangeRow, change) }, \
+  { "relative_change", N_ ("Relative"), THR_CELL_QUANTITY, offsetof (ChangeRow, relative_change) }, \
+  { "samples_before", N_ ("Samples Before"), THR_CELL_COUNT, offsetof (ChangeRow, n_samples[BEFORE]) }, \
+  { "samples_after", N_ ("Samples After"), THR_CELL_COUNT, offsetof (ChangeRow, n_samples[AFTER]) } }
 /* clang-format on */
 
 /* Translators: “Measure” is a noun: the median, the 99th percentile or the maximum. */
-static const ThrSheetColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, N_ ("Measure"));
-static const ThrSheetColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
-static const ThrSheetColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);
-static const ThrSheetColumn slice_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), N_ ("Measure"));
+static const ThrTableColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, N_ ("Measure"));
+static const ThrTableColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
+static const ThrTableColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);
+static const ThrTableColumn slice_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), N_ ("Measure"));
 
-static const ThrSheetColumn unmatched_columns[] = {
-  { "name", N_ ("Name"), THR_SHEET_TEXT, offsetof (UnmatchedRow, name) },
-  { "category", N_ ("Kind"), THR_SHEET_TERM, offsetof (UnmatchedRow, category) },
-  { "only_in", N_ ("Only In"), THR_SHEET_TERM, offsetof (UnmatchedRow, side) },
-  { "threads", N_ ("Threads"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_threads) },
-  { "total", N_ ("Time"), THR_SHEET_DURATION, offsetof (UnmatchedRow, total) },
-  { "samples", N_ ("Samples"), THR_SHEET_COUNT, offsetof (UnmatchedRow, n_samples) },
+static const ThrTableColumn unmatched_columns[] = {
+  { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (UnmatchedRow, name) },
+  { "category", N_ ("Kind"), THR_CELL_TERM, offsetof (UnmatchedRow, category) },
+  { "only_in", N_ ("Only In"), THR_CELL_TERM, offsetof (UnmatchedRow, side) },
+  { "threads", N_ ("Threads"), THR_CELL_COUNT, offsetof (UnmatchedRow, n_threads) },
+  { "total", N_ ("Time"), THR_CELL_DURATION, offsetof (UnmatchedRow, total) },
+  { "samples", N_ ("Samples"), THR_CELL_COUNT, offsetof (UnmatchedRow, n_samples) },
 };
 
 #define CHANGES(columns) columns, G_N_ELEMENTS (columns), sizeof (ChangeRow)
@@ -556,7 +550,7 @@ static const ThrSheetColumn unmatched_columns[] = {
 
 static const struct
 {
-  ThrSheetLayout layout;
+  ThrTableLayout layout;
   PairFunc for_tasks, for_slices;
 } tables[THR_N_COMPARED] = {
   [THR_COMPARED_LATENCY] = {
@@ -589,17 +583,17 @@ static const struct
   },
 };
 
-const ThrSheetLayout *
+const ThrTableLayout *
 thr_compared_get_layout (ThrCompared what)
 {
   return &tables[what].layout;
 }
 
-ThrSheet *
+ThrTable *
 thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error)
 {
-  g_autoptr (ThrSheet) sheet = thr_sheet_new (&tables[what].layout, before->time_unit);
-  Job job = { sheet, { before, after }, thr_comparison_uses_rates (before, after) };
+  g_autoptr (ThrTable) table = thr_table_new (&tables[what].layout, before->time_unit);
+  Job job = { table, { before, after }, thr_comparison_uses_rates (before, after) };
 
   if (before->time_unit != after->time_unit)
     {
@@ -609,14 +603,11 @@ thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDige
       return NULL;
     }
 
-  for (ThrSliceKind kind = THR_SLICE_IRQ; kind <= THR_SLICE_SOFTIRQ; kind++)
-    job.both_have[kind] = has_kind (before, kind) && has_kind (after, kind);
-
   foreach_pair (&job, TRUE, tables[what].for_tasks);
   foreach_pair (&job, FALSE, tables[what].for_slices);
-  if (!thr_sheet_check (sheet, error))
+  if (!thr_table_check (table, error))
     return NULL;
 
-  g_array_sort (sheet->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
-  return g_steal_pointer (&sheet);
+  g_array_sort (table->rows, what == THR_COMPARED_UNMATCHED ? rank_unmatched : rank_changes);
+  return g_steal_pointer (&table);
 }

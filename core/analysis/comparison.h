@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/access/sheet.h"
+#include "core/access/table.h"
 #include "core/analysis/histogram.h"
 #include "core/track/tracks.h"
 
@@ -16,7 +16,7 @@
 typedef struct
 {
   const char *name;
-  ThrSliceKind kind; /* of slices; else 0 */
+  const ThrTrackClass *class; /* of slices; else NULL */
   gint64 n_threads;
   ThrTime running;
   gint64 switches;
@@ -34,6 +34,7 @@ typedef struct
   GArray *tasks;
   GArray *slices; /* interrupts too */
 
+  GPtrArray *classes; /* each ThrTrackClass of `slices` */
   GStringChunk *names;
 } ThrDigest;
 
@@ -63,11 +64,11 @@ typedef enum
   THR_N_COMPARED
 } ThrCompared;
 
-const ThrSheetLayout *thr_compared_get_layout (ThrCompared what);
+const ThrTableLayout *thr_compared_get_layout (ThrCompared what);
 
 /* Whether totals are given per second: the lengths differ by more than 1%, and neither is 0. */
 gboolean thr_comparison_uses_rates (const ThrDigest *before, const ThrDigest *after);
 
 /* Its time follows the number of names, and not of events. Fails if memory runs short. */
-ThrSheet *
+ThrTable *
 thr_comparison_compute (ThrCompared what, const ThrDigest *before, const ThrDigest *after, GError **error);

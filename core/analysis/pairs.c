@@ -6,8 +6,8 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/text.h"
-#include "core/filter/expression/event-pattern.h"
 #include "core/filter/expression/expression.h"
+#include "core/filter/expression/syntax.h"
 #include "core/track/losses.h"
 #include "core/track/slice-builder.h"
 
@@ -131,20 +131,11 @@ find_side_type (Side *side, const ThrTrace *trace, GError **error)
 {
   g_autofree char *printable = thr_text_to_printable (thr_text_from_string (side->spec->event));
 
-  for (guint id = 0; id < trace->types->len; id++)
-    {
-      const ThrEventType *type = thr_trace_get_type (trace, id);
-      g_autofree char *name = thr_event_type_format_name (type);
-
-      if (type->source->index == side->spec->source && type->n_entries > 0
-          && g_str_equal (name, side->spec->event))
-        {
-          side->type = type;
-          return type->n_entries <= MAX_EVENTS
-                 || thr_fail (error, THR_ERROR_LIMIT, _ ("There are too many %s events to pair"), printable);
-        }
-    }
-  return thr_fail (error, THR_ERROR_USAGE, _ ("The trace has no %s events"), printable);
+  side->type = thr_trace_find_type (trace, side->spec->source, side->spec->event);
+  if (side->type == NULL)
+    return thr_fail (error, THR_ERROR_USAGE, _ ("The trace has no %s events"), printable);
+  return side->type->n_entries <= MAX_EVENTS
+         || thr_fail (error, THR_ERROR_LIMIT, _ ("There are too many %s events to pair"), printable);
 }
 
 static gboolean
@@ -408,7 +399,7 @@ lay_out (ThrPairs *self, const GArray *pairs)
   ThrOwner owner = thr_owner_for_group (THR_OWNER_PLOTS,
                                         g_ptr_array_index (self->trace->sources, self->spec->start.source));
   ThrSliceBuilder *slices =
-      thr_slice_builder_new (self->trace, THR_SLICE_ASYNC, &owner, thr_pair_spec_format_events (self->spec));
+      thr_slice_builder_new (self->trace, &thr_async_track, &owner, thr_pair_spec_format_events (self->spec));
   g_autoptr (GPtrArray) names = list_values (self);
   ThrEntryId free_from[THR_MAX_PAIR_ROWS] = { 0 };
 
@@ -476,6 +467,77 @@ void
 thr_pairs_unref (ThrPairs *self)
 {
   g_atomic_rc_box_release_full (self, pairs_clear);
+}
+
+/* Results */
+
+typedef struct
+{
+  ThrTime duration, start;
+  const char *value;
+} Row;
+
+static const ThrTableColumn columns[] = {
+  { "dur", N_ ("Duration"), THR_CELL_DURATION, offsetof (Row, duration), .is_sorted_at_first = TRUE },
+  { "ts", N_ ("Start"), THR_CELL_TIME, offsetof (Row, start) },
+  /* Translators: the value that the start and the end have in their matching field. */
+  { "value", N_ ("Matched Value"), THR_CELL_TEXT, offsetof (Row, value) },
+};
+
+const ThrTableLayout thr_longest_pairs_layout = { "longest", N_ ("Longest pairs"),
+                                                  N_ ("No events make a pair"),
+                                                  THR_TABLE_COLUMNS (columns, Row) };
+
+static void
+fill_row (gpointer data, guint index, gpointer row)
+{
+  const ThrPairs *self = data;
+  const ThrPair *pair = &g_array_index (self->longest, ThrPair, index);
+
+  *(Row *) row =
+      (Row){ thr_pairs_get_duration (self, pair), thr_trace_get_entry_time (self->trace, pair->start),
+             thr_pairs_get_value (self, pair) };
+}
+
+ThrTable *
+thr_pairs_tabulate (ThrPairs *self)
+{
+  return thr_table_new_on_demand (&thr_longest_pairs_layout, self->trace->time_unit, self->longest->len,
+                                  fill_row, thr_pairs_ref (self), (GDestroyNotify) thr_pairs_unref);
+}
+
+char *
+thr_pairs_describe_durations (const ThrPairs *self)
+{
+  const ThrDurationSummary *summary = &self->summary;
+  ThrTimeUnit unit = self->trace->time_unit;
+  g_autofree char *median = thr_time_format_duration (unit, summary->p50);
+  g_autofree char *p99 = thr_time_format_duration (unit, summary->p99);
+  g_autofree char *max = thr_time_format_duration (unit, summary->max);
+
+  /* Translators: each %s is a duration, and p99 is the 99th percentile. */
+  return g_strdup_printf (ngettext ("%'u pair · median %s · p99 %s · longest %s",
+                                    "%'u pairs · median %s · p99 %s · longest %s", summary->count),
+                          (guint) summary->count, median, p99, max);
+}
+
+char *
+thr_pairs_describe_unmatched (const ThrPairs *self)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text,
+                          ngettext ("%'u unmatched start", "%'u unmatched starts", self->n_unmatched_starts),
+                          self->n_unmatched_starts);
+  g_string_append (text, " · ");
+  g_string_append_printf (text, ngettext ("%'u unmatched end", "%'u unmatched ends", self->n_unmatched_ends),
+                          self->n_unmatched_ends);
+  if (self->n_left_out > 0)
+    g_string_append_printf (
+        g_string_append (text, " · "),
+        ngettext ("%'u pair has no room in the lane", "%'u pairs have no room in the lane", self->n_left_out),
+        self->n_left_out);
+  return g_string_free (text, FALSE);
 }
 
 /* Guessing */

@@ -3,12 +3,12 @@
 
 #pragma once
 
+#include "core/access/table.h"
 #include "core/analysis/histogram.h"
 #include "core/model/trace.h"
 #include "core/track/slice-track.h"
 
 #include <gio/gio.h>
-#include <glib.h>
 
 /* Which events to pair, told by names alone, so that it can be saved and used on a new recording. */
 
@@ -89,6 +89,15 @@ thr_pairs_get_value (const ThrPairs *self, const ThrPair *pair)
 {
   return thr_string_pool_get (self->values, pair->value).data;
 }
+
+extern const ThrTableLayout thr_longest_pairs_layout;
+
+/* A table whose rows are numbered as in `longest`. It holds a reference to @self. */
+ThrTable *thr_pairs_tabulate (ThrPairs *self);
+
+/* For people: "12 pairs · median 3 ms · …", and "2 unmatched starts · 0 unmatched ends". */
+char *thr_pairs_describe_durations (const ThrPairs *self);
+char *thr_pairs_describe_unmatched (const ThrPairs *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrPairs, thr_pairs_unref)
 

@@ -8,6 +8,50 @@
 
 #include <glib/gi18n.h>
 
+/* Long loops look for a cancellation once in this many steps. */
+
+/* A query's range, as times and as entries. */
+typedef struct
+{
+  const ThrTrace *trace;
+  ThrTime from, to; /* within the trace */
+  ThrEntryId first_entry, end_entry;
+} Scope;
+
+static inline ThrTime
+place_get_length (const ThrPlace *self)
+{
+  return self->end - self->start;
+}
+
+/* How much of the interval from @start to @end is in the range. */
+static inline ThrTime
+scope_overlap (const Scope *self, ThrTime start, ThrTime end)
+{
+  return MAX (MIN (end, self->to) - MAX (start, self->from), 0);
+}
+
+/* Moves @place to that part of the interval if it is longer, and returns whether it did. */
+static inline gboolean
+scope_offer_place (const Scope *self, ThrPlace *place, ThrTime start, ThrTime end, ThrEntryId entry)
+{
+  ThrTime length = scope_overlap (self, start, end);
+
+  if (length <= place_get_length (place))
+    return FALSE;
+
+  place->start = CLAMP (start, self->from, self->to);
+  place->end = place->start + length;
+  place->entry = entry;
+  return TRUE;
+}
+
+static inline gboolean
+query_lists_task (const ThrStatisticsQuery *query, ThrTaskId task)
+{
+  return query->tasks == NULL || task == THR_TASK_NONE || query->tasks[task] != 0;
+}
+
 /* Adds up how long each CPU was busy, idle, and in interrupts. */
 
 typedef struct
@@ -23,7 +67,7 @@ typedef struct
 typedef struct
 {
   const ThrTracks *tracks;
-  ThrScope scope;
+  Scope scope;
   GCancellable *cancellable;
   CpusRow *rows; /* by ThrCpuId */
 } CpusJob;
@@ -55,25 +99,25 @@ add_runs (const CpusJob *job, ThrCpuId cpu, CpusRow *row)
 
       thr_trace_get_run_times (trace, cpu, i, &start, &stop);
       if (thr_task_is_idle (&trace->tasks[task]))
-        row->idle += thr_scope_overlap (&job->scope, start, stop);
+        row->idle += scope_overlap (&job->scope, start, stop);
       else
         {
-          row->busy += thr_scope_overlap (&job->scope, start, stop);
-          thr_scope_offer_place (&job->scope, &row->place, start, stop, runs->start[i]);
+          row->busy += scope_overlap (&job->scope, start, stop);
+          scope_offer_place (&job->scope, &row->place, start, stop, runs->start[i]);
         }
     }
 }
 
-/* THR_SHEET_NONE if the CPU logged none of that kind. */
+/* THR_CELL_EMPTY if the CPU logged none of that kind. */
 static ThrTime
-add_up_interrupts (const CpusJob *job, ThrCpuId cpu, ThrSliceKind kind)
+add_up_interrupts (const CpusJob *job, ThrCpuId cpu, const ThrTrackClass *class)
 {
-  const ThrSliceTrack *track = thr_tracks_find_cpu_slices (job->tracks, cpu, kind);
+  const ThrSliceTrack *track = thr_tracks_find_cpu_slices (job->tracks, cpu, class);
   ThrTime total = 0;
   guint32 first, end;
 
   if (track == NULL)
-    return THR_SHEET_NONE;
+    return THR_CELL_EMPTY;
 
   first = thr_slice_track_count_before (track, 0, job->scope.from, 0);
   end = thr_slice_track_count_before (track, 0, job->scope.to, first);
@@ -82,7 +126,7 @@ add_up_interrupts (const CpusJob *job, ThrCpuId cpu, ThrSliceKind kind)
       ThrSlice slice = thr_slice_track_get (track, 0, i);
 
       if (slice.ending == THR_SLICE_CLOSED)
-        total += thr_scope_overlap (&job->scope, slice.start, slice.end);
+        total += scope_overlap (&job->scope, slice.start, slice.end);
     }
   return total;
 }
@@ -97,42 +141,44 @@ measure_cpu (gsize id, guint worker, gpointer data)
   if (!cpu->runs.inferred && cpu->runs.length > 0)
     add_runs (job, id, &row);
 
-  thr_scope_offer_place (&job->scope, &row.place, job->scope.from, job->scope.from, THR_ENTRY_NONE);
+  scope_offer_place (&job->scope, &row.place, job->scope.from, job->scope.from, THR_ENTRY_NONE);
   row.place.cpu = (int) id;
   row.unknown = job->scope.to - job->scope.from - row.busy - row.idle;
 
   /* Of a recording of some tasks, the known time is only theirs, and no sample of the rest. */
   row.load =
       thr_share (row.busy, job->scope.trace->tasks[cpu->idle_task].is_partly_seen ? 0 : row.busy + row.idle);
-  row.irq = add_up_interrupts (job, id, THR_SLICE_IRQ);
-  row.softirq = add_up_interrupts (job, id, THR_SLICE_SOFTIRQ);
+  row.irq = add_up_interrupts (job, id, &thr_irq_track);
+  row.softirq = add_up_interrupts (job, id, &thr_softirq_track);
   job->rows[id] = row;
 }
 
-static ThrScope scope_for_query (const ThrStatisticsQuery *query);
+static Scope scope_for_query (const ThrStatisticsQuery *query);
 
 static void
-fill_cpus (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_cpus (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
   g_autofree CpusRow *rows = g_new0 (CpusRow, trace->n_cpus);
   CpusJob job = { query->tracks, scope_for_query (query), cancellable, rows };
 
   if (thr_parallel_for (trace->n_cpus, measure_cpu, &job, cancellable, NULL))
-    g_array_append_vals (sheet->rows, rows, trace->n_cpus);
+    for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+      if (thr_cpu_is_real (&trace->cpus[cpu]))
+        g_array_append_val (table->rows, rows[cpu]);
 }
 
-static const ThrSheetColumn cpus_columns[] = {
-  { "cpu", N_ ("CPU"), THR_SHEET_ID, offsetof (CpusRow, number) },
+static const ThrTableColumn cpus_columns[] = {
+  { "cpu", N_ ("CPU"), THR_CELL_ID, offsetof (CpusRow, number) },
   /* Translators: a noun: the share of its time in which a CPU was busy. */
-  { "load", N_ ("Load"), THR_SHEET_SHARE, offsetof (CpusRow, load) },
-  { "busy", N_ ("Busy"), THR_SHEET_DURATION, offsetof (CpusRow, busy) },
-  { "idle", N_ ("Idle"), THR_SHEET_DURATION, offsetof (CpusRow, idle) },
-  { "unknown", N_ ("Unknown"), THR_SHEET_DURATION, offsetof (CpusRow, unknown) },
-  { "switches", N_ ("Switches"), THR_SHEET_COUNT, offsetof (CpusRow, switches) },
-  { "irq", N_ ("In Interrupts"), THR_SHEET_DURATION, offsetof (CpusRow, irq) },
-  { "softirq", N_ ("In Softirqs"), THR_SHEET_DURATION, offsetof (CpusRow, softirq) },
-  { "source", NULL, THR_SHEET_ID, offsetof (CpusRow, source) },
+  { "load", N_ ("Load"), THR_CELL_SHARE, offsetof (CpusRow, load) },
+  { "busy", N_ ("Busy"), THR_CELL_DURATION, offsetof (CpusRow, busy) },
+  { "idle", N_ ("Idle"), THR_CELL_DURATION, offsetof (CpusRow, idle) },
+  { "unknown", N_ ("Unknown"), THR_CELL_DURATION, offsetof (CpusRow, unknown) },
+  { "switches", N_ ("Switches"), THR_CELL_COUNT, offsetof (CpusRow, switches) },
+  { "irq", N_ ("In Interrupts"), THR_CELL_DURATION, offsetof (CpusRow, irq) },
+  { "softirq", N_ ("In Softirqs"), THR_CELL_DURATION, offsetof (CpusRow, softirq) },
+  { "source", NULL, THR_CELL_ID, offsetof (CpusRow, source) },
 };
 
 const ThrStatistic thr_cpu_statistic = {
@@ -150,7 +196,7 @@ typedef struct
   const char *name, *system;
   gint64 count, source;
   double share;
-  ThrLabelled rate;
+  ThrCell rate;
 } Row;
 
 typedef struct
@@ -161,10 +207,7 @@ typedef struct
 
 /* Returns how many there are in all. */
 static guint32
-count_events (const ThrStatisticsQuery *query,
-              const ThrScope *scope,
-              Tally *tallies,
-              GCancellable *cancellable)
+count_events (const ThrStatisticsQuery *query, const Scope *scope, Tally *tallies, GCancellable *cancellable)
 {
   const ThrTrace *trace = scope->trace;
   guint32 total = 0;
@@ -183,13 +226,13 @@ count_events (const ThrStatisticsQuery *query,
   return total;
 }
 
-static ThrLabelled
-label_rate (ThrSheet *sheet, double rate)
+static ThrCell
+label_rate (ThrTable *table, double rate)
 {
   if (isnan (rate))
-    return (ThrLabelled){ { THR_VALUE_NONE } };
-  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = rate },
-                        thr_sheet_take_text (sheet, g_strdup_printf ("%'.1f", rate)) };
+    return (ThrCell){ { THR_VALUE_NONE } };
+  return (ThrCell){ { THR_VALUE_REAL, .as_real = rate },
+                    thr_table_take_text (table, g_strdup_printf ("%'.1f", rate)) };
 }
 
 /* Type ids may differ from one load to the next. */
@@ -202,10 +245,10 @@ compare_first_entries (gconstpointer a, gconstpointer b)
 static void rows_sort_largest_first (GArray *rows, gsize offset);
 
 static void
-fill_events (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_events (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
-  ThrScope scope = scope_for_query (query);
+  Scope scope = scope_for_query (query);
   g_autofree Tally *tallies = g_new0 (Tally, MAX (trace->types->len, 1));
   guint32 total = count_events (query, &scope, tallies, cancellable);
 
@@ -219,24 +262,24 @@ fill_events (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *can
 
       row.place.entry = tallies[i].first;
       row.place.start = row.place.end = thr_trace_get_entry_time (trace, row.place.entry);
-      row.name = thr_sheet_copy_text (sheet, type->name);
-      row.system = thr_sheet_copy_text (sheet, type->system);
+      row.name = thr_table_copy_text (table, type->name);
+      row.system = thr_table_copy_text (table, type->system);
       row.share = thr_share (row.count, total);
       if (trace->time_unit == THR_UNIT_NANOSECONDS)
-        row.rate = label_rate (sheet, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
-      thr_sheet_add_row (sheet, &row);
+        row.rate = label_rate (table, thr_share (row.count, scope.to - scope.from) * THR_NS_PER_SECOND);
+      thr_table_add_row (table, &row);
     }
-  g_array_sort (sheet->rows, compare_first_entries);
-  rows_sort_largest_first (sheet->rows, offsetof (Row, count));
+  g_array_sort (table->rows, compare_first_entries);
+  rows_sort_largest_first (table->rows, offsetof (Row, count));
 }
 
-static const ThrSheetColumn events_columns[] = {
-  { "name", N_ ("Event"), THR_SHEET_TEXT, offsetof (Row, name) },
-  { "system", N_ ("System"), THR_SHEET_TEXT, offsetof (Row, system) },
-  { "count", N_ ("Count"), THR_SHEET_COUNT, offsetof (Row, count) },
-  { "share", N_ ("Share"), THR_SHEET_SHARE, offsetof (Row, share) },
-  { "rate", N_ ("Per Second"), THR_SHEET_QUANTITY, offsetof (Row, rate) },
-  { "source", NULL, THR_SHEET_ID, offsetof (Row, source) },
+static const ThrTableColumn events_columns[] = {
+  { "name", N_ ("Event"), THR_CELL_TEXT, offsetof (Row, name) },
+  { "system", N_ ("System"), THR_CELL_TEXT, offsetof (Row, system) },
+  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (Row, count) },
+  { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (Row, share) },
+  { "rate", N_ ("Per Second"), THR_CELL_QUANTITY, offsetof (Row, rate) },
+  { "source", NULL, THR_CELL_ID, offsetof (Row, source) },
 };
 
 const ThrStatistic thr_event_statistic = {
@@ -267,13 +310,13 @@ typedef struct
 {
   Heading heading; /* leads to the maximum */
   gint64 n_samples;
-  ThrLabelled min, mean, max;
+  ThrCell min, mean, max;
 } CounterRow;
 
 typedef struct
 {
   Heading heading; /* leads to the longest stay */
-  ThrLabelled value;
+  ThrCell value;
   ThrTime time;
   double share;
 } ValueRow;
@@ -282,7 +325,7 @@ typedef struct
 typedef struct
 {
   const ThrCounter *counter;
-  ThrScope scope;
+  Scope scope;
   guint32 first, end;
   guint32 n_taken; /* in the range */
   GCancellable *cancellable;
@@ -305,53 +348,53 @@ get_end_time (const Samples *self, guint32 sample)
 static ThrTime
 get_length (const Samples *self, guint32 sample)
 {
-  return thr_scope_overlap (&self->scope, thr_counter_get_time (self->counter, sample),
-                            get_end_time (self, sample));
+  return scope_overlap (&self->scope, thr_counter_get_time (self->counter, sample),
+                        get_end_time (self, sample));
 }
 
 static Heading
-make_heading (ThrSheet *sheet, const Samples *samples, guint32 sample)
+make_heading (ThrTable *table, const Samples *samples, guint32 sample)
 {
   const ThrCounter *counter = samples->counter;
   Heading heading = {
     THR_PLACE_NONE,
-    thr_sheet_copy_text (sheet, counter->name),
-    thr_sheet_take_text (sheet, thr_owner_format (&counter->owner, counter->trace)),
-    counter->owner.kind == THR_OWNER_PROCESS ? counter->owner.number : THR_SHEET_NONE,
+    thr_table_copy_text (table, counter->name),
+    thr_table_take_text (table, thr_owner_format (&counter->owner, counter->trace)),
+    counter->owner.kind == THR_OWNER_PROCESS ? counter->owner.number : THR_CELL_EMPTY,
     counter->owner.source->index,
   };
 
   heading.place.counter = counter;
-  thr_scope_offer_place (&samples->scope, &heading.place, thr_counter_get_time (counter, sample),
-                         get_end_time (samples, sample), thr_counter_get_entry (counter, sample));
+  scope_offer_place (&samples->scope, &heading.place, thr_counter_get_time (counter, sample),
+                     get_end_time (samples, sample), thr_counter_get_entry (counter, sample));
   return heading;
 }
 
-static ThrLabelled
-label_sample (ThrSheet *sheet, const ThrCounter *counter, guint32 sample)
+static ThrCell
+label_sample (ThrTable *table, const ThrCounter *counter, guint32 sample)
 {
-  return (ThrLabelled){ thr_counter_get_value (counter, sample),
-                        thr_sheet_take_text (sheet, thr_counter_format_sample (counter, sample)) };
+  return (ThrCell){ thr_counter_get_value (counter, sample),
+                    thr_table_take_text (table, thr_counter_format_sample (counter, sample)) };
 }
 
 /* Idle states are names, and have no mean. */
-static ThrLabelled
-label_mean (ThrSheet *sheet, const ThrCounter *counter, double mean)
+static ThrCell
+label_mean (ThrTable *table, const ThrCounter *counter, double mean)
 {
   char *label;
 
   if (!isfinite (mean) || counter->kind == THR_COUNTER_CPU_IDLE)
-    return (ThrLabelled){ { THR_VALUE_NONE } };
+    return (ThrCell){ { THR_VALUE_NONE } };
 
   if (thr_counter_has_unit (counter) || fabs (mean) < 1 || fabs (mean) >= 1e18)
     label = thr_counter_format_real (counter, mean);
   else
     label = g_strdup_printf ("%'.*f", fabs (mean) < 1000 ? 2 : 0, mean);
-  return (ThrLabelled){ { THR_VALUE_REAL, .as_real = mean }, thr_sheet_take_text (sheet, label) };
+  return (ThrCell){ { THR_VALUE_REAL, .as_real = mean }, thr_table_take_text (table, label) };
 }
 
 static void
-add_counter (ThrSheet *sheet, const Samples *samples)
+add_counter (ThrTable *table, const Samples *samples)
 {
   const ThrCounter *counter = samples->counter;
   guint32 lowest = samples->first, highest = samples->first;
@@ -371,18 +414,18 @@ add_counter (ThrSheet *sheet, const Samples *samples)
     }
 
   row = (CounterRow){
-    .heading = make_heading (sheet, samples, highest),
+    .heading = make_heading (table, samples, highest),
     .n_samples = samples->n_taken,
-    .min = label_sample (sheet, counter, lowest),
-    .mean = label_mean (sheet, counter, total > 0 ? (double) (weighted / total) : NAN),
-    .max = label_sample (sheet, counter, highest),
+    .min = label_sample (table, counter, lowest),
+    .mean = label_mean (table, counter, total > 0 ? (double) (weighted / total) : NAN),
+    .max = label_sample (table, counter, highest),
   };
-  thr_sheet_add_row (sheet, &row);
+  thr_table_add_row (table, &row);
 }
 
 /* An array of Stay, longest first. */
 static GArray *
-find_stays (ThrSheet *sheet, const Samples *samples)
+find_stays (ThrTable *table, const Samples *samples)
 {
   g_autoptr (GHashTable) positions = g_hash_table_new (thr_int64_hash, g_int64_equal); /* each plus 1 */
   GArray *stays = g_array_new (FALSE, FALSE, sizeof (Stay));
@@ -400,7 +443,7 @@ find_stays (ThrSheet *sheet, const Samples *samples)
           stay->time += visit.time;
           stay->longest = visit.time > get_length (samples, stay->longest) ? i : stay->longest;
         }
-      else if (visit.time > 0 && thr_sheet_reserve (sheet, BYTES_PER_VALUE))
+      else if (visit.time > 0 && thr_table_reserve (table, BYTES_PER_VALUE))
         g_hash_table_insert (positions, value, GUINT_TO_POINTER (g_array_append_val (stays, visit)->len));
     }
 
@@ -409,40 +452,40 @@ find_stays (ThrSheet *sheet, const Samples *samples)
 }
 
 static void
-add_values (ThrSheet *sheet, const Samples *samples)
+add_values (ThrTable *table, const Samples *samples)
 {
-  g_autoptr (GArray) stays = find_stays (sheet, samples);
-  ThrTime total = thr_scope_overlap (&samples->scope, thr_counter_get_time (samples->counter, samples->first),
-                                     samples->counter->owner.source->end);
+  g_autoptr (GArray) stays = find_stays (table, samples);
+  ThrTime total = scope_overlap (&samples->scope, thr_counter_get_time (samples->counter, samples->first),
+                                 samples->counter->owner.source->end);
   ThrTime unlisted = total;
 
   for (guint i = 0; i < stays->len && i <= MAX_LISTED_VALUES; i++)
     {
       const Stay *stay = &g_array_index (stays, Stay, i);
-      ValueRow row = { make_heading (sheet, samples, stay->longest), .time = stay->time };
+      ValueRow row = { make_heading (table, samples, stay->longest), .time = stay->time };
       guint n_left = stays->len - i;
 
       if (i < MAX_LISTED_VALUES)
-        row.value = label_sample (sheet, samples->counter, stay->longest);
+        row.value = label_sample (table, samples->counter, stay->longest);
       else
         {
-          row.value.label = thr_sheet_take_text (
-              sheet, g_strdup_printf (ngettext ("%'u other", "%'u others", n_left), n_left));
+          row.value.label = thr_table_take_text (
+              table, g_strdup_printf (ngettext ("%'u other", "%'u others", n_left), n_left));
           row.time = unlisted;
         }
 
       unlisted -= row.time;
       row.share = thr_share (row.time, total);
-      thr_sheet_add_row (sheet, &row);
+      thr_table_add_row (table, &row);
     }
 }
 
 static gboolean query_lists_owner (const ThrStatisticsQuery *query, const ThrOwner *owner);
 
 static void
-counters_fill (ThrSheet *sheet,
+counters_fill (ThrTable *table,
                const ThrStatisticsQuery *query,
-               void (*add_rows) (ThrSheet *, const Samples *),
+               void (*add_rows) (ThrTable *, const Samples *),
                GCancellable *cancellable)
 {
   Samples samples = { .scope = scope_for_query (query), .cancellable = cancellable };
@@ -450,7 +493,7 @@ counters_fill (ThrSheet *sheet,
   if (query->from >= query->to)
     return;
 
-  for (guint i = 0; i < query->tracks->counters->len && sheet->error == NULL; i++)
+  for (guint i = 0; i < query->tracks->counters->len && table->error == NULL; i++)
     {
       const ThrCounter *counter = g_ptr_array_index (query->tracks->counters, i);
       guint32 n_before = thr_counter_count_before (counter, query->from, 0);
@@ -464,42 +507,42 @@ counters_fill (ThrSheet *sheet,
 
       if (samples.end > 0 && query->from <= counter->owner.source->end
           && query_lists_owner (query, &counter->owner))
-        add_rows (sheet, &samples);
+        add_rows (table, &samples);
     }
 }
 
 static void
-fill_counters (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_counters (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  counters_fill (sheet, query, add_counter, cancellable);
+  counters_fill (table, query, add_counter, cancellable);
 }
 
 static void
-fill_values (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_values (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  counters_fill (sheet, query, add_values, cancellable);
+  counters_fill (table, query, add_values, cancellable);
 }
 
-static const ThrSheetColumn counter_columns[] = {
-  { "track", N_ ("Counter"), THR_SHEET_TEXT, offsetof (CounterRow, heading.name) },
-  { NULL, N_ ("Group"), THR_SHEET_TEXT, offsetof (CounterRow, heading.owner) },
+static const ThrTableColumn counter_columns[] = {
+  { "track", N_ ("Counter"), THR_CELL_TEXT, offsetof (CounterRow, heading.name) },
+  { NULL, N_ ("Group"), THR_CELL_TEXT, offsetof (CounterRow, heading.owner) },
   /* Translators: how many values of a counter, or how many cases of a task or slice, there are. */
-  { "samples", N_ ("Samples"), THR_SHEET_COUNT, offsetof (CounterRow, n_samples) },
-  { "min", N_ ("Minimum"), THR_SHEET_QUANTITY, offsetof (CounterRow, min) },
-  { "mean", N_ ("Mean"), THR_SHEET_QUANTITY, offsetof (CounterRow, mean) },
-  { "max", N_ ("Maximum"), THR_SHEET_QUANTITY, offsetof (CounterRow, max) },
-  { "pid", NULL, THR_SHEET_ID, offsetof (CounterRow, heading.pid) },
-  { "source", NULL, THR_SHEET_ID, offsetof (CounterRow, heading.source) },
+  { "samples", N_ ("Samples"), THR_CELL_COUNT, offsetof (CounterRow, n_samples) },
+  { "min", N_ ("Minimum"), THR_CELL_QUANTITY, offsetof (CounterRow, min) },
+  { "mean", N_ ("Mean"), THR_CELL_QUANTITY, offsetof (CounterRow, mean) },
+  { "max", N_ ("Maximum"), THR_CELL_QUANTITY, offsetof (CounterRow, max) },
+  { "pid", NULL, THR_CELL_ID, offsetof (CounterRow, heading.pid) },
+  { "source", NULL, THR_CELL_ID, offsetof (CounterRow, heading.source) },
 };
 
-static const ThrSheetColumn value_columns[] = {
-  { "track", N_ ("Counter"), THR_SHEET_TEXT, offsetof (ValueRow, heading.name) },
-  { NULL, N_ ("Group"), THR_SHEET_TEXT, offsetof (ValueRow, heading.owner) },
-  { "value", N_ ("Value"), THR_SHEET_QUANTITY, offsetof (ValueRow, value) },
-  { "time", N_ ("Time"), THR_SHEET_DURATION, offsetof (ValueRow, time) },
-  { "share", N_ ("Share"), THR_SHEET_SHARE, offsetof (ValueRow, share) },
-  { "pid", NULL, THR_SHEET_ID, offsetof (ValueRow, heading.pid) },
-  { "source", NULL, THR_SHEET_ID, offsetof (ValueRow, heading.source) },
+static const ThrTableColumn value_columns[] = {
+  { "track", N_ ("Counter"), THR_CELL_TEXT, offsetof (ValueRow, heading.name) },
+  { NULL, N_ ("Group"), THR_CELL_TEXT, offsetof (ValueRow, heading.owner) },
+  { "value", N_ ("Value"), THR_CELL_QUANTITY, offsetof (ValueRow, value) },
+  { "time", N_ ("Time"), THR_CELL_DURATION, offsetof (ValueRow, time) },
+  { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (ValueRow, share) },
+  { "pid", NULL, THR_CELL_ID, offsetof (ValueRow, heading.pid) },
+  { "source", NULL, THR_CELL_ID, offsetof (ValueRow, heading.source) },
 };
 
 #define NO_COUNTERS                                                                                          \
@@ -526,20 +569,20 @@ typedef struct
 {
   ThrPlace place; /* the longest */
   const char *name;
-  ThrLabelled category;
+  ThrCell category;
   gint64 count, unfinished;
   gint64 n_timed; /* `count`, and those that reach into the range */
   ThrTime total, self, mean, max;
-  const char *longest_in; /* the thread, process or CPU of the longest, for people */
+  const char *longest_in, *longest_in_label; /* the thread, process or CPU of the longest */
 } ThrSliceSummary;
 
 typedef struct
 {
   const ThrStatisticsQuery *query;
-  ThrScope scope;
+  Scope scope;
   GCancellable *cancellable;
-  ThrSheet *sheet;
-  GHashTable *rows_by_name; /* of one kind: name -> its place in the sheet, plus 1 */
+  ThrTable *table;
+  GHashTable *rows_by_name; /* of one kind: name -> its place in the table, plus 1 */
   ThrTime whole_length;     /* of the last slice, with those that it resumes */
 } SlicesJob;
 
@@ -565,11 +608,11 @@ find_children (const SlicesJob *job, const ThrSliceTrack *track, guint32 depth)
 {
   Children children = { NULL };
 
-  if (track->kind != THR_SLICE_ASYNC && depth + 1 < track->n_rows)
+  if (track->class->nests && depth + 1 < track->n_rows)
     children = (Children){ track, depth + 1 };
-  else if (track->kind == THR_SLICE_SOFTIRQ && track->owner.cpu != NULL)
-    children.track = thr_tracks_find_cpu_slices (job->query->tracks,
-                                                 track->owner.cpu - job->scope.trace->cpus, THR_SLICE_IRQ);
+  else if (track->class->interrupted_by != NULL && track->owner.cpu != NULL)
+    children.track = thr_tracks_find_cpu_slices (
+        job->query->tracks, track->owner.cpu - job->scope.trace->cpus, track->class->interrupted_by);
 
   if (children.track != NULL)
     children.next = find_first (job, children.track, children.depth);
@@ -587,8 +630,7 @@ add_up_children (const SlicesJob *job, Children *children, const ThrSlice *paren
     {
       ThrSlice child = thr_slice_track_get (children->track, children->depth, children->next);
 
-      total +=
-          thr_scope_overlap (&job->scope, MAX (child.start, parent->start), MIN (child.end, parent->end));
+      total += scope_overlap (&job->scope, MAX (child.start, parent->start), MIN (child.end, parent->end));
       if (child.end > MIN (parent->end, job->scope.to))
         break;
     }
@@ -597,20 +639,20 @@ add_up_children (const SlicesJob *job, Children *children, const ThrSlice *paren
 
 /* Tracks of one kind share their names, so a name's address identifies it. NULL if memory has run short. */
 static ThrSliceSummary *
-get_summary (SlicesJob *job, ThrSliceKind kind, const char *name)
+get_summary (SlicesJob *job, const ThrTrackClass *class, const char *name)
 {
-  GArray *rows = job->sheet->rows;
+  GArray *rows = job->table->rows;
   guint position = GPOINTER_TO_UINT (g_hash_table_lookup (job->rows_by_name, name));
 
   if (position == 0)
     {
       ThrSliceSummary summary = {
         .place = THR_PLACE_NONE,
-        .name = thr_sheet_copy_text (job->sheet, name),
-        .category = thr_labelled_term (thr_slice_kind_get_category (kind), thr_slice_kind_get_label (kind)),
+        .name = thr_table_copy_text (job->table, name),
+        .category = thr_cell_from_term (class->category, class->label),
       };
 
-      if (!thr_sheet_add_row (job->sheet, &summary))
+      if (!thr_table_add_row (job->table, &summary))
         return NULL;
 
       position = rows->len;
@@ -624,14 +666,14 @@ add_slice (SlicesJob *job, const ThrSliceTrack *track, const ThrSlice *slice, Ch
 {
   gboolean starts_here = slice->start >= job->query->from;
   gboolean is_closed = slice->ending == THR_SLICE_CLOSED;
-  ThrTime length = is_closed ? thr_scope_overlap (&job->scope, slice->start, slice->end) : 0;
+  ThrTime length = is_closed ? scope_overlap (&job->scope, slice->start, slice->end) : 0;
   gboolean is_resumed = thr_slice_track_is_resumed (track, slice);
   ThrSliceSummary *summary;
 
   if (!starts_here && length == 0)
     return;
 
-  summary = get_summary (job, track->kind, slice->name);
+  summary = get_summary (job, track->class, slice->name);
   if (summary == NULL)
     return;
 
@@ -646,8 +688,8 @@ add_slice (SlicesJob *job, const ThrSliceTrack *track, const ThrSlice *slice, Ch
       thr_total_add (&summary->self, length - add_up_children (job, children, slice));
     }
 
-  if (thr_scope_offer_place (&job->scope, &summary->place, slice->start,
-                             is_closed ? slice->end : slice->start, slice->start_entry))
+  if (scope_offer_place (&job->scope, &summary->place, slice->start, is_closed ? slice->end : slice->start,
+                         slice->start_entry))
     {
       summary->place.task = track->owner.task;
       summary->place.cpu =
@@ -677,74 +719,88 @@ add_track (SlicesJob *job, const ThrSliceTrack *track)
 }
 
 static void
-slices_fill (ThrSheet *sheet,
+slices_fill (ThrTable *table,
              const ThrStatisticsQuery *query,
-             ThrSliceKind first_kind,
-             ThrSliceKind last_kind,
+             gboolean of_interrupts,
              GCancellable *cancellable)
 {
   g_autoptr (GHashTable) rows_by_name = g_hash_table_new (NULL, NULL);
-  SlicesJob job = { query, scope_for_query (query), cancellable, sheet, rows_by_name };
+  SlicesJob job = { query, scope_for_query (query), cancellable, table, rows_by_name };
 
-  for (ThrSliceKind kind = first_kind; kind <= last_kind; kind++)
+  for (guint rank = 0; rank < query->tracks->classes->len; rank++)
     {
+      const ThrTrackClass *class = g_ptr_array_index (query->tracks->classes, rank);
+
+      if (class->is_flags || (class->placement == THR_IN_CPU_LANE) != of_interrupts)
+        continue;
+
       g_hash_table_remove_all (rows_by_name);
       for (guint i = 0; i < query->tracks->slices->len; i++)
         {
           const ThrSliceTrack *track = g_ptr_array_index (query->tracks->slices, i);
 
-          if (track->kind == kind && query_lists_owner (query, &track->owner))
+          if (track->class == class && query_lists_owner (query, &track->owner))
             add_track (&job, track);
         }
     }
 
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < table->rows->len; i++)
     {
-      ThrSliceSummary *summary = &g_array_index (sheet->rows, ThrSliceSummary, i);
+      ThrSliceSummary *summary = &g_array_index (table->rows, ThrSliceSummary, i);
 
       if (summary->n_timed > 0)
         {
           summary->mean = summary->total / summary->n_timed;
-          summary->longest_in =
-              thr_sheet_take_text (sheet, thr_owner_format (&summary->place.track->owner, job.scope.trace));
+          summary->longest_in = thr_table_take_text (
+              table, thr_owner_format_untranslated (&summary->place.track->owner, job.scope.trace));
+          summary->longest_in_label =
+              thr_table_take_text (table, thr_owner_format (&summary->place.track->owner, job.scope.trace));
         }
       else
-        summary->mean = summary->max = THR_SHEET_NONE;
+        summary->mean = summary->max = THR_CELL_EMPTY;
     }
-  rows_sort_largest_first (sheet->rows, offsetof (ThrSliceSummary, total));
+  rows_sort_largest_first (table->rows, offsetof (ThrSliceSummary, total));
 }
 
 static void
-fill_slices (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_slices (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  slices_fill (sheet, query, THR_SLICE_MARKER, THR_SLICE_ASYNC, cancellable);
+  slices_fill (table, query, FALSE, cancellable);
 }
 
 static void
-fill_interrupts (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_interrupts (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  slices_fill (sheet, query, THR_SLICE_IRQ, THR_SLICE_SOFTIRQ, cancellable);
+  slices_fill (table, query, TRUE, cancellable);
 }
 
-static const ThrSheetColumn columns[] = {
-  { "name", N_ ("Name"), THR_SHEET_TEXT, offsetof (ThrSliceSummary, name) },
-  { "category", N_ ("Kind"), THR_SHEET_TERM, offsetof (ThrSliceSummary, category) },
-  { "count", N_ ("Count"), THR_SHEET_COUNT, offsetof (ThrSliceSummary, count) },
-  { "total", N_ ("Total"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, total) },
+static ThrCell
+compute_longest_in (gconstpointer row, GString *scratch)
+{
+  const ThrSliceSummary *summary = row;
+
+  return (ThrCell){ thr_cell_from_text (summary->longest_in).value, summary->longest_in_label };
+}
+
+static const ThrTableColumn columns[] = {
+  { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (ThrSliceSummary, name) },
+  { "category", N_ ("Kind"), THR_CELL_TERM, offsetof (ThrSliceSummary, category) },
+  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (ThrSliceSummary, count) },
+  { "total", N_ ("Total"), THR_CELL_DURATION, offsetof (ThrSliceSummary, total) },
   /* Translators: the time of a slice without those that are nested in it. */
-  { "self", N_ ("Self"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, self) },
-  { "mean", N_ ("Mean"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, mean) },
-  { "max", N_ ("Maximum"), THR_SHEET_DURATION, offsetof (ThrSliceSummary, max) },
-  { "unfinished", N_ ("Unfinished"), THR_SHEET_COUNT, offsetof (ThrSliceSummary, unfinished) },
+  { "self", N_ ("Self"), THR_CELL_DURATION, offsetof (ThrSliceSummary, self) },
+  { "mean", N_ ("Mean"), THR_CELL_DURATION, offsetof (ThrSliceSummary, mean) },
+  { "max", N_ ("Maximum"), THR_CELL_DURATION, offsetof (ThrSliceSummary, max) },
+  { "unfinished", N_ ("Unfinished"), THR_CELL_COUNT, offsetof (ThrSliceSummary, unfinished) },
   /* Translators: a column for the thread or CPU that had the longest case. */
-  { NULL, N_ ("Longest In"), THR_SHEET_TEXT, offsetof (ThrSliceSummary, longest_in) },
+  { NULL, N_ ("Longest In"), THR_CELL_TEXT, .compute = compute_longest_in },
 };
 
 const ThrStatistic thr_slice_statistic = {
   { "slices", N_ ("Slices"),
     N_ ("There are no slices here. They come from atrace markers, system calls and function_graph."), columns,
     G_N_ELEMENTS (columns), sizeof (ThrSliceSummary) },
-  THR_TRACKS_MARKERS | THR_TRACKS_SYSCALLS | THR_TRACKS_FUNCTIONS,
+  THR_TRACKS_SLICES & ~THR_TRACKS_INTERRUPTS,
   fill_slices,
 };
 
@@ -766,19 +822,19 @@ const ThrStatistic thr_interrupt_statistic = {
 typedef struct
 {
   const ThrStatisticsQuery *query;
-  ThrScope scope;
+  Scope scope;
   GCancellable *cancellable;
   ThrTaskRow *rows; /* by ThrTaskId */
 } Job;
 
 /* The range, narrowed to the life of @task. A death that was lost shows only in its being freed. */
-static ThrScope
+static Scope
 get_life (const Job *job, ThrTaskId task)
 {
   const ThrThreadSpans *spans = &job->query->tracks->states->threads[task];
   const ThrTask *facts = &job->scope.trace->tasks[task];
   const ThrTrace *trace = job->scope.trace;
-  ThrScope life = job->scope;
+  Scope life = job->scope;
 
   life.from =
       CLAMP (MIN (facts->born, thr_trace_get_entry_time (trace, spans->start[0])), life.from, life.to);
@@ -827,13 +883,13 @@ walk_spans (const Job *job, ThrTaskId task, ThrTaskRow *row, ThrTime *states)
 {
   const ThrTrace *trace = job->scope.trace;
   const ThrThreadSpans *spans = &job->query->tracks->states->threads[task];
-  ThrScope life = get_life (job, task);
+  Scope life = get_life (job, task);
   guint32 first = thr_thread_spans_count_before (spans, life.first_entry);
   guint32 end = thr_thread_spans_count_before (spans, life.end_entry);
   int last_cpu = find_cpu_before (trace, spans, first);
 
   states[THR_THREAD_UNKNOWN] =
-      thr_scope_overlap (&life, life.from, thr_trace_get_entry_time (trace, spans->start[0]));
+      scope_overlap (&life, life.from, thr_trace_get_entry_time (trace, spans->start[0]));
 
   for (guint32 i = first > 0 ? first - 1 : 0; i < end && !thr_should_stop (i, job->cancellable); i++)
     {
@@ -843,15 +899,15 @@ walk_spans (const Job *job, ThrTaskId task, ThrTaskRow *row, ThrTime *states)
       if (end - i > LOOKAHEAD)
         prefetch_span (trace, spans, i + LOOKAHEAD);
 
-      states[spans->state[i]] += thr_scope_overlap (&life, start, stop);
+      states[spans->state[i]] += scope_overlap (&life, start, stop);
       if (spans->state[i] == THR_THREAD_RUNNING)
-        thr_scope_offer_place (&life, &row->place, start, stop, spans->start[i]);
+        scope_offer_place (&life, &row->place, start, stop, spans->start[i]);
       if (i >= first)
         count_span (&row->times, trace, spans->state[i], spans->start[i], &last_cpu);
     }
 
   row->times.lifetime = life.to - life.from - states[THR_THREAD_ABSENT];
-  thr_scope_offer_place (&life, &row->place, life.from, life.from, THR_ENTRY_NONE);
+  scope_offer_place (&life, &row->place, life.from, life.from, THR_ENTRY_NONE);
 }
 
 static void
@@ -861,7 +917,7 @@ measure_task (gsize task, guint worker, gpointer data)
   ThrTime states[THR_N_THREAD_STATES] = { 0 };
   ThrTaskRow row = { .place = THR_PLACE_NONE, .n_threads.value.as_signed = 1 };
 
-  if (job->query->tracks->states->threads[task].length == 0 || !thr_query_lists_task (job->query, task))
+  if (job->query->tracks->states->threads[task].length == 0 || !query_lists_task (job->query, task))
     return;
 
   walk_spans (job, task, &row, states);
@@ -913,7 +969,7 @@ merge_processes (ThrTaskRow *rows, const ThrTrace *trace)
       sum = &rows[process->main_thread];
       if (!is_in_range (sum))
         *sum = (ThrTaskRow){ .place = rows[task].place };
-      else if (thr_place_get_length (&rows[task].place) > thr_place_get_length (&sum->place))
+      else if (place_get_length (&rows[task].place) > place_get_length (&sum->place))
         sum->place = rows[task].place;
 
       sum->n_threads.value.as_signed++;
@@ -923,37 +979,37 @@ merge_processes (ThrTaskRow *rows, const ThrTrace *trace)
     }
 }
 
-static ThrLabelled
-label_threads (ThrSheet *sheet, const ThrProcess *process, gint64 count)
+static ThrCell
+label_threads (ThrTable *table, const ThrProcess *process, gint64 count)
 {
   if (process == NULL)
-    return (ThrLabelled){ { THR_VALUE_NONE }, _ ("Process not known") };
-  return (ThrLabelled){ { THR_VALUE_SIGNED, .as_signed = count },
-                        thr_sheet_take_text (sheet, g_strdup_printf ("%'lld", (long long) count)) };
+    return (ThrCell){ { THR_VALUE_NONE }, _ ("Process not known") };
+  return (ThrCell){ { THR_VALUE_SIGNED, .as_signed = count },
+                    thr_table_take_text (table, g_strdup_printf ("%'lld", (long long) count)) };
 }
 
 static void
-name_row (ThrSheet *sheet, ThrTaskRow *row, const ThrTask *task, gboolean by_process)
+name_row (ThrTable *table, ThrTaskRow *row, const ThrTask *task, gboolean by_process)
 {
   const ThrProcess *process = task->process;
 
-  row->process_name = process != NULL ? thr_sheet_copy_text (sheet, process->name) : NULL;
-  row->process_pid = process != NULL ? process->pid : THR_SHEET_NONE;
+  row->process_name = process != NULL ? thr_table_copy_text (table, process->name) : NULL;
+  row->process_pid = process != NULL ? process->pid : THR_CELL_EMPTY;
   row->name =
-      by_process && row->process_name != NULL ? row->process_name : thr_sheet_copy_text (sheet, task->name);
+      by_process && row->process_name != NULL ? row->process_name : thr_table_copy_text (table, task->name);
   row->pid = by_process && process != NULL ? process->pid : task->pid;
-  row->n_threads = label_threads (sheet, process, row->n_threads.value.as_signed);
+  row->n_threads = label_threads (table, process, row->n_threads.value.as_signed);
   row->source = task->source->index;
 }
 
 static void
-fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCancellable *cancellable)
+fill (ThrTable *table, const ThrStatisticsQuery *query, gboolean by_process, GCancellable *cancellable)
 {
   const ThrTrace *trace = query->tracks->trace;
   g_autofree ThrTaskRow *rows = NULL;
   Job job;
 
-  if (!thr_sheet_reserve (sheet, (guint64) trace->n_tasks * sizeof *rows))
+  if (!thr_table_reserve (table, (guint64) trace->n_tasks * sizeof *rows))
     return;
 
   rows = g_new0 (ThrTaskRow, trace->n_tasks);
@@ -966,54 +1022,55 @@ fill (ThrSheet *sheet, const ThrStatisticsQuery *query, gboolean by_process, GCa
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     if (is_in_range (&rows[task]))
       {
-        name_row (sheet, &rows[task], &trace->tasks[task], by_process);
+        name_row (table, &rows[task], &trace->tasks[task], by_process);
         rows[task].cpu_share = thr_share (rows[task].times.running,
                                           rows[task].is_partly_seen ? 0 : job.scope.to - job.scope.from);
-        thr_sheet_add_row (sheet, &rows[task]);
+        thr_table_add_row (table, &rows[task]);
       }
-  rows_sort_largest_first (sheet->rows, offsetof (ThrTaskRow, times.running));
+  rows_sort_largest_first (table->rows, offsetof (ThrTaskRow, times.running));
 }
 
 static void
-fill_tasks (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_tasks (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  fill (sheet, query, FALSE, cancellable);
+  fill (table, query, FALSE, cancellable);
 }
 
 static void
-fill_processes (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable)
+fill_processes (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
 {
-  fill (sheet, query, TRUE, cancellable);
+  fill (table, query, TRUE, cancellable);
 }
 
 /* clang-format off */
 #define COMMON_COLUMNS \
-  { "cpu_share", N_ ("CPU"), THR_SHEET_SHARE, offsetof (ThrTaskRow, cpu_share) }, \
-  { "running", N_ ("Running"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.running) }, \
-  { "runnable", N_ ("Runnable"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.runnable) }, \
-  { "sleeping", N_ ("Sleeping"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.sleeping) }, \
-  { "blocked", N_ ("Blocked"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.blocked) }, \
-  { "switches", N_ ("Switches"), THR_SHEET_COUNT, offsetof (ThrTaskRow, times.switches) }, \
-  { "migrations", N_ ("Migrations"), THR_SHEET_COUNT, offsetof (ThrTaskRow, times.migrations) }, \
-  { "preemptions", N_ ("Preempted"), THR_SHEET_COUNT, offsetof (ThrTaskRow, times.preemptions) }, \
-  { "stopped", N_ ("Stopped"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.stopped) }, \
-  { "unknown", N_ ("Unknown"), THR_SHEET_DURATION, offsetof (ThrTaskRow, times.unknown) }, \
-  { "lifetime", NULL, THR_SHEET_DURATION, offsetof (ThrTaskRow, times.lifetime) }, \
-  { "source", NULL, THR_SHEET_ID, offsetof (ThrTaskRow, source) }
+  { "cpu_share", N_ ("CPU"), THR_CELL_SHARE, offsetof (ThrTaskRow, cpu_share) }, \
+  { "running", N_ ("Running"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.running) }, \
+  { "runnable", N_ ("Runnable"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.runnable) }, \
+  { "sleeping", N_ ("Sleeping"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.sleeping) }, \
+  { "blocked", N_ ("Blocked"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.blocked) }, \
+  { "switches", N_ ("Switches"), THR_CELL_COUNT, offsetof (ThrTaskRow, times.switches) }, \
+  { "migrations", N_ ("Migrations"), THR_CELL_COUNT, offsetof (ThrTaskRow, times.migrations) }, \
+  { "preemptions", N_ ("Preempted"), THR_CELL_COUNT, offsetof (ThrTaskRow, times.preemptions) }, \
+  { "stopped", N_ ("Stopped"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.stopped) }, \
+  { "unknown", N_ ("Unknown"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.unknown) }, \
+  { "lifetime", NULL, THR_CELL_DURATION, offsetof (ThrTaskRow, times.lifetime) }, \
+  { "source", NULL, THR_CELL_ID, offsetof (ThrTaskRow, source) }
 /* clang-format on */
 
-static const ThrSheetColumn task_columns[] = {
-  { "name", N_ ("Task"), THR_SHEET_TEXT, offsetof (ThrTaskRow, name) },
-  { "tid", N_ ("TID"), THR_SHEET_ID, offsetof (ThrTaskRow, pid) },
+static const ThrTableColumn task_columns[] = {
+  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (ThrTaskRow, name),
+    .pid_offset = offsetof (ThrTaskRow, pid) },
+  { "tid", N_ ("TID"), THR_CELL_ID, offsetof (ThrTaskRow, pid) },
   COMMON_COLUMNS,
-  { "process", N_ ("Process"), THR_SHEET_TEXT, offsetof (ThrTaskRow, process_name) },
-  { "tgid", NULL, THR_SHEET_ID, offsetof (ThrTaskRow, process_pid) },
+  { "process", N_ ("Process"), THR_CELL_TEXT, offsetof (ThrTaskRow, process_name) },
+  { "tgid", NULL, THR_CELL_ID, offsetof (ThrTaskRow, process_pid) },
 };
 
-static const ThrSheetColumn process_columns[] = {
-  { "name", N_ ("Process"), THR_SHEET_TEXT, offsetof (ThrTaskRow, name) },
-  { "pid", N_ ("PID"), THR_SHEET_ID, offsetof (ThrTaskRow, pid) },
-  { "threads", N_ ("Threads"), THR_SHEET_QUANTITY, offsetof (ThrTaskRow, n_threads) },
+static const ThrTableColumn process_columns[] = {
+  { "name", N_ ("Process"), THR_CELL_TEXT, offsetof (ThrTaskRow, name) },
+  { "pid", N_ ("PID"), THR_CELL_ID, offsetof (ThrTaskRow, pid) },
+  { "threads", N_ ("Threads"), THR_CELL_QUANTITY, offsetof (ThrTaskRow, n_threads) },
   COMMON_COLUMNS,
 };
 
@@ -1037,18 +1094,20 @@ const ThrStatistic *const thr_statistics[THR_N_STATISTICS] = {
   &thr_slice_statistic, &thr_interrupt_statistic, &thr_counter_statistic, &thr_counter_value_statistic,
 };
 
-ThrSheet *
+ThrTable *
 thr_statistic_compute (const ThrStatistic *self,
                        const ThrStatisticsQuery *query,
                        GCancellable *cancellable,
                        GError **error)
 {
-  g_autoptr (ThrSheet) sheet = thr_sheet_new (&self->layout, query->tracks->trace->time_unit);
+  g_autoptr (ThrTable) table = thr_table_new (&self->layout, query->tracks->trace->time_unit);
 
-  self->fill (sheet, query, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !thr_sheet_check (sheet, error))
+  table->data = thr_tracks_ref ((ThrTracks *) query->tracks);
+  table->free_data = (GDestroyNotify) thr_tracks_unref;
+  self->fill (table, query, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !thr_table_check (table, error))
     return NULL;
-  return g_steal_pointer (&sheet);
+  return g_steal_pointer (&table);
 }
 
 void
@@ -1063,7 +1122,7 @@ thr_statistics_query_get_times (const ThrStatisticsQuery *self, ThrTime *from, T
 char *
 thr_statistics_query_describe (const ThrStatisticsQuery *self)
 {
-  ThrScope scope = scope_for_query (self);
+  Scope scope = scope_for_query (self);
   g_autofree char *length = thr_time_format_duration (scope.trace->time_unit, scope.to - scope.from);
   g_autofree char *from = thr_time_format (scope.trace->time_unit, scope.from);
   g_autofree char *to = thr_time_format (scope.trace->time_unit, scope.to);
@@ -1072,10 +1131,10 @@ thr_statistics_query_describe (const ThrStatisticsQuery *self)
   return g_strdup_printf (_ ("%s, from %s to %s"), length, from, to);
 }
 
-static ThrScope
+static Scope
 scope_for_query (const ThrStatisticsQuery *query)
 {
-  ThrScope self = { .trace = query->tracks->trace };
+  Scope self = { .trace = query->tracks->trace };
 
   thr_statistics_query_get_times (query, &self.from, &self.to);
   self.first_entry = thr_entries_find_time (&self.trace->entries, query->from);
@@ -1088,9 +1147,9 @@ static gboolean
 query_lists_owner (const ThrStatisticsQuery *query, const ThrOwner *owner)
 {
   if (owner->kind == THR_OWNER_PROCESS)
-    return owner->process != NULL ? thr_query_lists_task (query, owner->process->main_thread)
+    return owner->process != NULL ? query_lists_task (query, owner->process->main_thread)
                                   : query->tasks == NULL;
-  return thr_query_lists_task (query, owner->task);
+  return query_lists_task (query, owner->task);
 }
 
 static int

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "core/access/sheet.h"
+#include "core/access/table.h"
 #include "core/track/tracks.h"
 
 typedef struct
@@ -15,26 +15,14 @@ typedef struct
   const guint8 *tasks;     /* by ThrTaskId, not 0 for those that are listed; NULL for all */
 } ThrStatisticsQuery;
 
-#define THR_PLACE_NO_CPU (-1)
-
-/* Where on the timeline a row leads. The rows of every statistic begin with one. */
 typedef struct
 {
-  ThrTime start, end;         /* of its longest case, as far as that is in the range */
-  ThrEntryId entry;           /* that began it, or THR_ENTRY_NONE */
-  ThrTaskId task;             /* whose lane shows it, or THR_TASK_NONE */
-  int cpu;                    /* likewise a ThrCpuId, or THR_PLACE_NO_CPU */
-  const ThrSliceTrack *track; /* likewise, or NULL */
-  const ThrCounter *counter;  /* likewise, or NULL */
-} ThrPlace;
-
-typedef struct
-{
-  ThrSheetLayout layout;
+  ThrTableLayout layout;
   ThrTrackSet needs;
 
-  /* Adds the rows, most significant first. It may stop early if it is cancelled. */
-  void (*fill) (ThrSheet *sheet, const ThrStatisticsQuery *query, GCancellable *cancellable);
+  /* Adds the rows, most significant first. Each begins with the ThrPlace of its longest case.
+   * It may stop early if it is cancelled. */
+  void (*fill) (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable);
 } ThrStatistic;
 
 extern const ThrStatistic thr_task_statistic, thr_process_statistic, thr_cpu_statistic;
@@ -45,8 +33,9 @@ extern const ThrStatistic thr_counter_statistic, thr_counter_value_statistic;
 #define THR_N_STATISTICS 8
 extern const ThrStatistic *const thr_statistics[THR_N_STATISTICS];
 
-/* Blocks, and may use all cores. Fails if it is cancelled, or memory runs short. */
-ThrSheet *thr_statistic_compute (const ThrStatistic *self,
+/* The table holds a reference to the tracks. Blocks, and may use all cores.
+ * Fails if it is cancelled, or memory runs short. */
+ThrTable *thr_statistic_compute (const ThrStatistic *self,
                                  const ThrStatisticsQuery *query,
                                  GCancellable *cancellable,
                                  GError **error);
@@ -57,62 +46,6 @@ void thr_statistics_query_get_times (const ThrStatisticsQuery *self, ThrTime *fr
 
 /* Those, for people: "2.517 s, from 11.277037892 to 13.794000000". */
 char *thr_statistics_query_describe (const ThrStatisticsQuery *self);
-
-/* A query's range as times and as entries, and what else the statistics share. */
-
-/* Long loops look for a cancellation once in this many steps. */
-#define THR_STEPS_PER_CHECK 65536
-
-typedef struct
-{
-  const ThrTrace *trace;
-  ThrTime from, to; /* within the trace */
-  ThrEntryId first_entry, end_entry;
-} ThrScope;
-
-/* A place that is nowhere yet: any interval is longer. */
-#define THR_PLACE_NONE                                                                                       \
-  ((ThrPlace){ .end = -1, .entry = THR_ENTRY_NONE, .task = THR_TASK_NONE, .cpu = THR_PLACE_NO_CPU })
-
-static inline ThrTime
-thr_place_get_length (const ThrPlace *self)
-{
-  return self->end - self->start;
-}
-
-/* How much of the interval from @start to @end is in the range. */
-static inline ThrTime
-thr_scope_overlap (const ThrScope *self, ThrTime start, ThrTime end)
-{
-  return MAX (MIN (end, self->to) - MAX (start, self->from), 0);
-}
-
-/* Moves @place to that part of the interval if it is longer, and returns whether it did. */
-static inline gboolean
-thr_scope_offer_place (const ThrScope *self, ThrPlace *place, ThrTime start, ThrTime end, ThrEntryId entry)
-{
-  ThrTime length = thr_scope_overlap (self, start, end);
-
-  if (length <= thr_place_get_length (place))
-    return FALSE;
-
-  place->start = CLAMP (start, self->from, self->to);
-  place->end = place->start + length;
-  place->entry = entry;
-  return TRUE;
-}
-
-static inline gboolean
-thr_query_lists_task (const ThrStatisticsQuery *query, ThrTaskId task)
-{
-  return query->tasks == NULL || task == THR_TASK_NONE || query->tasks[task] != 0;
-}
-
-static inline gboolean
-thr_should_stop (guint64 step, GCancellable *cancellable)
-{
-  return step % THR_STEPS_PER_CHECK == 0 && g_cancellable_is_cancelled (cancellable);
-}
 
 /* The rows of the statistics of tasks and of processes. */
 
@@ -136,8 +69,8 @@ typedef struct
   const char *process_name; /* of a thread; NULL if it is not known */
   gint64 process_pid;
   gint64 source;
-  ThrLabelled n_threads; /* of a process; it has no value for a thread that stands in for its own */
-  double cpu_share;      /* of one CPU, over the range */
+  ThrCell n_threads; /* of a process; it has no value for a thread that stands in for its own */
+  double cpu_share;  /* of one CPU, over the range */
   ThrTaskTimes times;
   gboolean is_partly_seen; /* so its share of a CPU is not known */
 } ThrTaskRow;

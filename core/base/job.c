@@ -18,6 +18,10 @@ struct _ThrJob
   GCond ran;
   gboolean has_run;
   GError *error;
+
+  /* A forked job has these in place of a class. */
+  ThrJobFunc func;
+  GThread *thread;
 };
 
 static void on_owner_gone (gpointer data, GObject *owner);
@@ -140,6 +144,34 @@ thr_job_stop (ThrJob *self)
   g_cancellable_cancel (self->cancellable);
 }
 
+static gpointer
+run_forked (gpointer data)
+{
+  ThrJob *self = data;
+
+  self->func (self->data, self, NULL);
+  return NULL;
+}
+
+ThrJob *
+thr_job_fork (const char *name, ThrJobFunc func, gpointer data)
+{
+  ThrJob *self = g_new (ThrJob, 1);
+
+  *self = (ThrJob){ .data = data, .cancellable = g_cancellable_new (), .func = func };
+  self->thread = g_thread_new (name, run_forked, self);
+  return self;
+}
+
+void
+thr_job_join (ThrJob *self)
+{
+  thr_job_stop (self);
+  g_thread_join (self->thread);
+  g_object_unref (self->cancellable);
+  g_free (self);
+}
+
 typedef struct
 {
   gpointer data;
@@ -177,8 +209,8 @@ thr_job_get_progress (ThrJob *self)
   return &self->progress;
 }
 
-gpointer
-thr_job_get_data (const ThrJob *self)
+double
+thr_job_get_fraction (gpointer self)
 {
-  return self->data;
+  return thr_progress_get_fraction (thr_job_get_progress (self));
 }

@@ -10,10 +10,12 @@
 
 typedef struct _ThrJob ThrJob;
 
+/* On the worker. It may touch only @data, which holds both what it needs and what it finds. */
+typedef gboolean (*ThrJobFunc) (gpointer data, ThrJob *job, GError **error);
+
 typedef struct
 {
-  /* On the worker. It may touch only @data, which holds both what it needs and what it finds. */
-  gboolean (*run) (gpointer data, ThrJob *job, GError **error);
+  ThrJobFunc run;
 
   /* The rest is called from the main loop of the thread that started the job, and is optional. */
 
@@ -37,10 +39,15 @@ void thr_job_stop (ThrJob *self);
 /* Blocks until `run` has returned, and calls `done` at once. */
 void thr_job_wait (ThrJob *self);
 
+/* A job for an owner that is itself a worker, and so has no main loop. It starts at once, on a thread
+ * of its own. thr_job_join() stops it, waits for it and frees it. Its error is dropped. */
+ThrJob *thr_job_fork (const char *name, ThrJobFunc func, gpointer data);
+void thr_job_join (ThrJob *self);
+
 /* Calls @free_func on a worker, as giving gigabytes back to the system takes long enough to be felt. */
 void thr_job_free_later (gpointer data, GDestroyNotify free_func);
 
 /* Any thread may use these. */
 GCancellable *thr_job_get_cancellable (const ThrJob *self);
 ThrProgress *thr_job_get_progress (ThrJob *self);
-gpointer thr_job_get_data (const ThrJob *self);
+double thr_job_get_fraction (gpointer self);

@@ -11,5 +11,5 @@ core_sources += files(
   'string-pool.c',
   'text.c',
   'timestamp.c',
-  'zstd-decompressor.c',
+  'unpack.c',
 )

@@ -22,10 +22,25 @@ thr_progress_set (ThrProgress *self, guint64 done, guint64 total)
     g_atomic_int_set (&self->steps_done, (gint) ((double) MIN (done, total) / total * THR_PROGRESS_STEPS));
 }
 
+/* For workers that each have a share of the steps. @self may be NULL. */
+static inline void
+thr_progress_advance (ThrProgress *self, guint n_steps)
+{
+  if (self != NULL)
+    g_atomic_int_add (&self->steps_done, (gint) n_steps);
+}
+
 static inline double
 thr_progress_get_fraction (const ThrProgress *self)
 {
   return (double) g_atomic_int_get (&self->steps_done) / THR_PROGRESS_STEPS;
+}
+
+/* For a loop whose steps are too short to ask @cancellable at each. */
+static inline gboolean
+thr_should_stop (guint64 step, GCancellable *cancellable)
+{
+  return step % 65536 == 0 && g_cancellable_is_cancelled (cancellable);
 }
 
 /* @worker is below thr_parallel_count_workers(), and no two calls at once share

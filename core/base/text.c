@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <fnmatch.h>
+#include <gio/gio.h>
 #include <locale.h>
 
 ThrText
@@ -87,6 +88,23 @@ thr_string_append_padded (GString *string, guint64 value, guint width, char fill
     memcpy (cursor + n_digits - 2, pairs + 2 * (value % 100), 2);
   if (n_digits == 1)
     *cursor = (char) ('0' + value);
+}
+
+void
+thr_string_append_hex (GString *string, guint64 value, guint n_digits)
+{
+  guint length = MAX (n_digits, 16 - (guint) __builtin_clzll (value | 1) / 4);
+  char *digits = thr_string_extend (string, length);
+
+  for (; length > 0; value >>= 4)
+    digits[--length] = "0123456789abcdef"[value & 0xf];
+}
+
+void
+thr_string_append_address (GString *string, guint64 address)
+{
+  thr_string_append (string, THR_TEXT ("0x"));
+  thr_string_append_hex (string, address, 1);
 }
 
 void
@@ -205,4 +223,41 @@ thr_glob_matches (const char *pattern, const char *text)
 
   uselocale (previous);
   return matches;
+}
+
+const char *
+thr_text_read_byte_order_mark (ThrText head, gsize *length)
+{
+  static const char *const marks[][2] = { { "\xff\xfe", "UTF-16LE" },
+                                          { "\xfe\xff", "UTF-16BE" },
+                                          { "\xef\xbb\xbf", NULL } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (thr_text_has_prefix (head, thr_text_from_string (marks[i][0])))
+      {
+        *length = strlen (marks[i][0]);
+        return marks[i][1];
+      }
+  *length = 0;
+  return NULL;
+}
+
+ThrText
+thr_text_to_utf8 (ThrText bytes, GString *buffer, gboolean *is_whole)
+{
+  gsize mark_length, n_read = 0, n_written = 0;
+  const char *charset = thr_text_read_byte_order_mark (bytes, &mark_length);
+  g_autoptr (GCharsetConverter) converter =
+      charset != NULL ? g_charset_converter_new ("UTF-8", charset, NULL) : NULL;
+
+  bytes = thr_text_skip (bytes, mark_length);
+  *is_whole = charset == NULL;
+  if (converter == NULL)
+    return bytes;
+
+  g_string_set_size (buffer, 2 * bytes.length + 1);
+  g_converter_convert (G_CONVERTER (converter), bytes.data, bytes.length, buffer->str, buffer->len,
+                       G_CONVERTER_NO_FLAGS, &n_read, &n_written, NULL);
+  *is_whole = n_read == bytes.length;
+  return thr_text_from_buffer (g_string_truncate (buffer, n_written));
 }

@@ -102,6 +102,12 @@ void thr_string_append_unsigned (GString *string, guint64 value);
 /* In decimal, filled on the left with @fill to at least @width characters. */
 void thr_string_append_padded (GString *string, guint64 value, guint width, char fill);
 
+/* In lower case, with no prefix, and at least @n_digits long. */
+void thr_string_append_hex (GString *string, guint64 value, guint n_digits);
+
+/* With 0x before it. */
+void thr_string_append_address (GString *string, guint64 address);
+
 #define THR_REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 /* How many bytes at the start of @text are printable ASCII. */
@@ -118,3 +124,11 @@ char *thr_text_to_printable (ThrText text);
 
 /* As fnmatch() does under C.UTF-8: `?` is one character, and ranges go by code point. */
 gboolean thr_glob_matches (const char *pattern, const char *text);
+
+/* A file is UTF-8 unless its byte order mark says otherwise. Returns the other charset, or NULL,
+ * and sets @length to that of the mark. */
+const char *thr_text_read_byte_order_mark (ThrText head, gsize *length);
+
+/* The text of @bytes after any mark, which may be in @buffer. UTF-8 is not validated. Another
+ * charset is converted as far as it is valid, and @is_whole says if that was to the end. */
+ThrText thr_text_to_utf8 (ThrText bytes, GString *buffer, gboolean *is_whole);

@@ -40,3 +40,10 @@ char *thr_time_format (ThrTimeUnit unit, ThrTime time);
 
 /* In the largest unit that leaves a whole part, rounded to three decimals: "25.964 ms". Ticks get no unit. */
 char *thr_time_format_duration (ThrTimeUnit unit, ThrTime duration);
+
+/* For totals of durations, which are not negative. It stops at G_MAXINT64. */
+static inline void
+thr_total_add (gint64 *total, gint64 amount)
+{
+  *total = amount > G_MAXINT64 - *total ? G_MAXINT64 : *total + amount;
+}

@@ -80,7 +80,7 @@ has_more_than_events (const ThrTrace *trace)
   for (guint id = 0; id < trace->types->len; id++)
     if (thr_trace_get_type (trace, id)->is_sample)
       return TRUE;
-  return trace->polled->len > 0 || trace->processes->len > 0;
+  return trace->series->len > 0 || trace->processes->len > 0;
 }
 
 void

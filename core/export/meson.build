@@ -6,5 +6,5 @@ core_sources += files(
   'json.c',
   'part.c',
   'report.c',
-  'sheet-writer.c',
+  'table-writer.c',
 )

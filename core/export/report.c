@@ -4,7 +4,7 @@
 
 #include "core/access/column.h"
 #include "core/export/json.h"
-#include "core/export/sheet-writer.h"
+#include "core/export/table-writer.h"
 
 /* A few times what a worker gathers from ordinary events before its turn. */
 #define MAX_BUFFERED ((gsize) 16 << 20)
@@ -185,7 +185,8 @@ append_header (const ThrTrace *trace, GString *output)
   guint n_cpus = 0;
 
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
-    n_cpus = MAX (n_cpus, trace->cpus[cpu].number + 1);
+    if (thr_cpu_is_real (&trace->cpus[cpu]))
+      n_cpus = MAX (n_cpus, trace->cpus[cpu].number + 1);
   g_string_append_printf (output, "cpus=%u\n", n_cpus);
 }
 
@@ -250,7 +251,10 @@ append_task_and_cpu (Writer *writer, const ThrRecord *record, gboolean with_proc
     append_process (writer, record);
 
   thr_string_append (output, THR_TEXT (" ["));
-  thr_string_append_padded (output, writer->trace->cpus[record->cpu].number, 3, '0');
+  if (thr_cpu_is_real (&writer->trace->cpus[record->cpu]))
+    thr_string_append_padded (output, writer->trace->cpus[record->cpu].number, 3, '0');
+  else
+    thr_string_append (output, THR_TEXT ("---"));
   thr_string_append (output, THR_TEXT ("] "));
 }
 

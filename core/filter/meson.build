@@ -1,6 +1,5 @@
 core_sources += files(
   'expression/completion.c',
-  'expression/event-pattern.c',
   'expression/expression.c',
   'expression/syntax.c',
   'filter-options.c',

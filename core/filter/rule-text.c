@@ -226,6 +226,11 @@ describe_cpus (const ThrRule *rule, const ThrTrace *trace)
       guint first = trace->cpus[rule->ids[i]].number;
       guint last = first;
 
+      if (first == THR_NO_CPU_NUMBER)
+        {
+          g_ptr_array_add (ranges, g_strdup (C_ ("CPU", "none")));
+          continue;
+        }
       while (i + 1 < rule->n_ids && trace->cpus[rule->ids[i + 1]].number == last + 1)
         last = trace->cpus[rule->ids[++i]].number;
       g_ptr_array_add (ranges,

@@ -1,8 +1,7 @@
 /* Scans the entries' columns and the threads' spans. No payload is read. */
 
 #include "core/filter/steps.h"
-
-#define ENTRIES_PER_CHECK (64 << 10)
+#include "core/base/parallel.h"
 
 static inline guint32
 get_key (const ThrTrace *trace, ThrStepKind kind, ThrEntryId entry)
@@ -29,7 +28,7 @@ thr_step_to_same (const ThrVisibility *visibility,
     {
       if (get_key (trace, kind, next) == key && thr_bitmap_get (visibility->listed, next))
         return next;
-      if (next % ENTRIES_PER_CHECK == 0 && g_cancellable_is_cancelled (cancellable))
+      if (thr_should_stop (next, cancellable))
         break;
     }
   return THR_ENTRY_NONE;

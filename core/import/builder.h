@@ -27,6 +27,9 @@ gboolean thr_builder_add_type (ThrBuilder *self, ThrEventType *type, GError **er
  * equal times, the one added first comes first. The builder owns the result. */
 ThrStreamWriter *thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GError **error);
 
+/* Likewise, for events that have no CPU, such as those that a program records of itself. */
+ThrStreamWriter *thr_builder_add_stream_without_cpu (ThrBuilder *self, const char *buffer, GError **error);
+
 /* Facts about tasks that come with no event. Each holds from @time on; use
  * THR_TIME_AT_END for what was true when the recording ended. Pass an empty text
  * or THR_PID_UNKNOWN for what is not known. */
@@ -43,12 +46,12 @@ void thr_builder_add_process (ThrBuilder *self,
  * saved command line. It does not create a task. */
 void thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name);
 
-/* Adds a sample, in any order, to the series with this kind, name and owner. */
-void thr_builder_add_polled (ThrBuilder *self,
-                             ThrPolledKind kind,
-                             ThrText name,
+/* Adds a sample, in any order, to the counter with this owner, kind and name, as ThrSeries has them. */
+void thr_builder_add_sample (ThrBuilder *self,
+                             ThrOwnerKind owner_kind,
                              gint32 owner,
-                             gboolean is_bytes,
+                             ThrCounterKind kind,
+                             ThrText name,
                              ThrSample sample);
 
 /* Something is missing or doubtful. The builder itself warns about gaps. */

@@ -1,14 +1,9 @@
-/* A file format. Each is a folder here and one line in the table in importer.c. */
+/* A file format. Each is a folder here and one line in the table in formats.c. */
 
 #pragma once
 
 #include "core/base/text.h"
 #include "core/import/builder.h"
-
-/* Tells the user what a file that is no trace seems to be, and what to do about it. */
-
-/* Sets @error for a file that begins with @head. */
-void thr_refuse_file (ThrText head, GError **error);
 
 /* How much of a file is shown to `probe`. */
 #define THR_PROBE_SIZE ((gsize) 256 * 1024)
@@ -23,8 +18,3 @@ typedef struct _ThrImporter
    * readable is a success with warnings. Messages need not name the file. */
   gboolean (*import) (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError **error);
 } ThrImporter;
-
-/* Imports the builder's input, after unpacking it if it is gzip or zstd. The format is
- * detected from the content, unless @importer is given. */
-gboolean
-thr_import (const ThrImporter *importer, ThrBuilder *builder, GCancellable *cancellable, GError **error);

@@ -4,12 +4,13 @@
 
 #include "core/base/order.h"
 
+#include <glib/gi18n.h>
 #include <stdlib.h>
 
 static void
-free_polled_series (gpointer data)
+free_series (gpointer data)
 {
-  ThrPolledSeries *series = data;
+  ThrSeries *series = data;
 
   g_array_unref (series->samples);
   g_free (series->name);
@@ -25,7 +26,7 @@ thr_trace_new (void)
   self->types = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_event_type_free);
   self->processes = g_ptr_array_new_with_free_func (g_free);
   self->gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
-  self->polled = g_ptr_array_new_with_free_func (free_polled_series);
+  self->series = g_ptr_array_new_with_free_func (free_series);
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->notices = g_ptr_array_new_with_free_func (g_free);
   self->strings = thr_string_pool_new ();
@@ -54,7 +55,7 @@ trace_clear (gpointer data)
   g_free (self->streams);
   g_ptr_array_unref (self->processes);
   g_array_unref (self->gaps);
-  g_ptr_array_unref (self->polled);
+  g_ptr_array_unref (self->series);
   g_ptr_array_unref (self->warnings);
   g_ptr_array_unref (self->notices);
   g_array_unref (self->task_names);
@@ -105,6 +106,30 @@ thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, 
   return THR_TASK_NONE;
 }
 
+const ThrEventType *
+thr_trace_find_type (const ThrTrace *self, guint source, const char *name)
+{
+  for (guint id = 0; id < self->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (self, id);
+      g_autofree char *own_name = type->n_entries > 0 ? thr_event_type_format_name (type) : NULL;
+
+      if (type->source->index == source && g_strcmp0 (own_name, name) == 0)
+        return type;
+    }
+  return NULL;
+}
+
+guint
+thr_trace_count_files (const ThrTrace *self)
+{
+  g_autoptr (GHashTable) inputs = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->sources->len; i++)
+    g_hash_table_add (inputs, ((const ThrSource *) self->sources->pdata[i])->input);
+  return g_hash_table_size (inputs);
+}
+
 static gboolean
 cpu_is_before (gconstpointer data, guint32 index, gint64 number)
 {
@@ -122,6 +147,22 @@ thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 numbe
   return index < self->n_cpus && self->cpus[index].source == source && self->cpus[index].number == number
              ? &self->cpus[index]
              : NULL;
+}
+
+guint
+thr_trace_count_cpus (const ThrTrace *self)
+{
+  guint count = 0;
+
+  for (guint cpu = 0; cpu < self->n_cpus; cpu++)
+    count += thr_cpu_is_real (&self->cpus[cpu]);
+  return count;
+}
+
+char *
+thr_cpu_format (const ThrCpu *self)
+{
+  return thr_cpu_is_real (self) ? g_strdup_printf (_ ("CPU %u"), self->number) : g_strdup (_ ("No CPU"));
 }
 
 void

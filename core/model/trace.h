@@ -10,6 +10,11 @@
 #include "core/model/source.h"
 #include "core/model/task.h"
 
+/* The events of a source that have no CPU are on a stand-in with this number, which comes after its
+ * real CPUs. It has no runs and no lane, but rules can hide it, and tables by ThrCpuId need no special case.
+ */
+#define THR_NO_CPU_NUMBER G_MAXINT32
+
 typedef struct
 {
   const ThrSource *source;
@@ -18,6 +23,15 @@ typedef struct
   ThrTaskId idle_task;
   ThrCpuRuns runs;
 } ThrCpu;
+
+static inline gboolean
+thr_cpu_is_real (const ThrCpu *self)
+{
+  return self->number != THR_NO_CPU_NUMBER;
+}
+
+/* For people: "CPU 2", or "No CPU". */
+char *thr_cpu_format (const ThrCpu *self);
 
 /* A ring buffer: the top-level one, whose name is "", or an instance. */
 typedef struct
@@ -47,13 +61,32 @@ typedef struct
   guint64 n_lost; /* 0 if the input does not say */
 } ThrGap;
 
+/* What a track can belong to, in the order in which tracks are sorted. */
 typedef enum
 {
-  THR_POLLED_DEVICE_FREQUENCY, /* `name` is the device's */
-  THR_POLLED_CPU_FREQUENCY,    /* `owner` is the CPU's number */
-  THR_POLLED_SYSTEM,           /* `name` says what it is */
-  THR_POLLED_PROCESS,          /* likewise, and `owner` is the pid */
-} ThrPolledKind;
+  THR_OWNER_CPU,
+  THR_OWNER_DEVICES,
+  THR_OWNER_CLOCKS,
+  THR_OWNER_THERMAL,
+  THR_OWNER_SYSTEM,
+  THR_OWNER_PROCESS,
+  THR_OWNER_THREAD,
+  THR_OWNER_PLOTS, /* made by thr_field_plot_new() */
+} ThrOwnerKind;
+
+/* What a counter's values mean. */
+typedef enum
+{
+  THR_COUNTER_PLAIN,
+  THR_COUNTER_BYTES,
+  THR_COUNTER_CPU_FREQUENCY,    /* kHz */
+  THR_COUNTER_CPU_LIMIT,        /* kHz */
+  THR_COUNTER_CPU_IDLE,         /* the idle state's index, or THR_IDLE_STATE_NONE */
+  THR_COUNTER_DEVICE_FREQUENCY, /* the driver chooses the unit */
+  THR_COUNTER_GPU_FREQUENCY,    /* kHz */
+  THR_COUNTER_CLOCK_RATE,       /* the driver chooses the unit */
+  THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
+} ThrCounterKind;
 
 typedef struct
 {
@@ -61,16 +94,16 @@ typedef struct
   gint64 value;
 } ThrSample;
 
-/* Values that the recorder read now and then. They are not events. */
+/* The samples of a counter that has no events, such as those that a recorder polled. */
 typedef struct
 {
   const ThrSource *source;
-  ThrPolledKind kind;
-  char *name;
-  gint32 owner;
-  gboolean is_bytes;
+  ThrOwnerKind owner_kind;
+  gint32 owner; /* the CPU's number, or the process's pid */
+  ThrCounterKind kind;
+  char *name;      /* of the device, for a frequency */
   GArray *samples; /* ThrSample, in time order */
-} ThrPolledSeries;
+} ThrSeries;
 
 struct _ThrTrace
 {
@@ -90,7 +123,7 @@ struct _ThrTrace
   ThrStream *streams; /* by ThrStreamId */
   guint n_streams;
   GArray *gaps;        /* ThrGap, ordered by end and stream */
-  GPtrArray *polled;   /* ThrPolledSeries */
+  GPtrArray *series;   /* ThrSeries */
   GPtrArray *warnings; /* printable strings, each naming its file: what is missing or doubtful */
   GPtrArray *notices;  /* likewise: what the files hold, but Thresher does not show */
 
@@ -170,6 +203,12 @@ thr_trace_get_entry_cpu (const ThrTrace *self, ThrEntryId entry)
   return self->streams[self->entries.stream[entry]].cpu;
 }
 
+static inline gboolean
+thr_trace_entry_has_cpu (const ThrTrace *self, ThrEntryId entry)
+{
+  return thr_cpu_is_real (&self->cpus[thr_trace_get_entry_cpu (self, entry)]);
+}
+
 /* The name that the entry's task had at the time. */
 static inline const char *
 thr_trace_get_entry_task_name (const ThrTrace *self, ThrEntryId entry)
@@ -213,6 +252,15 @@ thr_trace_get_entry_block (const ThrTrace *self, gsize first, gsize end)
 
 /* The task that had @pid at @time, or THR_TASK_NONE. For pid 0, any idle task. */
 ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time);
+
+/* The type of that source that has entries, and @name as from thr_event_type_format_name(); or NULL. */
+const ThrEventType *thr_trace_find_type (const ThrTrace *self, guint source, const char *name);
+
+/* So many of its `sources` are files. Any others are further machines that those files hold. */
+guint thr_trace_count_files (const ThrTrace *self);
+
+/* Of the real ones. */
+guint thr_trace_count_cpus (const ThrTrace *self);
 
 /* NULL if the source has no such CPU. */
 const ThrCpu *thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number);

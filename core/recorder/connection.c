@@ -18,14 +18,14 @@
 #define PKEXEC_DISMISSED 126
 #define PKEXEC_REFUSED 127
 
-static gpointer
-serve (gpointer data)
+static gboolean
+serve (gpointer data, ThrJob *job, GError **error)
 {
   int fd = GPOINTER_TO_INT (data);
 
   thr_service_run (fd, fd);
   close (fd);
-  return NULL;
+  return TRUE;
 }
 
 /* Ctrl+C reaches the whole process group, and would cut ssh off before the last events. */
@@ -152,7 +152,7 @@ thr_connection_open (const char *helper, ThrRights rights, GCancellable *cancell
   self = g_new0 (ThrConnection, 1);
   thr_channel_init (&self->channel, fds[0], fds[0]);
   if (arguments == NULL)
-    self->thread = g_thread_new ("thresher-drain", serve, GINT_TO_POINTER (fds[1]));
+    self->service = thr_job_fork ("thresher-drain", serve, GINT_TO_POINTER (fds[1]));
   else if (!spawn_helper (self, arguments, fds[1], error))
     return NULL;
 
@@ -176,7 +176,7 @@ thr_connection_free (ThrConnection *self)
   shutdown (self->channel.input, SHUT_RDWR);
   close (self->channel.input);
   thr_channel_clear (&self->channel);
-  g_clear_pointer (&self->thread, g_thread_join);
+  g_clear_pointer (&self->service, thr_job_join);
   g_clear_object (&self->helper);
   g_free (self);
 }

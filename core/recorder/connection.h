@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/base/job.h"
 #include "core/recorder/channel.h"
 
 typedef enum
@@ -14,7 +15,7 @@ typedef struct
 {
   ThrChannel channel;
   GSubprocess *helper; /* either this, */
-  GThread *thread;     /* or this */
+  ThrJob *service;     /* or this */
 } ThrConnection;
 
 /* Blocks until the service has answered. @helper is a command line that runs the helper, and

@@ -201,23 +201,22 @@ struct _ThrWorkload
   char *pid;
   GSubprocess *process;
   int gate;
-  GThread *watcher;
+  ThrJob *watcher;
   GCancellable *on_exit;
-  GCancellable *stop_watching;
   gint has_ended;
 };
 
-static gpointer
-watch (gpointer data)
+static gboolean
+watch (gpointer data, ThrJob *job, GError **error)
 {
   ThrWorkload *self = data;
 
-  if (g_subprocess_wait (self->process, self->stop_watching, NULL))
-    {
-      g_atomic_int_set (&self->has_ended, TRUE);
-      g_cancellable_cancel (self->on_exit);
-    }
-  return NULL;
+  if (!g_subprocess_wait (self->process, thr_job_get_cancellable (job), error))
+    return FALSE;
+
+  g_atomic_int_set (&self->has_ended, TRUE);
+  g_cancellable_cancel (self->on_exit);
+  return TRUE;
 }
 
 /* In the child. If it fails, the command must not run with our rights instead. */
@@ -305,9 +304,8 @@ workload_new (const char *const *command,
     .process = process,
     .gate = fds[0],
     .on_exit = g_object_ref (on_exit),
-    .stop_watching = g_cancellable_new (),
   };
-  self->watcher = g_thread_new ("thresher-watch", watch, self);
+  self->watcher = thr_job_fork ("thresher-watch", watch, self);
   return self;
 }
 
@@ -315,14 +313,12 @@ workload_new (const char *const *command,
 static void
 workload_free (ThrWorkload *self)
 {
-  g_cancellable_cancel (self->stop_watching);
-  g_thread_join (self->watcher);
+  thr_job_join (self->watcher);
   g_subprocess_send_signal (self->process, SIGTERM);
   close (self->gate);
 
   g_object_unref (self->process);
   g_object_unref (self->on_exit);
-  g_object_unref (self->stop_watching);
   g_free (self->name);
   g_free (self->pid);
   g_free (self);
@@ -653,8 +649,8 @@ save (Run *self)
   set_phase (self->recorder, THR_RECORDER_SAVED);
 }
 
-static void
-record_in_thread (GTask *task, gpointer recorder, gpointer data, GCancellable *cancellable)
+gboolean
+thr_recorder_run (gpointer recorder, ThrJob *job, GError **error)
 {
   Run run = { recorder };
   GError *failure = NULL;
@@ -673,27 +669,18 @@ record_in_thread (GTask *task, gpointer recorder, gpointer data, GCancellable *c
   failure = g_steal_pointer (&run.failure);
   run_clear (&run);
   if (failure != NULL)
-    g_task_return_error (task, failure);
-  else
-    g_task_return_boolean (task, TRUE);
+    g_propagate_error (error, failure);
+  return failure == NULL;
 }
 
 ThrRecorder *
-thr_recorder_start (ThrRecipe *recipe, ThrRights rights, GAsyncReadyCallback callback, gpointer data)
+thr_recorder_new (ThrRecipe *recipe, ThrRights rights)
 {
   ThrRecorder *self = g_object_new (THR_TYPE_RECORDER, NULL);
-  g_autoptr (GTask) task = g_task_new (self, NULL, callback, data);
 
   self->recipe = recipe;
   self->rights = rights;
-  g_task_run_in_thread (task, record_in_thread);
   return self;
-}
-
-gboolean
-thr_recorder_finish (ThrRecorder *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_boolean (G_TASK (result), error);
 }
 
 void

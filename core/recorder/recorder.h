@@ -1,5 +1,5 @@
 /* One recording, from the user's side: it runs the command and writes the file, and leaves
- * tracefs to the service. It works on a thread; the rest may be called from any other. */
+ * tracefs to the service. It runs as a job; the rest may be called from any thread. */
 
 #pragma once
 
@@ -25,13 +25,13 @@ typedef struct
 #define THR_TYPE_RECORDER (thr_recorder_get_type ())
 G_DECLARE_FINAL_TYPE (ThrRecorder, thr_recorder, THR, RECORDER, GObject)
 
-/* Takes @recipe, and starts. @callback comes once tracefs is restored and the file is saved. */
-ThrRecorder *
-thr_recorder_start (ThrRecipe *recipe, ThrRights rights, GAsyncReadyCallback callback, gpointer data);
+/* Takes @recipe. */
+ThrRecorder *thr_recorder_new (ThrRecipe *recipe, ThrRights rights);
 
-/* Whatever went wrong after tracing began, what was recorded until then is saved if it can
+/* A ThrJobFunc, which returns once tracefs is restored and the file is saved, even if its job is cancelled.
+ * Whatever went wrong after tracing began, what was recorded until then is saved if it can
  * be: the phase says whether it was. A stop before then gives G_IO_ERROR_CANCELLED. */
-gboolean thr_recorder_finish (ThrRecorder *self, GAsyncResult *result, GError **error);
+gboolean thr_recorder_run (gpointer recorder, ThrJob *job, GError **error);
 
 void thr_recorder_stop (ThrRecorder *self);
 

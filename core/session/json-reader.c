@@ -137,28 +137,6 @@ find_line (const char *text, const char *at)
   return line;
 }
 
-GString *
-thr_json_decode (ThrText bytes)
-{
-  g_autofree char *converted = NULL;
-
-  if (thr_text_has_prefix (bytes, THR_TEXT ("\xff\xfe"))
-      || thr_text_has_prefix (bytes, THR_TEXT ("\xfe\xff")))
-    {
-      gsize n_read;
-
-      converted =
-          g_convert (bytes.data, (gssize) bytes.length, "UTF-8", "UTF-16", &n_read, &bytes.length, NULL);
-      if (converted == NULL)
-        return NULL;
-      bytes.data = converted;
-    }
-
-  if (thr_text_has_prefix (bytes, THR_TEXT ("\xef\xbb\xbf")))
-    bytes = thr_text_skip (bytes, 3);
-  return g_string_new_len (bytes.data, (gssize) bytes.length);
-}
-
 static void
 fail_at_line (guint line, const char *fault, GError **error)
 {
@@ -168,13 +146,16 @@ fail_at_line (guint line, const char *fault, GError **error)
 JsonNode *
 thr_json_parse (ThrText bytes, GError **error)
 {
-  g_autoptr (GString) text = thr_json_decode (bytes);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  gboolean is_whole;
+  ThrText decoded = thr_text_to_utf8 (bytes, buffer, &is_whole);
+  g_autoptr (GString) text = g_string_new_len (decoded.data, (gssize) decoded.length);
   g_autoptr (JsonParser) parser = json_parser_new ();
   g_autoptr (GError) syntax = NULL;
   Screen state = { NULL };
   const char *fault, *place;
 
-  if (text == NULL)
+  if (!is_whole)
     {
       g_set_error_literal (error, THR_ERROR, THR_ERROR_DAMAGED, _ ("The text is not valid UTF-16"));
       return NULL;

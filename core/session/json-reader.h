@@ -15,9 +15,6 @@
  * object. An error gives the line. */
 JsonNode *thr_json_parse (ThrText bytes, GError **error);
 
-/* @bytes as UTF-8 without a byte order mark, not yet validated. NULL for broken UTF-16. */
-GString *thr_json_decode (ThrText bytes);
-
 typedef struct _ThrJsonItem ThrJsonItem;
 
 struct _ThrJsonItem

@@ -353,25 +353,25 @@ thr_kept_work_read_namesake (const ThrKeptWork *self)
 static void
 merge_bookmarks (const ThrKeptWork *self, ThrWorkspace *kept)
 {
-  ThrSavedBookmark *theirs = (gpointer) kept->bookmarks->data;
+  ThrBookmark *theirs = (gpointer) kept->bookmarks->data;
   guint n_left = 0;
 
   for (guint i = 0; i < kept->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *before = thr_workspace_find_bookmark (self->saved, theirs[i].time);
-      const ThrSavedBookmark *now = thr_workspace_find_bookmark (self->seen, theirs[i].time);
+      const ThrBookmark *before = thr_workspace_find_bookmark (self->saved, theirs[i].time);
+      const ThrBookmark *now = thr_workspace_find_bookmark (self->seen, theirs[i].time);
 
-      if (!thr_saved_bookmark_equal (&theirs[i], before) || thr_saved_bookmark_equal (before, now))
+      if (!thr_bookmark_equal (&theirs[i], before) || thr_bookmark_equal (before, now))
         theirs[n_left++] = theirs[i];
     }
   g_array_set_size (kept->bookmarks, n_left);
 
   for (guint i = 0; i < self->seen->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *now = &g_array_index (self->seen->bookmarks, ThrSavedBookmark, i);
+      const ThrBookmark *now = &g_array_index (self->seen->bookmarks, ThrBookmark, i);
 
       if (self->adds_all_bookmarks
-          || !thr_saved_bookmark_equal (now, thr_workspace_find_bookmark (self->saved, now->time)))
+          || !thr_bookmark_equal (now, thr_workspace_find_bookmark (self->saved, now->time)))
         thr_workspace_add_bookmark (kept, now);
     }
 }

@@ -36,13 +36,6 @@ static const struct
   { "hide cpu filter", THR_RULE_CPU, THR_RULE_HIDE },
 };
 
-void
-thr_kernelshark_setup_free (ThrKernelSharkSetup *self)
-{
-  thr_workspace_free (self->filters);
-  g_free (self);
-}
-
 /* @text is "system/event", or the event alone. */
 static void
 add_event_name (Reader *self, const char *text)
@@ -190,7 +183,7 @@ read_range_end (const ThrJsonItem *item, gpointer data)
 static void
 read_view (ThrWorkspace *workspace, const ThrJsonItem *root)
 {
-  static const char *const marker_keys[THR_N_SAVED_TIME_MARKERS] = { "markA", "markB" };
+  static const char *const marker_keys[THR_N_TIME_MARKERS] = { "markA", "markB" };
   ThrJsonItem model = thr_json_item_get (root, "Model");
   ThrJsonItem markers = thr_json_item_get (root, "Markers");
 
@@ -198,7 +191,7 @@ read_view (ThrWorkspace *workspace, const ThrJsonItem *root)
   if (workspace->from >= workspace->to)
     workspace->from = workspace->to = THR_NOT_SET;
 
-  for (guint i = 0; i < THR_N_SAVED_TIME_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     {
       ThrJsonItem marker = thr_json_item_get (&markers, marker_keys[i]);
 
@@ -394,6 +387,6 @@ thr_kernelshark_apply (ThrWorkspace *self, const ThrTrace *trace, GPtrArray *rul
   if (n_beyond > 0)
     thr_workspace_warn (self, warnings, _ ("The filters of files that are not open were left out"));
 
-  for (guint i = 0; i < THR_N_SAVED_TIME_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     self->markers[i] = find_row_time (trace, self->kernelshark->marker_rows[i]);
 }

@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/import/assemble/assembly.h"
-#include "core/import/importer.h"
+#include "core/import/formats.h"
 #include "core/track/cpu-runs.h"
 
 typedef struct
@@ -19,7 +19,7 @@ struct _ThrLoader
 {
   GArray *files;
   ThrTime from, to;
-  ThrProgress progress;
+  ThrProgress *progress;
 };
 
 static void
@@ -78,10 +78,10 @@ thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to)
   self->to = to;
 }
 
-const ThrProgress *
-thr_loader_get_progress (const ThrLoader *self)
+void
+thr_loader_set_progress (ThrLoader *self, ThrProgress *progress)
 {
-  return &self->progress;
+  self->progress = progress;
 }
 
 /* All are opened before any is read, so that a wrong path fails at once. */
@@ -117,7 +117,7 @@ import_files (ThrLoader *self, ThrAssembly *assembly, GError **error)
 static ThrTrace *
 assemble (ThrLoader *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, &self->progress, cancellable);
+  g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, self->progress, cancellable);
   ThrTrace *trace = NULL;
 
   if (open_files (self, assembly, cancellable, error) && import_files (self, assembly, error))
@@ -135,7 +135,7 @@ thr_loader_run (ThrLoader *self, GCancellable *cancellable, GError **error)
   if (trace == NULL || !thr_track_cpu_runs (trace, cancellable, error))
     return NULL;
 
-  thr_progress_set (&self->progress, 1, 1);
+  thr_progress_set (self->progress, 1, 1);
   return g_steal_pointer (&trace);
 }
 

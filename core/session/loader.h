@@ -1,5 +1,4 @@
-/* The front door: files in, a finished trace out. It blocks, so a window calls it
- * on a worker. */
+/* Imports files into one finished trace. It blocks. The programs use it through a ThrSession. */
 
 #pragma once
 
@@ -24,7 +23,7 @@ thr_loader_add_input_as (ThrLoader *self, ThrInput *input, ThrTime time_offset, 
 void thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to);
 
 /* For another thread to poll while the loader runs. */
-const ThrProgress *thr_loader_get_progress (const ThrLoader *self);
+void thr_loader_set_progress (ThrLoader *self, ThrProgress *progress);
 
 /* Returns a trace whose CPU lanes and list can be drawn. Other tracks are built
  * from it when needed. An error's message is printable and names the file. */

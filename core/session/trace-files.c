@@ -1,11 +1,43 @@
-/* Relative paths, offsets and fingerprints. */
+/* Names, relative paths, offsets and fingerprints. */
 
 #include "core/session/trace-files.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
 #define SAMPLE_SIZE ((gsize) 64 << 10)
+
+char *
+thr_path_describe (const char *path)
+{
+  g_autofree char *base = g_path_get_basename (path);
+
+  return thr_text_to_printable (thr_text_from_string (base));
+}
+
+char *
+thr_paths_describe (const char *first, guint n_files)
+{
+  g_autofree char *name =
+      g_str_equal (first, "-") ? g_strdup (_ ("Standard input")) : thr_path_describe (first);
+  guint n_more = n_files - 1;
+
+  if (n_more == 0)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_more), name, n_more);
+}
+
+char *
+thr_path_suggest_name (const char *path, const char *suffix)
+{
+  g_autofree char *name = g_filename_display_basename (g_str_equal (path, "-") ? "trace" : path);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL && dot != name)
+    *dot = '\0';
+  return g_strconcat (name, suffix, NULL);
+}
 
 /* Without symbolic links, so that ".." leads where it seems to. */
 static char *

@@ -1,9 +1,19 @@
-/* How saved work refers to traces: by relative path, time offset, and a fingerprint of their bytes. */
+/* How trace files are referred to: by name for the user, and by relative path, time offset and
+ * fingerprint in saved work. */
 
 #pragma once
 
 #include "core/base/input.h"
 #include "core/base/timestamp.h"
+
+/* The file's name without its directory, printable. */
+char *thr_path_describe (const char *path);
+
+/* "a.dat", "a.dat and 2 more files" or "Standard input". */
+char *thr_paths_describe (const char *first, guint n_files);
+
+/* For a.dat, "a" followed by @suffix. */
+char *thr_path_suggest_name (const char *path, const char *suffix);
 
 /* The way to @path from the folder of @workspace_path, which need not exist yet. */
 char *thr_path_make_relative (const char *path, const char *workspace_path);

@@ -30,9 +30,12 @@ static GString *
 read_if_json (const ThrInput *input, gsize limit)
 {
   g_autoptr (GString) bytes = read_start (input, limit);
-  g_autoptr (GString) text = thr_json_decode (thr_text_from_buffer (bytes));
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  gboolean is_whole;
+  ThrText decoded = thr_text_to_utf8 (thr_text_from_buffer (bytes), buffer, &is_whole);
+  g_autoptr (GString) text = g_string_new_len (decoded.data, (gssize) decoded.length);
 
-  return text != NULL && text->str[strspn (text->str, " \t\r\n")] == '{' ? g_steal_pointer (&text) : NULL;
+  return text->str[strspn (text->str, " \t\r\n")] == '{' ? g_steal_pointer (&text) : NULL;
 }
 
 gboolean
@@ -146,14 +149,6 @@ thr_workspace_check_traces (const ThrWorkspace *self, GError **error)
 
   thr_error_name_file (error, self->path);
   return FALSE;
-}
-
-ThrWorkspace *
-thr_workspace_open (const char *path, GError **error)
-{
-  g_autoptr (ThrWorkspace) self = thr_workspace_read (path, error);
-
-  return self != NULL && thr_workspace_check_traces (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -373,7 +368,7 @@ migrate_times (ThrWorkspace *self, const ThrTrace *trace)
   for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
     convert_uptime (places[i], trace);
   for (guint i = 0; i < self->bookmarks->len; i++)
-    convert_uptime (&g_array_index (self->bookmarks, ThrSavedBookmark, i).time, trace);
+    convert_uptime (&g_array_index (self->bookmarks, ThrBookmark, i).time, trace);
   for (guint i = 0; i < self->rules->len; i++)
     {
       convert_uptime (&g_array_index (self->rules, ThrSavedRule, i).from, trace);

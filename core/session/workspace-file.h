@@ -16,9 +16,6 @@ ThrWorkspace *thr_workspace_read (const char *path, GError **error);
 /* Fails unless @self, which was read from a file, names traces, and they all exist. */
 gboolean thr_workspace_check_traces (const ThrWorkspace *self, GError **error);
 
-/* Reads it, and checks that. */
-ThrWorkspace *thr_workspace_open (const char *path, GError **error);
-
 /* Sets @position to that of the first, if there is one. */
 gboolean thr_workspace_find_missing_trace (const ThrWorkspace *self, guint *position);
 

@@ -6,6 +6,7 @@
 #include "core/session/trace-files.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* Reads Thresher's own workspaces and sets of rules. */
 
@@ -233,9 +234,9 @@ static void
 read_bookmark (const ThrJsonItem *item, gpointer data)
 {
   ThrWorkspace *self = data;
-  ThrSavedBookmark bookmark = { thr_json_item_time (item, "time", 0, 0), keep_string (self, item, "name"),
-                                keep_string (self, item, "note"),
-                                (guint) thr_json_item_int (item, "file", 0, THR_MAX_SAVED_PARTS - 1, 0) };
+  ThrBookmark bookmark = { thr_json_item_time (item, "time", 0, 0), keep_string (self, item, "name"),
+                           keep_string (self, item, "note"),
+                           (guint) thr_json_item_int (item, "file", 0, THR_MAX_SAVED_PARTS - 1, 0) };
 
   thr_json_item_require (item, "time");
   g_array_append_val (self->bookmarks, bookmark);
@@ -244,7 +245,7 @@ read_bookmark (const ThrJsonItem *item, gpointer data)
 static int
 compare_bookmarks (gconstpointer a, gconstpointer b)
 {
-  ThrTime first = ((const ThrSavedBookmark *) a)->time, second = ((const ThrSavedBookmark *) b)->time;
+  ThrTime first = ((const ThrBookmark *) a)->time, second = ((const ThrBookmark *) b)->time;
 
   return (first > second) - (first < second);
 }
@@ -253,7 +254,7 @@ compare_bookmarks (gconstpointer a, gconstpointer b)
 static void
 read_bookmarks (ThrWorkspace *self, const ThrJsonItem *root)
 {
-  ThrSavedBookmark *bookmarks;
+  ThrBookmark *bookmarks;
   guint n_kept = 0;
 
   thr_json_item_foreach (root, "bookmarks", G_MAXUINT16, read_bookmark, self);
@@ -301,8 +302,8 @@ static void
 read_width (const ThrJsonItem *item, gpointer data)
 {
   ThrWorkspace *self = data;
-  ThrSavedWidth width = { keep_required_string (self, item, "column"),
-                          (int) thr_json_item_int (item, "characters", 0, MAX_COLUMN_WIDTH, 0) };
+  ThrColumnWidth width = { keep_required_string (self, item, "column"),
+                           (double) thr_json_item_int (item, "characters", 0, MAX_COLUMN_WIDTH, 0) };
 
   thr_json_item_require (item, "characters");
   g_array_append_val (self->column_widths, width);
@@ -343,7 +344,7 @@ read_all_but_rules (ThrWorkspace *self, const ThrJsonItem *root)
   read_range (&load, &self->load_from, &self->load_to);
 
   read_graph (self, root);
-  for (guint i = 0; i < THR_N_SAVED_TIME_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     self->markers[i] =
         thr_json_item_time (&markers, thr_saved_time_marker_names[i], -THR_TIME_MAX, THR_NOT_SET);
   read_bookmarks (self, root);
@@ -559,7 +560,7 @@ static void
 add_markers (JsonBuilder *json, const ThrWorkspace *self)
 {
   begin_object (json, "markers");
-  for (guint i = 0; i < THR_N_SAVED_TIME_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     add_time (json, thr_saved_time_marker_names[i], self->markers[i]);
   json_builder_end_object (json);
 }
@@ -570,7 +571,7 @@ add_bookmarks (JsonBuilder *json, const ThrWorkspace *self)
   begin_array (json, "bookmarks");
   for (guint i = 0; i < self->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *bookmark = &g_array_index (self->bookmarks, ThrSavedBookmark, i);
+      const ThrBookmark *bookmark = &g_array_index (self->bookmarks, ThrBookmark, i);
 
       begin_object (json, NULL);
       add_time (json, "time", bookmark->time);
@@ -614,11 +615,11 @@ add_widths (JsonBuilder *json, const GArray *widths)
   begin_array (json, "widths");
   for (guint i = 0; i < widths->len; i++)
     {
-      const ThrSavedWidth *width = &g_array_index (widths, ThrSavedWidth, i);
+      const ThrColumnWidth *width = &g_array_index (widths, ThrColumnWidth, i);
 
       begin_object (json, NULL);
       add_string (json, "column", width->column);
-      add_int (json, "characters", width->n_characters);
+      add_int (json, "characters", lround (width->n_chars));
       json_builder_end_object (json);
     }
   json_builder_end_array (json);

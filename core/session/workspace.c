@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/order.h"
 #include "core/filter/selector.h"
-#include "core/session/kernelshark.h"
 
 #include <glib/gi18n.h>
 
@@ -190,14 +189,14 @@ thr_workspace_new (void)
     .pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pair_spec_free),
     .extra_lanes = thr_lane_choice_new (),
     .markers = { THR_NOT_SET, THR_NOT_SET },
-    .bookmarks = g_array_new (FALSE, FALSE, sizeof (ThrSavedBookmark)),
+    .bookmarks = g_array_new (FALSE, FALSE, sizeof (ThrBookmark)),
     .from = THR_NOT_SET,
     .to = THR_NOT_SET,
     .selected.time = THR_NOT_SET,
     .top_row.time = THR_NOT_SET,
     .explained.time = THR_NOT_SET,
     .columns = g_ptr_array_new (),
-    .column_widths = g_array_new (FALSE, FALSE, sizeof (ThrSavedWidth)),
+    .column_widths = g_array_new (FALSE, FALSE, sizeof (ThrColumnWidth)),
     .left_out = g_ptr_array_new_with_free_func (g_free),
     .strings = g_string_chunk_new (1024),
   };
@@ -219,7 +218,9 @@ thr_workspace_free (ThrWorkspace *self)
   g_array_unref (self->column_widths);
   g_free (self->path);
   g_free (self->checksum);
-  g_clear_pointer (&self->kernelshark, thr_kernelshark_setup_free);
+  if (self->kernelshark != NULL)
+    thr_workspace_free (self->kernelshark->filters);
+  g_free (self->kernelshark);
   g_ptr_array_unref (self->left_out);
   g_string_chunk_free (self->strings);
   g_free (self);
@@ -362,11 +363,39 @@ renumber_all (ThrWorkspace *self, Change change)
   /* A bookmark outlasts its file. */
   for (guint i = 0; i < self->bookmarks->len; i++)
     {
-      guint *file = &g_array_index (self->bookmarks, ThrSavedBookmark, i).file;
+      guint *file = &g_array_index (self->bookmarks, ThrBookmark, i).file;
 
       if (!renumber (file, change))
         *file = 0;
     }
+}
+
+void
+thr_workspace_add_lane (ThrWorkspace *self, ThrSavedLane lane)
+{
+  lane.key = thr_workspace_keep (self, lane.key);
+  g_array_append_val (self->lanes, lane);
+}
+
+void
+thr_workspace_add_plot (ThrWorkspace *self, ThrSavedPlot plot)
+{
+  plot.event = thr_workspace_keep (self, plot.event);
+  plot.field = thr_workspace_keep (self, plot.field);
+  plot.split_field = thr_workspace_keep (self, plot.split_field);
+  g_array_append_val (self->plots, plot);
+}
+
+void
+thr_workspace_add_lanes (ThrWorkspace *self, const ThrWorkspace *other)
+{
+  self->has_lanes |= other->has_lanes;
+  for (guint i = 0; i < other->lanes->len; i++)
+    thr_workspace_add_lane (self, g_array_index (other->lanes, ThrSavedLane, i));
+  for (guint i = 0; i < other->plots->len; i++)
+    thr_workspace_add_plot (self, g_array_index (other->plots, ThrSavedPlot, i));
+  for (guint i = 0; i < other->pairs->len; i++)
+    g_ptr_array_add (self->pairs, thr_pair_spec_copy (other->pairs->pdata[i]));
 }
 
 void
@@ -412,7 +441,7 @@ thr_workspace_move_file (ThrWorkspace *self, guint index, ThrTime offset)
   g_array_set_size (self->bookmarks, 0);
   for (guint i = 0; i < bookmarks->len; i++)
     {
-      ThrSavedBookmark *bookmark = &g_array_index (bookmarks, ThrSavedBookmark, i);
+      ThrBookmark *bookmark = &g_array_index (bookmarks, ThrBookmark, i);
 
       if (bookmark->file == index)
         bookmark->time += CLAMP (distance, -bookmark->time, THR_TIME_MAX - bookmark->time);
@@ -435,7 +464,7 @@ thr_workspace_take_offsets (ThrWorkspace *self, const GArray *files)
 }
 
 gboolean
-thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b)
+thr_bookmark_equal (const ThrBookmark *a, const ThrBookmark *b)
 {
   return a != NULL && b != NULL && g_strcmp0 (a->name, b->name) == 0 && g_strcmp0 (a->note, b->note) == 0;
 }
@@ -443,20 +472,20 @@ thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b)
 static gboolean
 bookmark_is_before (gconstpointer bookmarks, guint32 index, gint64 time)
 {
-  return ((const ThrSavedBookmark *) bookmarks)[index].time < time;
+  return ((const ThrBookmark *) bookmarks)[index].time < time;
 }
 
-static guint
-count_bookmarks_before (const ThrWorkspace *self, ThrTime time)
+guint
+thr_bookmarks_search (const GArray *bookmarks, ThrTime time)
 {
-  return thr_bisect (self->bookmarks->data, 0, self->bookmarks->len, time, bookmark_is_before);
+  return thr_bisect (bookmarks->data, 0, bookmarks->len, time, bookmark_is_before);
 }
 
-ThrSavedBookmark *
+ThrBookmark *
 thr_workspace_find_bookmark (const ThrWorkspace *self, ThrTime time)
 {
-  ThrSavedBookmark *bookmarks = (gpointer) self->bookmarks->data;
-  guint index = count_bookmarks_before (self, time);
+  ThrBookmark *bookmarks = (gpointer) self->bookmarks->data;
+  guint index = thr_bookmarks_search (self->bookmarks, time);
 
   return index < self->bookmarks->len && bookmarks[index].time == time ? &bookmarks[index] : NULL;
 }
@@ -477,13 +506,13 @@ join_texts (ThrWorkspace *self, const char *text, const char *separator, const c
 }
 
 void
-thr_workspace_add_bookmark (ThrWorkspace *self, const ThrSavedBookmark *bookmark)
+thr_workspace_add_bookmark (ThrWorkspace *self, const ThrBookmark *bookmark)
 {
-  ThrSavedBookmark *own;
+  ThrBookmark *own;
 
   if (thr_workspace_find_bookmark (self, bookmark->time) == NULL)
-    g_array_insert_vals (self->bookmarks, count_bookmarks_before (self, bookmark->time),
-                         &(ThrSavedBookmark){ bookmark->time, .file = bookmark->file }, 1);
+    g_array_insert_vals (self->bookmarks, thr_bookmarks_search (self->bookmarks, bookmark->time),
+                         &(ThrBookmark){ bookmark->time, .file = bookmark->file }, 1);
 
   own = thr_workspace_find_bookmark (self, bookmark->time);
   own->name = join_texts (self, own->name, " / ", bookmark->name);
@@ -494,13 +523,13 @@ void
 thr_workspace_add_bookmarks (ThrWorkspace *self, const ThrWorkspace *other)
 {
   for (guint i = 0; i < other->bookmarks->len; i++)
-    thr_workspace_add_bookmark (self, &g_array_index (other->bookmarks, ThrSavedBookmark, i));
+    thr_workspace_add_bookmark (self, &g_array_index (other->bookmarks, ThrBookmark, i));
 }
 
 void
 thr_workspace_forget_places (ThrWorkspace *self)
 {
-  for (guint i = 0; i < THR_N_SAVED_TIME_MARKERS; i++)
+  for (guint i = 0; i < THR_N_TIME_MARKERS; i++)
     self->markers[i] = THR_NOT_SET;
   self->from = self->to = THR_NOT_SET;
   self->selected = self->top_row = self->explained = (ThrSavedEntry){ THR_NOT_SET };

@@ -42,7 +42,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrLaneChoice, thr_lane_choice_free)
 
 #define THR_NOT_SET G_MININT64   /* for a time */
 #define THR_NO_NUMBER G_MININT32 /* for a task that is given by its name alone */
-#define THR_N_SAVED_TIME_MARKERS 2
+
+typedef enum
+{
+  THR_TIME_MARKER_A,
+  THR_TIME_MARKER_B,
+  THR_N_TIME_MARKERS
+} ThrTimeMarker;
 
 typedef struct
 {
@@ -80,7 +86,7 @@ typedef struct
   ThrTime time;
   const char *name, *note;
   guint file; /* the one that it moves with */
-} ThrSavedBookmark;
+} ThrBookmark;
 
 typedef struct
 {
@@ -98,9 +104,9 @@ typedef struct
 
 typedef struct
 {
-  const char *column;
-  int n_characters;
-} ThrSavedWidth;
+  const char *column; /* "time", "task" and so on, or "field:NAME" */
+  double n_chars;     /* saved as a whole number */
+} ThrColumnWidth;
 
 /* What a user can change of a workspace, in the order of its file. */
 typedef enum
@@ -114,9 +120,19 @@ typedef enum
   THR_ALL_PARTS = (1 << 6) - 1,
 } ThrWorkspaceParts;
 
-typedef struct _ThrKernelSharkSetup ThrKernelSharkSetup;
+typedef struct ThrWorkspace ThrWorkspace;
 
+/* What a session of KernelShark holds that only its trace can translate. */
 typedef struct
+{
+  /* ThrSavedRule, never empty. All names of one rule have one source, which is also the only
+   * one that it acts on. An expression's `names` has just the event that it tests. */
+  ThrWorkspace *filters;
+
+  gint64 marker_rows[THR_N_TIME_MARKERS];
+} ThrKernelSharkSetup;
+
+struct ThrWorkspace
 {
   GArray *files;              /* ThrSavedFile; none in a set of rules */
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range() */
@@ -128,8 +144,8 @@ typedef struct
   GPtrArray *pairs;           /* owns its ThrPairSpec */
   ThrLaneChoice *extra_lanes; /* to show as well; never written */
 
-  ThrTime markers[THR_N_SAVED_TIME_MARKERS];
-  GArray *bookmarks; /* ThrSavedBookmark, in order of time */
+  ThrTime markers[THR_N_TIME_MARKERS];
+  GArray *bookmarks; /* ThrBookmark, in order of time */
 
   ThrTime from, to; /* the range on screen; not set for the whole trace */
   ThrSavedEntry selected, top_row;
@@ -139,17 +155,17 @@ typedef struct
   const char *tab;       /* the name of the one that is shown below the graph; may be NULL */
   const char *time_mode; /* may be NULL */
   GPtrArray *columns;    /* names of fields */
-  GArray *column_widths; /* ThrSavedWidth, of those that the user has resized */
+  GArray *column_widths; /* ThrColumnWidth, of those that the user has resized */
 
   /* What reading found. */
   char *path;                       /* NULL if it was not read from a file */
   char *checksum;                   /* of that file, as it was last read or saved */
-  ThrKernelSharkSetup *kernelshark; /* what only the trace can translate; NULL for our own files */
+  ThrKernelSharkSetup *kernelshark; /* NULL for our own files */
   gboolean has_unknown_rules;       /* which saving would lose */
   GPtrArray *left_out;              /* owned, printable messages */
 
   GStringChunk *strings;
-} ThrWorkspace;
+};
 
 ThrWorkspace *thr_workspace_new (void);
 void thr_workspace_free (ThrWorkspace *self);
@@ -171,6 +187,11 @@ void thr_workspace_warn (const ThrWorkspace *self, GPtrArray *messages, const ch
 /* Sets a range that is endless both ways to the workspace's: one that the user gave wins. */
 void thr_workspace_choose_load_range (const ThrWorkspace *self, ThrTime *from, ThrTime *to);
 
+/* Adds the lanes, plots and pairs of @other. */
+void thr_workspace_add_lanes (ThrWorkspace *self, const ThrWorkspace *other);
+void thr_workspace_add_lane (ThrWorkspace *self, ThrSavedLane lane);
+void thr_workspace_add_plot (ThrWorkspace *self, ThrSavedPlot plot);
+
 /* Adds a file after the others, with a lane for each of its CPUs. */
 void thr_workspace_append_file (ThrWorkspace *self, const char *path);
 
@@ -191,13 +212,16 @@ void thr_workspace_move_file (ThrWorkspace *self, guint index, ThrTime offset);
 void thr_workspace_take_offsets (ThrWorkspace *self, const GArray *files);
 
 /* Whether neither is NULL, and they have the same texts. */
-gboolean thr_saved_bookmark_equal (const ThrSavedBookmark *a, const ThrSavedBookmark *b);
+gboolean thr_bookmark_equal (const ThrBookmark *a, const ThrBookmark *b);
+
+/* In an array of ThrBookmark, the index of the first at or after @time. */
+guint thr_bookmarks_search (const GArray *bookmarks, ThrTime time);
 
 /* NULL if there is none at @time. */
-ThrSavedBookmark *thr_workspace_find_bookmark (const ThrWorkspace *self, ThrTime time);
+ThrBookmark *thr_workspace_find_bookmark (const ThrWorkspace *self, ThrTime time);
 
 /* Adds a copy of @bookmark. If there is one at its time, that gets any text that it lacks. */
-void thr_workspace_add_bookmark (ThrWorkspace *self, const ThrSavedBookmark *bookmark);
+void thr_workspace_add_bookmark (ThrWorkspace *self, const ThrBookmark *bookmark);
 void thr_workspace_add_bookmarks (ThrWorkspace *self, const ThrWorkspace *other);
 
 /* Forgets the markers, the range and the selection, for a trace whose times are others. */

@@ -31,19 +31,6 @@ thr_value_range_join (ThrValueRange a, ThrValueRange b)
 /* The value of a cpuNidle track while the CPU is not idle. */
 #define THR_IDLE_STATE_NONE (-1)
 
-typedef enum
-{
-  THR_COUNTER_PLAIN,
-  THR_COUNTER_BYTES,
-  THR_COUNTER_CPU_FREQUENCY,    /* kHz */
-  THR_COUNTER_CPU_LIMIT,        /* kHz */
-  THR_COUNTER_CPU_IDLE,         /* the idle state's index, or THR_IDLE_STATE_NONE */
-  THR_COUNTER_DEVICE_FREQUENCY, /* the driver chooses the unit */
-  THR_COUNTER_GPU_FREQUENCY,    /* kHz */
-  THR_COUNTER_CLOCK_RATE,       /* the driver chooses the unit */
-  THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
-} ThrCounterKind;
-
 /* A sample's value, as its counter's `value_kind` says. */
 typedef union
 {
@@ -65,8 +52,8 @@ typedef struct
   const ThrTrace *trace;
   ThrCounterKind kind;
   ThrOwner owner;
-  char *name; /* printable */
-  gboolean polled;
+  char *name;          /* printable */
+  gboolean polled;     /* its samples have times of their own, and no events */
   guint32 length;      /* at least 1 */
   ThrValueRange range; /* of all samples */
 

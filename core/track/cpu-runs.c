@@ -234,7 +234,7 @@ check_cpus_without_switches (const Audit *self)
     is_recorded[stream->cpu] |= stream->n_entries > 0 && trace->buffers[stream->buffer].has_switches;
 
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
-    if (is_recorded[cpu] && trace->cpus[cpu].runs.inferred)
+    if (is_recorded[cpu] && thr_cpu_is_real (&trace->cpus[cpu]) && trace->cpus[cpu].runs.inferred)
       check_cpu_without_switches (self, cpu);
 }
 
@@ -566,7 +566,8 @@ find_reasons (Tracker *self)
   for (guint i = 0; i < trace->n_streams; i++)
     if (trace->streams[i].has_switches)
       self->stream_reasons[i] = REASON_SWITCH | REASON_AFTER_GAP;
-    else if (trace->cpus[trace->streams[i].cpu].runs.inferred)
+    else if (trace->cpus[trace->streams[i].cpu].runs.inferred
+             && thr_cpu_is_real (&trace->cpus[trace->streams[i].cpu]))
       {
         self->stream_reasons[i] = REASON_NEW_TASK | REASON_AFTER_GAP;
         self->infers_runs |= trace->streams[i].n_entries > 0;

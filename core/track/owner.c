@@ -18,7 +18,7 @@ thr_owner_for_cpu (const ThrTrace *trace, const ThrSource *source, guint32 numbe
   ThrOwner owner = thr_owner_for_group (THR_OWNER_CPU, source);
 
   owner.number = number;
-  owner.cpu = thr_trace_find_cpu (trace, source, number);
+  owner.cpu = number != THR_NO_CPU_NUMBER ? thr_trace_find_cpu (trace, source, number) : NULL;
   return owner;
 }
 
@@ -48,6 +48,19 @@ thr_owner_for_process (const ThrTrace *trace, const ThrSource *source, gint32 pi
   return owner;
 }
 
+ThrOwner
+thr_owner_find (const ThrTrace *trace,
+                ThrOwnerKind kind,
+                const ThrSource *source,
+                gint32 number,
+                ThrTime time)
+{
+  if (kind == THR_OWNER_CPU)
+    return thr_owner_for_cpu (trace, source, number);
+  return kind == THR_OWNER_PROCESS ? thr_owner_for_process (trace, source, number, time)
+                                   : thr_owner_for_group (kind, source);
+}
+
 /* Tasks are ordered by birth, so this tells the lives of one pid apart. */
 static ThrTaskId
 get_life (const ThrOwner *self)
@@ -67,8 +80,10 @@ thr_owner_compare (const ThrOwner *a, const ThrOwner *b)
   return THR_COMPARE (get_life (a), get_life (b));
 }
 
-char *
-thr_owner_format (const ThrOwner *self, const ThrTrace *trace)
+#define SAY(text) (translates ? _ (text) : (text))
+
+static char *
+format (const ThrOwner *self, const ThrTrace *trace, gboolean translates)
 {
   static const char *const group_labels[] = {
     [THR_OWNER_DEVICES] = N_ ("Devices"),
@@ -83,16 +98,28 @@ thr_owner_format (const ThrOwner *self, const ThrTrace *trace)
   switch (self->kind)
     {
     case THR_OWNER_CPU:
-      return g_strdup_printf (_ ("CPU %lld"), number);
+      return g_strdup_printf (SAY (N_ ("CPU %lld")), number);
     case THR_OWNER_THREAD:
       if (number == THR_PID_UNKNOWN)
-        return g_strdup (_ ("Unknown thread"));
+        return g_strdup (SAY (N_ ("Unknown thread")));
       return g_strdup_printf ("%s %lld", trace->tasks[self->task].name, number);
     case THR_OWNER_PROCESS:
       if (self->process == NULL || self->process->name == NULL)
-        return g_strdup_printf (_ ("Process %lld"), number);
+        return g_strdup_printf (SAY (N_ ("Process %lld")), number);
       return g_strdup_printf ("%s %lld", self->process->name, number);
     default:
-      return g_strdup (_ (group_labels[self->kind]));
+      return g_strdup (SAY (group_labels[self->kind]));
     }
+}
+
+char *
+thr_owner_format (const ThrOwner *self, const ThrTrace *trace)
+{
+  return format (self, trace, TRUE);
+}
+
+char *
+thr_owner_format_untranslated (const ThrOwner *self, const ThrTrace *trace)
+{
+  return format (self, trace, FALSE);
 }

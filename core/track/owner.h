@@ -4,19 +4,6 @@
 
 #include "core/model/trace.h"
 
-/* In the order in which tracks are sorted. */
-typedef enum
-{
-  THR_OWNER_CPU,
-  THR_OWNER_DEVICES,
-  THR_OWNER_CLOCKS,
-  THR_OWNER_THERMAL,
-  THR_OWNER_SYSTEM,
-  THR_OWNER_PROCESS,
-  THR_OWNER_THREAD,
-  THR_OWNER_PLOTS, /* made by thr_field_plot_new() */
-} ThrOwnerKind;
-
 /* An event may name a CPU or a process of which the trace shows nothing else, so
  * `cpu` and `process` can be NULL even for those kinds. */
 typedef struct
@@ -36,8 +23,16 @@ ThrOwner thr_owner_for_thread (const ThrTrace *trace, ThrTaskId task);
 /* The process that had @pid at @time. */
 ThrOwner thr_owner_for_process (const ThrTrace *trace, const ThrSource *source, gint32 pid, ThrTime time);
 
+/* Whichever of those @kind asks for. @number is that of the CPU, or the pid of the process. */
+ThrOwner thr_owner_find (const ThrTrace *trace,
+                         ThrOwnerKind kind,
+                         const ThrSource *source,
+                         gint32 number,
+                         ThrTime time);
+
 /* Orders by kind, source, number and then age. It is 0 only for the same owner. */
 int thr_owner_compare (const ThrOwner *a, const ThrOwner *b);
 
 /* For people: "CPU 2", "Devices", "workload 124". */
 char *thr_owner_format (const ThrOwner *self, const ThrTrace *trace);
+char *thr_owner_format_untranslated (const ThrOwner *self, const ThrTrace *trace);

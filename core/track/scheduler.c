@@ -6,6 +6,7 @@
 
 #include "core/track/scheduler.h"
 
+#include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/model/record.h"
 #include "core/track/cpu-runs.h"
@@ -665,7 +666,11 @@ replay_entries (Scheduler *self, ThrEntryId first, ThrEntryId last)
         }
 
       if (G_UNLIKELY (!self->cpus[cpu].is_sure))
-        see_logger (self, cpu, entry);
+        {
+          if (!thr_cpu_is_real (&self->trace->cpus[cpu]))
+            continue;
+          see_logger (self, cpu, entry);
+        }
       if (!thr_role_is_wake (role) && role != THR_ROLE_MIGRATE)
         continue;
 
@@ -931,17 +936,40 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
   g_free (self->roles);
 }
 
-gboolean
-thr_scheduler_replay (ThrThreadStates *states, GCancellable *cancellable, GError **error)
+/* Beside its spans, while they are being found. */
+#define BYTES_PER_THREAD 208
+
+/* A switch begins two spans, and a wake-up one. */
+static guint64
+estimate_size (const ThrTrace *trace)
 {
-  g_autoptr (GArray) edges = find_edges (states->trace);
+  guint64 n_spans = 0;
+
+  for (guint id = 0; id < trace->types->len; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+
+      n_spans +=
+          (guint64) type->n_entries * (type->role == THR_ROLE_SWITCH ? 2 : thr_role_is_wake (type->role));
+    }
+  return n_spans * (sizeof (ThrEntryId) + sizeof (guint8)) + (guint64) trace->n_tasks * BYTES_PER_THREAD;
+}
+
+ThrThreadStates *
+thr_scheduler_replay (ThrTrace *trace, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace);
+  g_autoptr (GArray) edges = find_edges (trace);
   Scheduler self;
 
-  scheduler_init (&self, states->trace);
+  if (!thr_memory_check (estimate_size (trace), error))
+    return NULL;
+
+  scheduler_init (&self, trace);
   replay (&self, edges, cancellable);
   if (find_partly_seen_threads (&self))
     replay (&self, edges, cancellable);
 
   scheduler_finish (&self, states->threads);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&states);
 }

@@ -4,5 +4,5 @@
 
 #include "core/track/thread-states.h"
 
-/* Fills the zeroed `threads` of @states, which takes the arrays even if this is cancelled. */
-gboolean thr_scheduler_replay (ThrThreadStates *states, GCancellable *cancellable, GError **error);
+/* Blocks. Fails if it is cancelled, or with THR_ERROR_NO_MEMORY. */
+ThrThreadStates *thr_scheduler_replay (ThrTrace *trace, GCancellable *cancellable, GError **error);

@@ -187,8 +187,7 @@ nest_call (const ThrTrace *trace, Call *call, Call **bottom, Call **top)
   return callees.first + 1 + n_left_out;
 }
 
-/* Changes only the times of @track, which is of THR_SLICE_FUNCTION. Calls that returned keep their lengths.
- */
+/* Changes only the times of @track, which has its own. Calls that returned keep their lengths. */
 static void
 slice_track_nest_calls (ThrSliceTrack *track)
 {
@@ -223,8 +222,9 @@ typedef struct
 
 typedef struct
 {
-  GArray *slices; /* ThrPackedSlice; never empty */
-  GArray *times;  /* Times, or NULL */
+  GArray *slices;         /* ThrPackedSlice; never empty */
+  GArray *times;          /* Times, or NULL */
+  guint32 depth_in_track; /* once it is finished */
 } Row;
 
 static void
@@ -240,12 +240,12 @@ row_free (gpointer data)
 }
 
 ThrSliceBuilder *
-thr_slice_builder_new (const ThrTrace *trace, ThrSliceKind kind, const ThrOwner *owner, char *name)
+thr_slice_builder_new (const ThrTrace *trace, const ThrTrackClass *class, const ThrOwner *owner, char *name)
 {
   ThrSliceBuilder *self = g_new0 (ThrSliceBuilder, 1);
 
   self->trace = trace;
-  self->kind = kind;
+  self->class = class;
   self->owner = *owner;
   self->name = name;
   self->rows = g_ptr_array_new_with_free_func (row_free);
@@ -281,9 +281,9 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
   if (self->rows->len == 0)
     return NULL;
 
-  track = g_new0 (ThrSliceTrack, 1);
+  track = self->track = g_new0 (ThrSliceTrack, 1);
   track->trace = self->trace;
-  track->kind = self->kind;
+  track->class = self->class;
   track->owner = self->owner;
   track->name = g_steal_pointer (&self->name);
   track->names = g_ptr_array_ref (names);
@@ -300,7 +300,7 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
       finished->slices = thr_array_steal_exact (row->slices);
       finished->times = row->times != NULL ? thr_array_steal_exact (row->times) : NULL;
       track->n_slices += finished->length;
-      track->n_rows++;
+      row->depth_in_track = track->n_rows++;
     }
 
   if (self->has_rough_times)
@@ -314,13 +314,26 @@ find_row (const ThrSliceBuilder *self, guint32 depth)
   return depth < self->rows->len ? g_ptr_array_index (self->rows, depth) : NULL;
 }
 
+ThrSliceHandle
+thr_slice_builder_get_handle (const ThrSliceBuilder *self, guint32 depth)
+{
+  return (ThrSliceHandle){ self, depth, find_row (self, depth)->slices->len - 1 };
+}
+
+ThrSliceRef
+thr_slice_handle_resolve (ThrSliceHandle self)
+{
+  return (ThrSliceRef){ self.builder->track, find_row (self.builder, self.depth)->depth_in_track,
+                        self.index };
+}
+
 static Row *
 add_row (ThrSliceBuilder *self, guint32 depth)
 {
   Row *row = g_new0 (Row, 1);
 
   row->slices = g_array_new (FALSE, FALSE, sizeof (ThrPackedSlice));
-  if (self->kind == THR_SLICE_FUNCTION)
+  if (self->class->has_own_times)
     row->times = g_array_new (FALSE, FALSE, sizeof (Times));
 
   while (self->rows->len <= depth)
@@ -385,19 +398,20 @@ thr_slice_builder_restart (ThrSliceBuilder *self, guint32 depth, guint32 name_id
   self->last_entry = entry;
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
+static gboolean
+starts_before (gconstpointer slices, guint32 index, gint64 entry)
 {
-  return THR_COMPARE (((const ThrPackedSlice *) a)->start, ((const ThrPackedSlice *) b)->start);
+  return ((const ThrPackedSlice *) slices)[index].start < entry;
 }
 
 void
 thr_slice_builder_rename (ThrSliceBuilder *self, guint32 depth, ThrEntryId entry, guint32 name_id)
 {
   Row *row = find_row (self, depth);
-  guint index;
+  guint32 index = row != NULL ? thr_bisect (row->slices->data, 0, row->slices->len, entry, starts_before) : 0;
 
-  if (row != NULL && g_array_binary_search (row->slices, &(ThrPackedSlice){ entry }, compare_starts, &index))
+  if (row != NULL && index < row->slices->len
+      && g_array_index (row->slices, ThrPackedSlice, index).start == entry)
     g_array_index (row->slices, ThrPackedSlice, index).name_id = name_id;
 }
 

@@ -4,27 +4,45 @@
 
 #include "core/track/slice-track.h"
 
-typedef struct
+typedef struct ThrSliceBuilder ThrSliceBuilder;
+struct ThrSliceBuilder
 {
   const ThrTrace *trace;
-  ThrSliceKind kind;
+  const ThrTrackClass *class;
   ThrOwner owner;
   char *name;
   GPtrArray *rows;          /* by depth; NULL until one is used */
   GArray *stack;            /* the depths at which nested slices are open, rising */
   ThrEntryId last_entry;    /* the last that began or ended a slice */
-  gboolean has_rough_times; /* so that finishing it must make its calls nest; see call-nesting.h */
-  gboolean is_watched;      /* for tracker.c */
-} ThrSliceBuilder;
+  gboolean has_rough_times; /* so that finishing it must make its calls nest */
 
-/* Takes @name, which may be NULL. Only THR_SLICE_FUNCTION can have times of its own. */
+  /* For tracker.c. */
+  gboolean is_watched;
+  const ThrSliceBuilder *parent;
+  ThrSliceTrack *track; /* once it is finished */
+};
+
+/* Takes @name, which may be NULL. */
 ThrSliceBuilder *
-thr_slice_builder_new (const ThrTrace *trace, ThrSliceKind kind, const ThrOwner *owner, char *name);
+thr_slice_builder_new (const ThrTrace *trace, const ThrTrackClass *class, const ThrOwner *owner, char *name);
 void thr_slice_builder_free (ThrSliceBuilder *self);
 
 /* Moves the slices to a track, which shares @names, and leaves out rows that were never
  * used. Returns NULL if there are none. */
 ThrSliceTrack *thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names);
+
+/* A slice of a track that is still being built. */
+typedef struct
+{
+  const ThrSliceBuilder *builder;
+  guint32 depth, index;
+} ThrSliceHandle;
+
+/* Of the last slice at @depth, which must have one. */
+ThrSliceHandle thr_slice_builder_get_handle (const ThrSliceBuilder *self, guint32 depth);
+
+/* Once its builder has been finished, and before that is freed. */
+ThrSliceRef thr_slice_handle_resolve (ThrSliceHandle self);
 
 /* Rows, for slices that do not nest. */
 
@@ -43,7 +61,7 @@ void thr_slice_builder_rename (ThrSliceBuilder *self, guint32 depth, ThrEntryId 
 /* The last slice at @depth, or NULL. */
 const ThrPackedSlice *thr_slice_builder_get_last (const ThrSliceBuilder *self, guint32 depth);
 
-/* Of the last slice at @depth, which has times of its own; both 0 if there is none. */
+/* Of the last slice at @depth, if its class has times of its own; both 0 if there is none. */
 void thr_slice_builder_get_times (const ThrSliceBuilder *self, guint32 depth, ThrTime *start, ThrTime *end);
 
 /* Gives it other times, as much later as it takes not to overlap the one before. Any

@@ -6,19 +6,32 @@
 
 #include <glib/gi18n.h>
 
-static const struct
-{
-  const char *category;
-  const char *label;
-} kinds[] = {
-  [THR_SLICE_IRQ] = { "irq", N_ ("Interrupt") },
-  [THR_SLICE_SOFTIRQ] = { "softirq", N_ ("Soft interrupt") },
+const ThrTrackClass thr_irq_track = { "irq", "irq", N_ ("Interrupt"), THR_IN_CPU_LANE, 10, .nests = TRUE };
+const ThrTrackClass thr_softirq_track = {
+  "softirq", "softirq",     N_ ("Soft interrupt"),  THR_IN_CPU_LANE,
+  20,        .nests = TRUE, .is_preemptible = TRUE, .interrupted_by = &thr_irq_track,
+};
+const ThrTrackClass thr_flag_track = {
+  "flag",
+  "marker",
   /* Translators: text that a program wrote to trace_marker, and not marker A or B. */
-  [THR_SLICE_FLAG] = { "marker", N_ ("Marker") },
-  [THR_SLICE_MARKER] = { "marker", N_ ("Slice") },
-  [THR_SLICE_SYSCALL] = { "syscall", N_ ("System call") },
-  [THR_SLICE_FUNCTION] = { "function", N_ ("Function call") },
-  [THR_SLICE_ASYNC] = { "marker", N_ ("Async slice") },
+  N_ ("Marker"),
+  THR_IN_THREAD_LANE,
+  30,
+  .is_flags = TRUE,
+  .is_annotation = TRUE,
+};
+const ThrTrackClass thr_marker_track = {
+  "marker", "marker", N_ ("Slice"), THR_IN_THREAD_LANE, 40, .nests = TRUE, .is_annotation = TRUE,
+};
+const ThrTrackClass thr_syscall_track = {
+  "syscall", "syscall", N_ ("System call"), THR_IN_THREAD_LANE, 50, .nests = TRUE, .has_arguments = TRUE,
+};
+const ThrTrackClass thr_function_track = {
+  "function", "function", N_ ("Function call"), THR_IN_THREAD_LANE, 60, .nests = TRUE, .has_own_times = TRUE,
+};
+const ThrTrackClass thr_async_track = {
+  "async", "marker", N_ ("Async slice"), THR_IN_OWN_LANE, 70, .is_annotation = TRUE,
 };
 
 void
@@ -106,18 +119,6 @@ thr_slice_track_find (const ThrSliceTrack *self, guint32 depth, ThrTime time, Th
   if (MIN (since_previous, until_next) > tolerance)
     return THR_SLICE_NONE;
   return since_previous <= until_next ? n_started - 1 : n_started;
-}
-
-const char *
-thr_slice_kind_get_category (ThrSliceKind kind)
-{
-  return kinds[kind].category;
-}
-
-const char *
-thr_slice_kind_get_label (ThrSliceKind kind)
-{
-  return _ (kinds[kind].label);
 }
 
 /* Merges rows of slices, which are each in order already. */

@@ -7,18 +7,39 @@
 
 #define THR_SLICE_NONE G_MAXUINT32
 
-/* In the order in which an owner's tracks are sorted. Where the input does not say which
- * thread logged an event, its CPU owns the slice. */
+/* Where a track is drawn. An owner's tracks are sorted by this first. */
 typedef enum
 {
-  THR_SLICE_IRQ,      /* a CPU's */
-  THR_SLICE_SOFTIRQ,  /* a CPU's */
-  THR_SLICE_FLAG,     /* a thread's plain markers: instants named after their event type */
-  THR_SLICE_MARKER,   /* a thread's nested atrace slices and instants */
-  THR_SLICE_SYSCALL,  /* a thread's */
-  THR_SLICE_FUNCTION, /* a thread's */
-  THR_SLICE_ASYNC,    /* a process's atrace slices; a row is only a free place, not a nesting */
-} ThrSliceKind;
+  THR_IN_CPU_LANE,    /* over the runs of the CPU that owns it */
+  THR_IN_THREAD_LANE, /* under the states of its thread; its CPU owns it if the thread is not known */
+  THR_IN_OWN_LANE,
+} ThrTrackPlacement;
+
+/* A kind of slice track. Lanes, statistics, comparisons and the command line go by this description,
+ * so a tracker can bring a kind of its own. One tracker makes all the tracks of a class. */
+typedef struct ThrTrackClass ThrTrackClass;
+struct ThrTrackClass
+{
+  const char *key;      /* in the keys of lanes, which workspaces hold */
+  const char *category; /* for scripts; several classes may share one */
+  const char *label;    /* untranslated: what one slice is called */
+  ThrTrackPlacement placement;
+  guint rank; /* orders the classes, of which no two have the same */
+
+  gboolean nests;          /* a row is a depth, and not just a free place */
+  gboolean is_flags;       /* it has only instants, which stand for their events, and count as no slices */
+  gboolean is_annotation;  /* a program wrote it, rather than the kernel */
+  gboolean has_own_times;  /* its slices need not start and end when their events were logged */
+  gboolean has_arguments;  /* the fields of a slice's events are its arguments */
+  gboolean is_preemptible; /* a slice is split into one for each run of its task */
+  const ThrTrackClass *interrupted_by; /* the class, of the same owner, whose time is not its own; or NULL */
+};
+
+/* The kinds that kernel events give. */
+extern const ThrTrackClass thr_irq_track, thr_softirq_track, thr_syscall_track, thr_function_track;
+
+/* The kinds that trace_marker writes give: plain text, a thread's atrace slices, and a process's. */
+extern const ThrTrackClass thr_flag_track, thr_marker_track, thr_async_track;
 
 typedef enum
 {
@@ -53,27 +74,29 @@ typedef struct
   ThrTime *times; /* the start and end of each, or NULL if they are those of its entries */
 } ThrSliceRow;
 
-typedef struct
+typedef struct ThrSliceTrack ThrSliceTrack;
+struct ThrSliceTrack
 {
   const ThrTrace *trace;
-  ThrSliceKind kind;
+  const ThrTrackClass *class;
   ThrOwner owner;
-  char *name;       /* printable; NULL unless the kind is THR_SLICE_ASYNC */
-  GPtrArray *names; /* of slices; shared with other tracks of its kind */
+  const ThrSliceTrack *parent; /* the nearest track above it that has slices, or NULL */
+  char *name;       /* printable, as "parent / child" if it has a parent; NULL unless it has its own lane */
+  GPtrArray *names; /* of slices; shared with other tracks of its class */
   guint32 n_slices;
   guint32 n_rows; /* at least 1, and there may be thousands */
   ThrSliceRow *rows;
-} ThrSliceTrack;
+};
 
 void thr_slice_track_free (ThrSliceTrack *self);
 
 ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index);
 
-/* Whether @slice continues the one before it: a softirq has one for each run of its task. */
+/* Whether @slice continues the one before it, as its task has come back to the CPU. */
 static inline gboolean
 thr_slice_track_is_resumed (const ThrSliceTrack *self, const ThrSlice *slice)
 {
-  return self->kind == THR_SLICE_SOFTIRQ
+  return self->class->is_preemptible
          && thr_trace_get_entry_type (self->trace, slice->start_entry)->role == THR_ROLE_SWITCH;
 }
 
@@ -91,13 +114,32 @@ guint32 thr_slice_track_count_before_entry (const ThrSliceTrack *self,
  * @tolerance of it, else THR_SLICE_NONE. */
 guint32 thr_slice_track_find (const ThrSliceTrack *self, guint32 depth, ThrTime time, ThrTime tolerance);
 
-/* "irq", "softirq", "marker", "syscall" or "function"; the same in every locale. */
-const char *thr_slice_kind_get_category (ThrSliceKind kind);
-
-/* Translated: "System call". */
-const char *thr_slice_kind_get_label (ThrSliceKind kind);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSliceTrack, thr_slice_track_free)
+
+/* One slice of one track. */
+typedef struct
+{
+  const ThrSliceTrack *track;
+  guint32 depth, index;
+} ThrSliceRef;
+
+static inline ThrSlice
+thr_slice_ref_get (ThrSliceRef self)
+{
+  return thr_slice_track_get (self.track, self.depth, self.index);
+}
+
+static inline gboolean
+thr_slice_ref_equal (ThrSliceRef a, ThrSliceRef b)
+{
+  return a.track == b.track && a.depth == b.depth && a.index == b.index;
+}
+
+/* One slice led to another, as a request does to its handling. */
+typedef struct
+{
+  ThrSliceRef from, to;
+} ThrFlow;
 
 /* Visits the slices of many tracks in one order: by start, and outer first. It needs
  * memory for their rows, but not for their slices. */

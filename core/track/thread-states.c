@@ -2,16 +2,10 @@
 
 #include "core/track/thread-states.h"
 
-#include "core/base/memory.h"
-#include "core/track/scheduler.h"
-
 #include <glib/gi18n.h>
 
 /* A wake-up that races with a switch is logged within this many entries of it. */
 #define RACE_DISTANCE 4096
-
-/* Beside its spans, while they are being found. */
-#define BYTES_PER_THREAD 208
 
 static void
 thread_states_clear (gpointer data)
@@ -27,32 +21,14 @@ thread_states_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
-/* A switch begins two spans, and a wake-up one. */
-static guint64
-estimate_size (const ThrTrace *trace)
-{
-  guint64 n_spans = 0;
-
-  for (guint id = 0; id < trace->types->len; id++)
-    {
-      const ThrEventType *type = thr_trace_get_type (trace, id);
-
-      n_spans +=
-          (guint64) type->n_entries * (type->role == THR_ROLE_SWITCH ? 2 : thr_role_is_wake (type->role));
-    }
-  return n_spans * (sizeof (ThrEntryId) + sizeof (guint8)) + (guint64) trace->n_tasks * BYTES_PER_THREAD;
-}
-
 ThrThreadStates *
-thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **error)
+thr_thread_states_new (ThrTrace *trace)
 {
-  g_autoptr (ThrThreadStates) self = g_atomic_rc_box_new0 (ThrThreadStates);
+  ThrThreadStates *self = g_atomic_rc_box_new0 (ThrThreadStates);
 
   self->trace = thr_trace_ref (trace);
   self->threads = g_new0 (ThrThreadSpans, trace->n_tasks);
-  if (!thr_memory_check (estimate_size (trace), error) || !thr_scheduler_replay (self, cancellable, error))
-    return NULL;
-  return g_steal_pointer (&self);
+  return self;
 }
 
 ThrThreadStates *

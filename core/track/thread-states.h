@@ -83,8 +83,8 @@ thr_thread_spans_count_before (const ThrThreadSpans *self, ThrEntryId entry)
   return thr_bisect_from (self->start, self->length, 0, entry, thr_entry_is_before);
 }
 
-/* Blocks. Fails if it is cancelled, or with THR_ERROR_NO_MEMORY. The result never changes. */
-ThrThreadStates *thr_thread_states_new (ThrTrace *trace, GCancellable *cancellable, GError **error);
+/* With no spans, for the scheduler to fill. From then on it never changes. */
+ThrThreadStates *thr_thread_states_new (ThrTrace *trace);
 ThrThreadStates *thr_thread_states_ref (ThrThreadStates *self);
 void thr_thread_states_unref (ThrThreadStates *self);
 

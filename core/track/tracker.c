@@ -1,9 +1,22 @@
-/* What all trackers share: their builders, their names, and the cutting of slices. */
+/* What all trackers share: the delivery of events, their builders and names, and the cutting of slices. */
 
 #include "core/track/tracker.h"
 
-ThrTracker *
-thr_tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *losses)
+#include "core/base/memory.h"
+
+typedef struct
+{
+  const ThrTrackClass *class;
+  ThrSliceBuilder **by_slot;
+} Nested;
+
+typedef struct
+{
+  ThrSliceHandle from, to;
+} Flow;
+
+static ThrTracker *
+tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *losses)
 {
   ThrTracker *self = g_malloc0 (MAX (class->size, sizeof (ThrTracker)));
 
@@ -12,7 +25,9 @@ thr_tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *lo
   self->scratch = g_string_new (NULL);
   self->name_ids = thr_string_pool_new ();
   self->names = g_ptr_array_new_with_free_func (g_free);
-  self->slice_builders = g_ptr_array_new ();
+  self->slice_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_slice_builder_free);
+  self->flows = g_array_new (FALSE, FALSE, sizeof (Flow));
+  self->nested = g_array_new (FALSE, FALSE, sizeof (Nested));
   self->watched = g_new0 (GPtrArray *, trace->n_buffers);
   self->key = g_string_new (NULL);
   self->counter_ids = thr_string_pool_new ();
@@ -29,25 +44,21 @@ tracker_free (ThrTracker *self)
 {
   for (guint i = 0; i < self->trace->n_buffers; i++)
     g_ptr_array_unref (self->watched[i]);
-  for (guint kind = 0; kind < G_N_ELEMENTS (self->nested); kind++)
-    g_free (self->nested[kind]);
+  for (guint i = 0; i < self->nested->len; i++)
+    g_free (g_array_index (self->nested, Nested, i).by_slot);
 
   g_string_free (self->scratch, TRUE);
   thr_string_pool_free (self->name_ids);
   g_ptr_array_unref (self->names);
   g_ptr_array_unref (self->slice_builders);
+  g_array_unref (self->flows);
+  g_array_unref (self->nested);
   g_free (self->watched);
   g_string_free (self->key, TRUE);
   thr_string_pool_free (self->counter_ids);
   g_ptr_array_unref (self->counter_builders);
   thr_string_pool_free (self->counter_names);
   g_free (self);
-}
-
-static gboolean
-belongs_to_cpu (ThrSliceKind kind)
-{
-  return kind == THR_SLICE_IRQ || kind == THR_SLICE_SOFTIRQ;
 }
 
 /* Whether the slices' owner stayed on a CPU that lost nothing, from its last event on. */
@@ -64,8 +75,9 @@ was_clear_of_loss (const ThrTrace *trace, const ThrSliceBuilder *builder, const 
                 == thr_cpu_runs_count_before (runs, loss->after);
 }
 
-void
-thr_tracker_cross_loss (ThrTracker *self, const ThrLoss *loss)
+/* Cuts the nested slices whose ends @loss may have held. It is called at the loss's end. */
+static void
+cross_loss (ThrTracker *self, const ThrLoss *loss)
 {
   GPtrArray *watched = self->watched[self->trace->streams[loss->stream].buffer];
 
@@ -100,22 +112,41 @@ cut_at_deaths (ThrTracker *self, ThrSliceBuilder **by_slot)
       }
 }
 
-void
-thr_tracker_finish (ThrTracker *self, GPtrArray *slices, GPtrArray *counters)
+/* A parent was added before its children, so it is finished by now. */
+static void
+finish_slices (ThrTracker *self, ThrSliceBuilder *builder, GPtrArray *slices)
 {
-  for (ThrSliceKind kind = THR_SLICE_MARKER; kind < G_N_ELEMENTS (self->nested); kind++)
-    if (self->nested[kind] != NULL)
-      cut_at_deaths (self, self->nested[kind]);
+  ThrSliceTrack *track = thr_slice_builder_finish (builder, self->names);
 
-  /* Each builder is freed at once, so that its memory serves for the next track. */
-  for (guint i = 0; i < self->slice_builders->len; i++)
+  if (track == NULL)
+    return;
+
+  for (const ThrSliceBuilder *above = builder->parent; above != NULL && track->parent == NULL;
+       above = above->parent)
+    track->parent = above->track;
+  g_ptr_array_add (slices, track);
+}
+
+static void
+finish_tracks (ThrTracker *self, const ThrTrackerOutput *output)
+{
+  for (guint i = 0; i < self->nested->len; i++)
     {
-      ThrSliceBuilder *builder = g_ptr_array_index (self->slice_builders, i);
-      ThrSliceTrack *track = thr_slice_builder_finish (builder, self->names);
+      const Nested *nested = &g_array_index (self->nested, Nested, i);
 
-      thr_slice_builder_free (builder);
-      if (track != NULL)
-        g_ptr_array_add (slices, track);
+      if (nested->class->placement == THR_IN_THREAD_LANE && nested->class->nests)
+        cut_at_deaths (self, nested->by_slot);
+    }
+
+  for (guint i = 0; i < self->slice_builders->len; i++)
+    finish_slices (self, g_ptr_array_index (self->slice_builders, i), output->slices);
+  for (guint i = 0; i < self->flows->len; i++)
+    {
+      const Flow *flow = &g_array_index (self->flows, Flow, i);
+
+      g_array_append_vals (
+          output->flows,
+          &(ThrFlow){ thr_slice_handle_resolve (flow->from), thr_slice_handle_resolve (flow->to) }, 1);
     }
   for (guint i = 0; i < self->counter_builders->len; i++)
     {
@@ -124,10 +155,172 @@ thr_tracker_finish (ThrTracker *self, GPtrArray *slices, GPtrArray *counters)
 
       thr_counter_builder_free (builder);
       if (counter != NULL)
-        g_ptr_array_add (counters, counter);
+        g_ptr_array_add (output->counters, counter);
     }
-  tracker_free (self);
 }
+
+/* Delivering events */
+
+#define ENTRIES_PER_BATCH 65536
+
+/* For the meter. Most events cost far less, and one that starts a track about twice as much. */
+#define BYTES_PER_EVENT 256
+
+/* Where the events of one type go. */
+typedef struct
+{
+  const ThrSubscription *subscription; /* NULL for nowhere */
+  const ThrField *fields[THR_MAX_TRACKED_FIELDS];
+} Route;
+
+typedef struct
+{
+  ThrTracker *tracker;
+  Route *routes; /* by ThrTypeId */
+  ThrRecordReader *reader;
+  guint next_loss;
+  ThrMemoryMeter meter;
+  GError *error;
+} Run;
+
+static const ThrField *
+find_first_field (const ThrEventType *type, const char *choices)
+{
+  g_auto (GStrv) names = g_strsplit (choices, "|", -1);
+  const ThrField *field = NULL;
+
+  for (guint i = 0; names[i] != NULL && field == NULL; i++)
+    field = thr_event_type_find_field (type, names[i]);
+  return field;
+}
+
+static Route
+find_route (const ThrSubscription *subscriptions, const ThrEventType *type)
+{
+  for (const ThrSubscription *subscription = subscriptions; subscription->event != NULL; subscription++)
+    {
+      Route route = { subscription };
+
+      if (!g_pattern_match_simple (subscription->event, type->name)
+          || (subscription->required_field != NULL
+              && thr_event_type_find_field (type, subscription->required_field) == NULL))
+        continue;
+
+      for (guint i = 0; i < THR_MAX_TRACKED_FIELDS && subscription->fields[i] != NULL; i++)
+        route.fields[i] = find_first_field (type, subscription->fields[i]);
+      return route;
+    }
+  return (Route){ NULL };
+}
+
+/* NULL if the trace has nothing for the tracker. */
+static Route *
+find_routes (const ThrTrackerClass *class, const ThrTrace *trace)
+{
+  g_autofree Route *routes = g_new0 (Route, trace->types->len);
+  gboolean found = FALSE;
+
+  for (guint id = 0; id < trace->types->len && class->subscriptions != NULL; id++)
+    {
+      const ThrEventType *type = thr_trace_get_type (trace, id);
+
+      if (type->n_entries > 0)
+        routes[id] = find_route (class->subscriptions, type->recorded_as);
+      found |= routes[id].subscription != NULL;
+    }
+  return found ? g_steal_pointer (&routes) : NULL;
+}
+
+/* Those that end at or before @entry. */
+static void
+cross_losses (Run *run, ThrEntryId entry)
+{
+  const GArray *losses = run->tracker->losses;
+
+  while (run->next_loss < losses->len && g_array_index (losses, ThrLoss, run->next_loss).after <= entry)
+    cross_loss (run->tracker, &g_array_index (losses, ThrLoss, run->next_loss++));
+}
+
+static gboolean
+deliver (Run *run, const Route *route, ThrEntryId entry)
+{
+  const ThrTrace *trace = run->tracker->trace;
+  ThrEvent event = {
+    .entry = entry,
+    .time = thr_trace_get_entry_time (trace, entry),
+    .type = thr_trace_get_entry_type (trace, entry),
+    .record = route->subscription->fields[0] != NULL ? thr_record_reader_read (run->reader, entry) : NULL,
+    .fields = route->fields,
+  };
+
+  /* Its text may become a name, which is kept twice. */
+  if (!thr_memory_meter_add (
+          &run->meter, BYTES_PER_EVENT + (event.record != NULL ? 2 * event.record->size : 0), &run->error))
+    return FALSE;
+
+  cross_losses (run, entry);
+  route->subscription->handle (run->tracker, &event);
+
+  return TRUE;
+}
+
+/* Returns the steps of progress that it has reported. */
+static guint
+deliver_all (const ThrTrackerInput *self, Run *run)
+{
+  const ThrEntries *entries = &self->trace->entries;
+  const Route *routes = run->routes;
+  ThrEntryId entry = 0;
+  guint n_steps = 0;
+
+  while (entry < entries->length && !g_cancellable_is_cancelled (self->cancellable))
+    {
+      ThrEntryId end = MIN (entries->length, entry + ENTRIES_PER_BATCH);
+      ThrEntryBlock block = thr_trace_get_entry_block (self->trace, entry, end);
+      guint n_steps_at_end = (guint64) self->progress_share * end / entries->length;
+
+      for (gsize i = 0; i < block.length; i++)
+        if (routes[block.type[i]].subscription != NULL && !deliver (run, &routes[block.type[i]], entry + i))
+          return n_steps;
+
+      entry = end;
+
+      thr_progress_advance (self->progress, n_steps_at_end - n_steps);
+      n_steps = n_steps_at_end;
+    }
+
+  cross_losses (run, entry);
+  return n_steps;
+}
+
+gboolean
+thr_tracker_run (const ThrTrackerClass *class,
+                 const ThrTrackerInput *input,
+                 const ThrTrackerOutput *output,
+                 GError **error)
+{
+  g_autofree Route *routes = find_routes (class, input->trace);
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (input->trace);
+  Run run = { tracker_new (class, input->trace, input->losses), routes, reader };
+  guint n_steps = 0;
+
+  if (class->start != NULL)
+    class->start (run.tracker);
+  if (routes != NULL)
+    n_steps = deliver_all (input, &run);
+  if (class->finish != NULL)
+    class->finish (run.tracker);
+
+  finish_tracks (run.tracker, output);
+  tracker_free (run.tracker);
+  thr_progress_advance (input->progress, input->progress_share - n_steps);
+
+  if (run.error != NULL)
+    g_propagate_error (error, run.error);
+  return run.error == NULL;
+}
+
+/* For handlers */
 
 guint32
 thr_tracker_get_name_id (ThrTracker *self, ThrText name)
@@ -149,18 +342,39 @@ thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 number)
 }
 
 static ThrSliceBuilder *
-add_slice_builder (ThrTracker *self, ThrSliceKind kind, const ThrOwner *owner, char *name)
+add_slice_builder (ThrTracker *self, const ThrTrackClass *class, const ThrOwner *owner, char *name)
 {
-  ThrSliceBuilder *builder = thr_slice_builder_new (self->trace, kind, owner, name);
+  ThrSliceBuilder *builder = thr_slice_builder_new (self->trace, class, owner, name);
 
   g_ptr_array_add (self->slice_builders, builder);
   return builder;
 }
 
 ThrSliceBuilder *
-thr_tracker_add_slices (ThrTracker *self, ThrSliceKind kind, const ThrOwner *owner, ThrText name)
+thr_tracker_add_slices (ThrTracker *self, const ThrTrackClass *class, const ThrOwner *owner, ThrText name)
 {
-  return add_slice_builder (self, kind, owner, thr_text_to_printable (name));
+  return add_slice_builder (self, class, owner, thr_text_to_printable (name));
+}
+
+ThrSliceBuilder *
+thr_tracker_add_child (ThrTracker *self,
+                       const ThrTrackClass *class,
+                       const ThrSliceBuilder *parent,
+                       ThrText name)
+{
+  g_autofree char *own = thr_text_to_printable (name);
+  ThrSliceBuilder *child =
+      add_slice_builder (self, class, &parent->owner,
+                         parent->name != NULL ? g_strjoin (" / ", parent->name, own, NULL) : g_strdup (own));
+
+  child->parent = parent;
+  return child;
+}
+
+void
+thr_tracker_add_flow (ThrTracker *self, ThrSliceHandle from, ThrSliceHandle to)
+{
+  g_array_append_vals (self->flows, &(Flow){ from, to }, 1);
 }
 
 guint32
@@ -174,30 +388,42 @@ thr_tracker_get_slot (const ThrTracker *self, ThrEntryId entry)
 {
   const ThrTrace *trace = self->trace;
 
-  if (G_UNLIKELY (thr_trace_get_entry_task (trace, entry)->pid == THR_PID_UNKNOWN))
+  if (G_UNLIKELY (thr_trace_get_entry_task (trace, entry)->pid == THR_PID_UNKNOWN)
+      && thr_trace_entry_has_cpu (trace, entry))
     return thr_trace_get_entry_cpu (trace, entry);
   return trace->n_cpus + thr_trace_get_entry_task_id (trace, entry);
 }
 
+static ThrSliceBuilder **
+get_builders (ThrTracker *self, const ThrTrackClass *class)
+{
+  Nested added = { class };
+
+  for (guint i = 0; i < self->nested->len; i++)
+    if (g_array_index (self->nested, Nested, i).class == class)
+      return g_array_index (self->nested, Nested, i).by_slot;
+
+  added.by_slot = g_new0 (ThrSliceBuilder *, thr_tracker_count_slots (self));
+  g_array_append_val (self->nested, added);
+  return added.by_slot;
+}
+
 ThrSliceBuilder *
-thr_tracker_get_slices (ThrTracker *self, ThrSliceKind kind, ThrEntryId entry)
+thr_tracker_get_slices (ThrTracker *self, const ThrTrackClass *class, ThrEntryId entry)
 {
   const ThrTrace *trace = self->trace;
   const ThrStream *stream = &trace->streams[thr_trace_get_entry_stream (trace, entry)];
-  guint32 slot = belongs_to_cpu (kind) ? stream->cpu : thr_tracker_get_slot (self, entry);
-  ThrSliceBuilder *builder;
+  guint32 slot = class->placement == THR_IN_CPU_LANE ? stream->cpu : thr_tracker_get_slot (self, entry);
+  ThrSliceBuilder **by_slot = get_builders (self, class);
+  ThrSliceBuilder *builder = by_slot[slot];
 
-  if (G_UNLIKELY (self->nested[kind] == NULL))
-    self->nested[kind] = g_new0 (ThrSliceBuilder *, thr_tracker_count_slots (self));
-
-  builder = self->nested[kind][slot];
   if (G_UNLIKELY (builder == NULL))
     {
       ThrOwner owner = slot < trace->n_cpus
                            ? thr_owner_for_cpu (trace, stream->source, trace->cpus[slot].number)
                            : thr_owner_for_thread (trace, slot - trace->n_cpus);
 
-      builder = self->nested[kind][slot] = add_slice_builder (self, kind, &owner, NULL);
+      builder = by_slot[slot] = add_slice_builder (self, class, &owner, NULL);
     }
 
   if (G_UNLIKELY (!builder->is_watched))

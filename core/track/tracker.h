@@ -4,14 +4,28 @@
 
 #pragma once
 
+#include "core/base/parallel.h"
 #include "core/model/record.h"
 #include "core/track/counter.h"
 #include "core/track/losses.h"
 #include "core/track/slice-builder.h"
-#include "core/track/tracks.h"
 
 #define THR_MAX_TRACKED_FIELDS 8
 #define THR_NUMBER_UNKNOWN G_MININT64
+
+/* Which trackers to run. */
+typedef enum
+{
+  THR_TRACKS_THREAD_STATES = 1 << 0,
+  THR_TRACKS_INTERRUPTS = 1 << 1,
+  THR_TRACKS_MARKERS = 1 << 2, /* their slices, flags and counters */
+  THR_TRACKS_SYSCALLS = 1 << 3,
+  THR_TRACKS_FUNCTIONS = 1 << 4,
+  THR_TRACKS_COUNTERS = 1 << 5, /* all but those of markers */
+  THR_TRACKS_ALL = (1 << 6) - 1,
+
+  THR_TRACKS_SLICES = THR_TRACKS_ALL & ~(THR_TRACKS_THREAD_STATES | THR_TRACKS_COUNTERS),
+} ThrTrackSet;
 
 typedef struct _ThrTracker ThrTracker;
 
@@ -54,21 +68,38 @@ struct _ThrTracker
   ThrStringPool *name_ids;
   GPtrArray *names;
   GPtrArray *slice_builders;
-  ThrSliceBuilder **nested[THR_SLICE_ASYNC]; /* by kind, and then by slot */
-  GPtrArray **watched;                       /* by buffer: those that a loss there may cut */
+  GArray *flows;
+  GArray *nested;      /* for each class, its builders by slot */
+  GPtrArray **watched; /* by buffer: those that a loss there may cut */
   GString *key;
   ThrStringPool *counter_ids;
   GPtrArray *counter_builders;
   ThrStringPool *counter_names;
 };
 
-ThrTracker *thr_tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *losses);
+/* What the trackers of one trace share. */
+typedef struct
+{
+  ThrTrace *trace;
+  const GArray *losses; /* ThrLoss */
+  GCancellable *cancellable;
+  ThrProgress *progress; /* may be NULL */
+  guint progress_share;  /* the steps that one tracker adds to it */
+} ThrTrackerInput;
 
-/* Cuts the nested slices whose ends @loss may have held. Call it at the loss's end. */
-void thr_tracker_cross_loss (ThrTracker *self, const ThrLoss *loss);
+/* Arrays of ThrSliceTrack, ThrCounter and ThrFlow, to be added to. */
+typedef struct
+{
+  GPtrArray *slices, *counters;
+  GArray *flows;
+} ThrTrackerOutput;
 
-/* Adds its tracks to the arrays, and frees it. */
-void thr_tracker_finish (ThrTracker *self, GPtrArray *slices, GPtrArray *counters);
+/* Feeds a tracker of @class its events. The tracks are incomplete if it is cancelled, or if
+ * memory runs short, which is the one error. */
+gboolean thr_tracker_run (const ThrTrackerClass *class,
+                          const ThrTrackerInput *input,
+                          const ThrTrackerOutput *output,
+                          GError **error);
 
 /* For handlers. The tracker owns the builders. */
 
@@ -82,13 +113,21 @@ ThrText thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 
 guint32 thr_tracker_count_slots (const ThrTracker *self);
 guint32 thr_tracker_get_slot (const ThrTracker *self, ThrEntryId entry);
 
-/* The track of @kind of the CPU or thread that logged @entry. Lost events and the
+/* The track of @class of the CPU or thread that logged @entry. Lost events and the
  * thread's death cut the slices on its stack. */
-ThrSliceBuilder *thr_tracker_get_slices (ThrTracker *self, ThrSliceKind kind, ThrEntryId entry);
+ThrSliceBuilder *thr_tracker_get_slices (ThrTracker *self, const ThrTrackClass *class, ThrEntryId entry);
 
 /* A new track, which the caller keeps track of. */
 ThrSliceBuilder *
-thr_tracker_add_slices (ThrTracker *self, ThrSliceKind kind, const ThrOwner *owner, ThrText name);
+thr_tracker_add_slices (ThrTracker *self, const ThrTrackClass *class, const ThrOwner *owner, ThrText name);
+
+/* Likewise, below @parent and with its owner. A parent needs no slices of its own. */
+ThrSliceBuilder *thr_tracker_add_child (ThrTracker *self,
+                                        const ThrTrackClass *class,
+                                        const ThrSliceBuilder *parent,
+                                        ThrText name);
+
+void thr_tracker_add_flow (ThrTracker *self, ThrSliceHandle from, ThrSliceHandle to);
 
 /* A small id for the pair of @owner and @key, counting up from 0 in @ids. */
 guint32 thr_tracker_identify (ThrTracker *self, ThrStringPool *ids, const ThrOwner *owner, ThrText key);

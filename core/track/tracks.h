@@ -3,21 +3,8 @@
 
 #pragma once
 
-#include "core/base/parallel.h"
-#include "core/track/counter.h"
-#include "core/track/slice-track.h"
 #include "core/track/thread-states.h"
-
-typedef enum
-{
-  THR_TRACKS_THREAD_STATES = 1 << 0,
-  THR_TRACKS_INTERRUPTS = 1 << 1,
-  THR_TRACKS_MARKERS = 1 << 2, /* their slices, flags and counters */
-  THR_TRACKS_SYSCALLS = 1 << 3,
-  THR_TRACKS_FUNCTIONS = 1 << 4,
-  THR_TRACKS_COUNTERS = 1 << 5, /* all but those of markers */
-  THR_TRACKS_ALL = (1 << 6) - 1,
-} ThrTrackSet;
+#include "core/track/tracker.h"
 
 typedef struct
 {
@@ -27,6 +14,9 @@ typedef struct
   /* Both are ordered by owner, kind and name, and no track is empty. */
   GPtrArray *slices;   /* ThrSliceTrack */
   GPtrArray *counters; /* ThrCounter */
+
+  GPtrArray *classes; /* each ThrTrackClass of `slices`, by rank */
+  GArray *flows;      /* ThrFlow, in the order in which they start */
 } ThrTracks;
 
 /* Blocks, and uses all cores. @progress may be NULL. Fails if it is cancelled, or with
@@ -40,14 +30,51 @@ ThrTracks *thr_tracks_new_for_set (ThrTrace *trace,
                                    GCancellable *cancellable,
                                    GError **error);
 
+/* Likewise, but of the trackers in @classes, which ends with NULL, rather than the built-in ones. */
+ThrTracks *thr_tracks_new_with (ThrTrace *trace,
+                                const ThrTrackerClass *const *classes,
+                                ThrTrackSet set,
+                                ThrProgress *progress,
+                                GCancellable *cancellable,
+                                GError **error);
+
 ThrTracks *thr_tracks_ref (ThrTracks *self);
 void thr_tracks_unref (ThrTracks *self);
 
 /* These return NULL if there is no such track. */
-const ThrSliceTrack *thr_tracks_find_cpu_slices (const ThrTracks *self, ThrCpuId cpu, ThrSliceKind kind);
-const ThrSliceTrack *thr_tracks_find_thread_slices (const ThrTracks *self, ThrTaskId task, ThrSliceKind kind);
+const ThrSliceTrack *
+thr_tracks_find_cpu_slices (const ThrTracks *self, ThrCpuId cpu, const ThrTrackClass *class);
+const ThrSliceTrack *
+thr_tracks_find_thread_slices (const ThrTracks *self, ThrTaskId task, const ThrTrackClass *class);
+
+/* Those that are drawn in the lane of @task, in order. They are a stretch of `slices`. */
+const ThrSliceTrack *const *
+thr_tracks_list_in_thread_lane (const ThrTracks *self, ThrTaskId task, guint *n_tracks);
+
+/* The slice of a thread or process that @entry begins. Its `track` is NULL if there is none. */
+ThrSliceRef thr_tracks_find_begun_by (const ThrTracks *self, ThrEntryId entry);
+
+/* A new array of the ThrFlow that lead from or to @slice. It looks at all flows. */
+GArray *thr_tracks_list_flows (const ThrTracks *self, ThrSliceRef slice);
 
 /* The first of that kind; one made from events comes before a polled one. */
 const ThrCounter *thr_tracks_find_cpu_counter (const ThrTracks *self, ThrCpuId cpu, ThrCounterKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrTracks, thr_tracks_unref)
+
+#define THR_PLACE_NO_CPU (-1)
+
+/* Somewhere on the timeline, such as where a row of a table leads. */
+typedef struct
+{
+  ThrTime start, end;
+  ThrEntryId entry;           /* that is at its start, or THR_ENTRY_NONE */
+  ThrTaskId task;             /* whose lane shows it, or THR_TASK_NONE */
+  int cpu;                    /* likewise a ThrCpuId, or THR_PLACE_NO_CPU */
+  const ThrSliceTrack *track; /* likewise, or NULL */
+  const ThrCounter *counter;  /* likewise, or NULL */
+} ThrPlace;
+
+/* A place that is nowhere yet: any interval is longer. */
+#define THR_PLACE_NONE                                                                                       \
+  ((ThrPlace){ .end = -1, .entry = THR_ENTRY_NONE, .task = THR_TASK_NONE, .cpu = THR_PLACE_NO_CPU })

@@ -19,7 +19,7 @@ find_handler (const ThrSliceTrack *track, ThrEntryId entry)
       /* On a real-time kernel, another task can preempt a softirq. */
       slice = thr_slice_track_get (track, depth, n_started - 1);
       if (slice.ending == THR_SLICE_CLOSED && slice.end_entry > entry
-          && (track->kind == THR_SLICE_IRQ
+          && (!track->class->is_preemptible
               || thr_trace_get_entry_task_id (track->trace, slice.start_entry)
                      == thr_trace_get_entry_task_id (track->trace, entry)))
         return slice.name;
@@ -32,8 +32,8 @@ thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
 {
   const ThrTrace *trace = tracks->trace;
   ThrCpuId cpu = thr_trace_get_entry_cpu (trace, wake);
-  const ThrSliceTrack *irqs = thr_tracks_find_cpu_slices (tracks, cpu, THR_SLICE_IRQ);
-  const ThrSliceTrack *softirqs = thr_tracks_find_cpu_slices (tracks, cpu, THR_SLICE_SOFTIRQ);
+  const ThrSliceTrack *irqs = thr_tracks_find_cpu_slices (tracks, cpu, &thr_irq_track);
+  const ThrSliceTrack *softirqs = thr_tracks_find_cpu_slices (tracks, cpu, &thr_softirq_track);
   const char *irq = find_handler (irqs, wake);
   const char *softirq = find_handler (softirqs, wake);
   ThrWaker waker = { wake, cpu, thr_trace_get_entry_detail (trace, wake) & THR_DETAIL_VALUE_MASK,

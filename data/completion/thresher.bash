@@ -5,7 +5,10 @@
 _thresher_list_values() {
   case "$1 $2" in
   'report --format') echo text csv jsonl ;;
-  'flame --format') echo folded svg ;;
+  'flame --format') echo folded svg text csv json ;;
+  *' --format') echo text csv json ;;
+  'tasks --table') echo processes threads ;;
+  'latency --table') echo tasks worst ;;
   'stats --table') echo tasks processes cpus events slices interrupts counters counter_values ;;
   'compare --table') echo latency cpu_time switches interrupts slices unmatched ;;
   'record --preset') echo scheduling interrupts power syscalls block ;;

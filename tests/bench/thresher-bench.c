@@ -8,6 +8,7 @@
 #include "core/pixels/cpu-lanes.h"
 #include "core/pixels/track-lanes.h"
 #include "core/session/loader.h"
+#include "core/track/scheduler.h"
 #include "core/track/tracks.h"
 
 #include <stdio.h>
@@ -168,8 +169,8 @@ apply_rule (ThrTrace *trace, ThrRuleKind kind, ThrRuleAction action, guint32 id,
 
 typedef struct
 {
-  ThrLoader *loader;
   GCancellable *cancellable;
+  ThrProgress progress;
   double time;
 } Cancellation;
 
@@ -178,7 +179,7 @@ cancel_half_way (gpointer data)
 {
   Cancellation *self = data;
 
-  while (thr_progress_get_fraction (thr_loader_get_progress (self->loader)) < 0.5)
+  while (thr_progress_get_fraction (&self->progress) < 0.5)
     g_usleep (1000);
   self->time = now ();
   g_cancellable_cancel (self->cancellable);
@@ -192,9 +193,10 @@ time_cancel (const char *path)
   g_autoptr (ThrLoader) loader = thr_loader_new ();
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (ThrTrace) trace = NULL;
-  Cancellation cancellation = { loader, cancellable };
+  Cancellation cancellation = { cancellable };
   GThread *thread = g_thread_new ("cancel", cancel_half_way, &cancellation);
 
+  thr_loader_set_progress (loader, &cancellation.progress);
   thr_loader_add_file (loader, path, 0);
   trace = thr_loader_run (loader, cancellable, NULL);
   g_thread_join (thread);
@@ -207,7 +209,7 @@ time_latency_table (ThrTrace *trace)
 {
   const ThrRankingQuery query = { .scope = THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .n_worst = 100 };
   double start = now ();
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   g_autoptr (ThrRanking) ranking = thr_ranking_new (states, &query, NULL, NULL);
 
   return now () - start;

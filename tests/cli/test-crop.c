@@ -29,8 +29,8 @@ test_process_name (void)
 {
   cli_assert_output (
       "thresher-cli crop --from 8.5 --to 8.52 -o $SCRATCH/part ../../data/sample/sample.dat && "
-      "thresher-cli tasks $SCRATCH/part | grep Process",
-      "Process 126: player\n");
+      "thresher-cli tasks --format csv --table processes $SCRATCH/part | cut -d, -f1,3 | tail -n +2",
+      "126,\"player\"\n");
 }
 
 static void
@@ -38,16 +38,17 @@ test_text_keeps_processes (void)
 {
   cli_assert_output (
       "thresher-cli crop --from 94.6 --to 94.7 -o $SCRATCH/part " PERFETTO " && "
-      "thresher-cli tasks $SCRATCH/part | grep -A8 'Process 335: workload' | awk '{ print $1 }' | xargs",
-      "Process 335 337 338 339 340 341 342 343\n");
+      "thresher-cli tasks --format csv --table threads $SCRATCH/part | awk -F, '$2 == 335 { print $1 }' | xargs",
+      "335 337 338 339 340 341 342 343\n");
 }
 
 static void
 test_text_names_processes (void)
 {
-  cli_assert_output ("thresher-cli crop --show-task 337 --show-event print -o $SCRATCH/part " PERFETTO " && "
-                     "thresher-cli tasks $SCRATCH/part | grep 'Process [0-9]'",
-                     "Process 335: workload\n");
+  cli_assert_output (
+      "thresher-cli crop --show-task 337 --show-event print -o $SCRATCH/part " PERFETTO " && "
+      "thresher-cli tasks --format csv --table processes $SCRATCH/part | cut -d, -f1 | tail -n +2",
+      "335\n");
 }
 
 static void

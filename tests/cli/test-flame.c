@@ -30,7 +30,9 @@ test_svg (void)
   cli_assert_output ("thresher-cli flame -o $SCRATCH/a.svg --search walk stacks/folded_basic.folded"
                      " && grep -o 'Matched[^<]*' $SCRATCH/a.svg",
                      "Matched: 12 (52.17%)\n");
-  cli_assert_message ("thresher-cli flame --format png stacks/folded_basic.folded", 2, "folded or svg");
+  cli_assert_message ("thresher-cli flame --format png stacks/folded_basic.folded", 2, "folded, svg");
+  cli_assert_output ("printf 'a;b 3\\na 1\\n' | thresher-cli flame --format csv -",
+                     "\"Function\",\"Self\",\"Total\",\"Share (%)\"\n\"b\",3,3,75\n\"a\",1,4,100\n");
   cli_assert_message ("thresher-cli flame --icicle stacks/folded_basic.folded", 2, "--format svg");
 }
 

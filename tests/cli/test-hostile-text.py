@@ -69,9 +69,9 @@ class Case(unittest.TestCase):
     def parse_csv(self, text):
         rows = list(csv.DictReader(io.StringIO(text), strict=True))
         for row in rows:
-            self.assertEqual(len(row), 9)
+            self.assertNotIn(None, [*row, *row.values()])
             for cell in row.values():
-                self.assertNotRegex(cell, r"^\s*[-=+@]")
+                self.assertNotRegex(cell, r"^(?!-[\d.]+$)\s*[-=+@]")
         return rows
 
     def parse_folded(self, text):

@@ -78,7 +78,7 @@ test_left_out_wait (void)
   cli_assert_message (GATE ("loss-on-another-cpu.txt", "--show-task audio --fail-above 1ms"), 1,
                       "audio 70 are lost or missing, so it may have waited up to 500.000 ms");
   cli_assert_message (GATE ("loss-on-another-cpu.txt", "--show-task audio --fail-above 500ms"), 0, "");
-  cli_assert_output (GATE ("woken-twice.txt", "| grep -o '≥.*'"), "≥ 30.000 µs  audio\n");
+  cli_assert_output (GATE ("woken-twice.txt", "| grep audio | grep -o '≥ [0-9.]* µs'"), "≥ 30.000 µs\n");
   cli_assert_message (GATE ("woken-twice.txt", "--fail-above 1ms"), 1, "up to 2.000 s");
   cli_assert_message (GATE ("woken-then-slept.txt", "--fail-above 1ms"), 1, "up to 1.995 s");
   cli_assert_message (GATE ("follows-one-task.dat", "--show-task server --fail-above 10ms"), 1, "server 171");

@@ -1,4 +1,4 @@
-/* thresher-cli tasks, counters and slices, on a trace that is short enough to read. */
+/* thresher-cli tasks, counters, slices and pairs, on a trace that is short enough to read. */
 
 #include "tests/cli/run-cli.h"
 
@@ -31,10 +31,15 @@ test_tasks (void)
   assert_json (ON_TRACE ("tasks --json"),
                "{'processes':[{'pid':7,'ppid':null,'name':'app',*}],'threads':["
                "{'tid':7,'tgid':7,'name':'app',*},{'tid':8,'tgid':7,'name':'aid',*}]}");
-  cli_assert_output (ON_TRACE ("tasks"), "   Thread       Events  Name\n"
-                                         "Process 7: app\n"
-                                         "        7            5  app\n"
-                                         "        8            2  aid\n");
+  cli_assert_output (ON_TRACE ("tasks"), "Processes\n"
+                                         "  Process  Parent  Name  Command\n"
+                                         "        7       -  app   -\n"
+                                         "\n"
+                                         "Threads\n"
+                                         "  Thread  Process  Events  Name  First Name\n"
+                                         "       7        7       5  app   -\n"
+                                         "       8        7       2  aid   -\n");
+  cli_assert_message (ON_TRACE ("tasks --format csv"), 2, "processes, threads");
 }
 
 static void
@@ -42,24 +47,26 @@ test_counters (void)
 {
   assert_json (ON_TRACE ("counters --json"), "[{'track':'cpu1freq',*'values':[[1000007000,1800000]]},"
                                              "{'track':'level',*'values':[[1000002000,5]]}]");
-  cli_assert_output (ON_TRACE ("counters"), "     Samples     Minimum     Maximum  Track\n"
-                                            "CPU 1\n"
-                                            "           1     1.8 GHz     1.8 GHz  cpu1freq\n"
-                                            "app 7\n"
-                                            "           1           5           5  level\n");
+  cli_assert_output (ON_TRACE ("counters"), "  Lane   Samples  Minimum  Maximum  Track\n"
+                                            "  CPU 1        1  1.8 GHz  1.8 GHz  cpu1freq\n"
+                                            "  app 7        1        5        5  level\n");
+  cli_assert_output (ON_TRACE ("counters --format csv"),
+                     "\"Lane\",\"Samples\",\"Minimum\",\"Maximum\",\"Track\"\n"
+                     "\"CPU 1\",1,1800000,1800000,\"cpu1freq\"\n"
+                     "\"app 7\",1,5,5,\"level\"\n");
 }
 
 static void
 test_units (void)
 {
   cli_assert_output (
-      "echo 'a-7 [000] ..... 1.0: gpu_frequency: state=434000 gpu_id=0' | thresher-cli counters - | tail -1",
-      "           1     434 MHz     434 MHz  gpu0freq\n");
+      "echo 'a-7 [000] ..... 1.0: gpu_frequency: state=434000 gpu_id=0' | thresher-cli counters - | tail -1 | grep -o '1  .*'",
+      "1  434 MHz  434 MHz  gpu0freq\n");
 
   /* A Perfetto packet in which MemTotal is 100 KiB. */
   cli_assert_output (
-      "printf '\\12\\12\\100\\1\\72\\6\\12\\4\\10\\1\\20\\144' | thresher-cli counters - | tail -1",
-      "           1      102 kB      102 kB  MemTotal (polled)\n");
+      "printf '\\12\\12\\100\\1\\72\\6\\12\\4\\10\\1\\20\\144' | thresher-cli counters - | tail -1 | grep -o '1  .*'",
+      "1   102 kB   102 kB  MemTotal (polled)\n");
 }
 
 static void
@@ -83,10 +90,24 @@ test_slices (void)
                "{'name':'disk','category':'irq','tid':null,'ts':1000003000,'dur':1000,'depth':0,*},"
                "{'name':'wait','category':'marker','tid':8,'ts':1000006000,'dur':null,'depth':0,*}]");
   cli_assert_output (ON_TRACE ("slices"),
-                     "             Start    Duration  Kind      Lane                    Name\n"
-                     "       1.000001000    4.000 µs  marker    app 7                   draw\n"
-                     "       1.000003000    1.000 µs  irq       CPU 0                   disk\n"
-                     "       1.000006000  never ends  marker    aid 8                   wait\n");
+                     "             Start     Duration  Kind      Lane                    Depth  Name\n"
+                     "       1.000001000     4.000 µs  marker    app 7                       0  draw\n"
+                     "       1.000003000     1.000 µs  irq       CPU 0                       0  disk\n"
+                     "       1.000006000   never ends  marker    aid 8                       0  wait\n");
+}
+
+static void
+test_pairs (void)
+{
+  assert_json (ON_TRACE ("pairs --json --start irq_handler_entry.irq --end irq_handler_exit.irq"),
+               "{'count':1,'p50':1000,'p99':1000,'max':1000,'unmatched_starts':0,'unmatched_ends':0,"
+               "'longest':[{'dur':1000,'ts':1000003000,'value':'3'}]}");
+  assert_json (
+      ON_TRACE ("pairs --json --start irq_handler_exit --end irq_handler_entry"),
+      "{'count':0,'p50':null,'p99':null,'max':null,'unmatched_starts':1,'unmatched_ends':1,'longest':[]}");
+  cli_assert_message (ON_TRACE ("pairs --start irq_handler_entry"), 2, "--end");
+  cli_assert_message (ON_TRACE ("pairs --start irq_handler_entry.irq --end irq_handler_exit"), 2, "both");
+  cli_assert_message (ON_TRACE ("pairs --start sunrise --end irq_handler_exit"), 2, "sunrise");
 }
 
 int
@@ -98,5 +119,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/counters/units", test_units);
   g_test_add_func ("/cli/counters/plot", test_plot);
   g_test_add_func ("/cli/slices", test_slices);
+  g_test_add_func ("/cli/pairs", test_pairs);
   return g_test_run ();
 }

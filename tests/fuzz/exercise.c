@@ -6,7 +6,7 @@
 #include "core/analysis/flame/profile.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/export/report.h"
-#include "core/import/importer.h"
+#include "core/import/formats.h"
 #include "core/model/record.h"
 #include "core/pixels/cpu-lanes.h"
 #include "core/pixels/track-lanes.h"
@@ -249,7 +249,7 @@ thr_exercise_file (const ThrImporter *importer, GBytes *bytes)
 
   /* The probe reads untrusted bytes too, but what it says must not keep them from the parser. */
   if (head.length == 0 || !importer->probe (head))
-    thr_refuse_file (head, NULL);
+    thr_format_detect (head, NULL);
 
   thr_loader_add_input_as (loader, input, 0, importer);
   trace = thr_loader_run (loader, NULL, &error);

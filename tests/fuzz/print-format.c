@@ -3,8 +3,8 @@
  * An input is a format, symbols, trace_printk formats and a record, with form feeds
  * between them. The file has that record in several lengths. */
 
-#include "core/import/dat/dat-importer.h"
 #include "core/import/dat/format/description.h"
+#include "core/import/formats.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/targets.h"
 

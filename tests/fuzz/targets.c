@@ -2,11 +2,8 @@
 
 #include "tests/fuzz/targets.h"
 
-#include "core/import/dat/dat-importer.h"
-#include "core/import/folded/folded-importer.h"
-#include "core/import/perf/perf-importer.h"
+#include "core/import/formats.h"
 #include "core/import/perfetto/perfetto-importer.h"
-#include "core/import/text/text-importer.h"
 #include "tests/fuzz/exercise.h"
 
 static gboolean

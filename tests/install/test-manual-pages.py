@@ -22,7 +22,7 @@ class Page:
         tags = re.findall(r"^\.T[PQ]\n\.\w+ (\\-.*)", text, re.MULTILINE)
         options = {re.match(r"(-\w, )?--[\w-]+=?", tag.replace("\\", "").replace(' ", " ', ", "))[0] for tag in tags}
         if shared := re.search(r"It takes the (.*?) options", text):
-            for name in shared[1].split(" and "):
+            for name in re.split(", | and ", shared[1]):
                 options |= self.list_options(f"{name.upper()} OPTIONS")
         return options
 

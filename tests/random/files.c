@@ -78,7 +78,7 @@ thr_random_pick_file (ThrRandomUser *user)
 void
 thr_random_open (ThrRandomUser *user)
 {
-  g_autoptr (ThrOpenRequest) request = thr_open_request_new ();
+  g_autoptr (ThrSession) session = thr_session_new ();
   guint n_files = thr_random_below (user, 4) == 0 ? 2 : 1;
 
   for (guint i = 0; i < n_files; i++)
@@ -86,9 +86,9 @@ thr_random_open (ThrRandomUser *user)
       const char *name = thr_random_pick_file (user);
 
       g_test_message ("open %s", name);
-      thr_open_request_add_file (request, name, 0);
+      thr_session_add_file (session, name, 0);
     }
-  thr_window_open (user->window, request);
+  thr_window_open (user->window, session);
 }
 
 void

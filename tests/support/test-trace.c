@@ -96,11 +96,12 @@ take_number (ThrText *line)
 static ThrStreamWriter *
 take_stream (Parser *self, ThrText *line)
 {
-  guint cpu = take_number (line);
+  gint64 cpu = take_number (line);
 
   if (!g_hash_table_contains (self->streams, GUINT_TO_POINTER (cpu)))
     g_hash_table_insert (self->streams, GUINT_TO_POINTER (cpu),
-                         thr_builder_add_stream (self->builder, NULL, cpu, NULL));
+                         cpu < 0 ? thr_builder_add_stream_without_cpu (self->builder, NULL, NULL)
+                                 : thr_builder_add_stream (self->builder, NULL, cpu, NULL));
   return g_hash_table_lookup (self->streams, GUINT_TO_POINTER (cpu));
 }
 

@@ -7,7 +7,7 @@
  *   # narrowed: tasks
  *
  * A value runs up to the next ` key=`, and `buf` to the end of the line. The field
- * common_flags gives the context. They go through the real builder and loader. */
+ * common_flags gives the context, and CPU -1 is none. They go through the real builder and loader. */
 
 #pragma once
 

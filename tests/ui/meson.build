@@ -7,6 +7,7 @@ test_widgets = declare_dependency(
 ui_tests = {
   'menus': {'sources': files('test-menus.c')},
   'rule-dialog': {'sources': files('test-rule-dialog.c')},
+  'table-view': {'sources': files('test-table-view.c')},
 }
 subdir('graph')
 subdir('list')

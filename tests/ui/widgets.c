@@ -122,3 +122,18 @@ thr_test_capture (GtkWidget *widget)
   gsk_render_node_unref (node);
   return g_bytes_new_take (pixels, (gsize) width * height * 4);
 }
+
+char *
+thr_test_copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (widget);
+  g_auto (GValue) text = G_VALUE_INIT;
+
+  gdk_clipboard_set_content (clipboard, NULL);
+  g_assert_true (gtk_widget_activate_action_variant (widget, action, parameter));
+  thr_test_wait_until (gdk_clipboard_get_content (clipboard) != NULL);
+
+  g_value_init (&text, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (gdk_clipboard_get_content (clipboard), &text, NULL));
+  return g_value_dup_string (&text);
+}

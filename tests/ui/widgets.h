@@ -23,3 +23,6 @@ gboolean thr_test_press_key (GtkWidget *widget, guint key, GdkModifierType modif
 
 /* What @widget shows now, as cairo's ARGB32 with no padding. */
 GBytes *thr_test_capture (GtkWidget *widget);
+
+/* Runs @action of @widget, and returns what it put on the clipboard. */
+char *thr_test_copy (GtkWidget *widget, const char *action, GVariant *parameter);

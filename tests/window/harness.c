@@ -3,7 +3,6 @@
 #include "tests/window/harness.h"
 
 #include "app/window/keeper.h"
-#include "app/window/resumption.h"
 
 static ThrApplication *application;
 static char *state_folder; /* NULL in a subprocess, which shares that of its parent */
@@ -90,7 +89,7 @@ thr_test_window_start (ThrCommandLine *options, const char *line)
   ThrWindow *window = thr_test_window_new (NULL);
   g_autoptr (GString) command = g_string_new (line);
   g_autofree char *data = g_shell_quote (thr_test_get_data_path (""));
-  g_autoptr (ThrOpenRequest) request = NULL;
+  g_autoptr (ThrSession) session = NULL;
   g_auto (GStrv) words = NULL;
   g_autofree char **argv = NULL;
   int argc;
@@ -100,8 +99,8 @@ thr_test_window_start (ThrCommandLine *options, const char *line)
   argv = g_memdup2 (words, (argc + 1) * sizeof *words);
   g_assert_true (thr_command_line_parse (options, &argc, &argv, NULL));
 
-  request = thr_command_line_make_request (options, NULL);
-  thr_window_open (window, request);
+  session = thr_command_line_make_session (options, NULL);
+  thr_window_open (window, session);
   thr_test_window_settle (window);
   return window;
 }

@@ -4,6 +4,7 @@
 
 #include "app/window/application.h"
 #include "app/window/command-line.h"
+#include "app/window/settings.h"
 #include "tests/support/test-trace.h"
 #include "tests/ui/widgets.h"
 

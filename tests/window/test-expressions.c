@@ -3,7 +3,7 @@
 #include "tests/window/harness.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
-#include "ui/graph/lanes/pair.h"
+#include "ui/widgets/dialogs.h"
 
 static GtkEditable *
 get_entry (ThrWindow *window)
@@ -98,16 +98,10 @@ test_rule_from_field (void)
 static ThrPairs *
 wait_for_pairs (ThrWindow *window)
 {
-  ThrGraph *graph = THR_GRAPH (thr_trace_page_get_graph (thr_window_get_page (window)));
+  ThrViewState *state = thr_test_window_get_view_state (window);
 
-  for (;; g_main_context_iteration (NULL, TRUE))
-    {
-      g_autoptr (GPtrArray) lanes =
-          thr_pair_lanes_list (thr_lane_catalog_get_model (thr_graph_get_catalog (graph)));
-
-      if (lanes->len > 0)
-        return thr_pair_lane_get_pairs (lanes->pdata[0]);
-    }
+  thr_test_wait_until (thr_view_state_get_pairs (state)->len > 0);
+  return thr_view_state_get_pairs (state)->pdata[0];
 }
 
 static void
@@ -121,7 +115,8 @@ test_pairs (void)
   /* Entry 22 is a sched_waking, whose end the dialog guesses. */
   thr_view_state_select (thr_test_window_get_view_state (window), 22);
   thr_test_window_activate (window, "pair-events", NULL);
-  dialog = GTK_WIDGET (thr_trace_page_find_dialog (thr_window_get_page (window), "pair-events"));
+  dialog = GTK_WIDGET (thr_widget_find_dialog (
+      gtk_widget_get_parent (thr_tab_pane_find (thr_test_window_get_tabs (window), "pairs")), "pair-events"));
   thr_test_wait_until (thr_test_find_label (dialog, "next_pid") != NULL);
   thr_test_click (dialog, "Pair");
 

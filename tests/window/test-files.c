@@ -1,7 +1,9 @@
 /* Opening, failing to open, cancelling and reloading in the real window. */
 
+#include "tests/support/scratch.h"
 #include "tests/window/harness.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 static void
@@ -137,7 +139,7 @@ test_hidden_focus_keeps_no_trace (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
   gpointer document = thr_test_window_get_document (window);
-  const char *const tabs[] = { "statistics", THR_EVENTS_TAB, "statistics" };
+  const char *const tabs[] = { "statistics", "events", "statistics" };
 
   g_object_add_weak_pointer (document, &document);
   thr_test_window_activate (window, "search", NULL);
@@ -148,51 +150,67 @@ test_hidden_focus_keeps_no_trace (void)
   thr_test_wait_until (document == NULL);
 }
 
-/* Holds a load on its worker until the test lets it go. */
-typedef struct
-{
-  GAsyncQueue *gate;
-  gint is_over;
-} Hold;
-
-static ThrFilter *
-wait_at_gate (const ThrTrace *trace, GPtrArray *warnings, gpointer hold, GError **error)
-{
-  g_async_queue_pop (((Hold *) hold)->gate);
-  return thr_filter_new (NULL, 0);
-}
-
-static void
-mark_over (gpointer hold)
-{
-  g_atomic_int_set (&((Hold *) hold)->is_over, TRUE);
-  g_main_context_wakeup (NULL);
-}
-
+/* A pipe holds the load on its worker until the test has written to it. */
 static void
 test_cancel (void)
 {
+  static const char line[] = "sh-1 [000] 1.000000: sched_process_exit: comm=sh pid=1 prio=120\n";
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
   ThrTracePage *page = thr_window_get_page (window);
-  ThrOpenRequest *request = thr_open_request_new ();
-  g_autoptr (GAsyncQueue) gate = g_async_queue_new ();
-  Hold hold = { gate };
+  g_autoptr (ThrSession) session = thr_session_new ();
+  g_autofree char *path = g_build_filename (thr_test_get_scratch_folder (), "pipe", NULL);
+  int fd;
 
-  thr_open_request_add_file (request, thr_test_get_data_path ("small.dat"), 0);
-  request->make_filter = wait_at_gate;
-  request->data = &hold;
-  request->free_data = mark_over;
-  thr_window_open (window, request);
-  thr_open_request_unref (request);
+  g_assert_cmpint (mkfifo (path, 0600), ==, 0);
+  fd = open (path, O_RDWR | O_CLOEXEC);
+  thr_session_add_file (session, path, 0);
+  thr_window_open (window, session);
 
-  thr_test_wait_until (thr_test_window_shows (window, "Opening small.dat"));
+  thr_test_wait_until (thr_test_window_shows (window, "Opening pipe"));
   thr_test_click (GTK_WIDGET (window), "Cancel");
   g_assert_true (gtk_widget_get_mapped (GTK_WIDGET (page)));
 
-  g_async_queue_push (gate, &hold);
-  thr_test_wait_until (g_atomic_int_get (&hold.is_over));
+  g_assert_cmpint (write (fd, line, strlen (line)), ==, strlen (line));
+  close (fd);
+  thr_test_window_new (thr_test_get_data_path ("small.dat"));
   g_assert_true (thr_window_get_page (window) == page);
   g_assert_false (thr_test_window_shows (window, "*ancelled*"));
+}
+
+/* Each dialog is open through every kind of swap, and then still works on the new trace. */
+static void
+test_swap_keeps_dialogs (void)
+{
+  static const char *const dialogs[] = { "filter-tasks", "filter-events", "filter-cpus", "filter-time",
+                                         "go-to",        "bookmarks",     "files",       "export" };
+  ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  ThrTracePage *page = thr_window_get_page (window);
+  g_autoptr (ThrTrace) first = thr_trace_ref (thr_trace_page_get_trace (page));
+  GtkWindow *before[G_N_ELEMENTS (dialogs)];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (dialogs); i++)
+    {
+      thr_test_window_activate (window, dialogs[i], NULL);
+      before[i] = thr_trace_page_find_dialog (page, dialogs[i]);
+      g_assert_nonnull (before[i]);
+    }
+
+  thr_test_window_activate (window, "reload", NULL);
+  g_assert_true (thr_trace_page_get_trace (page) != first);
+  thr_test_window_give_file (window, "append-uri", thr_test_get_data_path ("small.dat"));
+  thr_test_window_activate (window, "set-offset", "(ux)", 1, (gint64) 1000);
+  g_assert_cmpuint (thr_trace_page_get_trace (page)->entries.length, ==, 2 * first->entries.length);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "small.dat and 1 more file – Thresher");
+  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-range"));
+  thr_test_window_activate (window, "remove-file", "u", 0);
+  g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-range"));
+
+  g_assert_true (thr_window_get_page (window) == page);
+  for (gsize i = 0; i < G_N_ELEMENTS (dialogs); i++)
+    g_assert_true (thr_trace_page_find_dialog (page, dialogs[i]) == before[i]);
+
+  thr_test_click (GTK_WIDGET (before[2]), "CPU 1");
+  thr_test_wait_until (thr_trace_page_get_visibility (page)->listed->n_set < first->entries.length);
 }
 
 int
@@ -201,6 +219,7 @@ main (int argc, char **argv)
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/window/files/sample-and-recent", test_sample_and_recent);
   g_test_add_func ("/window/files/bad-file-keeps-the-trace", test_bad_file_keeps_the_trace);
+  g_test_add_func ("/window/files/swap-keeps-dialogs", test_swap_keeps_dialogs);
   g_test_add_func ("/window/files/cut-file-warns", test_cut_file_warns);
   g_test_add_func ("/window/files/overwrite-and-reload", test_overwrite_and_reload);
   g_test_add_func ("/window/files/next-trace-frees-the-last", test_next_trace_frees_the_last);

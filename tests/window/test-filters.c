@@ -26,7 +26,7 @@ open_small (void)
   self.busy_task =
       thr_trace_find_task (self.trace, g_ptr_array_index (self.trace->sources, 0), BUSY_PID, FROM);
   self.graph = thr_trace_page_get_graph (thr_window_get_page (self.window));
-  self.list = thr_trace_page_get_event_list (thr_window_get_page (self.window));
+  self.list = thr_tab_pane_find (thr_test_window_get_tabs (self.window), "events");
   thr_view_state_set_range (thr_test_window_get_view_state (self.window), FROM, TO);
   return self;
 }

@@ -1,6 +1,5 @@
 /* The Flame Graph tab in the real window. */
 
-#include "app/window/tabs.h"
 #include "tests/window/harness.h"
 #include "ui/graph/graph.h"
 #include "ui/list/event-list.h"
@@ -31,7 +30,7 @@ open_tab (const char *name)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path (name));
 
-  thr_tab_pane_show (thr_test_window_get_tabs (window), THR_FLAME_TAB);
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "flame");
   settle (window);
   return window;
 }

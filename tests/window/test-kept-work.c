@@ -1,8 +1,6 @@
 /* Work that is kept without being asked, and files that must not be lost, in the real window. */
 
 #include "app/window/keeper.h"
-#include "app/window/page-workspace.h"
-#include "app/window/resumption.h"
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
 #include "ui/graph/graph.h"
@@ -265,7 +263,7 @@ test_new_recording (void)
   thr_test_window_activate (old, "reload", NULL);
   assert_work (old, 1, 0);
   g_assert_true (thr_test_window_shows (old, "*2 bookmarks stay*"));
-  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (old)));
+  g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (old)));
 
   thr_test_window_open (window, thr_test_get_data_path ("small.dat"));
   assert_work (window, 1, 2);
@@ -318,8 +316,8 @@ static void
 save (ThrWindow *window, const char *name)
 {
   thr_test_window_activate (window, "save-workspace-to", "s", get_path (name));
-  thr_test_wait_until (g_strcmp0 (thr_page_get_workspace_path (thr_window_get_page (window)), get_path (name))
-                       == 0);
+  thr_test_wait_until (
+      g_strcmp0 (thr_trace_page_get_workspace_path (thr_window_get_page (window)), get_path (name)) == 0);
 }
 
 static void
@@ -337,7 +335,7 @@ test_workspace_of_a_kept_trace (void)
   thr_test_window_open (window, get_path ("bare"));
   click (window, "Use Kept Work");
   assert_work (window, 1, 1);
-  g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==, get_path ("bare"));
+  g_assert_cmpstr (thr_trace_page_get_workspace_path (thr_window_get_page (window)), ==, get_path ("bare"));
 }
 
 static void

@@ -1,8 +1,7 @@
 /* From the Latency tab to the cause of the sample's late wake-up, in the real window. */
 
-#include "app/window/tabs.h"
 #include "tests/window/harness.h"
-#include "ui/graph/time-axis.h"
+#include "ui/graph/graph.h"
 #include "ui/tabs/explanation-pane.h"
 #include "ui/tabs/latency-view.h"
 #include "ui/widgets/histogram.h"
@@ -76,7 +75,7 @@ test_explain (void)
   g_autofree char *copied = NULL;
   ThrTime from, to;
 
-  g_assert_true (thr_time_markers_get_interval (state, &from, &to));
+  g_assert_true (thr_view_state_get_marked_interval (state, &from, &to));
   g_assert_true (from == WOKEN && to == RAN);
   thr_view_state_get_range (state, &from, &to);
   g_assert_true (from < WOKEN && to > RAN && to - from < 2 * (RAN - WOKEN));
@@ -100,7 +99,6 @@ test_links (void)
   ThrWindow *window = open_worst_case ();
   const ThrTrace *trace = thr_document_get_trace (thr_test_window_get_document (window));
   ThrViewState *state = thr_test_window_get_view_state (window);
-  GtkWidget *graph = thr_trace_page_get_graph (thr_window_get_page (window));
 
   follow_link (window, "8.831037548, on CPU 2");
   g_assert_cmpint (trace->entries.time[thr_view_state_get_selected (state)], ==, RAN);
@@ -111,8 +109,8 @@ test_links (void)
   /* The explanation makes way for any other selection, and comes back with the wait's bar. */
   thr_view_state_select (state, 0);
   g_assert_false (thr_test_window_shows (window, "audio waited *"));
-  thr_graph_show_task (THR_GRAPH (graph), thr_trace_find_task (trace, trace->sources->pdata[0], 127, WOKEN),
-                       WOKEN + 1);
+  thr_view_state_show_task (state, thr_trace_find_task (trace, trace->sources->pdata[0], 127, WOKEN),
+                            WOKEN + 1);
   wait_for (window, "audio waited 18.057 ms");
 }
 
@@ -122,7 +120,8 @@ test_chain_and_back (void)
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
   ThrTracePage *page = thr_window_get_page (window);
   ThrLaneCatalog *catalog = thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
-  ThrExplainer *explainer = thr_latency_tab_get_explainer (page);
+  ThrExplainer *explainer = thr_latency_view_get_explainer (
+      THR_LATENCY_VIEW (thr_tab_pane_find (thr_trace_page_get_tabs (page), "latency")));
   const GArray *links;
   ThrTime from, to;
   guint link = 0;
@@ -144,13 +143,13 @@ test_chain_and_back (void)
   links = thr_explainer_get_account (explainer)->links;
   while (g_array_index (links, ThrLink, link).kind != THR_LINK_WAIT)
     link++;
-  thr_history_end_step (thr_trace_page_get_history (page));
+  thr_view_state_announce_jump (thr_trace_page_get_view_state (page));
   thr_explainer_follow (explainer, link);
   wait_for (window, "* waited 68.589 µs");
 
   thr_test_window_activate (window, "back", NULL);
   wait_for (window, "Render Thread waited 25.964 ms");
-  g_assert_true (thr_time_markers_get_interval (thr_test_window_get_view_state (window), &from, &to));
+  g_assert_true (thr_view_state_get_marked_interval (thr_test_window_get_view_state (window), &from, &to));
   g_assert_cmpint ((to - from + 500) / 1000, ==, 25964);
 }
 
@@ -173,7 +172,7 @@ test_narrow (void)
 
   thr_test_window_activate (window, "latency-between-markers", NULL);
   wait_for (window, "Set markers A and B*");
-  thr_time_markers_set_interval (state, WOKEN - 1, WOKEN + 1);
+  thr_view_state_mark_interval (state, WOKEN - 1, WOKEN + 1);
   wait_for (window, "1 wake-up · 8.812980667 – 8.812980669");
   click_row (window, "8.812980668");
   wait_for (window, "audio waited *");
@@ -192,7 +191,8 @@ test_table (void)
   g_autofree char *path = g_build_filename (folder, "tasks.csv", NULL);
   g_autofree char *selected = NULL, *by_name = NULL, *csv = NULL;
 
-  g_assert_true (thr_table_view_export_csv (table, path, NULL));
+  gtk_widget_activate_action (GTK_WIDGET (table), "table.export-to", "s", path);
+  thr_test_wait_until (!thr_table_view_is_busy (table));
   g_assert_true (g_file_get_contents (path, &csv, NULL, NULL));
   g_assert_true (g_pattern_match_simple (
       "\"Task\",\"PID\",\"Maximum (ns)\",*\n\"audio\",127,18056880,31576,25228,299\n*", csv));
@@ -200,8 +200,8 @@ test_table (void)
 
   thr_table_view_sort_by (table, 0);
   thr_table_view_select_row (table, 1);
-  by_name = thr_table_view_format_text (table, FALSE);
-  selected = thr_table_view_format_text (table, TRUE);
+  by_name = thr_test_copy (GTK_WIDGET (table), "table.copy-all", NULL);
+  selected = thr_test_copy (GTK_WIDGET (table), "table.copy", NULL);
   g_assert_true (g_pattern_match_simple ("Task\t*\naudio\t*\ndecoder\t*\nkhugepaged\t*\nrender\t*", by_name));
   g_assert_true (
       g_pattern_match_simple ("Task\tPID\tMaximum\t*\nkhugepaged\t30\t1.836 ms\t*\t4\n", selected));

@@ -4,8 +4,8 @@
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
 #include "ui/tabs/compare-view.h"
-#include "ui/tabs/sheet-view.h"
 #include "ui/tabs/statistics-view.h"
+#include "ui/tabs/table-pane.h"
 #include "ui/widgets/table-view.h"
 
 #include <sys/resource.h>
@@ -47,7 +47,7 @@ open_statistics (void)
 static void
 assert_table (ThrWindow *window, const char *pattern)
 {
-  g_autofree char *text = thr_table_view_format_text (find (window, THR_TYPE_TABLE_VIEW), FALSE);
+  g_autofree char *text = thr_test_copy (find (window, THR_TYPE_TABLE_VIEW), "table.copy-all", NULL);
 
   if (!g_pattern_match_simple (pattern, text))
     g_error ("“%s” does not match:\n%s", pattern, text);
@@ -77,7 +77,7 @@ test_rows_lead_to_places (void)
       ThrTime from, to;
 
       choose (window, "statistics-table", thr_statistics[i]->layout.key);
-      place = thr_sheet_get_row (thr_sheet_view_get_sheet (find (window, THR_TYPE_SHEET_VIEW)), 0);
+      place = thr_table_get_stored_row (thr_table_pane_get_table (find (window, THR_TYPE_TABLE_PANE)), 0);
       activate_first_row (window);
 
       thr_view_state_get_range (state, &from, &to);
@@ -128,7 +128,7 @@ test_hidden_tab_rests (void)
   ThrWindow *window = open_statistics ();
   ThrStatisticsView *view = find (window, THR_TYPE_STATISTICS_VIEW);
 
-  thr_tab_pane_show (thr_test_window_get_tabs (window), THR_EVENTS_TAB);
+  thr_tab_pane_show (thr_test_window_get_tabs (window), "events");
   g_action_group_activate_action (G_ACTION_GROUP (window), "statistics-table", g_variant_new_string ("cpus"));
   g_assert_false (thr_statistics_view_is_busy (view));
 

@@ -1,11 +1,8 @@
 /* Saved work and several files, in the real window. */
 
-#include "app/window/last-workspace.h"
-#include "app/window/page-workspace.h"
 #include "core/session/workspace-json.h"
 #include "tests/window/harness.h"
 #include "ui/graph/graph.h"
-#include "ui/list/event-list.h"
 
 #include <glib/gstdio.h>
 #include <sys/stat.h>
@@ -36,16 +33,6 @@ get_catalog (ThrWindow *window)
   return thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (thr_window_get_page (window))));
 }
 
-/* The catalog hands back the very layout that it was given, until all its lanes are there. */
-static gboolean
-has_all_lanes (ThrWindow *window)
-{
-  g_autoptr (ThrLaneLayout) first = thr_lane_catalog_get_layout (get_catalog (window));
-  g_autoptr (ThrLaneLayout) second = thr_lane_catalog_get_layout (get_catalog (window));
-
-  return first != second;
-}
-
 /* The keys of the rows of the graph. It lasts until the test function returns. */
 static const char *
 list_lanes (ThrWindow *window)
@@ -53,7 +40,7 @@ list_lanes (ThrWindow *window)
   GString *text = g_string_new (NULL);
   const ThrRows *rows;
 
-  thr_test_wait_until (has_all_lanes (window));
+  thr_test_wait_until (thr_lane_catalog_is_settled (get_catalog (window)));
   rows = thr_lane_model_get_rows (thr_lane_catalog_get_model (get_catalog (window)));
   for (guint i = 0; i < rows->n_rows; i++)
     g_string_append_printf (text, "%s ", rows->rows[i].lane->key);
@@ -76,13 +63,13 @@ describe (ThrWindow *window)
   ThrTracePage *page = thr_window_get_page (window);
   const char *lanes = list_lanes (window);
   const ThrVisibility *visibility = thr_document_get_visibility (thr_test_window_get_document (window));
-  g_autoptr (ThrWorkspace) workspace = thr_page_capture_workspace (page);
+  g_autoptr (ThrWorkspace) workspace = thr_trace_page_capture (page);
   g_autofree char *json = thr_workspace_write_json (workspace, "/");
   g_autofree char *flags =
       g_compute_checksum_for_data (G_CHECKSUM_SHA256, visibility->visible, visibility->trace->entries.length);
 
-  return g_strdup_printf ("%s%s\n%s top %u, selected %u", json, lanes, flags,
-                          thr_event_list_get_top (THR_EVENT_LIST (thr_trace_page_get_event_list (page))),
+  return g_strdup_printf ("%s%s\n%s selected %u", json, lanes, flags,
+
                           thr_view_state_get_selected (thr_test_window_get_view_state (window)));
 }
 
@@ -90,7 +77,8 @@ static void
 save (ThrWindow *window, const char *path)
 {
   thr_test_window_activate (window, "save-workspace-to", "s", path);
-  thr_test_wait_until (g_strcmp0 (thr_page_get_workspace_path (thr_window_get_page (window)), path) == 0);
+  thr_test_wait_until (g_strcmp0 (thr_trace_page_get_workspace_path (thr_window_get_page (window)), path)
+                       == 0);
 }
 
 static void
@@ -112,29 +100,30 @@ test_after_restart (void)
 
   thr_test_window_activate (window, "reload", NULL);
   assert_as_before (window);
-  g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==,
+  g_assert_cmpstr (thr_trace_page_get_workspace_path (thr_window_get_page (window)), ==,
                    get_scratch_path ("saved"));
 
   window = thr_test_window_new (NULL);
   thr_test_window_activate (window, "open-last", NULL);
   assert_as_before (window);
-  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+  g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (window)));
 }
 
 static void
-on_plotted (GObject *catalog, GAsyncResult *result, gpointer is_plotted)
+on_plotted (gpointer catalog, gpointer plot, const GError *error)
 {
-  g_assert_nonnull (thr_lane_catalog_plot_finish (THR_LANE_CATALOG (catalog), result, NULL));
-  *(gboolean *) is_plotted = TRUE;
+  g_assert_no_error (error);
+  thr_lane_catalog_show_plot (catalog, plot);
 }
 
 static void
 test_restart (void)
 {
+  static const ThrJobClass plotting = { thr_plot_compute, on_plotted, thr_plot_unref };
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("saved/version-1.workspace.json"));
   ThrViewState *view = thr_test_window_get_view_state (window);
   const ThrBitmap *listed;
-  gboolean is_plotted = FALSE;
+  ThrJob *plot = NULL;
   g_autofree char *before = NULL;
 
   assert_lanes (window, "0/thread/Render Thread#126 0/group/cpus 0/cpu/3 0/cpu/1 1/group/cpus ");
@@ -142,11 +131,10 @@ test_restart (void)
 
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_CPU, 1);
   listed = thr_document_get_visibility (thr_test_window_get_document (window))->listed;
-  thr_lane_catalog_plot_async (
-      get_catalog (window),
-      thr_document_get_trace (thr_test_window_get_document (window))->entries.type[23087], "pid", NULL, NULL,
-      on_plotted, &is_plotted);
-  thr_test_wait_until (is_plotted);
+  thr_job_start (&plot, get_catalog (window), &plotting,
+                 thr_plot_new (thr_trace_page_get_trace (thr_window_get_page (window)),
+                               &(ThrSavedPlot){ 0, "sched/sched_waking", "pid" }));
+  thr_test_wait_until (plot == NULL);
   thr_view_state_select (view, thr_bitmap_select (listed, listed->n_set / 2));
   thr_view_state_set_time_marker (view, THR_TIME_MARKER_B, 11300000001);
   thr_view_state_set_range (view, 11000000001, 11500000001);
@@ -166,17 +154,18 @@ test_failure_overwrites_nothing (void)
 {
   static const char newer[] = "{\"format\": \"thresher-workspace\", \"version\": 2}";
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
+  g_autoptr (ThrWorkspace) work = thr_trace_page_capture (thr_window_get_page (window));
   g_autofree char *last = thr_last_workspace_get_path ();
   g_autofree char *aside = g_strconcat (last, ".unreadable", NULL);
   g_autofree char *kept = NULL;
 
-  thr_last_workspace_save (thr_window_get_page (window));
+  g_assert_true (thr_last_workspace_save (work, NULL));
   g_assert_true (g_file_set_contents (last, newer, -1, NULL));
   thr_test_window_open (window, last);
   g_assert_true (thr_test_window_shows (window, "*newer Thresher*"));
-  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+  g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (window)));
 
-  thr_last_workspace_save (thr_window_get_page (window));
+  g_assert_true (thr_last_workspace_save (work, NULL));
   kept = read_text (aside);
   g_assert_cmpstr (kept, ==, newer);
 
@@ -305,7 +294,7 @@ test_kernelshark_options (void)
 
   window = thr_test_window_start (&session, "thresher -s DATA/kernelshark-session.json");
   assert_lanes (window, "0/cpu/1 0/cpu/3 *0/thread/Render Thread#126 ");
-  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+  g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (window)));
 }
 
 /* With ' for ". */
@@ -342,11 +331,11 @@ test_locate_missing_traces (void)
   g_assert_true (offers_to_locate (window));
 
   thr_test_window_give_file (window, "locate-trace-uri", thr_test_get_data_path ("small.dat"));
-  g_assert_cmpuint (thr_trace_page_get_inputs (thr_window_get_page (window))->files->len, ==, 3);
+  g_assert_cmpuint (thr_trace_page_get_files (thr_window_get_page (window))->len, ==, 3);
   g_assert_true (
       thr_view_state_get_time_marker (thr_test_window_get_view_state (window), THR_TIME_MARKER_A, &marker));
   g_assert_cmpint (marker, ==, 10000000000);
-  g_assert_cmpstr (thr_page_get_workspace_path (thr_window_get_page (window)), ==,
+  g_assert_cmpstr (thr_trace_page_get_workspace_path (thr_window_get_page (window)), ==,
                    get_scratch_path ("moved"));
 
   thr_test_window_open (window, get_scratch_path ("no-such.dat"));
@@ -363,7 +352,7 @@ test_unknown_rule_is_not_overwritten (void)
   ThrWindow *window = thr_test_window_new (write_json ("newer", json));
 
   g_assert_true (thr_test_window_shows (window, "*unknown kind “future”*"));
-  g_assert_null (thr_page_get_workspace_path (thr_window_get_page (window)));
+  g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (window)));
 }
 
 int

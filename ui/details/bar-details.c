@@ -2,6 +2,7 @@
 
 #include "ui/details/bar-details.h"
 
+#include "core/access/column.h"
 #include "ui/graph/time-axis.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
@@ -12,6 +13,7 @@
 
 #define MAX_STEPS 200000 /* of states and frequency samples together */
 #define MAX_NAMED_CPUS 8
+#define MAX_LISTED_FLOWS 16
 
 typedef struct
 {
@@ -112,8 +114,8 @@ describe_cpus (const Sums *self, ThrHit *facts)
                       g_strconcat (numbers->str, n_cpus > MAX_NAMED_CPUS ? ", …" : "", NULL));
 }
 
-void
-thr_time_spent_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
+static void
+describe_time_spent (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
 {
   g_autofree ThrTime *on_cpu = g_new0 (ThrTime, tracks->trace->n_cpus);
   g_autofree const ThrCounter **frequencies = g_new0 (const ThrCounter *, tracks->trace->n_cpus);
@@ -123,7 +125,7 @@ thr_time_spent_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *fac
     return;
 
   /* The title of any other bar says its state and its CPU. */
-  if (bar->is_slice)
+  if (bar->slice.track != NULL)
     {
       describe_states (&sums, bar->end - bar->start, facts);
       describe_cpus (&sums, facts);
@@ -132,6 +134,45 @@ thr_time_spent_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *fac
     /* Translators: of the CPUs, while a thread ran on them. */
     thr_hit_add_fact (facts, _ ("Mean frequency"),
                       thr_counter_format_real (sums.unit, sums.frequency_sum / (double) sums.frequency_time));
+}
+
+static void
+append_argument (ThrText name, const ThrValue *value, gpointer text)
+{
+  g_string_append_printf (text, "%.*s=", (int) name.length, name.data);
+  thr_value_append (value, text);
+  g_string_append_c (text, ' ');
+}
+
+static void
+describe_slice (const ThrTracks *tracks, ThrSliceRef slice, ThrHit *facts)
+{
+  g_autoptr (GArray) flows = thr_tracks_list_flows (tracks, slice);
+  g_autoptr (GString) arguments = g_string_new (NULL);
+
+  thr_slice_foreach_argument (tracks->trace, slice, append_argument, arguments);
+  if (arguments->len > 0)
+    thr_hit_add_fact (facts, _ ("Arguments"),
+                      thr_text_to_printable (thr_text_trim (thr_text_from_buffer (arguments))));
+
+  for (guint i = 0; i < MIN (flows->len, MAX_LISTED_FLOWS); i++)
+    {
+      const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
+      gboolean leaves = thr_slice_ref_equal (flow->from, slice);
+      ThrSlice other = thr_slice_ref_get (leaves ? flow->to : flow->from);
+
+      /* Translators: before the name of another slice. */
+      thr_hit_add_fact (facts, leaves ? _ ("Leads to") : _ ("Follows from"), g_strdup (other.name))->entry =
+          other.start_entry;
+    }
+}
+
+void
+thr_bar_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
+{
+  describe_time_spent (tracks, bar, facts);
+  if (bar->slice.track != NULL)
+    describe_slice (tracks, bar->slice, facts);
 }
 
 #define MAX_TEXT_BYTES 300
@@ -157,32 +198,32 @@ new_label (const char *text, const char *style)
   return label;
 }
 
-/* A link's address is the number of its fact. */
+/* A link's address is the entry and the time of its fact. */
 static gboolean
 on_link_activated (ThrBarDetails *self, const char *address)
 {
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
-  g_autoptr (ThrHit) span = thr_hit_ref (thr_view_state_get_bar (self->state));
-  const ThrHitFact *fact = &g_array_index (span->facts, ThrHitFact, g_ascii_strtoull (address, NULL, 10));
+  char *rest;
+  ThrEntryId entry = g_ascii_strtoull (address, &rest, 10);
+  ThrTime time = g_ascii_strtoll (rest, NULL, 10);
 
-  if (fact->entry != THR_ENTRY_NONE)
-    thr_view_state_select (self->state, thr_visibility_find_nearest_listed (visibility, fact->entry));
-  thr_view_state_reveal (self->state, fact->entry != THR_ENTRY_NONE
-                                          ? thr_trace_get_entry_time (visibility->trace, fact->entry)
-                                          : fact->time);
+  if (entry != THR_ENTRY_NONE)
+    thr_view_state_select (self->state, thr_visibility_find_nearest_listed (visibility, entry));
+  thr_view_state_reveal (
+      self->state, entry != THR_ENTRY_NONE ? thr_trace_get_entry_time (visibility->trace, entry) : time);
   return TRUE;
 }
 
 static GtkWidget *
-new_value (ThrBarDetails *self, const ThrHitFact *fact, guint index)
+new_value (ThrBarDetails *self, const ThrHitFact *fact)
 {
   GtkWidget *label = new_label (fact->value, "numeric");
 
   if (fact->entry != THR_ENTRY_NONE || fact->time != THR_TIME_NONE)
     {
       g_autofree char *markup =
-          g_markup_printf_escaped ("<a href=\"%u\"><span underline=\"none\">%s</span></a>", index,
-                                   gtk_label_get_text (GTK_LABEL (label)));
+          g_markup_printf_escaped ("<a href=\"%u %lld\"><span underline=\"none\">%s</span></a>", fact->entry,
+                                   (long long) fact->time, gtk_label_get_text (GTK_LABEL (label)));
 
       gtk_label_set_markup (GTK_LABEL (label), markup);
       g_signal_connect_swapped (label, "activate-link", G_CALLBACK (on_link_activated), self);
@@ -201,28 +242,28 @@ add_row (GtkGrid *grid, int row, const char *label, GtkWidget *value)
   gtk_grid_attach (grid, value, 1, row, 1, 1);
 }
 
-/* How the time was spent follows the first fact, which is the duration. */
+/* What thr_bar_describe() adds follows the first fact, which is the duration. */
 static GtkWidget *
-new_table (ThrBarDetails *self, const ThrHit *span)
+new_table (ThrBarDetails *self, const ThrHit *bar)
 {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, "margin-top", 10,
                                 "margin-bottom", 10, NULL);
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
-  g_autoptr (ThrHit) spent = thr_hit_new (NULL, span->time_unit);
+  g_autoptr (ThrHit) more = thr_hit_new (NULL, bar->time_unit);
   int row = 0;
 
   if (tracks != NULL)
-    thr_time_spent_describe (tracks, span, spent);
+    thr_bar_describe (tracks, bar, more);
 
-  for (guint i = 0; i < span->facts->len; i++)
+  for (guint i = 0; i < bar->facts->len; i++)
     {
-      const ThrHitFact *fact = &g_array_index (span->facts, ThrHitFact, i);
+      const ThrHitFact *fact = &g_array_index (bar->facts, ThrHitFact, i);
 
-      add_row (grid, row++, fact->label, new_value (self, fact, i));
-      for (guint k = 0; i == 0 && k < spent->facts->len; k++)
+      add_row (grid, row++, fact->label, new_value (self, fact));
+      for (guint k = 0; i == 0 && k < more->facts->len; k++)
         {
-          fact = &g_array_index (spent->facts, ThrHitFact, k);
-          add_row (grid, row++, fact->label, new_label (fact->value, "numeric"));
+          fact = &g_array_index (more->facts, ThrHitFact, k);
+          add_row (grid, row++, fact->label, new_value (self, fact));
         }
     }
   return GTK_WIDGET (grid);
@@ -231,17 +272,17 @@ new_table (ThrBarDetails *self, const ThrHit *span)
 static void
 on_zoom_clicked (ThrBarDetails *self)
 {
-  const ThrHit *span = thr_view_state_get_bar (self->state);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
 
-  thr_view_state_frame (self->state, span->start, span->end);
+  thr_view_state_frame (self->state, bar->start, bar->end);
 }
 
 static void
 on_mark_clicked (ThrBarDetails *self)
 {
-  const ThrHit *span = thr_view_state_get_bar (self->state);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
 
-  thr_time_markers_set_interval (self->state, span->start, span->end);
+  thr_view_state_mark_interval (self->state, bar->start, bar->end);
 }
 
 static void
@@ -256,12 +297,12 @@ add_button (ThrBarDetails *self, GtkWidget *box, const char *label, void (*handl
 static void
 update (ThrBarDetails *self)
 {
-  const ThrHit *span = thr_view_state_get_bar (self->state);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
   GtkWidget *buttons;
 
   g_clear_pointer (&self->content, gtk_widget_unparent);
-  gtk_widget_set_visible (GTK_WIDGET (self), span != NULL);
-  if (span == NULL)
+  gtk_widget_set_visible (GTK_WIDGET (self), bar != NULL);
+  if (bar == NULL)
     return;
 
   buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-bottom", 14, NULL);
@@ -270,10 +311,10 @@ update (ThrBarDetails *self)
   add_button (self, buttons, _ ("Set Markers"), on_mark_clicked);
 
   self->content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  gtk_box_append (GTK_BOX (self->content), new_label (span->title, "heading"));
-  if (span->subtitle != NULL)
-    gtk_box_append (GTK_BOX (self->content), new_label (span->subtitle, "dim-label"));
-  gtk_box_append (GTK_BOX (self->content), new_table (self, span));
+  gtk_box_append (GTK_BOX (self->content), new_label (bar->title, "heading"));
+  if (bar->subtitle != NULL)
+    gtk_box_append (GTK_BOX (self->content), new_label (bar->subtitle, "dim-label"));
+  gtk_box_append (GTK_BOX (self->content), new_table (self, bar));
   gtk_box_append (GTK_BOX (self->content), buttons);
   gtk_box_append (GTK_BOX (self->content), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   gtk_widget_set_parent (self->content, GTK_WIDGET (self));

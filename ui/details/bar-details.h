@@ -10,11 +10,9 @@
 
 #include <gtk/gtk.h>
 
-/* How a thread spent the time of a bar: in which states, on which CPUs, and how fast those ran. */
-
-/* Adds that to @facts. It says nothing of a bar without a thread, or of one so long that
- * summing it up would hold up the window. */
-void thr_time_spent_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts);
+/* Adds to @facts what takes too long to work out on hovering: how the thread spent the time of @bar,
+ * unless summing that up would hold up the window, and the arguments and flows of a slice. */
+void thr_bar_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts);
 
 #define THR_TYPE_BAR_DETAILS (thr_bar_details_get_type ())
 G_DECLARE_FINAL_TYPE (ThrBarDetails, thr_bar_details, THR, BAR_DETAILS, GtkWidget)

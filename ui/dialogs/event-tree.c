@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/event-tree.h"
 
+#include "core/base/job.h"
 #include "core/recorder/connection.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
@@ -202,7 +203,7 @@ struct _ThrEventTree
   GtkListView *list;
 
   char *helper;
-  GCancellable *fetching;
+  ThrJob *fetching;
   GListStore *systems; /* NULL until they are fetched */
 };
 
@@ -265,29 +266,36 @@ show_matches (ThrEventTree *self)
                                     g_list_model_get_n_items (G_LIST_MODEL (rows)) > 0 ? "some" : "none");
 }
 
-static void
-fetch_in_thread (GTask *task, gpointer source, gpointer helper, GCancellable *cancellable)
+typedef struct
 {
-  GError *error = NULL;
-  ThrOffer *offer = thr_offer_fetch (helper, THR_RIGHTS_ASKED, cancellable, &error);
+  char *helper;
+  ThrOffer *offer;
+} Work;
 
-  if (offer != NULL)
-    g_task_return_pointer (task, offer, (GDestroyNotify) thr_offer_free);
-  else
-    g_task_return_error (task, error);
+static void
+work_free (gpointer data)
+{
+  g_autofree Work *work = data;
+
+  g_clear_pointer (&work->offer, thr_offer_free);
+  g_free (work->helper);
+}
+
+static gboolean
+fetch_offer (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->offer = thr_offer_fetch (work->helper, THR_RIGHTS_ASKED, thr_job_get_cancellable (job), error);
+  return work->offer != NULL;
 }
 
 static void
-on_fetched (GObject *source, GAsyncResult *result, gpointer data)
+on_fetched (gpointer owner, gpointer data, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrOffer) offer = g_task_propagate_pointer (G_TASK (result), &error);
+  const ThrOffer *offer = ((Work *) data)->offer;
   g_autofree char *failure = thr_short_text_new (offer != NULL ? "" : error->message, MAX_FAILURE_BYTES);
-  ThrEventTree *self = data;
-
-  /* The tree may be gone. */
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
+  ThrEventTree *self = owner;
 
   gtk_stack_set_visible_child_name (self->stack, offer != NULL ? "tree" : "start");
   gtk_label_set_text (self->failure, failure);
@@ -307,22 +315,12 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static void
-stop_fetching (ThrEventTree *self)
-{
-  g_cancellable_cancel (self->fetching);
-  g_clear_object (&self->fetching);
-}
-
-static void
 on_fetch (ThrEventTree *self)
 {
-  g_autoptr (GTask) task = NULL;
+  static const ThrJobClass class = { fetch_offer, on_fetched, work_free };
 
-  stop_fetching (self);
-  self->fetching = g_cancellable_new ();
-  task = g_task_new (NULL, self->fetching, on_fetched, self);
-  g_task_set_task_data (task, g_strdup (self->helper), g_free);
-  g_task_run_in_thread (task, fetch_in_thread);
+  thr_job_start (&self->fetching, self, &class,
+                 g_memdup2 (&(Work){ g_strdup (self->helper) }, sizeof (Work)));
   gtk_stack_set_visible_child_name (self->stack, "fetching");
 }
 
@@ -334,7 +332,7 @@ thr_event_tree_set_helper (ThrEventTree *self, const char *helper)
 
   g_free (self->helper);
   self->helper = g_strdup (helper);
-  stop_fetching (self);
+  thr_job_cancel (&self->fetching);
   gtk_list_view_set_model (self->list, NULL);
   g_clear_object (&self->systems);
   gtk_stack_set_visible_child_name (self->stack, "start");
@@ -454,7 +452,6 @@ thr_event_tree_dispose (GObject *object)
 {
   ThrEventTree *self = THR_EVENT_TREE (object);
 
-  stop_fetching (self);
   g_clear_object (&self->systems);
   g_clear_pointer (&self->helper, g_free);
 

@@ -16,14 +16,13 @@
 /* Writes entries or a picture of the graph to a file, on a worker. An older file is
  * replaced only by a whole new one. */
 
-typedef struct _ThrExportJob ThrExportJob;
+typedef struct Export Export;
 
-struct _ThrExportJob
+struct Export
 {
-  gboolean (*write) (ThrExportJob *self, GOutputStream *stream, GCancellable *cancellable, GError **error);
+  gboolean (*write) (Export *self, GOutputStream *stream, ThrJob *job, GError **error);
   char *path;
   ThrInputSet *inputs;
-  ThrProgress progress;
 
   ThrVisibility *visibility;
   ThrEntryId first, last;
@@ -34,9 +33,9 @@ struct _ThrExportJob
 };
 
 static void
-job_free (gpointer data)
+export_free (gpointer data)
 {
-  ThrExportJob *self = data;
+  Export *self = data;
 
   g_clear_pointer (&self->visibility, thr_visibility_unref);
   g_clear_pointer (&self->surface, cairo_surface_destroy);
@@ -48,7 +47,7 @@ job_free (gpointer data)
 }
 
 static gboolean
-write_entries (ThrExportJob *self, GOutputStream *stream, GCancellable *cancellable, GError **error)
+write_entries (Export *self, GOutputStream *stream, ThrJob *job, GError **error)
 {
   const ThrBitmap *listed = self->visibility->listed;
   g_autoptr (ThrBitmap) entries = thr_bitmap_new (listed->n_bits);
@@ -56,20 +55,20 @@ write_entries (ThrExportJob *self, GOutputStream *stream, GCancellable *cancella
   for (guint64 entry = self->first; entry <= self->last && entry < listed->n_bits; entry++)
     if (thr_bitmap_get (listed, entry))
       thr_bitmap_set (entries, entry);
-  return thr_report_write (self->format, self->visibility, entries, stream, &self->progress, cancellable,
-                           error);
+  return thr_report_write (self->format, self->visibility, entries, stream, thr_job_get_progress (job),
+                           thr_job_get_cancellable (job), error);
 }
 
 /* The listed entries from @first to @last, both included. */
-static ThrExportJob *
-export_job_new_for_entries (ThrVisibility *visibility,
-                            ThrEntryId first,
-                            ThrEntryId last,
-                            const ThrReportFormat *format)
+static Export *
+export_new_for_entries (ThrVisibility *visibility,
+                        ThrEntryId first,
+                        ThrEntryId last,
+                        const ThrReportFormat *format)
 {
-  ThrExportJob *self = g_new (ThrExportJob, 1);
+  Export *self = g_new (Export, 1);
 
-  *self = (ThrExportJob){ write_entries, .visibility = thr_visibility_ref (visibility), first, last, format };
+  *self = (Export){ write_entries, .visibility = thr_visibility_ref (visibility), first, last, format };
   return self;
 }
 
@@ -81,7 +80,7 @@ append_bytes (void *encoded, const unsigned char *bytes, unsigned int length)
 }
 
 static gboolean
-write_picture (ThrExportJob *self, GOutputStream *stream, GCancellable *cancellable, GError **error)
+write_picture (Export *self, GOutputStream *stream, ThrJob *job, GError **error)
 {
   cairo_status_t status = CAIRO_STATUS_SUCCESS;
 
@@ -94,19 +93,20 @@ write_picture (ThrExportJob *self, GOutputStream *stream, GCancellable *cancella
   if (status != CAIRO_STATUS_SUCCESS)
     return thr_fail (error, THR_ERROR_LIMIT, _ ("Cannot make the picture: %s"),
                      cairo_status_to_string (status));
-  return g_output_stream_write_all (stream, self->encoded->str, self->encoded->len, NULL, cancellable, error);
+  return g_output_stream_write_all (stream, self->encoded->str, self->encoded->len, NULL,
+                                    thr_job_get_cancellable (job), error);
 }
 
 /* The graph as it is on screen now, as SVG or else PNG. */
-static ThrExportJob *
-export_job_new_for_graph (ThrGraph *graph, gboolean as_svg)
+static Export *
+export_new_for_graph (ThrGraph *graph, gboolean as_svg)
 {
-  ThrExportJob *self = g_new (ThrExportJob, 1);
+  Export *self = g_new (Export, 1);
   int scale = gtk_widget_get_scale_factor (GTK_WIDGET (graph));
   int width, height;
   cairo_t *cr;
 
-  *self = (ThrExportJob){ write_picture, .encoded = g_string_new (NULL) };
+  *self = (Export){ write_picture, .encoded = g_string_new (NULL) };
   thr_graph_get_picture_size (graph, &width, &height);
   if (as_svg)
     {
@@ -126,53 +126,18 @@ export_job_new_for_graph (ThrGraph *graph, gboolean as_svg)
 }
 
 static gboolean
-write_file (ThrExportJob *self, GCancellable *cancellable, GError **error)
+write_file (gpointer data, ThrJob *job, GError **error)
 {
+  Export *self = data;
   g_autoptr (ThrOutputFile) file = thr_output_file_open (self->path, self->inputs, error);
 
   if (file == NULL)
     return FALSE;
-  if (self->write (self, thr_output_file_get_stream (file), cancellable, error))
+  if (self->write (self, thr_output_file_get_stream (file), job, error))
     return thr_output_file_commit (file, error);
 
   thr_output_file_name_error (file, error);
   return FALSE;
-}
-
-static void
-run_job (GTask *task, gpointer source, gpointer self, GCancellable *cancellable)
-{
-  GError *error = NULL;
-
-  if (write_file (self, cancellable, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-/* Takes @self, which lasts until @callback returns. The task's result is a boolean, or an
- * error that names the file. The window of @widget waits for it before it closes. */
-static void
-export_job_start (ThrExportJob *self,
-                  GtkWidget *widget,
-                  const char *path,
-                  GCancellable *cancellable,
-                  GAsyncReadyCallback callback,
-                  gpointer data)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-
-  self->path = g_strdup (path);
-  self->inputs = thr_widget_list_inputs (widget);
-  g_task_set_task_data (task, self, job_free);
-  thr_widget_add_write (widget, task, path);
-  g_task_run_in_thread (task, run_job);
-}
-
-static double
-export_job_get_fraction (const ThrExportJob *self)
-{
-  return thr_progress_get_fraction (&self->progress);
 }
 
 #define PROGRESS_INTERVAL_MS 100
@@ -226,9 +191,7 @@ struct _ThrExportDialog
   const Format *formats; /* those on offer */
 
   /* While it runs. */
-  const ThrExportJob *job;
-  GCancellable *cancellable;
-  char *file_name;
+  ThrJob *job;
   guint progress_source;
 };
 
@@ -296,28 +259,21 @@ on_subject_changed (ThrExportDialog *self)
 static void
 forget_job (ThrExportDialog *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  thr_job_cancel (&self->job);
   g_clear_handle_id (&self->progress_source, g_source_remove);
-  self->job = NULL;
 }
 
 static void
-on_finished (GObject *source, GAsyncResult *result, gpointer data)
+on_finished (gpointer owner, gpointer data, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  ThrExportDialog *self = data;
+  g_autofree char *name = g_filename_display_basename (((Export *) data)->path);
+  ThrExportDialog *self = owner;
 
-  /* The dialog may be gone. */
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
-
-  g_task_propagate_boolean (G_TASK (result), &error);
   forget_job (self);
   if (error == NULL)
     {
       /* Translators: %s is a file's name. */
-      thr_widget_show_toast (GTK_WIDGET (self->graph), _ ("Exported to “%s”"), self->file_name);
+      thr_widget_show_toast (GTK_WIDGET (self->graph), _ ("Exported to “%s”"), name);
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }
@@ -332,36 +288,35 @@ show_progress (gpointer data)
 {
   ThrExportDialog *self = data;
 
-  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress_bar), export_job_get_fraction (self->job));
+  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress_bar), thr_job_get_fraction (self->job));
   return G_SOURCE_CONTINUE;
 }
 
-static ThrExportJob *
-create_job (ThrExportDialog *self)
+static Export *
+create_export (ThrExportDialog *self)
 {
   const char *format = get_format (self)->name;
   ThrEntryId first, last;
 
   if (get_subject (self) == SUBJECT_GRAPH)
-    return export_job_new_for_graph (self->graph, g_str_equal (format, "svg"));
+    return export_new_for_graph (self->graph, g_str_equal (format, "svg"));
 
   find_rows (self, get_subject (self), &first, &last);
-  return export_job_new_for_entries (thr_document_get_visibility (self->document), first, last,
-                                     thr_report_format_find (format));
+  return export_new_for_entries (thr_document_get_visibility (self->document), first, last,
+                                 thr_report_format_find (format));
 }
 
 void
 thr_export_dialog_start (ThrExportDialog *self, const char *path)
 {
-  ThrExportJob *job = create_job (self);
+  static const ThrJobClass class = { write_file, on_finished, export_free };
+  Export *export = create_export (self);
 
   forget_job (self);
-  g_free (self->file_name);
-  self->file_name = g_filename_display_basename (path);
-  self->job = job;
-  self->cancellable = g_cancellable_new ();
+  export->path = g_strdup (path);
+  export->inputs = thr_widget_list_inputs (GTK_WIDGET (self->graph));
+  thr_widget_start_write (&self->job, GTK_WIDGET (self), &class, export, path);
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
-  export_job_start (job, GTK_WIDGET (self->graph), path, self->cancellable, on_finished, self);
 
   gtk_widget_set_visible (self->problem, FALSE);
   show_progress (self);
@@ -414,7 +369,6 @@ thr_export_dialog_finalize (GObject *object)
   ThrExportDialog *self = THR_EXPORT_DIALOG (object);
 
   forget_job (self);
-  g_free (self->file_name);
   g_object_unref (self->graph);
   g_object_unref (self->view_state);
   g_object_unref (self->document);

@@ -3,6 +3,7 @@
 #include "ui/dialogs/files-dialog.h"
 
 #include "core/session/trace-files.h"
+#include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -147,12 +148,25 @@ thr_files_dialog_init (ThrFilesDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+static void
+list_files (ThrFilesDialog *self, ThrDocument *document)
+{
+  const ThrTrace *trace = thr_document_get_trace (document);
+  GtkWidget *old;
+
+  thr_widget_give_up_focus (GTK_WIDGET (self->groups));
+  while ((old = gtk_widget_get_first_child (GTK_WIDGET (self->groups))) != NULL)
+    gtk_box_remove (self->groups, old);
+  for (guint i = 0; i < thr_trace_count_files (trace); i++)
+    gtk_box_append (self->groups, file_group_new (trace, g_ptr_array_index (trace->sources, i)));
+}
+
 ThrFilesDialog *
-thr_files_dialog_new (const ThrTrace *trace, guint n_files)
+thr_files_dialog_new (ThrDocument *document)
 {
   ThrFilesDialog *self = g_object_new (THR_TYPE_FILES_DIALOG, NULL);
 
-  for (guint i = 0; i < n_files; i++)
-    gtk_box_append (self->groups, file_group_new (trace, g_ptr_array_index (trace->sources, i)));
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (list_files), self, G_CONNECT_SWAPPED);
+  list_files (self, document);
   return self;
 }

@@ -3,12 +3,11 @@
 
 #pragma once
 
-#include "core/model/trace.h"
+#include "ui/document.h"
 
 #include <adwaita.h>
 
 #define THR_TYPE_FILES_DIALOG (thr_files_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (ThrFilesDialog, thr_files_dialog, THR, FILES_DIALOG, AdwWindow)
 
-/* The first @n_files of the trace's sources are its files. */
-ThrFilesDialog *thr_files_dialog_new (const ThrTrace *trace, guint n_files);
+ThrFilesDialog *thr_files_dialog_new (ThrDocument *document);

@@ -74,7 +74,7 @@ struct _ThrGoToDialog
   GtkLabel *status, *hint;
   GtkWidget *go;
 
-  ThrTrace *trace;
+  ThrDocument *document;
   ThrViewState *view_state;
 };
 
@@ -83,8 +83,8 @@ G_DEFINE_FINAL_TYPE (ThrGoToDialog, thr_go_to_dialog, ADW_TYPE_WINDOW)
 static gboolean
 parse (ThrGoToDialog *self, ThrDestination *destination, GError **error)
 {
-  return thr_destination_parse (destination, gtk_editable_get_text (self->entry), self->trace,
-                                self->view_state, error);
+  return thr_destination_parse (destination, gtk_editable_get_text (self->entry),
+                                thr_document_get_trace (self->document), self->view_state, error);
 }
 
 static char *
@@ -105,8 +105,9 @@ on_changed (ThrGoToDialog *self)
   g_autoptr (GError) error = NULL;
   ThrDestination destination;
   gboolean is_valid = parse (self, &destination, &error);
-  g_autofree char *text =
-      is_valid ? describe (&destination, self->trace->time_unit) : g_strdup (error->message);
+  g_autofree char *text = is_valid
+                              ? describe (&destination, thr_document_get_trace (self->document)->time_unit)
+                              : g_strdup (error->message);
 
   gtk_label_set_text (self->status, *gtk_editable_get_text (self->entry) != '\0' ? text : "");
   gtk_widget_set_css_classes (GTK_WIDGET (self->status),
@@ -133,7 +134,7 @@ static void
 thr_go_to_dialog_finalize (GObject *object)
 {
   g_object_unref (THR_GO_TO_DIALOG (object)->view_state);
-  thr_trace_unref (THR_GO_TO_DIALOG (object)->trace);
+  g_object_unref (THR_GO_TO_DIALOG (object)->document);
   G_OBJECT_CLASS (thr_go_to_dialog_parent_class)->finalize (object);
 }
 
@@ -161,13 +162,14 @@ thr_go_to_dialog_init (ThrGoToDialog *self)
 }
 
 GtkWindow *
-thr_go_to_dialog_new (ThrTrace *trace, ThrViewState *view_state)
+thr_go_to_dialog_new (ThrDocument *document, ThrViewState *view_state)
 {
   ThrGoToDialog *self = g_object_new (THR_TYPE_GO_TO_DIALOG, NULL);
 
-  self->trace = thr_trace_ref (trace);
+  self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  if (trace->time_unit == THR_UNIT_TICKS)
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  if (thr_document_get_trace (document)->time_unit == THR_UNIT_TICKS)
     /* Translators: leave the word “ticks” as it is. */
     gtk_label_set_text (
         self->hint,

@@ -30,4 +30,4 @@ gboolean thr_destination_parse (ThrDestination *self,
 #define THR_TYPE_GO_TO_DIALOG (thr_go_to_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (ThrGoToDialog, thr_go_to_dialog, THR, GO_TO_DIALOG, AdwWindow)
 
-GtkWindow *thr_go_to_dialog_new (ThrTrace *trace, ThrViewState *view_state);
+GtkWindow *thr_go_to_dialog_new (ThrDocument *document, ThrViewState *view_state);

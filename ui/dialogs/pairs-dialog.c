@@ -2,12 +2,10 @@
 
 #include "ui/dialogs/pairs-dialog.h"
 
-#include "core/access/column.h"
-#include "core/access/field-catalog.h"
 #include "core/analysis/pairs.h"
-#include "ui/filter/field-names.h"
+#include "core/base/error.h"
+#include "core/base/job.h"
 #include "ui/graph/lane.h"
-#include "ui/graph/lanes/pair.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
@@ -141,7 +139,7 @@ compare_types (gconstpointer a, gconstpointer b)
   return strcmp (first->name, second->name);
 }
 
-/* Offers the events of @trace, and takes the focus. Both must outlive the chooser. */
+/* Offers the events of @trace, and takes the focus. Both must last until it is emptied. */
 static void
 side_chooser_fill (ThrSideChooser *self, const ThrTrace *trace, const ThrFieldCatalog *catalog)
 {
@@ -167,6 +165,20 @@ side_chooser_fill (ThrSideChooser *self, const ThrTrace *trace, const ThrFieldCa
   gtk_drop_down_set_model (self->event, G_LIST_MODEL (labels));
   on_event_changed (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->event));
+}
+
+static void
+side_chooser_empty (ThrSideChooser *self)
+{
+  g_ptr_array_set_size (self->types, 0);
+  g_ptr_array_set_size (self->fields, 0);
+}
+
+static void
+side_chooser_restore (ThrSideChooser *self, const ThrTrace *trace, const ThrPairSide *side)
+{
+  side_chooser_set_event (self, thr_trace_find_type (trace, side->source, side->event));
+  side_chooser_set_field (self, side->field);
 }
 
 static void
@@ -223,8 +235,8 @@ struct _ThrPairsDialog
   GtkLabel *status;
 
   ThrDocument *document;
-  ThrLaneModel *model;
-  GCancellable *cancellable;
+  ThrJob *pairing;
+  ThrPairSpec *earlier;            /* what was chosen when the trace was swapped, until it is chosen again */
   const ThrEventType *start_event; /* the last for which the end was guessed */
 };
 
@@ -253,36 +265,69 @@ show_problem (ThrPairsDialog *self, const char *problem)
                               (const char *[]){ problem != NULL ? "error" : "dim-label", NULL });
 }
 
-static void
-on_paired (GObject *model, GAsyncResult *result, gpointer data)
+typedef struct
 {
-  g_autoptr (ThrPairsDialog) self = data;
-  g_autoptr (GError) error = NULL;
-  ThrLane *lane = thr_pair_lanes_add_finish (result, &error);
+  ThrTrace *trace;
+  ThrPairSpec *spec;
+  ThrPairs *pairs;
+} Work;
 
-  if (g_cancellable_is_cancelled (self->cancellable))
-    return;
+static void
+work_free (gpointer data)
+{
+  g_autofree Work *work = data;
 
-  if (lane == NULL)
+  g_clear_pointer (&work->pairs, thr_pairs_unref);
+  thr_pair_spec_free (work->spec);
+  thr_trace_unref (work->trace);
+}
+
+static gboolean
+make_pairs (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->pairs = thr_pairs_new (work->trace, work->spec, thr_job_get_cancellable (job), error);
+  return work->pairs != NULL
+         && (work->pairs->track != NULL
+             || thr_fail (error, THR_ERROR_USAGE,
+                          _ ("No start is followed by a matching end (starts: %'u, ends: %'u)"),
+                          work->pairs->n_unmatched_starts, work->pairs->n_unmatched_ends));
+}
+
+static void
+on_paired (gpointer self, gpointer data, const GError *error)
+{
+  if (error != NULL)
     {
       set_busy (self, FALSE);
       show_problem (self, error->message);
       return;
     }
-  g_signal_emit (self, paired_signal, 0, lane);
+  g_signal_emit (self, paired_signal, 0, ((Work *) data)->pairs);
   gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static ThrPairSpec *
+read_spec (ThrPairsDialog *self)
+{
+  ThrPairSpec *spec = g_new0 (ThrPairSpec, 1);
+
+  side_chooser_read (self->start, &spec->start);
+  side_chooser_read (self->end, &spec->end);
+  return spec;
 }
 
 static void
 pair (ThrPairsDialog *self)
 {
-  g_autoptr (ThrPairSpec) spec = g_new0 (ThrPairSpec, 1);
+  static const ThrJobClass class = { make_pairs, on_paired, work_free };
+  g_autoptr (ThrPairSpec) spec = NULL;
 
   if (!gtk_widget_get_sensitive (self->pair_button))
     return;
 
-  side_chooser_read (self->start, &spec->start);
-  side_chooser_read (self->end, &spec->end);
+  spec = read_spec (self);
   if ((spec->start.field == NULL) != (spec->end.field == NULL))
     {
       show_problem (self, _ ("Choose a matching field for both events, or for neither"));
@@ -290,8 +335,10 @@ pair (ThrPairsDialog *self)
     }
 
   set_busy (self, TRUE);
-  thr_pair_lanes_add_async (self->model, thr_document_get_trace (self->document), spec, self->cancellable,
-                            on_paired, g_object_ref (self));
+  thr_job_start (
+      &self->pairing, self, &class,
+      g_memdup2 (&(Work){ thr_trace_ref (thr_document_get_trace (self->document)), g_steal_pointer (&spec) },
+                 sizeof (Work)));
 }
 
 static void
@@ -319,8 +366,7 @@ on_start_changed (ThrPairsDialog *self)
 static void
 fill (ThrPairsDialog *self)
 {
-  const ThrFieldCatalog *catalog =
-      thr_field_names_get_catalog (thr_field_names_for_document (self->document));
+  const ThrFieldCatalog *catalog = thr_document_get_fields (self->document);
   const ThrTrace *trace = thr_document_get_trace (self->document);
   const ThrEventType *first_choice =
       self->start_event != NULL ? self->start_event : thr_pairs_guess_start (trace);
@@ -333,17 +379,34 @@ fill (ThrPairsDialog *self)
       side_chooser_fill (self->start, trace, catalog);
       side_chooser_set_event (self->start, first_choice);
     }
+  if (catalog != NULL && self->earlier != NULL)
+    {
+      side_chooser_restore (self->start, trace, &self->earlier->start);
+      side_chooser_restore (self->end, trace, &self->earlier->end);
+      g_clear_pointer (&self->earlier, thr_pair_spec_free);
+    }
   set_busy (self, catalog == NULL);
 }
 
-/* A closed window is unrealized at once, while the worker's reference puts off its disposal. */
+static void
+forget_trace (ThrPairsDialog *self)
+{
+  thr_job_cancel (&self->pairing);
+  if (side_chooser_get_event (self->start) != NULL)
+    self->earlier = read_spec (self);
+  side_chooser_empty (self->start);
+  side_chooser_empty (self->end);
+  self->start_event = NULL;
+}
+
+/* A closed window is unrealized at once, while any reference puts off its disposal. */
 static void
 thr_pairs_dialog_unrealize (GtkWidget *widget)
 {
   ThrPairsDialog *self = THR_PAIRS_DIALOG (widget);
 
-  g_cancellable_cancel (self->cancellable);
-  g_signal_handlers_disconnect_by_data (thr_field_names_for_document (self->document), self);
+  thr_job_cancel (&self->pairing);
+  g_signal_handlers_disconnect_by_data (self->document, self);
 
   GTK_WIDGET_CLASS (thr_pairs_dialog_parent_class)->unrealize (widget);
 }
@@ -353,8 +416,7 @@ thr_pairs_dialog_finalize (GObject *object)
 {
   ThrPairsDialog *self = THR_PAIRS_DIALOG (object);
 
-  g_object_unref (self->cancellable);
-  g_object_unref (self->model);
+  g_clear_pointer (&self->earlier, thr_pair_spec_free);
   g_object_unref (self->document);
 
   G_OBJECT_CLASS (thr_pairs_dialog_parent_class)->finalize (object);
@@ -388,20 +450,19 @@ static void
 thr_pairs_dialog_init (ThrPairsDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->cancellable = g_cancellable_new ();
   show_problem (self, NULL);
 }
 
 GtkWindow *
-thr_pairs_dialog_new (ThrDocument *document, ThrLaneModel *model, const ThrEventType *start)
+thr_pairs_dialog_new (ThrDocument *document, const ThrEventType *start)
 {
   ThrPairsDialog *self = g_object_new (THR_TYPE_PAIRS_DIALOG, NULL);
 
   self->document = g_object_ref (document);
-  self->model = g_object_ref (model);
   self->start_event = start;
-  g_signal_connect_object (thr_field_names_for_document (document), "ready", G_CALLBACK (fill), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (fill), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "fields-ready", G_CALLBACK (fill), self, G_CONNECT_SWAPPED);
   fill (self);
   return GTK_WINDOW (self);
 }

@@ -1,12 +1,11 @@
-/* Asks for a start event, an end event and the fields that match them, and makes their lane.
+/* Asks for a start event, an end event and the fields that match them, and pairs them.
  *
  * Signals:
- *   paired (ThrLane *)  just before it closes */
+ *   paired (ThrPairs *)  with at least one pair, just before it closes */
 
 #pragma once
 
 #include "ui/document.h"
-#include "ui/graph/lane-model.h"
 
 #include <adwaita.h>
 
@@ -14,4 +13,4 @@
 G_DECLARE_FINAL_TYPE (ThrPairsDialog, thr_pairs_dialog, THR, PAIRS_DIALOG, AdwWindow)
 
 /* It starts with the event @start, which may be NULL. */
-GtkWindow *thr_pairs_dialog_new (ThrDocument *document, ThrLaneModel *model, const ThrEventType *start);
+GtkWindow *thr_pairs_dialog_new (ThrDocument *document, const ThrEventType *start);

@@ -405,26 +405,23 @@ report (ThrRecorderDialog *self, ThrRecorder *recorder, const GError *error)
 }
 
 static void
-on_finished (GObject *recorder, GAsyncResult *result, gpointer data)
+on_finished (gpointer owner, gpointer recorder, const GError *error)
 {
-  GWeakRef *reference = data;
-  g_autoptr (ThrRecorderDialog) self = g_weak_ref_get (reference);
-  g_autoptr (GError) error = NULL;
+  report (owner, recorder, error);
+}
 
-  thr_recorder_finish (THR_RECORDER (recorder), result, &error);
-  if (self != NULL && self->recorder != NULL)
-    report (self, THR_RECORDER (recorder), error);
-
-  g_weak_ref_clear (reference);
-  g_free (reference);
+static void
+release_recorder (gpointer recorder)
+{
+  g_object_unref (recorder);
   g_application_release (g_application_get_default ());
 }
 
 static void
 on_start (ThrRecorderDialog *self)
 {
+  static const ThrJobClass class = { thr_recorder_run, on_finished, release_recorder };
   ThrRecipe *recipe;
-  GWeakRef *reference;
 
   recipe_form_propose_output (self->form);
   recipe = recipe_form_make_recipe (self->form, FALSE, NULL);
@@ -433,9 +430,8 @@ on_start (ThrRecorderDialog *self)
 
   /* The program must outlast its windows, to restore tracefs and save the file. */
   g_application_hold (g_application_get_default ());
-  reference = g_new (GWeakRef, 1);
-  g_weak_ref_init (reference, self);
-  self->recorder = thr_recorder_start (recipe, THR_RIGHTS_ASKED, on_finished, reference);
+  self->recorder = thr_recorder_new (recipe, THR_RIGHTS_ASKED);
+  thr_job_start (NULL, self, &class, g_object_ref (self->recorder));
   self->is_stopping = FALSE;
   self->tick_source = g_timeout_add (TICK_MS, show_progress, self);
   g_ptr_array_set_size (self->warnings, 0);

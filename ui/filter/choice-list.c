@@ -160,7 +160,7 @@ add_cpus (ThrChoices *self, const ThrTrace *trace)
 {
   for (guint id = 0; id < trace->n_cpus; id++)
     {
-      g_autofree char *label = g_strdup_printf (_ ("CPU %u"), trace->cpus[id].number);
+      g_autofree char *label = thr_cpu_format (&trace->cpus[id]);
       g_autofree char *source = describe_source (trace, trace->cpus[id].source);
 
       add_row (self, label, source, "");

@@ -3,7 +3,6 @@
 #include "ui/filter/expression-entry.h"
 
 #include "core/filter/expression/completion.h"
-#include "ui/filter/field-names.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
@@ -193,7 +192,7 @@ G_DEFINE_FINAL_TYPE (ThrExpressionEntry, thr_expression_entry, GTK_TYPE_WIDGET)
 static const ThrFieldCatalog *
 get_catalog (ThrExpressionEntry *self)
 {
-  return thr_field_names_get_catalog (thr_field_names_for_document (self->document));
+  return thr_document_get_fields (self->document);
 }
 
 static GtkText *
@@ -502,6 +501,13 @@ on_filter_changed (ThrExpressionEntry *self)
     start_over (self, NULL, "");
 }
 
+static void
+forget_trace (ThrExpressionEntry *self)
+{
+  self->awaits_fields = FALSE;
+  hide_hints (self);
+}
+
 /* Starts the work on the field names, so that they are there for the first word. */
 static void
 on_focus_entered (ThrExpressionEntry *self)
@@ -581,8 +587,8 @@ thr_expression_entry_new (ThrDocument *document)
   self->document = g_object_ref (document);
   g_signal_connect_object (document, "filter-changed", G_CALLBACK (on_filter_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (thr_field_names_for_document (document), "ready", G_CALLBACK (on_fields_ready),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "fields-ready", G_CALLBACK (on_fields_ready), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
   on_filter_changed (self);
   return self;
 }

@@ -422,8 +422,8 @@ thr_empty_notice_init (ThrEmptyNotice *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-GtkWidget *
-thr_empty_notice_new (ThrDocument *document, ThrVisibleBits bits)
+static GtkWidget *
+empty_notice_new (ThrDocument *document, ThrVisibleBits bits)
 {
   ThrEmptyNotice *self = g_object_new (THR_TYPE_EMPTY_NOTICE, NULL);
 
@@ -435,4 +435,14 @@ thr_empty_notice_new (ThrDocument *document, ThrVisibleBits bits)
   g_signal_connect_object (document, "visibility-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
   return GTK_WIDGET (self);
+}
+
+GtkWidget *
+thr_empty_notice_wrap (GtkWidget *view, ThrDocument *document, ThrVisibleBits bits)
+{
+  GtkWidget *overlay = gtk_overlay_new ();
+
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), view);
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), empty_notice_new (document, bits));
+  return overlay;
 }

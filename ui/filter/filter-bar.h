@@ -22,4 +22,5 @@ ThrExpressionEntry *thr_filter_bar_get_entry (ThrFilterBar *self);
 G_DECLARE_FINAL_TYPE (ThrEmptyNotice, thr_empty_notice, THR, EMPTY_NOTICE, GtkBox)
 
 /* @bits is THR_VISIBLE_TEXT for the list, or THR_VISIBLE_TICK for the graph. */
-GtkWidget *thr_empty_notice_new (ThrDocument *document, ThrVisibleBits bits);
+/* Returns an overlay that has such a notice above @view. */
+GtkWidget *thr_empty_notice_wrap (GtkWidget *view, ThrDocument *document, ThrVisibleBits bits);

@@ -1,4 +1,4 @@
-/* Two entries for the ends of a time rule. */
+/* The dialogs that edit a rule: a list of check boxes, or two entries for the ends of a time rule. */
 
 #include "ui/filter/rule-dialogs.h"
 
@@ -240,6 +240,32 @@ on_filter_changed (ThrRuleDialog *self)
 }
 
 static void
+list_choices (ThrRuleDialog *self)
+{
+  GtkWidget *list;
+
+  g_clear_object (&self->model);
+  self->model = thr_choice_model_new (thr_document_get_trace (self->document), self->kind);
+  g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+
+  list = thr_choice_list_new (self->model);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ (texts[self->kind].title), -1);
+  gtk_scrolled_window_set_child (self->scroller, list);
+}
+
+/* Rules keep their order in the new trace, so it goes on with the one in the same position. */
+static void
+on_trace_changed (ThrRuleDialog *self)
+{
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->scroller)) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->search));
+  list_choices (self);
+  thr_rule_dialog_edit (self, self->rule != NULL ? self->position : G_MAXUINT);
+  on_search_changed (self);
+}
+
+static void
 on_new_clicked (ThrRuleDialog *self)
 {
   gtk_toggle_button_set_active (self->ticked_only, FALSE);
@@ -322,18 +348,13 @@ ThrRuleDialog *
 thr_rule_dialog_new (ThrDocument *document, ThrRuleKind kind)
 {
   ThrRuleDialog *self = g_object_new (THR_TYPE_RULE_DIALOG, "title", _ (texts[kind].title), NULL);
-  GtkWidget *list;
 
   self->document = g_object_ref (document);
   self->kind = kind;
-  self->model = thr_choice_model_new (thr_document_get_trace (document), kind);
-  g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+  list_choices (self);
+  g_signal_connect_swapped (document, "trace-changed", G_CALLBACK (on_trace_changed), self);
   g_signal_connect_swapped (document, "filter-changed", G_CALLBACK (on_filter_changed), self);
 
-  list = thr_choice_list_new (self->model);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ (texts[kind].title),
-                                  -1);
-  gtk_scrolled_window_set_child (self->scroller, list);
   gtk_widget_set_visible (GTK_WIDGET (self->involving_button), kind == THR_RULE_TASK);
   gtk_widget_set_visible (self->event_note, kind == THR_RULE_EVENT);
   mask_switches_set_kind (self->switches, kind);
@@ -355,6 +376,7 @@ struct _ThrTimeDialog
 
   ThrDocument *document;
   ThrRule *rule;
+  guint position; /* of the rule, while the trace is being swapped */
 };
 
 G_DEFINE_FINAL_TYPE (ThrTimeDialog, thr_time_dialog, ADW_TYPE_WINDOW)
@@ -421,6 +443,27 @@ find_old_rule (ThrTimeDialog *self)
 }
 
 static void
+note_position (ThrTimeDialog *self)
+{
+  const ThrFilter *filter = thr_document_get_filter (self->document);
+
+  for (self->position = 0; self->position < filter->n_rules && filter->rules[self->position] != self->rule;)
+    self->position++;
+}
+
+/* The new trace has rules of its own, in the same order. */
+static void
+follow_rule (ThrTimeDialog *self)
+{
+  const ThrFilter *filter = thr_document_get_filter (self->document);
+
+  if (self->position >= filter->n_rules || filter->rules[self->position]->kind != THR_RULE_TIME)
+    return;
+  thr_rule_unref (self->rule);
+  self->rule = thr_rule_ref (filter->rules[self->position]);
+}
+
+static void
 on_apply (ThrTimeDialog *self)
 {
   g_autoptr (ThrRule) rule = NULL;
@@ -478,6 +521,8 @@ thr_time_dialog_new (ThrDocument *document, ThrRule *rule)
 
   self->document = g_object_ref (document);
   self->rule = thr_rule_ref (rule);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (note_position), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (follow_rule), self, G_CONNECT_SWAPPED);
   write_time (self, self->from, rule->from);
   write_time (self, self->to, rule->to);
   mask_switches_set_mask (self->switches, rule->mask);

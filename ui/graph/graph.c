@@ -15,7 +15,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* What the files of ThrGraph share. */
+/* Of the graph's height, what lanes that are pinned for an explanation may take, beyond the first. */
+#define PINNED_SHARE 0.45
 
 struct _ThrGraph
 {
@@ -30,15 +31,25 @@ struct _ThrGraph
 
   ThrTaskId awaited_task; /* to show when the tracks are built, or THR_TASK_NONE */
   ThrTime awaited_time;
-  ThrGraphPlace awaited_place; /* owns its keys */
+
+  /* To go to once all lanes exist. The keys are owned, and may be NULL. */
+  char *awaited_top;
+  ThrSavedPoint awaited_bar;
 
   ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
+  GPtrArray *lent_pins;   /* the lanes that the last pins-wanted pinned */
 };
 
-/* Takes the user to a lane or a bar, now or once its lane exists. */
+/* Going to a lane or a bar */
 
-void
-thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
+static ThrLaneModel *
+get_model (ThrGraph *self)
+{
+  return thr_lane_catalog_get_model (self->catalog);
+}
+
+static void
+show_lane (ThrGraph *self, ThrLane *lane)
 {
   gboolean was_in_sight;
 
@@ -51,13 +62,14 @@ thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
     thr_lane_view_frame_current (self->lanes);
 }
 
-gboolean
-thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
+/* Selects the bar from @start to @end, making the lane taller if need be. FALSE if there is none. */
+static gboolean
+show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
 {
   ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
   int old_height = lane->height;
 
-  thr_graph_show_lane (self, lane);
+  show_lane (self, lane);
   if (thr_lane_view_pick_bar (self->lanes, start, end))
     return TRUE;
 
@@ -68,28 +80,6 @@ thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
   return FALSE;
 }
 
-/* The track in which @entry begins the @slice of a marker or a call, or NULL. */
-static const ThrSliceTrack *
-find_slice (const ThrTracks *tracks, ThrEntryId entry, ThrSlice *slice)
-{
-  for (guint i = 0; i < tracks->slices->len; i++)
-    {
-      const ThrSliceTrack *track = tracks->slices->pdata[i];
-
-      for (guint32 depth = 0; track->kind >= THR_SLICE_MARKER && depth < track->n_rows; depth++)
-        {
-          guint32 index = thr_slice_track_count_before_entry (track, depth, entry, 0);
-
-          if (index == track->rows[depth].length)
-            continue;
-          *slice = thr_slice_track_get (track, depth, index);
-          if (slice->start_entry == entry)
-            return track;
-        }
-    }
-  return NULL;
-}
-
 /* Makes the slice that the selected entry begins the selected bar, and scrolls to it. A lane that
  * is shown only for that goes again with the next. Does nothing if there is no such slice. */
 static void
@@ -98,26 +88,27 @@ graph_show_slice (ThrGraph *self)
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
   ThrEntryId entry = thr_view_state_get_selected (self->state);
   ThrLane *lane, *old = self->borrowed_lane;
-  const ThrSliceTrack *track;
+  ThrSliceRef slice;
   gboolean is_borrowed;
-  ThrSlice slice;
 
-  if (tracks == NULL || entry == THR_ENTRY_NONE || (track = find_slice (tracks, entry, &slice)) == NULL)
+  if (tracks == NULL || entry == THR_ENTRY_NONE
+      || (slice = thr_tracks_find_begun_by (tracks, entry)).track == NULL)
     return;
   thr_lane_catalog_complete (self->catalog);
-  lane = thr_lane_catalog_get_slices_lane (self->catalog, track);
+  lane = thr_lane_catalog_find_lane (
+      self->catalog, &(ThrPlace){ .task = THR_TASK_NONE, .cpu = THR_PLACE_NO_CPU, .track = slice.track });
   if (lane == NULL)
     return;
 
   is_borrowed = lane == old || !lane->shown;
   if (old != NULL && old != lane && !old->pinned)
     thr_lane_model_set_shown (thr_lane_catalog_get_model (self->catalog), old, FALSE);
-  thr_graph_show_bar (self, lane, slice.start, slice.end);
+  show_bar (self, lane, thr_slice_ref_get (slice).start, thr_slice_ref_get (slice).end);
   self->borrowed_lane = is_borrowed ? lane : NULL;
 }
 
-void
-thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
+static void
+show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
 {
   ThrLane *lane;
 
@@ -129,7 +120,7 @@ thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
   if (lane == NULL)
     return;
 
-  thr_graph_show_lane (self, lane);
+  show_lane (self, lane);
   if (time == THR_TIME_NONE)
     return;
 
@@ -137,81 +128,159 @@ thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
   thr_lane_view_frame_current (self->lanes);
 }
 
-ThrGraphPlace
-thr_graph_get_place (ThrGraph *self)
+static void
+show_place (ThrGraph *self, const ThrPlace *place)
+{
+  ThrLane *lane = thr_lane_catalog_find_lane (self->catalog, place);
+
+  if (lane != NULL && !(place->end > place->start && show_bar (self, lane, place->start, place->end)))
+    show_lane (self, lane);
+}
+
+static void
+pin_places (ThrGraph *self, const GArray *places)
+{
+  double room = PINNED_SHARE * gtk_widget_get_height (GTK_WIDGET (self));
+
+  thr_lane_model_freeze (get_model (self));
+  while (self->lent_pins->len > 0)
+    thr_lane_model_set_pinned (get_model (self),
+                               g_ptr_array_steal_index (self->lent_pins, self->lent_pins->len - 1), FALSE);
+
+  for (guint i = 0; i < places->len; i++)
+    {
+      ThrLane *lane = thr_lane_catalog_find_lane (self->catalog, &g_array_index (places, ThrPlace, i));
+
+      if (lane == NULL)
+        continue;
+      room -= lane->height != 0 ? lane->height : lane->natural_height;
+      if (lane->pinned || (i > 0 && room < 0))
+        continue;
+
+      thr_lane_model_expose (get_model (self), lane);
+      thr_lane_model_set_pinned (get_model (self), lane, TRUE);
+      g_ptr_array_add (self->lent_pins, lane);
+    }
+  thr_lane_model_thaw (get_model (self));
+}
+
+static void
+publish_pairs (ThrGraph *self)
+{
+  g_autoptr (GPtrArray) pairs = thr_lane_catalog_list_pairs (self->catalog);
+
+  thr_view_state_set_pairs (self->state, pairs);
+}
+
+/* Publishing again drops pairs for which there were some like them already. */
+static void
+follow_pairs (ThrGraph *self)
+{
+  thr_lane_catalog_set_pairs (self->catalog, thr_view_state_get_pairs (self->state));
+  publish_pairs (self);
+}
+
+/* Saving and restoring */
+
+void
+thr_graph_save (ThrGraph *self, ThrWorkspace *workspace)
 {
   const ThrHit *bar = thr_view_state_get_bar (self->state);
   const ThrLane *top = thr_lane_view_get_top_lane (self->lanes);
-  ThrGraphPlace place = { top != NULL ? top->key : NULL };
+  const char *top_key = self->awaited_top;
+  ThrSavedPoint point = self->awaited_bar;
 
-  if (!thr_lane_catalog_is_settled (self->catalog))
-    return self->awaited_place;
-
-  if (bar != NULL && thr_lane_model_get_row (thr_lane_catalog_get_model (self->catalog), bar->lane) != NULL)
+  if (thr_lane_catalog_is_settled (self->catalog))
     {
-      place.bar_lane = bar->lane->key;
-      place.bar_time = bar->start;
-      place.bar_y = (int) (bar->top + bar->height / 2);
+      top_key = top != NULL ? top->key : NULL;
+      point = (ThrSavedPoint){ NULL };
+      if (bar != NULL && thr_lane_model_get_row (get_model (self), bar->lane) != NULL)
+        point = (ThrSavedPoint){ bar->lane->key, bar->start, (int) (bar->top + bar->height / 2) };
     }
-  return place;
+
+  thr_lane_catalog_save (self->catalog, workspace);
+  workspace->top_lane = thr_workspace_keep (workspace, top_key);
+  workspace->selected_bar =
+      (ThrSavedPoint){ thr_workspace_keep (workspace, point.lane), point.time, point.y };
 }
 
 static void
-forget_bar (ThrGraph *self)
+forget_awaited_bar (ThrGraph *self)
 {
-  g_free ((char *) g_steal_pointer (&self->awaited_place.bar_lane));
+  g_free ((char *) g_steal_pointer (&self->awaited_bar.lane));
 }
 
 static void
-graph_forget_place (ThrGraph *self)
+forget_awaited_place (ThrGraph *self)
 {
-  g_free ((char *) g_steal_pointer (&self->awaited_place.top_lane));
-  forget_bar (self);
+  g_clear_pointer (&self->awaited_top, g_free);
+  forget_awaited_bar (self);
 }
 
 static void
-take_awaited_place (ThrGraph *self)
+on_settled (ThrGraph *self)
 {
-  ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
-  const ThrGraphPlace *place = &self->awaited_place;
+  const ThrSavedPoint *bar = &self->awaited_bar;
 
-  if (place->bar_lane != NULL)
-    thr_lane_view_pick_point (self->lanes, thr_lane_model_find (model, place->bar_lane), place->bar_time,
-                              place->bar_y);
-  if (place->top_lane != NULL)
-    thr_lane_view_set_top_lane (self->lanes, thr_lane_model_find (model, place->top_lane));
-  graph_forget_place (self);
+  if (bar->lane != NULL)
+    thr_lane_view_pick_point (self->lanes, thr_lane_model_find (get_model (self), bar->lane), bar->time,
+                              bar->y);
+  if (self->awaited_top != NULL)
+    thr_lane_view_set_top_lane (self->lanes, thr_lane_model_find (get_model (self), self->awaited_top));
+  forget_awaited_place (self);
+  thr_view_state_announce_lanes (self->state);
 }
 
 void
-thr_graph_set_place (ThrGraph *self, const ThrGraphPlace *place)
+thr_graph_restore (ThrGraph *self, const ThrWorkspace *workspace)
 {
-  ThrGraphPlace copy = { g_strdup (place->top_lane), g_strdup (place->bar_lane), place->bar_time,
-                         place->bar_y };
+  forget_awaited_place (self);
+  self->awaited_top = g_strdup (workspace->top_lane);
+  self->awaited_bar = workspace->selected_bar;
+  self->awaited_bar.lane = g_strdup (workspace->selected_bar.lane);
 
-  graph_forget_place (self);
-  self->awaited_place = copy;
-  if (thr_lane_catalog_is_settled (self->catalog))
-    take_awaited_place (self);
+  if (workspace->has_lanes)
+    thr_lane_catalog_restore (self->catalog, workspace, workspace->extra_lanes);
+  else if (thr_lane_catalog_is_settled (self->catalog))
+    on_settled (self);
+}
+
+static void
+forget_lanes (ThrGraph *self)
+{
+  self->awaited_task = THR_TASK_NONE;
+  self->borrowed_lane = NULL;
+  g_ptr_array_set_size (self->lent_pins, 0);
+  forget_awaited_place (self);
 }
 
 static void
 on_tracks_ready (ThrGraph *self)
 {
   if (self->awaited_task != THR_TASK_NONE)
-    thr_graph_show_task (self, self->awaited_task, self->awaited_time);
+    show_task (self, self->awaited_task, self->awaited_time);
 }
 
 static void
-graph_follow_lanes (ThrGraph *self)
+follow (ThrGraph *self, gpointer object, const char *signal, GCallback handler)
+{
+  g_signal_connect_object (object, signal, handler, self, G_CONNECT_SWAPPED);
+}
+
+static void
+follow_lanes (ThrGraph *self)
 {
   /* After the catalog's handler, which adds the lanes. */
   g_signal_connect_object (self->document, "tracks-ready", G_CALLBACK (on_tracks_ready), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (self->catalog, "settled", G_CALLBACK (take_awaited_place), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->state, "selection-changed", G_CALLBACK (forget_bar), self,
-                           G_CONNECT_SWAPPED);
+  follow (self, self->catalog, "settled", G_CALLBACK (on_settled));
+  follow (self, get_model (self), "clearing", G_CALLBACK (forget_lanes));
+  follow (self, get_model (self), "changed", G_CALLBACK (publish_pairs));
+  follow (self, self->state, "pairs-changed", G_CALLBACK (follow_pairs));
+  follow (self, self->state, "selection-changed", G_CALLBACK (forget_awaited_bar));
+  follow (self, self->state, "place-wanted", G_CALLBACK (show_place));
+  follow (self, self->state, "task-wanted", G_CALLBACK (show_task));
+  follow (self, self->state, "pins-wanted", G_CALLBACK (pin_places));
 }
 
 /* The graph's commands, and the keys that give them. */
@@ -229,12 +298,6 @@ typedef struct
   const char *graph_keys;  /* work when the graph has the focus */
   const char *parameter_type;
 } Command;
-
-static ThrLaneModel *
-get_model (ThrGraph *self)
-{
-  return thr_lane_catalog_get_model (self->catalog);
-}
 
 static void
 zoom (ThrGraph *self, int direction, GVariant *parameter)
@@ -263,13 +326,13 @@ static gboolean
 get_selected_interval (ThrGraph *self, ThrTime *start, ThrTime *end)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
-  const ThrHit *span = thr_view_state_get_bar (self->state);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
   ThrEntryId first, last;
 
-  if (!thr_view_state_get_selection (self->state, &first, &last) && span == NULL)
+  if (!thr_view_state_get_selection (self->state, &first, &last) && bar == NULL)
     return FALSE;
-  *start = span != NULL ? span->start : thr_trace_get_entry_time (trace, first);
-  *end = span != NULL ? span->end : thr_trace_get_entry_time (trace, last);
+  *start = bar != NULL ? bar->start : thr_trace_get_entry_time (trace, first);
+  *end = bar != NULL ? bar->end : thr_trace_get_entry_time (trace, last);
   return TRUE;
 }
 
@@ -278,7 +341,8 @@ zoom_to_markers (ThrGraph *self, int argument, GVariant *parameter)
 {
   ThrTime start, end;
 
-  if (thr_time_markers_get_interval (self->state, &start, &end) || get_selected_interval (self, &start, &end))
+  if (thr_view_state_get_marked_interval (self->state, &start, &end)
+      || get_selected_interval (self, &start, &end))
     thr_view_state_frame (self->state, start, end);
 }
 
@@ -286,12 +350,12 @@ zoom_to_markers (ThrGraph *self, int argument, GVariant *parameter)
 static void
 fit_selection (ThrGraph *self, int argument, GVariant *parameter)
 {
-  const ThrHit *span = thr_view_state_get_bar (self->state);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
   ThrTime old_from, old_to, from, to;
 
   thr_view_state_get_range (self->state, &old_from, &old_to);
-  if (span != NULL)
-    thr_view_state_frame (self->state, span->start, span->end);
+  if (bar != NULL)
+    thr_view_state_frame (self->state, bar->start, bar->end);
   thr_view_state_get_range (self->state, &from, &to);
   if (from == old_from && to == old_to)
     thr_view_state_fit (self->state);
@@ -327,7 +391,7 @@ mark_selection (ThrGraph *self, int argument, GVariant *parameter)
   ThrTime start, end;
 
   if (get_selected_interval (self, &start, &end))
-    thr_time_markers_set_interval (self->state, start, end);
+    thr_view_state_mark_interval (self->state, start, end);
 }
 
 static void
@@ -400,7 +464,8 @@ pin_cpu (ThrGraph *self, int argument, GVariant *parameter)
   guint32 cpu = g_variant_get_uint32 (parameter);
   ThrLane *frequency;
 
-  if (cpu >= thr_document_get_trace (self->document)->n_cpus)
+  if (cpu >= thr_document_get_trace (self->document)->n_cpus
+      || thr_lane_catalog_get_cpu_lane (self->catalog, cpu) == NULL)
     return;
 
   frequency = thr_lane_catalog_get_frequency_lane (self->catalog, cpu);
@@ -471,14 +536,14 @@ choose_lanes (ThrGraph *self, int argument, GVariant *parameter)
 {
   GtkWindow *dialog = thr_lanes_dialog_new (get_model (self));
 
-  g_signal_connect_object (dialog, "lane-chosen", G_CALLBACK (thr_graph_show_lane), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (dialog, "lane-chosen", G_CALLBACK (show_lane), self, G_CONNECT_SWAPPED);
   graph_present_dialog (self, dialog);
 }
 
 static void
 add_task_lane (ThrGraph *self, int argument, GVariant *parameter)
 {
-  thr_graph_show_task (self, g_variant_get_uint32 (parameter), THR_TIME_NONE);
+  show_task (self, g_variant_get_uint32 (parameter), THR_TIME_NONE);
 }
 
 static void
@@ -493,8 +558,8 @@ plot_field (ThrGraph *self, int argument, GVariant *parameter)
   if (type >= trace->types->len)
     return;
 
-  dialog = thr_plot_dialog_new (self->catalog, thr_trace_get_type (trace, type), field);
-  g_signal_connect_object (dialog, "plotted", G_CALLBACK (thr_graph_show_lane), self, G_CONNECT_SWAPPED);
+  dialog = thr_plot_dialog_new (self->document, self->catalog, thr_trace_get_type (trace, type), field);
+  g_signal_connect_object (dialog, "plotted", G_CALLBACK (show_lane), self, G_CONNECT_SWAPPED);
   graph_present_dialog (self, dialog);
 }
 
@@ -600,9 +665,8 @@ thr_graph_dispose (GObject *object)
 {
   ThrGraph *self = THR_GRAPH (object);
 
-  if (self->catalog != NULL)
-    thr_lane_catalog_cancel (self->catalog);
-  graph_forget_place (self);
+  forget_awaited_place (self);
+  g_clear_pointer (&self->lent_pins, g_ptr_array_unref);
   g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_object (&self->catalog);
   g_clear_object (&self->state);
@@ -633,6 +697,7 @@ static void
 thr_graph_init (ThrGraph *self)
 {
   self->awaited_task = THR_TASK_NONE;
+  self->lent_pins = g_ptr_array_new ();
   self->box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   gtk_widget_set_parent (self->box, GTK_WIDGET (self));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Graph"), -1);
@@ -683,7 +748,7 @@ thr_graph_new (ThrDocument *document, ThrViewState *view_state)
   gtk_box_append (GTK_BOX (self->box), self->ruler);
   gtk_box_append (GTK_BOX (self->box), add_scrollbar (self->lanes));
 
-  graph_follow_lanes (self);
+  follow_lanes (self);
   graph_bind_keys (self);
   return GTK_WIDGET (self);
 }

@@ -17,33 +17,13 @@ GtkWidget *thr_graph_new (ThrDocument *document, ThrViewState *view_state);
  * "win.". They do nothing once the graph is gone. */
 void thr_graph_add_actions (ThrGraph *self, GActionMap *map);
 
-/* Shows the lane of @task and scrolls to it, as soon as the tracks are built. Unless
- * @time is THR_TIME_NONE, this also selects the thread's state at that time. */
-void thr_graph_show_task (ThrGraph *self, ThrTaskId task, ThrTime time);
+/* Its lanes, and where the user is among them. Restore the view state first. What does not fit
+ * the trace is ignored. */
+void thr_graph_save (ThrGraph *self, ThrWorkspace *workspace);
+void thr_graph_restore (ThrGraph *self, const ThrWorkspace *workspace);
 
-/* Shows @lane, and selects its bar from @start to @end, making the lane taller if need be. Select an
- * entry first, if any. Returns FALSE if there is no such bar. */
-gboolean thr_graph_show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end);
-
-/* Where the user is among the lanes, by their keys. Either key may be NULL. */
-typedef struct
-{
-  const char *top_lane; /* the first on screen that is not pinned */
-  const char *bar_lane; /* that of the selected bar, with a point of the bar */
-  ThrTime bar_time;
-  int bar_y; /* from the lane's top */
-} ThrGraphPlace;
-
-/* The keys are borrowed. A place that is set takes effect once all lanes exist, so set it after
- * the catalog's layout and the selected entry. What does not fit the trace is ignored. */
-ThrGraphPlace thr_graph_get_place (ThrGraph *self);
-void thr_graph_set_place (ThrGraph *self, const ThrGraphPlace *place);
-
-/* For saving and restoring lanes and plotted fields, and for adding lanes of other kinds. */
+/* It belongs to the graph. */
 ThrLaneCatalog *thr_graph_get_catalog (ThrGraph *self);
-
-/* Shows @lane, which is in the catalog's model, and scrolls to it. */
-void thr_graph_show_lane (ThrGraph *self, ThrLane *lane);
 
 /* Whether selecting an entry elsewhere brings it into view. It does at first. */
 void thr_graph_set_follows_selection (ThrGraph *self, gboolean follows);

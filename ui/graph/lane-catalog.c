@@ -1,202 +1,68 @@
-/* Keeps a lane model filled for one document. */
+/* Adds lanes to the model as their tracks, plots and pairs become ready. */
 
 #include "ui/graph/lane-catalog.h"
 
 #include "core/analysis/field-plot.h"
-#include "core/base/hash.h"
+#include "core/base/error.h"
 #include "ui/graph/lanes/lanes.h"
-#include "ui/graph/lanes/pair.h"
 #include "ui/graph/track-lanes.h"
 
 #include <glib/gi18n.h>
 
-/* Reads the arrangement of lanes out of a model, and puts it back, by their keys. */
-
-static void
-clear_lane (gpointer data)
-{
-  g_free (((ThrLaneSetting *) data)->key);
-}
-
-static void
-clear_plot (gpointer data)
-{
-  ThrPlotSetting *plot = data;
-
-  g_free (plot->event);
-  g_free (plot->field);
-  g_free (plot->split_field);
-}
-
-static void
-clear_layout (gpointer data)
-{
-  ThrLaneLayout *self = data;
-
-  g_array_unref (self->lanes);
-  g_array_unref (self->plots);
-  g_ptr_array_unref (self->pairs);
-}
-
-ThrLaneLayout *
-thr_lane_layout_new (void)
-{
-  ThrLaneLayout *self = g_rc_box_new (ThrLaneLayout);
-
-  self->lanes = g_array_new (FALSE, FALSE, sizeof (ThrLaneSetting));
-  self->plots = g_array_new (FALSE, FALSE, sizeof (ThrPlotSetting));
-  self->pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pair_spec_free);
-  g_array_set_clear_func (self->lanes, clear_lane);
-  g_array_set_clear_func (self->plots, clear_plot);
-  return self;
-}
-
-static ThrLaneLayout *
-lane_layout_ref (ThrLaneLayout *self)
-{
-  return g_rc_box_acquire (self);
-}
-
-void
-thr_lane_layout_unref (ThrLaneLayout *self)
-{
-  g_rc_box_release_full (self, clear_layout);
-}
-
-void
-thr_lane_layout_add_lane (ThrLaneLayout *self, const ThrLaneSetting *lane)
-{
-  ThrLaneSetting copy = *lane;
-
-  copy.key = g_strdup (lane->key);
-  g_array_append_val (self->lanes, copy);
-}
-
-void
-thr_lane_layout_add_plot (ThrLaneLayout *self, const ThrPlotSetting *plot)
-{
-  ThrPlotSetting copy = { plot->source, g_strdup (plot->event), g_strdup (plot->field),
-                          g_strdup (plot->split_field) };
-
-  g_array_append_val (self->plots, copy);
-}
-
-static void
-capture_lanes (ThrLaneLayout *self, ThrLaneModel *model, GPtrArray *lanes, gboolean pinned)
-{
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      const ThrLane *lane = lanes->pdata[i];
-
-      if (lane->pinned != pinned || !thr_lane_model_is_shown (model, lane))
-        continue;
-      thr_lane_layout_add_lane (self, &(ThrLaneSetting){ lane->key, lane->height, pinned, lane->collapsed });
-      if (thr_lane_is_group (lane))
-        capture_lanes (self, model, lane->children, FALSE);
-    }
-}
-
-void
-thr_lane_layout_capture (ThrLaneLayout *self, ThrLaneModel *model)
-{
-  capture_lanes (self, model, thr_lane_model_get_pinned (model), TRUE);
-  capture_lanes (self, model, thr_lane_model_get_lanes (model), FALSE);
-}
-
-/* What stays the same of @key from one recording to the next; NULL if that is all of it. */
-static char *
-get_stem (const char *key)
-{
-  const char *mark = strrchr (key, '#');
-
-  return mark != NULL ? g_strndup (key, mark - key) : NULL;
-}
-
-/* Queues, by their stems, those of @lanes that no key of the layout names. */
-static void
-gather_spares (GPtrArray *lanes, GHashTable *named, GHashTable *spares)
-{
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      ThrLane *lane = lanes->pdata[i];
-      g_autofree char *stem = get_stem (lane->key);
-      GQueue *queue;
-
-      if (thr_lane_is_group (lane))
-        gather_spares (lane->children, named, spares);
-      if (stem == NULL || g_hash_table_contains (named, lane->key))
-        continue;
-
-      queue = g_hash_table_lookup (spares, stem);
-      if (queue == NULL)
-        g_hash_table_insert (spares, g_steal_pointer (&stem), queue = g_queue_new ());
-      g_queue_push_tail (queue, lane);
-    }
-}
-
-static ThrLane *
-resolve (ThrLaneModel *model, GHashTable *spares, const char *key)
-{
-  ThrLane *lane = thr_lane_model_find (model, key);
-  g_autofree char *stem = lane == NULL ? get_stem (key) : NULL;
-  GQueue *queue = stem != NULL ? g_hash_table_lookup (spares, stem) : NULL;
-
-  return queue != NULL ? g_queue_pop_head (queue) : lane;
-}
-
-static void
-apply_setting (ThrLaneModel *model, ThrLane *lane, const ThrLaneSetting *setting)
-{
-  if (!thr_lane_is_group (lane))
-    thr_lane_model_set_shown (model, lane, TRUE);
-  thr_lane_model_set_collapsed (model, lane, setting->collapsed);
-  thr_lane_model_set_pinned (model, lane, setting->pinned);
-  thr_lane_model_set_height (model, lane, setting->height);
-}
-
-void
-thr_lane_layout_apply (const ThrLaneLayout *self, ThrLaneModel *model)
-{
-  GPtrArray *top_level = thr_lane_model_get_lanes (model);
-  g_autoptr (GHashTable) named = g_hash_table_new (thr_str_hash, g_str_equal);
-  g_autoptr (GHashTable) spares =
-      g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
-  g_autoptr (GPtrArray) order = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->lanes->len; i++)
-    g_hash_table_add (named, g_array_index (self->lanes, ThrLaneSetting, i).key);
-  gather_spares (top_level, named, spares);
-
-  thr_lane_model_freeze (model);
-  for (guint i = 0; i < top_level->len; i++)
-    thr_lane_model_set_shown (model, top_level->pdata[i], FALSE);
-
-  for (guint i = 0; i < self->lanes->len; i++)
-    {
-      const ThrLaneSetting *setting = &g_array_index (self->lanes, ThrLaneSetting, i);
-      ThrLane *lane = resolve (model, spares, setting->key);
-
-      if (lane == NULL)
-        continue;
-      apply_setting (model, lane, setting);
-      if (!setting->pinned)
-        g_ptr_array_add (order, lane);
-    }
-
-  thr_lane_model_reorder (model, order);
-  thr_lane_model_thaw (model);
-}
-
 #define PLOTS_KEY "group/plots"
+#define PAIRS_KEY "group/pairs"
 
-typedef struct
+struct _ThrPlot
 {
   ThrTrace *trace;
-  ThrTypeId type;
-  char *field, *split_field;
+  ThrSavedPlot choice; /* owns its strings */
   GPtrArray *counters; /* ThrCounter, once they are made */
   GPtrArray *lanes;    /* ThrLane, once they are in the model */
-} Plot;
+};
+
+ThrPlot *
+thr_plot_new (ThrTrace *trace, const ThrSavedPlot *choice)
+{
+  ThrPlot plot = { thr_trace_ref (trace),
+                   { choice->source, g_strdup (choice->event), g_strdup (choice->field),
+                     g_strdup (choice->split_field) },
+                   .lanes = g_ptr_array_new () };
+
+  return g_atomic_rc_box_dup (sizeof plot, &plot);
+}
+
+static void
+plot_clear (gpointer data)
+{
+  ThrPlot *self = data;
+
+  g_clear_pointer (&self->counters, g_ptr_array_unref);
+  g_ptr_array_unref (self->lanes);
+  g_free ((char *) self->choice.event);
+  g_free ((char *) self->choice.field);
+  g_free ((char *) self->choice.split_field);
+  thr_trace_unref (self->trace);
+}
+
+void
+thr_plot_unref (gpointer self)
+{
+  g_atomic_rc_box_release_full (self, plot_clear);
+}
+
+gboolean
+thr_plot_compute (gpointer data, ThrJob *job, GError **error)
+{
+  ThrPlot *self = data;
+  const ThrEventType *type = thr_trace_find_type (self->trace, self->choice.source, self->choice.event);
+
+  if (type == NULL)
+    return thr_fail (error, THR_ERROR_USAGE, _ ("The trace has no %s events"), self->choice.event);
+
+  self->counters = thr_field_plot_new (self->trace, type->id, self->choice.field, self->choice.split_field,
+                                       thr_job_get_cancellable (job), error);
+  return self->counters != NULL;
+}
 
 struct _ThrLaneCatalog
 {
@@ -208,11 +74,10 @@ struct _ThrLaneCatalog
   ThrLane **thread_lanes; /* NULL until the tracks are built and have their lanes */
   ThrTrackLanes *adding;  /* while they are getting them */
   guint adding_source;
-  GPtrArray *plots; /* Plot */
+  GPtrArray *plots; /* ThrPlot */
 
-  ThrLaneLayout *wanted; /* a layout that still waits for some of its lanes */
-  guint n_awaited_jobs;
-  GCancellable *restoring; /* of those jobs */
+  ThrWorkspace *wanted; /* its lanes, while some of them do not exist yet */
+  ThrJob *restoring;    /* makes its plots and pairs */
 };
 
 static guint settled_signal;
@@ -220,21 +85,16 @@ static guint settled_signal;
 G_DEFINE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, G_TYPE_OBJECT)
 
 static void
-plot_clear (gpointer data)
+forget_trace (ThrLaneCatalog *self)
 {
-  Plot *plot = data;
-
-  g_clear_pointer (&plot->counters, g_ptr_array_unref);
-  g_ptr_array_unref (plot->lanes);
-  g_free (plot->field);
-  g_free (plot->split_field);
-  thr_trace_unref (plot->trace);
-}
-
-static void
-plot_unref (gpointer data)
-{
-  g_atomic_rc_box_release_full (data, plot_clear);
+  thr_job_cancel (&self->restoring);
+  g_clear_handle_id (&self->adding_source, g_source_remove);
+  g_clear_pointer (&self->adding, thr_track_lanes_abandon);
+  g_clear_pointer (&self->wanted, thr_workspace_free);
+  g_clear_pointer (&self->thread_lanes, g_free);
+  g_clear_pointer (&self->cpu_lanes, g_free);
+  thr_lane_model_clear (self->model);
+  g_ptr_array_set_size (self->plots, 0);
 }
 
 static void
@@ -244,8 +104,7 @@ thr_lane_catalog_finalize (GObject *object)
 
   g_clear_handle_id (&self->adding_source, g_source_remove);
   g_clear_pointer (&self->adding, thr_track_lanes_abandon);
-  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
-  g_object_unref (self->restoring);
+  g_clear_pointer (&self->wanted, thr_workspace_free);
   g_object_unref (self->model);
   g_ptr_array_unref (self->plots);
   g_free (self->thread_lanes);
@@ -267,25 +126,24 @@ static void
 thr_lane_catalog_init (ThrLaneCatalog *self)
 {
   self->model = thr_lane_model_new ();
-  self->restoring = g_cancellable_new ();
-  self->plots = g_ptr_array_new_with_free_func (plot_unref);
+  self->plots = g_ptr_array_new_with_free_func (thr_plot_unref);
 }
 
 gboolean
 thr_lane_catalog_is_settled (ThrLaneCatalog *self)
 {
-  return self->thread_lanes != NULL && self->n_awaited_jobs == 0;
+  return self->thread_lanes != NULL && self->restoring == NULL;
 }
 
 static void
-apply_wanted_layout (ThrLaneCatalog *self)
+show_wanted_lanes (ThrLaneCatalog *self)
 {
   if (self->wanted != NULL)
-    thr_lane_layout_apply (self->wanted, self->model);
+    thr_lane_model_restore (self->model, self->wanted);
   if (!thr_lane_catalog_is_settled (self))
     return;
 
-  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
+  g_clear_pointer (&self->wanted, thr_workspace_free);
   g_signal_emit (self, settled_signal, 0);
 }
 
@@ -295,7 +153,7 @@ finish_adding (ThrLaneCatalog *self)
   g_clear_handle_id (&self->adding_source, g_source_remove);
   thr_lane_model_freeze (self->model);
   self->thread_lanes = thr_track_lanes_finish (g_steal_pointer (&self->adding));
-  apply_wanted_layout (self);
+  show_wanted_lanes (self);
   thr_lane_model_thaw (self->model);
 }
 
@@ -328,18 +186,24 @@ thr_lane_catalog_complete (ThrLaneCatalog *self)
     finish_adding (self);
 }
 
+static void
+take_trace (ThrLaneCatalog *self)
+{
+  self->cpu_lanes = thr_track_lanes_add_cpus (self->model, thr_document_get_trace (self->document));
+  if (thr_document_get_tracks (self->document) != NULL)
+    on_tracks_ready (self);
+}
+
 ThrLaneCatalog *
 thr_lane_catalog_new (ThrDocument *document)
 {
   ThrLaneCatalog *self = g_object_new (THR_TYPE_LANE_CATALOG, NULL);
 
   self->document = g_object_ref (document);
-  self->cpu_lanes = thr_track_lanes_add_cpus (self->model, thr_document_get_trace (document));
-
-  if (thr_document_get_tracks (document) != NULL)
-    on_tracks_ready (self);
-  else
-    g_signal_connect_object (document, "tracks-ready", G_CALLBACK (on_tracks_ready), self, G_CONNECT_SWAPPED);
+  take_trace (self);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (take_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (on_tracks_ready), self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -366,7 +230,7 @@ thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task)
 ThrLane *
 thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu)
 {
-  const ThrLane *group = self->cpu_lanes[cpu]->parent;
+  const ThrLane *group = self->cpu_lanes[cpu] != NULL ? self->cpu_lanes[cpu]->parent : NULL;
   const GPtrArray *lanes = group != NULL ? group->children : thr_lane_model_get_lanes (self->model);
 
   for (guint i = 0; i < lanes->len; i++)
@@ -380,8 +244,18 @@ thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu)
   return NULL;
 }
 
+static gboolean
+draws_track (const ThrLane *lane, const ThrPlace *place)
+{
+  const ThrPairs *pairs = thr_lane_get_pairs (lane);
+
+  if (place->counter != NULL)
+    return thr_lane_get_counter (lane) == place->counter;
+  return (pairs != NULL ? pairs->track : thr_lane_get_slice_track (lane)) == place->track;
+}
+
 static ThrLane *
-find_slices_lane (const GPtrArray *lanes, const ThrSliceTrack *track)
+find_track_lane (const GPtrArray *lanes, const ThrPlace *place)
 {
   ThrLane *found = NULL;
 
@@ -390,48 +264,54 @@ find_slices_lane (const GPtrArray *lanes, const ThrSliceTrack *track)
       ThrLane *lane = lanes->pdata[i];
 
       if (thr_lane_is_group (lane))
-        found = find_slices_lane (lane->children, track);
-      else if (thr_lane_get_slice_track (lane) == track)
+        found = find_track_lane (lane->children, place);
+      else if (draws_track (lane, place))
         found = lane;
     }
   return found;
 }
 
 ThrLane *
-thr_lane_catalog_get_slices_lane (ThrLaneCatalog *self, const ThrSliceTrack *track)
+thr_lane_catalog_find_lane (ThrLaneCatalog *self, const ThrPlace *place)
 {
-  if (track->owner.kind == THR_OWNER_THREAD && track->kind != THR_SLICE_ASYNC)
-    return thr_lane_catalog_get_thread_lane (self, track->owner.task);
-  return find_slices_lane (thr_lane_model_get_lanes (self->model), track);
+  const ThrSliceTrack *track = place->track;
+  ThrLane *lane = thr_lane_catalog_get_thread_lane (self, place->task);
+
+  if (lane == NULL && track != NULL && track->owner.kind == THR_OWNER_THREAD
+      && track->class->placement == THR_IN_THREAD_LANE)
+    lane = thr_lane_catalog_get_thread_lane (self, track->owner.task);
+  if (lane == NULL && (track != NULL || place->counter != NULL))
+    lane = find_track_lane (thr_lane_model_get_lanes (self->model), place);
+  if (lane == NULL && place->cpu != THR_PLACE_NO_CPU)
+    lane = self->cpu_lanes[place->cpu];
+  return lane;
 }
 
-static Plot *
-find_plot (ThrLaneCatalog *self, const Plot *like)
-{
-  for (guint i = 0; i < self->plots->len; i++)
-    {
-      Plot *plot = self->plots->pdata[i];
+/* Plots */
 
-      if (plot->type == like->type && g_str_equal (plot->field, like->field)
-          && g_strcmp0 (plot->split_field, like->split_field) == 0)
-        return plot;
-    }
-  return NULL;
+static gboolean
+plots_are_alike (gconstpointer a, gconstpointer b)
+{
+  const ThrSavedPlot *first = &((const ThrPlot *) a)->choice, *second = &((const ThrPlot *) b)->choice;
+
+  return first->source == second->source && g_str_equal (first->event, second->event)
+         && g_str_equal (first->field, second->field)
+         && g_strcmp0 (first->split_field, second->split_field) == 0;
 }
 
-/* Shows the lanes of @made, or of an earlier plot like it, and returns the first. */
-static ThrLane *
-show_plot (ThrLaneCatalog *self, Plot *made)
+ThrLane *
+thr_lane_catalog_show_plot (ThrLaneCatalog *self, ThrPlot *plot)
 {
-  Plot *plot = find_plot (self, made);
+  guint position;
 
   thr_lane_model_freeze (self->model);
-  if (plot == NULL)
+  if (g_ptr_array_find_with_equal_func (self->plots, plot, plots_are_alike, &position))
+    plot = self->plots->pdata[position];
+  else
     {
       ThrLane *group = thr_track_lanes_get_user_group (self->model, PLOTS_KEY, _ ("Plotted fields"));
 
-      plot = g_atomic_rc_box_acquire (made);
-      g_ptr_array_add (self->plots, plot);
+      g_ptr_array_add (self->plots, g_atomic_rc_box_acquire (plot));
       for (guint i = 0; i < plot->counters->len; i++)
         g_ptr_array_add (plot->lanes, thr_lane_model_add (self->model, group, NULL,
                                                           thr_counter_lane_new (plot->counters->pdata[i])));
@@ -442,64 +322,8 @@ show_plot (ThrLaneCatalog *self, Plot *made)
   return plot->lanes->pdata[0];
 }
 
-static void
-make_counters (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Plot *plot = data;
-  GError *error = NULL;
-
-  plot->counters =
-      thr_field_plot_new (plot->trace, plot->type, plot->field, plot->split_field, cancellable, &error);
-  if (plot->counters != NULL)
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-on_counters_made (GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  GError *error = NULL;
-
-  if (g_task_propagate_boolean (G_TASK (result), &error))
-    g_task_return_pointer (
-        task, show_plot (g_task_get_source_object (task), g_task_get_task_data (G_TASK (result))), NULL);
-  else
-    g_task_return_error (task, error);
-}
-
-void
-thr_lane_catalog_plot_async (ThrLaneCatalog *self,
-                             ThrTypeId type,
-                             const char *field,
-                             const char *split_field,
-                             GCancellable *cancellable,
-                             GAsyncReadyCallback callback,
-                             gpointer data)
-{
-  g_autoptr (GTask) work =
-      g_task_new (NULL, cancellable, on_counters_made, g_task_new (self, cancellable, callback, data));
-  Plot *plot = g_atomic_rc_box_new0 (Plot);
-
-  plot->trace = thr_trace_ref (thr_document_get_trace (self->document));
-  plot->type = type;
-  plot->field = g_strdup (field);
-  plot->split_field = g_strdup (split_field);
-  plot->lanes = g_ptr_array_new ();
-
-  g_task_set_task_data (work, plot, plot_unref);
-  g_task_run_in_thread (work, make_counters);
-}
-
-ThrLane *
-thr_lane_catalog_plot_finish (ThrLaneCatalog *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
 static gboolean
-is_plot_shown (const Plot *plot)
+is_plot_shown (const ThrPlot *plot)
 {
   for (guint i = 0; i < plot->lanes->len; i++)
     if (((const ThrLane *) plot->lanes->pdata[i])->shown)
@@ -507,105 +331,190 @@ is_plot_shown (const Plot *plot)
   return FALSE;
 }
 
-static void
-capture_pairs (ThrLaneCatalog *self, ThrLaneLayout *layout)
-{
-  g_autoptr (GPtrArray) lanes = thr_pair_lanes_list (self->model);
+/* Pairs */
 
-  for (guint i = 0; i < lanes->len; i++)
-    g_ptr_array_add (layout->pairs, thr_pair_spec_copy (thr_pair_lane_get_pairs (lanes->pdata[i])->spec));
+static ThrLane *
+ensure_pair_lane (ThrLaneCatalog *self, ThrPairs *pairs)
+{
+  g_autofree char *name = thr_pair_spec_format_key (pairs->spec);
+  g_autofree char *key = thr_lane_make_key (NULL, "pairs", name, -1);
+  ThrLane *lane = thr_lane_model_find (self->model, key);
+
+  if (lane != NULL)
+    return lane;
+  return thr_lane_model_add (self->model,
+                             thr_track_lanes_get_user_group (self->model, PAIRS_KEY, _ ("Event pairs")), NULL,
+                             thr_pair_lane_new (pairs, g_steal_pointer (&key)));
 }
 
-ThrLaneLayout *
-thr_lane_catalog_get_layout (ThrLaneCatalog *self)
+void
+thr_lane_catalog_set_pairs (ThrLaneCatalog *self, const GPtrArray *pairs)
 {
-  ThrLaneLayout *layout;
+  g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
+  const ThrLane *group;
+
+  thr_lane_model_freeze (self->model);
+  for (guint i = 0; i < pairs->len; i++)
+    g_ptr_array_add (wanted, ensure_pair_lane (self, pairs->pdata[i]));
+
+  group = thr_lane_model_find (self->model, PAIRS_KEY);
+  for (guint i = 0; group != NULL && i < group->children->len; i++)
+    thr_lane_model_set_shown (self->model, group->children->pdata[i],
+                              g_ptr_array_find (wanted, group->children->pdata[i], NULL));
+  thr_lane_model_thaw (self->model);
+}
+
+GPtrArray *
+thr_lane_catalog_list_pairs (ThrLaneCatalog *self)
+{
+  const ThrLane *group = thr_lane_model_find (self->model, PAIRS_KEY);
+  GPtrArray *pairs = g_ptr_array_new ();
+
+  for (guint i = 0; group != NULL && i < group->children->len; i++)
+    if (((const ThrLane *) group->children->pdata[i])->shown)
+      g_ptr_array_add (pairs, thr_lane_get_pairs (group->children->pdata[i]));
+  return pairs;
+}
+
+/* Saving and restoring */
+
+void
+thr_lane_catalog_save (ThrLaneCatalog *self, ThrWorkspace *workspace)
+{
+  g_autoptr (GPtrArray) pairs = thr_lane_catalog_list_pairs (self);
 
   if (self->wanted != NULL)
-    return lane_layout_ref (self->wanted);
-  if (self->thread_lanes == NULL)
-    return NULL;
+    thr_workspace_add_lanes (workspace, self->wanted);
+  if (self->wanted != NULL || self->thread_lanes == NULL)
+    return;
 
-  layout = thr_lane_layout_new ();
-  thr_lane_layout_capture (layout, self->model);
-  capture_pairs (self, layout);
+  thr_lane_model_save (self->model, workspace);
+  for (guint i = 0; i < pairs->len; i++)
+    g_ptr_array_add (workspace->pairs, thr_pair_spec_copy (((const ThrPairs *) pairs->pdata[i])->spec));
   for (guint i = 0; i < self->plots->len; i++)
-    {
-      const Plot *plot = self->plots->pdata[i];
-      const ThrEventType *type = thr_trace_get_type (plot->trace, plot->type);
-      g_autofree char *event = thr_event_type_format_name (type);
-
-      if (is_plot_shown (plot))
-        thr_lane_layout_add_plot (
-            layout, &(ThrPlotSetting){ type->source->index, event, plot->field, plot->split_field });
-    }
-  return layout;
+    if (is_plot_shown (self->plots->pdata[i]))
+      thr_workspace_add_plot (workspace, ((const ThrPlot *) self->plots->pdata[i])->choice);
 }
 
-static const ThrEventType *
-find_plotted_type (const ThrTrace *trace, const ThrPlotSetting *plot)
+typedef struct
 {
-  for (guint i = 0; i < trace->types->len; i++)
-    {
-      const ThrEventType *type = thr_trace_get_type (trace, i);
-      g_autofree char *name = type->n_entries > 0 ? thr_event_type_format_name (type) : NULL;
+  ThrTrace *trace;
+  ThrWorkspace *wanted;
+  GPtrArray *plots, *pairs;
+} Restoration;
 
-      if (type->source->index == plot->source && g_strcmp0 (name, plot->event) == 0)
-        return type;
-    }
-  return NULL;
-}
-
-/* A field that this recording lacks is skipped, as a lane that it lacks is. */
 static void
-on_plot_restored (GObject *source, GAsyncResult *result, gpointer data)
+restoration_free (gpointer data)
 {
-  ThrLaneCatalog *self = THR_LANE_CATALOG (source);
+  g_autofree Restoration *self = data;
 
-  thr_lane_catalog_plot_finish (self, result, NULL);
-  self->n_awaited_jobs--;
-  apply_wanted_layout (self);
+  g_ptr_array_unref (self->plots);
+  g_ptr_array_unref (self->pairs);
+  thr_workspace_free (self->wanted);
+  thr_trace_unref (self->trace);
 }
 
-/* Likewise for events that it lacks. */
-static void
-on_pairs_restored (GObject *model, GAsyncResult *result, gpointer data)
+/* Fields and events that this recording lacks are skipped, as lanes that it lacks are. */
+static gboolean
+make_plots_and_pairs (gpointer data, ThrJob *job, GError **error)
 {
-  g_autoptr (ThrLaneCatalog) self = data;
+  Restoration *self = data;
 
-  thr_pair_lanes_add_finish (result, NULL);
-  self->n_awaited_jobs--;
-  apply_wanted_layout (self);
+  for (guint i = 0; i < self->wanted->plots->len; i++)
+    {
+      ThrPlot *plot = thr_plot_new (self->trace, &g_array_index (self->wanted->plots, ThrSavedPlot, i));
+
+      if (thr_plot_compute (plot, job, NULL))
+        g_ptr_array_add (self->plots, plot);
+      else
+        thr_plot_unref (plot);
+    }
+
+  for (guint i = 0; i < self->wanted->pairs->len; i++)
+    {
+      g_autoptr (ThrPairs) pairs =
+          thr_pairs_new (self->trace, self->wanted->pairs->pdata[i], thr_job_get_cancellable (job), NULL);
+
+      if (pairs != NULL && pairs->track != NULL)
+        g_ptr_array_add (self->pairs, g_steal_pointer (&pairs));
+    }
+  return TRUE;
+}
+
+static void
+on_restored (gpointer owner, gpointer data, const GError *error)
+{
+  const Restoration *restoration = data;
+  ThrLaneCatalog *self = owner;
+
+  thr_lane_model_freeze (self->model);
+  for (guint i = 0; i < restoration->plots->len; i++)
+    thr_lane_catalog_show_plot (self, restoration->plots->pdata[i]);
+  thr_lane_catalog_set_pairs (self, restoration->pairs);
+  thr_lane_model_thaw (self->model);
+  show_wanted_lanes (self);
+}
+
+static void
+add_lane (ThrWorkspace *workspace, const ThrSource *source, const char *kind, const char *name, gint64 id)
+{
+  g_autofree char *key = thr_lane_make_key (source, kind, name, id);
+
+  thr_workspace_add_lane (workspace, (ThrSavedLane){ key });
+}
+
+/* Naming its group too expands that. */
+static void
+add_task_lane (ThrWorkspace *workspace, const ThrTask *task)
+{
+  const ThrProcess *process = task->process;
+
+  if (process != NULL)
+    add_lane (workspace, task->source, "process", process->name != NULL ? process->name : THR_TASK_NO_NAME,
+              process->pid);
+  else
+    add_lane (workspace, task->source, "group", "threads", -1);
+  add_lane (workspace, task->source, "thread", task->name, MAX (task->pid, 0));
+}
+
+static void
+add_chosen_lanes (ThrWorkspace *workspace, const ThrLaneChoice *choice, const ThrTrace *trace)
+{
+  for (guint i = 0; i < trace->n_cpus; i++)
+    if (thr_lane_choice_has_cpu (choice, &trace->cpus[i]))
+      {
+        g_autofree char *number = g_strdup_printf ("%u", trace->cpus[i].number);
+
+        add_lane (workspace, trace->cpus[i].source, "cpu", number, -1);
+      }
+
+  for (guint i = 0; i < trace->n_tasks; i++)
+    if (thr_lane_choice_has_task (choice, &trace->tasks[i]))
+      add_task_lane (workspace, &trace->tasks[i]);
 }
 
 void
-thr_lane_catalog_set_layout (ThrLaneCatalog *self, ThrLaneLayout *layout)
+thr_lane_catalog_restore (ThrLaneCatalog *self, const ThrWorkspace *workspace, const ThrLaneChoice *choice)
 {
-  lane_layout_ref (layout);
-  g_clear_pointer (&self->wanted, thr_lane_layout_unref);
-  self->wanted = layout;
+  static const ThrJobClass class = { make_plots_and_pairs, on_restored, restoration_free };
+  ThrTrace *trace = thr_document_get_trace (self->document);
 
-  self->n_awaited_jobs += layout->pairs->len;
-  for (guint i = 0; i < layout->pairs->len; i++)
-    thr_pair_lanes_add_async (self->model, thr_document_get_trace (self->document), layout->pairs->pdata[i],
-                              self->restoring, on_pairs_restored, g_object_ref (self));
+  thr_job_cancel (&self->restoring);
+  g_clear_pointer (&self->wanted, thr_workspace_free);
+  self->wanted = thr_workspace_new ();
+  self->wanted->has_lanes = TRUE;
+  if (workspace != NULL)
+    thr_workspace_add_lanes (self->wanted, workspace);
+  add_chosen_lanes (self->wanted, choice, trace);
 
-  for (guint i = 0; i < layout->plots->len; i++)
+  if (self->wanted->plots->len > 0 || self->wanted->pairs->len > 0)
     {
-      const ThrPlotSetting *plot = &g_array_index (layout->plots, ThrPlotSetting, i);
-      const ThrEventType *type = find_plotted_type (thr_document_get_trace (self->document), plot);
+      Restoration restoration = { thr_trace_ref (trace), thr_workspace_new (),
+                                  g_ptr_array_new_with_free_func (thr_plot_unref),
+                                  g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pairs_unref) };
 
-      if (type == NULL)
-        continue;
-      self->n_awaited_jobs++;
-      thr_lane_catalog_plot_async (self, type->id, plot->field, plot->split_field, self->restoring,
-                                   on_plot_restored, NULL);
+      thr_workspace_add_lanes (restoration.wanted, self->wanted);
+      thr_job_start (&self->restoring, self, &class, g_memdup2 (&restoration, sizeof restoration));
     }
-  apply_wanted_layout (self);
-}
-
-void
-thr_lane_catalog_cancel (ThrLaneCatalog *self)
-{
-  g_cancellable_cancel (self->restoring);
+  show_wanted_lanes (self);
 }

@@ -3,6 +3,7 @@
 #include "ui/graph/lane-model.h"
 
 #include "core/base/hash.h"
+#include "core/base/job.h"
 #include "core/base/order.h"
 
 struct _ThrLaneModel
@@ -23,7 +24,7 @@ struct _ThrLaneModel
   gboolean owes_signal;
 };
 
-static guint changed_signal;
+static guint changed_signal, clearing_signal;
 
 G_DEFINE_FINAL_TYPE (ThrLaneModel, thr_lane_model, G_TYPE_OBJECT)
 
@@ -48,6 +49,8 @@ thr_lane_model_class_init (ThrLaneModelClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_lane_model_finalize;
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+  clearing_signal = g_signal_new ("clearing", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -87,6 +90,20 @@ thr_lane_model_thaw (ThrLaneModel *self)
 {
   if (--self->n_freezes == 0 && self->owes_signal)
     note_change (self);
+}
+
+void
+thr_lane_model_clear (ThrLaneModel *self)
+{
+  GPtrArray *old = self->lanes;
+
+  g_signal_emit (self, clearing_signal, 0);
+  self->lanes = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
+  g_ptr_array_set_size (self->pinned, 0);
+  g_hash_table_remove_all (self->by_key);
+  g_hash_table_remove_all (self->key_uses);
+  note_change (self);
+  thr_job_free_later (old, (GDestroyNotify) g_ptr_array_unref);
 }
 
 static void
@@ -302,8 +319,9 @@ reorder_siblings (GPtrArray *siblings, GHashTable *ranks)
       siblings->pdata[i] = ranked->pdata[next++];
 }
 
-void
-thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order)
+/* Puts the lanes of @order in that order, in the places that they hold among their siblings. */
+static void
+reorder (ThrLaneModel *self, GPtrArray *order)
 {
   g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
 
@@ -402,4 +420,113 @@ thr_lane_model_get_row_at (ThrLaneModel *self, int y)
   guint index = thr_bisect (rows->rows, 0, rows->n_rows, y, row_is_above);
 
   return index < rows->n_rows && rows->rows[index].y <= y ? &rows->rows[index] : NULL;
+}
+
+/* Saving and restoring */
+
+static void
+save_lanes (ThrLaneModel *self, const GPtrArray *lanes, gboolean pinned, ThrWorkspace *workspace)
+{
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      const ThrLane *lane = lanes->pdata[i];
+
+      if (lane->pinned != pinned || !thr_lane_model_is_shown (self, lane))
+        continue;
+      thr_workspace_add_lane (workspace, (ThrSavedLane){ lane->key, lane->height, pinned, lane->collapsed });
+      if (thr_lane_is_group (lane))
+        save_lanes (self, lane->children, FALSE, workspace);
+    }
+}
+
+void
+thr_lane_model_save (ThrLaneModel *self, ThrWorkspace *workspace)
+{
+  workspace->has_lanes = TRUE;
+  save_lanes (self, self->pinned, TRUE, workspace);
+  save_lanes (self, self->lanes, FALSE, workspace);
+}
+
+/* What stays the same of @key from one recording to the next; NULL if that is all of it. */
+static char *
+get_stem (const char *key)
+{
+  const char *mark = strrchr (key, '#');
+
+  return mark != NULL ? g_strndup (key, mark - key) : NULL;
+}
+
+/* Queues, by their stems, those of @lanes that no key of the workspace names. */
+static void
+gather_spares (GPtrArray *lanes, GHashTable *named, GHashTable *spares)
+{
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      ThrLane *lane = lanes->pdata[i];
+      g_autofree char *stem = get_stem (lane->key);
+      GQueue *queue;
+
+      if (thr_lane_is_group (lane))
+        gather_spares (lane->children, named, spares);
+      if (stem == NULL || g_hash_table_contains (named, lane->key))
+        continue;
+
+      queue = g_hash_table_lookup (spares, stem);
+      if (queue == NULL)
+        g_hash_table_insert (spares, g_steal_pointer (&stem), queue = g_queue_new ());
+      g_queue_push_tail (queue, lane);
+    }
+}
+
+static ThrLane *
+resolve (ThrLaneModel *self, GHashTable *spares, const char *key)
+{
+  ThrLane *lane = thr_lane_model_find (self, key);
+  g_autofree char *stem = lane == NULL ? get_stem (key) : NULL;
+  GQueue *queue = stem != NULL ? g_hash_table_lookup (spares, stem) : NULL;
+
+  return queue != NULL ? g_queue_pop_head (queue) : lane;
+}
+
+static void
+apply_setting (ThrLaneModel *self, ThrLane *lane, const ThrSavedLane *setting)
+{
+  if (!thr_lane_is_group (lane))
+    thr_lane_model_set_shown (self, lane, TRUE);
+  thr_lane_model_set_collapsed (self, lane, setting->collapsed);
+  thr_lane_model_set_pinned (self, lane, setting->pinned);
+  thr_lane_model_set_height (self, lane, setting->height);
+}
+
+void
+thr_lane_model_restore (ThrLaneModel *self, const ThrWorkspace *workspace)
+{
+  GPtrArray *top_level = thr_lane_model_get_lanes (self);
+  g_autoptr (GHashTable) named = g_hash_table_new (thr_str_hash, g_str_equal);
+  g_autoptr (GHashTable) spares =
+      g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
+  g_autoptr (GPtrArray) order = g_ptr_array_new ();
+
+  for (guint i = 0; i < workspace->lanes->len; i++)
+    g_hash_table_add (named, (gpointer) g_array_index (workspace->lanes, ThrSavedLane, i).key);
+  gather_spares (top_level, named, spares);
+
+  thr_lane_model_freeze (self);
+  for (guint i = 0; i < top_level->len; i++)
+    thr_lane_model_set_shown (self, top_level->pdata[i], FALSE);
+
+  for (guint i = 0; i < workspace->lanes->len; i++)
+    {
+      const ThrSavedLane *setting = &g_array_index (workspace->lanes, ThrSavedLane, i);
+      ThrLane *lane = resolve (self, spares, setting->key);
+
+      if (lane == NULL)
+        continue;
+      apply_setting (self, lane, setting);
+      if (!setting->pinned)
+        g_ptr_array_add (order, lane);
+    }
+
+  reorder (self, order);
+  thr_lane_model_thaw (self);
 }

@@ -2,10 +2,12 @@
  * and how tall. It knows no kind of lane, and needs no display.
  *
  * Signals:
- *   changed ()  the rows are different */
+ *   changed ()   the rows are different
+ *   clearing ()  all lanes are about to go */
 
 #pragma once
 
+#include "core/session/workspace.h"
 #include "ui/graph/lane.h"
 
 #define THR_TYPE_LANE_MODEL (thr_lane_model_get_type ())
@@ -13,7 +15,9 @@ G_DECLARE_FINAL_TYPE (ThrLaneModel, thr_lane_model, THR, LANE_MODEL, GObject)
 
 ThrLaneModel *thr_lane_model_new (void);
 
-/* Takes @lane, which then lasts as long as the model, and returns it. It goes into
+void thr_lane_model_clear (ThrLaneModel *self);
+
+/* Takes @lane, which then lasts until the model is cleared, and returns it. It goes into
  * @group, or to the top level, after its sibling @after, or else last. Groups hold no
  * groups. A key that is already taken gets a suffix. */
 ThrLane *thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane *lane);
@@ -60,8 +64,12 @@ gboolean thr_lane_model_move (ThrLaneModel *self, ThrLane *lane, ThrLane *target
  * 1 and upwards if -1; or NULL. */
 ThrLane *thr_lane_model_get_neighbour (ThrLaneModel *self, ThrLane *lane, int direction);
 
-/* Puts the lanes of @order in that order, in the places that they hold among their siblings. */
-void thr_lane_model_reorder (ThrLaneModel *self, GPtrArray *order);
+/* Adds the shown lanes and groups to @workspace: the pinned ones, then the rest, in order. */
+void thr_lane_model_save (ThrLaneModel *self, ThrWorkspace *workspace);
+
+/* Shows just the lanes of @workspace. A key that the model lacks stands for a lane whose key
+ * differs only after the last #, as when a thread has a new pid; else it is skipped. */
+void thr_lane_model_restore (ThrLaneModel *self, const ThrWorkspace *workspace);
 
 /* What is to be drawn, from the top: pinned lanes, then the rest. */
 typedef struct

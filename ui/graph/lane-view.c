@@ -331,7 +331,7 @@ draw_markers (ThrLaneView *self, GtkSnapshot *snapshot, const ThrTimeAxis *axis)
 {
   ThrTime time, end;
 
-  if (thr_time_markers_get_interval (self->state, &time, &end))
+  if (thr_view_state_get_marked_interval (self->state, &time, &end))
     lane_view_draw_interval (self, snapshot, thr_time_axis_get_near_x (axis, time, 0),
                              thr_time_axis_get_near_x (axis, end, 0), 0x12);
 
@@ -564,7 +564,7 @@ probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
   g_autoptr (ThrHit) hit = probe_row (self, &row, probe, time, time + 1);
 
   /* Between a CPU's interrupts a probe finds the run, which is on another strip. */
-  if (strip->track != NULL && thr_hit_has_bar (hit) && !hit->is_slice)
+  if (strip->track != NULL && thr_hit_has_bar (hit) && hit->slice.track == NULL)
     return thr_hit_new (row.lane, thr_document_get_trace (self->document)->time_unit);
   return g_steal_pointer (&hit);
 }
@@ -947,7 +947,7 @@ add_cpu_item (ThrLaneView *self, GMenu *menu, const ThrHit *hit)
 
   if (cpu < 0 && thr_hit_has_bar (hit) && hit->entry != THR_ENTRY_NONE && hit->entry != hit->wake_entry)
     cpu = thr_trace_get_entry_cpu (trace, hit->entry);
-  if (cpu < 0)
+  if (cpu < 0 || !thr_cpu_is_real (&trace->cpus[cpu]))
     return;
 
   label = g_strdup_printf (thr_lane_catalog_get_frequency_lane (self->catalog, cpu) != NULL
@@ -1202,8 +1202,8 @@ drag_pan (ThrLaneView *self, double x, double y)
 static void
 drag_measure (ThrLaneView *self, double x, double y)
 {
-  thr_time_markers_set_interval (self->state, lane_view_snap (self, self->drag.start_x, self->drag.start_y),
-                                 lane_view_snap (self, x, y));
+  thr_view_state_mark_interval (self->state, lane_view_snap (self, self->drag.start_x, self->drag.start_y),
+                                lane_view_snap (self, x, y));
 }
 
 static void
@@ -1871,6 +1871,17 @@ follow (ThrLaneView *self, gpointer object, const char *signal, void (*handler) 
   g_signal_connect_object (object, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
 }
 
+static void
+forget_lanes (ThrLaneView *self)
+{
+  gtk_adjustment_set_value (self->adjustment, 0);
+  self->stuck_group = self->awaited_top = self->current = NULL;
+  self->strip = 0;
+  self->cursor_time = THR_TIME_NONE;
+  self->drag = (ThrDrag){ THR_DRAG_NONE };
+  g_clear_pointer (&self->picked, thr_hit_unref);
+}
+
 GtkWidget *
 thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatalog *catalog)
 {
@@ -1883,6 +1894,7 @@ thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatal
 
   follow (self, document, "visibility-changed", on_rows_changed);
   follow (self, self->adjustment, "value-changed", on_rows_changed);
+  follow (self, self->model, "clearing", forget_lanes);
   follow (self, self->model, "changed", on_lanes_changed);
   follow (self, view_state, "range-changed", invalidate);
   follow (self, view_state, "selection-changed", on_selection_changed);

@@ -14,11 +14,12 @@ struct _ThrPlotDialog
 {
   AdwWindow parent_instance;
 
+  ThrDocument *document;
   ThrLaneCatalog *catalog;
-  ThrTypeId type;
-  char *field;
+  guint source;
+  char *event, *field;
   GPtrArray *split_fields; /* for each choice but the first, as the trace spells it */
-  GCancellable *cancellable;
+  ThrJob *plotting;
 
   AdwActionRow *field_row;
   AdwComboRow *split_row;
@@ -37,18 +38,13 @@ set_busy (ThrPlotDialog *self, gboolean busy)
 }
 
 static void
-on_plotted (GObject *catalog, GAsyncResult *result, gpointer data)
+on_plotted (gpointer owner, gpointer plot, const GError *error)
 {
-  g_autoptr (ThrPlotDialog) self = data;
-  g_autoptr (GError) error = NULL;
-  ThrLane *lane = thr_lane_catalog_plot_finish (THR_LANE_CATALOG (catalog), result, &error);
+  ThrPlotDialog *self = owner;
 
-  if (g_cancellable_is_cancelled (self->cancellable))
-    return;
-
-  if (lane != NULL)
+  if (error == NULL)
     {
-      g_signal_emit (self, plotted_signal, 0, lane);
+      g_signal_emit (self, plotted_signal, 0, thr_lane_catalog_show_plot (self->catalog, plot));
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }
@@ -60,22 +56,22 @@ on_plotted (GObject *catalog, GAsyncResult *result, gpointer data)
 static void
 on_plot_clicked (ThrPlotDialog *self)
 {
-  guint choice = adw_combo_row_get_selected (self->split_row);
+  static const ThrJobClass class = { thr_plot_compute, on_plotted, thr_plot_unref };
+  guint split = adw_combo_row_get_selected (self->split_row);
+  ThrSavedPlot choice = { self->source, self->event, self->field,
+                          split > 0 ? self->split_fields->pdata[split - 1] : NULL };
 
   set_busy (self, TRUE);
   gtk_widget_set_visible (self->error_label, FALSE);
-  thr_lane_catalog_plot_async (self->catalog, self->type, self->field,
-                               choice > 0 ? self->split_fields->pdata[choice - 1] : NULL, self->cancellable,
-                               on_plotted, g_object_ref (self));
+  thr_job_start (&self->plotting, self, &class,
+                 thr_plot_new (thr_document_get_trace (self->document), &choice));
 }
 
-/* A closed window is unrealized at once, while the worker's reference puts off its disposal. */
 static void
-thr_plot_dialog_unrealize (GtkWidget *widget)
+stop_plotting (ThrPlotDialog *self)
 {
-  g_cancellable_cancel (THR_PLOT_DIALOG (widget)->cancellable);
-
-  GTK_WIDGET_CLASS (thr_plot_dialog_parent_class)->unrealize (widget);
+  thr_job_cancel (&self->plotting);
+  set_busy (self, FALSE);
 }
 
 static void
@@ -83,7 +79,8 @@ thr_plot_dialog_finalize (GObject *object)
 {
   ThrPlotDialog *self = THR_PLOT_DIALOG (object);
 
-  g_object_unref (self->cancellable);
+  g_object_unref (self->document);
+  g_free (self->event);
   g_ptr_array_unref (self->split_fields);
   g_free (self->field);
   g_object_unref (self->catalog);
@@ -97,7 +94,6 @@ thr_plot_dialog_class_init (ThrPlotDialogClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_plot_dialog_finalize;
-  widget_class->unrealize = thr_plot_dialog_unrealize;
   plotted_signal = g_signal_new ("plotted", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, G_TYPE_POINTER);
 
@@ -115,7 +111,7 @@ static void
 thr_plot_dialog_init (ThrPlotDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->cancellable = g_cancellable_new ();
+  g_signal_connect (self, "unrealize", G_CALLBACK (stop_plotting), NULL);
   self->split_fields = g_ptr_array_new_with_free_func (g_free);
 }
 
@@ -127,9 +123,11 @@ add_choice (ThrPlotDialog *self, GtkStringList *choices, const char *field)
 }
 
 GtkWindow *
-thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const char *field)
+thr_plot_dialog_new (ThrDocument *document,
+                     ThrLaneCatalog *catalog,
+                     const ThrEventType *type,
+                     const char *field)
 {
-  static const char *const of_every_event[] = { "CPU", "PID", "COMM" };
   ThrPlotDialog *self = g_object_new (THR_TYPE_PLOT_DIALOG, NULL);
   /* Translators: the choice for "Split By" that makes one lane of all events. */
   g_autoptr (GtkStringList) choices = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
@@ -139,7 +137,9 @@ thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const ch
   g_autofree char *title = g_strdup_printf ("%s: %s", short_event, short_field);
 
   self->catalog = g_object_ref (catalog);
-  self->type = type->id;
+  self->document = g_object_ref (document);
+  self->source = type->source->index;
+  self->event = g_steal_pointer (&event);
   self->field = g_strdup (field);
 
   for (guint i = 0; i < type->fields->len; i++)
@@ -149,11 +149,12 @@ thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const ch
       if (other->kind != THR_FIELD_ARRAY && !g_str_equal (other->name, field))
         add_choice (self, choices, other->name);
     }
-  for (guint i = 0; i < G_N_ELEMENTS (of_every_event); i++)
-    add_choice (self, choices, of_every_event[i]);
+  for (guint i = 0; thr_own_field_names[i] != NULL; i++)
+    add_choice (self, choices, thr_own_field_names[i]);
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->field_row), title);
   adw_combo_row_set_model (self->split_row, G_LIST_MODEL (choices));
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (stop_plotting), self, G_CONNECT_SWAPPED);
   gtk_widget_grab_focus (self->plot_button);
   return GTK_WINDOW (self);
 }

@@ -12,4 +12,7 @@
 #define THR_TYPE_PLOT_DIALOG (thr_plot_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (ThrPlotDialog, thr_plot_dialog, THR, PLOT_DIALOG, AdwWindow)
 
-GtkWindow *thr_plot_dialog_new (ThrLaneCatalog *catalog, const ThrEventType *type, const char *field);
+GtkWindow *thr_plot_dialog_new (ThrDocument *document,
+                                ThrLaneCatalog *catalog,
+                                const ThrEventType *type,
+                                const char *field);

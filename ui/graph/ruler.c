@@ -181,7 +181,7 @@ get_handle_shift (ThrRuler *self, const ThrTimeAxis *axis)
 {
   ThrTime start, end;
 
-  if (!thr_time_markers_get_interval (self->state, &start, &end))
+  if (!thr_view_state_get_marked_interval (self->state, &start, &end))
     return 0;
   return MAX (ceil ((HANDLE_SIZE - thr_time_axis_get_x (axis, end) + thr_time_axis_get_x (axis, start)) / 2),
               0);
@@ -239,7 +239,7 @@ static gboolean
 get_measured_range (ThrRuler *self, const ThrTimeAxis *axis, ThrTime *start, ThrTime *end)
 {
   return get_dragged_range (self, axis, start, end)
-         || thr_time_markers_get_interval (self->state, start, end);
+         || thr_view_state_get_marked_interval (self->state, start, end);
 }
 
 static guint
@@ -523,7 +523,7 @@ describe_markers (ThrRuler *self, GString *text)
         g_string_append_printf (text, _ ("Marker %c is at %s"), 'A' + marker, seconds);
       }
 
-  if (thr_time_markers_get_interval (self->state, &time, &end))
+  if (thr_view_state_get_marked_interval (self->state, &time, &end))
     {
       g_autofree char *distance = thr_time_format_duration (get_unit (self), end - time);
 

@@ -62,26 +62,6 @@ thr_time_axis_get_duration (const ThrTimeAxis *self, double pixels)
 
 /* What the ruler and the lanes both need to know of markers A and B. */
 
-gboolean
-thr_time_markers_get_interval (ThrViewState *state, ThrTime *start, ThrTime *end)
-{
-  ThrTime a, b;
-
-  if (!thr_view_state_get_time_marker (state, THR_TIME_MARKER_A, &a)
-      || !thr_view_state_get_time_marker (state, THR_TIME_MARKER_B, &b))
-    return FALSE;
-  *start = MIN (a, b);
-  *end = MAX (a, b);
-  return TRUE;
-}
-
-void
-thr_time_markers_set_interval (ThrViewState *state, ThrTime a, ThrTime b)
-{
-  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, a);
-  thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, b);
-}
-
 ThrTimeMarker
 thr_time_markers_find (ThrViewState *state, const ThrTimeAxis *axis, double x, double reach)
 {

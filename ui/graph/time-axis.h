@@ -40,13 +40,6 @@ thr_time_axis_shows (const ThrTimeAxis *self, ThrTime time)
   return time >= self->from && time <= self->to;
 }
 
-/* What the ruler and the lanes both need to know of markers A and B. */
-
-/* The earlier and the later marker. Returns FALSE unless both are set. */
-gboolean thr_time_markers_get_interval (ThrViewState *state, ThrTime *start, ThrTime *end);
-
-void thr_time_markers_set_interval (ThrViewState *state, ThrTime a, ThrTime b);
-
 /* The marker closest to @x, if one is within @reach pixels; else THR_N_TIME_MARKERS. */
 ThrTimeMarker thr_time_markers_find (ThrViewState *state, const ThrTimeAxis *axis, double x, double reach);
 

@@ -66,8 +66,8 @@ new_group (const ThrTrace *trace, const ThrSource *source, const char *name, cha
 ThrLane **
 thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
 {
-  gboolean grouped = trace->sources->len > 1 || trace->n_cpus > MAX_UNGROUPED_CPUS;
-  ThrLane **lanes = g_new (ThrLane *, trace->n_cpus);
+  gboolean grouped = trace->sources->len > 1 || thr_trace_count_cpus (trace) > MAX_UNGROUPED_CPUS;
+  ThrLane **lanes = g_new0 (ThrLane *, trace->n_cpus);
   ThrLane *group = NULL;
 
   thr_lane_model_freeze (model);
@@ -75,6 +75,8 @@ thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
     {
       const ThrSource *source = trace->cpus[cpu].source;
 
+      if (!thr_cpu_is_real (&trace->cpus[cpu]))
+        continue;
       if (grouped && (cpu == 0 || source != trace->cpus[cpu - 1].source))
         group =
             thr_lane_model_add (model, NULL, NULL, new_group (trace, source, "cpus", g_strdup (_ ("CPUs"))));
@@ -308,9 +310,10 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
 
   thr_lane_model_freeze (model);
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
-    thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
+    if (cpu_lanes[cpu] != NULL)
+      thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
   for (guint i = 0; i < tracks->slices->len; i++)
-    if (((const ThrSliceTrack *) tracks->slices->pdata[i])->kind == THR_SLICE_ASYNC)
+    if (((const ThrSliceTrack *) tracks->slices->pdata[i])->class->placement == THR_IN_OWN_LANE)
       add_async_slices (self, tracks->slices->pdata[i]);
   add_counters (self, cpu_lanes);
 
@@ -318,8 +321,8 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
     {
       const ThrSliceTrack *track = tracks->slices->pdata[i];
 
-      if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL && track->kind >= THR_SLICE_FLAG
-          && track->kind != THR_SLICE_ASYNC)
+      if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL
+          && track->class->placement == THR_IN_THREAD_LANE)
         {
           ThrLane *cpu_lane = cpu_lanes[track->owner.cpu - trace->cpus];
           ThrLane *lane = thr_lane_model_add (model, cpu_lane->parent, cpu_lane, thr_slices_lane_new (track));

@@ -89,7 +89,8 @@ measure_cpu (ThrTrace *trace)
   guint32 highest = 0;
 
   for (guint i = 0; i < trace->n_cpus; i++)
-    highest = MAX (highest, trace->cpus[i].number);
+    if (thr_cpu_is_real (&trace->cpus[i]))
+      highest = MAX (highest, trace->cpus[i].number);
   return count_digits (highest);
 }
 
@@ -234,14 +235,15 @@ apply_widths (ThrColumnLayout *self)
   const GArray *widths = thr_list_options_get_widths (get_options (self));
 
   for (guint i = 0; i < self->columns->len; i++)
-    for (guint k = 0; k < widths->len; k++)
-      {
-        ThrListColumn *column = &g_array_index (self->columns, ThrListColumn, i);
-        const ThrColumnWidth *width = &g_array_index (widths, ThrColumnWidth, k);
+    {
+      ThrListColumn *column = &g_array_index (self->columns, ThrListColumn, i);
 
-        if (g_str_equal (width->column, column->name))
-          column->n_chars = fmin (fmax (width->n_chars, MIN_CHARS), MAX_CHARS);
-      }
+      column->n_chars = column->natural_chars;
+      for (guint k = 0; k < widths->len; k++)
+        if (g_str_equal (g_array_index (widths, ThrColumnWidth, k).column, column->name))
+          column->n_chars =
+              fmin (fmax (g_array_index (widths, ThrColumnWidth, k).n_chars, MIN_CHARS), MAX_CHARS);
+    }
   place_columns (self);
 }
 
@@ -302,7 +304,7 @@ static void
 insert_column (GArray *columns, guint index, ThrListColumn column)
 {
   /* Titles are in another font, in which capitals are wider. */
-  column.n_chars = MAX (column.n_chars, g_utf8_strlen (column.title, -1) + 1);
+  column.natural_chars = column.n_chars = MAX (column.n_chars, g_utf8_strlen (column.title, -1) + 1);
   g_array_insert_val (columns, index, column);
 }
 

@@ -28,8 +28,9 @@ typedef struct
   char *title;
   ThrListColumnFlags flags;
   ThrColumn *values;
-  double n_chars; /* the width that it asks for */
-  int x, width;   /* what it was given, in pixels */
+  double n_chars;       /* the width that it asks for */
+  double natural_chars; /* likewise, until the user resizes it */
+  int x, width;         /* what it was given, in pixels */
 } ThrListColumn;
 
 #define THR_TYPE_COLUMN_LAYOUT (thr_column_layout_get_type ())

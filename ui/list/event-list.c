@@ -3,9 +3,12 @@
 #include "ui/list/event-list.h"
 
 #include "core/base/job.h"
+#include "ui/filter/filter-bar.h"
 #include "ui/inputs.h"
 #include "ui/list/event-grid.h"
 #include "ui/list/list-header.h"
+#include "ui/list/search-bar.h"
+#include "ui/tabs/tab.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/toast.h"
 #include "ui/widgets/widgets.h"
@@ -134,6 +137,7 @@ struct _ThrEventList
   ThrViewState *view_state;
   ThrColumnLayout *layout;
   GtkWidget *table;
+  GtkWidget *search_bar; /* in the bar of tabs; NULL outside one */
   GtkWidget *header_and_rows;
   ThrEventGrid *grid;
   GtkWidget *sideways_scrollbar;
@@ -360,7 +364,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
   self->grid = thr_event_grid_new (document, view_state, self->layout);
   g_signal_connect_object (document, "trace-changing", G_CALLBACK (cancel_copying), self, G_CONNECT_SWAPPED);
 
-  self->table = create_table (self);
+  self->table = thr_empty_notice_wrap (create_table (self), document, THR_VISIBLE_TEXT);
   gtk_widget_set_parent (self->table, GTK_WIDGET (self));
   return GTK_WIDGET (self);
 }
@@ -374,21 +378,59 @@ thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
                         self);
 }
 
-ThrColumnLayout *
-thr_event_list_get_columns (ThrEventList *self)
+/* The tab */
+
+static GtkWidget *
+create_search_bar (GtkWidget *tab)
 {
-  return self->layout;
+  ThrEventList *self = THR_EVENT_LIST (tab);
+
+  self->search_bar = thr_search_bar_new (self->document, self->view_state, self->layout);
+  g_signal_connect_object (self->search_bar, "done", G_CALLBACK (gtk_widget_grab_focus), self,
+                           G_CONNECT_SWAPPED);
+  return self->search_bar;
 }
 
-ThrEntryId
-thr_event_list_get_top (ThrEventList *self)
+static void
+start_typing (GtkWidget *search_bar)
 {
-  return thr_event_grid_find_entry (self->grid, 0);
+  thr_tab_show (search_bar, &thr_events_tab);
+  gtk_widget_grab_focus (search_bar);
 }
 
-void
-thr_event_list_set_top (ThrEventList *self, ThrEntryId entry)
+static void
+add_tab_actions (GtkWidget *tab, GActionMap *map)
 {
-  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid)),
-                            thr_bitmap_rank (thr_document_get_visibility (self->document)->listed, entry));
+  ThrEventList *self = THR_EVENT_LIST (tab);
+
+  thr_event_list_add_actions (self, map);
+  thr_search_bar_add_actions (THR_SEARCH_BAR (self->search_bar), map);
+  thr_action_map_add (map, "search", NULL, G_CALLBACK (start_typing), self->search_bar);
 }
+
+static void
+save (GtkWidget *tab, ThrWorkspace *workspace)
+{
+  ThrEventList *self = THR_EVENT_LIST (tab);
+
+  workspace->top_row = thr_saved_entry_from_id (thr_document_get_trace (self->document),
+                                                thr_event_grid_find_entry (self->grid, 0));
+}
+
+/* For an entry that is not listed, it scrolls to the next that is. */
+static void
+restore (GtkWidget *tab, const ThrWorkspace *workspace)
+{
+  ThrEventList *self = THR_EVENT_LIST (tab);
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  ThrEntryId top = thr_saved_entry_find (workspace->top_row, visibility->trace);
+
+  if (top != THR_ENTRY_NONE)
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid)),
+                              thr_bitmap_rank (visibility->listed, top));
+}
+
+const ThrTabClass thr_events_tab = {
+  "events",     N_ ("Events"),     thr_event_list_new, add_tab_actions, .create_tools = create_search_bar,
+  .save = save, .restore = restore
+};

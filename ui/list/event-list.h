@@ -1,4 +1,4 @@
-/* The listed entries of a document as a table, with its header and scrollbars.
+/* The Events tab: the listed entries of a document as a table, with its header and scrollbars.
  * It shows and changes the selection of the view state. */
 
 #pragma once
@@ -21,11 +21,3 @@ GtkWidget *thr_event_list_new (ThrDocument *document, ThrViewState *view_state);
  * resize-column((ui) index, characters), time-mode(s), add-column(s field) and
  * remove-column(s field). The list has keys of its own for them. They do nothing once it is gone. */
 void thr_event_list_add_actions (ThrEventList *self, GActionMap *map);
-
-/* It belongs to the list. */
-ThrColumnLayout *thr_event_list_get_columns (ThrEventList *self);
-
-/* The entry in the first row on screen, or THR_ENTRY_NONE if none is listed. Setting one
- * that is not listed scrolls to the next that is. */
-ThrEntryId thr_event_list_get_top (ThrEventList *self);
-void thr_event_list_set_top (ThrEventList *self, ThrEntryId entry);

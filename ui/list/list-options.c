@@ -39,7 +39,7 @@ thr_list_options_class_init (ThrListOptionsClass *class)
 static void
 clear_width (gpointer data)
 {
-  g_free (((ThrColumnWidth *) data)->column);
+  g_free ((char *) ((ThrColumnWidth *) data)->column);
 }
 
 static void
@@ -88,16 +88,23 @@ find_field (ThrListOptions *self, const char *name)
   return index;
 }
 
-void
-thr_list_options_add_field (ThrListOptions *self, const char *name)
+static gboolean
+add_field (ThrListOptions *self, const char *name)
 {
   guint index = find_field (self, name);
 
   if (*name == '\0' || self->fields[index] != NULL || index == THR_MAX_FIELD_COLUMNS)
-    return;
+    return FALSE;
 
   self->fields[index] = g_strdup (name);
-  g_signal_emit (self, changed_signal, 0);
+  return TRUE;
+}
+
+void
+thr_list_options_add_field (ThrListOptions *self, const char *name)
+{
+  if (add_field (self, name))
+    g_signal_emit (self, changed_signal, 0);
 }
 
 void
@@ -120,8 +127,8 @@ thr_list_options_get_widths (ThrListOptions *self)
   return self->widths;
 }
 
-void
-thr_list_options_set_width (ThrListOptions *self, const char *column, double n_chars)
+static void
+set_width (ThrListOptions *self, const char *column, double n_chars)
 {
   ThrColumnWidth width = { g_strdup (column), n_chars };
 
@@ -132,5 +139,49 @@ thr_list_options_set_width (ThrListOptions *self, const char *column, double n_c
     g_array_remove_index (self->widths, 0);
 
   g_array_append_val (self->widths, width);
+}
+
+void
+thr_list_options_set_width (ThrListOptions *self, const char *column, double n_chars)
+{
+  set_width (self, column, n_chars);
+  g_signal_emit (self, widths_signal, 0);
+}
+
+void
+thr_list_options_save (ThrListOptions *self, ThrWorkspace *workspace)
+{
+  workspace->time_mode = thr_time_mode_get_name (self->time_mode);
+  for (char **field = self->fields; *field != NULL; field++)
+    g_ptr_array_add (workspace->columns, (gpointer) thr_workspace_keep (workspace, *field));
+  for (guint i = 0; i < self->widths->len; i++)
+    {
+      ThrColumnWidth width = g_array_index (self->widths, ThrColumnWidth, i);
+
+      width.column = thr_workspace_keep (workspace, width.column);
+      g_array_append_val (workspace->column_widths, width);
+    }
+}
+
+void
+thr_list_options_restore (ThrListOptions *self, const ThrWorkspace *workspace)
+{
+  if (!thr_time_mode_parse (workspace->time_mode, &self->time_mode))
+    self->time_mode = THR_TIME_RECORDED;
+
+  for (char **field = self->fields; *field != NULL; field++)
+    g_clear_pointer (field, g_free);
+  for (guint i = 0; i < workspace->columns->len; i++)
+    add_field (self, workspace->columns->pdata[i]);
+
+  g_array_set_size (self->widths, 0);
+  for (guint i = 0; i < workspace->column_widths->len; i++)
+    {
+      const ThrColumnWidth *width = &g_array_index (workspace->column_widths, ThrColumnWidth, i);
+
+      set_width (self, width->column, width->n_chars);
+    }
+
+  g_signal_emit (self, changed_signal, 0);
   g_signal_emit (self, widths_signal, 0);
 }

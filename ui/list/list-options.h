@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/access/column.h"
+#include "core/session/workspace.h"
 
 #include <glib-object.h>
 
@@ -28,14 +29,12 @@ const char *const *thr_list_options_get_fields (ThrListOptions *self);
 void thr_list_options_add_field (ThrListOptions *self, const char *name);
 void thr_list_options_remove_field (ThrListOptions *self, const char *name);
 
-typedef struct
-{
-  char *column; /* "time", "task" and so on, or "field:NAME" */
-  double n_chars;
-} ThrColumnWidth;
-
 /* A ThrColumnWidth for each column that the user has resized. The array belongs to @self. */
 const GArray *thr_list_options_get_widths (ThrListOptions *self);
 
 /* Takes any name and number: the list ignores or limits what does not suit it. */
 void thr_list_options_set_width (ThrListOptions *self, const char *column, double n_chars);
+
+/* Restoring replaces all of them. */
+void thr_list_options_save (ThrListOptions *self, ThrWorkspace *workspace);
+void thr_list_options_restore (ThrListOptions *self, const ThrWorkspace *workspace);

@@ -173,7 +173,7 @@ struct _ThrSearchBar
 
 G_DEFINE_FINAL_TYPE (ThrSearchBar, thr_search_bar, GTK_TYPE_BOX)
 
-static guint jumping_signal, done_signal;
+static guint done_signal;
 
 static const char *
 get_text (ThrSearchBar *self)
@@ -207,7 +207,7 @@ show_fault (ThrSearchBar *self)
 static double
 get_fraction (ThrSearchBar *self)
 {
-  return self->searching != NULL ? thr_progress_get_fraction (thr_job_get_progress (self->searching)) : 0;
+  return self->searching != NULL ? thr_job_get_fraction (self->searching) : 0;
 }
 
 static char *
@@ -273,7 +273,7 @@ jump_if_wanted (ThrSearchBar *self)
   if (entry == THR_ENTRY_NONE)
     return;
 
-  g_signal_emit (self, jumping_signal, 0);
+  thr_view_state_announce_jump (self->view_state);
   thr_view_state_select (self->view_state, entry);
   gtk_widget_activate_action (GTK_WIDGET (self), "win.follow-slice", NULL);
 }
@@ -579,8 +579,6 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_search_bar_finalize;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_search_bar_grab_focus;
-  jumping_signal = g_signal_new ("jumping", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
   done_signal = g_signal_new ("done", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 0);
 

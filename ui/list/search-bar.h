@@ -1,8 +1,7 @@
 /* The search entry, with its choices, its count and its buttons.
  *
  * Signals:
- *   jumping ()  just before it selects a match
- *   done ()     when the user leaves it with Escape */
+ *   done ()  when the user leaves it with Escape */
 
 #pragma once
 

@@ -3,80 +3,12 @@
 #include "ui/tabs/explainer.h"
 
 #include "core/analysis/latency/explanation.h"
-#include "ui/graph/time-axis.h"
+#include "core/base/job.h"
 
 #include <glib/gi18n.h>
 
-/* Puts the lanes that explain a wait at the top of the graph, as its task's may be far below. */
-
 /* A CPU is worth a lane if the task queued there for one part in this many. */
 #define MAX_PARTS 10
-
-/* Of the graph's height, beyond the first lane. */
-#define PINNED_SHARE 0.45
-
-static void
-add_cpu_lanes (GPtrArray *lanes, ThrLaneCatalog *catalog, const ThrExplanation *explanation)
-{
-  guint n_cpus = explanation->tracks->trace->n_cpus;
-  g_autofree ThrTime *times = g_new0 (ThrTime, n_cpus);
-
-  for (guint i = 0; i < explanation->legs->len; i++)
-    {
-      const ThrLeg *leg = &g_array_index (explanation->legs, ThrLeg, i);
-
-      times[leg->cpu] += leg->to - leg->from;
-    }
-
-  while (TRUE)
-    {
-      ThrCpuId longest = explanation->cpu;
-
-      for (guint cpu = 0; cpu < n_cpus; cpu++)
-        if (times[cpu] > times[longest])
-          longest = cpu;
-      if (lanes->len > 0 && times[longest] <= explanation->wait.duration / MAX_PARTS)
-        return;
-
-      g_ptr_array_add (lanes, thr_lane_catalog_get_cpu_lane (catalog, longest));
-      times[longest] = 0;
-    }
-}
-
-/* Pins the CPUs on which the task queued, longest first, and then its waker, as far as there
- * is room. @pinned holds the lanes that the last call pinned, and gets the new ones instead. */
-static void
-wait_lanes_pin (ThrGraph *graph, const ThrExplanation *explanation, GPtrArray *pinned)
-{
-  ThrLaneCatalog *catalog = thr_graph_get_catalog (graph);
-  ThrLaneModel *model = thr_lane_catalog_get_model (catalog);
-  g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
-  double room = PINNED_SHARE * gtk_widget_get_height (GTK_WIDGET (graph));
-
-  add_cpu_lanes (wanted, catalog, explanation);
-  if (explanation->waker.entry != THR_ENTRY_NONE && explanation->waker.context == THR_CONTEXT_TASK)
-    g_ptr_array_add (wanted, thr_lane_catalog_get_thread_lane (catalog, explanation->waker.task));
-
-  thr_lane_model_freeze (model);
-  while (pinned->len > 0)
-    thr_lane_model_set_pinned (model, g_ptr_array_steal_index (pinned, pinned->len - 1), FALSE);
-
-  for (guint i = 0; i < wanted->len; i++)
-    {
-      ThrLane *lane = g_ptr_array_index (wanted, i);
-
-      if (lane == NULL)
-        continue;
-      room -= lane->height != 0 ? lane->height : lane->natural_height;
-      if (lane->pinned || (i > 0 && room < 0))
-        continue;
-
-      thr_lane_model_expose (model, lane);
-      thr_lane_model_set_pinned (model, lane, TRUE);
-      g_ptr_array_add (pinned, lane);
-    }
-  thr_lane_model_thaw (model);
-}
 
 #define MAX_VISITS 200
 
@@ -97,7 +29,7 @@ typedef struct
   ThrExplanation *explanation;
   ThrAccount *account;
   char *standing;
-} Job;
+} Work;
 
 struct _ThrExplainer
 {
@@ -105,14 +37,12 @@ struct _ThrExplainer
 
   ThrDocument *document;
   ThrViewState *view_state;
-  ThrGraph *graph; /* weak */
   gboolean is_navigating;
-  GPtrArray *pinned; /* the lanes that were pinned for the last case */
-  GArray *visits;    /* oldest first */
+  GArray *visits; /* oldest first */
 
-  ThrEntryId awaited;        /* ends the wait to explain once there are lanes, or is THR_ENTRY_NONE */
-  GCancellable *cancellable; /* of the job under way */
-  GTask *finished;           /* holds the Job that is shown, or is NULL */
+  ThrEntryId awaited; /* ends the wait to explain once there are lanes, or is THR_ENTRY_NONE */
+  ThrJob *explaining;
+  Work shown; /* all zeros while nothing is explained */
 };
 
 static guint changed_signal;
@@ -120,15 +50,19 @@ static guint changed_signal;
 G_DEFINE_FINAL_TYPE (ThrExplainer, thr_explainer, G_TYPE_OBJECT)
 
 static void
-job_free (gpointer data)
+work_clear (Work *work)
 {
-  Job *job = data;
+  g_clear_pointer (&work->account, thr_account_free);
+  g_clear_pointer (&work->explanation, thr_explanation_free);
+  g_clear_pointer (&work->standing, g_free);
+  g_clear_pointer (&work->tracks, thr_tracks_unref);
+}
 
-  g_clear_pointer (&job->account, thr_account_free);
-  g_clear_pointer (&job->explanation, thr_explanation_free);
-  g_free (job->standing);
-  thr_tracks_unref (job->tracks);
-  g_free (job);
+static void
+work_free (gpointer work)
+{
+  work_clear (work);
+  g_free (work);
 }
 
 static char *
@@ -149,67 +83,106 @@ describe_standing (const ThrExplanation *explanation)
                           n_longer + 1, n_waits);
 }
 
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gboolean
+make_account (gpointer data, ThrJob *job, GError **error)
 {
-  Job *job = data;
+  Work *work = data;
 
-  if (g_task_return_error_if_cancelled (task))
-    return;
+  if (g_cancellable_set_error_if_cancelled (thr_job_get_cancellable (job), error))
+    return FALSE;
 
-  job->explanation = thr_explanation_new (job->tracks, &job->wait);
-  job->account = thr_account_new (job->explanation);
-  job->standing = describe_standing (job->explanation);
-  g_task_return_boolean (task, TRUE);
+  work->explanation = thr_explanation_new (work->tracks, &work->wait);
+  work->account = thr_account_new (work->explanation);
+  work->standing = describe_standing (work->explanation);
+  return TRUE;
 }
 
+/* Takes what @work holds. */
 static void
-cancel (ThrExplainer *self)
+show (ThrExplainer *self, Work work)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-}
+  Work old = self->shown;
 
-static void
-show (ThrExplainer *self, GTask *finished)
-{
-  g_autoptr (GTask) old = self->finished;
-
-  cancel (self);
-  self->finished = finished != NULL ? g_object_ref (finished) : NULL;
-  if (old != finished)
+  thr_job_cancel (&self->explaining);
+  self->shown = work;
+  if (old.account != work.account)
     g_signal_emit (self, changed_signal, 0);
+  work_clear (&old);
+}
+
+static ThrPlace
+place_on_cpu (ThrCpuId cpu)
+{
+  ThrPlace place = THR_PLACE_NONE;
+
+  place.cpu = cpu;
+  return place;
+}
+
+/* The CPUs on which the task queued, longest first, and then its waker. */
+static GArray *
+list_places (const ThrExplanation *explanation)
+{
+  GArray *places = g_array_new (FALSE, FALSE, sizeof (ThrPlace));
+  guint n_cpus = explanation->tracks->trace->n_cpus;
+  g_autofree ThrTime *times = g_new0 (ThrTime, n_cpus);
+  ThrPlace place;
+
+  for (guint i = 0; i < explanation->legs->len; i++)
+    {
+      const ThrLeg *leg = &g_array_index (explanation->legs, ThrLeg, i);
+
+      times[leg->cpu] += leg->to - leg->from;
+    }
+
+  while (TRUE)
+    {
+      ThrCpuId longest = explanation->cpu;
+
+      for (guint cpu = 0; cpu < n_cpus; cpu++)
+        if (times[cpu] > times[longest])
+          longest = cpu;
+      if (places->len > 0 && times[longest] <= explanation->wait.duration / MAX_PARTS)
+        break;
+
+      place = place_on_cpu (longest);
+      g_array_append_val (places, place);
+      times[longest] = 0;
+    }
+
+  place = THR_PLACE_NONE;
+  place.task = explanation->waker.task;
+  if (explanation->waker.entry != THR_ENTRY_NONE && explanation->waker.context == THR_CONTEXT_TASK)
+    g_array_append_val (places, place);
+  return places;
 }
 
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer data)
+on_explained (gpointer owner, gpointer data, const GError *error)
 {
-  const Job *job = g_task_get_task_data (G_TASK (result));
-  ThrExplainer *self = data;
+  ThrExplainer *self = owner;
+  Work work = *(Work *) data;
 
-  /* If it was cancelled, @self may be gone. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
-    return;
+  *(Work *) data = (Work){ NULL };
 
-  if (job->pins_lanes && self->graph != NULL)
+  /* The task's own lane may be far below those that explain its wait. */
+  if (work.pins_lanes)
     {
-      wait_lanes_pin (self->graph, job->explanation, self->pinned);
-      thr_graph_show_task (self->graph, job->wait.task, THR_TIME_NONE);
+      g_autoptr (GArray) places = list_places (work.explanation);
+
+      thr_view_state_pin_places (self->view_state, places);
+      thr_view_state_show_task (self->view_state, work.wait.task, THR_TIME_NONE);
     }
-  show (self, G_TASK (result));
+  show (self, work);
 }
 
 static void
 explain (ThrExplainer *self, const ThrWait *wait, gboolean pins_lanes)
 {
-  Job job = { thr_tracks_ref (thr_document_get_tracks (self->document)), *wait, pins_lanes };
-  g_autoptr (GTask) task = NULL;
+  static const ThrJobClass class = { make_account, on_explained, work_free };
+  Work work = { thr_tracks_ref (thr_document_get_tracks (self->document)), *wait, pins_lanes };
 
-  cancel (self);
-  self->cancellable = g_cancellable_new ();
-  task = g_task_new (NULL, self->cancellable, on_job_done, self);
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
-  g_task_run_in_thread (task, run_job);
+  thr_job_start (&self->explaining, self, &class, g_memdup2 (&work, sizeof work));
 }
 
 static gboolean
@@ -238,16 +211,15 @@ on_selection_changed (ThrExplainer *self)
   if (find_selected_wait (self, &wait))
     explain (self, &wait, FALSE);
   else
-    show (self, NULL);
+    show (self, (Work){ NULL });
 }
 
 static void
 show_cpu (ThrExplainer *self, ThrCpuId cpu)
 {
-  ThrLane *lane = thr_lane_catalog_get_cpu_lane (thr_graph_get_catalog (self->graph), cpu);
+  ThrPlace place = place_on_cpu (cpu);
 
-  if (lane != NULL)
-    thr_graph_show_lane (self->graph, lane);
+  thr_view_state_show_place (self->view_state, &place);
 }
 
 static void
@@ -286,20 +258,18 @@ thr_explainer_open (ThrExplainer *self, const ThrWait *wait)
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
   ThrThreadSpan span = thr_thread_states_get (tracks->states, wait->task, wait->span);
 
-  if (self->graph == NULL)
-    return;
-
   self->is_navigating = TRUE;
-  thr_graph_show_task (self->graph, wait->task, span.start);
+  thr_view_state_show_task (self->view_state, wait->task, span.start);
   thr_view_state_frame (self->view_state, span.start, span.end);
-  thr_time_markers_set_interval (self->view_state, span.start, span.end);
+  thr_view_state_mark_interval (self->view_state, span.start, span.end);
   self->is_navigating = FALSE;
   explain (self, wait, TRUE);
   remember_visit (self, wait);
 }
 
-void
-thr_explainer_recall (ThrExplainer *self)
+/* Opens a wait again, if Back or Forward has led to the view that opening it once left. */
+static void
+recall (ThrExplainer *self)
 {
   Visit now = read_view (self);
 
@@ -322,7 +292,7 @@ thr_explainer_follow (ThrExplainer *self, guint link)
   const ThrAccount *account = thr_explainer_get_account (self);
   ThrLink target;
 
-  if (account == NULL || link >= account->links->len || self->graph == NULL)
+  if (account == NULL || link >= account->links->len)
     return;
 
   target = g_array_index (account->links, ThrLink, link);
@@ -333,7 +303,7 @@ thr_explainer_follow (ThrExplainer *self, guint link)
       show_event (self, target.entry);
       break;
     case THR_LINK_TASK:
-      thr_graph_show_task (self->graph, target.task, target.time);
+      thr_view_state_show_task (self->view_state, target.task, target.time);
       break;
     case THR_LINK_CPU:
       show_cpu (self, target.cpu);
@@ -351,8 +321,7 @@ explain_awaited (ThrExplainer *self)
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
   ThrWait wait;
 
-  if (tracks == NULL || self->graph == NULL
-      || !thr_lane_catalog_is_settled (thr_graph_get_catalog (self->graph)))
+  if (tracks == NULL || !thr_view_state_has_lanes (self->view_state))
     return;
   if (thr_wait_from_switch (tracks->states, self->awaited, &wait))
     explain (self, &wait, FALSE);
@@ -363,6 +332,14 @@ static void
 forget_awaited (ThrExplainer *self)
 {
   self->awaited = THR_ENTRY_NONE;
+}
+
+static void
+forget_trace (ThrExplainer *self)
+{
+  forget_awaited (self);
+  g_array_set_size (self->visits, 0);
+  show (self, (Work){ NULL });
 }
 
 void
@@ -389,13 +366,13 @@ thr_explainer_is_navigating (ThrExplainer *self)
 const ThrAccount *
 thr_explainer_get_account (ThrExplainer *self)
 {
-  return self->finished != NULL ? ((Job *) g_task_get_task_data (self->finished))->account : NULL;
+  return self->shown.account;
 }
 
 const char *
 thr_explainer_get_standing (ThrExplainer *self)
 {
-  return self->finished != NULL ? ((Job *) g_task_get_task_data (self->finished))->standing : NULL;
+  return self->shown.standing;
 }
 
 static void
@@ -403,11 +380,8 @@ thr_explainer_finalize (GObject *object)
 {
   ThrExplainer *self = THR_EXPLAINER (object);
 
-  cancel (self);
-  g_clear_object (&self->finished);
-  g_ptr_array_unref (self->pinned);
+  work_clear (&self->shown);
   g_array_unref (self->visits);
-  g_clear_weak_pointer (&self->graph);
   g_object_unref (self->view_state);
   g_object_unref (self->document);
   G_OBJECT_CLASS (thr_explainer_parent_class)->finalize (object);
@@ -425,22 +399,22 @@ static void
 thr_explainer_init (ThrExplainer *self)
 {
   self->awaited = THR_ENTRY_NONE;
-  self->pinned = g_ptr_array_new ();
   self->visits = g_array_new (FALSE, FALSE, sizeof (Visit));
 }
 
 ThrExplainer *
-thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph)
+thr_explainer_new (ThrDocument *document, ThrViewState *view_state)
 {
   ThrExplainer *self = g_object_new (THR_TYPE_EXPLAINER, NULL);
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  g_set_weak_pointer (&self->graph, graph);
 
   /* After the graph has restored its selection, which would end the explanation. */
-  g_signal_connect_object (thr_graph_get_catalog (graph), "settled", G_CALLBACK (explain_awaited), self,
-                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (view_state, "lanes-settled", G_CALLBACK (explain_awaited), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "step-taken", G_CALLBACK (recall), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (forget_awaited), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,

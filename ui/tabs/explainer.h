@@ -7,24 +7,21 @@
 #pragma once
 
 #include "core/analysis/latency/account.h"
-#include "ui/graph/graph.h"
+#include "ui/view-state.h"
 
 #define THR_TYPE_EXPLAINER (thr_explainer_get_type ())
 G_DECLARE_FINAL_TYPE (ThrExplainer, thr_explainer, THR, EXPLAINER, GObject)
 
-ThrExplainer *thr_explainer_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph);
+ThrExplainer *thr_explainer_new (ThrDocument *document, ThrViewState *view_state);
 
 /* Zooms to @wait, sets the markers, shows the lanes that it involves, and has a worker explain it.
  * The document's tracks must be ready. */
 void thr_explainer_open (ThrExplainer *self, const ThrWait *wait);
 
-/* Opens a wait again, if the view is just as opening it once left it. For Back and Forward. */
-void thr_explainer_recall (ThrExplainer *self);
-
 /* Follows the link of that number in the present account. */
 void thr_explainer_follow (ThrExplainer *self, guint link);
 
-/* Whether the view state is changing because of one of those three. */
+/* Whether the view state is changing because of one of those two. */
 gboolean thr_explainer_is_navigating (ThrExplainer *self);
 
 /* For workspaces: the explained wait, as the switch that ends it, or THR_ENTRY_NONE. Setting

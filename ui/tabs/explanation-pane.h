@@ -5,6 +5,8 @@
 
 #include "ui/tabs/explainer.h"
 
+#include <gtk/gtk.h>
+
 #define THR_TYPE_EXPLANATION_PANE (thr_explanation_pane_get_type ())
 G_DECLARE_FINAL_TYPE (ThrExplanationPane, thr_explanation_pane, THR, EXPLANATION_PANE, GtkBox)
 

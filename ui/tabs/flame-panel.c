@@ -2,12 +2,11 @@
 
 #include "ui/tabs/flame-panel.h"
 
+#include "core/base/order.h"
 #include "core/base/output-file.h"
 #include "core/export/flame.h"
-#include "ui/graph/time-axis.h"
 #include "ui/inputs.h"
 #include "ui/tabs/flame-view.h"
-#include "ui/widget-task.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/file-chooser.h"
@@ -20,217 +19,9 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-/* The sortable table of functions beside a flame graph.
- *
- * Signals:
- *   function-activated (ThrFrameId frame) */
-
-#define THR_TYPE_FUNCTION_TABLE (thr_function_table_get_type ())
-G_DECLARE_FINAL_TYPE (ThrFunctionTable, thr_function_table, THR, FUNCTION_TABLE, GtkBox)
-
+/* Of the table of functions. */
 #define NAME_WIDTH 130
 #define NUMBER_WIDTH 80
-
-enum
-{
-  COLUMN_NAME,
-  COLUMN_SELF,
-  COLUMN_TOTAL,
-  COLUMN_SHARE,
-  COLUMN_CHANGE, /* only of a differential tree */
-  N_COLUMNS
-};
-
-#define COLUMNS(kind)                                                                                        \
-  {                                                                                                          \
-    { N_ ("Function"), THR_CELL_TEXT }, { N_ ("Self"), kind }, { N_ ("Total"), kind },                       \
-        { N_ ("Share"), THR_CELL_PERCENT },                                                                  \
-    {                                                                                                        \
-      N_ ("Change"), THR_CELL_PERCENT                                                                        \
-    }                                                                                                        \
-  }
-
-static const ThrTableViewColumn duration_columns[] = COLUMNS (THR_CELL_DURATION);
-static const ThrTableViewColumn count_columns[] = COLUMNS (THR_CELL_COUNT);
-static const ThrTableViewColumn real_columns[] = COLUMNS (THR_CELL_REAL);
-
-typedef struct
-{
-  ThrFlameResult *result;
-  GPtrArray *functions; /* of the result */
-  char **names;         /* by row; made printable when first shown */
-} Rows;
-
-struct _ThrFunctionTable
-{
-  GtkBox parent_instance;
-
-  ThrTableView *table;
-  const ThrTableViewColumn *columns;
-  guint n_columns;
-  Rows *rows; /* the table's */
-};
-
-G_DEFINE_FINAL_TYPE (ThrFunctionTable, thr_function_table, GTK_TYPE_BOX)
-
-static Rows *
-rows_new (ThrFlameResult *result)
-{
-  Rows *self = g_new (Rows, 1);
-
-  self->result = thr_flame_result_ref (result);
-  self->functions = g_ptr_array_new ();
-  for (guint i = 0; i < result->functions->len; i++)
-    {
-      ThrFlameFunction *function = &g_array_index (result->functions, ThrFlameFunction, i);
-
-      if (result->matches == NULL || result->matches->is_match[function->frame])
-        g_ptr_array_add (self->functions, function);
-    }
-  self->names = g_new0 (char *, self->functions->len);
-  return self;
-}
-
-static void
-rows_free (gpointer data)
-{
-  Rows *self = data;
-
-  for (guint row = 0; row < self->functions->len; row++)
-    g_free (self->names[row]);
-  g_free (self->names);
-  g_ptr_array_unref (self->functions);
-  thr_flame_result_unref (self->result);
-  g_free (self);
-}
-
-static gboolean
-is_plain_integer (ThrWeight weight)
-{
-  return weight.rest % THR_WEIGHT_ONE == 0 && weight.millions < G_MAXINT64 / THR_WEIGHT_MILLION;
-}
-
-static void
-set_weight (ThrCell *cell, ThrWeight weight)
-{
-  cell->real = thr_weight_to_double (weight);
-  if (is_plain_integer (weight))
-    cell->number = (gint64) (weight.millions * THR_WEIGHT_MILLION + weight.rest / THR_WEIGHT_ONE);
-}
-
-static void
-get_cell (gpointer data, guint row, guint column, ThrCell *cell)
-{
-  Rows *rows = data;
-  const ThrFlameFunction *function = g_ptr_array_index (rows->functions, row);
-  const ThrCallTree *tree = rows->result->tree;
-
-  switch (column)
-    {
-    case COLUMN_NAME:
-      if (rows->names[row] == NULL)
-        rows->names[row] =
-            thr_text_to_printable (g_array_index (tree->frames, ThrCallFrame, function->frame).name);
-      cell->text = rows->names[row];
-      break;
-    case COLUMN_SELF:
-      set_weight (cell, function->self);
-      break;
-    case COLUMN_TOTAL:
-      set_weight (cell, function->total);
-      break;
-    case COLUMN_SHARE:
-      cell->real = 100 * thr_weight_get_share (function->total, thr_call_tree_get_total (tree));
-      break;
-    default:
-      cell->is_empty = thr_weight_is_zero (function->baseline_total);
-      cell->real = 100 * (thr_weight_get_share (function->total, function->baseline_total) - 1);
-      break;
-    }
-}
-
-static const ThrTableViewColumn *
-choose_columns (const ThrFlameResult *result)
-{
-  for (guint i = 0; i < result->functions->len; i++)
-    {
-      const ThrFlameFunction *function = &g_array_index (result->functions, ThrFlameFunction, i);
-
-      if (!is_plain_integer (function->self) || !is_plain_integer (function->total))
-        return real_columns;
-    }
-  return result->request.source->is_time ? duration_columns : count_columns;
-}
-
-static ThrFrameId
-get_frame (ThrFunctionTable *self, guint row)
-{
-  return ((const ThrFlameFunction *) g_ptr_array_index (self->rows->functions, row))->frame;
-}
-
-static void
-on_row_activated (ThrFunctionTable *self, guint row)
-{
-  g_signal_emit_by_name (self, "function-activated", get_frame (self, row));
-}
-
-static void
-replace_table (ThrFunctionTable *self, const ThrTableViewColumn *columns, guint n_columns)
-{
-  if (self->table != NULL)
-    gtk_box_remove (GTK_BOX (self), GTK_WIDGET (self->table));
-
-  self->columns = columns;
-  self->n_columns = n_columns;
-  self->table = thr_table_view_new (_ ("Functions"), columns, n_columns);
-  gtk_widget_set_size_request (GTK_WIDGET (self), NAME_WIDTH + NUMBER_WIDTH * (int) (n_columns - 1), -1);
-  thr_table_view_sort_by (self->table, COLUMN_SELF);
-  g_signal_connect_object (self->table, "row-activated", G_CALLBACK (on_row_activated), self,
-                           G_CONNECT_SWAPPED);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
-}
-
-/* Lists the functions of @result, or those that its search matches. */
-static void
-function_table_set_result (ThrFunctionTable *self, ThrFlameResult *result)
-{
-  const ThrTableViewColumn *columns = choose_columns (result);
-  guint n_columns = result->tree->baseline != NULL ? N_COLUMNS : COLUMN_CHANGE;
-
-  if (columns != self->columns || n_columns != self->n_columns)
-    replace_table (self, columns, n_columns);
-
-  self->rows = rows_new (result);
-  thr_table_view_set_rows (self->table, self->rows->functions->len, get_cell, self->rows, rows_free);
-}
-
-/* Selects its row, or none if it has none. */
-static void
-function_table_select (ThrFunctionTable *self, ThrFrameId frame)
-{
-  guint row = 0;
-
-  if (self->rows == NULL)
-    return;
-
-  while (row < self->rows->functions->len && get_frame (self, row) != frame)
-    row++;
-  thr_table_view_select_row (self->table, row < self->rows->functions->len ? row : THR_ROW_NONE);
-}
-
-static void
-thr_function_table_class_init (ThrFunctionTableClass *class)
-{
-  g_signal_new ("function-activated", THR_TYPE_FUNCTION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 1, G_TYPE_UINT);
-}
-
-static void
-thr_function_table_init (ThrFunctionTable *self)
-{
-}
-
-/* What the files of ThrFlamePanel share. */
 
 struct _ThrFlamePanel
 {
@@ -244,20 +35,19 @@ struct _ThrFlamePanel
   AdwStatusPage *notice;
   GtkPaned *split;
   ThrFlameView *view;
-  ThrFunctionTable *functions;
+  ThrTableView *functions;
   GMenuModel *frame_menu;
 
   ThrDocument *document;
   ThrViewState *view_state;
   GSimpleActionGroup *actions; /* those that need a result */
   GPtrArray *sources;          /* ThrFlameOrigin */
+  char *awaited_source;        /* the name of the one that was chosen before the trace was swapped */
   ThrFlameResult *result;      /* NULL until the first is ready */
-  GCancellable *building;      /* NULL unless a result is on its way */
-  guint n_jobs;                /* the actions' */
-  GArray *entries;             /* ThrEntryId, of the frame that was last shown in the list; or NULL */
+  ThrJob *building, *finding;
+  guint n_exports;
+  GArray *entries; /* ThrEntryId, of the frame that was last shown in the list; or NULL */
 };
-
-/* The commands of the Flame Graph tab: going to a frame's entries, copying and exporting. */
 
 /* The view as it was when a command was given, for a worker. */
 typedef struct
@@ -269,51 +59,28 @@ typedef struct
   char *path;
   ThrInputSet *inputs; /* with a path */
   gboolean as_svg;
-} Job;
+  GArray *entries;
+} Work;
 
 static void
-job_free (gpointer data)
+work_free (gpointer data)
 {
-  Job *job = data;
+  g_autofree Work *work = data;
 
-  thr_flame_result_unref (job->result);
-  g_clear_pointer (&job->inputs, thr_input_set_free);
-  g_free (job->path);
-  g_free (job);
+  thr_flame_result_unref (work->result);
+  g_clear_pointer (&work->inputs, thr_input_set_free);
+  g_clear_pointer (&work->entries, g_array_unref);
+  g_free (work->path);
 }
 
-static void
-start_job (ThrFlamePanel *self,
-           const char *path,
-           gboolean as_svg,
-           GTaskThreadFunc work,
-           GAsyncReadyCallback done)
+static Work *
+work_new (ThrFlamePanel *self)
 {
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (GTask) task = thr_widget_task_new (self, cancellable, done);
-  Job job = {
-    .result = thr_flame_result_ref (self->result),
-    .scene = *thr_flame_view_get_scene (self->view),
-    .node = thr_flame_view_get_selected_node (self->view),
-    .frame = thr_flame_view_get_selected_frame (self->view),
-    .path = g_strdup (path),
-    .inputs = path != NULL ? thr_widget_list_inputs (GTK_WIDGET (self)) : NULL,
-    .as_svg = as_svg,
-  };
+  Work work = { thr_flame_result_ref (self->result), *thr_flame_view_get_scene (self->view),
+                thr_flame_view_get_selected_node (self->view),
+                thr_flame_view_get_selected_frame (self->view) };
 
-  self->n_jobs++;
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
-  if (path != NULL)
-    thr_widget_add_write (GTK_WIDGET (self), task, path);
-  g_task_run_in_thread (task, work);
-}
-
-/* Returns FALSE if the panel has left its window meanwhile. */
-static gboolean
-end_job (ThrFlamePanel *self)
-{
-  self->n_jobs--;
-  return gtk_widget_get_root (GTK_WIDGET (self)) != NULL;
+  return g_memdup2 (&work, sizeof work);
 }
 
 /* Entries */
@@ -321,26 +88,20 @@ end_job (ThrFlamePanel *self)
 static void
 select_entry (ThrFlamePanel *self, guint position)
 {
+  AdwToast *toast = thr_widget_show_toast (GTK_WIDGET (self), _ ("Event %'u of %'u with this frame"),
+                                           position + 1, self->entries->len);
+
+  if (toast != NULL && self->entries->len > 1)
+    g_object_set (toast, "button-label", _ ("_Next"), "action-name", "win.flame-next-entry", NULL);
   thr_view_state_select (self->view_state, g_array_index (self->entries, ThrEntryId, position));
-  g_signal_emit_by_name (self, "entry-selected", position + 1, self->entries->len);
+  thr_tab_show (GTK_WIDGET (self), &thr_events_tab);
 }
 
 /* How many of the frame's entries are before @entry. */
 static guint
 count_entries_before (ThrFlamePanel *self, guint64 entry)
 {
-  guint low = 0, high = self->entries->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->entries, ThrEntryId, middle) < entry)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return thr_bisect (self->entries->data, 0, self->entries->len, (gint64) entry, thr_entry_is_before);
 }
 
 static void
@@ -359,32 +120,31 @@ previous_entry (ThrFlamePanel *self, GVariant *parameter)
   select_entry (self, (n_before > 0 ? n_before : self->entries->len) - 1);
 }
 
-static void
-find_entries (GTask *task, gpointer owner, gpointer data, GCancellable *cancellable)
+static gboolean
+find_entries (gpointer data, ThrJob *job, GError **error)
 {
-  const Job *job = data;
-  const ThrFlameProfile *profile = job->result->profile;
+  Work *work = data;
+  const ThrFlameProfile *profile = work->result->profile;
 
-  g_task_return_pointer (task,
-                         job->node != THR_NODE_NONE
-                             ? thr_flame_profile_find_entries (profile, job->scene.tree, job->node)
-                             : thr_flame_profile_find_entries_with_frame (profile, job->frame),
-                         (GDestroyNotify) g_array_unref);
+  work->entries = work->node != THR_NODE_NONE
+                      ? thr_flame_profile_find_entries (profile, work->scene.tree, work->node)
+                      : thr_flame_profile_find_entries_with_frame (profile, work->frame);
+  return TRUE;
 }
 
 static void flame_panel_update_actions (ThrFlamePanel *self);
 
 static void
-on_entries_found (GObject *owner, GAsyncResult *task, gpointer data)
+on_entries_found (gpointer owner, gpointer data, const GError *error)
 {
-  ThrFlamePanel *self = THR_FLAME_PANEL (owner);
-  g_autoptr (GArray) entries = g_task_propagate_pointer (G_TASK (task), NULL);
+  ThrFlamePanel *self = owner;
+  Work *work = data;
 
-  if (!end_job (self) || entries->len == 0)
+  if (work->entries->len == 0)
     return;
 
   g_clear_pointer (&self->entries, g_array_unref);
-  self->entries = g_steal_pointer (&entries);
+  self->entries = g_steal_pointer (&work->entries);
   flame_panel_update_actions (self);
   select_entry (self, 0);
 }
@@ -392,24 +152,28 @@ on_entries_found (GObject *owner, GAsyncResult *task, gpointer data)
 static void
 show_entries (ThrFlamePanel *self, GVariant *parameter)
 {
-  start_job (self, NULL, FALSE, find_entries, on_entries_found);
+  static const ThrJobClass class = { find_entries, on_entries_found, work_free };
+
+  thr_job_start (&self->finding, self, &class, work_new (self));
 }
 
 /* Export */
 
 static gboolean
-save (const Job *job, GCancellable *cancellable, GError **error)
+write_file (gpointer data, ThrJob *job, GError **error)
 {
-  g_autoptr (ThrOutputFile) file = thr_output_file_open (job->path, job->inputs, error);
+  const Work *work = data;
+  GCancellable *cancellable = thr_job_get_cancellable (job);
+  g_autoptr (ThrOutputFile) file = thr_output_file_open (work->path, work->inputs, error);
   GOutputStream *stream;
 
   if (file == NULL)
     return FALSE;
 
   stream = thr_output_file_get_stream (file);
-  if (job->as_svg ? thr_flame_svg_write (&job->scene, job->result->request.source->label, THR_FLAME_SVG_WIDTH,
-                                         stream, cancellable, error)
-                  : thr_folded_write (job->scene.tree, stream, cancellable, error))
+  if (work->as_svg ? thr_flame_svg_write (&work->scene, work->result->request.source->label,
+                                          THR_FLAME_SVG_WIDTH, stream, cancellable, error)
+                   : thr_folded_write (work->scene.tree, stream, cancellable, error))
     return thr_output_file_commit (file, error);
 
   thr_output_file_name_error (file, error);
@@ -417,43 +181,46 @@ save (const Job *job, GCancellable *cancellable, GError **error)
 }
 
 static void
-write_file (GTask *task, gpointer owner, gpointer job, GCancellable *cancellable)
+on_saved (gpointer self, gpointer data, const GError *error)
 {
-  GError *error = NULL;
+  g_autofree char *name = g_filename_display_basename (((Work *) data)->path);
 
-  if (save (job, cancellable, &error))
-    g_task_return_boolean (task, TRUE);
+  ((ThrFlamePanel *) self)->n_exports--;
+  if (error == NULL)
+    /* Translators: %s is a file's name. */
+    thr_widget_show_toast (self, _ ("Exported to “%s”"), name);
   else
-    g_task_return_error (task, error);
+    thr_widget_show_toast (self, "%s", error->message);
 }
 
 static void
-on_saved (GObject *owner, GAsyncResult *task, gpointer data)
+start_export (ThrFlamePanel *self, const char *path, gboolean as_svg)
 {
-  const Job *job = g_task_get_task_data (G_TASK (task));
-  g_autofree char *name = g_filename_display_basename (job->path);
-  g_autoptr (GError) error = NULL;
+  static const ThrJobClass class = { write_file, on_saved, work_free };
+  Work *work;
 
-  if (!end_job (THR_FLAME_PANEL (owner)))
+  /* The trace may have been swapped while the user chose a path. */
+  if (self->result == NULL)
     return;
 
-  if (g_task_propagate_boolean (G_TASK (task), &error))
-    /* Translators: %s is a file's name. */
-    thr_widget_show_toast (GTK_WIDGET (owner), _ ("Exported to “%s”"), name);
-  else
-    thr_widget_show_toast (GTK_WIDGET (owner), "%s", error->message);
+  work = work_new (self);
+  work->path = g_strdup (path);
+  work->inputs = thr_widget_list_inputs (GTK_WIDGET (self));
+  work->as_svg = as_svg;
+  self->n_exports++;
+  thr_widget_start_write (NULL, GTK_WIDGET (self), &class, work, path);
 }
 
 static void
 save_svg_to (GtkWidget *panel, const char *path)
 {
-  start_job (THR_FLAME_PANEL (panel), path, TRUE, write_file, on_saved);
+  start_export (THR_FLAME_PANEL (panel), path, TRUE);
 }
 
 static void
 save_folded_to (GtkWidget *panel, const char *path)
 {
-  start_job (THR_FLAME_PANEL (panel), path, FALSE, write_file, on_saved);
+  start_export (THR_FLAME_PANEL (panel), path, FALSE);
 }
 
 static void
@@ -540,7 +307,6 @@ static const struct
   { "flame-save-folded", save_folded, has_result, "s" },
 };
 
-/* In flame-actions.c. */
 static void
 flame_panel_update_actions (ThrFlamePanel *self)
 {
@@ -554,16 +320,10 @@ flame_panel_update_actions (ThrFlamePanel *self)
 }
 
 static void
-add_property_action (GActionMap *map, const char *name, gpointer object, const char *property)
+add_actions (GtkWidget *tab, GActionMap *map)
 {
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+  ThrFlamePanel *self = THR_FLAME_PANEL (tab);
 
-  g_action_map_add_action (map, G_ACTION (action));
-}
-
-void
-thr_flame_panel_add_actions (ThrFlamePanel *self, GActionMap *map)
-{
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       GSimpleAction *action = thr_action_map_add (map, commands[i].name, commands[i].parameter_type,
@@ -572,10 +332,10 @@ thr_flame_panel_add_actions (ThrFlamePanel *self, GActionMap *map)
       g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
     }
 
-  add_property_action (map, "flame-reverse", self->reverse, "active");
-  add_property_action (map, "flame-icicle", self->icicle, "active");
-  add_property_action (map, "flame-functions", self->show_functions, "active");
-  add_property_action (map, "flame-source", self->source_chooser, "selected");
+  thr_action_map_add_property (map, "flame-reverse", self->reverse, "active");
+  thr_action_map_add_property (map, "flame-icicle", self->icicle, "active");
+  thr_action_map_add_property (map, "flame-functions", self->show_functions, "active");
+  thr_action_map_add_property (map, "flame-source", self->source_chooser, "selected");
   flame_panel_update_actions (self);
 }
 
@@ -589,7 +349,7 @@ static gboolean
 get_range (ThrFlamePanel *self, ThrTime *from, ThrTime *to)
 {
   thr_view_state_get_range (self->view_state, from, to);
-  return thr_time_markers_get_interval (self->view_state, from, to);
+  return thr_view_state_get_marked_interval (self->view_state, from, to);
 }
 
 static const char *
@@ -671,8 +431,7 @@ show_result (ThrFlamePanel *self)
 static void
 stop_building (ThrFlamePanel *self)
 {
-  g_cancellable_cancel (self->building);
-  g_clear_object (&self->building);
+  thr_job_cancel (&self->building);
   gtk_spinner_stop (GTK_SPINNER (self->spinner));
 }
 
@@ -686,17 +445,13 @@ place_split (ThrFlamePanel *self)
 }
 
 static void
-on_built (GObject *owner, GAsyncResult *task, gpointer data)
+on_built (gpointer owner, gpointer data, const GError *error)
 {
-  ThrFlamePanel *self = THR_FLAME_PANEL (owner);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrFlameResult) result = thr_flame_result_new_finish (task, &error);
-
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
+  ThrFlamePanel *self = owner;
+  ThrFlameResult *result = data;
 
   stop_building (self);
-  if (result == NULL)
+  if (error != NULL)
     {
       show_notice (self, _ ("The Flame Graph Cannot Be Built"), error->message);
       return;
@@ -706,7 +461,9 @@ on_built (GObject *owner, GAsyncResult *task, gpointer data)
     place_split (self);
   g_clear_pointer (&self->result, thr_flame_result_unref);
   self->result = thr_flame_result_ref (result);
-  function_table_set_result (self->functions, result);
+  thr_table_view_set_table (self->functions, result->table);
+  gtk_widget_set_size_request (GTK_WIDGET (self->functions),
+                               NAME_WIDTH + NUMBER_WIDTH * (int) (result->table->layout->n_columns - 1), -1);
   thr_flame_view_set_result (self->view, result);
   show_result (self);
 }
@@ -725,6 +482,8 @@ show_lack_of_sources (ThrFlamePanel *self)
 static void
 update (ThrFlamePanel *self)
 {
+  static const ThrJobClass class = { thr_flame_result_complete, on_built,
+                                     (GDestroyNotify) thr_flame_result_unref };
   guint position = gtk_drop_down_get_selected (self->source_chooser);
   ThrFlameRequest request = {
     .sources = self->sources,
@@ -753,9 +512,8 @@ update (ThrFlamePanel *self)
       return;
     }
 
-  self->building = g_cancellable_new ();
   gtk_spinner_start (GTK_SPINNER (self->spinner));
-  thr_flame_result_new_async (&request, self->result, G_OBJECT (self), self->building, on_built);
+  thr_job_start (&self->building, self, &class, thr_flame_result_new (&request, self->result));
 }
 
 /* Those that need tracks come last, so the choice keeps its position when they arrive. */
@@ -769,8 +527,13 @@ list_sources (ThrFlamePanel *self)
                                           thr_document_get_tracks (self->document));
 
   for (guint i = g_list_model_get_n_items (labels); i < self->sources->len; i++)
-    gtk_string_list_append (GTK_STRING_LIST (labels),
-                            ((ThrFlameOrigin *) g_ptr_array_index (self->sources, i))->label);
+    {
+      const ThrFlameOrigin *source = g_ptr_array_index (self->sources, i);
+
+      gtk_string_list_append (GTK_STRING_LIST (labels), source->label);
+      if (g_strcmp0 (source->name, self->awaited_source) == 0)
+        gtk_drop_down_set_selected (self->source_chooser, i);
+    }
 
   gtk_widget_set_visible (self->toolbar, self->sources->len > 0);
   gtk_widget_set_visible (self->status_bar, self->sources->len > 0);
@@ -778,9 +541,49 @@ list_sources (ThrFlamePanel *self)
 }
 
 static void
+forget_trace (ThrFlamePanel *self)
+{
+  GListModel *labels = gtk_drop_down_get_model (self->source_chooser);
+  guint position = gtk_drop_down_get_selected (self->source_chooser);
+
+  g_clear_pointer (&self->awaited_source, g_free);
+  if (position < self->sources->len)
+    self->awaited_source = g_strdup (((const ThrFlameOrigin *) self->sources->pdata[position])->name);
+
+  g_ptr_array_unref (self->sources);
+  self->sources = g_ptr_array_new ();
+  gtk_string_list_splice (GTK_STRING_LIST (labels), 0, g_list_model_get_n_items (labels), NULL);
+  stop_building (self);
+  thr_job_cancel (&self->finding);
+
+  show_notice (self, _ ("Looking for Stacks…"), "");
+  thr_flame_view_set_result (self->view, NULL);
+  thr_table_view_set_table (self->functions, NULL);
+  g_clear_pointer (&self->result, thr_flame_result_unref);
+  g_clear_pointer (&self->entries, g_array_unref);
+  flame_panel_update_actions (self);
+}
+
+static ThrFrameId
+get_function (ThrFlamePanel *self, guint row)
+{
+  return ((const ThrFlameFunction *) thr_table_get_stored_row (self->result->table, row))->frame;
+}
+
+static void
+on_function_activated (ThrFlamePanel *self, guint row)
+{
+  thr_flame_view_select_function (self->view, get_function (self, row));
+}
+
+static void
 on_selection_changed (ThrFlamePanel *self)
 {
-  function_table_select (self->functions, thr_flame_view_get_selected_frame (self->view));
+  guint n_rows = thr_table_count_rows (self->result->table), row = 0;
+
+  while (row < n_rows && get_function (self, row) != thr_flame_view_get_selected_frame (self->view))
+    row++;
+  thr_table_view_select_row (self->functions, row < n_rows ? row : THR_ROW_NONE);
   update_summary (self);
   flame_panel_update_actions (self);
 }
@@ -826,8 +629,8 @@ follow (ThrFlamePanel *self, gpointer object, const char *signal, void (*handler
   g_signal_connect_object (object, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
 }
 
-GtkWidget *
-thr_flame_panel_new (ThrDocument *document, ThrViewState *view_state)
+static GtkWidget *
+create (ThrDocument *document, ThrViewState *view_state)
 {
   ThrFlamePanel *self = g_object_new (THR_TYPE_FLAME_PANEL, NULL);
 
@@ -835,6 +638,8 @@ thr_flame_panel_new (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   list_sources (self);
 
+  follow (self, document, "trace-changing", forget_trace);
+  follow (self, document, "trace-changed", list_sources);
   follow (self, document, "tracks-ready", list_sources);
   follow (self, document, "visibility-changed", update);
   follow (self, view_state, "range-changed", update);
@@ -847,8 +652,8 @@ thr_flame_panel_new (ThrDocument *document, ThrViewState *view_state)
   follow (self, self->icicle, "toggled", on_icicle_toggled);
   follow (self, self->view, "selection-changed", on_selection_changed);
   g_signal_connect_object (self->view, "menu-wanted", G_CALLBACK (on_menu_wanted), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->functions, "function-activated", G_CALLBACK (thr_flame_view_select_function),
-                           self->view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->functions, "row-activated", G_CALLBACK (on_function_activated), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (stop_building), NULL);
   return GTK_WIDGET (self);
@@ -857,7 +662,7 @@ thr_flame_panel_new (ThrDocument *document, ThrViewState *view_state)
 gboolean
 thr_flame_panel_is_busy (ThrFlamePanel *self)
 {
-  return self->building != NULL || self->n_jobs > 0;
+  return self->building != NULL || self->finding != NULL || self->n_exports > 0;
 }
 
 static gboolean
@@ -874,6 +679,7 @@ thr_flame_panel_finalize (GObject *object)
   g_clear_pointer (&self->entries, g_array_unref);
   g_clear_pointer (&self->result, thr_flame_result_unref);
   g_clear_pointer (&self->sources, g_ptr_array_unref);
+  g_free (self->awaited_source);
   g_object_unref (self->actions);
   g_clear_object (&self->view_state);
   g_clear_object (&self->document);
@@ -889,12 +695,10 @@ thr_flame_panel_class_init (ThrFlamePanelClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_flame_panel_finalize;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_flame_panel_grab_focus;
-  g_signal_new ("entry-selected", THR_TYPE_FLAME_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                2, G_TYPE_UINT, G_TYPE_UINT);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_f, GDK_CONTROL_MASK, start_search, NULL);
 
   g_type_ensure (THR_TYPE_FLAME_VIEW);
-  g_type_ensure (THR_TYPE_FUNCTION_TABLE);
+  g_type_ensure (THR_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/flame-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, toolbar);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, status_bar);
@@ -924,3 +728,5 @@ thr_flame_panel_init (ThrFlamePanel *self)
   thr_drop_down_set_name (self->source_chooser, _ ("Source of stacks"));
   gtk_scrollbar_set_adjustment (GTK_SCROLLBAR (self->scrollbar), thr_flame_view_get_adjustment (self->view));
 }
+
+const ThrTabClass thr_flame_tab = { "flame", N_ ("Flame Graph"), create, add_actions };

@@ -4,7 +4,6 @@
 
 #include "ui/graph/canvas.h"
 #include "ui/graph/card.h"
-#include "ui/widget-task.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +16,7 @@ clear (gpointer data)
 {
   ThrFlameResult *self = data;
 
+  g_clear_pointer (&self->table, thr_table_unref);
   g_clear_error (&self->search_fault);
   g_clear_pointer (&self->matches, thr_flame_matches_unref);
   g_clear_pointer (&self->tree, thr_call_tree_unref);
@@ -76,33 +76,29 @@ add_tree (ThrFlameResult *self, GCancellable *cancellable, GError **error)
   return self->tree != NULL;
 }
 
-static void
-complete (GTask *task, gpointer owner, gpointer data, GCancellable *cancellable)
+gboolean
+thr_flame_result_complete (gpointer data, ThrJob *job, GError **error)
 {
   ThrFlameResult *self = data;
-  GError *error = NULL;
+  const ThrFlameRequest *request = &self->request;
+  GCancellable *cancellable = thr_job_get_cancellable (job);
 
-  if ((self->profile == NULL && !add_profile (self, cancellable, &error))
-      || (self->tree == NULL && !add_tree (self, cancellable, &error)))
-    {
-      g_task_return_error (task, error);
-      return;
-    }
+  if ((self->profile == NULL && !add_profile (self, cancellable, error))
+      || (self->tree == NULL && !add_tree (self, cancellable, error)))
+    return FALSE;
 
-  if (self->request.search[0] != '\0')
+  if (request->search[0] != '\0')
     self->matches =
-        thr_flame_matches_new (self->profile->tree, self->request.search, cancellable, &self->search_fault);
-  g_task_return_pointer (task, thr_flame_result_ref (self), (GDestroyNotify) thr_flame_result_unref);
+        thr_flame_matches_new (self->profile->tree, request->search, cancellable, &self->search_fault);
+  self->table = thr_flame_tabulate_functions (self->functions, self->profile->tree, request->source,
+                                              request->visibility->trace->time_unit,
+                                              self->matches != NULL ? self->matches->is_match : NULL, error);
+  return self->table != NULL;
 }
 
-void
-thr_flame_result_new_async (const ThrFlameRequest *request,
-                            ThrFlameResult *previous,
-                            GObject *owner,
-                            GCancellable *cancellable,
-                            GAsyncReadyCallback callback)
+ThrFlameResult *
+thr_flame_result_new (const ThrFlameRequest *request, ThrFlameResult *previous)
 {
-  g_autoptr (GTask) task = thr_widget_task_new (owner, cancellable, callback);
   ThrFlameResult *self = g_atomic_rc_box_new0 (ThrFlameResult);
 
   self->request = *request;
@@ -119,18 +115,10 @@ thr_flame_result_new_async (const ThrFlameRequest *request,
       if (previous->request.is_reversed == request->is_reversed)
         self->tree = thr_call_tree_ref (previous->tree);
     }
-
-  g_task_set_task_data (task, self, (GDestroyNotify) thr_flame_result_unref);
-  g_task_run_in_thread (task, complete);
+  return self;
 }
 
-ThrFlameResult *
-thr_flame_result_new_finish (GAsyncResult *task, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (task), error);
-}
-
-/* What the files of ThrFlameView share. */
+/* The view */
 
 #define THR_FLAME_ROW_HEIGHT 19
 #define THR_FLAME_MARGIN 6
@@ -680,6 +668,15 @@ void
 thr_flame_view_set_result (ThrFlameView *self, ThrFlameResult *result)
 {
   g_autoptr (ThrFlameResult) old = g_steal_pointer (&self->result);
+
+  if (result == NULL)
+    {
+      self->scene = (ThrFlameScene){ .is_icicle = self->scene.is_icicle };
+      self->selected_node = THR_NODE_ROOT;
+      lay_out (self);
+      repaint (self);
+      return;
+    }
 
   self->result = thr_flame_result_ref (result);
   self->scene.matches = result->matches;

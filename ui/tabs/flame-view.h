@@ -8,6 +8,7 @@
 
 #include "core/analysis/flame/layout.h"
 #include "core/analysis/flame/profile.h"
+#include "core/base/job.h"
 
 #include <gtk/gtk.h>
 
@@ -25,7 +26,7 @@ typedef struct
   const char *search; /* empty for none */
 } ThrFlameRequest;
 
-/* It never changes once it is made. */
+/* It never changes once it is complete. */
 typedef struct
 {
   ThrFlameRequest request; /* with references of its own */
@@ -34,15 +35,14 @@ typedef struct
   ThrCallTree *tree;        /* the profile's, or its reverse */
   ThrFlameMatches *matches; /* NULL without a search, or if that has a fault */
   GError *search_fault;
+  ThrTable *table; /* of the functions that the search matches, or of all */
 } ThrFlameResult;
 
 /* @previous may be NULL. */
-void thr_flame_result_new_async (const ThrFlameRequest *request,
-                                 ThrFlameResult *previous,
-                                 GObject *owner,
-                                 GCancellable *cancellable,
-                                 GAsyncReadyCallback callback);
-ThrFlameResult *thr_flame_result_new_finish (GAsyncResult *task, GError **error);
+ThrFlameResult *thr_flame_result_new (const ThrFlameRequest *request, ThrFlameResult *previous);
+
+/* The `run` of a job whose data is the result. */
+gboolean thr_flame_result_complete (gpointer self, ThrJob *job, GError **error);
 
 ThrFlameResult *thr_flame_result_ref (ThrFlameResult *self);
 void thr_flame_result_unref (ThrFlameResult *self);
@@ -55,7 +55,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrFlameResult, thr_flame_result_unref)
 #define THR_TYPE_FLAME_VIEW (thr_flame_view_get_type ())
 G_DECLARE_FINAL_TYPE (ThrFlameView, thr_flame_view, THR, FLAME_VIEW, GtkWidget)
 
-/* Takes a reference. The zoom and the selection stay, as far as the new tree has their frames. */
+/* Takes a reference. The zoom and the selection stay, as far as the new tree has their frames.
+ * NULL empties the view. */
 void thr_flame_view_set_result (ThrFlameView *self, ThrFlameResult *result);
 void thr_flame_view_set_icicle (ThrFlameView *self, gboolean is_icicle);
 

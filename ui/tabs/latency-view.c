@@ -3,16 +3,15 @@
 #include "ui/tabs/latency-view.h"
 
 #include "core/analysis/latency/ranking.h"
-#include "ui/graph/time-axis.h"
+#include "core/base/job.h"
 #include "ui/inputs.h"
+#include "ui/tabs/explanation-pane.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/entry-menu.h"
 #include "ui/widgets/histogram.h"
 #include "ui/widgets/table-view.h"
 
 #include <glib/gi18n.h>
-
-/* What the Latency tab shows, as one job for a worker. */
 
 typedef struct
 {
@@ -21,203 +20,69 @@ typedef struct
   /* These narrow the cases, but not the table of tasks. */
   ThrTaskId task;      /* or THR_TASK_NONE */
   ThrTime worst_below; /* as in ThrRankingQuery */
-} ThrLatencyChoice;
+} Choice;
 
 typedef struct
 {
   ThrRanking *tasks; /* of all that the choice lists */
   ThrRanking *cases; /* narrowed; the same if there is nothing to narrow to */
-} ThrRankings;
+} Rankings;
 
 #define N_CASES 100
 
 typedef struct
 {
   ThrThreadStates *states;
-  ThrLatencyChoice choice;
-  ThrRankings result;
-} Job;
+  Choice choice;
+  Rankings result;
+} Work;
 
 static void
-rankings_clear (ThrRankings *self)
+rankings_clear (Rankings *self)
 {
   g_clear_pointer (&self->tasks, thr_ranking_unref);
   g_clear_pointer (&self->cases, thr_ranking_unref);
 }
 
 static void
-job_free (gpointer data)
+work_free (gpointer data)
 {
-  Job *job = data;
+  Work *work = data;
 
-  rankings_clear (&job->result);
-  thr_thread_states_unref (job->states);
-  g_free (job);
+  rankings_clear (&work->result);
+  thr_thread_states_unref (work->states);
+  g_free (work);
 }
 
 static ThrRanking *
-rank (const Job *job, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable, GError **error)
+rank (const Work *work, ThrTaskId only_task, ThrTime worst_below, GCancellable *cancellable, GError **error)
 {
   g_autofree guint8 *tasks = NULL;
 
   if (only_task != THR_TASK_NONE)
     {
-      tasks = g_new0 (guint8, job->states->trace->n_tasks);
+      tasks = g_new0 (guint8, work->states->trace->n_tasks);
       tasks[only_task] = TRUE;
     }
-  return thr_ranking_new (job->states, &(ThrRankingQuery){ job->choice.scope, tasks, N_CASES, worst_below },
+  return thr_ranking_new (work->states, &(ThrRankingQuery){ work->choice.scope, tasks, N_CASES, worst_below },
                           cancellable, error);
 }
 
-static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+/* `tasks` may be there already, from an earlier choice that was narrowed differently. */
+static gboolean
+find_rankings (gpointer data, ThrJob *job, GError **error)
 {
-  Job *job = data;
-  ThrRankings *result = &job->result;
-  gboolean is_narrowed = job->choice.task != THR_TASK_NONE || job->choice.worst_below != 0;
-  GError *error = NULL;
+  Work *work = data;
+  Rankings *result = &work->result;
+  GCancellable *cancellable = thr_job_get_cancellable (job);
+  gboolean is_narrowed = work->choice.task != THR_TASK_NONE || work->choice.worst_below != 0;
 
   if (result->tasks == NULL)
-    result->tasks = rank (job, THR_TASK_NONE, 0, cancellable, &error);
+    result->tasks = rank (work, THR_TASK_NONE, 0, cancellable, error);
   if (result->tasks != NULL)
-    result->cases = is_narrowed ? rank (job, job->choice.task, job->choice.worst_below, cancellable, &error)
+    result->cases = is_narrowed ? rank (work, work->choice.task, work->choice.worst_below, cancellable, error)
                                 : thr_ranking_ref (result->tasks);
-
-  if (result->cases != NULL)
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-/* @tasks may be NULL, or the `tasks` of an earlier result whose choice was narrowed differently. */
-static void
-rankings_find_async (ThrThreadStates *states,
-                     const ThrLatencyChoice *choice,
-                     ThrRanking *tasks,
-                     GCancellable *cancellable,
-                     GAsyncReadyCallback callback,
-                     gpointer data)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-  Job job = { thr_thread_states_ref (states), *choice, { tasks != NULL ? thr_ranking_ref (tasks) : NULL } };
-
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
-  g_task_run_in_thread (task, run_job);
-}
-
-/* Gives the caller both references. Fails if it was cancelled, or memory ran short. */
-static gboolean
-rankings_find_finish (GAsyncResult *result, ThrRankings *rankings, GError **error)
-{
-  Job *job = g_task_get_task_data (G_TASK (result));
-
-  if (!g_task_propagate_boolean (G_TASK (result), error))
-    return FALSE;
-
-  *rankings = job->result;
-  job->result = (ThrRankings){ 0 };
-  return TRUE;
-}
-
-/* The two tables of the Latency tab. Their rows are numbered as in a ranking's `tasks`
- * and `worst`, and they hold a reference to it. */
-
-enum
-{
-  TASK_COLUMN_MAXIMUM = 2,
-  WORST_COLUMN_WAIT = 0,
-};
-
-/* What matters most is first, as a narrow window scrolls the rest. */
-static const ThrTableViewColumn task_columns[] = {
-  { N_ ("Task"), THR_CELL_TEXT },
-  { N_ ("PID"), THR_CELL_ID },
-  { N_ ("Maximum"), THR_CELL_DURATION },
-  /* Translators: a narrow column, for the 99th percentile. */
-  { N_ ("99th"), THR_CELL_DURATION },
-  { N_ ("Median"), THR_CELL_DURATION },
-  { N_ ("Count"), THR_CELL_COUNT },
-};
-
-static const ThrTableViewColumn worst_columns[] = {
-  /* Translators: a column of the longest waits. */
-  { N_ ("Worst"), THR_CELL_DURATION },
-  { N_ ("Task"), THR_CELL_TEXT },
-  { N_ ("PID"), THR_CELL_ID },
-  { N_ ("CPU"), THR_CELL_ID },
-  /* Translators: a column of the times at which waits began. */
-  { N_ ("Began"), THR_CELL_TIME },
-};
-
-static void
-get_task_cell (gpointer data, guint row, guint column, ThrCell *cell)
-{
-  const ThrRanking *ranking = data;
-  const ThrTaskWaits *waits = &g_array_index (ranking->tasks, ThrTaskWaits, row);
-  const ThrTask *task = &ranking->states->trace->tasks[waits->task];
-  const ThrCell cells[G_N_ELEMENTS (task_columns)] = {
-    { .text = task->name, .task = task },
-    { .number = task->pid },
-    { .number = waits->summary.max, .is_lower_bound = waits->may_be_longer },
-    { .number = waits->summary.p99 },
-    { .number = waits->summary.p50 },
-    { .number = (gint64) waits->summary.count },
-  };
-
-  *cell = cells[column];
-}
-
-static void
-get_worst_cell (gpointer data, guint row, guint column, ThrCell *cell)
-{
-  const ThrRanking *ranking = data;
-  const ThrTrace *trace = ranking->states->trace;
-  const ThrWait *wait = &g_array_index (ranking->worst, ThrWait, row);
-  const ThrTask *task = &trace->tasks[wait->task];
-  ThrThreadSpan span = thr_thread_states_get (ranking->states, wait->task, wait->span);
-  const ThrCell cells[G_N_ELEMENTS (worst_columns)] = {
-    { .number = wait->duration },
-    { .text = task->name, .task = task },
-    { .number = task->pid },
-    { .number = trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number },
-    { .number = span.start },
-  };
-
-  *cell = cells[column];
-}
-
-static ThrTableView *
-task_waits_table_new (void)
-{
-  ThrTableView *table = thr_table_view_new (_ ("Latency by task"), task_columns, G_N_ELEMENTS (task_columns));
-
-  thr_table_view_sort_by (table, TASK_COLUMN_MAXIMUM);
-  return table;
-}
-
-static void
-task_waits_table_show (ThrTableView *table, ThrRanking *ranking)
-{
-  thr_table_view_set_time_unit (table, ranking->states->trace->time_unit);
-  thr_table_view_set_rows (table, ranking->tasks->len, get_task_cell, thr_ranking_ref (ranking),
-                           (GDestroyNotify) thr_ranking_unref);
-}
-
-static ThrTableView *
-worst_table_new (void)
-{
-  ThrTableView *table = thr_table_view_new (_ ("Worst cases"), worst_columns, G_N_ELEMENTS (worst_columns));
-
-  thr_table_view_sort_by (table, WORST_COLUMN_WAIT);
-  return table;
-}
-
-static void
-worst_table_show (ThrTableView *table, ThrRanking *ranking)
-{
-  thr_table_view_set_time_unit (table, ranking->states->trace->time_unit);
-  thr_table_view_set_rows (table, ranking->worst->len, get_worst_cell, thr_ranking_ref (ranking),
-                           (GDestroyNotify) thr_ranking_unref);
+  return result->cases != NULL;
 }
 
 struct _ThrLatencyView
@@ -237,14 +102,12 @@ struct _ThrLatencyView
   ThrViewState *view_state;
   ThrExplainer *explainer;
 
-  ThrLatencyChoice choice;
+  Choice choice;
   gboolean tasks_are_stale, cases_are_stale;
-  GCancellable *cancellable; /* of the job under way */
-  ThrRankings shown;
+  ThrJob *ranking;
+  Rankings shown;
   guint next_case; /* in the worst that are shown */
 };
-
-static guint case_opened_signal;
 
 G_DEFINE_FINAL_TYPE (ThrLatencyView, thr_latency_view, GTK_TYPE_BOX)
 
@@ -321,7 +184,7 @@ update_summary (ThrLatencyView *self)
 static void
 update_chip (ThrLatencyView *self)
 {
-  const ThrLatencyChoice *choice = &self->choice;
+  const Choice *choice = &self->choice;
   const ThrTask *task =
       choice->task != THR_TASK_NONE ? &thr_document_get_trace (self->document)->tasks[choice->task] : NULL;
   g_autofree char *limit = thr_bucket_format_start (thr_bucket_find (choice->worst_below),
@@ -351,18 +214,26 @@ select_chosen_task (ThrLatencyView *self)
   thr_table_view_select_row (self->task_table, row);
 }
 
+/* Takes @table. */
 static void
-show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
+show_table (ThrTableView *view, ThrTable *table)
+{
+  thr_table_view_set_table (view, table);
+  thr_table_unref (table);
+}
+
+static void
+show_rankings (ThrLatencyView *self, const Rankings *rankings)
 {
   ThrTime limit = self->choice.worst_below;
 
   if (rankings->tasks != self->shown.tasks)
-    task_waits_table_show (self->task_table, rankings->tasks);
+    show_table (self->task_table, thr_ranking_tabulate_tasks (rankings->tasks));
   rankings_clear (&self->shown);
   self->shown = *rankings;
   self->tasks_are_stale = self->cases_are_stale = FALSE;
 
-  worst_table_show (self->worst_table, rankings->cases);
+  show_table (self->worst_table, thr_ranking_tabulate_worst (rankings->cases));
   thr_histogram_view_set (self->histogram, &rankings->cases->histogram,
                           thr_document_get_trace (self->document)->time_unit);
   thr_histogram_view_set_last_filled (self->histogram,
@@ -380,35 +251,28 @@ show_rankings (ThrLatencyView *self, const ThrRankings *rankings)
 }
 
 static void
-cancel (ThrLatencyView *self)
+on_ranked (gpointer self, gpointer data, const GError *error)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-}
+  Work *work = data;
 
-static void
-on_ranked (GObject *source, GAsyncResult *result, gpointer self)
-{
-  g_autoptr (GError) error = NULL;
-  ThrRankings rankings;
-
-  /* If it was cancelled, @self may be gone. */
-  if (rankings_find_finish (result, &rankings, &error))
-    show_rankings (self, &rankings);
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (error != NULL)
     {
-      cancel (self);
       show_notice (self, error->message);
+      return;
     }
+
+  show_rankings (self, &work->result);
+  work->result = (Rankings){ NULL };
 }
 
 static void
 refresh (ThrLatencyView *self)
 {
+  static const ThrJobClass class = { find_rankings, on_ranked, work_free };
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
   g_autoptr (GError) error = NULL;
 
-  cancel (self);
+  thr_job_cancel (&self->ranking);
   if (!self->cases_are_stale || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
@@ -423,9 +287,11 @@ refresh (ThrLatencyView *self)
     thr_document_build_tracks (self->document);
   else
     {
-      self->cancellable = g_cancellable_new ();
-      rankings_find_async (tracks->states, &self->choice, self->tasks_are_stale ? NULL : self->shown.tasks,
-                           self->cancellable, on_ranked, self);
+      Work work = { thr_thread_states_ref (tracks->states),
+                    self->choice,
+                    { self->tasks_are_stale ? NULL : thr_ranking_ref (self->shown.tasks) } };
+
+      thr_job_start (&self->ranking, self, &class, g_memdup2 (&work, sizeof work));
     }
 }
 
@@ -449,7 +315,7 @@ read_markers (ThrLatencyView *self)
   scope->from = G_MININT64;
   scope->to = G_MAXINT64;
   if (gtk_check_button_get_active (self->between_markers)
-      && !thr_time_markers_get_interval (self->view_state, &scope->from, &scope->to))
+      && !thr_view_state_get_marked_interval (self->view_state, &scope->from, &scope->to))
     *scope = (ThrWaitScope){ scope->kind, G_MAXINT64, G_MININT64, scope->only_real_time };
 }
 
@@ -510,7 +376,7 @@ open_case (ThrLatencyView *self, guint row)
 {
   set_next_case (self, row + 1);
   thr_explainer_open (self->explainer, &g_array_index (self->shown.cases->worst, ThrWait, row));
-  g_signal_emit (self, case_opened_signal, 0);
+  thr_view_state_show_details (self->view_state);
 }
 
 static void
@@ -533,7 +399,6 @@ thr_latency_view_dispose (GObject *object)
 {
   ThrLatencyView *self = THR_LATENCY_VIEW (object);
 
-  cancel (self);
   rankings_clear (&self->shown);
   g_clear_object (&self->next_worst);
   g_clear_object (&self->copy);
@@ -550,8 +415,6 @@ thr_latency_view_class_init (ThrLatencyViewClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_latency_view_dispose;
-  case_opened_signal = g_signal_new ("case-opened", THR_TYPE_LATENCY_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                     NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/latency-view.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, preempted);
@@ -580,12 +443,12 @@ static void
 thr_latency_view_init (ThrLatencyView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->choice = (ThrLatencyChoice){ THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .task = THR_TASK_NONE };
+  self->choice = (Choice){ THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .task = THR_TASK_NONE };
   self->tasks_are_stale = self->cases_are_stale = TRUE;
 
-  self->task_table = task_waits_table_new ();
+  self->task_table = thr_table_view_new ();
   thr_table_view_set_row_menu_func (self->task_table, create_task_menu, self);
-  self->worst_table = worst_table_new ();
+  self->worst_table = thr_table_view_new ();
   self->histogram = thr_histogram_view_new (_ ("Histogram of the waits"));
   gtk_box_prepend (self->columns, GTK_WIDGET (self->task_table));
   gtk_box_prepend (self->cases_box, GTK_WIDGET (self->histogram));
@@ -599,20 +462,36 @@ thr_latency_view_init (ThrLatencyView *self)
   self->show_all = new_action (self, "latency-all", on_show_all);
 }
 
-GtkWidget *
-thr_latency_view_new (ThrDocument *document, ThrViewState *view_state, ThrExplainer *explainer)
+static void
+forget_trace (ThrLatencyView *self)
+{
+  thr_job_cancel (&self->ranking);
+  thr_table_view_set_table (self->task_table, NULL);
+  thr_table_view_set_table (self->worst_table, NULL);
+  rankings_clear (&self->shown);
+  set_next_case (self, 0);
+  show_notice (self, "");
+  self->choice.task = THR_TASK_NONE;
+  self->choice.worst_below = 0;
+  self->tasks_are_stale = self->cases_are_stale = TRUE;
+}
+
+static GtkWidget *
+create (ThrDocument *document, ThrViewState *view_state)
 {
   ThrLatencyView *self = g_object_new (THR_TYPE_LATENCY_VIEW, NULL);
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  self->explainer = g_object_ref (explainer);
+  self->explainer = thr_explainer_new (document, view_state);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "tracks-failed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (explainer, "changed", G_CALLBACK (on_explanation_changed), self,
+  g_signal_connect_object (self->explainer, "changed", G_CALLBACK (on_explanation_changed), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
@@ -624,20 +503,43 @@ thr_latency_view_get_explainer (ThrLatencyView *self)
 }
 
 static void
-add_switch (GActionMap *map, const char *name, GtkCheckButton *button)
+add_actions (GtkWidget *tab, GActionMap *map)
 {
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, button, "active");
+  ThrLatencyView *self = THR_LATENCY_VIEW (tab);
 
-  g_action_map_add_action (map, G_ACTION (action));
-}
-
-void
-thr_latency_view_add_actions (ThrLatencyView *self, GActionMap *map)
-{
   g_action_map_add_action (map, G_ACTION (self->next_worst));
   g_action_map_add_action (map, G_ACTION (self->copy));
   g_action_map_add_action (map, G_ACTION (self->show_all));
-  add_switch (map, "latency-preempted", self->preempted);
-  add_switch (map, "latency-between-markers", self->between_markers);
-  add_switch (map, "latency-real-time", self->real_time);
+  thr_action_map_add_property (map, "latency-preempted", self->preempted, "active");
+  thr_action_map_add_property (map, "latency-between-markers", self->between_markers, "active");
+  thr_action_map_add_property (map, "latency-real-time", self->real_time, "active");
 }
+
+static GtkWidget *
+create_details (GtkWidget *tab)
+{
+  return thr_explanation_pane_new (THR_LATENCY_VIEW (tab)->explainer);
+}
+
+static void
+save (GtkWidget *tab, ThrWorkspace *workspace)
+{
+  ThrLatencyView *self = THR_LATENCY_VIEW (tab);
+
+  workspace->explained = thr_saved_entry_from_id (thr_document_get_trace (self->document),
+                                                  thr_explainer_get_switch (self->explainer));
+}
+
+static void
+restore (GtkWidget *tab, const ThrWorkspace *workspace)
+{
+  ThrLatencyView *self = THR_LATENCY_VIEW (tab);
+
+  thr_explainer_set_switch (
+      self->explainer, thr_saved_entry_find (workspace->explained, thr_document_get_trace (self->document)));
+}
+
+const ThrTabClass thr_latency_tab = {
+  "latency",    N_ ("Latency"),    create, add_actions, .create_details = create_details,
+  .save = save, .restore = restore
+};

@@ -1,10 +1,11 @@
-/* Follows the lanes of pairs, and leads from their figures to the timeline. */
+/* Follows the pairs of the view state, and leads from their figures to the timeline. */
 
 #include "ui/tabs/pairs-panel.h"
 
-#include "ui/graph/lanes/pair.h"
-#include "ui/graph/time-axis.h"
+#include "ui/dialogs/pairs-dialog.h"
 #include "ui/widgets/accessible-names.h"
+#include "ui/widgets/actions.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/histogram.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/table-view.h"
@@ -23,178 +24,115 @@ struct _ThrPairsPanel
 
   ThrDocument *document;
   ThrViewState *view_state;
-  ThrGraph *graph;
-  GPtrArray *lanes; /* for each choice */
-};
-
-enum
-{
-  COLUMN_DURATION,
-  COLUMN_START,
-  COLUMN_VALUE,
-};
-
-static const ThrTableViewColumn columns[] = {
-  [COLUMN_DURATION] = { N_ ("Duration"), THR_CELL_DURATION },
-  [COLUMN_START] = { N_ ("Start"), THR_CELL_TIME },
-  /* Translators: the value that the start and the end have in their matching field. */
-  [COLUMN_VALUE] = { N_ ("Matched Value"), THR_CELL_TEXT },
+  GPtrArray *choices; /* ThrPairs, for each item of `choice` */
 };
 
 G_DEFINE_FINAL_TYPE (ThrPairsPanel, thr_pairs_panel, GTK_TYPE_BOX)
 
-static ThrLaneModel *
-get_model (ThrPairsPanel *self)
-{
-  return thr_lane_catalog_get_model (thr_graph_get_catalog (self->graph));
-}
-
-/* NULL if there is none. */
-static ThrLane *
-get_lane (ThrPairsPanel *self)
+/* NULL if there are none. */
+static ThrPairs *
+get_pairs (ThrPairsPanel *self)
 {
   guint position = gtk_drop_down_get_selected (self->choice);
 
-  return position < self->lanes->len ? g_ptr_array_index (self->lanes, position) : NULL;
-}
-
-static void
-fill_cell (gpointer data, guint row, guint column, ThrCell *cell)
-{
-  const ThrPairs *pairs = data;
-  const ThrPair *pair = &g_array_index (pairs->longest, ThrPair, row);
-
-  if (column == COLUMN_VALUE)
-    cell->text = thr_pairs_get_value (pairs, pair);
-  else
-    cell->number = column == COLUMN_START ? thr_trace_get_entry_time (pairs->trace, pair->start)
-                                          : thr_pairs_get_duration (pairs, pair);
-}
-
-static char *
-format_summary (const ThrDurationSummary *summary, ThrTimeUnit unit)
-{
-  g_autofree char *median = thr_time_format_duration (unit, summary->p50);
-  g_autofree char *p99 = thr_time_format_duration (unit, summary->p99);
-  g_autofree char *max = thr_time_format_duration (unit, summary->max);
-
-  /* Translators: each %s is a duration, and p99 is the 99th percentile. */
-  return g_strdup_printf (ngettext ("%'u pair · median %s · p99 %s · longest %s",
-                                    "%'u pairs · median %s · p99 %s · longest %s", summary->count),
-                          (guint) summary->count, median, p99, max);
-}
-
-static char *
-format_unmatched (const ThrPairs *pairs)
-{
-  GString *text = g_string_new (NULL);
-
-  g_string_append_printf (text,
-                          ngettext ("%'u unmatched start", "%'u unmatched starts", pairs->n_unmatched_starts),
-                          pairs->n_unmatched_starts);
-  g_string_append (text, " · ");
-  g_string_append_printf (text, ngettext ("%'u unmatched end", "%'u unmatched ends", pairs->n_unmatched_ends),
-                          pairs->n_unmatched_ends);
-  if (pairs->n_left_out > 0)
-    g_string_append_printf (g_string_append (text, " · "),
-                            ngettext ("%'u pair has no room in the lane",
-                                      "%'u pairs have no room in the lane", pairs->n_left_out),
-                            pairs->n_left_out);
-  return g_string_free (text, FALSE);
+  return position < self->choices->len ? g_ptr_array_index (self->choices, position) : NULL;
 }
 
 static void
 on_choice_changed (ThrPairsPanel *self)
 {
+  ThrPairs *pairs = get_pairs (self);
+  g_autoptr (ThrTable) table = pairs != NULL ? thr_pairs_tabulate (pairs) : NULL;
   g_autofree char *summary = NULL;
   g_autofree char *unmatched = NULL;
-  ThrPairs *pairs;
 
-  if (get_lane (self) == NULL)
+  thr_table_view_set_table (self->table, table);
+  if (pairs == NULL)
     return;
 
-  pairs = thr_pair_lane_get_pairs (get_lane (self));
-  summary = format_summary (&pairs->summary, pairs->trace->time_unit);
-  unmatched = format_unmatched (pairs);
+  summary = thr_pairs_describe_durations (pairs);
+  unmatched = thr_pairs_describe_unmatched (pairs);
   gtk_label_set_text (self->summary, summary);
   gtk_label_set_text (self->unmatched, unmatched);
   thr_histogram_view_set (self->histogram, &pairs->histogram, pairs->trace->time_unit);
-  thr_table_view_set_time_unit (self->table, pairs->trace->time_unit);
-  thr_table_view_set_rows (self->table, pairs->longest->len, fill_cell, thr_pairs_ref (pairs),
-                           (GDestroyNotify) thr_pairs_unref);
 }
 
 static void
-choose (ThrPairsPanel *self, const ThrLane *lane)
+choose (ThrPairsPanel *self, const ThrPairs *like)
 {
-  guint position;
+  g_autofree char *wanted = thr_pair_spec_format_key (like->spec);
 
-  if (g_ptr_array_find (self->lanes, lane, &position))
-    gtk_drop_down_set_selected (self->choice, position);
+  for (guint i = 0; i < self->choices->len; i++)
+    {
+      g_autofree char *key = thr_pair_spec_format_key (((const ThrPairs *) self->choices->pdata[i])->spec);
+
+      if (g_str_equal (key, wanted))
+        gtk_drop_down_set_selected (self->choice, i);
+    }
 }
 
 static char *
-name_choice (const ThrLane *lane)
+name_choice (const ThrPairs *pairs)
 {
-  g_autofree char *fields = thr_pair_spec_format_fields (thr_pair_lane_get_pairs (lane)->spec);
+  g_autofree char *events = thr_pair_spec_format_events (pairs->spec);
+  g_autofree char *fields = thr_pair_spec_format_fields (pairs->spec);
 
   /* Translators: two events and their matching field, as in "issue → complete, by sector". */
-  return fields != NULL ? g_strdup_printf (_ ("%s, by %s"), lane->title, fields) : g_strdup (lane->title);
-}
-
-static gboolean
-are_same_lanes (const GPtrArray *a, const GPtrArray *b)
-{
-  return a->len == b->len && (a->len == 0 || memcmp (a->pdata, b->pdata, a->len * sizeof *a->pdata) == 0);
+  return fields != NULL ? g_strdup_printf (_ ("%s, by %s"), events, fields) : g_steal_pointer (&events);
 }
 
 static void
 update_choices (ThrPairsPanel *self)
 {
-  g_autoptr (GPtrArray) lanes = thr_pair_lanes_list (get_model (self));
+  const GPtrArray *all = thr_view_state_get_pairs (self->view_state);
+  g_autoptr (ThrPairs) chosen = get_pairs (self) != NULL ? thr_pairs_ref (get_pairs (self)) : NULL;
   g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
-  const ThrLane *chosen = get_lane (self);
 
-  gtk_widget_set_visible (GTK_WIDGET (self), lanes->len > 0);
-  if (are_same_lanes (lanes, self->lanes))
-    return;
+  g_ptr_array_set_size (self->choices, 0);
+  for (guint i = 0; i < all->len; i++)
+    {
+      g_ptr_array_add (self->choices, thr_pairs_ref (all->pdata[i]));
+      gtk_string_list_take (names, name_choice (all->pdata[i]));
+    }
 
-  g_ptr_array_unref (self->lanes);
-  self->lanes = g_ptr_array_ref (lanes);
-  for (guint i = 0; i < lanes->len; i++)
-    gtk_string_list_take (names, name_choice (lanes->pdata[i]));
+  gtk_widget_set_visible (GTK_WIDGET (self), all->len > 0);
   gtk_drop_down_set_model (self->choice, G_LIST_MODEL (names));
-  choose (self, chosen);
+  if (chosen != NULL)
+    choose (self, chosen);
   on_choice_changed (self);
+}
+
+static void
+show_lane (ThrPairsPanel *self, ThrTime start, ThrTime end)
+{
+  thr_view_state_show_place (self->view_state, &(ThrPlace){ start, end, THR_ENTRY_NONE, THR_TASK_NONE,
+                                                            THR_PLACE_NO_CPU, get_pairs (self)->track });
 }
 
 static void
 go_to (ThrPairsPanel *self, const ThrPair *pair)
 {
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
-  const ThrTrace *trace = visibility->trace;
+  ThrTime start = thr_trace_get_entry_time (visibility->trace, pair->start);
+  ThrTime end = thr_trace_get_entry_time (visibility->trace, pair->end);
 
   thr_view_state_select (self->view_state, thr_visibility_find_nearest_listed (visibility, pair->start));
-  thr_view_state_frame (self->view_state, thr_trace_get_entry_time (trace, pair->start),
-                        thr_trace_get_entry_time (trace, pair->end));
-  thr_time_markers_set_interval (self->view_state, thr_trace_get_entry_time (trace, pair->start),
-                                 thr_trace_get_entry_time (trace, pair->end));
-  if (!thr_graph_show_bar (self->graph, get_lane (self), thr_trace_get_entry_time (trace, pair->start),
-                           thr_trace_get_entry_time (trace, pair->end)))
-    thr_graph_show_lane (self->graph, get_lane (self));
+  thr_view_state_frame (self->view_state, start, end);
+  thr_view_state_mark_interval (self->view_state, start, end);
+  show_lane (self, start, end);
 }
 
 static void
 on_row_activated (ThrPairsPanel *self, guint row)
 {
-  if (get_lane (self) != NULL)
-    go_to (self, &g_array_index (thr_pair_lane_get_pairs (get_lane (self))->longest, ThrPair, row));
+  if (get_pairs (self) != NULL)
+    go_to (self, &g_array_index (get_pairs (self)->longest, ThrPair, row));
 }
 
 static void
 on_bucket_activated (ThrPairsPanel *self, guint bucket)
 {
-  const ThrPairs *pairs = get_lane (self) != NULL ? thr_pair_lane_get_pairs (get_lane (self)) : NULL;
+  const ThrPairs *pairs = get_pairs (self);
 
   if (pairs == NULL || pairs->histogram.counts[bucket] == 0)
     return;
@@ -202,27 +140,54 @@ on_bucket_activated (ThrPairsPanel *self, guint bucket)
   go_to (self, &pairs->longest_in_bucket[bucket]);
 }
 
+static GPtrArray *
+copy_choices (ThrPairsPanel *self)
+{
+  GPtrArray *copy = g_ptr_array_new ();
+
+  g_ptr_array_extend (copy, self->choices, NULL, NULL);
+  return copy;
+}
+
 static void
 on_remove_clicked (ThrPairsPanel *self)
 {
-  if (get_lane (self) != NULL)
-    thr_lane_model_set_shown (get_model (self), get_lane (self), FALSE);
+  g_autoptr (GPtrArray) rest = copy_choices (self);
+
+  g_ptr_array_remove (rest, get_pairs (self));
+  thr_view_state_set_pairs (self->view_state, rest);
 }
 
-void
-thr_pairs_panel_go_to_longest (ThrPairsPanel *self)
+static void
+on_paired (ThrPairsPanel *self, ThrPairs *pairs)
 {
-  if (get_lane (self) == NULL)
-    return;
+  g_autoptr (GPtrArray) all = copy_choices (self);
+
+  g_ptr_array_add (all, pairs);
+  thr_view_state_set_pairs (self->view_state, all);
+  choose (self, pairs);
+  show_lane (self, 0, 0);
+  thr_tab_show (GTK_WIDGET (self), &thr_pairs_tab);
+}
+
+/* The dialog belongs to the pane, as this tab may not be there yet. */
+static void
+pair_events (ThrPairsPanel *self)
+{
+  ThrEntryId selected = thr_view_state_get_selected (self->view_state);
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  GtkWindow *dialog = thr_pairs_dialog_new (
+      self->document, selected != THR_ENTRY_NONE ? thr_trace_get_entry_type (trace, selected) : NULL);
+
+  g_signal_connect_object (dialog, "paired", G_CALLBACK (on_paired), self, G_CONNECT_SWAPPED);
+  thr_widget_present_dialog (gtk_widget_get_parent (GTK_WIDGET (self)), "pair-events", dialog);
+}
+
+static void
+go_to_longest (ThrPairsPanel *self)
+{
   thr_table_view_select_row (self->table, 0);
   on_row_activated (self, 0);
-}
-
-void
-thr_pairs_panel_show_lane (ThrPairsPanel *self, ThrLane *lane)
-{
-  thr_graph_show_lane (self->graph, lane);
-  choose (self, lane);
 }
 
 static void
@@ -230,8 +195,7 @@ thr_pairs_panel_dispose (GObject *object)
 {
   ThrPairsPanel *self = THR_PAIRS_PANEL (object);
 
-  g_ptr_array_set_size (self->lanes, 0);
-  g_clear_object (&self->graph);
+  g_ptr_array_set_size (self->choices, 0);
   g_clear_object (&self->view_state);
   g_clear_object (&self->document);
 
@@ -241,7 +205,7 @@ thr_pairs_panel_dispose (GObject *object)
 static void
 thr_pairs_panel_finalize (GObject *object)
 {
-  g_ptr_array_unref (THR_PAIRS_PANEL (object)->lanes);
+  g_ptr_array_unref (THR_PAIRS_PANEL (object)->choices);
 
   G_OBJECT_CLASS (thr_pairs_panel_parent_class)->finalize (object);
 }
@@ -266,7 +230,7 @@ thr_pairs_panel_class_init (ThrPairsPanelClass *class)
 static void
 thr_pairs_panel_init (ThrPairsPanel *self)
 {
-  self->lanes = g_ptr_array_new ();
+  self->choices = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_pairs_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_drop_down_shorten_choices (self->choice);
   thr_drop_down_set_name (self->choice, _ ("Paired events"));
@@ -276,21 +240,30 @@ thr_pairs_panel_init (ThrPairsPanel *self)
   gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->summary))), GTK_WIDGET (self->histogram));
   g_signal_connect_swapped (self->histogram, "bucket-activated", G_CALLBACK (on_bucket_activated), self);
 
-  self->table = thr_table_view_new (_ ("Longest pairs"), columns, G_N_ELEMENTS (columns));
-  thr_table_view_sort_by (self->table, COLUMN_DURATION);
+  self->table = thr_table_view_new ();
   gtk_box_append (self->results, GTK_WIDGET (self->table));
   g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), self);
 }
 
-ThrPairsPanel *
-thr_pairs_panel_new (ThrDocument *document, ThrViewState *view_state, ThrGraph *graph)
+static GtkWidget *
+create (ThrDocument *document, ThrViewState *view_state)
 {
   ThrPairsPanel *self = g_object_new (THR_TYPE_PAIRS_PANEL, NULL);
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  self->graph = g_object_ref (graph);
-  g_signal_connect_object (get_model (self), "changed", G_CALLBACK (update_choices), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (view_state, "pairs-changed", G_CALLBACK (update_choices), self, G_CONNECT_SWAPPED);
   update_choices (self);
-  return self;
+  return GTK_WIDGET (self);
 }
+
+static void
+add_actions (GtkWidget *tab, GActionMap *map)
+{
+  thr_action_map_add (map, "pair-events", NULL, G_CALLBACK (pair_events), tab);
+  g_object_bind_property (tab, "visible",
+                          thr_action_map_add (map, "longest-pair", NULL, G_CALLBACK (go_to_longest), tab),
+                          "enabled", G_BINDING_SYNC_CREATE);
+}
+
+const ThrTabClass thr_pairs_tab = { "pairs", N_ ("Pairs"), create, add_actions };

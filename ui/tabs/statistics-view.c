@@ -2,50 +2,14 @@
 
 #include "ui/tabs/statistics-view.h"
 
-#include "ui/graph/lanes/lanes.h"
-#include "ui/graph/time-axis.h"
-#include "ui/tabs/sheet-view.h"
+#include "core/analysis/statistics.h"
+#include "core/base/job.h"
+#include "ui/tabs/table-pane.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/entry-menu.h"
 
 #include <glib/gi18n.h>
-
-/* Looks a place's counter, thread or CPU up among the lanes. */
-
-static ThrLane *
-find_counter_lane (GPtrArray *lanes, const ThrCounter *counter)
-{
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      ThrLane *lane = g_ptr_array_index (lanes, i);
-      ThrLane *child = thr_lane_is_group (lane) ? find_counter_lane (lane->children, counter) : NULL;
-
-      if (child != NULL)
-        return child;
-      if (thr_lane_get_counter (lane) == counter)
-        return lane;
-    }
-  return NULL;
-}
-
-void
-thr_place_show_lane (ThrGraph *graph, const ThrPlace *place)
-{
-  ThrLaneCatalog *catalog = thr_graph_get_catalog (graph);
-  ThrLane *lane = thr_lane_catalog_get_thread_lane (catalog, place->task);
-
-  if (lane == NULL && place->counter != NULL)
-    lane =
-        find_counter_lane (thr_lane_model_get_lanes (thr_lane_catalog_get_model (catalog)), place->counter);
-  if (lane == NULL && place->track != NULL)
-    lane = thr_lane_catalog_get_slices_lane (catalog, place->track);
-  if (lane == NULL && place->cpu != THR_PLACE_NO_CPU)
-    lane = thr_lane_catalog_get_cpu_lane (catalog, place->cpu);
-  if (lane != NULL
-      && !(place->end > place->start && thr_graph_show_bar (graph, lane, place->start, place->end)))
-    thr_graph_show_lane (graph, lane);
-}
 
 /* A range that is being dragged is added up once it has rested for this long. */
 #define SETTLE_MS 120
@@ -71,23 +35,22 @@ typedef struct
 {
   const ThrStatistic *statistic;
   ThrStatisticsQuery query;
+  ThrTable *table;
 } Request;
 
 struct _ThrStatisticsView
 {
   AdwBin parent_instance;
 
-  ThrSheetView *sheets;
+  ThrTablePane *tables;
   GtkDropDown *range;
 
   ThrDocument *document;
   ThrViewState *view_state;
-  Request request;           /* what is shown, or on its way; all zeros for nothing */
-  GCancellable *cancellable; /* while it is on its way */
+  Request request; /* what is shown, or on its way; all zeros for nothing */
+  ThrJob *computing;
   guint settle_source;
 };
-
-static guint place_shown_signal;
 
 G_DEFINE_FINAL_TYPE (ThrStatisticsView, thr_statistics_view, ADW_TYPE_BIN)
 
@@ -96,65 +59,56 @@ request_free (gpointer data)
 {
   Request *request = data;
 
+  g_clear_pointer (&request->table, thr_table_unref);
   thr_tracks_unref ((ThrTracks *) request->query.tracks);
   g_free (request);
 }
 
-static void
-compute (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gboolean
+compute (gpointer data, ThrJob *job, GError **error)
 {
-  const Request *request = data;
-  GError *error = NULL;
-  ThrSheet *sheet = thr_statistic_compute (request->statistic, &request->query, cancellable, &error);
+  Request *request = data;
 
-  if (sheet != NULL)
-    g_task_return_pointer (task, sheet, (GDestroyNotify) thr_sheet_unref);
-  else
-    g_task_return_error (task, error);
+  request->table =
+      thr_statistic_compute (request->statistic, &request->query, thr_job_get_cancellable (job), error);
+  return request->table != NULL;
 }
 
 static void
-on_computed (GObject *source, GAsyncResult *result, gpointer data)
+on_computed (gpointer owner, gpointer data, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrSheet) sheet = g_task_propagate_pointer (G_TASK (result), &error);
-  g_autofree char *caption = NULL;
-  ThrStatisticsView *self = data;
+  const Request *request = data;
+  g_autofree char *caption = thr_statistics_query_describe (&request->query);
+  ThrStatisticsView *self = owner;
 
-  /* Then the view may be gone. */
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
-
-  g_clear_object (&self->cancellable);
-  if (sheet == NULL)
-    {
-      thr_sheet_view_show_message (self->sheets, error->message);
-      return;
-    }
-
-  caption = thr_statistics_query_describe (&self->request.query);
-  thr_sheet_view_show_sheet (self->sheets, sheet, caption);
+  if (error == NULL)
+    thr_table_pane_show_table (self->tables, request->table, caption);
+  else
+    thr_table_pane_show_message (self->tables, error->message);
 }
 
 static void
 forget_request (ThrStatisticsView *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  thr_job_cancel (&self->computing);
   self->request = (Request){ NULL };
+}
+
+static void
+forget_trace (ThrStatisticsView *self)
+{
+  forget_request (self);
+  thr_table_pane_clear (self->tables);
 }
 
 static void
 start (ThrStatisticsView *self, const Request *request)
 {
-  g_autoptr (GTask) task = NULL;
+  static const ThrJobClass class = { compute, on_computed, request_free };
 
   self->request = *request;
-  self->cancellable = g_cancellable_new ();
-  task = g_task_new (NULL, self->cancellable, on_computed, self);
   thr_tracks_ref ((ThrTracks *) request->query.tracks);
-  g_task_set_task_data (task, g_memdup2 (request, sizeof *request), request_free);
-  g_task_run_in_thread (task, compute);
+  thr_job_start (&self->computing, self, &class, g_memdup2 (request, sizeof *request));
 }
 
 /* Returns FALSE if a marker is missing. */
@@ -167,13 +121,13 @@ get_range (ThrStatisticsView *self, ThrTime *from, ThrTime *to)
   *to = G_MAXINT64;
   if (range == RANGE_VISIBLE)
     thr_view_state_get_range (self->view_state, from, to);
-  return range != RANGE_MARKERS || thr_time_markers_get_interval (self->view_state, from, to);
+  return range != RANGE_MARKERS || thr_view_state_get_marked_interval (self->view_state, from, to);
 }
 
 static void
 update (ThrStatisticsView *self)
 {
-  Request request = { thr_statistics[thr_sheet_view_get_chosen (self->sheets)] };
+  Request request = { thr_statistics[thr_table_pane_get_chosen (self->tables)] };
   gboolean has_range = get_range (self, &request.query.from, &request.query.to);
 
   g_clear_handle_id (&self->settle_source, g_source_remove);
@@ -185,18 +139,18 @@ update (ThrStatisticsView *self)
   forget_request (self);
   if (!has_range)
     {
-      thr_sheet_view_show_message (
-          self->sheets, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
+      thr_table_pane_show_message (
+          self->tables, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
       return;
     }
 
-  thr_sheet_view_show_busy (self->sheets);
+  thr_table_pane_show_busy (self->tables);
   thr_document_build_tracks (self->document);
   request.query.tracks = thr_document_get_tracks (self->document);
   if (request.query.tracks != NULL)
     start (self, &request);
   else if (thr_document_get_tracks_error (self->document) != NULL)
-    thr_sheet_view_show_message (self->sheets, thr_document_get_tracks_error (self->document)->message);
+    thr_table_pane_show_message (self->tables, thr_document_get_tracks_error (self->document)->message);
 }
 
 static gboolean
@@ -220,13 +174,14 @@ on_moved (ThrStatisticsView *self)
 static void
 on_row_activated (ThrStatisticsView *self, guint row)
 {
-  ThrPlace place = *(const ThrPlace *) thr_sheet_get_row (thr_sheet_view_get_sheet (self->sheets), row);
+  ThrPlace place =
+      *(const ThrPlace *) thr_table_get_stored_row (thr_table_pane_get_table (self->tables), row);
   ThrTime from, to;
 
   thr_view_state_get_range (self->view_state, &from, &to);
   if (place.entry != THR_ENTRY_NONE)
     thr_view_state_select (self->view_state, place.entry);
-  g_signal_emit (self, place_shown_signal, 0, &place);
+  thr_view_state_show_place (self->view_state, &place);
 
   /* To leave the visible range would change the table under the pointer. */
   if (gtk_drop_down_get_selected (self->range) == RANGE_VISIBLE)
@@ -237,49 +192,42 @@ on_row_activated (ThrStatisticsView *self, guint row)
     thr_view_state_reveal (self->view_state, place.start);
 }
 
-static const ThrTask *
-get_row_task (const ThrSheet *sheet, guint row, gpointer trace)
-{
-  const ThrPlace *place = thr_sheet_get_row (sheet, row);
-
-  return sheet->layout == &thr_task_statistic.layout ? &((const ThrTrace *) trace)->tasks[place->task] : NULL;
-}
-
 /* Rules for what the row is about. */
 static GMenu *
 create_row_menu (guint row, gpointer data)
 {
   ThrStatisticsView *self = data;
   const ThrTrace *trace = thr_document_get_trace (self->document);
-  const ThrSheet *sheet = thr_sheet_view_get_sheet (self->sheets);
-  const ThrPlace *place = thr_sheet_get_row (sheet, row);
+  const ThrTable *table = thr_table_pane_get_table (self->tables);
+  const ThrPlace *place = thr_table_get_stored_row (table, row);
 
-  if (sheet->layout == &thr_event_statistic.layout && place->entry != THR_ENTRY_NONE)
+  if (table->layout == &thr_event_statistic.layout && place->entry != THR_ENTRY_NONE)
     return thr_entry_menu_new (trace, THR_TASK_NONE, thr_trace_get_entry_type_id (trace, place->entry), -1);
-  if (sheet->layout == &thr_cpu_statistic.layout)
+  if (table->layout == &thr_cpu_statistic.layout)
     return thr_entry_menu_new (trace, THR_TASK_NONE, -1, place->cpu);
-  if (sheet->layout == &thr_task_statistic.layout || sheet->layout == &thr_slice_statistic.layout)
+  if (table->layout == &thr_task_statistic.layout || table->layout == &thr_slice_statistic.layout)
     return thr_entry_menu_new (trace, place->task, -1, -1);
   return NULL;
 }
 
-GtkWidget *
-thr_statistics_view_new (ThrDocument *document, ThrViewState *view_state)
+static GtkWidget *
+create (ThrDocument *document, ThrViewState *view_state)
 {
   ThrStatisticsView *self = g_object_new (THR_TYPE_STATISTICS_VIEW, NULL);
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  thr_sheet_view_set_task_func (self->sheets, get_row_task, thr_document_get_trace (document));
-  thr_sheet_view_set_row_menu_func (self->sheets, create_row_menu, self);
+  thr_table_pane_set_row_menu_func (self->tables, create_row_menu, self);
 
+  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "trace-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "tracks-ready", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "tracks-failed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->range, "notify::selected", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->sheets, "chosen", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->sheets, "row-activated", G_CALLBACK (on_row_activated), self,
+  g_signal_connect_object (self->tables, "chosen", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->tables, "row-activated", G_CALLBACK (on_row_activated), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
@@ -292,17 +240,19 @@ choose_range (ThrStatisticsView *self, GVariant *key)
       gtk_drop_down_set_selected (self->range, range);
 }
 
-void
-thr_statistics_view_add_actions (ThrStatisticsView *self, GActionMap *map)
+static void
+add_actions (GtkWidget *tab, GActionMap *map)
 {
+  ThrStatisticsView *self = THR_STATISTICS_VIEW (tab);
+
   thr_action_map_add (map, "statistics-range", "s", G_CALLBACK (choose_range), self);
-  thr_sheet_view_add_action (self->sheets, map, "statistics-table");
+  thr_table_pane_add_action (self->tables, map, "statistics-table");
 }
 
 gboolean
 thr_statistics_view_is_busy (ThrStatisticsView *self)
 {
-  return self->cancellable != NULL || self->settle_source != 0;
+  return self->computing != NULL || self->settle_source != 0;
 }
 
 static void
@@ -319,7 +269,7 @@ thr_statistics_view_unmap (GtkWidget *widget)
   ThrStatisticsView *self = THR_STATISTICS_VIEW (widget);
 
   g_clear_handle_id (&self->settle_source, g_source_remove);
-  if (self->cancellable != NULL)
+  if (self->computing != NULL)
     forget_request (self);
   GTK_WIDGET_CLASS (thr_statistics_view_parent_class)->unmap (widget);
 }
@@ -340,8 +290,6 @@ thr_statistics_view_class_init (ThrStatisticsViewClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_statistics_view_finalize;
   GTK_WIDGET_CLASS (class)->map = thr_statistics_view_map;
   GTK_WIDGET_CLASS (class)->unmap = thr_statistics_view_unmap;
-  place_shown_signal = g_signal_new ("place-shown", THR_TYPE_STATISTICS_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void
@@ -355,9 +303,11 @@ thr_statistics_view_init (ThrStatisticsView *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->range), _ ("Range"));
   thr_drop_down_set_name (self->range, _ ("Range"));
 
-  self->sheets = g_object_new (THR_TYPE_SHEET_VIEW, NULL);
+  self->tables = g_object_new (THR_TYPE_TABLE_PANE, NULL);
   for (guint i = 0; i < THR_N_STATISTICS; i++)
-    thr_sheet_view_add_layout (self->sheets, &thr_statistics[i]->layout);
-  thr_sheet_view_add_control (self->sheets, GTK_WIDGET (self->range));
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->sheets));
+    thr_table_pane_add_layout (self->tables, &thr_statistics[i]->layout);
+  thr_table_pane_add_control (self->tables, GTK_WIDGET (self->range));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->tables));
 }
+
+const ThrTabClass thr_statistics_tab = { "statistics", N_ ("Statistics"), create, add_actions };

@@ -2,7 +2,13 @@
 
 #include "ui/tabs/tab-pane.h"
 
+#include <glib/gi18n.h>
+
 #define MIN_TITLE_CHARACTERS 10
+
+/* In the order of the bar. */
+static const ThrTabClass *const classes[] = { &thr_events_tab, &thr_latency_tab, &thr_statistics_tab,
+                                              &thr_flame_tab,  &thr_compare_tab, &thr_pairs_tab };
 
 struct _ThrTabPane
 {
@@ -34,15 +40,6 @@ let_last_title_shrink (ThrTabPane *self, const char *title)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", MIN_TITLE_CHARACTERS, NULL);
 }
 
-void
-thr_tab_pane_add (ThrTabPane *self, GtkWidget *child, const char *name, const char *title)
-{
-  g_object_bind_property (child, "visible", gtk_stack_add_titled (self->stack, child, name, title), "visible",
-                          G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (child, "notify::visible", G_CALLBACK (show_awaited), self, G_CONNECT_SWAPPED);
-  let_last_title_shrink (self, title);
-}
-
 static gboolean
 is_same_tab (GBinding *binding, const GValue *shown, GValue *result, gpointer tab)
 {
@@ -50,12 +47,44 @@ is_same_tab (GBinding *binding, const GValue *shown, GValue *result, gpointer ta
   return TRUE;
 }
 
-void
-thr_tab_pane_add_tools (ThrTabPane *self, const char *name, GtkWidget *tools)
+static void
+add_tab (ThrTabPane *self, const ThrTabClass *class, GtkWidget *tab)
 {
+  GtkWidget *tools = class->create_tools != NULL ? class->create_tools (tab) : NULL;
+
+  g_object_bind_property (tab, "visible",
+                          gtk_stack_add_titled (self->stack, tab, class->name, _ (class->title)), "visible",
+                          G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (tab, "notify::visible", G_CALLBACK (show_awaited), self, G_CONNECT_SWAPPED);
+  let_last_title_shrink (self, _ (class->title));
+  if (tools == NULL)
+    return;
+
   gtk_box_append (self->bar, tools);
   g_object_bind_property_full (self->stack, "visible-child", tools, "visible", G_BINDING_SYNC_CREATE,
-                               is_same_tab, NULL, thr_tab_pane_find (self, name), NULL);
+                               is_same_tab, NULL, tab, NULL);
+}
+
+void
+thr_tab_pane_fill (ThrTabPane *self,
+                   const ThrTabClass *only,
+                   ThrDocument *document,
+                   ThrViewState *view_state,
+                   ThrDetails *details,
+                   GActionMap *map)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->bar), only == NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (only == NULL || classes[i] == only)
+      {
+        GtkWidget *tab = classes[i]->create (document, view_state);
+
+        add_tab (self, classes[i], tab);
+        if (classes[i]->create_details != NULL)
+          thr_details_add_section (details, classes[i]->create_details (tab));
+        if (classes[i]->add_actions != NULL)
+          classes[i]->add_actions (tab, map);
+      }
 }
 
 GtkWidget *
@@ -75,27 +104,30 @@ thr_tab_pane_show (ThrTabPane *self, const char *name)
   return TRUE;
 }
 
-void
-thr_tab_pane_await (ThrTabPane *self, const char *name)
-{
-  self->awaited = thr_tab_pane_find (self, name);
-  show_awaited (self);
-}
-
-void
-thr_tab_pane_show_alone (ThrTabPane *self, const char *name)
-{
-  thr_tab_pane_show (self, name);
-  gtk_widget_set_visible (GTK_WIDGET (self->bar), FALSE);
-  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->stack)); tab != NULL;
-       tab = gtk_widget_get_next_sibling (tab))
-    gtk_widget_set_visible (tab, tab == thr_tab_pane_find (self, name));
-}
-
 const char *
 thr_tab_pane_get_shown (ThrTabPane *self)
 {
   return gtk_stack_get_visible_child_name (self->stack);
+}
+
+void
+thr_tab_pane_save (ThrTabPane *self, ThrWorkspace *workspace)
+{
+  workspace->tab = thr_workspace_keep (workspace, thr_tab_pane_get_shown (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (classes[i]->save != NULL && thr_tab_pane_find (self, classes[i]->name) != NULL)
+      classes[i]->save (thr_tab_pane_find (self, classes[i]->name), workspace);
+}
+
+void
+thr_tab_pane_restore (ThrTabPane *self, const ThrWorkspace *workspace)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (classes); i++)
+    if (classes[i]->restore != NULL && thr_tab_pane_find (self, classes[i]->name) != NULL)
+      classes[i]->restore (thr_tab_pane_find (self, classes[i]->name), workspace);
+
+  self->awaited = thr_tab_pane_find (self, workspace->tab != NULL ? workspace->tab : thr_events_tab.name);
+  show_awaited (self);
 }
 
 static void

@@ -23,6 +23,9 @@ typedef struct
   /* Adds its commands to @map, whose actions the window offers as "win.". */
   void (*add_actions) (GtkWidget *tab, GActionMap *map);
 
+  /* Goes at the end of the bar of tabs, while this one is shown. It is made before the actions. */
+  GtkWidget *(*create_tools) (GtkWidget *tab);
+
   /* A section of the details pane. */
   GtkWidget *(*create_details) (GtkWidget *tab);
 
@@ -30,3 +33,13 @@ typedef struct
   void (*save) (GtkWidget *tab, ThrWorkspace *workspace);
   void (*restore) (GtkWidget *tab, const ThrWorkspace *workspace);
 } ThrTabClass;
+
+extern const ThrTabClass thr_events_tab, thr_latency_tab, thr_statistics_tab, thr_flame_tab, thr_compare_tab,
+    thr_pairs_tab;
+
+/* Brings @tab to the front, and gives it the focus. */
+static inline void
+thr_tab_show (GtkWidget *any_widget, const ThrTabClass *tab)
+{
+  gtk_widget_activate_action (any_widget, "win.show-tab", "s", tab->name);
+}

@@ -26,6 +26,14 @@ thr_action_map_add (GActionMap *map,
 }
 
 void
+thr_action_map_add_property (GActionMap *map, const char *name, gpointer object, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (map, G_ACTION (action));
+}
+
+void
 thr_action_map_set_enabled (GActionMap *map, const char *name, gboolean enabled)
 {
   g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, name)), enabled);

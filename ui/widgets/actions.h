@@ -16,6 +16,9 @@ GSimpleAction *thr_action_map_add (GActionMap *map,
                                    GCallback activate,
                                    gpointer object);
 
+/* Adds an action whose state is a property of @object. */
+void thr_action_map_add_property (GActionMap *map, const char *name, gpointer object, const char *property);
+
 /* @map must have a GSimpleAction of that @name. */
 void thr_action_map_set_enabled (GActionMap *map, const char *name, gboolean enabled);
 

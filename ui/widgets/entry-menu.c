@@ -50,7 +50,7 @@ new_menu (const ThrTrace *trace, ThrTaskId task, int type, int cpu, gboolean off
     add_section (menu, thr_trace_get_type (trace, type)->name, THR_RULE_EVENT, type, FALSE);
   if (cpu >= 0)
     {
-      g_autofree char *name = g_strdup_printf (_ ("CPU %u"), trace->cpus[cpu].number);
+      g_autofree char *name = thr_cpu_format (&trace->cpus[cpu]);
 
       add_section (menu, name, THR_RULE_CPU, cpu, FALSE);
     }

@@ -3,6 +3,8 @@
 
 #include "ui/widgets/file-chooser.h"
 
+#include <glib/gi18n.h>
+
 #define CHOOSER_KEY "thr-file-chooser"
 #define FOLDER_KEY "thr-file-chooser-folder"
 
@@ -110,4 +112,23 @@ void
 thr_choose_save_path (GtkWidget *widget, const char *title, const char *name, ThrSavePathFunc chosen)
 {
   choose ((Chooser){ widget, .save = chosen }, title, name);
+}
+
+char *
+thr_file_get_local_path (GFile *file, GError **error)
+{
+  char *path = g_file_get_path (file);
+  g_autofree char *name = g_file_get_parse_name (file);
+
+  if (path == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, _ ("%s: Only local files can be opened"), name);
+  return path;
+}
+
+char *
+thr_uri_get_local_path (const char *uri, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+
+  return thr_file_get_local_path (file, error);
 }

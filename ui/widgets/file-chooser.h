@@ -14,6 +14,10 @@ void thr_choose_files (GtkWidget *widget, const char *title, ThrFilesFunc chosen
 /* Activates @action, a static string, with the URI of one file. */
 void thr_choose_file_for_action (GtkWidget *widget, const char *title, const char *action);
 
+/* The path of @file. Fails, with a message for the user, unless it is local. */
+char *thr_file_get_local_path (GFile *file, GError **error);
+char *thr_uri_get_local_path (const char *uri, GError **error);
+
 /* @name is the one suggested. */
 void thr_choose_save_path (GtkWidget *widget, const char *title, const char *name, ThrSavePathFunc chosen);
 

@@ -1,116 +1,25 @@
-/* A GtkColumnView whose cells come from a function. */
+/* A GtkColumnView over an array of row numbers. It has no object for a row that is not on screen. */
 
 #include "ui/widgets/table-view.h"
 
-#include "core/base/memory.h"
-#include "core/base/order.h"
-#include "core/base/output-file.h"
-#include "core/export/sheet-writer.h"
+#include "core/base/bitmap.h"
+#include "core/export/table-writer.h"
 #include "ui/graph/canvas.h"
 #include "ui/inputs.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/file-chooser.h"
+#include "ui/widgets/list-models.h"
 #include "ui/widgets/menus.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/toast.h"
+#include "ui/writes.h"
 
 #include <glib/gi18n.h>
 
-/* Formats and compares cells. */
+/* So few take less time to arrange than a frame, and a worker would only make them flicker. */
+#define MAX_ROWS_ARRANGED_AT_ONCE 2000
 
-static gboolean
-is_real (ThrCellKind kind)
-{
-  return kind == THR_CELL_PERCENT || kind == THR_CELL_REAL;
-}
-
-static ThrText
-get_text (const ThrCell *self)
-{
-  return thr_text_from_string (self->text != NULL ? self->text : "");
-}
-
-/* For people. */
-static void
-cell_append (const ThrCell *self, ThrCellKind kind, GString *string)
-{
-  g_autofree char *duration = NULL;
-
-  if (self->text != NULL || self->is_empty)
-    {
-      thr_string_append (string, get_text (self));
-      return;
-    }
-
-  switch (kind)
-    {
-    case THR_CELL_TEXT:
-      break;
-    case THR_CELL_ID:
-      thr_string_append_signed (string, self->number);
-      break;
-    case THR_CELL_COUNT:
-      g_string_append_printf (string, "%'lld", (long long) self->number);
-      break;
-    case THR_CELL_DURATION:
-      duration = thr_time_format_duration (self->time_unit, self->number);
-      g_string_append_printf (string, "%s%s", self->is_lower_bound ? "≥ " : "", duration);
-      break;
-    case THR_CELL_TIME:
-      thr_time_append (string, self->time_unit, self->number);
-      break;
-    case THR_CELL_PERCENT:
-      g_string_append_printf (string, "%.1f%%", self->real);
-      break;
-    case THR_CELL_REAL:
-      g_string_append_printf (string, "%'.10g", self->real);
-      break;
-    }
-}
-
-/* Exactly, and the same in every locale. */
-static void
-cell_append_csv (const ThrCell *self, ThrCellKind kind, GString *string)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (self->is_empty)
-    return;
-
-  if (kind == THR_CELL_TEXT)
-    thr_csv_append_text (string, get_text (self));
-  else if (kind == THR_CELL_TIME)
-    thr_time_append (string, self->time_unit, self->number);
-  else if (is_real (kind))
-    g_string_append (string, g_ascii_formatd (digits, sizeof digits, "%.15g", self->real));
-  else
-    thr_string_append_signed (string, self->number);
-}
-
-static int
-cell_compare (const ThrCell *a, const ThrCell *b, ThrCellKind kind)
-{
-  if (a->is_empty || b->is_empty)
-    return THR_COMPARE (!a->is_empty, !b->is_empty);
-  if (kind == THR_CELL_TEXT)
-    return g_ascii_strcasecmp (get_text (a).data, get_text (b).data);
-  return is_real (kind) ? THR_COMPARE (a->real, b->real) : THR_COMPARE (a->number, b->number);
-}
-
-/* The unit that a CSV heading needs, or NULL. */
-static const char *
-cell_kind_get_csv_unit (ThrCellKind kind, ThrTimeUnit time_unit)
-{
-  static const char *const units[THR_CELL_REAL + 1] = {
-    [THR_CELL_DURATION] = "ns",
-    [THR_CELL_TIME] = "s",
-    [THR_CELL_PERCENT] = "%",
-  };
-
-  if (time_unit == THR_UNIT_TICKS && (kind == THR_CELL_DURATION || kind == THR_CELL_TIME))
-    return "ticks";
-  return units[kind];
-}
+#define MAX_ROW_NAME_BYTES 1000
 
 /* The widget of one cell: its text, after its task's colour if it has one. */
 
@@ -130,8 +39,7 @@ struct _ThrCellView
   GtkWidget parent_instance;
 
   GtkWidget *label;
-  ThrCellKind kind;
-  guint row;
+  guint position;
   gboolean has_task;
   ThrTask task; /* only what its colour needs, as the widget may outlive the trace */
 };
@@ -188,12 +96,11 @@ thr_cell_view_init (ThrCellView *self)
 }
 
 static GtkWidget *
-cell_view_new (ThrCellKind kind)
+cell_view_new (gboolean is_text)
 {
-  ThrCellView *self = g_object_new (THR_TYPE_CELL_VIEW, "has-tooltip", kind == THR_CELL_TEXT, NULL);
+  ThrCellView *self = g_object_new (THR_TYPE_CELL_VIEW, "has-tooltip", is_text, NULL);
 
-  self->kind = kind;
-  if (kind == THR_CELL_TEXT)
+  if (is_text)
     {
       g_object_set (self->label, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
                     TEXT_CHARACTERS, "max-width-chars", TEXT_CHARACTERS, NULL);
@@ -204,162 +111,411 @@ cell_view_new (ThrCellKind kind)
   return GTK_WIDGET (self);
 }
 
-/* Copies what it needs of @cell. @row is only kept for cell_view_get_row(). */
-static void
-cell_view_show (ThrCellView *self, const ThrCell *cell, guint row)
+/* The positions in a list, and which are selected. GtkMultiSelection would make an object for each. */
+
+#define THR_TYPE_POSITIONS (thr_positions_get_type ())
+G_DECLARE_FINAL_TYPE (ThrPositions, thr_positions, THR, POSITIONS, GObject)
+
+struct _ThrPositions
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  GObject parent_instance;
 
-  cell_append (cell, self->kind, text);
-  thr_string_shorten (text, MAX_TEXT_BYTES);
-  gtk_label_set_text (GTK_LABEL (self->label), text->str);
-
-  self->row = row;
-  self->has_task = cell->task != NULL;
-  if (self->has_task)
-    self->task.pid = cell->task->pid;
-  gtk_widget_set_margin_start (self->label, self->has_task ? SWATCH_ROOM : 0);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
+  guint length;
+  GtkBitset *selected;
+};
 
 static guint
-cell_view_get_row (ThrCellView *self)
+count_positions (GListModel *model)
 {
-  return self->row;
+  return ((ThrPositions *) model)->length;
 }
 
-/* Copies and exports a table, and offers that in its context menu. */
-
-static guint
-count_rows (ThrTableView *self)
+static GtkBitset *
+get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
 {
-  return g_list_model_get_n_items (G_LIST_MODEL (self->sorted));
-}
-
-static void
-append_headings (ThrTableView *self, gboolean as_csv, GString *text)
-{
-  for (guint column = 0; column < self->n_columns; column++)
-    {
-      const char *title = self->columns[column].title;
-      const char *unit = cell_kind_get_csv_unit (self->columns[column].kind, self->time_unit);
-      g_autofree char *with_unit = unit != NULL ? g_strdup_printf ("%s (%s)", title, unit) : g_strdup (title);
-
-      if (column > 0)
-        g_string_append_c (text, as_csv ? ',' : '\t');
-      if (as_csv)
-        thr_csv_append_text (text, thr_text_from_string (with_unit));
-      else
-        g_string_append (text, _ (title));
-    }
-  g_string_append_c (text, '\n');
-}
-
-static ThrCell table_get_cell (ThrTableView *self, guint row, guint column);
-
-static void
-append_row (ThrTableView *self, guint row, gboolean as_csv, GString *text)
-{
-  for (guint column = 0; column < self->n_columns; column++)
-    {
-      ThrCell cell = table_get_cell (self, row, column);
-
-      if (column > 0)
-        g_string_append_c (text, as_csv ? ',' : '\t');
-      (as_csv ? cell_append_csv : cell_append) (&cell, self->columns[column].kind, text);
-    }
-  g_string_append_c (text, '\n');
-}
-
-static guint table_get_row_at (ThrTableView *self, guint position);
-
-char *
-thr_table_view_format_text (ThrTableView *self, gboolean only_selected)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-  ThrMemoryMeter meter = { 0 };
-
-  append_headings (self, FALSE, text);
-  for (guint position = 0; position < count_rows (self); position++)
-    {
-      gsize length = text->len;
-
-      if (!only_selected || gtk_selection_model_is_selected (self->selection, position))
-        append_row (self, table_get_row_at (self, position), FALSE, text);
-      if (!thr_memory_meter_add (&meter, 2 * (text->len - length), NULL))
-        return NULL;
-    }
-  return g_string_free (g_steal_pointer (&text), FALSE);
+  return gtk_bitset_ref (((ThrPositions *) model)->selected);
 }
 
 static gboolean
-write_csv (ThrTableView *self, GOutputStream *stream, GError **error)
+set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  ThrPositions *self = (ThrPositions *) model;
+  g_autoptr (GtkBitset) added = gtk_bitset_copy (selected);
 
-  append_headings (self, TRUE, text);
-  for (guint position = 0; position < count_rows (self); position++)
-    {
-      append_row (self, table_get_row_at (self, position), TRUE, text);
-      if (text->len >= THR_OUTPUT_BLOCK_SIZE && !thr_string_write_out (text, stream, NULL, error))
-        return FALSE;
-    }
-  return thr_string_write_out (text, stream, NULL, error);
+  gtk_bitset_intersect (added, mask);
+  gtk_bitset_subtract (self->selected, mask);
+  gtk_bitset_union (self->selected, added);
+  if (self->length > 0)
+    gtk_selection_model_selection_changed (model, 0, self->length);
+  return TRUE;
 }
 
-gboolean
-thr_table_view_export_csv (ThrTableView *self, const char *path, GError **error)
+static void
+list_model_init (GListModelInterface *interface)
 {
-  g_autoptr (ThrInputSet) inputs = thr_widget_list_inputs (GTK_WIDGET (self));
-  g_autoptr (ThrOutputFile) file = thr_output_file_open (path, inputs, error);
+  thr_position_model_init (interface, count_positions);
+}
 
-  if (file == NULL)
-    return FALSE;
-  if (write_csv (self, thr_output_file_get_stream (file), error))
-    return thr_output_file_commit (file, error);
+static void
+selection_model_init (GtkSelectionModelInterface *interface)
+{
+  interface->get_selection_in_range = get_selection_in_range;
+  interface->set_selection = set_selection;
+}
 
-  thr_output_file_name_error (file, error);
-  return FALSE;
+G_DEFINE_FINAL_TYPE_WITH_CODE (ThrPositions,
+                               thr_positions,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init)
+                                   G_IMPLEMENT_INTERFACE (GTK_TYPE_SELECTION_MODEL, selection_model_init))
+
+static void
+thr_positions_finalize (GObject *object)
+{
+  gtk_bitset_unref (THR_POSITIONS (object)->selected);
+  G_OBJECT_CLASS (thr_positions_parent_class)->finalize (object);
+}
+
+static void
+thr_positions_class_init (ThrPositionsClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = thr_positions_finalize;
+}
+
+static void
+thr_positions_init (ThrPositions *self)
+{
+  self->selected = gtk_bitset_new_empty ();
+}
+
+static void
+positions_reset (ThrPositions *self, guint length)
+{
+  guint old_length = self->length;
+
+  self->length = length;
+  gtk_bitset_remove_all (self->selected);
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, old_length, length);
+}
+
+/* The view */
+
+struct _ThrTableView
+{
+  GtkBox parent_instance;
+
+  GtkColumnView *view;
+  ThrPositions *positions;
+  const ThrTableLayout *layout; /* of the last table */
+  GPtrArray *columns;           /* ThrTableColumn, those that are shown */
+  ThrRowMenuFunc make_row_menu; /* may be NULL */
+  gpointer row_menu_data;
+
+  ThrTable *table;
+  ThrArrangement arrangement; /* owns its `search` */
+  GArray *order;              /* the row at each position; NULL for the table's own order */
+  guint awaited_row;          /* to select once the rows are arranged, or THR_ROW_NONE */
+  ThrJob *arranging, *copying;
+  guint n_exports;
+};
+
+/* What a column's factory and sorter are told. */
+typedef struct
+{
+  ThrTableView *view;
+  const ThrTableColumn *column;
+} Binding;
+
+/* For a worker. */
+typedef struct
+{
+  ThrTable *table;
+  ThrArrangement arrangement;
+  GArray *rows;
+  char *text, *path;
+  ThrInputSet *inputs;
+} Work;
+
+static guint row_activated_signal;
+
+G_DEFINE_FINAL_TYPE (ThrTableView, thr_table_view, GTK_TYPE_BOX)
+
+static void
+work_free (gpointer data)
+{
+  g_autofree Work *work = data;
+
+  thr_table_unref (work->table);
+  g_free ((char *) work->arrangement.search);
+  g_clear_pointer (&work->rows, g_array_unref);
+  g_clear_pointer (&work->inputs, thr_input_set_free);
+  g_free (work->text);
+  g_free (work->path);
+}
+
+static guint
+get_row_at (ThrTableView *self, guint position)
+{
+  return self->order != NULL ? g_array_index (self->order, guint, position) : position;
+}
+
+GArray *
+thr_table_view_list_rows (ThrTableView *self, gboolean only_selected)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint n_rows = 0, position = 0;
+  GtkBitsetIter iter;
+
+  g_array_set_size (rows, only_selected ? gtk_bitset_get_size (self->positions->selected)
+                                        : self->positions->length);
+  if (only_selected)
+    for (gtk_bitset_iter_init_first (&iter, self->positions->selected, &position); n_rows < rows->len;
+         gtk_bitset_iter_next (&iter, &position))
+      g_array_index (rows, guint, n_rows++) = get_row_at (self, position);
+  for (; n_rows < rows->len; n_rows++)
+    g_array_index (rows, guint, n_rows) = get_row_at (self, n_rows);
+  return rows;
+}
+
+void
+thr_table_view_select_row (ThrTableView *self, guint row)
+{
+  guint position = 0;
+
+  self->awaited_row = self->arranging != NULL ? row : THR_ROW_NONE;
+  while (position < self->positions->length && get_row_at (self, position) != row)
+    position++;
+  if (position == self->positions->length)
+    {
+      gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->positions));
+      return;
+    }
+
+  gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->positions), position, TRUE);
+#if GTK_CHECK_VERSION(4, 12, 0)
+  gtk_column_view_scroll_to (self->view, position, NULL, GTK_LIST_SCROLL_NONE, NULL);
+#else
+  gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)), "list.scroll-to-item", "u",
+                              position);
+#endif
+}
+
+/* Sorting and searching */
+
+/* Takes @order. The same rows stay selected, as far as they are still shown. */
+static void
+show_order (ThrTableView *self, GArray *order)
+{
+  g_autoptr (GArray) selected = thr_table_view_list_rows (self, TRUE);
+  g_autoptr (ThrBitmap) was_selected = thr_bitmap_new (thr_table_count_rows (self->table));
+  g_autoptr (GtkBitset) positions = gtk_bitset_new_empty ();
+
+  for (guint i = 0; i < selected->len; i++)
+    thr_bitmap_set (was_selected, g_array_index (selected, guint, i));
+
+  g_clear_pointer (&self->order, g_array_unref);
+  self->order = order;
+  positions_reset (self->positions, order != NULL ? order->len : thr_table_count_rows (self->table));
+
+  for (guint position = 0; position < self->positions->length && selected->len > 0; position++)
+    if (thr_bitmap_get (was_selected, get_row_at (self, position)))
+      gtk_bitset_add (positions, position);
+  set_selection (GTK_SELECTION_MODEL (self->positions), positions, positions);
+  if (self->awaited_row != THR_ROW_NONE)
+    thr_table_view_select_row (self, self->awaited_row);
+}
+
+static gboolean
+find_order (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->rows = thr_table_arrange (work->table, &work->arrangement, thr_job_get_cancellable (job), error);
+  return work->rows != NULL;
+}
+
+static void
+on_arranged (gpointer self, gpointer data, const GError *error)
+{
+  if (error == NULL)
+    show_order (self, g_steal_pointer (&((Work *) data)->rows));
+  else
+    thr_widget_show_toast (self, "%s", error->message);
+}
+
+static void
+arrange (ThrTableView *self)
+{
+  static const ThrJobClass class = { find_order, on_arranged, work_free };
+  Work work = { self->table, self->arrangement };
+  const ThrTableColumn *sort_by = self->arrangement.sort_by;
+
+  thr_job_cancel (&self->arranging);
+  if (self->table == NULL)
+    return;
+
+  if (sort_by != NULL && sort_by->is_sorted_at_first && !work.arrangement.is_reversed)
+    work.arrangement.sort_by = NULL;
+
+  if (work.arrangement.sort_by == NULL && work.arrangement.search == NULL)
+    show_order (self, NULL);
+  else if (thr_table_count_rows (self->table) <= MAX_ROWS_ARRANGED_AT_ONCE)
+    show_order (self, thr_table_arrange (self->table, &work.arrangement, NULL, NULL));
+  else
+    {
+      thr_table_ref (work.table);
+      work.arrangement.search = g_strdup (work.arrangement.search);
+      thr_job_start (&self->arranging, self, &class, g_memdup2 (&work, sizeof work));
+    }
+}
+
+/* GTK 4.8 does not say which heading was clicked. But its sorter asks that column's sorter first, and
+ * turns the answer round if the order is reversed. So each sorter only reports that it was asked. */
+static int
+note_sort_column (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Binding *binding = data;
+
+  binding->view->arrangement.sort_by = binding->column;
+  return GTK_ORDERING_SMALLER;
+}
+
+static void
+on_sorter_changed (ThrTableView *self)
+{
+  self->arrangement.sort_by = NULL;
+  self->arrangement.is_reversed =
+      gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view) == GTK_ORDERING_LARGER;
+  arrange (self);
+}
+
+void
+thr_table_view_sort_by (ThrTableView *self, guint column)
+{
+  g_autoptr (GtkColumnViewColumn) view =
+      g_list_model_get_item (gtk_column_view_get_columns (self->view), column);
+
+  gtk_column_view_sort_by_column (self->view, view, GTK_SORT_ASCENDING);
+}
+
+void
+thr_table_view_search (ThrTableView *self, const char *text)
+{
+  const char *search = *text != '\0' ? text : NULL;
+
+  if (g_strcmp0 (search, self->arrangement.search) == 0)
+    return;
+
+  g_free ((char *) self->arrangement.search);
+  self->arrangement.search = g_strdup (search);
+  arrange (self);
+}
+
+/* Copying and exporting */
+
+static gboolean
+format_rows (gpointer data, ThrJob *job, GError **error)
+{
+  Work *work = data;
+
+  work->text =
+      thr_table_to_string (work->table, work->rows, THR_TABLE_TABS, thr_job_get_cancellable (job), error);
+  return work->text != NULL;
+}
+
+static void
+on_formatted (gpointer self, gpointer data, const GError *error)
+{
+  if (error == NULL)
+    thr_widget_copy_text (self, ((Work *) data)->text);
+  else
+    thr_widget_show_toast (self, _ ("There is not enough memory to copy this table. Export it instead"));
 }
 
 static void
 on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  static const ThrJobClass class = { format_rows, on_formatted, work_free };
   ThrTableView *self = THR_TABLE_VIEW (widget);
-  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
-  gboolean only_selected = g_str_equal (action, "table.copy") && !gtk_bitset_is_empty (selected);
-  g_autofree char *text = thr_table_view_format_text (self, only_selected);
+  gboolean only_selected =
+      g_str_equal (action, "table.copy") && !gtk_bitset_is_empty (self->positions->selected);
 
-  if (text != NULL)
-    thr_widget_copy_text (widget, text);
+  if (self->table != NULL)
+    thr_job_start (&self->copying, self, &class,
+                   g_memdup2 (&(Work){ thr_table_ref (self->table),
+                                       .rows = thr_table_view_list_rows (self, only_selected) },
+                              sizeof (Work)));
+}
+
+static gboolean
+write_rows (gpointer data, ThrJob *job, GError **error)
+{
+  const Work *work = data;
+
+  return thr_table_save (work->table, work->rows,
+                         g_str_has_suffix (work->path, ".json") ? THR_TABLE_JSON : THR_TABLE_CSV, work->path,
+                         work->inputs, thr_job_get_cancellable (job), error);
+}
+
+static void
+on_written (gpointer self, gpointer data, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (((Work *) data)->path);
+
+  THR_TABLE_VIEW (self)->n_exports--;
+  if (error == NULL)
+    thr_widget_show_toast (self, _ ("Exported to “%s”"), name);
   else
-    thr_widget_show_toast (widget, _ ("There is not enough memory to copy this table. Export it instead"));
+    thr_widget_show_toast (self, "%s", error->message);
 }
 
 static void
 export_to (GtkWidget *widget, const char *path)
 {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = g_filename_display_basename (path);
+  static const ThrJobClass class = { write_rows, on_written, work_free };
+  ThrTableView *self = THR_TABLE_VIEW (widget);
+  Work work;
 
-  if (thr_table_view_export_csv (THR_TABLE_VIEW (widget), path, &error))
-    thr_widget_show_toast (widget, _ ("Exported to %s"), name);
-  else
-    thr_widget_show_toast (widget, "%s", error->message);
+  if (self->table == NULL)
+    return;
+
+  work = (Work){ thr_table_ref (self->table), .rows = thr_table_view_list_rows (self, FALSE),
+                 .path = g_strdup (path), .inputs = thr_widget_list_inputs (widget) };
+  self->n_exports++;
+  thr_widget_start_write (NULL, widget, &class, g_memdup2 (&work, sizeof work), path);
+}
+
+static void
+on_export_to (GtkWidget *widget, const char *action, GVariant *path)
+{
+  export_to (widget, g_variant_get_string (path, NULL));
 }
 
 static void
 on_export (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  g_autofree char *name = g_strconcat (THR_TABLE_VIEW (widget)->label, ".csv", NULL);
+  const ThrTableLayout *layout = THR_TABLE_VIEW (widget)->layout;
+  g_autofree char *name = NULL;
 
+  if (layout == NULL)
+    return;
+
+  name = g_strconcat (_ (layout->title), g_str_equal (action, "table.export") ? ".csv" : ".json", NULL);
   thr_choose_save_path (widget, _ ("Export Table"), g_strdelimit (name, "/", '-'), export_to);
 }
+
+gboolean
+thr_table_view_is_busy (ThrTableView *self)
+{
+  return self->arranging != NULL || self->copying != NULL || self->n_exports > 0;
+}
+
+/* The context menu */
 
 static void
 on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  if (g_variant_get_uint32 (parameter) < THR_TABLE_VIEW (widget)->n_columns)
+  if (g_variant_get_uint32 (parameter) < THR_TABLE_VIEW (widget)->columns->len)
     thr_table_view_sort_by (THR_TABLE_VIEW (widget), g_variant_get_uint32 (parameter));
 }
 
@@ -367,12 +523,11 @@ on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
 static GMenu *
 create_row_menu (ThrTableView *self)
 {
-  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  const GtkBitset *selected = self->positions->selected;
 
   if (self->make_row_menu == NULL || gtk_bitset_get_size (selected) != 1)
     return NULL;
-  return self->make_row_menu (table_get_row_at (self, gtk_bitset_get_minimum (selected)),
-                              self->row_menu_data);
+  return self->make_row_menu (get_row_at (self, gtk_bitset_get_minimum (selected)), self->row_menu_data);
 }
 
 void
@@ -384,12 +539,14 @@ thr_table_view_show_menu (ThrTableView *self, double x, double y)
   g_autoptr (GMenu) columns = g_menu_new ();
 
   /* Headings cannot be reached with the keyboard. */
-  for (guint column = 0; column < self->n_columns; column++)
-    thr_menu_append_target (columns, _ (self->columns[column].title), "table.sort", "u", column);
+  for (guint column = 0; column < self->columns->len; column++)
+    thr_menu_append_target (columns, _ (((const ThrTableColumn *) self->columns->pdata[column])->title),
+                            "table.sort", "u", column);
 
   g_menu_append (menu, _ ("_Copy"), "table.copy");
   g_menu_append (menu, _ ("Copy _Table"), "table.copy-all");
   g_menu_append (menu, _ ("_Export as CSV…"), "table.export");
+  g_menu_append (menu, _ ("Export as _JSON…"), "table.export-json");
   g_menu_append_submenu (menu, _ ("_Sort By"), G_MENU_MODEL (columns));
 
   if (row_menu != NULL)
@@ -406,137 +563,60 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
-/* In table-actions.c. */
-static void
-table_install_actions (GtkWidgetClass *widget_class)
+void
+thr_table_view_set_row_menu_func (ThrTableView *self, ThrRowMenuFunc func, gpointer data)
 {
-  gtk_widget_class_install_action (widget_class, "table.copy", NULL, on_copy);
-  gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, on_copy);
-  gtk_widget_class_install_action (widget_class, "table.export", NULL, on_export);
-  gtk_widget_class_install_action (widget_class, "table.sort", "u", on_sort);
-
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Menu, 0, on_menu_key, NULL);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key, NULL);
+  self->make_row_menu = func;
+  self->row_menu_data = data;
 }
 
-/* More than this are sorted between frames. */
-#define MAX_ROWS_SORTED_AT_ONCE 20000
-
-#define MAX_ROW_NAME_BYTES 1000
-
-#define THR_TYPE_TABLE_ROW (thr_table_view_row_get_type ())
-G_DECLARE_FINAL_TYPE (ThrTableRow, thr_table_view_row, THR, TABLE_ROW, GObject)
-
-struct _ThrTableRow
-{
-  GObject parent_instance;
-  guint number;
-};
-
-/* What a column's factory and sorter are told. */
-typedef struct
-{
-  ThrTableView *table;
-  guint index;
-} Column;
-
-static guint row_activated_signal;
-
-G_DEFINE_FINAL_TYPE (ThrTableRow, thr_table_view_row, G_TYPE_OBJECT)
-G_DEFINE_FINAL_TYPE (ThrTableView, thr_table_view, GTK_TYPE_BOX)
+/* Columns and cells */
 
 static void
-thr_table_view_row_class_init (ThrTableRowClass *class)
+on_setup (const Binding *binding, GtkListItem *item)
 {
-}
-
-static void
-thr_table_view_row_init (ThrTableRow *self)
-{
-}
-
-static ThrCell
-table_get_cell (ThrTableView *self, guint row, guint column)
-{
-  ThrCell cell = { 0 };
-
-  self->func (self->data, row, column, &cell);
-  cell.time_unit = self->time_unit;
-  return cell;
-}
-
-/* The row that is shown at @position. */
-static guint
-table_get_row_at (ThrTableView *self, guint position)
-{
-  g_autoptr (ThrTableRow) row = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
-
-  return row->number;
-}
-
-static guint
-find_position (ThrTableView *self, guint row)
-{
-  for (guint position = 0; position < g_list_model_get_n_items (G_LIST_MODEL (self->sorted)); position++)
-    if (table_get_row_at (self, position) == row)
-      return position;
-  return GTK_INVALID_LIST_POSITION;
-}
-
-static gboolean
-is_amount (ThrCellKind kind)
-{
-  return kind != THR_CELL_TEXT && kind != THR_CELL_ID && kind != THR_CELL_TIME;
-}
-
-/* GTK's first click always sorts ascending, so amounts are compared backwards, and
- * the style sheet turns their arrow over. */
-static int
-compare_rows (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Column *column = data;
-  ThrCellKind kind = column->table->columns[column->index].kind;
-  ThrCell first = table_get_cell (column->table, ((const ThrTableRow *) a)->number, column->index);
-  ThrCell second = table_get_cell (column->table, ((const ThrTableRow *) b)->number, column->index);
-  int order = cell_compare (&first, &second, kind);
-
-  return is_amount (kind) ? THR_COMPARE (0, order) : THR_COMPARE (order, 0);
-}
-
-static void
-on_setup (const Column *column, GtkListItem *item)
-{
-  gtk_list_item_set_child (item, cell_view_new (column->table->columns[column->index].kind));
+  gtk_list_item_set_child (item, cell_view_new (thr_cell_kind_is_text (binding->column->kind)));
 }
 
 /* What a screen reader says for the row: "Task audio, PID 127, …". */
-static char *
-describe_row (ThrTableView *self, guint row)
+static void
+name_row (ThrTableView *self, ThrRowReader *reader, GtkWidget *cell)
 {
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint column = 0; column < self->n_columns; column++)
+  for (guint i = 0; i < self->columns->len; i++)
     {
-      ThrCell cell = table_get_cell (self, row, column);
+      const ThrTableColumn *column = self->columns->pdata[i];
 
-      g_string_append_printf (text, "%s%s ", column > 0 ? ", " : "", _ (self->columns[column].title));
-      cell_append (&cell, self->columns[column].kind, text);
+      g_string_append_printf (text, "%s%s ", i > 0 ? ", " : "", _ (column->title));
+      thr_row_reader_append_label (reader, column, text);
     }
   thr_string_shorten (text, MAX_ROW_NAME_BYTES);
-  return g_string_free (text, FALSE);
+  thr_list_row_set_name (cell, text->str);
 }
 
 static void
-on_bind (const Column *column, GtkListItem *item)
+on_bind (const Binding *binding, GtkListItem *item)
 {
-  guint row = THR_TABLE_ROW (gtk_list_item_get_item (item))->number;
-  ThrCell cell = table_get_cell (column->table, row, column->index);
-  g_autofree char *name = column->index == 0 ? describe_row (column->table, row) : NULL;
+  const ThrTableColumn *column = binding->column;
+  ThrCellView *cell = THR_CELL_VIEW (gtk_list_item_get_child (item));
+  g_auto (ThrRowReader) reader = thr_row_reader_start (binding->view->table);
+  g_autoptr (GString) text = g_string_new (NULL);
 
-  cell_view_show (THR_CELL_VIEW (gtk_list_item_get_child (item)), &cell, row);
-  if (name != NULL)
-    thr_list_row_set_name (gtk_list_item_get_child (item), name);
+  cell->position = gtk_list_item_get_position (item);
+  thr_row_reader_seek (&reader, get_row_at (binding->view, cell->position));
+  thr_row_reader_append_label (&reader, column, text);
+  thr_string_shorten (text, MAX_TEXT_BYTES);
+  gtk_label_set_text (GTK_LABEL (cell->label), text->str);
+
+  cell->has_task = column->pid_offset != 0;
+  if (cell->has_task)
+    cell->task.pid = (gint32) G_STRUCT_MEMBER (gint64, reader.row, column->pid_offset);
+  gtk_widget_set_margin_start (cell->label, cell->has_task ? SWATCH_ROOM : 0);
+  gtk_widget_queue_draw (GTK_WIDGET (cell));
+
+  if (column == binding->view->columns->pdata[0])
+    name_row (binding->view, &reader, GTK_WIDGET (cell));
 }
 
 /* GTK has no way to align a heading but to reach for its widget. */
@@ -547,41 +627,96 @@ align_last_heading (ThrTableView *self, ThrCellKind kind)
   GtkWidget *heading = gtk_widget_get_last_child (header);
   GtkWidget *content = heading != NULL ? gtk_widget_get_first_child (heading) : NULL;
 
-  /* Backwards, so that the arrow leaves the title in line with the numbers. */
+  /* Backwards, so that the arrow leaves the title in line with the numbers. Amounts start largest
+   * first, so the style sheet turns their arrow over. */
   if (GTK_IS_BOX (content))
     {
       gtk_widget_set_halign (content, GTK_ALIGN_END);
-      gtk_widget_add_css_class (content, is_amount (kind) ? "amount" : "ordinal");
+      gtk_widget_add_css_class (content, thr_cell_kind_is_amount (kind) ? "amount" : "ordinal");
       gtk_box_reorder_child_after (GTK_BOX (content), gtk_widget_get_last_child (content), NULL);
     }
 }
 
 static void
-add_column (ThrTableView *self, guint index)
+add_column (ThrTableView *self, const ThrTableColumn *column)
 {
-  gboolean is_text = self->columns[index].kind == THR_CELL_TEXT;
+  gboolean is_text = thr_cell_kind_is_text (column->kind);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) view = gtk_column_view_column_new (_ (self->columns[index].title), factory);
-  Column *column = g_memdup2 (&(Column){ self, index }, sizeof (Column));
-  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (compare_rows, column, g_free);
+  g_autoptr (GtkColumnViewColumn) view = gtk_column_view_column_new (_ (column->title), factory);
+  Binding *binding = g_memdup2 (&(Binding){ self, column }, sizeof (Binding));
+  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_sort_column, binding, g_free);
 
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), column);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), column);
-  g_object_set (view, "sorter", sorter, "expand", is_text && !self->columns[index].is_short, "resizable",
-                is_text, NULL);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), binding);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), binding);
+  g_object_set (view, "sorter", sorter, "expand", column->kind == THR_CELL_TEXT, "resizable", is_text, NULL);
   gtk_column_view_append_column (self->view, view);
   if (!is_text)
-    align_last_heading (self, self->columns[index].kind);
+    align_last_heading (self, column->kind);
+  if (column->is_sorted_at_first)
+    gtk_column_view_sort_by_column (self->view, view, GTK_SORT_ASCENDING);
 }
+
+static void
+set_layout (ThrTableView *self, const ThrTableLayout *layout)
+{
+  GListModel *views = gtk_column_view_get_columns (self->view);
+
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  while (g_list_model_get_n_items (views) > 0)
+    {
+      g_autoptr (GtkColumnViewColumn) view = g_list_model_get_item (views, 0);
+
+      gtk_column_view_remove_column (self->view, view);
+    }
+
+  g_ptr_array_unref (self->columns);
+  self->columns = thr_table_layout_list_shown (layout);
+  self->layout = layout;
+  for (guint i = 0; i < self->columns->len; i++)
+    add_column (self, self->columns->pdata[i]);
+
+  /* GTK's own children of the view are its headings and its rows. */
+  thr_widget_set_accessible_name (GTK_WIDGET (self->view), _ (layout->title));
+  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
+                                  _ ("Column headings"));
+  thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), _ (layout->title));
+}
+
+void
+thr_table_view_set_table (ThrTableView *self, ThrTable *table)
+{
+  g_autoptr (ThrTable) old = self->table;
+
+  thr_job_cancel (&self->arranging);
+  positions_reset (self->positions, 0);
+  g_clear_pointer (&self->order, g_array_unref);
+  self->awaited_row = THR_ROW_NONE;
+  self->table = NULL;
+  if (table == NULL)
+    return;
+
+  if (table->layout != self->layout)
+    set_layout (self, table->layout);
+  self->table = thr_table_ref (table);
+  arrange (self);
+}
+
+ThrTable *
+thr_table_view_get_table (ThrTableView *self)
+{
+  return self->table;
+}
+
+/* The pointer and the keys */
 
 static void
 on_activate (ThrTableView *self, guint position)
 {
-  g_signal_emit (self, row_activated_signal, 0, table_get_row_at (self, position));
+  g_signal_emit (self, row_activated_signal, 0, get_row_at (self, position));
 }
 
 static guint
-find_row_at_point (ThrTableView *self, double x, double y)
+find_position (ThrTableView *self, double x, double y)
 {
   GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
   GtkWidget *cell = widget != NULL ? gtk_widget_get_ancestor (widget, THR_TYPE_CELL_VIEW) : NULL;
@@ -592,7 +727,7 @@ find_row_at_point (ThrTableView *self, double x, double y)
       widget = gtk_widget_get_first_child (widget);
       cell = THR_IS_CELL_VIEW (widget) ? widget : NULL;
     }
-  return cell != NULL ? cell_view_get_row (THR_CELL_VIEW (cell)) : THR_ROW_NONE;
+  return cell != NULL ? THR_CELL_VIEW (cell)->position : GTK_INVALID_LIST_POSITION;
 }
 
 /* Not GTK's single-click-activate, with which the selection would follow the pointer. */
@@ -600,19 +735,21 @@ static void
 on_released (GtkGesture *click, int n_presses, double x, double y, ThrTableView *self)
 {
   GdkModifierType modifiers = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (click));
-  guint row = find_row_at_point (self, x, y);
+  guint position = find_position (self, x, y);
 
-  if (row != THR_ROW_NONE && n_presses == 1 && (modifiers & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) == 0)
-    g_signal_emit (self, row_activated_signal, 0, row);
+  if (position < self->positions->length && n_presses == 1
+      && (modifiers & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) == 0)
+    on_activate (self, position);
 }
 
 static void
 on_menu_pressed (GtkGesture *click, int n_presses, double x, double y, ThrTableView *self)
 {
-  guint position = find_position (self, find_row_at_point (self, x, y));
+  guint position = find_position (self, x, y);
 
-  if (position != GTK_INVALID_LIST_POSITION && !gtk_selection_model_is_selected (self->selection, position))
-    gtk_selection_model_select_item (self->selection, position, TRUE);
+  if (position < self->positions->length
+      && !gtk_selection_model_is_selected (GTK_SELECTION_MODEL (self->positions), position))
+    gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->positions), position, TRUE);
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
   thr_table_view_show_menu (self, x, y);
 }
@@ -644,12 +781,19 @@ thr_table_view_dispose (GObject *object)
 {
   ThrTableView *self = THR_TABLE_VIEW (object);
 
-  if (self->rows != NULL)
-    thr_table_view_set_rows (self, 0, NULL, NULL, NULL);
-  self->rows = NULL;
-  g_clear_pointer (&self->label, g_free);
-  g_clear_pointer (&self->search, g_free);
+  thr_table_view_set_table (self, NULL);
   G_OBJECT_CLASS (thr_table_view_parent_class)->dispose (object);
+}
+
+static void
+thr_table_view_finalize (GObject *object)
+{
+  ThrTableView *self = THR_TABLE_VIEW (object);
+
+  g_object_unref (self->positions);
+  g_ptr_array_unref (self->columns);
+  g_free ((char *) self->arrangement.search);
+  G_OBJECT_CLASS (thr_table_view_parent_class)->finalize (object);
 }
 
 static void
@@ -658,24 +802,33 @@ thr_table_view_class_init (ThrTableViewClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_table_view_dispose;
+  G_OBJECT_CLASS (class)->finalize = thr_table_view_finalize;
   widget_class->focus = thr_table_view_focus;
   gtk_widget_class_set_css_name (widget_class, "thrtable");
-  table_install_actions (widget_class);
   row_activated_signal = g_signal_new ("row-activated", THR_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                        NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+
+  gtk_widget_class_install_action (widget_class, "table.copy", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "table.export", NULL, on_export);
+  gtk_widget_class_install_action (widget_class, "table.export-json", NULL, on_export);
+  gtk_widget_class_install_action (widget_class, "table.export-to", "s", on_export_to);
+  gtk_widget_class_install_action (widget_class, "table.sort", "u", on_sort);
+
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Menu, 0, on_menu_key, NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key, NULL);
 }
 
 static void
 thr_table_view_init (ThrTableView *self)
 {
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
-  self->rows = g_list_store_new (THR_TYPE_TABLE_ROW);
-  self->found = gtk_filter_list_model_new (G_LIST_MODEL (self->rows), NULL);
-  self->sorted = gtk_sort_list_model_new (G_LIST_MODEL (self->found),
-                                          g_object_ref (gtk_column_view_get_sorter (self->view)));
-  self->selection = GTK_SELECTION_MODEL (gtk_multi_selection_new (G_LIST_MODEL (self->sorted)));
-  gtk_column_view_set_model (self->view, self->selection);
-  g_object_unref (self->selection);
+  self->positions = g_object_new (THR_TYPE_POSITIONS, NULL);
+  self->columns = g_ptr_array_new ();
+  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->positions));
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_sorter_changed),
+                           self, G_CONNECT_SWAPPED);
 
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
@@ -687,123 +840,7 @@ thr_table_view_init (ThrTableView *self)
 }
 
 ThrTableView *
-thr_table_view_new (const char *label, const ThrTableViewColumn *columns, guint n_columns)
+thr_table_view_new (void)
 {
-  ThrTableView *self = g_object_new (THR_TYPE_TABLE_VIEW, NULL);
-
-  self->label = g_strdup (label);
-  self->columns = columns;
-  self->n_columns = n_columns;
-  for (guint i = 0; i < n_columns; i++)
-    add_column (self, i);
-
-  /* GTK's own children of the view are its headings and its rows. */
-  thr_widget_set_accessible_name (GTK_WIDGET (self->view), label);
-  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
-                                  _ ("Column headings"));
-  thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), label);
-  return self;
-}
-
-void
-thr_table_view_set_time_unit (ThrTableView *self, ThrTimeUnit unit)
-{
-  self->time_unit = unit;
-}
-
-void
-thr_table_view_set_rows (ThrTableView *self,
-                         guint n_rows,
-                         ThrCellFunc func,
-                         gpointer data,
-                         GDestroyNotify destroy)
-{
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_full (n_rows, g_object_unref);
-
-  g_list_store_remove_all (self->rows);
-  if (self->destroy != NULL)
-    self->destroy (self->data);
-  self->func = func;
-  self->data = data;
-  self->destroy = destroy;
-
-  for (guint number = 0; number < n_rows; number++)
-    {
-      ThrTableRow *row = g_object_new (THR_TYPE_TABLE_ROW, NULL);
-
-      row->number = number;
-      g_ptr_array_add (rows, row);
-    }
-  gtk_sort_list_model_set_incremental (self->sorted, n_rows > MAX_ROWS_SORTED_AT_ONCE);
-  g_list_store_splice (self->rows, 0, 0, rows->pdata, rows->len);
-}
-
-void
-thr_table_view_set_row_menu_func (ThrTableView *self, ThrRowMenuFunc func, gpointer data)
-{
-  self->make_row_menu = func;
-  self->row_menu_data = data;
-}
-
-static gboolean
-is_found (gpointer row, gpointer data)
-{
-  ThrTableView *self = data;
-  g_autoptr (GString) words = g_string_new (NULL);
-  g_autofree char *folded = NULL;
-
-  for (guint column = 0; column < self->n_columns; column++)
-    if (self->columns[column].kind == THR_CELL_TEXT || self->columns[column].kind == THR_CELL_ID)
-      {
-        ThrCell cell = table_get_cell (self, THR_TABLE_ROW (row)->number, column);
-
-        cell_append (&cell, self->columns[column].kind, words);
-        g_string_append_c (words, ' ');
-      }
-  folded = g_utf8_casefold (words->str, -1);
-  return strstr (folded, self->search) != NULL;
-}
-
-void
-thr_table_view_search (ThrTableView *self, const char *text)
-{
-  g_autofree char *folded = g_strstrip (g_utf8_casefold (text, -1));
-  g_autoptr (GtkCustomFilter) filter =
-      folded[0] != '\0' ? gtk_custom_filter_new (is_found, self, NULL) : NULL;
-
-  if (g_strcmp0 (folded, self->search) == 0)
-    return;
-
-  g_free (self->search);
-  self->search = g_steal_pointer (&folded);
-  gtk_filter_list_model_set_filter (self->found, (GtkFilter *) filter);
-}
-
-void
-thr_table_view_sort_by (ThrTableView *self, guint column)
-{
-  g_autoptr (GtkColumnViewColumn) view =
-      g_list_model_get_item (gtk_column_view_get_columns (self->view), column);
-
-  gtk_column_view_sort_by_column (self->view, view, GTK_SORT_ASCENDING);
-}
-
-void
-thr_table_view_select_row (ThrTableView *self, guint row)
-{
-  guint position = row != THR_ROW_NONE ? find_position (self, row) : GTK_INVALID_LIST_POSITION;
-
-  if (position == GTK_INVALID_LIST_POSITION)
-    {
-      gtk_selection_model_unselect_all (self->selection);
-      return;
-    }
-
-  gtk_selection_model_select_item (self->selection, position, TRUE);
-#if GTK_CHECK_VERSION(4, 12, 0)
-  gtk_column_view_scroll_to (self->view, position, NULL, GTK_LIST_SCROLL_NONE, NULL);
-#else
-  gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->view)), "list.scroll-to-item", "u",
-                              position);
-#endif
+  return g_object_new (THR_TYPE_TABLE_VIEW, NULL);
 }

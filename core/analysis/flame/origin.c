@@ -184,12 +184,9 @@ add_stack_events (List *list, const ThrTrace *trace, gboolean has_states)
 }
 
 static gboolean
-has_slices (const ThrTracks *tracks, ThrSliceKind kind)
+has_slices (const ThrTracks *tracks, const ThrTrackClass *class)
 {
-  for (guint i = 0; tracks != NULL && i < tracks->slices->len; i++)
-    if (((const ThrSliceTrack *) g_ptr_array_index (tracks->slices, i))->kind == kind)
-      return TRUE;
-  return FALSE;
+  return tracks != NULL && g_ptr_array_find (tracks->classes, class, NULL);
 }
 
 GPtrArray *
@@ -202,9 +199,9 @@ thr_flame_list_origins (const ThrTrace *trace, const ThrTracks *tracks)
   add_samples (&list, trace, TRUE);
   add_samples (&list, trace, FALSE);
   add_stack_events (&list, trace, tracks != NULL && tracks->states != NULL);
-  if (has_slices (tracks, THR_SLICE_FUNCTION))
+  if (has_slices (tracks, &thr_function_track))
     add (&list, THR_FLAME_FUNCTIONS, "functions", g_strdup (_ ("Function calls")));
-  if (has_slices (tracks, THR_SLICE_MARKER))
+  if (has_slices (tracks, &thr_marker_track))
     add (&list, THR_FLAME_MARKERS, "markers", g_strdup (_ ("Marker slices")));
   return list.sources;
 }

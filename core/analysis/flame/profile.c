@@ -6,6 +6,8 @@
 #include "core/base/order.h"
 #include "core/track/slice-track.h"
 
+#include <glib/gi18n.h>
+
 /* What the readers of each kind of source share, while they fill a profile. */
 
 typedef struct
@@ -74,7 +76,7 @@ open_slice (ThrFlameCollector *self, GArray *open, const ThrSlicePlace *place)
                       .depth = place->depth,
                       .end = place->slice.end,
                       .covered_until = place->slice.start };
-  ThrFrameKind kind = place->track->kind == THR_SLICE_FUNCTION ? THR_FRAME_KERNEL : THR_FRAME_USER;
+  ThrFrameKind kind = place->track->class->is_annotation ? THR_FRAME_USER : THR_FRAME_KERNEL;
 
   /* Times that were rounded can let a child stick out of its parent, or into its sibling. */
   if (parent != NULL)
@@ -124,7 +126,8 @@ static void
 flame_collect_slices (ThrFlameCollector *self)
 {
   const GPtrArray *tracks = self->query.tracks->slices;
-  ThrSliceKind kind = self->query.source->kind == THR_FLAME_FUNCTIONS ? THR_SLICE_FUNCTION : THR_SLICE_MARKER;
+  const ThrTrackClass *class =
+      self->query.source->kind == THR_FLAME_FUNCTIONS ? &thr_function_track : &thr_marker_track;
 
   for (guint i = 0; i < tracks->len; i++)
     {
@@ -132,7 +135,7 @@ flame_collect_slices (ThrFlameCollector *self)
       gboolean is_hidden = track->owner.task != THR_TASK_NONE
                            && !(self->query.visibility->task_bits[track->owner.task] & THR_VISIBLE_GRAPH);
 
-      if (track->kind == kind && !is_hidden && !collect_track (self, track))
+      if (track->class == class && !is_hidden && !collect_track (self, track))
         return;
     }
 }
@@ -551,4 +554,106 @@ thr_flame_list_functions (const ThrCallTree *tree)
         g_array_append_val (functions, *function);
     }
   return functions;
+}
+
+typedef struct
+{
+  ThrFlameFunction function;
+  const char *name;
+  double share, change;
+} FunctionRow;
+
+static gboolean
+is_plain_integer (ThrWeight weight)
+{
+  return weight.rest % THR_WEIGHT_ONE == 0 && weight.millions < G_MAXINT64 / THR_WEIGHT_MILLION;
+}
+
+static ThrCell
+cell_from_weight (ThrWeight weight)
+{
+  if (!is_plain_integer (weight))
+    return thr_cell_from_real (thr_weight_to_double (weight));
+  return thr_cell_from_integer (
+      (gint64) (weight.millions * THR_WEIGHT_MILLION + weight.rest / THR_WEIGHT_ONE));
+}
+
+static ThrCell
+compute_self (gconstpointer row, GString *scratch)
+{
+  return cell_from_weight (((const ThrFlameFunction *) row)->self);
+}
+
+static ThrCell
+compute_total (gconstpointer row, GString *scratch)
+{
+  return cell_from_weight (((const ThrFlameFunction *) row)->total);
+}
+
+/* clang-format off */
+#define FUNCTION_COLUMNS(weight_kind)                                                           \
+  {                                                                                             \
+    { "name", N_ ("Function"), THR_CELL_TEXT, offsetof (FunctionRow, name) },                   \
+    { "self", N_ ("Self"), weight_kind, .compute = compute_self, .is_sorted_at_first = TRUE },  \
+    { "total", N_ ("Total"), weight_kind, .compute = compute_total },                           \
+    { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (FunctionRow, share) },                   \
+    { "change", N_ ("Change"), THR_CELL_SHARE, offsetof (FunctionRow, change) },                \
+  }
+/* clang-format on */
+
+static const ThrTableColumn time_columns[] = FUNCTION_COLUMNS (THR_CELL_DURATION);
+static const ThrTableColumn count_columns[] = FUNCTION_COLUMNS (THR_CELL_QUANTITY);
+
+#define FUNCTION_LAYOUT(columns, n_left_out)                                                                 \
+  {                                                                                                          \
+    "functions", N_ ("Functions"), N_ ("No stack has any weight"), columns,                                  \
+        G_N_ELEMENTS (columns) - (n_left_out), sizeof (FunctionRow)                                          \
+  }
+
+/* Only a differential tree has the last column, and its weights are never times. */
+static const ThrTableLayout time_layout = FUNCTION_LAYOUT (time_columns, 1);
+static const ThrTableLayout count_layout = FUNCTION_LAYOUT (count_columns, 1);
+static const ThrTableLayout differential_layout = FUNCTION_LAYOUT (count_columns, 0);
+
+static int
+compare_self_weights (gconstpointer a, gconstpointer b)
+{
+  const ThrWeight *first = &((const ThrFlameFunction *) b)->self,
+                  *second = &((const ThrFlameFunction *) a)->self;
+
+  return first->millions != second->millions ? THR_COMPARE (first->millions, second->millions)
+                                             : THR_COMPARE (first->rest, second->rest);
+}
+
+ThrTable *
+thr_flame_tabulate_functions (const GArray *functions,
+                              const ThrCallTree *tree,
+                              const ThrFlameOrigin *origin,
+                              ThrTimeUnit time_unit,
+                              const guint8 *is_wanted,
+                              GError **error)
+{
+  ThrWeight whole = thr_call_tree_get_total (tree);
+  const ThrTableLayout *plain = origin->is_time && is_plain_integer (whole) ? &time_layout : &count_layout;
+  g_autoptr (ThrTable) table =
+      thr_table_new (tree->baseline != NULL ? &differential_layout : plain, time_unit);
+
+  for (guint i = 0; i < functions->len && table->error == NULL; i++)
+    {
+      FunctionRow row = { g_array_index (functions, ThrFlameFunction, i), .change = NAN };
+      const ThrFlameFunction *function = &row.function;
+
+      if (is_wanted != NULL && !is_wanted[function->frame])
+        continue;
+
+      row.name = thr_table_take_text (
+          table, thr_text_to_printable (g_array_index (tree->frames, ThrCallFrame, function->frame).name));
+      row.share = thr_weight_get_share (function->total, whole);
+      if (!thr_weight_is_zero (function->baseline_total))
+        row.change = thr_weight_get_share (function->total, function->baseline_total) - 1;
+      thr_table_add_row (table, &row);
+    }
+
+  g_array_sort (table->rows, compare_self_weights);
+  return thr_table_check (table, error) ? g_steal_pointer (&table) : NULL;
 }

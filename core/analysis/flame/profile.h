@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/access/table.h"
 #include "core/analysis/flame/origin.h"
 #include "core/filter/visibility.h"
 #include "core/model/call-tree.h"
@@ -57,3 +58,12 @@ typedef struct
 /* Returns a ThrFlameFunction for each frame of the upright @tree that has any weight, but
  * for the root and for tasks. */
 GArray *thr_flame_list_functions (const ThrCallTree *tree);
+
+/* Those @functions of @tree as a table, largest self weight first. Its rows are stored, and start with
+ * their ThrFlameFunction. @is_wanted, by ThrFrameId, may be NULL for all. Fails if memory runs short. */
+ThrTable *thr_flame_tabulate_functions (const GArray *functions,
+                                        const ThrCallTree *tree,
+                                        const ThrFlameOrigin *origin,
+                                        ThrTimeUnit time_unit,
+                                        const guint8 *is_wanted,
+                                        GError **error);

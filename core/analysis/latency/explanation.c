@@ -176,8 +176,8 @@ holders_find (const ThrTracks *tracks, const ThrLeg *legs, guint n_legs)
       ThrLeg part;
 
       sweep.softirqs =
-          leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_SOFTIRQ);
-      sweep.irqs = leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, THR_SLICE_IRQ);
+          leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, &thr_softirq_track);
+      sweep.irqs = leg->is_unknown ? NULL : thr_tracks_find_cpu_slices (tracks, leg->cpu, &thr_irq_track);
       while (run_cursor_next (&cursor, &part, &who))
         {
           sweep.running = who.kind == THR_HOLDER_IDLE ? tracks->trace->cpus[leg->cpu].idle_task : who.task;
@@ -403,7 +403,7 @@ static const char *
 find_slice (const ThrTracks *tracks, const ThrHolder *holder)
 {
   const ThrSliceTrack *track = holder->kind == THR_HOLDER_TASK
-                                   ? thr_tracks_find_thread_slices (tracks, holder->task, THR_SLICE_MARKER)
+                                   ? thr_tracks_find_thread_slices (tracks, holder->task, &thr_marker_track)
                                    : NULL;
   ThrTime from = holder->longest_start + holder->longest_duration / 4;
   const char *name = NULL;
@@ -472,7 +472,9 @@ find_spare_cpu (ThrExplanation *self)
     {
       ThrTime idle = 0;
 
-      for (guint i = 0; i < self->legs->len && trace->cpus[cpu].source == get_source (self); i++)
+      for (guint i = 0; i < self->legs->len && thr_cpu_is_real (&trace->cpus[cpu])
+                        && trace->cpus[cpu].source == get_source (self);
+           i++)
         {
           const ThrLeg *leg = &g_array_index (self->legs, ThrLeg, i);
 
@@ -527,7 +529,8 @@ find_missing (ThrExplanation *self)
                                  && g_str_has_prefix (architecture, "x86")
                                  && lacks_event (self, "local_timer_entry");
   missing[THR_MISSING_SOFTIRQS] = lacks_event (self, "softirq_entry") || lacks_event (self, "softirq_exit");
-  missing[THR_MISSING_MIGRATIONS] = trace->n_cpus > 1 && lacks_event (self, "sched_migrate_task");
+  missing[THR_MISSING_MIGRATIONS] =
+      thr_trace_count_cpus (trace) > 1 && lacks_event (self, "sched_migrate_task");
   missing[THR_MISSING_IDLE_STATES] = has_idle_holder (self) && lacks_event (self, "cpu_idle");
   missing[THR_MISSING_FREQUENCY] = self->frequency == NULL && lacks_event (self, "cpu_frequency");
 }

@@ -6,6 +6,8 @@
 #include "core/base/order.h"
 #include "core/base/parallel.h"
 
+#include <glib/gi18n.h>
+
 /* What one worker has found. */
 typedef struct
 {
@@ -198,4 +200,108 @@ void
 thr_ranking_unref (ThrRanking *self)
 {
   g_atomic_rc_box_release_full (self, ranking_clear);
+}
+
+/* Tables */
+
+typedef struct
+{
+  const char *name;
+  gint64 pid, source, count;
+  ThrTime p50, p99, max, total;
+  gboolean may_be_longer;
+  ThrTimeUnit time_unit;
+} TaskRow;
+
+typedef struct
+{
+  const char *name;
+  gint64 pid, cpu;
+  ThrTime duration, start;
+} WorstRow;
+
+static ThrCell
+compute_maximum (gconstpointer data, GString *label)
+{
+  const TaskRow *row = data;
+  g_autofree char *amount = row->may_be_longer ? thr_time_format_duration (row->time_unit, row->max) : NULL;
+  ThrCell cell = thr_cell_from_integer (row->max);
+
+  if (amount != NULL)
+    cell.label = g_string_append (g_string_append (label, "≥ "), amount)->str;
+  return cell;
+}
+
+/* People see first what matters most, as a narrow window scrolls the rest. */
+static const ThrTableColumn task_columns[] = {
+  { "tid", N_ ("PID"), THR_CELL_ID, offsetof (TaskRow, pid), .position = 1 },
+  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (TaskRow, name), .pid_offset = offsetof (TaskRow, pid) },
+  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (TaskRow, count), .position = 5 },
+  { "p50", N_ ("Median"), THR_CELL_DURATION, offsetof (TaskRow, p50), .position = 4 },
+  /* Translators: a narrow column, for the 99th percentile. */
+  { "p99", N_ ("99th"), THR_CELL_DURATION, offsetof (TaskRow, p99), .position = 3 },
+  { "max", N_ ("Maximum"), THR_CELL_DURATION, .compute = compute_maximum, .is_sorted_at_first = TRUE,
+    .position = 2 },
+  { "may_be_longer", NULL, THR_CELL_BOOLEAN, offsetof (TaskRow, may_be_longer) },
+  { "total", NULL, THR_CELL_DURATION, offsetof (TaskRow, total) },
+  { "source", NULL, THR_CELL_ID, offsetof (TaskRow, source) },
+};
+
+static const ThrTableColumn worst_columns[] = {
+  /* Translators: a column of the longest waits. */
+  { "latency", N_ ("Worst"), THR_CELL_DURATION, offsetof (WorstRow, duration), .is_sorted_at_first = TRUE },
+  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (WorstRow, name), .pid_offset = offsetof (WorstRow, pid) },
+  { "tid", N_ ("PID"), THR_CELL_ID, offsetof (WorstRow, pid) },
+  { "cpu", N_ ("CPU"), THR_CELL_ID, offsetof (WorstRow, cpu) },
+  /* Translators: a column of the times at which waits began. */
+  { "wake_ts", N_ ("Began"), THR_CELL_TIME, offsetof (WorstRow, start) },
+};
+
+const ThrTableLayout thr_task_waits_layout = { "tasks", N_ ("Latency by task"),
+                                               N_ ("No task has such a wait"),
+                                               THR_TABLE_COLUMNS (task_columns, TaskRow) };
+const ThrTableLayout thr_worst_waits_layout = { "worst", N_ ("Worst cases"), N_ ("No task has such a wait"),
+                                                THR_TABLE_COLUMNS (worst_columns, WorstRow) };
+
+static void
+fill_task_row (gpointer data, guint index, gpointer row)
+{
+  const ThrRanking *self = data;
+  const ThrTaskWaits *waits = &g_array_index (self->tasks, ThrTaskWaits, index);
+  const ThrDurationSummary *summary = &waits->summary;
+  const ThrTask *task = &self->states->trace->tasks[waits->task];
+
+  *(TaskRow *) row = (TaskRow){ task->name,           thr_cell_pid (task->pid),
+                                task->source->index,  (gint64) summary->count,
+                                summary->p50,         summary->p99,
+                                summary->max,         summary->total,
+                                waits->may_be_longer, self->states->trace->time_unit };
+}
+
+static void
+fill_worst_row (gpointer data, guint index, gpointer row)
+{
+  const ThrRanking *self = data;
+  const ThrTrace *trace = self->states->trace;
+  const ThrWait *wait = &g_array_index (self->worst, ThrWait, index);
+  const ThrTask *task = &trace->tasks[wait->task];
+  ThrThreadSpan span = thr_thread_states_get (self->states, wait->task, wait->span);
+
+  *(WorstRow *) row = (WorstRow){ task->name, thr_cell_pid (task->pid),
+                                  trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number,
+                                  wait->duration, span.start };
+}
+
+ThrTable *
+thr_ranking_tabulate_tasks (ThrRanking *self)
+{
+  return thr_table_new_on_demand (&thr_task_waits_layout, self->states->trace->time_unit, self->tasks->len,
+                                  fill_task_row, thr_ranking_ref (self), (GDestroyNotify) thr_ranking_unref);
+}
+
+ThrTable *
+thr_ranking_tabulate_worst (ThrRanking *self)
+{
+  return thr_table_new_on_demand (&thr_worst_waits_layout, self->states->trace->time_unit, self->worst->len,
+                                  fill_worst_row, thr_ranking_ref (self), (GDestroyNotify) thr_ranking_unref);
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/access/table.h"
 #include "core/analysis/histogram.h"
 #include "core/analysis/latency/waits.h"
 
@@ -46,3 +47,9 @@ ThrRanking *thr_ranking_ref (ThrRanking *self);
 void thr_ranking_unref (ThrRanking *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrRanking, thr_ranking_unref)
+
+extern const ThrTableLayout thr_task_waits_layout, thr_worst_waits_layout;
+
+/* Tables whose rows are numbered as in `tasks` and `worst`. They hold a reference to @self. */
+ThrTable *thr_ranking_tabulate_tasks (ThrRanking *self);
+ThrTable *thr_ranking_tabulate_worst (ThrRanking *self);

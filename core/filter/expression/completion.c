@@ -4,7 +4,6 @@
 
 #include "core/access/column.h"
 #include "core/base/hash.h"
-#include "core/filter/expression/event-pattern.h"
 #include "core/filter/expression/syntax.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,7 @@
 #include "core/filter/expression/expression.h"
 
 #include "core/base/error.h"
-#include "core/filter/expression/event-pattern.h"
+#include "core/filter/expression/syntax.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

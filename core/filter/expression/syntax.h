@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/text.h"
-#include "core/filter/expression/event-pattern.h"
+#include "core/model/event-type.h"
 #include "core/model/value.h"
 
 #include <glib.h>
@@ -36,6 +36,28 @@ void thr_faults_add (GArray *faults, ThrFaultKind kind, gsize start, gsize end, 
 
 /* "“TEXT”, column 15: MESSAGE", for where the place cannot be marked in @text itself. */
 char *thr_fault_format (const ThrFault *self, const char *text);
+
+/* One name, glob or regex of event types, from the part of an expression before its colon. */
+typedef struct
+{
+  char *text;
+  gsize start, end; /* in the expression */
+
+  /* Only for a pattern with `.*` in it. Without a slash, `name` also serves for the system. */
+  GRegex *system, *name;
+} ThrEventPattern;
+
+/* The offset of the colon that ends the events of the expression @text, or -1. */
+gssize thr_event_patterns_find_end (const char *text);
+
+/* A new array that owns the ThrEventPattern of the first @length bytes of @text, or NULL
+ * after adding to @faults. */
+GArray *thr_event_patterns_parse (const char *text, gsize length, GArray *faults);
+
+gboolean thr_event_pattern_matches (const ThrEventPattern *self, const ThrEventType *type);
+
+/* Appends a pattern for @type, with its system if @with_system and it has one. */
+void thr_event_pattern_append (GString *string, const ThrEventType *type, gboolean with_system);
 
 /* The right side of `~` and `=~`: a glob, which must match all of a text, or a regex,
  * which may match anywhere in it. */

@@ -208,9 +208,6 @@ stream_table_complete (ThrAssembly *assembly)
     }
 }
 
-/* For its place in the pool's tables. */
-#define STRING_OVERHEAD 64
-
 static void
 pass_on_cancellation (GCancellable *cancellable, gpointer own)
 {
@@ -282,15 +279,6 @@ thr_assembly_add_builder (ThrAssembly *self, ThrInput *input, ThrTime time_offse
 }
 
 void
-thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause)
-{
-  thr_builder_name_file_in_error (builder, &cause);
-  if (!g_atomic_pointer_compare_and_exchange (&self->stop_cause, NULL, cause))
-    g_error_free (cause);
-  g_cancellable_cancel (self->cancellable);
-}
-
-void
 thr_assembly_explain_stop (ThrAssembly *self, GError **error)
 {
   if (self->stop_cause == NULL)
@@ -298,44 +286,6 @@ thr_assembly_explain_stop (ThrAssembly *self, GError **error)
 
   g_clear_error (error);
   g_propagate_error (error, g_error_copy (self->stop_cause));
-}
-
-gboolean
-thr_assembly_claim_memory (ThrAssembly *self, guint64 size)
-{
-  GError *cause = NULL;
-
-  if (g_atomic_pointer_get (&self->stop_cause) != NULL)
-    return FALSE;
-  if (thr_memory_meter_add (&self->memory, size, &cause))
-    return TRUE;
-
-  thr_assembly_stop (self, g_ptr_array_index (self->builders, 0), cause);
-  return FALSE;
-}
-
-guint32
-thr_assembly_intern (ThrAssembly *self, ThrText text)
-{
-  g_autofree char *printable = NULL;
-  guint32 id;
-
-  text = thr_text_cut (text, THR_MAX_SYMBOL_LENGTH);
-  if (text.length == 0)
-    return THR_STRING_NONE;
-
-  if (thr_text_span_printable_ascii (text) < text.length)
-    {
-      printable = thr_text_to_printable (text);
-      text = thr_text_from_string (printable);
-    }
-
-  g_mutex_lock (&self->lock);
-  id = thr_string_pool_find (self->trace->strings, text);
-  if (id == THR_STRING_NONE && thr_assembly_claim_memory (self, STRING_OVERHEAD + text.length))
-    id = thr_string_pool_intern (self->trace->strings, text);
-  g_mutex_unlock (&self->lock);
-  return id;
 }
 
 static int
@@ -365,9 +315,9 @@ sort_samples_and_set_ranges (ThrAssembly *self)
       extend_range (trace, trace->streams[i].source, trace->entries.time[0],
                     ((ThrStreamWriter *) g_ptr_array_index (self->writers, i))->latest_row_time);
 
-  for (guint i = 0; i < trace->polled->len; i++)
+  for (guint i = 0; i < trace->series->len; i++)
     {
-      const ThrPolledSeries *series = g_ptr_array_index (trace->polled, i);
+      const ThrSeries *series = g_ptr_array_index (trace->series, i);
 
       g_array_sort (series->samples, compare_samples);
       extend_range (trace, series->source, g_array_index (series->samples, ThrSample, 0).time,

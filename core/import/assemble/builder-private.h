@@ -2,7 +2,53 @@
 
 #pragma once
 
-#include "core/import/assemble/assembly.h"
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/import/builder.h"
+
+#include <stdatomic.h>
+
+/* A trace in the making: what the builders of all its files share. */
+typedef struct
+{
+  ThrTrace *trace;
+  ThrTime from, to; /* entries outside this range are dropped */
+
+  /* For importers. It follows the caller's, and is also how one failure stops them all. */
+  GCancellable *cancellable;
+  GCancellable *caller_cancellable;
+  gulong cancel_handler;
+  ThrMemoryMeter memory;
+  GError *stop_cause; /* set once, atomically */
+
+  ThrProgress *progress;
+  atomic_uint_least64_t bytes_read;
+  guint64 bytes_total;
+
+  /* Guards the trace's tables and the members below, while importers run. */
+  GMutex lock;
+  GPtrArray *builders;
+  GPtrArray *writers; /* in the order of ThrStreamId, once merging has begun */
+  GArray *facts;      /* ThrTaskFact */
+  GArray *end_calls;  /* ThrEndCall */
+} ThrAssembly;
+
+typedef struct
+{
+  GDestroyNotify func;
+  gpointer data;
+} ThrEndCall;
+
+/* Takes @cause, names the file of @builder in it, and cancels the load. Any thread may call it,
+ * and the first cause stands. */
+void thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause);
+
+/* See thr_builder_claim_memory(). It does not take the lock. */
+gboolean thr_assembly_claim_memory (ThrAssembly *self, guint64 size);
+
+/* Cuts @text and makes it printable, and returns its id in the trace's `strings`; for no text
+ * or no memory, THR_STRING_NONE. Takes the lock. */
+guint32 thr_assembly_intern (ThrAssembly *self, ThrText text);
 
 struct _ThrBuilder
 {
@@ -12,7 +58,7 @@ struct _ThrBuilder
   ThrSource *source; /* the trace owns it */
   guint n_streams;
   GHashTable *marker_types;  /* by "ID/name", with the id of the type that they were recorded as */
-  GHashTable *polled_series; /* by "kind/owner/name" */
+  GHashTable *series_by_key; /* by owner, kind and name */
 };
 
 ThrBuilder *thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset);

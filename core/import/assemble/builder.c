@@ -17,6 +17,56 @@
 /* Reading is most of a load; this leaves a part of the bar for the rest. */
 #define READING_SHARE_DIVISOR 10
 
+/* For its place in the pool's tables. */
+#define STRING_OVERHEAD 64
+
+void
+thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause)
+{
+  thr_builder_name_file_in_error (builder, &cause);
+  if (!g_atomic_pointer_compare_and_exchange (&self->stop_cause, NULL, cause))
+    g_error_free (cause);
+  g_cancellable_cancel (self->cancellable);
+}
+
+gboolean
+thr_assembly_claim_memory (ThrAssembly *self, guint64 size)
+{
+  GError *cause = NULL;
+
+  if (g_atomic_pointer_get (&self->stop_cause) != NULL)
+    return FALSE;
+  if (thr_memory_meter_add (&self->memory, size, &cause))
+    return TRUE;
+
+  thr_assembly_stop (self, g_ptr_array_index (self->builders, 0), cause);
+  return FALSE;
+}
+
+guint32
+thr_assembly_intern (ThrAssembly *self, ThrText text)
+{
+  g_autofree char *printable = NULL;
+  guint32 id;
+
+  text = thr_text_cut (text, THR_MAX_SYMBOL_LENGTH);
+  if (text.length == 0)
+    return THR_STRING_NONE;
+
+  if (thr_text_span_printable_ascii (text) < text.length)
+    {
+      printable = thr_text_to_printable (text);
+      text = thr_text_from_string (printable);
+    }
+
+  g_mutex_lock (&self->lock);
+  id = thr_string_pool_find (self->trace->strings, text);
+  if (id == THR_STRING_NONE && thr_assembly_claim_memory (self, STRING_OVERHEAD + text.length))
+    id = thr_string_pool_intern (self->trace->strings, text);
+  g_mutex_unlock (&self->lock);
+  return id;
+}
+
 ThrBuilder *
 thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
 {
@@ -26,7 +76,7 @@ thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
   self->input = thr_input_ref (input);
   self->time_offset = CLAMP (time_offset, -THR_TIME_MAX, THR_TIME_MAX);
   self->marker_types = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
-  self->polled_series = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
+  self->series_by_key = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
 
@@ -35,7 +85,7 @@ thr_builder_free (ThrBuilder *self)
 {
   thr_input_unref (self->input);
   g_hash_table_unref (self->marker_types);
-  g_hash_table_unref (self->polled_series);
+  g_hash_table_unref (self->series_by_key);
   g_free (self);
 }
 
@@ -114,20 +164,13 @@ thr_builder_get_marker_type (ThrBuilder *self, const ThrEventType *print, ThrTex
   return type;
 }
 
-ThrStreamWriter *
-thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GError **error)
+static ThrStreamWriter *
+add_stream (ThrBuilder *self, const char *buffer, guint32 cpu, GError **error)
 {
   guint32 name = thr_assembly_intern (self->assembly, thr_text_from_string (buffer != NULL ? buffer : ""));
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
   ThrStreamWriter *writer;
 
-  if (cpu >= THR_MAX_CPUS)
-    {
-      g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
-                   _ ("It has a CPU numbered %llu, and the limit is %u CPUs"), (unsigned long long) cpu,
-                   THR_MAX_CPUS);
-      return NULL;
-    }
   if (self->assembly->writers->len >= THR_MAX_STREAMS)
     {
       g_set_error (error, THR_ERROR, THR_ERROR_LIMIT, _ ("It has more than %u per-CPU buffers"),
@@ -141,6 +184,25 @@ thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GErro
   writer->index_in_source = self->n_streams++;
   g_ptr_array_add (self->assembly->writers, writer);
   return writer;
+}
+
+ThrStreamWriter *
+thr_builder_add_stream (ThrBuilder *self, const char *buffer, guint64 cpu, GError **error)
+{
+  if (cpu >= THR_MAX_CPUS)
+    {
+      g_set_error (error, THR_ERROR, THR_ERROR_LIMIT,
+                   _ ("It has a CPU numbered %llu, and the limit is %u CPUs"), (unsigned long long) cpu,
+                   THR_MAX_CPUS);
+      return NULL;
+    }
+  return add_stream (self, buffer, cpu, error);
+}
+
+ThrStreamWriter *
+thr_builder_add_stream_without_cpu (ThrBuilder *self, const char *buffer, GError **error)
+{
+  return add_stream (self, buffer, THR_NO_CPU_NUMBER, error);
 }
 
 static void
@@ -189,17 +251,17 @@ thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
 }
 
 void
-thr_builder_add_polled (ThrBuilder *self,
-                        ThrPolledKind kind,
-                        ThrText name,
+thr_builder_add_sample (ThrBuilder *self,
+                        ThrOwnerKind owner_kind,
                         gint32 owner,
-                        gboolean is_bytes,
+                        ThrCounterKind kind,
+                        ThrText name,
                         ThrSample sample)
 {
   g_autofree char *printable = thr_text_to_printable (thr_text_cut (name, THR_MAX_NAME_LENGTH));
-  g_autofree char *key = g_strdup_printf ("%u/%d/%s", kind, owner, printable);
+  g_autofree char *key = g_strdup_printf ("%u/%d/%u/%s", owner_kind, owner, kind, printable);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
-  ThrPolledSeries *series = g_hash_table_lookup (self->polled_series, key);
+  ThrSeries *series = g_hash_table_lookup (self->series_by_key, key);
 
   thr_builder_shift_time (self, sample.time, &sample.time);
   if (sample.time < self->assembly->from || sample.time >= self->assembly->to
@@ -208,17 +270,17 @@ thr_builder_add_polled (ThrBuilder *self,
 
   if (series == NULL)
     {
-      series = g_new (ThrPolledSeries, 1);
-      *series = (ThrPolledSeries){
+      series = g_new (ThrSeries, 1);
+      *series = (ThrSeries){
         .source = self->source,
         .kind = kind,
         .name = g_steal_pointer (&printable),
         .owner = owner,
-        .is_bytes = is_bytes,
+        .owner_kind = owner_kind,
         .samples = g_array_new (FALSE, FALSE, sizeof sample),
       };
-      g_ptr_array_add (self->assembly->trace->polled, series);
-      g_hash_table_insert (self->polled_series, g_steal_pointer (&key), series);
+      g_ptr_array_add (self->assembly->trace->series, series);
+      g_hash_table_insert (self->series_by_key, g_steal_pointer (&key), series);
     }
   g_array_append_val (series->samples, sample);
 }

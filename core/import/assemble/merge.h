@@ -6,6 +6,6 @@
 
 #pragma once
 
-#include "core/import/assemble/assembly.h"
+#include "core/import/assemble/builder-private.h"
 
 gboolean thr_merge_streams (ThrAssembly *assembly, GError **error);

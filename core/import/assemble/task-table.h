@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/import/assemble/assembly.h"
+#include "core/import/assemble/builder-private.h"
 #include "core/model/trace.h"
 
 /* Sorts the assembly's facts, and fills in its trace's tasks and processes. The CPUs must be known. */

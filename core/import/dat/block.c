@@ -45,18 +45,18 @@ void
 thr_dat_block_unpack (ThrDatBlock *self,
                       const ThrDatLayout *layout,
                       const ThrDatChunk *chunk,
-                      ThrDatUnpacker *unpacker)
+                      ThrDatChunkReader *reader)
 {
   guint64 start = chunk->offset + THR_DAT_CHUNK_HEADER_SIZE;
-  ThrDatBlock *packed = &unpacker->packed;
+  ThrDatBlock *packed = &reader->packed;
 
   if (!prepare (self, chunk->offset, chunk->size <= THR_DAT_MAX_CHUNK_SIZE ? chunk->size : 0))
     return;
 
   thr_dat_block_read (packed, layout, start, chunk->end - start);
   if (packed->size == chunk->end - start
-      && thr_dat_codec_unpack (&unpacker->codec, layout->compression, packed->data, packed->size, self->data,
-                               chunk->size))
+      && thr_unpack_exactly (&reader->state, layout->compression,
+                             (ThrText){ (const char *) packed->data, packed->size }, self->data, chunk->size))
     self->size = chunk->size;
 }
 
@@ -68,8 +68,8 @@ thr_dat_block_clear (ThrDatBlock *self)
 }
 
 void
-thr_dat_unpacker_clear (ThrDatUnpacker *self)
+thr_dat_chunk_reader_clear (ThrDatChunkReader *self)
 {
-  thr_dat_codec_clear (&self->codec);
+  thr_unpacker_clear (&self->state);
   thr_dat_block_clear (&self->packed);
 }

@@ -28,9 +28,9 @@ typedef struct
 /* Scratch space for one thread to decompress with. Start from all zeros. */
 typedef struct
 {
-  ThrDatCodec codec;
+  ThrUnpacker state;
   ThrDatBlock packed;
-} ThrDatUnpacker;
+} ThrDatChunkReader;
 
 /* FALSE unless a believable header is at @offset. The chunk may end past the end of the file. */
 gboolean thr_dat_chunk_read_header (ThrDatChunk *self, const ThrDatLayout *layout, guint64 offset);
@@ -42,9 +42,9 @@ void thr_dat_block_read (ThrDatBlock *self, const ThrDatLayout *layout, guint64 
 void thr_dat_block_unpack (ThrDatBlock *self,
                            const ThrDatLayout *layout,
                            const ThrDatChunk *chunk,
-                           ThrDatUnpacker *unpacker);
+                           ThrDatChunkReader *reader);
 
 void thr_dat_block_clear (ThrDatBlock *self);
-void thr_dat_unpacker_clear (ThrDatUnpacker *self);
+void thr_dat_chunk_reader_clear (ThrDatChunkReader *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrDatBlock, thr_dat_block_clear)

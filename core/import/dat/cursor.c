@@ -22,7 +22,7 @@ typedef struct
 struct _ThrDatCursor
 {
   const ThrDatLayout *layout;
-  ThrDatUnpacker unpacker;
+  ThrDatChunkReader unpacker;
   gsize read_ahead;
   GHashTable *set_aside; /* ThrDatBlock by its offset */
 
@@ -63,7 +63,7 @@ thr_dat_cursor_free (ThrDatCursor *self)
 {
   drop_blocks (self);
   g_hash_table_unref (self->set_aside);
-  thr_dat_unpacker_clear (&self->unpacker);
+  thr_dat_chunk_reader_clear (&self->unpacker);
   g_free (self);
 }
 

@@ -1,6 +1,6 @@
 /* Imports a trace.dat: its layout and metadata at once, and its events as they are merged. */
 
-#include "core/import/dat/dat-importer.h"
+#include "core/import/importer.h"
 
 #include "core/base/error.h"
 #include "core/import/builder.h"

@@ -84,7 +84,7 @@ read_section_header (Parser *self, guint64 offset, ThrDatSection *section, gbool
     .offset = scanner.position,
     .size = thr_load_u64 (header + 8, big_endian),
     .is_compressed = (thr_load_u16 (header + 2, big_endian) & SECTION_IS_COMPRESSED)
-                     && self->layout->compression != THR_DAT_COMPRESSION_NONE,
+                     && self->layout->compression != THR_PACKING_NONE,
   };
   if (is_described != NULL)
     *is_described |= thr_load_u32 (header + 4, big_endian) != 0;
@@ -254,7 +254,7 @@ read_table (Parser *self, GBytes *table, GError **error)
   buffer->page_format.size = page_size;
   buffer->is_compressed = follow (self, offset, THR_DAT_ID_BUFFER, &section)
                               ? section.is_compressed
-                              : self->layout->compression != THR_DAT_COMPRESSION_NONE;
+                              : self->layout->compression != THR_PACKING_NONE;
 
   while (thr_reader_unsigned (&reader, 4, &number) && thr_reader_unsigned (&reader, 8, &cpu.offset)
          && thr_reader_unsigned (&reader, 8, &cpu.size))
@@ -312,9 +312,9 @@ static gboolean
 read_compression (ThrDatLayout *self, ThrDatScanner *scanner, GError **error)
 {
   static const char *const names[] = {
-    [THR_DAT_COMPRESSION_NONE] = "none",
-    [THR_DAT_COMPRESSION_ZSTD] = "zstd",
-    [THR_DAT_COMPRESSION_ZLIB] = "zlib",
+    [THR_PACKING_NONE] = "none",
+    [THR_PACKING_ZSTD] = "zstd",
+    [THR_PACKING_ZLIB] = "zlib",
   };
   char name[THR_DAT_MAX_NAME_SIZE], version[THR_DAT_MAX_NAME_SIZE];
   guint64 offset = scanner->position;

@@ -6,7 +6,6 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
-#include "core/import/dat/block.h"
 #include "core/model/ids.h"
 
 #include <glib/gi18n.h>
@@ -94,7 +93,6 @@ read_machine (ThrDatLayout *self, ThrDatScanner *scanner, GError **error)
   return TRUE;
 }
 
-static void layout_check_cpus (ThrDatLayout *self);
 static gboolean layout_read_statistics (ThrDatLayout *self, GError **error);
 
 ThrDatLayout *
@@ -116,7 +114,7 @@ thr_dat_layout_read (ThrInput *input, GCancellable *cancellable, GError **error)
                          : !thr_dat_layout_read_v7 (self, scanner.position, cancellable, error))
     return NULL;
 
-  layout_check_cpus (self);
+  thr_dat_layout_check_cpus (self);
   thr_dat_layout_check_page_sizes (self);
   return layout_read_statistics (self, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -130,7 +128,7 @@ thr_dat_layout_get_growth_limit (const ThrDatLayout *self)
 static GBytes *
 unpack_section (const ThrDatLayout *self, const ThrDatScanner *start, GBytes *contents, GError **error)
 {
-  g_auto (ThrDatCodec) codec = { 0 };
+  g_auto (ThrUnpacker) unpacker = { 0 };
   g_autofree guint8 *bytes = NULL;
   ThrReader reader = thr_dat_layout_make_reader (self, contents);
   ThrReader packed;
@@ -148,7 +146,8 @@ unpack_section (const ThrDatLayout *self, const ThrDatScanner *start, GBytes *co
         }
 
       if (size == 0
-          || thr_dat_codec_unpack (&codec, self->compression, packed.data, packed.size, bytes, size))
+          || thr_unpack_exactly (&unpacker, self->compression,
+                                 (ThrText){ (const char *) packed.data, packed.size }, bytes, size))
         return g_bytes_new_take (g_steal_pointer (&bytes), size);
     }
 
@@ -294,17 +293,6 @@ thr_dat_layout_forgive (ThrDatLayout *self, const GError *cause, const char *con
   return TRUE;
 }
 
-/* Checks what a file's tables say about where each CPU's pages are. */
-
-/* Recorders align each CPU's data to a page of memory, which is at least this. */
-#define MIN_ALIGNMENT 4096
-
-typedef struct
-{
-  const ThrDatBuffer *buffer;
-  ThrDatCpu *cpu;
-} Place;
-
 gboolean
 thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCpu *cpu, GError **error)
 {
@@ -324,309 +312,6 @@ thr_dat_layout_add_cpu (ThrDatLayout *self, ThrDatBuffer *buffer, const ThrDatCp
   return TRUE;
 }
 
-static int
-compare_places (gconstpointer a, gconstpointer b)
-{
-  return THR_COMPARE (((const Place *) a)->cpu->offset, ((const Place *) b)->cpu->offset);
-}
-
-static GArray *
-list_in_file_order (const ThrDatLayout *self)
-{
-  GArray *places = g_array_new (FALSE, FALSE, sizeof (Place));
-
-  for (guint i = 0; i < self->buffers->len; i++)
-    {
-      const ThrDatBuffer *buffer = g_ptr_array_index (self->buffers, i);
-
-      for (guint j = 0; j < buffer->cpus->len; j++)
-        g_array_append_vals (places, &(Place){ buffer, &g_array_index (buffer->cpus, ThrDatCpu, j) }, 1);
-    }
-
-  g_array_sort (places, compare_places);
-  return places;
-}
-
-static void
-shorten (ThrDatCpu *cpu, guint64 size)
-{
-  cpu->size = size;
-  cpu->is_cut = TRUE;
-}
-
-/* Pages that were read twice would show events twice, and let a small file take any time. */
-static void
-part_overlaps (ThrDatLayout *self, GArray *places)
-{
-  const Place *earlier = NULL;
-
-  for (guint i = 0; i < places->len; i++)
-    {
-      const Place *place = &g_array_index (places, Place, i);
-      guint64 distance = earlier != NULL ? place->cpu->offset - earlier->cpu->offset : 0;
-
-      if (earlier != NULL && distance < earlier->cpu->size)
-        {
-          g_autofree char *first = thr_dat_buffer_describe_cpu (earlier->buffer, earlier->cpu);
-          g_autofree char *second = thr_dat_buffer_describe_cpu (place->buffer, place->cpu);
-
-          thr_dat_layout_warn (
-              self,
-
-              /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
-              _ ("The table of CPUs puts both %s and %s at byte %llu, so events may be missing or on the wrong CPU"),
-              first, second, (unsigned long long) place->cpu->offset);
-          if (distance == 0 || distance % MIN (MIN_ALIGNMENT, place->buffer->page_format.size) != 0)
-            {
-              shorten (place->cpu, 0);
-              continue;
-            }
-          earlier->cpu->size = distance;
-        }
-      earlier = place;
-    }
-}
-
-static void
-stop_at_end_of_file (ThrDatLayout *self, GArray *places)
-{
-  guint64 file_size = thr_input_get_size (self->input);
-  guint n_absent = 0;
-  g_autofree char *first_absent = NULL;
-
-  for (guint i = 0; i < places->len; i++)
-    {
-      const Place *place = &g_array_index (places, Place, i);
-      ThrDatCpu *cpu = place->cpu;
-      guint64 room = file_size - MIN (cpu->offset, file_size);
-      g_autofree char *name = NULL;
-
-      if (cpu->size <= room)
-        continue;
-
-      name = thr_dat_buffer_describe_cpu (place->buffer, cpu);
-      if (room > 0)
-        thr_dat_layout_warn (
-            self,
-            /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
-            ngettext ("The file ends at byte %llu, so the last %llu byte of the events of %s is missing",
-                      "The file ends at byte %llu, so the last %llu bytes of the events of %s are missing",
-                      cpu->size - room),
-            (unsigned long long) file_size, (unsigned long long) (cpu->size - room), name);
-      else if (n_absent++ == 0)
-        first_absent = g_steal_pointer (&name);
-
-      cpu->offset = MIN (cpu->offset, file_size);
-      shorten (cpu, room);
-    }
-
-  if (n_absent == 1)
-    thr_dat_layout_warn (self,
-                         /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
-                         _ ("The file ends at byte %llu, so all events of %s are missing"),
-                         (unsigned long long) file_size, first_absent);
-  else if (n_absent > 1)
-    thr_dat_layout_warn (
-        self,
-
-        /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
-        ngettext ("The file ends at byte %llu, so all events of %s and %u more CPU are missing",
-                  "The file ends at byte %llu, so all events of %s and %u more CPUs are missing",
-                  n_absent - 1),
-        (unsigned long long) file_size, first_absent, n_absent - 1);
-}
-
-/* Makes the CPUs of every buffer keep the promises of ThrDatCpu. */
-static void
-layout_check_cpus (ThrDatLayout *self)
-{
-  g_autoptr (GArray) places = list_in_file_order (self);
-
-  part_overlaps (self, places);
-  stop_at_end_of_file (self, places);
-}
-
-/* Finds the CPUs in version 7 data whose table is lost, as it is when a file is cut. */
-
-/* An interrupt can stamp a page a little before the last event of the page before. */
-#define TIME_SLACK 100000
-
-typedef struct
-{
-  ThrDatLayout *layout;
-  GCancellable *cancellable;
-  GArray *cpus; /* ThrDatCpu */
-  guint64 end;
-} Search;
-
-static guint64
-align_to_page (const Search *self, guint64 offset)
-{
-  guint64 page_size = self->layout->page_format.size;
-
-  return (offset + page_size - 1) / page_size * page_size;
-}
-
-static gboolean
-goes_on (const Search *self)
-{
-  return self->cpus->len < THR_MAX_CPUS && !g_cancellable_is_cancelled (self->cancellable);
-}
-
-static ThrDatCpu *
-salvage_begin_cpu (Search *self, guint64 offset)
-{
-  ThrDatCpu cpu = { .number = self->cpus->len, .offset = offset };
-
-  g_array_append_val (self->cpus, cpu);
-  return &g_array_index (self->cpus, ThrDatCpu, cpu.number);
-}
-
-/* Each CPU starts on a page boundary, with its count of chunks. */
-static void
-find_compressed_cpus (Search *self, guint64 offset)
-{
-  ThrDatScanner scanner = thr_dat_layout_make_scanner (self->layout, offset, "");
-  guint64 n_chunks;
-
-  while (goes_on (self) && scanner.position < self->end
-         && thr_dat_scanner_read_number (&scanner, 4, &n_chunks, NULL))
-    {
-      ThrDatCpu *cpu = salvage_begin_cpu (self, scanner.position - THR_DAT_CHUNK_COUNT_SIZE);
-      ThrDatChunk chunk;
-      guint64 n_found = 0;
-
-      /* The count stays 0 until the recorder has written all of them. */
-      while ((n_found < n_chunks || n_chunks == 0) && !g_cancellable_is_cancelled (self->cancellable)
-             && thr_dat_chunk_read_header (&chunk, self->layout, scanner.position) && chunk.end <= self->end)
-        {
-          scanner.position = chunk.end;
-          n_found++;
-        }
-
-      cpu->size = scanner.position - cpu->offset;
-      cpu->is_cut = n_found != n_chunks;
-      if (cpu->is_cut)
-        return;
-      scanner.position = align_to_page (self, scanner.position);
-    }
-}
-
-/* Nothing marks where a CPU starts, but time steps back there. */
-static void
-find_plain_cpus (Search *self, guint64 offset)
-{
-  const ThrDatPageFormat *format = &self->layout->page_format;
-  g_auto (ThrDatBlock) block = { 0 };
-  guint64 first_time = 0, last_time = 0;
-  ThrDatCpu *cpu = NULL;
-
-  for (; goes_on (self) && offset + format->size <= self->end; offset += format->size)
-    {
-      ThrDatEvent event;
-      ThrDatPage page;
-
-      thr_dat_block_read (&block, self->layout, offset, format->size);
-      if (block.size < format->size)
-        return;
-
-      page = thr_dat_page_open (format, block.data);
-      if (cpu == NULL || (!page.is_damaged && (page.time < first_time || page.time + TIME_SLACK < last_time)))
-        cpu = salvage_begin_cpu (self, offset);
-      cpu->size += format->size;
-
-      if (!page.is_damaged)
-        first_time = last_time = page.time;
-      while (thr_dat_page_next (&page, &event))
-        last_time = page.time;
-    }
-}
-
-static gboolean parse_statistics_heading (ThrText line, ThrText *name);
-
-/* The top level is written first, and then the instances in the order of their statistics. */
-static char *
-guess_name (const ThrDatLayout *layout)
-{
-  if (thr_dat_layout_find_buffer (layout, THR_TEXT ("")) == NULL)
-    return g_strdup ("");
-
-  for (guint i = 0, n_tried = 0; i < layout->options->len && n_tried < THR_DAT_MAX_BUFFERS; i++)
-    {
-      const ThrDatOption *option = &g_array_index (layout->options, ThrDatOption, i);
-      ThrText name;
-
-      if (option->id != THR_DAT_ID_CPU_STATISTICS
-          || !parse_statistics_heading (thr_dat_option_get_text (option), &name))
-        continue;
-
-      n_tried++;
-      if (thr_dat_layout_find_buffer (layout, name) == NULL)
-        return g_strndup (name.data, name.length);
-    }
-  return g_strdup_printf ("instance%u", layout->buffers->len);
-}
-
-static gboolean
-add_buffer (Search *self, const ThrDatSection *data, GError **error)
-{
-  const ThrDatOption *clock = thr_dat_layout_find_option (self->layout, THR_DAT_ID_CLOCK);
-  g_autofree char *name = guess_name (self->layout);
-  ThrDatBuffer *buffer = thr_dat_layout_add_buffer (self->layout, name, error);
-  const ThrDatCpu *last = &g_array_index (self->cpus, ThrDatCpu, self->cpus->len - 1);
-
-  if (buffer == NULL)
-    return FALSE;
-
-  buffer->is_compressed = data->is_compressed;
-  buffer->clock = clock != NULL ? thr_dat_parse_clock (thr_dat_option_get_text (clock)) : NULL;
-  for (guint i = 0; i < self->cpus->len; i++)
-    if (!thr_dat_layout_add_cpu (self->layout, buffer, &g_array_index (self->cpus, ThrDatCpu, i), error))
-      return FALSE;
-
-  thr_dat_layout_warn (
-      self->layout,
-      _ ("The table of CPUs for the events at byte %llu is lost. CPU numbers are inferred, and are too low after any CPU that logged nothing"),
-      (unsigned long long) data->offset);
-  if (last->is_cut)
-    {
-      g_autofree char *cpu = thr_dat_buffer_describe_cpu (buffer, last);
-
-      thr_dat_layout_warn (self->layout,
-                           /* Translators: %s is "CPU 3" or "CPU 3 of instance “irqs”". */
-                           _ ("The later events of %s are missing, as are any CPUs after it"), cpu);
-    }
-  return TRUE;
-}
-
-gboolean
-thr_dat_layout_salvage (ThrDatLayout *self,
-                        const ThrDatSection *data,
-                        GCancellable *cancellable,
-                        GError **error)
-{
-  g_autoptr (GArray) cpus = g_array_new (FALSE, FALSE, sizeof (ThrDatCpu));
-  guint64 room = thr_input_get_size (self->input) - data->offset;
-  Search search = { self, cancellable, cpus, data->offset + MIN (data->size, room) };
-
-  if (data->is_compressed)
-    find_compressed_cpus (&search, align_to_page (&search, data->offset));
-  else
-    find_plain_cpus (&search, align_to_page (&search, data->offset));
-
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return FALSE;
-  if (cpus->len == 0)
-    return TRUE;
-
-  /* The CPUs that came after the cut have no stream, and so no gap. */
-  if (data->size > room)
-    self->narrowing |= THR_NARROWED_BY_CPU;
-  if (!data->is_compressed && data->size > room)
-    g_array_index (cpus, ThrDatCpu, cpus->len - 1).is_cut = TRUE;
-  return add_buffer (&search, data, error);
-}
-
 /* Reads the options of CPU statistics. Together they are one text: for each CPU a line "CPU: 0"
  * and its per_cpu/cpu0/stats, first for the top level, then under "Buffer: NAME" for each instance. */
 
@@ -644,9 +329,8 @@ typedef struct
   GHashTable *tables;           /* for each ThrDatBuffer, a table of ThrDatStatistics by CPU number */
 } Parser;
 
-/* Whether @line begins the statistics of an instance. If so, it sets @name. */
-static gboolean
-parse_statistics_heading (ThrText line, ThrText *name)
+gboolean
+thr_dat_parse_statistics_heading (ThrText line, ThrText *name)
 {
   ThrText label = thr_text_trim (thr_text_split (&line, ':'));
 
@@ -700,7 +384,7 @@ parse_line (Parser *self, ThrText line)
   guint64 number;
 
   self->layout->narrowing |= thr_narrowing_parse_line (line);
-  if (parse_statistics_heading (line, &name))
+  if (thr_dat_parse_statistics_heading (line, &name))
     {
       self->buffer = thr_dat_layout_find_buffer (self->layout, name);
       self->statistics = NULL;

@@ -6,7 +6,7 @@
 #include "core/base/input.h"
 #include "core/base/reader.h"
 #include "core/base/text.h"
-#include "core/import/dat/codec.h"
+#include "core/base/unpack.h"
 #include "core/import/dat/page.h"
 #include "core/import/dat/scanner.h"
 #include "core/model/source.h"
@@ -69,7 +69,7 @@ typedef struct
   guint version;
   gboolean big_endian;
   guint user_long_size;
-  ThrDatCompression compression;
+  ThrPacking compression;
   ThrDatPageFormat page_format; /* a buffer may have another size */
   guint32 kernel_page_size;     /* as header_page gives it, or 0 */
 
@@ -130,7 +130,7 @@ thr_dat_layout_make_scanner (const ThrDatLayout *self, guint64 position, const c
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDatLayout, thr_dat_layout_free)
 
-/* What the parts that fill a ThrDatLayout share. */
+/* For the readers of each version. */
 
 void thr_dat_layout_warn (ThrDatLayout *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -156,11 +156,17 @@ gboolean thr_dat_page_size_is_valid (guint64 size);
 /* The clock in use, from text such as "[local] global counter", or NULL. */
 char *thr_dat_parse_clock (ThrText text);
 
+/* Whether @line begins the statistics of an instance. If so, it sets @name. */
+gboolean thr_dat_parse_statistics_heading (ThrText line, ThrText *name);
+
 /* Completes `page_format` from the HEADERS section. */
 gboolean thr_dat_layout_read_page_format (ThrDatLayout *self, GError **error);
 
 /* Where a buffer's page size is not the kernel's, lets its pages decide between the two. */
 void thr_dat_layout_check_page_sizes (ThrDatLayout *self);
+
+/* Makes the CPUs of every buffer keep the promises of ThrDatCpu. */
+void thr_dat_layout_check_cpus (ThrDatLayout *self);
 
 /* These go on from the page size, where the versions part. */
 gboolean

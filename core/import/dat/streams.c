@@ -168,7 +168,7 @@ next_plain (ThrDatPageFeed *self, gsize size, ThrDatBlock *block)
 
 /* The CPU's size decides where its chunks end, and their count is a check on it. */
 static ThrDatFeedResult
-next_chunk (ThrDatPageFeed *self, ThrDatBlock *block, ThrDatUnpacker *unpacker)
+next_chunk (ThrDatPageFeed *self, ThrDatBlock *block, ThrDatChunkReader *unpacker)
 {
   ThrDatChunk chunk;
 
@@ -189,7 +189,7 @@ next_chunk (ThrDatPageFeed *self, ThrDatBlock *block, ThrDatUnpacker *unpacker)
 
 /* Plain pages come about @size bytes at a time, and compressed ones a chunk at a time. */
 static ThrDatFeedResult
-page_feed_next (ThrDatPageFeed *self, gsize size, ThrDatBlock *block, ThrDatUnpacker *unpacker)
+page_feed_next (ThrDatPageFeed *self, gsize size, ThrDatBlock *block, ThrDatChunkReader *unpacker)
 {
   return self->buffer->is_compressed ? next_chunk (self, block, unpacker) : next_plain (self, size, block);
 }
@@ -227,7 +227,7 @@ typedef struct
 typedef struct
 {
   ThrDatBlock block;
-  ThrDatUnpacker unpacker;
+  ThrDatChunkReader unpacker;
 } Scratch;
 
 struct _Load
@@ -258,7 +258,7 @@ free_scratch (gpointer data)
   Scratch *scratch = data;
 
   thr_dat_block_clear (&scratch->block);
-  thr_dat_unpacker_clear (&scratch->unpacker);
+  thr_dat_chunk_reader_clear (&scratch->unpacker);
   g_free (scratch);
 }
 

@@ -1,6 +1,6 @@
 /* Reads folded stacks into a call tree. */
 
-#include "core/import/folded/folded-importer.h"
+#include "core/import/importer.h"
 
 #include "core/base/error.h"
 #include "core/import/lines/chunks.h"

@@ -1,9 +1,11 @@
-/* Tells a text's encoding from its start, and rewrites it as UTF-8. */
+/* Rewrites a text as UTF-8 with newlines and plain spaces. */
 
 #include "core/import/lines/encoding.h"
 
-#include "core/base/reader.h"
+#include "core/base/error.h"
 #include "core/import/lines/lexer.h"
+
+#include <glib/gi18n.h>
 
 /* A GConverter around a plain function. */
 
@@ -98,126 +100,99 @@ thr_text_rewrite (ThrInput *input,
 }
 
 #define SAMPLE_SIZE 4096
-#define N_TELLING_UNITS 8
 #define HARD_SPACE "\xc2\xa0"
-#define REPLACEMENT_CHARACTER 0xfffd
 
 typedef struct
 {
-  gsize mark_length;
-  ThrRewriteFunc rewrite; /* NULL if the text can be read as it is */
-  gboolean big_endian;
   gboolean has_only_returns;
   gboolean has_hard_spaces; /* which a web page or a mail program makes of padding */
-} Encoding;
-
-static gboolean
-is_surrogate (gunichar unit, gunichar first)
-{
-  return unit - first < 0x400;
-}
-
-/* Unlike iconv, this goes on after half a surrogate pair, which a cut task name can leave. */
-static gboolean
-rewrite_utf16 (ThrText *rest, gboolean at_end, GString *output, gpointer data)
-{
-  const Encoding *encoding = data;
-
-  while (rest->length >= (at_end ? 2 : 4))
-    {
-      gunichar unit = thr_load_u16 (thr_lex_take (rest, 2).data, encoding->big_endian);
-
-      if (is_surrogate (unit, 0xd800) && rest->length >= 2
-          && is_surrogate (thr_load_u16 (rest->data, encoding->big_endian), 0xdc00))
-        unit = 0x10000 + ((unit & 0x3ff) << 10)
-               + (thr_load_u16 (thr_lex_take (rest, 2).data, encoding->big_endian) & 0x3ff);
-
-      if (unit < 0x80)
-        g_string_append_c (output, (char) unit);
-      else
-        g_string_append_unichar (output, g_unichar_validate (unit) ? unit : REPLACEMENT_CHARACTER);
-    }
-  return TRUE;
-}
+} WhiteSpace;
 
 static gboolean
 rewrite_white_space (ThrText *rest, gboolean at_end, GString *output, gpointer data)
 {
-  const Encoding *encoding = data;
+  const WhiteSpace *found = data;
 
   while (rest->length > (at_end ? 0 : 1))
-    if (encoding->has_hard_spaces && thr_lex_literal (rest, THR_TEXT (HARD_SPACE)))
+    if (found->has_hard_spaces && thr_lex_literal (rest, THR_TEXT (HARD_SPACE)))
       g_string_append_c (output, ' ');
-    else if (encoding->has_only_returns && thr_lex_character (rest, '\r'))
+    else if (found->has_only_returns && thr_lex_character (rest, '\r'))
       g_string_append_c (output, '\n');
     else
       thr_string_append (output, thr_lex_take (rest, 1));
   return TRUE;
 }
 
-/* Every trace starts in ASCII, which gives UTF-16 away even without a mark. */
+/* Returns whether the white space of the text that starts with @head needs rewriting. */
 static gboolean
-starts_with_wide_ascii (ThrText head, gboolean big_endian)
+survey_white_space (ThrText head, WhiteSpace *found)
 {
-  if (head.length < 2 * N_TELLING_UNITS)
-    return FALSE;
-
-  for (gsize i = 0; i < N_TELLING_UNITS; i++)
-    {
-      guint16 unit = thr_load_u16 (head.data + 2 * i, big_endian);
-
-      if (unit >= 0x80 || !(g_ascii_isprint (unit) || g_ascii_isspace (unit)))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static Encoding
-detect (ThrText head)
-{
-  const ThrText utf16_marks[] = { THR_TEXT ("\xff\xfe"), THR_TEXT ("\xfe\xff") };
-  Encoding encoding = { .mark_length = thr_text_has_prefix (head, THR_TEXT ("\xef\xbb\xbf")) ? 3 : 0 };
-
-  for (gboolean big_endian = FALSE; big_endian <= TRUE; big_endian++)
-    {
-      gboolean has_mark = thr_text_has_prefix (head, utf16_marks[big_endian]);
-
-      if (has_mark || starts_with_wide_ascii (head, big_endian))
-        return (Encoding){ has_mark ? 2 : 0, rewrite_utf16, big_endian };
-    }
-
   head.length = MIN (head.length, SAMPLE_SIZE);
-  encoding.has_only_returns =
+  found->has_only_returns =
       !thr_lex_contains (head, THR_TEXT ("\n")) && thr_lex_contains (head, THR_TEXT ("\r"));
-  encoding.has_hard_spaces = thr_lex_contains (head, THR_TEXT (HARD_SPACE HARD_SPACE))
-                             || thr_lex_contains (head, THR_TEXT (HARD_SPACE " " HARD_SPACE));
-  if (encoding.has_only_returns || encoding.has_hard_spaces)
-    encoding.rewrite = rewrite_white_space;
-  return encoding;
+  found->has_hard_spaces = thr_lex_contains (head, THR_TEXT (HARD_SPACE HARD_SPACE))
+                           || thr_lex_contains (head, THR_TEXT (HARD_SPACE " " HARD_SPACE));
+  return found->has_only_returns || found->has_hard_spaces;
 }
 
 ThrText
 thr_text_decode_head (ThrText head, GString *buffer)
 {
-  Encoding encoding = detect (head);
+  g_autoptr (GString) rewritten = NULL;
+  gboolean is_whole;
+  WhiteSpace found;
 
-  head = thr_text_skip (head, encoding.mark_length);
-  if (encoding.rewrite == NULL)
+  head = thr_text_to_utf8 (head, buffer, &is_whole);
+  if (!survey_white_space (head, &found))
     return head;
 
-  g_string_truncate (buffer, 0);
-  encoding.rewrite (&head, TRUE, buffer, &encoding);
-  return (ThrText){ buffer->str, buffer->len };
+  rewritten = g_string_new (NULL);
+  rewrite_white_space (&head, TRUE, rewritten, &found);
+  return thr_text_from_buffer (
+      g_string_append_len (g_string_truncate (buffer, 0), rewritten->str, (gssize) rewritten->len));
+}
+
+/* A file that is cut within a character is only cut. */
+static ThrInput *
+convert_charset (ThrInput *input,
+                 guint64 start,
+                 const char *charset,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", charset, error);
+  g_autoptr (GError) damage = NULL;
+  g_autoptr (ThrInput) text = converter != NULL ? thr_input_convert (input, start, G_CONVERTER (converter),
+                                                                     &damage, cancellable, error)
+                                                : NULL;
+
+  if (text == NULL || damage == NULL || g_error_matches (damage, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+    return g_steal_pointer (&text);
+
+  g_set_error (error, THR_ERROR, THR_ERROR_DAMAGED,
+               _ ("Its byte order mark says %s, but line %llu is not valid in that"), charset,
+               (unsigned long long) thr_text_find_line_number (text, thr_input_get_size (text), cancellable));
+  return NULL;
 }
 
 ThrInput *
 thr_text_decode (ThrInput *input, guint64 *start, GCancellable *cancellable, GError **error)
 {
   char head[SAMPLE_SIZE];
-  Encoding encoding = detect ((ThrText){ head, thr_input_read (input, 0, head, sizeof head) });
+  gsize mark_length;
+  const char *charset = thr_text_read_byte_order_mark (
+      (ThrText){ head, thr_input_read (input, 0, head, sizeof head) }, &mark_length);
+  g_autoptr (ThrInput) text = charset != NULL
+                                  ? convert_charset (input, mark_length, charset, cancellable, error)
+                                  : thr_input_ref (input);
+  WhiteSpace found;
 
-  *start = encoding.rewrite == NULL ? encoding.mark_length : 0;
-  if (encoding.rewrite == NULL)
-    return thr_input_ref (input);
-  return thr_text_rewrite (input, encoding.mark_length, encoding.rewrite, &encoding, cancellable, error);
+  *start = charset != NULL ? 0 : mark_length;
+  if (text == NULL
+      || !survey_white_space ((ThrText){ head, thr_input_read (text, *start, head, sizeof head) }, &found))
+    return g_steal_pointer (&text);
+
+  mark_length = *start;
+  *start = 0;
+  return thr_text_rewrite (text, mark_length, rewrite_white_space, &found, cancellable, error);
 }

@@ -1,6 +1,6 @@
 /* Turns the records of perf's text into entries. */
 
-#include "core/import/perf/perf-importer.h"
+#include "core/import/importer.h"
 
 #include "core/import/lines/chunks.h"
 #include "core/import/lines/encoding.h"

@@ -4,6 +4,7 @@
 
 #include "core/import/perfetto/bundle.h"
 #include "core/import/perfetto/packet.h"
+#include "core/import/perfetto/schema.h"
 #include "core/import/perfetto/source.h"
 
 typedef struct

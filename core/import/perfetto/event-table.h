@@ -39,3 +39,19 @@ typedef struct
 /* By the event's field number in FtraceEvent. */
 extern const ThrPerfettoTableEvent thr_perfetto_table_events[THR_PERFETTO_TABLE_SIZE];
 extern const ThrPerfettoTableField thr_perfetto_table_fields[];
+
+/* What the bytes of a record are. */
+typedef enum
+{
+  THR_PERFETTO_LAYOUT_MESSAGE, /* protobuf; a field's `offset` is its number, and `size` its encoding */
+  THR_PERFETTO_LAYOUT_SWITCH,  /* ThrPerfettoSwitch */
+  THR_PERFETTO_LAYOUT_WAKEUP,  /* ThrPerfettoWakeup */
+  THR_PERFETTO_LAYOUT_SAMPLE,  /* ThrPerfettoSample */
+} ThrPerfettoLayout;
+
+/* The ThrField for a member of the struct that is a layout's record. */
+#define THR_PERFETTO_FIELD(field_name, field_kind, type, member)                                             \
+  {                                                                                                          \
+    .name = field_name, .kind = field_kind, .storage = THR_STORAGE_FIXED, .offset = offsetof (type, member), \
+    .size = G_SIZEOF_MEMBER (type, member), .is_signed = TRUE, .big_endian = G_BYTE_ORDER == G_BIG_ENDIAN    \
+  }

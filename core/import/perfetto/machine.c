@@ -70,9 +70,10 @@ static const char *const memory_names[] = {
 };
 
 static void
-add (const Poll *poll, ThrPolledKind kind, ThrText name, guint64 owner, guint64 value)
+add (const Poll *poll, ThrOwnerKind owner_kind, guint64 owner, ThrText name, guint64 value)
 {
-  thr_builder_add_polled (poll->builder, kind, name, (gint32) owner, poll->is_bytes,
+  thr_builder_add_sample (poll->builder, owner_kind, (gint32) owner,
+                          poll->is_bytes ? THR_COUNTER_BYTES : THR_COUNTER_PLAIN, name,
                           (ThrSample){ poll->time, (gint64) value });
 }
 
@@ -83,7 +84,7 @@ static void G_GNUC_PRINTF (3, 4) add_system (const Poll *poll, guint64 value, co
   va_start (arguments, format);
   g_string_vprintf (poll->name, format, arguments);
   va_end (arguments);
-  add (poll, THR_POLLED_SYSTEM, thr_text_from_buffer (poll->name), 0, value);
+  add (poll, THR_OWNER_SYSTEM, 0, thr_text_from_buffer (poll->name), value);
 }
 
 /* The precision with which to print a name from the file. */
@@ -132,7 +133,8 @@ read_device_frequency (const Poll *poll, ThrText message)
   ThrWireField fields[N_PAIR_FIELDS];
 
   if (thr_wire_unpack (message, fields, N_PAIR_FIELDS) && fields[VALUE].number != 0)
-    add (poll, THR_POLLED_DEVICE_FREQUENCY, fields[KEY].bytes, 0, fields[VALUE].value);
+    thr_builder_add_sample (poll->builder, THR_OWNER_DEVICES, 0, THR_COUNTER_DEVICE_FREQUENCY,
+                            fields[KEY].bytes, (ThrSample){ poll->time, (gint64) fields[VALUE].value });
 }
 
 static void
@@ -176,7 +178,8 @@ read_frequencies (const Poll *poll, ThrText stats)
   guint64 value;
 
   for (guint cpu = 0; cpu < THR_MAX_CPUS && thr_wire_numbers_next (&cpus, &value); cpu++)
-    add (poll, THR_POLLED_CPU_FREQUENCY, THR_TEXT (""), cpu, value);
+    thr_builder_add_sample (poll->builder, THR_OWNER_CPU, (gint32) cpu, THR_COUNTER_CPU_FREQUENCY,
+                            THR_TEXT (""), (ThrSample){ poll->time, (gint64) value });
   for (guint gpu = 0; gpu < THR_MAX_CPUS && thr_wire_numbers_next (&gpus, &value); gpu++)
     add_system (poll, value, "gpu%u MHz", gpu);
 }
@@ -246,8 +249,8 @@ polled_read_process (const Poll *poll, ThrText message)
 
   for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
     if (values[i].name != NULL && fields[i].number != 0)
-      add (&(Poll){ poll->builder, poll->time, .is_bytes = values[i].unit == KIB }, THR_POLLED_PROCESS,
-           thr_text_from_string (values[i].name), fields[KEY].value, fields[i].value * values[i].unit);
+      add (&(Poll){ poll->builder, poll->time, .is_bytes = values[i].unit == KIB }, THR_OWNER_PROCESS,
+           fields[KEY].value, thr_text_from_string (values[i].name), fields[i].value * values[i].unit);
   return TRUE;
 }
 

@@ -25,5 +25,3 @@ typedef gboolean (*ThrPerfettoPacketFunc) (const ThrPerfettoPacket *packet, gpoi
 
 /* Whether @head, which may end anywhere, begins with packets. */
 gboolean thr_perfetto_file_probe (ThrText head);
-
-extern const ThrImporter thr_perfetto_importer;

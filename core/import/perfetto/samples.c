@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/import/perfetto/packet.h"
+#include "core/import/perfetto/schema.h"
 
 #include <glib/gi18n.h>
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/import/builder.h"
 #include "core/import/perfetto/clocks.h"
 #include "core/import/perfetto/source.h"
 

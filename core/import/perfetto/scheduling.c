@@ -2,6 +2,8 @@
 
 #include "core/import/perfetto/scheduling.h"
 
+#include "core/base/string-pool.h"
+
 #define RECENT_BITS 10
 
 struct _ThrPerfettoMentions
@@ -222,16 +224,4 @@ thr_perfetto_scheduling_read (const ThrPerfettoMentions *mentions,
   record->data = (const guint8 *) space;
   record->size = record->type->role == THR_ROLE_SWITCH ? read_switch (mentions, locator, &space->as_switch)
                                                        : read_wakeup (mentions, locator, &space->as_wakeup);
-}
-
-ThrContext
-thr_perfetto_scheduling_get_context (const ThrRecord *record)
-{
-  ThrPerfettoWakeupDetails details;
-
-  if (thr_perfetto_record_get_schema (record)->layout != THR_PERFETTO_LAYOUT_WAKEUP)
-    return THR_CONTEXT_UNKNOWN;
-
-  memcpy (&details, record->data + offsetof (ThrPerfettoWakeup, details), sizeof details);
-  return details.has_flags ? thr_context_from_flags (details.flags) : THR_CONTEXT_UNKNOWN;
 }

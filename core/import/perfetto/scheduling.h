@@ -3,8 +3,9 @@
 
 #pragma once
 
-#include "core/import/perfetto/schema.h"
+#include "core/import/perfetto/event-table.h"
 #include "core/import/perfetto/wire.h"
+#include "core/model/record.h"
 
 /* Twice what the kernel allows. A longer name is cut. */
 #define THR_PERFETTO_NAME_SIZE 32
@@ -109,5 +110,3 @@ void thr_perfetto_scheduling_read (const ThrPerfettoMentions *mentions,
                                    guint64 locator,
                                    ThrPerfettoSchedulingRecord *space,
                                    ThrRecord *record);
-
-ThrContext thr_perfetto_scheduling_get_context (const ThrRecord *record);

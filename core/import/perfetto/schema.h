@@ -6,22 +6,6 @@
 #include "core/import/perfetto/event-table.h"
 #include "core/model/record.h"
 
-/* What the bytes of a record are. */
-typedef enum
-{
-  THR_PERFETTO_LAYOUT_MESSAGE, /* protobuf; a field's `offset` is its number, and `size` its encoding */
-  THR_PERFETTO_LAYOUT_SWITCH,  /* ThrPerfettoSwitch */
-  THR_PERFETTO_LAYOUT_WAKEUP,  /* ThrPerfettoWakeup */
-  THR_PERFETTO_LAYOUT_SAMPLE,  /* ThrPerfettoSample */
-} ThrPerfettoLayout;
-
-/* The ThrField for a member of the struct that is a layout's record. */
-#define THR_PERFETTO_FIELD(field_name, field_kind, type, member)                                             \
-  {                                                                                                          \
-    .name = field_name, .kind = field_kind, .storage = THR_STORAGE_FIXED, .offset = offsetof (type, member), \
-    .size = G_SIZEOF_MEMBER (type, member), .is_signed = TRUE, .big_endian = G_BYTE_ORDER == G_BIG_ENDIAN    \
-  }
-
 /* The `importer_data` of every type, which owns it. */
 typedef struct
 {
@@ -29,7 +13,7 @@ typedef struct
   ThrPerfettoLayout layout;
   gboolean has_indirect_fields; /* symbols or repeated numbers */
   gboolean is_unknown;          /* only its number is known */
-  GArray *info;                 /* see info.h */
+  GArray *info;                 /* for thr_perfetto_info_append() */
 } ThrPerfettoSchema;
 
 static inline const ThrPerfettoSchema *

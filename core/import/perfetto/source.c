@@ -114,13 +114,25 @@ finalize (ThrSource *source)
   thr_perfetto_stacks_free (self->stacks);
 }
 
+static ThrContext
+get_context (const ThrRecord *record)
+{
+  ThrPerfettoWakeupDetails details;
+
+  if (thr_perfetto_record_get_schema (record)->layout != THR_PERFETTO_LAYOUT_WAKEUP)
+    return THR_CONTEXT_UNKNOWN;
+
+  memcpy (&details, record->data + offsetof (ThrPerfettoWakeup, details), sizeof details);
+  return details.has_flags ? thr_context_from_flags (details.flags) : THR_CONTEXT_UNKNOWN;
+}
+
 static const ThrSourceClass source_class = {
   .read = read_record,
   .append_info = thr_perfetto_info_append,
   .finalize = finalize,
   .free_cursor = g_free,
   .get_value = get_value,
-  .get_context = thr_perfetto_scheduling_get_context,
+  .get_context = get_context,
   .foreach_frame = foreach_frame,
 };
 

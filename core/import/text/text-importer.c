@@ -1,6 +1,6 @@
 /* Takes off whatever is wrapped around ftrace text, and has what is inside read. */
 
-#include "core/import/text/text-importer.h"
+#include "core/import/importer.h"
 
 #include "core/base/error.h"
 #include "core/import/lines/encoding.h"

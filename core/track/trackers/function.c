@@ -71,7 +71,7 @@ get_thread (FunctionTracker *self, const ThrEvent *event)
 {
   Thread *thread = &self->threads[thr_tracker_get_slot (&self->parent, event->entry)];
 
-  thread->calls = thr_tracker_get_slices (&self->parent, THR_SLICE_FUNCTION, event->entry);
+  thread->calls = thr_tracker_get_slices (&self->parent, &thr_function_track, event->entry);
   if (thread->depths == NULL)
     thread->depths = g_array_new (FALSE, FALSE, sizeof (guint32));
   return thread;

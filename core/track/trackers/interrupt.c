@@ -30,10 +30,10 @@ find_open (const ThrSliceBuilder *slices, guint32 name_id)
 }
 
 static void
-enter (ThrTracker *self, const ThrEvent *event, ThrSliceKind kind, ThrText name)
+enter (ThrTracker *self, const ThrEvent *event, const ThrTrackClass *class, ThrText name)
 {
   const ThrTrace *trace = self->trace;
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, kind, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, class, event->entry);
   guint32 name_id = thr_tracker_get_name_id (self, name);
   const ThrPackedSlice *same = find_open (slices, name_id);
 
@@ -42,7 +42,7 @@ enter (ThrTracker *self, const ThrEvent *event, ThrSliceKind kind, ThrText name)
       && thr_trace_get_entry_stream (trace, same->start) != thr_trace_get_entry_stream (trace, event->entry))
     return;
 
-  if (same != NULL || thr_slice_builder_get_depth (slices) >= (kind == THR_SLICE_IRQ ? MAX_NESTING : 1))
+  if (same != NULL || thr_slice_builder_get_depth (slices) >= (class == &thr_irq_track ? MAX_NESTING : 1))
     thr_slice_builder_cut (slices, 0, slices->last_entry);
   thr_slice_builder_push (slices, name_id, event->entry);
 }
@@ -55,7 +55,7 @@ on_handler_entry (ThrTracker *self, const ThrEvent *event)
   if (name.length == 0)
     name = thr_tracker_format_numbered (self, "irq",
                                         thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN));
-  enter (self, event, THR_SLICE_IRQ, name);
+  enter (self, event, &thr_irq_track, name);
 }
 
 /* x86 has a pair of events for each vector that has no handler, such as local_timer. */
@@ -65,7 +65,7 @@ on_vector_entry (ThrTracker *self, const ThrEvent *event)
   ThrText name = thr_text_from_string (event->type->name);
 
   name.length -= strlen ("_entry");
-  enter (self, event, THR_SLICE_IRQ, name);
+  enter (self, event, &thr_irq_track, name);
 }
 
 static void
@@ -79,14 +79,14 @@ on_softirq_entry (ThrTracker *self, const ThrEvent *event)
   else
     name = thr_record_get_string (event->record, event->fields[FIELD_NAME]);
 
-  enter (self, event, THR_SLICE_SOFTIRQ,
+  enter (self, event, &thr_softirq_track,
          name.length > 0 ? name : thr_tracker_format_numbered (self, "softirq", vector));
 }
 
 static void
 on_irq_exit (ThrTracker *self, const ThrEvent *event)
 {
-  thr_slice_builder_pop (thr_tracker_get_slices (self, THR_SLICE_IRQ, event->entry), event->entry);
+  thr_slice_builder_pop (thr_tracker_get_slices (self, &thr_irq_track, event->entry), event->entry);
 }
 
 /* On a real-time kernel a softirq can be preempted. The open one, which ends at @exit, gets a
@@ -116,7 +116,7 @@ split_at_switches (ThrSliceBuilder *slices, ThrEntryId exit)
 static void
 on_softirq_exit (ThrTracker *self, const ThrEvent *event)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SOFTIRQ, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, &thr_softirq_track, event->entry);
 
   if (thr_slice_builder_get_depth (slices) > 0)
     split_at_switches (slices, event->entry);

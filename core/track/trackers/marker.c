@@ -238,7 +238,7 @@ async_slices_get_track (ThrAsyncSlices *self, const ThrOwner *owner, ThrText nam
       ThrAsyncTrack *track = g_new0 (ThrAsyncTrack, 1);
 
       track->tracker = self->tracker;
-      track->slices = thr_tracker_add_slices (self->tracker, THR_SLICE_ASYNC, owner, name);
+      track->slices = thr_tracker_add_slices (self->tracker, &thr_async_track, owner, name);
       track->open = g_hash_table_new_full (thr_int64_hash, g_int64_equal, g_free, NULL);
       track->free_rows = g_tree_new (compare_rows);
       g_ptr_array_add (self->tracks, track);
@@ -323,9 +323,9 @@ typedef struct
 } MarkerTracker;
 
 static void
-add_instant (ThrTracker *self, const ThrEvent *event, ThrSliceKind kind, ThrText name)
+add_instant (ThrTracker *self, const ThrEvent *event, const ThrTrackClass *class, ThrText name)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, kind, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, class, event->entry);
 
   thr_slice_builder_push (slices, thr_tracker_get_name_id (self, name), event->entry);
   thr_slice_builder_pop (slices, event->entry);
@@ -364,14 +364,14 @@ apply (ThrTracker *self, const ThrEvent *event, const ThrAtrace *marker)
   switch (marker->kind)
     {
     case THR_ATRACE_BEGIN:
-      thr_slice_builder_push (thr_tracker_get_slices (self, THR_SLICE_MARKER, entry),
+      thr_slice_builder_push (thr_tracker_get_slices (self, &thr_marker_track, entry),
                               thr_tracker_get_name_id (self, marker->name), entry);
       break;
     case THR_ATRACE_END:
-      thr_slice_builder_pop (thr_tracker_get_slices (self, THR_SLICE_MARKER, entry), entry);
+      thr_slice_builder_pop (thr_tracker_get_slices (self, &thr_marker_track, entry), entry);
       break;
     case THR_ATRACE_INSTANT:
-      add_instant (self, event, THR_SLICE_MARKER, marker->name);
+      add_instant (self, event, &thr_marker_track, marker->name);
       break;
     case THR_ATRACE_COUNTER:
       add_sample (self, event, marker);
@@ -398,7 +398,7 @@ apply_text (ThrTracker *self, const ThrEvent *event, ThrText text)
   if (atrace_parse (text, &marker))
     apply (self, event, &marker);
   else if (!thr_text_has_prefix (text, THR_TEXT ("trace_event_clock_sync:")))
-    add_instant (self, event, THR_SLICE_FLAG, thr_text_from_string (event->type->name));
+    add_instant (self, event, &thr_flag_track, thr_text_from_string (event->type->name));
 }
 
 static void

@@ -594,7 +594,7 @@ begin_call (ThrTracker *self, ThrSliceBuilder *slices, const ThrEvent *event, Fo
 static void
 on_raw_enter (ThrTracker *self, const ThrEvent *event)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, &thr_syscall_track, event->entry);
   gint64 number = thr_event_get_int (event, FIELD_NUMBER, THR_NUMBER_UNKNOWN);
   ThrProgramId program =
       syscall_abis_note_enter (get_abis (self), event->record, number, event->fields[FIELD_ARGUMENTS]);
@@ -611,7 +611,7 @@ on_raw_enter (ThrTracker *self, const ThrEvent *event)
 static void
 on_named_enter (ThrTracker *self, const ThrEvent *event)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, &thr_syscall_track, event->entry);
   guint32 name_id = get_own_name_id (self, event, "sys_enter_");
 
   syscall_abis_note_named_enter (get_abis (self), event->entry);
@@ -626,7 +626,7 @@ on_named_enter (ThrTracker *self, const ThrEvent *event)
 static void
 on_raw_exit (ThrTracker *self, const ThrEvent *event)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, &thr_syscall_track, event->entry);
   Call *call = get_call (self, event);
 
   syscall_abis_note_exit (get_abis (self), event->entry);
@@ -639,7 +639,7 @@ on_raw_exit (ThrTracker *self, const ThrEvent *event)
 static void
 on_named_exit (ThrTracker *self, const ThrEvent *event)
 {
-  ThrSliceBuilder *slices = thr_tracker_get_slices (self, THR_SLICE_SYSCALL, event->entry);
+  ThrSliceBuilder *slices = thr_tracker_get_slices (self, &thr_syscall_track, event->entry);
   Call *call = get_call (self, event);
 
   if (!(call->entered & FORM_NAMED))

@@ -1,7 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/input.h"
 #include "core/base/memory.h"
-#include "core/base/zstd-decompressor.h"
+#include "core/base/unpack.h"
 #include "tests/support/scratch.h"
 
 #include <glib/gstdio.h>

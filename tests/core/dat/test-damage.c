@@ -133,7 +133,7 @@ test_cut_in_last_cpu (gconstpointer data)
   g_assert_cmpuint (next_value[1], ==, n_events);
   g_assert_cmpuint (next_value[2], <, n_events);
   g_assert_cmpuint (next_value[2], >, n_events * 2 / 3);
-  if (shape->compression == THR_DAT_COMPRESSION_NONE)
+  if (shape->compression == THR_PACKING_NONE)
     g_assert_cmpuint (n_events - next_value[2], ==,
                       count_events_in_page (&victim, last->offset + last->size - shape->page_size));
 

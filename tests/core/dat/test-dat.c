@@ -9,19 +9,19 @@
 #define MAX_DELTA ((1u << 27) - 1)
 
 const ThrTestDatShape thr_test_dat_shapes[] = {
-  { "v6", 6, THR_DAT_COMPRESSION_NONE, FALSE, 8, 4096 },
-  { "v6-big-32", 6, THR_DAT_COMPRESSION_NONE, TRUE, 4, 4096 },
-  { "v6-big-64k", 6, THR_DAT_COMPRESSION_NONE, TRUE, 8, 65536 },
-  { "v7", 7, THR_DAT_COMPRESSION_NONE, FALSE, 8, 4096 },
-  { "v7-32-8k", 7, THR_DAT_COMPRESSION_NONE, FALSE, 4, 8192 },
-  { "v7-zstd", 7, THR_DAT_COMPRESSION_ZSTD, FALSE, 8, 4096 },
-  { "v7-zstd-big-16k", 7, THR_DAT_COMPRESSION_ZSTD, TRUE, 8, 16384 },
-  { "v7-zlib-big-32", 7, THR_DAT_COMPRESSION_ZLIB, TRUE, 4, 4096 },
+  { "v6", 6, THR_PACKING_NONE, FALSE, 8, 4096 },
+  { "v6-big-32", 6, THR_PACKING_NONE, TRUE, 4, 4096 },
+  { "v6-big-64k", 6, THR_PACKING_NONE, TRUE, 8, 65536 },
+  { "v7", 7, THR_PACKING_NONE, FALSE, 8, 4096 },
+  { "v7-32-8k", 7, THR_PACKING_NONE, FALSE, 4, 8192 },
+  { "v7-zstd", 7, THR_PACKING_ZSTD, FALSE, 8, 4096 },
+  { "v7-zstd-big-16k", 7, THR_PACKING_ZSTD, TRUE, 8, 16384 },
+  { "v7-zlib-big-32", 7, THR_PACKING_ZLIB, TRUE, 4, 4096 },
 };
 
-const ThrTestDatShape thr_test_dat_v6 = { "v6", 6, THR_DAT_COMPRESSION_NONE, FALSE, 8, 4096 };
-const ThrTestDatShape thr_test_dat_v7_plain = { "v7", 7, THR_DAT_COMPRESSION_NONE, FALSE, 8, 4096 };
-const ThrTestDatShape thr_test_dat_v7_zstd = { "v7-zstd", 7, THR_DAT_COMPRESSION_ZSTD, FALSE, 8, 4096 };
+const ThrTestDatShape thr_test_dat_v6 = { "v6", 6, THR_PACKING_NONE, FALSE, 8, 4096 };
+const ThrTestDatShape thr_test_dat_v7_plain = { "v7", 7, THR_PACKING_NONE, FALSE, 8, 4096 };
+const ThrTestDatShape thr_test_dat_v7_zstd = { "v7-zstd", 7, THR_PACKING_ZSTD, FALSE, 8, 4096 };
 
 typedef struct
 {
@@ -133,7 +133,7 @@ put_compressed (const ThrTestDat *self, GString *out, const char *bytes, gsize s
   uLongf packed_size = 2 * size + 128;
   g_autofree char *packed = g_malloc (packed_size);
 
-  if (self->shape.compression == THR_DAT_COMPRESSION_ZSTD)
+  if (self->shape.compression == THR_PACKING_ZSTD)
     packed_size = ZSTD_compress (packed, packed_size, bytes, size, 1);
   else
     compress2 ((Bytef *) packed, &packed_size, (const Bytef *) bytes, size, 1);
@@ -409,7 +409,7 @@ put_pages (const ThrTestDat *self, GString *out, Cpu *cpu)
 
   pad_to_page (self, out);
   cpu->offset = start = out->len;
-  if (self->shape.compression == THR_DAT_COMPRESSION_NONE)
+  if (self->shape.compression == THR_PACKING_NONE)
     g_string_append_len (out, cpu->pages->str, cpu->pages->len);
   else
     {
@@ -466,7 +466,7 @@ begin_section (const ThrTestDat *self, GString *out, ThrDatId id)
 {
   gsize start = put (self, out, 2, id);
 
-  put (self, out, 2, id != THR_DAT_ID_OPTIONS && self->shape.compression != THR_DAT_COMPRESSION_NONE);
+  put (self, out, 2, id != THR_DAT_ID_OPTIONS && self->shape.compression != THR_PACKING_NONE);
   put (self, out, 4, 1);
   put (self, out, 8, 0);
   return start;
@@ -483,7 +483,7 @@ put_section (const ThrTestDat *self, GString *out, ThrDatId id, const GString *c
 {
   gsize start = begin_section (self, out, id);
 
-  if (self->shape.compression != THR_DAT_COMPRESSION_NONE)
+  if (self->shape.compression != THR_PACKING_NONE)
     put_compressed (self, out, contents->str, contents->len);
   else
     g_string_append_len (out, contents->str, contents->len);

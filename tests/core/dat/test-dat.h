@@ -14,7 +14,7 @@ typedef struct
 {
   const char *name; /* for a test's path */
   guint version;
-  ThrDatCompression compression;
+  ThrPacking compression;
   gboolean big_endian;
   guint long_size;
   guint page_size;

@@ -133,8 +133,8 @@ test_built (gconstpointer data)
   g_autoptr (ThrTestDat) dat = NULL;
 
   /* The library is often built without zlib. */
-  if (shape.compression == THR_DAT_COMPRESSION_ZLIB)
-    shape.compression = THR_DAT_COMPRESSION_ZSTD;
+  if (shape.compression == THR_PACKING_ZLIB)
+    shape.compression = THR_PACKING_ZSTD;
 
   dat = thr_test_dat_new (&shape);
   thr_test_dat_fill (dat, "", 3, 3000);

@@ -1,5 +1,6 @@
 /* What `perf script` prints beside plain samples: any list of fields, its own switches, and losses. */
 
+#include "core/track/scheduler.h"
 #include "tests/core/flame/support.h"
 #include "tests/support/test-trace.h"
 
@@ -339,7 +340,7 @@ sum_state (const char *name, gint32 pid, ThrThreadState state)
 {
   g_autofree char *path = g_build_filename ("stacks", name, NULL);
   g_autoptr (ThrTrace) trace = thr_test_load (path);
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   ThrTaskId task = thr_trace_find_task (trace, trace->cpus[0].source, pid, trace->end);
   ThrTime sum = 0;
 

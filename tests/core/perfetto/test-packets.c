@@ -53,9 +53,9 @@ assert_polled (const ThrTrace *trace, const char *expected)
 {
   g_autoptr (GString) lines = g_string_new (NULL);
 
-  for (guint i = 0; i < trace->polled->len; i++)
+  for (guint i = 0; i < trace->series->len; i++)
     {
-      const ThrPolledSeries *series = g_ptr_array_index (trace->polled, i);
+      const ThrSeries *series = g_ptr_array_index (trace->series, i);
 
       g_string_append_printf (lines, "%s/%d:", series->name, series->owner);
       for (guint j = 0; j < series->samples->len; j++)
@@ -79,11 +79,11 @@ test_polled_values (void)
       trace, "/0: 20=600\n/1: 20=0\ndsu/0: 10=1 20=4500000000\nMemFree/0: 20=3072\ncpu1 idle ns/0: 20=70\n"
              "forks/0: 20=9\nVmRSS/77: 30=2048\noom_score_adj/77: 30=-1000\n");
 
-  for (guint i = 0; i < trace->polled->len; i++)
+  for (guint i = 0; i < trace->series->len; i++)
     {
-      const ThrPolledSeries *series = g_ptr_array_index (trace->polled, i);
+      const ThrSeries *series = g_ptr_array_index (trace->series, i);
 
-      g_assert_cmpint (series->is_bytes, ==,
+      g_assert_cmpint (series->kind == THR_COUNTER_BYTES, ==,
                        g_str_equal (series->name, "MemFree") || g_str_equal (series->name, "VmRSS"));
     }
 }

@@ -1,6 +1,7 @@
 /* Steps between related entries. */
 
 #include "core/filter/steps.h"
+#include "core/track/scheduler.h"
 #include "tests/support/test-trace.h"
 
 #define NONE THR_ENTRY_NONE
@@ -50,7 +51,7 @@ static void
 test_runs (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_trace_new (chain);
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   ThrTaskId b = trace->entries.task[6];
 
   for (ThrEntryId entry = 2; entry <= 7; entry++)
@@ -69,7 +70,7 @@ static void
 test_chain_of_wakers (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_trace_new (chain);
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   ThrTaskId task;
 
   g_assert_cmpuint (thr_step_to_waker (states, 3, &task), ==, 2);
@@ -90,7 +91,7 @@ test_no_waker_across_a_gap (void)
                           "lost 0 5\n"
                           "70 0 8 tick\n"
                           "80 0 8 tick\n");
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   ThrTaskId task;
 
   g_assert_cmpuint (thr_step_to_waker (states, 1, &task), ==, 0);

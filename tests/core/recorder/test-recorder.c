@@ -6,6 +6,7 @@
 #include "core/recorder/user.h"
 #include "core/session/loader.h"
 #include "tests/core/dat/checks.h"
+#include "tests/support/wait.h"
 
 #include <sys/stat.h>
 
@@ -28,24 +29,35 @@ make_helper (const char *fault)
   return g_strdup_printf ("python3 %s %s", script, fault);
 }
 
-static void
-keep_result (GObject *recorder, GAsyncResult *result, gpointer place)
+typedef struct
 {
-  *(GAsyncResult **) place = g_object_ref (result);
+  ThrRecorder *recorder;
+  GError **error;
+} Recording;
+
+static gboolean
+record (gpointer data, ThrJob *job, GError **error)
+{
+  const Recording *recording = data;
+
+  thr_recorder_run (recording->recorder, job, recording->error);
+  return TRUE;
 }
 
 static void
 test_case (gconstpointer data)
 {
+  static const ThrJobClass class = { record };
   const Case *self = data;
   const char *path = thr_test_dat_create_file ();
   g_autofree char *helper = make_helper (self->fault);
-  g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (ThrRecorder) recorder = NULL;
   g_autoptr (ThrTrace) trace = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *contents = NULL;
   ThrRecipe *recipe = thr_recipe_new ();
+  ThrJob *job = NULL;
+  Recording recording;
   struct stat status;
 
   g_assert_true (g_file_set_contents (path, "older", -1, NULL));
@@ -55,15 +67,16 @@ test_case (gconstpointer data)
   g_assert_true (self->flag == NULL || thr_recipe_set (recipe, self->flag, NULL, NULL));
   g_assert_true (self->command == NULL || g_shell_parse_argv (self->command, NULL, &recipe->command, NULL));
 
-  recorder = thr_recorder_start (recipe, THR_RIGHTS_OWN, keep_result, &result);
-  while (self->end != NULL && thr_recorder_get_status (recorder).n_lost == 0)
-    g_usleep (1000);
+  recorder = thr_recorder_new (recipe, THR_RIGHTS_OWN);
+  recording = (Recording){ recorder, &error };
+  thr_job_start (&job, NULL, &class, &recording);
   if (self->end != NULL)
-    self->end (recorder);
-  while (result == NULL)
-    g_main_context_iteration (NULL, TRUE);
+    {
+      thr_test_wait_until (thr_recorder_get_status (recorder).n_lost > 0);
+      self->end (recorder);
+    }
+  thr_test_wait_until (job == NULL);
 
-  thr_recorder_finish (recorder, result, &error);
   if (self->message == NULL)
     g_assert_no_error (error);
   else

@@ -1,7 +1,7 @@
 /* Two small traces, with other pids for the same names. */
 
 #include "core/analysis/comparison.h"
-#include "tests/core/statistics/sheets.h"
+#include "tests/core/statistics/tables.h"
 
 /* clang-format off */
 #define BEFORE \

@@ -1,7 +1,7 @@
 /* Statistics of generated schedules, against the generator's own books, and of parts of
  * a trace against the whole. */
 
-#include "tests/core/statistics/sheets.h"
+#include "tests/core/statistics/tables.h"
 
 enum
 {
@@ -137,21 +137,21 @@ generate (Machine *self, guint32 seed, gboolean with_losses)
 }
 
 static gint64
-get_number (const ThrSheet *sheet, guint row, const char *key)
+get_number (const ThrTable *table, guint row, const char *key)
 {
-  ThrValue value = get_cell (sheet, row, key);
+  ThrValue value = get_cell (table, row, key);
 
   return value.kind == THR_VALUE_SIGNED ? value.as_signed : 0;
 }
 
 static void
-check_task (const ThrSheet *sheet, guint row, const Task *task, gboolean with_losses)
+check_task (const ThrTable *table, guint row, const Task *task, gboolean with_losses)
 {
   ThrTime lifetime = 0, total = 0;
 
   for (State state = 0; state < N_STATES; state++)
     {
-      ThrTime time = get_number (sheet, row, state_keys[state]);
+      ThrTime time = get_number (table, row, state_keys[state]);
 
       lifetime += task->times[state];
       total += time;
@@ -162,9 +162,9 @@ check_task (const ThrSheet *sheet, guint row, const Task *task, gboolean with_lo
     }
 
   g_assert_cmpint (total, ==, lifetime);
-  g_assert_cmpint (get_number (sheet, row, "lifetime"), ==, lifetime);
-  g_assert_cmpint (get_number (sheet, row, "switches"), ==, task->switches);
-  g_assert_cmpint (get_number (sheet, row, "migrations"), ==, task->migrations);
+  g_assert_cmpint (get_number (table, row, "lifetime"), ==, lifetime);
+  g_assert_cmpint (get_number (table, row, "switches"), ==, task->switches);
+  g_assert_cmpint (get_number (table, row, "migrations"), ==, task->migrations);
 }
 
 static void
@@ -174,38 +174,40 @@ test_states_add_up (void)
     {
       Machine machine;
       g_autoptr (ThrTracks) tracks = generate (&machine, seed, seed % 2);
-      g_autoptr (ThrSheet) sheet = compute (&thr_task_statistic, tracks, G_MININT64, G_MAXINT64);
+      g_autoptr (ThrTable) table = compute (&thr_task_statistic, tracks, G_MININT64, G_MAXINT64);
 
       g_test_message ("Seed %u", seed);
-      g_assert_cmpuint (sheet->rows->len, ==, N_PIDS - 1);
-      for (guint row = 0; row < sheet->rows->len; row++)
-        check_task (sheet, row, &machine.tasks[get_number (sheet, row, "tid")], seed % 2);
+      g_assert_cmpuint (table->rows->len, ==, N_PIDS - 1);
+      for (guint row = 0; row < table->rows->len; row++)
+        check_task (table, row, &machine.tasks[get_number (table, row, "tid")], seed % 2);
     }
 }
 
-/* Adds @sign times each total of @sheet to @balances, under its row's identity and its key. */
+/* Adds @sign times each total of @table to @balances, under its row's identity and its key. */
 static void
-book_totals (GHashTable *balances, const ThrSheet *sheet, gint64 sign)
+book_totals (GHashTable *balances, const ThrTable *table, gint64 sign)
 {
   static const char *const not_totals[] = { "threads", "mean", "max", NULL };
-  const ThrSheetColumn *columns = sheet->layout->columns;
+  const ThrTableColumn *columns = table->layout->columns;
 
-  for (guint row = 0; row < sheet->rows->len; row++)
-    for (guint i = 0; i < sheet->layout->n_columns; i++)
-      if ((columns[i].kind == THR_SHEET_COUNT || columns[i].kind == THR_SHEET_DURATION)
+  for (guint row = 0; row < table->rows->len; row++)
+    for (guint i = 0; i < table->layout->n_columns; i++)
+      if ((columns[i].kind == THR_CELL_COUNT || columns[i].kind == THR_CELL_DURATION)
           && !g_strv_contains (not_totals, columns[i].key))
         {
           g_autoptr (GString) key = g_string_new (columns[i].key);
+          g_auto (ThrRowReader) reader = thr_row_reader_start (table);
 
-          for (guint j = 0; j < sheet->layout->n_columns; j++)
+          thr_row_reader_seek (&reader, row);
+          for (guint j = 0; j < table->layout->n_columns; j++)
             if (columns[j].key != NULL
-                && (columns[j].kind == THR_SHEET_TEXT || columns[j].kind == THR_SHEET_ID))
-              thr_sheet_append_label (sheet, row, &columns[j], g_string_append_c (key, ' '));
+                && (columns[j].kind == THR_CELL_TEXT || columns[j].kind == THR_CELL_ID))
+              thr_row_reader_append_label (&reader, &columns[j], g_string_append_c (key, ' '));
 
           if (!g_hash_table_contains (balances, key->str))
             g_hash_table_insert (balances, g_strdup (key->str), g_new0 (gint64, 1));
           *(gint64 *) g_hash_table_lookup (balances, key->str) +=
-              sign * get_number (sheet, row, columns[i].key);
+              sign * get_number (table, row, columns[i].key);
         }
 }
 
@@ -236,12 +238,12 @@ check_ranges (const ThrTracks *tracks, guint32 seed)
   for (guint i = 0; i < THR_N_STATISTICS; i++)
     {
       g_autoptr (GHashTable) balances = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-      g_autoptr (ThrSheet) whole = compute (thr_statistics[i], tracks, G_MININT64, G_MAXINT64);
+      g_autoptr (ThrTable) whole = compute (thr_statistics[i], tracks, G_MININT64, G_MAXINT64);
 
       book_totals (balances, whole, -1);
       for (int j = 0; j <= N_CUTS; j++)
         {
-          g_autoptr (ThrSheet) part = compute (thr_statistics[i], tracks, cuts[j], cuts[j + 1]);
+          g_autoptr (ThrTable) part = compute (thr_statistics[i], tracks, cuts[j], cuts[j + 1]);
 
           book_totals (balances, part, 1);
         }

@@ -1,6 +1,6 @@
 /* Each statistic on a small trace whose answers can be worked out by eye. */
 
-#include "tests/core/statistics/sheets.h"
+#include "tests/core/statistics/tables.h"
 
 #define WHOLE G_MININT64, G_MAXINT64
 
@@ -55,8 +55,8 @@ static void
 test_places (void)
 {
   g_autoptr (ThrTracks) tracks = thr_test_tracks_new (schedule);
-  g_autoptr (ThrSheet) sheet = compute (&thr_task_statistic, tracks, 0, 140);
-  const ThrPlace *place = thr_sheet_get_row (sheet, 0);
+  g_autoptr (ThrTable) table = compute (&thr_task_statistic, tracks, 0, 140);
+  const ThrPlace *place = thr_table_get_stored_row (table, 0);
 
   g_assert_cmpuint (place->task, ==, thr_test_find_task (tracks->trace, 7));
   g_assert_cmpint (place->start, ==, 120);
@@ -121,16 +121,16 @@ test_many_values (void)
 {
   g_autoptr (GString) lines = g_string_new (NULL);
   g_autoptr (ThrTracks) tracks = NULL;
-  g_autoptr (ThrSheet) sheet = NULL;
+  g_autoptr (ThrTable) table = NULL;
 
   for (int i = 0; i <= 200; i++)
     g_string_append_printf (lines, MARK ("%d 0", "C|7|level|%d"), 10 * i, i);
   tracks = thr_test_tracks_new (lines->str);
-  sheet = compute (&thr_counter_value_statistic, tracks, WHOLE);
+  table = compute (&thr_counter_value_statistic, tracks, WHOLE);
 
-  g_assert_cmpuint (sheet->rows->len, ==, 51);
-  g_assert_cmpint (get_cell (sheet, 50, "value").kind, ==, THR_VALUE_NONE);
-  g_assert_cmpint (get_cell (sheet, 50, "time").as_signed, ==, 1500);
+  g_assert_cmpuint (table->rows->len, ==, 51);
+  g_assert_cmpint (get_cell (table, 50, "value").kind, ==, THR_VALUE_NONE);
+  g_assert_cmpint (get_cell (table, 50, "time").as_signed, ==, 1500);
 }
 
 static void

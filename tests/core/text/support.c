@@ -128,8 +128,8 @@ append_slices (const ThrSliceTrack *track, GString *string)
 
         g_string_append_printf (string,
                                 "%s %" G_GINT64_FORMAT " %u %" G_GINT64_FORMAT "+%" G_GINT64_FORMAT " %s\n",
-                                thr_slice_kind_get_category (track->kind), track->owner.number, depth,
-                                slice.start, slice.end - slice.start, slice.name);
+                                track->class->category, track->owner.number, depth, slice.start,
+                                slice.end - slice.start, slice.name);
       }
 }
 

@@ -170,7 +170,7 @@ check_slices (ThrTrace *trace, JsonNode *wanted)
     {
       const ThrSliceTrack *track = g_ptr_array_index (tracks->slices, i);
 
-      if (track->kind == THR_SLICE_FLAG)
+      if (track->class->is_flags)
         continue;
       n_slices += track->n_slices;
       for (guint j = 0; j < get_length (wanted); j++)

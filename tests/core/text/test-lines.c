@@ -1,6 +1,6 @@
 /* Spellings that the cases in data/text do not have, each with the entries that it gives. */
 
-#include "core/import/text/text-importer.h"
+#include "core/import/formats.h"
 #include "tests/core/text/support.h"
 
 #define AT "a-1 [000] 1: "

@@ -72,7 +72,6 @@ static const struct
   { "root prompt", prepend, "# trace-cmd report\n\n" },
   { "UTF-16LE", convert_with_mark, "UTF-16LE" },
   { "UTF-16BE", convert_with_mark, "UTF-16BE" },
-  { "UTF-16 without a mark", convert, "UTF-16LE" },
   { "no last newline", remove_last_newline },
   { "no header", remove_header },
 };
@@ -111,10 +110,50 @@ test_variants (gconstpointer path)
     }
 }
 
+static const char two_lines[] = "sh-1 [000] 1.0: print: one\nsh-1 [000] 2.0: print: two\n";
+
+static void
+assert_refused (const GString *text, const char *message)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (load_text (thr_text_from_buffer (text), &error));
+  g_assert_nonnull (strstr (error->message, message));
+}
+
+static void
+test_utf16_without_mark (void)
+{
+  g_autoptr (GString) little = g_string_new (two_lines);
+  g_autoptr (GString) big = g_string_new (two_lines);
+
+  convert (little, "UTF-16LE");
+  convert (big, "UTF-16BE");
+  assert_refused (little, "no byte order mark");
+  assert_refused (big, "no byte order mark");
+}
+
+static void
+test_broken_utf16 (void)
+{
+  g_autoptr (GString) text = g_string_new (two_lines);
+  g_autoptr (ThrTrace) cut = NULL;
+
+  convert_with_mark (text, "UTF-16LE");
+  cut = load_text ((ThrText){ text->str, text->len - 1 }, NULL);
+  g_assert_cmpuint (cut->entries.length, ==, 2);
+
+  /* Half a surrogate pair, in place of the "w" of "two". */
+  text->str[text->len - 7] = (char) 0xd8;
+  assert_refused (text, "line 2");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_test_for_each_case ("/text/saved", test_variants);
+  g_test_add_func ("/text/utf16/without-mark", test_utf16_without_mark);
+  g_test_add_func ("/text/utf16/broken", test_broken_utf16);
   return g_test_run ();
 }

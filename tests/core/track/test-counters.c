@@ -104,22 +104,24 @@ test_markers (void)
 static void
 test_polled (void)
 {
+  static const ThrSeries kinds[] = {
+    { NULL, THR_OWNER_DEVICES, 0, THR_COUNTER_DEVICE_FREQUENCY, (char *) "1.devfreq_dsu" },
+    { NULL, THR_OWNER_CPU, 0, THR_COUNTER_CPU_FREQUENCY, (char *) "" },
+    { NULL, THR_OWNER_SYSTEM, 0, THR_COUNTER_PLAIN, (char *) "memory" },
+    { NULL, THR_OWNER_PROCESS, 100, THR_COUNTER_PLAIN, (char *) "memory" },
+  };
   static const ThrSample sample = { 1, 5 };
   g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 7 cpu_frequency state=9 cpu_id=0\n");
   g_autoptr (ThrTracks) tracks = NULL;
 
-  for (ThrPolledKind kind = 0; kind <= THR_POLLED_PROCESS; kind++)
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      ThrPolledSeries *series = g_new (ThrPolledSeries, 1);
+      ThrSeries *series = g_memdup2 (&kinds[i], sizeof *kinds);
 
-      *series = (ThrPolledSeries){
-        .source = g_ptr_array_index (trace->sources, 0),
-        .kind = kind,
-        .name = g_strdup (kind == THR_POLLED_DEVICE_FREQUENCY ? "1.devfreq_dsu" : "memory"),
-        .owner = kind == THR_POLLED_PROCESS ? 100 : 0,
-        .samples = g_array_append_val (g_array_new (FALSE, FALSE, sizeof sample), sample),
-      };
-      g_ptr_array_add (trace->polled, series);
+      series->source = g_ptr_array_index (trace->sources, 0);
+      series->name = g_strdup (series->name);
+      series->samples = g_array_append_val (g_array_new (FALSE, FALSE, sizeof sample), sample);
+      g_ptr_array_add (trace->series, series);
     }
 
   tracks = thr_tracks_new (trace, NULL, NULL, NULL);

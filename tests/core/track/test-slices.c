@@ -261,11 +261,11 @@ test_owners (void)
   const ThrTrace *trace = tracks->trace;
   const ThrSliceTrack *async = g_ptr_array_index (tracks->slices, 1);
 
-  g_assert_nonnull (thr_tracks_find_thread_slices (tracks, thr_test_find_task (trace, 7), THR_SLICE_MARKER));
-  g_assert_null (thr_tracks_find_thread_slices (tracks, thr_test_find_task (trace, 8), THR_SLICE_MARKER));
-  g_assert_nonnull (thr_tracks_find_cpu_slices (tracks, 1, THR_SLICE_SOFTIRQ));
-  g_assert_null (thr_tracks_find_cpu_slices (tracks, 1, THR_SLICE_IRQ));
-  g_assert_null (thr_tracks_find_cpu_slices (tracks, 0, THR_SLICE_SOFTIRQ));
+  g_assert_nonnull (thr_tracks_find_thread_slices (tracks, thr_test_find_task (trace, 7), &thr_marker_track));
+  g_assert_null (thr_tracks_find_thread_slices (tracks, thr_test_find_task (trace, 8), &thr_marker_track));
+  g_assert_nonnull (thr_tracks_find_cpu_slices (tracks, 1, &thr_softirq_track));
+  g_assert_null (thr_tracks_find_cpu_slices (tracks, 1, &thr_irq_track));
+  g_assert_null (thr_tracks_find_cpu_slices (tracks, 0, &thr_softirq_track));
   g_assert_cmpint (async->owner.kind, ==, THR_OWNER_PROCESS);
   g_assert_cmpint (async->owner.number, ==, 7);
   g_assert_cmpstr (async->name, ==, "b");

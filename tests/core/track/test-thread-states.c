@@ -1,5 +1,6 @@
 /* Thread states, wake-up latencies and wakers. */
 
+#include "core/track/scheduler.h"
 #include "core/track/waker.h"
 #include "tests/core/track/test-tracks.h"
 
@@ -393,7 +394,7 @@ static void
 test_recorded_latency (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_load ("small.dat");
-  g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace, NULL, NULL);
+  g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
   ThrTaskId task = thr_test_find_task (trace, 15);
   ThrThreadSpan wait =
       thr_thread_states_get (states, task, thr_thread_states_find (states, task, 11300000000));
@@ -412,7 +413,7 @@ test_cancelled (void)
   g_autoptr (GError) tracks_error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (thr_thread_states_new (trace, cancellable, &states_error));
+  g_assert_null (thr_scheduler_replay (trace, cancellable, &states_error));
   g_assert_error (states_error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_null (thr_tracks_new (trace, NULL, cancellable, &tracks_error));
   g_assert_error (tracks_error, G_IO_ERROR, G_IO_ERROR_CANCELLED);

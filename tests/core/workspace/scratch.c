@@ -16,6 +16,14 @@ scratch_path (const char *name)
   return path;
 }
 
+ThrWorkspace *
+scratch_open (const char *path, GError **error)
+{
+  g_autoptr (ThrWorkspace) self = thr_workspace_read (path, error);
+
+  return self != NULL && thr_workspace_check_traces (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
 const char *
 scratch_write (const char *name, const char *text)
 {

@@ -9,7 +9,10 @@
 /* A path whose folder exists. Both last until the test function returns. */
 const char *scratch_path (const char *name);
 
-/* Likewise, of a file that holds @text with each ' turned into ". */
+/* Reads a workspace, and fails unless its traces are there. */
+ThrWorkspace *scratch_open (const char *path, GError **error);
+
+/* The path of a scratch file that holds @text with each ' turned into ". */
 const char *scratch_write (const char *name, const char *text);
 
 /* The test's own copy of a file in tests/data. */

@@ -29,7 +29,7 @@ work_new (const char *letters)
 static ThrWorkspace *
 with_note (ThrWorkspace *work, ThrTime time, const char *note)
 {
-  thr_workspace_add_bookmark (work, &(ThrSavedBookmark){ time, "", note });
+  thr_workspace_add_bookmark (work, &(ThrBookmark){ time, "", note });
   return work;
 }
 
@@ -82,7 +82,7 @@ describe (ThrWorkspace *work)
     g_string_append_printf (text, "[%s]", g_array_index (work->rules, ThrSavedRule, i).expression);
   for (guint i = 0; i < work->bookmarks->len; i++)
     {
-      const ThrSavedBookmark *bookmark = &g_array_index (work->bookmarks, ThrSavedBookmark, i);
+      const ThrBookmark *bookmark = &g_array_index (work->bookmarks, ThrBookmark, i);
 
       g_string_append_printf (text, "(%d %s)", (int) bookmark->time, bookmark->note);
     }
@@ -149,7 +149,7 @@ test_files_in_another_order (void)
 
   work->has_lanes = TRUE;
   g_array_append_vals (work->lanes, &(ThrSavedLane){ "2/cpu/1" }, 1);
-  thr_workspace_add_bookmark (work, &(ThrSavedBookmark){ 10, "", "of c", 2 });
+  thr_workspace_add_bookmark (work, &(ThrBookmark){ 10, "", "of c", 2 });
   thr_workspace_move_file (with_note (work, 20, "of a"), 2, 100);
   update (open_showing (work_new ("abc"), 0), work);
 

@@ -10,7 +10,7 @@ test_real_session (void)
   static const ThrTime microseconds[] = { 9700742,  11518318, 11553787, 11563788, 11573813,
                                           11583773, 11593747, 11603861, 11613759, 11633003 };
   g_autoptr (ThrWorkspace) workspace =
-      thr_workspace_open (thr_test_get_data_path ("kernelshark-session.json"), NULL);
+      scratch_open (thr_test_get_data_path ("kernelshark-session.json"), NULL);
   const char *warnings;
   g_autoptr (ThrVisibility) visibility = load_workspace (workspace, NULL, &warnings);
   const ThrTrace *trace = visibility->trace;
@@ -55,7 +55,7 @@ static void
 test_filters_hold_for_one_file (void)
 {
   const char *small = scratch_copy ("a.dat", "small.dat");
-  g_autoptr (ThrWorkspace) workspace = thr_workspace_open (
+  g_autoptr (ThrWorkspace) workspace = scratch_open (
       scratch_write (
           "s.json",
           "{'type':'kshark.config.session','ComboPlots':[[1]],'User Plugins':{'obj. files':[{}]},'data streams':["

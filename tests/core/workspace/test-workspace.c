@@ -7,6 +7,7 @@
 #include "core/session/trace-files.h"
 #include "core/session/workspace-file.h"
 #include "core/session/workspace-json.h"
+#include "core/track/scheduler.h"
 #include "tests/core/workspace/scratch.h"
 
 #include <glib/gstdio.h>
@@ -39,7 +40,7 @@ static void
 test_version_1 (void)
 {
   const char *path = thr_test_get_data_path ("saved/version-1.workspace.json");
-  g_autoptr (ThrWorkspace) workspace = thr_workspace_open (path, NULL);
+  g_autoptr (ThrWorkspace) workspace = scratch_open (path, NULL);
   const char *warnings;
   g_autoptr (ThrVisibility) visibility = load_workspace (workspace, NULL, &warnings);
   g_autofree char *whole = thr_workspace_write_json (workspace, path);
@@ -90,7 +91,7 @@ test_moved_changed_and_missing (void)
   g_assert_true (thr_workspace_save (saved, scratch_path ("old/work/w"), NULL, NULL));
   g_assert_cmpint (g_rename (scratch_path ("old"), scratch_path ("new")), ==, 0);
 
-  opened = thr_workspace_open (scratch_path ("new/work/w"), NULL);
+  opened = scratch_open (scratch_path ("new/work/w"), NULL);
   thr_visibility_unref (load_workspace (opened, NULL, &warnings));
   g_assert_cmpstr (warnings, ==, "");
 
@@ -99,7 +100,7 @@ test_moved_changed_and_missing (void)
   assert_matches (warnings, "*has changed*");
 
   g_assert_cmpint (g_unlink (scratch_path ("new/traces/\xff %.dat")), ==, 0);
-  g_assert_null (thr_workspace_open (scratch_path ("new/work/w"), &error));
+  g_assert_null (scratch_open (scratch_path ("new/work/w"), &error));
   assert_matches (error->message, "*/work/w: Its trace *.dat is missing*");
 }
 
@@ -110,7 +111,7 @@ test_trace_beside (void)
   const char *warnings;
 
   scratch_copy ("a.dat", "small.dat");
-  workspace = thr_workspace_open (
+  workspace = scratch_open (
       scratch_write ("w", "{'format':'thresher-workspace','version':1,'files':[{'path':'../gone/a.dat'}]}"),
       NULL);
   thr_visibility_unref (load_workspace (workspace, NULL, &warnings));
@@ -143,9 +144,9 @@ test_part (void)
   g_assert_cmpstr (second, ==, scratch_path ("mine/part-2.workspace.json"));
 
   g_assert_cmpint (g_rename (scratch_path ("mine"), scratch_path ("theirs")), ==, 0);
-  received = thr_workspace_open (scratch_path ("theirs/part.workspace.json"), NULL);
+  received = scratch_open (scratch_path ("theirs/part.workspace.json"), NULL);
   visibility = load_workspace (received, NULL, &warnings);
-  states = thr_thread_states_new (visibility->trace, NULL, NULL);
+  states = thr_scheduler_replay (visibility->trace, NULL, NULL);
   g_assert_cmpstr (warnings, ==, "");
   g_assert_true (
       thr_wait_from_switch (states, thr_saved_entry_find (received->explained, states->trace), &wait));
@@ -263,7 +264,7 @@ test_uptime_ticks (void)
 
   g_assert_cmpint (workspace->markers[0], ==, trace->start);
   g_assert_cmpint (workspace->markers[1], ==, THR_NOT_SET);
-  g_assert_cmpint (g_array_index (workspace->bookmarks, ThrSavedBookmark, 0).time, ==, 61000000000);
+  g_assert_cmpint (g_array_index (workspace->bookmarks, ThrBookmark, 0).time, ==, 61000000000);
   g_assert_cmpint (visibility->filter->rules[0]->from, ==, 60000000000);
   g_assert_cmpint (visibility->filter->rules[0]->to, ==, 61500000000);
 }

@@ -30,7 +30,7 @@ const char scene_story[] = "1000 0 0 sched_switch prev_state=R next_comm=waker n
                            "10999 0 7 sched_switch prev_state=S next_comm=swapper next_pid=0\n";
 
 Scene *
-scene_new (ThrTrace *trace, ThrLaneLayout *layout)
+scene_new (ThrTrace *trace, const ThrWorkspace *work)
 {
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, NULL, NULL, NULL);
   Scene *self = g_new0 (Scene, 1);
@@ -43,8 +43,8 @@ scene_new (ThrTrace *trace, ThrLaneLayout *layout)
   self->model = thr_lane_catalog_get_model (self->catalog);
   self->actions = g_simple_action_group_new ();
   thr_graph_add_actions (self->graph, G_ACTION_MAP (self->actions));
-  if (layout != NULL)
-    thr_lane_catalog_set_layout (self->catalog, layout);
+  if (work != NULL)
+    thr_graph_restore (self->graph, work);
 
   self->window = g_object_new (GTK_TYPE_WINDOW, "child", self->graph, "decorated", FALSE, "default-height",
                                500, "default-width", 1000 + THR_HEADER_WIDTH + THR_SCROLLBAR_WIDTH, NULL);
@@ -80,6 +80,23 @@ scene_get_thread_row (Scene *self, gint32 pid)
 {
   return thr_lane_model_get_row (
       self->model, thr_lane_catalog_get_thread_lane (self->catalog, scene_find_task (self, pid)));
+}
+
+void
+scene_show_thread (Scene *self, gint32 pid, ThrTime start, ThrTime end)
+{
+  thr_view_state_show_place (
+      self->state, &(ThrPlace){ start, end, THR_ENTRY_NONE, scene_find_task (self, pid), THR_PLACE_NO_CPU });
+}
+
+ThrWorkspace *
+save_graph (ThrGraph *graph)
+{
+  ThrWorkspace *work = thr_workspace_new ();
+
+  g_test_queue_destroy ((GDestroyNotify) thr_workspace_free, work);
+  thr_graph_save (graph, work);
+  return work;
 }
 
 gpointer

@@ -23,13 +23,20 @@ void scene_free (Scene *self);
 /* Thread 7 wakes thread 8 at 3000, which waits for CPU 1 until 5000. */
 extern const char scene_story[];
 
-/* Takes @trace. @layout may be NULL. */
-Scene *scene_new (ThrTrace *trace, ThrLaneLayout *layout);
+/* Takes @trace. @work, which is restored, may be NULL. */
+Scene *scene_new (ThrTrace *trace, const ThrWorkspace *work);
 
 void scene_activate (Scene *self, const char *action, GVariant *parameter);
 double scene_get_x (Scene *self, ThrTime time);
 ThrTaskId scene_find_task (Scene *self, gint32 pid);
 const ThrLaneRow *scene_get_thread_row (Scene *self, gint32 pid);
+
+/* As a tab asks for the lane of the thread @pid, and for its bar unless that has no length. */
+void scene_show_thread (Scene *self, gint32 pid, ThrTime start, ThrTime end);
+
+/* What @graph saves. It lasts until the test function returns. */
+ThrWorkspace *save_graph (ThrGraph *graph);
+
 gpointer find_controller (GtkWidget *widget, GType type);
 
 /* A click, if it goes nowhere. */

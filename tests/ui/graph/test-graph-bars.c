@@ -33,7 +33,7 @@ test_keys_reach_slices (void)
 {
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (app), NULL);
 
-  thr_graph_show_task (scene->graph, scene_find_task (scene, 7), 1000);
+  thr_view_state_show_task (scene->state, scene_find_task (scene, 7), 1000);
   assert_bar (scene, "next-lane-row", "outer");
   assert_bar (scene, "next-lane-row", "inner");
   assert_bar (scene, "next-lane-row", "inner");
@@ -58,7 +58,10 @@ test_keys_reach_samples (void)
   g_assert_true (lane->pinned);
 
   thr_view_state_select (scene->state, 0);
-  thr_graph_show_lane (scene->graph, lane);
+  thr_view_state_show_place (scene->state, &(ThrPlace){ .task = THR_TASK_NONE,
+                                                        .counter = thr_tracks_find_cpu_counter (
+                                                            thr_document_get_tracks (scene->document), 0,
+                                                            THR_COUNTER_CPU_FREQUENCY) });
   scene_activate (scene, "next-bar", NULL);
   g_assert_cmpint (scene_get_selected_time (scene), ==, 4000);
   scene_activate (scene, "previous-bar", NULL);
@@ -75,7 +78,7 @@ test_focus_names_the_selection (void)
   scene_activate (scene, "next-lane", NULL);
   gtk_test_accessible_assert_property (gtk_window_get_focus (window), GTK_ACCESSIBLE_PROPERTY_LABEL, "CPU 0");
 
-  thr_graph_show_task (scene->graph, scene_find_task (scene, 8), 1500);
+  thr_view_state_show_task (scene->state, scene_find_task (scene, 8), 1500);
   gtk_test_accessible_assert_property (
       gtk_window_get_focus (window), GTK_ACCESSIBLE_PROPERTY_LABEL,
       "sleeper 8: Running on CPU 1, sleeper 8, Duration 1.000 µs, Start 0.000001000, End 0.000002000");
@@ -108,9 +111,8 @@ test_time_spent (void)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (ThrHit) spent = thr_hit_new (NULL, THR_UNIT_NANOSECONDS);
 
-  g_assert_true (thr_graph_show_bar (scene->graph, scene_get_thread_row (scene, 7)->lane, 2000, 6000));
-  thr_time_spent_describe (thr_document_get_tracks (scene->document), thr_view_state_get_bar (scene->state),
-                           spent);
+  scene_show_thread (scene, 7, 2000, 6000);
+  thr_bar_describe (thr_document_get_tracks (scene->document), thr_view_state_get_bar (scene->state), spent);
   for (guint i = 0; i < spent->facts->len; i++)
     g_string_append_printf (text, "%s %s|", g_array_index (spent->facts, ThrHitFact, i).label,
                             g_array_index (spent->facts, ThrHitFact, i).value);
@@ -127,20 +129,20 @@ test_place_waits_for_lanes (void)
   g_autoptr (ThrViewState) state = thr_view_state_new (document);
   g_autoptr (ThrGraph) graph = THR_GRAPH (g_object_ref_sink (thr_graph_new (document, state)));
   ThrLane *thread = scene_get_thread_row (scene, 7)->lane;
-  ThrGraphPlace place;
+  ThrWorkspace *place;
 
-  thr_graph_show_bar (scene->graph, thread, 2500, 2600);
-  place = thr_graph_get_place (scene->graph);
-  g_assert_cmpstr (place.top_lane, ==, "0/cpu/0");
+  scene_show_thread (scene, 7, 2500, 2600);
+  place = save_graph (scene->graph);
+  g_assert_cmpstr (place->top_lane, ==, "0/cpu/0");
 
-  place.top_lane = thread->key;
-  thr_graph_set_place (graph, &place);
-  g_assert_cmpstr (thr_graph_get_place (graph).bar_lane, ==, thread->key);
+  place->top_lane = thread->key;
+  thr_graph_restore (graph, place);
+  g_assert_cmpstr (save_graph (graph)->selected_bar.lane, ==, thread->key);
 
   thr_document_build_tracks (document);
   thr_test_wait_until (thr_document_get_tracks (document) != NULL);
   g_assert_cmpstr (thr_view_state_get_bar (state)->title, ==, "inner");
-  g_assert_cmpstr (thr_graph_get_place (graph).top_lane, ==, thread->key);
+  g_assert_cmpstr (save_graph (graph)->top_lane, ==, thread->key);
 }
 
 int

@@ -33,7 +33,6 @@ test_plot_survives_reload (void)
 {
   static const char key[] = "0/plot/level.value (side=right)";
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
-  g_autoptr (ThrLaneLayout) layout = NULL;
   g_autoptr (Scene) reloaded = NULL;
   GtkWidget *dialog;
 
@@ -45,8 +44,7 @@ test_plot_survives_reload (void)
   thr_test_wait_until (g_list_model_get_n_items (gtk_window_get_toplevels ()) == 1);
   thr_lane_model_set_pinned (scene->model, thr_lane_model_find (scene->model, key), TRUE);
 
-  layout = thr_lane_catalog_get_layout (scene->catalog);
-  reloaded = scene_new (thr_test_trace_new (scene_story), layout);
+  reloaded = scene_new (thr_test_trace_new (scene_story), save_graph (scene->graph));
   thr_test_wait_until (thr_lane_model_get_rows (reloaded->model)->n_pinned == 1);
   g_assert_cmpstr (thr_lane_model_get_rows (reloaded->model)->rows[0].lane->key, ==, key);
   g_assert_cmpuint (thr_lane_model_get_rows (reloaded->model)->n_rows, ==,

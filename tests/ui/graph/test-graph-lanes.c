@@ -62,7 +62,7 @@ test_many_threads (void)
     g_string_append_printf (lines, "%d 0 %d sched_process_exec\n", pid, pid);
   scene = scene_new (thr_test_trace_new (lines->str), NULL);
   thr_test_wait_until (thr_lane_model_count (scene->model) == 1 + 2 * (guint) n_threads);
-  thr_graph_show_task (scene->graph, scene_find_task (scene, n_threads), THR_TIME_NONE);
+  thr_view_state_show_task (scene->state, scene_find_task (scene, n_threads), THR_TIME_NONE);
   g_assert_nonnull (scene_get_thread_row (scene, n_threads));
 
   abandoned = thr_lane_catalog_new (scene->document);
@@ -151,7 +151,7 @@ test_heading_sticks (void)
   ThrColour colour = thr_palette_get ()->group;
 
   /* The selection's outline must pass under it too. */
-  thr_graph_show_bar (scene->graph, scene_get_thread_row (scene, 105)->lane, 5, 1005);
+  scene_show_thread (scene, 105, 5, 1005);
   set_depth (scene, 105, -20);
   for (int y = top; y < top + THR_GROUP_HEIGHT - 1; y += 2)
     {
@@ -177,7 +177,7 @@ test_heading_covers_no_choice (void)
   g_autoptr (Scene) scene = scene_new_with_groups ();
 
   set_depth (scene, 200, 0);
-  thr_graph_show_lane (scene->graph, scene_get_thread_row (scene, 105)->lane);
+  scene_show_thread (scene, 105, 0, 0);
   g_assert_cmpint (get_depth (scene, 105), >=, THR_GROUP_HEIGHT);
 
   set_depth (scene, 105, THR_GROUP_HEIGHT);
@@ -185,10 +185,10 @@ test_heading_covers_no_choice (void)
   g_assert_cmpint (get_depth (scene, 104), ==, THR_GROUP_HEIGHT);
 
   set_depth (scene, 104, -100);
-  thr_graph_set_place (scene->graph, &(ThrGraphPlace){ scene_get_thread_row (scene, 102)->lane->key });
+  thr_graph_restore (scene->graph,
+                     &(ThrWorkspace){ .top_lane = scene_get_thread_row (scene, 102)->lane->key });
   g_assert_cmpint (get_depth (scene, 102), ==, THR_GROUP_HEIGHT);
-  g_assert_cmpstr (thr_graph_get_place (scene->graph).top_lane, ==,
-                   scene_get_thread_row (scene, 102)->lane->key);
+  g_assert_cmpstr (save_graph (scene->graph)->top_lane, ==, scene_get_thread_row (scene, 102)->lane->key);
 }
 
 static void
@@ -208,12 +208,12 @@ test_name_stays_in_sight (void)
 
 /* As when a workspace is opened, the view has no size yet. */
 static void
-restore_place (Scene *self, const ThrGraphPlace *place)
+restore_place (Scene *self, const ThrWorkspace *place)
 {
   gtk_adjustment_set_value (get_adjustment (self), 0);
   gtk_widget_set_visible (self->lanes, FALSE);
   g_assert_cmpint (gtk_widget_get_height (self->lanes), ==, 0);
-  thr_graph_set_place (self->graph, place);
+  thr_graph_restore (self->graph, place);
   gtk_widget_set_visible (self->lanes, TRUE);
   thr_test_wait_for_frame (self->lanes);
 }
@@ -222,23 +222,23 @@ static void
 test_place_is_restored (void)
 {
   g_autoptr (Scene) scene = scene_new_with_groups ();
-  ThrGraphPlace place;
+  ThrWorkspace *place;
 
   thr_lane_model_set_height (scene->model, scene_get_thread_row (scene, 103)->lane, 300);
-  thr_graph_show_bar (scene->graph, scene_get_thread_row (scene, 105)->lane, 5, 1005);
+  scene_show_thread (scene, 105, 5, 1005);
   set_depth (scene, 104, THR_GROUP_HEIGHT + 10);
-  place = thr_graph_get_place (scene->graph);
-  restore_place (scene, &place);
+  place = save_graph (scene->graph);
+  restore_place (scene, place);
   g_assert_cmpint (get_depth (scene, 104), ==, THR_GROUP_HEIGHT);
 
   /* From a taller window. */
-  place.top_lane = scene_get_thread_row (scene, 102)->lane->key;
-  restore_place (scene, &place);
+  place->top_lane = scene_get_thread_row (scene, 102)->lane->key;
+  restore_place (scene, place);
   g_assert_cmpint (get_depth (scene, 105), ==, THR_GROUP_HEIGHT);
 
   /* The user had left the bar. */
-  place.top_lane = scene_get_thread_row (scene, 110)->lane->key;
-  restore_place (scene, &place);
+  place->top_lane = scene_get_thread_row (scene, 110)->lane->key;
+  restore_place (scene, place);
   g_assert_cmpint (get_depth (scene, 110), ==, THR_GROUP_HEIGHT);
 }
 

@@ -185,7 +185,7 @@ test_export_is_vector (void)
   int width, height;
   cairo_t *cr;
 
-  thr_graph_show_task (scene->graph, scene_find_task (scene, 8), 4000);
+  thr_view_state_show_task (scene->state, scene_find_task (scene, 8), 4000);
   scene_activate (scene, "mark-selection", NULL);
   thr_graph_get_picture_size (scene->graph, &width, &height);
   surface = cairo_svg_surface_create_for_stream (append_bytes, svg, width, height);

@@ -129,16 +129,16 @@ test_layout_follows_new_pids (void)
 {
   g_autoptr (ThrLaneModel) model = new_model ("cpu G#1: w#2 w#3 ui#4 gone#5 hidden#6");
   g_autoptr (ThrLaneModel) later = new_model ("cpu G#7: w#8 w#3 w#9 ui#10 hidden#6");
-  g_autoptr (ThrLaneLayout) layout = thr_lane_layout_new ();
+  g_autoptr (ThrWorkspace) work = thr_workspace_new ();
 
   thr_lane_model_set_shown (model, LANE ("hidden#6"), FALSE);
   thr_lane_model_set_pinned (model, LANE ("ui#4"), TRUE);
   thr_lane_model_set_height (model, LANE ("w#3"), 99);
   thr_lane_model_move (model, LANE ("w#3"), LANE ("w#2"));
   thr_lane_model_move (model, LANE ("cpu"), LANE ("G#1:"));
-  thr_lane_layout_capture (layout, model);
+  thr_lane_model_save (model, work);
 
-  thr_lane_layout_apply (layout, later);
+  thr_lane_model_restore (later, work);
   assert_rows (later, "ui#10 G#7: w#3 w#8 cpu");
   g_assert_cmpint (thr_lane_model_find (later, "w#3")->height, ==, 99);
 }

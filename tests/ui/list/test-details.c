@@ -106,7 +106,7 @@ test_follows_selection (void)
   g_assert_null (find_label (f, "Select an event to see its fields"));
   value = find_label (f, "front left");
   g_assert_true (gtk_label_get_selectable (GTK_LABEL (value)));
-  copied = fixture_copy (value, "facts.copy", target);
+  copied = thr_test_copy (value, "facts.copy", target);
   g_assert_cmpstr (copied, ==, "front left");
 
   thr_view_state_extend_selection (f->view_state, 1);

@@ -238,7 +238,7 @@ test_copy (void)
   fixture_hide_pid (f, 11);
   thr_view_state_select (f->view_state, 5);
   thr_view_state_extend_selection (f->view_state, 3);
-  text = fixture_copy (f->view, "win.copy-rows", NULL);
+  text = thr_test_copy (f->view, "win.copy-rows", NULL);
   g_assert_cmpstr (text, ==,
                    "3\t0.000001030\t0\t<...>\t10\ttick\tn=3\n"
                    "5\t0.000001050\t0\t<...>\t12\ttick\tn=5\n");
@@ -251,7 +251,7 @@ test_copy_too_many (void)
   g_autofree char *text = NULL, *labels = NULL;
 
   gtk_widget_activate_action (f->view, "win.select-all-rows", NULL);
-  text = fixture_copy (f->view, "win.copy-rows", NULL);
+  text = thr_test_copy (f->view, "win.copy-rows", NULL);
   g_assert_true (g_str_has_suffix (text, "\tn=99999\n"));
   labels = join_labels (f);
   g_assert_nonnull (strstr (labels, "first 100000 of 100001 rows"));

@@ -14,8 +14,7 @@ wait_for_signal (gpointer object, const char *signal)
   gboolean came = FALSE;
   gulong handler = g_signal_connect_swapped (object, signal, G_CALLBACK (set_flag), &came);
 
-  while (!came)
-    g_main_context_iteration (NULL, TRUE);
+  thr_test_wait_until (came);
   g_signal_handler_disconnect (object, handler);
 }
 
@@ -88,20 +87,4 @@ fixture_find_widgets (Fixture *self, GType type)
 
   find_widgets (self->window, type, found);
   return found;
-}
-
-char *
-fixture_copy (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  GdkClipboard *clipboard = gtk_widget_get_clipboard (widget);
-  g_auto (GValue) text = G_VALUE_INIT;
-
-  gdk_clipboard_set_content (clipboard, NULL);
-  g_assert_true (gtk_widget_activate_action_variant (widget, action, parameter));
-  while (gdk_clipboard_get_content (clipboard) == NULL)
-    g_main_context_iteration (NULL, TRUE);
-
-  g_value_init (&text, G_TYPE_STRING);
-  g_assert_true (gdk_content_provider_get_value (gdk_clipboard_get_content (clipboard), &text, NULL));
-  return g_value_dup_string (&text);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tests/support/test-trace.h"
+#include "tests/ui/widgets.h"
 #include "ui/document.h"
 #include "ui/view-state.h"
 
@@ -28,8 +29,5 @@ void fixture_hide_pid (Fixture *self, gint32 pid);
 
 /* The descendants of the window that are of @type and mapped, in order. */
 GPtrArray *fixture_find_widgets (Fixture *self, GType type);
-
-/* Runs @action of @widget, and returns what it put on the clipboard. */
-char *fixture_copy (GtkWidget *widget, const char *action, GVariant *parameter);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Fixture, fixture_free)

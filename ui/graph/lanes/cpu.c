@@ -132,7 +132,7 @@ static void
 draw_interrupts (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox band)
 {
   g_autofree ThrSliceBar *bars = g_new (ThrSliceBar, frame->grid->width);
-  gboolean hard = track->kind == THR_SLICE_IRQ;
+  gboolean hard = !track->class->is_preemptible;
 
   /* The two kinds differ in their place as well as their colour. */
   ThrBox thin = { band.x,
@@ -369,6 +369,6 @@ thr_cpu_lane_set_tracks (ThrLane *lane, const ThrTracks *tracks)
   CpuLane *self = (CpuLane *) lane;
 
   self->tracks = tracks;
-  self->interrupts[0] = thr_tracks_find_cpu_slices (tracks, lane->cpu, THR_SLICE_SOFTIRQ);
-  self->interrupts[1] = thr_tracks_find_cpu_slices (tracks, lane->cpu, THR_SLICE_IRQ);
+  self->interrupts[0] = thr_tracks_find_cpu_slices (tracks, lane->cpu, &thr_softirq_track);
+  self->interrupts[1] = thr_tracks_find_cpu_slices (tracks, lane->cpu, &thr_irq_track);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/analysis/pairs.h"
 #include "core/track/tracks.h"
 #include "ui/graph/lane.h"
 
@@ -28,6 +29,10 @@ ThrLane *thr_slices_lane_new (const ThrSliceTrack *track);
 /* A step plot. */
 ThrLane *thr_counter_lane_new (const ThrCounter *counter);
 
-/* What a lane of those two kinds was made from; NULL for any other lane. */
+/* Takes @key, and a reference to @pairs, which must have a track. */
+ThrLane *thr_pair_lane_new (ThrPairs *pairs, char *key);
+
+/* What a lane of those three kinds was made from; NULL for any other lane. */
 const ThrSliceTrack *thr_lane_get_slice_track (const ThrLane *lane);
 const ThrCounter *thr_lane_get_counter (const ThrLane *lane);
+ThrPairs *thr_lane_get_pairs (const ThrLane *lane);

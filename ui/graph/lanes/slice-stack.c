@@ -13,13 +13,6 @@
 #define MAX_FLAG_BYTES 120
 #define MIN_FLAG_LABEL_WIDTH 60
 
-void
-thr_slice_stack_add (ThrSliceStack *self, const ThrSliceTrack *track)
-{
-  if (track != NULL && self->n_tracks < THR_MAX_STACKED_TRACKS)
-    self->tracks[self->n_tracks++] = track;
-}
-
 static guint64
 count_rows (const ThrSliceStack *self, guint32 max_depth)
 {
@@ -122,7 +115,7 @@ draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrB
   const char *coloured_name = NULL;
   ThrBar bar = { 0 };
 
-  if (track->kind == THR_SLICE_FLAG)
+  if (track->class->is_flags)
     {
       draw_flags (track, bars, n_bars, frame, row);
       return;
@@ -185,12 +178,11 @@ describe_slice (const ThrSliceTrack *track, guint32 depth, const ThrSlice *slice
   g_autofree char *owner = thr_owner_format (&track->owner, track->trace);
 
   hit->title = g_strdup (slice->name);
-  hit->subtitle = g_strdup_printf ("%s · %s", thr_slice_kind_get_label (track->kind), owner);
+  hit->subtitle = g_strdup_printf ("%s · %s", _ (track->class->label), owner);
   hit->entry = slice->start_entry;
   hit->task = track->owner.task;
-  hit->is_slice = TRUE;
 
-  if (depth > 0 && track->kind != THR_SLICE_ASYNC)
+  if (depth > 0 && track->class->nests)
     {
       guint32 outer = thr_slice_track_find (track, depth - 1, slice->start, 0);
 
@@ -212,8 +204,7 @@ find_slice (const ThrSliceTrack *track, guint32 depth, const ThrProbe *probe)
 
   if (thr_slice_lane_fill (track, depth, probe->column, &bar) > 0)
     return bar.index;
-  return thr_slice_track_find (track, depth, probe->time,
-                               probe->reach * (track->kind == THR_SLICE_FLAG ? 2 : 1));
+  return thr_slice_track_find (track, depth, probe->time, probe->reach * (track->class->is_flags ? 2 : 1));
 }
 
 gboolean
@@ -231,12 +222,13 @@ thr_slice_row_probe (const ThrSliceTrack *track,
     return FALSE;
 
   slice = thr_slice_track_get (track, depth, index);
-  if (track->kind == THR_SLICE_FLAG)
+  if (track->class->is_flags)
     thr_hit_set_entry (hit, probe->visibility->trace, slice.start_entry);
   else
     {
       thr_hit_set_bar (hit, slice.start, slice.end, slice.ending != THR_SLICE_CLOSED, top, height);
       describe_slice (track, depth, &slice, hit);
+      hit->slice = (ThrSliceRef){ track, depth, index };
     }
   return TRUE;
 }

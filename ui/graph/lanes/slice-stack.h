@@ -6,16 +6,11 @@
 #include "core/track/slice-track.h"
 #include "ui/graph/lane.h"
 
-#define THR_MAX_STACKED_TRACKS 4
-
 typedef struct
 {
-  const ThrSliceTrack *tracks[THR_MAX_STACKED_TRACKS];
+  const ThrSliceTrack *const *tracks; /* borrowed */
   guint n_tracks;
 } ThrSliceStack;
-
-/* Does nothing if @track is NULL. */
-void thr_slice_stack_add (ThrSliceStack *self, const ThrSliceTrack *track);
 
 /* Enough for the first rows of each track. A taller lane shows more. */
 int thr_slice_stack_get_natural_height (const ThrSliceStack *self);

@@ -40,20 +40,17 @@ thr_slices_lane_new (const ThrSliceTrack *track)
 {
   static const ThrLaneClass class = { .draw = draw, .probe = probe_lane, .get_strip = get_strip };
   const ThrOwner *owner = &track->owner;
-  gboolean is_async = track->kind == THR_SLICE_ASYNC;
-  g_autofree char *cpu_kind =
-      g_strdup_printf ("%" G_GINT64_FORMAT "/%s", owner->number,
-                       track->kind == THR_SLICE_FLAG ? "flag" : thr_slice_kind_get_category (track->kind));
-  char *key = is_async ? thr_lane_make_key (owner->source, "async", track->name, owner->number)
+  gboolean is_named = track->class->placement == THR_IN_OWN_LANE;
+  g_autofree char *cpu_kind = g_strdup_printf ("%" G_GINT64_FORMAT "/%s", owner->number, track->class->key);
+  char *key = is_named ? thr_lane_make_key (owner->source, track->class->key, track->name, owner->number)
                        : thr_lane_make_key (owner->source, "cpu", cpu_kind, -1);
-  SlicesLane *self =
-      thr_lane_new (&class, sizeof (SlicesLane), key,
-                    g_strdup (is_async ? track->name : thr_slice_kind_get_label (track->kind)));
+  SlicesLane *self = thr_lane_new (&class, sizeof (SlicesLane), key,
+                                   g_strdup (is_named ? track->name : _ (track->class->label)));
 
   self->track = track;
-  thr_slice_stack_add (&self->stack, track);
+  self->stack = (ThrSliceStack){ &self->track, 1 };
   /* Translators: after the name of a lane of slices that belong to no thread. */
-  self->lane.subtitle = is_async ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
+  self->lane.subtitle = is_named ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
   self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);

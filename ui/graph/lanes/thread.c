@@ -280,9 +280,7 @@ thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
       &class, sizeof (ThreadLane),
       thr_lane_make_key (facts->source, "thread", facts->name, MAX (facts->pid, 0)), g_strdup (facts->name));
 
-  for (ThrSliceKind kind = THR_SLICE_FLAG; kind <= THR_SLICE_FUNCTION; kind++)
-    thr_slice_stack_add (&self->slices, thr_tracks_find_thread_slices (tracks, task, kind));
-
+  self->slices.tracks = thr_tracks_list_in_thread_lane (tracks, task, &self->slices.n_tracks);
   self->tracks = tracks;
   self->lane.subtitle = facts->pid > 0 ? g_strdup_printf ("%d", facts->pid) : NULL;
   self->lane.task = task;
@@ -303,5 +301,5 @@ gboolean
 thr_thread_lane_has_markers (const ThrLane *lane)
 {
   return thr_thread_lane_has_slices (lane)
-         && ((const ThreadLane *) lane)->slices.tracks[0]->kind <= THR_SLICE_MARKER;
+         && ((const ThreadLane *) lane)->slices.tracks[0]->class->is_annotation;
 }

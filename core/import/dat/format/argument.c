@@ -414,7 +414,7 @@ append_flags (const ThrArgument *self, ThrEvaluation *evaluation, GString *strin
     return;
   if (!is_first)
     thr_argument_append (self->operands[1], evaluation, string);
-  thr_append_address (string, flags);
+  thr_string_append_address (string, flags);
 }
 
 static void
@@ -432,7 +432,7 @@ append_symbolic (const ThrArgument *self, ThrEvaluation *evaluation, GString *st
           return;
         }
     }
-  thr_append_address (string, value);
+  thr_string_append_address (string, value);
 }
 
 /* The second operand, but no more than @limit. */
@@ -472,7 +472,7 @@ append_array (const ThrArgument *self, ThrEvaluation *evaluation, GString *strin
     {
       if (i > 0)
         g_string_append_c (string, ',');
-      thr_append_address (
+      thr_string_append_address (
           string, thr_load_integer (bytes.data + i * size, size, FALSE, evaluation->kernel->big_endian));
     }
   g_string_append_c (string, '}');

@@ -4,7 +4,8 @@
 #include "core/import/dat/format/btf.h"
 
 #include "core/base/hash.h"
-#include "core/import/dat/format/conversion.h"
+#include "core/base/reader.h"
+#include "core/import/dat/format/c-type.h"
 
 #define MAGIC 0xeb9f
 #define TYPE_SIZE 12
@@ -276,7 +277,7 @@ append_word (const ThrBtf *self, Type type, guint64 word, GString *string)
   else if (type.kind == KIND_INT && (get_word (self, type.rest, 0) & INT_IS_SIGNED))
     thr_string_append_signed (string, (gint64) narrow (type, TRUE, word));
   else
-    thr_append_address (string, type.kind == KIND_INT ? narrow (type, FALSE, word) : word);
+    thr_string_append_address (string, type.kind == KIND_INT ? narrow (type, FALSE, word) : word);
 }
 
 static void
@@ -285,7 +286,7 @@ append_words (const ThrValue *words, guint first, guint end, const char *separat
   for (guint i = first; i < end; i++)
     {
       g_string_append (string, i > first ? separator : "");
-      thr_append_address (string, thr_value_get_element (words, i).as_unsigned);
+      thr_string_append_address (string, thr_value_get_element (words, i).as_unsigned);
     }
 }
 

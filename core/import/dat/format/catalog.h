@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "core/import/dat/format/kernel.h"
 #include "core/model/record.h"
 
 /* The context in which an event was logged, from the header that every record has. */
@@ -25,8 +26,7 @@ gboolean thr_dat_catalog_add_format (ThrDatCatalog *self, const char *system, Th
 void thr_dat_catalog_set_printk_formats (ThrDatCatalog *self, ThrText formats);
 void thr_dat_catalog_set_symbols (ThrDatCatalog *self, ThrText symbols);
 
-/* @read is called at most once, from any thread, when an event first needs BTF. It may return NULL. */
-typedef GBytes *(*ThrDatReadFunc) (gconstpointer data);
+/* @read is called at most once, from any thread, when an event first needs BTF. */
 void thr_dat_catalog_set_btf_reader (ThrDatCatalog *self, ThrDatReadFunc read, gconstpointer data);
 
 /* The text that was added for @kernel_id, or an empty one. It lasts as long as the catalog. */

@@ -162,16 +162,6 @@ write_digits (char *end, guint64 value, char letter)
   return (ThrText){ start, end - start };
 }
 
-void
-thr_append_hex (GString *string, guint64 value, guint n_digits)
-{
-  guint length = MAX (n_digits, 16 - (guint) __builtin_clzll (value | 1) / 4);
-  char *digits = thr_string_extend (string, length);
-
-  for (; length > 0; value >>= 4)
-    digits[--length] = "0123456789abcdef"[value & 0xf];
-}
-
 static ThrText
 get_prefix (const ThrConversion *self, guint64 value)
 {
@@ -199,13 +189,6 @@ append_integer (const ThrConversion *self, guint64 value, GString *string)
   thr_string_append (string, digits);
 }
 
-void
-thr_append_address (GString *string, guint64 address)
-{
-  thr_string_append (string, THR_TEXT ("0x"));
-  thr_append_hex (string, address, 1);
-}
-
 static void
 append_symbol (GString *string, ThrKernel *kernel, guint64 address, gboolean with_offset)
 {
@@ -213,7 +196,7 @@ append_symbol (GString *string, ThrKernel *kernel, guint64 address, gboolean wit
 
   if (symbol == NULL)
     {
-      thr_append_address (string, address);
+      thr_string_append_address (string, address);
       return;
     }
 
@@ -221,7 +204,7 @@ append_symbol (GString *string, ThrKernel *kernel, guint64 address, gboolean wit
   if (with_offset)
     {
       g_string_append_c (string, '+');
-      thr_append_address (string, address - symbol->address);
+      thr_string_append_address (string, address - symbol->address);
     }
 }
 
@@ -279,7 +262,7 @@ append_pointer (const ThrConversion *self, ThrKernel *kernel, guint64 address, G
   else if (address == 0)
     thr_string_append (string, THR_TEXT ("(nil)"));
   else
-    thr_append_address (string, address);
+    thr_string_append_address (string, address);
 }
 
 void
@@ -290,7 +273,7 @@ thr_append_constant_string (GString *string, ThrKernel *kernel, guint64 address)
   if (text != NULL)
     g_string_append (string, text);
   else
-    thr_append_hex (string, address, 1);
+    thr_string_append_hex (string, address, 1);
 }
 
 void
@@ -300,7 +283,7 @@ thr_append_hex_bytes (GString *string, ThrText bytes, char separator)
     {
       if (i > 0 && separator != '\0')
         g_string_append_c (string, separator);
-      thr_append_hex (string, (guint8) bytes.data[i], 2);
+      thr_string_append_hex (string, (guint8) bytes.data[i], 2);
     }
 }
 

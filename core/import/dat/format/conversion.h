@@ -52,12 +52,6 @@ thr_append_c_string (GString *string, ThrText bytes)
     thr_string_append (string, (ThrText){ bytes.data, strnlen (bytes.data, bytes.length) });
 }
 
-/* In lower case, with no prefix, and at least @n_digits long. */
-void thr_append_hex (GString *string, guint64 value, guint n_digits);
-
-/* With 0x before it. */
-void thr_append_address (GString *string, guint64 address);
-
 /* Two digits a byte, with @separator between bytes unless it is 0. */
 void thr_append_hex_bytes (GString *string, ThrText bytes, char separator);
 

@@ -208,7 +208,7 @@ append_field (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
   ThrValue value = thr_record_get_value (evaluation->record, self->value->field);
 
   if (self->value->field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&value))
-    thr_append_address (string, value.as_unsigned);
+    thr_string_append_address (string, value.as_unsigned);
   else
     thr_value_append (&value, string);
 }
@@ -246,7 +246,7 @@ append_hex (const ThrStep *self, ThrEvaluation *evaluation, GString *string)
   guint64 value =
       thr_c_type_convert (self->conversion.type, thr_argument_get_number (self->value, evaluation));
 
-  thr_append_hex (string, value, MAX (self->conversion.width, 1));
+  thr_string_append_hex (string, value, MAX (self->conversion.width, 1));
 }
 
 /* %s, of a string in the record or the format */

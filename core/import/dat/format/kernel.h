@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/import/dat/format/btf.h"
-#include "core/import/dat/format/catalog.h"
+#include "core/model/record.h"
 
 #include <glib.h>
 
@@ -19,6 +19,9 @@ typedef struct
 } ThrAddressEntry;
 
 typedef struct _ThrAddressTable ThrAddressTable;
+
+/* It may return NULL. */
+typedef GBytes *(*ThrDatReadFunc) (gconstpointer data);
 
 typedef struct
 {

@@ -86,8 +86,8 @@ thr_append_bitmap (GString *string, const ThrKernel *kernel, ThrText bytes, gsiz
       guint width = (n_bits - 1) % 32 + 1;
 
       n_bits -= width;
-      thr_append_hex (string, get_bit_group (kernel, bytes, n_bits / 32) & G_MAXUINT32 >> (32 - width),
-                      (width + 3) / 4);
+      thr_string_append_hex (string, get_bit_group (kernel, bytes, n_bits / 32) & G_MAXUINT32 >> (32 - width),
+                             (width + 3) / 4);
       if (n_bits > 0)
         g_string_append_c (string, ',');
     }
@@ -143,8 +143,8 @@ append_whole_number (const ThrConversion *conversion, const ThrKernel *kernel, T
     return FALSE;
 
   thr_string_append (string, THR_TEXT ("0x"));
-  thr_append_hex (string, thr_load_integer (bytes.data, bytes.length, FALSE, kernel->big_endian),
-                  2 * bytes.length);
+  thr_string_append_hex (string, thr_load_integer (bytes.data, bytes.length, FALSE, kernel->big_endian),
+                         2 * bytes.length);
   return TRUE;
 }
 

@@ -281,7 +281,7 @@ append_return_value (const Printing *self)
   if (thr_is_error_code (code))
     thr_string_append_signed (self->string, code);
   else
-    thr_append_address (self->string, value);
+    thr_string_append_address (self->string, value);
 }
 
 static gboolean
