@@ -17,7 +17,7 @@
 
 /* As thr_cli_fail(), with a way out if @error is the kernel's refusal of this user. */
 static inline ThrExitStatus
-thr_cli_fail_to_trace (const GError *error)
+fail_to_trace (const GError *error)
 {
   if (!g_error_matches (error, THR_TRACEFS_REFUSAL, 0))
     return thr_cli_fail (error);
@@ -86,7 +86,7 @@ thr_list_command (ThrInvocation *invocation)
 
   offer = thr_offer_fetch (helper, THR_RIGHTS_OWN, NULL, &error);
   if (offer == NULL)
-    return thr_cli_fail_to_trace (error);
+    return fail_to_trace (error);
 
   if (invocation->arguments[1] != NULL)
     return append_matches (invocation->output, offer, invocation->arguments + 1, &error)
@@ -272,7 +272,7 @@ report (Recording *self)
   ThrExitStatus exit_status;
 
   print_warnings (self);
-  exit_status = self->error == NULL ? THR_EXIT_DONE : thr_cli_fail_to_trace (self->error);
+  exit_status = self->error == NULL ? THR_EXIT_DONE : fail_to_trace (self->error);
   if (status.phase == THR_RECORDER_SAVED)
     fprintf (stderr, _ ("Saved %s: %s\n"), path, description);
   return exit_status;

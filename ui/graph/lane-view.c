@@ -15,8 +15,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* What the files of the lane view share. */
-
 typedef enum
 {
   THR_DRAG_NONE,

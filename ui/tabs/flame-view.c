@@ -272,7 +272,6 @@ draw_card (ThrFlameView *self, GtkSnapshot *snapshot, ThrNodeId node)
 
 static const ThrFlameBox *flame_view_pick (ThrFlameView *self, double x, double y);
 
-/* In flame-painter.c. */
 static void
 flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -508,7 +507,6 @@ create_shortcuts (void)
   return controller;
 }
 
-/* In flame-input.c. */
 static void
 flame_view_add_controllers (ThrFlameView *self)
 {
@@ -630,7 +628,6 @@ set_selection (ThrFlameView *self, ThrNodeId node)
   g_signal_emit_by_name (self, "selection-changed");
 }
 
-/* In flame-view.c. */
 static void
 flame_view_select (ThrFlameView *self, const ThrFlameBox *box)
 {

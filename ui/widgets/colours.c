@@ -7,7 +7,7 @@
 /* The colour of a widget's text, on any GTK 4. */
 
 static inline void
-thr_widget_get_colour (GtkWidget *widget, GdkRGBA *colour)
+widget_get_colour (GtkWidget *widget, GdkRGBA *colour)
 {
 #if GTK_CHECK_VERSION(4, 10, 0)
   gtk_widget_get_color (widget, colour);

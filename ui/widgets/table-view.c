@@ -701,12 +701,6 @@ thr_table_view_set_table (ThrTableView *self, ThrTable *table)
   arrange (self);
 }
 
-ThrTable *
-thr_table_view_get_table (ThrTableView *self)
-{
-  return self->table;
-}
-
 /* The pointer and the keys */
 
 static void

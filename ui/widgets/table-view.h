@@ -25,7 +25,6 @@ ThrTableView *thr_table_view_new (void);
 
 /* Takes a reference to @table, which may be NULL. The sorting stays if the layout does. */
 void thr_table_view_set_table (ThrTableView *self, ThrTable *table);
-ThrTable *thr_table_view_get_table (ThrTableView *self);
 
 /* Puts the commands for the selected row at the top of the context menu. */
 void thr_table_view_set_row_menu_func (ThrTableView *self, ThrRowMenuFunc func, gpointer data);

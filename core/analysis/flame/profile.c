@@ -22,7 +22,7 @@ typedef struct
 
 /* Call it at each step. It is cheap, since it looks only now and then. */
 static inline gboolean
-thr_flame_collector_must_stop (ThrFlameCollector *self)
+flame_collector_must_stop (ThrFlameCollector *self)
 {
   return ++self->n_steps % 1024 == 0
          && (g_cancellable_is_cancelled (self->cancellable)
@@ -111,7 +111,7 @@ collect_track (ThrFlameCollector *self, const ThrSliceTrack *track)
   thr_slice_cursor_add_track_from (cursor, track, self->query.from);
   while (thr_slice_cursor_next (cursor, &place) && place.slice.start < self->query.to)
     {
-      if (thr_flame_collector_must_stop (self))
+      if (flame_collector_must_stop (self))
         return FALSE;
 
       close_slices (self, open, place.depth, place.slice.start);
@@ -338,7 +338,7 @@ flame_collect_blocked (ThrFlameCollector *self)
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     sleepers[task] = (Sleeper){ .cause = THR_ENTRY_NONE, .counted_span = THR_SPAN_NONE };
 
-  for (ThrEntryId entry = 0; entry < trace->entries.length && !thr_flame_collector_must_stop (self); entry++)
+  for (ThrEntryId entry = 0; entry < trace->entries.length && !flame_collector_must_stop (self); entry++)
     follow (&reader, &sleepers[thr_trace_get_entry_task_id (trace, entry)], entry);
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)

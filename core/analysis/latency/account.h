@@ -1,5 +1,5 @@
 /* An explanation in words, for the window and the terminal alike. Its strings are
- * translated and printable, and may hold links as phrase.h has them. */
+ * translated and printable, and may hold links. */
 
 #pragma once
 

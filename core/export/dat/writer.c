@@ -27,7 +27,7 @@ typedef struct
 } ThrSpoolRun;
 
 static inline guint64
-thr_spool_run_get_size (const ThrSpoolRun *self)
+spool_run_get_size (const ThrSpoolRun *self)
 {
   return (guint64) self->blocks->len * THR_SPOOL_BLOCK_SIZE + self->tail->len;
 }
@@ -329,7 +329,7 @@ static void
 add_cpu (Plan *self, const ThrDatWriterCpu *cpu, guint32 number, guint32 page_size, GString *table)
 {
   gsize padding = (page_size - get_offset (self) % page_size) % page_size;
-  guint64 size = thr_spool_run_get_size (&cpu->chunks);
+  guint64 size = spool_run_get_size (&cpu->chunks);
 
   memset (thr_string_extend (self->bytes, padding), 0, padding);
   thr_bytes_append_integer (table, 4, number, self->big_endian);

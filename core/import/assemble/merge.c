@@ -27,7 +27,7 @@ typedef struct _ThrInterleaver ThrInterleaver;
 
 /* The task columns hold pids until the tasks are known. */
 static inline void
-thr_row_store (const ThrStreamRow *row, ThrStreamId stream, const ThrEntries *entries, gsize entry)
+row_store (const ThrStreamRow *row, ThrStreamId stream, const ThrEntries *entries, gsize entry)
 {
   entries->time[entry] = row->time;
   thr_entries_set_locator (entries, entry, row->locator);
@@ -190,7 +190,7 @@ write_sorted (ThrInterleaver *self, ThrTime start, const ThrEntries *entries, gs
     {
       guint index = self->keys[n_digits % 2][i] % MAX_STRETCH_ROWS;
 
-      thr_row_store (self->rows[index], self->streams[index], &columns, first + i);
+      row_store (self->rows[index], self->streams[index], &columns, first + i);
     }
 }
 
@@ -204,7 +204,7 @@ write_run_after_run (const ThrInterleaver *self, const ThrEntries *entries, gsiz
       const ThrRowRun run = self->runs[i];
 
       for (const ThrStreamRow *row = run.rows, *end = row + self->n_in_stretch[i]; row < end; row++)
-        thr_row_store (row, run.stream, &columns, entry++);
+        row_store (row, run.stream, &columns, entry++);
     }
 }
 
@@ -600,7 +600,7 @@ insert_late_rows (Merge *self, GError **error)
         }
       else
         n_late--;
-      thr_row_store (&row, row.stream, self->entries, n_unmoved + n_late);
+      row_store (&row, row.stream, self->entries, n_unmoved + n_late);
     }
   return TRUE;
 }

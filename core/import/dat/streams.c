@@ -37,7 +37,7 @@ typedef struct
 
 /* Until this is FALSE or the pages end, show them to loss_finder_survey(), before all else. */
 static inline gboolean
-thr_dat_loss_finder_needs_survey (const ThrDatLossFinder *self)
+loss_finder_needs_survey (const ThrDatLossFinder *self)
 {
   return self->statistics.n_overrun > 0;
 }
@@ -454,7 +454,7 @@ survey_with (Producer *self, ThrStreamWriter *stream, Scratch *scratch, GError *
   for (gsize start = 0; result == THR_DAT_FEED_PAGES && start < scratch->block.size; start += format->size)
     loss_finder_survey (&self->losses, thr_dat_page_open (format, scratch->block.data + start));
 
-  if (result == THR_DAT_FEED_END || !thr_dat_loss_finder_needs_survey (&self->losses))
+  if (result == THR_DAT_FEED_END || !loss_finder_needs_survey (&self->losses))
     {
       self->is_surveying = FALSE;
       page_feed_init (&self->feed, before.layout, before.buffer, before.cpu);
@@ -571,7 +571,7 @@ thr_dat_add_streams (ThrDatSource *source, ThrBuilder *builder, GError **error)
       producer->load = load;
       producer->clock = thr_dat_clock_for_buffer (&source->clock, buffer);
       producer->losses.statistics = cpu->statistics;
-      producer->is_surveying = thr_dat_loss_finder_needs_survey (&producer->losses);
+      producer->is_surveying = loss_finder_needs_survey (&producer->losses);
       page_feed_init (&producer->feed, source->layout, buffer, cpu);
       thr_stream_writer_set_producer (stream, produce, producer, NULL);
     }

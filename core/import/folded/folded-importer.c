@@ -107,7 +107,7 @@ typedef struct
 
 /* Trimmed, and perhaps empty. */
 static inline ThrText
-thr_folded_frames_get (const ThrFoldedFrames *self, ThrText stack, gsize index)
+folded_frames_get (const ThrFoldedFrames *self, ThrText stack, gsize index)
 {
   gsize start = index > 0 ? self->ends[index - 1] + 1 : 0;
 
@@ -243,7 +243,7 @@ add_frames (Import *self, ThrText stack)
   frames_split (&self->frames, stack);
   for (gsize i = 0; i < self->frames.length; i++)
     {
-      ThrText name = thr_folded_frames_get (&self->frames, stack, i);
+      ThrText name = folded_frames_get (&self->frames, stack, i);
       ThrText stem = name;
       ThrFrameKind kind = thr_lex_suffix (&stem, THR_TEXT ("_[k]")) ? THR_FRAME_KERNEL : THR_FRAME_USER;
 

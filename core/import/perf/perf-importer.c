@@ -17,7 +17,7 @@
 
 /* A record's payload is its parsed lines. */
 static inline void
-thr_perf_set_payload (ThrRecord *record, const ThrPerfRecord *sample)
+set_payload (ThrRecord *record, const ThrPerfRecord *sample)
 {
   record->data = (const guint8 *) sample;
   record->size = sizeof *sample;
@@ -79,7 +79,7 @@ read_record (const ThrSource *source, gpointer *state, guint stream, guint64 loc
       || !thr_perf_record_is_event (&g_array_index (cursor->block.records, ThrPerfRecord, 0)))
     return FALSE;
 
-  thr_perf_set_payload (record, &g_array_index (cursor->block.records, ThrPerfRecord, 0));
+  set_payload (record, &g_array_index (cursor->block.records, ThrPerfRecord, 0));
   return TRUE;
 }
 
@@ -423,7 +423,7 @@ collect_event (Import *self, const ThrPerfRecord *event, guint64 offset, GError 
   type->is_sample |=
       event->kind == THR_PERF_SAMPLE && (!event->event.is_tracepoint || event->stack.length > 0);
   record.type = type;
-  thr_perf_set_payload (&record, event);
+  set_payload (&record, event);
   if (header->pid > 0)
     thr_stream_writer_add_task_hint (stream, record.time, header->pid, header->tgid,
                                      thr_perf_record_get_known_name (event));

@@ -1,4 +1,4 @@
-/* Decodes full events, typed or generic, and hands compact ones to compact.c. */
+/* Decodes events: typed, generic and compact. */
 
 #include "core/import/perfetto/decoder.h"
 

@@ -123,7 +123,7 @@ void thr_text_line_parse (ThrTextLine *self, ThrText text, const ThrTextDialect 
 /* @text without what the dialect puts around every line. */
 ThrText thr_text_line_unwrap (ThrText text, const ThrTextDialect *dialect);
 
-/* The parts, in columns.c, graph-line.c and body.c. */
+/* The parts of a line. */
 
 /* Reads "[duration us] | call", which is also how trace-cmd prints those events. */
 gboolean thr_text_parse_call (ThrText text, ThrTextLine *line);
