@@ -2,6 +2,7 @@
 
 #include "ui/bookmarks.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 enum
@@ -42,8 +43,7 @@ static void
 thr_bookmarks_class_init (ThrBookmarksClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_bookmarks_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
 }
 
 static void

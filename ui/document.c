@@ -3,6 +3,7 @@
 #include "ui/document.h"
 
 #include "core/base/job.h"
+#include "ui/signals.h"
 
 #define MAX_HISTORY 1000
 
@@ -164,8 +165,7 @@ thr_document_class_init (ThrDocumentClass *class)
 
   G_OBJECT_CLASS (class)->finalize = thr_document_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new (names[i], G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, i == APPLY_FAILED || i == TRACKS_FAILED, G_TYPE_STRING);
+    signals[i] = thr_signal_new (class, names[i], i == APPLY_FAILED || i == TRACKS_FAILED, G_TYPE_STRING);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* Watches the view state, and keeps the views at which the user came to rest. */
 
 #include "ui/history.h"
+#include "ui/signals.h"
 
 enum
 {
@@ -147,14 +148,12 @@ thr_history_new (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   start_anew (self);
 
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (stop_watching), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", stop_watching);
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (start_anew), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (view_state, "jumping", G_CALLBACK (end_step), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_view_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_view_changed), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "jumping", end_step);
+  thr_follow (self, view_state, "range-changed", on_view_changed);
+  thr_follow (self, view_state, "selection-changed", on_view_changed);
   return self;
 }
 

@@ -1,6 +1,7 @@
 /* Holds the time range on screen, the selection and the markers. */
 
 #include "ui/view-state.h"
+#include "ui/signals.h"
 
 #define MIN_WIDTH 10 /* ns */
 
@@ -66,14 +67,11 @@ thr_view_state_class_init (ThrViewStateClass *class)
                                                   "markers-changed", "matches-changed",   "pairs-changed",
                                                   "lanes-settled",   "details-wanted",    "jumping",
                                                   "step-taken",      "place-wanted",      "pins-wanted" };
-  GType type = G_TYPE_FROM_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
   for (guint i = 0; i < TASK_WANTED; i++)
-    signals[i] = g_signal_new (names[i], type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                               i >= PLACE_WANTED, G_TYPE_POINTER);
-  signals[TASK_WANTED] = g_signal_new ("task-wanted", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                       G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_INT64);
+    signals[i] = thr_signal_new (class, names[i], i >= PLACE_WANTED, G_TYPE_POINTER);
+  signals[TASK_WANTED] = thr_signal_new (class, "task-wanted", 2, G_TYPE_UINT, G_TYPE_INT64);
 }
 
 static void
@@ -119,8 +117,8 @@ thr_view_state_new (ThrDocument *document)
   self->document = g_object_ref (document);
   self->bookmarks = thr_bookmarks_new (thr_document_get_trace (document)->time_unit);
   fit_trace (self, document);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (fit_trace), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", fit_trace);
   g_signal_connect_object (document, "trace-changed", G_CALLBACK (announce_trace), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return self;

@@ -13,8 +13,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* What the commands that use tracefs have in common. */
-
 /* As thr_cli_fail(), with a way out if @error is the kernel's refusal of this user. */
 static inline ThrExitStatus
 fail_to_trace (const GError *error)

@@ -7,6 +7,7 @@
 #include "core/session/workspace-file.h"
 #include "ui/dialogs/export-dialog.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/progress-view.h"
 #include "ui/writes.h"
@@ -174,8 +175,7 @@ save (ThrTracePage *page, const ThrCrop *crop, const char *path)
   self->crop.inputs = self->inputs;
   self->job = thr_widget_start_write (NULL, GTK_WIDGET (page), &class, self, path);
   self->dialog_source = g_timeout_add (DIALOG_DELAY_MS, show_dialog, self);
-  g_signal_connect_object (cancel, "activate", G_CALLBACK (g_cancellable_cancel),
-                           thr_job_get_cancellable (self->job), G_CONNECT_SWAPPED);
+  thr_follow (thr_job_get_cancellable (self->job), cancel, "activate", g_cancellable_cancel);
 
   set_saving (page, TRUE);
 }

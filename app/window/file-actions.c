@@ -3,6 +3,7 @@
 #include "app/window/page-actions.h"
 
 #include "ui/dialogs/files-dialog.h"
+#include "ui/signals.h"
 #include "ui/widgets/file-chooser.h"
 
 #include <glib/gi18n.h>
@@ -142,6 +143,5 @@ thr_file_actions_add (ThrTracePage *page)
 {
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
   g_signal_connect (page, "opened", G_CALLBACK (on_opened), NULL);
-  g_signal_connect_object (thr_trace_page_get_view_state (page), "markers-changed",
-                           G_CALLBACK (update_line_up), page, G_CONNECT_SWAPPED);
+  thr_follow (page, thr_trace_page_get_view_state (page), "markers-changed", update_line_up);
 }

@@ -6,6 +6,7 @@
 #include "core/filter/expression/expression.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/filter/rule-dialogs.h"
+#include "ui/signals.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
@@ -301,11 +302,8 @@ thr_filter_actions_add (ThrTracePage *page)
   };
 
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
-  g_signal_connect_object (thr_trace_page_get_document (page), "filter-changed", G_CALLBACK (update_enabled),
-                           page, G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_expression_entry (page), "added", G_CALLBACK (on_expression_added), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_expression_entry (page), "done", G_CALLBACK (gtk_widget_grab_focus), page,
-                           G_CONNECT_SWAPPED);
+  thr_follow (page, thr_trace_page_get_document (page), "filter-changed", update_enabled);
+  thr_follow (page, get_expression_entry (page), "added", on_expression_added);
+  thr_follow (page, get_expression_entry (page), "done", gtk_widget_grab_focus);
   update_enabled (page);
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/job.h"
 #include "ui/graph/graph.h"
+#include "ui/signals.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
@@ -181,8 +182,7 @@ on_lanes_settled (ThrTracePage *page, GObject *catalog)
 static void
 on_realize (ThrTracePage *page)
 {
-  g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (page)), "after-paint",
-                           G_CALLBACK (on_painted), page, G_CONNECT_SWAPPED);
+  thr_follow (page, gtk_widget_get_frame_clock (GTK_WIDGET (page)), "after-paint", on_painted);
 }
 
 static void
@@ -467,12 +467,10 @@ thr_keeper_add (ThrTracePage *page)
 
   g_object_set_data_full (G_OBJECT (page), KEEPER_KEY, self, keeper_free);
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
-  g_signal_connect_object (thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page)), "changed",
-                           G_CALLBACK (on_edited), page, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (on_rules_changed), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (on_trace_changing), page,
-                           G_CONNECT_SWAPPED);
+  thr_follow (page, thr_view_state_get_bookmarks (thr_trace_page_get_view_state (page)), "changed",
+              on_edited);
+  thr_follow (page, document, "filter-changed", on_rules_changed);
+  thr_follow (page, document, "trace-changing", on_trace_changing);
   g_signal_connect (page, "opened", G_CALLBACK (on_opened), NULL);
   g_signal_connect (page, "realize", G_CALLBACK (on_realize), NULL);
   g_signal_connect_swapped (page, "unrealize", G_CALLBACK (stop_watching), self);

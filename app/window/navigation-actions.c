@@ -9,6 +9,7 @@
 #include "ui/dialogs/bookmark-dialogs.h"
 #include "ui/dialogs/go-to-dialog.h"
 #include "ui/graph/graph.h"
+#include "ui/signals.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
@@ -136,14 +137,12 @@ add_go_actions (ThrTracePage *page)
   ThrGraph *graph = THR_GRAPH (thr_trace_page_get_graph (page));
 
   thr_trace_page_add_actions (page, actions, G_N_ELEMENTS (actions));
-  g_signal_connect_object (thr_trace_page_get_view_state (page), "step-taken", G_CALLBACK (update_enabled),
-                           page, G_CONNECT_SWAPPED);
+  thr_follow (page, thr_trace_page_get_view_state (page), "step-taken", update_enabled);
   update_enabled (page);
   add_mouse_buttons (page);
 
   g_action_map_add_action (thr_trace_page_get_actions (page), follow);
-  g_signal_connect_object (thr_get_settings (), "changed::" FOLLOW_KEY, G_CALLBACK (update_following), graph,
-                           G_CONNECT_SWAPPED);
+  thr_follow (graph, thr_get_settings (), "changed::" FOLLOW_KEY, update_following);
   update_following (graph);
 }
 

@@ -9,6 +9,7 @@
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/graph.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/toast.h"
@@ -120,10 +121,8 @@ thr_trace_page_new (ThrVisibility *visibility)
   else
     hide_timeline (self);
 
-  g_signal_connect_object (self->document, "apply-failed", G_CALLBACK (thr_banner_show), self->warning_banner,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->document, "tracks-failed", G_CALLBACK (thr_banner_show),
-                           self->warning_banner, G_CONNECT_SWAPPED);
+  thr_follow (self->warning_banner, self->document, "apply-failed", thr_banner_show);
+  thr_follow (self->warning_banner, self->document, "tracks-failed", thr_banner_show);
   return self;
 }
 
@@ -223,8 +222,7 @@ watch_files (ThrTracePage *self)
 
       if (monitor == NULL)
         continue;
-      g_signal_connect_object (monitor, "changed", G_CALLBACK (thr_trace_page_check_files), self,
-                               G_CONNECT_SWAPPED);
+      thr_follow (self, monitor, "changed", thr_trace_page_check_files);
       g_ptr_array_add (self->monitors, monitor);
     }
   thr_trace_page_check_files (self);
@@ -506,12 +504,9 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_trace_page_grab_focus;
 
-  signals[OPENED] = g_signal_new ("opened", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 1, G_TYPE_POINTER);
-  signals[OPEN_WANTED] = g_signal_new ("open-wanted", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
-                                       NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-  signals[FAILED] = g_signal_new ("failed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[OPENED] = thr_signal_new (class, "opened", 1, G_TYPE_POINTER);
+  signals[OPEN_WANTED] = thr_signal_new (class, "open-wanted", 1, G_TYPE_POINTER);
+  signals[FAILED] = thr_signal_new (class, "failed", 1, G_TYPE_STRING);
 
   g_type_ensure (THR_TYPE_BANNER);
   g_type_ensure (THR_TYPE_TAB_PANE);

@@ -11,6 +11,7 @@
 #include "core/session/trace-files.h"
 #include "core/session/workspace-file.h"
 #include "ui/dialogs/recorder-dialog.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/banner.h"
@@ -110,8 +111,8 @@ set_page (ThrWindow *self, ThrTracePage *page)
   thr_file_actions_add (page);
   thr_workspace_actions_add (page);
   thr_keeper_add (page);
-  g_signal_connect_object (page, "open-wanted", G_CALLBACK (thr_window_open), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (page, "failed", G_CALLBACK (thr_window_show_error), self, G_CONNECT_SWAPPED);
+  thr_follow (self, page, "open-wanted", thr_window_open);
+  thr_follow (self, page, "failed", thr_window_show_error);
 
   if (self->page != NULL)
     offer_page_actions (self, FALSE);
@@ -476,8 +477,7 @@ record (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (self->recorder_dialog == NULL)
     {
       self->recorder_dialog = thr_recorder_dialog_new (window);
-      g_signal_connect_object (self->recorder_dialog, "recorded", G_CALLBACK (on_recorded), self,
-                               G_CONNECT_SWAPPED);
+      thr_follow (self, self->recorder_dialog, "recorded", on_recorded);
     }
   thr_recorder_dialog_present (self->recorder_dialog);
 }
@@ -591,8 +591,7 @@ thr_window_class_init (ThrWindowClass *class)
   GTK_WINDOW_CLASS (class)->close_request = thr_window_close_request;
   widget_class->unrealize = thr_window_unrealize;
 
-  open_failed_signal = g_signal_new ("open-failed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_POINTER);
+  open_failed_signal = thr_signal_new (class, "open-failed", 2, G_TYPE_POINTER, G_TYPE_POINTER);
 
   g_type_ensure (THR_TYPE_BANNER);
   g_type_ensure (THR_TYPE_PROGRESS_VIEW);
@@ -651,8 +650,7 @@ thr_window_init (ThrWindow *self)
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", FALSE);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);
 
-  g_signal_connect_object (thr_get_settings (), "changed::recent-files", G_CALLBACK (update_recent), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, thr_get_settings (), "changed::recent-files", update_recent);
   update_recent (self);
 }
 

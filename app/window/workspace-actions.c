@@ -7,6 +7,7 @@
 #include "core/session/trace-files.h"
 #include "core/session/workspace-file.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/writes.h"
 
@@ -117,7 +118,7 @@ ask_before_replacing (ThrTracePage *page, const char *path)
   adw_message_dialog_set_response_appearance (dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "save-as");
   adw_message_dialog_set_close_response (dialog, "cancel");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answer), page, G_CONNECT_SWAPPED);
+  thr_follow (page, dialog, "response", on_answer);
   thr_trace_page_present_dialog (page, "replace-workspace", GTK_WINDOW (dialog));
 }
 

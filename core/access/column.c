@@ -2,6 +2,7 @@
 
 #include "core/access/column.h"
 
+#include "core/base/shared.h"
 #include "core/model/marker.h"
 
 #include <string.h>
@@ -234,12 +235,6 @@ thr_column_new_own_field (ThrTrace *trace, const char *name)
   return thr_column_new (trace, find_own_field (name));
 }
 
-ThrColumn *
-thr_column_ref (ThrColumn *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 column_clear (gpointer data)
 {
@@ -251,11 +246,7 @@ column_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
-void
-thr_column_unref (ThrColumn *self)
-{
-  g_atomic_rc_box_release_full (self, column_clear);
-}
+THR_DEFINE_SHARED (ThrColumn, thr_column, column_clear)
 
 gboolean
 thr_column_equal (const ThrColumn *self, const ThrColumn *other)

@@ -3,6 +3,7 @@
 #include "core/access/table.h"
 
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 
@@ -62,12 +63,6 @@ thr_table_new_on_demand (const ThrTableLayout *layout,
   return self;
 }
 
-ThrTable *
-thr_table_ref (ThrTable *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 table_clear (gpointer data)
 {
@@ -80,11 +75,7 @@ table_clear (gpointer data)
     self->free_data (self->data);
 }
 
-void
-thr_table_unref (ThrTable *self)
-{
-  g_atomic_rc_box_release_full (self, table_clear);
-}
+THR_DEFINE_SHARED (ThrTable, thr_table, table_clear)
 
 /* Storing rows */
 

@@ -8,6 +8,7 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 
@@ -195,12 +196,6 @@ thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *
   return tracks != NULL ? thr_digest_new (tracks, cancellable, error) : NULL;
 }
 
-ThrDigest *
-thr_digest_ref (ThrDigest *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 digest_clear (gpointer data)
 {
@@ -212,11 +207,7 @@ digest_clear (gpointer data)
   g_string_chunk_free (self->names);
 }
 
-void
-thr_digest_unref (ThrDigest *self)
-{
-  g_atomic_rc_box_release_full (self, digest_clear);
-}
+THR_DEFINE_SHARED (ThrDigest, thr_digest, digest_clear)
 
 char *
 thr_digest_describe (const ThrDigest *self, const char *file_name)

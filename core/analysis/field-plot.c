@@ -6,7 +6,6 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
-#include "core/track/counter.h"
 
 #include <glib/gi18n.h>
 

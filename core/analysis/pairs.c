@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/order.h"
+#include "core/base/shared.h"
 #include "core/base/text.h"
 #include "core/filter/expression/expression.h"
 #include "core/filter/expression/syntax.h"
@@ -445,12 +446,6 @@ thr_pairs_new (ThrTrace *trace, const ThrPairSpec *spec, GCancellable *cancellab
   return g_steal_pointer (&self);
 }
 
-ThrPairs *
-thr_pairs_ref (ThrPairs *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 pairs_clear (gpointer data)
 {
@@ -463,11 +458,7 @@ pairs_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
-void
-thr_pairs_unref (ThrPairs *self)
-{
-  g_atomic_rc_box_release_full (self, pairs_clear);
-}
+THR_DEFINE_SHARED (ThrPairs, thr_pairs, pairs_clear)
 
 /* Results */
 

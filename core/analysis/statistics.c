@@ -8,8 +8,6 @@
 
 #include <glib/gi18n.h>
 
-/* Long loops look for a cancellation once in this many steps. */
-
 /* A query's range, as times and as entries. */
 typedef struct
 {
@@ -153,7 +151,16 @@ measure_cpu (gsize id, guint worker, gpointer data)
   job->rows[id] = row;
 }
 
-static Scope scope_for_query (const ThrStatisticsQuery *query);
+static Scope
+scope_for_query (const ThrStatisticsQuery *query)
+{
+  Scope self = { .trace = query->tracks->trace };
+
+  thr_statistics_query_get_times (query, &self.from, &self.to);
+  self.first_entry = thr_entries_find_time (&self.trace->entries, query->from);
+  self.end_entry = thr_entries_find_time (&self.trace->entries, MAX (query->from, query->to));
+  return self;
+}
 
 static void
 fill_cpus (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
@@ -242,7 +249,20 @@ compare_first_entries (gconstpointer a, gconstpointer b)
   return THR_COMPARE (((const Row *) a)->place.entry, ((const Row *) b)->place.entry);
 }
 
-static void rows_sort_largest_first (GArray *rows, gsize offset);
+static int
+compare_members (gconstpointer a, gconstpointer b, gpointer data)
+{
+  gsize offset = *(const gsize *) data;
+
+  return THR_COMPARE (G_STRUCT_MEMBER (gint64, b, offset), G_STRUCT_MEMBER (gint64, a, offset));
+}
+
+/* Puts the rows with the largest gint64 at @offset first, keeping the order of equal ones. */
+static void
+rows_sort_largest_first (GArray *rows, gsize offset)
+{
+  g_array_sort_with_data (rows, compare_members, &offset);
+}
 
 static void
 fill_events (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cancellable)
@@ -480,7 +500,15 @@ add_values (ThrTable *table, const Samples *samples)
     }
 }
 
-static gboolean query_lists_owner (const ThrStatisticsQuery *query, const ThrOwner *owner);
+/* Tracks that belong to no thread or process are always listed. */
+static gboolean
+query_lists_owner (const ThrStatisticsQuery *query, const ThrOwner *owner)
+{
+  if (owner->kind == THR_OWNER_PROCESS)
+    return owner->process != NULL ? query_lists_task (query, owner->process->main_thread)
+                                  : query->tasks == NULL;
+  return query_lists_task (query, owner->task);
+}
 
 static void
 counters_fill (ThrTable *table,
@@ -1129,40 +1157,4 @@ thr_statistics_query_describe (const ThrStatisticsQuery *self)
 
   /* Translators: a duration, then two times in seconds. */
   return g_strdup_printf (_ ("%s, from %s to %s"), length, from, to);
-}
-
-static Scope
-scope_for_query (const ThrStatisticsQuery *query)
-{
-  Scope self = { .trace = query->tracks->trace };
-
-  thr_statistics_query_get_times (query, &self.from, &self.to);
-  self.first_entry = thr_entries_find_time (&self.trace->entries, query->from);
-  self.end_entry = thr_entries_find_time (&self.trace->entries, MAX (query->from, query->to));
-  return self;
-}
-
-/* Tracks that belong to no thread or process are always listed. */
-static gboolean
-query_lists_owner (const ThrStatisticsQuery *query, const ThrOwner *owner)
-{
-  if (owner->kind == THR_OWNER_PROCESS)
-    return owner->process != NULL ? query_lists_task (query, owner->process->main_thread)
-                                  : query->tasks == NULL;
-  return query_lists_task (query, owner->task);
-}
-
-static int
-compare_members (gconstpointer a, gconstpointer b, gpointer data)
-{
-  gsize offset = *(const gsize *) data;
-
-  return THR_COMPARE (G_STRUCT_MEMBER (gint64, b, offset), G_STRUCT_MEMBER (gint64, a, offset));
-}
-
-/* Puts the rows with the largest gint64 at @offset first, keeping the order of equal ones. */
-static void
-rows_sort_largest_first (GArray *rows, gsize offset)
-{
-  g_array_sort_with_data (rows, compare_members, &offset);
 }

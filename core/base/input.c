@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/shared.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -316,17 +317,7 @@ thr_input_convert (ThrInput *original,
   return NULL;
 }
 
-ThrInput *
-thr_input_ref (ThrInput *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_input_unref (ThrInput *self)
-{
-  g_atomic_rc_box_release_full (self, input_clear);
-}
+THR_DEFINE_SHARED (ThrInput, thr_input, input_clear)
 
 const char *
 thr_input_get_path (const ThrInput *self)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <gio/gio.h>
-#include <glib.h>
 
 /* How far a job has come. Workers set it, and any thread may poll it. */
 

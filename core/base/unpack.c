@@ -108,13 +108,6 @@ struct _ThrZstdDecompressor
   ThrUnpacker unpacker;
 };
 
-static void converter_init (GConverterIface *interface);
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (ThrZstdDecompressor,
-                               thr_zstd_decompressor,
-                               G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_CONVERTER, converter_init))
-
 static GConverterResult
 convert (GConverter *converter,
          const void *in_data,
@@ -157,6 +150,11 @@ converter_init (GConverterIface *interface)
   interface->convert = convert;
   interface->reset = reset;
 }
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (ThrZstdDecompressor,
+                               thr_zstd_decompressor,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_CONVERTER, converter_init))
 
 static void
 finalize (GObject *object)

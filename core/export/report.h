@@ -21,9 +21,8 @@ gboolean thr_report_write (const ThrReportFormat *format,
                            GCancellable *cancellable,
                            GError **error);
 
-/* Saves a part of a trace as the text of a report, which opens again. */
-
-/* @part is of @trace. It blocks, and does not commit @output. */
+/* Saves a part of a trace as the text of a report, which opens again.
+ * @part is of @trace. It blocks, and does not commit @output. */
 gboolean thr_report_write_part (const ThrPart *part,
                                 ThrTrace *trace,
                                 ThrOutputFile *output,

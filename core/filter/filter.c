@@ -3,6 +3,7 @@
 #include "core/filter/filter.h"
 
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 static ThrFilter *
 filter_new_empty (guint capacity)
@@ -100,12 +101,6 @@ thr_filter_list_time_ranges (const ThrFilter *self, ThrVisibleBits bit)
   return join_ranges (ranges);
 }
 
-ThrFilter *
-thr_filter_ref (ThrFilter *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 filter_clear (gpointer data)
 {
@@ -116,8 +111,4 @@ filter_clear (gpointer data)
   g_free (self->rules);
 }
 
-void
-thr_filter_unref (ThrFilter *self)
-{
-  g_atomic_rc_box_release_full (self, filter_clear);
-}
+THR_DEFINE_SHARED (ThrFilter, thr_filter, filter_clear)

@@ -3,6 +3,7 @@
 #include "core/filter/rule.h"
 
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 #include <stdlib.h>
 
@@ -65,12 +66,6 @@ thr_rule_new_with_absent (ThrRuleKind kind,
   return self;
 }
 
-ThrRule *
-thr_rule_ref (ThrRule *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 rule_clear (gpointer data)
 {
@@ -81,11 +76,7 @@ rule_clear (gpointer data)
   g_clear_pointer (&self->expression, thr_expression_unref);
 }
 
-void
-thr_rule_unref (ThrRule *self)
-{
-  g_atomic_rc_box_release_full (self, rule_clear);
-}
+THR_DEFINE_SHARED (ThrRule, thr_rule, rule_clear)
 
 gboolean
 thr_rule_has_id (const ThrRule *self, guint32 id)

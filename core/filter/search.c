@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 #define VECTOR_SIZE 16
 #define LOCATOR_LIMIT "(*LIMIT_MATCH=2000)"
@@ -107,17 +108,7 @@ search_clear (gpointer data)
   g_ptr_array_unref (self->columns);
 }
 
-ThrSearch *
-thr_search_ref (ThrSearch *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_search_unref (ThrSearch *self)
-{
-  g_atomic_rc_box_release_full (self, search_clear);
-}
+THR_DEFINE_SHARED (ThrSearch, thr_search, search_clear)
 
 gboolean
 thr_search_looks_in (const ThrSearch *self, const ThrColumn *column)
@@ -451,17 +442,7 @@ thr_matches_new (ThrSearch *search,
   return g_steal_pointer (&self);
 }
 
-ThrMatches *
-thr_matches_ref (ThrMatches *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_matches_unref (ThrMatches *self)
-{
-  g_atomic_rc_box_release_full (self, matches_clear);
-}
+THR_DEFINE_SHARED (ThrMatches, thr_matches, matches_clear)
 
 ThrEntryId
 thr_matches_step (const ThrMatches *self, ThrEntryId entry, int direction)

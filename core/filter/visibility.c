@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
+#include "core/base/shared.h"
 #include "core/filter/rule.h"
 #include "core/track/thread-states.h"
 
@@ -503,12 +504,6 @@ thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellabl
   return run_passes (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
-ThrVisibility *
-thr_visibility_ref (ThrVisibility *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 visibility_clear (gpointer data)
 {
@@ -527,11 +522,7 @@ visibility_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
-void
-thr_visibility_unref (ThrVisibility *self)
-{
-  g_atomic_rc_box_release_full (self, visibility_clear);
-}
+THR_DEFINE_SHARED (ThrVisibility, thr_visibility, visibility_clear)
 
 ThrEntryId
 thr_visibility_find_nearest_listed (const ThrVisibility *self, ThrEntryId entry)

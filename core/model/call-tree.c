@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 
@@ -240,12 +241,6 @@ thr_call_tree_new (gboolean is_differential)
   return self;
 }
 
-ThrCallTree *
-thr_call_tree_ref (ThrCallTree *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear (gpointer data)
 {
@@ -260,11 +255,7 @@ clear (gpointer data)
   thr_region_clear (&self->offset_memory);
 }
 
-void
-thr_call_tree_unref (ThrCallTree *self)
-{
-  g_atomic_rc_box_release_full (self, clear);
-}
+THR_DEFINE_SHARED (ThrCallTree, thr_call_tree, clear)
 
 /* Orders two names by their bytes, as memcmp() does. */
 static int

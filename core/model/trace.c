@@ -3,6 +3,7 @@
 #include "core/model/trace.h"
 
 #include "core/base/order.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -62,17 +63,7 @@ trace_clear (gpointer data)
   thr_string_pool_free (self->strings);
 }
 
-ThrTrace *
-thr_trace_ref (ThrTrace *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_trace_unref (ThrTrace *self)
-{
-  g_atomic_rc_box_release_full (self, trace_clear);
-}
+THR_DEFINE_SHARED (ThrTrace, thr_trace, trace_clear)
 
 /* For keys of two parts. */
 typedef struct
@@ -241,8 +232,6 @@ thr_trace_has_changed_files (const ThrTrace *self)
     }
   return FALSE;
 }
-
-/* Finds the shortest name that no other source has. */
 
 /* The last @n_parts of its path. */
 static const char *

@@ -284,8 +284,7 @@ gboolean thr_trace_has_changed_files (const ThrTrace *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrTrace, thr_trace_unref)
 
-/* What a file is called wherever the files of a trace must be told apart. */
-
-/* Printable, and unlike the name of any other source: "trace.dat" if that is enough, else
+/* What a file is called wherever the files of a trace must be told apart.
+ * Printable, and unlike the name of any other source: "trace.dat" if that is enough, else
  * "guest/trace.dat", else "trace.dat (2)". */
 char *thr_source_format_name (const ThrSource *self, const ThrTrace *trace);

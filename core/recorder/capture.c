@@ -4,7 +4,6 @@
 
 #include "core/base/error.h"
 #include "core/filter/selector.h"
-#include "core/recorder/recipe.h"
 #include "core/recorder/top-level.h"
 
 #include <glib/gi18n.h>

@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 
+#include "core/base/shared.h"
 #include "core/session/loader.h"
 #include "core/session/trace-files.h"
 #include "core/session/workspace-file.h"
@@ -23,12 +24,6 @@ thr_session_new (void)
   return g_atomic_rc_box_dup (sizeof self, &self);
 }
 
-ThrSession *
-thr_session_ref (ThrSession *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear_session (gpointer data)
 {
@@ -44,11 +39,7 @@ clear_session (gpointer data)
   g_string_chunk_free (self->strings);
 }
 
-void
-thr_session_unref (ThrSession *self)
-{
-  g_atomic_rc_box_release_full (self, clear_session);
-}
+THR_DEFINE_SHARED (ThrSession, thr_session, clear_session)
 
 void
 thr_session_add_file (ThrSession *self, const char *path, ThrTime time_offset)

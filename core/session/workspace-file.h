@@ -46,9 +46,8 @@ char *thr_workspace_set_aside (const char *path);
 ThrFilter *
 thr_workspace_apply (ThrWorkspace *self, const ThrTrace *trace, const ThrFilter *more, GPtrArray *warnings);
 
-/* The workspace that goes with a part of a trace, so that the two can be sent to someone. */
-
-/* Makes @self, a workspace of one file, into one of the part of it that was saved at @part_path,
+/* The workspace that goes with a part of a trace, so that the two can be sent to someone.
+ * Makes @self, a workspace of one file, into one of the part of it that was saved at @part_path,
  * and saves it beside that: "stutter.workspace.json" for stutter.dat, or "stutter-2.workspace.json"
  * if that is taken. It blocks, and returns the new file's path. */
 char *thr_workspace_save_for_part (ThrWorkspace *self, const char *part_path, GError **error);

@@ -2,6 +2,8 @@
 
 #include "core/track/thread-states.h"
 
+#include "core/base/shared.h"
+
 #include <glib/gi18n.h>
 
 /* A wake-up that races with a switch is logged within this many entries of it. */
@@ -31,17 +33,7 @@ thr_thread_states_new (ThrTrace *trace)
   return self;
 }
 
-ThrThreadStates *
-thr_thread_states_ref (ThrThreadStates *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_thread_states_unref (ThrThreadStates *self)
-{
-  g_atomic_rc_box_release_full (self, thread_states_clear);
-}
+THR_DEFINE_SHARED (ThrThreadStates, thr_thread_states, thread_states_clear)
 
 ThrThreadSpan
 thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span)

@@ -3,6 +3,7 @@
 #include "core/track/tracks.h"
 
 #include "core/base/order.h"
+#include "core/base/shared.h"
 #include "core/track/scheduler.h"
 
 extern const ThrTrackerClass thr_function_tracker, thr_syscall_tracker, thr_interrupt_tracker,
@@ -190,12 +191,6 @@ thr_tracks_new (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellabl
   return thr_tracks_new_for_set (trace, THR_TRACKS_ALL, progress, cancellable, error);
 }
 
-ThrTracks *
-thr_tracks_ref (ThrTracks *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 tracks_clear (gpointer data)
 {
@@ -209,11 +204,7 @@ tracks_clear (gpointer data)
   thr_trace_unref (self->trace);
 }
 
-void
-thr_tracks_unref (ThrTracks *self)
-{
-  g_atomic_rc_box_release_full (self, tracks_clear);
-}
+THR_DEFINE_SHARED (ThrTracks, thr_tracks, tracks_clear)
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 #include "ui/details/bar-details.h"
 
 #include "core/access/column.h"
-#include "ui/graph/time-axis.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
@@ -354,7 +354,7 @@ thr_bar_details_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "bar-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "bar-changed", update);
   update (self);
   return GTK_WIDGET (self);
 }

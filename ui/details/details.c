@@ -6,6 +6,7 @@
 #include "core/analysis/latency/waits.h"
 #include "ui/details/bar-details.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/menus.h"
 #include "ui/widgets/short-text.h"
@@ -735,11 +736,9 @@ thr_details_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (queue_update), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (queue_update), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_entry), self, G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "selection-changed", queue_update);
+  thr_follow (self, document, "visibility-changed", queue_update);
+  thr_follow (self, document, "trace-changing", forget_entry);
   thr_details_add_section (self, thr_bar_details_new (document, view_state));
   return GTK_WIDGET (self);
 }
@@ -748,6 +747,6 @@ void
 thr_details_add_section (ThrDetails *self, GtkWidget *section)
 {
   gtk_box_prepend (GTK_BOX (self->content), section);
-  g_signal_connect_object (section, "notify::visible", G_CALLBACK (queue_update), self, G_CONNECT_SWAPPED);
+  thr_follow (self, section, "notify::visible", queue_update);
   queue_update (self);
 }

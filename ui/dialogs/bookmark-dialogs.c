@@ -2,6 +2,7 @@
 
 #include "ui/dialogs/bookmark-dialogs.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -109,8 +110,8 @@ thr_bookmark_dialog_new (ThrBookmarks *bookmarks, ThrTime time, const char *sugg
   g_object_set (self->heading, "title", title, "subtitle", seconds, NULL);
   gtk_editable_set_text (self->name, bookmark != NULL ? bookmark->name : suggested_name);
   gtk_text_buffer_set_text (self->note, bookmark != NULL ? bookmark->note : "", -1);
-  g_signal_connect_object (self->name, "changed", G_CALLBACK (apply), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->note, "changed", G_CALLBACK (apply), self, G_CONNECT_SWAPPED);
+  thr_follow (self, self->name, "changed", apply);
+  thr_follow (self, self->note, "changed", apply);
   gtk_widget_grab_focus (GTK_WIDGET (self->name));
   return GTK_WINDOW (self);
 }
@@ -208,7 +209,7 @@ thr_bookmark_list_init (ThrBookmarkList *self)
 static void
 on_realized (ThrBookmarkList *self, ThrBookmarks *bookmarks)
 {
-  g_signal_connect_object (bookmarks, "changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
+  thr_follow (self, bookmarks, "changed", update_rows);
   update_rows (self, bookmarks);
 }
 

@@ -4,11 +4,11 @@
 
 #include "core/base/job.h"
 #include "core/recorder/connection.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/short-text.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 /* A system or an event in the tree of what can be recorded, and whether it is chosen.
@@ -307,7 +307,7 @@ on_fetched (gpointer owner, gpointer data, const GError *error)
     {
       g_autoptr (ThrEventNode) system = g_list_model_get_item (G_LIST_MODEL (self->systems), i);
 
-      g_signal_connect_object (system, "notify::chosen", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
+      thr_follow (self, system, "notify::chosen", emit_changed);
     }
   show_matches (self);
   if (gtk_widget_get_mapped (self->search))
@@ -464,7 +464,7 @@ thr_event_tree_class_init (ThrEventTreeClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = thr_event_tree_dispose;
-  g_signal_new ("changed", THR_TYPE_EVENT_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  thr_signal_new (class, "changed", 0);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/dialogs/event-tree.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrEventTree, stack);

@@ -6,6 +6,7 @@
 #include "core/base/output-file.h"
 #include "core/export/report.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/toast.h"
 #include "ui/writes.h"
@@ -420,7 +421,7 @@ thr_export_dialog_new (ThrDocument *document, ThrViewState *view_state, ThrGraph
     adw_combo_row_set_selected (self->subject, SUBJECT_SELECTED);
   on_subject_changed (self);
 
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (show_state), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (show_state), self, G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "selection-changed", show_state);
+  thr_follow (self, document, "visibility-changed", show_state);
   return self;
 }

@@ -3,6 +3,7 @@
 #include "ui/dialogs/files-dialog.h"
 
 #include "core/session/trace-files.h"
+#include "ui/signals.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -166,7 +167,7 @@ thr_files_dialog_new (ThrDocument *document)
 {
   ThrFilesDialog *self = g_object_new (THR_TYPE_FILES_DIALOG, NULL);
 
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (list_files), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changed", list_files);
   list_files (self, document);
   return self;
 }

@@ -3,6 +3,7 @@
 #include "ui/dialogs/go-to-dialog.h"
 
 #include "core/base/error.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 
@@ -168,7 +169,7 @@ thr_go_to_dialog_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changed", on_changed);
   if (thr_document_get_trace (document)->time_unit == THR_UNIT_TICKS)
     /* Translators: leave the word “ticks” as it is. */
     gtk_label_set_text (

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/job.h"
 #include "ui/graph/lane.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
@@ -196,11 +197,10 @@ static void
 thr_side_chooser_class_init (ThrSideChooserClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
-  GType type = G_TYPE_FROM_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_side_chooser_finalize;
-  changed_signal = g_signal_new ("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  activated_signal = g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
+  activated_signal = thr_signal_new (class, "activated", 0);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/dialogs/side-chooser.ui");
@@ -429,8 +429,7 @@ thr_pairs_dialog_class_init (ThrPairsDialogClass *class)
 
   G_OBJECT_CLASS (class)->finalize = thr_pairs_dialog_finalize;
   widget_class->unrealize = thr_pairs_dialog_unrealize;
-  paired_signal = g_signal_new ("paired", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 1, G_TYPE_POINTER);
+  paired_signal = thr_signal_new (class, "paired", 1, G_TYPE_POINTER);
 
   g_type_ensure (THR_TYPE_SIDE_CHOOSER);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -460,9 +459,9 @@ thr_pairs_dialog_new (ThrDocument *document, const ThrEventType *start)
 
   self->document = g_object_ref (document);
   self->start_event = start;
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (fill), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "fields-ready", G_CALLBACK (fill), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", fill);
+  thr_follow (self, document, "fields-ready", fill);
   fill (self);
   return GTK_WINDOW (self);
 }

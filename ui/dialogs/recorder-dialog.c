@@ -6,6 +6,7 @@
 #include "core/recorder/recipe.h"
 #include "core/recorder/recorder.h"
 #include "ui/dialogs/event-tree.h"
+#include "ui/signals.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file-chooser.h"
@@ -208,7 +209,7 @@ add_preset_row (ThrRecipeForm *self, const ThrPreset *preset)
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), check);
   adw_action_row_set_activatable_widget (ADW_ACTION_ROW (row), check);
   adw_preferences_group_add (self->preset_group, row);
-  g_signal_connect_object (check, "toggled", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, check, "toggled", on_changed);
   return GTK_CHECK_BUTTON (check);
 }
 
@@ -219,7 +220,7 @@ watch_field (ThrRecipeForm *self, GObject *field)
                        : ADW_IS_COMBO_ROW (field) ? "notify::selected"
                                                   : "changed";
 
-  g_signal_connect_object (field, signal, G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, field, signal, on_changed);
 }
 
 static void
@@ -236,7 +237,7 @@ thr_recipe_form_class_init (ThrRecipeFormClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_recipe_form_finalize;
-  g_signal_new ("changed", THR_TYPE_RECIPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  thr_signal_new (class, "changed", 0);
 
   g_type_ensure (THR_TYPE_EVENT_TREE);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/dialogs/recipe-form.ui");
@@ -505,8 +506,7 @@ thr_recorder_dialog_class_init (ThrRecorderDialogClass *class)
   G_OBJECT_CLASS (class)->dispose = thr_recorder_dialog_dispose;
   G_OBJECT_CLASS (class)->finalize = thr_recorder_dialog_finalize;
   GTK_WINDOW_CLASS (class)->close_request = thr_recorder_dialog_close_request;
-  g_signal_new ("recorded", THR_TYPE_RECORDER_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                G_TYPE_STRING, G_TYPE_STRV);
+  thr_signal_new (class, "recorded", 2, G_TYPE_STRING, G_TYPE_STRV);
 
   g_type_ensure (THR_TYPE_BANNER);
   g_type_ensure (THR_TYPE_RECIPE_FORM);
@@ -551,7 +551,7 @@ thr_recorder_dialog_init (ThrRecorderDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   thr_window_prevent_leaks (GTK_WINDOW (self));
   adw_view_switcher_set_stack (self->switcher, recipe_form_get_pages (self->form));
-  g_signal_connect_object (self->form, "changed", G_CALLBACK (on_form_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, self->form, "changed", on_form_changed);
 }
 
 ThrRecorderDialog *

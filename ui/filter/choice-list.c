@@ -4,6 +4,7 @@
 
 #include "core/base/order.h"
 #include "core/model/trace.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/colours.h"
@@ -468,13 +469,11 @@ thr_choice_model_finalize (GObject *object)
 static void
 thr_choice_model_class_init (ThrChoiceModelClass *class)
 {
-  GType type = G_TYPE_FROM_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_choice_model_finalize;
 
-  signals[ROWS_CHANGED] =
-      g_signal_new ("rows-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[EDITED] = g_signal_new ("edited", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[ROWS_CHANGED] = thr_signal_new (class, "rows-changed", 0);
+  signals[EDITED] = thr_signal_new (class, "edited", 0);
 }
 
 static void
@@ -622,7 +621,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, ThrChoiceModel *model)
   ThrChoiceRow *self = g_object_new (THR_TYPE_CHOICE_ROW, NULL);
 
   self->model = model;
-  g_signal_connect_object (model, "rows-changed", G_CALLBACK (update_state), self, G_CONNECT_SWAPPED);
+  thr_follow (self, model, "rows-changed", update_state);
   gtk_list_item_set_child (item, GTK_WIDGET (self));
 }
 

@@ -5,7 +5,6 @@
 
 #include "core/filter/rule.h"
 
-#include <gio/gio.h>
 #include <gtk/gtk.h>
 
 /* What a rule of one kind can name, as the rows of a dialog, and which are ticked. */

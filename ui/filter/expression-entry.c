@@ -3,6 +3,7 @@
 #include "ui/filter/expression-entry.h"
 
 #include "core/filter/expression/completion.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
@@ -49,8 +50,7 @@ on_row_activated (ThrHintPopover *self, GtkListBoxRow *row)
 static void
 thr_hint_popover_class_init (ThrHintPopoverClass *class)
 {
-  chosen_signal = g_signal_new ("chosen", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
+  chosen_signal = thr_signal_new (class, "chosen", 0);
 }
 
 static void
@@ -553,10 +553,8 @@ thr_expression_entry_class_init (ThrExpressionEntryClass *class)
   G_OBJECT_CLASS (class)->dispose = thr_expression_entry_dispose;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_expression_entry_grab_focus;
-  added_signal = g_signal_new ("added", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 1, G_TYPE_POINTER);
-  done_signal = g_signal_new ("done", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 0);
+  added_signal = thr_signal_new (class, "added", 1, G_TYPE_POINTER);
+  done_signal = thr_signal_new (class, "done", 0);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/filter/expression-entry.ui");
@@ -585,10 +583,9 @@ thr_expression_entry_new (ThrDocument *document)
   ThrExpressionEntry *self = g_object_new (THR_TYPE_EXPRESSION_ENTRY, NULL);
 
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (on_filter_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "fields-ready", G_CALLBACK (on_fields_ready), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "filter-changed", on_filter_changed);
+  thr_follow (self, document, "fields-ready", on_fields_ready);
+  thr_follow (self, document, "trace-changing", forget_trace);
   on_filter_changed (self);
   return self;
 }

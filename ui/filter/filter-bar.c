@@ -3,6 +3,7 @@
 #include "ui/filter/filter-bar.h"
 
 #include "core/filter/rule-text.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -245,8 +246,8 @@ thr_filter_bar_init (ThrFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_layout_manager (GTK_WIDGET (self), spill_layout_new ());
-  g_signal_connect_object (gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)),
-                           "notify::upper", G_CALLBACK (reveal_new_chip), self, G_CONNECT_SWAPPED);
+  thr_follow (self, gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->scroller)),
+              "notify::upper", reveal_new_chip);
 }
 
 GtkWidget *
@@ -257,10 +258,9 @@ thr_filter_bar_new (ThrDocument *document)
   self->document = g_object_ref (document);
   self->entry = thr_expression_entry_new (document);
   gtk_box_prepend (self->controls, GTK_WIDGET (self->entry));
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (update_chips), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (update_count), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "apply-failed", G_CALLBACK (update_count), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "filter-changed", update_chips);
+  thr_follow (self, document, "visibility-changed", update_count);
+  thr_follow (self, document, "apply-failed", update_count);
   update_chips (self);
   return GTK_WIDGET (self);
 }
@@ -431,8 +431,8 @@ empty_notice_new (ThrDocument *document, ThrVisibleBits bits)
   self->bits = bits;
   gtk_label_set_text (self->title,
                       bits == THR_VISIBLE_TEXT ? _ ("No Events Listed") : _ ("No Bars or Ticks"));
-  g_signal_connect_object (document, "filter-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "filter-changed", update);
+  thr_follow (self, document, "visibility-changed", update);
   update (self);
   return GTK_WIDGET (self);
 }

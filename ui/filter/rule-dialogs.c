@@ -4,9 +4,9 @@
 
 #include "core/filter/rule.h"
 #include "ui/filter/choice-list.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
-#include <gtk/gtk.h>
 
 /* The "List" and "Graph" switches of a rule.
  *
@@ -69,8 +69,7 @@ thr_mask_switches_class_init (ThrMaskSwitchesClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  edited_signal = g_signal_new ("edited", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
+  edited_signal = thr_signal_new (class, "edited", 0);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/filter/mask-switches.ui");
@@ -246,7 +245,7 @@ list_choices (ThrRuleDialog *self)
 
   g_clear_object (&self->model);
   self->model = thr_choice_model_new (thr_document_get_trace (self->document), self->kind);
-  g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+  thr_follow (self, self->model, "edited", on_edited);
 
   list = thr_choice_list_new (self->model);
   gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -521,8 +520,8 @@ thr_time_dialog_new (ThrDocument *document, ThrRule *rule)
 
   self->document = g_object_ref (document);
   self->rule = thr_rule_ref (rule);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (note_position), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (follow_rule), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", note_position);
+  thr_follow (self, document, "trace-changed", follow_rule);
   write_time (self, self->from, rule->from);
   write_time (self, self->to, rule->to);
   mask_switches_set_mask (self->switches, rule->mask);

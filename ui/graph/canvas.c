@@ -2,6 +2,7 @@
 
 #include "ui/graph/canvas.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/short-text.h"
 
@@ -109,8 +110,7 @@ thr_palette_get (void)
 void
 thr_palette_follow (GtkWidget *widget)
 {
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw),
-                           widget, G_CONNECT_SWAPPED);
+  thr_follow (widget, adw_style_manager_get_default (), "notify", gtk_widget_queue_draw);
 }
 
 static ThrColour

@@ -8,7 +8,7 @@
 #include "ui/graph/overview.h"
 #include "ui/graph/plot-dialog.h"
 #include "ui/graph/ruler.h"
-#include "ui/graph/time-axis.h"
+#include "ui/signals.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/widgets.h"
 
@@ -262,25 +262,19 @@ on_tracks_ready (ThrGraph *self)
 }
 
 static void
-follow (ThrGraph *self, gpointer object, const char *signal, GCallback handler)
-{
-  g_signal_connect_object (object, signal, handler, self, G_CONNECT_SWAPPED);
-}
-
-static void
 follow_lanes (ThrGraph *self)
 {
   /* After the catalog's handler, which adds the lanes. */
   g_signal_connect_object (self->document, "tracks-ready", G_CALLBACK (on_tracks_ready), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  follow (self, self->catalog, "settled", G_CALLBACK (on_settled));
-  follow (self, get_model (self), "clearing", G_CALLBACK (forget_lanes));
-  follow (self, get_model (self), "changed", G_CALLBACK (publish_pairs));
-  follow (self, self->state, "pairs-changed", G_CALLBACK (follow_pairs));
-  follow (self, self->state, "selection-changed", G_CALLBACK (forget_awaited_bar));
-  follow (self, self->state, "place-wanted", G_CALLBACK (show_place));
-  follow (self, self->state, "task-wanted", G_CALLBACK (show_task));
-  follow (self, self->state, "pins-wanted", G_CALLBACK (pin_places));
+  thr_follow (self, self->catalog, "settled", on_settled);
+  thr_follow (self, get_model (self), "clearing", forget_lanes);
+  thr_follow (self, get_model (self), "changed", publish_pairs);
+  thr_follow (self, self->state, "pairs-changed", follow_pairs);
+  thr_follow (self, self->state, "selection-changed", forget_awaited_bar);
+  thr_follow (self, self->state, "place-wanted", show_place);
+  thr_follow (self, self->state, "task-wanted", show_task);
+  thr_follow (self, self->state, "pins-wanted", pin_places);
 }
 
 /* The graph's commands, and the keys that give them. */
@@ -529,14 +523,19 @@ popup_menu (ThrGraph *self, int argument, GVariant *parameter)
   thr_lane_view_popup_menu (self->lanes);
 }
 
-static void graph_present_dialog (ThrGraph *self, GtkWindow *dialog);
+/* Closes the graph's other dialog, if one is open. */
+static void
+graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
+{
+  thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
+}
 
 static void
 choose_lanes (ThrGraph *self, int argument, GVariant *parameter)
 {
   GtkWindow *dialog = thr_lanes_dialog_new (get_model (self));
 
-  g_signal_connect_object (dialog, "lane-chosen", G_CALLBACK (show_lane), self, G_CONNECT_SWAPPED);
+  thr_follow (self, dialog, "lane-chosen", show_lane);
   graph_present_dialog (self, dialog);
 }
 
@@ -559,7 +558,7 @@ plot_field (ThrGraph *self, int argument, GVariant *parameter)
     return;
 
   dialog = thr_plot_dialog_new (self->document, self->catalog, thr_trace_get_type (trace, type), field);
-  g_signal_connect_object (dialog, "plotted", G_CALLBACK (show_lane), self, G_CONNECT_SWAPPED);
+  thr_follow (self, dialog, "plotted", show_lane);
   graph_present_dialog (self, dialog);
 }
 
@@ -653,13 +652,6 @@ graph_bind_keys (ThrGraph *self)
 
 G_DEFINE_FINAL_TYPE (ThrGraph, thr_graph, GTK_TYPE_WIDGET)
 
-/* Closes the graph's other dialog, if one is open. */
-static void
-graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
-{
-  thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
-}
-
 static void
 thr_graph_dispose (GObject *object)
 {
@@ -721,8 +713,7 @@ add_scrollbar (ThrLaneView *lanes)
 
   gtk_widget_set_halign (scrollbar, GTK_ALIGN_END);
   gtk_widget_add_css_class (scrollbar, "overlay-indicator");
-  g_signal_connect_object (adjustment, "changed", G_CALLBACK (update_scrollbar), scrollbar,
-                           G_CONNECT_SWAPPED);
+  thr_follow (scrollbar, adjustment, "changed", update_scrollbar);
 
   /* Time runs to the right in every language, and the scrollbar stays at its end. */
   gtk_widget_set_direction (overlay, GTK_TEXT_DIR_LTR);

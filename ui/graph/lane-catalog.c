@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/track-lanes.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 
@@ -118,8 +119,7 @@ static void
 thr_lane_catalog_class_init (ThrLaneCatalogClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_lane_catalog_finalize;
-  settled_signal = g_signal_new ("settled", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  settled_signal = thr_signal_new (class, "settled", 0);
 }
 
 static void
@@ -201,9 +201,9 @@ thr_lane_catalog_new (ThrDocument *document)
 
   self->document = g_object_ref (document);
   take_trace (self);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (take_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (on_tracks_ready), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", take_trace);
+  thr_follow (self, document, "tracks-ready", on_tracks_ready);
   return self;
 }
 

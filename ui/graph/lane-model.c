@@ -5,6 +5,7 @@
 #include "core/base/hash.h"
 #include "core/base/job.h"
 #include "core/base/order.h"
+#include "ui/signals.h"
 
 struct _ThrLaneModel
 {
@@ -47,10 +48,8 @@ static void
 thr_lane_model_class_init (ThrLaneModelClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_lane_model_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-  clearing_signal = g_signal_new ("clearing", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
+  clearing_signal = thr_signal_new (class, "clearing", 0);
 }
 
 static void

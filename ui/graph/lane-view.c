@@ -7,6 +7,7 @@
 #include "ui/graph/card.h"
 #include "ui/graph/lane-painter.h"
 #include "ui/graph/time-axis.h"
+#include "ui/signals.h"
 #include "ui/widgets/entry-menu.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/menus.h"
@@ -155,7 +156,22 @@ take_item (GHashTable *items, const ThrLane *lane)
   return item;
 }
 
-static ThrLaneRow lane_view_find_row (ThrLaneView *self, double y);
+static ThrViewport
+lane_view_get_viewport (ThrLaneView *self)
+{
+  return thr_viewport_make (self->model, gtk_widget_get_width (GTK_WIDGET (self)),
+                            gtk_widget_get_height (GTK_WIDGET (self)),
+                            (int) gtk_adjustment_get_value (self->adjustment));
+}
+
+/* These are placed on screen. Their lane is NULL if there is no such row. */
+static ThrLaneRow
+lane_view_find_row (ThrLaneView *self, double y)
+{
+  ThrViewport viewport = lane_view_get_viewport (self);
+
+  return thr_viewport_find_row (&viewport, self->model, y);
+}
 
 static void
 lane_view_update_items (ThrLaneView *self)
@@ -258,9 +274,20 @@ lane_view_has_arrow (ThrLaneView *self)
   return span != NULL && span->wake_entry != THR_ENTRY_NONE && thr_lane_view_shows_lane (self, span->lane);
 }
 
-static ThrTimeAxis lane_view_get_axis (ThrLaneView *self);
-static ThrLaneRow lane_view_get_row (ThrLaneView *self, const ThrLane *lane);
-static ThrViewport lane_view_get_viewport (ThrLaneView *self);
+static ThrTimeAxis
+lane_view_get_axis (ThrLaneView *self)
+{
+  return thr_time_axis_for_view (self->state, gtk_widget_get_width (GTK_WIDGET (self)));
+}
+
+static ThrLaneRow
+lane_view_get_row (ThrLaneView *self, const ThrLane *lane)
+{
+  ThrViewport viewport = lane_view_get_viewport (self);
+  const ThrLaneRow *row = thr_lane_model_get_row (self->model, lane);
+
+  return row != NULL ? thr_viewport_place_row (&viewport, row) : (ThrLaneRow){ 0 };
+}
 
 static void
 lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
@@ -531,7 +558,24 @@ find_strip (const ThrLaneRow *row, double y)
   return 0;
 }
 
-static void lane_view_choose_lane (ThrLaneView *self, ThrLane *lane);
+static void
+drop_picked (ThrLaneView *self)
+{
+  g_clear_pointer (&self->picked, thr_hit_unref);
+  lane_view_update_items (self);
+}
+
+/* As thr_lane_view_set_current(), but without scrolling. */
+static void
+lane_view_choose_lane (ThrLaneView *self, ThrLane *lane)
+{
+  if (lane == self->current)
+    return;
+
+  self->current = lane;
+  self->strip = 0;
+  drop_picked (self);
+}
 
 static void
 lane_view_select_point (ThrLaneView *self, double x, double y)
@@ -567,7 +611,19 @@ probe_strip (ThrLaneView *self, const ThrStrip *strip, ThrTime time)
   return g_steal_pointer (&hit);
 }
 
-static gboolean lane_view_get_strip (ThrLaneView *self, ThrStrip *strip);
+static gboolean
+lane_view_get_strip (ThrLaneView *self, ThrStrip *strip)
+{
+  const ThrLaneRow *row = thr_lane_model_get_row (self->model, self->current);
+
+  if (row == NULL || thr_lane_is_group (row->lane))
+    return FALSE;
+
+  /* The lane may have shrunk. */
+  while (self->strip > 0 && !thr_lane_get_strip (row->lane, row->height, self->strip, strip))
+    self->strip--;
+  return thr_lane_get_strip (row->lane, row->height, self->strip, strip);
+}
 
 static void
 lane_view_select_on_strip (ThrLaneView *self, ThrTime time)
@@ -598,7 +654,16 @@ thr_lane_view_pick_point (ThrLaneView *self, ThrLane *lane, ThrTime time, int y)
   pick (self, hit, time);
 }
 
-static void lane_view_scroll_to_strip (ThrLaneView *self, const ThrStrip *strip);
+static void
+lane_view_scroll_to_strip (ThrLaneView *self, const ThrStrip *strip)
+{
+  const ThrLaneRow *row = thr_lane_model_get_row (self->model, self->current);
+  ThrViewport viewport = lane_view_get_viewport (self);
+
+  if (row->y >= viewport.fixed_height)
+    gtk_adjustment_clamp_page (self->adjustment, thr_viewport_get_scroll_for (&viewport, row) + strip->top,
+                               row->y + strip->top + strip->height);
+}
 
 gboolean
 thr_lane_view_pick_bar (ThrLaneView *self, ThrTime start, ThrTime end)
@@ -833,7 +898,20 @@ draw_focus (ThrLaneView *self, GtkSnapshot *snapshot)
   gtk_snapshot_pop (snapshot);
 }
 
-static gboolean lane_view_get_picked_point (ThrLaneView *self, double *x, double *y);
+static gboolean
+lane_view_get_picked_point (ThrLaneView *self, double *x, double *y)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+  ThrStrip strip;
+
+  if (self->picked == NULL || !thr_time_axis_shows (&axis, self->cursor_time)
+      || !thr_lane_view_shows_lane (self, self->current) || !lane_view_get_strip (self, &strip))
+    return FALSE;
+
+  *x = thr_time_axis_get_x (&axis, self->cursor_time);
+  *y = lane_view_get_row (self, self->current).y + strip.top + strip.height / 2.0;
+  return TRUE;
+}
 
 /* What hovering would tell, unless the details pane tells it. */
 static void
@@ -1034,50 +1112,10 @@ thr_lane_view_get_focus_time (ThrLaneView *self, gboolean snap)
               : thr_time_axis_get_time (&axis, self->pointer_x);
 }
 
-static gboolean
-lane_view_get_strip (ThrLaneView *self, ThrStrip *strip)
-{
-  const ThrLaneRow *row = thr_lane_model_get_row (self->model, self->current);
-
-  if (row == NULL || thr_lane_is_group (row->lane))
-    return FALSE;
-
-  /* The lane may have shrunk. */
-  while (self->strip > 0 && !thr_lane_get_strip (row->lane, row->height, self->strip, strip))
-    self->strip--;
-  return thr_lane_get_strip (row->lane, row->height, self->strip, strip);
-}
-
-static gboolean
-lane_view_get_picked_point (ThrLaneView *self, double *x, double *y)
-{
-  ThrTimeAxis axis = lane_view_get_axis (self);
-  ThrStrip strip;
-
-  if (self->picked == NULL || !thr_time_axis_shows (&axis, self->cursor_time)
-      || !thr_lane_view_shows_lane (self, self->current) || !lane_view_get_strip (self, &strip))
-    return FALSE;
-
-  *x = thr_time_axis_get_x (&axis, self->cursor_time);
-  *y = lane_view_get_row (self, self->current).y + strip.top + strip.height / 2.0;
-  return TRUE;
-}
-
 static const ThrHit *
 get_picked_bar (ThrLaneView *self)
 {
   return self->picked != NULL && thr_hit_has_bar (self->picked) ? self->picked : NULL;
-}
-
-static void
-lane_view_scroll_to_strip (ThrLaneView *self, const ThrStrip *strip)
-{
-  const ThrLaneRow *row = thr_lane_model_get_row (self->model, self->current);
-  ThrViewport viewport = lane_view_get_viewport (self);
-
-  if (row->y >= viewport.fixed_height)
-    gtk_adjustment_clamp_page (self->adjustment, thr_viewport_get_scroll_for (&viewport, row) + strip->top,
-                               row->y + strip->top + strip->height);
 }
 
 /* A resting pointer gives up its card and its say over the markers, until it moves again. */
@@ -1435,38 +1473,6 @@ lane_view_follow_pointer (ThrLaneView *self)
 
 G_DEFINE_FINAL_TYPE (ThrLaneView, thr_lane_view, GTK_TYPE_WIDGET)
 
-static ThrTimeAxis
-lane_view_get_axis (ThrLaneView *self)
-{
-  return thr_time_axis_for_view (self->state, gtk_widget_get_width (GTK_WIDGET (self)));
-}
-
-static ThrViewport
-lane_view_get_viewport (ThrLaneView *self)
-{
-  return thr_viewport_make (self->model, gtk_widget_get_width (GTK_WIDGET (self)),
-                            gtk_widget_get_height (GTK_WIDGET (self)),
-                            (int) gtk_adjustment_get_value (self->adjustment));
-}
-
-/* These are placed on screen. Their lane is NULL if there is no such row. */
-static ThrLaneRow
-lane_view_find_row (ThrLaneView *self, double y)
-{
-  ThrViewport viewport = lane_view_get_viewport (self);
-
-  return thr_viewport_find_row (&viewport, self->model, y);
-}
-
-static ThrLaneRow
-lane_view_get_row (ThrLaneView *self, const ThrLane *lane)
-{
-  ThrViewport viewport = lane_view_get_viewport (self);
-  const ThrLaneRow *row = thr_lane_model_get_row (self->model, lane);
-
-  return row != NULL ? thr_viewport_place_row (&viewport, row) : (ThrLaneRow){ 0 };
-}
-
 static void
 paint (ThrLaneView *self, ThrCanvas *canvas, int scale)
 {
@@ -1624,13 +1630,6 @@ thr_lane_view_shows_lane (ThrLaneView *self, const ThrLane *lane)
 }
 
 static void
-drop_picked (ThrLaneView *self)
-{
-  g_clear_pointer (&self->picked, thr_hit_unref);
-  lane_view_update_items (self);
-}
-
-static void
 on_selection_changed (ThrLaneView *self)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
@@ -1656,18 +1655,6 @@ ThrLane *
 thr_lane_view_get_current (ThrLaneView *self)
 {
   return thr_lane_model_get_row (self->model, self->current) != NULL ? self->current : NULL;
-}
-
-/* As thr_lane_view_set_current(), but without scrolling. */
-static void
-lane_view_choose_lane (ThrLaneView *self, ThrLane *lane)
-{
-  if (lane == self->current)
-    return;
-
-  self->current = lane;
-  self->strip = 0;
-  drop_picked (self);
 }
 
 void
@@ -1864,12 +1851,6 @@ thr_lane_view_init (ThrLaneView *self)
 }
 
 static void
-follow (ThrLaneView *self, gpointer object, const char *signal, void (*handler) (ThrLaneView *))
-{
-  g_signal_connect_object (object, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
-}
-
-static void
 forget_lanes (ThrLaneView *self)
 {
   gtk_adjustment_set_value (self->adjustment, 0);
@@ -1890,15 +1871,14 @@ thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatal
   self->catalog = g_object_ref (catalog);
   self->model = thr_lane_catalog_get_model (catalog);
 
-  follow (self, document, "visibility-changed", on_rows_changed);
-  follow (self, self->adjustment, "value-changed", on_rows_changed);
-  follow (self, self->model, "clearing", forget_lanes);
-  follow (self, self->model, "changed", on_lanes_changed);
-  follow (self, view_state, "range-changed", invalidate);
-  follow (self, view_state, "selection-changed", on_selection_changed);
-  follow (self, view_state, "bar-changed", drop_picked);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (gtk_widget_queue_draw), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "visibility-changed", on_rows_changed);
+  thr_follow (self, self->adjustment, "value-changed", on_rows_changed);
+  thr_follow (self, self->model, "clearing", forget_lanes);
+  thr_follow (self, self->model, "changed", on_lanes_changed);
+  thr_follow (self, view_state, "range-changed", invalidate);
+  thr_follow (self, view_state, "selection-changed", on_selection_changed);
+  thr_follow (self, view_state, "bar-changed", drop_picked);
+  thr_follow (self, view_state, "markers-changed", gtk_widget_queue_draw);
 
   thr_navigation_attach (GTK_WIDGET (self), view_state, self->adjustment);
   lane_view_follow_pointer (self);

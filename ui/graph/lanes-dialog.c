@@ -2,6 +2,7 @@
 
 #include "ui/graph/lanes-dialog.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/list-models.h"
@@ -19,25 +20,6 @@ struct _ThrLaneSearch
   GStrv words;        /* case-folded */
   GPtrArray *matches; /* ThrLane */
 };
-
-static void list_model_init (GListModelInterface *interface);
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (ThrLaneSearch,
-                               thr_lane_search,
-                               G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
-
-static guint
-get_n_items (GListModel *list)
-{
-  return THR_LANE_SEARCH (list)->matches->len;
-}
-
-static void
-list_model_init (GListModelInterface *interface)
-{
-  thr_position_model_init (interface, get_n_items);
-}
 
 static void
 append_names (GString *names, const ThrLane *lane)
@@ -64,6 +46,23 @@ matches (const ThrLaneSearch *self, const ThrLane *lane)
       return FALSE;
   return TRUE;
 }
+
+static guint
+get_n_items (GListModel *list)
+{
+  return THR_LANE_SEARCH (list)->matches->len;
+}
+
+static void
+list_model_init (GListModelInterface *interface)
+{
+  thr_position_model_init (interface, get_n_items);
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (ThrLaneSearch,
+                               thr_lane_search,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
 static void
 gather (ThrLaneSearch *self, GPtrArray *lanes)
@@ -129,7 +128,7 @@ thr_lane_search_new (ThrLaneModel *model)
   ThrLaneSearch *self = g_object_new (THR_TYPE_LANE_SEARCH, NULL);
 
   self->model = g_object_ref (model);
-  g_signal_connect_object (model, "changed", G_CALLBACK (on_model_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, model, "changed", on_model_changed);
   thr_lane_search_set_text (self, "");
   return self;
 }
@@ -441,8 +440,7 @@ thr_lanes_dialog_class_init (ThrLanesDialogClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_lanes_dialog_finalize;
-  chosen_signal = g_signal_new ("lane-chosen", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  chosen_signal = thr_signal_new (class, "lane-chosen", 1, G_TYPE_POINTER);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/graph/lanes-dialog.ui");
@@ -480,7 +478,7 @@ thr_lanes_dialog_new (ThrLaneModel *model)
   self->search = thr_lane_search_new (model);
   rows = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->search)));
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (rows));
-  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  thr_follow (self, model, "changed", update);
   update (self);
   return GTK_WINDOW (self);
 }

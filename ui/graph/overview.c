@@ -5,6 +5,7 @@
 #include "core/pixels/grid.h"
 #include "ui/graph/canvas.h"
 #include "ui/graph/time-axis.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -340,12 +341,9 @@ thr_overview_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->state = g_object_ref (view_state);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (drop_histogram), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (drop_histogram), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "visibility-changed", drop_histogram);
+  thr_follow (self, view_state, "matches-changed", drop_histogram);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_connect_object (view_state, signals[i], G_CALLBACK (gtk_widget_queue_draw), self,
-                             G_CONNECT_SWAPPED);
+    thr_follow (self, view_state, signals[i], gtk_widget_queue_draw);
   return GTK_WIDGET (self);
 }

@@ -2,6 +2,7 @@
 
 #include "ui/graph/plot-dialog.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -94,8 +95,7 @@ thr_plot_dialog_class_init (ThrPlotDialogClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_plot_dialog_finalize;
-  plotted_signal = g_signal_new ("plotted", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_POINTER);
+  plotted_signal = thr_signal_new (class, "plotted", 1, G_TYPE_POINTER);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/graph/plot-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrPlotDialog, field_row);
@@ -154,7 +154,7 @@ thr_plot_dialog_new (ThrDocument *document,
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->field_row), title);
   adw_combo_row_set_model (self->split_row, G_LIST_MODEL (choices));
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (stop_plotting), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", stop_plotting);
   gtk_widget_grab_focus (self->plot_button);
   return GTK_WINDOW (self);
 }

@@ -4,6 +4,7 @@
 
 #include "ui/graph/canvas.h"
 #include "ui/graph/time-axis.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -556,10 +557,9 @@ thr_ruler_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "range-changed", update);
+  thr_follow (self, view_state, "markers-changed", update);
+  thr_follow (self, thr_view_state_get_bookmarks (view_state), "changed", gtk_widget_queue_draw);
   thr_navigation_attach (GTK_WIDGET (self), view_state, NULL);
   update (self);
   return GTK_WIDGET (self);

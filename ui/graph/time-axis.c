@@ -60,8 +60,6 @@ thr_time_axis_get_duration (const ThrTimeAxis *self, double pixels)
   return llround (duration);
 }
 
-/* What the ruler and the lanes both need to know of markers A and B. */
-
 ThrTimeMarker
 thr_time_markers_find (ThrViewState *state, const ThrTimeAxis *axis, double x, double reach)
 {
@@ -77,8 +75,6 @@ thr_time_markers_find (ThrViewState *state, const ThrTimeAxis *axis, double x, d
       }
   return found;
 }
-
-/* Zooming and panning by wheel, touchpad and pinch. */
 
 #define ZOOM_PER_NOTCH 1.4
 #define PIXELS_PER_NOTCH 60

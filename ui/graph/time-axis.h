@@ -43,9 +43,8 @@ thr_time_axis_shows (const ThrTimeAxis *self, ThrTime time)
 /* The marker closest to @x, if one is within @reach pixels; else THR_N_TIME_MARKERS. */
 ThrTimeMarker thr_time_markers_find (ThrViewState *state, const ThrTimeAxis *axis, double x, double reach);
 
-/* Zooming and panning by wheel, touchpad and pinch, for any widget on the time axis. */
-
-/* Ctrl+wheel and pinching zoom about the pointer; Shift+wheel and sideways scrolling
+/* Zooming and panning by wheel, touchpad and pinch, for any widget on the time axis.
+ * Ctrl+wheel and pinching zoom about the pointer; Shift+wheel and sideways scrolling
  * pan. The plain wheel moves @vertical, or zooms if that is NULL. @state and @vertical
  * must last as long as @widget takes input. */
 void thr_navigation_attach (GtkWidget *widget, ThrViewState *state, GtkAdjustment *vertical);

@@ -2,6 +2,7 @@
 
 #include "ui/list/column-layout.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -360,10 +361,8 @@ static void
 thr_column_layout_class_init (ThrColumnLayoutClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_column_layout_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-  content_signal = g_signal_new ("content-changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
+  content_signal = thr_signal_new (class, "content-changed", 0);
 }
 
 static void
@@ -378,12 +377,9 @@ thr_column_layout_new (ThrTrace *trace, ThrViewState *view_state)
   ThrColumnLayout *self = g_object_new (THR_TYPE_COLUMN_LAYOUT, NULL);
 
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_columns), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_options (self), "changed", G_CALLBACK (update_columns), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_options (self), "widths-changed", G_CALLBACK (apply_widths), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "markers-changed", update_columns);
+  thr_follow (self, get_options (self), "changed", update_columns);
+  thr_follow (self, get_options (self), "widths-changed", apply_widths);
   thr_column_layout_set_trace (self, trace);
   return self;
 }

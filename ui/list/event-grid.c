@@ -4,6 +4,7 @@
 #include "ui/list/event-grid.h"
 
 #include "ui/graph/canvas.h"
+#include "ui/signals.h"
 #include "ui/widgets/entry-menu.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/menus.h"
@@ -368,7 +369,7 @@ set_adjustment (ThrEventGrid *self, GtkOrientation orientation, GtkAdjustment *a
   if (old_adjustment != NULL)
     g_signal_handlers_disconnect_by_data (old_adjustment, self);
   *slot = g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  g_signal_connect_object (*slot, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
+  thr_follow (self, *slot, "value-changed", on_scrolled);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
@@ -768,18 +769,14 @@ thr_event_grid_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLa
   self->layout = g_object_ref (layout);
   take_trace (self, document);
 
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (take_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (on_visibility_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (reveal_selected), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (update_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (thr_view_state_get_bookmarks (view_state), "changed", G_CALLBACK (update_rows),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "matches-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "content-changed", G_CALLBACK (refill_rows), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changed", take_trace);
+  thr_follow (self, document, "visibility-changed", on_visibility_changed);
+  thr_follow (self, view_state, "selection-changed", reveal_selected);
+  thr_follow (self, view_state, "markers-changed", update_rows);
+  thr_follow (self, thr_view_state_get_bookmarks (view_state), "changed", update_rows);
+  thr_follow (self, view_state, "matches-changed", refill_rows);
+  thr_follow (self, layout, "content-changed", refill_rows);
+  thr_follow (self, layout, "changed", gtk_widget_queue_allocate);
   return self;
 }
 

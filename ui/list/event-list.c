@@ -8,6 +8,7 @@
 #include "ui/list/event-grid.h"
 #include "ui/list/list-header.h"
 #include "ui/list/search-bar.h"
+#include "ui/signals.h"
 #include "ui/tabs/tab.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/toast.h"
@@ -58,8 +59,7 @@ column_actions_add (ThrListOptions *options, GActionMap *map)
       g_simple_action_new_stateful ("time-mode", G_VARIANT_TYPE_STRING, describe_time_mode (options));
 
   g_signal_connect_object (options, "changed", G_CALLBACK (show_time_mode), time_mode, 0);
-  g_signal_connect_object (time_mode, "change-state", G_CALLBACK (choose_time_mode), options,
-                           G_CONNECT_SWAPPED);
+  thr_follow (options, time_mode, "change-state", choose_time_mode);
   g_action_map_add_action (map, G_ACTION (time_mode));
   thr_action_map_add (map, "add-column", "s", G_CALLBACK (add_column), options);
   thr_action_map_add (map, "remove-column", "s", G_CALLBACK (remove_column), options);
@@ -318,8 +318,7 @@ create_header_and_rows (ThrEventList *self)
   gtk_box_append (box, GTK_WIDGET (self->grid));
 
   self->header_and_rows = GTK_WIDGET (box);
-  g_signal_connect_object (self->document, "visibility-changed", G_CALLBACK (update_row_count), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, self->document, "visibility-changed", update_row_count);
   update_row_count (self);
 }
 
@@ -339,7 +338,7 @@ create_table (ThrEventList *self)
   self->sideways_scrollbar = sideways;
   gtk_widget_set_visible (sideways, FALSE);
   gtk_widget_set_direction (sideways, GTK_TEXT_DIR_LTR);
-  g_signal_connect_object (horizontal, "changed", G_CALLBACK (on_widths_changed), self, G_CONNECT_SWAPPED);
+  thr_follow (self, horizontal, "changed", on_widths_changed);
 
   gtk_widget_set_direction (GTK_WIDGET (table), GTK_TEXT_DIR_LTR);
 
@@ -362,7 +361,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   self->layout = thr_column_layout_new (thr_document_get_trace (document), view_state);
   self->grid = thr_event_grid_new (document, view_state, self->layout);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (cancel_copying), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", cancel_copying);
 
   self->table = thr_empty_notice_wrap (create_table (self), document, THR_VISIBLE_TEXT);
   gtk_widget_set_parent (self->table, GTK_WIDGET (self));
@@ -386,8 +385,7 @@ create_search_bar (GtkWidget *tab)
   ThrEventList *self = THR_EVENT_LIST (tab);
 
   self->search_bar = thr_search_bar_new (self->document, self->view_state, self->layout);
-  g_signal_connect_object (self->search_bar, "done", G_CALLBACK (gtk_widget_grab_focus), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, self->search_bar, "done", gtk_widget_grab_focus);
   return self->search_bar;
 }
 

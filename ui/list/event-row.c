@@ -4,6 +4,7 @@
 
 #include "core/base/order.h"
 #include "ui/graph/canvas.h"
+#include "ui/signals.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
 
@@ -276,8 +277,7 @@ thr_event_row_new (ThrColumnLayout *layout)
   ThrEventRow *self = g_object_new (THR_TYPE_EVENT_ROW, NULL);
 
   self->layout = g_object_ref (layout);
-  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, layout, "changed", gtk_widget_queue_allocate);
   return self;
 }
 

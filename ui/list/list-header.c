@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "ui/graph/canvas.h"
+#include "ui/signals.h"
 #include "ui/widgets/menus.h"
 
 #include <glib/gi18n.h>
@@ -413,10 +414,9 @@ thr_list_header_new (ThrEventGrid *grid, ThrColumnLayout *layout)
   self->layout = g_object_ref (layout);
   update_titles (self);
 
-  g_signal_connect_object (layout, "content-changed", G_CALLBACK (update_titles), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_allocate), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (grid)), "value-changed",
-                           G_CALLBACK (gtk_widget_queue_allocate), self, G_CONNECT_SWAPPED);
+  thr_follow (self, layout, "content-changed", update_titles);
+  thr_follow (self, layout, "changed", gtk_widget_queue_allocate);
+  thr_follow (self, gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (grid)), "value-changed",
+              gtk_widget_queue_allocate);
   return GTK_WIDGET (self);
 }

@@ -1,6 +1,7 @@
 /* Holds the time mode, the field columns and the widths. */
 
 #include "ui/list/list-options.h"
+#include "ui/signals.h"
 
 #define MAX_WIDTHS 200
 
@@ -30,10 +31,8 @@ static void
 thr_list_options_class_init (ThrListOptionsClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_list_options_finalize;
-  changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-  widths_signal = g_signal_new ("widths-changed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
+  widths_signal = thr_signal_new (class, "widths-changed", 0);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "ui/list/search-bar.h"
 
 #include "core/base/job.h"
+#include "ui/signals.h"
 #include "ui/widgets/menus.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
@@ -535,8 +536,7 @@ create_actions (ThrSearchBar *self)
       self->actions[i] = table[i].has_state
                              ? g_simple_action_new_stateful (table[i].name, type, g_variant_new_string (""))
                              : g_simple_action_new (table[i].name, type);
-      g_signal_connect_object (self->actions[i], table[i].has_state ? "change-state" : "activate",
-                               table[i].run, self, G_CONNECT_SWAPPED);
+      thr_follow (self, self->actions[i], table[i].has_state ? "change-state" : "activate", table[i].run);
     }
 }
 
@@ -579,8 +579,7 @@ thr_search_bar_class_init (ThrSearchBarClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_search_bar_finalize;
   widget_class->focus = thr_widget_focus_children;
   widget_class->grab_focus = thr_search_bar_grab_focus;
-  done_signal = g_signal_new ("done", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 0);
+  done_signal = thr_signal_new (class, "done", 0);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/list/search-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrSearchBar, status);
@@ -616,16 +615,12 @@ thr_search_bar_new (ThrDocument *document, ThrViewState *view_state, ThrColumnLa
   self->view_state = g_object_ref (view_state);
   self->document = g_object_ref (document);
   self->layout = g_object_ref (layout);
-  g_signal_connect_object (document, "visibility-changed", G_CALLBACK (run_search), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (layout, "content-changed", G_CALLBACK (on_columns_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_list_options (self), "changed", G_CALLBACK (on_list_options_changed), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "visibility-changed", run_search);
+  thr_follow (self, layout, "content-changed", on_columns_changed);
+  thr_follow (self, view_state, "selection-changed", on_selection_changed);
+  thr_follow (self, get_list_options (self), "changed", on_list_options_changed);
 
-  g_signal_connect_object (self->entry, "state-flags-changed", G_CALLBACK (show_fault), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, self->entry, "state-flags-changed", show_fault);
   on_list_options_changed (self);
   show_choices (self);
   show_state (self);

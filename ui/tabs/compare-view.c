@@ -7,6 +7,7 @@
 #include "core/session/session.h"
 #include "core/session/trace-files.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/tabs/table-pane.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/banner.h"
@@ -351,9 +352,9 @@ create (ThrDocument *document, ThrViewState *view_state)
   ThrCompareView *self = g_object_new (THR_TYPE_COMPARE_VIEW, NULL);
 
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (renew), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (stop_loading), self, G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "tracks-ready", renew);
+  thr_follow (self, document, "tracks-failed", stop_loading);
   return GTK_WIDGET (self);
 }
 

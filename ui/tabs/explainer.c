@@ -4,6 +4,7 @@
 
 #include "core/analysis/latency/explanation.h"
 #include "core/base/job.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 
@@ -391,8 +392,7 @@ static void
 thr_explainer_class_init (ThrExplainerClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = thr_explainer_finalize;
-  changed_signal =
-      g_signal_new ("changed", THR_TYPE_EXPLAINER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = thr_signal_new (class, "changed", 0);
 }
 
 static void
@@ -411,15 +411,11 @@ thr_explainer_new (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
 
   /* After the graph has restored its selection, which would end the explanation. */
-  g_signal_connect_object (view_state, "lanes-settled", G_CALLBACK (explain_awaited), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "step-taken", G_CALLBACK (recall), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (forget_awaited), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "selection-changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "bar-changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "lanes-settled", explain_awaited);
+  thr_follow (self, view_state, "step-taken", recall);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, view_state, "selection-changed", forget_awaited);
+  thr_follow (self, view_state, "selection-changed", on_selection_changed);
+  thr_follow (self, view_state, "bar-changed", on_selection_changed);
   return self;
 }

@@ -4,10 +4,10 @@
 
 #include "core/analysis/latency/account.h"
 #include "ui/graph/canvas.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
-#include <gtk/gtk.h>
 #include <math.h>
 
 /* Pictures of what held a CPU, in the colours of the graph. They copy what they need. */
@@ -311,7 +311,7 @@ thr_explanation_pane_new (ThrExplainer *explainer)
   ThrExplanationPane *self = g_object_new (THR_TYPE_EXPLANATION_PANE, NULL);
 
   self->explainer = g_object_ref (explainer);
-  g_signal_connect_object (explainer, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  thr_follow (self, explainer, "changed", update);
   update (self);
   return GTK_WIDGET (self);
 }

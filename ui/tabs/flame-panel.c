@@ -6,6 +6,7 @@
 #include "core/base/output-file.h"
 #include "core/export/flame.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/tabs/flame-view.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
@@ -623,12 +624,6 @@ start_search (GtkWidget *widget, GVariant *arguments, gpointer data)
   return gtk_widget_grab_focus (THR_FLAME_PANEL (widget)->search);
 }
 
-static void
-follow (ThrFlamePanel *self, gpointer object, const char *signal, void (*handler) (ThrFlamePanel *))
-{
-  g_signal_connect_object (object, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED);
-}
-
 static GtkWidget *
 create (ThrDocument *document, ThrViewState *view_state)
 {
@@ -638,22 +633,21 @@ create (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   list_sources (self);
 
-  follow (self, document, "trace-changing", forget_trace);
-  follow (self, document, "trace-changed", list_sources);
-  follow (self, document, "tracks-ready", list_sources);
-  follow (self, document, "visibility-changed", update);
-  follow (self, view_state, "range-changed", update);
-  follow (self, view_state, "markers-changed", update);
-  follow (self, self->source_chooser, "notify::selected", update);
-  follow (self, self->reverse, "toggled", update);
-  follow (self, self->search, "changed", update);
-  follow (self, self->search, "stop-search", on_stop_search);
-  follow (self, thr_flame_view_get_adjustment (self->view), "changed", update_scrollbar);
-  follow (self, self->icicle, "toggled", on_icicle_toggled);
-  follow (self, self->view, "selection-changed", on_selection_changed);
-  g_signal_connect_object (self->view, "menu-wanted", G_CALLBACK (on_menu_wanted), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->functions, "row-activated", G_CALLBACK (on_function_activated), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", list_sources);
+  thr_follow (self, document, "tracks-ready", list_sources);
+  thr_follow (self, document, "visibility-changed", update);
+  thr_follow (self, view_state, "range-changed", update);
+  thr_follow (self, view_state, "markers-changed", update);
+  thr_follow (self, self->source_chooser, "notify::selected", update);
+  thr_follow (self, self->reverse, "toggled", update);
+  thr_follow (self, self->search, "changed", update);
+  thr_follow (self, self->search, "stop-search", on_stop_search);
+  thr_follow (self, thr_flame_view_get_adjustment (self->view), "changed", update_scrollbar);
+  thr_follow (self, self->icicle, "toggled", on_icicle_toggled);
+  thr_follow (self, self->view, "selection-changed", on_selection_changed);
+  thr_follow (self, self->view, "menu-wanted", on_menu_wanted);
+  thr_follow (self, self->functions, "row-activated", on_function_activated);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (stop_building), NULL);
   return GTK_WIDGET (self);

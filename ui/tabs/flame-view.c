@@ -2,8 +2,10 @@
 
 #include "ui/tabs/flame-view.h"
 
+#include "core/base/shared.h"
 #include "ui/graph/canvas.h"
 #include "ui/graph/card.h"
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -29,17 +31,7 @@ clear (gpointer data)
   thr_visibility_unref (self->request.visibility);
 }
 
-ThrFlameResult *
-thr_flame_result_ref (ThrFlameResult *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_flame_result_unref (ThrFlameResult *self)
-{
-  g_atomic_rc_box_release_full (self, clear);
-}
+THR_DEFINE_SHARED (ThrFlameResult, thr_flame_result, clear)
 
 static gboolean
 has_same_stacks (const ThrFlameRequest *a, const ThrFlameRequest *b)
@@ -181,7 +173,20 @@ paint_cue (ThrCanvas *canvas, ThrBox place, const ThrFlameCue *cue)
   thr_canvas_fill (canvas, place, cue->colour);
 }
 
-static ThrBox flame_view_place (ThrFlameView *self, const ThrFlameBox *box);
+static ThrBox
+flame_view_place (ThrFlameView *self, const ThrFlameBox *box)
+{
+  double from_edge = THR_FLAME_MARGIN + (double) box->row * THR_FLAME_ROW_HEIGHT - self->scroll;
+  double left = round (box->x), right = round (box->x + box->width);
+
+  return (ThrBox){
+    THR_FLAME_MARGIN + left,
+    self->scene.is_icicle ? from_edge
+                          : gtk_widget_get_height (GTK_WIDGET (self)) - from_edge - THR_FLAME_ROW_HEIGHT,
+    MAX (right - left - 1, 1),
+    THR_FLAME_ROW_HEIGHT - 1,
+  };
+}
 
 static void
 paint_frame (ThrFlameView *self, ThrCanvas *canvas, const ThrPalette *palette, const ThrFlameBox *box)
@@ -270,7 +275,17 @@ draw_card (ThrFlameView *self, GtkSnapshot *snapshot, ThrNodeId node)
   thr_card_draw (GTK_WIDGET (self), snapshot, NULL, hit, self->pointer_x, self->pointer_y);
 }
 
-static const ThrFlameBox *flame_view_pick (ThrFlameView *self, double x, double y);
+/* NULL if there is no frame at that point. */
+static const ThrFlameBox *
+flame_view_pick (ThrFlameView *self, double x, double y)
+{
+  double from_edge = self->scene.is_icicle ? y : gtk_widget_get_height (GTK_WIDGET (self)) - y;
+  double row = (from_edge + self->scroll - THR_FLAME_MARGIN) / THR_FLAME_ROW_HEIGHT;
+
+  if (self->layout == NULL || row < 0)
+    return NULL;
+  return thr_flame_layout_find (self->layout, (guint32) row, x - THR_FLAME_MARGIN);
+}
 
 static void
 flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
@@ -575,33 +590,6 @@ lay_out (ThrFlameView *self)
   set_scroll (self, self->scroll, gtk_widget_get_height (GTK_WIDGET (self)));
 }
 
-static ThrBox
-flame_view_place (ThrFlameView *self, const ThrFlameBox *box)
-{
-  double from_edge = THR_FLAME_MARGIN + (double) box->row * THR_FLAME_ROW_HEIGHT - self->scroll;
-  double left = round (box->x), right = round (box->x + box->width);
-
-  return (ThrBox){
-    THR_FLAME_MARGIN + left,
-    self->scene.is_icicle ? from_edge
-                          : gtk_widget_get_height (GTK_WIDGET (self)) - from_edge - THR_FLAME_ROW_HEIGHT,
-    MAX (right - left - 1, 1),
-    THR_FLAME_ROW_HEIGHT - 1,
-  };
-}
-
-/* NULL if there is no frame at that point. */
-static const ThrFlameBox *
-flame_view_pick (ThrFlameView *self, double x, double y)
-{
-  double from_edge = self->scene.is_icicle ? y : gtk_widget_get_height (GTK_WIDGET (self)) - y;
-  double row = (from_edge + self->scroll - THR_FLAME_MARGIN) / THR_FLAME_ROW_HEIGHT;
-
-  if (self->layout == NULL || row < 0)
-    return NULL;
-  return thr_flame_layout_find (self->layout, (guint32) row, x - THR_FLAME_MARGIN);
-}
-
 /* In its name, since a screen reader speaks a change of that. */
 static void
 describe_selection (ThrFlameView *self, const char *description)
@@ -773,10 +761,8 @@ thr_flame_view_class_init (ThrFlameViewClass *class)
   widget_class->snapshot = flame_view_snapshot;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
-  g_signal_new ("selection-changed", THR_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
-  g_signal_new ("menu-wanted", THR_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  thr_signal_new (class, "selection-changed", 0);
+  thr_signal_new (class, "menu-wanted", 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 }
 
 static void
@@ -785,8 +771,7 @@ thr_flame_view_init (ThrFlameView *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  g_signal_connect_object (self->adjustment, "value-changed", G_CALLBACK (on_scrolled), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, self->adjustment, "value-changed", on_scrolled);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (repaint), NULL);
 
   g_object_set (self, "focusable", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);

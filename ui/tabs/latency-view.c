@@ -5,6 +5,7 @@
 #include "core/analysis/latency/ranking.h"
 #include "core/base/job.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/tabs/explanation-pane.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/entry-menu.h"
@@ -485,14 +486,12 @@ create (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   self->explainer = thr_explainer_new (document, view_state);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_markers_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->explainer, "changed", G_CALLBACK (on_explanation_changed), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", refresh);
+  thr_follow (self, document, "tracks-ready", refresh);
+  thr_follow (self, document, "tracks-failed", refresh);
+  thr_follow (self, view_state, "markers-changed", on_markers_changed);
+  thr_follow (self, self->explainer, "changed", on_explanation_changed);
   return GTK_WIDGET (self);
 }
 

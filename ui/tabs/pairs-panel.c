@@ -3,6 +3,7 @@
 #include "ui/tabs/pairs-panel.h"
 
 #include "ui/dialogs/pairs-dialog.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/dialogs.h"
@@ -179,7 +180,7 @@ pair_events (ThrPairsPanel *self)
   GtkWindow *dialog = thr_pairs_dialog_new (
       self->document, selected != THR_ENTRY_NONE ? thr_trace_get_entry_type (trace, selected) : NULL);
 
-  g_signal_connect_object (dialog, "paired", G_CALLBACK (on_paired), self, G_CONNECT_SWAPPED);
+  thr_follow (self, dialog, "paired", on_paired);
   thr_widget_present_dialog (gtk_widget_get_parent (GTK_WIDGET (self)), "pair-events", dialog);
 }
 
@@ -252,7 +253,7 @@ create (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
-  g_signal_connect_object (view_state, "pairs-changed", G_CALLBACK (update_choices), self, G_CONNECT_SWAPPED);
+  thr_follow (self, view_state, "pairs-changed", update_choices);
   update_choices (self);
   return GTK_WIDGET (self);
 }

@@ -4,6 +4,7 @@
 
 #include "core/analysis/statistics.h"
 #include "core/base/job.h"
+#include "ui/signals.h"
 #include "ui/tabs/table-pane.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
@@ -219,16 +220,15 @@ create (ThrDocument *document, ThrViewState *view_state)
   self->view_state = g_object_ref (view_state);
   thr_table_pane_set_row_menu_func (self->tables, create_row_menu, self);
 
-  g_signal_connect_object (document, "trace-changing", G_CALLBACK (forget_trace), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "trace-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-ready", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "tracks-failed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "range-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (view_state, "markers-changed", G_CALLBACK (on_moved), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->range, "notify::selected", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->tables, "chosen", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->tables, "row-activated", G_CALLBACK (on_row_activated), self,
-                           G_CONNECT_SWAPPED);
+  thr_follow (self, document, "trace-changing", forget_trace);
+  thr_follow (self, document, "trace-changed", update);
+  thr_follow (self, document, "tracks-ready", update);
+  thr_follow (self, document, "tracks-failed", update);
+  thr_follow (self, view_state, "range-changed", on_moved);
+  thr_follow (self, view_state, "markers-changed", on_moved);
+  thr_follow (self, self->range, "notify::selected", update);
+  thr_follow (self, self->tables, "chosen", update);
+  thr_follow (self, self->tables, "row-activated", on_row_activated);
   return GTK_WIDGET (self);
 }
 

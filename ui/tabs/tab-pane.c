@@ -1,6 +1,7 @@
 /* A stack, its switcher, and tools that follow the stack. */
 
 #include "ui/tabs/tab-pane.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 
@@ -55,7 +56,7 @@ add_tab (ThrTabPane *self, const ThrTabClass *class, GtkWidget *tab)
   g_object_bind_property (tab, "visible",
                           gtk_stack_add_titled (self->stack, tab, class->name, _ (class->title)), "visible",
                           G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (tab, "notify::visible", G_CALLBACK (show_awaited), self, G_CONNECT_SWAPPED);
+  thr_follow (self, tab, "notify::visible", show_awaited);
   let_last_title_shrink (self, _ (class->title));
   if (tools == NULL)
     return;

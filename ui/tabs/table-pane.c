@@ -2,6 +2,7 @@
 
 #include "ui/tabs/table-pane.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 
@@ -190,10 +191,8 @@ thr_table_pane_class_init (ThrTablePaneClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = thr_table_pane_finalize;
-  chosen_signal =
-      g_signal_new ("chosen", THR_TYPE_TABLE_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  row_activated_signal = g_signal_new ("row-activated", THR_TYPE_TABLE_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                       NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  chosen_signal = thr_signal_new (class, "chosen", 0);
+  row_activated_signal = thr_signal_new (class, "row-activated", 1, G_TYPE_UINT);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/table-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, chooser);

@@ -1,6 +1,7 @@
 /* Makes, adds and enables simple actions. */
 
 #include "ui/widgets/actions.h"
+#include "ui/signals.h"
 
 GSimpleAction *
 thr_action_new (const char *name, const char *parameter_type, GCallback activate, gpointer object)
@@ -8,7 +9,7 @@ thr_action_new (const char *name, const char *parameter_type, GCallback activate
   GSimpleAction *action =
       g_simple_action_new (name, parameter_type != NULL ? G_VARIANT_TYPE (parameter_type) : NULL);
 
-  g_signal_connect_object (action, "activate", activate, object, G_CONNECT_SWAPPED);
+  thr_follow (object, action, "activate", activate);
   return action;
 }
 
@@ -40,7 +41,6 @@ thr_action_map_set_enabled (GActionMap *map, const char *name, gboolean enabled)
 }
 
 /* Does what GtkListView:tab-behavior does from GTK 4.12 on. */
-
 static gboolean
 on_key_pressed (GtkWidget *view, guint key, guint code, GdkModifierType modifiers)
 {

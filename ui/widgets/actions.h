@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <gio/gio.h>
 #include <gtk/gtk.h>
 
 /* @activate is a void (*) (gpointer object, GVariant *parameter). @parameter_type may be NULL. */
@@ -22,8 +21,7 @@ void thr_action_map_add_property (GActionMap *map, const char *name, gpointer ob
 /* @map must have a GSimpleAction of that @name. */
 void thr_action_map_set_enabled (GActionMap *map, const char *name, gboolean enabled);
 
-/* Keeps a long list from trapping the keyboard. */
-
-/* Makes Tab visit the controls of the present row and then leave @view, where GTK would
+/* Keeps a long list from trapping the keyboard.
+ * Makes Tab visit the controls of the present row and then leave @view, where GTK would
  * go on through every row. The arrow keys move between rows. */
 void thr_list_view_tab_by_row (GtkListView *view);

@@ -138,8 +138,6 @@ thr_banner_init (ThrBanner *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-/* Puts a file's name in place of its path. */
-
 static char *
 shorten (const ThrTrace *trace, const char *message)
 {

@@ -21,8 +21,7 @@ void thr_banner_show (ThrBanner *self, const char *message);
 void thr_banner_set_details (ThrBanner *self, const char *details);
 void thr_banner_dismiss (ThrBanner *self);
 
-/* A trace's warnings and notices, as a banner shows them. */
-
-/* A new array of @messages, in which those that start with the path of one of @trace's
+/* A trace's warnings and notices, as a banner shows them.
+ * A new array of @messages, in which those that start with the path of one of @trace's
  * files start with its short name instead. Any thread may call this. */
 GPtrArray *thr_trace_shorten_messages (const ThrTrace *trace, const GPtrArray *messages);

@@ -5,7 +5,6 @@
 #include <gtk/gtk.h>
 
 /* The colour of a widget's text, on any GTK 4. */
-
 static inline void
 widget_get_colour (GtkWidget *widget, GdkRGBA *colour)
 {

@@ -3,6 +3,7 @@
 
 #include "ui/widgets/dialogs.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/widgets.h"
 
 static char *
@@ -37,8 +38,8 @@ thr_widget_present_dialog (GtkWidget *owner, const char *name, GtkWindow *dialog
     gtk_window_destroy (old);
 
   g_object_set_data (G_OBJECT (owner), key, dialog);
-  g_signal_connect_object (dialog, "unrealize", G_CALLBACK (forget_dialog), owner, G_CONNECT_SWAPPED);
-  g_signal_connect_object (owner, "unrealize", G_CALLBACK (gtk_window_destroy), dialog, G_CONNECT_SWAPPED);
+  thr_follow (owner, dialog, "unrealize", forget_dialog);
+  thr_follow (dialog, owner, "unrealize", gtk_window_destroy);
 
   thr_window_prevent_leaks (dialog);
   gtk_widget_set_name (GTK_WIDGET (dialog), name);

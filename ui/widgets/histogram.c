@@ -3,6 +3,7 @@
 #include "ui/widgets/histogram.h"
 
 #include "ui/graph/canvas.h"
+#include "ui/signals.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -222,8 +223,7 @@ thr_histogram_view_class_init (ThrHistogramViewClass *class)
   widget_class->snapshot = thr_histogram_view_snapshot;
   gtk_widget_class_set_css_name (widget_class, "thrhistogram");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  bucket_activated_signal = g_signal_new ("bucket-activated", THR_TYPE_HISTOGRAM_VIEW, G_SIGNAL_RUN_LAST, 0,
-                                          NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  bucket_activated_signal = thr_signal_new (class, "bucket-activated", 1, G_TYPE_UINT);
 }
 
 static void

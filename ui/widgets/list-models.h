@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <gio/gio.h>
 #include <gtk/gtk.h>
 
 /* A GListModel whose items hold nothing, and are made only when a row asks for one. The

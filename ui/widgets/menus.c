@@ -2,6 +2,7 @@
 
 #include "ui/widgets/menus.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 /* Makes labels and items. */
@@ -111,6 +112,6 @@ thr_menu_popup_at (GMenuModel *menu, GtkWidget *widget, double x, double y)
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ point.x, point.y, 1, 1 });
   g_signal_connect (popover, "closed", G_CALLBACK (on_closed), NULL);
-  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), widget, G_CONNECT_SWAPPED);
+  thr_follow (widget, popover, "closed", gtk_widget_grab_focus);
   gtk_popover_popup (GTK_POPOVER (popover));
 }

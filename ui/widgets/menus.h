@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <gio/gio.h>
 #include <gtk/gtk.h>
 
 /* Help with menus that are built from a trace. */

@@ -6,6 +6,7 @@
 #include "core/export/table-writer.h"
 #include "ui/graph/canvas.h"
 #include "ui/inputs.h"
+#include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/list-models.h"
@@ -799,8 +800,7 @@ thr_table_view_class_init (ThrTableViewClass *class)
   G_OBJECT_CLASS (class)->finalize = thr_table_view_finalize;
   widget_class->focus = thr_table_view_focus;
   gtk_widget_class_set_css_name (widget_class, "thrtable");
-  row_activated_signal = g_signal_new ("row-activated", THR_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                       NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  row_activated_signal = thr_signal_new (class, "row-activated", 1, G_TYPE_UINT);
 
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, on_copy);
   gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, on_copy);
@@ -821,8 +821,7 @@ thr_table_view_init (ThrTableView *self)
   self->positions = g_object_new (THR_TYPE_POSITIONS, NULL);
   self->columns = g_ptr_array_new ();
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->positions));
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_sorter_changed),
-                           self, G_CONNECT_SWAPPED);
+  thr_follow (self, gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed);
 
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);

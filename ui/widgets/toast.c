@@ -2,6 +2,7 @@
 
 #include "ui/widgets/toast.h"
 
+#include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 
 #define TOAST_KEY "thr-toast"
@@ -45,7 +46,7 @@ thr_widget_show_toast (GtkWidget *widget, const char *format, ...)
   thr_toast_overlay_dismiss (ADW_TOAST_OVERLAY (overlay));
   toast = adw_toast_new (markup);
   g_object_set_data (G_OBJECT (overlay), TOAST_KEY, toast);
-  g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_dismissed), overlay, G_CONNECT_SWAPPED);
+  thr_follow (overlay, toast, "dismissed", on_dismissed);
   adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
   return toast;
 }

@@ -4,11 +4,10 @@
 
 #include "core/access/scan.h"
 #include "core/base/order.h"
+#include "core/base/shared.h"
 #include "core/track/slice-track.h"
 
 #include <glib/gi18n.h>
-
-/* What the readers of each kind of source share, while they fill a profile. */
 
 typedef struct
 {
@@ -47,8 +46,26 @@ get_innermost (GArray *open)
   return open->len > 0 ? &g_array_index (open, OpenSlice, open->len - 1) : NULL;
 }
 
-static void flame_collector_add (ThrFlameCollector *self, ThrEntryId entry, ThrNodeId leaf, guint64 weight);
-static gboolean flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry);
+static void
+flame_collector_add (ThrFlameCollector *self, ThrEntryId entry, ThrNodeId leaf, guint64 weight)
+{
+  ThrFlameStack stack = { entry, leaf };
+
+  thr_call_tree_add_weight (self->profile->tree, leaf, thr_weight_from_count (weight));
+  if (thr_call_tree_reserve (self->profile->tree, sizeof stack))
+    g_array_append_val (self->profile->stacks, stack);
+}
+
+/* Whether the task and CPU rules keep @entry. */
+static gboolean
+flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry)
+{
+  const ThrVisibility *visibility = self->query.visibility;
+
+  return (visibility->task_bits[thr_trace_get_entry_task_id (self->trace, entry)]
+          & visibility->cpu_bits[thr_trace_get_entry_cpu (self->trace, entry)] & THR_VISIBLE_GRAPH)
+         != 0;
+}
 
 /* Closes the slices that cannot hold one at @depth that starts at @time. */
 static void
@@ -63,7 +80,24 @@ close_slices (ThrFlameCollector *self, GArray *open, guint32 depth, ThrTime time
     }
 }
 
-static ThrTime flame_collector_clip (const ThrFlameCollector *self, ThrTime start, ThrTime end);
+/* How much of the time from @start to @end is in the range, and left by the time rules. */
+static ThrTime
+flame_collector_clip (const ThrFlameCollector *self, ThrTime start, ThrTime end)
+{
+  ThrTime total = 0;
+
+  start = MAX (start, self->query.from);
+  end = MIN (end, self->query.to);
+  for (guint i = 0; i < self->ranges->len; i++)
+    {
+      const ThrTimeRange *range = &g_array_index (self->ranges, ThrTimeRange, i);
+      ThrTime from = MAX (start, range->from), to = MIN (end, range->to);
+
+      total += to > from ? to - from : 0;
+    }
+  return total;
+}
+
 static ThrNodeId
 flame_collector_enter_task (ThrFlameCollector *self, ThrEntryId entry, ThrText recorded_name);
 
@@ -345,35 +379,6 @@ flame_collect_blocked (ThrFlameCollector *self)
     finish_sleeper (&reader, task, &sleepers[task]);
 }
 
-/* Whether the task and CPU rules keep @entry. */
-static gboolean
-flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry)
-{
-  const ThrVisibility *visibility = self->query.visibility;
-
-  return (visibility->task_bits[thr_trace_get_entry_task_id (self->trace, entry)]
-          & visibility->cpu_bits[thr_trace_get_entry_cpu (self->trace, entry)] & THR_VISIBLE_GRAPH)
-         != 0;
-}
-
-/* How much of the time from @start to @end is in the range, and left by the time rules. */
-static ThrTime
-flame_collector_clip (const ThrFlameCollector *self, ThrTime start, ThrTime end)
-{
-  ThrTime total = 0;
-
-  start = MAX (start, self->query.from);
-  end = MIN (end, self->query.to);
-  for (guint i = 0; i < self->ranges->len; i++)
-    {
-      const ThrTimeRange *range = &g_array_index (self->ranges, ThrTimeRange, i);
-      ThrTime from = MAX (start, range->from), to = MIN (end, range->to);
-
-      total += to > from ? to - from : 0;
-    }
-  return total;
-}
-
 /* The node at the bottom of the stacks of @entry's task. */
 static ThrNodeId
 flame_collector_enter_task (ThrFlameCollector *self, ThrEntryId entry, ThrText recorded_name)
@@ -384,16 +389,6 @@ flame_collector_enter_task (ThrFlameCollector *self, ThrEntryId entry, ThrText r
                      : thr_text_from_string (thr_trace_get_entry_task_name (self->trace, entry));
 
   return thr_call_tree_descend (tree, THR_NODE_ROOT, thr_call_tree_intern (tree, name, THR_FRAME_TASK));
-}
-
-static void
-flame_collector_add (ThrFlameCollector *self, ThrEntryId entry, ThrNodeId leaf, guint64 weight)
-{
-  ThrFlameStack stack = { entry, leaf };
-
-  thr_call_tree_add_weight (self->profile->tree, leaf, thr_weight_from_count (weight));
-  if (thr_call_tree_reserve (self->profile->tree, sizeof stack))
-    g_array_append_val (self->profile->stacks, stack);
 }
 
 ThrFlameProfile *
@@ -422,12 +417,6 @@ thr_flame_profile_new (const ThrFlameQuery *query, GCancellable *cancellable, GE
   return thr_call_tree_finish (self->tree, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
-ThrFlameProfile *
-thr_flame_profile_ref (ThrFlameProfile *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear (gpointer data)
 {
@@ -437,11 +426,7 @@ clear (gpointer data)
   g_array_unref (self->stacks);
 }
 
-void
-thr_flame_profile_unref (ThrFlameProfile *self)
-{
-  g_atomic_rc_box_release_full (self, clear);
-}
+THR_DEFINE_SHARED (ThrFlameProfile, thr_flame_profile, clear)
 
 static int
 compare_entries (gconstpointer a, gconstpointer b)

@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 
@@ -190,17 +191,7 @@ ranking_clear (gpointer data)
   thr_thread_states_unref (self->states);
 }
 
-ThrRanking *
-thr_ranking_ref (ThrRanking *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-thr_ranking_unref (ThrRanking *self)
-{
-  g_atomic_rc_box_release_full (self, ranking_clear);
-}
+THR_DEFINE_SHARED (ThrRanking, thr_ranking, ranking_clear)
 
 /* Tables */
 

@@ -64,7 +64,23 @@ free_block (const ThrSpool *self, guint32 block)
          == 0;
 }
 
-static void spool_free (ThrSpool *self);
+/* Gives back the room that was set aside. Call it before the copy begins. */
+static void
+spool_release (ThrSpool *self)
+{
+  if (self->ballast_fd >= 0)
+    close (self->ballast_fd);
+  self->ballast_fd = -1;
+}
+
+static void
+spool_free (ThrSpool *self)
+{
+  spool_release (self);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self);
+}
 
 static ThrSpool *
 spool_new (const char *directory, GError **error)
@@ -84,17 +100,6 @@ spool_new (const char *directory, GError **error)
   return self;
 }
 
-static void spool_release (ThrSpool *self);
-
-static void
-spool_free (ThrSpool *self)
-{
-  spool_release (self);
-  if (self->fd >= 0)
-    close (self->fd);
-  g_free (self);
-}
-
 /* Sets aside @size more bytes, for something that is in memory and will be in the copy. */
 static gboolean
 spool_reserve (ThrSpool *self, guint64 size, GError **error)
@@ -112,15 +117,6 @@ spool_reserve (ThrSpool *self, guint64 size, GError **error)
 
   self->ballast_size += size;
   return TRUE;
-}
-
-/* Gives back the room that was set aside. Call it before the copy begins. */
-static void
-spool_release (ThrSpool *self)
-{
-  if (self->ballast_fd >= 0)
-    close (self->ballast_fd);
-  self->ballast_fd = -1;
 }
 
 static gboolean
@@ -195,8 +191,6 @@ spool_run_clear (ThrSpoolRun *self)
   g_array_unref (self->blocks);
   g_string_free (self->tail, TRUE);
 }
-
-/* What the writer has gathered, for the part of it that lays out the file. */
 
 typedef struct
 {

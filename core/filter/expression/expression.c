@@ -3,7 +3,7 @@
 #include "core/filter/expression/expression.h"
 
 #include "core/base/error.h"
-#include "core/filter/expression/syntax.h"
+#include "core/base/shared.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -400,12 +400,6 @@ thr_expression_new (const char *text, const ThrTrace *trace, const ThrFieldCatal
   return self;
 }
 
-ThrExpression *
-thr_expression_ref (ThrExpression *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 expression_clear (gpointer data)
 {
@@ -421,11 +415,7 @@ expression_clear (gpointer data)
   g_free (self->text);
 }
 
-void
-thr_expression_unref (ThrExpression *self)
-{
-  g_atomic_rc_box_release_full (self, expression_clear);
-}
+THR_DEFINE_SHARED (ThrExpression, thr_expression, expression_clear)
 
 const char *
 thr_expression_get_text (const ThrExpression *self)

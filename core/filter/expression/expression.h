@@ -44,8 +44,7 @@ const ThrBitmap *thr_expression_get_hidden (ThrExpression *self, GCancellable *c
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrExpression, thr_expression_unref)
 
-/* Writes an expression from a value that the user pointed at. */
-
-/* `EVENT: FIELD == VALUE`, or with `!=`, for the value that @entry has in its field or
+/* Writes an expression from a value that the user pointed at.
+ * `EVENT: FIELD == VALUE`, or with `!=`, for the value that @entry has in its field or
  * marker field @field. It is printable whatever the value. NULL if there is no such value. */
 char *thr_expression_compose (ThrTrace *trace, ThrEntryId entry, const char *field, gboolean is_equal);

@@ -4,7 +4,6 @@
 
 #include "core/access/column.h"
 #include "core/base/order.h"
-#include "core/base/text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/base/order.h"
 #include "core/model/ids.h"
 
 #include <glib/gi18n.h>

@@ -22,7 +22,11 @@ typedef struct
   ThrText lines; /* whole lines of the buffer that are still to come */
 } ThrLineReader;
 
-static void line_reader_clear (ThrLineReader *self);
+static void
+line_reader_clear (ThrLineReader *self)
+{
+  g_string_free (self->buffer, TRUE);
+}
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrLineReader, line_reader_clear)
 
@@ -32,12 +36,6 @@ static ThrLineReader
 line_reader_make (ThrTextRange range)
 {
   return (ThrLineReader){ .unread = range, .buffer = g_string_new (NULL) };
-}
-
-static void
-line_reader_clear (ThrLineReader *self)
-{
-  g_string_free (self->buffer, TRUE);
 }
 
 /* Returns FALSE if the next line is too long. */

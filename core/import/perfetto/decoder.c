@@ -3,7 +3,6 @@
 #include "core/import/perfetto/decoder.h"
 
 #include "core/base/error.h"
-#include "core/import/perfetto/schema.h"
 
 #include <glib/gi18n.h>
 

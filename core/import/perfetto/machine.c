@@ -387,8 +387,6 @@ read_process_tree (ThrBuilder *builder, ThrText tree, ThrTime time)
   return is_sound && thr_wire_is_at_end (&wire);
 }
 
-/* Names the payloads that we do not read. */
-
 /* Lists of field numbers end with 0. */
 
 static const guint32 bookkeeping[] = {

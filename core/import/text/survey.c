@@ -4,7 +4,6 @@
 
 #include "core/import/lines/lexer.h"
 #include "core/import/text/block.h"
-#include "core/import/text/line.h"
 #include "core/model/task-state.h"
 
 /* Prompts and messages above a trace that has no header. More count against it. */

@@ -6,7 +6,6 @@
 #include "core/import/lines/chunks.h"
 
 /* The output of `ps` that systrace puts in a page: a table of processes, and one of threads. */
-
 void thr_text_read_process_dump (ThrText text, ThrBuilder *builder);
 
 /* ftrace text inside a string: JSON's "systemTraceEvents", or the JavaScript variable of

@@ -7,7 +7,6 @@
 #include "core/import/lines/lexer.h"
 #include "core/import/text/collector.h"
 #include "core/import/text/systrace.h"
-#include "core/import/text/text-source.h"
 
 #include <glib/gi18n.h>
 
