@@ -1,4 +1,4 @@
-/* Puts the views of one trace together. */
+/* Puts the views of one trace together, and turns them into a workspace and back. */
 
 #include "app/window/trace-page.h"
 

@@ -1,4 +1,4 @@
-/* The header bar, the ways to open files, and the passage from one trace to the next. */
+/* The header bar, the ways to open files, and the replacing of one trace by the next. */
 
 #include "app/window/window.h"
 

@@ -11,6 +11,7 @@
 #include "ui/widgets/file-chooser.h"
 #include "ui/writes.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
 
 typedef enum

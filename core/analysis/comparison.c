@@ -1,4 +1,4 @@
-/* Pairs the items of two digests by name, and ranks their differences. */
+/* Sums each trace up by name, pairs the items of the two, and ranks their differences. */
 
 #include "core/analysis/comparison.h"
 

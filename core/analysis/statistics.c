@@ -1,4 +1,4 @@
-/* Lists the statistics, and gives them their range. */
+/* The tables of statistics, a section each, over a range of time. */
 
 #include "core/analysis/statistics.h"
 

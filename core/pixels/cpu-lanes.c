@@ -2,6 +2,7 @@
 
 #include "core/pixels/cpu-lanes.h"
 
+#include "core/base/order.h"
 #include "core/filter/tick-index.h"
 
 /* Idle runs rarely follow each other, so a hidden task is among the first few. */
@@ -139,6 +140,34 @@ thr_cpu_lanes_fill (const ThrVisibility *visibility,
     }
 }
 
+typedef struct
+{
+  const ThrVisibility *visibility;
+  ThrCpuId cpu;
+  guint64 wanted[THR_MAX_CPU_WORDS];
+} TickSearch;
+
+static gboolean
+has_tick (const TickSearch *self, ThrEntryId first, ThrEntryId end)
+{
+  guint64 found[THR_MAX_CPU_WORDS];
+
+  thr_tick_index_query (self->visibility->ticks, first, end, self->wanted, found);
+  return has_cpu (found, self->cpu);
+}
+
+static gboolean
+is_before_first_tick (gconstpointer search, guint32 entry, gint64 first)
+{
+  return !has_tick (search, first, entry + 1);
+}
+
+static gboolean
+is_up_to_last_tick (gconstpointer search, guint32 entry, gint64 end)
+{
+  return has_tick (search, entry, end);
+}
+
 /* The first, or with @backwards the last, entry in a range that has a tick on @cpu. */
 static ThrEntryId
 bisect_ticks (const ThrVisibility *visibility,
@@ -147,26 +176,13 @@ bisect_ticks (const ThrVisibility *visibility,
               ThrEntryId end,
               gboolean backwards)
 {
-  guint64 wanted[THR_MAX_CPU_WORDS] = { 0 };
-  guint64 found[THR_MAX_CPU_WORDS];
+  TickSearch search = { visibility, cpu };
 
-  add_cpu (wanted, cpu);
-  thr_tick_index_query (visibility->ticks, first, end, wanted, found);
-  if (!has_cpu (found, cpu))
+  add_cpu (search.wanted, cpu);
+  if (!has_tick (&search, first, end))
     return THR_ENTRY_NONE;
-
-  while (end - first > 1)
-    {
-      ThrEntryId middle = first + (end - first) / 2;
-
-      thr_tick_index_query (visibility->ticks, backwards ? middle : first, backwards ? end : middle, wanted,
-                            found);
-      if (has_cpu (found, cpu) == backwards)
-        first = middle;
-      else
-        end = middle;
-    }
-  return first;
+  return backwards ? thr_bisect (&search, first, end, end, is_up_to_last_tick) - 1
+                   : thr_bisect (&search, first, end, first, is_before_first_tick);
 }
 
 ThrEntryId

@@ -1,4 +1,4 @@
-/* Sends the recipe, and follows the replies until the recording is over. */
+/* Sends the recipe to the service, runs the command, and writes the replies to a trace.dat. */
 
 #include "core/recorder/recorder.h"
 

@@ -1,4 +1,4 @@
-/* Writes a workspace or a set of rules, indented so that people can edit and compare them. */
+/* Reads and writes workspaces and sets of rules, indented so that people can edit and compare them. */
 
 #include "core/session/workspace-json.h"
 

@@ -1,4 +1,4 @@
-/* Counts the runs of each CPU in one parallel pass, and writes them in a second. */
+/* Lists the runs of each CPU in parallel, and marks as unknown those that other events contradict. */
 
 #include "core/track/cpu-runs.h"
 

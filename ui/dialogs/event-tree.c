@@ -1,4 +1,4 @@
-/* Fetches the list on a worker, and shows the part of it that matches the search. */
+/* A tree of the events that the kernel offers, which is fetched on a worker. */
 
 #include "ui/dialogs/event-tree.h"
 

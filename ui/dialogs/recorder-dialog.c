@@ -1,4 +1,4 @@
-/* The passage from the form to a recording, and back. */
+/* The form for a recording, and its progress. */
 
 #include "ui/dialogs/recorder-dialog.h"
 

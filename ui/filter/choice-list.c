@@ -1,4 +1,4 @@
-/* The rows of a rule dialog, and their keys. */
+/* The rows of a rule dialog: what they stand for, which match the search, and their check boxes. */
 
 #include "ui/filter/choice-list.h"
 

@@ -1,4 +1,4 @@
-/* Puts the overview, the ruler and the lanes together. */
+/* Puts the overview, the ruler and the lanes together, and has the graph's actions. */
 
 #include "ui/graph/graph.h"
 

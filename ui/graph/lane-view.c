@@ -1,4 +1,4 @@
-/* Keeps a picture of the lanes on screen, and scrolls them. */
+/* The widget that shows the lanes: drawing, scrolling, selecting, pointer and keyboard. */
 
 #include "ui/graph/lane-view.h"
 

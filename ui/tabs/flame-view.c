@@ -1,4 +1,4 @@
-/* The state of a flame graph on screen: its layout, scrolling, zoom and selection. */
+/* The widget that shows a flame graph: drawing, scrolling, zoom and selection. */
 
 #include "ui/tabs/flame-view.h"
 

@@ -1,4 +1,4 @@
-/* Has a source read into a tree, and leads from the tree back to the entries. */
+/* Collects stacks into a call tree, leads from the tree back to the entries, and adds up its functions. */
 
 #include "core/analysis/flame/profile.h"
 

@@ -1,4 +1,4 @@
-/* Binds the names of an expression to each type that it is about, and runs it. */
+/* Binds the names of an expression to the fields of each event type, and evaluates it. */
 
 #include "core/filter/expression/expression.h"
 

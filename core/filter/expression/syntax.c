@@ -1,4 +1,4 @@
-/* An expression as a tree, before it has met a trace. */
+/* Parses an expression into a tree, which does not depend on any trace. */
 
 #include "core/filter/expression/syntax.h"
 

@@ -1,4 +1,5 @@
-/* The rounds of the merge, and the rows that come too late for theirs. */
+/* Merges the streams by time, in rounds. Rows that arrive too late for their round are merged in at the end.
+ */
 
 #include "core/import/assemble/merge.h"
 

@@ -1,4 +1,4 @@
-/* The list of fields, and the habits by which most tracepoints print theirs. */
+/* Splits the text of an event into named fields. */
 
 #include "core/import/lines/fields.h"
 

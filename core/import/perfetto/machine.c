@@ -1,4 +1,4 @@
-/* Follows each packet's envelope, and hands its payload to whoever reads that kind. */
+/* Reads the packets of one machine: its clocks, tasks, polled values and events. */
 
 #include "core/import/perfetto/machine.h"
 

@@ -1,4 +1,4 @@
-/* Makes event types from the built-in table and from signatures. */
+/* Makes the event types of a Perfetto trace, and reads and formats their fields. */
 
 #include "core/import/perfetto/schema.h"
 

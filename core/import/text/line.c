@@ -1,4 +1,4 @@
-/* Tells what kind of line a line is, and reads those that are not events. */
+/* Parses one line of ftrace text: its kind, its columns, and the nesting of function_graph. */
 
 #include "core/import/text/line.h"
 
