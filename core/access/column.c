@@ -296,6 +296,18 @@ thr_field_iter_next (ThrFieldIter *self)
   return TRUE;
 }
 
+static gboolean
+is_address (const ThrField *field, const ThrValue *value)
+{
+  return field != NULL && field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (value);
+}
+
+gboolean
+thr_field_iter_is_address (const ThrFieldIter *self)
+{
+  return is_address (self->field, &self->value);
+}
+
 static void
 visit_arguments (ThrTrace *trace, ThrEntryId entry, ThrArgumentFunc func, gpointer data)
 {
@@ -306,7 +318,7 @@ visit_arguments (ThrTrace *trace, ThrEntryId entry, ThrArgumentFunc func, gpoint
   /* The kernel names its own bookkeeping so, as in __syscall_nr. */
   while (thr_field_iter_next (&iter))
     if (!thr_text_has_prefix (iter.name, THR_TEXT ("__")))
-      func (iter.name, &iter.value, data);
+      func (&iter, data);
 }
 
 void
@@ -402,12 +414,6 @@ is_task_state (const ThrField *field, const ThrEntryCursor *cursor)
 {
   return field != NULL && cursor->record->type->role == THR_ROLE_SWITCH
          && field == cursor->record->type->keys[THR_KEY_DETAIL];
-}
-
-static gboolean
-is_address (const ThrField *field, const ThrValue *value)
-{
-  return field != NULL && field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (value);
 }
 
 static inline void

@@ -162,9 +162,11 @@ ThrFieldIter thr_field_iter_over_keys (ThrEntryCursor *cursor);
 /* Returns FALSE after the last. */
 gboolean thr_field_iter_next (ThrFieldIter *self);
 
+gboolean thr_field_iter_is_address (const ThrFieldIter *self);
+
 /* Calls @func for each argument of @slice, if its class has any: the fields of its first event, then
  * those of its last. */
-typedef void (*ThrArgumentFunc) (ThrText name, const ThrValue *value, gpointer data);
+typedef void (*ThrArgumentFunc) (const ThrFieldIter *argument, gpointer data);
 void thr_slice_foreach_argument (ThrTrace *trace, ThrSliceRef slice, ThrArgumentFunc func, gpointer data);
 
 /* Whether the entry was written to trace_marker. */
@@ -176,4 +178,4 @@ thr_entry_cursor_is_marker (const ThrEntryCursor *self)
 }
 
 /* What was written there, for an entry of a `print` type. */
-ThrText thr_entry_cursor_get_marker_text (ThrEntryCursor *self);
+ThrText thr_entry_cursor_get_marker_text (ThrEntryCursor *cursor);

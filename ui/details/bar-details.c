@@ -137,10 +137,13 @@ describe_time_spent (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
 }
 
 static void
-append_argument (ThrText name, const ThrValue *value, gpointer text)
+append_argument (const ThrFieldIter *argument, gpointer text)
 {
-  g_string_append_printf (text, "%.*s=", (int) name.length, name.data);
-  thr_value_append (value, text);
+  g_string_append_printf (text, "%.*s=", (int) argument->name.length, argument->name.data);
+  if (thr_field_iter_is_address (argument))
+    thr_string_append_address (text, argument->value.as_unsigned);
+  else
+    thr_value_append (&argument->value, text);
   g_string_append_c (text, ' ');
 }
 

@@ -78,7 +78,7 @@ add_column (Collector *self, const char *name, ThrColumnKind kind)
 static void
 append_field_value (const ThrFieldIter *field, const ThrSource *source, GString *text)
 {
-  if (field->field != NULL && field->field->kind == THR_FIELD_ADDRESS && thr_value_is_integer (&field->value))
+  if (thr_field_iter_is_address (field))
     {
       const char *symbol = thr_source_find_symbol (source, field->value.as_unsigned);
 

@@ -17,7 +17,7 @@ ThrPlot *thr_plot_new (ThrTrace *trace, const ThrSavedPlot *choice);
 void thr_plot_unref (gpointer self);
 
 /* The `run` of a job whose data is the plot. It fails as thr_field_plot_new() does. */
-gboolean thr_plot_compute (gpointer self, ThrJob *job, GError **error);
+gboolean thr_plot_compute (gpointer data, ThrJob *job, GError **error);
 
 #define THR_TYPE_LANE_CATALOG (thr_lane_catalog_get_type ())
 G_DECLARE_FINAL_TYPE (ThrLaneCatalog, thr_lane_catalog, THR, LANE_CATALOG, GObject)

@@ -42,7 +42,7 @@ typedef struct
 ThrFlameResult *thr_flame_result_new (const ThrFlameRequest *request, ThrFlameResult *previous);
 
 /* The `run` of a job whose data is the result. */
-gboolean thr_flame_result_complete (gpointer self, ThrJob *job, GError **error);
+gboolean thr_flame_result_complete (gpointer data, ThrJob *job, GError **error);
 
 ThrFlameResult *thr_flame_result_ref (ThrFlameResult *self);
 void thr_flame_result_unref (ThrFlameResult *self);

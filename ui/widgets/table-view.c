@@ -657,6 +657,16 @@ add_column (ThrTableView *self, const ThrTableColumn *column)
     gtk_column_view_sort_by_column (self->view, view, GTK_SORT_ASCENDING);
 }
 
+/* GTK's own children of the view are its headings and its rows. */
+static void
+set_name (ThrTableView *self, const char *name)
+{
+  thr_widget_set_accessible_name (GTK_WIDGET (self->view), name);
+  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
+                                  _ ("Column headings"));
+  thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), name);
+}
+
 static void
 set_layout (ThrTableView *self, const ThrTableLayout *layout)
 {
@@ -675,12 +685,7 @@ set_layout (ThrTableView *self, const ThrTableLayout *layout)
   self->layout = layout;
   for (guint i = 0; i < self->columns->len; i++)
     add_column (self, self->columns->pdata[i]);
-
-  /* GTK's own children of the view are its headings and its rows. */
-  thr_widget_set_accessible_name (GTK_WIDGET (self->view), _ (layout->title));
-  thr_widget_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
-                                  _ ("Column headings"));
-  thr_widget_set_accessible_name (gtk_widget_get_last_child (GTK_WIDGET (self->view)), _ (layout->title));
+  set_name (self, _ (layout->title));
 }
 
 void
@@ -823,6 +828,7 @@ thr_table_view_init (ThrTableView *self)
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->positions));
   thr_follow (self, gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed);
 
+  set_name (self, _ ("Table"));
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "numeric");
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   add_click (self, GDK_BUTTON_PRIMARY, "released", G_CALLBACK (on_released));
