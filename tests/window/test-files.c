@@ -1,7 +1,9 @@
 /* Opening, failing to open, cancelling and reloading in the real window. */
 
+#include "core/session/loader.h"
 #include "tests/support/scratch.h"
 #include "tests/window/harness.h"
+#include "ui/widgets/dialogs.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -213,6 +215,83 @@ test_swap_keeps_dialogs (void)
   thr_test_wait_until (thr_trace_page_get_visibility (page)->listed->n_set < first->entries.length);
 }
 
+static void
+replace_with (const char *path, const char *data_name)
+{
+  g_autofree char *contents = NULL;
+  gsize length;
+
+  g_assert_true (g_file_get_contents (thr_test_get_data_path (data_name), &contents, &length, NULL));
+  g_assert_true (g_file_set_contents (path, contents, (gssize) length, NULL));
+}
+
+static void
+visit_tabs (ThrWindow *window)
+{
+  static const char *const tabs[] = { "latency", "statistics", "flame", "compare", "pairs", "events" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
+    thr_test_window_activate (window, "show-tab", "s", tabs[i]);
+}
+
+/* Every view holds something of the trace, and the next has none of its ids. */
+static void
+test_swap_to_other_recording (void)
+{
+  static const char *const recordings[] = { "text/cases/atrace_clock_sync.txt",
+                                            "perfetto/v49-lost-events.pftrace", "small.dat" };
+  const char *path = create_file ();
+  ThrWindow *window;
+  ThrTracePage *page;
+  GtkWidget *tabs;
+
+  replace_with (path, "small.dat");
+  window = thr_test_window_new (path);
+  page = thr_window_get_page (window);
+  tabs = gtk_widget_get_parent (thr_tab_pane_find (thr_trace_page_get_tabs (page), "pairs"));
+
+  thr_test_window_give_file (window, "compare-uri", thr_test_get_data_path ("small.dat"));
+  thr_test_window_activate (window, "go-to-entry", "u", 22);
+  thr_test_window_activate (window, "pair-events", NULL);
+  thr_test_wait_until (
+      thr_test_find_label (GTK_WIDGET (thr_widget_find_dialog (tabs, "pair-events")), "next_pid") != NULL);
+  thr_test_click (GTK_WIDGET (thr_widget_find_dialog (tabs, "pair-events")), "Pair");
+  thr_test_wait_until (thr_view_state_get_pairs (thr_trace_page_get_view_state (page))->len == 1);
+  thr_test_window_activate (window, "show-tab", "s", "latency");
+  thr_test_wait_until (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "next-worst"));
+  thr_test_window_activate (window, "next-worst", NULL);
+  thr_test_window_activate (window, "search-for", "s", "render");
+  thr_test_window_activate (window, "hide", "(uu)", THR_RULE_TASK,
+                            thr_trace_page_get_trace (page)->n_tasks - 1);
+  thr_test_window_activate (window, "filter-tasks", NULL);
+  thr_test_window_activate (window, "lanes", NULL);
+  thr_test_window_activate (window, "pair-events", NULL);
+  thr_test_window_activate (window, "plot-field", "(us)",
+                            thr_trace_get_entry_type_id (thr_trace_page_get_trace (page), 22), "pid");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (recordings); i++)
+    {
+      g_autoptr (ThrTrace) expected = thr_load_file (thr_test_get_data_path (recordings[i]), NULL, NULL);
+
+      visit_tabs (window);
+      replace_with (path, recordings[i]);
+      thr_test_window_activate (window, "reload", NULL);
+      g_assert_true (thr_window_get_page (window) == page);
+      g_assert_cmpuint (thr_trace_page_get_trace (page)->entries.length, ==, expected->entries.length);
+      g_assert_nonnull (thr_widget_find_dialog (tabs, "pair-events"));
+    }
+
+  /* Folded stacks need other views, and then swap among themselves. */
+  replace_with (path, "stacks/folded_basic.folded");
+  thr_test_window_activate (window, "reload", NULL);
+  page = thr_window_get_page (window);
+  g_assert_false (thr_trace_page_has_timeline (page));
+  g_assert_true (g_file_set_contents (path, "sunrise;noon 3\n", -1, NULL));
+  thr_test_window_activate (window, "reload", NULL);
+  g_assert_true (thr_window_get_page (window) == page);
+  thr_test_wait_until (thr_test_window_shows (window, "sunrise"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -220,6 +299,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/files/sample-and-recent", test_sample_and_recent);
   g_test_add_func ("/window/files/bad-file-keeps-the-trace", test_bad_file_keeps_the_trace);
   g_test_add_func ("/window/files/swap-keeps-dialogs", test_swap_keeps_dialogs);
+  g_test_add_func ("/window/files/swap-to-other-recording", test_swap_to_other_recording);
   g_test_add_func ("/window/files/cut-file-warns", test_cut_file_warns);
   g_test_add_func ("/window/files/overwrite-and-reload", test_overwrite_and_reload);
   g_test_add_func ("/window/files/next-trace-frees-the-last", test_next_trace_frees_the_last);
