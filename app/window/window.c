@@ -269,6 +269,13 @@ load_free (gpointer data)
   g_free (load);
 }
 
+/* One that was cancelled or failed may hold the last reference to a trace. */
+static void
+load_free_later (gpointer data)
+{
+  thr_job_free_later (data, load_free);
+}
+
 /* After a failure the old page stays, to show why. */
 static void
 on_written (GtkWindow *window, gboolean succeeded)
@@ -298,7 +305,7 @@ show_progress (gpointer data)
 void
 thr_window_open (ThrWindow *self, ThrSession *session)
 {
-  static const ThrJobClass class = { run_load, on_loaded, load_free };
+  static const ThrJobClass class = { run_load, on_loaded, load_free_later };
   g_autofree char *name = describe_files (session->files);
   g_autofree char *title = g_strdup_printf (_ ("Opening %s"), name);
 

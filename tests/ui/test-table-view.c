@@ -57,6 +57,7 @@ test_million_rows (void)
   g_autofree char *path = g_build_filename (thr_test_get_scratch_folder (), "rows.json", NULL);
   ThrTableView *view = thr_table_view_new ();
   GtkWindow *window = g_object_new (GTK_TYPE_WINDOW, "child", view, "default-height", 400, NULL);
+  g_autoptr (GtkWidget) first_cell = NULL;
   g_autofree char *json = NULL;
 
   g_assert_true (g_main_context_acquire (NULL));
@@ -64,13 +65,19 @@ test_million_rows (void)
   thr_table_view_set_table (view, table);
   settle (view);
 
+  /* Sorting refills the cells that are there, as making them anew stalls the window. */
+  first_cell = g_object_ref (thr_test_find_label (GTK_WIDGET (view), "0"));
   thr_table_view_sort_by (view, 1);
   settle (view);
+  g_assert_true (gtk_widget_get_mapped (first_cell));
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (first_cell)), !=, "0");
   assert_largest_first (view);
   g_assert_nonnull (thr_test_find_label (GTK_WIDGET (view), "999*999"));
 
   thr_table_view_search (view, "987654");
   settle (view);
+  g_assert_nonnull (thr_test_find_label (GTK_WIDGET (view), "987654"));
+  g_assert_null (thr_test_find_label (GTK_WIDGET (view), "999*999"));
   gtk_widget_activate_action (GTK_WIDGET (view), "table.export-to", "s", path);
   settle (view);
   g_assert_true (g_file_get_contents (path, &json, NULL, NULL));

@@ -189,14 +189,16 @@ thr_positions_init (ThrPositions *self)
   self->selected = gtk_bitset_new_empty ();
 }
 
+/* Only the end is announced as changed. If rows were replaced, GTK would look for the old ones
+ * through the whole list, and make all their widgets again. */
 static void
 positions_reset (ThrPositions *self, guint length)
 {
-  guint old_length = self->length;
+  guint old_length = self->length, n_staying = MIN (length, old_length);
 
   self->length = length;
   gtk_bitset_remove_all (self->selected);
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, old_length, length);
+  g_list_model_items_changed (G_LIST_MODEL (self), n_staying, old_length - n_staying, length - n_staying);
 }
 
 /* The view */
@@ -207,6 +209,7 @@ struct _ThrTableView
 
   GtkColumnView *view;
   ThrPositions *positions;
+  GHashTable *cells;            /* the Binding of each GtkListItem that shows a cell */
   const ThrTableLayout *layout; /* of the last table */
   GPtrArray *columns;           /* ThrTableColumn, those that are shown */
   ThrRowMenuFunc make_row_menu; /* may be NULL */
@@ -303,6 +306,58 @@ thr_table_view_select_row (ThrTableView *self, guint row)
 
 /* Sorting and searching */
 
+/* What a screen reader says for the row: "Task audio, PID 127, …". */
+static void
+name_row (ThrTableView *self, ThrRowReader *reader, GtkWidget *cell)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const ThrTableColumn *column = self->columns->pdata[i];
+
+      g_string_append_printf (text, "%s%s ", i > 0 ? ", " : "", _ (column->title));
+      thr_row_reader_append_label (reader, column, text);
+    }
+  thr_string_shorten (text, MAX_ROW_NAME_BYTES);
+  thr_list_row_set_name (cell, text->str);
+}
+
+static void
+fill_cell (GtkListItem *item, const Binding *binding)
+{
+  const ThrTableColumn *column = binding->column;
+  ThrCellView *cell = THR_CELL_VIEW (gtk_list_item_get_child (item));
+  g_auto (ThrRowReader) reader = thr_row_reader_start (binding->view->table);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  cell->position = gtk_list_item_get_position (item);
+  thr_row_reader_seek (&reader, get_row_at (binding->view, cell->position));
+  thr_row_reader_append_label (&reader, column, text);
+  thr_string_shorten (text, MAX_TEXT_BYTES);
+  gtk_label_set_text (GTK_LABEL (cell->label), text->str);
+
+  cell->has_task = column->pid_offset != 0;
+  if (cell->has_task)
+    cell->task.pid = (gint32) G_STRUCT_MEMBER (gint64, reader.row, column->pid_offset);
+  gtk_widget_set_margin_start (cell->label, cell->has_task ? SWATCH_ROOM : 0);
+  gtk_widget_queue_draw (GTK_WIDGET (cell));
+
+  if (column == binding->view->columns->pdata[0])
+    name_row (binding->view, &reader, GTK_WIDGET (cell));
+}
+
+static void
+refill_cells (ThrTableView *self)
+{
+  GHashTableIter iterator;
+  gpointer item, binding;
+
+  g_hash_table_iter_init (&iterator, self->cells);
+  while (g_hash_table_iter_next (&iterator, &item, &binding))
+    fill_cell (item, binding);
+}
+
 /* Takes @order. The same rows stay selected, as far as they are still shown. */
 static void
 show_order (ThrTableView *self, GArray *order)
@@ -310,13 +365,18 @@ show_order (ThrTableView *self, GArray *order)
   g_autoptr (GArray) selected = thr_table_view_list_rows (self, TRUE);
   g_autoptr (ThrBitmap) was_selected = thr_bitmap_new (thr_table_count_rows (self->table));
   g_autoptr (GtkBitset) positions = gtk_bitset_new_empty ();
+  gboolean had_rows = self->positions->length > 0;
 
   for (guint i = 0; i < selected->len; i++)
     thr_bitmap_set (was_selected, g_array_index (selected, guint, i));
 
+  /* First, as GTK binds those rows again, which needs the old order. */
+  gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->positions));
   g_clear_pointer (&self->order, g_array_unref);
   self->order = order;
   positions_reset (self->positions, order != NULL ? order->len : thr_table_count_rows (self->table));
+  if (had_rows)
+    refill_cells (self);
 
   for (guint position = 0; position < self->positions->length && selected->len > 0; position++)
     if (thr_bitmap_get (was_selected, get_row_at (self, position)))
@@ -579,45 +639,17 @@ on_setup (const Binding *binding, GtkListItem *item)
   gtk_list_item_set_child (item, cell_view_new (thr_cell_kind_is_text (binding->column->kind)));
 }
 
-/* What a screen reader says for the row: "Task audio, PID 127, …". */
 static void
-name_row (ThrTableView *self, ThrRowReader *reader, GtkWidget *cell)
+on_bind (Binding *binding, GtkListItem *item)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  for (guint i = 0; i < self->columns->len; i++)
-    {
-      const ThrTableColumn *column = self->columns->pdata[i];
-
-      g_string_append_printf (text, "%s%s ", i > 0 ? ", " : "", _ (column->title));
-      thr_row_reader_append_label (reader, column, text);
-    }
-  thr_string_shorten (text, MAX_ROW_NAME_BYTES);
-  thr_list_row_set_name (cell, text->str);
+  g_hash_table_insert (binding->view->cells, item, binding);
+  fill_cell (item, binding);
 }
 
 static void
-on_bind (const Binding *binding, GtkListItem *item)
+on_unbind (const Binding *binding, GtkListItem *item)
 {
-  const ThrTableColumn *column = binding->column;
-  ThrCellView *cell = THR_CELL_VIEW (gtk_list_item_get_child (item));
-  g_auto (ThrRowReader) reader = thr_row_reader_start (binding->view->table);
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  cell->position = gtk_list_item_get_position (item);
-  thr_row_reader_seek (&reader, get_row_at (binding->view, cell->position));
-  thr_row_reader_append_label (&reader, column, text);
-  thr_string_shorten (text, MAX_TEXT_BYTES);
-  gtk_label_set_text (GTK_LABEL (cell->label), text->str);
-
-  cell->has_task = column->pid_offset != 0;
-  if (cell->has_task)
-    cell->task.pid = (gint32) G_STRUCT_MEMBER (gint64, reader.row, column->pid_offset);
-  gtk_widget_set_margin_start (cell->label, cell->has_task ? SWATCH_ROOM : 0);
-  gtk_widget_queue_draw (GTK_WIDGET (cell));
-
-  if (column == binding->view->columns->pdata[0])
-    name_row (binding->view, &reader, GTK_WIDGET (cell));
+  g_hash_table_remove (binding->view->cells, item);
 }
 
 /* GTK has no way to align a heading but to reach for its widget. */
@@ -649,6 +681,7 @@ add_column (ThrTableView *self, const ThrTableColumn *column)
 
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), binding);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), binding);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), binding);
   g_object_set (view, "sorter", sorter, "expand", column->kind == THR_CELL_TEXT, "resizable", is_text, NULL);
   gtk_column_view_append_column (self->view, view);
   if (!is_text)
@@ -791,6 +824,7 @@ thr_table_view_finalize (GObject *object)
   ThrTableView *self = THR_TABLE_VIEW (object);
 
   g_object_unref (self->positions);
+  g_hash_table_unref (self->cells);
   g_ptr_array_unref (self->columns);
   g_free ((char *) self->arrangement.search);
   G_OBJECT_CLASS (thr_table_view_parent_class)->finalize (object);
@@ -824,6 +858,7 @@ thr_table_view_init (ThrTableView *self)
 {
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
   self->positions = g_object_new (THR_TYPE_POSITIONS, NULL);
+  self->cells = g_hash_table_new (NULL, NULL);
   self->columns = g_ptr_array_new ();
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->positions));
   thr_follow (self, gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed);
