@@ -1,7 +1,6 @@
 core_sources += files(
   'assemble/assembly.c',
   'assemble/builder.c',
-  'assemble/merge.c',
   'assemble/sightings.c',
   'assemble/stream-writer.c',
   'assemble/task-table.c',
@@ -20,14 +19,12 @@ core_sources += files(
   'dat/format/formatter.c',
   'dat/format/kernel.c',
   'dat/format/pointee.c',
-  'dat/format/tracer-event.c',
   'dat/last-boot.c',
   'dat/layout-repair.c',
   'dat/layout-v6.c',
   'dat/layout-v7.c',
   'dat/layout.c',
   'dat/scanner.c',
-  'dat/streams.c',
   'folded/folded-importer.c',
   'formats.c',
   'lines/chunks.c',
@@ -47,7 +44,6 @@ core_sources += files(
   'perfetto/packet.c',
   'perfetto/perfetto-importer.c',
   'perfetto/recording.c',
-  'perfetto/samples.c',
   'perfetto/scheduling.c',
   'perfetto/schema.c',
   'perfetto/source.c',
@@ -58,9 +54,7 @@ core_sources += files(
   'text/collector.c',
   'text/line.c',
   'text/survey.c',
-  'text/systrace.c',
   'text/text-importer.c',
-  'text/text-source.c',
 )
 
 core_sources += custom_target(

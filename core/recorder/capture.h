@@ -16,7 +16,7 @@ typedef struct
   ThrNarrowing narrowing;
 
   /* The rest is private. */
-  ThrTracefs *graph_claim;  /* or NULL; see top-level.h */
+  ThrTracefs *graph_claim;  /* or NULL; see capture.c */
   ThrTracefs *marker_claim; /* likewise */
   gboolean copies_markers;  /* an instance gets copies of the top level's */
   gboolean was_top_level_on;

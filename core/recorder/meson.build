@@ -14,7 +14,6 @@ recorder = declare_dependency(
     'recipe.c',
     'recorder.c',
     'service.c',
-    'top-level.c',
     'tracing-files.c',
     'user.c',
     dependencies: [core, dependency('libtracefs', version: '>= 1.6', include_type: 'system')],
