@@ -21,6 +21,8 @@
 #define MAX_ROWS_ARRANGED_AT_ONCE 2000
 
 #define MAX_ROW_NAME_BYTES 1000
+#define ROWS_PER_STEP 40
+#define ROWS_WITH_WIDGETS 240
 
 /* The widget of one cell: its text, after its task's colour if it has one. */
 
@@ -122,13 +124,14 @@ struct _ThrPositions
   GObject parent_instance;
 
   guint length;
+  guint n_announced, announcer; /* how many GTK knows of, and the idle source that tells it of more */
   GtkBitset *selected;
 };
 
 static guint
 count_positions (GListModel *model)
 {
-  return ((ThrPositions *) model)->length;
+  return ((ThrPositions *) model)->n_announced;
 }
 
 static GtkBitset *
@@ -146,8 +149,8 @@ set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
   gtk_bitset_intersect (added, mask);
   gtk_bitset_subtract (self->selected, mask);
   gtk_bitset_union (self->selected, added);
-  if (self->length > 0)
-    gtk_selection_model_selection_changed (model, 0, self->length);
+  if (self->n_announced > 0)
+    gtk_selection_model_selection_changed (model, 0, self->n_announced);
   return TRUE;
 }
 
@@ -192,13 +195,35 @@ thr_positions_init (ThrPositions *self)
 /* Only the end is announced as changed. If rows were replaced, GTK would look for the old ones
  * through the whole list, and make all their widgets again. */
 static void
+announce (ThrPositions *self, guint n_positions)
+{
+  guint n_old = self->n_announced, n_staying = MIN (n_positions, n_old);
+
+  self->n_announced = n_positions;
+  if (n_positions == self->length)
+    g_clear_handle_id (&self->announcer, g_source_remove);
+  g_list_model_items_changed (G_LIST_MODEL (self), n_staying, n_old - n_staying, n_positions - n_staying);
+}
+
+/* GTK makes widgets for its first 200 rows, on screen or not. All at once, that is a stall. */
+static gboolean
+announce_more (gpointer data)
+{
+  ThrPositions *self = data;
+  guint n_positions = self->n_announced + ROWS_PER_STEP;
+
+  announce (self, n_positions > ROWS_WITH_WIDGETS ? self->length : MIN (n_positions, self->length));
+  return G_SOURCE_CONTINUE;
+}
+
+static void
 positions_reset (ThrPositions *self, guint length)
 {
-  guint old_length = self->length, n_staying = MIN (length, old_length);
-
   self->length = length;
   gtk_bitset_remove_all (self->selected);
-  g_list_model_items_changed (G_LIST_MODEL (self), n_staying, old_length - n_staying, length - n_staying);
+  announce_more (self);
+  if (self->n_announced < length && self->announcer == 0)
+    self->announcer = g_idle_add (announce_more, self);
 }
 
 /* The view */
@@ -295,6 +320,8 @@ thr_table_view_select_row (ThrTableView *self, guint row)
       return;
     }
 
+  if (position >= self->positions->n_announced)
+    announce (self->positions, self->positions->length);
   gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->positions), position, TRUE);
 #if GTK_CHECK_VERSION(4, 12, 0)
   gtk_column_view_scroll_to (self->view, position, NULL, GTK_LIST_SCROLL_NONE, NULL);
@@ -568,7 +595,8 @@ on_export (GtkWidget *widget, const char *action, GVariant *parameter)
 gboolean
 thr_table_view_is_busy (ThrTableView *self)
 {
-  return self->arranging != NULL || self->copying != NULL || self->n_exports > 0;
+  return self->arranging != NULL || self->positions->announcer != 0 || self->copying != NULL
+         || self->n_exports > 0;
 }
 
 /* The context menu */
