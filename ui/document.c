@@ -28,7 +28,7 @@ typedef struct
 {
   ThrTrace *trace;
   ThrFilter *filter; /* NULL unless it is to be applied */
-  ThrVisibility *visibility;
+  ThrVisibility *earlier, *visibility;
   ThrTracks *tracks;
   ThrFieldCatalog *fields;
 } Work;
@@ -69,6 +69,7 @@ work_free (gpointer data)
   g_clear_pointer (&work->fields, thr_field_catalog_free);
   g_clear_pointer (&work->tracks, thr_tracks_unref);
   g_clear_pointer (&work->visibility, thr_visibility_unref);
+  g_clear_pointer (&work->earlier, thr_visibility_unref);
   g_clear_pointer (&work->filter, thr_filter_unref);
   thr_trace_unref (work->trace);
   g_free (work);
@@ -87,7 +88,18 @@ compute_visibility (gpointer data, ThrJob *job, GError **error)
   Work *work = data;
 
   work->visibility = thr_visibility_new (work->trace, work->filter, thr_job_get_cancellable (job), error);
-  return work->visibility != NULL;
+  return work->visibility != NULL
+         && thr_cpu_usage_index (work->visibility->cpu_usage, work->tracks, work->earlier->cpu_usage,
+                                 thr_job_get_cancellable (job), error);
+}
+
+/* Rules that were applied before there were tracks have not reached the interrupts. */
+static void
+apply_filter_to_tracks (ThrDocument *self)
+{
+  if (self->tracks != NULL && self->applying == NULL
+      && thr_cpu_usage_lacks_tracks (self->visibility->cpu_usage, self->tracks))
+    apply_filter (self);
 }
 
 static void
@@ -107,6 +119,7 @@ on_applied (gpointer owner, gpointer data, const GError *error)
       g_autoptr (ThrVisibility) old = self->visibility;
 
       self->visibility = g_steal_pointer (&work->visibility);
+      apply_filter_to_tracks (self);
       g_signal_emit (self, signals[VISIBILITY_CHANGED], 0);
     }
 }
@@ -116,12 +129,18 @@ on_applied (gpointer owner, gpointer data, const GError *error)
 static void
 apply_filter (ThrDocument *self)
 {
-  static const ThrJobClass class = { compute_visibility, on_applied, work_free };
+  static const ThrJobClass class = { compute_visibility, on_applied, work_free_later };
+  Work *work;
 
   if (self->applying != NULL)
-    thr_job_stop (self->applying);
-  else
-    thr_job_start (&self->applying, self, &class, work_new (self, thr_document_get_filter (self)));
+    {
+      thr_job_stop (self->applying);
+      return;
+    }
+  work = work_new (self, thr_document_get_filter (self));
+  work->earlier = thr_visibility_ref (self->visibility);
+  work->tracks = self->tracks != NULL ? thr_tracks_ref (self->tracks) : NULL;
+  thr_job_start (&self->applying, self, &class, work);
 }
 
 static void
@@ -239,7 +258,7 @@ build_tracks (gpointer data, ThrJob *job, GError **error)
   Work *work = data;
 
   work->tracks = thr_tracks_new (work->trace, NULL, thr_job_get_cancellable (job), error);
-  return work->tracks != NULL;
+  return work->tracks != NULL && thr_tracks_index (work->tracks, thr_job_get_cancellable (job), error);
 }
 
 static void
@@ -248,7 +267,8 @@ on_tracks_built (gpointer owner, gpointer data, const GError *error)
   ThrDocument *self = owner;
   Work *work = data;
 
-  self->tracks = g_steal_pointer (&work->tracks);
+  self->tracks = error == NULL ? g_steal_pointer (&work->tracks) : NULL;
+  apply_filter_to_tracks (self);
   self->tracks_error = error != NULL ? g_error_copy (error) : NULL;
   if (error == NULL)
     g_signal_emit (self, signals[TRACKS_READY], 0);

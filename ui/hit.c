@@ -94,6 +94,17 @@ thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, dou
 }
 
 void
+thr_hit_begin_summary (ThrHit *self, const char *name, ThrTime duration)
+{
+  g_autofree char *amount = thr_time_format_duration (self->time_unit, duration);
+
+  self->is_summary = TRUE;
+  self->title = g_strdup (name);
+  /* Translators: %s is the time that one pixel of the graph stands for. */
+  self->subtitle = g_strdup_printf (_ ("In this pixel’s %s"), amount);
+}
+
+void
 thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
 {
   g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);

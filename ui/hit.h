@@ -43,6 +43,8 @@ typedef struct
   ThrEntryId wake_entry;
   ThrTaskId waker; /* THR_TASK_NONE if it was an interrupt */
   ThrTime wake_target;
+
+  gboolean is_summary; /* of all that is in a crowded pixel */
 } ThrHit;
 
 ThrHit *thr_hit_new (ThrLane *lane, ThrTimeUnit time_unit);
@@ -64,6 +66,9 @@ void thr_hit_add_event (ThrHit *self, const char *label, const ThrTrace *trace, 
 
 /* Also adds the facts of its duration, start and end. An open bar has no end in the trace. */
 void thr_hit_set_bar (ThrHit *self, ThrTime start, ThrTime end, gboolean is_open, double top, double height);
+
+/* Makes it a summary of the pixel of @duration in the lane @name, for facts to be added to. */
+void thr_hit_begin_summary (ThrHit *self, const char *name, ThrTime duration);
 
 /* Makes it a hit on the event @entry. */
 void thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry);

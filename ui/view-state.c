@@ -4,6 +4,8 @@
 #include "ui/signals.h"
 
 #define MIN_WIDTH 10 /* ns */
+#define MIN_NAME_WIDTH 110
+#define MAX_NAME_WIDTH 600
 
 struct _ThrViewState
 {
@@ -12,6 +14,8 @@ struct _ThrViewState
   ThrDocument *document;
   ThrTime whole_from, whole_to;
   ThrTime from, to;
+  ThrTime pointer;
+  int name_width;
   ThrEntryId anchor, cursor; /* the two ends of the selection */
   ThrHit *bar;
   ThrTime markers[THR_N_TIME_MARKERS];
@@ -32,6 +36,8 @@ enum
   MATCHES_CHANGED,
   PAIRS_CHANGED,
   LANES_SETTLED,
+  POINTER_CHANGED,
+  NAME_WIDTH_CHANGED,
   DETAILS_WANTED,
   JUMPING,
   STEP_TAKEN,
@@ -63,10 +69,11 @@ thr_view_state_finalize (GObject *object)
 static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
-  static const char *const names[TASK_WANTED] = { "range-changed",   "selection-changed", "bar-changed",
-                                                  "markers-changed", "matches-changed",   "pairs-changed",
-                                                  "lanes-settled",   "details-wanted",    "jumping",
-                                                  "step-taken",      "place-wanted",      "pins-wanted" };
+  static const char *const names[TASK_WANTED] = {
+    "range-changed", "selection-changed", "bar-changed",     "markers-changed",    "matches-changed",
+    "pairs-changed", "lanes-settled",     "pointer-changed", "name-width-changed", "details-wanted",
+    "jumping",       "step-taken",        "place-wanted",    "pins-wanted"
+  };
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
   for (guint i = 0; i < TASK_WANTED; i++)
@@ -78,6 +85,8 @@ static void
 thr_view_state_init (ThrViewState *self)
 {
   self->anchor = self->cursor = THR_ENTRY_NONE;
+  self->pointer = THR_TIME_NONE;
+  self->name_width = THR_DEFAULT_NAME_WIDTH;
   self->pairs = g_ptr_array_new ();
   self->list_options = thr_list_options_new ();
 }
@@ -205,6 +214,34 @@ thr_view_state_reveal (ThrViewState *self, ThrTime time)
 
   from = CLAMP (time, self->whole_from, self->whole_to) - width / 2;
   thr_view_state_set_range (self, from, from + width);
+}
+
+int
+thr_view_state_get_name_width (ThrViewState *self)
+{
+  return self->name_width;
+}
+
+void
+thr_view_state_set_name_width (ThrViewState *self, int width)
+{
+  self->name_width = CLAMP (width, MIN_NAME_WIDTH, MAX_NAME_WIDTH);
+  g_signal_emit (self, signals[NAME_WIDTH_CHANGED], 0);
+}
+
+ThrTime
+thr_view_state_get_pointer (ThrViewState *self)
+{
+  return self->pointer;
+}
+
+void
+thr_view_state_set_pointer (ThrViewState *self, ThrTime time)
+{
+  if (time == self->pointer)
+    return;
+  self->pointer = time;
+  g_signal_emit (self, signals[POINTER_CHANGED], 0);
 }
 
 static void

@@ -3,7 +3,7 @@
  *
  * Signals, when that part has changed:
  *   range-changed (), selection-changed (), bar-changed (), markers-changed (), matches-changed (),
- *   pairs-changed (), lanes-settled ()
+ *   pairs-changed (), lanes-settled (), pointer-changed (), name-width-changed ()
  * for the graph and the page:
  *   place-wanted (const ThrPlace *), task-wanted (ThrTaskId, ThrTime), pins-wanted (const GArray *),
  *   details-wanted ()
@@ -45,6 +45,15 @@ void thr_view_state_pan (ThrViewState *self, ThrTime distance);
 
 /* Pans, if @time is not on screen. */
 void thr_view_state_reveal (ThrViewState *self, ThrTime time);
+
+/* Of the column of names, left of the time axis. */
+#define THR_DEFAULT_NAME_WIDTH 190
+int thr_view_state_get_name_width (ThrViewState *self);
+void thr_view_state_set_name_width (ThrViewState *self, int width);
+
+/* The time under the pointer, or THR_TIME_NONE. */
+ThrTime thr_view_state_get_pointer (ThrViewState *self);
+void thr_view_state_set_pointer (ThrViewState *self, ThrTime time);
 
 /* The selected entry, or THR_ENTRY_NONE. With several rows selected, the one that
  * has the keyboard cursor. */

@@ -240,7 +240,9 @@ run_load (gpointer data, ThrJob *job, GError **error)
   if (thr_session_open (session, thr_job_get_progress (job), thr_job_get_cancellable (job), error))
     load->visibility =
         thr_visibility_new (session->trace, session->filter, thr_job_get_cancellable (job), error);
-  return load->visibility != NULL;
+  return load->visibility != NULL
+         && thr_cpu_usage_index (load->visibility->cpu_usage, NULL, NULL, thr_job_get_cancellable (job),
+                                 error);
 }
 
 /* An export would end with its page, so the page stays until its files are written. */
@@ -250,7 +252,7 @@ on_loaded (gpointer window, gpointer data, const GError *error)
   ThrWindow *self = window;
   Load *load = data;
 
-  self->loaded = g_steal_pointer (&load->visibility);
+  self->loaded = error == NULL ? g_steal_pointer (&load->visibility) : NULL;
   if (error != NULL)
     show_failure (self, load->session, error);
   else if (thr_window_is_writing (window))

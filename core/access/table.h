@@ -57,7 +57,7 @@ typedef struct
   gboolean is_sorted_at_first;  /* the rows come sorted by it */
   guint position;               /* among the columns that people see, if that is not their order here */
   guint width;                  /* as text, in a stream, whose rows cannot be measured in advance */
-  gsize pid_offset;             /* if it names a task: of the gint64 pid that decides the task's colour */
+  gsize tint_offset;            /* if it names a task: of the ThrTint that decides its colour */
 } ThrTableColumn;
 
 typedef struct

@@ -16,6 +16,7 @@
 typedef struct
 {
   ThrCounterBuilder *samples;
+  char *part;
   double order; /* that value, if it is a number */
 } Series;
 
@@ -39,7 +40,12 @@ add_series (Plot *self, ThrValue split_value)
 
   g_string_printf (name, "%s.%s", self->type->name, self->plotted->field);
   if (split_value.kind != THR_VALUE_NONE)
-    g_string_append_printf (name, " (%s=%s)", self->split->field, self->key->str);
+    {
+      g_autofree char *part = g_strdup_printf ("%s=%s", self->split->field, self->key->str);
+
+      g_string_append_printf (name, " (%s)", part);
+      series.part = thr_text_to_printable (thr_text_from_string (part));
+    }
   series.samples->name = thr_text_to_printable (thr_text_from_buffer (name));
 
   if (number.kind != THR_VALUE_NONE)
@@ -130,6 +136,7 @@ static void
 series_clear (gpointer data)
 {
   thr_counter_builder_free (((Series *) data)->samples);
+  g_free (((Series *) data)->part);
 }
 
 GPtrArray *
@@ -156,6 +163,11 @@ thr_field_plot_new (ThrTrace *trace,
   g_array_sort (series, compare_series);
   counters = g_ptr_array_new_full (series->len, (GDestroyNotify) thr_counter_free);
   for (guint i = 0; i < series->len; i++)
-    g_ptr_array_add (counters, thr_counter_builder_finish (g_array_index (series, Series, i).samples));
+    {
+      ThrCounter *counter = thr_counter_builder_finish (g_array_index (series, Series, i).samples);
+
+      counter->part = g_steal_pointer (&g_array_index (series, Series, i).part);
+      g_ptr_array_add (counters, counter);
+    }
   return counters;
 }

@@ -423,6 +423,8 @@ lay_out (ThrPairs *self, const GArray *pairs)
     }
 
   self->track = thr_slice_builder_finish (slices, names);
+  if (self->track != NULL)
+    thr_slice_track_index (self->track);
   thr_slice_builder_free (slices);
 }
 

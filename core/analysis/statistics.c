@@ -1026,6 +1026,7 @@ name_row (ThrTable *table, ThrTaskRow *row, const ThrTask *task, gboolean by_pro
   row->name =
       by_process && row->process_name != NULL ? row->process_name : thr_table_copy_text (table, task->name);
   row->pid = by_process && process != NULL ? process->pid : task->pid;
+  row->tint = task->tint;
   row->n_threads = label_threads (table, process, row->n_threads.value.as_signed);
   row->source = task->source->index;
 }
@@ -1088,7 +1089,7 @@ fill_processes (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *
 
 static const ThrTableColumn task_columns[] = {
   { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (ThrTaskRow, name),
-    .pid_offset = offsetof (ThrTaskRow, pid) },
+    .tint_offset = offsetof (ThrTaskRow, tint) },
   { "tid", N_ ("TID"), THR_CELL_ID, offsetof (ThrTaskRow, pid) },
   COMMON_COLUMNS,
   { "process", N_ ("Process"), THR_CELL_TEXT, offsetof (ThrTaskRow, process_name) },
@@ -1096,7 +1097,8 @@ static const ThrTableColumn task_columns[] = {
 };
 
 static const ThrTableColumn process_columns[] = {
-  { "name", N_ ("Process"), THR_CELL_TEXT, offsetof (ThrTaskRow, name) },
+  { "name", N_ ("Process"), THR_CELL_TEXT, offsetof (ThrTaskRow, name),
+    .tint_offset = offsetof (ThrTaskRow, tint) },
   { "pid", N_ ("PID"), THR_CELL_ID, offsetof (ThrTaskRow, pid) },
   { "threads", N_ ("Threads"), THR_CELL_QUANTITY, offsetof (ThrTaskRow, n_threads) },
   COMMON_COLUMNS,

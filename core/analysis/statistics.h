@@ -73,4 +73,5 @@ typedef struct
   double cpu_share;  /* of one CPU, over the range */
   ThrTaskTimes times;
   gboolean is_partly_seen; /* so its share of a CPU is not known */
+  ThrTint tint;
 } ThrTaskRow;

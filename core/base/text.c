@@ -107,6 +107,18 @@ thr_string_append_address (GString *string, guint64 address)
   thr_string_append_hex (string, address, 1);
 }
 
+char *
+thr_share_format (double share)
+{
+  const double rounding = 1e-6;
+
+  if (share > 0 && share < 0.001)
+    return g_strdup_printf ("<%'.1f%%", 0.1);
+  if (share >= 0.995 && share < 1 - rounding)
+    return g_strdup (">99%");
+  return g_strdup_printf ("%'.*f%%", share > 0 && share < 0.0995, share * 100);
+}
+
 void
 thr_string_append_unsigned (GString *string, guint64 value)
 {

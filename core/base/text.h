@@ -108,6 +108,9 @@ void thr_string_append_hex (GString *string, guint64 value, guint n_digits);
 /* With 0x before it. */
 void thr_string_append_address (GString *string, guint64 address);
 
+/* For people, where 1 is all: "62%", "0.8%". Some is never shown as none, nor most as all. */
+char *thr_share_format (double share);
+
 #define THR_REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 /* How many bytes at the start of @text are printable ASCII. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'cpu-usage.c',
   'expression/completion.c',
   'expression/expression.c',
   'expression/syntax.c',

@@ -1,4 +1,4 @@
-/* Flags the entries and the runs in parallel, and indexes the result. */
+/* Flags the entries in parallel, and indexes the result. */
 
 #include "core/filter/visibility.h"
 
@@ -371,7 +371,6 @@ typedef struct
 {
   ThrVisibility *visibility;
   const RuleTables *tables;
-  const guint8 *drawn_tasks; /* 1 or 0, by ThrTaskId + 2, so that THR_TASK_LOST is at 0 */
 } Pass;
 
 /* Gathers the lowest bit of each of eight bytes, with one multiplication. */
@@ -418,39 +417,6 @@ flag_entries (gsize piece, guint worker, gpointer data)
 }
 
 static void
-flag_runs (gsize cpu, guint worker, gpointer data)
-{
-  const Pass *pass = data;
-  ThrVisibility *self = pass->visibility;
-  const ThrCpuRuns *runs = &self->trace->cpus[cpu].runs;
-  ThrBitmap *drawn = thr_bitmap_new (runs->length);
-
-  for (gsize first = 0; first < runs->length && (self->cpu_bits[cpu] & THR_VISIBLE_GRAPH); first += 64)
-    {
-      guint64 word = 0;
-
-      for (gsize run = MIN (first + 64, runs->length); run > first; run--)
-        word = word << 1 | pass->drawn_tasks[(ThrTaskId) (runs->task[run - 1] + 2)];
-      drawn->words[first / 64] = word;
-    }
-
-  thr_bitmap_index (drawn);
-  self->drawn_runs[cpu] = drawn;
-}
-
-static guint8 *
-find_drawn_tasks (const ThrVisibility *self)
-{
-  guint8 *drawn = g_new0 (guint8, self->trace->n_tasks + 2);
-
-  G_STATIC_ASSERT ((ThrTaskId) (THR_TASK_LOST + 2) == 0);
-  for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
-    drawn[task + 2] =
-        (self->task_bits[task] & THR_VISIBLE_GRAPH) && !thr_task_is_idle (&self->trace->tasks[task]);
-  return drawn;
-}
-
-static void
 find_graph_range (ThrVisibility *self)
 {
   g_autoptr (GArray) ranges = thr_filter_list_time_ranges (self->filter, THR_VISIBLE_GRAPH);
@@ -463,13 +429,11 @@ static gboolean
 run_passes (ThrVisibility *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (RuleTables) tables = rule_tables_new (self->filter, self->trace, cancellable, error);
-  g_autofree guint8 *drawn_tasks = find_drawn_tasks (self);
-  Pass pass = { self, tables, drawn_tasks };
+  Pass pass = { self, tables };
 
   if (tables == NULL
       || !thr_parallel_for (thr_count_pieces (self->trace->entries.length, ENTRIES_PER_PIECE), flag_entries,
-                            &pass, cancellable, error)
-      || !thr_parallel_for (self->trace->n_cpus, flag_runs, &pass, cancellable, error))
+                            &pass, cancellable, error))
     return FALSE;
 
   thr_bitmap_index (self->listed);
@@ -494,7 +458,8 @@ thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellabl
   self->task_bits = thr_filter_create_table (self->filter, THR_RULE_TASK, trace);
   self->cpu_bits = thr_filter_create_table (self->filter, THR_RULE_CPU, trace);
   self->ticks = thr_tick_index_new (trace, self->ticked);
-  self->drawn_runs = g_new0 (ThrBitmap *, trace->n_cpus);
+  self->type_bits = thr_filter_create_table (self->filter, THR_RULE_EVENT, trace);
+  self->cpu_usage = thr_cpu_usage_new (trace, self->task_bits, self->type_bits);
   find_graph_range (self);
 
   if (!thr_region_reserve (&self->memory, (gsize) trace->entries.length + 64, error))
@@ -509,9 +474,8 @@ visibility_clear (gpointer data)
 {
   ThrVisibility *self = data;
 
-  for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
-    g_clear_pointer (&self->drawn_runs[cpu], thr_bitmap_free);
-  g_free (self->drawn_runs);
+  thr_cpu_usage_free (self->cpu_usage);
+  g_free (self->type_bits);
   thr_tick_index_free (self->ticks);
   g_free (self->cpu_bits);
   g_free (self->task_bits);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/bitmap.h"
+#include "core/filter/cpu-usage.h"
 #include "core/filter/filter.h"
 #include "core/filter/tick-index.h"
 
@@ -25,11 +26,13 @@ typedef struct
   /* What the rules of each kind leave, for whatever is drawn that is not an entry. */
   guint8 *task_bits;            /* by ThrTaskId */
   guint8 *cpu_bits;             /* by ThrCpuId */
+  guint8 *type_bits;            /* by ThrTypeId */
   ThrTime graph_from, graph_to; /* outside this, a time rule clears the graph bit */
 
-  /* For cpu-lanes.c. */
+  /* For the graph. It is quick to draw only after thr_cpu_usage_index(). */
   ThrTickIndex *ticks;
-  ThrBitmap **drawn_runs; /* by ThrCpuId: runs of tasks, not idle, that keep the graph bit */
+  ThrCpuUsage *cpu_usage;
+
   ThrRegion memory;
 } ThrVisibility;
 

@@ -33,33 +33,6 @@ thr_cpu_runs_clear (ThrCpuRuns *self)
   g_clear_pointer (&self->contradicted, thr_bitmap_free);
 }
 
-void
-thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
-                                const ThrEntryId *entries,
-                                guint n_entries,
-                                guint32 *counts)
-{
-  const guint batch = 64;
-
-  for (guint first = 0; first < n_entries; first += batch)
-    {
-      guint end = MIN (first + batch, n_entries);
-
-      for (guint i = first; i < end; i++)
-        {
-          const guint32 *bucket = &self->directory[(guint64) entries[i] >> self->shift];
-
-          __builtin_prefetch (self->start + bucket[0]);
-          __builtin_prefetch (self->start + bucket[1]);
-          __builtin_prefetch (self->task + (bucket[0] + (bucket[1] - bucket[0]) / 2));
-        }
-
-      for (guint i = first; i < end; i++)
-        counts[i] = i > 0 && entries[i] == entries[i - 1] ? counts[i - 1]
-                                                          : thr_cpu_runs_count_before (self, entries[i]);
-    }
-}
-
 gboolean
 thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last)
 {

@@ -46,11 +46,5 @@ thr_cpu_runs_count_before (const ThrCpuRuns *self, ThrEntryId entry)
                      thr_entry_is_before);
 }
 
-/* The same for many entries, with their cache misses overlapped. */
-void thr_cpu_runs_count_before_each (const ThrCpuRuns *self,
-                                     const ThrEntryId *entries,
-                                     guint n_entries,
-                                     guint32 *counts);
-
 /* Whether any run is unknown of those that last from the entry @first to the entry @last. */
 gboolean thr_cpu_runs_has_unknown (const ThrCpuRuns *self, ThrEntryId first, ThrEntryId last);

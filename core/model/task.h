@@ -15,6 +15,16 @@ typedef struct
   const char *name;
 } ThrTaskName;
 
+#define THR_N_HUES 12
+#define THR_HUE_GREY THR_N_HUES /* for idle and unknown tasks */
+#define THR_N_SHADES 4
+
+/* What decides a task's colour: its family's hue, in a shade of its own. */
+typedef struct
+{
+  guint8 hue, shade;
+} ThrTint;
+
 /* Names here are printable UTF-8, and belong to the trace. */
 
 typedef struct
@@ -41,6 +51,8 @@ typedef struct
   ThrTime freed;         /* G_MAXINT64 unless the trace shows it being freed */
   ThrTaskId successor;   /* whose pid it took by calling exec as a second thread, or THR_TASK_NONE */
   guint32 n_entries;     /* that it logged */
+  guint32 family;        /* see core/track/families.h */
+  ThrTint tint;
 } ThrTask;
 
 static inline gboolean

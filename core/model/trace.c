@@ -31,6 +31,7 @@ thr_trace_new (void)
   self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->notices = g_ptr_array_new_with_free_func (g_free);
   self->strings = thr_string_pool_new ();
+  self->family_names = thr_string_pool_new ();
   self->task_names = g_array_new (FALSE, FALSE, sizeof (ThrTaskName));
   return self;
 }
@@ -61,6 +62,8 @@ trace_clear (gpointer data)
   g_ptr_array_unref (self->notices);
   g_array_unref (self->task_names);
   thr_string_pool_free (self->strings);
+  thr_string_pool_free (self->family_names);
+  g_free (self->family_hues);
 }
 
 THR_DEFINE_SHARED (ThrTrace, thr_trace, trace_clear)

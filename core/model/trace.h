@@ -115,8 +115,10 @@ struct _ThrTrace
   GPtrArray *types;   /* ThrEventType by ThrTypeId; some may have no entries */
   ThrTask *tasks;     /* by ThrTaskId, ordered by source, pid and birth */
   guint32 n_tasks;
-  GPtrArray *processes; /* ThrProcess */
-  ThrCpu *cpus;         /* by ThrCpuId, ordered by source and number */
+  GPtrArray *processes;        /* ThrProcess */
+  ThrStringPool *family_names; /* by a task's `family` */
+  guint8 *family_hues;         /* likewise */
+  ThrCpu *cpus;                /* by ThrCpuId, ordered by source and number */
   guint n_cpus;
   ThrBuffer *buffers;
   guint n_buffers;

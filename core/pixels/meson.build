@@ -1,5 +1,5 @@
 core_sources += files(
-  'cpu-lanes.c',
   'grid.c',
+  'ticks.c',
   'track-lanes.c',
 )

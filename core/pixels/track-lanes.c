@@ -1,4 +1,4 @@
-/* Finds the spans of a thread that each pixel column shows. */
+/* Finds the samples, flags and runs that each pixel column shows. */
 
 #include "core/pixels/track-lanes.h"
 
@@ -96,91 +96,74 @@ thr_counter_lane_fill (const ThrCounter *counter, const ThrPixelGrid *grid, ThrC
     }
 }
 
-/* Finds the slices of one row that each pixel column shows. */
+/* Finds the flag that each column shows. */
 
-/* The slices that start left of each edge. Comparing entries saves looking up their times. */
-static guint32 *
-count_before_columns (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid)
-{
-  const ThrSliceRow *row = &track->rows[depth];
-  guint32 *counts;
-
-  G_STATIC_ASSERT (G_STRUCT_OFFSET (ThrPackedSlice, start) == 0);
-  if (row->times == NULL)
-    return count_items_before_columns (grid, row->slices, row->length, sizeof *row->slices);
-
-  counts = g_new (guint32, grid->width + 1);
-  for (guint x = 0; x <= grid->width; x++)
-    counts[x] = thr_slice_track_count_before (track, depth, grid->times[x], x > 0 ? counts[x - 1] : 0);
-  return counts;
-}
-
-/* A column that covers no time lies within the nanosecond before its own. */
-static gboolean
-reaches_column (ThrTime end, const ThrPixelGrid *grid, guint x)
-{
-  return end > grid->times[x] || end == grid->times[x + 1];
-}
+#define MAX_FLAGS_TRIED 256
 
 guint
-thr_slice_lane_fill (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid, ThrSliceBar *bars)
+thr_flag_lane_fill (const ThrSliceTrack *track,
+                    const ThrBitmap *ticked,
+                    const ThrPixelGrid *grid,
+                    ThrFlagPixel *flags)
 {
-  g_autofree guint32 *counts = count_before_columns (track, depth, grid);
-  guint n_bars = 0;
+  const ThrSliceRow *row = &track->rows[0];
+  g_autofree guint32 *counts =
+      count_items_before_columns (grid, row->slices, row->length, sizeof *row->slices);
+  guint n_flags = 0;
 
+  G_STATIC_ASSERT (G_STRUCT_OFFSET (ThrPackedSlice, start) == 0);
   for (guint x = 0; x < grid->width; x++)
-    {
-      guint32 n_before = counts[x];
-      guint32 n_started = counts[x + 1];
-
-      if (n_started > n_before)
-        bars[n_bars++] = (ThrSliceBar){ x, 1, n_started - 1 };
-      else if (n_started > 0
-               && reaches_column (thr_slice_track_get (track, depth, n_started - 1).end, grid, x))
+    for (guint32 end = counts[x + 1]; end > counts[x] && counts[x + 1] - end < MAX_FLAGS_TRIED; end--)
+      if (thr_bitmap_get (ticked, row->slices[end - 1].start))
         {
-          if (n_bars == 0)
-            bars[n_bars++] = (ThrSliceBar){ x, 0, n_started - 1 };
-          bars[n_bars - 1].width = x + 1 - bars[n_bars - 1].x;
+          flags[n_flags++] = (ThrFlagPixel){ x, end - 1 };
+          break;
         }
-    }
-  return n_bars;
+  return n_flags;
 }
 
-/* The last run from @first to @last, else @last. */
-static guint32
-choose_span (const ThrThreadSpans *spans, guint32 first, guint32 last)
-{
-  const guint8 *run = memrchr (spans->state + first, THR_THREAD_RUNNING, last - first + 1);
+/* Divides each column of a thread's running time among the CPUs. */
 
-  return run != NULL ? (guint32) (run - spans->state) : last;
-}
+#define MAX_SAMPLED_SPANS 64
 
 void
-thr_state_lane_fill (const ThrThreadStates *states,
-                     ThrTaskId task,
-                     const ThrPixelGrid *grid,
-                     ThrStatePixel *pixels)
+thr_thread_lane_locate_runs (const ThrThreadStates *states,
+                             ThrTaskId task,
+                             const ThrPixelGrid *grid,
+                             const guint32 *cpus,
+                             guint n_cpus,
+                             float *shares)
 {
   const ThrThreadSpans *spans = &states->threads[task];
-  g_autofree guint32 *counts =
-      count_items_before_columns (grid, spans->start, spans->length, sizeof *spans->start);
+  ThrIntervals intervals = thr_thread_states_get_intervals (states, task);
+  g_autofree ThrUsage *columns = g_new (ThrUsage, grid->width);
 
+  thr_usage_fill (&intervals, grid->from, grid->to, grid->width, columns);
+  memset (shares, 0, (gsize) n_cpus * grid->width * sizeof *shares);
   for (guint x = 0; x < grid->width; x++)
     {
-      guint32 n_before = counts[x];
-      guint32 n_started = counts[x + 1];
+      const ThrUsage *column = &columns[x];
+      guint32 step = 1 + (column->last - column->first) / MAX_SAMPLED_SPANS;
+      double total = 0;
 
-      if (n_started == 0 || grid->times[x] > states->trace->tasks[task].source->end)
-        pixels[x] = (ThrStatePixel){ THR_SPAN_NONE, THR_THREAD_ABSENT, THR_THREAD_ABSENT };
-      else
+      if (column->share[THR_USE_BUSY] == 0)
+        continue;
+      for (guint64 sample = column->first; sample <= column->last; sample += step)
         {
-          /* The span from before reaches into the column, unless it ends on its very edge. */
-          gboolean reaches_in = n_before > 0
-                                && (n_before == n_started
-                                    || states->trace->entries.time[spans->start[n_before]] > grid->times[x]);
-          guint32 span = choose_span (spans, n_before - reaches_in, n_started - 1);
+          const guint8 *run =
+              memchr (spans->state + sample, THR_THREAD_RUNNING, MIN (step, column->last + 1 - sample));
+          ThrThreadSpan span;
+          double length;
 
-          pixels[x] = (ThrStatePixel){ span, spans->state[span], spans->state[n_started - 1] };
+          if (run == NULL)
+            continue;
+          span = thr_thread_states_get (states, task, run - spans->state);
+          total += length =
+              (double) MAX (MIN (span.end, grid->times[x + 1]) - MAX (span.start, grid->times[x]), 1);
+          for (guint i = 0; i < n_cpus; i++)
+            shares[(gsize) i * grid->width + x] += cpus[i] == span.cpu ? (float) length : 0;
         }
+      for (guint i = 0; i < n_cpus && total > 0; i++)
+        shares[(gsize) i * grid->width + x] *= (float) (column->share[THR_USE_BUSY] / total);
     }
 }

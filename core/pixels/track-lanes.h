@@ -1,5 +1,4 @@
-/* What each pixel column of a thread's lane shows. The cost follows the number of
- * pixels, not of events. For a hit test, see thr_thread_states_find(). */
+/* What each pixel column shows of a counter, of a row of flags, and of one thread's runs. */
 
 #pragma once
 
@@ -26,33 +25,26 @@ typedef struct
 /* Fills `grid->width` @pixels. */
 void thr_counter_lane_fill (const ThrCounter *counter, const ThrPixelGrid *grid, ThrCounterPixel *pixels);
 
-/* What one row of a slice track shows. The cost follows the number of pixels, not
- * of slices. For a hit test, see thr_slice_track_find(). */
+/* What a track of flags shows. A flag stands for its event, so it comes and goes with that one's tick. */
 
-/* Neighbouring columns that show the same slice. */
 typedef struct
 {
-  guint x, width; /* the width is at least 1, even for an instant */
-  guint32 index;  /* for thr_slice_track_get() */
-} ThrSliceBar;
+  guint x;
+  guint32 index; /* for thr_slice_track_get() */
+} ThrFlagPixel;
 
-/* Fills @bars, which has room for `grid->width`, from left to right, and returns their
- * number. Every column that a slice touches is in a bar, so zooming out makes no slice
- * vanish from an empty stretch. A column shows the last slice that starts in it. */
-guint
-thr_slice_lane_fill (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid, ThrSliceBar *bars);
-
-/* Where several spans share a column, a run wins, so that zooming out makes none
- * vanish; else the last of them. */
-typedef struct
-{
-  guint32 span; /* the one shown, or THR_SPAN_NONE */
-  guint8 state; /* its ThrThreadState; draw nothing for THR_THREAD_ABSENT */
-  guint8 last;  /* the state as the column ends: if it is another, the run fills only part */
-} ThrStatePixel;
-
-/* Fills `grid->width` @pixels. */
-void thr_state_lane_fill (const ThrThreadStates *states,
-                          ThrTaskId task,
+/* Fills @flags, which has room for `grid->width`, from left to right, and returns their number. A column
+ * shows the last of its flags that is in @ticked, unless very many that are not follow that. */
+guint thr_flag_lane_fill (const ThrSliceTrack *track,
+                          const ThrBitmap *ticked,
                           const ThrPixelGrid *grid,
-                          ThrStatePixel *pixels);
+                          ThrFlagPixel *flags);
+
+/* Where one thread ran, for lighting it up on the CPUs' lanes. It fills @shares with `grid->width`
+ * columns for each of @cpus in turn. A crowded column is divided among the CPUs by samples. */
+void thr_thread_lane_locate_runs (const ThrThreadStates *states,
+                                  ThrTaskId task,
+                                  const ThrPixelGrid *grid,
+                                  const guint32 *cpus,
+                                  guint n_cpus,
+                                  float *shares);

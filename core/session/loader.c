@@ -6,6 +6,7 @@
 #include "core/import/assemble/assembly.h"
 #include "core/import/formats.h"
 #include "core/track/cpu-runs.h"
+#include "core/track/families.h"
 
 typedef struct
 {
@@ -135,6 +136,7 @@ thr_loader_run (ThrLoader *self, GCancellable *cancellable, GError **error)
   if (trace == NULL || !thr_track_cpu_runs (trace, cancellable, error))
     return NULL;
 
+  thr_families_assign (trace);
   thr_progress_set (self->progress, 1, 1);
   return g_steal_pointer (&trace);
 }

@@ -83,6 +83,7 @@ pyramid_get_range (const ThrPyramid *self, guint32 first, guint32 last)
 void
 thr_counter_free (ThrCounter *self)
 {
+  g_free (self->part);
   pyramid_free (self->pyramid);
   g_free (self->entries);
   g_free (self->times);
@@ -159,6 +160,29 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
     default:
       return NULL;
     }
+}
+
+/* The first sample after @sample with another value, or the length. */
+static guint32
+find_change (const ThrCounter *self, guint32 sample)
+{
+  guint32 next = sample + 1;
+
+  while (next < self->length && self->values[next].as_unsigned == self->values[sample].as_unsigned)
+    next++;
+  return next;
+}
+
+gboolean
+thr_counter_agrees (const ThrCounter *self, const ThrCounter *other, ThrTime tolerance)
+{
+  guint32 i = 0, j = 0;
+
+  for (; i < self->length && j < other->length; i = find_change (self, i), j = find_change (other, j))
+    if (thr_counter_get_real (self, i) != thr_counter_get_real (other, j)
+        || ABS (thr_counter_get_time (self, i) - thr_counter_get_time (other, j)) > tolerance)
+      return FALSE;
+  return i == self->length && j == other->length;
 }
 
 gboolean

@@ -47,15 +47,20 @@ thr_number_to_real (ThrNumber number, ThrValueKind kind)
   return kind == THR_VALUE_UNSIGNED ? (double) number.as_unsigned : number.as_real;
 }
 
-typedef struct
+typedef struct ThrCounter ThrCounter;
+struct ThrCounter
 {
   const ThrTrace *trace;
   ThrCounterKind kind;
   ThrOwner owner;
   char *name;          /* printable */
+  char *part;          /* of a split plot, what tells it from the others: "pid=7"; else NULL */
   gboolean polled;     /* its samples have times of their own, and no events */
   guint32 length;      /* at least 1 */
   ThrValueRange range; /* of all samples */
+
+  /* For a CPU's frequency: that of the first CPU with which it always agrees, if that is an earlier one. */
+  const ThrCounter *twin;
 
   /* As stored. Use the functions below. */
   ThrEntryId *entries; /* NULL if it is polled */
@@ -63,7 +68,7 @@ typedef struct
   ThrValueKind value_kind;
   ThrNumber *values;
   ThrPyramid *pyramid;
-} ThrCounter;
+};
 
 void thr_counter_free (ThrCounter *self);
 
@@ -99,6 +104,9 @@ guint32 thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 
 
 /* The sample that holds at @time, or THR_SAMPLE_NONE. */
 guint32 thr_counter_find (const ThrCounter *self, ThrTime time);
+
+/* Whether both take the same values in the same order, each within @tolerance of the other. */
+gboolean thr_counter_agrees (const ThrCounter *self, const ThrCounter *other, ThrTime tolerance);
 
 /* Whether its values are amounts of a known unit. */
 gboolean thr_counter_has_unit (const ThrCounter *self);

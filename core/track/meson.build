@@ -1,6 +1,8 @@
 core_sources += files(
+  'activity.c',
   'counter.c',
   'cpu-runs.c',
+  'families.c',
   'losses.c',
   'owner.c',
   'scheduler.c',
@@ -15,5 +17,6 @@ core_sources += files(
   'trackers/marker.c',
   'trackers/syscall.c',
   'tracks.c',
+  'usage.c',
   'waker.c',
 )

@@ -287,7 +287,7 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
   track->owner = self->owner;
   track->name = g_steal_pointer (&self->name);
   track->names = g_ptr_array_ref (names);
-  track->rows = g_new (ThrSliceRow, count_rows (self));
+  track->rows = g_new0 (ThrSliceRow, count_rows (self));
 
   for (guint depth = 0; depth < self->rows->len; depth++)
     {

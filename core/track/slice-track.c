@@ -41,6 +41,7 @@ thr_slice_track_free (ThrSliceTrack *self)
     {
       g_free (self->rows[depth].slices);
       g_free (self->rows[depth].times);
+      thr_usage_tree_free (self->rows[depth].usage);
     }
   g_free (self->rows);
   g_free (self->name);
@@ -69,6 +70,40 @@ thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
   if (slice.ending == THR_SLICE_OPEN)
     slice.end = MAX (slice.start, self->owner.source->end);
   return slice;
+}
+
+/* With `bits`, which are by event type, a slice whose first event has none of them is left out. */
+static void
+read_slices (const ThrIntervals *intervals, guint32 first, guint count, ThrInterval *read)
+{
+  const ThrSliceTrack *self = intervals->data;
+
+  for (guint i = 0; i < count; i++)
+    {
+      ThrSlice slice = thr_slice_track_get (self, intervals->id, first + i);
+      gboolean is_shown = intervals->bits == NULL
+                          || intervals->bits[thr_trace_get_entry_type_id (self->trace, slice.start_entry)];
+
+      read[i] =
+          (ThrInterval){ slice.start, slice.end, slice.name_id, is_shown ? THR_USE_BUSY : THR_USE_NONE };
+    }
+}
+
+ThrIntervals
+thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth)
+{
+  return (ThrIntervals){ read_slices, self->rows[depth].length, self->rows[depth].usage, self, depth };
+}
+
+void
+thr_slice_track_index (ThrSliceTrack *self)
+{
+  for (guint32 depth = 0; depth < self->n_rows; depth++)
+    {
+      ThrIntervals intervals = thr_slice_track_get_intervals (self, depth);
+
+      self->rows[depth].usage = thr_usage_tree_new (&intervals);
+    }
 }
 
 static gboolean

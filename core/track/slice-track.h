@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/track/owner.h"
+#include "core/track/usage.h"
 
 #define THR_SLICE_NONE G_MAXUINT32
 
@@ -71,7 +72,8 @@ typedef struct
 {
   guint32 length;
   ThrPackedSlice *slices;
-  ThrTime *times; /* the start and end of each, or NULL if they are those of its entries */
+  ThrTime *times;      /* the start and end of each, or NULL if they are those of its entries */
+  ThrUsageTree *usage; /* may be NULL */
 } ThrSliceRow;
 
 typedef struct ThrSliceTrack ThrSliceTrack;
@@ -91,6 +93,12 @@ struct ThrSliceTrack
 void thr_slice_track_free (ThrSliceTrack *self);
 
 ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index);
+
+/* The slices at @depth, whose holders are the ids of their names. */
+ThrIntervals thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth);
+
+/* Gives its rows their trees, which makes it quick to draw. Call it before the track is shared. */
+void thr_slice_track_index (ThrSliceTrack *self);
 
 /* Whether @slice continues the one before it, as its task has come back to the CPU. */
 static inline gboolean

@@ -9,6 +9,9 @@
 /* A wake-up that races with a switch is logged within this many entries of it. */
 #define RACE_DISTANCE 4096
 
+/* Between two runs there are at most a sleep and a wait, unless events are missing. */
+#define MAX_SPANS_BETWEEN_RUNS 3
+
 static void
 thread_states_clear (gpointer data)
 {
@@ -18,6 +21,7 @@ thread_states_clear (gpointer data)
     {
       g_free (self->threads[task].start);
       g_free (self->threads[task].state);
+      thr_usage_tree_free (self->threads[task].usage);
     }
   g_free (self->threads);
   thr_trace_unref (self->trace);
@@ -51,6 +55,53 @@ thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span
     .end_entry = end,
     .cpu = thr_trace_get_entry_cpu (trace, start),
   };
+}
+
+/* The CPU of the run before @span, or -1 if that is not known. */
+static int
+find_last_cpu (const ThrTrace *trace, const ThrThreadSpans *spans, guint32 span)
+{
+  for (guint32 i = span;
+       i > 0 && span - i <= MAX_SPANS_BETWEEN_RUNS && spans->state[i - 1] != THR_THREAD_UNKNOWN; i--)
+    if (spans->state[i - 1] == THR_THREAD_RUNNING)
+      return thr_trace_get_entry_cpu (trace, spans->start[i - 1]);
+  return -1;
+}
+
+static void
+read_spans (const ThrIntervals *intervals, guint32 first, guint count, ThrInterval *read)
+{
+  static const guint8 uses[THR_N_THREAD_STATES] = {
+    [THR_THREAD_ABSENT] = THR_USE_NONE,       [THR_THREAD_UNKNOWN] = THR_USE_UNKNOWN,
+    [THR_THREAD_RUNNING] = THR_USE_BUSY,      [THR_THREAD_RUNNABLE] = THR_USE_WAITING,
+    [THR_THREAD_PREEMPTED] = THR_USE_WAITING, [THR_THREAD_SLEEPING] = THR_USE_NONE,
+    [THR_THREAD_BLOCKED] = THR_USE_BLOCKED,   [THR_THREAD_STOPPED] = THR_USE_NONE,
+    [THR_THREAD_THROTTLED] = THR_USE_NONE,
+  };
+  const ThrThreadStates *self = intervals->data;
+  const ThrTrace *trace = self->trace;
+  const ThrThreadSpans *spans = &self->threads[intervals->id];
+  ThrTime time = thr_trace_get_entry_time (trace, spans->start[first]);
+
+  for (guint32 span = first; span < first + count; span++, read++)
+    {
+      *read = (ThrInterval){ time, .use = uses[spans->state[span]] };
+      read->end = time = span + 1 < spans->length ? thr_trace_get_entry_time (trace, spans->start[span + 1])
+                                                  : MAX (trace->tasks[intervals->id].source->end + 1, time);
+      if (read->use == THR_USE_BUSY)
+        {
+          int last_cpu = find_last_cpu (trace, spans, span);
+
+          read->holder = thr_trace_get_entry_cpu (trace, spans->start[span]);
+          read->is_moved = last_cpu >= 0 && (guint32) last_cpu != read->holder;
+        }
+    }
+}
+
+ThrIntervals
+thr_thread_states_get_intervals (const ThrThreadStates *self, ThrTaskId task)
+{
+  return (ThrIntervals){ read_spans, self->threads[task].length, self->threads[task].usage, self, task };
 }
 
 guint32

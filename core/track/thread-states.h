@@ -10,6 +10,7 @@
 
 #include "core/base/order.h"
 #include "core/model/trace.h"
+#include "core/track/usage.h"
 
 #include <gio/gio.h>
 
@@ -38,6 +39,7 @@ typedef struct
   guint8 misses_events;     /* beside any that the file says were lost */
   ThrEntryId *start;        /* never decreasing */
   guint8 *state;            /* ThrThreadState */
+  ThrUsageTree *usage;      /* may be NULL */
 } ThrThreadSpans;
 
 typedef struct
@@ -89,6 +91,9 @@ ThrThreadStates *thr_thread_states_ref (ThrThreadStates *self);
 void thr_thread_states_unref (ThrThreadStates *self);
 
 ThrThreadSpan thr_thread_states_get (const ThrThreadStates *self, ThrTaskId task, guint32 span);
+
+/* The spans of @task, whose holders are CPUs. */
+ThrIntervals thr_thread_states_get_intervals (const ThrThreadStates *self, ThrTaskId task);
 
 /* The span of @task that covers @time, or THR_SPAN_NONE. */
 guint32 thr_thread_states_find (const ThrThreadStates *self, ThrTaskId task, ThrTime time);

@@ -2,6 +2,7 @@
 
 #include "core/track/tracks.h"
 
+#include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/shared.h"
 #include "core/track/scheduler.h"
@@ -200,6 +201,8 @@ tracks_clear (gpointer data)
   g_ptr_array_unref (self->counters);
   g_ptr_array_unref (self->classes);
   g_array_unref (self->flows);
+  g_clear_pointer (&self->activities, g_hash_table_unref);
+  g_free (self->is_interrupt_type);
   g_clear_pointer (&self->states, thr_thread_states_unref);
   thr_trace_unref (self->trace);
 }
@@ -313,4 +316,134 @@ const ThrCounter *
 thr_tracks_find_cpu_counter (const ThrTracks *self, ThrCpuId cpu, ThrCounterKind kind)
 {
   return find_track (self->counters, get_cpu_owner (self->trace, cpu), kind, counter_is_before);
+}
+
+/* The index for the graph */
+
+/* The kernel logs one change of a shared clock for each CPU in turn. */
+#define TWIN_TOLERANCE (THR_NS_PER_SECOND / 1000)
+
+/* Any address will do that is not a process's, and is the source's own. */
+static gconstpointer
+get_process_key (const ThrSource *source, const ThrProcess *process)
+{
+  return process != NULL ? (gconstpointer) process : &source->end;
+}
+
+const ThrActivity *
+thr_tracks_find_process_activity (const ThrTracks *self, const ThrSource *source, const ThrProcess *process)
+{
+  return self->activities != NULL ? g_hash_table_lookup (self->activities, get_process_key (source, process))
+                                  : NULL;
+}
+
+const ThrActivity *
+thr_tracks_find_source_activity (const ThrTracks *self, const ThrSource *source)
+{
+  return self->activities != NULL ? g_hash_table_lookup (self->activities, source) : NULL;
+}
+
+typedef struct
+{
+  ThrTracks *tracks;
+  GPtrArray *activities;
+} Indexing;
+
+static void
+add_to_activity (const Indexing *indexing, gconstpointer key, ThrTaskId task)
+{
+  ThrActivity *activity = g_hash_table_lookup (indexing->tracks->activities, key);
+
+  if (activity == NULL)
+    {
+      activity = thr_activity_new (indexing->tracks->states);
+      g_hash_table_insert (indexing->tracks->activities, (gpointer) key, activity);
+      g_ptr_array_add (indexing->activities, activity);
+    }
+  thr_activity_add_task (activity, task);
+}
+
+/* The pieces are the groups, then the slice tracks, then the threads. */
+static void
+index_piece (gsize piece, guint worker, gpointer data)
+{
+  const Indexing *indexing = data;
+  const ThrTracks *self = indexing->tracks;
+
+  if (piece < indexing->activities->len)
+    thr_activity_index (indexing->activities->pdata[piece]);
+  else if ((piece -= indexing->activities->len) < self->slices->len)
+    thr_slice_track_index (self->slices->pdata[piece]);
+  else
+    {
+      ThrTaskId task = piece - self->slices->len;
+      ThrIntervals spans = thr_thread_states_get_intervals (self->states, task);
+
+      self->states->threads[task].usage = thr_usage_tree_new (&spans);
+    }
+}
+
+static void
+note_interrupt_types (ThrTracks *self, const ThrSliceTrack *track)
+{
+  for (const ThrSliceRow *row = track->rows; row < track->rows + track->n_rows; row++)
+    for (guint32 i = 0; i < row->length; i++)
+      self->is_interrupt_type[thr_trace_get_entry_type_id (self->trace, row->slices[i].start)] = TRUE;
+}
+
+static void
+find_twins (ThrTracks *self)
+{
+  g_autoptr (GPtrArray) firsts = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->counters->len; i++)
+    {
+      ThrCounter *counter = self->counters->pdata[i];
+
+      if (counter->kind != THR_COUNTER_CPU_FREQUENCY || counter->owner.cpu == NULL)
+        continue;
+      for (guint j = 0; j < firsts->len && counter->twin == NULL; j++)
+        {
+          const ThrCounter *first = firsts->pdata[j];
+
+          if (first->owner.source == counter->owner.source && first->owner.cpu != counter->owner.cpu
+              && thr_counter_agrees (first, counter, TWIN_TOLERANCE))
+            counter->twin = first;
+        }
+      if (counter->twin == NULL)
+        g_ptr_array_add (firsts, counter);
+    }
+}
+
+gboolean
+thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
+{
+  const ThrTrace *trace = self->trace;
+  g_autoptr (GPtrArray) activities = g_ptr_array_new ();
+  Indexing indexing = { self, activities };
+  guint64 n_intervals = 0;
+
+  self->activities = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_activity_free);
+  self->is_interrupt_type = g_new0 (guint8, trace->types->len + 1);
+  find_twins (self);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    {
+      add_to_activity (&indexing, trace->tasks[task].source, task);
+      add_to_activity (&indexing, get_process_key (trace->tasks[task].source, trace->tasks[task].process),
+                       task);
+      n_intervals += self->states->threads[task].length;
+    }
+  for (guint i = 0; i < self->slices->len; i++)
+    {
+      const ThrSliceTrack *track = self->slices->pdata[i];
+
+      if (track->class->placement == THR_IN_CPU_LANE)
+        note_interrupt_types (self, track);
+      n_intervals += track->n_slices;
+    }
+
+  return thr_usage_check_memory (n_intervals, error)
+         && thr_parallel_for ((gsize) activities->len + self->slices->len + trace->n_tasks, index_piece,
+                              &indexing, cancellable, error);
 }

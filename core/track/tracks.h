@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/track/activity.h"
 #include "core/track/thread-states.h"
 #include "core/track/tracker.h"
 
@@ -17,6 +18,10 @@ typedef struct
 
   GPtrArray *classes; /* each ThrTrackClass of `slices`, by rank */
   GArray *flows;      /* ThrFlow, in the order in which they start */
+
+  /* From thr_tracks_index(), and NULL without it. */
+  GHashTable *activities;
+  guint8 *is_interrupt_type; /* by ThrTypeId: whether such an event begins a slice in a CPU's lane */
 } ThrTracks;
 
 /* Blocks, and uses all cores. @progress may be NULL. Fails if it is cancelled, or with
@@ -38,6 +43,10 @@ ThrTracks *thr_tracks_new_with (ThrTrace *trace,
                                 GCancellable *cancellable,
                                 GError **error);
 
+/* Adds what only the graph needs: usage trees, the activity of groups, and each frequency's twin.
+ * Call it before @self is shared. It blocks, and fails as thr_tracks_new() does. */
+gboolean thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error);
+
 ThrTracks *thr_tracks_ref (ThrTracks *self);
 void thr_tracks_unref (ThrTracks *self);
 
@@ -50,6 +59,12 @@ thr_tracks_find_thread_slices (const ThrTracks *self, ThrTaskId task, const ThrT
 /* Those that are drawn in the lane of @task, in order. They are a stretch of `slices`. */
 const ThrSliceTrack *const *
 thr_tracks_list_in_thread_lane (const ThrTracks *self, ThrTaskId task, guint *n_tracks);
+
+/* Of the threads of @process, or if that is NULL, those of @source that have no known process; and of
+ * all the threads of @source. These return NULL if there are none, or @self has no index. */
+const ThrActivity *
+thr_tracks_find_process_activity (const ThrTracks *self, const ThrSource *source, const ThrProcess *process);
+const ThrActivity *thr_tracks_find_source_activity (const ThrTracks *self, const ThrSource *source);
 
 /* The slice of a thread or process that @entry begins. Its `track` is NULL if there is none. */
 ThrSliceRef thr_tracks_find_begun_by (const ThrTracks *self, ThrEntryId entry);

@@ -5,7 +5,7 @@
 
 #include "core/analysis/field-plot.h"
 #include "core/analysis/latency/ranking.h"
-#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/ticks.h"
 #include "core/pixels/track-lanes.h"
 #include "core/session/loader.h"
 #include "core/track/scheduler.h"
@@ -38,18 +38,34 @@ now (void)
 }
 
 static void
+fill_usage (ThrIntervals intervals, const ThrPixelGrid *grid)
+{
+  g_autofree ThrUsage *columns = g_new (ThrUsage, grid->width);
+
+  thr_usage_fill (&intervals, grid->from, grid->to, grid->width, columns);
+}
+
+static void
 fill_track_lanes (const TrackLanes *lanes, const ThrPixelGrid *grid)
 {
   ThrCounterPixel counter_pixels[FRAME_WIDTH];
-  ThrSliceBar bars[FRAME_WIDTH];
-  ThrStatePixel state_pixels[FRAME_WIDTH];
 
   if (lanes->counter != NULL)
     thr_counter_lane_fill (lanes->counter, grid, counter_pixels);
   if (lanes->slices != NULL)
-    thr_slice_lane_fill (lanes->slices, 0, grid, bars);
+    fill_usage (thr_slice_track_get_intervals (lanes->slices, 0), grid);
   if (lanes->states != NULL)
-    thr_state_lane_fill (lanes->states, lanes->task, grid, state_pixels);
+    fill_usage (thr_thread_states_get_intervals (lanes->states, lanes->task), grid);
+}
+
+/* As the window makes one. @earlier may be NULL. */
+static ThrVisibility *
+make_visibility (ThrTrace *trace, ThrFilter *filter, const ThrVisibility *earlier)
+{
+  ThrVisibility *visibility = thr_visibility_new (trace, filter, NULL, NULL);
+
+  thr_cpu_usage_index (visibility->cpu_usage, NULL, earlier != NULL ? earlier->cpu_usage : NULL, NULL, NULL);
+  return visibility;
 }
 
 static double
@@ -60,8 +76,8 @@ time_lanes (const ThrVisibility *visibility,
             guint width,
             guint n_lanes)
 {
-  g_autofree ThrCpuId *cpus = g_new (ThrCpuId, n_lanes);
-  g_autofree ThrLanePixel *pixels = g_new0 (ThrLanePixel, (gsize) n_lanes * width);
+  g_autofree guint32 *cpus = g_new (guint32, n_lanes);
+  g_autofree ThrTicks *ticks = g_new0 (ThrTicks, (gsize) n_lanes * width);
   g_autoptr (ThrPixelGrid) grid = NULL;
   double start;
 
@@ -70,7 +86,9 @@ time_lanes (const ThrVisibility *visibility,
 
   start = now ();
   grid = thr_pixel_grid_new (visibility->trace, from, to, width);
-  thr_cpu_lanes_fill (visibility, grid, cpus, n_lanes, pixels);
+  thr_ticks_count_on_cpus (visibility, grid, cpus, n_lanes, ticks);
+  for (guint i = 0; i < n_lanes; i++)
+    fill_usage (thr_cpu_usage_get_runs (visibility->cpu_usage, i), grid);
   fill_track_lanes (tracks, grid);
   return now () - start;
 }
@@ -139,6 +157,7 @@ time_frames (const ThrVisibility *all, const ThrVisibility *filtered)
                        .states = tracks->states };
   double unfiltered_time, filtered_time;
 
+  thr_tracks_index (tracks, NULL, NULL);
   for (guint i = 0; i < tracks->slices->len; i++)
     {
       const ThrSliceTrack *track = g_ptr_array_index (tracks->slices, i);
@@ -156,12 +175,12 @@ time_frames (const ThrVisibility *all, const ThrVisibility *filtered)
 }
 
 static ThrVisibility *
-apply_rule (ThrTrace *trace, ThrRuleKind kind, ThrRuleAction action, guint32 id, const char *key)
+apply_rule (const ThrVisibility *all, ThrRuleKind kind, ThrRuleAction action, guint32 id, const char *key)
 {
   g_autoptr (ThrRule) rule = thr_rule_new (kind, action, THR_VISIBLE_ALL, &id, 1);
   g_autoptr (ThrFilter) filter = thr_filter_new (&rule, 1);
   double start = now ();
-  ThrVisibility *visibility = thr_visibility_new (trace, filter, NULL, NULL);
+  ThrVisibility *visibility = make_visibility (all->trace, filter, all);
 
   printf (", \"%s\": %.6f", key, now () - start);
   return visibility;
@@ -218,7 +237,7 @@ time_latency_table (ThrTrace *trace)
 static void
 measure (ThrTrace *trace)
 {
-  g_autoptr (ThrVisibility) all = thr_visibility_new (trace, NULL, NULL, NULL);
+  g_autoptr (ThrVisibility) all = make_visibility (trace, NULL, NULL);
   g_autoptr (ThrVisibility) one_task = NULL;
   g_autoptr (ThrVisibility) other_events = NULL;
   ThrEntryId entry = trace->entries.length / 2;
@@ -227,10 +246,10 @@ measure (ThrTrace *trace)
     entry++;
 
   printf ("{\"events\": %u, \"zoom_s\": %.6f", trace->entries.length, time_zoom_step (all));
-  one_task = apply_rule (trace, THR_RULE_TASK, THR_RULE_SHOW, trace->entries.task[entry], "filter_s");
+  one_task = apply_rule (all, THR_RULE_TASK, THR_RULE_SHOW, trace->entries.task[entry], "filter_s");
   printf (", \"filtered_zoom_s\": %.6f", time_zoom_step (one_task));
   other_events =
-      apply_rule (trace, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
+      apply_rule (all, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
 
   printf (", \"latency_s\": %.6f", time_latency_table (trace));
   printf (", \"frame_s\": %.6f", time_frames (all, one_task));

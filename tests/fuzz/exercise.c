@@ -8,7 +8,7 @@
 #include "core/export/report.h"
 #include "core/import/formats.h"
 #include "core/model/record.h"
-#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/ticks.h"
 #include "core/pixels/track-lanes.h"
 #include "core/session/loader.h"
 #include "core/track/waker.h"
@@ -107,26 +107,38 @@ create_grid (const ThrTrace *trace)
 }
 
 static void
+draw_intervals (ThrIntervals intervals, const ThrPixelGrid *grid)
+{
+  ThrUsageTree *tree = thr_usage_tree_new (&intervals);
+  ThrUsage columns[WIDTH];
+
+  intervals.tree = tree;
+  thr_usage_fill (&intervals, grid->from, grid->to, WIDTH, columns);
+  for (guint x = 0; x < WIDTH; x++)
+    g_assert_true (columns[x].last == THR_INTERVAL_NONE || columns[x].last < intervals.length);
+  thr_usage_tree_free (tree);
+}
+
+static void
 draw_cpus (const ThrVisibility *visibility)
 {
   g_autoptr (ThrPixelGrid) grid = create_grid (visibility->trace);
-  ThrLanePixel pixels[WIDTH];
+  ThrTicks ticks[WIDTH];
 
   for (guint i = 0; i < MIN (visibility->trace->n_cpus, MAX_VISITS); i++)
     {
-      ThrCpuId cpu = i;
+      guint32 cpu = i;
 
-      thr_cpu_lanes_fill (visibility, grid, &cpu, 1, pixels);
-      thr_cpu_lanes_find_tick (visibility, cpu, grid->times[WIDTH / 2]);
+      draw_intervals (thr_cpu_usage_get_runs (visibility->cpu_usage, cpu), grid);
+      thr_ticks_count_on_cpus (visibility, grid, &cpu, 1, ticks);
+      thr_ticks_find_nearest (visibility, cpu, grid->times[WIDTH / 2]);
     }
 }
 
 static void
 draw_thread (const ThrTracks *tracks, ThrTaskId task, const ThrPixelGrid *grid)
 {
-  ThrStatePixel pixels[WIDTH];
-
-  thr_state_lane_fill (tracks->states, task, grid, pixels);
+  draw_intervals (thr_thread_states_get_intervals (tracks->states, task), grid);
   for (guint32 i = 0; i < MIN (tracks->states->threads[task].length, MAX_VISITS); i++)
     {
       ThrThreadSpan span = thr_thread_states_get (tracks->states, task, i);
@@ -145,8 +157,6 @@ draw_thread (const ThrTracks *tracks, ThrTaskId task, const ThrPixelGrid *grid)
 static void
 draw_slices (const ThrSliceTrack *track, const ThrPixelGrid *grid)
 {
-  ThrSliceBar bars[WIDTH];
-
   assert_printable_and_free (thr_owner_format (&track->owner, track->trace));
   for (guint32 depth = 0; depth < MIN (track->n_rows, MAX_VISITS); depth++)
     {
@@ -160,8 +170,7 @@ draw_slices (const ThrSliceTrack *track, const ThrPixelGrid *grid)
           thr_assert_printable (slice.name);
           previous_end = slice.end;
         }
-      for (guint i = thr_slice_lane_fill (track, depth, grid, bars); i-- > 0;)
-        g_assert_true (bars[i].x + bars[i].width <= WIDTH && bars[i].index < track->rows[depth].length);
+      draw_intervals (thr_slice_track_get_intervals (track, depth), grid);
     }
 }
 

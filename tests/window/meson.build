@@ -14,6 +14,7 @@ window_tests = [
   'kept-work',
   'latency',
   'navigation',
+  'picture',
   'record',
   'statistics',
   'text',

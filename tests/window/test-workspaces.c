@@ -212,7 +212,7 @@ test_append_line_up_and_remove (void)
 
   thr_test_window_activate (window, "remove-file", "u", 0);
   g_assert_cmpuint (thr_document_get_filter (thr_test_window_get_document (window))->n_rules, ==, 0);
-  assert_lanes (window, "0/cpu/0 0/cpu/1 0/cpu/2 0/cpu/3 ");
+  assert_lanes (window, "0/group/cpus 0/cpu/0 0/cpu/1 0/cpu/2 0/cpu/3 ");
 }
 
 static void
@@ -293,7 +293,7 @@ test_kernelshark_options (void)
   g_assert_true (thr_test_window_shows (window, "*no task “nosuch”*"));
 
   window = thr_test_window_start (&session, "thresher -s DATA/kernelshark-session.json");
-  assert_lanes (window, "0/cpu/1 0/cpu/3 *0/thread/Render Thread#126 ");
+  assert_lanes (window, "0/group/cpus 0/cpu/1 0/cpu/3 *0/thread/Render Thread#126 ");
   g_assert_null (thr_trace_page_get_workspace_path (thr_window_get_page (window)));
 }
 

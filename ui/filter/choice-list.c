@@ -4,10 +4,10 @@
 
 #include "core/base/order.h"
 #include "core/model/trace.h"
+#include "ui/graph/canvas.h"
 #include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
-#include "ui/widgets/colours.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
 
@@ -583,9 +583,8 @@ static void
 draw_swatch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   const ThrChoice *choice = get_choice (data);
-  GdkRGBA colour;
+  GdkRGBA colour = thr_colour_to_rgba (thr_palette_get_tint (thr_palette_get (), choice->task->tint));
 
-  thr_task_get_colour (choice->task, adw_style_manager_get_dark (adw_style_manager_get_default ()), &colour);
   gdk_cairo_set_source_rgba (cr, &colour);
   cairo_arc (cr, width / 2.0, height / 2.0, width / 2.0, 0, 2 * G_PI);
   cairo_fill (cr);

@@ -297,7 +297,8 @@ is_empty (const ThrVisibility *visibility, ThrVisibleBits bits)
   if (visibility->trace->entries.length == 0 || visibility->ticked->n_set > 0)
     return FALSE;
   for (guint cpu = 0; cpu < visibility->trace->n_cpus; cpu++)
-    if (visibility->drawn_runs[cpu]->n_set > 0)
+    if ((visibility->cpu_bits[cpu] & THR_VISIBLE_GRAPH)
+        && thr_cpu_usage_shows_runs (visibility->cpu_usage, cpu))
       return FALSE;
   return TRUE;
 }

@@ -3,7 +3,6 @@
 #include "ui/graph/canvas.h"
 
 #include "ui/signals.h"
-#include "ui/widgets/colours.h"
 #include "ui/widgets/short-text.h"
 
 #include <adwaita.h>
@@ -13,16 +12,16 @@
 
 /* What stays the same with high contrast. */
 #define LIGHT_FILLS                                                                                          \
-  .background = 0xffffffff, .group = 0xfff5f4f3, .on_accent = 0xffffffff, .filtered = 0xffefefef,            \
-  .lost = 0xfffdeceb, .running = 0xff8be8a4, .runnable = 0xfff7e07a, .preempted = 0xffffbb72,                \
-  .sleeping = 0xffc9cbd1, .blocked = 0xfff2938f, .irq = 0xffc01c28, .softirq = 0xff8a46b0,                   \
-  .counter_fill = 0xffd5e5fa, .flag = 0xff1c71d8, .bookmark = 0xff9141ac
+  .background = 0xffffffff, .group = 0xfff5f4f3, .on_accent = 0xffffffff, .lost = 0xfffdeceb,                \
+  .alarm = 0xffc01c28, .running = 0xff82d39c, .runnable = 0xffff8a1f, .preempted = 0xfff56e14,               \
+  .sleeping = 0xffc9cbd1, .blocked = 0xffdcc2d6, .migration = 0xff613583, .irq = 0xff9d7f86,                 \
+  .softirq = 0xff9a94bd, .counter_fill = 0xffd5e5fa, .flag = 0xff1c71d8, .bookmark = 0xff9141ac
 
 #define DARK_FILLS                                                                                           \
-  .dark = TRUE, .background = 0xff1e1e1e, .group = 0xff2b2b2b, .on_accent = 0xff101820,                      \
-  .filtered = 0xff2c2c2d, .lost = 0xff3a2223, .running = 0xff72cc8b, .runnable = 0xffdcc665,                 \
-  .preempted = 0xffe6a35e, .sleeping = 0xff55575d, .blocked = 0xffde817d, .irq = 0xffd8424c,                 \
-  .softirq = 0xff9c5cc4, .counter_fill = 0xff283c56, .flag = 0xff78aeed, .bookmark = 0xff9141ac
+  .dark = TRUE, .background = 0xff1e1e1e, .group = 0xff2b2b2b, .on_accent = 0xff101820, .lost = 0xff3a2223,  \
+  .alarm = 0xffd8424c, .running = 0xff5fb37b, .runnable = 0xffffa033, .preempted = 0xffff8526,               \
+  .sleeping = 0xff55575d, .blocked = 0xff6f5670, .migration = 0xffdcb6f5, .irq = 0xffa98b92,                 \
+  .softirq = 0xff8f89b5, .counter_fill = 0xff283c56, .flag = 0xff78aeed, .bookmark = 0xff9141ac
 
 static const ThrPalette light = {
   LIGHT_FILLS,
@@ -36,7 +35,7 @@ static const ThrPalette light = {
   .card = 0xf5303036,
   .tick = 0xff77767b,
   .idle = 0xffd2d2d4,
-  .filtered_hatch = 0xffbcbcbf,
+  .hidden = 0xffdfdfe2,
   .lost_hatch = 0xffec9a9a,
   .counter = 0xff3584e4,
   .match = 0xffdb8a00,
@@ -54,7 +53,7 @@ static const ThrPalette light_contrast = {
   .card = 0xff000000,
   .tick = 0xff2a2a2e,
   .idle = 0xff77777b,
-  .filtered_hatch = 0xff77777b,
+  .hidden = 0xffbcbcc0,
   .lost_hatch = 0xffc01c28,
   .counter = 0xff1459ad,
   .match = 0xffa35f00,
@@ -73,7 +72,7 @@ static const ThrPalette dark = {
   .card = 0xf8434349,
   .tick = 0xff9a999e,
   .idle = 0xff48484b,
-  .filtered_hatch = 0xff5c5c60,
+  .hidden = 0xff414145,
   .lost_hatch = 0xff96474a,
   .counter = 0xff78aeed,
   .match = 0xfff6d32d,
@@ -91,7 +90,7 @@ static const ThrPalette dark_contrast = {
   .card = 0xff505056,
   .tick = 0xffe0e0e4,
   .idle = 0xff909094,
-  .filtered_hatch = 0xff98989c,
+  .hidden = 0xff626266,
   .lost_hatch = 0xffe8797d,
   .counter = 0xff99c1f1,
   .match = 0xfff6d32d,
@@ -120,13 +119,35 @@ from_rgba (const GdkRGBA *rgba)
          | (guint32) (rgba->blue * 255 + 0.5f);
 }
 
-ThrColour
-thr_palette_get_task_colour (const ThrPalette *self, const ThrTask *task)
-{
-  GdkRGBA rgba;
+/* None is orange or red, which stand for waiting and for lost events. */
+static const ThrColour hues[THR_N_HUES + 1] = {
+  0xff62a0ea,
+  0xffcb78d4,
+  0xff3fbdb4,
+  0xffc09470,
+  0xff9d90f2,
+  0xffaab84c,
+  0xfff08fb4,
+  0xff58bd79,
+  0xff7ccfee,
+  0xff8499b5,
+  0xffdcc057,
+  0xffb583a0,
+  [THR_HUE_GREY] = 0xffc4c4c8,
+};
 
-  thr_task_get_colour (task, self->dark, &rgba);
-  return from_rgba (&rgba);
+ThrColour
+thr_palette_get_tint (const ThrPalette *self, ThrTint tint)
+{
+  static const ThrColour shades[THR_N_SHADES] = { 0, 0x26ffffff, 0x12000000, 0x48ffffff };
+
+  return thr_colour_over (self->dark ? 0x14000000 : 0, thr_colour_over (shades[tint.shade], hues[tint.hue]));
+}
+
+ThrColour
+thr_palette_get_type_colour (const ThrPalette *self, const ThrEventType *type)
+{
+  return thr_colour_over (self->dark ? 0x20ffffff : 0x40000000, hues[g_str_hash (type->name) % THR_N_HUES]);
 }
 
 ThrColour
@@ -318,7 +339,7 @@ thr_canvas_fill_rounded (ThrCanvas *self, ThrBox box, double radius, ThrColour c
 }
 
 static void
-stroke_hatch (cairo_t *cr, ThrBox box, ThrHatch hatch)
+stroke_hatch (cairo_t *cr, ThrBox box)
 {
   int first = (int) floor ((box.x - box.height) / HATCH_PERIOD);
   int last = (int) ceil ((box.x + box.width) / HATCH_PERIOD);
@@ -330,11 +351,8 @@ stroke_hatch (cairo_t *cr, ThrBox box, ThrHatch hatch)
     {
       cairo_move_to (cr, line * HATCH_PERIOD, box.y + box.height);
       cairo_rel_line_to (cr, box.height, -box.height);
-      if (hatch == THR_HATCH_CROSSED)
-        {
-          cairo_move_to (cr, line * HATCH_PERIOD, box.y);
-          cairo_rel_line_to (cr, box.height, box.height);
-        }
+      cairo_move_to (cr, line * HATCH_PERIOD, box.y);
+      cairo_rel_line_to (cr, box.height, box.height);
     }
   cairo_set_line_width (cr, 0.75);
   cairo_stroke (cr);
@@ -342,22 +360,21 @@ stroke_hatch (cairo_t *cr, ThrBox box, ThrHatch hatch)
 }
 
 void
-thr_canvas_hatch (ThrCanvas *self, ThrBox box, ThrHatch hatch, ThrColour colour)
+thr_canvas_hatch (ThrCanvas *self, ThrBox box, ThrColour colour)
 {
   int period = HATCH_PERIOD * self->scale;
   PixelBox area;
 
   if (self->pixels == NULL)
     {
-      stroke_hatch (thr_canvas_get_cairo (self, colour), box, hatch);
+      stroke_hatch (thr_canvas_get_cairo (self, colour), box);
       return;
     }
 
   area = to_pixels (self, box, &self->clip);
   for (int y = area.top; y < area.bottom; y++)
     for (int x = area.left; x < area.right; x++)
-      if ((x + y) % period < self->scale
-          || (hatch == THR_HATCH_CROSSED && (x + period - y % period) % period < self->scale))
+      if ((x + y) % period < self->scale || (x + period - y % period) % period < self->scale)
         paint_pixel (&self->pixels[y * self->stride + x], colour);
 }
 

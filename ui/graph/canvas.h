@@ -23,8 +23,8 @@ typedef struct
   ThrColour text, dim_text, bar_text;
   ThrColour accent, on_accent, focus, card;
   ThrColour bar_edge; /* laid over the rim of a bar; 0 for none */
-  ThrColour tick, idle, filtered, filtered_hatch, lost, lost_hatch;
-  ThrColour running, runnable, preempted, sleeping, blocked;
+  ThrColour tick, idle, hidden, lost, lost_hatch, alarm;
+  ThrColour running, runnable, preempted, sleeping, blocked, migration;
   ThrColour irq, softirq, counter, counter_fill, flag, match, bookmark;
 } ThrPalette;
 
@@ -34,7 +34,11 @@ const ThrPalette *thr_palette_get (void);
 /* Redraws @widget whenever that changes. */
 void thr_palette_follow (GtkWidget *widget);
 
-ThrColour thr_palette_get_task_colour (const ThrPalette *self, const ThrTask *task);
+/* A task's colour, on which `bar_text` is readable. */
+ThrColour thr_palette_get_tint (const ThrPalette *self, ThrTint tint);
+
+/* Strong enough for a tick. It depends only on the name of @type. */
+ThrColour thr_palette_get_type_colour (const ThrPalette *self, const ThrEventType *type);
 
 /* A pastel that depends only on @name, and on which `bar_text` is readable. */
 ThrColour thr_palette_get_name_colour (const ThrPalette *self, const char *name);
@@ -70,12 +74,6 @@ typedef struct
 
 typedef enum
 {
-  THR_HATCH_RISING,
-  THR_HATCH_CROSSED,
-} ThrHatch;
-
-typedef enum
-{
   THR_TEXT_NORMAL = 0,
   THR_TEXT_SMALL = 1 << 0,
   THR_TEXT_BOLD = 1 << 1,
@@ -106,8 +104,8 @@ cairo_t *thr_canvas_get_cairo (ThrCanvas *self, ThrColour colour);
 void thr_canvas_fill (ThrCanvas *self, ThrBox box, ThrColour colour);
 void thr_canvas_fill_rounded (ThrCanvas *self, ThrBox box, double radius, ThrColour colour);
 
-/* Diagonal lines, which continue from one box into the next. */
-void thr_canvas_hatch (ThrCanvas *self, ThrBox box, ThrHatch hatch, ThrColour colour);
+/* Crossed diagonal lines, which continue from one box into the next. */
+void thr_canvas_hatch (ThrCanvas *self, ThrBox box, ThrColour colour);
 
 /* One line of printable @text, centred in the height of @box and shortened to its
  * width. Returns the width that it took. */

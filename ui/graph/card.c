@@ -56,7 +56,7 @@ lay_out (GtkWidget *widget, const ThrTrace *trace, const ThrHit *hit)
   if (hit->subtitle != NULL)
     add_line (text, attributes, hit->subtitle, NULL);
 
-  for (guint i = 0; i < hit->facts->len && n_facts < MAX_FACTS; i++)
+  for (guint i = 0; i < hit->facts->len && (n_facts < MAX_FACTS || hit->is_summary); i++)
     {
       const ThrHitFact *fact = &g_array_index (hit->facts, ThrHitFact, i);
 

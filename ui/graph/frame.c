@@ -2,18 +2,17 @@
 
 #include "ui/graph/frame.h"
 
-#define MIN_LABEL_WIDTH 34
 #define MIN_ROUNDED_WIDTH 12
-#define MIN_PARTED_WIDTH 4 /* from here on, a bar leaves a gap before the next */
+#define MIN_PARTED_WIDTH 5 /* from here on, a bar has a dark edge before the next */
 #define MIN_CENTRED_HEIGHT 14
 #define LABEL_PADDING 5
 #define FADE_WIDTH 24
-#define RADIUS 3
+#define RADIUS 2
 
 gboolean
 thr_frame_has_room_for_label (const ThrFrame *self, const ThrBar *bar)
 {
-  return thr_frame_get_columns (self, (ThrBox){ 0 }, bar->first, bar->end).width >= MIN_LABEL_WIDTH;
+  return thr_frame_get_columns (self, (ThrBox){ 0 }, bar->first, bar->end).width >= THR_MIN_LABEL_WIDTH;
 }
 
 static gboolean
@@ -68,9 +67,6 @@ draw_solid (const ThrFrame *self, ThrBox box, const ThrBar *bar)
 {
   ThrBox inside = box;
 
-  if (box.width >= MIN_PARTED_WIDTH && bar->end < self->grid->width)
-    inside.width = box.width -= 1;
-
   if (self->palette->bar_edge != 0)
     {
       fill_shape (self, box, bar, thr_colour_over (self->palette->bar_edge, bar->colour));
@@ -79,47 +75,59 @@ draw_solid (const ThrFrame *self, ThrBox box, const ThrBar *bar)
   if (inside.width > 0)
     fill_shape (self, inside, bar, bar->colour);
 
+  if (box.width >= MIN_PARTED_WIDTH && bar->end < self->grid->width)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - 1, box.y, 1, box.height }, 0x38000000);
+  if (bar->is_overlined)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y, box.width, 1 }, self->palette->text);
+  if (bar->is_underlined)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y + box.height - 1, box.width, 1 },
+                     self->palette->text);
   if (bar->is_open)
     draw_open_end (self, box);
 }
 
-/* Patterns and lines would run through a label, so it gets a plain patch to stand on. */
 static void
-draw_patched_label (const ThrFrame *self, ThrBox box, const char *label, ThrColour patch, ThrColour colour)
+draw_instant (const ThrFrame *self, ThrBox box, ThrColour colour)
+{
+  double middle = box.y + (int) (box.height / 2);
+
+  for (int i = -4; i <= 4; i++)
+    if (box.x + i >= self->axis.left)
+      thr_canvas_fill (self->canvas, (ThrBox){ box.x + i, middle - 5 + ABS (i), 1, 10 - 2 * ABS (i) },
+                       thr_colour_over (0x40000000, colour));
+}
+
+/* A pattern would run through a label, so it gets a plain patch to stand on. Returns the width taken. */
+static double
+draw_patched_label (const ThrFrame *self, ThrBox box, const char *label)
 {
   double width = thr_canvas_measure_text (self->canvas, label, THR_TEXT_SMALL);
   ThrBox place = { box.x + 2 * LABEL_PADDING, box.y, width + 2 * LABEL_PADDING, box.height };
 
   if (place.width + 4 * LABEL_PADDING > box.width)
-    return;
-  thr_canvas_fill (self->canvas, place, patch);
+    return 0;
+  thr_canvas_fill (self->canvas, place, self->palette->lost);
   place.x += LABEL_PADDING;
-  thr_canvas_text (self->canvas, place, label, THR_TEXT_SMALL, colour);
+  thr_canvas_text (self->canvas, place, label, THR_TEXT_SMALL, self->palette->text);
+  return place.width + 2 * LABEL_PADDING;
 }
 
-static void
+static double
 draw_label (const ThrFrame *self, ThrBox box, const ThrBar *bar)
 {
-  const ThrPalette *palette = self->palette;
+  if (bar->fill == THR_FILL_LOST)
+    return draw_patched_label (self, box, bar->label);
 
-  if (bar->fill == THR_FILL_SOLID)
-    {
-      /* In a slim bar, an underscore would fall below it. */
-      box.y -= box.height < MIN_CENTRED_HEIGHT;
-      box.x += LABEL_PADDING;
-      box.width -= LABEL_PADDING + (bar->is_open ? FADE_WIDTH / 2 : 2);
-      thr_canvas_text (self->canvas, box, bar->label, THR_TEXT_SMALL,
-                       is_deep_colour (bar->colour) ? THR_COLOUR_WHITE : palette->bar_text);
-    }
-  else if (bar->fill == THR_FILL_LOST)
-    draw_patched_label (self, box, bar->label, palette->lost, palette->text);
-  else
-    draw_patched_label (self, box, bar->label,
-                        bar->fill == THR_FILL_QUIET ? palette->background : palette->filtered,
-                        palette->dim_text);
+  /* In a slim bar, an underscore would fall below it. */
+  box.y -= box.height < MIN_CENTRED_HEIGHT;
+  box.x += LABEL_PADDING;
+  box.width -= LABEL_PADDING + (bar->is_open ? FADE_WIDTH / 2 : 2);
+  return 2 * LABEL_PADDING
+         + thr_canvas_text (self->canvas, box, bar->label, THR_TEXT_SMALL,
+                            is_deep_colour (bar->colour) ? THR_COLOUR_WHITE : self->palette->bar_text);
 }
 
-void
+guint
 thr_frame_draw_bar (const ThrFrame *self, ThrBox row, const ThrBar *bar)
 {
   const ThrPalette *palette = self->palette;
@@ -131,19 +139,23 @@ thr_frame_draw_bar (const ThrFrame *self, ThrBox row, const ThrBar *bar)
       draw_solid (self, box, bar);
       break;
     case THR_FILL_QUIET:
-      thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y + (int) (box.height / 2), box.width, 1 },
-                       bar->colour);
+      thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y + box.height - 1, box.width, 1 }, bar->colour);
       break;
-    case THR_FILL_FILTERED:
-      thr_canvas_fill (self->canvas, box, palette->filtered);
-      thr_canvas_hatch (self->canvas, box, THR_HATCH_RISING, palette->filtered_hatch);
+    case THR_FILL_HIDDEN:
+      thr_canvas_fill (self->canvas, box, palette->hidden);
       break;
     case THR_FILL_LOST:
       thr_canvas_fill (self->canvas, box, palette->lost);
-      thr_canvas_hatch (self->canvas, box, THR_HATCH_CROSSED, palette->lost_hatch);
+      thr_canvas_hatch (self->canvas, box, palette->lost_hatch);
+      break;
+    case THR_FILL_INSTANT:
+      draw_instant (self, box, bar->colour);
       break;
     }
 
-  if (bar->label != NULL && box.width >= MIN_LABEL_WIDTH && box.height >= 11)
-    draw_label (self, box, bar);
+  if (bar->label == NULL || box.width < THR_MIN_LABEL_WIDTH || box.height < 11
+      || (bar->fill != THR_FILL_SOLID && bar->fill != THR_FILL_LOST))
+    return bar->first;
+  return MIN (bar->first + (guint) (draw_label (self, box, bar) * self->grid->width / self->axis.width),
+              bar->end);
 }

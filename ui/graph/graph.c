@@ -281,6 +281,7 @@ follow_lanes (ThrGraph *self)
 
 #define ZOOM_STEP 1.5
 #define PANS_PER_SCREEN 8
+#define NAME_WIDTH_STEP 30
 #define RESIZE_STEP 17 /* a row of slices */
 
 typedef struct
@@ -546,6 +547,22 @@ add_task_lane (ThrGraph *self, int argument, GVariant *parameter)
 }
 
 static void
+add_event_lane (ThrGraph *self, int argument, GVariant *parameter)
+{
+  ThrLane *lane = thr_lane_catalog_get_event_lane (self->catalog, g_variant_get_uint32 (parameter));
+
+  if (lane != NULL)
+    show_lane (self, lane);
+}
+
+static void
+resize_names (ThrGraph *self, int direction, GVariant *parameter)
+{
+  thr_view_state_set_name_width (self->state,
+                                 thr_view_state_get_name_width (self->state) + direction * NAME_WIDTH_STEP);
+}
+
+static void
 plot_field (ThrGraph *self, int argument, GVariant *parameter)
 {
   const ThrTrace *trace = thr_document_get_trace (self->document);
@@ -597,6 +614,9 @@ static const Command commands[] = {
   { "lane-menu", popup_menu, 0, NULL, "Menu|<Shift>F10" },
   { "lanes", choose_lanes },
   { "add-task-lane", add_task_lane, .parameter_type = "u" },
+  { "add-event-lane", add_event_lane, .parameter_type = "u" },
+  { "widen-names", resize_names, 1, NULL, "<Shift>Right" },
+  { "narrow-names", resize_names, -1, NULL, "<Shift>Left" },
   { "plot-field", plot_field, .parameter_type = "(us)" },
 };
 

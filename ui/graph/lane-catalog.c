@@ -4,6 +4,7 @@
 
 #include "core/analysis/field-plot.h"
 #include "core/base/error.h"
+#include "core/pixels/ticks.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/track-lanes.h"
 #include "ui/signals.h"
@@ -12,6 +13,7 @@
 
 #define PLOTS_KEY "group/plots"
 #define PAIRS_KEY "group/pairs"
+#define EVENTS_KEY "group/events"
 
 struct _ThrPlot
 {
@@ -72,6 +74,9 @@ struct _ThrLaneCatalog
   ThrDocument *document;
   ThrLaneModel *model;
   ThrLane **cpu_lanes;
+  ThrLane *events;        /* the group with a lane for each event type */
+  guint serial;           /* counts the visibilities */
+  ThrJob *ticking;        /* finds the ticks of one of those lanes */
   ThrLane **thread_lanes; /* NULL until the tracks are built and have their lanes */
   ThrTrackLanes *adding;  /* while they are getting them */
   guint adding_source;
@@ -89,6 +94,8 @@ static void
 forget_trace (ThrLaneCatalog *self)
 {
   thr_job_cancel (&self->restoring);
+  thr_job_cancel (&self->ticking);
+  self->events = NULL;
   g_clear_handle_id (&self->adding_source, g_source_remove);
   g_clear_pointer (&self->adding, thr_track_lanes_abandon);
   g_clear_pointer (&self->wanted, thr_workspace_free);
@@ -186,10 +193,101 @@ thr_lane_catalog_complete (ThrLaneCatalog *self)
     finish_adding (self);
 }
 
+/* Lanes of event types */
+
+typedef struct
+{
+  ThrVisibility *visibility;
+  ThrLane *lane; /* for the main thread alone */
+  ThrTypeId type;
+  guint serial;
+  ThrBitmap *ticked;
+} Ticking;
+
+static void
+ticking_free (gpointer data)
+{
+  g_autofree Ticking *self = data;
+
+  g_clear_pointer (&self->ticked, thr_bitmap_free);
+  thr_visibility_unref (self->visibility);
+}
+
+static gboolean
+find_ticks (gpointer data, ThrJob *job, GError **error)
+{
+  Ticking *self = data;
+
+  self->ticked = thr_ticks_select_type (self->visibility, self->type, thr_job_get_cancellable (job), error);
+  return self->ticked != NULL;
+}
+
+static void
+on_ticks_found (gpointer owner, gpointer data, const GError *error)
+{
+  Ticking *ticking = data;
+
+  thr_event_lane_set_ticks (ticking->lane, g_steal_pointer (&ticking->ticked), ticking->serial);
+  thr_lane_model_announce_change (THR_LANE_CATALOG (owner)->model);
+}
+
+/* One at a time: each changes the model, which leads here again. */
+static void
+update_event_lanes (ThrLaneCatalog *self)
+{
+  static const ThrJobClass class = { find_ticks, on_ticks_found, ticking_free };
+
+  for (guint i = 0; self->events != NULL && i < self->events->children->len && self->ticking == NULL; i++)
+    {
+      ThrLane *lane = self->events->children->pdata[i];
+
+      if (!lane->shown)
+        thr_event_lane_set_ticks (lane, NULL, 0);
+      else if (thr_event_lane_get_serial (lane) != self->serial)
+        thr_job_start (
+            &self->ticking, self, &class,
+            g_memdup2 (&(Ticking){ thr_visibility_ref (thr_document_get_visibility (self->document)), lane,
+                                   lane->type, self->serial },
+                       sizeof (Ticking)));
+    }
+}
+
+ThrLane *
+thr_lane_catalog_get_event_lane (ThrLaneCatalog *self, guint32 type)
+{
+  for (guint i = 0; self->events != NULL && i < self->events->children->len; i++)
+    if ((guint32) ((const ThrLane *) self->events->children->pdata[i])->type == type)
+      return self->events->children->pdata[i];
+  return NULL;
+}
+
+static void
+add_event_lanes (ThrLaneCatalog *self, const ThrTrace *trace)
+{
+  for (guint type = 0; type < trace->types->len; type++)
+    if (thr_trace_get_type (trace, type)->n_entries > 0)
+      {
+        self->events = thr_track_lanes_get_user_group (self->model, EVENTS_KEY, _ ("Events"));
+        thr_lane_model_add (self->model, self->events, NULL,
+                            thr_event_lane_new (trace, thr_trace_get_type (trace, type)));
+      }
+}
+
+static void
+take_visibility (ThrLaneCatalog *self)
+{
+  self->serial++;
+  thr_lane_model_set_visibility (self->model, thr_document_get_visibility (self->document));
+}
+
 static void
 take_trace (ThrLaneCatalog *self)
 {
+  thr_lane_model_freeze (self->model);
   self->cpu_lanes = thr_track_lanes_add_cpus (self->model, thr_document_get_trace (self->document));
+  add_event_lanes (self, thr_document_get_trace (self->document));
+  take_visibility (self);
+  thr_lane_model_thaw (self->model);
   if (thr_document_get_tracks (self->document) != NULL)
     on_tracks_ready (self);
 }
@@ -204,6 +302,8 @@ thr_lane_catalog_new (ThrDocument *document)
   thr_follow (self, document, "trace-changing", forget_trace);
   thr_follow (self, document, "trace-changed", take_trace);
   thr_follow (self, document, "tracks-ready", on_tracks_ready);
+  thr_follow (self, document, "visibility-changed", take_visibility);
+  thr_follow (self, self->model, "changed", update_event_lanes);
   return self;
 }
 
@@ -225,23 +325,6 @@ thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task)
   if (self->thread_lanes == NULL || task >= thr_document_get_trace (self->document)->n_tasks)
     return NULL;
   return self->thread_lanes[task];
-}
-
-ThrLane *
-thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu)
-{
-  const ThrLane *group = self->cpu_lanes[cpu] != NULL ? self->cpu_lanes[cpu]->parent : NULL;
-  const GPtrArray *lanes = group != NULL ? group->children : thr_lane_model_get_lanes (self->model);
-
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      const ThrCounter *counter = thr_lane_get_counter (lanes->pdata[i]);
-
-      if (counter != NULL && counter->kind == THR_COUNTER_CPU_FREQUENCY
-          && counter->owner.cpu == &counter->trace->cpus[cpu])
-        return lanes->pdata[i];
-    }
-  return NULL;
 }
 
 static gboolean
@@ -272,6 +355,19 @@ find_track_lane (const GPtrArray *lanes, const ThrPlace *place)
 }
 
 ThrLane *
+thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  const ThrCounter *counter =
+      tracks != NULL ? thr_tracks_find_cpu_counter (tracks, cpu, THR_COUNTER_CPU_FREQUENCY) : NULL;
+
+  if (counter == NULL || self->cpu_lanes[cpu] == NULL)
+    return NULL;
+  return find_track_lane (self->cpu_lanes[cpu]->parent->children,
+                          &(ThrPlace){ .counter = counter->twin != NULL ? counter->twin : counter });
+}
+
+ThrLane *
 thr_lane_catalog_find_lane (ThrLaneCatalog *self, const ThrPlace *place)
 {
   const ThrSliceTrack *track = place->track;
@@ -299,6 +395,46 @@ plots_are_alike (gconstpointer a, gconstpointer b)
          && g_strcmp0 (first->split_field, second->split_field) == 0;
 }
 
+/* The parts of a split plot have a heading of their own, and one scale, so that they can be compared. */
+static void
+add_plot_lanes (ThrLaneCatalog *self, ThrPlot *plot)
+{
+  const ThrSavedPlot *choice = &plot->choice;
+  const char *event = strrchr (choice->event, '/') != NULL ? strrchr (choice->event, '/') + 1 : choice->event;
+  g_autofree char *key = NULL, *title = NULL;
+  ThrValueRange scale = { 0 };
+  ThrLane *group;
+
+  if (choice->split_field != NULL)
+    {
+      /* Translators: a plot of an event's field, split by another field: "sched_load_se.util by pid". */
+      g_autofree char *name = g_strdup_printf (_ ("%s.%s by %s"), event, choice->field, choice->split_field);
+
+      key = g_strdup_printf ("%u/" PLOTS_KEY "/%s/%s/%s", choice->source, choice->event, choice->field,
+                             choice->split_field);
+      title = thr_text_to_printable (thr_text_from_string (name));
+    }
+  group = thr_track_lanes_get_user_group (self->model, key != NULL ? key : PLOTS_KEY,
+                                          title != NULL ? title : _ ("Plotted fields"));
+
+  for (guint i = 0; i < plot->counters->len; i++)
+    scale = thr_value_range_join (scale, ((const ThrCounter *) plot->counters->pdata[i])->range);
+  for (guint i = 0; i < plot->counters->len; i++)
+    {
+      ThrLane *lane = thr_counter_lane_new (plot->counters->pdata[i]);
+      const char *part = ((const ThrCounter *) plot->counters->pdata[i])->part;
+
+      if (key != NULL)
+        thr_counter_lane_set_scale (lane, scale);
+      if (part != NULL)
+        {
+          g_free (lane->title);
+          lane->title = g_strdup (part);
+        }
+      g_ptr_array_add (plot->lanes, thr_lane_model_add (self->model, group, NULL, lane));
+    }
+}
+
 ThrLane *
 thr_lane_catalog_show_plot (ThrLaneCatalog *self, ThrPlot *plot)
 {
@@ -309,12 +445,8 @@ thr_lane_catalog_show_plot (ThrLaneCatalog *self, ThrPlot *plot)
     plot = self->plots->pdata[position];
   else
     {
-      ThrLane *group = thr_track_lanes_get_user_group (self->model, PLOTS_KEY, _ ("Plotted fields"));
-
       g_ptr_array_add (self->plots, g_atomic_rc_box_acquire (plot));
-      for (guint i = 0; i < plot->counters->len; i++)
-        g_ptr_array_add (plot->lanes, thr_lane_model_add (self->model, group, NULL,
-                                                          thr_counter_lane_new (plot->counters->pdata[i])));
+      add_plot_lanes (self, plot);
     }
   for (guint i = 0; i < plot->lanes->len; i++)
     thr_lane_model_expose (self->model, plot->lanes->pdata[i]);

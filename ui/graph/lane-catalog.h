@@ -32,6 +32,9 @@ ThrLane *thr_lane_catalog_get_cpu_lane (ThrLaneCatalog *self, ThrCpuId cpu);
 /* NULL until the tracks are built, for most idle tasks, and for THR_TASK_NONE. */
 ThrLane *thr_lane_catalog_get_thread_lane (ThrLaneCatalog *self, ThrTaskId task);
 
+/* NULL if there are no events of @type. */
+ThrLane *thr_lane_catalog_get_event_lane (ThrLaneCatalog *self, guint32 type);
+
 /* NULL if the trace has no frequencies of @cpu. */
 ThrLane *thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu);
 

@@ -14,7 +14,8 @@ struct _ThrLaneModel
   GPtrArray *lanes;  /* the top level; owns all */
   GPtrArray *pinned; /* ThrLane */
   GHashTable *by_key;
-  GHashTable *key_uses; /* of each key that was asked for more than once */
+  ThrVisibility *visibility; /* may be NULL */
+  GHashTable *key_uses;      /* of each key that was asked for more than once */
 
   GArray *row_storage;     /* ThrLaneRow */
   GHashTable *row_numbers; /* by ThrLane */
@@ -34,6 +35,7 @@ thr_lane_model_finalize (GObject *object)
 {
   ThrLaneModel *self = THR_LANE_MODEL (object);
 
+  g_clear_pointer (&self->visibility, thr_visibility_unref);
   g_hash_table_unref (self->row_numbers);
   g_array_unref (self->row_storage);
   g_hash_table_unref (self->key_uses);
@@ -69,8 +71,8 @@ thr_lane_model_new (void)
   return g_object_new (THR_TYPE_LANE_MODEL, NULL);
 }
 
-static void
-note_change (ThrLaneModel *self)
+void
+thr_lane_model_announce_change (ThrLaneModel *self)
 {
   self->rows_are_stale = TRUE;
   self->owes_signal = self->n_freezes > 0;
@@ -88,7 +90,7 @@ void
 thr_lane_model_thaw (ThrLaneModel *self)
 {
   if (--self->n_freezes == 0 && self->owes_signal)
-    note_change (self);
+    thr_lane_model_announce_change (self);
 }
 
 void
@@ -101,8 +103,18 @@ thr_lane_model_clear (ThrLaneModel *self)
   g_ptr_array_set_size (self->pinned, 0);
   g_hash_table_remove_all (self->by_key);
   g_hash_table_remove_all (self->key_uses);
-  note_change (self);
+  g_clear_pointer (&self->visibility, thr_visibility_unref);
+  thr_lane_model_announce_change (self);
   thr_job_free_later (old, (GDestroyNotify) g_ptr_array_unref);
+}
+
+void
+thr_lane_model_set_visibility (ThrLaneModel *self, ThrVisibility *visibility)
+{
+  thr_visibility_ref (visibility);
+  g_clear_pointer (&self->visibility, thr_visibility_unref);
+  self->visibility = visibility;
+  thr_lane_model_announce_change (self);
 }
 
 static void
@@ -140,7 +152,7 @@ thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane 
   else
     g_ptr_array_add (siblings, lane);
   register_key (self, lane);
-  note_change (self);
+  thr_lane_model_announce_change (self);
   return lane;
 }
 
@@ -192,7 +204,7 @@ thr_lane_model_set_shown (ThrLaneModel *self, ThrLane *lane, gboolean shown)
       if (!shown)
         thr_lane_model_set_pinned (self, lane, FALSE);
       lane->shown = shown;
-      note_change (self);
+      thr_lane_model_announce_change (self);
     }
   thr_lane_model_thaw (self);
 }
@@ -213,7 +225,7 @@ thr_lane_model_set_collapsed (ThrLaneModel *self, ThrLane *group, gboolean colla
   if (!thr_lane_is_group (group) || group->collapsed == collapsed)
     return;
   group->collapsed = collapsed;
-  note_change (self);
+  thr_lane_model_announce_change (self);
 }
 
 void
@@ -228,7 +240,7 @@ thr_lane_model_set_pinned (ThrLaneModel *self, ThrLane *lane, gboolean pinned)
     g_ptr_array_add (self->pinned, lane);
   else
     g_ptr_array_remove (self->pinned, lane);
-  note_change (self);
+  thr_lane_model_announce_change (self);
 }
 
 void
@@ -237,7 +249,7 @@ thr_lane_model_set_height (ThrLaneModel *self, ThrLane *lane, int height)
   if (thr_lane_is_group (lane))
     return;
   lane->height = height == 0 ? 0 : CLAMP (height, THR_LANE_MIN_HEIGHT, THR_LANE_MAX_HEIGHT);
-  note_change (self);
+  thr_lane_model_announce_change (self);
 }
 
 void
@@ -266,7 +278,7 @@ thr_lane_model_move (ThrLaneModel *self, ThrLane *lane, ThrLane *target)
     return FALSE;
 
   g_ptr_array_insert (peers, to, g_ptr_array_steal_index (peers, from));
-  note_change (self);
+  thr_lane_model_announce_change (self);
   return TRUE;
 }
 
@@ -324,10 +336,17 @@ reorder (ThrLaneModel *self, GPtrArray *order)
 {
   g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < order->len; i++)
-    g_hash_table_insert (ranks, order->pdata[i], GINT_TO_POINTER (i));
+  /* A group that is not named goes where its first lane is: 0.1.0 had no group for a few CPUs. */
+  for (guint i = order->len; i-- > 0;)
+    {
+      const ThrLane *lane = order->pdata[i];
+
+      g_hash_table_insert (ranks, (gpointer) lane, GINT_TO_POINTER (i));
+      if (lane->parent != NULL)
+        g_hash_table_insert (ranks, lane->parent, GINT_TO_POINTER (i));
+    }
   reorder_siblings (self->lanes, ranks);
-  note_change (self);
+  thr_lane_model_announce_change (self);
 }
 
 static void
@@ -343,9 +362,15 @@ add_row (ThrLaneModel *self, ThrLane *lane)
 }
 
 static gboolean
-is_in_place (const ThrLane *lane)
+is_hidden (ThrLaneModel *self, const ThrLane *lane)
 {
-  return lane->shown && !lane->pinned;
+  return self->visibility != NULL && thr_lane_is_hidden (lane, self->visibility);
+}
+
+static gboolean
+is_in_place (ThrLaneModel *self, const ThrLane *lane)
+{
+  return lane->shown && !lane->pinned && !is_hidden (self, lane);
 }
 
 static void
@@ -353,17 +378,21 @@ add_group_rows (ThrLaneModel *self, ThrLane *group)
 {
   gboolean has_heading = FALSE;
 
+  group->n_hidden = 0;
   for (guint i = 0; i < group->children->len; i++)
     {
-      if (!is_in_place (group->children->pdata[i]))
+      ThrLane *lane = group->children->pdata[i];
+
+      group->n_hidden += lane->shown && is_hidden (self, lane);
+      if (!is_in_place (self, lane))
         continue;
       if (!has_heading)
         add_row (self, group);
       has_heading = TRUE;
-      if (group->collapsed)
-        return;
-      add_row (self, group->children->pdata[i]);
+      if (!group->collapsed)
+        add_row (self, lane);
     }
+  group->is_emptied = !has_heading && group->n_hidden > 0;
 }
 
 const ThrRows *
@@ -377,14 +406,18 @@ thr_lane_model_get_rows (ThrLaneModel *self)
   self->rows.height = 0;
 
   for (guint i = 0; i < self->pinned->len; i++)
-    add_row (self, self->pinned->pdata[i]);
+    if (!is_hidden (self, self->pinned->pdata[i]))
+      add_row (self, self->pinned->pdata[i]);
   self->rows.n_pinned = self->row_storage->len;
   self->rows.pinned_height = self->rows.height;
 
   for (guint i = 0; i < self->lanes->len; i++)
     if (thr_lane_is_group (self->lanes->pdata[i]))
       add_group_rows (self, self->lanes->pdata[i]);
-    else if (is_in_place (self->lanes->pdata[i]))
+    else if (is_in_place (self, self->lanes->pdata[i]))
+      add_row (self, self->lanes->pdata[i]);
+  for (guint i = 0; i < self->lanes->len; i++)
+    if (((const ThrLane *) self->lanes->pdata[i])->is_emptied)
       add_row (self, self->lanes->pdata[i]);
 
   self->rows.rows = (gpointer) self->row_storage->data;

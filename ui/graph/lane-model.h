@@ -17,6 +17,13 @@ ThrLaneModel *thr_lane_model_new (void);
 
 void thr_lane_model_clear (ThrLaneModel *self);
 
+/* Lanes that its rules hide have no rows, though they count as shown. The heading of a group that has no
+ * others goes to the bottom. It takes a reference to @visibility, which lasts until it is cleared. */
+void thr_lane_model_set_visibility (ThrLaneModel *self, ThrVisibility *visibility);
+
+/* Call it when a lane has something new to draw. */
+void thr_lane_model_announce_change (ThrLaneModel *self);
+
 /* Takes @lane, which then lasts until the model is cleared, and returns it. It goes into
  * @group, or to the top level, after its sibling @after, or else last. Groups hold no
  * groups. A key that is already taken gets a suffix. */

@@ -92,6 +92,9 @@ thr_viewport_find_row (const ThrViewport *self, ThrLaneModel *model, double y)
 }
 
 #define TITLE_GAP 6
+#define DOT_SIZE 8
+#define MIN_TELLING_CHARACTERS 4
+#define MAX_LANES_SUMMED 16 /* for the activity of a group that has no threads */
 
 static void
 draw_grid (const ThrFrame *frame, int height)
@@ -107,18 +110,66 @@ draw_grid (const ThrFrame *frame, int height)
     }
 }
 
+/* How many bytes, in whole characters, @title has in common with the start of @other, unless they are the
+ * same. */
+static gsize
+measure_common_start (const char *title, const ThrLaneRow *other)
+{
+  gsize length = 0;
+
+  while (other != NULL && title[length] != '\0' && title[length] == other->lane->title[length])
+    length++;
+  while ((title[length] & 0xc0) == 0x80)
+    length--;
+  return other != NULL && g_str_equal (title, other->lane->title) ? 0 : length;
+}
+
+/* A title loses its end, unless only that tells it from its neighbours: then it loses its start. */
+static char *
+fit_title (ThrLaneModel *model, const ThrFrame *frame, const ThrLane *lane, double width, ThrTextStyle style)
+{
+  const ThrRows *rows = thr_lane_model_get_rows (model);
+  const ThrLaneRow *row = thr_lane_model_get_row (model, lane);
+  const char *title = lane->title;
+  gsize common = MAX (measure_common_start (title, row > rows->rows ? row - 1 : NULL),
+                      measure_common_start (title, row + 1 < rows->rows + rows->n_rows ? row + 1 : NULL));
+  g_autofree char *telling = NULL;
+
+  if (common == 0 || thr_canvas_measure_text (frame->canvas, title, style) <= width)
+    return g_strdup (title);
+  telling = g_utf8_substring (
+      title, 0,
+      MIN (g_utf8_strlen (title, (gssize) common) + MIN_TELLING_CHARACTERS, g_utf8_strlen (title, -1)));
+  if (thr_canvas_measure_text (frame->canvas, telling, style) + 2 * TITLE_GAP <= width)
+    return g_strdup (title);
+
+  /* From the start of that word, if it is not long. */
+  for (gsize start = common; start > 0 && common - start < 2 * MIN_TELLING_CHARACTERS
+                             && (g_ascii_isalnum (title[start]) || start == common);
+       start--)
+    if (g_ascii_ispunct (title[start - 1]) || title[start - 1] == ' ')
+      return g_strconcat ("…", title + start, NULL);
+  return g_strconcat ("…",
+                      g_utf8_offset_to_pointer (title + common, -MIN (g_utf8_strlen (title, (gssize) common),
+                                                                      MIN_TELLING_CHARACTERS)),
+                      NULL);
+}
+
 /* The subtitle is often a pid, so a long title gives way to it. Returns where they end. */
 static double
-draw_names (const ThrFrame *frame, const ThrLane *lane, ThrBox box, ThrTextStyle style)
+draw_names (ThrLaneModel *model, const ThrFrame *frame, const ThrLane *lane, ThrBox box, ThrTextStyle style)
 {
   const ThrPalette *palette = frame->palette;
-  ThrColour colour = thr_lane_is_filtered (lane, frame->visibility) ? palette->dim_text : palette->text;
+  g_autofree char *title = NULL;
   double right = box.x + box.width;
 
   if (lane->subtitle != NULL)
     box.width -= MIN (thr_canvas_measure_text (frame->canvas, lane->subtitle, THR_TEXT_SMALL) + TITLE_GAP + 1,
                       box.width / 2);
-  box.x += thr_canvas_text (frame->canvas, box, lane->title, style, colour) + TITLE_GAP;
+  title = fit_title (model, frame, lane, box.width, style);
+  box.x +=
+      thr_canvas_text (frame->canvas, box, title, style, lane->is_emptied ? palette->dim_text : palette->text)
+      + TITLE_GAP;
   box.width = right - box.x;
   box.y += 0.5;
   if (lane->subtitle != NULL)
@@ -145,61 +196,100 @@ draw_expander (const ThrFrame *frame, double x, double y, gboolean collapsed)
   cairo_restore (cr);
 }
 
+/* How many of its threads ran, or else how busy its first lanes are. The scale is that of all its CPUs,
+ * or of its busiest pixel, but at least one. */
 static void
-draw_group (const ThrFrame *frame, const ThrLaneRow *row, int width)
+draw_activity (const ThrFrame *frame, const ThrLane *group, ThrBox box)
 {
-  ThrBox box = { THR_LANE_INDENT, row->y, width - THR_LANE_INDENT - THR_SCROLLBAR_WIDTH, row->height - 1 };
-  g_autofree char *count = thr_lane_summarize_group (row->lane);
+  const ThrPixelGrid *grid = frame->grid;
+  g_autofree double *columns = g_new0 (double, grid->width);
+  double most = MAX (group->capacity, 1);
+
+  if (group->activity == NULL
+      || !thr_activity_fill (group->activity, grid->from, grid->to, grid->width, columns))
+    for (guint i = 0, n_summed = 0; i < group->children->len && n_summed < MAX_LANES_SUMMED; i++)
+      {
+        const ThrLane *lane = group->children->pdata[i];
+
+        if (!lane->shown || lane->class->add_activity == NULL)
+          continue;
+        lane->class->add_activity (lane, frame, columns);
+        n_summed++;
+      }
+
+  for (guint x = 0; x < grid->width; x++)
+    most = MAX (most, columns[x]);
+  for (guint x = 0; x < grid->width; x++)
+    if (columns[x] > 1e-9)
+      {
+        ThrBox column = thr_frame_get_columns (frame, box, x, x + 1);
+
+        column.height = MAX (round (columns[x] / most * box.height), 1);
+        column.y += box.height - column.height;
+        thr_canvas_fill (frame->canvas, column, thr_colour_with_alpha (frame->palette->tick, 0xa0));
+      }
+}
+
+static void
+draw_group (ThrLaneModel *model, const ThrFrame *frame, const ThrLaneRow *row, int width)
+{
+  const ThrLane *group = row->lane;
+  gboolean shows_activity = group->collapsed && !group->is_emptied;
+  int right = shows_activity ? frame->axis.left - TITLE_GAP : width - THR_SCROLLBAR_WIDTH;
+  ThrBox box = { THR_LANE_INDENT, row->y, right - THR_LANE_INDENT, row->height - 1 };
+  g_autofree char *count = shows_activity && group->n_hidden == 0 ? NULL : thr_lane_summarize_group (group);
 
   thr_canvas_fill (frame->canvas, (ThrBox){ 0, row->y, width, row->height }, frame->palette->group);
-  draw_expander (frame, THR_LANE_INDENT / 2.0, row->y + row->height / 2.0, row->lane->collapsed);
-  box.x = MAX (draw_names (frame, row->lane, box, THR_TEXT_BOLD) + TITLE_GAP, frame->axis.left);
+  if (!group->is_emptied)
+    draw_expander (frame, THR_LANE_INDENT / 2.0, row->y + row->height / 2.0, group->collapsed);
+  if (shows_activity)
+    draw_activity (frame, group, (ThrBox){ .y = row->y + 2, .height = row->height - 4 });
+
+  box.x = MAX (draw_names (model, frame, group, box, THR_TEXT_BOLD) + TITLE_GAP, frame->axis.left);
   box.width = width - box.x;
   if (count != NULL)
     thr_canvas_text (frame->canvas, box, count, THR_TEXT_SMALL, frame->palette->dim_text);
 }
 
 static void
-draw_filtered (const ThrFrame *frame, const ThrLaneRow *row, guint first, guint end, const char *label)
-{
-  ThrBar bar = { .first = first, .end = end, .fill = THR_FILL_FILTERED, .label = label };
-
-  if (first < end)
-    thr_frame_draw_bar (frame, (ThrBox){ .y = row->y + 1, .height = row->height - 3 }, &bar);
-}
-
-static guint
-get_column (const ThrFrame *frame, ThrTime time)
-{
-  return (guint) thr_pixel_grid_get_x (frame->grid, CLAMP (time, frame->grid->from, frame->grid->to));
-}
-
-static void
-draw_lane (const ThrFrame *frame, const ThrLaneRow *row)
+draw_lane (ThrLaneModel *model, const ThrFrame *frame, const ThrLaneRow *row)
 {
   const ThrLane *lane = row->lane;
-  const ThrVisibility *visibility = frame->visibility;
+  ThrBox title = thr_row_get_title_box (row, &frame->axis);
 
-  draw_names (frame, lane, thr_row_get_title_box (row), THR_TEXT_NORMAL);
+  if (lane->tint != NULL && !lane->pinned)
+    thr_canvas_fill_rounded (frame->canvas,
+                             (ThrBox){ (THR_LANE_INDENT - DOT_SIZE) / 2.0,
+                                       round (title.y + (title.height - DOT_SIZE) / 2), DOT_SIZE, DOT_SIZE },
+                             DOT_SIZE / 2.0, thr_palette_get_tint (frame->palette, *lane->tint));
+  draw_names (model, frame, lane, title, THR_TEXT_NORMAL);
+  if (lane->class->draw != NULL)
+    lane->class->draw (lane, frame, thr_row_get_box (row, &frame->axis));
+}
 
-  if (thr_lane_is_filtered (lane, visibility))
-    draw_filtered (frame, row, 0, frame->grid->width, _ ("Hidden by a rule"));
-  else if (lane->class->draw != NULL)
+/* Covers what a time rule hides of a task's lane. */
+static void
+cover_hidden_times (const ThrFrame *frame, const ThrLaneRow *row)
+{
+  const ThrTime edges[][2] = { { frame->axis.from, frame->visibility->graph_from },
+                               { frame->visibility->graph_to, frame->axis.to } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (edges) && row->lane->task != THR_TASK_NONE; i++)
     {
-      lane->class->draw (lane, frame, thr_row_get_box (row, &frame->axis));
-      if (lane->task != THR_TASK_NONE)
-        {
-          draw_filtered (frame, row, 0, get_column (frame, visibility->graph_from), NULL);
-          if (visibility->graph_to < frame->grid->to)
-            draw_filtered (frame, row, get_column (frame, visibility->graph_to), frame->grid->width, NULL);
-        }
+      double left = thr_time_axis_get_near_x (&frame->axis, edges[i][0], 0);
+      double right = thr_time_axis_get_near_x (&frame->axis, edges[i][1], 0);
+
+      if (left < right)
+        thr_canvas_fill (frame->canvas, (ThrBox){ left, row->y, right - left, row->height - 1 },
+                         frame->palette->group);
     }
 }
 
-/* Hands each kind that shares work all its rows at once. This empties @rows. */
+/* Hands each kind that shares work all its rows at once. */
 static void
-draw_kinds_together (const ThrFrame *frame, GArray *rows)
+draw_kinds_together (const ThrFrame *frame, GArray *all)
 {
+  g_autoptr (GArray) rows = g_array_copy (all);
   g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (ThrLaneRow));
 
   while (rows->len > 0)
@@ -229,14 +319,16 @@ paint_part (ThrLaneModel *model, const ThrViewport *viewport, const ThrFrame *fr
        y = row.y + row.height)
     {
       if (thr_lane_is_group (row.lane))
-        draw_group (frame, &row, viewport->width);
+        draw_group (model, frame, &row, viewport->width);
       else
-        draw_lane (frame, &row);
+        draw_lane (model, frame, &row);
       thr_canvas_fill (frame->canvas, (ThrBox){ 0, row.y + row.height - 1, viewport->width, 1 },
                        frame->palette->separator);
       g_array_append_val (rows, row);
     }
   draw_kinds_together (frame, rows);
+  for (guint i = 0; i < rows->len; i++)
+    cover_hidden_times (frame, &g_array_index (rows, ThrLaneRow, i));
 }
 
 void

@@ -2,7 +2,7 @@
 
 #include "ui/graph/lane-view.h"
 
-#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/ticks.h"
 #include "ui/graph/canvas.h"
 #include "ui/graph/card.h"
 #include "ui/graph/lane-painter.h"
@@ -25,6 +25,7 @@ typedef enum
   THR_DRAG_TIME_MARKER,
   THR_DRAG_RESIZE,
   THR_DRAG_REORDER,
+  THR_DRAG_NAME_WIDTH,
 } ThrDragKind;
 
 typedef struct
@@ -60,6 +61,7 @@ struct _ThrLaneView
   GskRenderNode *picture; /* NULL when it must be drawn again */
   const ThrPalette *picture_palette;
   guint picture_font_serial;
+  ThrTaskId picture_tasks[2]; /* that are lit in it */
 
   GHashTable *items;          /* the child of each ThrLane on screen */
   const ThrLane *stuck_group; /* whose heading was held at the top when the rows last changed, or NULL */
@@ -132,8 +134,6 @@ describe_item (ThrLaneView *self, GtkAccessible *item, const ThrLane *lane)
   if (lane->pinned)
     /* Translators: said of a lane that stays at the top of the graph. */
     append_part (name, ", ", _ ("Pinned"));
-  if (thr_lane_is_filtered (lane, thr_document_get_visibility (self->document)))
-    append_part (name, ", ", _ ("Hidden by a rule"));
   if (lane == self->current && self->picked != NULL)
     append_hit (name, self->picked);
 
@@ -443,8 +443,6 @@ lane_view_draw_marks (ThrLaneView *self, GtkSnapshot *snapshot)
 
 /* Finds what is at a point of the lane view, and selects it. */
 
-#define REACH 4 /* pixels */
-
 /* Asks @row about the column from @from up to @to. */
 static ThrHit *
 probe_row (ThrLaneView *self, const ThrLaneRow *row, ThrProbe probe, ThrTime from, ThrTime to)
@@ -453,8 +451,7 @@ probe_row (ThrLaneView *self, const ThrLaneRow *row, ThrProbe probe, ThrTime fro
   g_autoptr (ThrPixelGrid) column = NULL;
 
   probe.visibility = thr_document_get_visibility (self->document);
-  if (row->lane == NULL || row->lane->class->probe == NULL
-      || thr_lane_is_filtered (row->lane, probe.visibility))
+  if (row->lane == NULL || row->lane->class->probe == NULL)
     return hit;
 
   probe.column = column = thr_pixel_grid_new (probe.visibility->trace, from, MAX (to, from + 1), 1);
@@ -464,20 +461,28 @@ probe_row (ThrLaneView *self, const ThrLaneRow *row, ThrProbe probe, ThrTime fro
 }
 
 static ThrHit *
-lane_view_probe (ThrLaneView *self, double x, double y)
+probe_point (ThrLaneView *self, double x, double y, gboolean sums_up)
 {
   ThrTimeAxis axis = lane_view_get_axis (self);
   ThrLaneRow row = lane_view_find_row (self, y);
   ThrProbe probe = {
     .time = thr_time_axis_get_time (&axis, x),
-    .reach = thr_time_axis_get_duration (&axis, REACH),
+    .reach = thr_time_axis_get_duration (&axis, THR_PROBE_REACH),
     .y = y - row.y,
+    .sums_up = sums_up,
   };
 
   if (x < axis.left || x >= axis.left + axis.width)
     return thr_hit_new (row.lane, thr_document_get_trace (self->document)->time_unit);
   return probe_row (self, &row, probe, thr_time_axis_get_time (&axis, floor (x)),
                     thr_time_axis_get_time (&axis, floor (x) + 1));
+}
+
+/* What a click there means. */
+static ThrHit *
+lane_view_probe (ThrLaneView *self, double x, double y)
+{
+  return probe_point (self, x, y, FALSE);
 }
 
 static ThrTime
@@ -487,7 +492,7 @@ lane_view_snap (ThrLaneView *self, double x, double y)
   g_autoptr (ThrHit) hit = lane_view_probe (self, x, y);
   ThrTimeAxis axis = lane_view_get_axis (self);
   ThrTime time = thr_time_axis_get_time (&axis, x);
-  ThrTime reach = thr_time_axis_get_duration (&axis, REACH + 1);
+  ThrTime reach = thr_time_axis_get_duration (&axis, THR_PROBE_REACH + 1);
   const ThrTime candidates[] = {
     thr_hit_has_bar (hit) && time - hit->start < hit->end - time ? hit->start : THR_TIME_NONE,
     thr_hit_has_bar (hit) ? hit->end : THR_TIME_NONE,
@@ -510,7 +515,7 @@ choose_entry (const ThrVisibility *visibility, const ThrHit *hit, ThrTime time)
 
   if (hit->lane != NULL && hit->lane->cpu >= 0
       && (entry == THR_ENTRY_NONE || !thr_bitmap_get (visibility->listed, entry)))
-    entry = thr_cpu_lanes_find_listed (visibility, hit->lane->cpu, time);
+    entry = thr_ticks_find_listed (visibility, hit->lane->cpu, time);
 
   if (entry == THR_ENTRY_NONE && trace->entries.length > 0)
     {
@@ -702,27 +707,27 @@ thr_lane_view_select_at (ThrLaneView *self, ThrLane *lane, ThrTime time)
 
 /* Draws the lane view's answers to the pointer and the keyboard. */
 
-#define BUTTON_SIZE 22
+#define BUTTON_SIZE 20
 
 static ThrBox
-get_button_box (const ThrLaneRow *row, ThrLaneButton button)
+get_button_box (const ThrLaneRow *row, ThrTimeAxis axis, ThrLaneButton button)
 {
-  ThrBox title = thr_row_get_title_box (row);
+  ThrBox title = thr_row_get_title_box (row, &axis);
 
   /* The pin is in the margin, where it can stay while the lane is pinned. */
-  return (ThrBox){ button == THR_LANE_BUTTON_PIN ? 2 : THR_HEADER_WIDTH - BUTTON_SIZE - 4,
+  return (ThrBox){ button == THR_LANE_BUTTON_PIN ? 2 : axis.left - BUTTON_SIZE - 4,
                    title.y + (int) ((title.height - BUTTON_SIZE) / 2.0), BUTTON_SIZE, BUTTON_SIZE };
 }
 
 static ThrLaneButton
-lane_view_find_button (const ThrLaneRow *row, double x, double y)
+lane_view_find_button (ThrLaneView *self, const ThrLaneRow *row, double x, double y)
 {
   if (row->lane == NULL || thr_lane_is_group (row->lane))
     return THR_LANE_BUTTON_NONE;
 
   for (ThrLaneButton button = 0; button < THR_LANE_BUTTON_NONE; button++)
     {
-      ThrBox box = get_button_box (row, button);
+      ThrBox box = get_button_box (row, lane_view_get_axis (self), button);
 
       if (x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height)
         return button;
@@ -747,10 +752,14 @@ trace_pin (cairo_t *cr, gboolean filled)
 }
 
 static void
-draw_button (GtkSnapshot *snapshot, const ThrLaneRow *row, ThrLaneButton button, gboolean lit)
+draw_button (ThrLaneView *self,
+             GtkSnapshot *snapshot,
+             const ThrLaneRow *row,
+             ThrLaneButton button,
+             gboolean lit)
 {
   const ThrPalette *palette = thr_palette_get ();
-  ThrBox box = get_button_box (row, button);
+  ThrBox box = get_button_box (row, lane_view_get_axis (self), button);
   cairo_t *cr;
 
   thr_snapshot_fill_rounded (snapshot, box, 5, lit ? palette->separator : palette->background);
@@ -779,7 +788,7 @@ draw_pins (ThrLaneView *self, GtkSnapshot *snapshot)
       ThrLaneRow row = lane_view_get_row (self, pinned->pdata[i]);
 
       if (row.lane != NULL && row.y + row.height > 0 && row.y < gtk_widget_get_height (GTK_WIDGET (self)))
-        draw_button (snapshot, &row, THR_LANE_BUTTON_PIN, FALSE);
+        draw_button (self, snapshot, &row, THR_LANE_BUTTON_PIN, FALSE);
     }
 }
 
@@ -793,11 +802,11 @@ draw_full_name (ThrLaneView *self, GtkSnapshot *snapshot, ThrLane *lane, double 
   int width;
 
   g_string_append_printf (names, " %s", lane->subtitle != NULL ? lane->subtitle : "");
-  thr_string_shorten (names, THR_HEADER_WIDTH);
+  thr_string_shorten (names, MAX_PART_BYTES);
   layout =
       thr_text_layout_new (gtk_widget_get_pango_context (GTK_WIDGET (self)), names->str, THR_TEXT_NORMAL);
   pango_layout_get_pixel_size (layout, &width, NULL);
-  if (THR_LANE_INDENT + width <= THR_HEADER_WIDTH - BUTTON_SIZE)
+  if (THR_LANE_INDENT + width <= lane_view_get_axis (self).left - MAX (BUTTON_SIZE, lane->note_width + 6))
     return;
 
   hit->title = g_strdup (lane->title);
@@ -809,23 +818,24 @@ static void
 draw_header_hover (ThrLaneView *self, GtkSnapshot *snapshot)
 {
   ThrLaneRow row = lane_view_find_row (self, self->pointer_y);
-  ThrLaneButton lit = lane_view_find_button (&row, self->pointer_x, self->pointer_y);
+  ThrLaneButton lit = lane_view_find_button (self, &row, self->pointer_x, self->pointer_y);
 
+  if (row.lane != NULL && thr_lane_is_group (row.lane) && row.lane->collapsed)
+    draw_full_name (self, snapshot, row.lane, self->pointer_x, self->pointer_y);
   if (row.lane == NULL || thr_lane_is_group (row.lane))
     return;
 
   lane_view_push_lane_clip (self, snapshot, row.lane, 0);
   for (ThrLaneButton button = 0; button < THR_LANE_BUTTON_NONE; button++)
-    draw_button (snapshot, &row, button, button == lit);
+    draw_button (self, snapshot, &row, button, button == lit);
   gtk_snapshot_pop (snapshot);
   draw_full_name (self, snapshot, row.lane, self->pointer_x, self->pointer_y);
 }
 
 static void
-draw_hover (ThrLaneView *self, GtkSnapshot *snapshot)
+draw_hover (ThrLaneView *self, GtkSnapshot *snapshot, const ThrHit *hit)
 {
   const ThrPalette *palette = thr_palette_get ();
-  g_autoptr (ThrHit) hit = lane_view_probe (self, self->pointer_x, self->pointer_y);
 
   if (hit->title == NULL)
     return;
@@ -891,10 +901,11 @@ draw_focus (ThrLaneView *self, GtkSnapshot *snapshot)
       return;
     }
   lane_view_push_lane_clip (self, snapshot, row.lane, 0);
-  thr_snapshot_outline (snapshot, (ThrBox){ 1, row.y, THR_HEADER_WIDTH - 3, row.height - 1 }, 5, 2, colour);
+  thr_snapshot_outline (snapshot, (ThrBox){ 1, row.y, lane_view_get_axis (self).left - 3, row.height - 1 }, 5,
+                        2, colour);
   if (lane_view_get_strip (self, &strip) && row.lane->class->get_strip != NULL)
-    thr_snapshot_fill (snapshot, (ThrBox){ THR_HEADER_WIDTH - 8, row.y + strip.top, 6, strip.height },
-                       colour);
+    thr_snapshot_fill (
+        snapshot, (ThrBox){ lane_view_get_axis (self).left - 8, row.y + strip.top, 6, strip.height }, colour);
   gtk_snapshot_pop (snapshot);
 }
 
@@ -931,7 +942,7 @@ draw_keyboard_card (ThrLaneView *self, GtkSnapshot *snapshot)
 }
 
 static void
-lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot)
+lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot, const ThrHit *hovered)
 {
   draw_pins (self, snapshot);
   /* GTK stops showing the focus after a few seconds, but Delete would still remove that lane. */
@@ -947,10 +958,10 @@ lane_view_draw_feedback (ThrLaneView *self, GtkSnapshot *snapshot)
       else if (self->drag.kind == THR_DRAG_REORDER)
         draw_drop_place (self, snapshot);
     }
-  else if (self->has_pointer && self->pointer_x < THR_HEADER_WIDTH)
+  else if (self->has_pointer && self->pointer_x < lane_view_get_axis (self).left)
     draw_header_hover (self, snapshot);
   else if (self->has_pointer)
-    draw_hover (self, snapshot);
+    draw_hover (self, snapshot, hovered);
   else if (thr_widget_shows_focus (GTK_WIDGET (self)))
     draw_keyboard_card (self, snapshot);
 }
@@ -1038,7 +1049,7 @@ static void
 show_menu (ThrLaneView *self, const ThrHit *hit, ThrTime time, double x, double y)
 {
   ThrLane *lane = hit->lane;
-  gboolean on_header = lane != NULL && (x < THR_HEADER_WIDTH || thr_lane_is_group (lane));
+  gboolean on_header = lane != NULL && (x < lane_view_get_axis (self).left || thr_lane_is_group (lane));
   g_autoptr (GMenu) menu = new_rule_menu (self, hit);
   g_autoptr (GMenu) lane_section = lane != NULL ? new_lane_section (self->model, lane) : NULL;
 
@@ -1083,7 +1094,7 @@ thr_lane_view_popup_menu (ThrLaneView *self)
     thr_lane_view_step_lane (self, 1);
   thr_lane_view_set_current (self, self->current);
   y = lane_view_get_row (self, self->current).y + THR_LANE_MIN_HEIGHT - 1;
-  lane_view_popup_menu_at (self, THR_HEADER_WIDTH / 2.0, y);
+  lane_view_popup_menu_at (self, lane_view_get_axis (self).left / 2.0, y);
 }
 
 /* Moves the keyboard's place in the lane view: a lane, a strip in it, and a time on that. */
@@ -1212,6 +1223,8 @@ choose_drag (ThrLaneView *self, double x, double y, GdkModifierType modifiers, T
   drag->row = lane_view_find_row (self, y);
   drag->marker = thr_time_markers_find (self->state, &axis, x, GRIP_REACH);
 
+  if (x >= axis.left - GRIP_REACH - 1 && x < axis.left)
+    return THR_DRAG_NAME_WIDTH;
   if (x < axis.left && drag->row.lane != NULL)
     {
       gboolean on_edge = y >= drag->row.y + drag->row.height - GRIP_REACH - 1;
@@ -1254,6 +1267,12 @@ drag_resize (ThrLaneView *self, double x, double y)
   int height = self->drag.row.height + (int) (y - self->drag.start_y);
 
   thr_lane_model_set_height (self->model, self->drag.row.lane, MAX (height, THR_LANE_MIN_HEIGHT));
+}
+
+static void
+drag_name_width (ThrLaneView *self, double x, double y)
+{
+  thr_view_state_set_name_width (self->state, (int) x + GRIP_REACH);
 }
 
 static void
@@ -1303,13 +1322,14 @@ static const struct
   [THR_DRAG_TIME_MARKER] = { "ew-resize", "ew-resize", drag_marker },
   [THR_DRAG_RESIZE] = { "ns-resize", "ns-resize", drag_resize },
   [THR_DRAG_REORDER] = { NULL, "grabbing", drag_reorder, finish_reorder },
+  [THR_DRAG_NAME_WIDTH] = { "col-resize", "col-resize", drag_name_width },
 };
 
 static void
 click (ThrLaneView *self, double x, double y)
 {
   ThrLaneRow row = lane_view_find_row (self, y);
-  ThrLaneButton button = lane_view_find_button (&row, x, y);
+  ThrLaneButton button = lane_view_find_button (self, &row, x, y);
 
   lane_view_choose_lane (self, row.lane);
   if (button == THR_LANE_BUTTON_REMOVE)
@@ -1318,7 +1338,7 @@ click (ThrLaneView *self, double x, double y)
     thr_lane_model_set_pinned (self->model, row.lane, !row.lane->pinned);
   else if (row.lane != NULL && thr_lane_is_group (row.lane))
     thr_lane_model_set_collapsed (self->model, row.lane, !row.lane->collapsed);
-  else if (x >= THR_HEADER_WIDTH)
+  else if (x >= lane_view_get_axis (self).left)
     lane_view_select_point (self, x, y);
 }
 
@@ -1335,6 +1355,16 @@ on_drag_begun (ThrLaneView *self, double x, double y, GtkEventController *gestur
     .start_scroll = gtk_adjustment_get_value (self->adjustment),
   };
   drag->kind = choose_drag (self, x, y, gtk_event_controller_get_current_event_state (gesture), drag);
+}
+
+static void
+publish_pointer (ThrLaneView *self)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+
+  thr_view_state_set_pointer (self->state, self->has_pointer && self->pointer_x >= axis.left
+                                               ? thr_time_axis_get_time (&axis, self->pointer_x)
+                                               : THR_TIME_NONE);
 }
 
 static void
@@ -1380,7 +1410,7 @@ double_click (ThrLaneView *self, double x, double y)
 {
   g_autoptr (ThrHit) hit = lane_view_probe (self, x, y);
 
-  if (x < THR_HEADER_WIDTH && hit->lane != NULL && hit->lane == self->current
+  if (x < lane_view_get_axis (self).left && hit->lane != NULL && hit->lane == self->current
       && !thr_lane_is_group (hit->lane))
     thr_lane_model_toggle_height (self->model, hit->lane);
   else if (thr_hit_has_bar (hit))
@@ -1424,6 +1454,7 @@ on_motion (ThrLaneView *self, double x, double y)
   self->has_pointer = TRUE;
   self->pointer_x = x;
   self->pointer_y = y;
+  publish_pointer (self);
   if (!self->drag.has_moved)
     gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
                                      drags[choose_drag (self, x, y, 0, &drag)].resting_cursor);
@@ -1435,6 +1466,7 @@ on_leave (ThrLaneView *self)
 {
   self->has_pointer = FALSE;
   self->pointer_x = -1;
+  publish_pointer (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -1473,20 +1505,52 @@ lane_view_follow_pointer (ThrLaneView *self)
 
 G_DEFINE_FINAL_TYPE (ThrLaneView, thr_lane_view, GTK_TYPE_WIDGET)
 
+static ThrTaskId
+get_selected_task (ThrLaneView *self)
+{
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
+
+  if (bar != NULL)
+    return bar->task;
+  return self->current != NULL && self->current->tint != NULL ? self->current->task : THR_TASK_NONE;
+}
+
+/* That of a thread's lane, or of a run that is wide enough to aim at. */
+static ThrTaskId
+get_hovered_task (ThrLaneView *self, const ThrHit *hit)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+
+  if (hit == NULL || hit->lane == NULL)
+    return THR_TASK_NONE;
+  if (hit->lane->tint != NULL)
+    return hit->lane->task;
+  return hit->lane->cpu >= 0 && hit->end - hit->start >= thr_time_axis_get_duration (&axis, 2)
+             ? hit->task
+             : THR_TASK_NONE;
+}
+
 static void
-paint (ThrLaneView *self, ThrCanvas *canvas, int scale)
+paint (ThrLaneView *self, ThrCanvas *canvas, int scale, ThrTaskId hovered_task)
 {
   ThrViewport viewport = lane_view_get_viewport (self);
   ThrTimeAxis axis = lane_view_get_axis (self);
   g_autoptr (ThrPixelGrid) grid =
       thr_pixel_grid_new (thr_document_get_trace (self->document), axis.from, axis.to, axis.width * scale);
-  ThrFrame frame = { thr_document_get_visibility (self->document), thr_palette_get (), axis, grid, canvas };
+  const ThrMatches *matches = thr_view_state_get_matches (self->state);
+  ThrFrame frame = { thr_document_get_visibility (self->document),
+                     thr_palette_get (),
+                     axis,
+                     grid,
+                     canvas,
+                     matches != NULL ? matches->listed : NULL,
+                     { get_selected_task (self), hovered_task } };
 
   thr_lanes_paint (self->model, &viewport, &frame);
 }
 
 static void
-update_picture (ThrLaneView *self)
+update_picture (ThrLaneView *self, ThrTaskId hovered_task)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   PangoContext *context = gtk_widget_get_pango_context (widget);
@@ -1496,17 +1560,20 @@ update_picture (ThrLaneView *self)
   g_autoptr (GdkTexture) texture = NULL;
 
   if (self->picture != NULL && self->picture_palette == thr_palette_get ()
-      && self->picture_font_serial == pango_context_get_serial (context))
+      && self->picture_font_serial == pango_context_get_serial (context)
+      && self->picture_tasks[0] == get_selected_task (self) && self->picture_tasks[1] == hovered_task)
     return;
 
   canvas = thr_canvas_new_image (context, width, height, scale, thr_palette_get ()->background);
-  paint (self, canvas, scale);
+  paint (self, canvas, scale, hovered_task);
   texture = thr_canvas_to_texture (canvas);
 
   g_clear_pointer (&self->picture, gsk_render_node_unref);
   if (texture != NULL)
     self->picture = gsk_texture_node_new (texture, &GRAPHENE_RECT_INIT (0, 0, width, height));
   self->picture_palette = thr_palette_get ();
+  self->picture_tasks[0] = get_selected_task (self);
+  self->picture_tasks[1] = hovered_task;
   self->picture_font_serial = pango_context_get_serial (context);
 }
 
@@ -1514,8 +1581,11 @@ static void
 thr_lane_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrLaneView *self = THR_LANE_VIEW (widget);
+  g_autoptr (ThrHit) hovered = self->has_pointer && !self->drag.has_moved
+                                   ? probe_point (self, self->pointer_x, self->pointer_y, TRUE)
+                                   : NULL;
 
-  update_picture (self);
+  update_picture (self, get_hovered_task (self, hovered));
   if (self->picture != NULL)
     gtk_snapshot_append_node (snapshot, self->picture);
   lane_view_draw_marks (self, snapshot);
@@ -1527,7 +1597,7 @@ thr_lane_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       lane_view_draw_arrow (self, cr);
       cairo_destroy (cr);
     }
-  lane_view_draw_feedback (self, snapshot);
+  lane_view_draw_feedback (self, snapshot, hovered);
 
   thr_document_build_tracks (self->document);
 }
@@ -1544,7 +1614,7 @@ thr_lane_view_export (ThrLaneView *self, cairo_t *cr)
   cairo_clip (cr);
   canvas = thr_canvas_new_for_cairo (gtk_widget_get_pango_context (widget), cr);
   thr_canvas_fill (canvas, all, thr_palette_get ()->background);
-  paint (self, canvas, 1);
+  paint (self, canvas, 1, THR_TASK_NONE);
   thr_canvas_free (canvas);
 
   lane_view_draw_marks (self, marks);
@@ -1766,7 +1836,7 @@ thr_lane_view_measure (GtkWidget *widget,
 {
   gboolean vertical = orientation == GTK_ORIENTATION_VERTICAL;
 
-  *minimum = vertical ? MIN_HEIGHT : 2 * THR_HEADER_WIDTH;
+  *minimum = vertical ? MIN_HEIGHT : 2 * THR_DEFAULT_NAME_WIDTH;
   *natural = vertical ? NATURAL_HEIGHT : *minimum;
 }
 
@@ -1871,11 +1941,13 @@ thr_lane_view_new (ThrDocument *document, ThrViewState *view_state, ThrLaneCatal
   self->catalog = g_object_ref (catalog);
   self->model = thr_lane_catalog_get_model (catalog);
 
-  thr_follow (self, document, "visibility-changed", on_rows_changed);
   thr_follow (self, self->adjustment, "value-changed", on_rows_changed);
   thr_follow (self, self->model, "clearing", forget_lanes);
   thr_follow (self, self->model, "changed", on_lanes_changed);
   thr_follow (self, view_state, "range-changed", invalidate);
+  thr_follow (self, view_state, "range-changed", publish_pointer);
+  thr_follow (self, view_state, "name-width-changed", invalidate);
+  thr_follow (self, view_state, "matches-changed", invalidate);
   thr_follow (self, view_state, "selection-changed", on_selection_changed);
   thr_follow (self, view_state, "bar-changed", drop_picked);
   thr_follow (self, view_state, "markers-changed", gtk_widget_queue_draw);

@@ -18,7 +18,7 @@ thr_lane_new (const ThrLaneClass *class, gsize size, char *key, char *title)
   self->key = key;
   self->title = title;
   self->task = THR_TASK_NONE;
-  self->cpu = -1;
+  self->cpu = self->type = -1;
   self->natural_height = DEFAULT_HEIGHT;
   return self;
 }
@@ -40,6 +40,7 @@ thr_lane_free (ThrLane *self)
   if (self->class->finalize != NULL)
     self->class->finalize (self);
   g_clear_pointer (&self->children, g_ptr_array_unref);
+  g_clear_pointer (&self->of_cpus, g_array_unref);
   g_free (self->key);
   g_free (self->title);
   g_free (self->subtitle);
@@ -95,30 +96,54 @@ thr_lane_step (const ThrLane *self, const ThrStrip *strip, const ThrTrace *trace
   return thr_slice_track_get (strip->track, strip->depth, index).start;
 }
 
+gboolean
+thr_lane_is_hidden (const ThrLane *self, const ThrVisibility *visibility)
+{
+  for (guint i = 0; self->of_cpus != NULL && i < self->of_cpus->len; i++)
+    if (visibility->cpu_bits[g_array_index (self->of_cpus, ThrCpuId, i)] & THR_VISIBLE_GRAPH)
+      return FALSE;
+  return self->of_cpus != NULL
+         || (self->task != THR_TASK_NONE && !(visibility->task_bits[self->task] & THR_VISIBLE_GRAPH))
+         || (self->type >= 0 && !(visibility->type_bits[self->type] & THR_VISIBLE_EVENT));
+}
+
+void
+thr_lane_add_cpu (ThrLane *self, ThrCpuId cpu)
+{
+  if (self->of_cpus == NULL)
+    self->of_cpus = g_array_new (FALSE, FALSE, sizeof (ThrCpuId));
+  g_array_append_val (self->of_cpus, cpu);
+}
+
 char *
 thr_lane_summarize_group (const ThrLane *self)
 {
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func (g_free);
   guint n_shown = 0, n_others;
-  g_autofree char *shown = NULL;
-  g_autofree char *others = NULL;
 
   for (guint i = 0; i < self->children->len; i++)
     n_shown += ((const ThrLane *) self->children->pdata[i])->shown;
   n_others = self->children->len - n_shown;
+  n_shown -= MIN (self->n_hidden, n_shown);
 
-  if (self->collapsed)
-    shown = g_strdup_printf (ngettext ("%'u lane", "%'u lanes", n_shown), n_shown);
-  if (n_others == 0)
-    return g_steal_pointer (&shown);
-
-  /* Translators: lanes of a group that are not shown, and can be chosen in the Lanes dialog. */
-  others =
-      g_strdup_printf (ngettext ("%'u more lane available", "%'u more lanes available", n_others), n_others);
-  return shown != NULL ? g_strjoin (" · ", shown, others, NULL) : g_steal_pointer (&others);
+  if (self->collapsed && n_shown > 0)
+    g_ptr_array_add (parts, g_strdup_printf (ngettext ("%'u lane", "%'u lanes", n_shown), n_shown));
+  if (self->n_hidden > 0)
+    /* Translators: lanes of a group. */
+    g_ptr_array_add (
+        parts, g_strdup_printf (ngettext ("%'u hidden by a rule", "%'u hidden by rules", self->n_hidden),
+                                self->n_hidden));
+  if (n_others > 0 && n_shown > 0)
+    /* Translators: lanes of a group that are not shown, and can be chosen in the Filters dialog. */
+    g_ptr_array_add (
+        parts, g_strdup_printf (ngettext ("%'u more lane available", "%'u more lanes available", n_others),
+                                n_others));
+  g_ptr_array_add (parts, NULL);
+  return parts->len > 1 ? g_strjoinv (" · ", (char **) parts->pdata) : NULL;
 }
 
 ThrBox
-thr_row_get_title_box (const ThrLaneRow *self)
+thr_row_get_title_box (const ThrLaneRow *self, const ThrTimeAxis *axis)
 {
   const ThrLane *lane = self->lane;
   int height = lane->title_height > 0 ? MIN (lane->title_height, self->height)
@@ -128,5 +153,5 @@ thr_row_get_title_box (const ThrLaneRow *self)
   if (lane->title_height > 0 && self->height < lane->natural_height + lane->extra_height)
     slack = MAX (slack - NOTE_HEIGHT, 0);
   return (ThrBox){ THR_LANE_INDENT, self->y + MIN (self->covered, slack),
-                   THR_HEADER_WIDTH - THR_LANE_INDENT - 6, height };
+                   axis->left - THR_LANE_INDENT - 6 - lane->note_width, height };
 }

@@ -3,13 +3,14 @@
 
 #pragma once
 
+#include "core/track/activity.h"
 #include "core/track/slice-track.h"
 #include "ui/graph/frame.h"
 #include "ui/hit.h"
 
 #define THR_LANE_MIN_HEIGHT 18
 #define THR_LANE_MAX_HEIGHT 4000
-#define THR_GROUP_HEIGHT 26
+#define THR_GROUP_HEIGHT 22
 #define THR_LANE_INDENT 26 /* of a lane's name */
 
 /* A lane, and where it is. */
@@ -28,6 +29,8 @@ typedef struct
   guint32 depth;
 } ThrStrip;
 
+#define THR_PROBE_REACH 4 /* pixels */
+
 /* A point in a lane. */
 typedef struct
 {
@@ -37,6 +40,7 @@ typedef struct
   ThrTime reach;              /* how far from `time` something thin may be, and still be meant */
   double y;                   /* from the top of the lane */
   int height;                 /* of the lane */
+  gboolean sums_up; /* it is for hovering, so a crowded column is summed up rather than picked from */
 } ThrProbe;
 
 /* Each function is optional. */
@@ -48,6 +52,9 @@ typedef struct
 
   /* In place of `draw`, for a kind whose rows on screen share work. */
   void (*draw_together) (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame);
+
+  /* For the heading of its collapsed group: adds to each column how busy it is, where 1 is fully. */
+  void (*add_activity) (const ThrLane *self, const ThrFrame *frame, double *columns);
 
   /* Says what is at a point. It runs at each move of the pointer. */
   void (*probe) (const ThrLane *self, const ThrProbe *probe, ThrHit *hit);
@@ -70,17 +77,26 @@ struct _ThrLane
   /* Set by the kind. The title and subtitle are printable; the latter may be NULL. */
   char *key; /* see thr_lane_make_key() */
   char *title, *subtitle;
-  ThrTaskId task; /* whose rules it obeys and whose entries it marks, or THR_TASK_NONE */
-  int cpu;        /* likewise a ThrCpuId, or -1 */
+  ThrTaskId task;      /* whose rules it obeys and whose entries it marks, or THR_TASK_NONE */
+  int cpu;             /* likewise a ThrCpuId, or -1 */
+  int type;            /* likewise a ThrTypeId, or -1 */
+  GArray *of_cpus;     /* ThrCpuId: it leaves the graph with the last of these; may be NULL */
+  const ThrTint *tint; /* of a dot before its name, or NULL */
+  int note_width;      /* that it draws in, at the right of its name */
   int natural_height;
-  int extra_height;    /* that it needs on top of that to show all its rows */
-  int title_height;    /* the title is centred in this much of the top; 0 for all of it */
-  GPtrArray *children; /* NULL unless it is a group */
+  int extra_height;            /* that it needs on top of that to show all its rows */
+  int title_height;            /* the title is centred in this much of the top; 0 for all of it */
+  GPtrArray *children;         /* NULL unless it is a group */
+  const ThrActivity *activity; /* of a group of threads or CPUs, or NULL */
+  guint capacity;              /* the CPUs that such a group has, or 0 */
+  const ThrProcess *process;   /* that a group stands for, or NULL */
 
   /* Changed only through the ThrLaneModel. */
   ThrLane *parent;
   int height; /* 0 unless the user resized it */
   gboolean shown, pinned, collapsed;
+  guint n_hidden;      /* of a group: the shown lanes that rules take away */
+  gboolean is_emptied; /* they take them all, and leave the heading */
 };
 
 /* Allocates @size zeroed bytes that begin with a ThrLane. Takes @key and @title. */
@@ -111,7 +127,7 @@ ThrTime thr_lane_step (const ThrLane *self,
 char *thr_lane_summarize_group (const ThrLane *self);
 
 /* Where in its header the name of @self is centred. That stays in sight as the lane scrolls away. */
-ThrBox thr_row_get_title_box (const ThrLaneRow *self);
+ThrBox thr_row_get_title_box (const ThrLaneRow *self, const ThrTimeAxis *axis);
 
 static inline gboolean
 thr_lane_is_group (const ThrLane *self)
@@ -125,11 +141,10 @@ thr_row_get_box (const ThrLaneRow *self, const ThrTimeAxis *axis)
   return (ThrBox){ axis->left, self->y, axis->width, self->height };
 }
 
-/* Whether a rule takes the lane's task out of the graph. */
-static inline gboolean
-thr_lane_is_filtered (const ThrLane *self, const ThrVisibility *visibility)
-{
-  return self->task != THR_TASK_NONE && !(visibility->task_bits[self->task] & THR_VISIBLE_GRAPH);
-}
+/* Whether a rule takes what @self shows out of the graph. */
+gboolean thr_lane_is_hidden (const ThrLane *self, const ThrVisibility *visibility);
+
+/* Makes @self one of the lanes that come and go with @cpu. */
+void thr_lane_add_cpu (ThrLane *self, ThrCpuId cpu);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrLane, thr_lane_free)

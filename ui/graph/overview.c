@@ -10,7 +10,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HEIGHT 32
+#define HEIGHT 26
 #define PADDING 4
 #define BIN_WIDTH 3
 #define MATCH_HEIGHT 7
@@ -50,7 +50,8 @@ get_axis (ThrOverview *self)
   ThrTime from, to;
 
   thr_view_state_get_whole_range (self->state, &from, &to);
-  return thr_time_axis_make (from, to, gtk_widget_get_width (GTK_WIDGET (self)));
+  return thr_time_axis_make (from, to, thr_view_state_get_name_width (self->state),
+                             gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
 /* On a square-root scale, so that one burst does not flatten the rest. */
@@ -343,6 +344,7 @@ thr_overview_new (ThrDocument *document, ThrViewState *view_state)
   self->state = g_object_ref (view_state);
   thr_follow (self, document, "visibility-changed", drop_histogram);
   thr_follow (self, view_state, "matches-changed", drop_histogram);
+  thr_follow (self, view_state, "name-width-changed", drop_histogram);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     thr_follow (self, view_state, signals[i], gtk_widget_queue_draw);
   return GTK_WIDGET (self);

@@ -559,6 +559,7 @@ thr_ruler_new (ThrDocument *document, ThrViewState *view_state)
   self->state = g_object_ref (view_state);
   thr_follow (self, view_state, "range-changed", update);
   thr_follow (self, view_state, "markers-changed", update);
+  thr_follow (self, view_state, "name-width-changed", gtk_widget_queue_draw);
   thr_follow (self, thr_view_state_get_bookmarks (view_state), "changed", gtk_widget_queue_draw);
   thr_navigation_attach (GTK_WIDGET (self), view_state, NULL);
   update (self);

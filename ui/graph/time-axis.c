@@ -5,14 +5,11 @@
 #include <math.h>
 
 ThrTimeAxis
-thr_time_axis_make (ThrTime from, ThrTime to, int widget_width)
+thr_time_axis_make (ThrTime from, ThrTime to, int name_width, int widget_width)
 {
-  return (ThrTimeAxis){
-    .from = from,
-    .to = MAX (to, from + 1),
-    .left = THR_HEADER_WIDTH,
-    .width = MAX (widget_width - THR_HEADER_WIDTH - THR_SCROLLBAR_WIDTH, 1),
-  };
+  int left = MIN (name_width, MAX (widget_width / 2, THR_DEFAULT_NAME_WIDTH));
+
+  return (ThrTimeAxis){ from, to, left, MAX (widget_width - left - THR_SCROLLBAR_WIDTH, 1) };
 }
 
 ThrTimeAxis
@@ -21,7 +18,7 @@ thr_time_axis_for_view (ThrViewState *state, int widget_width)
   ThrTime from, to;
 
   thr_view_state_get_range (state, &from, &to);
-  return thr_time_axis_make (from, to, widget_width);
+  return thr_time_axis_make (from, to, thr_view_state_get_name_width (state), widget_width);
 }
 
 double

@@ -7,7 +7,6 @@
 
 #include <gtk/gtk.h>
 
-#define THR_HEADER_WIDTH 190 /* on the left, for the names of lanes */
 #define THR_SCROLLBAR_WIDTH 12
 
 /* Only differences between times pass through a double, never a time itself. */
@@ -17,7 +16,7 @@ typedef struct
   int left, width; /* `width` is at least 1 */
 } ThrTimeAxis;
 
-ThrTimeAxis thr_time_axis_make (ThrTime from, ThrTime to, int widget_width);
+ThrTimeAxis thr_time_axis_make (ThrTime from, ThrTime to, int name_width, int widget_width);
 
 /* For the range that @state has on screen. */
 ThrTimeAxis thr_time_axis_for_view (ThrViewState *state, int widget_width);

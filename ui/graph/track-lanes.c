@@ -11,7 +11,6 @@
 #define MAX_EXPANDED_PROCESSES 4
 #define MAX_SHOWN_THREADS 16 /* of one process */
 #define MAX_EXPANDED_COUNTERS 12
-#define MAX_UNGROUPED_CPUS 8
 
 /* Android names an async slice so, with the package, while an app starts. */
 #define LAUNCH_PREFIX "launching: "
@@ -66,7 +65,6 @@ new_group (const ThrTrace *trace, const ThrSource *source, const char *name, cha
 ThrLane **
 thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
 {
-  gboolean grouped = trace->sources->len > 1 || thr_trace_count_cpus (trace) > MAX_UNGROUPED_CPUS;
   ThrLane **lanes = g_new0 (ThrLane *, trace->n_cpus);
   ThrLane *group = NULL;
 
@@ -77,10 +75,11 @@ thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
 
       if (!thr_cpu_is_real (&trace->cpus[cpu]))
         continue;
-      if (grouped && (cpu == 0 || source != trace->cpus[cpu - 1].source))
+      if (cpu == 0 || source != trace->cpus[cpu - 1].source)
         group =
             thr_lane_model_add (model, NULL, NULL, new_group (trace, source, "cpus", g_strdup (_ ("CPUs"))));
       lanes[cpu] = thr_lane_model_add (model, group, NULL, thr_cpu_lane_new (trace, cpu));
+      group->capacity++;
       thr_lane_model_set_shown (model, lanes[cpu], TRUE);
     }
   thr_lane_model_thaw (model);
@@ -107,6 +106,7 @@ new_process_group (const ThrTrace *trace, const ThrProcess *process)
 
   group->subtitle =
       file != NULL ? g_strdup_printf ("%d · %s", process->pid, file) : g_strdup_printf ("%d", process->pid);
+  group->process = process;
   return group;
 }
 
@@ -125,6 +125,7 @@ get_process (ThrTrackLanes *self, const ThrProcess *facts, const ThrSource *sour
       facts != NULL ? new_process_group (trace, facts)
                     : new_group (trace, source, "threads",
                                  g_strdup (trace->processes->len > 0 ? _ ("Other threads") : _ ("Threads")));
+  process->group.lane->activity = thr_tracks_find_process_activity (self->tracks, source, facts);
   process->tracks = g_ptr_array_new ();
   process->threads = g_array_new (FALSE, FALSE, sizeof (Ranked));
   g_hash_table_insert (self->by_owner, (gpointer) owner, process);
@@ -265,11 +266,42 @@ get_counter_group (ThrTrackLanes *self, const ThrOwner *owner)
                              new_group (trace, owner->source, names[owner->kind], title));
 }
 
+/* "CPU 0–3, 6" */
+static char *
+name_cpus (const ThrTrace *trace, const GArray *cpus)
+{
+  g_autoptr (GString) numbers = g_string_new (NULL);
+
+  for (guint first = 0, last = 0; first < cpus->len; first = ++last)
+    {
+      const ThrCpuId *ids = (gconstpointer) cpus->data;
+
+      while (last + 1 < cpus->len && trace->cpus[ids[last + 1]].number == trace->cpus[ids[last]].number + 1)
+        last++;
+      g_string_append_printf (numbers, "%s%u", first > 0 ? ", " : "", trace->cpus[ids[first]].number);
+      if (last > first)
+        g_string_append_printf (numbers, "–%u", trace->cpus[ids[last]].number);
+    }
+  /* Translators: a narrow name for the frequency of some CPUs. %s is their numbers, such as "0–3". */
+  return g_strdup_printf (_ ("Frequency %s"), numbers->str);
+}
+
+/* The lane of a frequency also stands for those of its twins, and follows the last of their CPUs. */
+static void
+share_frequency_lane (ThrTrackLanes *self, ThrLane *shared, ThrLane *twin, ThrCpuId cpu)
+{
+  thr_lane_add_cpu (shared, cpu);
+  g_free (shared->title);
+  shared->title = name_cpus (self->tracks->trace, shared->of_cpus);
+  thr_lane_model_move (self->model, shared, twin);
+}
+
 static void
 add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
 {
   const ThrTrace *trace = self->tracks->trace;
   g_autofree ThrLane **last_of_cpu = g_memdup2 (cpu_lanes, trace->n_cpus * sizeof (ThrLane *));
+  g_autoptr (GHashTable) frequency_lanes = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < self->tracks->counters->len; i++)
     {
@@ -284,7 +316,12 @@ add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
           ThrLane **last = &last_of_cpu[owner->cpu - trace->cpus];
 
           *last = thr_lane_model_add (self->model, (*last)->parent, *last, lane);
-          thr_lane_model_set_shown (self->model, lane, counter->kind == THR_COUNTER_CPU_FREQUENCY);
+          thr_lane_model_set_shown (self->model, lane,
+                                    counter->kind == THR_COUNTER_CPU_FREQUENCY && counter->twin == NULL);
+          g_hash_table_insert (frequency_lanes, (gpointer) counter, lane);
+          if (counter->twin != NULL)
+            share_frequency_lane (self, g_hash_table_lookup (frequency_lanes, counter->twin), lane,
+                                  owner->cpu - trace->cpus);
         }
       else
         {
@@ -311,7 +348,10 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
   thr_lane_model_freeze (model);
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     if (cpu_lanes[cpu] != NULL)
-      thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
+      {
+        thr_cpu_lane_set_tracks (cpu_lanes[cpu], tracks);
+        cpu_lanes[cpu]->parent->activity = thr_tracks_find_source_activity (tracks, trace->cpus[cpu].source);
+      }
   for (guint i = 0; i < tracks->slices->len; i++)
     if (((const ThrSliceTrack *) tracks->slices->pdata[i])->class->placement == THR_IN_OWN_LANE)
       add_async_slices (self, tracks->slices->pdata[i]);
@@ -412,7 +452,7 @@ thr_track_lanes_get_user_group (ThrLaneModel *model, const char *key, const char
     {
       ThrLane *lane = lanes->pdata[i];
 
-      if (!thr_lane_is_group (lane) || g_str_has_suffix (lane->key, "/group/cpus"))
+      if (lane->capacity > 0)
         after = lane;
     }
   return thr_lane_model_add (model, NULL, after, thr_lane_new_group (g_strdup (key), g_strdup (title)));

@@ -139,7 +139,7 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
   if ((column->flags & THR_LIST_COLUMN_TASK_COLOUR) && !thr_task_is_idle (self->task))
     thr_snapshot_fill_rounded (snapshot,
                                centre (self, column->x + THR_COLUMN_PADDING, SWATCH_SIZE, SWATCH_SIZE), 2,
-                               thr_palette_get_task_colour (palette, self->task));
+                               thr_palette_get_tint (palette, self->task->tint));
   if (room <= 0)
     return;
 
@@ -171,14 +171,14 @@ draw_marks (ThrEventRow *self, GtkSnapshot *snapshot, ThrBox all)
   if (self->marks & THR_ROW_MATCH)
     thr_snapshot_fill (snapshot, (ThrBox){ 0, 1, MATCH_BAR_WIDTH, all.height - 2 }, palette->match);
   if (self->marks & THR_ROW_AFTER_GAP)
-    thr_snapshot_fill (snapshot, (ThrBox){ 0, 0, all.width, 1 }, palette->irq);
+    thr_snapshot_fill (snapshot, (ThrBox){ 0, 0, all.width, 1 }, palette->alarm);
 
   if (markers != NULL)
     draw_badge (self, snapshot, markers, palette->accent, palette->on_accent);
   else if (self->marks & THR_ROW_BOOKMARK)
     draw_badge (self, snapshot, "★", palette->bookmark, THR_COLOUR_WHITE);
   else if (self->marks & THR_ROW_AFTER_GAP)
-    draw_badge (self, snapshot, "!", palette->irq, THR_COLOUR_WHITE);
+    draw_badge (self, snapshot, "!", palette->alarm, THR_COLOUR_WHITE);
 }
 
 static void

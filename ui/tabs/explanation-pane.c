@@ -21,8 +21,8 @@ G_DECLARE_FINAL_TYPE (ThrHolderBar, thr_holder_bar, THR, HOLDER_BAR, GtkWidget)
 typedef struct
 {
   ThrHolderKind kind;
-  ThrTask task; /* only what its colour needs */
-  double end;   /* from 0 to 1 */
+  ThrTint tint;
+  double end; /* from 0 to 1 */
 } Share;
 
 struct _ThrHolderBar
@@ -40,7 +40,7 @@ get_colour (const Share *share)
 {
   const ThrPalette *palette = thr_palette_get ();
   const ThrColour colours[] = {
-    [THR_HOLDER_TASK] = thr_palette_get_task_colour (palette, &share->task),
+    [THR_HOLDER_TASK] = thr_palette_get_tint (palette, share->tint),
     [THR_HOLDER_IRQ] = palette->irq,
     [THR_HOLDER_SOFTIRQ] = palette->softirq,
     [THR_HOLDER_IDLE] = palette->idle,
@@ -88,7 +88,7 @@ add_share (ThrHolderBar *self, const ThrHolder *holder, const ThrTrace *trace, d
   Share *share = &self->shares[self->n_shares++];
 
   share->kind = holder != NULL ? holder->kind : THR_HOLDER_UNKNOWN;
-  share->task.pid = share->kind == THR_HOLDER_TASK ? trace->tasks[holder->task].pid : 0;
+  share->tint = share->kind == THR_HOLDER_TASK ? trace->tasks[holder->task].tint : (ThrTint){ THR_HUE_GREY };
   share->end = end;
 }
 

@@ -163,7 +163,7 @@ paint_cue (ThrCanvas *canvas, ThrBox place, const ThrFlameCue *cue)
 {
   if (cue->shape == THR_FLAME_HATCH)
     {
-      thr_canvas_hatch (canvas, place, THR_HATCH_RISING, cue->colour);
+      thr_canvas_hatch (canvas, place, cue->colour);
       return;
     }
 

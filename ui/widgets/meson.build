@@ -2,7 +2,6 @@ ui_sources += files(
   'accessible-names.c',
   'actions.c',
   'banner.c',
-  'colours.c',
   'dialogs.c',
   'entry-menu.c',
   'file-chooser.c',

@@ -44,7 +44,7 @@ struct _ThrCellView
   GtkWidget *label;
   guint position;
   gboolean has_task;
-  ThrTask task; /* only what its colour needs, as the widget may outlive the trace */
+  ThrTint tint;
 };
 
 G_DEFINE_FINAL_TYPE (ThrCellView, thr_cell_view, GTK_TYPE_WIDGET)
@@ -59,7 +59,7 @@ thr_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (self->has_task)
     thr_snapshot_fill_rounded (snapshot, (ThrBox){ x, y, SWATCH_SIZE, SWATCH_SIZE }, 2,
-                               thr_palette_get_task_colour (thr_palette_get (), &self->task));
+                               thr_palette_get_tint (thr_palette_get (), self->tint));
   gtk_widget_snapshot_child (widget, self->label, snapshot);
 }
 
@@ -364,9 +364,9 @@ fill_cell (GtkListItem *item, const Binding *binding)
   thr_string_shorten (text, MAX_TEXT_BYTES);
   gtk_label_set_text (GTK_LABEL (cell->label), text->str);
 
-  cell->has_task = column->pid_offset != 0;
+  cell->has_task = column->tint_offset != 0;
   if (cell->has_task)
-    cell->task.pid = (gint32) G_STRUCT_MEMBER (gint64, reader.row, column->pid_offset);
+    cell->tint = G_STRUCT_MEMBER (ThrTint, reader.row, column->tint_offset);
   gtk_widget_set_margin_start (cell->label, cell->has_task ? SWATCH_ROOM : 0);
   gtk_widget_queue_draw (GTK_WIDGET (cell));
 

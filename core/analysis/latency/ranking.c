@@ -202,6 +202,7 @@ typedef struct
   ThrTime p50, p99, max, total;
   gboolean may_be_longer;
   ThrTimeUnit time_unit;
+  ThrTint tint;
 } TaskRow;
 
 typedef struct
@@ -209,6 +210,7 @@ typedef struct
   const char *name;
   gint64 pid, cpu;
   ThrTime duration, start;
+  ThrTint tint;
 } WorstRow;
 
 static ThrCell
@@ -226,7 +228,7 @@ compute_maximum (gconstpointer data, GString *label)
 /* People see first what matters most, as a narrow window scrolls the rest. */
 static const ThrTableColumn task_columns[] = {
   { "tid", N_ ("PID"), THR_CELL_ID, offsetof (TaskRow, pid), .position = 1 },
-  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (TaskRow, name), .pid_offset = offsetof (TaskRow, pid) },
+  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (TaskRow, name), .tint_offset = offsetof (TaskRow, tint) },
   { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (TaskRow, count), .position = 5 },
   { "p50", N_ ("Median"), THR_CELL_DURATION, offsetof (TaskRow, p50), .position = 4 },
   /* Translators: a narrow column, for the 99th percentile. */
@@ -241,7 +243,7 @@ static const ThrTableColumn task_columns[] = {
 static const ThrTableColumn worst_columns[] = {
   /* Translators: a column of the longest waits. */
   { "latency", N_ ("Worst"), THR_CELL_DURATION, offsetof (WorstRow, duration), .is_sorted_at_first = TRUE },
-  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (WorstRow, name), .pid_offset = offsetof (WorstRow, pid) },
+  { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (WorstRow, name), .tint_offset = offsetof (WorstRow, tint) },
   { "tid", N_ ("PID"), THR_CELL_ID, offsetof (WorstRow, pid) },
   { "cpu", N_ ("CPU"), THR_CELL_ID, offsetof (WorstRow, cpu) },
   /* Translators: a column of the times at which waits began. */
@@ -262,11 +264,17 @@ fill_task_row (gpointer data, guint index, gpointer row)
   const ThrDurationSummary *summary = &waits->summary;
   const ThrTask *task = &self->states->trace->tasks[waits->task];
 
-  *(TaskRow *) row = (TaskRow){ task->name,           thr_cell_pid (task->pid),
-                                task->source->index,  (gint64) summary->count,
-                                summary->p50,         summary->p99,
-                                summary->max,         summary->total,
-                                waits->may_be_longer, self->states->trace->time_unit };
+  *(TaskRow *) row = (TaskRow){ task->name,
+                                thr_cell_pid (task->pid),
+                                task->source->index,
+                                (gint64) summary->count,
+                                summary->p50,
+                                summary->p99,
+                                summary->max,
+                                summary->total,
+                                waits->may_be_longer,
+                                self->states->trace->time_unit,
+                                task->tint };
 }
 
 static void
@@ -278,9 +286,12 @@ fill_worst_row (gpointer data, guint index, gpointer row)
   const ThrTask *task = &trace->tasks[wait->task];
   ThrThreadSpan span = thr_thread_states_get (self->states, wait->task, wait->span);
 
-  *(WorstRow *) row = (WorstRow){ task->name, thr_cell_pid (task->pid),
+  *(WorstRow *) row = (WorstRow){ task->name,
+                                  thr_cell_pid (task->pid),
                                   trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number,
-                                  wait->duration, span.start };
+                                  wait->duration,
+                                  span.start,
+                                  task->tint };
 }
 
 ThrTable *

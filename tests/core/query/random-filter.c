@@ -111,11 +111,8 @@ naive_get_flags (const ThrFilter *filter, const ThrTrace *trace, ThrEntryId entr
 }
 
 gboolean
-naive_bar_is_drawn (const ThrFilter *filter, ThrTaskId task, ThrCpuId cpu, ThrTime from, ThrTime last)
+naive_bar_is_drawn (const ThrFilter *filter, ThrTaskId task)
 {
-  Candidate candidate = { { [THR_RULE_TASK] = task, [THR_RULE_CPU] = cpu }, THR_TASK_NONE, from, last };
-
-  return passes (filter, THR_RULE_TASK, THR_VISIBLE_GRAPH, &candidate)
-         && passes (filter, THR_RULE_CPU, THR_VISIBLE_GRAPH, &candidate)
-         && passes (filter, THR_RULE_TIME, THR_VISIBLE_GRAPH, &candidate);
+  return passes (filter, THR_RULE_TASK, THR_VISIBLE_GRAPH,
+                 &(Candidate){ { [THR_RULE_TASK] = task }, THR_TASK_NONE });
 }

@@ -10,6 +10,4 @@ ThrFilter *random_filter_new (GRand *rand, const ThrTrace *trace);
 /* The flags of @entry, straight from the wording of docs/filters.md. */
 guint8 naive_get_flags (const ThrFilter *filter, const ThrTrace *trace, ThrEntryId entry);
 
-/* Whether the rules leave the bar of @task on @cpu, at some time from @from to @last. */
-gboolean
-naive_bar_is_drawn (const ThrFilter *filter, ThrTaskId task, ThrCpuId cpu, ThrTime from, ThrTime last);
+gboolean naive_bar_is_drawn (const ThrFilter *filter, ThrTaskId task);

@@ -1,4 +1,4 @@
-#include "core/pixels/cpu-lanes.h"
+#include "core/pixels/ticks.h"
 #include "tests/core/query/random-filter.h"
 #include "tests/support/test-trace.h"
 
@@ -65,51 +65,43 @@ test_flags (void)
   check_flags (rand, large, 5);
 }
 
-/* The run that covers @time, or THR_RUN_NONE. */
-static guint32
-find_run (const ThrTrace *trace, ThrCpuId cpu, ThrTime time)
-{
-  guint32 n_started =
-      thr_cpu_runs_count_before (&trace->cpus[cpu].runs, thr_entries_find_time (&trace->entries, time + 1));
-
-  return n_started > 0 && time <= trace->end ? n_started - 1 : THR_RUN_NONE;
-}
-
-static ThrBarKind
-naive_get_bar (const ThrVisibility *visibility, ThrCpuId cpu, ThrTime from, ThrTime last)
+/* A hidden CPU and hidden times are left to the lane, so only rules about tasks count here. */
+static void
+check_runs (const ThrVisibility *visibility, const ThrPixelGrid *grid, ThrCpuId cpu)
 {
   const ThrTrace *trace = visibility->trace;
-  guint32 first_run = find_run (trace, cpu, from);
-  guint32 last_run = find_run (trace, cpu, MIN (last, trace->end));
-  gboolean seen[THR_BAR_LOST + 1] = { FALSE };
+  ThrIntervals runs = thr_cpu_usage_get_runs (visibility->cpu_usage, cpu);
+  ThrUsage usage = thr_usage_summarize (&runs, grid->from, grid->to).usage, spread;
+  double times[THR_N_USES] = { 0 };
 
-  if (from > trace->end || last_run == THR_RUN_NONE)
-    return THR_BAR_NONE;
-
-  for (guint32 run = first_run == THR_RUN_NONE ? 0 : first_run; run <= last_run; run++)
+  for (guint32 run = 0; run < runs.length; run++)
     {
       ThrTaskId task = trace->cpus[cpu].runs.task[run];
+      ThrUse use = THR_USE_UNKNOWN;
+      ThrTime start, end;
 
-      if (task == THR_TASK_LOST || task == THR_TASK_NONE)
-        seen[THR_BAR_LOST] = TRUE;
-      else if (trace->tasks[task].pid != 0)
-        seen[naive_bar_is_drawn (visibility->filter, task, cpu, from, last) ? THR_BAR_TASK
-                                                                            : THR_BAR_FILTERED] = TRUE;
+      thr_trace_get_run_times (trace, cpu, run, &start, &end);
+      if (task < trace->n_tasks && trace->tasks[task].pid == 0)
+        continue;
+      if (task < trace->n_tasks)
+        use = naive_bar_is_drawn (visibility->filter, task) ? THR_USE_BUSY : THR_USE_HIDDEN;
+      times[use] +=
+          (double) MAX (MIN (end + (run + 1 == runs.length), grid->to) - MAX (start, grid->from), 0);
     }
 
-  if (seen[THR_BAR_TASK] || seen[THR_BAR_LOST])
-    return seen[THR_BAR_TASK] ? THR_BAR_TASK : THR_BAR_LOST;
-  return seen[THR_BAR_FILTERED] ? THR_BAR_FILTERED : THR_BAR_IDLE;
+  thr_usage_fill (&runs, grid->from, grid->to, 1, &spread);
+  for (guint use = 0; use < THR_N_USES; use++)
+    {
+      g_assert_cmpfloat_with_epsilon (usage.share[use], times[use] / (double) (grid->to - grid->from), 1e-5);
+      g_assert_cmpfloat_with_epsilon (spread.share[use], usage.share[use], 1e-5);
+    }
 }
 
 static void
-check_lane (const ThrVisibility *visibility,
-            const ThrPixelGrid *grid,
-            ThrCpuId cpu,
-            const ThrLanePixel *pixels)
+check_lane (const ThrVisibility *visibility, const ThrPixelGrid *grid, ThrCpuId cpu, const ThrTicks *ticks)
 {
   const ThrTrace *trace = visibility->trace;
-  g_autofree guint8 *has_tick = g_new0 (guint8, grid->width);
+  g_autofree guint *counts = g_new0 (guint, grid->width);
 
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     {
@@ -117,26 +109,11 @@ check_lane (const ThrVisibility *visibility,
 
       if (time >= grid->from && time < grid->to && thr_trace_get_entry_cpu (trace, entry) == cpu
           && (visibility->visible[entry] & 6) == 6)
-        has_tick[(time - grid->from) * grid->width / (grid->to - grid->from)] = TRUE;
+        counts[(time - grid->from) * grid->width / (grid->to - grid->from)]++;
     }
-
   for (guint x = 0; x < grid->width; x++)
-    {
-      ThrTime last = grid->times[x + 1] - 1;
-      ThrTime from = MIN (grid->times[x], last);
-      ThrBarKind bar = pixels[x].bar == THR_BAR_UNKNOWN ? THR_BAR_LOST : pixels[x].bar;
-
-      g_assert_cmpint (pixels[x].has_tick, ==, has_tick[x]);
-
-      /* A wide column may also show the run that ends just on its left edge. */
-      if (grid->times[x] <= trace->end && bar != naive_get_bar (visibility, cpu, from, last))
-        {
-          g_assert_cmpint (last - from, >, 1000);
-          g_assert_cmpint (bar, ==, naive_get_bar (visibility, cpu, from - 1, last));
-        }
-      if (pixels[x].bar == THR_BAR_TASK)
-        g_assert_true (naive_bar_is_drawn (visibility->filter, pixels[x].task, cpu, from, last));
-    }
+    g_assert_cmpfloat (ticks[x].count, ==, counts[x]);
+  check_runs (visibility, grid, cpu);
 }
 
 static void
@@ -158,6 +135,7 @@ test_lanes (gconstpointer n_cpus)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (3);
   g_autoptr (ThrTrace) trace = create_schedule (rand, GPOINTER_TO_UINT (n_cpus), 20000);
+  g_autoptr (ThrVisibility) earlier = NULL;
 
   for (guint i = 0; i < 120; i++)
     {
@@ -167,16 +145,47 @@ test_lanes (gconstpointer n_cpus)
       ThrTime reach = (ThrTime) 1 << g_rand_int_range (rand, 2, 24);
       g_autoptr (ThrPixelGrid) grid =
           thr_pixel_grid_new (trace, middle - reach, middle + reach, g_rand_int_range (rand, 1, 120));
-      ThrCpuId cpus[] = { 0, g_rand_int_range (rand, 1, trace->n_cpus) };
-      g_autofree ThrLanePixel *pixels = g_new (ThrLanePixel, 2 * grid->width);
+      guint32 cpus[] = { 0, g_rand_int_range (rand, 1, trace->n_cpus) };
+      g_autofree ThrTicks *pixels = g_new (ThrTicks, 2 * grid->width);
 
-      thr_cpu_lanes_fill (visibility, grid, cpus, 2, pixels);
+      thr_cpu_usage_index (visibility->cpu_usage, NULL, earlier != NULL ? earlier->cpu_usage : NULL, NULL,
+                           NULL);
+      g_clear_pointer (&earlier, thr_visibility_unref);
+      earlier = thr_visibility_ref (visibility);
+      g_assert_true (thr_ticks_count_on_cpus (visibility, grid, cpus, 2, pixels));
       check_lane (visibility, grid, cpus[0], pixels);
       check_lane (visibility, grid, cpus[1], pixels + grid->width);
       check_nearest (visibility, cpus[1], grid->to, 6,
-                     thr_cpu_lanes_find_tick (visibility, cpus[1], grid->to));
+                     thr_ticks_find_nearest (visibility, cpus[1], grid->to));
       check_nearest (visibility, cpus[1], grid->from, 1,
-                     thr_cpu_lanes_find_listed (visibility, cpus[1], grid->from));
+                     thr_ticks_find_listed (visibility, cpus[1], grid->from));
+    }
+}
+
+/* CPU 0 logs nine times as much as CPU 1, and CPU 2 only once. */
+static void
+test_crowded_ticks (void)
+{
+  const guint n_events = THR_MAX_TICKS_COUNTED + 20000, rare = 123457, width = 10;
+  const guint32 cpus[] = { 0, 1, 2 };
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrVisibility) visibility = NULL;
+  g_autoptr (ThrPixelGrid) grid = NULL;
+  ThrTicks ticks[3 * 10];
+
+  for (guint i = 0; i < n_events; i++)
+    g_string_append_printf (lines, "%u %d 7 a\n", i, i == rare ? 2 : i % 10 == 0);
+  trace = thr_test_trace_new (lines->str);
+  visibility = thr_visibility_new (trace, NULL, NULL, NULL);
+  grid = thr_pixel_grid_new (trace, 0, n_events, width);
+
+  g_assert_false (thr_ticks_count_on_cpus (visibility, grid, cpus, 3, ticks));
+  for (guint x = 0; x < width; x++)
+    {
+      g_assert_cmpfloat_with_epsilon (ticks[x].count * width / n_events, 0.9, 0.03);
+      g_assert_cmpfloat_with_epsilon (ticks[width + x].count * width / n_events, 0.1, 0.03);
+      g_assert_cmpint (ticks[2 * width + x].count > 0, ==, x == rare * width / n_events);
     }
 }
 
@@ -202,5 +211,6 @@ main (int argc, char **argv)
   g_test_add_func ("/visibility/nearest-listed", test_nearest_listed);
   g_test_add_data_func ("/cpu-lanes/few-cpus", GUINT_TO_POINTER (4), test_lanes);
   g_test_add_data_func ("/cpu-lanes/many-cpus", GUINT_TO_POINTER (256), test_lanes);
+  g_test_add_func ("/visibility/crowded-ticks", test_crowded_ticks);
   return g_test_run ();
 }

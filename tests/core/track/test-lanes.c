@@ -2,11 +2,12 @@
  * and sample, on seeded traces and ranges. */
 
 #include "core/pixels/track-lanes.h"
+#include "core/track/families.h"
 #include "tests/core/track/test-tracks.h"
 
 #define N_SEEDS 4
 #define N_GRIDS 25
-#define N_EVENTS 4000
+#define N_EVENTS 9000
 #define MAX_WIDTH 60
 
 typedef void (*CheckFunc) (const ThrTracks *tracks, const ThrPixelGrid *grid);
@@ -21,6 +22,7 @@ make_tracks (GRand *rand)
   };
   g_autoptr (GString) lines = g_string_new (NULL);
   int time = 1000, pid = 7;
+  ThrTracks *tracks;
 
   for (int i = 0; i < N_EVENTS; i++)
     {
@@ -35,7 +37,9 @@ make_tracks (GRand *rand)
         g_string_append_printf (lines, "sched_switch prev_state=%c next_pid=%d\n", "RSD"[i % 3],
                                 pid = 15 - pid);
     }
-  return thr_test_tracks_new (lines->str);
+  tracks = thr_test_tracks_new (lines->str);
+  g_assert_true (thr_tracks_index (tracks, NULL, NULL));
+  return tracks;
 }
 
 /* From several columns a nanosecond to all of the trace in a few. */
@@ -66,44 +70,63 @@ check_seeded_grids (CheckFunc check)
     }
 }
 
-static gboolean
-touches_column (ThrTime start, ThrTime end, const ThrPixelGrid *grid, guint x)
+/* In columns, of the intervals with @use, left of @x, which need not be whole. */
+static double
+sum_left_of (const ThrIntervals *intervals, const ThrPixelGrid *grid, ThrUse use, double x)
 {
-  ThrTime from = grid->times[x], to = grid->times[x + 1];
+  double sum = 0;
 
-  if (from == to)
-    return start < from && end >= from;
-  return start < to && (start >= from || end > from);
+  for (guint32 i = 0; i < intervals->length; i++)
+    {
+      ThrInterval interval = thr_intervals_get (intervals, i);
+
+      if (interval.use == use)
+        sum += MAX (MIN (thr_pixel_grid_get_x (grid, interval.end), MIN (x, grid->width))
+                        - MAX (thr_pixel_grid_get_x (grid, interval.start), 0),
+                    0);
+    }
+  return sum;
+}
+
+/* No time is lost or added, none moves by more than half a column, and a column that is said to be one
+ * interval is that. Without the tree, every column is exact. */
+static void
+check_usage (ThrIntervals intervals, const ThrPixelGrid *grid, ThrUse use)
+{
+  ThrUsage columns[MAX_WIDTH], exact[MAX_WIDTH];
+  double sum = 0, exact_sum = 0;
+
+  thr_usage_fill (&intervals, grid->from, grid->to, grid->width, columns);
+  intervals.tree = NULL;
+  thr_usage_fill (&intervals, grid->from, grid->to, grid->width, exact);
+  for (guint x = 0; x < grid->width; x++)
+    {
+      sum += columns[x].share[use];
+      exact_sum += exact[x].share[use];
+      g_assert_cmpfloat_with_epsilon (sum, exact_sum, x + 1 < grid->width ? 0.5 : 1e-3);
+      if (x % 16 == 0 || x + 1 == grid->width)
+        g_assert_cmpfloat_with_epsilon (exact_sum, sum_left_of (&intervals, grid, use, x + 1), 1e-3);
+      g_assert_cmpint (columns[x].is_whole, ==, exact[x].is_whole);
+      if (exact[x].is_whole)
+        g_assert_cmpuint (columns[x].last, ==, exact[x].last);
+    }
 }
 
 static void
 check_states (const ThrTracks *tracks, const ThrPixelGrid *grid)
 {
   ThrTaskId task = thr_test_find_task (tracks->trace, 7);
-  const ThrThreadSpans *spans = &tracks->states->threads[task];
-  ThrStatePixel pixels[MAX_WIDTH];
+  ThrIntervals spans = thr_thread_states_get_intervals (tracks->states, task);
+  guint32 hit = THR_SPAN_NONE;
 
-  thr_state_lane_fill (tracks->states, task, grid, pixels);
-  for (guint x = 0; x < grid->width; x++)
-    {
-      guint32 last = THR_SPAN_NONE, run = THR_SPAN_NONE, hit = THR_SPAN_NONE;
+  g_assert_nonnull (spans.tree);
+  check_usage (spans, grid, THR_USE_BUSY);
+  check_usage (spans, grid, THR_USE_WAITING);
 
-      for (guint32 i = 0; i < spans->length && grid->times[x] <= tracks->trace->end; i++)
-        {
-          ThrThreadSpan span = thr_thread_states_get (tracks->states, task, i);
-
-          if (span.start <= grid->times[x])
-            hit = i;
-          if (touches_column (span.start, span.end + (span.end_entry == THR_ENTRY_NONE), grid, x))
-            last = i;
-          if (last == i && span.state == THR_THREAD_RUNNING)
-            run = i;
-        }
-
-      g_assert_cmpuint (pixels[x].span, ==, run != THR_SPAN_NONE ? run : last);
-      g_assert_cmpuint (pixels[x].last, ==, last != THR_SPAN_NONE ? spans->state[last] : THR_THREAD_ABSENT);
-      g_assert_cmpuint (thr_thread_states_find (tracks->states, task, grid->times[x]), ==, hit);
-    }
+  for (guint32 i = 0; i < spans.length && grid->from <= tracks->trace->end; i++)
+    if (thr_thread_states_get (tracks->states, task, i).start <= grid->from)
+      hit = i;
+  g_assert_cmpuint (thr_thread_states_find (tracks->states, task, grid->from), ==, hit);
 }
 
 static ThrTime
@@ -132,27 +155,7 @@ check_slice_hit (const ThrSliceTrack *track, guint32 depth, ThrTime time, ThrTim
 static void
 check_slice_row (const ThrSliceTrack *track, guint32 depth, const ThrPixelGrid *grid)
 {
-  ThrSliceBar bars[MAX_WIDTH];
-  guint n_bars = thr_slice_lane_fill (track, depth, grid, bars);
-  guint bar = 0;
-
-  for (guint x = 0; x < grid->width; x++)
-    {
-      guint32 expected = THR_SLICE_NONE;
-
-      for (guint32 i = 0; i < track->rows[depth].length; i++)
-        {
-          ThrSlice slice = thr_slice_track_get (track, depth, i);
-
-          if (touches_column (slice.start, slice.end, grid, x))
-            expected = i;
-        }
-
-      g_assert_cmpuint (bar < n_bars && bars[bar].x <= x ? bars[bar].index : THR_SLICE_NONE, ==, expected);
-      bar += bar < n_bars && bars[bar].x + bars[bar].width == x + 1;
-    }
-
-  g_assert_cmpuint (bar, ==, n_bars);
+  check_usage (thr_slice_track_get_intervals (track, depth), grid, THR_USE_BUSY);
   check_slice_hit (track, depth, grid->from, grid->width);
 }
 
@@ -223,6 +226,101 @@ test_counters (void)
   check_seeded_grids (check_counter);
 }
 
+/* On CPU 0, thread 7 runs for 30 of every 100 ns; on CPU 1, thread 8 for 60. */
+static ThrTracks *
+make_periodic_tracks (guint n_periods)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+  ThrTracks *tracks;
+
+  for (guint time = 0; time < 100 * n_periods; time += 100)
+    g_string_append_printf (
+        lines,
+        "%u 0 0 sched_switch prev_state=R next_pid=7\n%u 1 0 sched_switch prev_state=R next_pid=8\n"
+        "%u 0 7 sched_switch prev_state=R next_pid=0\n%u 1 8 sched_switch prev_state=R next_pid=0\n",
+        time, time, time + 30, time + 60);
+  tracks = thr_test_tracks_new (lines->str);
+  g_assert_true (thr_tracks_index (tracks, NULL, NULL));
+  return tracks;
+}
+
+static void
+test_activity (void)
+{
+  g_autoptr (ThrTracks) tracks = make_periodic_tracks (20000);
+  const ThrActivity *activity = thr_tracks_find_source_activity (tracks, tracks->trace->sources->pdata[0]);
+  const double zoomed_in[] = { 2, 1.5, 1, 0, 0 };
+  double columns[5];
+
+  g_assert_true (thr_activity_fill (activity, 1000, 1100, 5, columns));
+  for (guint x = 0; x < 5; x++)
+    g_assert_cmpfloat_with_epsilon (columns[x], zoomed_in[x], 1e-9);
+  g_assert_true (thr_activity_fill (activity, 1000, 1501000, 5, columns));
+  for (guint x = 0; x < 5; x++)
+    g_assert_cmpfloat_with_epsilon (columns[x], 0.9, 0.001);
+}
+
+static void
+test_migrations (void)
+{
+  g_autoptr (ThrTracks) tracks = thr_test_tracks_new (
+      "0 0 0 sched_switch prev_state=R next_pid=7\n10 0 7 sched_switch prev_state=R next_pid=0\n"
+      "20 0 0 sched_switch prev_state=R next_pid=7\n30 0 7 sched_switch prev_state=S next_pid=0\n35 0 0 sched_waking pid=7\n"
+      "40 1 0 sched_switch prev_state=R next_pid=7\n70 1 7 sched_switch prev_state=S next_pid=0\n99 0 0 a\n");
+  ThrTaskId task = thr_test_find_task (tracks->trace, 7);
+  ThrIntervals spans = thr_thread_states_get_intervals (tracks->states, task);
+  ThrUsageSummary summary = thr_usage_summarize (&spans, 0, 100);
+  g_autoptr (ThrPixelGrid) grid = thr_pixel_grid_new (tracks->trace, 0, 100, 2);
+  const float expected[] = { 0.4F, 0, 0.2F, 0.4F };
+  float shares[4];
+
+  g_assert_cmpfloat (summary.usage.n_moves, ==, 1);
+  g_assert_cmpuint (summary.leaders[0].holder, ==, 1);
+  g_assert_cmpint (thr_intervals_get (&spans, summary.chosen).start, ==, 40);
+
+  thr_thread_lane_locate_runs (tracks->states, task, grid, (guint32[]){ 0, 1 }, 2, shares);
+  for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
+    g_assert_cmpfloat_with_epsilon (shares[i], expected[i], 1e-6);
+}
+
+static void
+test_families (void)
+{
+  static const char *const names[][2] = { { "kworker/0:1", "kworker" }, { "kworker/u8:2", "kworker" },
+                                          { "ring12/stage-3", "ring" }, { "x264", "x264" },
+                                          { "/usr/bin/make", "make" },  { "stress-ng", "stress-ng" } };
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (ThrTrace) trace = NULL;
+  guint hues = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    g_string_append_printf (lines, "%u 0 %u sched_switch prev_state=S next_comm=%s next_pid=%u\n", i, i,
+                            names[i][0], i + 1);
+  trace = thr_test_trace_new (lines->str);
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      const ThrTask *task = &trace->tasks[thr_test_find_task (trace, (gint32) i + 1)];
+
+      g_assert_cmpstr (thr_family_get_name (trace, task->family), ==, names[i][1]);
+      hues |= 1u << task->tint.hue;
+    }
+  g_assert_cmpint (__builtin_popcount (hues), ==, G_N_ELEMENTS (names) - 1);
+}
+
+static void
+test_twin_frequencies (void)
+{
+  g_autoptr (ThrTracks) tracks = thr_test_tracks_new (
+      "10 0 7 cpu_frequency state=5 cpu_id=0\n11 1 7 cpu_frequency state=5 cpu_id=1\n12 2 7 cpu_frequency state=5 cpu_id=2\n"
+      "15 1 7 cpu_frequency state=5 cpu_id=1\n"
+      "20 0 7 cpu_frequency state=6 cpu_id=0\n21 1 7 cpu_frequency state=6 cpu_id=1\n9000000 2 7 cpu_frequency state=6 cpu_id=2\n");
+
+  g_assert_true (thr_tracks_index (tracks, NULL, NULL));
+  g_assert_true (thr_tracks_find_cpu_counter (tracks, 1, THR_COUNTER_CPU_FREQUENCY)->twin
+                 == thr_tracks_find_cpu_counter (tracks, 0, THR_COUNTER_CPU_FREQUENCY));
+  g_assert_null (thr_tracks_find_cpu_counter (tracks, 2, THR_COUNTER_CPU_FREQUENCY)->twin);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -230,5 +328,9 @@ main (int argc, char **argv)
   g_test_add_func ("/lanes/states", test_states);
   g_test_add_func ("/lanes/slices", test_slices);
   g_test_add_func ("/lanes/counters", test_counters);
+  g_test_add_func ("/lanes/activity", test_activity);
+  g_test_add_func ("/lanes/migrations", test_migrations);
+  g_test_add_func ("/lanes/families", test_families);
+  g_test_add_func ("/lanes/twin-frequencies", test_twin_frequencies);
   return g_test_run ();
 }

@@ -46,8 +46,9 @@ scene_new (ThrTrace *trace, const ThrWorkspace *work)
   if (work != NULL)
     thr_graph_restore (self->graph, work);
 
-  self->window = g_object_new (GTK_TYPE_WINDOW, "child", self->graph, "decorated", FALSE, "default-height",
-                               500, "default-width", 1000 + THR_HEADER_WIDTH + THR_SCROLLBAR_WIDTH, NULL);
+  self->window =
+      g_object_new (GTK_TYPE_WINDOW, "child", self->graph, "decorated", FALSE, "default-height", 500,
+                    "default-width", 1000 + THR_DEFAULT_NAME_WIDTH + THR_SCROLLBAR_WIDTH, NULL);
   gtk_window_present (GTK_WINDOW (self->window));
   thr_test_wait_until (thr_document_get_tracks (self->document) != NULL);
   thr_test_wait_for_frame (self->window);

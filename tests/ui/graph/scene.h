@@ -4,7 +4,8 @@
 
 #include "ui/graph/graph.h"
 
-#define RUN_Y 16 /* in the bars of a CPU's or a thread's lane */
+#define BAR_Y 14                         /* in the bars of a CPU's or a thread's lane */
+#define RUN_Y (THR_GROUP_HEIGHT + BAR_Y) /* in those of the first CPU */
 
 typedef struct
 {

@@ -76,6 +76,7 @@ test_focus_names_the_selection (void)
 
   gtk_widget_grab_focus (scene->lanes);
   scene_activate (scene, "next-lane", NULL);
+  scene_activate (scene, "next-lane", NULL);
   gtk_test_accessible_assert_property (gtk_window_get_focus (window), GTK_ACCESSIBLE_PROPERTY_LABEL, "CPU 0");
 
   thr_view_state_show_task (scene->state, scene_find_task (scene, 8), 1500);
@@ -133,7 +134,7 @@ test_place_waits_for_lanes (void)
 
   scene_show_thread (scene, 7, 2500, 2600);
   place = save_graph (scene->graph);
-  g_assert_cmpstr (place->top_lane, ==, "0/cpu/0");
+  g_assert_cmpstr (place->top_lane, ==, "0/group/cpus");
 
   place->top_lane = thread->key;
   thr_graph_restore (graph, place);

@@ -34,10 +34,10 @@ test_arrange_by_dragging (void)
   ThrLane *first = thr_lane_catalog_get_cpu_lane (scene->catalog, 0);
   int height = first->natural_height;
 
-  emit_drag (scene->lanes, 100, height - 2, 0, 30);
+  emit_drag (scene->lanes, 100, THR_GROUP_HEIGHT + height - 2, 0, 30);
   g_assert_cmpint (first->height, ==, height + 30);
-  emit_drag (scene->lanes, 100, 10, 0, height + 30);
-  g_assert_cmpint (thr_lane_model_get_row (scene->model, first)->y, ==, height);
+  emit_drag (scene->lanes, 100, THR_GROUP_HEIGHT + 10, 0, height + 30);
+  g_assert_cmpint (thr_lane_model_get_row (scene->model, first)->y, ==, THR_GROUP_HEIGHT + height);
 
   emit_drag (scene->lanes, 100, scene_get_thread_row (scene, 8)->y + 10, 0, 0);
   scene_activate (scene, "pin-lane", NULL);
@@ -46,6 +46,34 @@ test_arrange_by_dragging (void)
   g_assert_null (scene_get_thread_row (scene, 8));
   scene_activate (scene, "add-task-lane", g_variant_new_uint32 (scene_find_task (scene, 8)));
   g_assert_nonnull (scene_get_thread_row (scene, 8));
+}
+
+static void
+test_names_are_resized (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
+
+  emit_drag (scene->lanes, THR_DEFAULT_NAME_WIDTH - 3, RUN_Y, 100, 0);
+  g_assert_cmpfloat (scene_get_x (scene, 1000), ==, THR_DEFAULT_NAME_WIDTH + 100);
+}
+
+/* 0.1.0 put a few CPUs at the top level, with no group. */
+static void
+test_released_order_is_kept (void)
+{
+  g_autoptr (ThrWorkspace) work = thr_workspace_new ();
+  g_autoptr (Scene) scene = NULL;
+  const char *const keys[] = { "0/group/threads", "0/thread/sleeper#8", "0/cpu/1", "0/cpu/0" };
+  const ThrRows *rows;
+
+  work->has_lanes = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    thr_workspace_add_lane (work, (ThrSavedLane){ keys[i] });
+  scene = scene_new (thr_test_trace_new (scene_story), work);
+  rows = thr_lane_model_get_rows (scene->model);
+  g_assert_cmpuint (rows->n_rows, ==, G_N_ELEMENTS (keys) + 1);
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    g_assert_cmpstr (rows->rows[i + (i >= 2)].lane->key, ==, keys[i]);
 }
 
 /* So many get their lanes over several turns of the main loop. */
@@ -61,7 +89,7 @@ test_many_threads (void)
   for (gint32 pid = 1; pid <= n_threads; pid++)
     g_string_append_printf (lines, "%d 0 %d sched_process_exec\n", pid, pid);
   scene = scene_new (thr_test_trace_new (lines->str), NULL);
-  thr_test_wait_until (thr_lane_model_count (scene->model) == 1 + 2 * (guint) n_threads);
+  thr_test_wait_until (thr_lane_model_count (scene->model) == 4 + 2 * (guint) n_threads);
   thr_view_state_show_task (scene->state, scene_find_task (scene, n_threads), THR_TIME_NONE);
   g_assert_nonnull (scene_get_thread_row (scene, n_threads));
 
@@ -70,7 +98,7 @@ test_many_threads (void)
 
   hurried = thr_lane_catalog_new (scene->document);
   thr_lane_catalog_complete (hurried);
-  g_assert_cmpuint (thr_lane_model_count (thr_lane_catalog_get_model (hurried)), ==, 1 + 2 * n_threads);
+  g_assert_cmpuint (thr_lane_model_count (thr_lane_catalog_get_model (hurried)), ==, 4 + 2 * n_threads);
 }
 
 static void
@@ -165,7 +193,7 @@ test_heading_sticks (void)
   g_assert_true (thr_lane_view_get_top_lane (view) == scene_get_thread_row (scene, 200)->lane->parent);
 
   set_depth (scene, 105, 0);
-  emit_drag (scene->lanes, scene_get_x (scene, 777), top + RUN_Y, 0, 0);
+  emit_drag (scene->lanes, scene_get_x (scene, 777), top + BAR_Y, 0, 0);
   g_assert_true (group->collapsed);
   g_assert_true (thr_lane_view_get_current (view) == group);
   g_assert_true (thr_lane_view_get_top_lane (view) == group);
@@ -254,5 +282,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/heading-covers-no-choice", test_heading_covers_no_choice);
   g_test_add_func ("/graph/name-stays-in-sight", test_name_stays_in_sight);
   g_test_add_func ("/graph/place-is-restored", test_place_is_restored);
+  g_test_add_func ("/graph/names-are-resized", test_names_are_resized);
+  g_test_add_func ("/graph/released-order-is-kept", test_released_order_is_kept);
   return g_test_run ();
 }

@@ -4,12 +4,13 @@
 #include "tests/ui/graph/scene.h"
 #include "tests/ui/widgets.h"
 #include "ui/graph/lane-view.h"
+#include "ui/graph/lanes/lanes.h"
 #include "ui/graph/overview.h"
 #include "ui/graph/ruler.h"
 
 #include <cairo-svg.h>
 
-#define TICK_Y 4
+#define TICK_Y (THR_GROUP_HEIGHT + 2)
 
 static void
 hover (Scene *self, double x, double y)
@@ -44,7 +45,8 @@ test_zoom_and_pan (void)
   scene_assert_range (scene, 2000, 4000);
   emit_drag (scene->lanes, 800, RUN_Y, -500, 0);
   scene_assert_range (scene, 3000, 5000);
-  emit_drag (thr_test_find_widget (scene->window, THR_TYPE_OVERVIEW), THR_HEADER_WIDTH + 300, 10, 5000, 0);
+  emit_drag (thr_test_find_widget (scene->window, THR_TYPE_OVERVIEW), THR_DEFAULT_NAME_WIDTH + 300, 10, 5000,
+             0);
   scene_assert_range (scene, 9000, 11000);
   scene_activate (scene, "pan-left", NULL);
   scene_assert_range (scene, 8750, 10750);
@@ -92,7 +94,7 @@ test_wait_names_its_waker (void)
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
   const ThrHit *span;
 
-  emit_drag (scene->lanes, scene_get_x (scene, 4000), scene_get_thread_row (scene, 8)->y + RUN_Y, 0, 0);
+  emit_drag (scene->lanes, scene_get_x (scene, 4000), scene_get_thread_row (scene, 8)->y + BAR_Y, 0, 0);
   span = thr_view_state_get_bar (scene->state);
   g_assert_cmpstr (span->title, ==, "Runnable");
   g_assert_cmpuint (span->waker, ==, scene_find_task (scene, 7));
@@ -128,22 +130,101 @@ test_rules_change_pixels (void)
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
   const ThrPalette *palette = thr_palette_get ();
   ThrTaskId task = scene_find_task (scene, 7);
-  ThrColour colour = thr_palette_get_task_colour (palette, &scene->trace->tasks[task]);
-  int thread_y = scene_get_thread_row (scene, 7)->y + RUN_Y;
+  ThrColour colour = thr_palette_get_tint (palette, scene->trace->tasks[task].tint);
+  int thread_y = scene_get_thread_row (scene, 7)->y + BAR_Y;
 
-  g_assert_cmphex (scene_get_pixel (scene, 4500, TICK_Y), ==, palette->tick);
+  g_assert_cmphex (
+      scene_get_pixel (scene, 4500, TICK_Y), ==,
+      thr_palette_get_type_colour (palette, thr_trace_find_type (scene->trace, 0, "test/level")));
   hide (scene, THR_RULE_TASK, task, THR_VISIBLE_TEXT);
   g_assert_cmphex (scene_get_pixel (scene, 9500, RUN_Y), ==, colour);
   g_assert_cmphex (scene_get_pixel (scene, 9500, thread_y), ==, palette->running);
 
   hide (scene, THR_RULE_TASK, task, THR_VISIBLE_TICK);
   g_assert_cmphex (scene_get_pixel (scene, 4500, TICK_Y), ==, palette->background);
-  for (int i = 0; i < 2; i++)
-    {
-      ThrColour muted = scene_get_pixel (scene, 9500, i == 0 ? RUN_Y : thread_y);
+  g_assert_cmphex (scene_get_pixel (scene, 9500, RUN_Y), ==, palette->hidden);
+  g_assert_null (scene_get_thread_row (scene, 7));
+}
 
-      g_assert_true (muted == palette->filtered || muted == palette->filtered_hatch);
-    }
+static void
+assert_summary (const ThrLane *group, const char *expected)
+{
+  g_autofree char *summary = thr_lane_summarize_group (group);
+
+  g_assert_cmpstr (summary, ==, expected);
+}
+
+static void
+test_hidden_lanes_give_way (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
+  ThrLane *cpu = thr_lane_catalog_get_cpu_lane (scene->catalog, 0),
+          *process = scene_get_thread_row (scene, 7)->lane->parent;
+  const ThrRows *rows;
+
+  hide (scene, THR_RULE_CPU, 0, THR_VISIBLE_ALL);
+  hide (scene, THR_RULE_TASK, scene_find_task (scene, 7), THR_VISIBLE_TICK);
+  rows = thr_lane_model_get_rows (scene->model);
+  g_assert_null (thr_lane_model_get_row (scene->model, cpu));
+  assert_summary (cpu->parent, "1 hidden by a rule");
+  g_assert_true (rows->rows[rows->n_rows - 1].lane == process);
+
+  thr_document_undo (scene->document);
+  thr_test_wait_until (scene_get_thread_row (scene, 7) != NULL);
+  assert_summary (process, NULL);
+}
+
+static void
+test_hovering_lights_a_task (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
+  const ThrLaneRow *cpu =
+      thr_lane_model_get_row (scene->model, thr_lane_catalog_get_cpu_lane (scene->catalog, 1));
+  int top = cpu->y + 6;
+
+  g_assert_cmphex (scene_get_pixel (scene, 7000, top), !=, thr_palette_get ()->text);
+  hover (scene, 60, scene_get_thread_row (scene, 8)->y + BAR_Y);
+  g_assert_cmphex (scene_get_pixel (scene, 7000, top), ==, thr_palette_get ()->text);
+  g_assert_cmphex (scene_get_pixel (scene, 1500, top), ==, thr_palette_get ()->text);
+  g_assert_cmphex (scene_get_pixel (scene, 3500, top), !=, thr_palette_get ()->text);
+}
+
+static void
+test_event_lane (void)
+{
+  g_autoptr (Scene) scene = scene_new (thr_test_trace_new (scene_story), NULL);
+  const ThrEventType *type = thr_trace_find_type (scene->trace, 0, "test/level");
+  ThrLane *lane = thr_lane_catalog_get_event_lane (scene->catalog, type->id);
+  int y;
+
+  scene_activate (scene, "add-event-lane", g_variant_new_uint32 (type->id));
+  thr_test_wait_until (thr_event_lane_get_serial (lane) != 0);
+  y = thr_lane_model_get_row (scene->model, lane)->y + 8;
+  g_assert_cmphex (scene_get_pixel (scene, 4500, y), ==,
+                   thr_palette_get_type_colour (thr_palette_get (), type));
+  emit_drag (scene->lanes, scene_get_x (scene, 4000) + 2, y, 0, 0);
+  g_assert_cmpint (scene_get_selected_time (scene), ==, 4000);
+  scene_activate (scene, "next-bar", NULL);
+  g_assert_cmpint (scene_get_selected_time (scene), ==, 4500);
+}
+
+static void
+test_hidden_interrupts_and_flags (void)
+{
+  g_autoptr (Scene) scene = scene_new (
+      thr_test_trace_new ("0 0 0 sched_switch prev_state=R next_pid=7\n"
+                          "100 0 7 irq/irq_handler_entry irq=1 name=a\n120 0 7 irq/irq_handler_exit irq=1\n"
+                          "500 0 7 print buf=hello\n999 0 7 a\n"),
+      NULL);
+  const ThrPalette *palette = thr_palette_get ();
+  int irq_y = THR_GROUP_HEIGHT + 22, flag_y = scene_get_thread_row (scene, 7)->y + 30;
+
+  g_assert_cmphex (scene_get_pixel (scene, 110, irq_y), ==, palette->irq);
+  g_assert_cmphex (scene_get_pixel (scene, 500, flag_y), ==, palette->flag);
+  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[1], THR_VISIBLE_ALL);
+  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[3], THR_VISIBLE_ALL);
+  g_assert_cmphex (scene_get_pixel (scene, 110, irq_y), ==, palette->background);
+  g_assert_cmphex (scene_get_pixel (scene, 500, flag_y), !=, palette->flag);
 }
 
 static void
@@ -152,9 +233,9 @@ test_ticks_without_switches (void)
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("0 0 7 a\n500 0 8 a\n999 0 7 a\n"), NULL);
   const ThrPalette *palette = thr_palette_get ();
 
-  g_assert_cmphex (scene_get_pixel (scene, 500, RUN_Y), ==,
-                   thr_palette_get_task_colour (palette, &scene->trace->tasks[scene_find_task (scene, 8)]));
-  g_assert_cmphex (scene_get_pixel (scene, 750, RUN_Y), ==, palette->background);
+  g_assert_cmphex (scene_get_pixel (scene, 500, RUN_Y + 5), ==,
+                   thr_palette_get_tint (palette, scene->trace->tasks[scene_find_task (scene, 8)].tint));
+  g_assert_cmphex (scene_get_pixel (scene, 750, RUN_Y + 5), ==, palette->background);
 }
 
 static void
@@ -246,5 +327,9 @@ main (int argc, char **argv)
   g_test_add_func ("/graph/calls-of-unknown-thread", test_calls_of_unknown_thread);
   g_test_add_func ("/graph/export-is-vector", test_export_is_vector);
   g_test_add_func ("/graph/random-use", test_random_use);
+  g_test_add_func ("/graph/hidden-lanes-give-way", test_hidden_lanes_give_way);
+  g_test_add_func ("/graph/hovering-lights-a-task", test_hovering_lights_a_task);
+  g_test_add_func ("/graph/event-lane", test_event_lane);
+  g_test_add_func ("/graph/hidden-interrupts-and-flags", test_hidden_interrupts_and_flags);
   return g_test_run ();
 }

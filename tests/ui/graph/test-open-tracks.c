@@ -131,7 +131,7 @@ test_lanes (void)
   g_autoptr (ThrLaneModel) model = thr_lane_model_new ();
   g_autofree ThrLane **cpu_lanes = thr_track_lanes_add_cpus (model, tracks->trace);
 
-  g_assert_cmpuint (thr_lane_model_count (model), ==, 1);
+  g_assert_cmpuint (thr_lane_model_count (model), ==, 2);
   g_free (thr_track_lanes_finish (thr_track_lanes_new (model, tracks, cpu_lanes)));
   g_assert_true (thr_lane_model_find (model, "0/request/io / disk / net#7")->shown);
 }

@@ -2,7 +2,7 @@
 
 #include "ui/graph/time-axis.h"
 
-#define WIDTH (1000 + THR_HEADER_WIDTH + THR_SCROLLBAR_WIDTH)
+#define WIDTH (1000 + THR_DEFAULT_NAME_WIDTH + THR_SCROLLBAR_WIDTH)
 
 static void
 test_labels (void)
@@ -27,7 +27,8 @@ test_labels (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      ThrTimeAxis axis = thr_time_axis_make (cases[i].from, cases[i].from + cases[i].span, WIDTH);
+      ThrTimeAxis axis =
+          thr_time_axis_make (cases[i].from, cases[i].from + cases[i].span, THR_DEFAULT_NAME_WIDTH, WIDTH);
       ThrRulerSteps steps = thr_ruler_steps_choose (&axis);
       g_autofree char *base = thr_ruler_steps_format_base (&steps, cases[i].unit);
       g_autofree char *mark =
@@ -55,7 +56,8 @@ test_marks_cover_any_range (void)
     {
       ThrTime from = random_time (random, THR_TIME_MAX - 1);
       ThrTime to = from + 1 + random_time (random, THR_TIME_MAX - from - 1);
-      ThrTimeAxis axis = thr_time_axis_make (from, to, g_rand_int_range (random, 400, 4000));
+      ThrTimeAxis axis =
+          thr_time_axis_make (from, to, THR_DEFAULT_NAME_WIDTH, g_rand_int_range (random, 400, 4000));
       ThrRulerSteps steps = thr_ruler_steps_choose (&axis);
       ThrTime last = thr_ruler_steps_get_mark (&steps, steps.n_marks - 1);
 
@@ -71,18 +73,18 @@ static void
 test_axis_is_exact_past_doubles (void)
 {
   ThrTime from = (G_GINT64_CONSTANT (1) << 61) + 1;
-  ThrTimeAxis axis = thr_time_axis_make (from, from + 100, WIDTH);
+  ThrTimeAxis axis = thr_time_axis_make (from, from + 100, THR_DEFAULT_NAME_WIDTH, WIDTH);
 
   for (ThrTime time = from; time < from + 100; time++)
     {
       double x = thr_time_axis_get_x (&axis, time);
 
-      g_assert_cmpfloat (x, ==, THR_HEADER_WIDTH + 10 * (time - from));
+      g_assert_cmpfloat (x, ==, THR_DEFAULT_NAME_WIDTH + 10 * (time - from));
       g_assert_cmpint (thr_time_axis_get_time (&axis, x + 5), ==, time);
     }
   g_assert_cmpint (thr_time_axis_get_time (&axis, -1e9), ==, from);
   g_assert_cmpint (thr_time_axis_get_time (&axis, 1e9), ==, from + 100);
-  g_assert_cmpfloat (thr_time_axis_get_near_x (&axis, G_MININT64, 5), ==, THR_HEADER_WIDTH - 5);
+  g_assert_cmpfloat (thr_time_axis_get_near_x (&axis, G_MININT64, 5), ==, THR_DEFAULT_NAME_WIDTH - 5);
   g_assert_cmpint (thr_time_axis_get_duration (&axis, -1e300), ==, -THR_TIME_MAX);
 }
 

@@ -6,9 +6,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NATURAL_HEIGHT 44
-#define FREQUENCY_HEIGHT 24 /* since every CPU has one */
-#define PADDING 4
+#define NATURAL_HEIGHT 34
+#define FREQUENCY_HEIGHT 20 /* since every CPU may have one */
+#define PADDING 3
+#define SCALE_WIDTH 50
 #define SCALE_HEIGHT 14
 #define LINE_WIDTH 1
 
@@ -57,12 +58,13 @@ draw_scale (const CounterLane *self, const ThrFrame *frame, ThrBox box)
 {
   g_autofree char *max = thr_counter_format_real (self->counter, self->scale.max);
   g_autofree char *min = thr_counter_format_real (self->counter, self->scale.min);
-  ThrBox place = { 0, box.y + 1, box.x - 6, SCALE_HEIGHT };
+  ThrBox place = { box.x - 6 - self->lane.note_width - 8, box.y + 1, self->lane.note_width + 8,
+                   SCALE_HEIGHT };
   gboolean is_tall = box.height >= NATURAL_HEIGHT - 4;
 
-  /* In a low lane the scale is level with the title, and only a frequency's is short enough. */
-  if (is_tall || self->counter->kind == THR_COUNTER_CPU_FREQUENCY)
-    thr_canvas_text (frame->canvas, place, max, THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
+  if (!is_tall)
+    place.height = box.height - 2;
+  thr_canvas_text (frame->canvas, place, max, THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
   if (!is_tall)
     return;
 
@@ -92,6 +94,17 @@ draw (const ThrLane *lane, const ThrFrame *frame, ThrBox box)
         draw_step (self, frame, thr_frame_get_columns (frame, box, first, end), &pixels[first]);
     }
   draw_scale (self, frame, box);
+}
+
+/* Where it changes. */
+static void
+add_activity (const ThrLane *lane, const ThrFrame *frame, double *columns)
+{
+  g_autofree ThrCounterPixel *pixels = g_new (ThrCounterPixel, frame->grid->width);
+
+  thr_counter_lane_fill (((const CounterLane *) lane)->counter, frame->grid, pixels);
+  for (guint x = 0; x < frame->grid->width; x++)
+    columns[x] += pixels[x].min != pixels[x].max;
 }
 
 static void
@@ -134,7 +147,9 @@ step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
 ThrLane *
 thr_counter_lane_new (const ThrCounter *counter)
 {
-  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane, .step = step };
+  static const ThrLaneClass class = {
+    .draw = draw, .add_activity = add_activity, .probe = probe_lane, .step = step
+  };
   const ThrOwner *owner = &counter->owner;
   gboolean has_pid = owner->kind == THR_OWNER_PROCESS || owner->kind == THR_OWNER_THREAD;
   char *key = thr_lane_make_key (owner->source, owner->kind == THR_OWNER_PLOTS ? "plot" : "counter",
@@ -143,8 +158,18 @@ thr_counter_lane_new (const ThrCounter *counter)
 
   self->counter = counter;
   self->scale = choose_scale (counter->range);
+  self->lane.note_width = SCALE_WIDTH;
+  self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
+  if (owner->cpu != NULL)
+    thr_lane_add_cpu (&self->lane, owner->cpu - counter->trace->cpus);
   self->lane.natural_height = counter->kind == THR_COUNTER_CPU_FREQUENCY ? FREQUENCY_HEIGHT : NATURAL_HEIGHT;
   return &self->lane;
+}
+
+void
+thr_counter_lane_set_scale (ThrLane *lane, ThrValueRange scale)
+{
+  ((CounterLane *) lane)->scale = scale;
 }
 
 const ThrCounter *

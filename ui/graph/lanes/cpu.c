@@ -1,15 +1,20 @@
 /* The lane of a CPU: ticks at the top, then who ran, then interrupts. */
 
-#include "core/pixels/cpu-lanes.h"
 #include "core/pixels/track-lanes.h"
+#include "core/track/families.h"
+#include "ui/graph/lanes/band.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/lanes/slice-stack.h"
+#include "ui/graph/lanes/tick-rows.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-#define NATURAL_HEIGHT 42
-#define MIN_ROOMY_HEIGHT 36 /* below this, interrupts get no labels */
-#define THIN_INTERRUPT_HEIGHT 3
+#define NATURAL_HEIGHT 27
+#define INTERRUPT_HEIGHT 2 /* for each of the two kinds */
+#define LOAD_WIDTH 38
+#define MIN_LIT_HEIGHT 6
+#define LIT_LINE 2
 #define MAX_INTERRUPT_DEPTH 3
 
 typedef struct
@@ -22,19 +27,17 @@ typedef struct
 typedef struct
 {
   ThrBox ticks, runs, interrupts;
-} Bands;
+} Parts;
 
-static Bands
+static Parts
 divide (ThrBox box)
 {
-  gboolean roomy = box.height >= MIN_ROOMY_HEIGHT;
-  double ticks = roomy ? 6 : 3, interrupts = roomy ? 13 : THIN_INTERRUPT_HEIGHT;
-  double runs = box.height - ticks - interrupts - 6;
+  double runs = box.height - THR_TICKS_HEIGHT - 2 * INTERRUPT_HEIGHT - 3;
 
-  return (Bands){
-    .ticks = { box.x, box.y + 2, box.width, ticks },
-    .runs = { box.x, box.y + 3 + ticks, box.width, runs },
-    .interrupts = { box.x, box.y + 4 + ticks + runs, box.width, interrupts },
+  return (Parts){
+    .ticks = { box.x, box.y + 1, box.width, THR_TICKS_HEIGHT },
+    .runs = { box.x, box.y + 2 + THR_TICKS_HEIGHT, box.width, runs },
+    .interrupts = { box.x, box.y + 2 + THR_TICKS_HEIGHT + runs, box.width, 2 * INTERRUPT_HEIGHT },
   };
 }
 
@@ -44,167 +47,257 @@ has_inferred_runs (const ThrLane *lane, const ThrTrace *trace)
   return trace->cpus[lane->cpu].runs.inferred;
 }
 
-static void
-draw_run (const ThrFrame *frame, ThrBox band, const ThrLanePixel *pixel, guint first, guint end)
-{
-  const ThrTrace *trace = frame->visibility->trace;
-  ThrBar bar = { .first = first, .end = end };
-  g_autofree char *name = NULL;
+/* Runs */
 
-  switch ((ThrBarKind) pixel->bar)
+static void
+describe_run (const ThrBand *band, const ThrFrame *frame, guint32 run, ThrBar *bar, GString *label)
+{
+  const ThrTrace *trace = band->data;
+  ThrTaskId task = trace->cpus[band->intervals.id].runs.task[run];
+
+  if (task == THR_TASK_LOST || task == THR_TASK_NONE)
     {
-    case THR_BAR_NONE:
-      return;
-    case THR_BAR_IDLE:
-      bar.fill = THR_FILL_QUIET;
-      bar.colour = frame->palette->idle;
-      break;
-    case THR_BAR_FILTERED:
-      bar.fill = THR_FILL_FILTERED;
-      break;
-    case THR_BAR_LOST:
-      bar.fill = THR_FILL_LOST;
-      bar.label = _ ("Events lost");
-      break;
-    case THR_BAR_UNKNOWN:
-      bar.fill = THR_FILL_LOST;
-      bar.label = _ ("Unknown");
-      break;
-    case THR_BAR_TASK:
-      bar.colour = thr_palette_get_task_colour (frame->palette, &trace->tasks[pixel->task]);
-      if (thr_frame_has_room_for_label (frame, &bar))
-        bar.label = name = thr_hit_name_task (&trace->tasks[pixel->task], frame->grid->times[end - 1]);
-      break;
+      bar->fill = THR_FILL_LOST;
+      bar->label = task == THR_TASK_LOST ? _ ("Events lost") : _ ("Unknown");
     }
-  thr_frame_draw_bar (frame, band, &bar);
-}
-
-static gboolean
-is_same_bar (const ThrLanePixel *a, const ThrLanePixel *b)
-{
-  return a->bar == b->bar && (a->bar != THR_BAR_TASK || a->run == b->run);
-}
-
-static void
-draw_runs (const ThrFrame *frame, ThrBox band, const ThrLanePixel *pixels, gboolean only_lost)
-{
-  for (guint first = 0, end = 1; first < frame->grid->width; first = end++)
+  else if (thr_task_is_idle (&trace->tasks[task]))
+    *bar = (ThrBar){ bar->first, bar->end, THR_FILL_QUIET, frame->palette->idle };
+  else
     {
-      while (end < frame->grid->width && is_same_bar (&pixels[first], &pixels[end]))
-        end++;
-      if (!only_lost || pixels[first].bar == THR_BAR_LOST)
-        draw_run (frame, band, &pixels[first], first, end);
+      g_autofree char *name =
+          label != NULL ? thr_hit_name_task (&trace->tasks[task], frame->grid->times[bar->end - 1]) : NULL;
+
+      bar->colour = thr_palette_get_tint (frame->palette, trace->tasks[task].tint);
+      if (name != NULL)
+        g_string_assign (label, name);
     }
 }
 
-static void
-draw_ticks (const ThrFrame *frame, ThrBox band, const ThrLanePixel *pixels)
+static ThrColour
+get_family_colour (const ThrBand *band, const ThrFrame *frame, guint32 family)
 {
-  for (guint first = 0, end = 1; first < frame->grid->width; first = end++)
-    {
-      while (end < frame->grid->width && pixels[end].has_tick == pixels[first].has_tick)
-        end++;
-      if (pixels[first].has_tick)
-        thr_canvas_fill (frame->canvas, thr_frame_get_columns (frame, band, first, end),
-                         frame->palette->tick);
-    }
+  return thr_palette_get_tint (frame->palette,
+                               (ThrTint){ ((const ThrTrace *) band->data)->family_hues[family] });
 }
 
-/* With no sched_switch there are no bars, so ticks take their place and their colours. */
-static void
-draw_task_ticks (const ThrFrame *frame, ThrBox band, const ThrLanePixel *pixels)
+static char *
+name_family (const ThrBand *band, guint32 family)
 {
-  const ThrTrace *trace = frame->visibility->trace;
+  return g_strdup (thr_family_get_name (band->data, family));
+}
+
+static ThrBand
+get_run_band (const CpuLane *self, const ThrVisibility *visibility, ThrBox box)
+{
+  /* Translators: before the share of some time in which a CPU was not idle. */
+  static const ThrBandClass class = { describe_run, get_family_colour, name_family, N_ ("Busy") };
+
+  return (ThrBand){ &class, thr_cpu_usage_get_runs (visibility->cpu_usage, self->lane.cpu), visibility->trace,
+                    box, .obeys_time_rules = TRUE };
+}
+
+/* With no sched_switch, who ran is not known. The ticks take the place of the bars, in the colours of those
+ * who logged them. */
+static void
+draw_inferred_runs (const ThrBand *band,
+                    const ThrFrame *frame,
+                    ThrUsage *columns,
+                    const ThrTickRows *ticks,
+                    guint index)
+{
+  const ThrCpuRuns *runs = &frame->visibility->trace->cpus[band->intervals.id].runs;
 
   for (guint x = 0; x < frame->grid->width; x++)
-    if (pixels[x].has_tick)
-      {
-        ThrColour colour = frame->palette->idle;
+    {
+      ThrUsage *column = &columns[x];
+      ThrColour colour = column->share[THR_USE_BUSY] > 0 ? get_family_colour (band, frame, column->holder)
+                                                         : frame->palette->idle;
+      guint8 strength = thr_tick_rows_get_strength (ticks, index, x);
 
-        if (pixels[x].bar == THR_BAR_TASK)
-          colour = thr_palette_get_task_colour (frame->palette, &trace->tasks[pixels[x].task]);
+      if (strength > 0)
         thr_canvas_fill (frame->canvas,
-                         thr_frame_get_columns (frame, band, x, MIN (x + 2, frame->grid->width)), colour);
+                         thr_frame_get_columns (frame, band->box, x, MIN (x + 2, frame->grid->width)),
+                         thr_colour_with_alpha (colour, 0x80 + strength / 2));
+      if (!column->is_whole || runs->task[column->last] != THR_TASK_LOST)
+        *column = (ThrUsage){ .first = THR_INTERVAL_NONE, .last = THR_INTERVAL_NONE };
+    }
+  thr_band_draw (band, frame, columns, NULL);
+}
+
+/* Of the time on screen in which it is known what ran. */
+static void
+draw_load (const ThrFrame *frame, const ThrLaneRow *row, const ThrBand *band, const ThrUsage *columns)
+{
+  const ThrIntervals *runs = &band->intervals;
+  ThrBox box = thr_row_get_title_box (row, &frame->axis);
+  g_autofree char *text = NULL;
+  double busy = 0, known;
+
+  if (runs->length == 0)
+    return;
+  known = MIN (thr_pixel_grid_get_x (frame->grid, thr_intervals_get (runs, runs->length - 1).end),
+               frame->grid->width)
+          - MAX (thr_pixel_grid_get_x (frame->grid, thr_intervals_get (runs, 0).start), 0);
+  for (guint x = 0; x < frame->grid->width; x++)
+    {
+      busy += columns[x].share[THR_USE_BUSY] + columns[x].share[THR_USE_HIDDEN];
+      known -= columns[x].share[THR_USE_UNKNOWN];
+    }
+  if (known < 1)
+    return;
+
+  text = thr_share_format (MIN (busy / known, 1));
+  thr_canvas_text (frame->canvas, (ThrBox){ box.x + box.width - 8, box.y, LOAD_WIDTH + 8, box.height }, text,
+                   THR_TEXT_SMALL | THR_TEXT_RIGHT, frame->palette->dim_text);
+}
+
+/* Interrupts */
+
+static ThrColour
+get_interrupt_colour (const ThrBand *band, const ThrFrame *frame, guint32 name)
+{
+  return ((const ThrSliceTrack *) band->data)->class->is_preemptible ? frame->palette->softirq
+                                                                     : frame->palette->irq;
+}
+
+static void
+describe_interrupt (const ThrBand *band, const ThrFrame *frame, guint32 index, ThrBar *bar, GString *label)
+{
+  thr_slice_band_describe (band, frame, index, bar, label);
+  bar->fill = THR_FILL_SOLID;
+  bar->colour = thr_colour_over (label != NULL ? 0x50ffffff : 0, get_interrupt_colour (band, frame, 0));
+}
+
+/* The two kinds differ in their place as well as their colour. One that is wide enough for its name
+ * covers most of the run that it interrupts. */
+static ThrBand
+get_interrupt_band (const ThrSliceTrack *track,
+                    guint32 depth,
+                    const ThrVisibility *visibility,
+                    const Parts *parts)
+{
+  static const ThrBandClass class = { describe_interrupt, get_interrupt_colour, thr_slice_band_name,
+                                      N_ ("In interrupts"), .is_shaded = TRUE };
+  ThrBox thin = parts->interrupts, wide = parts->runs;
+
+  thin.height = INTERRUPT_HEIGHT;
+  thin.y += track->class->is_preemptible ? INTERRUPT_HEIGHT : 0;
+  wide.y += 3;
+  wide.height += parts->interrupts.height - 3;
+  return (ThrBand){ &class, thr_cpu_usage_get_interrupts (visibility->cpu_usage, track, depth), track, thin,
+                    wide };
+}
+
+static guint32
+count_interrupt_rows (const ThrSliceTrack *track)
+{
+  return track != NULL ? MIN (track->n_rows, MAX_INTERRUPT_DEPTH) : 0;
+}
+
+static void
+draw_interrupts (const CpuLane *self, const ThrFrame *frame, const Parts *parts, guint8 *ground)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (self->interrupts); i++)
+    for (guint32 depth = 0; depth < count_interrupt_rows (self->interrupts[i]); depth++)
+      {
+        ThrBand band = get_interrupt_band (self->interrupts[i], depth, frame->visibility, parts);
+        g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
+
+        thr_band_draw (&band, frame, columns, ground);
       }
 }
 
-static void
-draw_interrupts (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox band)
+/* Drawing */
+
+static double
+get_lit_height (const ThrFrame *frame, ThrBox band, const float *shares, guint x)
 {
-  g_autofree ThrSliceBar *bars = g_new (ThrSliceBar, frame->grid->width);
-  gboolean hard = !track->class->is_preemptible;
+  return x < frame->grid->width && shares[x] > 0
+             ? CLAMP (round (shares[x] * band.height), MIN_LIT_HEIGHT, band.height)
+             : 0;
+}
 
-  /* The two kinds differ in their place as well as their colour. */
-  ThrBox thin = { band.x,
-                  band.y + (hard || band.height <= THIN_INTERRUPT_HEIGHT ? 0 : THIN_INTERRUPT_HEIGHT + 1),
-                  band.width, THIN_INTERRUPT_HEIGHT };
-
-  for (guint32 depth = 0; depth < MIN (track->n_rows, MAX_INTERRUPT_DEPTH); depth++)
+/* Outlines the area that a task has. */
+static void
+draw_lit_runs (const ThrFrame *frame, ThrBox band, const float *shares)
+{
+  for (guint x = 0; x < frame->grid->width; x++)
     {
-      guint n_bars = thr_slice_lane_fill (track, depth, frame->grid, bars);
+      ThrBox box = thr_frame_get_columns (frame, band, x, x + 1);
+      double height = get_lit_height (frame, band, shares, x), bottom = box.y + box.height;
+      double beside =
+          MIN (get_lit_height (frame, band, shares, x - 1), get_lit_height (frame, band, shares, x + 1));
 
-      for (guint i = 0; i < n_bars; i++)
-        {
-          ThrBar bar = { bars[i].x, bars[i].x + bars[i].width, THR_FILL_SOLID,
-                         hard ? frame->palette->irq : frame->palette->softirq };
-
-          if (thr_frame_has_room_for_label (frame, &bar))
-            {
-              ThrSlice slice = thr_slice_track_get (track, depth, bars[i].index);
-
-              bar.label = slice.name;
-              bar.is_open = slice.ending != THR_SLICE_CLOSED && slice.end <= frame->grid->to;
-            }
-          /* One that fills a single column may be far shorter than that. */
-          if (bars[i].width == 1)
-            bar.colour = thr_colour_with_alpha (bar.colour, 0x80);
-          thr_frame_draw_bar (frame, bar.label != NULL ? band : thin, &bar);
-        }
+      if (height == 0)
+        continue;
+      thr_canvas_fill (
+          frame->canvas,
+          (ThrBox){ box.x, bottom - height, box.width, MIN (MAX (height - beside, 0) + LIT_LINE, height) },
+          frame->palette->text);
+      thr_canvas_fill (frame->canvas, (ThrBox){ box.x, bottom - LIT_LINE, box.width, LIT_LINE },
+                       frame->palette->text);
     }
 }
 
-static gboolean
-shows_interrupts (const CpuLane *self, const ThrVisibility *visibility)
+static void
+light_task (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame, ThrTaskId task)
 {
-  return (visibility->cpu_bits[self->lane.cpu] & THR_VISIBLE_GRAPH) != 0;
+  const ThrTracks *tracks = ((const CpuLane *) rows[0].lane)->tracks;
+  gsize width = frame->grid->width;
+  g_autofree guint32 *cpus = NULL;
+  g_autofree float *shares = NULL;
+
+  if (task == THR_TASK_NONE || tracks == NULL)
+    return;
+  cpus = g_new (guint32, n_rows);
+  shares = g_new (float, n_rows *width);
+  for (guint i = 0; i < n_rows; i++)
+    cpus[i] = rows[i].lane->cpu;
+  thr_thread_lane_locate_runs (tracks->states, task, frame->grid, cpus, n_rows, shares);
+  for (guint i = 0; i < n_rows; i++)
+    draw_lit_runs (frame, divide (thr_row_get_box (&rows[i], &frame->axis)).runs, shares + i * width);
 }
 
 static void
-draw_one (const CpuLane *self, const ThrFrame *frame, ThrBox box, const ThrLanePixel *pixels)
+draw_one (const ThrLaneRow *row, const ThrFrame *frame, const ThrTickRows *ticks, guint index)
 {
-  gboolean inferred = has_inferred_runs (&self->lane, frame->visibility->trace);
-  Bands bands = divide (box);
+  const CpuLane *self = (const CpuLane *) row->lane;
+  Parts parts = divide (thr_row_get_box (row, &frame->axis));
+  ThrBand band = get_run_band (self, frame->visibility, parts.runs);
+  g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
+  g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
-  draw_runs (frame, bands.runs, pixels, inferred);
-  draw_ticks (frame, bands.ticks, pixels);
-  if (inferred)
-    draw_task_ticks (frame, bands.runs, pixels);
-
-  for (guint i = 0; i < G_N_ELEMENTS (self->interrupts); i++)
-    if (self->interrupts[i] != NULL && shows_interrupts (self, frame->visibility))
-      draw_interrupts (self->interrupts[i], frame, bands.interrupts);
+  if (has_inferred_runs (row->lane, frame->visibility->trace))
+    {
+      memset (ground, THR_GROUND_BLANK, frame->grid->width);
+      draw_inferred_runs (&band, frame, columns, ticks, index);
+    }
+  else
+    {
+      thr_band_draw (&band, frame, columns, ground);
+      draw_load (frame, row, &band, columns);
+    }
+  draw_interrupts (self, frame, &parts, ground);
+  thr_tick_rows_draw (ticks, index, parts.ticks, parts.runs, ground);
 }
 
 static void
 draw_together (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame)
 {
-  gsize width = frame->grid->width;
-  g_autofree ThrCpuId *cpus = g_new (ThrCpuId, n_rows);
-  g_autofree ThrLanePixel *pixels = g_new (ThrLanePixel, n_rows * width);
+  g_autoptr (ThrTickRows) ticks = thr_tick_rows_new (frame, THR_RULE_CPU, rows, n_rows);
 
   for (guint i = 0; i < n_rows; i++)
-    cpus[i] = rows[i].lane->cpu;
-  thr_cpu_lanes_fill (frame->visibility, frame->grid, cpus, n_rows, pixels);
-
-  for (guint i = 0; i < n_rows; i++)
-    draw_one ((const CpuLane *) rows[i].lane, frame, thr_row_get_box (&rows[i], &frame->axis),
-              pixels + i * width);
+    draw_one (&rows[i], frame, ticks, i);
+  for (guint i = 0; i < G_N_ELEMENTS (frame->lit_tasks); i++)
+    light_task (rows, n_rows, frame, frame->lit_tasks[i]);
 }
+
+/* Probing */
 
 static ThrEntryId
 find_tick (const CpuLane *self, const ThrProbe *probe)
 {
-  ThrEntryId tick = thr_cpu_lanes_find_tick (probe->visibility, self->lane.cpu, probe->time);
+  ThrEntryId tick = thr_ticks_find_nearest (probe->visibility, self->lane.cpu, probe->time);
 
   if (tick == THR_ENTRY_NONE
       || ABS (thr_trace_get_entry_time (probe->visibility->trace, tick) - probe->time) > probe->reach)
@@ -212,20 +305,27 @@ find_tick (const CpuLane *self, const ThrProbe *probe)
   return tick;
 }
 
+/* Over the runs, only one that is wide enough to be drawn there. */
 static gboolean
-probe_interrupts (const CpuLane *self, const ThrProbe *probe, ThrBox band, ThrHit *hit)
+probe_interrupts (const CpuLane *self, const ThrProbe *probe, const Parts *parts, ThrHit *hit)
 {
-  if (!shows_interrupts (self, probe->visibility))
-    return FALSE;
+  gboolean is_over_runs = probe->y < parts->interrupts.y;
 
   for (guint i = G_N_ELEMENTS (self->interrupts); i-- > 0;)
-    {
-      const ThrSliceTrack *track = self->interrupts[i];
+    for (guint32 depth = count_interrupt_rows (self->interrupts[i]); depth-- > 0;)
+      {
+        ThrBand band = get_interrupt_band (self->interrupts[i], depth, probe->visibility, parts);
+        guint32 index = thr_slice_track_find (self->interrupts[i], depth, probe->time, 0);
+        ThrInterval under =
+            index != THR_SLICE_NONE ? thr_intervals_get (&band.intervals, index) : (ThrInterval){ 0 };
+        gboolean is_wide =
+            probe->reach > 0
+            && (under.end - under.start) / probe->reach >= THR_MIN_LABEL_WIDTH / THR_PROBE_REACH;
 
-      for (guint32 depth = track != NULL ? MIN (track->n_rows, MAX_INTERRUPT_DEPTH) : 0; depth-- > 0;)
-        if (thr_slice_row_probe (track, depth, probe, (int) band.y, (int) band.height, hit))
+        band.box = is_wide ? band.labelled_box : parts->interrupts;
+        if ((is_wide ? probe->y >= band.box.y : !is_over_runs) && thr_slice_band_probe (&band, probe, hit))
           return TRUE;
-    }
+      }
   return FALSE;
 }
 
@@ -249,50 +349,52 @@ name_gap (const ThrTrace *trace, ThrCpuId cpu, const ThrHit *hit)
 }
 
 static void
-describe_task_run (const CpuLane *self, const ThrTrace *trace, const ThrLanePixel *pixel, ThrHit *hit)
+describe_task_run (const CpuLane *self, const ThrVisibility *visibility, ThrTaskId task, ThrHit *hit)
 {
-  hit->task = pixel->task;
-  hit->title = thr_hit_name_task (&trace->tasks[pixel->task], hit->end);
+  hit->task = task;
+  hit->title = thr_hit_name_task (&visibility->trace->tasks[task], hit->end);
   /* Translators: %s is a CPU, such as "CPU 3". */
-  hit->subtitle = g_strdup_printf (pixel->bar == THR_BAR_FILTERED ? _ ("Running on %s, hidden by a rule")
-                                                                  : _ ("Running on %s"),
+  hit->subtitle = g_strdup_printf (visibility->task_bits[task] & THR_VISIBLE_GRAPH
+                                       ? _ ("Running on %s")
+                                       : _ ("Running on %s, hidden by a rule"),
                                    self->lane.title);
-
   if (self->tracks != NULL)
-    thr_thread_lane_describe_wake (self->tracks, pixel->task,
-                                   thr_thread_states_find (self->tracks->states, pixel->task, hit->start),
-                                   hit);
+    thr_thread_lane_describe_wake (self->tracks, task,
+                                   thr_thread_states_find (self->tracks->states, task, hit->start), hit);
 }
 
 static void
-probe_runs (const CpuLane *self, const ThrProbe *probe, ThrBox band, ThrHit *hit)
+probe_runs (const CpuLane *self, ThrProbe probe, ThrBox box, ThrHit *hit)
 {
-  const ThrTrace *trace = probe->visibility->trace;
+  const ThrTrace *trace = probe.visibility->trace;
   ThrCpuId cpu = self->lane.cpu;
-  ThrLanePixel pixel;
+  const ThrCpuRuns *runs = &trace->cpus[cpu].runs;
+  ThrBand band = get_run_band (self, probe.visibility, box);
   ThrTime start, end;
+  ThrTaskId task;
+  guint32 run;
 
-  thr_cpu_lanes_fill (probe->visibility, probe->column, &cpu, 1, &pixel);
-  if (pixel.run == THR_RUN_NONE || pixel.bar == THR_BAR_NONE
-      || (has_inferred_runs (&self->lane, trace) && pixel.bar != THR_BAR_LOST))
+  probe.sums_up &= !runs->inferred;
+  run = thr_band_probe (&band, &probe, self->lane.title, hit);
+  if (run == THR_INTERVAL_NONE || (runs->inferred && runs->task[run] != THR_TASK_LOST))
     return;
 
-  thr_trace_get_run_times (trace, cpu, pixel.run, &start, &end);
-  thr_hit_set_bar (hit, start, end, pixel.run + 1 == trace->cpus[cpu].runs.length, band.y, band.height);
-
-  if (pixel.bar == THR_BAR_LOST || pixel.bar == THR_BAR_UNKNOWN)
+  task = runs->task[run];
+  thr_trace_get_run_times (trace, cpu, run, &start, &end);
+  thr_hit_set_bar (hit, start, end, run + 1 == runs->length, box.y, box.height);
+  if (task == THR_TASK_LOST || task == THR_TASK_NONE)
     {
-      hit->title = pixel.bar == THR_BAR_LOST ? name_gap (trace, cpu, hit) : g_strdup (_ ("Switches missing"));
+      hit->title = task == THR_TASK_LOST ? name_gap (trace, cpu, hit) : g_strdup (_ ("Switches missing"));
       /* Translators: %s is a CPU, such as "CPU 3". */
       hit->subtitle = g_strdup_printf (_ ("What ran on %s is not known"), self->lane.title);
     }
-  else if (pixel.bar == THR_BAR_IDLE)
+  else if (thr_task_is_idle (&trace->tasks[task]))
     {
       hit->title = g_strdup (_ ("Idle"));
       hit->subtitle = g_strdup (self->lane.title);
     }
   else
-    describe_task_run (self, trace, &pixel, hit);
+    describe_task_run (self, probe.visibility, task, hit);
 }
 
 static void
@@ -300,11 +402,11 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
 {
   const CpuLane *self = (const CpuLane *) lane;
   ThrTrace *trace = probe->visibility->trace;
-  Bands bands = divide ((ThrBox){ .height = probe->height });
+  Parts parts = divide ((ThrBox){ .height = probe->height });
   ThrEntryId tick = find_tick (self, probe);
-  gboolean on_ticks = probe->y < bands.runs.y;
+  gboolean on_ticks = probe->y < parts.runs.y;
 
-  if (probe->y >= bands.interrupts.y && probe_interrupts (self, probe, bands.interrupts, hit))
+  if (probe_interrupts (self, probe, &parts, hit))
     return;
 
   if (tick != THR_ENTRY_NONE && (on_ticks || has_inferred_runs (lane, trace)))
@@ -313,8 +415,11 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
       return;
     }
 
-  probe_runs (self, probe, bands.runs, hit);
-  hit->nearby_entry = tick;
+  probe_runs (self, *probe, parts.runs, hit);
+  if (hit->is_summary)
+    thr_ticks_sum_up (probe, THR_RULE_CPU, lane->cpu, hit);
+  else
+    hit->nearby_entry = tick;
 }
 
 /* The runs, then hard and soft interrupts, which share a band. */
@@ -322,13 +427,13 @@ static gboolean
 get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
 {
   const CpuLane *self = (const CpuLane *) lane;
-  Bands bands = divide ((ThrBox){ .height = height });
+  Parts parts = divide ((ThrBox){ .height = height });
 
-  *strip = (ThrStrip){ (int) bands.runs.y, (int) bands.runs.height };
+  *strip = (ThrStrip){ (int) parts.runs.y, (int) parts.runs.height };
   for (guint i = G_N_ELEMENTS (self->interrupts); i-- > 0 && index > 0;)
     if (self->interrupts[i] != NULL)
       {
-        *strip = (ThrStrip){ (int) bands.interrupts.y, (int) bands.interrupts.height, self->interrupts[i] };
+        *strip = (ThrStrip){ (int) parts.interrupts.y, (int) parts.interrupts.height, self->interrupts[i] };
         index--;
       }
   return index == 0;
@@ -359,7 +464,9 @@ thr_cpu_lane_new (const ThrTrace *trace, ThrCpuId cpu)
   self->subtitle = thr_lane_name_source (trace, facts->source);
   self->cpu = cpu;
   self->natural_height = NATURAL_HEIGHT;
-  self->title_height = MIN_ROOMY_HEIGHT;
+  self->title_height = NATURAL_HEIGHT;
+  self->note_width = LOAD_WIDTH;
+  thr_lane_add_cpu (self, cpu);
   return self;
 }
 

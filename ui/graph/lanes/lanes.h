@@ -29,6 +29,16 @@ ThrLane *thr_slices_lane_new (const ThrSliceTrack *track);
 /* A step plot. */
 ThrLane *thr_counter_lane_new (const ThrCounter *counter);
 
+/* Gives it a scale that other lanes have too. */
+void thr_counter_lane_set_scale (ThrLane *lane, ThrValueRange scale);
+
+/* The ticks of one event type. It is empty until it is given them. */
+ThrLane *thr_event_lane_new (const ThrTrace *trace, const ThrEventType *type);
+
+/* Takes @ticked. The lane remembers @serial, which says for what rules they are; it is 0 at first. */
+void thr_event_lane_set_ticks (ThrLane *lane, ThrBitmap *ticked, guint serial);
+guint thr_event_lane_get_serial (const ThrLane *lane);
+
 /* Takes @key, and a reference to @pairs, which must have a track. */
 ThrLane *thr_pair_lane_new (ThrPairs *pairs, char *key);
 

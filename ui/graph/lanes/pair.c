@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define PADDING 4
+#define PADDING 2
 
 typedef struct
 {
@@ -20,6 +20,12 @@ draw (const ThrLane *lane, const ThrFrame *frame, ThrBox box)
   box.y += PADDING;
   box.height -= PADDING;
   thr_slice_stack_draw (&((const PairLane *) lane)->stack, frame, box);
+}
+
+static void
+add_activity (const ThrLane *lane, const ThrFrame *frame, double *columns)
+{
+  thr_slice_stack_add_activity (&((const PairLane *) lane)->stack, frame, columns);
 }
 
 /* A slice is named by its value alone, and belongs to no one. */
@@ -38,7 +44,7 @@ static void
 probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
 {
   thr_slice_stack_probe (&((const PairLane *) lane)->stack, probe, PADDING, probe->height - PADDING, hit);
-  if (hit->title != NULL)
+  if (hit->title != NULL && !hit->is_summary)
     rename_hit (lane, hit);
 }
 
@@ -56,6 +62,7 @@ finalize (ThrLane *lane)
 }
 
 static const ThrLaneClass lane_class = { .draw = draw,
+                                         .add_activity = add_activity,
                                          .probe = probe_lane,
                                          .get_strip = get_strip,
                                          .finalize = finalize };
@@ -76,6 +83,6 @@ thr_pair_lane_new (ThrPairs *pairs, char *key)
   self->stack = (ThrSliceStack){ (const ThrSliceTrack *const *) &pairs->track, pairs->track != NULL };
   self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);
-  self->lane.title_height = 25;
+  self->lane.title_height = 21;
   return &self->lane;
 }

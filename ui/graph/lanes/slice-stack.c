@@ -71,13 +71,11 @@ read_flag_text (ThrEntryCursor *cursor, const ThrSlice *flag)
 }
 
 static void
-draw_flags (const ThrSliceTrack *track,
-            const ThrSliceBar *bars,
-            guint n_bars,
-            const ThrFrame *frame,
-            ThrBox row)
+draw_flags (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox row)
 {
   g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (frame->visibility->trace, THR_ENTRY_NONE);
+  g_autofree ThrFlagPixel *bars = g_new (ThrFlagPixel, frame->grid->width);
+  guint n_bars = thr_flag_lane_fill (track, frame->visibility->ticked, frame->grid, bars);
 
   for (guint i = 0; i < n_bars; i++)
     {
@@ -97,45 +95,67 @@ draw_flags (const ThrSliceTrack *track,
     }
 }
 
-static void
-draw_instant (const ThrFrame *frame, ThrBox box, ThrColour colour)
+static ThrColour
+get_slice_colour (const ThrBand *band, const ThrFrame *frame, guint32 name_id)
 {
-  double middle = box.y + (int) (box.height / 2);
+  return thr_palette_get_name_colour (frame->palette,
+                                      ((const ThrSliceTrack *) band->data)->names->pdata[name_id]);
+}
 
-  for (int i = -4; i <= 4; i++)
-    if (box.x + i >= frame->axis.left)
-      thr_canvas_fill (frame->canvas, (ThrBox){ box.x + i, middle - 5 + ABS (i), 1, 10 - 2 * ABS (i) },
-                       thr_colour_over (0x40000000, colour));
+void
+thr_slice_band_describe (const ThrBand *band,
+                         const ThrFrame *frame,
+                         guint32 index,
+                         ThrBar *bar,
+                         GString *label)
+{
+  ThrSlice slice = thr_slice_track_get (band->data, band->intervals.id, index);
+
+  bar->fill =
+      slice.start_entry == slice.end_entry && slice.start == slice.end ? THR_FILL_INSTANT : THR_FILL_SOLID;
+  bar->colour = get_slice_colour (band, frame, slice.name_id);
+  bar->label = slice.name;
+  bar->is_open = slice.ending != THR_SLICE_CLOSED && slice.end <= frame->grid->to;
+}
+
+char *
+thr_slice_band_name (const ThrBand *band, guint32 name_id)
+{
+  return g_strdup (((const ThrSliceTrack *) band->data)->names->pdata[name_id]);
+}
+
+static ThrBand
+get_band (const ThrSliceTrack *track, guint32 depth, ThrBox box)
+{
+  /* Translators: before the share of some time that slices cover. */
+  static const ThrBandClass class = { thr_slice_band_describe, get_slice_colour, thr_slice_band_name,
+                                      N_ ("In slices"), .is_shaded = TRUE };
+
+  return (ThrBand){ &class, thr_slice_track_get_intervals (track, depth), track, box };
 }
 
 static void
-draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrBox row, ThrSliceBar *bars)
+draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrBox row)
 {
-  guint n_bars = thr_slice_lane_fill (track, depth, frame->grid, bars);
-  const char *coloured_name = NULL;
-  ThrBar bar = { 0 };
+  ThrBand band = get_band (track, depth, row);
+  g_autofree ThrUsage *columns = track->class->is_flags ? NULL : thr_band_measure (&band, frame);
 
-  if (track->class->is_flags)
+  if (columns != NULL)
+    thr_band_draw (&band, frame, columns, NULL);
+  else
+    draw_flags (track, frame, row);
+}
+
+void
+thr_slice_stack_add_activity (const ThrSliceStack *self, const ThrFrame *frame, double *columns)
+{
+  for (guint i = 0; i < self->n_tracks; i++)
     {
-      draw_flags (track, bars, n_bars, frame, row);
-      return;
-    }
+      ThrBand band = get_band (self->tracks[i], 0, (ThrBox){ 0 });
+      g_autofree ThrUsage *usage = thr_band_measure (&band, frame);
 
-  for (guint i = 0; i < n_bars; i++)
-    {
-      ThrSlice slice = thr_slice_track_get (track, depth, bars[i].index);
-
-      if (slice.name != coloured_name)
-        bar.colour = thr_palette_get_name_colour (frame->palette, slice.name);
-      coloured_name = bar.label = slice.name;
-      bar.first = bars[i].x;
-      bar.end = bars[i].x + bars[i].width;
-      bar.is_open = slice.ending != THR_SLICE_CLOSED && slice.end <= frame->grid->to;
-
-      if (slice.start_entry == slice.end_entry && slice.start == slice.end)
-        draw_instant (frame, thr_frame_get_columns (frame, row, bar.first, bar.end), bar.colour);
-      else
-        thr_frame_draw_bar (frame, row, &bar);
+      for (guint x = 0; x < frame->grid->width; x++)
+        columns[x] += usage[x].share[THR_USE_BUSY];
     }
 }
 
@@ -152,7 +172,6 @@ note_hidden_rows (const ThrFrame *frame, ThrBox box, guint64 n_hidden)
 void
 thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox box)
 {
-  g_autofree ThrSliceBar *bars = g_new (ThrSliceBar, frame->grid->width);
   guint32 max_depth = find_max_depth (self, (int) box.height);
   guint64 n_hidden = count_rows (self, G_MAXUINT32);
   ThrBox row = { box.x, box.y, box.width, ROW_HEIGHT - 1 };
@@ -163,7 +182,7 @@ thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox b
         if (row.y + ROW_HEIGHT > box.y + box.height)
           break;
         if (thr_canvas_shows (frame->canvas, row))
-          draw_row (self->tracks[i], depth, frame, row, bars);
+          draw_row (self->tracks[i], depth, frame, row);
         row.y += ROW_HEIGHT;
         n_hidden--;
       }
@@ -196,41 +215,40 @@ describe_slice (const ThrSliceTrack *track, guint32 depth, const ThrSlice *slice
     thr_hit_add_event (hit, _ ("Ended by"), track->trace, slice->end_entry);
 }
 
-/* The slice that is drawn in the probe's column, or else one close by. */
-static guint32
-find_slice (const ThrSliceTrack *track, guint32 depth, const ThrProbe *probe)
-{
-  ThrSliceBar bar;
-
-  if (thr_slice_lane_fill (track, depth, probe->column, &bar) > 0)
-    return bar.index;
-  return thr_slice_track_find (track, depth, probe->time, probe->reach * (track->class->is_flags ? 2 : 1));
-}
-
 gboolean
-thr_slice_row_probe (const ThrSliceTrack *track,
-                     guint32 depth,
-                     const ThrProbe *probe,
-                     int top,
-                     int height,
-                     ThrHit *hit)
+thr_slice_band_probe (const ThrBand *band, const ThrProbe *probe, ThrHit *hit)
 {
-  guint32 index = find_slice (track, depth, probe);
+  const ThrSliceTrack *track = band->data;
+  guint32 depth = band->intervals.id;
+  guint32 index = thr_band_probe (band, probe, _ (track->class->label), hit);
   ThrSlice slice;
 
-  if (index == THR_SLICE_NONE)
+  if (hit->is_summary)
+    return TRUE;
+  if (index == THR_INTERVAL_NONE)
+    index = thr_slice_track_find (track, depth, probe->time, probe->reach);
+  if (index == THR_SLICE_NONE || thr_intervals_get (&band->intervals, index).use == THR_USE_NONE)
     return FALSE;
 
   slice = thr_slice_track_get (track, depth, index);
-  if (track->class->is_flags)
-    thr_hit_set_entry (hit, probe->visibility->trace, slice.start_entry);
-  else
-    {
-      thr_hit_set_bar (hit, slice.start, slice.end, slice.ending != THR_SLICE_CLOSED, top, height);
-      describe_slice (track, depth, &slice, hit);
-      hit->slice = (ThrSliceRef){ track, depth, index };
-    }
+  thr_hit_set_bar (hit, slice.start, slice.end, slice.ending != THR_SLICE_CLOSED, band->box.y,
+                   band->box.height);
+  describe_slice (track, depth, &slice, hit);
+  hit->slice = (ThrSliceRef){ track, depth, index };
   return TRUE;
+}
+
+/* The flag that is drawn in the probe's column, or else one close by. */
+static void
+probe_flags (const ThrSliceTrack *track, const ThrProbe *probe, ThrHit *hit)
+{
+  ThrFlagPixel flag;
+
+  if (thr_flag_lane_fill (track, probe->visibility->ticked, probe->column, &flag) == 0)
+    flag.index = thr_slice_track_find (track, 0, probe->time, 2 * probe->reach);
+  if (flag.index != THR_SLICE_NONE
+      && thr_bitmap_get (probe->visibility->ticked, track->rows[0].slices[flag.index].start))
+    thr_hit_set_entry (hit, probe->visibility->trace, track->rows[0].slices[flag.index].start);
 }
 
 gboolean
@@ -260,7 +278,13 @@ void
 thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top, int height, ThrHit *hit)
 {
   ThrStrip strip;
+  ThrBand band;
 
-  if (thr_slice_stack_get_strip (self, top, height, (guint) MAX (probe->y - top, 0) / ROW_HEIGHT, &strip))
-    thr_slice_row_probe (strip.track, strip.depth, probe, strip.top, strip.height, hit);
+  if (!thr_slice_stack_get_strip (self, top, height, (guint) MAX (probe->y - top, 0) / ROW_HEIGHT, &strip))
+    return;
+  band = get_band (strip.track, strip.depth, (ThrBox){ .y = strip.top, .height = strip.height });
+  if (strip.track->class->is_flags)
+    probe_flags (strip.track, probe, hit);
+  else
+    thr_slice_band_probe (&band, probe, hit);
 }

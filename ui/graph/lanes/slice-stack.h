@@ -5,6 +5,7 @@
 
 #include "core/track/slice-track.h"
 #include "ui/graph/lane.h"
+#include "ui/graph/lanes/band.h"
 
 typedef struct
 {
@@ -28,10 +29,16 @@ thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top
 gboolean
 thr_slice_stack_get_strip (const ThrSliceStack *self, int top, int height, guint index, ThrStrip *strip);
 
-/* Makes @hit the slice that @probe finds at @depth, if any, with its bar at @top. */
-gboolean thr_slice_row_probe (const ThrSliceTrack *track,
-                              guint32 depth,
-                              const ThrProbe *probe,
-                              int top,
-                              int height,
-                              ThrHit *hit);
+/* As a ThrLaneClass's `add_activity`: the time that its first row covers. */
+void thr_slice_stack_add_activity (const ThrSliceStack *self, const ThrFrame *frame, double *columns);
+
+/* For the class of a band whose data is a slice track, and whose intervals are a row of that. */
+void thr_slice_band_describe (const ThrBand *band,
+                              const ThrFrame *frame,
+                              guint32 index,
+                              ThrBar *bar,
+                              GString *label);
+char *thr_slice_band_name (const ThrBand *band, guint32 name_id);
+
+/* Makes @hit what @probe finds in such a band, if anything. */
+gboolean thr_slice_band_probe (const ThrBand *band, const ThrProbe *probe, ThrHit *hit);

@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define PADDING 4
+#define PADDING 2
 
 typedef struct
 {
@@ -20,6 +20,12 @@ draw (const ThrLane *lane, const ThrFrame *frame, ThrBox box)
   box.y += PADDING;
   box.height -= PADDING;
   thr_slice_stack_draw (&((const SlicesLane *) lane)->stack, frame, box);
+}
+
+static void
+add_activity (const ThrLane *lane, const ThrFrame *frame, double *columns)
+{
+  thr_slice_stack_add_activity (&((const SlicesLane *) lane)->stack, frame, columns);
 }
 
 static void
@@ -38,7 +44,9 @@ get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
 ThrLane *
 thr_slices_lane_new (const ThrSliceTrack *track)
 {
-  static const ThrLaneClass class = { .draw = draw, .probe = probe_lane, .get_strip = get_strip };
+  static const ThrLaneClass class = {
+    .draw = draw, .add_activity = add_activity, .probe = probe_lane, .get_strip = get_strip
+  };
   const ThrOwner *owner = &track->owner;
   gboolean is_named = track->class->placement == THR_IN_OWN_LANE;
   g_autofree char *cpu_kind = g_strdup_printf ("%" G_GINT64_FORMAT "/%s", owner->number, track->class->key);
@@ -52,9 +60,11 @@ thr_slices_lane_new (const ThrSliceTrack *track)
   /* Translators: after the name of a lane of slices that belong to no thread. */
   self->lane.subtitle = is_named ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
+  if (owner->cpu != NULL)
+    thr_lane_add_cpu (&self->lane, owner->cpu - track->trace->cpus);
   self->lane.natural_height = thr_slice_stack_get_natural_height (&self->stack) + 2 * PADDING;
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->stack);
-  self->lane.title_height = 25;
+  self->lane.title_height = 21;
   return &self->lane;
 }
 

@@ -5,21 +5,21 @@
 #include "core/track/waker.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/lanes/slice-stack.h"
+#include "ui/graph/lanes/tick-rows.h"
 
 #include <glib/gi18n.h>
 
-#define TICKS_TOP 2
-#define TICKS_HEIGHT 4
-#define STATES_TOP 7
-#define STATES_HEIGHT 17
+#define TICKS_TOP 1
+#define STATES_TOP (TICKS_TOP + THR_TICKS_HEIGHT)
+#define STATES_HEIGHT 16
 #define SLICES_TOP (STATES_TOP + STATES_HEIGHT + 1)
-#define BOTTOM_PADDING 4
-#define WAIT_INSET 2
-#define MIN_RUN_LABEL_WIDTH 130 /* below this, a run names only its CPU */
+#define BOTTOM_PADDING 1
+#define MIGRATION_SIZE 5
+#define MIN_MIGRATION_SPACING 12 /* pixels for each, for them to be marked one by one */
+#define MIN_RUN_LABEL_WIDTH 130  /* below this, a run names only its CPU */
 
-/* No index leads from a thread to its entries, so its ticks are found by a scan, and
- * only once the range on screen is this small. */
-#define MAX_SCANNED_ENTRIES 500000
+/* No index leads from a thread to its entries, so the one under the pointer is looked for among so few. */
+#define MAX_PROBED_ENTRIES 5000
 
 typedef struct
 {
@@ -39,19 +39,6 @@ find_tick (const ThreadLane *self, const ThrVisibility *visibility, ThrEntryId f
         && thr_bitmap_get (visibility->ticked, entry))
       return entry;
   return THR_ENTRY_NONE;
-}
-
-static void
-draw_ticks (const ThreadLane *self, const ThrFrame *frame, ThrBox band)
-{
-  const ThrPixelGrid *grid = frame->grid;
-
-  if (grid->entries[grid->width] - grid->entries[0] > MAX_SCANNED_ENTRIES)
-    return;
-
-  for (guint x = 0; x < grid->width; x++)
-    if (find_tick (self, frame->visibility, grid->entries[x], grid->entries[x + 1]) != THR_ENTRY_NONE)
-      thr_canvas_fill (frame->canvas, thr_frame_get_columns (frame, band, x, x + 1), frame->palette->tick);
 }
 
 static ThrColour
@@ -78,61 +65,81 @@ name_state (const ThrTrace *trace, const ThrThreadSpan *span)
 /* A line above a preemption, below a block, and on both sides of a stop: colour is not all
  * that tells them from a wait after a wake-up. */
 static void
-draw_state_lines (const ThrFrame *frame, ThrBox box, ThrThreadState state)
+describe_state (const ThrBand *band, const ThrFrame *frame, guint32 index, ThrBar *bar, GString *label)
 {
-  if (state == THR_THREAD_PREEMPTED || state == THR_THREAD_STOPPED)
-    thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y, box.width, 1 }, frame->palette->text);
-  if (state == THR_THREAD_BLOCKED || state == THR_THREAD_STOPPED)
-    thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y + box.height - 1, box.width, 1 },
-                     frame->palette->text);
-}
-
-static void
-draw_state (const ThreadLane *self, const ThrFrame *frame, ThrBox band, guint32 index, guint first, guint end)
-{
+  const ThreadLane *self = band->data;
+  const ThrTrace *trace = self->tracks->trace;
   ThrThreadSpan span = thr_thread_states_get (self->tracks->states, self->lane.task, index);
-  ThrBar bar = { .first = first, .end = end, .colour = get_state_colour (frame->palette, span.state) };
   g_autofree char *name = NULL;
 
-  if (span.state == THR_THREAD_SLEEPING)
-    bar.fill = THR_FILL_QUIET;
+  bar->colour = get_state_colour (frame->palette, span.state);
+  bar->is_overlined = span.state == THR_THREAD_PREEMPTED || span.state == THR_THREAD_STOPPED;
+  bar->is_underlined = span.state == THR_THREAD_BLOCKED || span.state == THR_THREAD_STOPPED;
+  if (span.state == THR_THREAD_SLEEPING || span.state == THR_THREAD_ABSENT)
+    *bar = (ThrBar){ bar->first, bar->end, THR_FILL_QUIET,
+                     span.state == THR_THREAD_SLEEPING ? frame->palette->idle : 0 };
   else if (span.state == THR_THREAD_UNKNOWN)
-    bar.fill = THR_FILL_LOST;
+    bar->fill = THR_FILL_LOST;
   else if (span.state == THR_THREAD_RUNNING && !(frame->visibility->cpu_bits[span.cpu] & THR_VISIBLE_GRAPH))
-    bar.fill = THR_FILL_FILTERED;
+    bar->fill = THR_FILL_HIDDEN;
 
-  draw_state_lines (frame, thr_frame_get_columns (frame, band, first, end), span.state);
-
-  /* Waits are slimmer than runs, so that they differ by more than colour. */
-  if (span.state != THR_THREAD_RUNNING && band.height > 4 * WAIT_INSET)
-    band = (ThrBox){ band.x, band.y + WAIT_INSET, band.width, band.height - 2 * WAIT_INSET };
-
-  if (thr_frame_has_room_for_label (frame, &bar))
-    {
-      const ThrTrace *trace = self->tracks->trace;
-      gboolean is_narrow = thr_frame_get_columns (frame, band, first, end).width < MIN_RUN_LABEL_WIDTH;
-
-      name = span.state == THR_THREAD_RUNNING && is_narrow
-                 ? g_strdup_printf (_ ("CPU %u"), trace->cpus[span.cpu].number)
-                 : name_state (trace, &span);
-      bar.label = name;
-    }
-  thr_frame_draw_bar (frame, band, &bar);
+  if (label == NULL)
+    return;
+  if (span.state == THR_THREAD_RUNNING
+      && thr_frame_get_columns (frame, band->box, bar->first, bar->end).width < MIN_RUN_LABEL_WIDTH)
+    g_string_printf (label, _ ("CPU %u"), trace->cpus[span.cpu].number);
+  else
+    g_string_assign (label, name = name_state (trace, &span));
 }
 
-static void
-draw_states (const ThreadLane *self, const ThrFrame *frame, ThrBox band)
+static ThrColour
+get_running_colour (const ThrBand *band, const ThrFrame *frame, guint32 cpu)
 {
-  guint width = frame->grid->width;
-  g_autofree ThrStatePixel *pixels = g_new (ThrStatePixel, width);
+  return frame->visibility->cpu_bits[cpu] & THR_VISIBLE_GRAPH ? frame->palette->running
+                                                              : frame->palette->hidden;
+}
 
-  thr_state_lane_fill (self->tracks->states, self->lane.task, frame->grid, pixels);
-  for (guint first = 0, end = 1; first < width; first = end++)
+static char *
+name_cpu (const ThrBand *band, guint32 cpu)
+{
+  return thr_cpu_format (&((const ThreadLane *) band->data)->tracks->trace->cpus[cpu]);
+}
+
+static ThrBand
+get_state_band (const ThreadLane *self, ThrBox box)
+{
+  static const ThrBandClass class = { describe_state, get_running_colour, name_cpu, N_ ("Running") };
+
+  return (ThrBand){ &class, thr_thread_states_get_intervals (self->tracks->states, self->lane.task), self,
+                    box };
+}
+
+/* A wedge where it starts on another CPU; or if there are too many for that, a shaded line. */
+static void
+draw_migrations (const ThrFrame *frame, ThrBox band, const ThrUsage *columns)
+{
+  double count = 0, most = 0;
+
+  for (guint x = 0; x < frame->grid->width; x++)
     {
-      while (end < width && pixels[end].span == pixels[first].span)
-        end++;
-      if (pixels[first].span != THR_SPAN_NONE && pixels[first].state != THR_THREAD_ABSENT)
-        draw_state (self, frame, band, pixels[first].span, first, end);
+      count += columns[x].n_moves;
+      most = MAX (most, columns[x].n_moves);
+    }
+
+  for (guint x = 0; x < frame->grid->width; x++)
+    {
+      ThrBox box = thr_frame_get_columns (frame, band, x, x + 1);
+
+      if (columns[x].n_moves == 0)
+        continue;
+      if (count * MIN_MIGRATION_SPACING > frame->axis.width)
+        thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y + box.height, box.width, 1 },
+                         thr_colour_with_alpha (frame->palette->migration,
+                                                (guint8) (0x30 + 0xcf * columns[x].n_moves / most)));
+      else
+        for (int row = 0; row < MIGRATION_SIZE; row++)
+          thr_canvas_fill (frame->canvas, (ThrBox){ box.x, box.y + row, MIGRATION_SIZE - row, 1 },
+                           frame->palette->migration);
     }
 }
 
@@ -146,15 +153,34 @@ get_states_height (const ThreadLane *self, int lane_height)
 }
 
 static void
-draw (const ThrLane *lane, const ThrFrame *frame, ThrBox box)
+draw_one (const ThreadLane *self, const ThrFrame *frame, ThrBox box, const ThrTickRows *ticks, guint index)
 {
-  const ThreadLane *self = (const ThreadLane *) lane;
-  int states_height = get_states_height (self, (int) box.height);
+  ThrBand band = get_state_band (
+      self, (ThrBox){ box.x, box.y + STATES_TOP, box.width, get_states_height (self, (int) box.height) });
+  g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
+  g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
-  draw_ticks (self, frame, (ThrBox){ box.x, box.y + TICKS_TOP, box.width, TICKS_HEIGHT });
-  draw_states (self, frame, (ThrBox){ box.x, box.y + STATES_TOP, box.width, states_height });
+  thr_band_draw (&band, frame, columns, ground);
+  draw_migrations (frame, band.box, columns);
+  thr_tick_rows_draw (ticks, index, (ThrBox){ box.x, box.y + TICKS_TOP, box.width, THR_TICKS_HEIGHT - 1 },
+                      band.box, ground);
   thr_slice_stack_draw (&self->slices, frame,
                         (ThrBox){ box.x, box.y + SLICES_TOP, box.width, box.height - SLICES_TOP });
+}
+
+static void
+draw_together (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame)
+{
+  g_autoptr (ThrTickRows) ticks = thr_tick_rows_new (frame, THR_RULE_TASK, rows, n_rows);
+
+  for (guint i = 0; i < n_rows; i++)
+    draw_one ((const ThreadLane *) rows[i].lane, frame, thr_row_get_box (&rows[i], &frame->axis), ticks, i);
+}
+
+static void
+add_activity (const ThrLane *lane, const ThrFrame *frame, double *columns)
+{
+  thr_slice_stack_add_activity (&((const ThreadLane *) lane)->slices, frame, columns);
 }
 
 void
@@ -195,20 +221,22 @@ probe_states (const ThreadLane *self, const ThrProbe *probe, ThrHit *hit)
 {
   const ThrTrace *trace = self->tracks->trace;
   ThrTaskId task = self->lane.task;
-  ThrStatePixel pixel;
+  ThrBand band = get_state_band (self, (ThrBox){ 0 });
+  guint32 index = thr_band_probe (&band, probe, self->lane.title, hit);
   ThrThreadSpan span;
 
-  thr_state_lane_fill (self->tracks->states, task, probe->column, &pixel);
-  if (pixel.span == THR_SPAN_NONE || pixel.state == THR_THREAD_ABSENT)
+  if (hit->is_summary)
+    thr_ticks_sum_up (probe, THR_RULE_TASK, task, hit);
+  if (index == THR_INTERVAL_NONE || self->tracks->states->threads[task].state[index] == THR_THREAD_ABSENT)
     return;
 
-  span = thr_thread_states_get (self->tracks->states, task, pixel.span);
+  span = thr_thread_states_get (self->tracks->states, task, index);
   hit->title = name_state (trace, &span);
   hit->subtitle = thr_hit_name_task (&trace->tasks[task], span.start);
   hit->entry = span.start_entry;
   thr_hit_set_bar (hit, span.start, span.end, span.end_entry == THR_ENTRY_NONE, STATES_TOP,
                    get_states_height (self, probe->height));
-  thr_thread_lane_describe_wake (self->tracks, task, pixel.span, hit);
+  thr_thread_lane_describe_wake (self->tracks, task, index, hit);
 }
 
 /* The closest of the thread's ticks that is within reach. */
@@ -220,7 +248,7 @@ probe_ticks (const ThreadLane *self, const ThrProbe *probe)
   ThrEntryId end = thr_entries_find_time (&trace->entries, probe->time + probe->reach + 1);
   ThrEntryId best = THR_ENTRY_NONE;
 
-  if (end - next > MAX_SCANNED_ENTRIES / 100)
+  if (end - next > MAX_PROBED_ENTRIES)
     return THR_ENTRY_NONE;
 
   for (; (next = find_tick (self, probe->visibility, next, end)) != THR_ENTRY_NONE; next++)
@@ -272,9 +300,11 @@ step (const ThrLane *lane, const ThrTrace *trace, ThrTime time, int direction)
 ThrLane *
 thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
 {
-  static const ThrLaneClass class = {
-    .draw = draw, .probe = probe_lane, .get_strip = get_strip, .step = step
-  };
+  static const ThrLaneClass class = { .draw_together = draw_together,
+                                      .add_activity = add_activity,
+                                      .probe = probe_lane,
+                                      .get_strip = get_strip,
+                                      .step = step };
   const ThrTask *facts = &tracks->trace->tasks[task];
   ThreadLane *self = thr_lane_new (
       &class, sizeof (ThreadLane),
@@ -287,7 +317,8 @@ thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
   self->lane.natural_height =
       SLICES_TOP + thr_slice_stack_get_natural_height (&self->slices) + BOTTOM_PADDING;
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->slices);
-  self->lane.title_height = 2 * STATES_TOP + STATES_HEIGHT;
+  self->lane.title_height = SLICES_TOP + BOTTOM_PADDING;
+  self->lane.tint = &facts->tint;
   return &self->lane;
 }
 

@@ -1,0 +1,210 @@
+/* Reads runs through the rules, and keeps the trees that depend on those. */
+
+#include "core/filter/cpu-usage.h"
+
+#include "core/filter/rule.h"
+
+/* Tables of tasks are by ThrTaskId plus this, so that THR_TASK_LOST and THR_TASK_NONE come first. */
+#define TASK_OFFSET 2
+
+struct _ThrCpuUsage
+{
+  const ThrTrace *trace;
+  guint8 *task_uses; /* ThrUse */
+  guint32 *task_families;
+  guint8 *is_ticked; /* by ThrTypeId */
+
+  /* Later rules may share these, so they never change. Each may be NULL. */
+  GPtrArray *run_trees;        /* by ThrCpuId */
+  GHashTable *interrupt_trees; /* by ThrSliceRow of `tracks`, if some interrupts are hidden */
+  ThrTracks *tracks;
+};
+
+ThrCpuUsage *
+thr_cpu_usage_new (const ThrTrace *trace, const guint8 *task_bits, const guint8 *type_bits)
+{
+  ThrCpuUsage *self = g_new0 (ThrCpuUsage, 1);
+
+  G_STATIC_ASSERT ((ThrTaskId) (THR_TASK_LOST + TASK_OFFSET) == 0);
+  self->trace = trace;
+  self->task_uses = memset (g_malloc (trace->n_tasks + TASK_OFFSET), THR_USE_UNKNOWN, TASK_OFFSET);
+  self->task_families = g_new0 (guint32, trace->n_tasks + TASK_OFFSET);
+  self->is_ticked = g_new0 (guint8, trace->types->len + 1);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    {
+      ThrUse use = task_bits[task] & THR_VISIBLE_GRAPH ? THR_USE_BUSY : THR_USE_HIDDEN;
+
+      self->task_uses[task + TASK_OFFSET] = thr_task_is_idle (&trace->tasks[task]) ? THR_USE_NONE : use;
+      self->task_families[task + TASK_OFFSET] = trace->tasks[task].family;
+    }
+  for (guint type = 0; type < trace->types->len; type++)
+    self->is_ticked[type] = (type_bits[type] & THR_VISIBLE_EVENT) != 0;
+  return self;
+}
+
+void
+thr_cpu_usage_free (ThrCpuUsage *self)
+{
+  g_clear_pointer (&self->run_trees, g_ptr_array_unref);
+  g_clear_pointer (&self->interrupt_trees, g_hash_table_unref);
+  g_clear_pointer (&self->tracks, thr_tracks_unref);
+  g_free (self->is_ticked);
+  g_free (self->task_families);
+  g_free (self->task_uses);
+  g_free (self);
+}
+
+static void
+read_runs (const ThrIntervals *intervals, guint32 first, guint count, ThrInterval *read)
+{
+  const ThrCpuUsage *self = intervals->data;
+  const ThrCpu *cpu = &self->trace->cpus[intervals->id];
+  ThrTime time = thr_trace_get_entry_time (self->trace, cpu->runs.start[first]);
+
+  for (guint32 run = first; run < first + count; run++)
+    {
+      ThrTaskId task = cpu->runs.task[run] + TASK_OFFSET;
+      ThrTime end = run + 1 < cpu->runs.length
+                        ? thr_trace_get_entry_time (self->trace, cpu->runs.start[run + 1])
+                        : MAX (cpu->source->end + 1, time);
+
+      *read++ = (ThrInterval){ time, end, self->task_families[task], self->task_uses[task] };
+      time = end;
+    }
+}
+
+ThrIntervals
+thr_cpu_usage_get_runs (const ThrCpuUsage *self, ThrCpuId cpu)
+{
+  return (ThrIntervals){ read_runs, self->trace->cpus[cpu].runs.length,
+                         self->run_trees != NULL ? self->run_trees->pdata[cpu] : NULL, self, cpu };
+}
+
+ThrIntervals
+thr_cpu_usage_get_interrupts (const ThrCpuUsage *self, const ThrSliceTrack *track, guint32 depth)
+{
+  ThrIntervals intervals = thr_slice_track_get_intervals (track, depth);
+
+  if (self->interrupt_trees != NULL)
+    {
+      intervals.bits = self->is_ticked;
+      intervals.tree = g_hash_table_lookup (self->interrupt_trees, &track->rows[depth]);
+    }
+  return intervals;
+}
+
+gboolean
+thr_cpu_usage_shows_runs (const ThrCpuUsage *self, ThrCpuId cpu)
+{
+  ThrIntervals runs = thr_cpu_usage_get_runs (self, cpu);
+  ThrUsage all;
+
+  thr_usage_fill (&runs, self->trace->start, self->trace->end + 2, 1, &all);
+  return all.share[THR_USE_BUSY] > 0;
+}
+
+/* Whether a kind of interrupt is ticked in @self but not in @other, or the reverse. For NULL, all are. */
+static gboolean
+differ_in_interrupts (const ThrCpuUsage *self, const ThrCpuUsage *other, const ThrTracks *tracks)
+{
+  for (guint type = 0; type < self->trace->types->len; type++)
+    if (tracks->is_interrupt_type[type] && self->is_ticked[type] != (other == NULL || other->is_ticked[type]))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+thr_cpu_usage_lacks_tracks (const ThrCpuUsage *self, const ThrTracks *tracks)
+{
+  return self->tracks != tracks && differ_in_interrupts (self, NULL, tracks);
+}
+
+typedef struct
+{
+  ThrIntervals intervals;
+  ThrUsageTree *tree;
+} Piece;
+
+static void
+build_piece (gsize index, guint worker, gpointer pieces)
+{
+  Piece *piece = (Piece *) pieces + index;
+
+  piece->tree = thr_usage_tree_new (&piece->intervals);
+}
+
+static gboolean
+build_pieces (GArray *pieces, GCancellable *cancellable, GError **error)
+{
+  guint64 n_intervals = 0;
+
+  for (guint i = 0; i < pieces->len; i++)
+    n_intervals += g_array_index (pieces, Piece, i).intervals.length;
+  return thr_usage_check_memory (n_intervals, error)
+         && thr_parallel_for (pieces->len, build_piece, pieces->data, cancellable, error);
+}
+
+static gboolean
+index_runs (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  gboolean is_built;
+
+  for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
+    g_array_append_vals (pieces, &(Piece){ thr_cpu_usage_get_runs (self, cpu) }, 1);
+  is_built = build_pieces (pieces, cancellable, error);
+
+  self->run_trees = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_usage_tree_free);
+  for (guint i = 0; i < pieces->len; i++)
+    g_ptr_array_add (self->run_trees, g_array_index (pieces, Piece, i).tree);
+  return is_built;
+}
+
+static gboolean
+index_interrupts (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  gboolean is_built;
+
+  self->interrupt_trees = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_usage_tree_free);
+  for (guint i = 0; i < self->tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = self->tracks->slices->pdata[i];
+
+      for (guint32 depth = 0; depth < track->n_rows && track->class->placement == THR_IN_CPU_LANE; depth++)
+        g_array_append_vals (pieces, &(Piece){ thr_cpu_usage_get_interrupts (self, track, depth) }, 1);
+    }
+  is_built = build_pieces (pieces, cancellable, error);
+
+  for (guint i = 0; i < pieces->len; i++)
+    {
+      const Piece *piece = &g_array_index (pieces, Piece, i);
+      const ThrSliceTrack *track = piece->intervals.data;
+
+      g_hash_table_insert (self->interrupt_trees, &track->rows[piece->intervals.id], piece->tree);
+    }
+  return is_built;
+}
+
+gboolean
+thr_cpu_usage_index (ThrCpuUsage *self,
+                     ThrTracks *tracks,
+                     const ThrCpuUsage *earlier,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  if (earlier != NULL && earlier->run_trees != NULL
+      && memcmp (self->task_uses, earlier->task_uses, self->trace->n_tasks + TASK_OFFSET) == 0)
+    self->run_trees = g_ptr_array_ref (earlier->run_trees);
+  else if (!index_runs (self, cancellable, error))
+    return FALSE;
+
+  if (tracks == NULL || !thr_cpu_usage_lacks_tracks (self, tracks))
+    return TRUE;
+  self->tracks = thr_tracks_ref (tracks);
+  if (earlier == NULL || earlier->tracks != tracks || differ_in_interrupts (self, earlier, tracks))
+    return index_interrupts (self, cancellable, error);
+  self->interrupt_trees = g_hash_table_ref (earlier->interrupt_trees);
+  return TRUE;
+}

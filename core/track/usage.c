@@ -1,0 +1,428 @@
+/* Builds the tree from its leaves, and walks it from left to right. */
+
+#include "core/track/usage.h"
+
+#include "core/base/memory.h"
+
+#define LEAF_SIZE 16
+#define FAN_OUT_BITS 2
+#define FAN_OUT (1u << FAN_OUT_BITS)
+#define MAX_LEVELS 16
+#define MIN_INTERVALS_FOR_TREE 256
+
+#define MAX_SPREAD 0.5 /* columns */
+#define INSTANT 1e-12  /* the length that an interval of none counts for */
+#define MAX_HOLDERS 24
+
+/* A summary reads up to this many intervals one by one. */
+#define MAX_INTERVALS_READ 100000
+
+/* It lasts until the next of its level starts. */
+typedef struct
+{
+  ThrTime start;
+  float time[THR_N_USES];
+  float n_moves;
+  ThrLeader leaders[THR_N_LEADERS];
+} Node;
+
+struct _ThrUsageTree
+{
+  ThrTime end;
+  guint n_levels;
+  guint32 n_nodes[MAX_LEVELS];
+  Node *levels[MAX_LEVELS]; /* leaves first */
+};
+
+/* Sums, for one node or one column. */
+typedef struct
+{
+  double time[THR_N_USES];
+  double n_moves;
+  guint n_holders;
+  ThrLeader holders[MAX_HOLDERS];
+} Tally;
+
+static inline void
+tally_reset (Tally *self)
+{
+  memset (self, 0, offsetof (Tally, holders));
+}
+
+static guint
+find_least (const Tally *self)
+{
+  guint least = 0;
+
+  for (guint i = 1; i < self->n_holders; i++)
+    if (self->holders[i].amount < self->holders[least].amount)
+      least = i;
+  return least;
+}
+
+static inline void
+tally_add_holder (Tally *self, guint32 holder, float amount)
+{
+  guint least;
+
+  for (guint i = 0; i < self->n_holders; i++)
+    if (self->holders[i].holder == holder)
+      {
+        self->holders[i].amount += amount;
+        return;
+      }
+
+  if (self->n_holders < MAX_HOLDERS)
+    self->holders[self->n_holders++] = (ThrLeader){ holder, amount };
+  else if (self->holders[least = find_least (self)].amount < amount)
+    self->holders[least] = (ThrLeader){ holder, amount };
+}
+
+static inline void
+tally_add_interval (Tally *self, const ThrInterval *interval, double length)
+{
+  if (interval->use == THR_USE_NONE)
+    return;
+  self->time[interval->use] += length;
+  if (interval->use == THR_USE_BUSY)
+    tally_add_holder (self, interval->holder, (float) length);
+}
+
+static inline void
+tally_add_node (Tally *self, const Node *node, double fraction, double scale)
+{
+  for (guint use = 0; use < THR_N_USES; use++)
+    self->time[use] += node->time[use] * fraction * scale;
+  self->n_moves += node->n_moves * fraction;
+  for (guint i = 0; i < THR_N_LEADERS && node->leaders[i].amount > 0; i++)
+    tally_add_holder (self, node->leaders[i].holder, (float) (node->leaders[i].amount * fraction * scale));
+}
+
+static inline void
+tally_list_leaders (const Tally *self, ThrLeader *leaders, guint n_leaders)
+{
+  memset (leaders, 0, n_leaders * sizeof *leaders);
+  for (guint i = 0; i < self->n_holders; i++)
+    for (guint place = n_leaders; place > 0 && self->holders[i].amount > leaders[place - 1].amount; place--)
+      {
+        if (place < n_leaders)
+          leaders[place] = leaders[place - 1];
+        leaders[place - 1] = self->holders[i];
+      }
+}
+
+/* The tree */
+
+static void
+set_node (Node *node, ThrTime start, const Tally *tally)
+{
+  node->start = start;
+  node->n_moves = (float) tally->n_moves;
+  for (guint use = 0; use < THR_N_USES; use++)
+    node->time[use] = (float) tally->time[use];
+  tally_list_leaders (tally, node->leaders, THR_N_LEADERS);
+}
+
+/* Returns how many it has. */
+static inline guint
+read_leaf (const ThrIntervals *intervals, guint32 leaf, ThrInterval *read)
+{
+  guint count = MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE);
+
+  intervals->read (intervals, leaf * LEAF_SIZE, count, read);
+  return count;
+}
+
+static guint32
+count_leaves (const ThrIntervals *intervals)
+{
+  return intervals->length / LEAF_SIZE + (intervals->length % LEAF_SIZE != 0);
+}
+
+static Node *
+add_level (ThrUsageTree *self, guint32 n_nodes)
+{
+  self->n_nodes[self->n_levels] = n_nodes;
+  return self->levels[self->n_levels++] = g_new (Node, n_nodes);
+}
+
+static void
+add_leaves (ThrUsageTree *self, const ThrIntervals *intervals)
+{
+  Node *leaves = add_level (self, count_leaves (intervals));
+
+  for (guint32 leaf = 0; leaf < self->n_nodes[0]; leaf++)
+    {
+      ThrInterval read[LEAF_SIZE];
+      guint count = read_leaf (intervals, leaf, read);
+      Tally tally;
+
+      tally_reset (&tally);
+      for (guint i = 0; i < count; i++)
+        {
+          tally_add_interval (&tally, &read[i], (double) (read[i].end - read[i].start) + INSTANT);
+          tally.n_moves += read[i].is_moved;
+        }
+      set_node (&leaves[leaf], read[0].start, &tally);
+      self->end = read[count - 1].end;
+    }
+}
+
+static void
+add_parents (ThrUsageTree *self)
+{
+  const Node *children = self->levels[self->n_levels - 1];
+  guint32 n_children = self->n_nodes[self->n_levels - 1];
+  Node *parents = add_level (self, (n_children + FAN_OUT - 1) / FAN_OUT);
+
+  for (guint32 first = 0; first < n_children; first += FAN_OUT)
+    {
+      Tally tally;
+
+      tally_reset (&tally);
+      for (guint32 i = first; i < MIN (first + FAN_OUT, n_children); i++)
+        tally_add_node (&tally, &children[i], 1, 1);
+      set_node (parents++, children[first].start, &tally);
+    }
+}
+
+ThrUsageTree *
+thr_usage_tree_new (const ThrIntervals *intervals)
+{
+  ThrUsageTree *self;
+
+  if (intervals->length < MIN_INTERVALS_FOR_TREE)
+    return NULL;
+
+  self = g_new0 (ThrUsageTree, 1);
+  add_leaves (self, intervals);
+  while (self->n_nodes[self->n_levels - 1] > 1)
+    add_parents (self);
+  return self;
+}
+
+void
+thr_usage_tree_free (ThrUsageTree *self)
+{
+  for (guint level = 0; self != NULL && level < self->n_levels; level++)
+    g_free (self->levels[level]);
+  g_free (self);
+}
+
+gboolean
+thr_usage_check_memory (guint64 n_intervals, GError **error)
+{
+  return thr_memory_check (n_intervals / LEAF_SIZE * sizeof (Node) * FAN_OUT / (FAN_OUT - 1), error);
+}
+
+/* Walking */
+
+typedef struct
+{
+  const ThrIntervals *intervals;
+  ThrTime from, to;
+  double span;
+  guint width;
+  double max_spread; /* below 0, no node is taken whole */
+  ThrUsage *columns;
+
+  /* The column that is being summed up. */
+  guint x;
+  Tally tally;
+} Walk;
+
+/* In columns from the left edge. It divides last, so that a time on an edge comes out exactly. */
+static inline double
+get_x (const Walk *self, ThrTime time)
+{
+  return (double) (CLAMP (time, self->from, self->to) - self->from) * self->width / self->span;
+}
+
+static inline void
+finish_column (Walk *self)
+{
+  ThrUsage *column = &self->columns[self->x];
+  ThrLeader leader;
+
+  for (guint use = 0; use < THR_N_USES; use++)
+    column->share[use] = (float) self->tally.time[use];
+  column->n_moves = (float) self->tally.n_moves;
+  tally_list_leaders (&self->tally, &leader, 1);
+  column->holder = leader.holder;
+}
+
+/* Notes that the intervals from @first to @last are in the column @x. */
+static inline void
+enter_column (Walk *self, guint x, guint32 first, guint32 last)
+{
+  if (x > self->x)
+    {
+      finish_column (self);
+      tally_reset (&self->tally);
+      self->x = x;
+    }
+  self->columns[self->x].first = MIN (self->columns[self->x].first, first);
+  self->columns[self->x].last = last;
+}
+
+static inline gboolean
+is_in_range (const ThrInterval *interval, ThrTime from, ThrTime to)
+{
+  return interval->start < to && (interval->end > from || interval->start >= from);
+}
+
+static inline void
+add_interval (Walk *self, const ThrInterval *interval, guint32 index)
+{
+  double left = get_x (self, interval->start), right = get_x (self, interval->end);
+  guint x = MIN ((guint) left, self->width - 1);
+
+  enter_column (self, x, index, index);
+  self->tally.n_moves += interval->is_moved && interval->start >= self->from;
+  for (;;)
+    {
+      double length = MIN (right, x + 1.0) - MAX (left, x);
+
+      tally_add_interval (&self->tally, interval, length + INSTANT);
+      self->columns[x].is_whole = length == 1;
+      if (++x >= right || x == self->width)
+        return;
+      enter_column (self, x, index, index);
+    }
+}
+
+static void
+add_leaf (Walk *self, guint32 leaf)
+{
+  ThrInterval read[LEAF_SIZE];
+  guint count = read_leaf (self->intervals, leaf, read);
+
+  for (guint i = 0; i < count; i++)
+    if (is_in_range (&read[i], self->from, self->to))
+      add_interval (self, &read[i], leaf * LEAF_SIZE + i);
+}
+
+/* Returns FALSE, and does nothing, if its children must be looked at. */
+static inline gboolean
+add_node (Walk *self, guint level, guint32 index, ThrTime end)
+{
+  const Node *node = &self->intervals->tree->levels[level][index];
+  guint64 size = (guint64) LEAF_SIZE << level * FAN_OUT_BITS;
+  guint32 first = index * size, last = MIN (first + size, self->intervals->length) - 1;
+  double left = get_x (self, node->start), right = get_x (self, end);
+  double fraction = 1, scale = self->width / self->span;
+  guint x = (guint) left;
+
+  if (node->start < self->from || right >= self->width || self->max_spread < 0)
+    return FALSE;
+  if (right >= x + 1)
+    {
+      if (right - left > self->max_spread)
+        return FALSE;
+      fraction = (x + 1 - left) / (right - left);
+    }
+
+  enter_column (self, x, first, last);
+  tally_add_node (&self->tally, node, fraction, scale);
+  if (fraction < 1)
+    {
+      enter_column (self, x + 1, first, last);
+      tally_add_node (&self->tally, node, 1 - fraction, scale);
+    }
+  return TRUE;
+}
+
+/* The nodes of @level from @first on that have one parent. */
+static void
+visit_siblings (Walk *self, guint level, guint32 first)
+{
+  const ThrUsageTree *tree = self->intervals->tree;
+  const Node *nodes = tree->levels[level];
+  guint32 n_nodes = tree->n_nodes[level];
+
+  for (guint32 i = first; i < MIN (first + FAN_OUT, n_nodes) && nodes[i].start < self->to; i++)
+    {
+      ThrTime end = i + 1 < n_nodes ? nodes[i + 1].start : tree->end;
+
+      if (end < self->from || add_node (self, level, i, end))
+        continue;
+      if (level == 0)
+        add_leaf (self, i);
+      else
+        visit_siblings (self, level - 1, i * FAN_OUT);
+    }
+}
+
+static void
+walk (Walk *self)
+{
+  const ThrUsageTree *tree = self->intervals->tree;
+
+  self->span = (double) (self->to - self->from);
+  self->x = 0;
+  tally_reset (&self->tally);
+  for (guint x = 0; x < self->width; x++)
+    self->columns[x] = (ThrUsage){ .first = THR_INTERVAL_NONE, .last = THR_INTERVAL_NONE };
+
+  if (tree != NULL)
+    visit_siblings (self, tree->n_levels - 1, 0);
+  else
+    for (guint32 leaf = 0; leaf < count_leaves (self->intervals); leaf++)
+      add_leaf (self, leaf);
+  finish_column (self);
+}
+
+void
+thr_usage_fill (const ThrIntervals *intervals, ThrTime from, ThrTime to, guint width, ThrUsage *columns)
+{
+  walk (&(Walk){ intervals, from, to, .width = width, .max_spread = MAX_SPREAD, .columns = columns });
+}
+
+static int
+rank_for_click (const ThrInterval *interval, guint32 leader)
+{
+  if (interval->use == THR_USE_BUSY)
+    return interval->holder == leader ? 4 : 3;
+  return interval->use == THR_USE_UNKNOWN ? 2 : interval->use != THR_USE_NONE;
+}
+
+static guint32
+choose (const ThrIntervals *intervals, const ThrUsage *usage, ThrTime from, ThrTime to)
+{
+  guint32 chosen = usage->last, last = usage->first + MIN (usage->last - usage->first, MAX_INTERVALS_READ);
+  ThrTime longest = 0;
+  int best_rank = 0;
+
+  for (guint32 index = usage->first; index <= last && index != THR_INTERVAL_NONE; index++)
+    {
+      ThrInterval interval = thr_intervals_get (intervals, index);
+      ThrTime length = MIN (interval.end, to) - MAX (interval.start, from);
+      int rank = rank_for_click (&interval, usage->holder);
+
+      if (rank > best_rank || (rank > 0 && rank == best_rank && length >= longest))
+        {
+          chosen = index;
+          longest = length;
+          best_rank = rank;
+        }
+    }
+  return chosen;
+}
+
+ThrUsageSummary
+thr_usage_summarize (const ThrIntervals *intervals, ThrTime from, ThrTime to)
+{
+  ThrUsageSummary summary;
+  Walk state = { intervals, from, to, .width = 1, .columns = &summary.usage };
+
+  walk (&state);
+  /* Nodes know only their own leaders, whose shares may therefore fall short. */
+  if (summary.usage.last - summary.usage.first < MAX_INTERVALS_READ)
+    {
+      state.max_spread = -1;
+      walk (&state);
+    }
+  tally_list_leaders (&state.tally, summary.leaders, THR_N_LEADERS);
+  summary.chosen = choose (intervals, &summary.usage, from, to);
+  return summary;
+}
