@@ -74,11 +74,24 @@ read_runs (const ThrIntervals *intervals, guint32 first, guint count, ThrInterva
     }
 }
 
+static void
+prefetch_runs (const ThrIntervals *intervals, guint32 first, guint count)
+{
+  const ThrTrace *trace = ((const ThrCpuUsage *) intervals->data)->trace;
+  const ThrCpuRuns *runs = &trace->cpus[intervals->id].runs;
+
+  thr_trace_prefetch_entry_times (trace, runs->start, runs->length, first, count);
+}
+
 ThrIntervals
 thr_cpu_usage_get_runs (const ThrCpuUsage *self, ThrCpuId cpu)
 {
-  return (ThrIntervals){ read_runs, self->trace->cpus[cpu].runs.length,
-                         self->run_trees != NULL ? self->run_trees->pdata[cpu] : NULL, self, cpu };
+  return (ThrIntervals){ read_runs,
+                         prefetch_runs,
+                         self->trace->cpus[cpu].runs.length,
+                         self->run_trees != NULL ? self->run_trees->pdata[cpu] : NULL,
+                         self,
+                         cpu };
 }
 
 ThrIntervals

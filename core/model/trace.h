@@ -225,11 +225,29 @@ thr_trace_prefetch_entry_time (const ThrTrace *self, ThrEntryId entry)
   __builtin_prefetch (&self->entries.time[entry]);
 }
 
+/* Likewise for up to @count of the @length @entries, from @first on. */
+static inline void
+thr_trace_prefetch_entry_times (const ThrTrace *self,
+                                const ThrEntryId *entries,
+                                guint32 length,
+                                gsize first,
+                                guint count)
+{
+  for (gsize i = first; i < MIN (first + count, length); i++)
+    thr_trace_prefetch_entry_time (self, entries[i]);
+}
+
+static inline void
+thr_trace_prefetch_entry_cpu (const ThrTrace *self, ThrEntryId entry)
+{
+  __builtin_prefetch (&self->entries.stream[entry]);
+}
+
 static inline void
 thr_trace_prefetch_entry_type_and_cpu (const ThrTrace *self, ThrEntryId entry)
 {
   __builtin_prefetch (&self->entries.type[entry]);
-  __builtin_prefetch (&self->entries.stream[entry]);
+  thr_trace_prefetch_entry_cpu (self, entry);
 }
 
 /* A run of neighbouring entries as arrays, for loops that must be vectorised or free of branches. */

@@ -5,6 +5,7 @@
 #define SPANS_PER_BUCKET 16
 #define MIN_BUCKETS 2048
 #define MAX_BUCKETS (1 << 18)
+#define PREFETCH_DISTANCE 24
 
 /* Up to this many spans on screen are added up one by one. */
 #define MAX_SPANS_READ 100000
@@ -64,7 +65,8 @@ add_up_runs (const ThrActivity *self,
              double *columns,
              guint64 max_spans)
 {
-  const ThrEntries *entries = &self->states->trace->entries;
+  const ThrTrace *trace = self->states->trace;
+  const ThrEntries *entries = &trace->entries;
   const ThrEntryId edges[] = { thr_entries_find_time (entries, from), thr_entries_find_time (entries, to) };
   g_autofree int *steps = g_new0 (int, width); /* how many more runs reach the right edge of each column */
   double scale = width / (double) (to - from);
@@ -76,17 +78,22 @@ add_up_runs (const ThrActivity *self,
     {
       guint32 first, end;
       ThrTaskId task = find_spans (self, i, edges, &first, &end);
+      const ThrThreadSpans *spans = &self->states->threads[task];
 
       if ((n_spans += end - first) > max_spans)
         return FALSE;
       for (guint32 index = first; index < end; index++)
-        if (self->states->threads[task].state[index] == THR_THREAD_RUNNING)
+        if (spans->state[index] == THR_THREAD_RUNNING)
           {
-            ThrThreadSpan span = thr_thread_states_get (self->states, task, index);
-            double left = (double) (CLAMP (span.start, from, to) - from) * scale;
-            double right = (double) (CLAMP (span.end, from, to) - from) * scale;
+            ThrTime start = thr_trace_get_entry_time (trace, spans->start[index]);
+            ThrTime stop = index + 1 < spans->length
+                               ? thr_trace_get_entry_time (trace, spans->start[index + 1])
+                               : trace->tasks[task].source->end;
+            double left = (double) (CLAMP (start, from, to) - from) * scale;
+            double right = (double) (CLAMP (stop, from, to) - from) * scale;
             guint left_x = MIN ((guint) left, width - 1), right_x = MIN ((guint) right, width - 1);
 
+            thr_trace_prefetch_entry_times (trace, spans->start, spans->length, index + PREFETCH_DISTANCE, 3);
             steps[left_x]++;
             steps[right_x]--;
             columns[left_x] -= left - left_x;

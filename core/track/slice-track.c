@@ -89,10 +89,25 @@ read_slices (const ThrIntervals *intervals, guint32 first, guint count, ThrInter
     }
 }
 
+static void
+prefetch_slices (const ThrIntervals *intervals, guint32 first, guint count)
+{
+  const ThrSliceTrack *self = intervals->data;
+  const ThrSliceRow *row = &self->rows[intervals->id];
+
+  for (guint32 i = first; i < first + count && row->times == NULL; i++)
+    {
+      thr_trace_prefetch_entry_time (self->trace, row->slices[i].start);
+      thr_trace_prefetch_entry_time (self->trace, row->slices[i].end);
+    }
+}
+
 ThrIntervals
 thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth)
 {
-  return (ThrIntervals){ read_slices, self->rows[depth].length, self->rows[depth].usage, self, depth };
+  return (ThrIntervals){
+    read_slices, prefetch_slices, self->rows[depth].length, self->rows[depth].usage, self, depth
+  };
 }
 
 void

@@ -98,10 +98,24 @@ read_spans (const ThrIntervals *intervals, guint32 first, guint count, ThrInterv
     }
 }
 
+static void
+prefetch_spans (const ThrIntervals *intervals, guint32 first, guint count)
+{
+  const ThrThreadStates *self = intervals->data;
+  const ThrThreadSpans *spans = &self->threads[intervals->id];
+
+  thr_trace_prefetch_entry_times (self->trace, spans->start, spans->length, first, count);
+  for (guint32 span = first; span < first + count; span++)
+    if (spans->state[span] == THR_THREAD_RUNNING)
+      thr_trace_prefetch_entry_cpu (self->trace, spans->start[span]);
+}
+
 ThrIntervals
 thr_thread_states_get_intervals (const ThrThreadStates *self, ThrTaskId task)
 {
-  return (ThrIntervals){ read_spans, self->threads[task].length, self->threads[task].usage, self, task };
+  return (ThrIntervals){
+    read_spans, prefetch_spans, self->threads[task].length, self->threads[task].usage, self, task
+  };
 }
 
 guint32

@@ -3,11 +3,13 @@
 #include "core/track/usage.h"
 
 #include "core/base/memory.h"
+#include "core/base/parallel.h"
 
 #define LEAF_SIZE 16
 #define FAN_OUT_BITS 2
 #define FAN_OUT (1u << FAN_OUT_BITS)
 #define MAX_LEVELS 16
+#define PREFETCH_LEAVES 2
 #define MIN_INTERVALS_FOR_TREE 256
 
 #define MAX_SPREAD 0.5 /* columns */
@@ -37,7 +39,7 @@ struct _ThrUsageTree
 /* Sums, for one node or one column. */
 typedef struct
 {
-  double time[THR_N_USES];
+  double time[THR_USE_NONE + 1];
   double n_moves;
   guint n_holders;
   ThrLeader holders[MAX_HOLDERS];
@@ -81,8 +83,6 @@ tally_add_holder (Tally *self, guint32 holder, float amount)
 static inline void
 tally_add_interval (Tally *self, const ThrInterval *interval, double length)
 {
-  if (interval->use == THR_USE_NONE)
-    return;
   self->time[interval->use] += length;
   if (interval->use == THR_USE_BUSY)
     tally_add_holder (self, interval->holder, (float) length);
@@ -139,6 +139,13 @@ count_leaves (const ThrIntervals *intervals)
   return intervals->length / LEAF_SIZE + (intervals->length % LEAF_SIZE != 0);
 }
 
+static inline void
+prefetch_leaf (const ThrIntervals *intervals, guint32 leaf)
+{
+  if (leaf < count_leaves (intervals))
+    intervals->prefetch (intervals, leaf * LEAF_SIZE, MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE));
+}
+
 static Node *
 add_level (ThrUsageTree *self, guint32 n_nodes)
 {
@@ -157,6 +164,7 @@ add_leaves (ThrUsageTree *self, const ThrIntervals *intervals)
       guint count = read_leaf (intervals, leaf, read);
       Tally tally;
 
+      prefetch_leaf (intervals, leaf + PREFETCH_LEAVES);
       tally_reset (&tally);
       for (guint i = 0; i < count; i++)
         {
@@ -296,10 +304,26 @@ add_leaf (Walk *self, guint32 leaf)
 {
   ThrInterval read[LEAF_SIZE];
   guint count = read_leaf (self->intervals, leaf, read);
+  double scale = self->width / self->span;
 
+  prefetch_leaf (self->intervals, leaf + 1);
   for (guint i = 0; i < count; i++)
     if (is_in_range (&read[i], self->from, self->to))
-      add_interval (self, &read[i], leaf * LEAF_SIZE + i);
+      {
+        ThrTime column_end;
+
+        add_interval (self, &read[i], leaf * LEAF_SIZE + i);
+
+        /* Most of those that follow are inside the same column, and need only be added up. */
+        column_end = MIN (self->from + (ThrTime) ((self->x + 0.999) / scale), self->to);
+        for (; i + 1 < count && read[i + 1].end < column_end; i++)
+          {
+            tally_add_interval (&self->tally, &read[i + 1],
+                                (double) (read[i + 1].end - read[i + 1].start) * scale + INSTANT);
+            self->tally.n_moves += read[i + 1].is_moved;
+          }
+        self->columns[self->x].last = leaf * LEAF_SIZE + i;
+      }
 }
 
 /* Returns FALSE, and does nothing, if its children must be looked at. */
@@ -376,6 +400,27 @@ void
 thr_usage_fill (const ThrIntervals *intervals, ThrTime from, ThrTime to, guint width, ThrUsage *columns)
 {
   walk (&(Walk){ intervals, from, to, .width = width, .max_spread = MAX_SPREAD, .columns = columns });
+}
+
+static void
+fill_piece (gsize piece, guint worker, gpointer data)
+{
+  const Walk *first = data;
+
+  thr_usage_fill (first->intervals + piece, first->from, first->to, first->width,
+                  first->columns + piece * first->width);
+}
+
+void
+thr_usage_fill_all (const ThrIntervals *sequences,
+                    guint n_sequences,
+                    ThrTime from,
+                    ThrTime to,
+                    guint width,
+                    ThrUsage *columns)
+{
+  thr_parallel_for (n_sequences, fill_piece,
+                    &(Walk){ sequences, from, to, .width = width, .columns = columns }, NULL, NULL);
 }
 
 static int

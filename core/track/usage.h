@@ -38,6 +38,7 @@ typedef struct _ThrIntervals ThrIntervals;
 struct _ThrIntervals
 {
   void (*read) (const ThrIntervals *self, guint32 first, guint count, ThrInterval *intervals);
+  void (*prefetch) (const ThrIntervals *self, guint32 first, guint count); /* what will soon be read */
   guint32 length;
   const ThrUsageTree *tree; /* may be NULL, and then every query reads them all */
 
@@ -65,6 +66,14 @@ typedef struct
 
 /* Cuts the time from @from up to @to into @width equal @columns. */
 void thr_usage_fill (const ThrIntervals *intervals, ThrTime from, ThrTime to, guint width, ThrUsage *columns);
+
+/* Likewise for each of @n_sequences in turn, on all cores. */
+void thr_usage_fill_all (const ThrIntervals *sequences,
+                         guint n_sequences,
+                         ThrTime from,
+                         ThrTime to,
+                         guint width,
+                         ThrUsage *columns);
 
 typedef struct
 {

@@ -78,17 +78,21 @@ time_lanes (const ThrVisibility *visibility,
 {
   g_autofree guint32 *cpus = g_new (guint32, n_lanes);
   g_autofree ThrTicks *ticks = g_new0 (ThrTicks, (gsize) n_lanes * width);
+  g_autofree ThrIntervals *runs = g_new (ThrIntervals, n_lanes);
+  g_autofree ThrUsage *columns = g_new0 (ThrUsage, (gsize) n_lanes * width);
   g_autoptr (ThrPixelGrid) grid = NULL;
   double start;
 
   for (guint i = 0; i < n_lanes; i++)
-    cpus[i] = i;
+    {
+      cpus[i] = i;
+      runs[i] = thr_cpu_usage_get_runs (visibility->cpu_usage, i);
+    }
 
   start = now ();
   grid = thr_pixel_grid_new (visibility->trace, from, to, width);
   thr_ticks_count_on_cpus (visibility, grid, cpus, n_lanes, ticks);
-  for (guint i = 0; i < n_lanes; i++)
-    fill_usage (thr_cpu_usage_get_runs (visibility->cpu_usage, i), grid);
+  thr_usage_fill_all (runs, n_lanes, from, to, width, columns);
   fill_track_lanes (tracks, grid);
   return now () - start;
 }

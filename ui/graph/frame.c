@@ -3,7 +3,7 @@
 #include "ui/graph/frame.h"
 
 #define MIN_ROUNDED_WIDTH 12
-#define MIN_PARTED_WIDTH 5 /* from here on, a bar has a dark edge before the next */
+#define MIN_PARTED_WIDTH 6 /* from here on, a bar has a pale edge before the next */
 #define MIN_CENTRED_HEIGHT 14
 #define LABEL_PADDING 5
 #define FADE_WIDTH 24
@@ -75,8 +75,9 @@ draw_solid (const ThrFrame *self, ThrBox box, const ThrBar *bar)
   if (inside.width > 0)
     fill_shape (self, inside, bar, bar->colour);
 
-  if (box.width >= MIN_PARTED_WIDTH && bar->end < self->grid->width)
-    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - 1, box.y, 1, box.height }, 0x38000000);
+  if (box.width >= MIN_PARTED_WIDTH && bar->is_followed)
+    thr_canvas_fill (self->canvas, (ThrBox){ box.x + box.width - 1, box.y, 1, box.height },
+                     thr_colour_with_alpha (self->palette->background, 0x70));
   if (bar->is_overlined)
     thr_canvas_fill (self->canvas, (ThrBox){ box.x, box.y, box.width, 1 }, self->palette->text);
   if (bar->is_underlined)

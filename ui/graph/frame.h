@@ -36,6 +36,7 @@ typedef struct
   const char *label; /* may be NULL */
   gboolean is_open;  /* its end is not in the trace, so it fades out */
   gboolean is_overlined, is_underlined;
+  gboolean is_followed; /* directly, by another */
 } ThrBar;
 
 /* The part of @row that the columns from @first up to @end cover. */

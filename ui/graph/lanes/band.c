@@ -26,18 +26,23 @@ is_outside_time_rules (const ThrFrame *frame, guint x)
 }
 
 ThrUsage *
-thr_band_measure (const ThrBand *self, const ThrFrame *frame)
+thr_bands_measure (const ThrBand *bands, guint n_bands, const ThrFrame *frame)
 {
-  const ThrPixelGrid *grid = frame->grid;
-  ThrUsage *columns = g_new (ThrUsage, grid->width);
+  gsize width = frame->grid->width;
+  ThrUsage *columns = g_new (ThrUsage, n_bands * width);
+  g_autofree ThrIntervals *sequences = g_new (ThrIntervals, n_bands);
 
-  thr_usage_fill (&self->intervals, grid->from, grid->to, grid->width, columns);
-  for (guint x = 0; x < grid->width && self->obeys_time_rules; x++)
+  for (guint i = 0; i < n_bands; i++)
+    sequences[i] = bands[i].intervals;
+  thr_usage_fill_all (sequences, n_bands, frame->grid->from, frame->grid->to, width, columns);
+
+  for (guint x = 0; x < width && bands->class->obeys_time_rules; x++)
     if (is_outside_time_rules (frame, x))
-      {
-        columns[x].share[THR_USE_HIDDEN] += columns[x].share[THR_USE_BUSY];
-        columns[x].share[THR_USE_BUSY] = 0;
-      }
+      for (ThrUsage *column = columns + x; column < columns + n_bands * width; column += width)
+        {
+          column->share[THR_USE_HIDDEN] += column->share[THR_USE_BUSY];
+          column->share[THR_USE_BUSY] = 0;
+        }
   return columns;
 }
 
@@ -51,8 +56,18 @@ sum_shares (const ThrUsage *column)
   return sum;
 }
 
+/* The share of @column that is in the same use as all of @whole. */
+static float
+measure_likeness (const ThrUsage *column, const ThrUsage *whole)
+{
+  for (guint use = 0; use < THR_N_USES; use++)
+    if (whole->share[use] > 0)
+      return column->share[use];
+  return 1 - sum_shares (column);
+}
+
 /* The interval whose bar has the column @x, or THR_INTERVAL_NONE. A column that holds nothing but the
- * ends of wider bars goes to one of them, which keeps their edges sharp. */
+ * ends of wider bars goes to the one that has more of it, which keeps their edges sharp. */
 static guint32
 find_bar (const ThrUsage *columns, guint x, guint width)
 {
@@ -64,8 +79,12 @@ find_bar (const ThrUsage *columns, guint x, guint width)
   ends_bar = x > 0 && columns[x - 1].is_whole && columns[x - 1].last == column->first;
   starts_bar = x + 1 < width && columns[x + 1].is_whole && columns[x + 1].first == column->last;
   if (column->first == column->last)
-    return ends_bar || starts_bar ? column->last : THR_INTERVAL_NONE;
-  return ends_bar && starts_bar && column->last == column->first + 1 ? column->last : THR_INTERVAL_NONE;
+    return (ends_bar || starts_bar) && sum_shares (column) >= 0.5 ? column->last : THR_INTERVAL_NONE;
+  if (!ends_bar || !starts_bar || column->last != column->first + 1)
+    return THR_INTERVAL_NONE;
+  return measure_likeness (column, &columns[x - 1]) > measure_likeness (column, &columns[x + 1])
+             ? column->first
+             : column->last;
 }
 
 static gboolean
@@ -111,6 +130,8 @@ draw_bar (const ThrBand *self,
     bar.label = label->str;
   if (is_hidden (&columns[(bar.first + bar.end) / 2]))
     bar.fill = THR_FILL_HIDDEN;
+  bar.is_followed = bar.end + 1 < frame->grid->width && columns[bar.end + 1].is_whole
+                    && sum_shares (&columns[bar.end + 1]) > 0;
   label_end = thr_frame_draw_bar (frame, is_overlay && label != NULL ? self->labelled_box : self->box, &bar);
 
   if (is_overlay && label == NULL)

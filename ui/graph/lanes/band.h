@@ -31,7 +31,8 @@ typedef struct
   char *(*name_holder) (const ThrBand *self, guint32 holder);
   const char *busy_label; /* untranslated */
 
-  gboolean is_shaded; /* a share is shown by the strength of the colour, and not by its height */
+  gboolean is_shaded;        /* a share is shown by the strength of the colour, and not by its height */
+  gboolean obeys_time_rules; /* busy time that they hide counts as hidden */
 } ThrBandClass;
 
 struct _ThrBand
@@ -41,11 +42,11 @@ struct _ThrBand
   gconstpointer data;
   ThrBox box;
   ThrBox labelled_box; /* of a bar that has room for a label, if that has a height */
-  gboolean obeys_time_rules;
 };
 
-/* A new array with the usage of each of the frame's columns. */
-ThrUsage *thr_band_measure (const ThrBand *self, const ThrFrame *frame);
+/* A new array with the usage of each of the frame's columns, for each of @bands, which are of one class, in
+ * turn. */
+ThrUsage *thr_bands_measure (const ThrBand *bands, guint n_bands, const ThrFrame *frame);
 
 /* @ground, unless it is NULL, has a ThrGround for each column, and is brought up to date. */
 void thr_band_draw (const ThrBand *self, const ThrFrame *frame, const ThrUsage *columns, guint8 *ground);

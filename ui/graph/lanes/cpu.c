@@ -90,10 +90,11 @@ static ThrBand
 get_run_band (const CpuLane *self, const ThrVisibility *visibility, ThrBox box)
 {
   /* Translators: before the share of some time in which a CPU was not idle. */
-  static const ThrBandClass class = { describe_run, get_family_colour, name_family, N_ ("Busy") };
+  static const ThrBandClass class = { describe_run, get_family_colour, name_family, N_ ("Busy"),
+                                      .obeys_time_rules = TRUE };
 
   return (ThrBand){ &class, thr_cpu_usage_get_runs (visibility->cpu_usage, self->lane.cpu), visibility->trace,
-                    box, .obeys_time_rules = TRUE };
+                    box };
 }
 
 /* With no sched_switch, who ran is not known. The ticks take the place of the bars, in the colours of those
@@ -201,7 +202,7 @@ draw_interrupts (const CpuLane *self, const ThrFrame *frame, const Parts *parts,
     for (guint32 depth = 0; depth < count_interrupt_rows (self->interrupts[i]); depth++)
       {
         ThrBand band = get_interrupt_band (self->interrupts[i], depth, frame->visibility, parts);
-        g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
+        g_autofree ThrUsage *columns = thr_bands_measure (&band, 1, frame);
 
         thr_band_draw (&band, frame, columns, ground);
       }
@@ -259,23 +260,26 @@ light_task (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame, ThrTask
 }
 
 static void
-draw_one (const ThrLaneRow *row, const ThrFrame *frame, const ThrTickRows *ticks, guint index)
+draw_one (const ThrLaneRow *row,
+          const ThrFrame *frame,
+          const ThrBand *band,
+          ThrUsage *columns,
+          const ThrTickRows *ticks,
+          guint index)
 {
   const CpuLane *self = (const CpuLane *) row->lane;
   Parts parts = divide (thr_row_get_box (row, &frame->axis));
-  ThrBand band = get_run_band (self, frame->visibility, parts.runs);
-  g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
   g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
   if (has_inferred_runs (row->lane, frame->visibility->trace))
     {
       memset (ground, THR_GROUND_BLANK, frame->grid->width);
-      draw_inferred_runs (&band, frame, columns, ticks, index);
+      draw_inferred_runs (band, frame, columns, ticks, index);
     }
   else
     {
-      thr_band_draw (&band, frame, columns, ground);
-      draw_load (frame, row, &band, columns);
+      thr_band_draw (band, frame, columns, ground);
+      draw_load (frame, row, band, columns);
     }
   draw_interrupts (self, frame, &parts, ground);
   thr_tick_rows_draw (ticks, index, parts.ticks, parts.runs, ground);
@@ -285,9 +289,15 @@ static void
 draw_together (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame)
 {
   g_autoptr (ThrTickRows) ticks = thr_tick_rows_new (frame, THR_RULE_CPU, rows, n_rows);
+  g_autofree ThrBand *bands = g_new (ThrBand, n_rows);
+  g_autofree ThrUsage *columns = NULL;
 
   for (guint i = 0; i < n_rows; i++)
-    draw_one (&rows[i], frame, ticks, i);
+    bands[i] = get_run_band ((const CpuLane *) rows[i].lane, frame->visibility,
+                             divide (thr_row_get_box (&rows[i], &frame->axis)).runs);
+  columns = thr_bands_measure (bands, n_rows, frame);
+  for (guint i = 0; i < n_rows; i++)
+    draw_one (&rows[i], frame, &bands[i], columns + (gsize) i * frame->grid->width, ticks, i);
   for (guint i = 0; i < G_N_ELEMENTS (frame->lit_tasks); i++)
     light_task (rows, n_rows, frame, frame->lit_tasks[i]);
 }

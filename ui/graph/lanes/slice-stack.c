@@ -138,7 +138,7 @@ static void
 draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrBox row)
 {
   ThrBand band = get_band (track, depth, row);
-  g_autofree ThrUsage *columns = track->class->is_flags ? NULL : thr_band_measure (&band, frame);
+  g_autofree ThrUsage *columns = track->class->is_flags ? NULL : thr_bands_measure (&band, 1, frame);
 
   if (columns != NULL)
     thr_band_draw (&band, frame, columns, NULL);
@@ -152,7 +152,7 @@ thr_slice_stack_add_activity (const ThrSliceStack *self, const ThrFrame *frame, 
   for (guint i = 0; i < self->n_tracks; i++)
     {
       ThrBand band = get_band (self->tracks[i], 0, (ThrBox){ 0 });
-      g_autofree ThrUsage *usage = thr_band_measure (&band, frame);
+      g_autofree ThrUsage *usage = thr_bands_measure (&band, 1, frame);
 
       for (guint x = 0; x < frame->grid->width; x++)
         columns[x] += usage[x].share[THR_USE_BUSY];

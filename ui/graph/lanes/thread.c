@@ -157,7 +157,7 @@ draw_one (const ThreadLane *self, const ThrFrame *frame, ThrBox box, const ThrTi
 {
   ThrBand band = get_state_band (
       self, (ThrBox){ box.x, box.y + STATES_TOP, box.width, get_states_height (self, (int) box.height) });
-  g_autofree ThrUsage *columns = thr_band_measure (&band, frame);
+  g_autofree ThrUsage *columns = thr_bands_measure (&band, 1, frame);
   g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
   thr_band_draw (&band, frame, columns, ground);
