@@ -57,8 +57,8 @@ if get_option('window')
 endif
 subdir('app')
 subdir('po')
+subdir('docs')
 if get_option('tests')
   subdir('tests')
 endif
 
-install_subdir('docs', install_dir: docdir, strip_directory: true)

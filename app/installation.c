@@ -70,6 +70,30 @@ thr_installation_set_up_locale (void)
   textdomain (GETTEXT_PACKAGE);
 }
 
+/* The C library does the grouping, by a locale of our own, which it finds only through LOCPATH. */
+void
+thr_installation_group_digits (void)
+{
+  g_autofree char *directory = find (&(Location){ PKGDATADIR, "../share/thresher", "data" });
+  g_autofree char *users_path = g_strdup (g_getenv ("LOCPATH"));
+
+  if (localeconv ()->thousands_sep[0] != '\0')
+    return;
+
+  g_setenv ("LOCPATH", directory, TRUE);
+  setlocale (LC_NUMERIC, "numbers");
+  if (users_path != NULL)
+    g_setenv ("LOCPATH", users_path, TRUE);
+  else
+    g_unsetenv ("LOCPATH");
+}
+
+char *
+thr_installation_find_manual (void)
+{
+  return find (&(Location){ DOCDIR "/manual.html", "../share/doc/thresher/manual.html", "docs/manual.html" });
+}
+
 char *
 thr_installation_find_sample (void)
 {

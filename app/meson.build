@@ -1,6 +1,7 @@
 # Not in config.h, so that another prefix does not mean building everything again.
 installation_config = configuration_data()
 installation_config.set_quoted('BINDIR', get_option('prefix') / get_option('bindir'))
+installation_config.set_quoted('DOCDIR', docdir)
 installation_config.set_quoted('LIBEXECDIR', helper_directory)
 installation_config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
 installation_config.set_quoted('PKGDATADIR', pkgdatadir)

@@ -4,6 +4,7 @@ core_dependencies = [
   dependency('libtraceevent', include_type: 'system'),
   dependency('libzstd'),
   dependency('zlib'),
+  compiler.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   compiler.find_library('m'),
 ]
 

@@ -17,6 +17,7 @@ if not get_option('window')
 endif
 
 gnome = import('gnome')
+subdir('numbers')
 
 desktop_file = i18n.merge_file(
   input: application_id + '.desktop.in',

@@ -25,6 +25,19 @@
       <default>0.75</default>
       <summary>Share of the width that the list and the other tabs take</summary>
     </key>
+    <key name="filters-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.2</default>
+      <summary>Share of the width that the Filters dialog takes while it is docked</summary>
+    </key>
+    <key name="float-filters" type="b">
+      <default>false</default>
+      <summary>Whether the Filters dialog opens as a window of its own</summary>
+    </key>
+    <key name="name-width" type="i">
+      <default>190</default>
+      <summary>Width of the graph’s column of names, in pixels</summary>
+    </key>
     <key name="show-details" type="b">
       <default>true</default>
       <summary>Whether the details pane is shown</summary>

@@ -15,6 +15,7 @@ typedef struct
   char *value;       /* printable */
   ThrTime time;      /* where it leads when clicked, or THR_TIME_NONE */
   ThrEntryId entry;  /* likewise, or THR_ENTRY_NONE */
+  ThrSliceRef slice; /* that begins with that entry, unless its `track` is NULL */
 } ThrHitFact;
 
 typedef struct

@@ -13,14 +13,12 @@
     <file>dialogs/recipe-form.ui</file>
     <file>dialogs/recorder-dialog.ui</file>
     <file>dialogs/side-chooser.ui</file>
-    <file>filter/choice-row.ui</file>
+    <file>filter/checklist.ui</file>
     <file>filter/empty-notice.ui</file>
     <file>filter/expression-entry.ui</file>
     <file>filter/filter-bar.ui</file>
-    <file>filter/mask-switches.ui</file>
-    <file>filter/rule-dialog.ui</file>
+    <file>filter/filters.ui</file>
     <file>filter/time-dialog.ui</file>
-    <file>graph/lanes-dialog.ui</file>
     <file>graph/plot-dialog.ui</file>
     <file>list/search-bar.ui</file>
     <file>style.css</file>

@@ -23,6 +23,7 @@ struct _ThrViewState
   ThrMatches *matches;
   GPtrArray *pairs;
   gboolean has_lanes;
+  guint n_guides;
   ThrBookmarks *bookmarks;
   ThrListOptions *list_options;
 };
@@ -43,6 +44,7 @@ enum
   STEP_TAKEN,
   PLACE_WANTED, /* those from here on have arguments */
   PINS_WANTED,
+  CHOSEN_WANTED,
   TASK_WANTED,
   N_SIGNALS
 };
@@ -72,7 +74,7 @@ thr_view_state_class_init (ThrViewStateClass *class)
   static const char *const names[TASK_WANTED] = {
     "range-changed", "selection-changed", "bar-changed",     "markers-changed",    "matches-changed",
     "pairs-changed", "lanes-settled",     "pointer-changed", "name-width-changed", "details-wanted",
-    "jumping",       "step-taken",        "place-wanted",    "pins-wanted"
+    "jumping",       "step-taken",        "place-wanted",    "pins-wanted",        "chosen-wanted"
   };
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
@@ -417,6 +419,30 @@ void
 thr_view_state_show_task (ThrViewState *self, ThrTaskId task, ThrTime time)
 {
   g_signal_emit (self, signals[TASK_WANTED], 0, task, time);
+}
+
+void
+thr_view_state_show_chosen (ThrViewState *self, ThrRule *rule)
+{
+  g_signal_emit (self, signals[CHOSEN_WANTED], 0, rule);
+}
+
+void
+thr_view_state_begin_guiding (ThrViewState *self)
+{
+  self->n_guides++;
+}
+
+void
+thr_view_state_end_guiding (ThrViewState *self)
+{
+  self->n_guides--;
+}
+
+gboolean
+thr_view_state_is_guided (ThrViewState *self)
+{
+  return self->n_guides > 0;
 }
 
 void

@@ -6,7 +6,7 @@
  *   pairs-changed (), lanes-settled (), pointer-changed (), name-width-changed ()
  * for the graph and the page:
  *   place-wanted (const ThrPlace *), task-wanted (ThrTaskId, ThrTime), pins-wanted (const GArray *),
- *   details-wanted ()
+ *   chosen-wanted (ThrRule *), details-wanted ()
  * and about the history:
  *   jumping (), step-taken () */
 
@@ -99,11 +99,20 @@ void thr_view_state_show_place (ThrViewState *self, const ThrPlace *place);
 /* Likewise the lane of @task. Unless @time is THR_TIME_NONE, its state at that time is selected. */
 void thr_view_state_show_task (ThrViewState *self, ThrTaskId task, ThrTime time);
 
+/* Likewise those of the tasks or CPUs that @rule names, once the rules have been applied. */
+void thr_view_state_show_chosen (ThrViewState *self, ThrRule *rule);
+
 /* Has the graph pin the lanes of an array of ThrPlace, as far as there is room, in place of those
  * that the last call pinned. */
 void thr_view_state_pin_places (ThrViewState *self, const GArray *places);
 
 void thr_view_state_show_details (ThrViewState *self);
+
+/* Between these, which nest, a tab leads the user to one of its results. Moving the range and the markers
+ * then asks no new question, so the results stay. */
+void thr_view_state_begin_guiding (ThrViewState *self);
+void thr_view_state_end_guiding (ThrViewState *self);
+gboolean thr_view_state_is_guided (ThrViewState *self);
 
 /* Call this before a jump, to make it a step of its own in the history. */
 void thr_view_state_announce_jump (ThrViewState *self);

@@ -15,7 +15,7 @@
 typedef struct
 {
   char *format, *source_name, *search, *title, *output;
-  gboolean reverse, icicle, list_sources;
+  gboolean reverse, icicle, heaviest_first, list_sources;
   int width;
   gboolean wants_functions;
   ThrTableFormat table_format;
@@ -94,11 +94,10 @@ refuse_source (const Request *self, const char *path, GError **error)
 static ThrCallTree *
 build_tree (const Request *self, ThrInvocation *invocation, const ThrFlameOrigin *source, GError **error)
 {
-  g_autoptr (ThrVisibility) visibility =
-      thr_visibility_new (invocation->trace, invocation->filter, NULL, error);
-  ThrFlameQuery query = { source, self->tracks, visibility, G_MININT64, G_MAXINT64 };
-  g_autoptr (ThrFlameProfile) profile =
-      visibility != NULL ? thr_flame_profile_new (&query, NULL, error) : NULL;
+  ThrFlameQuery query = {
+    invocation->trace, source, self->tracks, invocation->filter, G_MININT64, G_MAXINT64
+  };
+  g_autoptr (ThrFlameProfile) profile = thr_flame_profile_new (&query, NULL, error);
 
   if (profile == NULL)
     return NULL;
@@ -123,6 +122,7 @@ write_svg (const Request *self,
                           .matches = matches,
                           .is_time = source->is_time,
                           .is_icicle = self->icicle,
+                          .is_heaviest_first = self->heaviest_first,
                           .is_reversed = self->reverse };
 
   return thr_flame_svg_write (&scene, self->title != NULL ? self->title : source->label, self->width, stream,
@@ -200,8 +200,9 @@ check_options (Request *self)
     return thr_cli_fail_usage (_ ("--reverse needs --format folded or svg"));
   if (self->width < MIN_WIDTH || self->width > MAX_WIDTH)
     return thr_cli_fail_usage (_ ("--width takes a number from %d to %d"), MIN_WIDTH, MAX_WIDTH);
-  if (!wants_svg (self) && (self->icicle || self->search != NULL || self->title != NULL))
-    return thr_cli_fail_usage (_ ("--icicle, --search and --title need --format svg"));
+  if (!wants_svg (self)
+      && (self->icicle || self->heaviest_first || self->search != NULL || self->title != NULL))
+    return thr_cli_fail_usage (_ ("--icicle, --heaviest-first, --search and --title need --format svg"));
   return THR_EXIT_DONE;
 }
 
@@ -220,6 +221,8 @@ thr_flame_command (ThrInvocation *invocation)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output,
       N_ ("Write to a file; SVG if it ends in .svg"), N_ ("FILE") },
     { "icicle", 0, 0, G_OPTION_ARG_NONE, &request.icicle, N_ ("Draw the root at the top") },
+    { "heaviest-first", 0, 0, G_OPTION_ARG_NONE, &request.heaviest_first,
+      N_ ("Order frames by weight, and not by name") },
     { "search", 0, 0, G_OPTION_ARG_FILENAME, &request.search,
       N_ ("Mark the frames that contain this, or match /REGEX/"), N_ ("TEXT") },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &request.title, N_ ("The picture's heading"), N_ ("TEXT") },

@@ -243,7 +243,8 @@ static gboolean
 has_only_time_and_task_rules (const ThrFilter *filter)
 {
   for (guint i = 0; i < filter->n_rules; i++)
-    if (filter->rules[i]->kind != THR_RULE_TIME && filter->rules[i]->kind != THR_RULE_TASK)
+    if (filter->rules[i]->kind != THR_RULE_TIME
+        && thr_rule_kind_get_base (filter->rules[i]->kind) != THR_RULE_TASK)
       return FALSE;
   return TRUE;
 }
@@ -261,14 +262,4 @@ thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to)
   if (!has_only_time_and_task_rules (self->filter))
     thr_cli_warn (_ ("The results come from all events, so only the task and time options have an effect"));
   return THR_EXIT_DONE;
-}
-
-guint8 *
-thr_invocation_choose_tasks (const ThrInvocation *self)
-{
-  guint8 *tasks = thr_filter_create_table (self->filter, THR_RULE_TASK, self->trace);
-
-  for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
-    tasks[task] &= THR_VISIBLE_TEXT;
-  return tasks;
 }

@@ -83,9 +83,6 @@ ThrExitStatus thr_invocation_load_files (ThrInvocation *self, char *const *paths
  * It warns of rules that are neither of time nor of tasks, as they have no effect. */
 ThrExitStatus thr_invocation_get_range (const ThrInvocation *self, ThrTime *from, ThrTime *to);
 
-/* Likewise: a new array by ThrTaskId, which is not 0 for the tasks that are left in the list. */
-guint8 *thr_invocation_choose_tasks (const ThrInvocation *self);
-
 /* Standard output, for a command that has loaded its files and does not use `output`.
  * NULL if `output_error` is set, which is also where the errors of writing belong. */
 GOutputStream *thr_invocation_get_stream (ThrInvocation *self);

@@ -5,6 +5,7 @@
 #include "core/analysis/latency/account.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/base/error.h"
+#include "core/filter/visibility.h"
 
 #include <glib/gi18n.h>
 
@@ -207,7 +208,7 @@ check_limit (const ThrRanking *ranking, const Options *options)
 static ThrExitStatus
 report (ThrInvocation *invocation, ThrTablePrinter *printer, const Options *options)
 {
-  g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
+  g_autofree guint8 *tasks = thr_filter_choose_tasks (invocation->filter, invocation->trace);
   ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP,
                               .only_real_time = options->real_time },
                             tasks,

@@ -28,7 +28,7 @@ report (ThrInvocation *invocation, const Request *request, GError **error)
   entries = request->all ? NULL : visibility->listed;
   if (request->search != NULL)
     {
-      g_autoptr (GPtrArray) columns = thr_search_new_default_columns (invocation->trace);
+      g_autoptr (GPtrArray) columns = thr_search_new_default_columns (invocation->trace, THR_COLUMN_EVENT);
       g_autoptr (ThrSearch) search = thr_search_new (request->search, THR_SEARCH_CONTAINS, columns, error);
 
       matches =

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/table-printer.h"
 #include "core/analysis/statistics.h"
+#include "core/filter/visibility.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,7 @@ print_statistics (ThrInvocation *invocation, ThrTablePrinter *printer)
   ThrTrackSet needs = 0;
   g_autoptr (GError) error = NULL;
   g_autoptr (ThrTracks) tracks = NULL;
-  g_autofree guint8 *tasks = thr_invocation_choose_tasks (invocation);
+  g_autofree guint8 *tasks = thr_filter_choose_tasks (invocation->filter, invocation->trace);
   ThrStatisticsQuery query = { .tasks = tasks };
 
   if (thr_invocation_get_range (invocation, &query.from, &query.to) != THR_EXIT_DONE)

@@ -2,8 +2,8 @@
 
 #include "app/window/application.h"
 
+#include "app/window/help-dialog.h"
 #include "app/window/settings.h"
-#include "app/window/shortcuts.h"
 #include "ui/widgets/accessible-names.h"
 
 #include <glib/gi18n.h>
@@ -22,9 +22,10 @@ new_window (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
-show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+show_help (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_window_present (thr_shortcuts_dialog_new (gtk_application_get_active_window (self)));
+  gtk_window_present (thr_help_dialog_new (gtk_application_get_active_window (self),
+                                           g_str_equal (g_action_get_name (G_ACTION (action)), "shortcuts")));
 }
 
 static void
@@ -73,10 +74,8 @@ static void
 thr_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
-    { "new-window", new_window },
-    { "shortcuts", show_shortcuts },
-    { "about", show_about },
-    { "quit", quit },
+    { "new-window", new_window }, { "help", show_help }, { "shortcuts", show_help },
+    { "about", show_about },      { "quit", quit },
   };
   ThrApplication *self = THR_APPLICATION (application);
   g_autoptr (GAction) colour_scheme = g_settings_create_action (thr_get_settings (), "color-scheme");

@@ -107,6 +107,25 @@ line_up (GSimpleAction *action, GVariant *parameter, gpointer page)
   move_file (page, g_steal_pointer (&workspace), index, offset);
 }
 
+/* Each later file moves so that its first event meets that of the first file. */
+static void
+align_starts (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const ThrTrace *trace = thr_trace_page_get_trace (page);
+  ThrWorkspace *workspace = thr_trace_page_capture (page);
+  ThrTime target = thr_trace_find_file_start (trace, trace->sources->pdata[0]);
+
+  for (guint i = 1; i < workspace->files->len && target != THR_TIME_MAX; i++)
+    {
+      ThrTime start = thr_trace_find_file_start (trace, trace->sources->pdata[i]);
+
+      if (start != THR_TIME_MAX)
+        thr_workspace_move_file (
+            workspace, i, g_array_index (workspace->files, ThrSavedFile, i).time_offset + (target - start));
+    }
+  reopen_whole (page, workspace);
+}
+
 static void
 update_line_up (ThrTracePage *page)
 {
@@ -126,6 +145,7 @@ static const GActionEntry actions[] = {
   { "remove-file", remove_file, "u" },
   { "set-offset", set_offset, "(ux)" },
   { "line-up", line_up, "u" },
+  { "align-starts", align_starts },
 };
 
 static void
@@ -134,7 +154,10 @@ on_opened (ThrTracePage *page)
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     thr_trace_page_enable_action (page, actions[i].name, thr_trace_page_can_reload (page));
   if (thr_trace_page_get_files (page)->len < 2)
-    thr_trace_page_enable_action (page, "remove-file", FALSE);
+    {
+      thr_trace_page_enable_action (page, "remove-file", FALSE);
+      thr_trace_page_enable_action (page, "align-starts", FALSE);
+    }
   update_line_up (page);
 }
 

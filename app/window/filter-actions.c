@@ -3,22 +3,23 @@
 
 #include "app/window/page-actions.h"
 
+#include "app/window/settings.h"
+#include "app/window/shortcuts.h"
+#include "core/filter/edit.h"
 #include "core/filter/expression/expression.h"
 #include "ui/filter/filter-bar.h"
-#include "ui/filter/rule-dialogs.h"
+#include "ui/filter/filters.h"
+#include "ui/filter/time-dialog.h"
+#include "ui/graph/graph.h"
 #include "ui/signals.h"
+#include "ui/widgets/actions.h"
 #include "ui/widgets/toast.h"
 
 #include <glib/gi18n.h>
 
 /* Scripts pass these numbers. */
-G_STATIC_ASSERT (THR_RULE_TASK == 0 && THR_RULE_EVENT == 1 && THR_RULE_CPU == 2 && THR_RULE_BUFFER == 3);
-
-/* The name of each kind's dialog, and of the action that opens it. */
-static const char *const dialog_names[] = {
-  [THR_RULE_TASK] = "filter-tasks",     [THR_RULE_EVENT] = "filter-events", [THR_RULE_CPU] = "filter-cpus",
-  [THR_RULE_BUFFER] = "filter-buffers", [THR_RULE_TIME] = "filter-time",
-};
+G_STATIC_ASSERT (THR_RULE_TASK == 0 && THR_RULE_EVENT == 1 && THR_RULE_CPU == 2 && THR_RULE_BUFFER == 3
+                 && THR_RULE_PROCESS == 4);
 
 static ThrFilter *
 get_filter (ThrTracePage *page)
@@ -26,81 +27,88 @@ get_filter (ThrTracePage *page)
   return thr_document_get_filter (thr_trace_page_get_document (page));
 }
 
-/* The rule for what the user pointed at, or NULL if there is no such thing. */
-static ThrRule *
-create_rule (ThrTracePage *page, ThrRuleAction action, GVariant *parameter)
+/* Takes @filter. */
+static void
+set_filter (ThrTracePage *page, ThrFilter *filter)
+{
+  thr_document_set_filter (thr_trace_page_get_document (page), filter);
+  thr_filter_unref (filter);
+}
+
+/* The ids of what the user pointed at, or NULL if there is no such thing. */
+static GArray *
+read_target (ThrTracePage *page, GVariant *parameter, ThrRuleKind *kind)
 {
   const ThrTrace *trace = thr_trace_page_get_trace (page);
-  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
-  guint32 kind, id;
+  guint32 number, id;
 
-  g_variant_get (parameter, "(uu)", &kind, &id);
-  if (kind > THR_RULE_BUFFER || id >= thr_rule_kind_count_ids (kind, trace)
-      || (action == THR_RULE_INVOLVING && kind != THR_RULE_TASK))
-    return NULL;
-
-  /* To the user, the idle tasks of all CPUs are one. */
-  g_array_append_val (ids, id);
-  if (kind == THR_RULE_TASK && thr_task_is_idle (&trace->tasks[id]))
-    for (ThrTaskId other = 0; other < trace->n_tasks; other++)
-      if (other != id && thr_task_is_idle (&trace->tasks[other]))
-        g_array_append_val (ids, other);
-
-  return thr_rule_new (kind, action, THR_VISIBLE_ALL, &g_array_index (ids, guint32, 0), ids->len);
+  g_variant_get (parameter, "(uu)", &number, &id);
+  *kind = MIN (number, THR_RULE_TIME);
+  return id < thr_rule_kind_count_ids (*kind, trace) ? thr_rule_kind_list_kin (*kind, id, trace) : NULL;
 }
 
 static gboolean
-rules_are_equal (const ThrRule *a, const ThrRule *b)
+hides_same (const ThrRule *a, const ThrRule *b)
 {
-  return a->kind == b->kind && a->action == b->action && a->mask == b->mask && a->n_ids == b->n_ids
+  return a->kind == b->kind && a->action == b->action
+         && thr_rule_get_cleared_bits (a) == thr_rule_get_cleared_bits (b) && a->n_ids == b->n_ids
          && memcmp (a->ids, b->ids, a->n_ids * sizeof *a->ids) == 0;
 }
 
-/* Show rules of one kind add up, so "only" has to drop the earlier ones. */
-static gboolean
-supersedes (const ThrRule *new_rule, const ThrRule *old_rule)
-{
-  if (new_rule->action == THR_RULE_HIDE)
-    return rules_are_equal (new_rule, old_rule);
-  return old_rule->kind == new_rule->kind && old_rule->action != THR_RULE_HIDE;
-}
-
-/* @taken may be NULL. */
-static void
-add_rule (ThrTracePage *page, ThrRule *taken)
-{
-  const ThrFilter *old = get_filter (page);
-  g_autoptr (ThrRule) rule = taken;
-  g_autoptr (GPtrArray) rules = g_ptr_array_new ();
-  g_autoptr (ThrFilter) filter = NULL;
-
-  if (rule == NULL)
-    return;
-
-  for (guint i = 0; i < old->n_rules; i++)
-    if (!supersedes (rule, old->rules[i]))
-      g_ptr_array_add (rules, old->rules[i]);
-  g_ptr_array_add (rules, rule);
-  filter = thr_filter_new ((ThrRule *const *) rules->pdata, rules->len);
-  thr_document_set_filter (thr_trace_page_get_document (page), filter);
-}
-
+/* Each gets a chip of its own, to be removed by itself. */
 static void
 hide (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, create_rule (page, THR_RULE_HIDE, parameter));
+  const ThrFilter *filter = get_filter (page);
+  ThrRule model = { .action = THR_RULE_HIDE, .mask = THR_VISIBLE_ALL };
+  g_autoptr (GArray) ids = read_target (page, parameter, &model.kind);
+  g_autoptr (ThrRule) rule = ids != NULL ? thr_rule_new_like (&model, ids) : NULL;
+
+  for (guint i = 0; rule != NULL && i < filter->n_rules; i++)
+    if (hides_same (rule, filter->rules[i]))
+      return;
+  if (rule != NULL)
+    set_filter (page, thr_filter_replace (filter, NULL, rule));
+}
+
+static void
+show_again (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  ThrRuleKind kind;
+  g_autoptr (GArray) ids = read_target (page, parameter, &kind);
+
+  if (ids != NULL)
+    set_filter (page, thr_filter_set_shown (get_filter (page), thr_trace_page_get_trace (page), kind, ids,
+                                            THR_VISIBLE_ALL, TRUE));
+}
+
+static void
+keep_only (ThrTracePage *page, ThrRuleKind kind, const GArray *ids, ThrRuleAction action)
+{
+  set_filter (page,
+              thr_filter_show_only (get_filter (page), thr_trace_page_get_trace (page), kind, ids, action));
+  thr_view_state_show_chosen (thr_trace_page_get_view_state (page),
+                              get_filter (page)->rules[get_filter (page)->n_rules - 1]);
 }
 
 static void
 show_only (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, create_rule (page, THR_RULE_SHOW, parameter));
+  ThrRuleKind kind;
+  g_autoptr (GArray) ids = read_target (page, parameter, &kind);
+
+  if (ids != NULL)
+    keep_only (page, kind, ids, THR_RULE_SHOW);
 }
 
 static void
 show_involving (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  add_rule (page, create_rule (page, THR_RULE_INVOLVING, parameter));
+  ThrRuleKind kind;
+  g_autoptr (GArray) ids = read_target (page, parameter, &kind);
+
+  if (ids != NULL && kind == THR_RULE_TASK)
+    keep_only (page, kind, ids, THR_RULE_INVOLVING);
 }
 
 static void
@@ -117,8 +125,7 @@ show_only_tested (GSimpleAction *action, GVariant *parameter, gpointer page)
         g_array_append_vals (ids, types->data, types->len);
       }
   if (ids->len > 0)
-    add_rule (page, thr_rule_new (THR_RULE_EVENT, THR_RULE_SHOW, THR_VISIBLE_ALL,
-                                  &g_array_index (ids, guint32, 0), ids->len));
+    keep_only (page, THR_RULE_EVENT, ids, THR_RULE_SHOW);
 }
 
 static gboolean
@@ -188,43 +195,71 @@ filter_by_field (GSimpleAction *action, GVariant *parameter, gpointer page)
     thr_expression_entry_submit (get_expression_entry (page), text);
 }
 
-/* With @position past the end of the filter, for a new rule. */
-static void
-present_dialog (ThrTracePage *page, ThrRuleKind kind, guint position)
+static ThrFilters *
+get_filters (ThrTracePage *page)
 {
-  ThrDocument *document = thr_trace_page_get_document (page);
-  const ThrFilter *filter = get_filter (page);
-  const char *name = dialog_names[kind];
-
-  if (kind == THR_RULE_TIME)
-    {
-      g_autoptr (ThrRule) rule =
-          position < filter->n_rules ? thr_rule_ref (filter->rules[position]) : suggest_time_rule (page);
-
-      thr_trace_page_present_dialog (page, name, GTK_WINDOW (thr_time_dialog_new (document, rule)));
-      return;
-    }
-
-  if (thr_trace_page_find_dialog (page, name) == NULL)
-    thr_trace_page_present_dialog (page, name, GTK_WINDOW (thr_rule_dialog_new (document, kind)));
-  thr_rule_dialog_edit (THR_RULE_DIALOG (thr_trace_page_find_dialog (page, name)), position);
-  gtk_window_present (thr_trace_page_find_dialog (page, name));
+  return THR_FILTERS (thr_trace_page_get_filters (page));
 }
 
-/* Opens the dialog that is named like @action, on the latest rule of its kind. */
+/* Opens the page that is named like @action. */
 static void
 choose (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  const ThrFilter *filter = get_filter (page);
-  guint position = filter->n_rules;
-  ThrRuleKind kind = 0;
+  static const char *const names[] = {
+    [THR_RULE_TASK] = "filter-tasks",
+    [THR_RULE_EVENT] = "filter-events",
+    [THR_RULE_CPU] = "filter-cpus",
+    [THR_RULE_BUFFER] = "filter-buffers",
+  };
 
-  while (g_strcmp0 (dialog_names[kind], g_action_get_name (G_ACTION (action))) != 0)
-    kind++;
+  for (ThrRuleKind kind = 0; kind < G_N_ELEMENTS (names); kind++)
+    if (g_str_equal (names[kind], g_action_get_name (G_ACTION (action))))
+      thr_filters_show_rules (get_filters (page), kind, NULL);
+}
+
+static void
+choose_lanes (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  thr_filters_show_lanes (get_filters (page));
+}
+
+static void
+edit_time_rule (ThrTracePage *page, ThrRule *rule)
+{
+  thr_trace_page_present_dialog (page, "filter-time",
+                                 GTK_WINDOW (thr_time_dialog_new (thr_trace_page_get_document (page), rule)));
+}
+
+/* On the latest time rule, or a new one. */
+static void
+choose_time (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const ThrFilter *filter = get_filter (page);
+  g_autoptr (ThrRule) suggestion = suggest_time_rule (page);
+  ThrRule *rule = suggestion;
+
   for (guint i = 0; i < filter->n_rules; i++)
-    if (filter->rules[i]->kind == kind)
-      position = i;
-  present_dialog (page, kind, position);
+    if (filter->rules[i]->kind == THR_RULE_TIME)
+      rule = filter->rules[i];
+  edit_time_rule (page, rule);
+}
+
+/* In place of any time rule that acts on the list alone. */
+static void
+list_range (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const ThrFilter *filter = get_filter (page);
+  g_autoptr (ThrRule) rule = NULL;
+  const ThrRule *old = NULL;
+  ThrTime from, to;
+
+  for (guint i = 0; i < filter->n_rules; i++)
+    if (filter->rules[i]->kind == THR_RULE_TIME && filter->rules[i]->mask == THR_VISIBLE_TEXT)
+      old = filter->rules[i];
+  thr_trace_page_get_chosen_range (page, &from, &to);
+  rule = thr_rule_new_time_range (THR_VISIBLE_TEXT, from, to);
+  set_filter (page, thr_filter_replace (filter, old, rule));
+  thr_tab_pane_show (thr_trace_page_get_tabs (page), thr_events_tab.name);
 }
 
 static void
@@ -233,10 +268,14 @@ edit_rule (GSimpleAction *action, GVariant *parameter, gpointer page)
   guint position = g_variant_get_uint32 (parameter);
   ThrRule *rule = position < get_filter (page)->n_rules ? get_filter (page)->rules[position] : NULL;
 
-  if (rule != NULL && rule->kind == THR_RULE_EXPRESSION)
+  if (rule == NULL)
+    return;
+  if (rule->kind == THR_RULE_EXPRESSION)
     thr_expression_entry_edit (get_expression_entry (page), rule);
-  else if (rule != NULL)
-    present_dialog (page, rule->kind, position);
+  else if (rule->kind == THR_RULE_TIME)
+    edit_time_rule (page, rule);
+  else
+    thr_filters_show_rules (get_filters (page), rule->kind, rule);
 }
 
 static void
@@ -251,9 +290,7 @@ remove_rule (GSimpleAction *action, GVariant *parameter, gpointer page)
 static void
 clear_filters (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  g_autoptr (ThrFilter) none = thr_filter_new (NULL, 0);
-
-  thr_document_set_filter (thr_trace_page_get_document (page), none);
+  set_filter (page, thr_filter_new (NULL, 0));
 }
 
 static void
@@ -279,11 +316,33 @@ update_enabled (ThrTracePage *page)
   thr_trace_page_enable_action (page, "filter-buffers", thr_document_get_trace (document)->n_buffers > 1);
 }
 
+/* The window's keys work there too. */
+static void
+float_filters (ThrTracePage *page, GtkWindow *window)
+{
+  thr_shortcuts_install (GTK_WIDGET (window));
+  thr_trace_page_present_dialog (page, "filters", window);
+}
+
+static void
+follow_filters (ThrTracePage *page)
+{
+  ThrFilters *filters = get_filters (page);
+
+  g_settings_bind (thr_get_settings (), "float-filters", filters, "floating", G_SETTINGS_BIND_DEFAULT);
+  thr_action_map_add_property (thr_trace_page_get_actions (page), "show-filters", filters, "open");
+  thr_action_map_add_property (thr_trace_page_get_actions (page), "float-filters", filters, "floating");
+  thr_follow (page, filters, "float-wanted", float_filters);
+  thr_follow (thr_trace_page_get_graph (page), filters, "closed", gtk_widget_grab_focus);
+  thr_follow (thr_trace_page_get_graph (page), filters, "lane-chosen", thr_graph_show_lane);
+}
+
 void
 thr_filter_actions_add (ThrTracePage *page)
 {
   static const GActionEntry actions[] = {
     { "hide", hide, "(uu)" },
+    { "show-again", show_again, "(uu)" },
     { "show-only", show_only, "(uu)" },
     { "involving", show_involving, "(uu)" },
     { "show-only-tested", show_only_tested },
@@ -293,7 +352,9 @@ thr_filter_actions_add (ThrTracePage *page)
     { "filter-events", choose },
     { "filter-cpus", choose },
     { "filter-buffers", choose },
-    { "filter-time", choose },
+    { "lanes", choose_lanes },
+    { "filter-time", choose_time },
+    { "list-range", list_range },
     { "filter-expression", type_expression },
     { "filter-by-field", filter_by_field, "(usb)" },
     { "clear-filters", clear_filters },
@@ -305,5 +366,6 @@ thr_filter_actions_add (ThrTracePage *page)
   thr_follow (page, thr_trace_page_get_document (page), "filter-changed", update_enabled);
   thr_follow (page, get_expression_entry (page), "added", on_expression_added);
   thr_follow (page, get_expression_entry (page), "done", gtk_widget_grab_focus);
+  follow_filters (page);
   update_enabled (page);
 }

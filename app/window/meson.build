@@ -1,9 +1,11 @@
 window_sources = files(
   'application.c',
   'command-line.c',
+  'command-palette.c',
   'export-actions.c',
   'file-actions.c',
   'filter-actions.c',
+  'help-dialog.c',
   'keeper.c',
   'navigation-actions.c',
   'settings.c',

@@ -1,8 +1,8 @@
-/* The keyboard: one table both binds the window's keys and fills the shortcuts dialog. */
+/* The keyboard: one table both binds the window's keys and fills Help. */
 
 #pragma once
 
-#include <adwaita.h>
+#include <gtk/gtk.h>
 
 typedef struct
 {
@@ -17,11 +17,5 @@ extern const ThrShortcut thr_shortcuts[];
 /* The focused widget gets each key first, so Ctrl+Z in an entry undoes typing. */
 void thr_shortcuts_install (GtkWidget *window);
 
-/* Lists every key, and searches them. GtkShortcutsWindow neither scrolls nor wraps, so it
- * does not fit a small screen. */
-
-#define THR_TYPE_SHORTCUTS_DIALOG (thr_shortcuts_dialog_get_type ())
-G_DECLARE_FINAL_TYPE (ThrShortcutsDialog, thr_shortcuts_dialog, THR, SHORTCUTS_DIALOG, AdwWindow)
-
-/* @parent may be NULL. */
-GtkWindow *thr_shortcuts_dialog_new (GtkWindow *parent);
+/* For people: "Ctrl+O". */
+char *thr_shortcut_name_key (const char *accelerator);

@@ -6,7 +6,9 @@
 #include "core/session/saved-rules.h"
 #include "core/session/trace-files.h"
 #include "ui/details/details.h"
+#include "ui/details/summary-pane.h"
 #include "ui/filter/filter-bar.h"
+#include "ui/filter/filters.h"
 #include "ui/graph/graph.h"
 #include "ui/inputs.h"
 #include "ui/signals.h"
@@ -23,9 +25,9 @@ struct _ThrTracePage
 
   ThrBanner *changed_banner, *warning_banner, *notice_banner;
   AdwBin *filter_slot, *side_pane;
-  GtkPaned *rows, *columns;
+  GtkPaned *dock, *rows, *columns;
   ThrTabPane *tabs;
-  GtkWidget *graph, *details;
+  GtkWidget *toolbar, *graph, *details;
 
   ThrDocument *document;
   ThrViewState *view_state;
@@ -48,45 +50,125 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (ThrTracePage, thr_trace_page, GTK_TYPE_BOX)
 
+/* Maximising */
+
+static GtkWidget *
+get_graph_pane (ThrTracePage *self)
+{
+  return gtk_paned_get_start_child (self->rows);
+}
+
+static void
+set_state (ThrTracePage *self, const char *action, gboolean state)
+{
+  g_simple_action_set_state (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)),
+      g_variant_new_boolean (state));
+}
+
+static void
+show_panes (ThrTracePage *self, gboolean graph, gboolean tabs)
+{
+  if (!thr_trace_page_has_timeline (self))
+    return;
+  gtk_widget_set_visible (get_graph_pane (self), TRUE);
+  gtk_widget_set_visible (GTK_WIDGET (self->columns), TRUE);
+  if (!graph || !tabs)
+    gtk_widget_grab_focus (graph ? self->graph : GTK_WIDGET (self));
+
+  gtk_widget_set_visible (get_graph_pane (self), graph);
+  gtk_widget_set_visible (GTK_WIDGET (self->columns), tabs);
+  set_state (self, "maximize-graph", !tabs);
+  set_state (self, "maximize-tab", !graph);
+}
+
+static void
+maximize_graph (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  show_panes (self, TRUE, !g_variant_get_boolean (state));
+}
+
+static void
+maximize_tab (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  show_panes (self, !g_variant_get_boolean (state), TRUE);
+}
+
+static void
+bring_back_graph (ThrTracePage *self)
+{
+  if (!gtk_widget_get_visible (get_graph_pane (self)))
+    show_panes (self, TRUE, TRUE);
+}
+
+static void
+bring_back_tabs (ThrTracePage *self)
+{
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->columns)))
+    show_panes (self, TRUE, TRUE);
+}
+
 static void
 show_tab (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  if (thr_tab_pane_show (THR_TRACE_PAGE (self)->tabs, g_variant_get_string (name, NULL)))
-    gtk_widget_grab_focus (self);
+  if (!thr_tab_pane_show (THR_TRACE_PAGE (self)->tabs, g_variant_get_string (name, NULL)))
+    return;
+  bring_back_tabs (self);
+  gtk_widget_grab_focus (self);
 }
 
 static void
 focus_graph (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  bring_back_graph (self);
   gtk_widget_grab_focus (THR_TRACE_PAGE (self)->graph);
 }
 
 static void
-show_details (void)
+show_details (ThrTracePage *self)
 {
+  bring_back_tabs (self);
   if (!g_settings_get_boolean (thr_get_settings (), "show-details"))
     g_settings_set_boolean (thr_get_settings (), "show-details", TRUE);
 }
 
 static void
+remember_name_width (ThrViewState *view_state)
+{
+  g_settings_set_int (thr_get_settings (), "name-width", thr_view_state_get_name_width (view_state));
+}
+
+static void
 show_timeline (ThrTracePage *self)
 {
-  static const GActionEntry actions[] = { { "show-tab", show_tab, "s" }, { "focus-graph", focus_graph } };
+  static const GActionEntry actions[] = {
+    { "show-tab", show_tab, "s" },
+    { "focus-graph", focus_graph },
+    { "maximize-graph", .state = "false", .change_state = maximize_graph },
+    { "maximize-tab", .state = "false", .change_state = maximize_tab },
+  };
   g_autoptr (GAction) toggle = g_settings_create_action (thr_get_settings (), "show-details");
 
   g_settings_bind (thr_get_settings (), "show-details", self->side_pane, "visible", G_SETTINGS_BIND_GET);
-  g_signal_connect (self->view_state, "details-wanted", show_details, NULL);
+  thr_follow (self, self->view_state, "details-wanted", show_details);
+  thr_follow (self, self->view_state, "place-wanted", bring_back_graph);
+  thr_follow (self, self->view_state, "task-wanted", bring_back_graph);
+  thr_view_state_set_name_width (self->view_state, g_settings_get_int (thr_get_settings (), "name-width"));
+  g_signal_connect (self->view_state, "name-width-changed", G_CALLBACK (remember_name_width), NULL);
+
   g_action_map_add_action (G_ACTION_MAP (self->actions), toggle);
   thr_trace_page_add_actions (self, actions, G_N_ELEMENTS (actions));
   thr_graph_add_actions (THR_GRAPH (self->graph), G_ACTION_MAP (self->actions));
+  thr_details_add_section (THR_DETAILS (self->details),
+                           thr_summary_pane_new (self->document, self->view_state));
 }
 
 static void
 hide_timeline (ThrTracePage *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->side_pane), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self->filter_slot), FALSE);
-  gtk_widget_set_visible (gtk_paned_get_start_child (self->rows), FALSE);
+  gtk_widget_set_visible (self->toolbar, FALSE);
+  gtk_widget_set_visible (get_graph_pane (self), FALSE);
 }
 
 /* Folded stacks have no times, so only the flame graph can show them. */
@@ -113,6 +195,8 @@ thr_trace_page_new (ThrVisibility *visibility)
   adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
   gtk_paned_set_start_child (self->rows,
                              thr_empty_notice_wrap (self->graph, self->document, THR_VISIBLE_TICK));
+  gtk_paned_set_start_child (self->dock, thr_filters_new (self->document, self->view_state,
+                                                          thr_graph_get_catalog (THR_GRAPH (self->graph))));
   adw_bin_set_child (self->side_pane, self->details);
   thr_tab_pane_fill (self->tabs, has_timeline (visibility->trace) ? NULL : &thr_flame_tab, self->document,
                      self->view_state, THR_DETAILS (self->details), G_ACTION_MAP (self->actions));
@@ -308,7 +392,7 @@ thr_trace_page_get_chosen_range (ThrTracePage *self, ThrTime *from, ThrTime *to)
 void
 thr_trace_page_add_banner (ThrTracePage *self, ThrBanner *banner)
 {
-  gtk_widget_insert_before (GTK_WIDGET (banner), GTK_WIDGET (self), GTK_WIDGET (self->filter_slot));
+  gtk_widget_insert_before (GTK_WIDGET (banner), GTK_WIDGET (self), GTK_WIDGET (self->dock));
 }
 
 void
@@ -421,6 +505,12 @@ thr_trace_page_get_filter_bar (ThrTracePage *self)
 }
 
 GtkWidget *
+thr_trace_page_get_filters (ThrTracePage *self)
+{
+  return gtk_paned_get_start_child (self->dock);
+}
+
+GtkWidget *
 thr_trace_page_get_graph (ThrTracePage *self)
 {
   return self->graph;
@@ -462,6 +552,8 @@ thr_trace_page_grab_focus (GtkWidget *widget)
   ThrTracePage *self = THR_TRACE_PAGE (widget);
   GtkWidget *tab = thr_tab_pane_find (self->tabs, thr_tab_pane_get_shown (self->tabs));
 
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->columns)))
+    return gtk_widget_grab_focus (self->graph);
   return gtk_widget_get_focus_child (tab) != NULL || gtk_widget_grab_focus (tab)
          || gtk_widget_child_focus (tab, GTK_DIR_TAB_FORWARD);
 }
@@ -516,6 +608,8 @@ thr_trace_page_class_init (ThrTracePageClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, notice_banner);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, filter_slot);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, side_pane);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, dock);
+  gtk_widget_class_bind_template_child (widget_class, ThrTracePage, toolbar);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, rows);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, columns);
   gtk_widget_class_bind_template_child (widget_class, ThrTracePage, tabs);
@@ -528,6 +622,7 @@ thr_trace_page_init (ThrTracePage *self)
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect (self, "unrealize", G_CALLBACK (thr_widget_end_gestures), NULL);
+  thr_paned_remember_split (self->dock, "filters-share");
   thr_paned_remember_split (self->rows, "graph-share");
   thr_paned_remember_split (self->columns, "tabs-share");
 }

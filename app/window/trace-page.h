@@ -61,6 +61,7 @@ ThrViewState *thr_trace_page_get_view_state (ThrTracePage *self);
 ThrHistory *thr_trace_page_get_history (ThrTracePage *self);
 const GArray *thr_trace_page_get_files (ThrTracePage *self); /* ThrSavedFile */
 GtkWidget *thr_trace_page_get_filter_bar (ThrTracePage *self);
+GtkWidget *thr_trace_page_get_filters (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_graph (ThrTracePage *self);
 ThrTabPane *thr_trace_page_get_tabs (ThrTracePage *self);
 GtkWidget *thr_trace_page_get_details (ThrTracePage *self);

@@ -3,6 +3,7 @@
 #include "app/window/window.h"
 
 #include "app/installation.h"
+#include "app/window/command-palette.h"
 #include "app/window/keeper.h"
 #include "app/window/page-actions.h"
 #include "app/window/settings.h"
@@ -15,6 +16,7 @@
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/dialogs.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/menus.h"
 #include "ui/widgets/progress-view.h"
@@ -34,7 +36,7 @@ struct _ThrWindow
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *heading;
-  GtkWidget *trace_buttons;
+  GtkWidget *filters_button;
   AdwSplitButton *open_button;
   GtkMenuButton *menu_button;
   GMenu *recent_menu;
@@ -70,7 +72,7 @@ static void
 show_child (ThrWindow *self, const char *name)
 {
   gtk_stack_set_visible_child_name (self->stack, name);
-  gtk_widget_set_visible (self->trace_buttons,
+  gtk_widget_set_visible (self->filters_button,
                           g_str_equal (name, "trace") && thr_trace_page_has_timeline (self->page));
 }
 
@@ -494,6 +496,12 @@ record (GSimpleAction *action, GVariant *parameter, gpointer window)
 /* The window itself */
 
 static void
+show_palette (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  thr_widget_present_dialog (window, "palette", thr_command_palette_new (window, THR_WINDOW (window)->page));
+}
+
+static void
 update_recent (ThrWindow *self)
 {
   thr_recent_fill_menu (self->recent_menu);
@@ -606,7 +614,7 @@ thr_window_class_init (ThrWindowClass *class)
   g_type_ensure (THR_TYPE_PROGRESS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/window.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, heading);
-  gtk_widget_class_bind_template_child (widget_class, ThrWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, filters_button);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_menu);
@@ -634,6 +642,7 @@ thr_window_init (ThrWindow *self)
     { "locate-trace", locate_trace },
     { "locate-trace-uri", locate_trace_uri, "s" },
     { "record", record },
+    { "palette", show_palette },
     { "fullscreen", .state = "false", .change_state = change_fullscreen },
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);

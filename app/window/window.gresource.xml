@@ -2,7 +2,8 @@
 <gresources>
   <gresource prefix="/org/thresher/Thresher">
     <file alias="gtk/menus.ui">menus.ui</file>
-    <file>shortcuts-dialog.ui</file>
+    <file>help-dialog.ui</file>
+    <file>command-palette.ui</file>
     <file>trace-page.ui</file>
     <file>window.ui</file>
   </gresource>

@@ -120,6 +120,12 @@ get_event (const ThrColumn *self, ThrEntryCursor *cursor)
 }
 
 static ThrValue
+get_type (const ThrColumn *self, ThrEntryCursor *cursor)
+{
+  return make_string (thr_text_from_string (thr_trace_get_entry_type (self->trace, cursor->entry)->name));
+}
+
+static ThrValue
 get_system (const ThrColumn *self, ThrEntryCursor *cursor)
 {
   const ThrEventType *type = thr_trace_get_entry_type (self->trace, cursor->entry)->recorded_as;
@@ -152,6 +158,7 @@ static const struct
   [THR_COLUMN_PID] = { get_pid, THR_DEPENDS_ON_TASK },
   [THR_COLUMN_FLAGS] = { get_formatted, THR_DEPENDS_ON_PAYLOAD },
   [THR_COLUMN_EVENT] = { get_event, THR_DEPENDS_ON_TYPE },
+  [THR_COLUMN_TYPE] = { get_type, THR_DEPENDS_ON_TYPE },
   [THR_COLUMN_INFO] = { get_formatted, THR_DEPENDS_ON_PAYLOAD },
   [THR_COLUMN_SYSTEM] = { get_system, THR_DEPENDS_ON_TYPE },
 };

@@ -23,6 +23,7 @@ typedef enum
   THR_COLUMN_EVENT, /* as recorded, so "print" for every marker */
   THR_COLUMN_INFO,
   THR_COLUMN_SYSTEM,
+  THR_COLUMN_TYPE,  /* as THR_COLUMN_EVENT, but a marker has its own name */
   THR_COLUMN_FIELD, /* those before this are the built-in columns */
 } ThrColumnKind;
 

@@ -240,8 +240,7 @@ row_contains (ThrRowReader *reader, const char *folded_search, GString *words)
         g_string_append_c (words, ' ');
       }
 
-  /* The first way is many times quicker. */
-  folded = g_str_is_ascii (words->str) ? g_ascii_strdown (words->str, -1) : g_utf8_casefold (words->str, -1);
+  folded = thr_text_fold (words->str);
   return strstr (folded, folded_search) != NULL;
 }
 

@@ -55,6 +55,7 @@ typedef struct
 
   gboolean is_omitted_if_empty; /* JSON then has no key, rather than null */
   gboolean is_sorted_at_first;  /* the rows come sorted by it */
+  gboolean has_bars;            /* it is the table's main amount, which the window also draws */
   guint position;               /* among the columns that people see, if that is not their order here */
   guint width;                  /* as text, in a stream, whose rows cannot be measured in advance */
   gsize tint_offset;            /* if it names a task: of the ThrTint that decides its colour */

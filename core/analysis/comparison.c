@@ -24,6 +24,7 @@ typedef struct
 {
   ThrDigest *digest;
   const ThrTracks *tracks;
+  ThrTime from, to;
   GCancellable *cancellable;
   ThrMemoryMeter meter;
   GError *error;
@@ -70,9 +71,9 @@ static void
 add_tasks (DigestJob *job)
 {
   const ThrTracks *tracks = job->tracks;
-  const ThrStatisticsQuery whole = { tracks, G_MININT64, G_MAXINT64 };
+  const ThrStatisticsQuery query = { tracks, job->from, job->to };
   g_autoptr (ThrTable) table =
-      thr_statistic_compute (&thr_task_statistic, &whole, job->cancellable, &job->error);
+      thr_statistic_compute (&thr_task_statistic, &query, job->cancellable, &job->error);
   g_autoptr (GArray) latencies = g_array_new (FALSE, FALSE, sizeof (ThrTime));
   ThrDigestItem item = { NULL };
 
@@ -96,8 +97,8 @@ add_tasks (DigestJob *job)
       item.is_partly_seen |= row->is_partly_seen;
       item.switches += row->times.switches;
       thr_total_add (&item.running, row->times.running);
-      thr_waits_append_durations (tracks->states, row->place.task, &THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP),
-                                  latencies);
+      thr_waits_append_durations (tracks->states, row->place.task,
+                                  &(ThrWaitScope){ THR_WAIT_WAKE_UP, job->from, job->to }, latencies);
 
       if (i + 1 == table->rows->len || compare_task_names (row, row + 1) != 0)
         {
@@ -118,7 +119,7 @@ pool_track (DigestJob *job, GHashTable *pools, const ThrSliceTrack *track)
         ThrTime duration = slice.end - slice.start;
         GArray *pool = g_hash_table_lookup (pools, slice.name);
 
-        if (slice.ending != THR_SLICE_CLOSED)
+        if (slice.ending != THR_SLICE_CLOSED || slice.start < job->from || slice.start >= job->to)
           continue;
         if (!may_go_on (job, pool == NULL ? BYTES_PER_ITEM : BYTES_PER_DURATION))
           return;
@@ -158,15 +159,19 @@ add_slices (DigestJob *job, const ThrTrackClass *class)
 }
 
 ThrDigest *
-thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error)
+thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrDigest) self = g_atomic_rc_box_new (ThrDigest);
-  DigestJob job = { self, tracks, cancellable };
+  DigestJob job = { self, tracks, from, to, cancellable };
+  const ThrEntries *entries = &tracks->trace->entries;
+  ThrTime start, end;
+
+  thr_statistics_query_get_times (&(ThrStatisticsQuery){ tracks, from, to }, &start, &end);
 
   *self = (ThrDigest){
-    .length = tracks->trace->end - tracks->trace->start,
+    .length = end - start,
     .time_unit = tracks->trace->time_unit,
-    .n_events = tracks->trace->entries.length,
+    .n_events = thr_entries_find_time (entries, to) - thr_entries_find_time (entries, from),
     .tasks = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
     .slices = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
     .classes = g_ptr_array_new (),
@@ -193,7 +198,7 @@ thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *
   g_autoptr (ThrTracks) tracks =
       thr_tracks_new_for_set (trace, THR_DIGEST_TRACKS, progress, cancellable, error);
 
-  return tracks != NULL ? thr_digest_new (tracks, cancellable, error) : NULL;
+  return tracks != NULL ? thr_digest_new (tracks, G_MININT64, G_MAXINT64, cancellable, error) : NULL;
 }
 
 static void

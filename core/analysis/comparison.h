@@ -38,10 +38,12 @@ typedef struct
   GStringChunk *names;
 } ThrDigest;
 
-/* Blocks. @tracks must have THR_DIGEST_TRACKS. Fails if it is cancelled, or memory runs short. */
-ThrDigest *thr_digest_new (const ThrTracks *tracks, GCancellable *cancellable, GError **error);
+/* Of what starts from @from up to @to, which may lie outside the trace. Blocks. @tracks must have
+ * THR_DIGEST_TRACKS. Fails if it is cancelled, or memory runs short. */
+ThrDigest *
+thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error);
 
-/* Likewise, building those tracks first. @progress may be NULL. */
+/* Likewise of the whole trace, building those tracks first. @progress may be NULL. */
 ThrDigest *
 thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error);
 

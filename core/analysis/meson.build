@@ -11,4 +11,5 @@ core_sources += files(
   'latency/waits.c',
   'pairs.c',
   'statistics.c',
+  'summary.c',
 )

@@ -428,23 +428,56 @@ lay_out (ThrPairs *self, const GArray *pairs)
   thr_slice_builder_free (slices);
 }
 
-ThrPairs *
-thr_pairs_new (ThrTrace *trace, const ThrPairSpec *spec, GCancellable *cancellable, GError **error)
+static ThrPairs *
+pairs_new_empty (ThrTrace *trace, const ThrPairSpec *spec)
 {
-  g_autoptr (ThrPairs) self = g_atomic_rc_box_new0 (ThrPairs);
-  g_autoptr (GArray) pairs = NULL;
+  ThrPairs *self = g_atomic_rc_box_new0 (ThrPairs);
 
   self->trace = thr_trace_ref (trace);
   self->spec = thr_pair_spec_copy (spec);
   self->longest = g_array_new (FALSE, FALSE, sizeof (ThrPair));
   self->values = thr_string_pool_new ();
+  return self;
+}
 
-  pairs = pairs_match (self, cancellable, error);
+ThrPairs *
+thr_pairs_new (ThrTrace *trace, const ThrPairSpec *spec, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ThrPairs) self = pairs_new_empty (trace, spec);
+  g_autoptr (GArray) pairs = pairs_match (self, cancellable, error);
+
   if (pairs == NULL)
     return NULL;
 
   summarize (self, pairs);
   lay_out (self, pairs);
+  return g_steal_pointer (&self);
+}
+
+/* They are matched again, as only the longest were kept. */
+ThrPairs *
+thr_pairs_narrow (const ThrPairs *all,
+                  ThrTime from,
+                  ThrTime to,
+                  const guint8 *tasks,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (ThrPairs) self = pairs_new_empty (all->trace, all->spec);
+  g_autoptr (GArray) pairs = pairs_match (self, cancellable, error);
+
+  if (pairs == NULL)
+    return NULL;
+
+  for (guint i = 0; i < pairs->len; i++)
+    {
+      ThrPair *pair = &g_array_index (pairs, ThrPair, i);
+      ThrTime start = thr_trace_get_entry_time (self->trace, pair->start);
+
+      if (start < from || start >= to || tasks[thr_trace_get_entry_task_id (self->trace, pair->start)] == 0)
+        pair->end = THR_ENTRY_NONE;
+    }
+  summarize (self, drop_unmatched (pairs));
   return g_steal_pointer (&self);
 }
 
@@ -471,7 +504,8 @@ typedef struct
 } Row;
 
 static const ThrTableColumn columns[] = {
-  { "dur", N_ ("Duration"), THR_CELL_DURATION, offsetof (Row, duration), .is_sorted_at_first = TRUE },
+  { "dur", N_ ("Duration"), THR_CELL_DURATION, offsetof (Row, duration), .is_sorted_at_first = TRUE,
+    .has_bars = TRUE },
   { "ts", N_ ("Start"), THR_CELL_TIME, offsetof (Row, start) },
   /* Translators: the value that the start and the end have in their matching field. */
   { "value", N_ ("Matched Value"), THR_CELL_TEXT, offsetof (Row, value) },

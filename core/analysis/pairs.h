@@ -73,6 +73,16 @@ typedef struct
  *
  * Blocks. Fails with THR_ERROR_USAGE if @trace lacks an event or field of @spec, or a condition is bad. */
 ThrPairs *thr_pairs_new (ThrTrace *trace, const ThrPairSpec *spec, GCancellable *cancellable, GError **error);
+
+/* Those of @all that start from @from up to @to, in one of @tasks, which is as in ThrStatisticsQuery. They
+ * have no track, and the counts of unmatched events stay those of the whole trace. */
+ThrPairs *thr_pairs_narrow (const ThrPairs *all,
+                            ThrTime from,
+                            ThrTime to,
+                            const guint8 *tasks,
+                            GCancellable *cancellable,
+                            GError **error);
+
 ThrPairs *thr_pairs_ref (ThrPairs *self);
 void thr_pairs_unref (ThrPairs *self);
 

@@ -178,7 +178,7 @@ fill_cpus (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *cance
 static const ThrTableColumn cpus_columns[] = {
   { "cpu", N_ ("CPU"), THR_CELL_ID, offsetof (CpusRow, number) },
   /* Translators: a noun: the share of its time in which a CPU was busy. */
-  { "load", N_ ("Load"), THR_CELL_SHARE, offsetof (CpusRow, load) },
+  { "load", N_ ("Load"), THR_CELL_SHARE, offsetof (CpusRow, load), .has_bars = TRUE },
   { "busy", N_ ("Busy"), THR_CELL_DURATION, offsetof (CpusRow, busy) },
   { "idle", N_ ("Idle"), THR_CELL_DURATION, offsetof (CpusRow, idle) },
   { "unknown", N_ ("Unknown"), THR_CELL_DURATION, offsetof (CpusRow, unknown) },
@@ -296,7 +296,7 @@ fill_events (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *can
 static const ThrTableColumn events_columns[] = {
   { "name", N_ ("Event"), THR_CELL_TEXT, offsetof (Row, name) },
   { "system", N_ ("System"), THR_CELL_TEXT, offsetof (Row, system) },
-  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (Row, count) },
+  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (Row, count), .has_bars = TRUE },
   { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (Row, share) },
   { "rate", N_ ("Per Second"), THR_CELL_QUANTITY, offsetof (Row, rate) },
   { "source", NULL, THR_CELL_ID, offsetof (Row, source) },
@@ -567,7 +567,7 @@ static const ThrTableColumn value_columns[] = {
   { "track", N_ ("Counter"), THR_CELL_TEXT, offsetof (ValueRow, heading.name) },
   { NULL, N_ ("Group"), THR_CELL_TEXT, offsetof (ValueRow, heading.owner) },
   { "value", N_ ("Value"), THR_CELL_QUANTITY, offsetof (ValueRow, value) },
-  { "time", N_ ("Time"), THR_CELL_DURATION, offsetof (ValueRow, time) },
+  { "time", N_ ("Time"), THR_CELL_DURATION, offsetof (ValueRow, time), .has_bars = TRUE },
   { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (ValueRow, share) },
   { "pid", NULL, THR_CELL_ID, offsetof (ValueRow, heading.pid) },
   { "source", NULL, THR_CELL_ID, offsetof (ValueRow, heading.source) },
@@ -814,7 +814,7 @@ static const ThrTableColumn columns[] = {
   { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (ThrSliceSummary, name) },
   { "category", N_ ("Kind"), THR_CELL_TERM, offsetof (ThrSliceSummary, category) },
   { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (ThrSliceSummary, count) },
-  { "total", N_ ("Total"), THR_CELL_DURATION, offsetof (ThrSliceSummary, total) },
+  { "total", N_ ("Total"), THR_CELL_DURATION, offsetof (ThrSliceSummary, total), .has_bars = TRUE },
   /* Translators: the time of a slice without those that are nested in it. */
   { "self", N_ ("Self"), THR_CELL_DURATION, offsetof (ThrSliceSummary, self) },
   { "mean", N_ ("Mean"), THR_CELL_DURATION, offsetof (ThrSliceSummary, mean) },
@@ -1074,7 +1074,7 @@ fill_processes (ThrTable *table, const ThrStatisticsQuery *query, GCancellable *
 /* clang-format off */
 #define COMMON_COLUMNS \
   { "cpu_share", N_ ("CPU"), THR_CELL_SHARE, offsetof (ThrTaskRow, cpu_share) }, \
-  { "running", N_ ("Running"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.running) }, \
+  { "running", N_ ("Running"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.running), .has_bars = TRUE }, \
   { "runnable", N_ ("Runnable"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.runnable) }, \
   { "sleeping", N_ ("Sleeping"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.sleeping) }, \
   { "blocked", N_ ("Blocked"), THR_CELL_DURATION, offsetof (ThrTaskRow, times.blocked) }, \

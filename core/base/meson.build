@@ -1,5 +1,6 @@
 core_sources += files(
   'bitmap.c',
+  'demangle.c',
   'error.c',
   'hash.c',
   'input-set.c',

@@ -273,3 +273,10 @@ thr_text_to_utf8 (ThrText bytes, GString *buffer, gboolean *is_whole)
   *is_whole = n_read == bytes.length;
   return thr_text_from_buffer (g_string_truncate (buffer, n_written));
 }
+
+char *
+thr_text_fold (const char *text)
+{
+  /* The first way is many times quicker. */
+  return g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
+}

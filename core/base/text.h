@@ -123,6 +123,9 @@ void thr_string_append_printable (GString *string, ThrText text);
 /* The same, as a new string. */
 char *thr_text_to_printable (ThrText text);
 
+/* A new string for comparing valid UTF-8 without regard to letter case. */
+char *thr_text_fold (const char *text);
+
 /* Shell patterns that match the same names in every locale. */
 
 /* As fnmatch() does under C.UTF-8: `?` is one character, and ranges go by code point. */

@@ -381,7 +381,7 @@ thr_flame_svg_write (const ThrFlameScene *scene,
                      GError **error)
 {
   g_autoptr (ThrFlameLayout) layout =
-      thr_flame_layout_new (scene->tree, scene->focus, MAX ((double) width - 2 * MARGIN, 1), MIN_FRAME_WIDTH);
+      thr_flame_layout_new (scene, MAX ((double) width - 2 * MARGIN, 1), MIN_FRAME_WIDTH);
   Picture self = { scene, layout->n_rows, g_string_new (NULL) };
   gboolean is_written = TRUE;
 

@@ -12,6 +12,7 @@ typedef struct
   const char *option;
   ThrRuleKind kind;
   ThrRuleAction action;
+  gboolean keeps_ticks;
 } RuleOption;
 
 /* A rule that has names where it will have ids. */
@@ -39,11 +40,19 @@ struct _ThrFilterOptions
 static const Range all_time = { G_MININT64, G_MAXINT64 };
 
 static const RuleOption rule_options[] = {
-  { "--show-task", THR_RULE_TASK, THR_RULE_SHOW },      { "--hide-task", THR_RULE_TASK, THR_RULE_HIDE },
-  { "--involving", THR_RULE_TASK, THR_RULE_INVOLVING }, { "--show-event", THR_RULE_EVENT, THR_RULE_SHOW },
-  { "--hide-event", THR_RULE_EVENT, THR_RULE_HIDE },    { "--show-cpu", THR_RULE_CPU, THR_RULE_SHOW },
-  { "--hide-cpu", THR_RULE_CPU, THR_RULE_HIDE },        { "--show-buffer", THR_RULE_BUFFER, THR_RULE_SHOW },
-  { "--hide-buffer", THR_RULE_BUFFER, THR_RULE_HIDE },  { "--filter", THR_RULE_EXPRESSION, THR_RULE_SHOW },
+  { "--show-task", THR_RULE_TASK, THR_RULE_SHOW },
+  { "--hide-task", THR_RULE_TASK, THR_RULE_HIDE },
+  { "--involving", THR_RULE_TASK, THR_RULE_INVOLVING },
+  { "--show-event", THR_RULE_EVENT, THR_RULE_SHOW },
+  { "--hide-event", THR_RULE_EVENT, THR_RULE_HIDE },
+  { "--show-cpu", THR_RULE_CPU, THR_RULE_SHOW },
+  { "--hide-cpu", THR_RULE_CPU, THR_RULE_HIDE },
+  { "--show-buffer", THR_RULE_BUFFER, THR_RULE_SHOW },
+  { "--hide-buffer", THR_RULE_BUFFER, THR_RULE_HIDE },
+  { "--filter", THR_RULE_EXPRESSION, THR_RULE_SHOW },
+  { "--show-process", THR_RULE_PROCESS, THR_RULE_SHOW },
+  { "--hide-process", THR_RULE_PROCESS, THR_RULE_HIDE },
+  { "--unlist-event", THR_RULE_EVENT, THR_RULE_HIDE, .keeps_ticks = TRUE },
 };
 
 static void
@@ -185,9 +194,14 @@ static const GOptionEntry rule_entries[] = {
   { CALLBACK ("hide-task", parse_rule), N_ ("Hide these tasks"), N_ ("TASKS") },
   { CALLBACK ("involving", parse_rule), N_ ("Show only these, with switches to and wake-ups of them"),
     N_ ("TASKS") },
+  { CALLBACK ("show-process", parse_rule), N_ ("Show only all threads of these: pids, or one name or glob"),
+    N_ ("PROCESSES") },
+  { CALLBACK ("hide-process", parse_rule), N_ ("Hide all threads of these processes"), N_ ("PROCESSES") },
   { CALLBACK ("show-event", parse_rule), N_ ("Show only these: names or globs, such as sched/*"),
     N_ ("EVENTS") },
   { CALLBACK ("hide-event", parse_rule), N_ ("Hide these events"), N_ ("EVENTS") },
+  { CALLBACK ("unlist-event", parse_rule), N_ ("Hide these events from the list, and keep their ticks"),
+    N_ ("EVENTS") },
   { CALLBACK ("show-cpu", parse_rule), N_ ("Show only these CPUs, such as 1,4-7"), N_ ("CPUS") },
   { CALLBACK ("hide-cpu", parse_rule), N_ ("Hide these CPUs"), N_ ("CPUS") },
   { CALLBACK ("show-buffer", parse_rule), N_ ("Show only these buffer instances, or “top”"), N_ ("NAMES") },
@@ -276,12 +290,13 @@ add_expression_rule (GPtrArray *rules,
 static void
 add_selector_rule (GPtrArray *rules, const PendingRule *rule, const ThrTrace *trace, GPtrArray *warnings)
 {
+  const RuleOption *option = rule->option;
+  const ThrRule model = { option->kind, option->action, rule->mask, option->keeps_ticks };
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  thr_selector_resolve (rule->option->kind, rule->selector, trace, ids, warnings);
-  if (ids->len > 0 || rule->option->action != THR_RULE_HIDE)
-    g_ptr_array_add (rules, thr_rule_new (rule->option->kind, rule->option->action, rule->mask,
-                                          (gconstpointer) ids->data, ids->len));
+  thr_selector_resolve (option->kind, rule->selector, trace, ids, warnings);
+  if (ids->len > 0 || option->action != THR_RULE_HIDE)
+    g_ptr_array_add (rules, thr_rule_new_like (&model, ids));
 }
 
 ThrFilter *

@@ -1,5 +1,7 @@
 core_sources += files(
+  'choices.c',
   'cpu-usage.c',
+  'edit.c',
   'expression/completion.c',
   'expression/expression.c',
   'expression/syntax.c',

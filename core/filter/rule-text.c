@@ -4,10 +4,24 @@
 
 #include "core/base/hash.h"
 #include "core/model/trace.h"
+#include "core/track/families.h"
 
 #include <glib/gi18n.h>
 
 /* Names the ids of a trace, and looks such names up in another. */
+
+/* The same for all its threads, so NULL if only they have names. */
+static const char *
+get_process_name (const ThrTask *thread)
+{
+  return thread->process != NULL ? thread->process->name : thread->name;
+}
+
+static gboolean
+has_numbers (ThrRuleKind kind)
+{
+  return thr_rule_kind_get_base (kind) == THR_RULE_TASK || kind == THR_RULE_CPU;
+}
 
 ThrRuleName
 thr_rule_name_from_id (ThrRuleKind kind, guint32 id, const ThrTrace *trace)
@@ -19,6 +33,9 @@ thr_rule_name_from_id (ThrRuleKind kind, guint32 id, const ThrTrace *trace)
     case THR_RULE_TASK:
       return (ThrRuleName){ trace->tasks[id].source->index, trace->tasks[id].pid,
                             .name = trace->tasks[id].name };
+    case THR_RULE_PROCESS:
+      return (ThrRuleName){ trace->tasks[id].source->index, thr_task_get_process_pid (&trace->tasks[id]),
+                            .name = get_process_name (&trace->tasks[id]) };
     case THR_RULE_CPU:
       return (ThrRuleName){ trace->cpus[id].source->index, (gint32) trace->cpus[id].number };
     case THR_RULE_BUFFER:
@@ -84,8 +101,10 @@ index_candidates (ThrRuleKind kind, const ThrTrace *trace)
     {
       ThrRuleName own = thr_rule_name_from_id (kind, id, trace);
 
-      if (kind == THR_RULE_TASK || kind == THR_RULE_CPU)
+      if (has_numbers (kind))
         add_candidate (candidates, make_key (&own.number, NULL), id);
+      if (kind == THR_RULE_PROCESS && own.name != NULL)
+        add_candidate (candidates, make_key (&own.number, own.name), id);
       if (own.name != NULL && !g_str_equal (own.name, THR_TASK_NO_NAME))
         add_candidate (candidates, make_key (NULL, own.name), id);
       for (guint i = 0; kind == THR_RULE_TASK && i < trace->tasks[id].n_names; i++)
@@ -140,10 +159,9 @@ thr_rule_names_resolve (ThrRuleKind kind,
   g_autoptr (GHashTable) candidates = index_candidates (kind, trace);
   g_autoptr (GHashTable) taken = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   Resolver self = { kind, trace, candidates, taken, ids };
-  gboolean has_numbers = kind == THR_RULE_TASK || kind == THR_RULE_CPU;
 
   for (guint i = 0; i < n_names; i++)
-    if (!(has_numbers && take_candidates (&self, &names[i], &names[i].number, names[i].name))
+    if (!(has_numbers (kind) && take_candidates (&self, &names[i], &names[i].number, names[i].name))
         && !take_candidates (&self, &names[i], NULL, names[i].name))
       g_ptr_array_add (absent, copy_name (&names[i]));
 }
@@ -159,28 +177,72 @@ join (GPtrArray *names)
 }
 
 static char *
+describe_buffer (const char *name)
+{
+  return name[0] != '\0' ? g_strdup_printf (_ ("buffer %s"), name) : g_strdup (_ ("top buffer"));
+}
+
+static char *
+describe_name (ThrRuleKind kind, const ThrRuleName *name)
+{
+  if (kind == THR_RULE_CPU)
+    return g_strdup_printf (_ ("CPU %d"), name->number);
+  if (kind == THR_RULE_BUFFER)
+    return describe_buffer (name->name);
+  if (name->system != NULL)
+    return g_strconcat (name->system, "/", name->name, NULL);
+  if (name->name == NULL)
+    return g_strdup_printf (_ ("pid %d"), name->number);
+  if (kind == THR_RULE_PROCESS && name->number > 0)
+    /* Translators: its name and its pid. */
+    return g_strdup_printf (_ ("process %s %d"), name->name, name->number);
+  return kind == THR_RULE_TASK && name->number > 0 ? g_strdup_printf ("%s %d", name->name, name->number)
+                                                   : g_strdup (name->name);
+}
+
+/* The name of the family that has all of its tasks, or NULL. */
+static const char *
+find_common_family (const ThrRule *rule, const ThrTrace *trace)
+{
+  for (guint i = 1; i < rule->n_ids; i++)
+    if (trace->tasks[rule->ids[i]].family != trace->tasks[rule->ids[0]].family)
+      return NULL;
+  return rule->n_ids > 0 ? thr_family_get_name (trace, trace->tasks[rule->ids[0]].family) : NULL;
+}
+
+static char *
+describe_many_tasks (const ThrRule *rule, guint count, const ThrTrace *trace)
+{
+  const char *family = find_common_family (rule, trace);
+  g_autofree char *amount = rule->kind == THR_RULE_PROCESS
+                                ? g_strdup_printf (ngettext ("%u process", "%u processes", count), count)
+                                : g_strdup_printf (ngettext ("%u task", "%u tasks", count), count);
+
+  return family != NULL ? g_strdup_printf ("%s (%s)", family, amount) : g_steal_pointer (&amount);
+}
+
+static char *
 describe_tasks (const ThrRule *rule, const ThrTrace *trace)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  const ThrTask *previous = NULL;
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+  ThrRuleName previous = { 0 };
   guint count = 0;
 
   for (guint i = 0; i < rule->n_ids; i++)
     {
-      const ThrTask *task = &trace->tasks[rule->ids[i]];
+      const ThrProcess *process = rule->kind == THR_RULE_PROCESS ? trace->tasks[rule->ids[i]].process : NULL;
+      ThrRuleName name = thr_rule_name_from_id (rule->kind, rule->ids[i], trace);
 
       /* The idle tasks of all CPUs read as one, and so do the lives of one pid under one name. */
-      if (previous != NULL && previous->pid == task->pid && g_str_equal (previous->name, task->name))
+      if (process != NULL ? !g_hash_table_add (processes, (gpointer) process)
+                          : previous.number == name.number && g_strcmp0 (previous.name, name.name) == 0)
         continue;
-      previous = task;
+      previous = name;
       if (count++ < MAX_LISTED)
-        g_ptr_array_add (names, task->pid > 0 ? g_strdup_printf ("%s %d", task->name, task->pid)
-                                              : g_strdup (task->name));
+        g_ptr_array_add (names, describe_name (rule->kind, &name));
     }
-
-  if (count == 0 || count > MAX_LISTED)
-    return g_strdup_printf (ngettext ("%u task", "%u tasks", count), count);
-  return join (names);
+  return count == 0 || count > MAX_LISTED ? describe_many_tasks (rule, count, trace) : join (names);
 }
 
 /* The system, if the rule names just those of its types that have entries. */
@@ -245,32 +307,11 @@ describe_cpus (const ThrRule *rule, const ThrTrace *trace)
 }
 
 static char *
-describe_buffer (const char *name)
-{
-  return name[0] != '\0' ? g_strdup_printf (_ ("buffer %s"), name) : g_strdup (_ ("top buffer"));
-}
-
-static char *
 describe_buffers (const ThrRule *rule, const ThrTrace *trace)
 {
   if (rule->n_ids != 1)
     return g_strdup_printf (ngettext ("%u buffer", "%u buffers", rule->n_ids), rule->n_ids);
   return describe_buffer (trace->buffers[rule->ids[0]].name);
-}
-
-static char *
-describe_name (ThrRuleKind kind, const ThrRuleName *name)
-{
-  if (kind == THR_RULE_CPU)
-    return g_strdup_printf (_ ("CPU %d"), name->number);
-  if (kind == THR_RULE_BUFFER)
-    return describe_buffer (name->name);
-  if (name->system != NULL)
-    return g_strconcat (name->system, "/", name->name, NULL);
-  if (name->name == NULL)
-    return g_strdup_printf (_ ("pid %d"), name->number);
-  return kind == THR_RULE_TASK && name->number > 0 ? g_strdup_printf ("%s %d", name->name, name->number)
-                                                   : g_strdup (name->name);
 }
 
 char *
@@ -332,10 +373,8 @@ static char *
 describe_choice (const ThrRule *self, const ThrTrace *trace)
 {
   static char *(*const describers[]) (const ThrRule *rule, const ThrTrace *trace) = {
-    [THR_RULE_TASK] = describe_tasks,
-    [THR_RULE_EVENT] = describe_events,
-    [THR_RULE_CPU] = describe_cpus,
-    [THR_RULE_BUFFER] = describe_buffers,
+    [THR_RULE_TASK] = describe_tasks,     [THR_RULE_EVENT] = describe_events,  [THR_RULE_CPU] = describe_cpus,
+    [THR_RULE_BUFFER] = describe_buffers, [THR_RULE_PROCESS] = describe_tasks,
   };
   g_autofree char *what = is_all_absent (self)
                               ? thr_rule_describe_absent (self, MAX_LISTED)

@@ -54,15 +54,13 @@ thr_rule_new_expression (guint8 mask, ThrExpression *expression)
 }
 
 ThrRule *
-thr_rule_new_with_absent (ThrRuleKind kind,
-                          ThrRuleAction action,
-                          guint8 mask,
-                          const GArray *ids,
-                          GPtrArray *absent)
+thr_rule_new_like (const ThrRule *model, const GArray *ids)
 {
-  ThrRule *self = thr_rule_new (kind, action, mask, (gconstpointer) ids->data, ids->len);
+  ThrRule *self = thr_rule_new (model->kind, model->action, model->mask, (gconstpointer) ids->data, ids->len);
 
-  self->absent = absent != NULL && absent->len > 0 ? g_ptr_array_ref (absent) : NULL;
+  self->keeps_ticks = model->keeps_ticks;
+  if (model->absent != NULL && model->absent->len > 0)
+    self->absent = g_ptr_array_ref (model->absent);
   return self;
 }
 
@@ -90,7 +88,7 @@ guint8
 thr_rule_get_cleared_bits (const ThrRule *self)
 {
   if (self->kind == THR_RULE_EVENT || self->kind == THR_RULE_EXPRESSION)
-    return (self->mask & THR_VISIBLE_TEXT) | THR_VISIBLE_EVENT;
+    return (self->mask & THR_VISIBLE_TEXT) | (self->keeps_ticks ? 0 : THR_VISIBLE_EVENT);
   return self->mask;
 }
 
@@ -98,11 +96,34 @@ guint
 thr_rule_kind_count_ids (ThrRuleKind kind, const ThrTrace *trace)
 {
   const guint counts[] = {
-    [THR_RULE_TASK] = trace->n_tasks,
-    [THR_RULE_EVENT] = trace->types->len,
-    [THR_RULE_CPU] = trace->n_cpus,
-    [THR_RULE_BUFFER] = trace->n_buffers,
+    [THR_RULE_TASK] = trace->n_tasks,    [THR_RULE_EVENT] = trace->types->len,
+    [THR_RULE_CPU] = trace->n_cpus,      [THR_RULE_BUFFER] = trace->n_buffers,
+    [THR_RULE_PROCESS] = trace->n_tasks,
   };
 
   return kind < G_N_ELEMENTS (counts) ? counts[kind] : 0;
+}
+
+static gboolean
+is_kin (ThrRuleKind kind, guint32 id, guint32 other, const ThrTrace *trace)
+{
+  if (kind == THR_RULE_EVENT)
+    return thr_trace_get_type (trace, other)->recorded_as->id == id;
+  if (thr_rule_kind_get_base (kind) != THR_RULE_TASK)
+    return FALSE;
+  if (thr_task_is_idle (&trace->tasks[id]))
+    return thr_task_is_idle (&trace->tasks[other]);
+  return kind == THR_RULE_PROCESS && trace->tasks[id].process != NULL
+         && trace->tasks[other].process == trace->tasks[id].process;
+}
+
+GArray *
+thr_rule_kind_list_kin (ThrRuleKind kind, guint32 id, const ThrTrace *trace)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof id);
+
+  for (guint32 other = 0, n_ids = thr_rule_kind_count_ids (kind, trace); other < n_ids; other++)
+    if (other == id || is_kin (kind, id, other, trace))
+      g_array_append_val (ids, other);
+  return ids;
 }

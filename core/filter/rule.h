@@ -28,6 +28,7 @@ typedef enum
   THR_RULE_EVENT,      /* ThrTypeId */
   THR_RULE_CPU,        /* ThrCpuId */
   THR_RULE_BUFFER,     /* positions in the trace's `buffers` */
+  THR_RULE_PROCESS,    /* ThrTaskId: all threads of each. It acts as a task rule, but is saved by process. */
   THR_RULE_TIME,       /* no ids */
   THR_RULE_EXPRESSION, /* no ids */
 } ThrRuleKind;
@@ -54,8 +55,9 @@ typedef struct
 {
   ThrRuleKind kind;
   ThrRuleAction action;
-  guint8 mask;  /* ThrVisibleBits that it may clear */
-  guint32 *ids; /* ascending, without repeats */
+  guint8 mask;          /* ThrVisibleBits that it may clear */
+  gboolean keeps_ticks; /* an event rule that acts on the list alone */
+  guint32 *ids;         /* ascending, without repeats */
   guint n_ids;
   GPtrArray *absent;         /* each ThrRuleName that it was saved with and this trace lacks; NULL if none */
   ThrTime from, to;          /* a time rule shows from `from` up to, but not including, `to` */
@@ -69,21 +71,29 @@ ThrRule *thr_rule_new_time_range (guint8 mask, ThrTime from, ThrTime to);
 /* Takes a reference to @expression. Its action is THR_RULE_SHOW. */
 ThrRule *thr_rule_new_expression (guint8 mask, ThrExpression *expression);
 
-/* As thr_rule_new(), for a rule that also has @absent names. It takes a reference to that
- * array, which owns its items and may be NULL. To edit a rule, pass on its own. */
-ThrRule *thr_rule_new_with_absent (ThrRuleKind kind,
-                                   ThrRuleAction action,
-                                   guint8 mask,
-                                   const GArray *ids,
-                                   GPtrArray *absent);
+/* A rule of @ids, with the kind, action, mask, `keeps_ticks` and absent names of @model. It takes a
+ * reference to the array of those, which owns its items. */
+ThrRule *thr_rule_new_like (const ThrRule *model, const GArray *ids);
 
 ThrRule *thr_rule_ref (ThrRule *self);
 void thr_rule_unref (ThrRule *self);
 
 gboolean thr_rule_has_id (const ThrRule *self, guint32 id);
 
-/* The bits that it really clears: an event or expression rule never clears `graph`, and always `event`. */
+/* The bits that it really clears. An event or expression rule never clears `graph`, and clears `event`
+ * unless it keeps ticks. */
 guint8 thr_rule_get_cleared_bits (const ThrRule *self);
+
+/* The kind whose ids rules of @kind have, and together with which they are judged. */
+static inline ThrRuleKind
+thr_rule_kind_get_base (ThrRuleKind kind)
+{
+  return kind == THR_RULE_PROCESS ? THR_RULE_TASK : kind;
+}
+
+/* A new array of @id and all that the user takes for the same thing: the idle tasks of all CPUs, the
+ * threads of a process, or `print` and the markers that were recorded as it. */
+GArray *thr_rule_kind_list_kin (ThrRuleKind kind, guint32 id, const ThrTrace *trace);
 
 /* The ids of rules of @kind are below this. */
 guint thr_rule_kind_count_ids (ThrRuleKind kind, const ThrTrace *trace);

@@ -53,12 +53,12 @@ compile_locator (const char *text, ThrSearchMode mode)
 }
 
 GPtrArray *
-thr_search_new_default_columns (ThrTrace *trace)
+thr_search_new_default_columns (ThrTrace *trace, ThrColumnKind event_column)
 {
   GPtrArray *columns = thr_column_array_new ();
 
   g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_TASK));
-  g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_EVENT));
+  g_ptr_array_add (columns, thr_column_new (trace, event_column));
   g_ptr_array_add (columns, thr_column_new (trace, THR_COLUMN_INFO));
   return columns;
 }

@@ -17,7 +17,7 @@ typedef enum
 typedef struct _ThrSearch ThrSearch;
 
 /* The columns that a search looks in unless told otherwise: task, event and info. */
-GPtrArray *thr_search_new_default_columns (ThrTrace *trace);
+GPtrArray *thr_search_new_default_columns (ThrTrace *trace, ThrColumnKind event_column);
 
 /* Takes a reference to @columns, which are of one trace, and reorders them.
  * Fails with THR_ERROR_USAGE for a bad regex. */

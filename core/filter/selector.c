@@ -39,7 +39,7 @@ parse_part (const char *text)
 static gboolean
 is_task_name (ThrRuleKind kind, const char *text)
 {
-  return kind == THR_RULE_TASK && text[strspn (text, "0123456789, ")] != '\0';
+  return thr_rule_kind_get_base (kind) == THR_RULE_TASK && text[strspn (text, "0123456789, ")] != '\0';
 }
 
 static GStrv
@@ -73,6 +73,20 @@ is_in_range (const Part *part, gint64 number)
   return number >= 0 && (guint64) number >= part->first && (guint64) number <= part->last;
 }
 
+/* A process also answers to each name that its main thread had. */
+static gboolean
+process_matches (const ThrTask *thread, const char *pattern, const ThrTrace *trace)
+{
+  const ThrProcess *process = thread->process;
+
+  if (process == NULL)
+    return thr_task_matches (thread, pattern);
+  return (process->name != NULL
+          && (g_str_equal (pattern, process->name) || thr_glob_matches (pattern, process->name)))
+         || (process->main_thread != THR_TASK_NONE
+             && thr_task_matches (&trace->tasks[process->main_thread], pattern));
+}
+
 static gboolean
 matches (ThrRuleKind kind, const Part *part, const ThrTrace *trace, guint32 id)
 {
@@ -81,6 +95,9 @@ matches (ThrRuleKind kind, const Part *part, const ThrTrace *trace, guint32 id)
     case THR_RULE_TASK:
       return part->is_range ? is_in_range (part, trace->tasks[id].pid)
                             : thr_task_matches (&trace->tasks[id], part->pattern);
+    case THR_RULE_PROCESS:
+      return part->is_range ? is_in_range (part, thr_task_get_process_pid (&trace->tasks[id]))
+                            : process_matches (&trace->tasks[id], part->pattern, trace);
     case THR_RULE_EVENT:
       return thr_event_type_matches (thr_trace_get_type (trace, id), part->pattern);
     case THR_RULE_CPU:
@@ -100,6 +117,8 @@ format_no_match (ThrRuleKind kind, const char *pattern)
     {
     case THR_RULE_TASK:
       return g_strdup_printf (_ ("No task matches “%s”"), printable);
+    case THR_RULE_PROCESS:
+      return g_strdup_printf (_ ("No process matches “%s”"), printable);
     case THR_RULE_EVENT:
       return g_strdup_printf (_ ("No event matches “%s”"), printable);
     case THR_RULE_CPU:

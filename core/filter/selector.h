@@ -6,6 +6,7 @@
 
 /* Whether @text is well formed for @kind:
  *   tasks    pids separated by commas, or one name or glob
+ *   processes  likewise, and they name all their threads
  *   events   names or globs, with or without "system/", separated by commas
  *   CPUs     numbers and ranges, such as 1,4-7
  *   buffers  names or globs separated by commas, with "top" for the top-level buffer */

@@ -158,7 +158,7 @@ get_cleared_bits (const ThrFilter *filter, ThrRuleKind kind, ThrRuleAction actio
   guint8 bits = 0;
 
   for (guint i = 0; i < filter->n_rules; i++)
-    if (filter->rules[i]->kind == kind && filter->rules[i]->action == action)
+    if (thr_rule_kind_get_base (filter->rules[i]->kind) == kind && filter->rules[i]->action == action)
       bits |= thr_rule_get_cleared_bits (filter->rules[i]);
   return bits;
 }
@@ -172,7 +172,7 @@ apply_rules (const ThrFilter *filter, ThrRuleKind kind, ThrRuleAction action, gu
       const ThrRule *rule = filter->rules[i];
       guint8 bits = thr_rule_get_cleared_bits (rule);
 
-      if (rule->kind != kind || rule->action != action)
+      if (thr_rule_kind_get_base (rule->kind) != kind || rule->action != action)
         continue;
       for (guint j = 0; j < rule->n_ids; j++)
         table[rule->ids[j]] =
@@ -191,6 +191,16 @@ thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTra
   apply_rules (filter, kind, THR_RULE_INVOLVING, table);
   apply_rules (filter, kind, THR_RULE_HIDE, table);
   return table;
+}
+
+guint8 *
+thr_filter_choose_tasks (const ThrFilter *filter, const ThrTrace *trace)
+{
+  guint8 *tasks = thr_filter_create_table (filter, THR_RULE_TASK, trace);
+
+  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+    tasks[task] &= THR_VISIBLE_TEXT;
+  return tasks;
 }
 
 static guint8 *

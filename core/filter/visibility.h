@@ -11,6 +11,9 @@
 /* A new array with the bits that the rules of @kind leave to each id. */
 guint8 *thr_filter_create_table (const ThrFilter *filter, ThrRuleKind kind, const ThrTrace *trace);
 
+/* A new array by ThrTaskId, not 0 for those that the task rules list: the tasks that reports count. */
+guint8 *thr_filter_choose_tasks (const ThrFilter *filter, const ThrTrace *trace);
+
 typedef struct
 {
   ThrTrace *trace;

@@ -2,6 +2,7 @@
 
 #include "core/model/call-tree.h"
 
+#include "core/base/demangle.h"
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/order.h"
@@ -272,6 +273,17 @@ thr_call_tree_reserve (ThrCallTree *self, guint64 size)
   return self->index->error == NULL && thr_memory_meter_add (&self->index->meter, size, &self->index->error);
 }
 
+static ThrText
+find_label (ThrCallTree *self, ThrText name)
+{
+  g_autofree char *plain = thr_demangle (name);
+
+  if (plain == NULL || !thr_call_tree_reserve (self, strlen (plain)))
+    return name;
+  return thr_string_pool_get (self->names,
+                              thr_string_pool_intern (self->names, thr_text_from_string (plain)));
+}
+
 ThrFrameId
 thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
 {
@@ -284,14 +296,15 @@ thr_call_tree_intern (ThrCallTree *self, ThrText name, ThrFrameKind kind)
     return 0;
 
   name_id = thr_string_pool_intern (self->names, thr_text_trim (name));
-  if (name_id * THR_N_FRAME_KINDS == by_name->len)
-    g_array_set_size (by_name, by_name->len + THR_N_FRAME_KINDS);
+  if (name_id * THR_N_FRAME_KINDS >= by_name->len)
+    g_array_set_size (by_name, (name_id + 1) * THR_N_FRAME_KINDS);
 
   known = &g_array_index (by_name, guint32, name_id * THR_N_FRAME_KINDS + kind);
   if (*known == 0)
     {
       ThrCallFrame frame = { thr_string_pool_get (self->names, name_id), kind };
 
+      frame.label = find_label (self, frame.name);
       thr_call_tree_reserve (self, BYTES_PER_FRAME + name.length);
       g_array_append_val (self->frames, frame);
       *known = self->frames->len;

@@ -92,6 +92,7 @@ typedef struct
 {
   ThrText name; /* as it was written, so not printable; NUL-terminated */
   ThrFrameKind kind;
+  ThrText label; /* likewise, for people: demangled */
 } ThrCallFrame;
 
 /* In a finished tree, children are linked from the heaviest to the lightest. */

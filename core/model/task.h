@@ -61,6 +61,19 @@ thr_task_is_idle (const ThrTask *self)
   return self->pid == 0;
 }
 
+/* Those of its process, for which a thread stands in if that is not known. */
+static inline gint32
+thr_task_get_process_pid (const ThrTask *self)
+{
+  return self->process != NULL ? self->process->pid : self->pid;
+}
+
+static inline const char *
+thr_task_get_process_name (const ThrTask *self)
+{
+  return self->process != NULL && self->process->name != NULL ? self->process->name : self->name;
+}
+
 /* Its name at @time. Before the first that is known, that first one. */
 const char *thr_task_get_name_at (const ThrTask *self, ThrTime time);
 

@@ -3,6 +3,7 @@
 #include "core/model/trace.h"
 
 #include "core/base/order.h"
+#include "core/base/parallel.h"
 #include "core/base/shared.h"
 
 #include <glib/gi18n.h>
@@ -124,6 +125,15 @@ thr_trace_count_files (const ThrTrace *self)
   return g_hash_table_size (inputs);
 }
 
+ThrTime
+thr_trace_find_file_start (const ThrTrace *self, const ThrSource *source)
+{
+  for (ThrEntryId entry = 0; entry < self->entries.length; entry++)
+    if (self->streams[self->entries.stream[entry]].source->input == source->input)
+      return self->entries.time[entry];
+  return THR_TIME_MAX;
+}
+
 static gboolean
 cpu_is_before (gconstpointer data, guint32 index, gint64 number)
 {
@@ -167,6 +177,36 @@ thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTim
   *start = self->entries.time[runs->start[run]];
   *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]]
                                 : MAX (self->cpus[cpu].source->end, *start);
+}
+
+void
+thr_trace_add_up_runs (const ThrTrace *self,
+                       ThrTime from,
+                       ThrTime to,
+                       ThrTime *by_task,
+                       GCancellable *cancellable)
+{
+  ThrEntryId first_entry = thr_entries_find_time (&self->entries, from);
+  ThrEntryId end_entry = thr_entries_find_time (&self->entries, to);
+
+  for (ThrCpuId cpu = 0; cpu < self->n_cpus; cpu++)
+    {
+      const ThrCpuRuns *runs = &self->cpus[cpu].runs;
+      guint32 first, end;
+
+      if (runs->inferred || runs->length == 0)
+        continue;
+      first = thr_cpu_runs_count_before (runs, first_entry);
+      end = thr_cpu_runs_count_before (runs, end_entry);
+      for (guint32 i = first > 0 ? first - 1 : 0; i < end && !thr_should_stop (i, cancellable); i++)
+        {
+          ThrTime start, stop;
+
+          thr_trace_get_run_times (self, cpu, i, &start, &stop);
+          if (runs->task[i] < self->n_tasks)
+            thr_total_add (&by_task[runs->task[i]], MAX (MIN (stop, to) - MAX (start, from), 0));
+        }
+    }
 }
 
 static gboolean

@@ -279,6 +279,9 @@ const ThrEventType *thr_trace_find_type (const ThrTrace *self, guint source, con
 /* So many of its `sources` are files. Any others are further machines that those files hold. */
 guint thr_trace_count_files (const ThrTrace *self);
 
+/* The time of the first event in the file that is @source, or THR_TIME_MAX if it has none. */
+ThrTime thr_trace_find_file_start (const ThrTrace *self, const ThrSource *source);
+
 /* Of the real ones. */
 guint thr_trace_count_cpus (const ThrTrace *self);
 
@@ -286,6 +289,14 @@ guint thr_trace_count_cpus (const ThrTrace *self);
 const ThrCpu *thr_trace_find_cpu (const ThrTrace *self, const ThrSource *source, guint32 number);
 
 void thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTime *start, ThrTime *end);
+
+/* Adds to @by_task how long each ran from @from up to @to, on the CPUs whose switches were recorded.
+ * It may stop early if it is cancelled. */
+void thr_trace_add_up_runs (const ThrTrace *self,
+                            ThrTime from,
+                            ThrTime to,
+                            ThrTime *by_task,
+                            GCancellable *cancellable);
 
 /* The gap that ends at @entry, or NULL. */
 const ThrGap *thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry);

@@ -276,7 +276,7 @@ add_marker_types (const ThrRule *named, const ThrTrace *trace)
     if (thr_rule_has_id (named, id)
         || thr_rule_has_id (named, thr_trace_get_type (trace, id)->recorded_as->id))
       g_array_append_val (ids, id);
-  return thr_rule_new_with_absent (named->kind, named->action, named->mask, ids, named->absent);
+  return thr_rule_new_like (named, ids);
 }
 
 static ThrRule *

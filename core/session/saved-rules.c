@@ -31,14 +31,21 @@ static void
 add_rule (ThrWorkspace *self, const ThrRule *rule, const ThrTrace *trace)
 {
   ThrSavedRule *saved = thr_workspace_add_rule (self, rule->kind, rule->action, rule->mask);
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
 
+  saved->keeps_ticks = rule->keeps_ticks;
   saved->from = rule->from;
   saved->to = rule->to;
   if (rule->kind == THR_RULE_EXPRESSION)
     saved->expression = thr_workspace_keep (self, thr_expression_get_text (rule->expression));
 
   for (guint i = 0; i < rule->n_ids; i++)
-    add_name (self, saved->names, thr_rule_name_from_id (rule->kind, rule->ids[i], trace));
+    {
+      const ThrProcess *process = rule->kind == THR_RULE_PROCESS ? trace->tasks[rule->ids[i]].process : NULL;
+
+      if (process == NULL || g_hash_table_add (processes, (gpointer) process))
+        add_name (self, saved->names, thr_rule_name_from_id (rule->kind, rule->ids[i], trace));
+    }
   for (guint i = 0; rule->absent != NULL && i < rule->absent->len; i++)
     add_name (self, saved->names, *(const ThrRuleName *) g_ptr_array_index (rule->absent, i));
 }
@@ -73,7 +80,8 @@ thr_workspace_resolve_names (const ThrWorkspace *self,
 
   thr_rule_names_resolve (saved->kind, (gconstpointer) saved->names->data, saved->names->len, trace, ids,
                           absent);
-  rule = thr_rule_new_with_absent (saved->kind, saved->action, saved->mask, ids, absent);
+  rule = thr_rule_new_like (
+      &(ThrRule){ saved->kind, saved->action, saved->mask, saved->keeps_ticks, .absent = absent }, ids);
   if (rule->absent != NULL)
     warn_of_absent (self, rule, warnings);
   return rule;

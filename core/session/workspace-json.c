@@ -18,6 +18,7 @@ const char *const thr_saved_kind_names[] = {
   [THR_RULE_EVENT] = "event",
   [THR_RULE_CPU] = "cpu",
   [THR_RULE_BUFFER] = "buffer",
+  [THR_RULE_PROCESS] = "process",
   [THR_RULE_TIME] = "time",
   [THR_RULE_EXPRESSION] = "expression",
   NULL,
@@ -124,7 +125,7 @@ read_name (const ThrJsonItem *item, gpointer data)
       thr_json_item_require (item, "cpu");
       name.number = (gint32) thr_json_item_int (item, "cpu", 0, G_MAXINT32, 0);
     }
-  else if (rule->kind == THR_RULE_TASK)
+  else if (thr_rule_kind_get_base (rule->kind) == THR_RULE_TASK)
     name.number = (gint32) thr_json_item_int (item, "pid", THR_NO_NUMBER + 1, G_MAXINT32, THR_NO_NUMBER);
   else if (rule->kind == THR_RULE_EVENT)
     name.system = keep_string (self, item, "system");
@@ -146,6 +147,7 @@ read_rule_names (ThrWorkspace *self, const ThrJsonItem *item, ThrSavedRule *rule
   else
     rule->action = action;
 
+  rule->keeps_ticks = rule->kind == THR_RULE_EVENT && thr_json_item_boolean (item, "keeps_ticks");
   thr_json_item_require (item, "names");
   thr_json_item_foreach (item, "names", G_MAXUINT, read_name, self);
 }
@@ -458,7 +460,8 @@ add_names (JsonBuilder *json, const ThrSavedRule *rule, gboolean with_sources)
       begin_object (json, NULL);
       if (with_sources && name->source != THR_ANY_SOURCE)
         add_int (json, "source", name->source);
-      if (rule->kind == THR_RULE_CPU || (rule->kind == THR_RULE_TASK && name->number != THR_NO_NUMBER))
+      if (rule->kind == THR_RULE_CPU
+          || (thr_rule_kind_get_base (rule->kind) == THR_RULE_TASK && name->number != THR_NO_NUMBER))
         add_int (json, rule->kind == THR_RULE_CPU ? "cpu" : "pid", name->number);
       add_string (json, "system", name->system);
       add_string (json, "name", name->name);
@@ -484,6 +487,7 @@ add_rule (JsonBuilder *json, const ThrSavedRule *rule, gboolean with_sources)
     {
       add_string (json, "action", thr_saved_action_names[rule->action]);
       add_names (json, rule, with_sources);
+      add_flag (json, "keeps_ticks", rule->keeps_ticks);
     }
 
   begin_array (json, "mask");

@@ -245,7 +245,8 @@ thr_workspace_set_origin (ThrWorkspace *self, const char *path, const char *chec
 ThrSavedRule *
 thr_workspace_add_rule (ThrWorkspace *self, ThrRuleKind kind, ThrRuleAction action, guint8 mask)
 {
-  ThrSavedRule rule = { kind,       action,    mask, g_array_new (FALSE, FALSE, sizeof (ThrRuleName)),
+  ThrSavedRule rule = { kind,       action,
+                        mask,       .names = g_array_new (FALSE, FALSE, sizeof (ThrRuleName)),
                         G_MININT64, G_MAXINT64 };
 
   g_array_append_val (self->rules, rule);

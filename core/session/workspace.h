@@ -62,6 +62,7 @@ typedef struct
   ThrRuleKind kind;
   ThrRuleAction action;
   guint8 mask;
+  gboolean keeps_ticks;
   GArray *names; /* ThrRuleName */
   ThrTime from, to;
   const char *expression;

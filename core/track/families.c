@@ -37,8 +37,7 @@ find_families (ThrTrace *trace)
 
   for (ThrTask *task = trace->tasks; task < trace->tasks + trace->n_tasks; task++)
     {
-      const char *name =
-          task->process != NULL && task->process->name != NULL ? task->process->name : task->name;
+      const char *name = thr_task_get_process_name (task);
 
       if (name != last_name)
         family = thr_string_pool_intern (trace->family_names, get_stem (name));

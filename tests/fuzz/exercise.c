@@ -192,8 +192,10 @@ draw_flame (const ThrFlameQuery *query)
   g_autoptr (ThrFlameProfile) profile = thr_flame_profile_new (query, NULL, NULL);
   g_autoptr (ThrCallTree) reversed = thr_call_tree_reverse (profile->tree, NULL, NULL);
 
-  thr_flame_layout_free (thr_flame_layout_new (profile->tree, THR_NODE_ROOT, WIDTH, 1));
-  thr_flame_layout_free (thr_flame_layout_new (reversed, THR_NODE_ROOT, WIDTH, 1));
+  thr_flame_layout_free (
+      thr_flame_layout_new (&(ThrFlameScene){ profile->tree, .focus = THR_NODE_ROOT }, WIDTH, 1));
+  thr_flame_layout_free (
+      thr_flame_layout_new (&(ThrFlameScene){ reversed, .focus = THR_NODE_ROOT }, WIDTH, 1));
   g_array_unref (thr_flame_list_functions (profile->tree));
 }
 

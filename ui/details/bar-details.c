@@ -3,6 +3,7 @@
 #include "ui/details/bar-details.h"
 
 #include "core/access/column.h"
+#include "core/base/order.h"
 #include "ui/signals.h"
 #include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
@@ -14,6 +15,7 @@
 #define MAX_STEPS 200000 /* of states and frequency samples together */
 #define MAX_NAMED_CPUS 8
 #define MAX_LISTED_FLOWS 16
+#define MAX_LISTED_CHILDREN 5
 
 typedef struct
 {
@@ -148,11 +150,81 @@ append_argument (const ThrFieldIter *argument, gpointer text)
 }
 
 static void
+add_slice_link (ThrHit *facts, const char *label, ThrSliceRef ref)
+{
+  ThrSlice slice = thr_slice_ref_get (ref);
+  g_autofree char *duration = thr_time_format_duration (facts->time_unit, slice.end - slice.start);
+  ThrHitFact *fact = thr_hit_add_fact (facts, label, g_strdup_printf ("%s (%s)", slice.name, duration));
+
+  fact->entry = slice.start_entry;
+  fact->slice = ref;
+}
+
+static int
+compare_lengths (gconstpointer a, gconstpointer b)
+{
+  ThrSlice first = thr_slice_ref_get (*(const ThrSliceRef *) a),
+           second = thr_slice_ref_get (*(const ThrSliceRef *) b);
+
+  return THR_COMPARE (second.end - second.start, first.end - first.start);
+}
+
+/* The longest of them, and the time that they leave. A slice that does not end has no such time. */
+static void
+describe_children (ThrSliceRef parent, ThrHit *facts)
+{
+  const ThrSliceTrack *track = parent.track;
+  ThrSlice own = thr_slice_ref_get (parent);
+  g_autoptr (GArray) longest = g_array_new (FALSE, FALSE, sizeof (ThrSliceRef));
+  gboolean has_row = parent.depth + 1 < track->n_rows;
+  guint32 first = has_row ? thr_slice_track_count_before (track, parent.depth + 1, own.start, 0) : 0;
+  guint32 end = has_row ? thr_slice_track_count_before (track, parent.depth + 1, own.end, first) : 0;
+  ThrTime self_time = own.end - own.start;
+
+  for (guint32 i = first; i < end && end - first <= MAX_STEPS; i++)
+    {
+      ThrSliceRef ref = { track, parent.depth + 1, i };
+      ThrSlice child = thr_slice_ref_get (ref);
+
+      self_time -= MIN (child.end, own.end) - child.start;
+      if (longest->len < MAX_LISTED_CHILDREN
+          || compare_lengths (&ref, &g_array_index (longest, ThrSliceRef, longest->len - 1)) < 0)
+        {
+          g_array_sort (g_array_append_val (longest, ref), compare_lengths);
+          g_array_set_size (longest, MIN (longest->len, MAX_LISTED_CHILDREN));
+        }
+    }
+
+  if (own.ending == THR_SLICE_CLOSED && end - first <= MAX_STEPS)
+    /* Translators: of a slice, without those that are nested in it. */
+    thr_hit_add_fact (facts, _ ("Self time"), thr_time_format_duration (facts->time_unit, self_time));
+  if (end > first)
+    /* Translators: the slices that are nested in one. */
+    thr_hit_add_fact (facts, _ ("Children"), g_strdup_printf ("%'u", end - first));
+  for (guint i = 0; i < longest->len; i++)
+    add_slice_link (facts, "", g_array_index (longest, ThrSliceRef, i));
+}
+
+static void
+describe_nesting (ThrSliceRef slice, ThrHit *facts)
+{
+  ThrSliceRef parent = { slice.track, slice.depth - 1, THR_SLICE_NONE };
+
+  if (slice.depth > 0)
+    parent.index = thr_slice_track_find (slice.track, parent.depth, thr_slice_ref_get (slice).start, 0);
+  if (parent.index != THR_SLICE_NONE)
+    add_slice_link (facts, C_ ("slice", "Parent"), parent);
+  describe_children (slice, facts);
+}
+
+static void
 describe_slice (const ThrTracks *tracks, ThrSliceRef slice, ThrHit *facts)
 {
   g_autoptr (GArray) flows = thr_tracks_list_flows (tracks, slice);
   g_autoptr (GString) arguments = g_string_new (NULL);
 
+  if (slice.track->class->nests)
+    describe_nesting (slice, facts);
   thr_slice_foreach_argument (tracks->trace, slice, append_argument, arguments);
   if (arguments->len > 0)
     thr_hit_add_fact (facts, _ ("Arguments"),
@@ -162,11 +234,9 @@ describe_slice (const ThrTracks *tracks, ThrSliceRef slice, ThrHit *facts)
     {
       const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
       gboolean leaves = thr_slice_ref_equal (flow->from, slice);
-      ThrSlice other = thr_slice_ref_get (leaves ? flow->to : flow->from);
 
       /* Translators: before the name of another slice. */
-      thr_hit_add_fact (facts, leaves ? _ ("Leads to") : _ ("Follows from"), g_strdup (other.name))->entry =
-          other.start_entry;
+      add_slice_link (facts, leaves ? _ ("Leads to") : _ ("Follows from"), leaves ? flow->to : flow->from);
     }
 }
 
@@ -201,19 +271,30 @@ new_label (const char *text, const char *style)
   return label;
 }
 
-/* A link's address is the entry and the time of its fact. */
+#define FACT_KEY "thr-fact"
+
+/* Each link selects something, so it does so even if that is already in view. */
 static gboolean
-on_link_activated (ThrBarDetails *self, const char *address)
+on_link_activated (GtkWidget *label, const char *address, ThrBarDetails *self)
 {
   const ThrVisibility *visibility = thr_document_get_visibility (self->document);
-  char *rest;
-  ThrEntryId entry = g_ascii_strtoull (address, &rest, 10);
-  ThrTime time = g_ascii_strtoll (rest, NULL, 10);
+  const ThrHitFact fact = *(const ThrHitFact *) g_object_get_data (G_OBJECT (label), FACT_KEY);
+  ThrEntryId entry = fact.entry != THR_ENTRY_NONE
+                         ? fact.entry
+                         : thr_entries_find_time (&visibility->trace->entries, fact.time);
 
-  if (entry != THR_ENTRY_NONE)
-    thr_view_state_select (self->state, thr_visibility_find_nearest_listed (visibility, entry));
-  thr_view_state_reveal (
-      self->state, entry != THR_ENTRY_NONE ? thr_trace_get_entry_time (visibility->trace, entry) : time);
+  thr_view_state_announce_jump (self->state);
+  thr_view_state_select (self->state, thr_visibility_find_nearest_listed (visibility, entry));
+  thr_view_state_reveal (self->state, fact.entry != THR_ENTRY_NONE
+                                          ? thr_trace_get_entry_time (visibility->trace, entry)
+                                          : fact.time);
+  if (fact.slice.track != NULL)
+    {
+      ThrSlice slice = thr_slice_ref_get (fact.slice);
+
+      thr_view_state_show_place (self->state, &(ThrPlace){ slice.start, slice.end, entry, THR_TASK_NONE,
+                                                           THR_PLACE_NO_CPU, fact.slice.track });
+    }
   return TRUE;
 }
 
@@ -225,11 +306,12 @@ new_value (ThrBarDetails *self, const ThrHitFact *fact)
   if (fact->entry != THR_ENTRY_NONE || fact->time != THR_TIME_NONE)
     {
       g_autofree char *markup =
-          g_markup_printf_escaped ("<a href=\"%u %lld\"><span underline=\"none\">%s</span></a>", fact->entry,
-                                   (long long) fact->time, gtk_label_get_text (GTK_LABEL (label)));
+          g_markup_printf_escaped ("<a href=\"\">%s</a>", gtk_label_get_text (GTK_LABEL (label)));
+      ThrHitFact target = { .time = fact->time, .entry = fact->entry, .slice = fact->slice };
 
       gtk_label_set_markup (GTK_LABEL (label), markup);
-      g_signal_connect_swapped (label, "activate-link", G_CALLBACK (on_link_activated), self);
+      g_object_set_data_full (G_OBJECT (label), FACT_KEY, g_memdup2 (&target, sizeof target), g_free);
+      g_signal_connect (label, "activate-link", G_CALLBACK (on_link_activated), self);
     }
   gtk_widget_set_hexpand (label, TRUE);
   return label;

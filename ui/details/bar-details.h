@@ -11,7 +11,7 @@
 #include <gtk/gtk.h>
 
 /* Adds to @facts what takes too long to work out on hovering: how the thread spent the time of @bar,
- * unless summing that up would hold up the window, and the arguments and flows of a slice. */
+ * unless summing that up would hold up the window, and the nesting, arguments and flows of a slice. */
 void thr_bar_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts);
 
 #define THR_TYPE_BAR_DETAILS (thr_bar_details_get_type ())

@@ -4,6 +4,7 @@
 
 #include "core/access/column.h"
 #include "core/analysis/latency/waits.h"
+#include "core/base/demangle.h"
 #include "ui/details/bar-details.h"
 #include "ui/inputs.h"
 #include "ui/signals.h"
@@ -81,10 +82,11 @@ append_field_value (const ThrFieldIter *field, const ThrSource *source, GString 
   if (thr_field_iter_is_address (field))
     {
       const char *symbol = thr_source_find_symbol (source, field->value.as_unsigned);
+      g_autofree char *plain = symbol != NULL ? thr_demangle (thr_text_from_string (symbol)) : NULL;
 
       g_string_printf (text, "0x%" G_GINT64_MODIFIER "x", field->value.as_unsigned);
       if (symbol != NULL)
-        g_string_append_printf (text, " (%s)", symbol);
+        g_string_append_printf (text, " (%s)", plain != NULL ? plain : symbol);
     }
   else if (field->value.kind == THR_VALUE_NONE)
     g_string_append (text, _ ("Not recorded"));
@@ -181,7 +183,9 @@ add_frame (ThrText function, gboolean in_kernel, gpointer data)
   Collector *self = data;
   g_autofree char *number = g_strdup_printf ("%u", self->n_frames++);
 
-  add_text (self, thr_text_from_string (number), function);
+  g_autofree char *plain = thr_demangle (function);
+
+  add_text (self, thr_text_from_string (number), plain != NULL ? thr_text_from_string (plain) : function);
 }
 
 static gboolean
@@ -576,28 +580,16 @@ struct _ThrDetails
   ThrViewState *view_state;
 
   GtkWidget *scroller;
-  GtkWidget *content; /* the added sections, then `entry_box` and `placeholder` */
+  GtkWidget *content; /* the added sections, then `entry_box` */
   GtkWidget *entry_box;
   GtkWidget *title, *subtitle;
   ThrFactTable *table;
-  GtkWidget *placeholder;
 
   ThrEntryId shown_entry;
   guint update_callback;
 };
 
 G_DEFINE_FINAL_TYPE (ThrDetails, thr_details, GTK_TYPE_WIDGET)
-
-static void
-update_placeholder (ThrDetails *self)
-{
-  gboolean is_empty = TRUE;
-
-  for (GtkWidget *child = gtk_widget_get_prev_sibling (self->placeholder); child != NULL;
-       child = gtk_widget_get_prev_sibling (child))
-    is_empty &= !gtk_widget_get_visible (child);
-  gtk_widget_set_visible (self->placeholder, is_empty);
-}
 
 static char *
 describe_selection (ThrDetails *self, ThrEntryId first, ThrEntryId last)
@@ -650,7 +642,7 @@ update (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   if (entry == THR_ENTRY_NONE)
     thr_widget_give_up_focus (self->entry_box);
   gtk_widget_set_visible (self->entry_box, entry != THR_ENTRY_NONE);
-  update_placeholder (self);
+
   self->update_callback = 0;
   return G_SOURCE_REMOVE;
 }
@@ -716,10 +708,6 @@ thr_details_init (ThrDetails *self)
   gtk_box_append (GTK_BOX (self->entry_box), GTK_WIDGET (self->table));
   gtk_box_append (GTK_BOX (self->content), self->entry_box);
 
-  self->placeholder = append_label (self->content, "dim-label");
-  g_object_set (self->placeholder, "label", _ ("Select an event to see its fields"), "vexpand", TRUE,
-                "xalign", 0.5f, "yalign", 0.5f, "justify", GTK_JUSTIFY_CENTER, NULL);
-
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                  "width-request", MIN_WIDTH, "child", self->content, NULL);
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (self->content)), TRUE);
@@ -740,6 +728,7 @@ thr_details_new (ThrDocument *document, ThrViewState *view_state)
   thr_follow (self, document, "visibility-changed", queue_update);
   thr_follow (self, document, "trace-changing", forget_entry);
   thr_details_add_section (self, thr_bar_details_new (document, view_state));
+  queue_update (self);
   return GTK_WIDGET (self);
 }
 
@@ -747,6 +736,4 @@ void
 thr_details_add_section (ThrDetails *self, GtkWidget *section)
 {
   gtk_box_prepend (GTK_BOX (self->content), section);
-  thr_follow (self, section, "notify::visible", queue_update);
-  queue_update (self);
 }

@@ -1,4 +1,5 @@
 ui_sources += files(
   'bar-details.c',
   'details.c',
+  'summary-pane.c',
 )

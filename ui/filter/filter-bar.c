@@ -313,7 +313,7 @@ keeps_bit (const ThrFilter *filter, ThrRuleKind kind, guint32 id, ThrVisibleBits
     {
       const ThrRule *rule = filter->rules[i];
 
-      if (rule->kind != kind || !(thr_rule_get_cleared_bits (rule) & bit))
+      if (thr_rule_kind_get_base (rule->kind) != kind || !(thr_rule_get_cleared_bits (rule) & bit))
         continue;
       if (rule->action == THR_RULE_HIDE && thr_rule_has_id (rule, id))
         return FALSE;
@@ -364,7 +364,7 @@ add_chips (ThrEmptyNotice *self)
   guint n_chips = 0;
 
   for (guint i = 0; i < filter->n_rules; i++)
-    if ((guilty & 1u << filter->rules[i]->kind)
+    if ((guilty & 1u << thr_rule_kind_get_base (filter->rules[i]->kind))
         && (thr_rule_get_cleared_bits (filter->rules[i]) & self->bits))
       {
         gtk_box_append (self->chips, chip_new (self->document, i));

@@ -1,6 +1,7 @@
 ui_sources += files(
-  'choice-list.c',
+  'checklist.c',
   'expression-entry.c',
   'filter-bar.c',
-  'rule-dialogs.c',
+  'filters.c',
+  'time-dialog.c',
 )

@@ -4,12 +4,12 @@
 
 #include "ui/graph/canvas.h"
 #include "ui/graph/lane-view.h"
-#include "ui/graph/lanes-dialog.h"
 #include "ui/graph/overview.h"
 #include "ui/graph/plot-dialog.h"
 #include "ui/graph/ruler.h"
 #include "ui/signals.h"
 #include "ui/widgets/dialogs.h"
+#include "ui/widgets/toast.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -38,6 +38,10 @@ struct _ThrGraph
 
   ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
   GPtrArray *lent_pins;   /* the lanes that the last pins-wanted pinned */
+
+  /* To bring into sight once the rules have been applied. Each may be NULL. */
+  ThrRule *awaited_rule;
+  ThrLane *awaited_lane;
 };
 
 /* Going to a lane or a bar */
@@ -49,13 +53,32 @@ get_model (ThrGraph *self)
 }
 
 static void
-show_lane (ThrGraph *self, ThrLane *lane)
+offer_to_unhide (ThrGraph *self, ThrLane *lane)
+{
+  AdwToast *toast = thr_widget_show_toast (GTK_WIDGET (self), _ ("A rule hides the lane “%s”"), lane->title);
+
+  if (toast != NULL && g_utf8_validate (lane->key, -1, NULL))
+    g_object_set (toast, "button-label", _ ("_Show Again"), "action-target", g_variant_new_string (lane->key),
+                  "action-name", "win.show-lane", NULL);
+}
+
+void
+thr_graph_show_lane (ThrGraph *self, ThrLane *lane)
 {
   gboolean was_in_sight;
 
   if (lane == self->borrowed_lane)
     self->borrowed_lane = NULL;
-  thr_lane_model_expose (thr_lane_catalog_get_model (self->catalog), lane);
+  thr_lane_model_expose (get_model (self), lane);
+  if (thr_lane_is_hidden (lane, thr_document_get_visibility (self->document)))
+    {
+      if (thr_document_is_applying (self->document))
+        self->awaited_lane = lane;
+      else
+        offer_to_unhide (self, lane);
+      return;
+    }
+
   was_in_sight = thr_lane_view_shows_lane (self->lanes, lane);
   thr_lane_view_set_current (self->lanes, lane);
   if (!was_in_sight)
@@ -69,7 +92,7 @@ show_bar (ThrGraph *self, ThrLane *lane, ThrTime start, ThrTime end)
   ThrLaneModel *model = thr_lane_catalog_get_model (self->catalog);
   int old_height = lane->height;
 
-  show_lane (self, lane);
+  thr_graph_show_lane (self, lane);
   if (thr_lane_view_pick_bar (self->lanes, start, end))
     return TRUE;
 
@@ -120,7 +143,7 @@ show_task (ThrGraph *self, ThrTaskId task, ThrTime time)
   if (lane == NULL)
     return;
 
-  show_lane (self, lane);
+  thr_graph_show_lane (self, lane);
   if (time == THR_TIME_NONE)
     return;
 
@@ -134,7 +157,48 @@ show_place (ThrGraph *self, const ThrPlace *place)
   ThrLane *lane = thr_lane_catalog_find_lane (self->catalog, place);
 
   if (lane != NULL && !(place->end > place->start && show_bar (self, lane, place->start, place->end)))
-    show_lane (self, lane);
+    thr_graph_show_lane (self, lane);
+}
+
+/* Backwards, so that the first is in sight even if not all are. */
+static void
+show_named_lanes (ThrGraph *self, const ThrRule *rule)
+{
+  thr_lane_catalog_complete (self->catalog);
+  for (guint i = MIN (rule->n_ids, THR_MAX_LANES_AT_ONCE); i-- > 0;)
+    {
+      ThrLane *lane = rule->kind == THR_RULE_CPU
+                          ? thr_lane_catalog_get_cpu_lane (self->catalog, rule->ids[i])
+                          : thr_lane_catalog_get_thread_lane (self->catalog, rule->ids[i]);
+
+      if (lane == NULL)
+        continue;
+      thr_lane_model_expose (get_model (self), lane);
+      thr_lane_view_scroll_to (self->lanes, lane);
+    }
+}
+
+static void
+show_awaited (ThrGraph *self)
+{
+  if (thr_document_is_applying (self->document))
+    return;
+  if (self->awaited_lane != NULL)
+    thr_graph_show_lane (self, g_steal_pointer (&self->awaited_lane));
+  if (self->awaited_rule != NULL && thr_document_get_tracks (self->document) != NULL)
+    {
+      show_named_lanes (self, self->awaited_rule);
+      g_clear_pointer (&self->awaited_rule, thr_rule_unref);
+    }
+}
+
+static void
+show_chosen (ThrGraph *self, ThrRule *rule)
+{
+  g_clear_pointer (&self->awaited_rule, thr_rule_unref);
+  if (rule->kind == THR_RULE_CPU || thr_rule_kind_get_base (rule->kind) == THR_RULE_TASK)
+    self->awaited_rule = thr_rule_ref (rule);
+  show_awaited (self);
 }
 
 static void
@@ -249,7 +313,8 @@ static void
 forget_lanes (ThrGraph *self)
 {
   self->awaited_task = THR_TASK_NONE;
-  self->borrowed_lane = NULL;
+  self->borrowed_lane = self->awaited_lane = NULL;
+  g_clear_pointer (&self->awaited_rule, thr_rule_unref);
   g_ptr_array_set_size (self->lent_pins, 0);
   forget_awaited_place (self);
 }
@@ -259,12 +324,15 @@ on_tracks_ready (ThrGraph *self)
 {
   if (self->awaited_task != THR_TASK_NONE)
     show_task (self, self->awaited_task, self->awaited_time);
+  show_awaited (self);
 }
 
 static void
 follow_lanes (ThrGraph *self)
 {
-  /* After the catalog's handler, which adds the lanes. */
+  /* After the catalog's handlers, which add and hide the lanes. */
+  g_signal_connect_object (self->document, "visibility-changed", G_CALLBACK (show_awaited), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (self->document, "tracks-ready", G_CALLBACK (on_tracks_ready), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   thr_follow (self, self->catalog, "settled", on_settled);
@@ -274,6 +342,7 @@ follow_lanes (ThrGraph *self)
   thr_follow (self, self->state, "selection-changed", forget_awaited_bar);
   thr_follow (self, self->state, "place-wanted", show_place);
   thr_follow (self, self->state, "task-wanted", show_task);
+  thr_follow (self, self->state, "chosen-wanted", show_chosen);
   thr_follow (self, self->state, "pins-wanted", pin_places);
 }
 
@@ -444,6 +513,27 @@ fill_group (ThrGraph *self, int argument, GVariant *parameter)
   thr_lane_model_set_collapsed (get_model (self), lane, FALSE);
 }
 
+/* Those of the cursor's group. */
+static void
+show_hidden_lanes (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrLane *group = thr_lane_view_get_current (self->lanes);
+
+  if (group != NULL && thr_lane_is_group (group))
+    thr_lane_catalog_lift_rules (self->catalog, group->children);
+}
+
+static void
+show_lane (ThrGraph *self, int argument, GVariant *key)
+{
+  ThrLane *lane = thr_lane_model_find (get_model (self), g_variant_get_string (key, NULL));
+
+  if (lane == NULL || thr_lane_is_group (lane))
+    return;
+  thr_lane_catalog_lift_rules (self->catalog, &(GPtrArray){ (gpointer *) &lane, 1 });
+  thr_graph_show_lane (self, lane);
+}
+
 static void
 pin_lane (ThrGraph *self, int argument, GVariant *parameter)
 {
@@ -524,22 +614,6 @@ popup_menu (ThrGraph *self, int argument, GVariant *parameter)
   thr_lane_view_popup_menu (self->lanes);
 }
 
-/* Closes the graph's other dialog, if one is open. */
-static void
-graph_present_dialog (ThrGraph *self, GtkWindow *dialog)
-{
-  thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
-}
-
-static void
-choose_lanes (ThrGraph *self, int argument, GVariant *parameter)
-{
-  GtkWindow *dialog = thr_lanes_dialog_new (get_model (self));
-
-  thr_follow (self, dialog, "lane-chosen", show_lane);
-  graph_present_dialog (self, dialog);
-}
-
 static void
 add_task_lane (ThrGraph *self, int argument, GVariant *parameter)
 {
@@ -552,7 +626,7 @@ add_event_lane (ThrGraph *self, int argument, GVariant *parameter)
   ThrLane *lane = thr_lane_catalog_get_event_lane (self->catalog, g_variant_get_uint32 (parameter));
 
   if (lane != NULL)
-    show_lane (self, lane);
+    thr_graph_show_lane (self, lane);
 }
 
 static void
@@ -575,8 +649,8 @@ plot_field (ThrGraph *self, int argument, GVariant *parameter)
     return;
 
   dialog = thr_plot_dialog_new (self->document, self->catalog, thr_trace_get_type (trace, type), field);
-  thr_follow (self, dialog, "plotted", show_lane);
-  graph_present_dialog (self, dialog);
+  thr_follow (self, dialog, "plotted", thr_graph_show_lane);
+  thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
 }
 
 static const Command commands[] = {
@@ -612,7 +686,8 @@ static const Command commands[] = {
   { "toggle-lane-height", toggle_lane_height, 0, NULL, "h" },
   { "remove-lane", remove_lane, 0, NULL, "Delete" },
   { "lane-menu", popup_menu, 0, NULL, "Menu|<Shift>F10" },
-  { "lanes", choose_lanes },
+  { "show-hidden-lanes", show_hidden_lanes },
+  { "show-lane", show_lane, .parameter_type = "s" },
   { "add-task-lane", add_task_lane, .parameter_type = "u" },
   { "add-event-lane", add_event_lane, .parameter_type = "u" },
   { "widen-names", resize_names, 1, NULL, "<Shift>Right" },
@@ -628,9 +703,23 @@ on_activated (GAction *action, GVariant *parameter, ThrGraph *self)
       commands[i].run (self, commands[i].argument, parameter);
 }
 
+static void
+on_measure_changed (ThrGraph *self, GParamSpec *property, GAction *action)
+{
+  g_autoptr (GVariant) state = g_action_get_state (action);
+
+  thr_lane_view_set_measuring (self->lanes, g_variant_get_boolean (state));
+}
+
 void
 thr_graph_add_actions (ThrGraph *self, GActionMap *map)
 {
+  g_autoptr (GSimpleAction) measure =
+      g_simple_action_new_stateful ("measure", NULL, g_variant_new_boolean (FALSE));
+
+  thr_follow (self, measure, "notify::state", on_measure_changed);
+  g_action_map_add_action (map, G_ACTION (measure));
+
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       const char *type = commands[i].parameter_type;
@@ -678,6 +767,7 @@ thr_graph_dispose (GObject *object)
   ThrGraph *self = THR_GRAPH (object);
 
   forget_awaited_place (self);
+  g_clear_pointer (&self->awaited_rule, thr_rule_unref);
   g_clear_pointer (&self->lent_pins, g_ptr_array_unref);
   g_clear_pointer (&self->box, gtk_widget_unparent);
   g_clear_object (&self->catalog);

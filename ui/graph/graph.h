@@ -25,6 +25,9 @@ void thr_graph_restore (ThrGraph *self, const ThrWorkspace *workspace);
 /* It belongs to the graph. */
 ThrLaneCatalog *thr_graph_get_catalog (ThrGraph *self);
 
+/* Shows @lane, scrolls to it, and puts the cursor there. */
+void thr_graph_show_lane (ThrGraph *self, ThrLane *lane);
+
 /* Whether selecting an entry elsewhere brings it into view. It does at first. */
 void thr_graph_set_follows_selection (ThrGraph *self, gboolean follows);
 

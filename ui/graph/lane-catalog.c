@@ -4,6 +4,7 @@
 
 #include "core/analysis/field-plot.h"
 #include "core/base/error.h"
+#include "core/filter/edit.h"
 #include "core/pixels/ticks.h"
 #include "ui/graph/lanes/lanes.h"
 #include "ui/graph/track-lanes.h"
@@ -134,6 +135,40 @@ thr_lane_catalog_init (ThrLaneCatalog *self)
 {
   self->model = thr_lane_model_new ();
   self->plots = g_ptr_array_new_with_free_func (thr_plot_unref);
+}
+
+static void
+add_hiders (const ThrLane *lane, ThrRuleKind kind, GArray *ids)
+{
+  guint32 id = kind == THR_RULE_TASK ? lane->task : (guint32) lane->type;
+
+  for (guint i = 0; kind == THR_RULE_CPU && lane->of_cpus != NULL && i < lane->of_cpus->len; i++)
+    g_array_append_val (ids, (guint32){ g_array_index (lane->of_cpus, ThrCpuId, i) });
+  if (kind != THR_RULE_CPU && id != G_MAXUINT32)
+    g_array_append_val (ids, id);
+}
+
+void
+thr_lane_catalog_lift_rules (ThrLaneCatalog *self, const GPtrArray *lanes)
+{
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  g_autoptr (ThrFilter) filter = thr_filter_ref (thr_document_get_filter (self->document));
+
+  for (ThrRuleKind kind = THR_RULE_TASK; kind <= THR_RULE_CPU; kind++)
+    {
+      g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+      g_autoptr (ThrFilter) old = NULL;
+
+      for (guint i = 0; i < lanes->len; i++)
+        if (thr_lane_is_hidden (lanes->pdata[i], visibility))
+          add_hiders (lanes->pdata[i], kind, ids);
+      if (ids->len == 0)
+        continue;
+      old = filter;
+      filter = thr_filter_set_shown (old, visibility->trace, kind, ids, THR_VISIBLE_TICK, TRUE);
+    }
+  if (filter != thr_document_get_filter (self->document))
+    thr_document_set_filter (self->document, filter);
 }
 
 gboolean

@@ -41,6 +41,9 @@ ThrLane *thr_lane_catalog_get_frequency_lane (ThrLaneCatalog *self, ThrCpuId cpu
 /* The lane that shows @place: that of its task, counter, track or CPU, whichever is first; or NULL. */
 ThrLane *thr_lane_catalog_find_lane (ThrLaneCatalog *self, const ThrPlace *place);
 
+/* Changes the rules so that they hide none of these ThrLane. */
+void thr_lane_catalog_lift_rules (ThrLaneCatalog *self, const GPtrArray *lanes);
+
 /* Once the tracks are built, many thousands of threads get their lanes bit by bit. This adds the rest now. */
 void thr_lane_catalog_complete (ThrLaneCatalog *self);
 

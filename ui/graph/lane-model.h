@@ -10,6 +10,9 @@
 #include "core/session/workspace.h"
 #include "ui/graph/lane.h"
 
+/* Of the lanes that one command pins, or brings into sight. */
+#define THR_MAX_LANES_AT_ONCE 64
+
 #define THR_TYPE_LANE_MODEL (thr_lane_model_get_type ())
 G_DECLARE_FINAL_TYPE (ThrLaneModel, thr_lane_model, THR, LANE_MODEL, GObject)
 

@@ -76,6 +76,7 @@ struct _ThrLaneView
   gboolean follows_selection;
   gboolean is_selecting; /* so the selection is already where the user is looking */
 
+  gboolean is_measuring;
   gboolean has_pointer;
   double pointer_x, pointer_y;
   ThrDrag drag;
@@ -990,6 +991,8 @@ new_lane_section (ThrLaneModel *model, ThrLane *lane)
     {
       g_menu_append (section, lane->collapsed ? _ ("_Expand") : _ ("C_ollapse"), "win.activate-lane");
       g_menu_append (section, _ ("_Show All Its Lanes"), "win.fill-group");
+      if (lane->n_hidden > 0)
+        g_menu_append (section, _ ("Show _Hidden Lanes Again"), "win.show-hidden-lanes");
     }
   else
     g_menu_append (section, lane->pinned ? _ ("Un_pin") : _ ("_Pin to Top"), "win.pin-lane");
@@ -1013,15 +1016,19 @@ new_lane_section (ThrLaneModel *model, ThrLane *lane)
 static GMenu *
 new_rule_menu (ThrLaneView *self, const ThrHit *hit)
 {
-  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
   const ThrLane *lane = hit->lane;
   ThrTaskId task = hit->task == THR_TASK_NONE && lane != NULL ? lane->task : hit->task;
   ThrEntryId tick = thr_hit_has_bar (hit) ? hit->nearby_entry : hit->entry;
-  int type = tick != THR_ENTRY_NONE ? thr_trace_get_entry_type_id (trace, tick) : -1;
+  int type = tick != THR_ENTRY_NONE ? thr_trace_get_entry_type_id (visibility->trace, tick) : -1;
 
-  if (lane != NULL && lane == thr_lane_catalog_get_thread_lane (self->catalog, task))
-    return thr_entry_menu_new_for_task_lane (trace, task, type);
-  return thr_entry_menu_new (trace, task, type, lane != NULL ? lane->cpu : -1);
+  if (lane == NULL)
+    return g_menu_new ();
+  if (lane->process != NULL)
+    return thr_entry_menu_new_for_process (visibility, lane->process);
+  if (lane == thr_lane_catalog_get_thread_lane (self->catalog, task))
+    return thr_entry_menu_new_for_task_lane (visibility, task, type);
+  return thr_entry_menu_new (visibility, task, type >= 0 ? type : lane->type, lane->cpu);
 }
 
 /* For the CPU on which a bar began. A wait begins on its waker's, which tells nothing of it. */
@@ -1235,7 +1242,9 @@ choose_drag (ThrLaneView *self, double x, double y, GdkModifierType modifiers, T
     return THR_DRAG_ZOOM;
   if (modifiers & GDK_CONTROL_MASK)
     return THR_DRAG_MEASURE;
-  return drag->marker != THR_N_TIME_MARKERS ? THR_DRAG_TIME_MARKER : THR_DRAG_PAN;
+  if (drag->marker != THR_N_TIME_MARKERS)
+    return THR_DRAG_TIME_MARKER;
+  return self->is_measuring ? THR_DRAG_MEASURE : THR_DRAG_PAN;
 }
 
 static void
@@ -1318,7 +1327,7 @@ static const struct
 } drags[] = {
   [THR_DRAG_PAN] = { NULL, "grabbing", drag_pan },
   [THR_DRAG_ZOOM] = { NULL, "crosshair", NULL, finish_zoom },
-  [THR_DRAG_MEASURE] = { NULL, "crosshair", drag_measure },
+  [THR_DRAG_MEASURE] = { "crosshair", "crosshair", drag_measure },
   [THR_DRAG_TIME_MARKER] = { "ew-resize", "ew-resize", drag_marker },
   [THR_DRAG_RESIZE] = { "ns-resize", "ns-resize", drag_resize },
   [THR_DRAG_REORDER] = { NULL, "grabbing", drag_reorder, finish_reorder },
@@ -1374,6 +1383,7 @@ on_dragged (ThrLaneView *self, double dx, double dy)
 
   self->pointer_x = drag->start_x + dx;
   self->pointer_y = drag->start_y + dy;
+  publish_pointer (self);
   if (drag->kind == THR_DRAG_NONE || (!drag->has_moved && hypot (dx, dy) < DRAG_THRESHOLD))
     return;
 
@@ -1678,8 +1688,8 @@ on_lanes_changed (ThrLaneView *self)
     scroll_to_top (self, stuck_group);
 }
 
-static void
-scroll_to (ThrLaneView *self, const ThrLane *lane)
+void
+thr_lane_view_scroll_to (ThrLaneView *self, const ThrLane *lane)
 {
   ThrViewport viewport = lane_view_get_viewport (self);
   const ThrLaneRow *row = thr_lane_model_get_row (self->model, lane);
@@ -1718,7 +1728,8 @@ on_selection_changed (ThrLaneView *self)
   /* The entry is marked on its thread's lane too, which is enough if that is in sight. */
   if (!thr_lane_view_shows_lane (
           self, thr_lane_catalog_get_thread_lane (self->catalog, thr_trace_get_entry_task_id (trace, entry))))
-    scroll_to (self, thr_lane_catalog_get_cpu_lane (self->catalog, thr_trace_get_entry_cpu (trace, entry)));
+    thr_lane_view_scroll_to (
+        self, thr_lane_catalog_get_cpu_lane (self->catalog, thr_trace_get_entry_cpu (trace, entry)));
 }
 
 ThrLane *
@@ -1730,7 +1741,7 @@ thr_lane_view_get_current (ThrLaneView *self)
 void
 thr_lane_view_set_current (ThrLaneView *self, ThrLane *lane)
 {
-  scroll_to (self, lane);
+  thr_lane_view_scroll_to (self, lane);
   lane_view_choose_lane (self, lane);
 }
 
@@ -1784,7 +1795,7 @@ scroll_to_as_well (ThrLaneView *self, const ThrLane *lane, const ThrLane *kept)
   const ThrLaneRow *row = thr_lane_model_get_row (self->model, kept);
   double scroll;
 
-  scroll_to (self, lane);
+  thr_lane_view_scroll_to (self, lane);
   scroll = gtk_adjustment_get_value (self->adjustment);
   if (scroll > thr_viewport_get_scroll_for (&viewport, row)
       || row->y + row->height > scroll + viewport.height)
@@ -1817,6 +1828,12 @@ gboolean
 thr_lane_view_get_follows_selection (ThrLaneView *self)
 {
   return self->follows_selection;
+}
+
+void
+thr_lane_view_set_measuring (ThrLaneView *self, gboolean is_measuring)
+{
+  self->is_measuring = is_measuring;
 }
 
 GtkAdjustment *

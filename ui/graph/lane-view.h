@@ -66,3 +66,9 @@ void thr_lane_view_popup_menu (ThrLaneView *self);
 /* What is on screen, as shapes rather than pixels, and without the pointer's doings.
  * It clips @cr to the view. */
 void thr_lane_view_export (ThrLaneView *self, cairo_t *cr);
+
+/* No further than it takes to have @lane in sight. */
+void thr_lane_view_scroll_to (ThrLaneView *self, const ThrLane *lane);
+
+/* Whether a plain drag measures, where it would pan. */
+void thr_lane_view_set_measuring (ThrLaneView *self, gboolean is_measuring);

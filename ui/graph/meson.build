@@ -8,7 +8,6 @@ ui_sources += files(
   'lane-painter.c',
   'lane-view.c',
   'lane.c',
-  'lanes-dialog.c',
   'lanes/band.c',
   'lanes/counter.c',
   'lanes/cpu.c',

@@ -10,7 +10,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HEIGHT 26
+#define HEIGHT 30
+#define READOUT_MARGIN 10
 #define PADDING 4
 #define BIN_WIDTH 3
 #define MATCH_HEIGHT 7
@@ -142,8 +143,7 @@ update_histogram (ThrOverview *self, const ThrTimeAxis *axis, const ThrPalette *
 
   canvas =
       thr_canvas_new_image (gtk_widget_get_pango_context (widget), width, HEIGHT, scale, palette->background);
-  thr_canvas_text (canvas, (ThrBox){ 12, 0, axis->left - 24, HEIGHT }, _ ("Whole trace"), THR_TEXT_SMALL,
-                   palette->dim_text);
+
   draw_bins (canvas, visibility, axis, palette);
   if (matches != NULL)
     draw_matches (canvas, visibility->trace, matches->listed, axis, palette->match);
@@ -186,6 +186,41 @@ draw_selected (GtkSnapshot *snapshot, const ThrTimeAxis *axis, ThrTime time, Thr
 }
 
 static void
+draw_readout_line (ThrOverview *self, GtkSnapshot *snapshot, int line, const char *text, ThrColour colour)
+{
+  g_autoptr (PangoLayout) layout =
+      thr_text_layout_new (gtk_widget_get_pango_context (GTK_WIDGET (self)), text, THR_TEXT_SMALL);
+  int height;
+
+  pango_layout_set_width (layout, (get_axis (self).left - READOUT_MARGIN - 2) * PANGO_SCALE);
+  pango_layout_get_pixel_size (layout, NULL, &height);
+  thr_snapshot_layout (snapshot, layout, READOUT_MARGIN,
+                       line * (HEIGHT - 2) / 2.0 + (HEIGHT / 2.0 - height) / 2, colour);
+}
+
+/* The visible span, and the pointer's time or else where the span starts, as the list counts time. */
+static void
+draw_readout (ThrOverview *self, GtkSnapshot *snapshot)
+{
+  ThrTimeUnit unit = thr_document_get_trace (self->document)->time_unit;
+  ThrTime pointer = thr_view_state_get_pointer (self->state);
+  g_autofree char *duration = NULL, *time = NULL, *span = NULL, *place = NULL;
+  ThrTime from, to, origin;
+
+  thr_view_state_get_range (self->state, &from, &to);
+  thr_view_state_get_time_origin (self->state, &origin);
+  duration = thr_time_format_duration (unit, to - from);
+  time = thr_time_format (unit, (pointer != THR_TIME_NONE ? pointer : from) - origin);
+
+  /* Translators: a duration, the width of the graph. */
+  span = g_strdup_printf (_ ("%s shown"), duration);
+  /* Translators: a time: where the pointer is, or where the graph starts. */
+  place = g_strdup_printf (pointer != THR_TIME_NONE ? _ ("Pointer at %s") : _ ("From %s"), time);
+  draw_readout_line (self, snapshot, 0, span, thr_palette_get ()->text);
+  draw_readout_line (self, snapshot, 1, place, thr_palette_get ()->dim_text);
+}
+
+static void
 thr_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   ThrOverview *self = THR_OVERVIEW (widget);
@@ -200,6 +235,7 @@ thr_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_append_texture (snapshot, self->histogram,
                                  &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), HEIGHT));
 
+  draw_readout (self, snapshot);
   for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
     if (thr_view_state_get_time_marker (self->state, marker, &time))
       draw_instant (snapshot, &axis, time, palette->accent);
@@ -345,6 +381,8 @@ thr_overview_new (ThrDocument *document, ThrViewState *view_state)
   thr_follow (self, document, "visibility-changed", drop_histogram);
   thr_follow (self, view_state, "matches-changed", drop_histogram);
   thr_follow (self, view_state, "name-width-changed", drop_histogram);
+  thr_follow (self, view_state, "pointer-changed", gtk_widget_queue_draw);
+  thr_follow (self, thr_view_state_get_list_options (view_state), "changed", gtk_widget_queue_draw);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     thr_follow (self, view_state, signals[i], gtk_widget_queue_draw);
   return GTK_WIDGET (self);

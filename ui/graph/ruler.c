@@ -467,8 +467,18 @@ on_drag_ended (ThrRuler *self, double dx, double dy, GtkEventController *gesture
 static void
 on_motion (ThrRuler *self, double x, double y)
 {
+  ThrTimeAxis axis = get_axis (self);
+
+  thr_view_state_set_pointer (self->state,
+                              x >= axis.left ? thr_time_axis_get_time (&axis, x) : THR_TIME_NONE);
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
                                    find_handle (self, x) != THR_N_TIME_MARKERS ? "ew-resize" : NULL);
+}
+
+static void
+on_leave (ThrRuler *self)
+{
+  thr_view_state_set_pointer (self->state, THR_TIME_NONE);
 }
 
 static void
@@ -500,6 +510,7 @@ thr_ruler_init (ThrRuler *self)
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_dragged), self);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_ended), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (widget, motion);
 

@@ -142,7 +142,7 @@ measure_event (ThrTrace *trace)
 
   for (guint i = 0; i < trace->types->len; i++)
     if (thr_trace_get_type (trace, i)->n_entries > 0)
-      n_chars = MAX (n_chars, strlen (thr_trace_get_type (trace, i)->recorded_as->name));
+      n_chars = MAX (n_chars, strlen (thr_trace_get_type (trace, i)->name));
   return MIN (n_chars, MAX_NAME_CHARS);
 }
 
@@ -170,7 +170,7 @@ static const struct
   { THR_COLUMN_TASK, "task", N_ ("Task"), THR_LIST_COLUMN_TASK_COLOUR, measure_task },
   { THR_COLUMN_PID, "pid", N_ ("PID"), THR_LIST_COLUMN_RIGHT_ALIGNED, measure_pid },
   { THR_COLUMN_FLAGS, "flags", N_ ("Flags"), THR_LIST_COLUMN_DIM, measure_flags },
-  { THR_COLUMN_EVENT, "event", N_ ("Event"), 0, measure_event },
+  { THR_COLUMN_TYPE, "event", N_ ("Event"), 0, measure_event },
   { THR_COLUMN_INFO, "info", N_ ("Info"), THR_LIST_COLUMN_EXPANDS, measure_info },
 };
 

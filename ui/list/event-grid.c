@@ -477,7 +477,7 @@ show_menu (ThrEventGrid *self, ThrEntryId entry, double x, double y)
 {
   const ThrTrace *trace = self->visibility->trace;
   g_autoptr (GMenu) menu =
-      thr_entry_menu_new (trace, thr_trace_get_entry_task_id (trace, entry),
+      thr_entry_menu_new (self->visibility, thr_trace_get_entry_task_id (trace, entry),
                           thr_trace_get_entry_type_id (trace, entry), thr_trace_get_entry_cpu (trace, entry));
   g_autoptr (GMenu) section = g_menu_new ();
 

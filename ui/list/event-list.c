@@ -305,6 +305,23 @@ update_row_count (ThrEventList *self)
                                   (int) MIN (n_rows, G_MAXINT), -1);
 }
 
+/* Unless the selection is in the graph, the rows start where the graph does. */
+static void
+follow_graph (ThrEventList *self)
+{
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  ThrEntryId selected = thr_view_state_get_selected (self->view_state);
+  ThrEntryId first, end;
+  ThrTime from, to;
+
+  thr_view_state_get_range (self->view_state, &from, &to);
+  first = thr_entries_find_time (&visibility->trace->entries, from);
+  end = thr_entries_find_time (&visibility->trace->entries, to);
+  if (selected < first || selected >= end)
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->grid)),
+                              thr_bitmap_rank (visibility->listed, first));
+}
+
 /* To a screen reader this is the table. The context menus hang from it too. */
 static void
 create_header_and_rows (ThrEventList *self)
@@ -362,6 +379,7 @@ thr_event_list_new (ThrDocument *document, ThrViewState *view_state)
   self->layout = thr_column_layout_new (thr_document_get_trace (document), view_state);
   self->grid = thr_event_grid_new (document, view_state, self->layout);
   thr_follow (self, document, "trace-changing", cancel_copying);
+  thr_follow (self, view_state, "range-changed", follow_graph);
 
   self->table = thr_empty_notice_wrap (create_table (self), document, THR_VISIBLE_TEXT);
   gtk_widget_set_parent (self->table, GTK_WIDGET (self));
@@ -378,6 +396,12 @@ thr_event_list_add_actions (ThrEventList *self, GActionMap *map)
 }
 
 /* The tab */
+
+static GtkWidget *
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
+{
+  return thr_event_list_new (document, view_state);
+}
 
 static GtkWidget *
 create_search_bar (GtkWidget *tab)
@@ -428,7 +452,12 @@ restore (GtkWidget *tab, const ThrWorkspace *workspace)
                               thr_bitmap_rank (visibility->listed, top));
 }
 
-const ThrTabClass thr_events_tab = {
-  "events",     N_ ("Events"),     thr_event_list_new, add_tab_actions, .create_tools = create_search_bar,
-  .save = save, .restore = restore
-};
+const ThrTabClass thr_events_tab = { "events",
+                                     N_ ("Events"),
+                                     create,
+                                     add_tab_actions,
+                                     .create_tools = create_search_bar,
+                                     .save = save,
+                                     .restore = restore,
+                                     .ignores_range = TRUE,
+                                     .ignores_rules = TRUE };

@@ -169,6 +169,7 @@ struct _ThrSearchBar
   /* Where to go once the matches are known: 1, -1, or 0 for nowhere. A new search may
    * stay on the selected entry. */
   int wanted_direction;
+  ThrEntryId last_match; /* that it went to */
   gboolean may_stay;
 };
 
@@ -258,19 +259,40 @@ show_state (ThrSearchBar *self)
   g_simple_action_set_enabled (self->actions[ACTION_PREVIOUS], can_step);
 }
 
+/* From the selection if that is in the graph, and else from the graph's edge. */
+static ThrEntryId
+find_next_match (ThrSearchBar *self, const ThrMatches *matches, int direction)
+{
+  const ThrEntries *entries = &thr_document_get_trace (self->document)->entries;
+  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
+  ThrEntryId first, end;
+  ThrTime from, to;
+
+  thr_view_state_get_range (self->view_state, &from, &to);
+  first = thr_entries_find_time (entries, from);
+  end = thr_entries_find_time (entries, to);
+
+  /* A graph that does not follow the list would otherwise lead back to one match for ever. */
+  if (entry == THR_ENTRY_NONE
+      || ((entry < first || entry >= end) && (self->may_stay || entry != self->last_match)))
+    return thr_matches_step (matches, direction > 0 ? first - 1 : end, direction);
+  return self->may_stay && thr_bitmap_get (matches->listed, entry)
+             ? entry
+             : thr_matches_step (matches, entry, direction);
+}
+
 static void
 jump_if_wanted (ThrSearchBar *self)
 {
   const ThrMatches *matches = thr_view_state_get_matches (self->view_state);
-  ThrEntryId entry = thr_view_state_get_selected (self->view_state);
   int direction = self->wanted_direction;
+  ThrEntryId entry;
 
   if (direction == 0 || matches == NULL || self->searching != NULL)
     return;
 
   self->wanted_direction = 0;
-  if (!self->may_stay || entry == THR_ENTRY_NONE || !thr_bitmap_get (matches->listed, entry))
-    entry = thr_matches_step (matches, entry, direction);
+  entry = self->last_match = find_next_match (self, matches, direction);
   if (entry == THR_ENTRY_NONE)
     return;
 
@@ -360,7 +382,7 @@ static GPtrArray *
 list_chosen_columns (ThrSearchBar *self)
 {
   if (g_str_equal (self->column, DEFAULT_COLUMN))
-    return thr_search_new_default_columns (thr_document_get_trace (self->document));
+    return thr_search_new_default_columns (thr_document_get_trace (self->document), THR_COLUMN_TYPE);
   return thr_column_layout_list_values (self->layout,
                                         g_str_equal (self->column, "all") ? NULL : self->column);
 }

@@ -34,6 +34,7 @@ typedef struct
   Other *other;
   ThrDigest *open;
   gboolean open_is_after;
+  ThrTimeRange range; /* of the open trace */
   ThrTable *tables[THR_N_COMPARED];
 } Comparison;
 
@@ -57,6 +58,7 @@ struct _ThrCompareView
   ThrTablePane *tables;
 
   ThrDocument *document;
+  ThrScope *scope;
   Comparison shown; /* after a swap of the trace it has only `other`, until it is renewed */
   ThrJob *comparing;
 };
@@ -120,10 +122,14 @@ digest_other (Work *self, ThrJob *job, GError **error)
 static gboolean
 digest_open (Work *self, ThrJob *job, GError **error)
 {
-  self->result.open =
-      self->open_tracks != NULL
-          ? thr_digest_new (self->open_tracks, thr_job_get_cancellable (job), error)
-          : thr_digest_new_for_trace (self->open_trace, NULL, thr_job_get_cancellable (job), error);
+  GCancellable *cancellable = thr_job_get_cancellable (job);
+
+  if (self->open_tracks == NULL)
+    self->open_tracks =
+        thr_tracks_new_for_set (self->open_trace, THR_DIGEST_TRACKS, NULL, cancellable, error);
+  if (self->open_tracks != NULL)
+    self->result.open = thr_digest_new (self->open_tracks, self->result.range.from, self->result.range.to,
+                                        cancellable, error);
   return self->result.open != NULL;
 }
 
@@ -203,6 +209,8 @@ show_comparison (ThrCompareView *self, Comparison *comparison)
   show_chosen_table (self);
 }
 
+static void follow_scope (ThrCompareView *self);
+
 static void
 on_compared (gpointer owner, gpointer data, const GError *error)
 {
@@ -213,6 +221,8 @@ on_compared (gpointer owner, gpointer data, const GError *error)
   else
     thr_banner_show (self->banner, error->message);
   stop_loading (self);
+  if (error == NULL)
+    follow_scope (self);
 }
 
 /* Takes what @work holds. */
@@ -222,6 +232,8 @@ start (ThrCompareView *self, Work work)
   static const ThrJobClass class = { compare, on_compared, work_free };
   ThrTracks *tracks = thr_document_get_tracks (self->document);
 
+  if (work.result.open == NULL)
+    thr_scope_get_range (self->scope, &work.result.range.from, &work.result.range.to);
   work.open_trace = thr_trace_ref (thr_document_get_trace (self->document));
   work.open_tracks = tracks != NULL ? thr_tracks_ref (tracks) : NULL;
   thr_job_start (&self->comparing, self, &class, g_memdup2 (&work, sizeof work));
@@ -276,7 +288,20 @@ swap_sides (ThrCompareView *self)
 
   if (shown->open != NULL && self->comparing == NULL)
     start (self, (Work){ { g_atomic_rc_box_acquire (shown->other), thr_digest_ref (shown->open),
-                           !shown->open_is_after } });
+                           !shown->open_is_after, shown->range } });
+}
+
+/* One that is under way looks again when it is done. Without both markers it takes the whole trace. */
+static void
+follow_scope (ThrCompareView *self)
+{
+  const Comparison *shown = &self->shown;
+  ThrTimeRange range;
+
+  thr_scope_get_range (self->scope, &range.from, &range.to);
+  if (shown->open != NULL && self->comparing == NULL && gtk_widget_get_mapped (GTK_WIDGET (self))
+      && (range.from != shown->range.from || range.to != shown->range.to))
+    start (self, (Work){ { g_atomic_rc_box_acquire (shown->other), .open_is_after = shown->open_is_after } });
 }
 
 static void
@@ -314,6 +339,7 @@ thr_compare_view_dispose (GObject *object)
   ThrCompareView *self = THR_COMPARE_VIEW (object);
 
   comparison_clear (&self->shown);
+  g_clear_object (&self->scope);
   g_clear_object (&self->document);
   G_OBJECT_CLASS (thr_compare_view_parent_class)->dispose (object);
 }
@@ -347,14 +373,17 @@ thr_compare_view_init (ThrCompareView *self)
 }
 
 static GtkWidget *
-create (ThrDocument *document, ThrViewState *view_state)
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
 {
   ThrCompareView *self = g_object_new (THR_TYPE_COMPARE_VIEW, NULL);
 
   self->document = g_object_ref (document);
+  self->scope = g_object_ref (scope);
   thr_follow (self, document, "trace-changing", forget_trace);
   thr_follow (self, document, "tracks-ready", renew);
   thr_follow (self, document, "tracks-failed", stop_loading);
+  thr_follow (self, scope, "changed", follow_scope);
+  g_signal_connect_after (self, "map", G_CALLBACK (follow_scope), NULL);
   return GTK_WIDGET (self);
 }
 
@@ -369,4 +398,4 @@ add_actions (GtkWidget *tab, GActionMap *map)
 }
 
 /* Translators: the name of a tab. */
-const ThrTabClass thr_compare_tab = { "compare", N_ ("Compare"), create, add_actions };
+const ThrTabClass thr_compare_tab = { "compare", N_ ("Compare"), create, add_actions, .ignores_rules = TRUE };

@@ -38,8 +38,8 @@ struct _ThrExplainer
 
   ThrDocument *document;
   ThrViewState *view_state;
-  gboolean is_navigating;
-  GArray *visits; /* oldest first */
+  guint n_navigations; /* that are under way, one within the other */
+  GArray *visits;      /* oldest first */
 
   ThrEntryId awaited; /* ends the wait to explain once there are lanes, or is THR_ENTRY_NONE */
   ThrJob *explaining;
@@ -49,6 +49,13 @@ struct _ThrExplainer
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (ThrExplainer, thr_explainer, G_TYPE_OBJECT)
+
+static void
+set_navigating (ThrExplainer *self, gboolean is_navigating)
+{
+  self->n_navigations += is_navigating ? 1 : -1;
+  (is_navigating ? thr_view_state_begin_guiding : thr_view_state_end_guiding) (self->view_state);
+}
 
 static void
 work_clear (Work *work)
@@ -206,7 +213,7 @@ on_selection_changed (ThrExplainer *self)
 {
   ThrWait wait;
 
-  if (self->is_navigating)
+  if (self->n_navigations > 0)
     return;
 
   if (find_selected_wait (self, &wait))
@@ -259,11 +266,11 @@ thr_explainer_open (ThrExplainer *self, const ThrWait *wait)
   const ThrTracks *tracks = thr_document_get_tracks (self->document);
   ThrThreadSpan span = thr_thread_states_get (tracks->states, wait->task, wait->span);
 
-  self->is_navigating = TRUE;
+  set_navigating (self, TRUE);
   thr_view_state_show_task (self->view_state, wait->task, span.start);
   thr_view_state_frame (self->view_state, span.start, span.end);
   thr_view_state_mark_interval (self->view_state, span.start, span.end);
-  self->is_navigating = FALSE;
+  set_navigating (self, FALSE);
   explain (self, wait, TRUE);
   remember_visit (self, wait);
 }
@@ -274,7 +281,7 @@ recall (ThrExplainer *self)
 {
   Visit now = read_view (self);
 
-  for (guint i = self->is_navigating ? 0 : self->visits->len; i-- > 0;)
+  for (guint i = self->n_navigations > 0 ? 0 : self->visits->len; i-- > 0;)
     {
       Visit visit = g_array_index (self->visits, Visit, i);
 
@@ -297,7 +304,7 @@ thr_explainer_follow (ThrExplainer *self, guint link)
     return;
 
   target = g_array_index (account->links, ThrLink, link);
-  self->is_navigating = TRUE;
+  set_navigating (self, TRUE);
   switch (target.kind)
     {
     case THR_LINK_EVENT:
@@ -313,7 +320,7 @@ thr_explainer_follow (ThrExplainer *self, guint link)
       thr_explainer_open (self, &target.wait);
       break;
     }
-  self->is_navigating = FALSE;
+  set_navigating (self, FALSE);
 }
 
 static void
@@ -356,12 +363,6 @@ thr_explainer_get_switch (ThrExplainer *self)
   const ThrAccount *account = thr_explainer_get_account (self);
 
   return account != NULL ? account->explanation->span.end_entry : self->awaited;
-}
-
-gboolean
-thr_explainer_is_navigating (ThrExplainer *self)
-{
-  return self->is_navigating;
 }
 
 const ThrAccount *

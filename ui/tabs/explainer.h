@@ -21,9 +21,6 @@ void thr_explainer_open (ThrExplainer *self, const ThrWait *wait);
 /* Follows the link of that number in the present account. */
 void thr_explainer_follow (ThrExplainer *self, guint link);
 
-/* Whether the view state is changing because of one of those two. */
-gboolean thr_explainer_is_navigating (ThrExplainer *self);
-
 /* For workspaces: the explained wait, as the switch that ends it, or THR_ENTRY_NONE. Setting
  * it moves nothing, and waits for the lanes. */
 ThrEntryId thr_explainer_get_switch (ThrExplainer *self);

@@ -30,7 +30,7 @@ struct _ThrFlamePanel
 
   GtkWidget *toolbar, *status_bar, *spinner, *search, *scrollbar;
   GtkDropDown *source_chooser;
-  GtkToggleButton *reverse, *icicle, *show_functions;
+  GtkToggleButton *reverse, *icicle, *heaviest_first, *show_functions;
   GtkLabel *summary, *matched;
   GtkStack *pages;
   AdwStatusPage *notice;
@@ -40,6 +40,7 @@ struct _ThrFlamePanel
   GMenuModel *frame_menu;
 
   ThrDocument *document;
+  ThrScope *scope;
   ThrViewState *view_state;
   GSimpleActionGroup *actions; /* those that need a result */
   GPtrArray *sources;          /* ThrFlameOrigin */
@@ -261,7 +262,7 @@ copy_name (ThrFlamePanel *self, GVariant *parameter)
 {
   ThrFrameId frame = thr_flame_view_get_selected_frame (self->view);
   g_autofree char *name =
-      thr_text_to_printable (g_array_index (self->result->tree->frames, ThrCallFrame, frame).name);
+      thr_text_to_printable (g_array_index (self->result->tree->frames, ThrCallFrame, frame).label);
 
   thr_widget_copy_text (GTK_WIDGET (self), name);
 }
@@ -335,6 +336,7 @@ add_actions (GtkWidget *tab, GActionMap *map)
 
   thr_action_map_add_property (map, "flame-reverse", self->reverse, "active");
   thr_action_map_add_property (map, "flame-icicle", self->icicle, "active");
+  thr_action_map_add_property (map, "flame-heaviest-first", self->heaviest_first, "active");
   thr_action_map_add_property (map, "flame-functions", self->show_functions, "active");
   thr_action_map_add_property (map, "flame-source", self->source_chooser, "selected");
   flame_panel_update_actions (self);
@@ -345,26 +347,12 @@ add_actions (GtkWidget *tab, GActionMap *map)
 
 G_DEFINE_FINAL_TYPE (ThrFlamePanel, thr_flame_panel, GTK_TYPE_BOX)
 
-/* Returns whether it is the one between the markers. */
-static gboolean
-get_range (ThrFlamePanel *self, ThrTime *from, ThrTime *to)
-{
-  thr_view_state_get_range (self->view_state, from, to);
-  return thr_view_state_get_marked_interval (self->view_state, from, to);
-}
-
 static const char *
 describe_range (ThrFlamePanel *self)
 {
-  ThrTime from, to, whole_from, whole_to;
-
-  if (self->result->request.source->kind == THR_FLAME_FOLDED)
-    return _ ("Whole file");
-  if (get_range (self, &from, &to))
-    return _ ("Between markers A and B");
-
-  thr_view_state_get_whole_range (self->view_state, &whole_from, &whole_to);
-  return from == whole_from && to == whole_to ? _ ("Whole trace") : _ ("Visible range");
+  return self->result->request.source->kind == THR_FLAME_FOLDED
+             ? _ ("Whole file")
+             : thr_scope_range_get_label (thr_scope_get_choice (self->scope));
 }
 
 static void
@@ -489,10 +477,12 @@ update (ThrFlamePanel *self)
   ThrFlameRequest request = {
     .sources = self->sources,
     .tracks = thr_document_get_tracks (self->document),
-    .visibility = thr_document_get_visibility (self->document),
+    .trace = thr_document_get_trace (self->document),
+    .filter = thr_scope_get_filter (self->scope),
     .is_reversed = gtk_toggle_button_get_active (self->reverse),
     .search = gtk_editable_get_text (GTK_EDITABLE (self->search)),
   };
+  const char *advice;
 
   stop_building (self);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -506,7 +496,12 @@ update (ThrFlamePanel *self)
     }
 
   request.source = g_ptr_array_index (self->sources, position);
-  get_range (self, &request.from, &request.to);
+  advice = thr_scope_get_range (self->scope, &request.from, &request.to);
+  if (advice != NULL)
+    {
+      show_notice (self, _ ("No Stacks Here"), advice);
+      return;
+    }
   if (self->result != NULL && thr_flame_result_answers (self->result, &request))
     {
       show_result (self);
@@ -590,9 +585,10 @@ on_selection_changed (ThrFlamePanel *self)
 }
 
 static void
-on_icicle_toggled (ThrFlamePanel *self)
+arrange (ThrFlamePanel *self)
 {
-  thr_flame_view_set_icicle (self->view, gtk_toggle_button_get_active (self->icicle));
+  thr_flame_view_arrange (self->view, gtk_toggle_button_get_active (self->icicle),
+                          gtk_toggle_button_get_active (self->heaviest_first));
 }
 
 /* It keeps its room, so that the graph does not change width as it grows. */
@@ -625,26 +621,26 @@ start_search (GtkWidget *widget, GVariant *arguments, gpointer data)
 }
 
 static GtkWidget *
-create (ThrDocument *document, ThrViewState *view_state)
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
 {
   ThrFlamePanel *self = g_object_new (THR_TYPE_FLAME_PANEL, NULL);
 
   self->document = g_object_ref (document);
+  self->scope = g_object_ref (scope);
   self->view_state = g_object_ref (view_state);
   list_sources (self);
 
   thr_follow (self, document, "trace-changing", forget_trace);
   thr_follow (self, document, "trace-changed", list_sources);
   thr_follow (self, document, "tracks-ready", list_sources);
-  thr_follow (self, document, "visibility-changed", update);
-  thr_follow (self, view_state, "range-changed", update);
-  thr_follow (self, view_state, "markers-changed", update);
+  thr_follow (self, scope, "changed", update);
   thr_follow (self, self->source_chooser, "notify::selected", update);
   thr_follow (self, self->reverse, "toggled", update);
   thr_follow (self, self->search, "changed", update);
   thr_follow (self, self->search, "stop-search", on_stop_search);
   thr_follow (self, thr_flame_view_get_adjustment (self->view), "changed", update_scrollbar);
-  thr_follow (self, self->icicle, "toggled", on_icicle_toggled);
+  thr_follow (self, self->icicle, "toggled", arrange);
+  thr_follow (self, self->heaviest_first, "toggled", arrange);
   thr_follow (self, self->view, "selection-changed", on_selection_changed);
   thr_follow (self, self->view, "menu-wanted", on_menu_wanted);
   thr_follow (self, self->functions, "row-activated", on_function_activated);
@@ -656,7 +652,8 @@ create (ThrDocument *document, ThrViewState *view_state)
 gboolean
 thr_flame_panel_is_busy (ThrFlamePanel *self)
 {
-  return self->building != NULL || self->finding != NULL || self->n_exports > 0;
+  return self->building != NULL || self->finding != NULL || self->n_exports > 0
+         || thr_scope_is_settling (self->scope);
 }
 
 static gboolean
@@ -676,6 +673,7 @@ thr_flame_panel_finalize (GObject *object)
   g_free (self->awaited_source);
   g_object_unref (self->actions);
   g_clear_object (&self->view_state);
+  g_clear_object (&self->scope);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (thr_flame_panel_parent_class)->finalize (object);
@@ -702,6 +700,7 @@ thr_flame_panel_class_init (ThrFlamePanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, source_chooser);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, reverse);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, icicle);
+  gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, heaviest_first);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, show_functions);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, summary);
   gtk_widget_class_bind_template_child (widget_class, ThrFlamePanel, matched);

@@ -28,7 +28,8 @@ clear (gpointer data)
   g_free ((char *) self->request.search);
   g_ptr_array_unref (self->request.sources);
   g_clear_pointer (&self->request.tracks, thr_tracks_unref);
-  thr_visibility_unref (self->request.visibility);
+  thr_filter_unref (self->request.filter);
+  thr_trace_unref (self->request.trace);
 }
 
 THR_DEFINE_SHARED (ThrFlameResult, thr_flame_result, clear)
@@ -38,7 +39,7 @@ has_same_stacks (const ThrFlameRequest *a, const ThrFlameRequest *b)
 {
   return g_str_equal (a->source->name, b->source->name)
          && (a->source->kind == THR_FLAME_FOLDED
-             || (a->visibility == b->visibility && a->from == b->from && a->to == b->to));
+             || (a->filter == b->filter && a->from == b->from && a->to == b->to));
 }
 
 gboolean
@@ -52,7 +53,8 @@ static gboolean
 add_profile (ThrFlameResult *self, GCancellable *cancellable, GError **error)
 {
   const ThrFlameRequest *request = &self->request;
-  ThrFlameQuery query = { request->source, request->tracks, request->visibility, request->from, request->to };
+  ThrFlameQuery query = { request->trace,  request->source, request->tracks,
+                          request->filter, request->from,   request->to };
 
   self->profile = thr_flame_profile_new (&query, cancellable, error);
   if (self->profile != NULL)
@@ -83,7 +85,7 @@ thr_flame_result_complete (gpointer data, ThrJob *job, GError **error)
     self->matches =
         thr_flame_matches_new (self->profile->tree, request->search, cancellable, &self->search_fault);
   self->table = thr_flame_tabulate_functions (self->functions, self->profile->tree, request->source,
-                                              request->visibility->trace->time_unit,
+                                              request->trace->time_unit,
                                               self->matches != NULL ? self->matches->is_match : NULL, error);
   return self->table != NULL;
 }
@@ -96,7 +98,8 @@ thr_flame_result_new (const ThrFlameRequest *request, ThrFlameResult *previous)
   self->request = *request;
   self->request.search = g_strdup (request->search);
   g_ptr_array_ref (request->sources);
-  thr_visibility_ref (request->visibility);
+  thr_trace_ref (request->trace);
+  thr_filter_ref (request->filter);
   if (request->tracks != NULL)
     thr_tracks_ref (request->tracks);
 
@@ -585,8 +588,7 @@ lay_out (ThrFlameView *self)
 {
   g_clear_pointer (&self->layout, thr_flame_layout_free);
   if (self->scene.tree != NULL && self->layout_width > 0)
-    self->layout =
-        thr_flame_layout_new (self->scene.tree, self->scene.focus, self->layout_width, MIN_FRAME_WIDTH);
+    self->layout = thr_flame_layout_new (&self->scene, self->layout_width, MIN_FRAME_WIDTH);
   set_scroll (self, self->scroll, gtk_widget_get_height (GTK_WIDGET (self)));
 }
 
@@ -656,7 +658,8 @@ thr_flame_view_set_result (ThrFlameView *self, ThrFlameResult *result)
 
   if (result == NULL)
     {
-      self->scene = (ThrFlameScene){ .is_icicle = self->scene.is_icicle };
+      self->scene = (ThrFlameScene){ .is_icicle = self->scene.is_icicle,
+                                     .is_heaviest_first = self->scene.is_heaviest_first };
       self->selected_node = THR_NODE_ROOT;
       lay_out (self);
       repaint (self);
@@ -682,10 +685,11 @@ thr_flame_view_set_result (ThrFlameView *self, ThrFlameResult *result)
 }
 
 void
-thr_flame_view_set_icicle (ThrFlameView *self, gboolean is_icicle)
+thr_flame_view_arrange (ThrFlameView *self, gboolean is_icicle, gboolean is_heaviest_first)
 {
   self->scene.is_icicle = is_icicle;
-  set_scroll (self, self->scroll, gtk_widget_get_height (GTK_WIDGET (self)));
+  self->scene.is_heaviest_first = is_heaviest_first;
+  lay_out (self);
 }
 
 const ThrFlameScene *

@@ -20,7 +20,8 @@ typedef struct
   GPtrArray *sources; /* that the source is one of */
   const ThrFlameOrigin *source;
   ThrTracks *tracks; /* may be NULL */
-  ThrVisibility *visibility;
+  ThrTrace *trace;
+  ThrFilter *filter;
   ThrTime from, to;
   gboolean is_reversed;
   const char *search; /* empty for none */
@@ -58,7 +59,7 @@ G_DECLARE_FINAL_TYPE (ThrFlameView, thr_flame_view, THR, FLAME_VIEW, GtkWidget)
 /* Takes a reference. The zoom and the selection stay, as far as the new tree has their frames.
  * NULL empties the view. */
 void thr_flame_view_set_result (ThrFlameView *self, ThrFlameResult *result);
-void thr_flame_view_set_icicle (ThrFlameView *self, gboolean is_icicle);
+void thr_flame_view_arrange (ThrFlameView *self, gboolean is_icicle, gboolean is_heaviest_first);
 
 /* What it shows. `tree` is NULL until there is a result. */
 const ThrFlameScene *thr_flame_view_get_scene (ThrFlameView *self);

@@ -35,6 +35,7 @@ typedef struct
 {
   ThrThreadStates *states;
   Choice choice;
+  GBytes *tasks;
   Rankings result;
 } Work;
 
@@ -51,6 +52,7 @@ work_free (gpointer data)
   Work *work = data;
 
   rankings_clear (&work->result);
+  g_bytes_unref (work->tasks);
   thr_thread_states_unref (work->states);
   g_free (work);
 }
@@ -65,7 +67,10 @@ rank (const Work *work, ThrTaskId only_task, ThrTime worst_below, GCancellable *
       tasks = g_new0 (guint8, work->states->trace->n_tasks);
       tasks[only_task] = TRUE;
     }
-  return thr_ranking_new (work->states, &(ThrRankingQuery){ work->choice.scope, tasks, N_CASES, worst_below },
+  return thr_ranking_new (work->states,
+                          &(ThrRankingQuery){ work->choice.scope,
+                                              tasks != NULL ? tasks : g_bytes_get_data (work->tasks, NULL),
+                                              N_CASES, worst_below },
                           cancellable, error);
 }
 
@@ -90,7 +95,7 @@ struct _ThrLatencyView
 {
   GtkBox parent_instance;
 
-  GtkCheckButton *preempted, *between_markers, *real_time;
+  GtkCheckButton *preempted, *real_time;
   GtkWidget *chip;
   GtkLabel *chip_label, *summary, *notice;
   GtkStack *pages;
@@ -100,10 +105,13 @@ struct _ThrLatencyView
   GSimpleAction *next_worst, *copy, *show_all;
 
   ThrDocument *document;
+  ThrScope *scope;
   ThrViewState *view_state;
   ThrExplainer *explainer;
 
   Choice choice;
+  GBytes *tasks;      /* that the scope lists, as in ThrRankingQuery */
+  const char *advice; /* what the scope lacks, or NULL */
   gboolean tasks_are_stale, cases_are_stale;
   ThrJob *ranking;
   Rankings shown;
@@ -168,12 +176,11 @@ update_summary (ThrLatencyView *self)
     }
 
   /* Opening a case moves the markers, but not this range. */
-  if (cases->scope.from != G_MININT64)
+  if (cases->scope.from != G_MININT64 || cases->scope.to != G_MAXINT64)
     {
-      g_autofree char *from =
-          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.from);
-      g_autofree char *to =
-          thr_time_format (thr_document_get_trace (self->document)->time_unit, cases->scope.to);
+      const ThrTrace *trace = thr_document_get_trace (self->document);
+      g_autofree char *from = thr_time_format (trace->time_unit, MAX (cases->scope.from, trace->start));
+      g_autofree char *to = thr_time_format (trace->time_unit, MIN (cases->scope.to, trace->end));
 
       g_string_append_printf (text, " · %s – %s", from, to);
     }
@@ -280,8 +287,8 @@ refresh (ThrLatencyView *self)
   update_chip (self);
   if (!thr_waits_check_recorded (thr_document_get_trace (self->document), self->choice.scope.kind, &error))
     show_notice (self, error->message);
-  else if (self->choice.scope.from > self->choice.scope.to)
-    show_notice (self, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
+  else if (self->advice != NULL)
+    show_notice (self, self->advice);
   else if (thr_document_get_tracks_error (self->document) != NULL)
     show_notice (self, thr_document_get_tracks_error (self->document)->message);
   else if (tracks == NULL)
@@ -290,6 +297,7 @@ refresh (ThrLatencyView *self)
     {
       Work work = { thr_thread_states_ref (tracks->states),
                     self->choice,
+                    g_bytes_ref (self->tasks),
                     { self->tasks_are_stale ? NULL : thr_ranking_ref (self->shown.tasks) } };
 
       thr_job_start (&self->ranking, self, &class, g_memdup2 (&work, sizeof work));
@@ -309,22 +317,9 @@ narrow (ThrLatencyView *self, ThrTaskId task, ThrTime worst_below)
 }
 
 static void
-read_markers (ThrLatencyView *self)
-{
-  ThrWaitScope *scope = &self->choice.scope;
-
-  scope->from = G_MININT64;
-  scope->to = G_MAXINT64;
-  if (gtk_check_button_get_active (self->between_markers)
-      && !thr_view_state_get_marked_interval (self->view_state, &scope->from, &scope->to))
-    *scope = (ThrWaitScope){ scope->kind, G_MAXINT64, G_MININT64, scope->only_real_time };
-}
-
-static void
 on_switch_toggled (ThrLatencyView *self, GtkCheckButton *button)
 {
-  if (button == self->between_markers)
-    read_markers (self);
+
   if (button == self->real_time)
     self->choice.task = THR_TASK_NONE;
 
@@ -336,11 +331,21 @@ on_switch_toggled (ThrLatencyView *self, GtkCheckButton *button)
   refresh (self);
 }
 
+/* A rule that changes neither the tasks nor the times leaves the user's place in the cases. */
 static void
-on_markers_changed (ThrLatencyView *self)
+on_scope_changed (ThrLatencyView *self)
 {
-  if (gtk_check_button_get_active (self->between_markers) && !thr_explainer_is_navigating (self->explainer))
-    on_switch_toggled (self, self->between_markers);
+  const ThrTrace *trace = thr_document_get_trace (self->document);
+  g_autoptr (GBytes) old_tasks = self->tasks;
+  ThrWaitScope *scope = &self->choice.scope, old = *scope;
+  const char *old_advice = self->advice;
+
+  self->advice = thr_scope_get_listed_range (self->scope, &scope->from, &scope->to);
+  self->tasks =
+      g_bytes_new_take (thr_filter_choose_tasks (thr_scope_get_filter (self->scope), trace), trace->n_tasks);
+  if (old_tasks == NULL || !g_bytes_equal (old_tasks, self->tasks) || old.from != scope->from
+      || old.to != scope->to || old_advice != self->advice)
+    on_switch_toggled (self, NULL);
 }
 
 static void
@@ -354,7 +359,7 @@ create_task_menu (guint row, gpointer data)
 {
   ThrLatencyView *self = data;
 
-  return thr_entry_menu_new (thr_document_get_trace (self->document),
+  return thr_entry_menu_new (thr_document_get_visibility (self->document),
                              g_array_index (self->shown.tasks->tasks, ThrTaskWaits, row).task, -1, -1);
 }
 
@@ -401,11 +406,13 @@ thr_latency_view_dispose (GObject *object)
   ThrLatencyView *self = THR_LATENCY_VIEW (object);
 
   rankings_clear (&self->shown);
+  g_clear_pointer (&self->tasks, g_bytes_unref);
   g_clear_object (&self->next_worst);
   g_clear_object (&self->copy);
   g_clear_object (&self->show_all);
   g_clear_object (&self->explainer);
   g_clear_object (&self->view_state);
+  g_clear_object (&self->scope);
   g_clear_object (&self->document);
   G_OBJECT_CLASS (thr_latency_view_parent_class)->dispose (object);
 }
@@ -419,7 +426,7 @@ thr_latency_view_class_init (ThrLatencyViewClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/latency-view.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, preempted);
-  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, between_markers);
+
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, real_time);
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip);
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip_label);
@@ -472,25 +479,28 @@ forget_trace (ThrLatencyView *self)
   rankings_clear (&self->shown);
   set_next_case (self, 0);
   show_notice (self, "");
+  g_clear_pointer (&self->tasks, g_bytes_unref);
   self->choice.task = THR_TASK_NONE;
   self->choice.worst_below = 0;
   self->tasks_are_stale = self->cases_are_stale = TRUE;
 }
 
 static GtkWidget *
-create (ThrDocument *document, ThrViewState *view_state)
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
 {
   ThrLatencyView *self = g_object_new (THR_TYPE_LATENCY_VIEW, NULL);
 
   self->document = g_object_ref (document);
+  self->scope = g_object_ref (scope);
   self->view_state = g_object_ref (view_state);
   self->explainer = thr_explainer_new (document, view_state);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
   thr_follow (self, document, "trace-changing", forget_trace);
-  thr_follow (self, document, "trace-changed", refresh);
+  thr_follow (self, document, "trace-changed", on_scope_changed);
   thr_follow (self, document, "tracks-ready", refresh);
   thr_follow (self, document, "tracks-failed", refresh);
-  thr_follow (self, view_state, "markers-changed", on_markers_changed);
+  thr_follow (self, scope, "changed", on_scope_changed);
+  on_scope_changed (self);
   thr_follow (self, self->explainer, "changed", on_explanation_changed);
   return GTK_WIDGET (self);
 }
@@ -510,7 +520,7 @@ add_actions (GtkWidget *tab, GActionMap *map)
   g_action_map_add_action (map, G_ACTION (self->copy));
   g_action_map_add_action (map, G_ACTION (self->show_all));
   thr_action_map_add_property (map, "latency-preempted", self->preempted, "active");
-  thr_action_map_add_property (map, "latency-between-markers", self->between_markers, "active");
+
   thr_action_map_add_property (map, "latency-real-time", self->real_time, "active");
 }
 

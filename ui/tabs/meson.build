@@ -6,6 +6,7 @@ ui_sources += files(
   'flame-view.c',
   'latency-view.c',
   'pairs-panel.c',
+  'scope.c',
   'statistics-view.c',
   'tab-pane.c',
   'table-pane.c',

@@ -2,6 +2,7 @@
 
 #include "ui/tabs/pairs-panel.h"
 
+#include "core/base/job.h"
 #include "ui/dialogs/pairs-dialog.h"
 #include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
@@ -24,8 +25,11 @@ struct _ThrPairsPanel
   ThrTableView *table;
 
   ThrDocument *document;
+  ThrScope *scope;
   ThrViewState *view_state;
   GPtrArray *choices; /* ThrPairs, for each item of `choice` */
+  ThrPairs *shown;    /* those of the chosen ones that are in the scope, or NULL */
+  ThrJob *narrowing;
 };
 
 G_DEFINE_FINAL_TYPE (ThrPairsPanel, thr_pairs_panel, GTK_TYPE_BOX)
@@ -39,23 +43,81 @@ get_pairs (ThrPairsPanel *self)
   return position < self->choices->len ? g_ptr_array_index (self->choices, position) : NULL;
 }
 
+/* @pairs may be NULL. */
+static void
+show_pairs (ThrPairsPanel *self, ThrPairs *pairs, const char *notice)
+{
+  g_autoptr (ThrTable) table = pairs != NULL ? thr_pairs_tabulate (pairs) : NULL;
+  g_autofree char *summary = pairs != NULL ? thr_pairs_describe_durations (pairs) : NULL;
+  g_autofree char *unmatched = pairs != NULL ? thr_pairs_describe_unmatched (pairs) : NULL;
+  g_autoptr (ThrPairs) old = self->shown;
+
+  self->shown = pairs != NULL ? thr_pairs_ref (pairs) : NULL;
+  thr_table_view_set_table (self->table, table);
+  gtk_label_set_text (self->summary, pairs != NULL ? summary : notice);
+  gtk_label_set_text (self->unmatched, pairs != NULL ? unmatched : "");
+  thr_histogram_view_set (self->histogram, pairs != NULL ? &pairs->histogram : &(ThrHistogram){ 0 },
+                          thr_document_get_trace (self->document)->time_unit);
+}
+
+typedef struct
+{
+  ThrPairs *all, *narrowed;
+  ThrTime from, to;
+  guint8 *tasks;
+} Narrowing;
+
+static void
+narrowing_free (gpointer data)
+{
+  g_autofree Narrowing *work = data;
+
+  thr_pairs_unref (work->all);
+  g_clear_pointer (&work->narrowed, thr_pairs_unref);
+  g_free (work->tasks);
+}
+
+static gboolean
+narrow (gpointer data, ThrJob *job, GError **error)
+{
+  Narrowing *work = data;
+
+  work->narrowed =
+      thr_pairs_narrow (work->all, work->from, work->to, work->tasks, thr_job_get_cancellable (job), error);
+  return work->narrowed != NULL;
+}
+
+static void
+on_narrowed (gpointer self, gpointer data, const GError *error)
+{
+  show_pairs (self, ((Narrowing *) data)->narrowed, error != NULL ? error->message : NULL);
+}
+
 static void
 on_choice_changed (ThrPairsPanel *self)
 {
-  ThrPairs *pairs = get_pairs (self);
-  g_autoptr (ThrTable) table = pairs != NULL ? thr_pairs_tabulate (pairs) : NULL;
-  g_autofree char *summary = NULL;
-  g_autofree char *unmatched = NULL;
+  static const ThrJobClass class = { narrow, on_narrowed, narrowing_free };
+  Narrowing work = { get_pairs (self) };
+  g_autofree guint8 *tasks = NULL;
+  const char *advice = thr_scope_get_listed_range (self->scope, &work.from, &work.to);
 
-  thr_table_view_set_table (self->table, table);
-  if (pairs == NULL)
-    return;
+  thr_job_cancel (&self->narrowing);
+  if (work.all == NULL || advice != NULL || work.all->trace != thr_document_get_trace (self->document))
+    {
+      show_pairs (self, NULL, advice != NULL ? advice : "");
+      return;
+    }
 
-  summary = thr_pairs_describe_durations (pairs);
-  unmatched = thr_pairs_describe_unmatched (pairs);
-  gtk_label_set_text (self->summary, summary);
-  gtk_label_set_text (self->unmatched, unmatched);
-  thr_histogram_view_set (self->histogram, &pairs->histogram, pairs->trace->time_unit);
+  tasks = thr_filter_choose_tasks (thr_scope_get_filter (self->scope), work.all->trace);
+  if (work.from == G_MININT64 && work.to == G_MAXINT64 && memchr (tasks, 0, work.all->trace->n_tasks) == NULL)
+    show_pairs (self, work.all, NULL);
+  else
+    {
+      show_pairs (self, NULL, _ ("Adding up…"));
+      thr_pairs_ref (work.all);
+      work.tasks = g_steal_pointer (&tasks);
+      thr_job_start (&self->narrowing, self, &class, g_memdup2 (&work, sizeof work));
+    }
 }
 
 static void
@@ -117,23 +179,25 @@ go_to (ThrPairsPanel *self, const ThrPair *pair)
   ThrTime start = thr_trace_get_entry_time (visibility->trace, pair->start);
   ThrTime end = thr_trace_get_entry_time (visibility->trace, pair->end);
 
+  thr_view_state_begin_guiding (self->view_state);
   thr_view_state_select (self->view_state, thr_visibility_find_nearest_listed (visibility, pair->start));
   thr_view_state_frame (self->view_state, start, end);
   thr_view_state_mark_interval (self->view_state, start, end);
   show_lane (self, start, end);
+  thr_view_state_end_guiding (self->view_state);
 }
 
 static void
 on_row_activated (ThrPairsPanel *self, guint row)
 {
-  if (get_pairs (self) != NULL)
-    go_to (self, &g_array_index (get_pairs (self)->longest, ThrPair, row));
+  if (self->shown != NULL && row < self->shown->longest->len)
+    go_to (self, &g_array_index (self->shown->longest, ThrPair, row));
 }
 
 static void
 on_bucket_activated (ThrPairsPanel *self, guint bucket)
 {
-  const ThrPairs *pairs = get_pairs (self);
+  const ThrPairs *pairs = self->shown;
 
   if (pairs == NULL || pairs->histogram.counts[bucket] == 0)
     return;
@@ -197,7 +261,9 @@ thr_pairs_panel_dispose (GObject *object)
   ThrPairsPanel *self = THR_PAIRS_PANEL (object);
 
   g_ptr_array_set_size (self->choices, 0);
+  g_clear_pointer (&self->shown, thr_pairs_unref);
   g_clear_object (&self->view_state);
+  g_clear_object (&self->scope);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (thr_pairs_panel_parent_class)->dispose (object);
@@ -247,13 +313,15 @@ thr_pairs_panel_init (ThrPairsPanel *self)
 }
 
 static GtkWidget *
-create (ThrDocument *document, ThrViewState *view_state)
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
 {
   ThrPairsPanel *self = g_object_new (THR_TYPE_PAIRS_PANEL, NULL);
 
   self->document = g_object_ref (document);
+  self->scope = g_object_ref (scope);
   self->view_state = g_object_ref (view_state);
   thr_follow (self, view_state, "pairs-changed", update_choices);
+  thr_follow (self, scope, "changed", on_choice_changed);
   update_choices (self);
   return GTK_WIDGET (self);
 }

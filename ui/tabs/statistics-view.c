@@ -6,31 +6,9 @@
 #include "core/base/job.h"
 #include "ui/signals.h"
 #include "ui/tabs/table-pane.h"
-#include "ui/widgets/accessible-names.h"
-#include "ui/widgets/actions.h"
 #include "ui/widgets/entry-menu.h"
 
 #include <glib/gi18n.h>
-
-/* A range that is being dragged is added up once it has rested for this long. */
-#define SETTLE_MS 120
-
-typedef enum
-{
-  RANGE_WHOLE,
-  RANGE_VISIBLE,
-  RANGE_MARKERS,
-  N_RANGES
-} Range;
-
-static const struct
-{
-  const char *key, *label;
-} ranges[N_RANGES] = {
-  [RANGE_WHOLE] = { "whole", N_ ("Whole Trace") },
-  [RANGE_VISIBLE] = { "visible", N_ ("Visible Range") },
-  [RANGE_MARKERS] = { "markers", N_ ("Between Markers") },
-};
 
 typedef struct
 {
@@ -44,13 +22,12 @@ struct _ThrStatisticsView
   AdwBin parent_instance;
 
   ThrTablePane *tables;
-  GtkDropDown *range;
 
   ThrDocument *document;
+  ThrScope *scope;
   ThrViewState *view_state;
-  Request request; /* what is shown, or on its way; all zeros for nothing */
+  gboolean is_stale; /* what is shown, or on its way, is not what is wanted */
   ThrJob *computing;
-  guint settle_source;
 };
 
 G_DEFINE_FINAL_TYPE (ThrStatisticsView, thr_statistics_view, ADW_TYPE_BIN)
@@ -61,6 +38,7 @@ request_free (gpointer data)
   Request *request = data;
 
   g_clear_pointer (&request->table, thr_table_unref);
+  g_free ((guint8 *) request->query.tasks);
   thr_tracks_unref ((ThrTracks *) request->query.tracks);
   g_free (request);
 }
@@ -92,7 +70,7 @@ static void
 forget_request (ThrStatisticsView *self)
 {
   thr_job_cancel (&self->computing);
-  self->request = (Request){ NULL };
+  self->is_stale = TRUE;
 }
 
 static void
@@ -103,45 +81,28 @@ forget_trace (ThrStatisticsView *self)
 }
 
 static void
-start (ThrStatisticsView *self, const Request *request)
+start (ThrStatisticsView *self, Request *request)
 {
   static const ThrJobClass class = { compute, on_computed, request_free };
 
-  self->request = *request;
+  self->is_stale = FALSE;
+  request->query.tasks =
+      thr_filter_choose_tasks (thr_scope_get_filter (self->scope), request->query.tracks->trace);
   thr_tracks_ref ((ThrTracks *) request->query.tracks);
   thr_job_start (&self->computing, self, &class, g_memdup2 (request, sizeof *request));
-}
-
-/* Returns FALSE if a marker is missing. */
-static gboolean
-get_range (ThrStatisticsView *self, ThrTime *from, ThrTime *to)
-{
-  Range range = gtk_drop_down_get_selected (self->range);
-
-  *from = G_MININT64;
-  *to = G_MAXINT64;
-  if (range == RANGE_VISIBLE)
-    thr_view_state_get_range (self->view_state, from, to);
-  return range != RANGE_MARKERS || thr_view_state_get_marked_interval (self->view_state, from, to);
 }
 
 static void
 update (ThrStatisticsView *self)
 {
   Request request = { thr_statistics[thr_table_pane_get_chosen (self->tables)] };
-  gboolean has_range = get_range (self, &request.query.from, &request.query.to);
+  const char *advice = thr_scope_get_listed_range (self->scope, &request.query.from, &request.query.to);
 
-  g_clear_handle_id (&self->settle_source, g_source_remove);
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self))
-      || (has_range && request.statistic == self->request.statistic
-          && request.query.from == self->request.query.from && request.query.to == self->request.query.to))
+  if (!self->is_stale || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-
-  forget_request (self);
-  if (!has_range)
+  if (advice != NULL)
     {
-      thr_table_pane_show_message (
-          self->tables, _ ("Set markers A and B, with Ctrl+drag in the graph or the keys 1 and 2"));
+      thr_table_pane_show_message (self->tables, advice);
       return;
     }
 
@@ -154,22 +115,11 @@ update (ThrStatisticsView *self)
     thr_table_pane_show_message (self->tables, thr_document_get_tracks_error (self->document)->message);
 }
 
-static gboolean
-on_settled (gpointer data)
-{
-  ThrStatisticsView *self = data;
-
-  self->settle_source = 0;
-  update (self);
-  return G_SOURCE_REMOVE;
-}
-
 static void
-on_moved (ThrStatisticsView *self)
+renew (ThrStatisticsView *self)
 {
-  g_clear_handle_id (&self->settle_source, g_source_remove);
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && gtk_drop_down_get_selected (self->range) != RANGE_WHOLE)
-    self->settle_source = g_timeout_add (SETTLE_MS, on_settled, self);
+  forget_request (self);
+  update (self);
 }
 
 static void
@@ -177,20 +127,17 @@ on_row_activated (ThrStatisticsView *self, guint row)
 {
   ThrPlace place =
       *(const ThrPlace *) thr_table_get_stored_row (thr_table_pane_get_table (self->tables), row);
-  ThrTime from, to;
 
-  thr_view_state_get_range (self->view_state, &from, &to);
+  thr_view_state_begin_guiding (self->view_state);
   if (place.entry != THR_ENTRY_NONE)
     thr_view_state_select (self->view_state, place.entry);
   thr_view_state_show_place (self->view_state, &place);
 
-  /* To leave the visible range would change the table under the pointer. */
-  if (gtk_drop_down_get_selected (self->range) == RANGE_VISIBLE)
-    thr_view_state_set_range (self->view_state, from, to);
-  else if (place.end > place.start)
+  if (place.end > place.start)
     thr_view_state_frame (self->view_state, place.start, place.end);
   else
     thr_view_state_reveal (self->view_state, place.start);
+  thr_view_state_end_guiding (self->view_state);
 }
 
 /* Rules for what the row is about. */
@@ -198,25 +145,31 @@ static GMenu *
 create_row_menu (guint row, gpointer data)
 {
   ThrStatisticsView *self = data;
-  const ThrTrace *trace = thr_document_get_trace (self->document);
+  const ThrVisibility *visibility = thr_document_get_visibility (self->document);
+  const ThrTrace *trace = visibility->trace;
   const ThrTable *table = thr_table_pane_get_table (self->tables);
   const ThrPlace *place = thr_table_get_stored_row (table, row);
 
   if (table->layout == &thr_event_statistic.layout && place->entry != THR_ENTRY_NONE)
-    return thr_entry_menu_new (trace, THR_TASK_NONE, thr_trace_get_entry_type_id (trace, place->entry), -1);
+    return thr_entry_menu_new (visibility, THR_TASK_NONE, thr_trace_get_entry_type_id (trace, place->entry),
+                               -1);
   if (table->layout == &thr_cpu_statistic.layout)
-    return thr_entry_menu_new (trace, THR_TASK_NONE, -1, place->cpu);
+    return thr_entry_menu_new (visibility, THR_TASK_NONE, -1, place->cpu);
+  if (table->layout == &thr_process_statistic.layout && place->task != THR_TASK_NONE
+      && trace->tasks[place->task].process != NULL)
+    return thr_entry_menu_new_for_process (visibility, trace->tasks[place->task].process);
   if (table->layout == &thr_task_statistic.layout || table->layout == &thr_slice_statistic.layout)
-    return thr_entry_menu_new (trace, place->task, -1, -1);
+    return thr_entry_menu_new (visibility, place->task, -1, -1);
   return NULL;
 }
 
 static GtkWidget *
-create (ThrDocument *document, ThrViewState *view_state)
+create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
 {
   ThrStatisticsView *self = g_object_new (THR_TYPE_STATISTICS_VIEW, NULL);
 
   self->document = g_object_ref (document);
+  self->scope = g_object_ref (scope);
   self->view_state = g_object_ref (view_state);
   thr_table_pane_set_row_menu_func (self->tables, create_row_menu, self);
 
@@ -224,20 +177,10 @@ create (ThrDocument *document, ThrViewState *view_state)
   thr_follow (self, document, "trace-changed", update);
   thr_follow (self, document, "tracks-ready", update);
   thr_follow (self, document, "tracks-failed", update);
-  thr_follow (self, view_state, "range-changed", on_moved);
-  thr_follow (self, view_state, "markers-changed", on_moved);
-  thr_follow (self, self->range, "notify::selected", update);
-  thr_follow (self, self->tables, "chosen", update);
+  thr_follow (self, scope, "changed", renew);
+  thr_follow (self, self->tables, "chosen", renew);
   thr_follow (self, self->tables, "row-activated", on_row_activated);
   return GTK_WIDGET (self);
-}
-
-static void
-choose_range (ThrStatisticsView *self, GVariant *key)
-{
-  for (Range range = 0; range < N_RANGES; range++)
-    if (g_str_equal (ranges[range].key, g_variant_get_string (key, NULL)))
-      gtk_drop_down_set_selected (self->range, range);
 }
 
 static void
@@ -245,14 +188,13 @@ add_actions (GtkWidget *tab, GActionMap *map)
 {
   ThrStatisticsView *self = THR_STATISTICS_VIEW (tab);
 
-  thr_action_map_add (map, "statistics-range", "s", G_CALLBACK (choose_range), self);
   thr_table_pane_add_action (self->tables, map, "statistics-table");
 }
 
 gboolean
 thr_statistics_view_is_busy (ThrStatisticsView *self)
 {
-  return self->computing != NULL || self->settle_source != 0;
+  return self->computing != NULL || thr_scope_is_settling (self->scope);
 }
 
 static void
@@ -268,7 +210,6 @@ thr_statistics_view_unmap (GtkWidget *widget)
 {
   ThrStatisticsView *self = THR_STATISTICS_VIEW (widget);
 
-  g_clear_handle_id (&self->settle_source, g_source_remove);
   if (self->computing != NULL)
     forget_request (self);
   GTK_WIDGET_CLASS (thr_statistics_view_parent_class)->unmap (widget);
@@ -280,6 +221,7 @@ thr_statistics_view_finalize (GObject *object)
   ThrStatisticsView *self = THR_STATISTICS_VIEW (object);
 
   g_object_unref (self->view_state);
+  g_object_unref (self->scope);
   g_object_unref (self->document);
   G_OBJECT_CLASS (thr_statistics_view_parent_class)->finalize (object);
 }
@@ -295,18 +237,11 @@ thr_statistics_view_class_init (ThrStatisticsViewClass *class)
 static void
 thr_statistics_view_init (ThrStatisticsView *self)
 {
-  const char *labels[N_RANGES + 1] = { NULL };
-
-  for (Range range = 0; range < N_RANGES; range++)
-    labels[range] = _ (ranges[range].label);
-  self->range = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (labels));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->range), _ ("Range"));
-  thr_drop_down_set_name (self->range, _ ("Range"));
-
+  self->is_stale = TRUE;
   self->tables = g_object_new (THR_TYPE_TABLE_PANE, NULL);
   for (guint i = 0; i < THR_N_STATISTICS; i++)
     thr_table_pane_add_layout (self->tables, &thr_statistics[i]->layout);
-  thr_table_pane_add_control (self->tables, GTK_WIDGET (self->range));
+
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->tables));
 }
 

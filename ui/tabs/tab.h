@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/session/workspace.h"
-#include "ui/view-state.h"
+#include "ui/tabs/scope.h"
 
 #include <gtk/gtk.h>
 
@@ -16,7 +16,7 @@ typedef struct
   const char *title; /* untranslated */
 
   /* The tab is on offer while this widget is visible. */
-  GtkWidget *(*create) (ThrDocument *document, ThrViewState *view_state);
+  GtkWidget *(*create) (ThrDocument *document, ThrViewState *view_state, ThrScope *scope);
 
   /* The rest is optional. */
 
@@ -32,6 +32,9 @@ typedef struct
   /* Its part of a workspace. `restore` follows the restoring of the view state. */
   void (*save) (GtkWidget *tab, ThrWorkspace *workspace);
   void (*restore) (GtkWidget *tab, const ThrWorkspace *workspace);
+
+  /* What it does not take from the scope, so that the bar offers no control for that. */
+  gboolean ignores_range, ignores_rules;
 } ThrTabClass;
 
 extern const ThrTabClass thr_events_tab, thr_latency_tab, thr_statistics_tab, thr_flame_tab, thr_compare_tab,

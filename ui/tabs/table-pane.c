@@ -14,7 +14,7 @@ struct _ThrTablePane
 
   GtkDropDown *chooser;
   GtkStringList *titles;
-  GtkBox *controls;
+
   GtkLabel *caption, *message;
   GtkSpinner *spinner;
   GtkEditable *search;
@@ -157,12 +157,6 @@ thr_table_pane_add_layout (ThrTablePane *self, const ThrTableLayout *layout)
 }
 
 void
-thr_table_pane_add_control (ThrTablePane *self, GtkWidget *control)
-{
-  gtk_box_append (self->controls, control);
-}
-
-void
 thr_table_pane_set_row_menu_func (ThrTablePane *self, ThrRowMenuFunc func, gpointer data)
 {
   self->make_row_menu = func;
@@ -197,7 +191,7 @@ thr_table_pane_class_init (ThrTablePaneClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/table-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, chooser);
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, titles);
-  gtk_widget_class_bind_template_child (widget_class, ThrTablePane, controls);
+
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, caption);
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, message);
   gtk_widget_class_bind_template_child (widget_class, ThrTablePane, spinner);

@@ -15,9 +15,6 @@ G_DECLARE_FINAL_TYPE (ThrTablePane, thr_table_pane, THR, TABLE_PANE, GtkBox)
 /* Offers one more table; the first is chosen. @layout must outlive the view. */
 void thr_table_pane_add_layout (ThrTablePane *self, const ThrTableLayout *layout);
 
-/* Puts @control in the bar, before the caption. */
-void thr_table_pane_add_control (ThrTablePane *self, GtkWidget *control);
-
 /* For the rows of the table that is shown. Set it before the first. */
 void thr_table_pane_set_row_menu_func (ThrTablePane *self, ThrRowMenuFunc func, gpointer data);
 

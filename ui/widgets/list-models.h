@@ -1,14 +1,29 @@
-/* For drop-downs of names that a file chooses. */
+/* Help with lists whose length and text a file chooses. */
 
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* A GListModel whose items hold nothing, and are made only when a row asks for one. The
- * row finds what to show by its position, so a long list costs no object for each item. */
+/* A GtkSelectionModel whose items hold nothing. A row finds what to show by its position, so a long
+ * list costs no object for each item, as it would with GtkMultiSelection. */
 
-/* For the function that initializes the interface. */
-void thr_position_model_init (GListModelInterface *interface, guint (*get_n_items) (GListModel *model));
+#define THR_TYPE_POSITIONS (thr_positions_get_type ())
+G_DECLARE_FINAL_TYPE (ThrPositions, thr_positions, THR, POSITIONS, GObject)
+
+struct _ThrPositions
+{
+  GObject parent_instance;
+
+  guint length;
+  guint n_announced, announcer; /* how many GTK knows of, and the idle source that tells it of more */
+  GtkBitset *selected;
+};
+
+/* Unselects all. Rows that stay are not bound again, so refill them. Reset it to 0 before dropping it. */
+void thr_positions_reset (ThrPositions *self, guint length);
+
+/* Call it before selecting or scrolling to @position. */
+void thr_positions_reach (ThrPositions *self, guint position);
 
 /* For a widget that draws its own rows or cells, and has children that stand for them. */
 

@@ -2,6 +2,7 @@ ui_sources += files(
   'accessible-names.c',
   'actions.c',
   'banner.c',
+  'cell-view.c',
   'dialogs.c',
   'entry-menu.c',
   'file-chooser.c',

@@ -4,10 +4,10 @@
 
 #include "core/base/bitmap.h"
 #include "core/export/table-writer.h"
-#include "ui/graph/canvas.h"
 #include "ui/inputs.h"
 #include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
+#include "ui/widgets/cell-view.h"
 #include "ui/widgets/file-chooser.h"
 #include "ui/widgets/list-models.h"
 #include "ui/widgets/menus.h"
@@ -21,212 +21,7 @@
 #define MAX_ROWS_ARRANGED_AT_ONCE 2000
 
 #define MAX_ROW_NAME_BYTES 1000
-#define ROWS_PER_STEP 40
-#define ROWS_WITH_WIDGETS 240
-
-/* The widget of one cell: its text, after its task's colour if it has one. */
-
-#define THR_TYPE_CELL_VIEW (thr_cell_view_get_type ())
-G_DECLARE_FINAL_TYPE (ThrCellView, thr_cell_view, THR, CELL_VIEW, GtkWidget)
-
-enum
-{
-  SWATCH_SIZE = 9,
-  SWATCH_ROOM = 15,
-  MAX_TEXT_BYTES = 300,
-  TEXT_CHARACTERS = 12,
-};
-
-struct _ThrCellView
-{
-  GtkWidget parent_instance;
-
-  GtkWidget *label;
-  guint position;
-  gboolean has_task;
-  ThrTint tint;
-};
-
-G_DEFINE_FINAL_TYPE (ThrCellView, thr_cell_view, GTK_TYPE_WIDGET)
-
-static void
-thr_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
-{
-  ThrCellView *self = THR_CELL_VIEW (widget);
-  gboolean is_rtl = gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL;
-  int x = is_rtl ? gtk_widget_get_width (widget) - SWATCH_SIZE : 0;
-  int y = (gtk_widget_get_height (widget) - SWATCH_SIZE) / 2;
-
-  if (self->has_task)
-    thr_snapshot_fill_rounded (snapshot, (ThrBox){ x, y, SWATCH_SIZE, SWATCH_SIZE }, 2,
-                               thr_palette_get_tint (thr_palette_get (), self->tint));
-  gtk_widget_snapshot_child (widget, self->label, snapshot);
-}
-
-/* Only for text that does not fit. */
-static gboolean
-thr_cell_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  GtkLabel *label = GTK_LABEL (THR_CELL_VIEW (widget)->label);
-
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
-}
-
-static void
-thr_cell_view_dispose (GObject *object)
-{
-  g_clear_pointer (&THR_CELL_VIEW (object)->label, gtk_widget_unparent);
-  G_OBJECT_CLASS (thr_cell_view_parent_class)->dispose (object);
-}
-
-static void
-thr_cell_view_class_init (ThrCellViewClass *class)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
-
-  G_OBJECT_CLASS (class)->dispose = thr_cell_view_dispose;
-  widget_class->snapshot = thr_cell_view_snapshot;
-  widget_class->query_tooltip = thr_cell_view_query_tooltip;
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
-}
-
-static void
-thr_cell_view_init (ThrCellView *self)
-{
-  self->label = gtk_label_new (NULL);
-  gtk_widget_set_parent (self->label, GTK_WIDGET (self));
-}
-
-static GtkWidget *
-cell_view_new (gboolean is_text)
-{
-  ThrCellView *self = g_object_new (THR_TYPE_CELL_VIEW, "has-tooltip", is_text, NULL);
-
-  if (is_text)
-    {
-      g_object_set (self->label, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars",
-                    TEXT_CHARACTERS, "max-width-chars", TEXT_CHARACTERS, NULL);
-      thr_palette_follow (GTK_WIDGET (self));
-    }
-  else
-    gtk_label_set_xalign (GTK_LABEL (self->label), 1);
-  return GTK_WIDGET (self);
-}
-
-/* The positions in a list, and which are selected. GtkMultiSelection would make an object for each. */
-
-#define THR_TYPE_POSITIONS (thr_positions_get_type ())
-G_DECLARE_FINAL_TYPE (ThrPositions, thr_positions, THR, POSITIONS, GObject)
-
-struct _ThrPositions
-{
-  GObject parent_instance;
-
-  guint length;
-  guint n_announced, announcer; /* how many GTK knows of, and the idle source that tells it of more */
-  GtkBitset *selected;
-};
-
-static guint
-count_positions (GListModel *model)
-{
-  return ((ThrPositions *) model)->n_announced;
-}
-
-static GtkBitset *
-get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
-{
-  return gtk_bitset_ref (((ThrPositions *) model)->selected);
-}
-
-static gboolean
-set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
-{
-  ThrPositions *self = (ThrPositions *) model;
-  g_autoptr (GtkBitset) added = gtk_bitset_copy (selected);
-
-  gtk_bitset_intersect (added, mask);
-  gtk_bitset_subtract (self->selected, mask);
-  gtk_bitset_union (self->selected, added);
-  if (self->n_announced > 0)
-    gtk_selection_model_selection_changed (model, 0, self->n_announced);
-  return TRUE;
-}
-
-static void
-list_model_init (GListModelInterface *interface)
-{
-  thr_position_model_init (interface, count_positions);
-}
-
-static void
-selection_model_init (GtkSelectionModelInterface *interface)
-{
-  interface->get_selection_in_range = get_selection_in_range;
-  interface->set_selection = set_selection;
-}
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (ThrPositions,
-                               thr_positions,
-                               G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init)
-                                   G_IMPLEMENT_INTERFACE (GTK_TYPE_SELECTION_MODEL, selection_model_init))
-
-static void
-thr_positions_finalize (GObject *object)
-{
-  gtk_bitset_unref (THR_POSITIONS (object)->selected);
-  G_OBJECT_CLASS (thr_positions_parent_class)->finalize (object);
-}
-
-static void
-thr_positions_class_init (ThrPositionsClass *class)
-{
-  G_OBJECT_CLASS (class)->finalize = thr_positions_finalize;
-}
-
-static void
-thr_positions_init (ThrPositions *self)
-{
-  self->selected = gtk_bitset_new_empty ();
-}
-
-/* Only the end is announced as changed. If rows were replaced, GTK would look for the old ones
- * through the whole list, and make all their widgets again. */
-static void
-announce (ThrPositions *self, guint n_positions)
-{
-  guint n_old = self->n_announced, n_staying = MIN (n_positions, n_old);
-
-  self->n_announced = n_positions;
-  if (n_positions == self->length)
-    g_clear_handle_id (&self->announcer, g_source_remove);
-  g_list_model_items_changed (G_LIST_MODEL (self), n_staying, n_old - n_staying, n_positions - n_staying);
-}
-
-/* GTK makes widgets for its first 200 rows, on screen or not. All at once, that is a stall. */
-static gboolean
-announce_more (gpointer data)
-{
-  ThrPositions *self = data;
-  guint n_positions = self->n_announced + ROWS_PER_STEP;
-
-  announce (self, n_positions > ROWS_WITH_WIDGETS ? self->length : MIN (n_positions, self->length));
-  return G_SOURCE_CONTINUE;
-}
-
-static void
-positions_reset (ThrPositions *self, guint length)
-{
-  self->length = length;
-  gtk_bitset_remove_all (self->selected);
-  announce_more (self);
-  if (self->n_announced < length && self->announcer == 0)
-    self->announcer = g_idle_add (announce_more, self);
-}
-
-/* The view */
+#define POSITION_KEY "thr-position"
 
 struct _ThrTableView
 {
@@ -241,9 +36,11 @@ struct _ThrTableView
   gpointer row_menu_data;
 
   ThrTable *table;
-  ThrArrangement arrangement; /* owns its `search` */
-  GArray *order;              /* the row at each position; NULL for the table's own order */
-  guint awaited_row;          /* to select once the rows are arranged, or THR_ROW_NONE */
+  ThrArrangement arrangement;        /* owns its `search` */
+  const ThrTableColumn *main_column; /* which has bars, or NULL */
+  double largest;                    /* in that */
+  GArray *order;                     /* the row at each position; NULL for the table's own order */
+  guint awaited_row;                 /* to select once the rows are arranged, or THR_ROW_NONE */
   ThrJob *arranging, *copying;
   guint n_exports;
 };
@@ -320,8 +117,7 @@ thr_table_view_select_row (ThrTableView *self, guint row)
       return;
     }
 
-  if (position >= self->positions->n_announced)
-    announce (self->positions, self->positions->length);
+  thr_positions_reach (self->positions, position);
   gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->positions), position, TRUE);
 #if GTK_CHECK_VERSION(4, 12, 0)
   gtk_column_view_scroll_to (self->view, position, NULL, GTK_LIST_SCROLL_NONE, NULL);
@@ -350,28 +146,55 @@ name_row (ThrTableView *self, ThrRowReader *reader, GtkWidget *cell)
   thr_list_row_set_name (cell, text->str);
 }
 
+static double
+read_amount (ThrRowReader *reader, const ThrTableColumn *column)
+{
+  ThrValue value = thr_row_reader_get_cell (reader, column).value;
+
+  return value.kind == THR_VALUE_REAL     ? value.as_real
+         : value.kind == THR_VALUE_SIGNED ? (double) value.as_signed
+                                          : 0;
+}
+
 static void
 fill_cell (GtkListItem *item, const Binding *binding)
 {
+  ThrTableView *self = binding->view;
   const ThrTableColumn *column = binding->column;
   ThrCellView *cell = THR_CELL_VIEW (gtk_list_item_get_child (item));
-  g_auto (ThrRowReader) reader = thr_row_reader_start (binding->view->table);
+  g_auto (ThrRowReader) reader = thr_row_reader_start (self->table);
   g_autoptr (GString) text = g_string_new (NULL);
+  guint position = gtk_list_item_get_position (item);
 
-  cell->position = gtk_list_item_get_position (item);
-  thr_row_reader_seek (&reader, get_row_at (binding->view, cell->position));
+  g_object_set_data (G_OBJECT (cell), POSITION_KEY, GUINT_TO_POINTER (position));
+  thr_row_reader_seek (&reader, get_row_at (self, position));
   thr_row_reader_append_label (&reader, column, text);
-  thr_string_shorten (text, MAX_TEXT_BYTES);
-  gtk_label_set_text (GTK_LABEL (cell->label), text->str);
+  thr_cell_view_set (
+      cell, text->str, column->tint_offset != 0 ? G_STRUCT_MEMBER_P (reader.row, column->tint_offset) : NULL,
+      column == self->main_column && self->largest > 0 ? read_amount (&reader, column) / self->largest : 0);
+  if (column == self->columns->pdata[0])
+    name_row (self, &reader, GTK_WIDGET (cell));
+}
 
-  cell->has_task = column->tint_offset != 0;
-  if (cell->has_task)
-    cell->tint = G_STRUCT_MEMBER (ThrTint, reader.row, column->tint_offset);
-  gtk_widget_set_margin_start (cell->label, cell->has_task ? SWATCH_ROOM : 0);
-  gtk_widget_queue_draw (GTK_WIDGET (cell));
+/* Tables come with their most significant rows first, so the largest is among the first few. */
+static void
+find_main_column (ThrTableView *self)
+{
+  g_auto (ThrRowReader) reader = thr_row_reader_start (self->table);
 
-  if (column == binding->view->columns->pdata[0])
-    name_row (binding->view, &reader, GTK_WIDGET (cell));
+  self->main_column = NULL;
+  self->largest = 0;
+  for (guint i = 0; i < self->columns->len; i++)
+    if (((const ThrTableColumn *) self->columns->pdata[i])->has_bars)
+      self->main_column = self->columns->pdata[i];
+
+  for (guint row = 0;
+       self->main_column != NULL && row < MIN (thr_table_count_rows (self->table), MAX_ROWS_ARRANGED_AT_ONCE);
+       row++)
+    {
+      thr_row_reader_seek (&reader, row);
+      self->largest = MAX (self->largest, read_amount (&reader, self->main_column));
+    }
 }
 
 static void
@@ -401,14 +224,14 @@ show_order (ThrTableView *self, GArray *order)
   gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->positions));
   g_clear_pointer (&self->order, g_array_unref);
   self->order = order;
-  positions_reset (self->positions, order != NULL ? order->len : thr_table_count_rows (self->table));
+  thr_positions_reset (self->positions, order != NULL ? order->len : thr_table_count_rows (self->table));
   if (had_rows)
     refill_cells (self);
 
   for (guint position = 0; position < self->positions->length && selected->len > 0; position++)
     if (thr_bitmap_get (was_selected, get_row_at (self, position)))
       gtk_bitset_add (positions, position);
-  set_selection (GTK_SELECTION_MODEL (self->positions), positions, positions);
+  gtk_selection_model_set_selection (GTK_SELECTION_MODEL (self->positions), positions, positions);
   if (self->awaited_row != THR_ROW_NONE)
     thr_table_view_select_row (self, self->awaited_row);
 }
@@ -664,7 +487,7 @@ thr_table_view_set_row_menu_func (ThrTableView *self, ThrRowMenuFunc func, gpoin
 static void
 on_setup (const Binding *binding, GtkListItem *item)
 {
-  gtk_list_item_set_child (item, cell_view_new (thr_cell_kind_is_text (binding->column->kind)));
+  gtk_list_item_set_child (item, thr_cell_view_new (thr_cell_kind_is_text (binding->column->kind)));
 }
 
 static void
@@ -755,7 +578,7 @@ thr_table_view_set_table (ThrTableView *self, ThrTable *table)
   g_autoptr (ThrTable) old = self->table;
 
   thr_job_cancel (&self->arranging);
-  positions_reset (self->positions, 0);
+  thr_positions_reset (self->positions, 0);
   g_clear_pointer (&self->order, g_array_unref);
   self->awaited_row = THR_ROW_NONE;
   self->table = NULL;
@@ -765,6 +588,7 @@ thr_table_view_set_table (ThrTableView *self, ThrTable *table)
   if (table->layout != self->layout)
     set_layout (self, table->layout);
   self->table = thr_table_ref (table);
+  find_main_column (self);
   arrange (self);
 }
 
@@ -788,7 +612,8 @@ find_position (ThrTableView *self, double x, double y)
       widget = gtk_widget_get_first_child (widget);
       cell = THR_IS_CELL_VIEW (widget) ? widget : NULL;
     }
-  return cell != NULL ? THR_CELL_VIEW (cell)->position : GTK_INVALID_LIST_POSITION;
+  return cell != NULL ? GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (cell), POSITION_KEY))
+                      : GTK_INVALID_LIST_POSITION;
 }
 
 /* Not GTK's single-click-activate, with which the selection would follow the pointer. */

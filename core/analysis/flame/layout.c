@@ -27,21 +27,26 @@ add_whole_row (ThrFlameLayout *self, ThrNodeId node, double width)
 /* Children come from the heaviest down, so the first that is too narrow is the last to look at. */
 static void
 add_children (ThrFlameLayout *self,
-              const ThrCallTree *tree,
+              const ThrFlameScene *scene,
               ThrFlameBox parent,
               double scale,
               double min_width)
 {
+  const ThrCallTree *tree = scene->tree;
+  double taken = 0;
+
   for (ThrNodeId child = tree->nodes[parent.node].first_child; child != THR_NODE_NONE;
        child = tree->nodes[child].next_sibling)
     {
-      ThrFlameBox box = { child, parent.row + 1, parent.x + tree->offsets[child] * scale,
+      ThrFlameBox box = { child, parent.row + 1,
+                          parent.x + (scene->is_heaviest_first ? taken : tree->offsets[child] * scale),
                           thr_weight_to_double (tree->weights[child].total) * scale };
 
       self->n_visited++;
       if (box.width < min_width)
         return;
       g_array_append_val (self->boxes, box);
+      taken += box.width;
     }
 }
 
@@ -52,8 +57,11 @@ compare_places (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 ThrFlameLayout *
-thr_flame_layout_new (const ThrCallTree *tree, ThrNodeId focus, double width, double min_width)
+thr_flame_layout_new (const ThrFlameScene *scene, double width, double min_width)
 {
+  const ThrCallTree *tree = scene->tree;
+  ThrNodeId focus = scene->focus;
+
   ThrFlameLayout *self = g_new0 (ThrFlameLayout, 1);
   g_autoptr (GArray) path = thr_call_tree_get_path (tree, focus);
   double total = thr_weight_to_double (tree->weights[focus].total);
@@ -69,7 +77,7 @@ thr_flame_layout_new (const ThrCallTree *tree, ThrNodeId focus, double width, do
       guint end = self->boxes->len;
 
       for (guint i = start; i < end; i++)
-        add_children (self, tree, *get_box (self, i), scale, min_width);
+        add_children (self, scene, *get_box (self, i), scale, min_width);
       if (self->boxes->len == end)
         return self;
 
@@ -154,7 +162,7 @@ match_names (ThrFlameMatches *self, const ThrCallTree *tree, const GRegex *regex
       const ThrCallFrame *frame = &g_array_index (tree->frames, ThrCallFrame, id);
 
       g_string_truncate (name, 0);
-      thr_string_append_printable (name, frame->name);
+      thr_string_append_printable (name, frame->label);
       self->is_match[id] = frame->kind != THR_FRAME_ROOT && g_regex_match (regex, name->str, 0, NULL);
       self->n_frames += self->is_match[id];
     }
@@ -317,7 +325,7 @@ thr_flame_append_name (const ThrFlameScene *scene, ThrNodeId node, GString *stri
   if (node == THR_NODE_ROOT)
     g_string_append (string, C_ ("stacks", "all"));
   else
-    thr_string_append_printable (string, thr_call_tree_get_frame (scene->tree, node)->name);
+    thr_string_append_printable (string, thr_call_tree_get_frame (scene->tree, node)->label);
 }
 
 static void

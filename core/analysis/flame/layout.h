@@ -5,6 +5,20 @@
 
 #include "core/model/call-tree.h"
 
+typedef struct _ThrFlameMatches ThrFlameMatches;
+
+/* A flame graph as it is to be shown. It owns nothing. */
+typedef struct
+{
+  const ThrCallTree *tree;
+  const ThrFlameMatches *matches; /* NULL if there is no search */
+  ThrNodeId focus;                /* the frame that fills the width */
+  gboolean is_time;               /* weights are nanoseconds */
+  gboolean is_icicle;             /* the root is at the top */
+  gboolean is_reversed;           /* the tree is one that thr_call_tree_reverse() made */
+  gboolean is_heaviest_first;     /* siblings are ordered by weight, and not by name */
+} ThrFlameScene;
+
 typedef struct
 {
   ThrNodeId node;
@@ -19,10 +33,9 @@ typedef struct
   gsize n_visited; /* how many nodes were looked at */
 } ThrFlameLayout;
 
-/* @focus and those below it fill @width. Frames narrower than @min_width, which is above 0,
+/* The focus and those below it fill @width. Frames narrower than @min_width, which is above 0,
  * are left out. */
-ThrFlameLayout *
-thr_flame_layout_new (const ThrCallTree *tree, ThrNodeId focus, double width, double min_width);
+ThrFlameLayout *thr_flame_layout_new (const ThrFlameScene *scene, double width, double min_width);
 void thr_flame_layout_free (ThrFlameLayout *self);
 
 /* The position in `boxes` of the first in @row or a later one that ends after @x. */
@@ -38,12 +51,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrFlameLayout, thr_flame_layout_free)
 
 /* The frames that a search finds, and how much of the weight they have. */
 
-typedef struct
+struct _ThrFlameMatches
 {
   guint8 *is_match; /* by ThrFrameId, so it serves a tree and its reverse */
   guint n_frames;   /* that match */
   ThrWeight weight; /* of the stacks that hold any of them, each counting once */
-} ThrFlameMatches;
+};
 
 /* Finds the names that contain @text in any letter case, or that match it if it is a
  * "/regular expression/". A bad expression fails with THR_ERROR_USAGE. It blocks. */
@@ -55,17 +68,6 @@ void thr_flame_matches_unref (ThrFlameMatches *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrFlameMatches, thr_flame_matches_unref)
 
 /* The colours and words of a flame graph, which the window and an SVG share. */
-
-/* A flame graph as it is to be shown. It owns nothing. */
-typedef struct
-{
-  const ThrCallTree *tree;
-  const ThrFlameMatches *matches; /* NULL if there is no search */
-  ThrNodeId focus;                /* the frame that fills the width */
-  gboolean is_time;               /* weights are nanoseconds */
-  gboolean is_icicle;             /* the root is at the top */
-  gboolean is_reversed;           /* the tree is one that thr_call_tree_reverse() made */
-} ThrFlameScene;
 
 /* Readable on every frame. */
 #define THR_FLAME_TEXT_COLOUR 0x1e1a22

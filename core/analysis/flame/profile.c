@@ -16,6 +16,7 @@ typedef struct
   ThrTrace *trace;
   ThrFlameProfile *profile;
   GCancellable *cancellable;
+  const guint8 *task_bits, *cpu_bits; /* that the rules leave */
   guint n_steps;
 } ThrFlameCollector;
 
@@ -60,10 +61,9 @@ flame_collector_add (ThrFlameCollector *self, ThrEntryId entry, ThrNodeId leaf, 
 static gboolean
 flame_collector_keeps (const ThrFlameCollector *self, ThrEntryId entry)
 {
-  const ThrVisibility *visibility = self->query.visibility;
 
-  return (visibility->task_bits[thr_trace_get_entry_task_id (self->trace, entry)]
-          & visibility->cpu_bits[thr_trace_get_entry_cpu (self->trace, entry)] & THR_VISIBLE_GRAPH)
+  return (self->task_bits[thr_trace_get_entry_task_id (self->trace, entry)]
+          & self->cpu_bits[thr_trace_get_entry_cpu (self->trace, entry)] & THR_VISIBLE_GRAPH)
          != 0;
 }
 
@@ -166,8 +166,8 @@ flame_collect_slices (ThrFlameCollector *self)
   for (guint i = 0; i < tracks->len; i++)
     {
       const ThrSliceTrack *track = g_ptr_array_index (tracks, i);
-      gboolean is_hidden = track->owner.task != THR_TASK_NONE
-                           && !(self->query.visibility->task_bits[track->owner.task] & THR_VISIBLE_GRAPH);
+      gboolean is_hidden =
+          track->owner.task != THR_TASK_NONE && !(self->task_bits[track->owner.task] & THR_VISIBLE_GRAPH);
 
       if (track->class == class && !is_hidden && !collect_track (self, track))
         return;
@@ -400,8 +400,10 @@ thr_flame_profile_new (const ThrFlameQuery *query, GCancellable *cancellable, GE
     [THR_FLAME_MARKERS] = flame_collect_slices,
   };
   g_autoptr (ThrFlameProfile) self = g_atomic_rc_box_new0 (ThrFlameProfile);
-  g_autoptr (GArray) ranges = thr_filter_list_time_ranges (query->visibility->filter, THR_VISIBLE_GRAPH);
-  ThrFlameCollector collector = { *query, ranges, query->visibility->trace, self, cancellable };
+  g_autoptr (GArray) ranges = thr_filter_list_time_ranges (query->filter, THR_VISIBLE_GRAPH);
+  g_autofree guint8 *task_bits = thr_filter_create_table (query->filter, THR_RULE_TASK, query->trace);
+  g_autofree guint8 *cpu_bits = thr_filter_create_table (query->filter, THR_RULE_CPU, query->trace);
+  ThrFlameCollector collector = { *query, ranges, query->trace, self, cancellable, task_bits, cpu_bits };
 
   self->stacks = g_array_new (FALSE, FALSE, sizeof (ThrFlameStack));
   if (query->source->kind == THR_FLAME_FOLDED)
@@ -411,8 +413,8 @@ thr_flame_profile_new (const ThrFlameQuery *query, GCancellable *cancellable, GE
     }
 
   self->tree = thr_call_tree_new (FALSE);
-  collector.query.from = MAX (query->from, query->visibility->graph_from);
-  collector.query.to = MIN (query->to, query->visibility->graph_to);
+  collector.query.from = MAX (query->from, g_array_index (ranges, ThrTimeRange, 0).from);
+  collector.query.to = MIN (query->to, g_array_index (ranges, ThrTimeRange, ranges->len - 1).to);
   collectors[query->source->kind](&collector);
   return thr_call_tree_finish (self->tree, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -544,7 +546,7 @@ thr_flame_list_functions (const ThrCallTree *tree)
 typedef struct
 {
   ThrFlameFunction function;
-  const char *name;
+  const char *name, *label;
   double share, change;
 } FunctionRow;
 
@@ -564,6 +566,14 @@ cell_from_weight (ThrWeight weight)
 }
 
 static ThrCell
+compute_name (gconstpointer row, GString *scratch)
+{
+  const FunctionRow *self = row;
+
+  return (ThrCell){ thr_cell_from_text (self->name).value, self->label };
+}
+
+static ThrCell
 compute_self (gconstpointer row, GString *scratch)
 {
   return cell_from_weight (((const ThrFlameFunction *) row)->self);
@@ -578,8 +588,8 @@ compute_total (gconstpointer row, GString *scratch)
 /* clang-format off */
 #define FUNCTION_COLUMNS(weight_kind)                                                           \
   {                                                                                             \
-    { "name", N_ ("Function"), THR_CELL_TEXT, offsetof (FunctionRow, name) },                   \
-    { "self", N_ ("Self"), weight_kind, .compute = compute_self, .is_sorted_at_first = TRUE },  \
+    { "name", N_ ("Function"), THR_CELL_TEXT, .compute = compute_name },                   \
+    { "self", N_ ("Self"), weight_kind, .compute = compute_self, .is_sorted_at_first = TRUE, .has_bars = TRUE },  \
     { "total", N_ ("Total"), weight_kind, .compute = compute_total },                           \
     { "share", N_ ("Share"), THR_CELL_SHARE, offsetof (FunctionRow, share) },                   \
     { "change", N_ ("Change"), THR_CELL_SHARE, offsetof (FunctionRow, change) },                \
@@ -626,13 +636,16 @@ thr_flame_tabulate_functions (const GArray *functions,
   for (guint i = 0; i < functions->len && table->error == NULL; i++)
     {
       FunctionRow row = { g_array_index (functions, ThrFlameFunction, i), .change = NAN };
+      const ThrCallFrame *frame;
       const ThrFlameFunction *function = &row.function;
 
       if (is_wanted != NULL && !is_wanted[function->frame])
         continue;
 
-      row.name = thr_table_take_text (
-          table, thr_text_to_printable (g_array_index (tree->frames, ThrCallFrame, function->frame).name));
+      frame = &g_array_index (tree->frames, ThrCallFrame, function->frame);
+      row.name = thr_table_take_text (table, thr_text_to_printable (frame->name));
+      if (frame->label.data != frame->name.data)
+        row.label = thr_table_take_text (table, thr_text_to_printable (frame->label));
       row.share = thr_weight_get_share (function->total, whole);
       if (!thr_weight_is_zero (function->baseline_total))
         row.change = thr_weight_get_share (function->total, function->baseline_total) - 1;

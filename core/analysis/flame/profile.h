@@ -10,11 +10,12 @@
 
 typedef struct
 {
+  ThrTrace *trace;
   const ThrFlameOrigin *source;
   const ThrTracks *tracks; /* those that the source was listed with */
 
   /* Its task, CPU and time rules count, if they hide from the graph. Event rules do not. */
-  const ThrVisibility *visibility;
+  const ThrFilter *filter;
   ThrTime from, to; /* `to` is not included. Calls and waits count with the part that is inside */
 } ThrFlameQuery;
 

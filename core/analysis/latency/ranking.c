@@ -234,7 +234,7 @@ static const ThrTableColumn task_columns[] = {
   /* Translators: a narrow column, for the 99th percentile. */
   { "p99", N_ ("99th"), THR_CELL_DURATION, offsetof (TaskRow, p99), .position = 3 },
   { "max", N_ ("Maximum"), THR_CELL_DURATION, .compute = compute_maximum, .is_sorted_at_first = TRUE,
-    .position = 2 },
+    .has_bars = TRUE, .position = 2 },
   { "may_be_longer", NULL, THR_CELL_BOOLEAN, offsetof (TaskRow, may_be_longer) },
   { "total", NULL, THR_CELL_DURATION, offsetof (TaskRow, total) },
   { "source", NULL, THR_CELL_ID, offsetof (TaskRow, source) },
@@ -242,7 +242,8 @@ static const ThrTableColumn task_columns[] = {
 
 static const ThrTableColumn worst_columns[] = {
   /* Translators: a column of the longest waits. */
-  { "latency", N_ ("Worst"), THR_CELL_DURATION, offsetof (WorstRow, duration), .is_sorted_at_first = TRUE },
+  { "latency", N_ ("Worst"), THR_CELL_DURATION, offsetof (WorstRow, duration), .is_sorted_at_first = TRUE,
+    .has_bars = TRUE },
   { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (WorstRow, name), .tint_offset = offsetof (WorstRow, tint) },
   { "tid", N_ ("PID"), THR_CELL_ID, offsetof (WorstRow, pid) },
   { "cpu", N_ ("CPU"), THR_CELL_ID, offsetof (WorstRow, cpu) },

@@ -152,7 +152,7 @@ thr_completion_new (const char *text, gsize cursor, const ThrTrace *trace, const
 
   self->suggestions = g_array_new (FALSE, FALSE, sizeof (ThrSuggestion));
   g_array_set_clear_func (self->suggestions, suggestion_clear);
-  self->is_event = colon < 0 || cursor <= (gsize) colon;
+  self->is_event = colon < 0 ? !thr_is_bare_condition (text) : cursor <= (gsize) colon;
 
   self->start = self->end = cursor;
   while (self->start > 0 && is_word_character (self, text[self->start - 1]))

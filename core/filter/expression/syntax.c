@@ -65,6 +65,12 @@ thr_event_patterns_find_end (const char *text)
   return text[end] == ':' ? (gssize) end : -1;
 }
 
+gboolean
+thr_is_bare_condition (const char *text)
+{
+  return thr_event_patterns_find_end (text) < 0 && strpbrk (text, "=<>!~&|(") != NULL;
+}
+
 static void
 pattern_clear (gpointer data)
 {
@@ -117,12 +123,14 @@ add_pattern (GArray *patterns, const char *text, gsize start, gsize end, GArray 
 }
 
 GArray *
-thr_event_patterns_parse (const char *text, gsize length, GArray *faults)
+thr_event_patterns_parse (const char *text, gssize length, GArray *faults)
 {
   g_autoptr (GArray) patterns = g_array_new (FALSE, TRUE, sizeof (ThrEventPattern));
 
   g_array_set_clear_func (patterns, pattern_clear);
-  for (gsize start = 0, end = 0; end <= length; end++)
+  if (length < 0)
+    return thr_event_patterns_parse ("*", 1, faults);
+  for (gssize start = 0, end = 0; end <= length; end++)
     if (end == length || text[end] == ',')
       {
         if (!add_pattern (patterns, text, start, end, faults))
@@ -905,7 +913,7 @@ parse_all (Parser *self)
 
   if (length > THR_MAX_EXPRESSION_BYTES)
     return FAIL (self, 0, length, _ ("An expression can be at most %d bytes long"), THR_MAX_EXPRESSION_BYTES);
-  if (colon < 0)
+  if (colon < 0 && !thr_is_bare_condition (self->text))
     return FAIL (self, 0, length, _ ("Start with events and a colon, as in “sched_switch: next_prio < 100”"));
   if ((self->syntax->events = thr_event_patterns_parse (self->text, colon, self->faults)) == NULL)
     return NULL;

@@ -50,9 +50,12 @@ typedef struct
 /* The offset of the colon that ends the events of the expression @text, or -1. */
 gssize thr_event_patterns_find_end (const char *text);
 
+/* Whether it has an operator but names no events, as “CPU != 3” does, and so is about all of them. */
+gboolean thr_is_bare_condition (const char *text);
+
 /* A new array that owns the ThrEventPattern of the first @length bytes of @text, or NULL
- * after adding to @faults. */
-GArray *thr_event_patterns_parse (const char *text, gsize length, GArray *faults);
+ * after adding to @faults. With a @length of -1 they match every event. */
+GArray *thr_event_patterns_parse (const char *text, gssize length, GArray *faults);
 
 gboolean thr_event_pattern_matches (const ThrEventPattern *self, const ThrEventType *type);
 

@@ -3,6 +3,7 @@
  * Binary formats give a call's times in its exit. Text gives a `duration` instead, and
  * a call that makes no others is then a single entry that has one. */
 
+#include "core/base/demangle.h"
 #include "core/track/tracker.h"
 
 /* The kernel's own stack of calls is shorter, so a jump past this is damage. */
@@ -43,7 +44,10 @@ static guint32
 look_up_name_id (ThrTracker *self, const ThrEvent *event)
 {
   ThrText name = thr_record_get_symbol (event->record, event->fields[FIELD_FUNCTION], self->scratch);
+  g_autofree char *plain = thr_demangle (name);
 
+  if (plain != NULL)
+    name = thr_text_from_string (plain);
   return thr_tracker_get_name_id (self, name.length > 0 ? name : THR_TEXT ("[unknown]"));
 }
 

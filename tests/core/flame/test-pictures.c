@@ -24,8 +24,9 @@ static void
 test_places (void)
 {
   g_autoptr (ThrCallTree) tree = load_tree ("m;z;y 4\nm;z;x 1\nm;a 2\nm 3\n");
-  g_autoptr (ThrFlameLayout) whole = thr_flame_layout_new (tree, THR_NODE_ROOT, 100, 1);
-  g_autoptr (ThrFlameLayout) zoomed = thr_flame_layout_new (tree, find_node (tree, "m/z"), 100, 1);
+  g_autoptr (ThrFlameLayout) whole =
+      thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = THR_NODE_ROOT }, 100, 1);
+  g_autoptr (ThrFlameLayout) zoomed = thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = find_node (tree }, "m/z"), 100, 1);
 
   assert_box (whole, find_node (tree, "m/a"), 2, 0, 20);
   assert_box (whole, find_node (tree, "m/z/y"), 3, 30, 40);
@@ -48,7 +49,7 @@ test_visits_only_what_shows (void)
   for (guint i = 0; i < 100000; i++)
     g_string_append_printf (text, "main;f%u;leaf %u\n", i, i % 10000 == 5000 ? 100000 : 1);
   tree = load_tree (text->str);
-  layout = thr_flame_layout_new (tree, THR_NODE_ROOT, 1000, 0.5);
+  layout = thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = THR_NODE_ROOT }, 1000, 0.5);
 
   g_assert_cmpuint (tree->n_nodes, ==, 200002);
   g_assert_cmpuint (layout->boxes->len, ==, 22);
@@ -71,7 +72,8 @@ use_deep_tree (void *line)
 {
   g_autoptr (ThrCallTree) tree = load_tree (line);
   g_autoptr (ThrCallTree) reversed = thr_call_tree_reverse (tree, NULL, NULL);
-  g_autoptr (ThrFlameLayout) layout = thr_flame_layout_new (reversed, DEPTH / 2, 1000, 1);
+  g_autoptr (ThrFlameLayout) layout =
+      thr_flame_layout_new (&(ThrFlameScene){ reversed, .focus = DEPTH / 2 }, 1000, 1);
   g_autoptr (ThrFlameMatches) matches = thr_flame_matches_new (tree, "f99", NULL, NULL);
   g_autoptr (GArray) functions = thr_flame_list_functions (tree);
   g_autofree char *svg = draw (&(ThrFlameScene){ tree, matches }, "deep");

@@ -75,7 +75,7 @@ static void
 test_tables (void)
 {
   g_autoptr (ThrTracks) tracks = new_tracks ();
-  g_autoptr (ThrDigest) digest = thr_digest_new (tracks, NULL, NULL);
+  g_autoptr (ThrDigest) digest = thr_digest_new (tracks, G_MININT64, G_MAXINT64, NULL, NULL);
 
   assert_rows (compute (&thr_slice_statistic, tracks, 0, 1000), "name category total",
                "net request 250\ndisk request 100\n");
