@@ -259,6 +259,7 @@ list_range (GSimpleAction *action, GVariant *parameter, gpointer page)
   thr_trace_page_get_chosen_range (page, &from, &to);
   rule = thr_rule_new_time_range (THR_VISIBLE_TEXT, from, to);
   set_filter (page, thr_filter_replace (filter, old, rule));
+  thr_view_state_select (thr_trace_page_get_view_state (page), THR_ENTRY_NONE);
   thr_tab_pane_show (thr_trace_page_get_tabs (page), thr_events_tab.name);
 }
 

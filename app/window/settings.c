@@ -155,13 +155,14 @@ get_size (const Split *self)
 static void
 on_limit_changed (Split *self)
 {
-  int size = get_size (self);
+  int size = get_size (self), min, max;
 
   if (size == 0 || size == self->size)
     return;
 
   self->size = size;
-  gtk_paned_set_position (self->paned, (int) round (self->share * size));
+  g_object_get (self->paned, "min-position", &min, "max-position", &max, NULL);
+  gtk_paned_set_position (self->paned, CLAMP ((int) round (self->share * size), min, max));
 }
 
 static void

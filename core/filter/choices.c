@@ -7,8 +7,8 @@
 
 #include <glib/gi18n.h>
 
-/* Without a search, a tree that is larger starts with its branches closed. */
 #define MAX_CHOICES_OPEN 30
+#define MAX_TYPES_OPEN 200
 #define MAX_WORDS 31
 
 static GArray *
@@ -25,6 +25,7 @@ thr_choices_new (void)
   self->choices = g_array_new (FALSE, FALSE, sizeof (ThrChoice));
   self->ids = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->rows = indices_new (0);
+  self->max_open = MAX_CHOICES_OPEN;
   self->strings = g_string_chunk_new (4096);
   return self;
 }
@@ -204,7 +205,7 @@ thr_choices_search (ThrChoices *self, const char *text)
     {
       ThrChoice *choice = thr_choices_get (self, i);
 
-      choice->is_open = matched[i] != all_words || n_found <= MAX_CHOICES_OPEN;
+      choice->is_open = matched[i] != all_words || n_found <= self->max_open;
       if (choice->is_found && choice->parent != THR_CHOICE_NONE)
         thr_choices_get (self, choice->parent)->is_found = TRUE;
     }
@@ -486,6 +487,7 @@ add_types (ThrChoices *self, GCancellable *cancellable)
   const ThrEventType *const *types;
   guint system = THR_CHOICE_NONE;
 
+  self->max_open = MAX_TYPES_OPEN;
   for (guint id = 0; id < self->trace->types->len; id++)
     if (thr_trace_get_type (self->trace, id)->n_entries > 0)
       g_ptr_array_add (used, g_ptr_array_index (self->trace->types, id));

@@ -43,6 +43,7 @@ typedef struct
   GArray *orders[THR_N_CHOICE_ORDERS]; /* guint: all choices, in each order that has been prepared */
   ThrChoiceOrder order;
   gboolean is_searched;
+  guint max_open; /* with more choices found than this, branches start closed */
 
   GStringChunk *strings;
   ThrTrace *trace; /* whose strings it borrows, or NULL */

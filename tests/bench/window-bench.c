@@ -2,6 +2,7 @@
  *
  *   tests/ui/run-on-display window-bench FILE */
 
+#include "core/filter/choices.h"
 #include "tests/window/harness.h"
 
 #include <stdio.h>
@@ -67,6 +68,28 @@ search (ThrWindow *window, const char *path)
   thr_test_window_activate (window, "search-for", "s", "rcu_preempt");
   thr_test_wait_until (!g_action_group_get_action_enabled (G_ACTION_GROUP (window), "cancel-search"));
   thr_test_window_activate (window, "search-for", "s", "");
+}
+
+/* Opens the page of tasks, searches it, sorts it, and hides and shows all that it has found. */
+static void
+use_dialog (ThrWindow *window, const char *path)
+{
+  GtkWidget *dialog = thr_trace_page_get_filters (thr_window_get_page (window));
+  GtkWidget *entry;
+
+  thr_test_window_activate (window, "filter-tasks", NULL);
+  thr_test_wait_until (thr_test_find_widget (dialog, GTK_TYPE_LIST_VIEW) != NULL);
+  entry = thr_test_find_widget (dialog, GTK_TYPE_SEARCH_ENTRY);
+  gtk_editable_set_text (GTK_EDITABLE (entry), "1");
+  thr_test_wait_until (thr_test_find_label (dialog, "Hide Found") != NULL);
+  thr_test_window_settle (window);
+  gtk_widget_activate_action (entry, "checklist.sort", "u", THR_BY_NAME);
+
+  thr_test_click (dialog, "Hide Found");
+  thr_test_window_settle (window);
+  thr_test_click (dialog, "Show Found");
+  thr_test_window_settle (window);
+  thr_test_window_activate (window, "show-filters", NULL);
 }
 
 static void
@@ -139,6 +162,7 @@ measure (gconstpointer path)
   g_assert_nonnull (thr_window_get_page (window));
   printf (", \"filter_stall_s\": %.6f", time_longest_stall (window, filter, path));
   printf (", \"search_stall_s\": %.6f", time_longest_stall (window, search, path));
+  printf (", \"dialog_stall_s\": %.6f", time_longest_stall (window, use_dialog, path));
   time_frames (window);
   getrusage (RUSAGE_SELF, &usage);
   printf (", \"peak_mib\": %ld}\n", usage.ru_maxrss >> 10);

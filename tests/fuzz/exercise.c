@@ -205,8 +205,8 @@ draw_flames (const ThrVisibility *visibility, const ThrTracks *tracks)
   g_autoptr (GPtrArray) sources = thr_flame_list_origins (tracks->trace, tracks);
 
   for (guint i = 0; i < MIN (sources->len, MAX_VISITS); i++)
-    draw_flame (
-        &(ThrFlameQuery){ g_ptr_array_index (sources, i), tracks, visibility, G_MININT64, G_MAXINT64 });
+    draw_flame (&(ThrFlameQuery){ visibility->trace, g_ptr_array_index (sources, i), tracks,
+                                  visibility->filter, G_MININT64, G_MAXINT64 });
 }
 
 static void

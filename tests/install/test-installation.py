@@ -75,10 +75,11 @@ class Always(unittest.TestCase):
     def test_has_these_files_and_no_others(self):
         manual = SOURCE / "docs"
         expected = list_program_files("thresher-cli") | {HELPER, POLICY, SAMPLE}
-        expected |= {DATA / "doc/thresher" / path.relative_to(manual) for path in manual.rglob("*") if path.is_file()}
+        expected |= {DATA / "doc/thresher" / path.relative_to(manual) for path in manual.rglob("*") if path.suffix in (".md", ".png")}
         expected |= {LOCALE / language / "LC_MESSAGES/thresher.mo" for language in LANGUAGES}
         if OPTIONS["window"]:
             expected |= list_program_files("thresher") | {DESKTOP_FILE, METAINFO, MIME_PACKAGE, SCHEMA, *ICONS}
+            expected |= {DATA / "doc/thresher/manual.html", DATA / "thresher/numbers/LC_NUMERIC"}
         self.assertEqual(installed, expected)
 
     def test_command_line_reads_the_sample(self):

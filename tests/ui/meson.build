@@ -6,7 +6,6 @@ test_widgets = declare_dependency(
 # Widgets alone. Each folder adds its programs: 'name': {'sources': files(...)}.
 ui_tests = {
   'menus': {'sources': files('test-menus.c')},
-  'rule-dialog': {'sources': files('test-rule-dialog.c')},
   'table-view': {'sources': files('test-table-view.c')},
 }
 subdir('graph')

@@ -78,6 +78,16 @@ thr_test_click (GtkWidget *root, const char *pattern)
     g_assert_true (gtk_widget_activate (gtk_widget_get_parent (gtk_widget_get_parent (label))));
 }
 
+GtkCheckButton *
+thr_test_find_tick (GtkWidget *root, const char *pattern, guint column)
+{
+  GtkWidget *label, *last;
+
+  thr_test_wait_until ((label = thr_test_find_label (root, pattern)) != NULL);
+  last = gtk_widget_get_last_child (gtk_widget_get_parent (gtk_widget_get_parent (label)));
+  return GTK_CHECK_BUTTON (column == 0 ? gtk_widget_get_prev_sibling (last) : last);
+}
+
 gboolean
 thr_test_press_key (GtkWidget *widget, guint key, GdkModifierType modifiers)
 {

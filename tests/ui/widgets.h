@@ -18,6 +18,9 @@ GtkWidget *thr_test_find_label (GtkWidget *root, const char *pattern);
 /* Presses the button, flips the switch, or activates the list row that has such a label. */
 void thr_test_click (GtkWidget *root, const char *pattern);
 
+/* The check box in @column, from 0, of the row of a checklist that has such a label, once there is one. */
+GtkCheckButton *thr_test_find_tick (GtkWidget *root, const char *pattern, guint column);
+
 /* Gives a key to the key controllers of @widget itself, and returns whether one took it. */
 gboolean thr_test_press_key (GtkWidget *widget, guint key, GdkModifierType modifiers);
 

@@ -6,6 +6,7 @@ window_harness = declare_dependency(
 # Each is test-NAME.c, and runs the real window in its own process.
 window_tests = [
   'actions',
+  'bearings',
   'export',
   'expressions',
   'files',

@@ -182,11 +182,7 @@ class Accessibility(unittest.TestCase):
     def test_dialogs_have_names(self):
         self.program.activate("set-bookmark", "(int64 10000000000, 'Late', 'A note')")
         for action, title, content in [
-            ("filter-tasks", "Tasks", "^rt-app 133, not selected$"),
-            ("filter-events", "Events", "^softirq_entry, not selected$"),
-            ("filter-cpus", "CPUs", "^CPU 2, selected$"),
             ("filter-time", "Time Range", "Apply"),
-            ("lanes", "Lanes", "CPU 1"),
             ("files", "Files", "Line Up"),
             ("go-to", "Go ", "Cancel"),
             ("bookmarks", "Bookmarks", "Late"),
@@ -194,10 +190,12 @@ class Accessibility(unittest.TestCase):
             ("export", "Export", "Cancel"),
             ("pair-events", "Pair Events", "^Matching Field$"),
             ("plot-field", "Plot Field", "Cancel"),
+            ("palette", "Find Anything", "^Open a trace"),
+            ("help", "^Help$", "^It waited for a CPU$"),
             ("shortcuts", "Keyboard Shortcuts", "^Full screen$"),
         ]:
             parameter = "(uint32 0, 'common_pid')" if action == "plot-field" else None
-            self.program.activate(action, parameter, APPLICATION if action == "shortcuts" else WINDOW)
+            self.program.activate(action, parameter, APPLICATION if action in ("help", "shortcuts") else WINDOW)
             dialog = self.wait_for_window(title)
             self.wait_for(dialog, content)
             self.assert_named(dialog)
@@ -205,6 +203,18 @@ class Accessibility(unittest.TestCase):
             self.program.focus(title)
             self.program.press("Escape")
             self.program.wait_for(lambda: not self.application.read(2).find(title))
+
+    def test_filters_have_names(self):
+        window = self.wait_for_window("^small.dat")
+        for action, content in [
+            ("filter-tasks", r"^rt-app 133, .* s, List ticked, Graph ticked$"),
+            ("filter-events", "^Ticks: softirq_entry$"),
+            ("filter-cpus", r"^CPU 2, .*, List not ticked, Graph not ticked$"),
+            ("lanes", "^CPUs, collapsed, Shown partly ticked, Pinned not ticked$"),
+        ]:
+            self.program.activate(action)
+            self.wait_for(window, content)
+        self.assert_named(window)
 
     def test_about_has_names(self):
         self.program.activate("about", None, APPLICATION)
@@ -217,7 +227,7 @@ class Accessibility(unittest.TestCase):
         window = self.wait_for_window("^small.dat")
         self.program.activate("go-to-entry", "uint32 22")
         self.wait_for(window, "^# 22, ")
-        for action, key, item in [("focus-graph", "F10", "Keyboard Shortcuts"), ("focus-graph", "Menu", "Pin")]:
+        for action, key, item in [("focus-graph", "F10", "Keyboard Shortcuts"), ("focus-graph", "Menu", "Collapse")]:
             self.program.activate(action)
             self.program.press(key)
             menu = next(node for node in self.wait_for(window, item).ancestors() if node.role == "menu")
@@ -244,7 +254,7 @@ class Accessibility(unittest.TestCase):
         self.assertEqual([state[0] & STATE_SELECTED for state in states], [STATE_SELECTED, 0])
 
         graph = window.find("^Graph$")
-        for action in "focus-graph", "next-lane", "next-bar":
+        for action in "focus-graph", "next-lane", "next-lane", "next-bar":
             self.program.activate(action)
         self.wait_for(graph, r"^CPU \d: .*Duration \d")
 

@@ -120,10 +120,10 @@ test_folded_stacks_offer_no_timeline (void)
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("stacks/folded_rust_array.folded"));
 
   g_assert_false (g_action_group_has_action (G_ACTION_GROUP (window), "filter-tasks"));
-  g_assert_false (thr_test_window_shows (window, "Lanes"));
+  g_assert_false (thr_test_window_shows (window, "Filters"));
 
   thr_test_window_open (window, thr_test_get_data_path ("small.dat"));
-  g_assert_true (thr_test_window_shows (window, "Lanes"));
+  g_assert_true (thr_test_window_shows (window, "Filters"));
 }
 
 int

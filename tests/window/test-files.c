@@ -183,8 +183,7 @@ test_cancel (void)
 static void
 test_swap_keeps_dialogs (void)
 {
-  static const char *const dialogs[] = { "filter-tasks", "filter-events", "filter-cpus", "filter-time",
-                                         "go-to",        "bookmarks",     "files",       "export" };
+  static const char *const dialogs[] = { "filter-time", "go-to", "bookmarks", "files", "export" };
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
   ThrTracePage *page = thr_window_get_page (window);
   g_autoptr (ThrTrace) first = thr_trace_ref (thr_trace_page_get_trace (page));
@@ -197,6 +196,7 @@ test_swap_keeps_dialogs (void)
       g_assert_nonnull (before[i]);
     }
 
+  thr_test_window_activate (window, "filter-cpus", NULL);
   thr_test_window_activate (window, "reload", NULL);
   g_assert_true (thr_trace_page_get_trace (page) != first);
   thr_test_window_give_file (window, "append-uri", thr_test_get_data_path ("small.dat"));
@@ -204,6 +204,9 @@ test_swap_keeps_dialogs (void)
   g_assert_cmpuint (thr_trace_page_get_trace (page)->entries.length, ==, 2 * first->entries.length);
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "small.dat and 1 more file – Thresher");
   g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-range"));
+  g_assert_cmpint (thr_trace_page_get_trace (page)->end, ==, first->end + 1000);
+  thr_test_window_activate (window, "align-starts", NULL);
+  g_assert_cmpint (thr_trace_page_get_trace (page)->end, ==, first->end);
   thr_test_window_activate (window, "remove-file", "u", 0);
   g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "crop-range"));
 
@@ -211,7 +214,7 @@ test_swap_keeps_dialogs (void)
   for (gsize i = 0; i < G_N_ELEMENTS (dialogs); i++)
     g_assert_true (thr_trace_page_find_dialog (page, dialogs[i]) == before[i]);
 
-  thr_test_click (GTK_WIDGET (before[2]), "CPU 1");
+  gtk_check_button_set_active (thr_test_find_tick (thr_trace_page_get_filters (page), "CPU 1", 0), FALSE);
   thr_test_wait_until (thr_trace_page_get_visibility (page)->listed->n_set < first->entries.length);
 }
 

@@ -3,6 +3,8 @@
 #include "tests/window/harness.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/graph/canvas.h"
+#include "ui/graph/graph.h"
+#include "ui/graph/lane-view.h"
 
 /* A stretch of small.dat in which this task has long bars. */
 #define FROM G_GINT64_CONSTANT (11270000000)
@@ -154,20 +156,144 @@ test_empty_list_names_its_cause (void)
   g_assert_null (thr_test_find_label (notice, "*rt-app*"));
 }
 
+enum
+{
+  LIST,
+  GRAPH,
+  SHOWN = LIST,
+  PINNED = GRAPH,
+};
+
+static GtkWidget *
+get_dialog (Fixture *self)
+{
+  GtkWindow *floating = thr_trace_page_find_dialog (thr_window_get_page (self->window), "filters");
+
+  return floating != NULL ? GTK_WIDGET (floating)
+                          : thr_trace_page_get_filters (thr_window_get_page (self->window));
+}
+
+static gboolean
+is_ticked (Fixture *self, const char *name, guint column)
+{
+  return gtk_check_button_get_active (thr_test_find_tick (get_dialog (self), name, column));
+}
+
 static void
-test_chip_edits_its_rule (void)
+toggle (Fixture *self, const char *name, guint column)
+{
+  gtk_check_button_set_active (thr_test_find_tick (get_dialog (self), name, column),
+                               !is_ticked (self, name, column));
+  thr_test_window_settle (self->window);
+}
+
+static void
+search (Fixture *self, const char *text)
+{
+  GtkWidget *entry = thr_test_find_widget (get_dialog (self), GTK_TYPE_SEARCH_ENTRY);
+
+  gtk_editable_set_text (GTK_EDITABLE (entry), text);
+  g_signal_emit_by_name (entry, "search-changed");
+}
+
+static ThrLaneCatalog *
+get_catalog (Fixture *self)
+{
+  return thr_graph_get_catalog (THR_GRAPH (self->graph));
+}
+
+static void
+test_chip_leads_to_ticks (void)
 {
   Fixture self = open_small ();
-  GtkWidget *dialog;
 
   thr_test_window_activate (self.window, "hide", "(uu)", THR_RULE_CPU, 0);
   thr_test_window_activate (self.window, "hide", "(uu)", THR_RULE_CPU, 1);
   thr_test_click (GTK_WIDGET (self.window), "Hide CPU 0");
-  dialog = GTK_WIDGET (thr_trace_page_find_dialog (thr_window_get_page (self.window), "filter-cpus"));
-  thr_test_click (dialog, "CPU 3");
-  thr_test_window_settle (self.window);
+  g_assert_false (is_ticked (&self, "CPU 0", LIST) || is_ticked (&self, "CPU 1", GRAPH));
+
+  toggle (&self, "CPU 3", LIST);
   g_assert_cmpuint (count_listed (&self), ==, self.trace->cpus[2].n_entries);
-  g_assert_true (thr_test_window_shows (self.window, "Hide CPU 1"));
+  g_assert_true (is_ticked (&self, "CPU 3", GRAPH));
+
+  thr_test_window_activate (self.window, "undo", NULL);
+  thr_test_window_activate (self.window, "show-again", "(uu)", THR_RULE_CPU, 1);
+  g_assert_true (is_ticked (&self, "CPU 3", LIST) && is_ticked (&self, "CPU 1", GRAPH));
+}
+
+static void
+test_event_leaves_list_and_keeps_ticks (void)
+{
+  Fixture self = open_small ();
+
+  thr_test_window_activate (self.window, "filter-events", NULL);
+  toggle (&self, "sched", LIST);
+  g_assert_cmpuint (count_listed (&self), <, self.trace->entries.length);
+  g_assert_cmpuint (thr_trace_page_get_visibility (thr_window_get_page (self.window))->ticked->n_set, ==,
+                    self.trace->entries.length);
+}
+
+static void
+test_docks_and_floats (void)
+{
+  Fixture self = open_small ();
+  int whole_width = gtk_widget_get_width (self.graph);
+
+  thr_test_window_activate (self.window, "filter-cpus", NULL);
+  g_assert_cmpint (gtk_widget_get_width (self.graph) + gtk_widget_get_width (get_dialog (&self)), <=,
+                   whole_width);
+
+  thr_test_window_activate (self.window, "float-filters", NULL);
+  g_assert_true (GTK_IS_WINDOW (get_dialog (&self)));
+  g_assert_cmpint (gtk_widget_get_width (self.graph), ==, whole_width);
+  thr_test_find_tick (get_dialog (&self), "CPU 2", LIST);
+  thr_test_click (get_dialog (&self), "Hide All");
+  toggle (&self, "CPU 2", LIST);
+  g_assert_cmpuint (count_listed (&self), ==, self.trace->cpus[2].n_entries);
+
+  gtk_window_close (GTK_WINDOW (get_dialog (&self)));
+  thr_test_window_activate (self.window, "float-filters", NULL);
+  g_assert_false (gtk_widget_get_visible (get_dialog (&self)));
+  thr_test_window_activate (self.window, "show-filters", NULL);
+  g_assert_false (is_ticked (&self, "CPU 1", LIST));
+}
+
+static void
+test_only_these_stay_in_sight (void)
+{
+  Fixture self = open_small ();
+  ThrLane *lane;
+
+  thr_test_window_activate (self.window, "filter-tasks", NULL);
+  search (&self, "kcompactd");
+  thr_test_find_tick (get_dialog (&self), "kcompactd0 *", LIST);
+  thr_test_click (get_dialog (&self), "Only These");
+  thr_test_window_settle (self.window);
+
+  lane = thr_lane_catalog_get_thread_lane (
+      get_catalog (&self),
+      thr_document_get_filter (thr_test_window_get_document (self.window))->rules[0]->ids[0]);
+  g_assert_true (thr_lane_view_shows_lane (thr_test_find_widget (self.graph, THR_TYPE_LANE_VIEW), lane));
+}
+
+static void
+test_lanes (void)
+{
+  Fixture self = open_small ();
+  ThrLane *lane = thr_lane_catalog_get_cpu_lane (get_catalog (&self), 1);
+
+  thr_test_window_activate (self.window, "lanes", NULL);
+  search (&self, "cpu 1");
+  toggle (&self, "CPU 1", SHOWN);
+  g_assert_false (lane->shown);
+  toggle (&self, "CPU 1", PINNED);
+  g_assert_true (lane->pinned && is_ticked (&self, "CPU 1", SHOWN));
+
+  /* A tick means shown here too, so it takes back what a rule did to the graph. */
+  thr_test_window_activate (self.window, "hide", "(uu)", THR_RULE_CPU, 1);
+  g_assert_false (is_ticked (&self, "CPU 1", SHOWN));
+  toggle (&self, "CPU 1", SHOWN);
+  g_assert_true (is_ticked (&self, "CPU 1", SHOWN) && thr_test_window_shows (self.window, "list only"));
 }
 
 static void
@@ -191,7 +317,12 @@ main (int argc, char **argv)
   g_test_add_func ("/window/filters/hidden-switches-keep-bars", test_hidden_switches_keep_bars);
   g_test_add_func ("/window/filters/undo-and-redo", test_undo_and_redo);
   g_test_add_func ("/window/filters/empty-list-names-its-cause", test_empty_list_names_its_cause);
-  g_test_add_func ("/window/filters/chip-edits-its-rule", test_chip_edits_its_rule);
+  g_test_add_func ("/window/filters/chip-leads-to-ticks", test_chip_leads_to_ticks);
+  g_test_add_func ("/window/filters/event-leaves-list-and-keeps-ticks",
+                   test_event_leaves_list_and_keeps_ticks);
+  g_test_add_func ("/window/filters/docks-and-floats", test_docks_and_floats);
+  g_test_add_func ("/window/filters/only-these-stay-in-sight", test_only_these_stay_in_sight);
+  g_test_add_func ("/window/filters/lanes", test_lanes);
   g_test_add_func ("/window/filters/unknown-ids-are-ignored", test_unknown_ids_are_ignored);
   return thr_test_window_run ();
 }

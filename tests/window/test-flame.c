@@ -93,22 +93,28 @@ test_follows_range_and_rules (void)
   const ThrTime *times = thr_document_get_trace (document)->entries.time;
   g_autoptr (ThrRule) rule = thr_rule_new (THR_RULE_CPU, THR_RULE_HIDE, THR_VISIBLE_ALL, (guint32[]){ 0 }, 1);
 
-  g_assert_true (thr_test_window_shows (window, "Whole trace · all: 1*ms (100.00%)"));
+  g_assert_true (thr_test_window_shows (window, "Whole Trace · all: 1*ms (100.00%)"));
   zoom_to (window, "blend");
   g_assert_true (thr_test_window_shows (window, "*blend: 500*(50.00%)"));
 
+  thr_test_window_activate (window, "statistics-range", "s", "visible");
   thr_view_state_set_range (state, times[0], times[2]);
   settle (window);
-  g_assert_true (thr_test_window_shows (window, "Visible range · blend: 250*(50.00%)"));
+  g_assert_true (thr_test_window_shows (window, "Visible Range · blend: 250*(50.00%)"));
 
+  thr_test_window_activate (window, "statistics-range", "s", "markers");
   thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[3]);
   thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, times[0]);
   settle (window);
-  g_assert_true (thr_test_window_shows (window, "Between markers A and B · blend: 500*(66.67%)"));
+  g_assert_true (thr_test_window_shows (window, "Between Markers · blend: 500*(66.67%)"));
 
   thr_document_replace_rule (document, NULL, rule);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "*blend: 250*(100.00%)"));
+  thr_test_window_activate (window, "apply-rules", NULL);
+  settle (window);
+  g_assert_true (thr_test_window_shows (window, "*blend: 500*(66.67%)"));
+  thr_test_window_activate (window, "apply-rules", NULL);
 
   thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[1]);
   settle (window);

@@ -47,12 +47,12 @@ class WithDisplay(unittest.TestCase):
         self.assertFalse(program.is_enabled("clear-filters"))
 
         program.press("ctrl+t")
-        program.focus("^Tasks$")
-        program.press(*"133", "Return")
-        program.wait_for(lambda: program.is_enabled("clear-filters"))
+        program.wait_for(lambda: "<true>" in program.describe("show-filters"))
 
-        program.focus("^small.dat")
-        program.press("ctrl+z")
+        # The rows come from a worker, and until then these keys find nothing to untick.
+        program.press(*"133")
+        program.wait_for(lambda: program.press("Down", "space") or program.is_enabled("clear-filters"))
+        program.press("Escape", "ctrl+z")
         program.wait_for(lambda: program.is_enabled("redo"))
         self.assertEqual(program.quit(), 0)
 

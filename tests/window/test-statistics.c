@@ -101,7 +101,11 @@ test_ranges (void)
   thr_view_state_set_range (state, 10 * THR_NS_PER_SECOND, 11 * THR_NS_PER_SECOND);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "1.000 s, from 10.000000000 to 11.000000000"));
-  g_assert_cmpint (activate_first_row (window), ==, THR_NS_PER_SECOND);
+
+  /* Going to a row asks no new question. */
+  g_assert_cmpint (activate_first_row (window), <, THR_NS_PER_SECOND);
+  settle (window);
+  g_assert_true (thr_test_window_shows (window, "1.000 s, from 10.000000000 to 11.000000000"));
 
   choose (window, "statistics-range", "markers");
   g_assert_true (thr_test_window_shows (window, "Set markers A and B*"));
@@ -109,6 +113,23 @@ test_ranges (void)
   thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, 10250000000);
   settle (window);
   g_assert_true (thr_test_window_shows (window, "250.000 ms, from 10.250000000 *"));
+}
+
+static void
+test_rules (void)
+{
+  ThrWindow *window = open_statistics ();
+  const ThrTrace *trace = thr_trace_page_get_trace (thr_window_get_page (window));
+
+  thr_test_window_activate (window, "show-only", "(uu)", THR_RULE_TASK,
+                            thr_trace_find_task (trace, trace->sources->pdata[0], 15, trace->start));
+  settle (window);
+  assert_table (window, "Task\t*\nrcu_preempt\t*");
+  g_assert_null (thr_test_find_label (find (window, THR_TYPE_STATISTICS_VIEW), "rt-app"));
+
+  thr_test_window_activate (window, "apply-rules", NULL);
+  settle (window);
+  g_assert_nonnull (thr_test_find_label (find (window, THR_TYPE_STATISTICS_VIEW), "rt-app"));
 }
 
 static void
@@ -233,5 +254,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/statistics/hidden-tab-rests", test_hidden_tab_rests);
   g_test_add_func ("/window/compare", test_compare);
   g_test_add_func ("/window/statistics/short-of-memory", test_short_of_memory);
+  g_test_add_func ("/window/statistics/rules", test_rules);
   return thr_test_window_run ();
 }

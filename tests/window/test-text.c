@@ -133,15 +133,14 @@ test_panels (void)
 static void
 test_dialogs_and_chips (void)
 {
-  static const char *const dialogs[] = { "filter-tasks", "files" };
   ThrWindow *window = thr_test_window_new (write_trace ());
   ThrTracePage *page = thr_window_get_page (window);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (dialogs); i++)
-    {
-      thr_test_window_activate (window, dialogs[i], NULL);
-      assert_shows_it (thr_trace_page_find_dialog (page, dialogs[i]));
-    }
+  thr_test_window_activate (window, "files", NULL);
+  assert_shows_it (thr_trace_page_find_dialog (page, "files"));
+  thr_test_window_activate (window, "filter-tasks", NULL);
+  thr_test_find_tick (thr_trace_page_get_filters (page), "<idle> 0", 0);
+  assert_shows_it (thr_trace_page_get_filters (page));
 
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_TASK,
                             thr_trace_page_get_trace (page)->entries.task[0]);

@@ -61,19 +61,19 @@ static char *
 describe_totals (const ThrSummary *summary)
 {
   g_autofree char *length = thr_time_format_duration (summary->tracks->trace->time_unit, summary->length);
-  GString *text = g_string_new (length);
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%'u event", "%'u events", summary->n_events), summary->n_events);
 
-  g_string_append (text, " · ");
-  g_string_append_printf (text, ngettext ("%'u event", "%'u events", summary->n_events), summary->n_events);
-  if (!isnan (summary->load))
-    {
-      g_autofree char *load = thr_share_format (summary->load);
+  return g_strconcat (length, " · ", count, NULL);
+}
 
-      g_string_append (text, " · ");
-      /* Translators: a percentage, of all CPUs together. */
-      g_string_append_printf (text, _ ("load %s"), load);
-    }
-  return g_string_free (text, FALSE);
+static char *
+describe_load (const ThrSummary *summary)
+{
+  g_autofree char *load = summary != NULL && !isnan (summary->load) ? thr_share_format (summary->load) : NULL;
+
+  /* Translators: %s is a percentage, of all CPUs together. */
+  return load != NULL ? g_strdup_printf (_ ("What ran · load %s"), load) : g_strdup (_ ("What ran"));
 }
 
 static void
@@ -93,13 +93,17 @@ static void
 show_summary (ThrSummaryPane *self, const ThrSummary *summary, const char *notice)
 {
   g_autofree char *totals = summary != NULL ? describe_totals (summary) : g_strdup (notice);
+  g_autofree char *load = describe_load (summary);
 
   gtk_label_set_text (self->totals, totals);
+  gtk_label_set_text (GTK_LABEL (self->headings[THR_SUMMARY_TASKS]), load);
   for (ThrSummaryPart part = 0; part < THR_N_SUMMARY_PARTS; part++)
     {
       guint n_lines = summary != NULL ? summary->parts[part]->len : 0;
 
-      gtk_widget_set_visible (self->headings[part], n_lines > 0);
+      gtk_widget_set_visible (
+          self->headings[part],
+          n_lines > 0 || (part == THR_SUMMARY_TASKS && summary != NULL && !isnan (summary->load)));
       for (guint i = 0; i < THR_MAX_SUMMARY_LINES; i++)
         {
           gtk_widget_set_visible (self->lines[part][i].button, i < n_lines);
@@ -262,7 +266,8 @@ append_label (ThrSummaryPane *self, const char *text, const char *style)
 static GtkWidget *
 add_button (ThrSummaryPane *self, const char *label, const char *action)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name", action, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name", action, "tooltip-text", label, NULL);
 
   gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
   gtk_box_append (GTK_BOX (self->buttons), button);
@@ -294,10 +299,10 @@ thr_summary_pane_init (ThrSummaryPane *self)
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   self->title = GTK_LABEL (append_label (self, "", "heading"));
   self->totals = GTK_LABEL (append_label (self, "", "dim-label"));
-  self->hint = append_label (
-      self, _ ("Ctrl+wheel zooms. Dragging pans. Ctrl+drag sums up a range. F1 tells more."), "hint");
+  self->hint =
+      append_label (self, _ ("Ctrl+wheel zooms, dragging pans, and Ctrl+drag sums up a range."), "hint");
 
-  self->buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  self->buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
   add_button (self, _ ("Zoom"), "win.zoom-to-markers");
   add_button (self, _ ("List Only These"), "win.list-range");
   g_signal_connect (add_button (self, _ ("Flame Graph"), NULL), "clicked", G_CALLBACK (on_flame_clicked),

@@ -14,7 +14,7 @@
 #include <glib/gi18n.h>
 
 #define INDENT 14
-#define AMOUNT_WIDTH 72
+#define AMOUNT_WIDTH 80
 #define MAX_NAME_BYTES 300
 #define ROW_KEY "thr-row"
 

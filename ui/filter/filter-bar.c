@@ -8,8 +8,8 @@
 
 #include <glib/gi18n.h>
 
-/* A layout for two children: side by side while both get their natural width, with the rest
- * for the second; otherwise the first has a line of its own, above the second. */
+/* A layout for two children: side by side while the first gets its natural width, and the rest
+ * is enough for the second; otherwise the first has a line of its own, above the second. */
 
 typedef struct
 {
@@ -32,7 +32,7 @@ spills (GtkWidget *widget, int width)
 
   return width >= 0 && gtk_widget_get_visible (first)
          && measure_child (first, GTK_ORIENTATION_HORIZONTAL).natural
-                    + measure_child (second, GTK_ORIENTATION_HORIZONTAL).natural
+                    + measure_child (second, GTK_ORIENTATION_HORIZONTAL).minimum
                 > width;
 }
 

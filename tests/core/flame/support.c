@@ -6,9 +6,11 @@ ThrFlameProfile *
 collect (ThrTrace *trace, const char *name, ThrFilter *filter, ThrTime from, ThrTime to)
 {
   g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (trace, THR_FLAME_TRACKS, NULL, NULL, NULL);
-  g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
+  g_autoptr (ThrFilter) no_rules = thr_filter_new (NULL, 0);
   g_autoptr (GPtrArray) sources = thr_flame_list_origins (trace, tracks);
-  ThrFlameQuery query = { thr_flame_find_origin (sources, name), tracks, visibility, from, to };
+  ThrFlameQuery query = { trace,  thr_flame_find_origin (sources, name),
+                          tracks, filter != NULL ? filter : no_rules,
+                          from,   to };
   ThrFlameProfile *profile;
 
   g_assert_nonnull (query.source);

@@ -26,7 +26,8 @@ test_places (void)
   g_autoptr (ThrCallTree) tree = load_tree ("m;z;y 4\nm;z;x 1\nm;a 2\nm 3\n");
   g_autoptr (ThrFlameLayout) whole =
       thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = THR_NODE_ROOT }, 100, 1);
-  g_autoptr (ThrFlameLayout) zoomed = thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = find_node (tree }, "m/z"), 100, 1);
+  g_autoptr (ThrFlameLayout) zoomed =
+      thr_flame_layout_new (&(ThrFlameScene){ tree, .focus = find_node (tree, "m/z") }, 100, 1);
 
   assert_box (whole, find_node (tree, "m/a"), 2, 0, 20);
   assert_box (whole, find_node (tree, "m/z/y"), 3, 30, 40);
@@ -36,6 +37,50 @@ test_places (void)
   assert_box (zoomed, find_node (tree, "m/z/y"), 3, 20, 80);
   g_assert_null (thr_flame_layout_find_node (zoomed, find_node (tree, "m/a")));
   g_assert_cmpuint (zoomed->n_rows, ==, 4);
+}
+
+static void
+test_heaviest_first (void)
+{
+  g_autoptr (ThrCallTree) tree = load_tree ("m;z;y 4\nm;z;x 1\nm;a 2\nm 3\n");
+  g_autoptr (ThrFlameLayout) layout =
+      thr_flame_layout_new (&(ThrFlameScene){ tree, .is_heaviest_first = TRUE }, 100, 1);
+
+  assert_box (layout, find_node (tree, "m/z"), 2, 0, 50);
+  assert_box (layout, find_node (tree, "m/a"), 2, 50, 20);
+  assert_box (layout, find_node (tree, "m/z/x"), 3, 40, 10);
+}
+
+static void
+assert_label (const char *symbol, const char *expected)
+{
+  g_autofree char *line = g_strconcat ("main;", symbol, " 1\n", NULL);
+  g_autofree char *path = g_strconcat ("main/", symbol, NULL);
+  g_autoptr (ThrCallTree) tree = load_tree (line);
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  thr_flame_append_label (&(ThrFlameScene){ tree }, find_node (tree, path), label);
+  g_assert_cmpstr (label->str, ==, expected);
+  assert_folded (tree, line);
+}
+
+/* People see the names, and folded stacks keep the symbols. */
+static void
+test_demangling (void)
+{
+  g_autoptr (GString) bomb = g_string_new ("_Z1fI1AI1BS1_E");
+
+  assert_label ("_ZN7android6Looper8pollOnceEiPiS1_PPv", "android::Looper::pollOnce");
+  assert_label ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write");
+  assert_label ("_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar");
+  assert_label ("_Z3runv@plt", "run@plt");
+  assert_label ("_Zebra", "_Zebra");
+
+  /* Each further argument names the one before it twice. */
+  for (const char *earlier = "23456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *earlier != '\0'; earlier++)
+    g_string_append_printf (bomb, "S0_IS%c_S%c_E", *earlier, *earlier);
+  g_string_append (bomb, "Evv");
+  assert_label (bomb->str, bomb->str);
 }
 
 /* Wide frames lie among a hundred thousand narrow siblings, and cost no more for it. */
@@ -215,5 +260,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/svg/cues", test_cues);
   g_test_add_func ("/flame/colours", test_colours);
   g_test_add_func ("/flame/self-when-reversed", test_self_when_reversed);
+  g_test_add_func ("/flame/heaviest-first", test_heaviest_first);
+  g_test_add_func ("/flame/demangling", test_demangling);
   return g_test_run ();
 }

@@ -8,6 +8,7 @@ random_rule_new (GRand *rand, const ThrTrace *trace)
   guint n_choices = thr_rule_kind_count_ids (kind, trace);
   guint32 ids[12];
   guint n_ids = g_rand_int_range (rand, 0, G_N_ELEMENTS (ids));
+  ThrRule *rule;
 
   if (kind == THR_RULE_TIME)
     {
@@ -20,7 +21,9 @@ random_rule_new (GRand *rand, const ThrTrace *trace)
   n_ids = MIN (n_ids, n_choices);
   for (guint i = 0; i < n_ids; i++)
     ids[i] = g_rand_int_range (rand, 0, n_choices);
-  return thr_rule_new (kind, g_rand_int_range (rand, 0, kind == THR_RULE_TASK ? 3 : 2), mask, ids, n_ids);
+  rule = thr_rule_new (kind, g_rand_int_range (rand, 0, kind == THR_RULE_TASK ? 3 : 2), mask, ids, n_ids);
+  rule->keeps_ticks = kind == THR_RULE_EVENT && g_rand_boolean (rand);
+  return rule;
 }
 
 ThrFilter *
@@ -48,7 +51,7 @@ names (const ThrRule *rule, const Candidate *candidate)
     return rule->from <= candidate->last && candidate->from < rule->to;
 
   for (guint i = 0; i < rule->n_ids; i++)
-    if (rule->ids[i] == candidate->ids[rule->kind]
+    if (rule->ids[i] == candidate->ids[thr_rule_kind_get_base (rule->kind)]
         || (rule->action == THR_RULE_INVOLVING && rule->ids[i] == candidate->involved))
       return TRUE;
   return FALSE;
@@ -63,10 +66,11 @@ passes (const ThrFilter *filter, ThrRuleKind kind, guint8 bit, const Candidate *
   for (guint i = 0; i < filter->n_rules; i++)
     {
       const ThrRule *rule = filter->rules[i];
-      gboolean applies = kind == THR_RULE_EVENT && bit != THR_VISIBLE_TEXT ? bit == THR_VISIBLE_EVENT
-                                                                           : (rule->mask & bit) != 0;
+      gboolean applies = kind == THR_RULE_EVENT && bit != THR_VISIBLE_TEXT
+                             ? bit == THR_VISIBLE_EVENT && !rule->keeps_ticks
+                             : (rule->mask & bit) != 0;
 
-      if (rule->kind != kind || !applies)
+      if (thr_rule_kind_get_base (rule->kind) != kind || !applies)
         continue;
       if (rule->action == THR_RULE_HIDE && names (rule, candidate))
         return FALSE;

@@ -46,6 +46,8 @@ test_meaning (void)
     { "sched/*: next_prio < 0", "01" },
     { "sched_switch , sched_waking:CPU==1", "03" },
     { "*: PID != 8 && COMM != 'sh'", "013456789" },
+    { "PID != 8 && COMM != 's:h' && COMM != 'sh'", "013456789" },
+    { "next_prio < 100", "0" },
     { "irq/*: irq != 38", "4" },
     { "irq/*: irq == 1 || vec == 1", "" },
     { "irq_handler_entry: PID == 8 && `PID` == 1 && common_pid == 8", "" },
@@ -109,7 +111,7 @@ test_faults (void)
     ThrFaultKind kind;
     const char *marked, *words;
   } cases[] = {
-    { "next_comm == \"a:b\"", THR_FAULT_SYNTAX, "next*", "colon" },
+    { "sched_switch", THR_FAULT_SYNTAX, "sched*", "colon" },
     { "a,,b: 1", THR_FAULT_SYNTAX, "", "event is missing" },
     { "a.*(: 1", THR_FAULT_SYNTAX, "a.*(", "regular expression" },
     { "*: CPU <", THR_FAULT_SYNTAX, "", "is needed" },

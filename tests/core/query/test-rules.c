@@ -57,6 +57,9 @@ test_options (void)
     { "--hide-event sched/* --mask graph --show-event loop,softirq_*",
       "Hide sched/* (ticks and list); Only softirq_entry, loop (ticks only)" },
     { "--hide-event print", "Hide print, loop (ticks and list)" },
+    { "--unlist-event sched_waking", "Hide sched_waking (list only)" },
+    { "--hide-process 8 --show-process nobody",
+      "Hide process worker 8 (graph and list); Only 0 processes (graph and list)", 1 },
     { "--show-cpu 0-2,4", "Only CPU 0–2, 4 (graph and list)" },
     { "--filter sched_waking:pid>8 --mask graph --filter nothing:x",
       "sched_waking:pid>8 (ticks and list); nothing:x (no such events)", 1 },
@@ -82,10 +85,11 @@ test_options (void)
 static void
 test_bad_options (void)
 {
-  const char *const cases[] = {
-    "--show-cpu 3-1", "--show-cpu one",  "--hide-event a,,b", "--hide-task=",   "--mask list",
-    "--from soon",    "--from 2 --to 1", "--load-to 1e9",     "--filter pid>8", "--filter sched_waking:pod>8"
-  };
+  const char *const cases[] = { "--show-cpu 3-1",        "--show-cpu one",
+                                "--hide-event a,,b",     "--hide-task=",
+                                "--mask list",           "--from soon",
+                                "--from 2 --to 1",       "--load-to 1e9",
+                                "--filter sched_waking", "--filter sched_waking:pod>8" };
   g_autoptr (ThrTrace) trace = thr_test_trace_new (lines);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -134,6 +138,24 @@ test_absent_names (void)
       "Hide 3 tasks (graph and list); Only sched_waking (ticks and list); Hide CPU 2, 4 (graph and list)");
 }
 
+/* In the new recording the process has another pid, and one more thread. */
+static void
+test_process_gains_threads (void)
+{
+  g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 7 sched_switch prev_comm=sh next_comm=sh next_pid=1\n"
+                                                   "2 0 1 task_newtask pid=20 comm=app clone_flags=0\n"
+                                                   "3 0 20 task_newtask pid=21 comm=io clone_flags=65536\n");
+  g_autoptr (ThrTrace) other = thr_test_trace_new ("2 0 1 task_newtask pid=30 comm=app clone_flags=0\n"
+                                                   "3 0 30 task_newtask pid=31 comm=io clone_flags=65536\n"
+                                                   "4 0 30 task_newtask pid=32 comm=new clone_flags=65536\n");
+  g_autoptr (ThrFilter) filter = parse (trace, "--hide-process app --unlist-event task_newtask", NULL, NULL);
+  g_autoptr (ThrFilter) there = carry_filter_over (filter, trace, other);
+
+  g_assert_cmpuint (filter->rules[0]->n_ids, ==, 2);
+  g_assert_cmpuint (there->rules[0]->n_ids, ==, 3);
+  assert_rules (there, other, "Hide process app 30 (graph and list); Hide task_newtask (list only)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -142,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rules/bad-options", test_bad_options);
   g_test_add_func ("/rules/carry-over", test_carry_over);
   g_test_add_func ("/rules/absent-names", test_absent_names);
+  g_test_add_func ("/rules/process-gains-threads", test_process_gains_threads);
   return g_test_run ();
 }

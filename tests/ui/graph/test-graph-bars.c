@@ -118,7 +118,8 @@ test_time_spent (void)
     g_string_append_printf (text, "%s %s|", g_array_index (spent->facts, ThrHitFact, i).label,
                             g_array_index (spent->facts, ThrHitFact, i).value);
   g_assert_cmpstr (text->str, ==,
-                   "Running 2.000 µs (50%)|Sleeping 2.000 µs (50%)|On CPU 0|Mean frequency 1.5 GHz|");
+                   "Running 2.000 µs (50%)|Sleeping 2.000 µs (50%)|On CPU 0|Mean frequency 1.5 GHz|"
+                   "Self time 3.900 µs|Children 1| inner (100 ns)|");
 }
 
 static void

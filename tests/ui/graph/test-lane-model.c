@@ -1,7 +1,7 @@
 /* Tests the arrangement of lanes, and keeping it by keys. */
 
 #include "ui/graph/lane-catalog.h"
-#include "ui/graph/lanes-dialog.h"
+#include "ui/graph/lane-model.h"
 
 static ThrLane *
 add (ThrLaneModel *model, ThrLane *group, const char *key)
@@ -143,26 +143,6 @@ test_layout_follows_new_pids (void)
   g_assert_cmpint (thr_lane_model_find (later, "w#3")->height, ==, 99);
 }
 
-static void
-test_search (void)
-{
-  g_autoptr (ThrLaneModel) model = new_model ("cpu Player: Größe audio Shell: audio2");
-  g_autoptr (ThrLaneSearch) search = thr_lane_search_new (model);
-  guint n_shown;
-
-  thr_lane_search_set_text (search, "GRÖ");
-  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (search)), ==, 2);
-
-  thr_lane_search_set_text (search, "audio player");
-  thr_lane_search_set_shown (search, 0, FALSE);
-  assert_rows (model, "cpu Player: Größe Shell: audio2");
-
-  thr_lane_search_set_text (search, "audio");
-  add (model, LANE ("Shell:"), "audio3");
-  g_assert_cmpuint (thr_lane_search_count (search, G_MAXUINT, &n_shown), ==, 3);
-  g_assert_cmpuint (n_shown, ==, 2);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -172,6 +152,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lane-model/heights", test_heights);
   g_test_add_func ("/lane-model/repeated-keys", test_repeated_keys);
   g_test_add_func ("/lane-model/layout-follows-new-pids", test_layout_follows_new_pids);
-  g_test_add_func ("/lane-model/search", test_search);
+
   return g_test_run ();
 }

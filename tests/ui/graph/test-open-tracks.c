@@ -103,8 +103,8 @@ test_arguments_and_flows (void)
 {
   g_autoptr (ThrTracks) tracks = new_tracks ();
 
-  assert_facts (tracks, 1, "Arguments: queue=disk began=200 size=4096|Leads to: net|");
-  assert_facts (tracks, 2, "Arguments: queue=net began=250 size=64|Follows from: disk|");
+  assert_facts (tracks, 1, "Arguments: queue=disk began=200 size=4096|Leads to: net (250 ns)|");
+  assert_facts (tracks, 2, "Arguments: queue=net began=250 size=64|Follows from: disk (100 ns)|");
 }
 
 static void

@@ -99,11 +99,8 @@ test_follows_selection (void)
   g_autofree char *copied = NULL;
   GtkWidget *value;
 
-  g_assert_nonnull (find_label (f, "Select an event to see its fields"));
-
   thr_view_state_select (f->view_state, 3);
   g_assert_nonnull (find_label (f, "userspace/period"));
-  g_assert_null (find_label (f, "Select an event to see its fields"));
   value = find_label (f, "front left");
   g_assert_true (gtk_label_get_selectable (GTK_LABEL (value)));
   copied = thr_test_copy (value, "facts.copy", target);
@@ -114,7 +111,7 @@ test_follows_selection (void)
   g_assert_null (find_label (f, "front left"));
 
   thr_view_state_select (f->view_state, THR_ENTRY_NONE);
-  g_assert_nonnull (find_label (f, "Select an event to see its fields"));
+  g_assert_null (find_label (f, "Event 1, of 3 selected over 20 ns"));
 }
 
 static void
@@ -125,10 +122,9 @@ test_added_section (void)
 
   thr_details_add_section (THR_DETAILS (f->view), section);
   g_assert_nonnull (find_label (f, "A span"));
-  g_assert_null (find_label (f, "Select an event to see its fields"));
 
   gtk_widget_set_visible (section, FALSE);
-  g_assert_nonnull (find_label (f, "Select an event to see its fields"));
+  g_assert_null (find_label (f, "A span"));
 }
 
 static void
