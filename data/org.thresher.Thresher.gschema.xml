@@ -17,7 +17,7 @@
     </key>
     <key name="graph-share" type="d">
       <range min="0" max="1"/>
-      <default>0.5</default>
+      <default>0.6</default>
       <summary>Share of the height that the graph takes</summary>
     </key>
     <key name="tabs-share" type="d">

@@ -6,14 +6,16 @@
 #include "core/base/order.h"
 #include "core/track/families.h"
 
-#include <stdlib.h>
+/* Threads are listed one by one if those that fit have this share of the busy time, and else by family. */
+#define MIN_SHARE_OF_THREADS 0.8
 
+/* A family, or one thread. */
 typedef struct
 {
   ThrTime time;
   guint32 n_threads; /* that ran */
   ThrTaskId busiest;
-} Family;
+} Runner;
 
 static void
 line_clear (gpointer data)
@@ -23,38 +25,51 @@ line_clear (gpointer data)
 }
 
 static int
-compare_families (const void *a, const void *b)
+compare_runners (const void *a, const void *b)
 {
-  const Family *first = a, *second = b;
+  const Runner *first = a, *second = b;
 
   return first->time != second->time ? THR_COMPARE (second->time, first->time)
                                      : THR_COMPARE (first->busiest, second->busiest);
 }
 
 static char *
-name_family (const Family *family, const ThrTrace *trace)
+name_runner (const Runner *runner, const ThrTrace *trace)
 {
-  const ThrTask *task = &trace->tasks[family->busiest];
+  const ThrTask *task = &trace->tasks[runner->busiest];
 
-  return family->n_threads > 1
-             ? g_strdup_printf ("%s ×%u", thr_family_get_name (trace, task->family), family->n_threads)
+  return runner->n_threads > 1
+             ? g_strdup_printf ("%s ×%u", thr_family_get_name (trace, task->family), runner->n_threads)
              : g_strdup_printf ("%s %d", task->name, task->pid);
 }
 
+/* Keeps the busiest few, in order, and returns their time. */
+static ThrTime
+keep_busiest (GArray *runners)
+{
+  ThrTime total = 0;
+
+  g_array_sort (runners, compare_runners);
+  g_array_set_size (runners, MIN (runners->len, THR_MAX_SUMMARY_LINES));
+  for (guint i = 0; i < runners->len; i++)
+    thr_total_add (&total, g_array_index (runners, Runner, i).time);
+  return total;
+}
+
 static void
-add_families (ThrSummary *self, Family *families, guint n_families)
+add_runners (ThrSummary *self, const GArray *busiest)
 {
   const ThrTrace *trace = self->tracks->trace;
+  const Runner *runners = (gconstpointer) busiest->data;
 
-  qsort (families, n_families, sizeof *families, compare_families);
-  for (guint i = 0; i < MIN (n_families, THR_MAX_SUMMARY_LINES) && families[i].time > 0; i++)
+  for (guint i = 0; i < busiest->len && runners[i].time > 0; i++)
     {
-      ThrSummaryLine line = { name_family (&families[i], trace),
-                              thr_time_format_duration (trace->time_unit, families[i].time),
-                              thr_share (families[i].time, families[0].time),
-                              &trace->tasks[families[i].busiest].tint, THR_PLACE_NONE };
+      ThrSummaryLine line = { name_runner (&runners[i], trace),
+                              thr_time_format_duration (trace->time_unit, runners[i].time),
+                              thr_share (runners[i].time, runners[0].time),
+                              &trace->tasks[runners[i].busiest].tint, THR_PLACE_NONE };
 
-      line.place.task = families[i].busiest;
+      line.place.task = runners[i].busiest;
       g_array_append_val (self->parts[THR_SUMMARY_TASKS], line);
     }
 }
@@ -63,9 +78,11 @@ static void
 add_tasks (ThrSummary *self, ThrTime from, ThrTime to, GCancellable *cancellable)
 {
   const ThrTrace *trace = self->tracks->trace;
-  guint n_families = thr_string_pool_count (trace->family_names);
+
   g_autofree ThrTime *times = g_new0 (ThrTime, trace->n_tasks + 1);
-  g_autofree Family *families = g_new0 (Family, n_families + 1);
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Runner));
+  g_autoptr (GArray) families = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Runner)),
+                                                  thr_string_pool_count (trace->family_names));
   gboolean is_sample = TRUE;
   ThrTime busy = 0, known = 0;
 
@@ -73,7 +90,7 @@ add_tasks (ThrSummary *self, ThrTime from, ThrTime to, GCancellable *cancellable
   for (ThrTaskId id = 0; id < trace->n_tasks; id++)
     {
       const ThrTask *task = &trace->tasks[id];
-      Family *family = &families[task->family];
+      Runner *family = &g_array_index (families, Runner, task->family);
 
       /* Of a recording of some tasks, the known time is only theirs. */
       is_sample &= !(thr_task_is_idle (task) && task->is_partly_seen);
@@ -84,12 +101,14 @@ add_tasks (ThrSummary *self, ThrTime from, ThrTime to, GCancellable *cancellable
         continue;
 
       thr_total_add (&busy, times[id]);
+      g_array_append_vals (threads, &(Runner){ times[id], 1, id }, 1);
       thr_total_add (&family->time, times[id]);
       if (family->n_threads++ == 0 || times[id] > times[family->busiest])
         family->busiest = id;
     }
   self->load = thr_share (busy, is_sample ? known : 0);
-  add_families (self, families, n_families);
+  keep_busiest (families);
+  add_runners (self, thr_share (keep_busiest (threads), busy) >= MIN_SHARE_OF_THREADS ? threads : families);
 }
 
 /* Its first column names a row, and the one with bars says how much. */

@@ -10,7 +10,7 @@
 
 typedef enum
 {
-  THR_SUMMARY_TASKS, /* by family */
+  THR_SUMMARY_TASKS, /* threads, or families where there are many */
   THR_SUMMARY_SLICES,
   THR_SUMMARY_EVENTS,
   THR_N_SUMMARY_PARTS

@@ -108,7 +108,9 @@ draw_name (const ThrFrame *frame, const ThrTicks *ticks, guint x, ThrBox band, c
   while (end < frame->grid->width && ticks[end].count == 0 && ground[end] == ground[x + 1])
     end++;
   room = thr_frame_get_columns (frame, band, x, end);
-  if (room.width < MIN_NAME_ROOM || ground[x + 1] == THR_GROUND_TAKEN
+
+  /* A switch is named by the bars that it parts. */
+  if (type->role == THR_ROLE_SWITCH || room.width < MIN_NAME_ROOM || ground[x + 1] == THR_GROUND_TAKEN
       || thr_canvas_measure_text (frame->canvas, type->name, THR_TEXT_SMALL) + 2 * NAME_PADDING > room.width)
     return;
 
