@@ -129,3 +129,19 @@ thr_hit_name_task (const ThrTask *task, ThrTime time)
 
   return task->pid > 0 ? g_strdup_printf ("%s %d", name, task->pid) : g_strdup (name);
 }
+
+gboolean
+thr_hit_get_subject (const ThrHit *self, const ThrTracks *tracks, ThrSubject *subject)
+{
+  if (tracks == NULL || !thr_hit_has_bar (self) || self->start >= self->end)
+    return FALSE;
+
+  if (self->slice.track != NULL && thr_track_is_explainable (self->slice.track))
+    *subject = thr_subject_for_slice (self->slice);
+  else if (self->slice.track == NULL && self->task != THR_TASK_NONE
+           && tracks->trace->tasks[self->task].pid > 0)
+    *subject = thr_subject_for_bar (tracks, self->task, self->start, self->end);
+  else
+    return FALSE;
+  return TRUE;
+}

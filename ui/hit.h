@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "core/track/slice-track.h"
+#include "core/analysis/explain/subject.h"
 
 #define THR_TIME_NONE G_MININT64
 
@@ -46,6 +46,7 @@ typedef struct
   ThrTime wake_target;
 
   gboolean is_summary; /* of all that is in a crowded pixel */
+  gboolean is_on_path; /* a step of the explanation that was last opened */
 } ThrHit;
 
 ThrHit *thr_hit_new (ThrLane *lane, ThrTimeUnit time_unit);
@@ -73,6 +74,9 @@ void thr_hit_begin_summary (ThrHit *self, const char *name, ThrTime duration);
 
 /* Makes it a hit on the event @entry. */
 void thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry);
+
+/* Fills @subject if there is a bar that is a thread's doing. @tracks may be NULL. */
+gboolean thr_hit_get_subject (const ThrHit *self, const ThrTracks *tracks, ThrSubject *subject);
 
 /* "name pid", with the name that @task had at @time. */
 char *thr_hit_name_task (const ThrTask *task, ThrTime time);

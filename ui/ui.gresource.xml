@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/thresher/Thresher">
+    <file>details/explanation-pane.ui</file>
     <file>dialogs/bookmark-dialog.ui</file>
     <file>dialogs/bookmark-list.ui</file>
     <file>dialogs/event-row.ui</file>
@@ -23,12 +24,12 @@
     <file>list/search-bar.ui</file>
     <file>style.css</file>
     <file>tabs/compare-view.ui</file>
-    <file>tabs/explanation-pane.ui</file>
     <file>tabs/flame-panel.ui</file>
     <file>tabs/latency-view.ui</file>
     <file>tabs/origin-button.ui</file>
     <file>tabs/pairs-panel.ui</file>
     <file>tabs/table-pane.ui</file>
+    <file>tabs/slices-view.ui</file>
     <file>tabs/tab-pane.ui</file>
     <file>widgets/banner.ui</file>
     <file>widgets/progress-view.ui</file>

@@ -22,6 +22,7 @@ struct _ThrViewState
   gboolean has_marker[THR_N_TIME_MARKERS];
   ThrMatches *matches;
   GPtrArray *pairs;
+  ThrAccount *account;
   gboolean has_lanes;
   guint n_guides;
   ThrBookmarks *bookmarks;
@@ -39,12 +40,15 @@ enum
   LANES_SETTLED,
   POINTER_CHANGED,
   NAME_WIDTH_CHANGED,
+  ACCOUNT_CHANGED,
   DETAILS_WANTED,
   JUMPING,
   STEP_TAKEN,
   PLACE_WANTED, /* those from here on have arguments */
   PINS_WANTED,
   CHOSEN_WANTED,
+  PATH_WANTED,
+  EXPLANATION_WANTED,
   TASK_WANTED,
   N_SIGNALS
 };
@@ -60,6 +64,7 @@ thr_view_state_finalize (GObject *object)
 
   g_clear_pointer (&self->bar, thr_hit_unref);
   g_clear_pointer (&self->matches, thr_matches_unref);
+  g_clear_pointer (&self->account, thr_account_unref);
   g_ptr_array_unref (self->pairs);
   g_object_unref (self->document);
   g_object_unref (self->bookmarks);
@@ -72,9 +77,10 @@ static void
 thr_view_state_class_init (ThrViewStateClass *class)
 {
   static const char *const names[TASK_WANTED] = {
-    "range-changed", "selection-changed", "bar-changed",     "markers-changed",    "matches-changed",
-    "pairs-changed", "lanes-settled",     "pointer-changed", "name-width-changed", "details-wanted",
-    "jumping",       "step-taken",        "place-wanted",    "pins-wanted",        "chosen-wanted"
+    "range-changed",  "selection-changed", "bar-changed",       "markers-changed",    "matches-changed",
+    "pairs-changed",  "lanes-settled",     "pointer-changed",   "name-width-changed", "account-changed",
+    "details-wanted", "jumping",           "step-taken",        "place-wanted",       "pins-wanted",
+    "chosen-wanted",  "path-wanted",       "explanation-wanted"
   };
 
   G_OBJECT_CLASS (class)->finalize = thr_view_state_finalize;
@@ -394,6 +400,35 @@ thr_view_state_set_pairs (ThrViewState *self, const GPtrArray *pairs)
   for (guint i = 0; i < pairs->len; i++)
     g_ptr_array_add (self->pairs, thr_pairs_ref (pairs->pdata[i]));
   g_signal_emit (self, signals[PAIRS_CHANGED], 0);
+}
+
+ThrAccount *
+thr_view_state_get_account (ThrViewState *self)
+{
+  return self->account;
+}
+
+void
+thr_view_state_set_account (ThrViewState *self, ThrAccount *account)
+{
+  g_autoptr (ThrAccount) old = self->account;
+
+  self->account = account != NULL ? thr_account_ref (account) : NULL;
+  if (account != old)
+    g_signal_emit (self, signals[ACCOUNT_CHANGED], 0);
+}
+
+void
+thr_view_state_explain (ThrViewState *self, const ThrSubject *subject)
+{
+  g_signal_emit (self, signals[EXPLANATION_WANTED], 0, subject);
+  thr_view_state_show_details (self);
+}
+
+void
+thr_view_state_show_path (ThrViewState *self, ThrAccount *account)
+{
+  g_signal_emit (self, signals[PATH_WANTED], 0, account);
 }
 
 gboolean

@@ -3,15 +3,17 @@
  *
  * Signals, when that part has changed:
  *   range-changed (), selection-changed (), bar-changed (), markers-changed (), matches-changed (),
- *   pairs-changed (), lanes-settled (), pointer-changed (), name-width-changed ()
+ *   pairs-changed (), lanes-settled (), pointer-changed (), name-width-changed (), account-changed ()
  * for the graph and the page:
  *   place-wanted (const ThrPlace *), task-wanted (ThrTaskId, ThrTime), pins-wanted (const GArray *),
- *   chosen-wanted (ThrRule *), details-wanted ()
+ *   chosen-wanted (ThrRule *), path-wanted (ThrAccount *), explanation-wanted (const ThrSubject *),
+ *   details-wanted ()
  * and about the history:
  *   jumping (), step-taken () */
 
 #pragma once
 
+#include "core/analysis/explain/account.h"
 #include "core/filter/search.h"
 #include "ui/bookmarks.h"
 #include "ui/document.h"
@@ -88,6 +90,16 @@ void thr_view_state_mark_interval (ThrViewState *self, ThrTime a, ThrTime b);
 /* The ThrPairs that have a lane in the graph. The graph and the Pairs tab both set and follow it. */
 const GPtrArray *thr_view_state_get_pairs (ThrViewState *self);
 void thr_view_state_set_pairs (ThrViewState *self, const GPtrArray *pairs);
+
+/* What the details pane explains, or NULL. Setting it takes a reference. */
+ThrAccount *thr_view_state_get_account (ThrViewState *self);
+void thr_view_state_set_account (ThrViewState *self, ThrAccount *account);
+
+/* Leads the user to @subject, and has it explained. The document's tracks must be ready. */
+void thr_view_state_explain (ThrViewState *self, const ThrSubject *subject);
+
+/* Has the graph pin a lane with the path of @account, or take that lane away if it is NULL. */
+void thr_view_state_show_path (ThrViewState *self, ThrAccount *account);
 
 /* Whether the graph has all its lanes, and has restored its selected bar. */
 gboolean thr_view_state_has_lanes (ThrViewState *self);

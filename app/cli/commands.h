@@ -12,6 +12,8 @@ ThrExitStatus thr_slices_command (ThrInvocation *invocation);
 ThrExitStatus thr_stats_command (ThrInvocation *invocation);
 ThrExitStatus thr_compare_command (ThrInvocation *invocation);
 ThrExitStatus thr_latency_command (ThrInvocation *invocation);
+ThrExitStatus thr_explain_command (ThrInvocation *invocation);
+ThrExitStatus thr_findings_command (ThrInvocation *invocation);
 ThrExitStatus thr_pairs_command (ThrInvocation *invocation);
 ThrExitStatus thr_crop_command (ThrInvocation *invocation);
 ThrExitStatus thr_recorder_command (ThrInvocation *invocation);

@@ -61,6 +61,30 @@ thr_cli_check_dat_output (const char *path)
   return THR_EXIT_DONE;
 }
 
+ThrExitStatus
+thr_duration_option_parse (ThrDurationOption *self)
+{
+  if (self->text == NULL)
+    return THR_EXIT_DONE;
+
+  self->unit = thr_time_parse_ticks (self->text, &self->value) ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
+  if ((self->unit != THR_UNIT_TICKS && !thr_time_parse_duration (self->text, &self->value))
+      || self->value < 0)
+    return thr_cli_fail_usage (_ ("%s takes a duration such as 200us or 1.5ms, not “%s”"), self->option,
+                               self->text);
+  return THR_EXIT_DONE;
+}
+
+ThrExitStatus
+thr_duration_option_check (const ThrDurationOption *self, const ThrTrace *trace)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (self->text != NULL && !thr_time_check_unit (self->option, self->unit, trace->time_unit, &error))
+    return thr_cli_fail (error);
+  return THR_EXIT_DONE;
+}
+
 void
 thr_invocation_init (ThrInvocation *self, const char *operands, const char *summary, char **arguments)
 {

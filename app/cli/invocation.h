@@ -34,6 +34,26 @@ ThrExitStatus thr_cli_fail (const GError *error);
 /* Fails if a trace.dat that is written to @path would end up on a terminal. */
 ThrExitStatus thr_cli_check_dat_output (const char *path);
 
+/* A duration that an option gave, such as 200us, or ticks for a trace that counts those. */
+typedef struct
+{
+  const char *option; /* "--fail-above" */
+  char *text;         /* NULL if it was not given */
+  ThrTime value;
+  ThrTimeUnit unit;
+} ThrDurationOption;
+
+/* These do nothing if it was not given. The first follows the parsing of options, and the second the loading.
+ */
+ThrExitStatus thr_duration_option_parse (ThrDurationOption *self);
+ThrExitStatus thr_duration_option_check (const ThrDurationOption *self, const ThrTrace *trace);
+
+static inline void
+thr_duration_option_clear (ThrDurationOption *self)
+{
+  g_free (self->text);
+}
+
 typedef enum
 {
   THR_TAKES_FILES = 1 << 0, /* at least one */

@@ -1,8 +1,8 @@
 /* thresher-cli latency: who waited longest for a CPU, and why. */
 
 #include "app/cli/commands.h"
+#include "app/cli/explaining.h"
 #include "app/cli/table-printer.h"
-#include "core/analysis/latency/account.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/base/error.h"
 #include "core/filter/visibility.h"
@@ -13,11 +13,9 @@
 
 typedef struct
 {
-  gboolean real_time, preempted;
+  gboolean real_time, preempted, from_timer;
   int top;
-  char *limit_text;
-  ThrTime limit;
-  ThrTimeUnit limit_unit;
+  ThrDurationOption limit;
 } Options;
 
 static const char *const context_names[] = {
@@ -62,10 +60,10 @@ write_waker (ThrJson *json, const ThrTrace *trace, const ThrWaker *waker)
 }
 
 static void
-write_holder (ThrJson *json, const ThrExplanation *explanation, guint index)
+write_holder (ThrJson *json, const ThrQueueing *wait, guint index)
 {
-  const ThrTrace *trace = explanation->tracks->trace;
-  const ThrHolder *holder = &g_array_index (explanation->holders, ThrHolder, index);
+  const ThrTrace *trace = wait->tracks->trace;
+  const ThrHolder *holder = thr_holders_get (wait->holders, index);
   gboolean is_idle = holder->kind == THR_HOLDER_IDLE;
 
   thr_json_begin_object (json, NULL);
@@ -74,31 +72,34 @@ write_holder (ThrJson *json, const ThrExplanation *explanation, guint index)
   thr_json_string (json, "name", is_idle ? "<idle>" : holder->name);
   thr_json_int (json, "dur", holder->duration);
   thr_json_int (json, "cpu", trace->cpus[holder->cpu].number);
-  write_priority (json, explanation->priorities[index]);
-  thr_json_string (json, "slice", explanation->slices[index]);
+  write_priority (json, wait->priorities[index].value);
+  thr_json_string (json, "slice", wait->slices[index]);
   thr_json_end_object (json);
 }
 
 static void
-write_case (ThrJson *json, const ThrExplanation *explanation)
+write_case (ThrJson *json, ThrExplanation *explanation)
 {
   const ThrTrace *trace = explanation->tracks->trace;
-  const ThrTask *task = &trace->tasks[explanation->wait.task];
+  const ThrQueueing *wait = explanation->queueing;
+  const ThrTask *task = &trace->tasks[wait->task];
+  g_autofree char *summary = thr_cli_summarize (explanation);
 
   thr_json_begin_object (json, NULL);
   thr_json_pid (json, "tid", task->pid);
-  thr_json_string (json, "name", thr_task_get_name_at (task, explanation->span.start));
-  thr_json_int (json, "wake_ts", explanation->span.start);
-  thr_json_int (json, "run_ts", explanation->span.end);
-  thr_json_int (json, "latency", explanation->wait.duration);
-  thr_json_int (json, "cpu", trace->cpus[explanation->cpu].number);
-  write_priority (json, explanation->priority);
-  write_waker (json, trace, &explanation->waker);
+  thr_json_string (json, "name", thr_task_get_name_at (task, wait->span.start));
+  thr_json_int (json, "wake_ts", wait->from);
+  thr_json_int (json, "run_ts", wait->to);
+  thr_json_int (json, "latency", explanation->subject.to - explanation->subject.from);
+  thr_json_int (json, "cpu", trace->cpus[wait->cpu].number);
+  write_priority (json, wait->priority.value);
+  write_waker (json, trace, &wait->waker);
 
   thr_json_begin_array (json, "held_by");
-  for (guint i = 0; i < explanation->holders->len; i++)
-    write_holder (json, explanation, i);
+  for (guint i = 0; i < wait->holders->all->len; i++)
+    write_holder (json, wait, i);
   thr_json_end_array (json);
+  thr_json_string (json, "summary", summary);
   thr_json_int (json, "source", task->source->index);
   thr_json_end_object (json);
 }
@@ -112,8 +113,17 @@ print_table (ThrTablePrinter *printer, ThrTable *(*tabulate) (ThrRanking *), Thr
     thr_table_printer_print (printer, table);
 }
 
+/* NULL if that fails, which has then been said. */
+static ThrExplanation *
+explain (ThrTablePrinter *printer, ThrTracks *tracks, const ThrRanking *ranking, guint index)
+{
+  ThrSubject subject = thr_subject_for_wait (tracks->states, &g_array_index (ranking->worst, ThrWait, index));
+
+  return thr_cli_explain (printer->invocation, tracks, &subject);
+}
+
 /* Here the worst cases have their explanations, which no table can hold. */
-static void
+static gboolean
 print_json (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
 {
   ThrJson *json = &printer->json;
@@ -125,9 +135,10 @@ print_json (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
       thr_json_begin_array (json, "worst");
       for (guint i = 0; i < ranking->worst->len; i++)
         {
-          g_autoptr (ThrExplanation) explanation =
-              thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
+          g_autoptr (ThrExplanation) explanation = explain (printer, tracks, ranking, i);
 
+          if (explanation == NULL)
+            return FALSE;
           write_case (json, explanation);
           thr_invocation_flush (printer->invocation);
         }
@@ -137,9 +148,10 @@ print_json (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
   thr_json_int (json, "left_out", (gint64) ranking->left_out.n_lost);
   thr_json_int (json, "unfinished", (gint64) ranking->left_out.n_unfinished);
   thr_table_printer_finish (printer);
+  return TRUE;
 }
 
-static void
+static gboolean
 print_for_people (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranking)
 {
   g_autofree char *left_out = thr_left_out_describe (&ranking->left_out, tracks->trace->time_unit);
@@ -152,19 +164,14 @@ print_for_people (ThrTablePrinter *printer, ThrTracks *tracks, ThrRanking *ranki
 
   for (guint i = 0; i < ranking->worst->len; i++)
     {
-      g_autoptr (ThrExplanation) explanation =
-          thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
-      g_autoptr (ThrAccount) account = thr_account_new (explanation);
-      g_autoptr (GString) missing = g_string_new (NULL);
+      g_autoptr (ThrExplanation) explanation = explain (printer, tracks, ranking, i);
 
-      /* What is missing is mostly the same for all, so it is not repeated. */
-      thr_account_append_section (account, THR_SECTION_MISSING, missing);
+      if (explanation == NULL)
+        return FALSE;
       g_string_append_printf (output, "\n%u. ", i + 1);
-      thr_account_append (
-          account, g_string_equal (missing, last_missing) ? THR_SECTION_MISSING : THR_N_SECTIONS, output);
-      g_string_assign (last_missing, missing->str);
-      thr_invocation_flush (printer->invocation);
+      thr_cli_print_explanation (printer->invocation, explanation, last_missing);
     }
+  return TRUE;
 }
 
 /* A limit is kept only if something was measured against it, and nothing left out could be above it. */
@@ -180,10 +187,10 @@ check_limit (const ThrRanking *ranking, const Options *options)
   if (ranking->tasks->len > 0
       && g_array_index (ranking->tasks, ThrTaskWaits, 0).worst.duration >= wait->duration)
     wait = &g_array_index (ranking->tasks, ThrTaskWaits, 0).worst;
-  if (wait->duration <= options->limit)
+  if (wait->duration <= options->limit.value)
     wait = possible;
 
-  if (wait->duration <= options->limit)
+  if (wait->duration <= options->limit.value)
     {
       if (ranking->tasks->len > 0 || (options->preempted && ranking->has_runs))
         return THR_EXIT_DONE;
@@ -197,12 +204,12 @@ check_limit (const ThrRanking *ranking, const Options *options)
         THR_EXIT_FAILED,
         /* Translators: here and in the next two messages, a task, its id, and two durations. */
         _ ("Events of %s %d are lost or missing, so it may have waited up to %s, which is above the limit of %s"),
-        task->name, task->pid, duration, options->limit_text);
+        task->name, task->pid, duration, options->limit.text);
   return thr_cli_fail_with (
       THR_EXIT_ABOVE_LIMIT,
       wait == unfinished ? _ ("%s %d had waited %s when the trace ended, which is above the limit of %s")
                          : _ ("%s %d waited %s, which is above the limit of %s"),
-      task->name, task->pid, duration, options->limit_text);
+      task->name, task->pid, duration, options->limit.text);
 }
 
 static ThrExitStatus
@@ -212,38 +219,44 @@ report (ThrInvocation *invocation, ThrTablePrinter *printer, const Options *opti
   ThrRankingQuery query = { { options->preempted ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP,
                               .only_real_time = options->real_time },
                             tasks,
-                            options->top };
-  ThrTrackSet set = options->top > 0 ? THR_TRACKS_TO_EXPLAIN : THR_TRACKS_THREAD_STATES;
+                            options->top,
+                            .from_timer = options->from_timer };
+  ThrTrackSet set = options->top > 0 || thr_waits_check_timers (invocation->trace, NULL)
+                        ? THR_TRACKS_TO_EXPLAIN
+                        : THR_TRACKS_THREAD_STATES;
+  gboolean is_printed = TRUE;
   g_autoptr (ThrTracks) tracks = NULL;
   g_autoptr (ThrRanking) ranking = NULL;
   g_autoptr (GError) error = NULL;
 
   if (thr_invocation_get_range (invocation, &query.scope.from, &query.scope.to) != THR_EXIT_DONE)
     return THR_EXIT_USAGE;
-  if (!thr_waits_check_recorded (invocation->trace, query.scope.kind, &error))
+  if (!thr_waits_check_recorded (invocation->trace, query.scope.kind, &error)
+      || (options->from_timer && !thr_waits_check_timers (invocation->trace, &error)))
     {
       thr_error_name_file (&error, invocation->arguments[1]);
       return thr_cli_fail (error);
     }
-  if (options->limit_text != NULL
-      && !thr_time_check_unit ("--fail-above", options->limit_unit, invocation->trace->time_unit, &error))
-    return thr_cli_fail (error);
+  if (thr_duration_option_check (&options->limit, invocation->trace) != THR_EXIT_DONE)
+    return THR_EXIT_FAILED;
 
-  tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error);
+  query.tracks = tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error);
   ranking = tracks != NULL ? thr_ranking_new (tracks->states, &query, NULL, &error) : NULL;
   if (ranking == NULL)
     return thr_cli_fail (error);
 
   if (printer->format == THR_TABLE_JSON)
-    print_json (printer, tracks, ranking);
+    is_printed = print_json (printer, tracks, ranking);
   else if (printer->chosen == NULL)
-    print_for_people (printer, tracks, ranking);
+    is_printed = print_for_people (printer, tracks, ranking);
   else
     {
       print_table (printer, thr_ranking_tabulate_tasks, ranking);
       print_table (printer, thr_ranking_tabulate_worst, ranking);
     }
-  return options->limit_text != NULL ? check_limit (ranking, options) : THR_EXIT_DONE;
+  if (!is_printed)
+    return THR_EXIT_FAILED;
+  return options->limit.text != NULL ? check_limit (ranking, options) : THR_EXIT_DONE;
 }
 
 static ThrExitStatus
@@ -251,17 +264,9 @@ check_options (Options *options)
 {
   if (options->top < 0)
     return thr_cli_fail_usage (_ ("--top takes a number that is 0 or more"));
-  if (options->limit_text == NULL)
-    return THR_EXIT_DONE;
-
-  options->limit_unit =
-      thr_time_parse_ticks (options->limit_text, &options->limit) ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS;
-  if ((options->limit_unit != THR_UNIT_TICKS
-       && !thr_time_parse_duration (options->limit_text, &options->limit))
-      || options->limit < 0)
-    return thr_cli_fail_usage (_ ("--fail-above takes a duration such as 200us or 1.5ms, not “%s”"),
-                               options->limit_text);
-  return THR_EXIT_DONE;
+  if (options->from_timer && options->preempted)
+    return thr_cli_fail_usage (_ ("--from-timer is for wake-ups, and so does not go with --preempted"));
+  return thr_duration_option_parse (&options->limit);
 }
 
 ThrExitStatus
@@ -269,15 +274,17 @@ thr_latency_command (ThrInvocation *invocation)
 {
   static const ThrTableLayout *const layouts[] = { &thr_task_waits_layout, &thr_worst_waits_layout };
   g_auto (ThrTablePrinter) printer = { invocation, layouts, G_N_ELEMENTS (layouts) };
-  Options options = { .top = DEFAULT_TOP };
+  Options options = { .top = DEFAULT_TOP, .limit.option = "--fail-above" };
   const GOptionEntry entries[] = {
     { "top", 0, 0, G_OPTION_ARG_INT, &options.top, N_ ("Explain the N worst cases (10)"), "N" },
-    { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &options.limit_text,
+    { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &options.limit.text,
       N_ ("Exit with 3 if a listed task waited longer, such as 200us"), N_ ("DURATION") },
     { "real-time", 0, 0, G_OPTION_ARG_NONE, &options.real_time,
       N_ ("List only the waits at a real-time priority") },
     { "preempted", 0, 0, G_OPTION_ARG_NONE, &options.preempted,
       N_ ("Rank the waits after preemption instead") },
+    { "from-timer", 0, 0, G_OPTION_ARG_NONE, &options.from_timer,
+      N_ ("Count from the expiry of the timer that woke a task") },
     G_OPTION_ENTRY_NULL,
   };
   ThrExitStatus status = thr_table_printer_parse (&printer, entries, THR_TAKES_FILTERS);
@@ -289,6 +296,6 @@ thr_latency_command (ThrInvocation *invocation)
   if (status == THR_EXIT_DONE)
     status = report (invocation, &printer, &options);
 
-  g_free (options.limit_text);
+  thr_duration_option_clear (&options.limit);
   return status;
 }

@@ -21,6 +21,8 @@ static const struct
   { "counters", thr_counters_command, N_ ("FILE…"), N_ ("List its counters, or plot a field") },
   { "slices", thr_slices_command, N_ ("FILE…"),
     N_ ("List its marker slices, interrupts, system calls and function calls") },
+  { "findings", thr_findings_command, N_ ("FILE…"), N_ ("List the few things most worth a look") },
+  { "explain", thr_explain_command, N_ ("FILE…"), N_ ("Say why a slice or a thread was slow") },
   { "latency", thr_latency_command, N_ ("FILE…"), N_ ("Rank wake-up latencies, and explain the worst") },
   { "pairs", thr_pairs_command, N_ ("FILE…"), N_ ("Measure the time from one event to another") },
   { "stats", thr_stats_command, N_ ("FILE…"), N_ ("Add up the time of tasks, CPUs, slices and counters") },

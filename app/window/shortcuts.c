@@ -29,6 +29,8 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Flame Graph"), "<Alt>4", "win.show-tab::flame" },
   { N_ ("Compare"), "<Alt>5", "win.show-tab::compare" },
   { N_ ("Pairs"), "<Alt>6", "win.show-tab::pairs" },
+  { N_ ("Findings"), "<Alt>7", "win.show-tab::findings" },
+  { N_ ("Slices"), "<Alt>8", "win.show-tab::slices" },
   { N_ ("Show or hide the details"), "F9", "win.show-details" },
   { N_ ("Maximize the Graph"), "<Control>m", "win.maximize-graph" },
   { N_ ("Maximize the Tab"), "<Control><Shift>m", "win.maximize-tab" },
@@ -103,6 +105,7 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Markers") },
   { N_ ("Set marker A or B"), "1 2 bracketleft bracketright" },
   { N_ ("Mark the selection"), "m" },
+  { N_ ("Explain the selected bar"), "e" },
   { N_ ("Zoom to the markers"), "z" },
   { N_ ("Clear the markers"), "Escape" },
 

@@ -6,6 +6,7 @@
 #include "core/session/saved-rules.h"
 #include "core/session/trace-files.h"
 #include "ui/details/details.h"
+#include "ui/details/explanation-pane.h"
 #include "ui/details/summary-pane.h"
 #include "ui/filter/filter-bar.h"
 #include "ui/filter/filters.h"
@@ -32,6 +33,7 @@ struct _ThrTracePage
   ThrDocument *document;
   ThrViewState *view_state;
   ThrHistory *history;
+  ThrExplainer *explainer;
   ThrWorkspace *origin; /* just the files, the load range, and where Save writes */
   GSimpleActionGroup *actions;
   GPtrArray *monitors; /* NULL once a rewrite has been reported, or if there can be none */
@@ -161,6 +163,9 @@ show_timeline (ThrTracePage *self)
   thr_graph_add_actions (THR_GRAPH (self->graph), G_ACTION_MAP (self->actions));
   thr_details_add_section (THR_DETAILS (self->details),
                            thr_summary_pane_new (self->document, self->view_state));
+  thr_details_add_section (
+      THR_DETAILS (self->details),
+      thr_explanation_pane_new (self->explainer, self->view_state, G_ACTION_MAP (self->actions)));
 }
 
 static void
@@ -191,6 +196,7 @@ thr_trace_page_new (ThrVisibility *visibility)
   self->history = thr_history_new (self->document, self->view_state);
   self->graph = thr_graph_new (self->document, self->view_state);
   self->details = thr_details_new (self->document, self->view_state);
+  self->explainer = thr_explainer_new (self->document, self->view_state);
 
   adw_bin_set_child (self->filter_slot, thr_filter_bar_new (self->document));
   gtk_paned_set_start_child (self->rows,
@@ -199,7 +205,7 @@ thr_trace_page_new (ThrVisibility *visibility)
                                                           thr_graph_get_catalog (THR_GRAPH (self->graph))));
   adw_bin_set_child (self->side_pane, self->details);
   thr_tab_pane_fill (self->tabs, has_timeline (visibility->trace) ? NULL : &thr_flame_tab, self->document,
-                     self->view_state, THR_DETAILS (self->details), G_ACTION_MAP (self->actions));
+                     self->view_state, G_ACTION_MAP (self->actions));
   if (has_timeline (visibility->trace))
     show_timeline (self);
   else
@@ -207,6 +213,7 @@ thr_trace_page_new (ThrVisibility *visibility)
 
   thr_follow (self->warning_banner, self->document, "apply-failed", thr_banner_show);
   thr_follow (self->warning_banner, self->document, "tracks-failed", thr_banner_show);
+  thr_follow (self->warning_banner, self->explainer, "failed", thr_banner_show);
   return self;
 }
 
@@ -251,6 +258,7 @@ thr_trace_page_capture (ThrTracePage *self)
   thr_view_state_save (self->view_state, workspace);
   thr_graph_save (THR_GRAPH (self->graph), workspace);
   thr_tab_pane_save (self->tabs, workspace);
+  thr_explainer_save (self->explainer, workspace);
   return workspace;
 }
 
@@ -260,6 +268,7 @@ restore (ThrTracePage *self, const ThrWorkspace *work)
   thr_view_state_restore (self->view_state, work);
   thr_graph_restore (THR_GRAPH (self->graph), work);
   thr_tab_pane_restore (self->tabs, work);
+  thr_explainer_restore (self->explainer, work);
   if (work->path != NULL && work->kernelshark == NULL && !work->has_unknown_rules
       && !thr_last_workspace_is_at (work->path))
     thr_trace_page_set_origin (self, work);
@@ -579,6 +588,7 @@ thr_trace_page_finalize (GObject *object)
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
   g_object_unref (self->actions);
   thr_workspace_free (self->origin);
+  g_object_unref (self->explainer);
   g_object_unref (self->history);
   g_object_unref (self->view_state);
   g_object_unref (self->document);

@@ -3,6 +3,7 @@
 #include "core/analysis/comparison.h"
 
 #include "core/analysis/latency/waits.h"
+#include "core/analysis/slice-ranking.h"
 #include "core/analysis/statistics.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
@@ -20,10 +21,17 @@
 /* In an array that is up to twice as large as it need be. */
 #define BYTES_PER_DURATION (2 * sizeof (ThrTime))
 
+#define MAX_EXPLAINED 100
+#define MIN_EXPLAINED_EVENTS 1000000
+#define MAX_CAUSES 100
+
+/* With fewer on either side, a change may well be chance. */
+#define MIN_SAMPLES 10
+
 typedef struct
 {
   ThrDigest *digest;
-  const ThrTracks *tracks;
+  ThrTracks *tracks;
   ThrTime from, to;
   GCancellable *cancellable;
   ThrMemoryMeter meter;
@@ -34,7 +42,7 @@ typedef struct
 static int
 digest_item_compare (const ThrDigestItem *a, const ThrDigestItem *b)
 {
-  return a->class != b->class ? THR_COMPARE (a->class->rank, b->class->rank) : strcmp (a->name, b->name);
+  return a->class != b->class ? THR_COMPARE (a->class->rank, b->class->rank) : strcmp (a->stem, b->stem);
 }
 
 static int
@@ -57,13 +65,13 @@ may_go_on (DigestJob *job, guint64 size)
 }
 
 static void
-add_item (DigestJob *job, GArray *items, ThrDigestItem item, const GArray *durations)
+add_item (DigestJob *job, GArray *items, ThrDigestItem item)
 {
-  if (!may_go_on (job, BYTES_PER_ITEM + strlen (item.name)))
+  if (!may_go_on (job, BYTES_PER_ITEM + 2 * strlen (item.name)))
     return;
 
   item.name = g_string_chunk_insert (job->digest->names, item.name);
-  item.durations = thr_durations_summarize ((gconstpointer) durations->data, durations->len);
+  item.stem = g_string_chunk_insert (job->digest->names, item.stem);
   g_array_append_val (items, item);
 }
 
@@ -92,7 +100,7 @@ add_tasks (DigestJob *job)
       if (!may_go_on (job, (guint64) row->times.switches * BYTES_PER_DURATION))
         return;
 
-      item.name = row->name;
+      item.name = item.stem = row->name;
       item.n_threads++;
       item.is_partly_seen |= row->is_partly_seen;
       item.switches += row->times.switches;
@@ -102,64 +110,82 @@ add_tasks (DigestJob *job)
 
       if (i + 1 == table->rows->len || compare_task_names (row, row + 1) != 0)
         {
-          add_item (job, job->digest->tasks, item, latencies);
+          item.durations = thr_durations_summarize ((gconstpointer) latencies->data, latencies->len);
+          add_item (job, job->digest->tasks, item);
           item = (ThrDigestItem){ NULL };
           g_array_set_size (latencies, 0);
         }
     }
 }
 
-static void
-pool_track (DigestJob *job, GHashTable *pools, const ThrSliceTrack *track)
+static gboolean
+is_same_cause (const ThrDigestCause *a, const ThrDigestCause *b)
 {
-  for (guint32 depth = 0; depth < track->n_rows; depth++)
-    for (guint32 i = 0; i < track->rows[depth].length && !thr_should_stop (i, job->cancellable); i++)
-      {
-        ThrSlice slice = thr_slice_track_get (track, depth, i);
-        ThrTime duration = slice.end - slice.start;
-        GArray *pool = g_hash_table_lookup (pools, slice.name);
-
-        if (slice.ending != THR_SLICE_CLOSED || slice.start < job->from || slice.start >= job->to)
-          continue;
-        if (!may_go_on (job, pool == NULL ? BYTES_PER_ITEM : BYTES_PER_DURATION))
-          return;
-        if (pool == NULL)
-          {
-            pool = g_array_new (FALSE, FALSE, sizeof (ThrTime));
-            g_hash_table_insert (pools, (gpointer) slice.name, pool);
-          }
-        if (pool->len > 0 && thr_slice_track_is_resumed (track, &slice))
-          g_array_index (pool, ThrTime, pool->len - 1) += duration;
-        else
-          g_array_append_val (pool, duration);
-      }
+  return a->kind == b->kind && g_str_equal (a->task, b->task);
 }
 
+/* Causes that differ only by their chain, or by a thread's id, are one. */
 static void
-add_slices (DigestJob *job, const ThrTrackClass *class)
+add_causes (DigestJob *job, const ThrSubject *subject, ThrDigestItem *item)
 {
-  /* Tracks of one kind share their names, so a name's address identifies it. */
-  g_autoptr (GHashTable) pools = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  GHashTableIter iterator;
-  gpointer name, pool;
+  g_autoptr (ThrExplanation) explanation =
+      thr_explanation_new (job->tracks, subject, job->cancellable, &job->error);
+  GArray *causes = job->digest->causes;
 
-  for (guint i = 0; i < job->tracks->slices->len; i++)
+  item->first_cause = causes->len;
+  for (guint i = 0; explanation != NULL && i < MIN (explanation->causes->len, MAX_CAUSES); i++)
     {
-      const ThrSliceTrack *track = g_ptr_array_index (job->tracks->slices, i);
+      const ThrCause *cause = thr_explanation_get_cause (explanation, i);
+      ThrDigestCause found = { g_string_chunk_insert_const (job->digest->names,
+                                                            job->tracks->trace->tasks[cause->task].name),
+                               cause->kind };
+      guint place = item->first_cause;
 
-      if (track->class == class && !class->is_flags)
-        pool_track (job, pools, track);
+      while (place < causes->len && !is_same_cause (&g_array_index (causes, ThrDigestCause, place), &found))
+        place++;
+      if (place == causes->len)
+        g_array_append_val (causes, found);
+      g_array_index (causes, ThrDigestCause, place).duration += cause->duration;
     }
+  item->n_causes = causes->len - item->first_cause;
+}
 
-  if (g_hash_table_size (pools) > 0)
-    g_ptr_array_add (job->digest->classes, (gpointer) class);
-  g_hash_table_iter_init (&iterator, pools);
-  while (g_hash_table_iter_next (&iterator, &name, &pool))
-    add_item (job, job->digest->slices, (ThrDigestItem){ name, class }, pool);
+/* The longest come first. They are explained for as long as that takes less than reading the trace did. */
+static void
+add_slices (DigestJob *job)
+{
+  const ThrEntries *entries = &job->tracks->trace->entries;
+  g_autoptr (ThrSliceRanking) ranking = thr_slice_ranking_new (
+      &(ThrSliceQuery){ job->tracks, job->from, job->to }, job->cancellable, &job->error);
+  gint64 n_events_left = MAX (entries->length, MIN_EXPLAINED_EVENTS);
+
+  for (guint i = 0; ranking != NULL && i < ranking->groups->len && job->error == NULL; i++)
+    {
+      const ThrSliceGroup *group = thr_slice_ranking_get (ranking, i);
+      ThrDigestItem item = { group->name, group->stem, group->class, .durations = group->durations };
+
+      if (group->durations.count == 0)
+        continue;
+      if (i < MAX_EXPLAINED && group->class->is_annotation && thr_track_is_explainable (group->longest.track))
+        {
+          ThrSubject subject = thr_subject_for_slice (group->longest);
+          gint64 n_events =
+              thr_entries_find_time (entries, subject.to) - thr_entries_find_time (entries, subject.from);
+
+          if (n_events <= n_events_left)
+            {
+              n_events_left -= n_events;
+              add_causes (job, &subject, &item);
+            }
+        }
+      if (!g_ptr_array_find (job->digest->classes, group->class, NULL))
+        g_ptr_array_add (job->digest->classes, (gpointer) group->class);
+      add_item (job, job->digest->slices, item);
+    }
 }
 
 ThrDigest *
-thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error)
+thr_digest_new (ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrDigest) self = g_atomic_rc_box_new (ThrDigest);
   DigestJob job = { self, tracks, from, to, cancellable };
@@ -174,13 +200,14 @@ thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable 
     .n_events = thr_entries_find_time (entries, to) - thr_entries_find_time (entries, from),
     .tasks = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
     .slices = g_array_new (FALSE, FALSE, sizeof (ThrDigestItem)),
+    .causes = g_array_new (FALSE, FALSE, sizeof (ThrDigestCause)),
     .classes = g_ptr_array_new (),
     .names = g_string_chunk_new (4096),
   };
 
   add_tasks (&job);
-  for (guint i = 0; i < tracks->classes->len; i++)
-    add_slices (&job, g_ptr_array_index (tracks->classes, i));
+  if (job.error == NULL)
+    add_slices (&job);
   if (job.error != NULL)
     {
       g_propagate_error (error, job.error);
@@ -195,8 +222,7 @@ thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable 
 ThrDigest *
 thr_digest_new_for_trace (ThrTrace *trace, ThrProgress *progress, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ThrTracks) tracks =
-      thr_tracks_new_for_set (trace, THR_DIGEST_TRACKS, progress, cancellable, error);
+  g_autoptr (ThrTracks) tracks = thr_tracks_new (trace, progress, cancellable, error);
 
   return tracks != NULL ? thr_digest_new (tracks, G_MININT64, G_MAXINT64, cancellable, error) : NULL;
 }
@@ -208,6 +234,7 @@ digest_clear (gpointer data)
 
   g_array_unref (self->tasks);
   g_array_unref (self->slices);
+  g_array_unref (self->causes);
   g_ptr_array_unref (self->classes);
   g_string_chunk_free (self->names);
 }
@@ -239,7 +266,11 @@ typedef struct
   ThrCell values[N_SIDES];
   ThrCell change, relative_change;
   gint64 n_samples[N_SIDES];
-  double size; /* of the change, for ranking */
+  const char *task; /* of a cause */
+
+  /* For ranking. */
+  gboolean is_annotation, is_well_sampled;
+  double size; /* of the change */
 } ChangeRow;
 
 typedef struct
@@ -383,8 +414,8 @@ label_category (const Pair *pair)
                        : thr_cell_from_term (class->category, class->label);
 }
 
-static void
-add_change (const Job *job, const Pair *pair, const Measure *measure)
+static ChangeRow
+make_change (const Job *job, const Pair *pair, const Measure *measure)
 {
   ChangeRow row = { .category = label_category (pair) };
   ThrValue change;
@@ -401,6 +432,18 @@ add_change (const Job *job, const Pair *pair, const Measure *measure)
   row.change = label_value (job, measure, change, TRUE);
   row.relative_change = label_relative_change (job, to_real (row.values[BEFORE].value), to_real (change));
   row.size = fabs (to_real (change));
+  row.is_annotation = !pair->is_task && pair->either->class->is_annotation;
+  row.is_well_sampled = (measure->is_total ? MAX (row.n_samples[BEFORE], row.n_samples[AFTER])
+                                           : MIN (row.n_samples[BEFORE], row.n_samples[AFTER]))
+                        >= MIN_SAMPLES;
+  return row;
+}
+
+static void
+add_change (const Job *job, const Pair *pair, const Measure *measure)
+{
+  ChangeRow row = make_change (job, pair, measure);
+
   thr_table_add_row (job->table, &row);
 }
 
@@ -448,6 +491,52 @@ compare_interrupts (const Job *job, const Pair *pair)
   if (class->placement == THR_IN_CPU_LANE && g_ptr_array_find (job->digests[BEFORE]->classes, class, NULL)
       && g_ptr_array_find (job->digests[AFTER]->classes, class, NULL))
     add_change (job, pair, &slice_count);
+}
+
+static const ThrDigestCause *
+get_cause (const Job *job, const Pair *pair, guint side, guint index)
+{
+  return &g_array_index (job->digests[side]->causes, ThrDigestCause, pair->items[side]->first_cause + index);
+}
+
+/* The time of @cause in the longest slice of @side. */
+static ThrTime
+measure_cause (const Job *job, const Pair *pair, guint side, const ThrDigestCause *cause)
+{
+  for (guint i = 0; i < pair->items[side]->n_causes; i++)
+    if (is_same_cause (get_cause (job, pair, side, i), cause))
+      return get_cause (job, pair, side, i)->duration;
+  return 0;
+}
+
+static void
+compare_causes (const Job *job, const Pair *pair)
+{
+  static const Measure time = {
+    NULL, NULL, offsetof (ThrDigestItem, durations.max), N_DURATIONS, TRUE, FALSE
+  };
+
+  if (!is_matched (pair) || pair->items[BEFORE]->n_causes == 0 || pair->items[AFTER]->n_causes == 0)
+    return;
+
+  for (guint side = 0; side < N_SIDES; side++)
+    for (guint i = 0; i < pair->items[side]->n_causes; i++)
+      {
+        const ThrDigestCause *cause = get_cause (job, pair, side, i);
+        ThrDigestItem parts[N_SIDES] = { *pair->items[BEFORE], *pair->items[AFTER] };
+        ChangeRow row;
+
+        for (guint k = 0; k < N_SIDES; k++)
+          parts[k].durations.max = measure_cause (job, pair, k, cause);
+        if (side == AFTER && parts[BEFORE].durations.max > 0)
+          continue;
+
+        row = make_change (job, &(Pair){ { &parts[BEFORE], &parts[AFTER] }, pair->either }, &time);
+        row.measure = thr_cell_from_term (thr_cause_kind_get_name (cause->kind),
+                                          thr_cause_kind_get_label (cause->kind));
+        row.task = thr_table_copy_text (job->table, cause->task);
+        thr_table_add_row (job->table, &row);
+      }
 }
 
 static void
@@ -500,7 +589,13 @@ foreach_pair (const Job *job, gboolean of_tasks, PairFunc func)
 static int
 rank_changes (gconstpointer a, gconstpointer b)
 {
-  return THR_COMPARE (((const ChangeRow *) b)->size, ((const ChangeRow *) a)->size);
+  const ChangeRow *first = a, *second = b;
+
+  if (first->is_annotation != second->is_annotation)
+    return second->is_annotation - first->is_annotation;
+  if (first->is_well_sampled != second->is_well_sampled)
+    return second->is_well_sampled - first->is_well_sampled;
+  return THR_COMPARE (second->size, first->size);
 }
 
 /* Tasks come first. */
@@ -531,6 +626,15 @@ static const ThrTableColumn latency_columns[] = CHANGE_COLUMNS (N_ ("Task"), NUL
 static const ThrTableColumn task_columns[] = CHANGE_COLUMNS (N_ ("Task"), NULL, NULL);
 static const ThrTableColumn interrupt_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), NULL);
 static const ThrTableColumn slice_columns[] = CHANGE_COLUMNS (N_ ("Name"), N_ ("Kind"), N_ ("Measure"));
+
+static const ThrTableColumn cause_columns[] = {
+  { "name", N_ ("Slice"), THR_CELL_TEXT, offsetof (ChangeRow, name) },
+  { "task", N_ ("Task"), THR_CELL_TEXT, offsetof (ChangeRow, task) },
+  { "cause", N_ ("Cause"), THR_CELL_TERM, offsetof (ChangeRow, measure) },
+  { "before", N_ ("Before"), THR_CELL_QUANTITY, offsetof (ChangeRow, values[BEFORE]) },
+  { "after", N_ ("After"), THR_CELL_QUANTITY, offsetof (ChangeRow, values[AFTER]) },
+  { "change", N_ ("Change"), THR_CELL_QUANTITY, offsetof (ChangeRow, change) },
+};
 
 static const ThrTableColumn unmatched_columns[] = {
   { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (UnmatchedRow, name) },
@@ -570,6 +674,10 @@ static const struct
     { "slices", N_ ("Slice Durations"), N_ ("No slice or interrupt is in both traces."),
       CHANGES (slice_columns) },
     .for_slices = compare_percentiles,
+  },
+  [THR_COMPARED_CAUSES] = {
+    { "causes", N_ ("Causes of the Longest Slices"), N_ ("No marker slice is in both traces."), CHANGES (cause_columns) },
+    .for_slices = compare_causes,
   },
   [THR_COMPARED_UNMATCHED] = {
     { "unmatched", N_ ("On One Side Only"), N_ ("Both traces have the same tasks and slices."),

@@ -4,26 +4,35 @@
 #pragma once
 
 #include "core/access/table.h"
+#include "core/analysis/explain/explanation.h"
 #include "core/analysis/histogram.h"
 #include "core/track/tracks.h"
-
-/* The figures of one trace that a comparison needs, by name, as pids change between
- * recordings. It is small and never changes, and does not keep the trace in memory. */
-
-#define THR_DIGEST_TRACKS (THR_TRACKS_ALL & ~THR_TRACKS_COUNTERS)
 
 /* All the threads that end with one name, or all the slices of one kind and name. */
 typedef struct
 {
   const char *name;
+  const char *stem;           /* by which it is matched: see ThrSliceGroup */
   const ThrTrackClass *class; /* of slices; else NULL */
   gint64 n_threads;
   ThrTime running;
   gint64 switches;
   gboolean is_partly_seen;      /* so none of its figures is known */
   ThrDurationSummary durations; /* of the wake-up latencies, or of the slices that end */
+
+  /* For some of a program's slices: ThrDigestCause of the longest, from `causes`. */
+  guint first_cause, n_causes;
 } ThrDigestItem;
 
+typedef struct
+{
+  const char *task;
+  ThrCauseKind kind;
+  ThrTime duration;
+} ThrDigestCause;
+
+/* The figures of one trace that a comparison needs, by name, as pids change between
+ * recordings. It is small and never changes, and does not keep the trace in memory. */
 typedef struct
 {
   ThrTime length;
@@ -33,15 +42,16 @@ typedef struct
   /* ThrDigestItem, ordered by thr_digest_item_compare(). */
   GArray *tasks;
   GArray *slices; /* interrupts too */
+  GArray *causes;
 
   GPtrArray *classes; /* each ThrTrackClass of `slices` */
   GStringChunk *names;
 } ThrDigest;
 
-/* Of what starts from @from up to @to, which may lie outside the trace. Blocks. @tracks must have
- * THR_DIGEST_TRACKS. Fails if it is cancelled, or memory runs short. */
+/* Of the time from @from up to @to, which may lie outside the trace. Blocks. @tracks must have
+ * them all. Fails if it is cancelled, or memory runs short. */
 ThrDigest *
-thr_digest_new (const ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error);
+thr_digest_new (ThrTracks *tracks, ThrTime from, ThrTime to, GCancellable *cancellable, GError **error);
 
 /* Likewise of the whole trace, building those tracks first. @progress may be NULL. */
 ThrDigest *
@@ -57,11 +67,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrDigest, thr_digest_unref)
 
 typedef enum
 {
+  THR_COMPARED_SLICES,
+  THR_COMPARED_CAUSES,
   THR_COMPARED_LATENCY,
   THR_COMPARED_CPU_TIME,
   THR_COMPARED_SWITCHES,
   THR_COMPARED_INTERRUPTS,
-  THR_COMPARED_SLICES,
+
   THR_COMPARED_UNMATCHED,
   THR_N_COMPARED
 } ThrCompared;

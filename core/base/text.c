@@ -211,8 +211,8 @@ thr_text_to_printable (ThrText text)
 
 /* Calls fnmatch() in a locale of our own. */
 
-static locale_t
-get_locale (void)
+locale_t
+thr_get_plain_locale (void)
 {
   static gsize is_set;
   static locale_t locale;
@@ -230,7 +230,7 @@ get_locale (void)
 gboolean
 thr_glob_matches (const char *pattern, const char *text)
 {
-  locale_t previous = uselocale (get_locale ());
+  locale_t previous = uselocale (thr_get_plain_locale ());
   gboolean matches = fnmatch (pattern, text, 0) == 0;
 
   uselocale (previous);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glib.h>
+#include <locale.h>
 #include <string.h>
 
 /* Bytes that belong to someone else, and are not NUL-terminated. */
@@ -138,3 +139,6 @@ const char *thr_text_read_byte_order_mark (ThrText head, gsize *length);
 /* The text of @bytes after any mark, which may be in @buffer. UTF-8 is not validated. Another
  * charset is converted as far as it is valid, and @is_whole says if that was to the end. */
 ThrText thr_text_to_utf8 (ThrText bytes, GString *buffer, gboolean *is_whole);
+
+/* For uselocale(): UTF-8, with untranslated messages and plain numbers. */
+locale_t thr_get_plain_locale (void);

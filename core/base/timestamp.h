@@ -14,6 +14,7 @@ typedef enum
 } ThrTimeUnit;
 
 #define THR_NS_PER_SECOND G_GINT64_CONSTANT (1000000000)
+#define THR_NS_PER_MS G_GINT64_CONSTANT (1000000)
 
 /* Every entry's time lies in 0 ... THR_TIME_MAX, so the difference of any two fits. */
 #define THR_TIME_MAX (G_MAXINT64 / 2)

@@ -127,7 +127,7 @@ static void
 update_rows (ThrChoices *self)
 {
   guint n_choices = self->choices->len;
-  g_autofree Links *links = g_new (Links, n_choices + 1); /* the last is the root's */
+  g_autofree Links *links = g_new0 (Links, n_choices + 1); /* the last is the root's */
 
   prepare_order (self, self->order);
   for (guint i = 0; i <= n_choices; i++)

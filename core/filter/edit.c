@@ -243,7 +243,7 @@ static void
 move_members (Edit *self, ThrRuleAction action)
 {
   take_out_movers (self, action);
-  for (guint8 bits = 1; bits <= THR_VISIBLE_ALL; bits++)
+  for (guint bits = 1; bits <= THR_VISIBLE_ALL; bits++)
     put_in_movers (self, action, bits);
 }
 

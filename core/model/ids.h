@@ -26,6 +26,11 @@ typedef guint16 ThrCpuId;    /* one CPU of one file */
 /* The pid of an event whose input does not say who logged it. */
 #define THR_PID_UNKNOWN (-1)
 
+/* A device's number, as block events give it. */
+#define THR_DEVICE_MINOR_BITS 20
+#define THR_DEVICE_MAJOR(device) ((guint32) (device) >> THR_DEVICE_MINOR_BITS)
+#define THR_DEVICE_MINOR(device) ((guint32) (device) & ((1u << THR_DEVICE_MINOR_BITS) - 1))
+
 typedef struct _ThrEventType ThrEventType;
 typedef struct _ThrRecord ThrRecord;
 typedef struct _ThrSource ThrSource;

@@ -7,6 +7,7 @@
 
 #define THR_PRIORITY_UNKNOWN G_MAXINT16
 #define THR_FIRST_NORMAL_PRIORITY 100
+#define THR_DEFAULT_PRIORITY 120
 #define THR_TASK_NO_NAME "<...>"
 
 typedef struct
@@ -59,6 +60,13 @@ static inline gboolean
 thr_task_is_idle (const ThrTask *self)
 {
   return self->pid == 0;
+}
+
+/* Whether it ever had a real-time or deadline priority. */
+static inline gboolean
+thr_task_is_real_time (const ThrTask *task)
+{
+  return task->best_priority < THR_FIRST_NORMAL_PRIORITY;
 }
 
 /* Those of its process, for which a thread stands in if that is not known. */

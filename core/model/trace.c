@@ -115,6 +115,35 @@ thr_trace_find_type (const ThrTrace *self, guint source, const char *name)
   return NULL;
 }
 
+gboolean
+thr_trace_has_event (const ThrTrace *self, const ThrSource *source, const char *pattern)
+{
+  for (guint i = 0; i < self->types->len; i++)
+    {
+      const ThrEventType *type = thr_trace_get_type (self, i);
+
+      if (type->n_entries > 0 && type->source == source && g_pattern_match_simple (pattern, type->name))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Far more than the other CPUs log between two steps of one. */
+#define MAX_NEIGHBOUR_DISTANCE 8192
+
+ThrEntryId
+thr_trace_find_neighbour (const ThrTrace *self, ThrEntryId entry, int direction)
+{
+  ThrStreamId stream = thr_trace_get_entry_stream (self, entry);
+  guint32 reach = MIN (direction < 0 ? entry : self->entries.length - 1 - entry, MAX_NEIGHBOUR_DISTANCE);
+
+  for (ThrEntryId other = entry + direction; reach-- > 0; other += direction)
+    if (thr_trace_get_entry_stream (self, other) == stream)
+      return thr_trace_get_entry_detail (self, MAX (entry, other)) & THR_DETAIL_AFTER_GAP ? THR_ENTRY_NONE
+                                                                                          : other;
+  return THR_ENTRY_NONE;
+}
+
 guint
 thr_trace_count_files (const ThrTrace *self)
 {

@@ -86,6 +86,15 @@ typedef enum
   THR_COUNTER_GPU_FREQUENCY,    /* kHz */
   THR_COUNTER_CLOCK_RATE,       /* the driver chooses the unit */
   THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
+
+  /* Nanoseconds. */
+  THR_COUNTER_TIMER_DELAY, /* at a thread's wake event: since the timer that woke it expired */
+  THR_COUNTER_TIMERLAT_IRQ,
+  THR_COUNTER_TIMERLAT_THREAD,
+  THR_COUNTER_LONGEST_NOISE, /* in one period of osnoise or hwlat */
+  THR_COUNTER_TOTAL_NOISE,
+
+  THR_COUNTER_PRIORITY, /* the kernel's prio, each time that priority inheritance changed it */
 } ThrCounterKind;
 
 typedef struct
@@ -218,6 +227,15 @@ thr_trace_get_entry_task_name (const ThrTrace *self, ThrEntryId entry)
   return thr_task_get_name_at (thr_trace_get_entry_task (self, entry), self->entries.time[entry]);
 }
 
+/* Whether @task has a real-time or deadline priority as @entry wakes it or takes it off a CPU. It reads no
+ * payload. */
+static inline gboolean
+thr_task_is_real_time_at (const ThrTrace *trace, ThrTaskId task, ThrEntryId entry)
+{
+  return thr_task_is_real_time (&trace->tasks[task])
+         && !(thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_NORMAL_PRIORITY);
+}
+
 /* Asks the processor to fetch what will soon be read of @entry. */
 static inline void
 thr_trace_prefetch_entry_time (const ThrTrace *self, ThrEntryId entry)
@@ -275,6 +293,13 @@ ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gi
 
 /* The type of that source that has entries, and @name as from thr_event_type_format_name(); or NULL. */
 const ThrEventType *thr_trace_find_type (const ThrTrace *self, guint source, const char *name);
+
+/* Whether @source has any event whose name, without its system, matches the glob @pattern. */
+gboolean thr_trace_has_event (const ThrTrace *self, const ThrSource *source, const char *pattern);
+
+/* The next entry of the same stream if @direction is 1, or the last if it is -1. THR_ENTRY_NONE if that is
+ * thousands of entries away, or events were lost in between. */
+ThrEntryId thr_trace_find_neighbour (const ThrTrace *self, ThrEntryId entry, int direction);
 
 /* So many of its `sources` are files. Any others are further machines that those files hold. */
 guint thr_trace_count_files (const ThrTrace *self);

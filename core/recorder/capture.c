@@ -904,6 +904,24 @@ enable_events (Setup *self, GError **error)
   return TRUE;
 }
 
+/* The other events are still worth having on a kernel that refuses. */
+static gboolean
+take_sleep_stacks (Setup *self, GError **error)
+{
+  g_autoptr (GError) refusal = NULL;
+  gboolean is_wanted = FALSE;
+
+  for (guint i = 0; i < THR_N_PRESETS; i++)
+    is_wanted |= self->recipe->has_preset[i] && thr_presets[i].has_sleep_stacks;
+
+  /* The two lowest bits of the state are S and D. */
+  if (is_wanted && !self->recipe->has_stacks
+      && !thr_tracefs_add_trigger (self->capture->buffer, "sched:sched_switch", "stacktrace",
+                                   "prev_state & 3", &refusal))
+    g_ptr_array_add (self->warnings, g_strdup_printf (_ ("Stacks are left out. %s"), refusal->message));
+  return TRUE;
+}
+
 static gboolean
 prepare_for_markers (Setup *self, GError **error)
 {
@@ -965,8 +983,9 @@ ThrCapture *
 thr_capture_new (const ThrRecipe *recipe, GPtrArray *warnings, GError **error)
 {
   static gboolean (*const steps[]) (Setup *, GError **) = {
-    check_offer, choose_size,          choose_buffer, set_options, set_syscall_data, set_cpus,
-    set_pids,    clear_graph_settings, set_tracer,    set_filters, enable_events,    catch_markers,
+    check_offer,   choose_size,       choose_buffer,        set_options, set_syscall_data,
+    set_cpus,      set_pids,          clear_graph_settings, set_tracer,  set_filters,
+    enable_events, take_sleep_stacks, catch_markers,
   };
   g_autoptr (ThrCapture) self = g_new0 (ThrCapture, 1);
   g_auto (GStrv) available = NULL;

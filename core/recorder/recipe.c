@@ -31,6 +31,15 @@ const ThrPreset thr_presets[THR_N_PRESETS] = {
     TASKS "," SWITCHES },
   { "block", N_ ("Block I/O"), N_ ("Requests to disks, and who waited for them"),
     "block:block_rq_*,block:block_bio_queue,block:block_bio_complete", TASKS "," SWITCHES },
+  { "causes", N_ ("Why it was slow"), N_ ("All that explanations use, with a stack at each sleep"), SWITCHES,
+    TASKS
+    ",sched:sched_migrate_task,sched:sched_pi_setprio,sched:sched_blocked_reason," HANDLERS "," VECTORS ","
+    "raw_syscalls:*,timer:hrtimer_start,timer:hrtimer_expire_*,block:block_bio_queue,block:block_rq_issue,"
+    "block:block_rq_complete,lock:contention_*,mmap_lock:mmap_lock_start_locking,"
+    "mmap_lock:mmap_lock_acquire_returned,workqueue:workqueue_execute_*,vmscan:mm_vmscan_direct_reclaim_*,"
+    "vmscan:mm_vmscan_memcg_reclaim_*,compaction:mm_compaction_begin,compaction:mm_compaction_end,"
+    "exceptions:page_fault_user,power:cpu_frequency,power:cpu_idle",
+    .has_sleep_stacks = TRUE },
 };
 
 /* NULL if there is no such preset. */
@@ -239,8 +248,8 @@ DEFINE_SWITCH (is_flight_recorder)
 DEFINE_SWITCH (omits_markers)
 
 const ThrRecipeOption thr_recipe_options[] = {
-  { "preset", 0, TRUE, N_ ("NAME"), N_ ("scheduling (the default), interrupts, power, syscalls or block"),
-    add_preset },
+  { "preset", 0, TRUE, N_ ("NAME"),
+    N_ ("scheduling (the default), interrupts, power, syscalls, block or causes"), add_preset },
   { "event", 'e', TRUE, N_ ("EVENTS"), N_ ("An event, a system, SYSTEM:EVENT, a glob of these, or all"),
     add_events },
   { "filter", 'f', TRUE, N_ ("FILTER"), N_ ("A kernel filter for the -e before it"), add_filter },

@@ -13,7 +13,7 @@
 
 /* Sets of events that answer a common question. */
 
-#define THR_N_PRESETS 5
+#define THR_N_PRESETS 6
 
 typedef struct
 {
@@ -24,6 +24,8 @@ typedef struct
   /* Patterns, separated by commas. A kernel need have only some of `events`, and none of `extras`. */
   const char *events;
   const char *extras;
+
+  gboolean has_sleep_stacks; /* the kernel's stack is taken whenever a task goes to sleep */
 } ThrPreset;
 
 /* The first is what is recorded if nothing is chosen. */

@@ -410,6 +410,23 @@ thr_tracefs_append (ThrTracefs *self, const char *file, const char *item, GError
   return check_write (tracefs_instance_file_append (self->instance, file, line), file, item, error);
 }
 
+gboolean
+thr_tracefs_add_trigger (ThrTracefs *self,
+                         const char *event,
+                         const char *name,
+                         const char *filter,
+                         GError **error)
+{
+  g_autofree char *file = thr_tracefs_name_event_file (event, "trigger");
+  g_autofree char *command = g_strconcat (name, " if ", filter, NULL);
+  g_autofree char *removal = g_strconcat ("!", name, NULL);
+
+  if (!check_write (tracefs_instance_file_append (self->instance, file, command), file, command, error))
+    return FALSE;
+  remember (self, file, removal);
+  return TRUE;
+}
+
 void
 thr_tracefs_empty (ThrTracefs *self)
 {

@@ -65,6 +65,13 @@ gboolean thr_tracefs_set_if_there (ThrTracefs *self, const char *file, const cha
 /* Adds to a list that was empty at first. */
 gboolean thr_tracefs_append (ThrTracefs *self, const char *file, const char *item, GError **error);
 
+/* Gives @event, which is "SYSTEM:EVENT", the trigger @name, under a kernel filter. */
+gboolean thr_tracefs_add_trigger (ThrTracefs *self,
+                                  const char *event,
+                                  const char *name,
+                                  const char *filter,
+                                  GError **error);
+
 /* Drops the events in the buffer, and does so again when it is freed. */
 void thr_tracefs_empty (ThrTracefs *self);
 

@@ -150,7 +150,7 @@ struct ThrWorkspace
 
   ThrTime from, to; /* the range on screen; not set for the whole trace */
   ThrSavedEntry selected, top_row;
-  ThrSavedEntry explained; /* the switch that ends the wait that is explained */
+  ThrSavedEntry explained; /* the switch that ends the explained wait, or the start of the slice */
   ThrSavedPoint selected_bar;
   const char *top_lane;  /* the key of the first unpinned lane on screen; may be NULL */
   const char *tab;       /* the name of the one that is shown below the graph; may be NULL */

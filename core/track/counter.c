@@ -124,6 +124,41 @@ thr_counter_find (const ThrCounter *self, ThrTime time)
   return n_taken > 0 ? n_taken - 1 : THR_SAMPLE_NONE;
 }
 
+guint32
+thr_counter_find_entry (const ThrCounter *self, ThrEntryId entry)
+{
+  guint32 sample = self != NULL && !self->polled
+                       ? thr_bisect (self->entries, 0, self->length, entry, thr_entry_is_before)
+                       : THR_SAMPLE_NONE;
+
+  return sample != THR_SAMPLE_NONE && sample < self->length && self->entries[sample] == entry
+             ? sample
+             : THR_SAMPLE_NONE;
+}
+
+guint32
+thr_counter_add_to_mean (const ThrCounter *self, ThrTime from, ThrTime to, ThrCounterMean *mean)
+{
+  guint32 first = MAX (thr_counter_count_before (self, from + 1, 0), 1) - 1, sample = first;
+
+  for (; sample < self->length && thr_counter_get_time (self, sample) < to; sample++)
+    {
+      ThrTime until = sample + 1 < self->length ? thr_counter_get_time (self, sample + 1) : to;
+      ThrTime duration = MIN (until, to) - MAX (thr_counter_get_time (self, sample), from);
+
+      mean->unit = self;
+      mean->sum += thr_counter_get_real (self, sample) * (double) duration;
+      mean->time += duration;
+    }
+  return sample - first;
+}
+
+char *
+thr_counter_mean_format (const ThrCounterMean *self)
+{
+  return self->time > 0 ? thr_counter_format_real (self->unit, self->sum / (double) self->time) : NULL;
+}
+
 static char *
 format_with_prefix (double value, int n_digits, const char *unit)
 {
@@ -155,6 +190,13 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
     case THR_COUNTER_CPU_IDLE:
       /* Translators: what a CPU is doing: it is not idle, or in the idle state of that number. */
       return value < 0 ? g_strdup (_ ("Not idle")) : g_strdup_printf (_ ("State %.0f"), value);
+    case THR_COUNTER_TIMER_DELAY:
+    case THR_COUNTER_TIMERLAT_IRQ:
+    case THR_COUNTER_TIMERLAT_THREAD:
+    case THR_COUNTER_LONGEST_NOISE:
+    case THR_COUNTER_TOTAL_NOISE:
+      return thr_time_format_duration (THR_UNIT_NANOSECONDS,
+                                       (ThrTime) CLAMP (value, 0, (double) THR_TIME_MAX));
     case THR_COUNTER_TEMPERATURE:
       return g_strdup_printf ("%.*g °C", n_digits + 1, value / 1000);
     default:

@@ -105,6 +105,23 @@ guint32 thr_counter_count_before (const ThrCounter *self, ThrTime time, guint32 
 /* The sample that holds at @time, or THR_SAMPLE_NONE. */
 guint32 thr_counter_find (const ThrCounter *self, ThrTime time);
 
+/* The sample that @entry gave, or THR_SAMPLE_NONE. @self may be NULL. */
+guint32 thr_counter_find_entry (const ThrCounter *self, ThrEntryId entry);
+
+/* A mean over stretches of time, perhaps of several counters with one unit. All zeros is an empty one. */
+typedef struct
+{
+  const ThrCounter *unit;
+  double sum; /* weighted by time */
+  ThrTime time;
+} ThrCounterMean;
+
+/* Returns the number of samples that it read. */
+guint32 thr_counter_add_to_mean (const ThrCounter *self, ThrTime from, ThrTime to, ThrCounterMean *mean);
+
+/* NULL if it is empty. */
+char *thr_counter_mean_format (const ThrCounterMean *self);
+
 /* Whether both take the same values in the same order, each within @tolerance of the other. */
 gboolean thr_counter_agrees (const ThrCounter *self, const ThrCounter *other, ThrTime tolerance);
 

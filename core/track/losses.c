@@ -1,6 +1,7 @@
 /* Finds a trace's gaps among its entries. */
 
 #include "core/track/losses.h"
+#include "core/base/order.h"
 
 GArray *
 thr_losses_find (const ThrTrace *trace)
@@ -43,4 +44,19 @@ thr_losses_find (const ThrTrace *trace)
       }
 
   return losses;
+}
+
+static gboolean
+loss_ends_before (gconstpointer losses, guint32 index, gint64 entry)
+{
+  return ((const ThrLoss *) losses)[index].after < entry;
+}
+
+const ThrLoss *
+thr_losses_find_between (const GArray *losses, ThrEntryId first, ThrEntryId last)
+{
+  guint32 next = thr_bisect (losses->data, 0, losses->len, (gint64) first + 1, loss_ends_before);
+  const ThrLoss *loss = next < losses->len ? &g_array_index (losses, ThrLoss, next) : NULL;
+
+  return loss != NULL && loss->after <= last ? loss : NULL;
 }

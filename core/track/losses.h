@@ -15,6 +15,9 @@ typedef struct
 /* An array of ThrLoss, ordered by `after`. */
 GArray *thr_losses_find (const ThrTrace *trace);
 
+/* The first of @losses that ends after the entry @first, and no later than @last; or NULL. */
+const ThrLoss *thr_losses_find_between (const GArray *losses, ThrEntryId first, ThrEntryId last);
+
 /* The last entry up to which all is known of something that was seen at @seen. */
 static inline ThrEntryId
 thr_loss_get_last_known (const ThrLoss *self, ThrEntryId seen)

@@ -1,5 +1,6 @@
 core_sources += files(
   'activity.c',
+  'async-slices.c',
   'counter.c',
   'cpu-runs.c',
   'families.c',
@@ -14,8 +15,11 @@ core_sources += files(
   'trackers/device.c',
   'trackers/function.c',
   'trackers/interrupt.c',
+  'trackers/kernel-work.c',
   'trackers/marker.c',
+  'trackers/noise.c',
   'trackers/syscall.c',
+  'trackers/timing.c',
   'tracks.c',
   'usage.c',
   'waker.c',

@@ -33,6 +33,34 @@ const ThrTrackClass thr_function_track = {
 const ThrTrackClass thr_async_track = {
   "async", "marker", N_ ("Async slice"), THR_IN_OWN_LANE, 70, .is_annotation = TRUE,
 };
+const ThrTrackClass thr_work_track = {
+  "work", "work",        N_ ("Work item"),      THR_IN_THREAD_LANE,
+  52,     .nests = TRUE, .is_incidental = TRUE, .has_arguments = TRUE,
+};
+const ThrTrackClass thr_reclaim_track = {
+  "reclaim", "reclaim",     N_ ("Reclaim"),        THR_IN_THREAD_LANE,
+  54,        .nests = TRUE, .is_incidental = TRUE, .has_arguments = TRUE,
+};
+const ThrTrackClass thr_lock_track = {
+  "lock", "lock",        N_ ("Lock contention"), THR_IN_THREAD_LANE,
+  56,     .nests = TRUE, .is_incidental = TRUE,  .has_arguments = TRUE,
+};
+const ThrTrackClass thr_block_track = {
+  "block", "block", N_ ("Block request"), THR_IN_OWN_LANE, 80, .has_arguments = TRUE,
+};
+const ThrTrackClass thr_noise_track = {
+  "noise", "noise", N_ ("Noise"), THR_IN_OWN_LANE, 90, .has_own_times = TRUE,
+};
+
+const char *
+thr_softirq_get_name (gint64 vector)
+{
+  static const char *const names[] = {
+    "HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
+  };
+
+  return vector >= 0 && vector < (gint64) G_N_ELEMENTS (names) ? names[vector] : NULL;
+}
 
 void
 thr_slice_track_free (ThrSliceTrack *self)
@@ -169,6 +197,22 @@ thr_slice_track_find (const ThrSliceTrack *self, guint32 depth, ThrTime time, Th
   if (MIN (since_previous, until_next) > tolerance)
     return THR_SLICE_NONE;
   return since_previous <= until_next ? n_started - 1 : n_started;
+}
+
+ThrSliceRef
+thr_slice_track_find_around (const ThrSliceTrack *self, ThrTime from, ThrTime to)
+{
+  ThrSliceRef found = { NULL };
+
+  for (guint32 depth = 0; self != NULL && depth < self->n_rows; depth++)
+    {
+      guint32 index = thr_slice_track_find (self, depth, from, 0);
+
+      if (index == THR_SLICE_NONE || thr_slice_track_get (self, depth, index).end < to)
+        break;
+      found = (ThrSliceRef){ self, depth, index };
+    }
+  return found;
 }
 
 /* Merges rows of slices, which are each in order already. */

@@ -30,6 +30,7 @@ struct ThrTrackClass
   gboolean nests;          /* a row is a depth, and not just a free place */
   gboolean is_flags;       /* it has only instants, which stand for their events, and count as no slices */
   gboolean is_annotation;  /* a program wrote it, rather than the kernel */
+  gboolean is_incidental;  /* having such slices does not make a thread worth showing */
   gboolean has_own_times;  /* its slices need not start and end when their events were logged */
   gboolean has_arguments;  /* the fields of a slice's events are its arguments */
   gboolean is_preemptible; /* a slice is split into one for each run of its task */
@@ -38,6 +39,13 @@ struct ThrTrackClass
 
 /* The kinds that kernel events give. */
 extern const ThrTrackClass thr_irq_track, thr_softirq_track, thr_syscall_track, thr_function_track;
+extern const ThrTrackClass thr_work_track, thr_reclaim_track, thr_lock_track, thr_block_track;
+
+/* What took a CPU from timerlat, osnoise or hwlat. Each kind of noise has a row. */
+extern const ThrTrackClass thr_noise_track;
+
+/* Such as "NET_RX"; NULL if there is no such softirq. */
+const char *thr_softirq_get_name (gint64 vector);
 
 /* The kinds that trace_marker writes give: plain text, a thread's atrace slices, and a process's. */
 extern const ThrTrackClass thr_flag_track, thr_marker_track, thr_async_track;
@@ -141,6 +149,19 @@ static inline gboolean
 thr_slice_ref_equal (ThrSliceRef a, ThrSliceRef b)
 {
   return a.track == b.track && a.depth == b.depth && a.index == b.index;
+}
+
+/* The innermost slice that lasts at least from @from to @to. Its `track` is NULL if there is none, or if
+ * @self is NULL. */
+ThrSliceRef thr_slice_track_find_around (const ThrSliceTrack *self, ThrTime from, ThrTime to);
+
+/* The first slice at @depth that may reach past @time. */
+static inline guint32
+thr_slice_track_skip_to (const ThrSliceTrack *self, guint32 depth, ThrTime time)
+{
+  guint32 n_started = thr_slice_track_count_before (self, depth, time, 0);
+
+  return n_started > 0 ? n_started - 1 : 0;
 }
 
 /* One slice led to another, as a request does to its handling. */

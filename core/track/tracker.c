@@ -226,7 +226,7 @@ find_routes (const ThrTrackerClass *class, const ThrTrace *trace)
 
       if (type->n_entries > 0)
         routes[id] = find_route (class->subscriptions, type->recorded_as);
-      found |= routes[id].subscription != NULL;
+      found |= routes[id].subscription != NULL && !routes[id].subscription->is_secondary;
     }
   return found ? g_steal_pointer (&routes) : NULL;
 }

@@ -21,8 +21,10 @@ typedef enum
   THR_TRACKS_MARKERS = 1 << 2, /* their slices, flags and counters */
   THR_TRACKS_SYSCALLS = 1 << 3,
   THR_TRACKS_FUNCTIONS = 1 << 4,
-  THR_TRACKS_COUNTERS = 1 << 5, /* all but those of markers */
-  THR_TRACKS_ALL = (1 << 6) - 1,
+  THR_TRACKS_COUNTERS = 1 << 5,    /* all but those of markers */
+  THR_TRACKS_KERNEL_WORK = 1 << 6, /* block requests, lock contention, work items and reclaim */
+  THR_TRACKS_NOISE = 1 << 7,       /* of the timerlat, osnoise and hwlat tracers */
+  THR_TRACKS_ALL = (1 << 8) - 1,
 
   THR_TRACKS_SLICES = THR_TRACKS_ALL & ~(THR_TRACKS_THREAD_STATES | THR_TRACKS_COUNTERS),
 } ThrTrackSet;
@@ -45,11 +47,12 @@ typedef struct
   void (*handle) (ThrTracker *self, const ThrEvent *event);
   const char *fields[THR_MAX_TRACKED_FIELDS]; /* "a|b" is the first of those that it has */
   const char *required_field;                 /* a type without it does not suit; may be NULL */
+  gboolean is_secondary;                      /* such events alone are no reason to run the tracker */
 } ThrSubscription;
 
 typedef struct
 {
-  ThrTrackSet set;
+  ThrTrackSet set;                      /* it runs if any of these is asked for */
   const ThrSubscription *subscriptions; /* ended by one with no event; may be NULL */
 
   /* These are optional. `finish` follows the last event, even if the run is cancelled. */

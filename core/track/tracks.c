@@ -8,12 +8,22 @@
 #include "core/track/scheduler.h"
 
 extern const ThrTrackerClass thr_function_tracker, thr_syscall_tracker, thr_interrupt_tracker,
-    thr_marker_tracker, thr_cpu_power_tracker, thr_device_tracker, thr_series_tracker;
+    thr_marker_tracker, thr_cpu_power_tracker, thr_device_tracker, thr_series_tracker,
+    thr_kernel_work_tracker, thr_noise_tracker, thr_timing_tracker;
 
 /* Those that can take longest come first, so that the cores finish together. */
 static const ThrTrackerClass *const built_in_trackers[] = {
-  &thr_function_tracker,  &thr_syscall_tracker, &thr_interrupt_tracker, &thr_marker_tracker,
-  &thr_cpu_power_tracker, &thr_device_tracker,  &thr_series_tracker,    NULL,
+  &thr_function_tracker,
+  &thr_syscall_tracker,
+  &thr_interrupt_tracker,
+  &thr_marker_tracker,
+  &thr_timing_tracker,
+  &thr_kernel_work_tracker,
+  &thr_noise_tracker,
+  &thr_cpu_power_tracker,
+  &thr_device_tracker,
+  &thr_series_tracker,
+  NULL,
 };
 
 typedef struct
@@ -316,6 +326,12 @@ const ThrCounter *
 thr_tracks_find_cpu_counter (const ThrTracks *self, ThrCpuId cpu, ThrCounterKind kind)
 {
   return find_track (self->counters, get_cpu_owner (self->trace, cpu), kind, counter_is_before);
+}
+
+const ThrCounter *
+thr_tracks_find_thread_counter (const ThrTracks *self, ThrTaskId task, ThrCounterKind kind)
+{
+  return find_track (self->counters, thr_owner_for_thread (self->trace, task), kind, counter_is_before);
 }
 
 /* The index for the graph */

@@ -74,6 +74,7 @@ GArray *thr_tracks_list_flows (const ThrTracks *self, ThrSliceRef slice);
 
 /* The first of that kind; one made from events comes before a polled one. */
 const ThrCounter *thr_tracks_find_cpu_counter (const ThrTracks *self, ThrCpuId cpu, ThrCounterKind kind);
+const ThrCounter *thr_tracks_find_thread_counter (const ThrTracks *self, ThrTaskId task, ThrCounterKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrTracks, thr_tracks_unref)
 

@@ -142,7 +142,7 @@ count_leaves (const ThrIntervals *intervals)
 static inline void
 prefetch_leaf (const ThrIntervals *intervals, guint32 leaf)
 {
-  if (leaf < count_leaves (intervals))
+  if (intervals->prefetch != NULL && leaf < count_leaves (intervals))
     intervals->prefetch (intervals, leaf * LEAF_SIZE, MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE));
 }
 

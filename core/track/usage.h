@@ -38,7 +38,7 @@ typedef struct _ThrIntervals ThrIntervals;
 struct _ThrIntervals
 {
   void (*read) (const ThrIntervals *self, guint32 first, guint count, ThrInterval *intervals);
-  void (*prefetch) (const ThrIntervals *self, guint32 first, guint count); /* what will soon be read */
+  void (*prefetch) (const ThrIntervals *self, guint32 first, guint count); /* may be NULL */
   guint32 length;
   const ThrUsageTree *tree; /* may be NULL, and then every query reads them all */
 

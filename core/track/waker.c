@@ -27,8 +27,8 @@ find_handler (const ThrSliceTrack *track, ThrEntryId entry)
   return NULL;
 }
 
-ThrWaker
-thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
+static ThrWaker
+read_waker (const ThrTracks *tracks, ThrEntryId wake)
 {
   const ThrTrace *trace = tracks->trace;
   ThrCpuId cpu = thr_trace_get_entry_cpu (trace, wake);
@@ -55,6 +55,13 @@ thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
   else
     waker.handler = waker.context == THR_CONTEXT_IRQ ? irq : softirq;
   return waker;
+}
+
+ThrWaker
+thr_waker_find (const ThrTracks *tracks, ThrEntryId wake)
+{
+  return wake != THR_ENTRY_NONE ? read_waker (tracks, wake)
+                                : (ThrWaker){ .entry = THR_ENTRY_NONE, .task = THR_TASK_NONE };
 }
 
 char *

@@ -9,7 +9,7 @@ typedef struct
 {
   ThrEntryId entry;
   ThrCpuId cpu;
-  ThrContext context;  /* never THR_CONTEXT_UNKNOWN */
+  ThrContext context;  /* THR_CONTEXT_UNKNOWN only if there is no entry */
   ThrTaskId task;      /* THR_TASK_NONE unless the context is THR_CONTEXT_TASK */
   const char *handler; /* the interrupt's name, or NULL; it lasts as long as the tracks */
 
@@ -17,7 +17,7 @@ typedef struct
   gboolean assumed;
 } ThrWaker;
 
-/* @wake is a wake event, as from thr_thread_states_find_wake(). Handlers are known
+/* @wake is as from thr_thread_states_find_wake(), and so may be THR_ENTRY_NONE. Handlers are known
  * only if @tracks has THR_TRACKS_INTERRUPTS. */
 ThrWaker thr_waker_find (const ThrTracks *tracks, ThrEntryId wake);
 

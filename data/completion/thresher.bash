@@ -11,7 +11,7 @@ _thresher_list_values() {
   'latency --table') echo tasks worst ;;
   'stats --table') echo tasks processes cpus events slices interrupts counters counter_values ;;
   'compare --table') echo latency cpu_time switches interrupts slices unmatched ;;
-  'record --preset') echo scheduling interrupts power syscalls block ;;
+  'record --preset') echo scheduling interrupts power syscalls block causes ;;
   'record --tracer') echo function function_graph ;;
   'record --clock') echo local global mono mono_raw boot tai ;;
   'record --user') compgen -u ;;

@@ -1,8 +1,8 @@
 /* From the Latency tab to the cause of the sample's late wake-up, in the real window. */
 
 #include "tests/window/harness.h"
+#include "ui/details/explanation-pane.h"
 #include "ui/graph/graph.h"
-#include "ui/tabs/explanation-pane.h"
 #include "ui/tabs/latency-view.h"
 #include "ui/widgets/histogram.h"
 #include "ui/widgets/table-view.h"
@@ -115,16 +115,12 @@ test_links (void)
 }
 
 static void
-test_chain_and_back (void)
+test_sleep_and_back (void)
 {
   ThrWindow *window = thr_test_window_new (thr_test_get_data_path ("small.dat"));
   ThrTracePage *page = thr_window_get_page (window);
   ThrLaneCatalog *catalog = thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page)));
-  ThrExplainer *explainer = thr_latency_view_get_explainer (
-      THR_LATENCY_VIEW (thr_tab_pane_find (thr_trace_page_get_tabs (page), "latency")));
-  const GArray *links;
   ThrTime from, to;
-  guint link = 0;
 
   /* It ran on CPU 1 in the end, but queued on CPU 0 for most of the time. */
   thr_test_window_activate (window, "show-tab", "s", "latency");
@@ -139,13 +135,10 @@ test_chain_and_back (void)
   thr_test_wait_until (!thr_test_window_shows (window, "1*297 wake-ups"));
   thr_test_window_activate (window, "next-worst", NULL);
   wait_for (window, "Render Thread waited 25.964 ms");
-  wait_for (window, "Chain of wakers");
-  links = thr_explainer_get_account (explainer)->links;
-  while (g_array_index (links, ThrLink, link).kind != THR_LINK_WAIT)
-    link++;
+
   thr_view_state_announce_jump (thr_trace_page_get_view_state (page));
-  thr_explainer_follow (explainer, link);
-  wait_for (window, "* waited 68.589 µs");
+  follow_link (window, "Before that it had slept for *");
+  wait_for (window, "Render Thread over *");
 
   thr_test_window_activate (window, "back", NULL);
   wait_for (window, "Render Thread waited 25.964 ms");
@@ -213,7 +206,7 @@ main (int argc, char **argv)
   thr_test_window_init (&argc, &argv);
   g_test_add_func ("/latency/explain", test_explain);
   g_test_add_func ("/latency/links", test_links);
-  g_test_add_func ("/latency/chain-and-back", test_chain_and_back);
+  g_test_add_func ("/latency/sleep-and-back", test_sleep_and_back);
   g_test_add_func ("/latency/narrow", test_narrow);
   g_test_add_func ("/latency/table", test_table);
   return thr_test_window_run ();

@@ -26,28 +26,8 @@ typedef struct
   ThrTime *on_cpu;                /* by ThrCpuId */
   const ThrCounter **frequencies; /* likewise; looked up when the thread first runs there */
 
-  const ThrCounter *unit; /* any of those that gave a value, or NULL */
-  double frequency_sum;   /* weighted by time */
-  ThrTime frequency_time;
+  ThrCounterMean frequency;
 } Sums;
-
-static void
-add_frequencies (Sums *self, const ThrCounter *counter, ThrTime start, ThrTime end)
-{
-  guint32 sample = MAX (thr_counter_count_before (counter, start + 1, 0), 1) - 1;
-
-  for (; sample < counter->length && thr_counter_get_time (counter, sample) < end; sample++)
-    {
-      ThrTime until = sample + 1 < counter->length ? thr_counter_get_time (counter, sample + 1) : end;
-      ThrTime duration = MIN (until, end) - MAX (thr_counter_get_time (counter, sample), start);
-
-      if (++self->n_steps > MAX_STEPS)
-        return;
-      self->unit = counter;
-      self->frequency_sum += thr_counter_get_real (counter, sample) * (double) duration;
-      self->frequency_time += duration;
-    }
-}
 
 static void
 add_span (Sums *self, const ThrThreadSpan *span, ThrTime start, ThrTime end)
@@ -61,7 +41,7 @@ add_span (Sums *self, const ThrThreadSpan *span, ThrTime start, ThrTime end)
         thr_tracks_find_cpu_counter (self->tracks, span->cpu, THR_COUNTER_CPU_FREQUENCY);
   self->on_cpu[span->cpu] += end - start;
   if (self->frequencies[span->cpu] != NULL)
-    add_frequencies (self, self->frequencies[span->cpu], start, end);
+    self->n_steps += thr_counter_add_to_mean (self->frequencies[span->cpu], start, end, &self->frequency);
 }
 
 /* Returns FALSE if there are too many. */
@@ -132,10 +112,9 @@ describe_time_spent (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
       describe_states (&sums, bar->end - bar->start, facts);
       describe_cpus (&sums, facts);
     }
-  if (sums.frequency_time > 0)
+  if (sums.frequency.time > 0)
     /* Translators: of the CPUs, while a thread ran on them. */
-    thr_hit_add_fact (facts, _ ("Mean frequency"),
-                      thr_counter_format_real (sums.unit, sums.frequency_sum / (double) sums.frequency_time));
+    thr_hit_add_fact (facts, _ ("Mean frequency"), thr_counter_mean_format (&sums.frequency));
 }
 
 static void
@@ -384,13 +363,17 @@ update (ThrBarDetails *self)
 {
   const ThrHit *bar = thr_view_state_get_bar (self->state);
   GtkWidget *buttons;
+  ThrSubject subject;
 
   g_clear_pointer (&self->content, gtk_widget_unparent);
   gtk_widget_set_visible (GTK_WIDGET (self), bar != NULL);
   if (bar == NULL)
     return;
 
-  buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-bottom", 14, NULL);
+  buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-top", 8, NULL);
+  if (thr_hit_get_subject (bar, thr_document_get_tracks (self->document), &subject))
+    gtk_box_append (GTK_BOX (buttons), g_object_new (GTK_TYPE_BUTTON, "label", _ ("Explain"), "action-name",
+                                                     "win.explain", NULL));
   /* Translators: a verb; the button zooms to the selected bar. */
   add_button (self, buttons, _ ("Zoom"), on_zoom_clicked);
   add_button (self, buttons, _ ("Set Markers"), on_mark_clicked);
@@ -399,8 +382,8 @@ update (ThrBarDetails *self)
   gtk_box_append (GTK_BOX (self->content), new_label (bar->title, "heading"));
   if (bar->subtitle != NULL)
     gtk_box_append (GTK_BOX (self->content), new_label (bar->subtitle, "dim-label"));
-  gtk_box_append (GTK_BOX (self->content), new_table (self, bar));
   gtk_box_append (GTK_BOX (self->content), buttons);
+  gtk_box_append (GTK_BOX (self->content), new_table (self, bar));
   gtk_box_append (GTK_BOX (self->content), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   gtk_widget_set_parent (self->content, GTK_WIDGET (self));
 }

@@ -4,6 +4,7 @@
 
 #include "core/analysis/summary.h"
 #include "core/base/job.h"
+#include "ui/details/finding-list.h"
 #include "ui/signals.h"
 #include "ui/widgets/accessible-names.h"
 #include "ui/widgets/cell-view.h"
@@ -35,7 +36,7 @@ struct _ThrSummaryPane
   GtkBox parent_instance;
 
   GtkLabel *title, *totals;
-  GtkWidget *buttons, *hint;
+  GtkWidget *buttons, *hint, *finding;
   GtkWidget *headings[THR_N_SUMMARY_PARTS];
   Line lines[THR_N_SUMMARY_PARTS][THR_MAX_SUMMARY_LINES];
 
@@ -182,6 +183,7 @@ update (ThrSummaryPane *self)
   gtk_label_set_text (self->title, has_range ? _ ("Between the markers") : _ ("This trace"));
   gtk_widget_set_visible (self->buttons, has_range);
   gtk_widget_set_visible (self->hint, !has_range);
+  gtk_widget_set_visible (self->finding, !has_range);
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     show_range (self, has_range ? range : whole_trace);
 }
@@ -324,6 +326,8 @@ thr_summary_pane_new (ThrDocument *document, ThrViewState *view_state)
 
   self->document = g_object_ref (document);
   self->view_state = g_object_ref (view_state);
+  self->finding = GTK_WIDGET (thr_finding_list_new (document, view_state, TRUE));
+  gtk_box_insert_child_after (GTK_BOX (self), self->finding, GTK_WIDGET (self->totals));
   thr_follow (self, document, "trace-changing", forget_trace);
   thr_follow (self, document, "trace-changed", update);
   thr_follow (self, document, "tracks-ready", update);

@@ -145,6 +145,19 @@ thr_palette_get_tint (const ThrPalette *self, ThrTint tint)
 }
 
 ThrColour
+thr_palette_get_state_colour (const ThrPalette *palette, ThrThreadState state)
+{
+  const ThrColour colours[THR_N_THREAD_STATES] = {
+    [THR_THREAD_RUNNING] = palette->running,     [THR_THREAD_RUNNABLE] = palette->runnable,
+    [THR_THREAD_PREEMPTED] = palette->preempted, [THR_THREAD_SLEEPING] = palette->sleeping,
+    [THR_THREAD_BLOCKED] = palette->blocked,     [THR_THREAD_STOPPED] = palette->sleeping,
+    [THR_THREAD_THROTTLED] = palette->sleeping,  [THR_THREAD_UNKNOWN] = palette->lost_hatch,
+  };
+
+  return colours[state];
+}
+
+ThrColour
 thr_palette_get_type_colour (const ThrPalette *self, const ThrEventType *type)
 {
   return thr_colour_over (self->dark ? 0x20ffffff : 0x40000000, hues[g_str_hash (type->name) % THR_N_HUES]);

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "core/model/trace.h"
+#include "core/track/thread-states.h"
 
 #include <gtk/gtk.h>
 
@@ -36,6 +36,8 @@ void thr_palette_follow (GtkWidget *widget);
 
 /* A task's colour, on which `bar_text` is readable. */
 ThrColour thr_palette_get_tint (const ThrPalette *self, ThrTint tint);
+
+ThrColour thr_palette_get_state_colour (const ThrPalette *palette, ThrThreadState state);
 
 /* Strong enough for a tick. It depends only on the name of @type. */
 ThrColour thr_palette_get_type_colour (const ThrPalette *self, const ThrEventType *type);

@@ -4,6 +4,7 @@
 
 #include "ui/graph/canvas.h"
 #include "ui/graph/lane-view.h"
+#include "ui/graph/lanes/lanes.h"
 #include "ui/graph/overview.h"
 #include "ui/graph/plot-dialog.h"
 #include "ui/graph/ruler.h"
@@ -16,7 +17,7 @@
 #include <math.h>
 
 /* Of the graph's height, what lanes that are pinned for an explanation may take, beyond the first. */
-#define PINNED_SHARE 0.45
+#define PINNED_SHARE 0.5
 
 struct _ThrGraph
 {
@@ -38,6 +39,7 @@ struct _ThrGraph
 
   ThrLane *borrowed_lane; /* shown only for the sake of the last slice, or NULL */
   GPtrArray *lent_pins;   /* the lanes that the last pins-wanted pinned */
+  ThrLane *path_lane;     /* NULL until one is wanted */
 
   /* To bring into sight once the rules have been applied. Each may be NULL. */
   ThrRule *awaited_rule;
@@ -215,7 +217,7 @@ pin_places (ThrGraph *self, const GArray *places)
     {
       ThrLane *lane = thr_lane_catalog_find_lane (self->catalog, &g_array_index (places, ThrPlace, i));
 
-      if (lane == NULL)
+      if (lane == NULL || g_ptr_array_find (self->lent_pins, lane, NULL))
         continue;
       room -= lane->height != 0 ? lane->height : lane->natural_height;
       if (lane->pinned || (i > 0 && room < 0))
@@ -225,6 +227,22 @@ pin_places (ThrGraph *self, const GArray *places)
       thr_lane_model_set_pinned (get_model (self), lane, TRUE);
       g_ptr_array_add (self->lent_pins, lane);
     }
+  thr_lane_model_thaw (get_model (self));
+}
+
+static void
+show_path (ThrGraph *self, ThrAccount *account)
+{
+  if (self->path_lane == NULL && account == NULL)
+    return;
+
+  thr_lane_model_freeze (get_model (self));
+  if (self->path_lane == NULL)
+    self->path_lane = thr_lane_model_add (get_model (self), NULL, NULL, thr_path_lane_new ());
+  thr_path_lane_set_account (self->path_lane, account);
+  thr_lane_model_set_shown (get_model (self), self->path_lane, account != NULL);
+  thr_lane_model_set_pinned (get_model (self), self->path_lane, account != NULL);
+  thr_lane_model_announce_change (get_model (self));
   thr_lane_model_thaw (get_model (self));
 }
 
@@ -313,7 +331,7 @@ static void
 forget_lanes (ThrGraph *self)
 {
   self->awaited_task = THR_TASK_NONE;
-  self->borrowed_lane = self->awaited_lane = NULL;
+  self->borrowed_lane = self->awaited_lane = self->path_lane = NULL;
   g_clear_pointer (&self->awaited_rule, thr_rule_unref);
   g_ptr_array_set_size (self->lent_pins, 0);
   forget_awaited_place (self);
@@ -344,6 +362,7 @@ follow_lanes (ThrGraph *self)
   thr_follow (self, self->state, "task-wanted", show_task);
   thr_follow (self, self->state, "chosen-wanted", show_chosen);
   thr_follow (self, self->state, "pins-wanted", pin_places);
+  thr_follow (self, self->state, "path-wanted", show_path);
 }
 
 /* The graph's commands, and the keys that give them. */
@@ -653,6 +672,46 @@ plot_field (ThrGraph *self, int argument, GVariant *parameter)
   thr_widget_present_dialog (GTK_WIDGET (self), "graph", dialog);
 }
 
+static void
+explain_range (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrSubject subject;
+
+  g_variant_get (parameter, "(uxx)", &subject.task, &subject.from, &subject.to);
+  if (tracks == NULL || subject.task >= tracks->trace->n_tasks)
+    return;
+
+  subject = thr_subject_for_range (tracks->trace, subject.task, subject.from, subject.to);
+  subject = thr_subject_for_bar (tracks, subject.task, subject.from, subject.to);
+  thr_view_state_announce_jump (self->state);
+  thr_view_state_explain (self->state, &subject);
+}
+
+/* The selected bar, or else the time between the markers of the cursor's thread. */
+static void
+explain (ThrGraph *self, int argument, GVariant *parameter)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  const ThrHit *bar = thr_view_state_get_bar (self->state);
+  const ThrLane *lane = thr_lane_view_get_current (self->lanes);
+  ThrSubject subject;
+
+  if (bar == NULL || !thr_hit_get_subject (bar, tracks, &subject))
+    {
+      if (tracks == NULL || lane == NULL || lane->task == THR_TASK_NONE
+          || !thr_view_state_get_marked_interval (self->state, &subject.from, &subject.to))
+        {
+          thr_widget_show_toast (GTK_WIDGET (self), "%s",
+                                 _ ("Select a slice or a bar of a thread to explain"));
+          return;
+        }
+      subject = thr_subject_for_range (tracks->trace, lane->task, subject.from, subject.to);
+    }
+  thr_view_state_announce_jump (self->state);
+  thr_view_state_explain (self->state, &subject);
+}
+
 static const Command commands[] = {
   { "zoom-in", zoom, 1, "w", "plus|equal|KP_Add" },
   { "zoom-out", zoom, -1, "s", "minus|KP_Subtract" },
@@ -666,6 +725,8 @@ static const Command commands[] = {
   { "set-marker-b", set_marker, THR_TIME_MARKER_B, "2|bracketright" },
   { "place-marker", place_marker, .parameter_type = "(ux)" },
   { "mark-selection", mark_selection, 0, "m" },
+  { "explain", explain, 0, "e" },
+  { "explain-range", explain_range, .parameter_type = "(uxx)" },
   { "clear-markers", clear_markers, 0, NULL, "Escape" },
   { "next-lane", step_lane, 1, NULL, "Down" },
   { "previous-lane", step_lane, -1, NULL, "Up" },

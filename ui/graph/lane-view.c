@@ -1051,6 +1051,23 @@ add_cpu_item (ThrLaneView *self, GMenu *menu, const ThrHit *hit)
   thr_menu_append_target (menu, label, "win.pin-cpu", "u", cpu);
 }
 
+static void
+add_explain_section (ThrLaneView *self, GMenu *menu, const ThrHit *hit)
+{
+  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  g_autoptr (GMenu) section = g_menu_new ();
+  ThrSubject subject;
+
+  if (thr_hit_get_subject (hit, tracks, &subject))
+    thr_menu_append_target (section, _ ("E_xplain"), "win.explain-range", "(uxx)", subject.task, subject.from,
+                            subject.to);
+  if (hit->lane != NULL && hit->lane == thr_lane_catalog_get_thread_lane (self->catalog, hit->lane->task)
+      && thr_view_state_get_marked_interval (self->state, &subject.from, &subject.to))
+    thr_menu_append_target (section, _ ("Explain Between the Markers"), "win.explain-range", "(uxx)",
+                            hit->lane->task, subject.from, subject.to);
+  g_menu_prepend_section (menu, NULL, G_MENU_MODEL (section));
+}
+
 /* For @hit at @time, shown at a point. */
 static void
 show_menu (ThrLaneView *self, const ThrHit *hit, ThrTime time, double x, double y)
@@ -1075,6 +1092,7 @@ show_menu (ThrLaneView *self, const ThrHit *hit, ThrTime time, double x, double 
     }
   else
     g_menu_append (menu, _ ("Choose _Lanes…"), "win.lanes");
+  add_explain_section (self, menu, hit);
   thr_menu_popup_at (G_MENU_MODEL (menu), GTK_WIDGET (self), x, y);
 }
 

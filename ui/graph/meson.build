@@ -13,6 +13,7 @@ ui_sources += files(
   'lanes/cpu.c',
   'lanes/event.c',
   'lanes/pair.c',
+  'lanes/path.c',
   'lanes/slice-stack.c',
   'lanes/slices.c',
   'lanes/thread.c',

@@ -75,7 +75,7 @@ thr_track_lanes_add_cpus (ThrLaneModel *model, const ThrTrace *trace)
 
       if (!thr_cpu_is_real (&trace->cpus[cpu]))
         continue;
-      if (cpu == 0 || source != trace->cpus[cpu - 1].source)
+      if (group == NULL || source != trace->cpus[cpu - 1].source)
         group =
             thr_lane_model_add (model, NULL, NULL, new_group (trace, source, "cpus", g_strdup (_ ("CPUs"))));
       lanes[cpu] = thr_lane_model_add (model, group, NULL, thr_cpu_lane_new (trace, cpu));
@@ -211,13 +211,15 @@ compare_processes (gconstpointer a, gconstpointer b)
   return compare_interest (&(*(Process *const *) a)->group, &(*(Process *const *) b)->group);
 }
 
-/* A counter that was only polled, or never changed, says little at first sight. */
+/* A counter that was only polled, or never changed, says little at first sight, and nor do a thread's. */
 static gboolean
 is_telling (const ThrLane *lane)
 {
   const ThrCounter *counter = thr_lane_get_counter (lane);
 
-  return counter == NULL || (!counter->polled && counter->range.min != counter->range.max);
+  return counter == NULL
+         || (!counter->polled && counter->owner.kind != THR_OWNER_THREAD
+             && counter->range.min != counter->range.max);
 }
 
 static void
@@ -247,7 +249,7 @@ add_process (ThrLaneModel *model, Process *process, guint rank)
 }
 
 static ThrLane *
-get_counter_group (ThrTrackLanes *self, const ThrOwner *owner)
+get_owner_group (ThrTrackLanes *self, const ThrOwner *owner)
 {
   static const char *const names[] = {
     [THR_OWNER_CPU] = "other cpus",  [THR_OWNER_DEVICES] = "devices", [THR_OWNER_CLOCKS] = "clocks",
@@ -310,14 +312,16 @@ add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
       ThrLane *lane = thr_counter_lane_new (counter);
 
       if (owner->kind >= THR_OWNER_PROCESS)
-        add_process_track (self, owner, lane, !counter->polled);
+        add_process_track (self, owner, lane, !counter->polled && owner->kind == THR_OWNER_PROCESS);
       else if (owner->kind == THR_OWNER_CPU && owner->cpu != NULL)
         {
           ThrLane **last = &last_of_cpu[owner->cpu - trace->cpus];
 
           *last = thr_lane_model_add (self->model, (*last)->parent, *last, lane);
           thr_lane_model_set_shown (self->model, lane,
-                                    counter->kind == THR_COUNTER_CPU_FREQUENCY && counter->twin == NULL);
+                                    (counter->kind == THR_COUNTER_CPU_FREQUENCY && counter->twin == NULL)
+                                        || counter->kind == THR_COUNTER_TIMERLAT_THREAD
+                                        || counter->kind == THR_COUNTER_LONGEST_NOISE);
           g_hash_table_insert (frequency_lanes, (gpointer) counter, lane);
           if (counter->twin != NULL)
             share_frequency_lane (self, g_hash_table_lookup (frequency_lanes, counter->twin), lane,
@@ -325,7 +329,7 @@ add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
         }
       else
         {
-          ThrLane *group = get_counter_group (self, owner);
+          ThrLane *group = get_owner_group (self, owner);
 
           thr_lane_model_set_shown (self->model, thr_lane_model_add (self->model, group, NULL, lane), TRUE);
           thr_lane_model_set_collapsed (self->model, group, group->children->len > MAX_EXPANDED_COUNTERS);
@@ -353,8 +357,19 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
         cpu_lanes[cpu]->parent->activity = thr_tracks_find_source_activity (tracks, trace->cpus[cpu].source);
       }
   for (guint i = 0; i < tracks->slices->len; i++)
-    if (((const ThrSliceTrack *) tracks->slices->pdata[i])->class->placement == THR_IN_OWN_LANE)
-      add_async_slices (self, tracks->slices->pdata[i]);
+    {
+      const ThrSliceTrack *track = tracks->slices->pdata[i];
+
+      if (track->class->placement != THR_IN_OWN_LANE || track->owner.cpu != NULL)
+        continue;
+      if (track->owner.kind >= THR_OWNER_PROCESS)
+        add_async_slices (self, track);
+      else
+        thr_lane_model_set_shown (model,
+                                  thr_lane_model_add (model, get_owner_group (self, &track->owner), NULL,
+                                                      thr_slices_lane_new (track)),
+                                  TRUE);
+    }
   add_counters (self, cpu_lanes);
 
   for (guint i = 0; i < tracks->slices->len; i++)
@@ -362,7 +377,7 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
       const ThrSliceTrack *track = tracks->slices->pdata[i];
 
       if (track->owner.kind == THR_OWNER_CPU && track->owner.cpu != NULL
-          && track->class->placement == THR_IN_THREAD_LANE)
+          && track->class->placement != THR_IN_CPU_LANE)
         {
           ThrLane *cpu_lane = cpu_lanes[track->owner.cpu - trace->cpus];
           ThrLane *lane = thr_lane_model_add (model, cpu_lane->parent, cpu_lane, thr_slices_lane_new (track));

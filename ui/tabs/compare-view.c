@@ -125,8 +125,7 @@ digest_open (Work *self, ThrJob *job, GError **error)
   GCancellable *cancellable = thr_job_get_cancellable (job);
 
   if (self->open_tracks == NULL)
-    self->open_tracks =
-        thr_tracks_new_for_set (self->open_trace, THR_DIGEST_TRACKS, NULL, cancellable, error);
+    self->open_tracks = thr_tracks_new (self->open_trace, NULL, cancellable, error);
   if (self->open_tracks != NULL)
     self->result.open = thr_digest_new (self->open_tracks, self->result.range.from, self->result.range.to,
                                         cancellable, error);

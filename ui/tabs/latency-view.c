@@ -4,9 +4,7 @@
 
 #include "core/analysis/latency/ranking.h"
 #include "core/base/job.h"
-#include "ui/inputs.h"
 #include "ui/signals.h"
-#include "ui/tabs/explanation-pane.h"
 #include "ui/widgets/actions.h"
 #include "ui/widgets/entry-menu.h"
 #include "ui/widgets/histogram.h"
@@ -17,6 +15,7 @@
 typedef struct
 {
   ThrWaitScope scope;
+  gboolean from_timer;
 
   /* These narrow the cases, but not the table of tasks. */
   ThrTaskId task;      /* or THR_TASK_NONE */
@@ -33,7 +32,7 @@ typedef struct
 
 typedef struct
 {
-  ThrThreadStates *states;
+  ThrTracks *tracks;
   Choice choice;
   GBytes *tasks;
   Rankings result;
@@ -53,7 +52,7 @@ work_free (gpointer data)
 
   rankings_clear (&work->result);
   g_bytes_unref (work->tasks);
-  thr_thread_states_unref (work->states);
+  thr_tracks_unref (work->tracks);
   g_free (work);
 }
 
@@ -64,13 +63,13 @@ rank (const Work *work, ThrTaskId only_task, ThrTime worst_below, GCancellable *
 
   if (only_task != THR_TASK_NONE)
     {
-      tasks = g_new0 (guint8, work->states->trace->n_tasks);
+      tasks = g_new0 (guint8, work->tracks->trace->n_tasks);
       tasks[only_task] = TRUE;
     }
-  return thr_ranking_new (work->states,
+  return thr_ranking_new (work->tracks->states,
                           &(ThrRankingQuery){ work->choice.scope,
                                               tasks != NULL ? tasks : g_bytes_get_data (work->tasks, NULL),
-                                              N_CASES, worst_below },
+                                              N_CASES, worst_below, work->tracks, work->choice.from_timer },
                           cancellable, error);
 }
 
@@ -95,19 +94,18 @@ struct _ThrLatencyView
 {
   GtkBox parent_instance;
 
-  GtkCheckButton *preempted, *real_time;
+  GtkCheckButton *preempted, *real_time, *from_timer;
   GtkWidget *chip;
   GtkLabel *chip_label, *summary, *notice;
   GtkStack *pages;
   GtkBox *columns, *cases_box;
   ThrTableView *task_table, *worst_table;
   ThrHistogramView *histogram;
-  GSimpleAction *next_worst, *copy, *show_all;
+  GSimpleAction *next_worst, *show_all;
 
   ThrDocument *document;
   ThrScope *scope;
   ThrViewState *view_state;
-  ThrExplainer *explainer;
 
   Choice choice;
   GBytes *tasks;      /* that the scope lists, as in ThrRankingQuery */
@@ -140,17 +138,20 @@ set_next_case (ThrLatencyView *self, guint next)
 static void
 on_explanation_changed (ThrLatencyView *self)
 {
-  const ThrAccount *account = thr_explainer_get_account (self->explainer);
+  const ThrAccount *account = thr_view_state_get_account (self->view_state);
   const GArray *worst = self->shown.cases != NULL ? self->shown.cases->worst : NULL;
   guint row = THR_ROW_NONE;
 
   for (guint i = 0; account != NULL && worst != NULL && i < worst->len; i++)
-    if (g_array_index (worst, ThrWait, i).task == account->explanation->wait.task
-        && g_array_index (worst, ThrWait, i).span == account->explanation->wait.span)
-      row = i;
+    {
+      ThrSubject subject =
+          thr_subject_for_wait (self->shown.cases->states, &g_array_index (worst, ThrWait, i));
+
+      if (thr_subject_equal (&subject, &account->explanation->subject))
+        row = i;
+    }
 
   thr_table_view_select_row (self->worst_table, row);
-  g_simple_action_set_enabled (self->copy, account != NULL);
   if (row != THR_ROW_NONE)
     set_next_case (self, row + 1);
 }
@@ -277,7 +278,7 @@ static void
 refresh (ThrLatencyView *self)
 {
   static const ThrJobClass class = { find_rankings, on_ranked, work_free };
-  const ThrTracks *tracks = thr_document_get_tracks (self->document);
+  ThrTracks *tracks = thr_document_get_tracks (self->document);
   g_autoptr (GError) error = NULL;
 
   thr_job_cancel (&self->ranking);
@@ -295,7 +296,7 @@ refresh (ThrLatencyView *self)
     thr_document_build_tracks (self->document);
   else
     {
-      Work work = { thr_thread_states_ref (tracks->states),
+      Work work = { thr_tracks_ref (tracks),
                     self->choice,
                     g_bytes_ref (self->tasks),
                     { self->tasks_are_stale ? NULL : thr_ranking_ref (self->shown.tasks) } };
@@ -319,13 +320,13 @@ narrow (ThrLatencyView *self, ThrTaskId task, ThrTime worst_below)
 static void
 on_switch_toggled (ThrLatencyView *self, GtkCheckButton *button)
 {
-
   if (button == self->real_time)
     self->choice.task = THR_TASK_NONE;
 
   self->choice.scope.kind =
       gtk_check_button_get_active (self->preempted) ? THR_WAIT_PREEMPTION : THR_WAIT_WAKE_UP;
   self->choice.scope.only_real_time = gtk_check_button_get_active (self->real_time);
+  self->choice.from_timer = gtk_check_button_get_active (self->from_timer);
   self->choice.worst_below = 0;
   self->tasks_are_stale = self->cases_are_stale = TRUE;
   refresh (self);
@@ -341,6 +342,7 @@ on_scope_changed (ThrLatencyView *self)
   const char *old_advice = self->advice;
 
   self->advice = thr_scope_get_listed_range (self->scope, &scope->from, &scope->to);
+  gtk_widget_set_visible (GTK_WIDGET (self->from_timer), thr_waits_check_timers (trace, NULL));
   self->tasks =
       g_bytes_new_take (thr_filter_choose_tasks (thr_scope_get_filter (self->scope), trace), trace->n_tasks);
   if (old_tasks == NULL || !g_bytes_equal (old_tasks, self->tasks) || old.from != scope->from
@@ -380,24 +382,17 @@ on_show_all (ThrLatencyView *self)
 static void
 open_case (ThrLatencyView *self, guint row)
 {
+  const ThrRanking *cases = self->shown.cases;
+  ThrSubject subject = thr_subject_for_wait (cases->states, &g_array_index (cases->worst, ThrWait, row));
+
   set_next_case (self, row + 1);
-  thr_explainer_open (self->explainer, &g_array_index (self->shown.cases->worst, ThrWait, row));
-  thr_view_state_show_details (self->view_state);
+  thr_view_state_explain (self->view_state, &subject);
 }
 
 static void
 on_next_worst (ThrLatencyView *self)
 {
   open_case (self, self->next_case);
-}
-
-static void
-on_copy (ThrLatencyView *self)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  thr_account_append (thr_explainer_get_account (self->explainer), THR_N_SECTIONS, text);
-  thr_widget_copy_text (GTK_WIDGET (self), text->str);
 }
 
 static void
@@ -408,9 +403,7 @@ thr_latency_view_dispose (GObject *object)
   rankings_clear (&self->shown);
   g_clear_pointer (&self->tasks, g_bytes_unref);
   g_clear_object (&self->next_worst);
-  g_clear_object (&self->copy);
   g_clear_object (&self->show_all);
-  g_clear_object (&self->explainer);
   g_clear_object (&self->view_state);
   g_clear_object (&self->scope);
   g_clear_object (&self->document);
@@ -426,7 +419,7 @@ thr_latency_view_class_init (ThrLatencyViewClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/thresher/Thresher/tabs/latency-view.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, preempted);
-
+  gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, from_timer);
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, real_time);
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip);
   gtk_widget_class_bind_template_child (widget_class, ThrLatencyView, chip_label);
@@ -466,7 +459,6 @@ thr_latency_view_init (ThrLatencyView *self)
   g_signal_connect_swapped (self->histogram, "bucket-activated", G_CALLBACK (on_bucket_activated), self);
 
   self->next_worst = new_action (self, "next-worst", on_next_worst);
-  self->copy = new_action (self, "copy-explanation", on_copy);
   self->show_all = new_action (self, "latency-all", on_show_all);
 }
 
@@ -493,7 +485,6 @@ create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
   self->document = g_object_ref (document);
   self->scope = g_object_ref (scope);
   self->view_state = g_object_ref (view_state);
-  self->explainer = thr_explainer_new (document, view_state);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
   thr_follow (self, document, "trace-changing", forget_trace);
   thr_follow (self, document, "trace-changed", on_scope_changed);
@@ -501,14 +492,8 @@ create (ThrDocument *document, ThrViewState *view_state, ThrScope *scope)
   thr_follow (self, document, "tracks-failed", refresh);
   thr_follow (self, scope, "changed", on_scope_changed);
   on_scope_changed (self);
-  thr_follow (self, self->explainer, "changed", on_explanation_changed);
+  thr_follow (self, view_state, "account-changed", on_explanation_changed);
   return GTK_WIDGET (self);
-}
-
-ThrExplainer *
-thr_latency_view_get_explainer (ThrLatencyView *self)
-{
-  return self->explainer;
 }
 
 static void
@@ -517,38 +502,10 @@ add_actions (GtkWidget *tab, GActionMap *map)
   ThrLatencyView *self = THR_LATENCY_VIEW (tab);
 
   g_action_map_add_action (map, G_ACTION (self->next_worst));
-  g_action_map_add_action (map, G_ACTION (self->copy));
   g_action_map_add_action (map, G_ACTION (self->show_all));
   thr_action_map_add_property (map, "latency-preempted", self->preempted, "active");
-
+  thr_action_map_add_property (map, "latency-from-timer", self->from_timer, "active");
   thr_action_map_add_property (map, "latency-real-time", self->real_time, "active");
 }
 
-static GtkWidget *
-create_details (GtkWidget *tab)
-{
-  return thr_explanation_pane_new (THR_LATENCY_VIEW (tab)->explainer);
-}
-
-static void
-save (GtkWidget *tab, ThrWorkspace *workspace)
-{
-  ThrLatencyView *self = THR_LATENCY_VIEW (tab);
-
-  workspace->explained = thr_saved_entry_from_id (thr_document_get_trace (self->document),
-                                                  thr_explainer_get_switch (self->explainer));
-}
-
-static void
-restore (GtkWidget *tab, const ThrWorkspace *workspace)
-{
-  ThrLatencyView *self = THR_LATENCY_VIEW (tab);
-
-  thr_explainer_set_switch (
-      self->explainer, thr_saved_entry_find (workspace->explained, thr_document_get_trace (self->document)));
-}
-
-const ThrTabClass thr_latency_tab = {
-  "latency",    N_ ("Latency"),    create, add_actions, .create_details = create_details,
-  .save = save, .restore = restore
-};
+const ThrTabClass thr_latency_tab = { "latency", N_ ("Latency"), create, add_actions };

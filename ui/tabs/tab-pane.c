@@ -10,8 +10,9 @@
 #define MIN_TITLE_CHARACTERS 10
 
 /* In the order of the bar. */
-static const ThrTabClass *const classes[] = { &thr_events_tab, &thr_latency_tab, &thr_statistics_tab,
-                                              &thr_flame_tab,  &thr_compare_tab, &thr_pairs_tab };
+static const ThrTabClass *const classes[] = { &thr_events_tab,  &thr_findings_tab,   &thr_latency_tab,
+                                              &thr_slices_tab,  &thr_statistics_tab, &thr_flame_tab,
+                                              &thr_compare_tab, &thr_pairs_tab };
 
 struct _ThrTabPane
 {
@@ -135,7 +136,7 @@ thr_tab_pane_fill (ThrTabPane *self,
                    const ThrTabClass *only,
                    ThrDocument *document,
                    ThrViewState *view_state,
-                   ThrDetails *details,
+
                    GActionMap *map)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->bar), only == NULL);
@@ -148,8 +149,7 @@ thr_tab_pane_fill (ThrTabPane *self,
         GtkWidget *tab = classes[i]->create (document, view_state, self->scope);
 
         add_tab (self, classes[i], tab);
-        if (classes[i]->create_details != NULL)
-          thr_details_add_section (details, classes[i]->create_details (tab));
+
         if (classes[i]->add_actions != NULL)
           classes[i]->add_actions (tab, map);
       }

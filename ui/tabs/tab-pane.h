@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "ui/details/details.h"
 #include "ui/tabs/tab.h"
 
 #define THR_TYPE_TAB_PANE (thr_tab_pane_get_type ())
@@ -14,7 +13,7 @@ void thr_tab_pane_fill (ThrTabPane *self,
                         const ThrTabClass *only,
                         ThrDocument *document,
                         ThrViewState *view_state,
-                        ThrDetails *details,
+
                         GActionMap *map);
 
 /* The widget of the tab, or NULL. */

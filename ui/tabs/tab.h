@@ -26,9 +26,6 @@ typedef struct
   /* Goes at the end of the bar of tabs, while this one is shown. It is made before the actions. */
   GtkWidget *(*create_tools) (GtkWidget *tab);
 
-  /* A section of the details pane. */
-  GtkWidget *(*create_details) (GtkWidget *tab);
-
   /* Its part of a workspace. `restore` follows the restoring of the view state. */
   void (*save) (GtkWidget *tab, ThrWorkspace *workspace);
   void (*restore) (GtkWidget *tab, const ThrWorkspace *workspace);
@@ -37,8 +34,8 @@ typedef struct
   gboolean ignores_range, ignores_rules;
 } ThrTabClass;
 
-extern const ThrTabClass thr_events_tab, thr_latency_tab, thr_statistics_tab, thr_flame_tab, thr_compare_tab,
-    thr_pairs_tab;
+extern const ThrTabClass thr_events_tab, thr_findings_tab, thr_latency_tab, thr_slices_tab,
+    thr_statistics_tab, thr_flame_tab, thr_compare_tab, thr_pairs_tab;
 
 /* Brings @tab to the front, and gives it the focus. */
 static inline void

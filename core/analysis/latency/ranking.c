@@ -69,12 +69,22 @@ offer_worst (Tally *self, const ThrRankingQuery *query, const ThrWait *wait)
     }
 }
 
+static inline void
+tally_wait (Tally *self, const ThrRankingQuery *query, const ThrWait *wait, ThrTaskWaits *row)
+{
+  thr_histogram_add (&self->histogram, wait->duration);
+  offer_worst (self, query, wait);
+  if (wait->duration > row->worst.duration)
+    row->worst = *wait;
+}
+
 static void
 tally_task (gsize task, guint worker, gpointer data)
 {
   const Job *job = data;
   Tally *tally = &job->tallies[worker];
-  ThrTaskWaits row = { .task = task, .worst.duration = -1 };
+  ThrTaskWaits row = { .task = task, .worst.duration = -1, .max_from_timer = THR_CELL_EMPTY };
+  const ThrCounter *delays = NULL;
   ThrWaitCursor cursor;
   ThrWait wait;
   ThrTime *durations;
@@ -83,19 +93,37 @@ tally_task (gsize task, guint worker, gpointer data)
   if (job->query->tasks != NULL && !job->query->tasks[task])
     return;
 
+  if (job->query->tracks != NULL)
+    delays = thr_tracks_find_thread_counter (job->query->tracks, task, THR_COUNTER_TIMER_DELAY);
+
   /* A run follows each wait, so at most every other span is one. */
   thr_wait_cursor_init (&cursor, job->states, task, &job->query->scope);
-  g_array_set_size (tally->durations, (MAX (cursor.end_span, cursor.span) - cursor.span) / 2 + 1);
+  g_array_set_size (tally->durations, (MAX (cursor.end_span, cursor.span) - cursor.span) / 2 + 1
+                                          + (delays != NULL ? delays->length : 0));
   durations = &g_array_index (tally->durations, ThrTime, 0);
 
   while (thr_wait_cursor_next (&cursor, &wait))
     {
+      ThrTime delay = delays != NULL ? thr_wait_find_timer_delay (&wait, job->states, delays) : -1;
+
+      if (delay >= 0)
+        row.max_from_timer = MAX (row.max_from_timer, delay + wait.duration);
+      if (delay >= 0 && job->query->from_timer)
+        wait.duration += delay;
+
       durations[count++] = wait.duration;
-      thr_histogram_add (&tally->histogram, wait.duration);
-      offer_worst (tally, job->query, &wait);
-      if (wait.duration > row.worst.duration)
-        row.worst = wait;
+      tally_wait (tally, job->query, &wait, &row);
     }
+
+  for (guint32 sample = 0; delays != NULL && sample < delays->length; sample++)
+    if (thr_wait_from_timer_alone (job->query->tracks, delays, sample, &job->query->scope, &wait))
+      {
+        row.max_from_timer = MAX (row.max_from_timer, wait.duration);
+        if (!job->query->from_timer)
+          continue;
+        durations[count++] = wait.duration;
+        tally_wait (tally, job->query, &wait, &row);
+      }
 
   thr_left_out_merge (&tally->left_out, &cursor.left_out);
   tally->has_runs |= cursor.has_run;
@@ -176,6 +204,8 @@ thr_ranking_new (ThrThreadStates *states,
   if (!finished)
     return NULL;
 
+  for (guint i = 0; i < self->tasks->len; i++)
+    self->has_timers |= g_array_index (self->tasks, ThrTaskWaits, i).max_from_timer != THR_CELL_EMPTY;
   g_array_sort (self->tasks, compare_tasks);
   keep_worst (self->worst, query->n_worst);
   return g_steal_pointer (&self);
@@ -199,7 +229,7 @@ typedef struct
 {
   const char *name;
   gint64 pid, source, count;
-  ThrTime p50, p99, max, total;
+  ThrTime p50, p99, max, total, max_from_timer;
   gboolean may_be_longer;
   ThrTimeUnit time_unit;
   ThrTint tint;
@@ -229,15 +259,18 @@ compute_maximum (gconstpointer data, GString *label)
 static const ThrTableColumn task_columns[] = {
   { "tid", N_ ("PID"), THR_CELL_ID, offsetof (TaskRow, pid), .position = 1 },
   { "name", N_ ("Task"), THR_CELL_TEXT, offsetof (TaskRow, name), .tint_offset = offsetof (TaskRow, tint) },
-  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (TaskRow, count), .position = 5 },
-  { "p50", N_ ("Median"), THR_CELL_DURATION, offsetof (TaskRow, p50), .position = 4 },
+  { "count", N_ ("Count"), THR_CELL_COUNT, offsetof (TaskRow, count), .position = 6 },
+  { "p50", N_ ("Median"), THR_CELL_DURATION, offsetof (TaskRow, p50), .position = 5 },
   /* Translators: a narrow column, for the 99th percentile. */
-  { "p99", N_ ("99th"), THR_CELL_DURATION, offsetof (TaskRow, p99), .position = 3 },
+  { "p99", N_ ("99th"), THR_CELL_DURATION, offsetof (TaskRow, p99), .position = 4 },
   { "max", N_ ("Maximum"), THR_CELL_DURATION, .compute = compute_maximum, .is_sorted_at_first = TRUE,
     .has_bars = TRUE, .position = 2 },
   { "may_be_longer", NULL, THR_CELL_BOOLEAN, offsetof (TaskRow, may_be_longer) },
   { "total", NULL, THR_CELL_DURATION, offsetof (TaskRow, total) },
   { "source", NULL, THR_CELL_ID, offsetof (TaskRow, source) },
+  /* Translators: a narrow column, for the longest time from a timer's expiry until the task ran. */
+  { "max_from_timer", N_ ("From Timer"), THR_CELL_DURATION, offsetof (TaskRow, max_from_timer),
+    .position = 3 },
 };
 
 static const ThrTableColumn worst_columns[] = {
@@ -251,9 +284,14 @@ static const ThrTableColumn worst_columns[] = {
   { "wake_ts", N_ ("Began"), THR_CELL_TIME, offsetof (WorstRow, start) },
 };
 
-const ThrTableLayout thr_task_waits_layout = { "tasks", N_ ("Latency by task"),
-                                               N_ ("No task has such a wait"),
-                                               THR_TABLE_COLUMNS (task_columns, TaskRow) };
+/* It lacks the last column, which is only for traces with timers. */
+const ThrTableLayout thr_task_waits_layout = {
+  "tasks",      N_ ("Latency by task"),          N_ ("No task has such a wait"),
+  task_columns, G_N_ELEMENTS (task_columns) - 1, sizeof (TaskRow)
+};
+static const ThrTableLayout timed_task_waits_layout = { "tasks", N_ ("Latency by task"),
+                                                        N_ ("No task has such a wait"),
+                                                        THR_TABLE_COLUMNS (task_columns, TaskRow) };
 const ThrTableLayout thr_worst_waits_layout = { "worst", N_ ("Worst cases"), N_ ("No task has such a wait"),
                                                 THR_TABLE_COLUMNS (worst_columns, WorstRow) };
 
@@ -273,6 +311,7 @@ fill_task_row (gpointer data, guint index, gpointer row)
                                 summary->p99,
                                 summary->max,
                                 summary->total,
+                                waits->max_from_timer,
                                 waits->may_be_longer,
                                 self->states->trace->time_unit,
                                 task->tint };
@@ -286,20 +325,22 @@ fill_worst_row (gpointer data, guint index, gpointer row)
   const ThrWait *wait = &g_array_index (self->worst, ThrWait, index);
   const ThrTask *task = &trace->tasks[wait->task];
   ThrThreadSpan span = thr_thread_states_get (self->states, wait->task, wait->span);
+  ThrCpuId cpu = wait->resumed != 0 ? span.cpu : thr_trace_get_entry_cpu (trace, span.end_entry);
 
   *(WorstRow *) row = (WorstRow){ task->name,
                                   thr_cell_pid (task->pid),
-                                  trace->cpus[thr_trace_get_entry_cpu (trace, span.end_entry)].number,
+                                  trace->cpus[cpu].number,
                                   wait->duration,
-                                  span.start,
+                                  (wait->resumed != 0 ? wait->resumed : span.end) - wait->duration,
                                   task->tint };
 }
 
 ThrTable *
 thr_ranking_tabulate_tasks (ThrRanking *self)
 {
-  return thr_table_new_on_demand (&thr_task_waits_layout, self->states->trace->time_unit, self->tasks->len,
-                                  fill_task_row, thr_ranking_ref (self), (GDestroyNotify) thr_ranking_unref);
+  return thr_table_new_on_demand (self->has_timers ? &timed_task_waits_layout : &thr_task_waits_layout,
+                                  self->states->trace->time_unit, self->tasks->len, fill_task_row,
+                                  thr_ranking_ref (self), (GDestroyNotify) thr_ranking_unref);
 }
 
 ThrTable *

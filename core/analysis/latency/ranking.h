@@ -15,6 +15,10 @@ typedef struct
 
   /* Unless this is 0, only shorter waits are among the worst. All else still counts the others. */
   ThrTime worst_below;
+
+  /* With counters and interrupts, for the delays of timers; may be NULL. */
+  const ThrTracks *tracks;
+  gboolean from_timer; /* a wait that a timer began counts from its expiry */
 } ThrRankingQuery;
 
 typedef struct
@@ -23,6 +27,7 @@ typedef struct
   ThrDurationSummary summary;
   ThrWait worst;          /* its longest; of equal ones, the first */
   gboolean may_be_longer; /* a wait that is left out could have been longer than that */
+  ThrTime max_from_timer; /* of those that timers began, or THR_CELL_EMPTY */
 } ThrTaskWaits;
 
 typedef struct
@@ -34,7 +39,8 @@ typedef struct
   GArray *worst; /* ThrWait, longest first; of equal ones, by task and then by time */
   ThrHistogram histogram;
   ThrLeftOut left_out;
-  gboolean has_runs; /* one of the tasks that count ran in the range */
+  gboolean has_runs;   /* one of the tasks that count ran in the range */
+  gboolean has_timers; /* one of them has a `max_from_timer` */
 } ThrRanking;
 
 /* Blocks, and uses all cores. Each needs memory for one task's waits at a time.

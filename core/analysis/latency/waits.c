@@ -319,3 +319,79 @@ thr_waits_check_recorded (const ThrTrace *trace, ThrWaitKind kind, GError **erro
                         "tasks were woken. Record sched_waking"));
   return TRUE;
 }
+
+ThrTime
+thr_wait_find_timer_delay (const ThrWait *self, const ThrThreadStates *states, const ThrCounter *delays)
+{
+  guint32 sample = thr_counter_find_entry (delays, states->threads[self->task].start[self->span]);
+
+  return sample != THR_SAMPLE_NONE ? thr_counter_get_value (delays, sample).as_signed : -1;
+}
+
+gboolean
+thr_wait_from_timer_alone (const ThrTracks *tracks,
+                           const ThrCounter *delays,
+                           guint32 sample,
+                           const ThrWaitScope *scope,
+                           ThrWait *wait)
+{
+  ThrTaskId task = delays->owner.task;
+  const ThrThreadSpans *spans = &tracks->states->threads[task];
+  ThrEntryId wake = thr_counter_get_entry (delays, sample);
+  guint32 n_started = thr_thread_spans_count_before (spans, wake + 1);
+  ThrTime woken = thr_counter_get_time (delays, sample), resumed = woken;
+  const ThrSliceTrack *irqs;
+  guint32 irq;
+
+  if (n_started == 0 || spans->state[n_started - 1] != THR_THREAD_RUNNING || scope->kind != THR_WAIT_WAKE_UP
+      || woken < scope->from || woken >= scope->to
+      || (scope->only_real_time && !thr_task_is_real_time_at (tracks->trace, task, wake)))
+    return FALSE;
+
+  irqs = thr_tracks_find_cpu_slices (
+      tracks, thr_trace_get_entry_cpu (tracks->trace, spans->start[n_started - 1]), &thr_irq_track);
+  irq = irqs != NULL ? thr_slice_track_find (irqs, 0, woken, 0) : THR_SLICE_NONE;
+  if (irq != THR_SLICE_NONE && thr_slice_track_get (irqs, 0, irq).ending == THR_SLICE_CLOSED)
+    resumed = MIN (thr_slice_track_get (irqs, 0, irq).end,
+                   thr_thread_states_get (tracks->states, task, n_started - 1).end);
+
+  *wait = (ThrWait){ thr_counter_get_value (delays, sample).as_signed + resumed - woken, task, n_started - 1,
+                     resumed };
+  return resumed > 0;
+}
+
+gboolean
+thr_waits_check_timers (const ThrTrace *trace, GError **error)
+{
+  for (guint i = 0; i < trace->sources->len; i++)
+    if (trace->time_unit == THR_UNIT_NANOSECONDS
+        && thr_trace_has_event (trace, trace->sources->pdata[i], "hrtimer_start")
+        && thr_trace_has_event (trace, trace->sources->pdata[i], "hrtimer_expire_entry"))
+      return TRUE;
+  return thr_fail (
+      error, THR_ERROR_UNSUPPORTED,
+      _ ("The trace does not show when timers expired. Record hrtimer_start and hrtimer_expire_entry, with a clock that counts nanoseconds"));
+}
+
+char *
+thr_left_out_describe (const ThrLeftOut *self, ThrTimeUnit unit)
+{
+  g_autofree char *longest = thr_time_format_duration (unit, self->longest_unfinished.duration);
+  GString *text = g_string_new (NULL);
+
+  if (self->n_lost > 0)
+    g_string_append_printf (text,
+                            ngettext ("Left out: %'llu wait that crosses lost or missing events.",
+                                      "Left out: %'llu waits that cross lost or missing events.",
+                                      self->n_lost),
+                            (unsigned long long) self->n_lost);
+  if (self->n_lost > 0 && self->n_unfinished > 0)
+    g_string_append_c (text, ' ');
+  if (self->n_unfinished > 0)
+    g_string_append_printf (text,
+                            ngettext ("The trace ends during %'llu wait, after %s.",
+                                      "The trace ends during %'llu waits, after up to %s.",
+                                      self->n_unfinished),
+                            (unsigned long long) self->n_unfinished, longest);
+  return g_string_free (text, FALSE);
+}

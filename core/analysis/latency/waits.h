@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/track/thread-states.h"
+#include "core/track/tracks.h"
 
 typedef enum
 {
@@ -15,6 +15,10 @@ typedef struct
   ThrTime duration;
   ThrTaskId task;
   guint32 span; /* of the task; the next one is its run, unless the wait is left out */
+
+  /* 0, unless a timer woke the task before it had left its CPU. Then `span` is that run, and this is
+   * when it could go on. */
+  ThrTime resumed;
 } ThrWait;
 
 /* Which waits count: those of `kind` that start from `from` up to, but not including, `to`. */
@@ -79,13 +83,25 @@ ThrWaitKind thr_wait_get_kind (const ThrWait *self, const ThrThreadStates *state
 /* How many of its task's waits of that kind are longer, and how many there are in all. */
 guint32 thr_wait_count_longer (const ThrWait *self, const ThrThreadStates *states, guint32 *n_waits);
 
-/* Whether it ever had a real-time or deadline priority. */
-static inline gboolean
-thr_task_is_real_time (const ThrTask *task)
-{
-  return task->best_priority < THR_FIRST_NORMAL_PRIORITY;
-}
+/* If a timer began @self, the time from its expiry to then; else -1. @delays is the task's counter of
+ * THR_COUNTER_TIMER_DELAY, or NULL. */
+ThrTime
+thr_wait_find_timer_delay (const ThrWait *self, const ThrThreadStates *states, const ThrCounter *delays);
+
+/* Fills @wait if the timer of that @sample woke its task in @scope, while it was still running. That begins
+ * no wait for a CPU, but the task is no less late. */
+gboolean thr_wait_from_timer_alone (const ThrTracks *tracks,
+                                    const ThrCounter *delays,
+                                    guint32 sample,
+                                    const ThrWaitScope *scope,
+                                    ThrWait *wait);
+
+/* Fails as the next does, unless @trace has the events that such delays are told by. */
+gboolean thr_waits_check_timers (const ThrTrace *trace, GError **error);
 
 /* Fails with THR_ERROR_UNSUPPORTED, naming the events to record, if @trace lacks those
  * that waits of @kind are told by. Then no waits does not mean no delays. */
 gboolean thr_waits_check_recorded (const ThrTrace *trace, ThrWaitKind kind, GError **error);
+
+/* Sentences on the waits that are not counted; empty if there are none. */
+char *thr_left_out_describe (const ThrLeftOut *self, ThrTimeUnit unit);

@@ -3,6 +3,7 @@
 #include "core/import/lines/fields.h"
 
 #include "core/import/lines/lexer.h"
+#include "core/model/ids.h"
 
 #define MAX_KEY_LENGTH 64
 #define POINTER_LENGTH 16
@@ -483,7 +484,7 @@ typedef enum
   PAIRS,        /* any number of " key=value" */
   PAIRS_BEFORE, /* the same, up to the next step */
   NAME,         /* any text, up to where the remaining steps fit */
-  REST,         /* all the remaining text */
+  REST,         /* all the remaining text, which is no field if it has no key */
   DECIMAL,      /* with its sign */
   HEX,
   STATE,           /* letters or a number */
@@ -492,6 +493,7 @@ typedef enum
   SKIPPED,         /* a column that is no field */
   LETTER,
   CONTEXT, /* timerlat's word for where it measured, as a number */
+  DEVICE,  /* "8,16", as one number */
 } StepKind;
 
 /* A value, and the text that comes before it. */
@@ -533,6 +535,9 @@ typedef struct
   AFTER ("/", "outer_duration", COLUMN), AFTER ("ts:", "tv_sec", COLUMN), AFTER (".", "tv_nsec", COLUMN)
 #define HWLAT_END \
   AFTER ("nmi-total:", "nmi_total_ts", OPTIONAL_COLUMN), AFTER ("nmi-count:", "nmi_count", OPTIONAL_COLUMN)
+#define NOISE_END AFTER (" start ", "start", STATE), AFTER (" duration ", "duration", DECIMAL), THEN (" ns", END)
+#define BLOCK_START AFTER ("", "dev", DEVICE), AFTER (" ", "rwbs", NAME)
+#define BLOCK_END AFTER (" + ", "nr_sector", DECIMAL), THEN (" ", REST)
 
 /* Each is tried on the events whose name starts with `event`, in this order. */
 static const Layout layouts[] = {
@@ -571,6 +576,10 @@ static const Layout layouts[] = {
   { TEXT ("clock_"), { AFTER ("", "name", NAME), NEXT ("state", DECIMAL), THEN ("", PAIRS) } },
   { TEXT ("clk_set_rate"), { AFTER ("", "name", NAME), AFTER (" ", "rate", DECIMAL) } },
   { TEXT ("workqueue_execute_"), { AFTER ("work struct ", "work", NAME), AFTER (": function ", "function", REST) } },
+  { TEXT ("block_rq_issue"),
+    { BLOCK_START, AFTER (" ", "bytes", DECIMAL), AFTER (" (", "cmd", NAME), AFTER (") ", "sector", DECIMAL), BLOCK_END } },
+  { TEXT ("block_rq_complete"), { BLOCK_START, AFTER (" (", "cmd", NAME), AFTER (") ", "sector", STATE), BLOCK_END } },
+  { TEXT ("block_bio_"), { BLOCK_START, AFTER (" ", "sector", DECIMAL), BLOCK_END } },
   { TEXT ("funcgraph_entry"), { AFTER ("--> ", "func", NAME), AFTER (" (", "depth", DECIMAL), THEN (")", END) } },
   { TEXT ("funcgraph_exit"),
     { AFTER ("<-- ", "func", NAME), AFTER (" (", "depth", DECIMAL), AFTER (") (start: ", "calltime", HEX),
@@ -599,6 +608,9 @@ static const Layout layouts[] = {
     { AFTER ("noise:", "noise", COLUMN), AFTER ("max_sample:", "max_sample", COLUMN), AFTER ("hw:", "hw_count", COLUMN),
       AFTER ("nmi:", "nmi_count", COLUMN), AFTER ("irq:", "irq_count", COLUMN),
       AFTER ("softirq:", "softirq_count", COLUMN), AFTER ("thread:", "thread_count", COLUMN) } },
+  { TEXT ("thread_noise"), { AFTER ("", "comm", NAME), AFTER (":", "pid", DECIMAL), NOISE_END } },
+  { TEXT ("irq_noise"), { AFTER ("", "desc", NAME), AFTER (":", "vector", DECIMAL), NOISE_END } },
+  { TEXT ("softirq_noise"), { AFTER ("", "desc", NAME), AFTER (":", "vector", DECIMAL), NOISE_END } },
   { TEXT ("hwlat"), { HWLAT_START, AFTER ("count:", "count", COLUMN), HWLAT_END } },
   { TEXT ("hwlat"), { HWLAT_START, HWLAT_END } },
   { TEXT ("hwlat"),
@@ -769,6 +781,19 @@ add_pairs_before (ThrTextFields *self, ThrText next, ThrText *rest)
   return TRUE;
 }
 
+static gboolean
+add_device (ThrTextFields *self, ThrText key, ThrText *rest)
+{
+  guint64 major, minor;
+
+  if (!thr_lex_number (rest, THR_DEVICE_MAJOR (G_MAXUINT32), &major) || !thr_lex_character (rest, ',')
+      || !thr_lex_number (rest, THR_DEVICE_MINOR (G_MAXUINT32), &minor))
+    return FALSE;
+
+  thr_text_fields_add_integer (self, key, (gint64) (major << THR_DEVICE_MINOR_BITS | minor));
+  return TRUE;
+}
+
 /* The steps that only a tracer's own events have, kept out of the scheduler events' way. */
 G_GNUC_NO_INLINE static gboolean
 match_rare (ThrTextFields *self, const Step *step, ThrText rest)
@@ -779,6 +804,8 @@ match_rare (ThrTextFields *self, const Step *step, ThrText rest)
     fits = add_pairs_before (self, step[1].before, &rest);
   else if (step->kind == CONTEXT)
     fits = add_context (self, step->key, &rest);
+  else if (step->kind == DEVICE)
+    fits = add_device (self, step->key, &rest);
   else if (step->kind == SKIPPED)
     thr_lex_token (&rest);
   else if (step->kind == LETTER)
@@ -811,7 +838,8 @@ match (ThrTextFields *self, const Step *step, ThrText rest)
       case NAME:
         return match_name (self, step, rest);
       case REST:
-        thr_text_fields_add_string (self, step->key, rest);
+        if (step->key.length > 0)
+          thr_text_fields_add_string (self, step->key, rest);
         return TRUE;
       case DECIMAL:
         fits = try_restated (self, step->key, &rest) || add_decimal (self, step->key, &rest);

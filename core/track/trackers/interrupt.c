@@ -11,10 +11,6 @@ enum
   FIELD_NUMBER,
 };
 
-static const char *const softirq_names[] = {
-  "HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
-};
-
 /* The open slice of that name: no interrupt interrupts itself. */
 static const ThrPackedSlice *
 find_open (const ThrSliceBuilder *slices, guint32 name_id)
@@ -74,8 +70,8 @@ on_softirq_entry (ThrTracker *self, const ThrEvent *event)
   gint64 vector = thr_event_get_int (event, FIELD_NAME, THR_NUMBER_UNKNOWN);
   ThrText name;
 
-  if (vector >= 0 && vector < (gint64) G_N_ELEMENTS (softirq_names))
-    name = thr_text_from_string (softirq_names[vector]);
+  if (thr_softirq_get_name (vector) != NULL)
+    name = thr_text_from_string (thr_softirq_get_name (vector));
   else
     name = thr_record_get_string (event->record, event->fields[FIELD_NAME]);
 

@@ -1,10 +1,8 @@
 /* Turns what programs write to trace_marker into slices, counters and flags. Android's
  * drivers say the same things in tracepoints of their own. */
 
-#include "core/base/hash.h"
-#include "core/base/order.h"
 #include "core/model/value.h"
-#include "core/track/tracker.h"
+#include "core/track/async-slices.h"
 
 /* The markers of Android's atrace, such as `B|1234|draw`. */
 
@@ -135,176 +133,6 @@ atrace_parse (ThrText text, ThrAtrace *marker)
   return parse_arguments (text, marker);
 }
 
-/* Slices that are matched by a cookie. They may overlap and end on any thread, so they
- * belong to a process, and each takes the first row that is free. */
-
-typedef struct _ThrAsyncSlices ThrAsyncSlices;
-typedef struct _ThrAsyncTrack ThrAsyncTrack;
-
-typedef struct
-{
-  gint64 cookie; /* first, so that the struct is its own key */
-  guint32 row;
-} OpenSlice;
-
-struct _ThrAsyncTrack
-{
-  ThrTracker *tracker;
-  ThrSliceBuilder *slices;
-  GHashTable *open; /* a set of OpenSlice */
-  GTree *free_rows; /* of those below n_rows */
-  guint32 n_rows;
-};
-
-struct _ThrAsyncSlices
-{
-  ThrTracker *tracker;
-  ThrStringPool *track_ids;
-  GPtrArray *tracks;
-};
-
-static gboolean
-loss_ends_before (gconstpointer losses, guint32 index, gint64 entry)
-{
-  return ((const ThrLoss *) losses)[index].after < entry;
-}
-
-/* A cookie tells whose end it is, so a loss only cuts a slice that then has none. */
-static gboolean
-cut_if_lost (ThrAsyncTrack *self, const OpenSlice *slice, ThrEntryId now)
-{
-  const GArray *losses = self->tracker->losses;
-  ThrEntryId start = thr_slice_builder_get_last (self->slices, slice->row)->start;
-  guint32 next = thr_bisect_from (losses->data, losses->len, 0, start + 1, loss_ends_before);
-  const ThrLoss *loss = next < losses->len ? &g_array_index (losses, ThrLoss, next) : NULL;
-
-  if (loss == NULL || loss->after > now)
-    return FALSE;
-
-  thr_slice_builder_close (self->slices, slice->row, THR_SLICE_CUT, thr_loss_get_last_known (loss, start));
-  return TRUE;
-}
-
-static void
-finish_track (gpointer data)
-{
-  ThrAsyncTrack *self = data;
-  GHashTableIter iter;
-  gpointer slice;
-
-  g_hash_table_iter_init (&iter, self->open);
-  while (g_hash_table_iter_next (&iter, &slice, NULL))
-    cut_if_lost (self, slice, self->tracker->trace->entries.length);
-
-  g_hash_table_unref (self->open);
-  g_tree_unref (self->free_rows);
-  g_free (self);
-}
-
-/* The tracks are @tracker's. */
-static ThrAsyncSlices *
-async_slices_new (ThrTracker *tracker)
-{
-  ThrAsyncSlices *self = g_new0 (ThrAsyncSlices, 1);
-
-  self->tracker = tracker;
-  self->track_ids = thr_string_pool_new ();
-  self->tracks = g_ptr_array_new_with_free_func (finish_track);
-  return self;
-}
-
-/* Cuts the open slices whose ends may have been lost, and frees @self. */
-static void
-async_slices_finish (ThrAsyncSlices *self)
-{
-  g_ptr_array_unref (self->tracks);
-  thr_string_pool_free (self->track_ids);
-  g_free (self);
-}
-
-static int
-compare_rows (gconstpointer a, gconstpointer b)
-{
-  return THR_COMPARE (GPOINTER_TO_UINT (a), GPOINTER_TO_UINT (b));
-}
-
-static ThrAsyncTrack *
-async_slices_get_track (ThrAsyncSlices *self, const ThrOwner *owner, ThrText name)
-{
-  guint32 id = thr_tracker_identify (self->tracker, self->track_ids, owner, name);
-
-  if (id == self->tracks->len)
-    {
-      ThrAsyncTrack *track = g_new0 (ThrAsyncTrack, 1);
-
-      track->tracker = self->tracker;
-      track->slices = thr_tracker_add_slices (self->tracker, &thr_async_track, owner, name);
-      track->open = g_hash_table_new_full (thr_int64_hash, g_int64_equal, g_free, NULL);
-      track->free_rows = g_tree_new (compare_rows);
-      g_ptr_array_add (self->tracks, track);
-    }
-  return g_ptr_array_index (self->tracks, id);
-}
-
-static guint32
-open_in_free_row (ThrAsyncTrack *self, ThrText name, ThrEntryId entry)
-{
-  GTreeNode *first = g_tree_node_first (self->free_rows);
-  guint32 row = first != NULL ? GPOINTER_TO_UINT (g_tree_node_key (first)) : self->n_rows++;
-
-  g_tree_remove (self->free_rows, GUINT_TO_POINTER (row));
-  thr_slice_builder_open (self->slices, row, thr_tracker_get_name_id (self->tracker, name), entry);
-  return row;
-}
-
-static void
-free_row (ThrAsyncTrack *self, guint32 row)
-{
-  g_tree_insert (self->free_rows, GUINT_TO_POINTER (row), NULL);
-}
-
-/* A start with a cookie that is open is ignored, as is an end with one that is not. */
-static void
-async_track_start (ThrAsyncTrack *self, gint64 cookie, ThrText name, ThrEntryId entry)
-{
-  OpenSlice *slice = g_hash_table_lookup (self->open, &cookie);
-
-  if (slice == NULL)
-    {
-      slice = g_new (OpenSlice, 1);
-      slice->cookie = cookie;
-      g_hash_table_add (self->open, slice);
-    }
-  else if (cut_if_lost (self, slice, entry))
-    free_row (self, slice->row);
-  else
-    return;
-
-  slice->row = open_in_free_row (self, name, entry);
-}
-
-static void
-async_track_end (ThrAsyncTrack *self, gint64 cookie, ThrEntryId entry)
-{
-  const OpenSlice *slice = g_hash_table_lookup (self->open, &cookie);
-
-  if (slice == NULL)
-    return;
-
-  thr_slice_builder_close (self->slices, slice->row, THR_SLICE_CLOSED, entry);
-  free_row (self, slice->row);
-  g_hash_table_remove (self->open, &cookie);
-}
-
-static void
-async_track_add_instant (ThrAsyncTrack *self, ThrText name, ThrEntryId entry)
-{
-  guint32 row = open_in_free_row (self, name, entry);
-
-  thr_slice_builder_close (self->slices, row, THR_SLICE_CLOSED, entry);
-  free_row (self, row);
-}
-
 enum
 {
   FIELD_TEXT,
@@ -353,7 +181,7 @@ get_async_track (ThrTracker *self, const ThrEvent *event, const ThrAtrace *marke
 {
   ThrOwner owner = get_process (self, event, marker);
 
-  return async_slices_get_track (((MarkerTracker *) self)->async, &owner, marker->track);
+  return thr_async_slices_get_track (((MarkerTracker *) self)->async, &owner, marker->track);
 }
 
 static void
@@ -378,14 +206,15 @@ apply (ThrTracker *self, const ThrEvent *event, const ThrAtrace *marker)
       break;
     case THR_ATRACE_START:
     case THR_ATRACE_TRACK_START:
-      async_track_start (get_async_track (self, event, marker), marker->value.as_signed, marker->name, entry);
+      thr_async_track_start (get_async_track (self, event, marker), marker->value.as_signed, marker->name,
+                             entry);
       break;
     case THR_ATRACE_FINISH:
     case THR_ATRACE_TRACK_FINISH:
-      async_track_end (get_async_track (self, event, marker), marker->value.as_signed, entry);
+      thr_async_track_end (get_async_track (self, event, marker), marker->value.as_signed, entry);
       break;
     case THR_ATRACE_TRACK_INSTANT:
-      async_track_add_instant (get_async_track (self, event, marker), marker->name, entry);
+      thr_async_track_add_instant (get_async_track (self, event, marker), marker->name, entry);
       break;
     }
 }
@@ -459,13 +288,13 @@ on_flagged_event (ThrTracker *self, const ThrEvent *event)
 static void
 start (ThrTracker *self)
 {
-  ((MarkerTracker *) self)->async = async_slices_new (self);
+  ((MarkerTracker *) self)->async = thr_async_slices_new (self, &thr_async_track);
 }
 
 static void
 finish (ThrTracker *self)
 {
-  async_slices_finish (((MarkerTracker *) self)->async);
+  thr_async_slices_finish (((MarkerTracker *) self)->async);
 }
 
 #define DRIVER_FIELDS(kind)                                                                                  \

@@ -1,6 +1,6 @@
 /* Corners of the definition, and what is said about them. */
 
-#include "core/analysis/latency/account.h"
+#include "core/analysis/explain/account.h"
 #include "core/analysis/latency/ranking.h"
 #include "tests/core/track/test-tracks.h"
 
@@ -25,7 +25,8 @@ typedef struct
 static const Case cases[] = {
   { "waking-before-wakeup",
     ASLEEP "30 1 8 sched_waking pid=7 common_flags=0\n" "40 1 8 sched_wakeup pid=7\n" RUNS_ON_0,
-    "a waited 70 ns\n  Task: a 7, prio 120\n  Woken by: b 8, on CPU 1\n*70 ns  Idle\n*cpu_idle would show*" },
+    "a waited 70 ns\n  For 70 ns, a 7 waited for CPU 0, which was idle.\n*70 ns  Idle\n"
+    "  Task: a 7, prio 120\n  Woken by: b 8, on CPU 1\n*cpu_idle would show*" },
   { "wakeup-alone",
     ASLEEP "40 1 8 sched_wakeup pid=7\n" RUNS_ON_0,
     "a waited 60 ns\n*Likely woken by*sched_waking would show*" },
@@ -47,8 +48,8 @@ static const Case cases[] = {
     ASLEEP "25 1 8 irq_handler_entry irq=3 name=eth0\n" "30 1 8 sched_waking pid=7 common_flags=8\n"
     "33 1 8 irq_handler_exit irq=3\n" "40 1 8 softirq_entry vec=3\n" "50 1 8 irq_handler_entry irq=3 name=eth0\n"
     "54 1 8 irq_handler_exit irq=3\n" "60 1 8 softirq_exit vec=3\n" RUNS_ON_1,
-    "*Woken by: interrupt eth0, on CPU 1\n*47 ns  b 8, prio 9 (RT 90)\n*16 ns  softirq NET_RX\n*7 ns  interrupt eth0\n"
-    "*CPU 0 stood idle for 70 ns*" },
+    "*47 ns  b 8, prio 9 (RT 90)\n*16 ns  softirq NET_RX\n*7 ns  interrupt eth0\n"
+    "*Woken by: interrupt eth0, on CPU 1\n*CPU 0 stood idle for 70 ns*" },
   { "interrupt-with-no-exit",
     ASLEEP "30 1 8 sched_waking pid=7\n" "40 1 8 irq_handler_entry irq=3 name=eth0\n" RUNS_ON_1,
     "*70 ns  b 8*irq_handler_exit would show*" },
@@ -70,14 +71,14 @@ static const Case cases[] = {
     ASLEEP "21 0 0 cpu_frequency cpu_id=0 state=800000\n" "22 0 0 cpu_idle cpu_id=0 state=2\n"
     "30 1 8 sched_waking pid=7\n" "92 0 0 cpu_idle cpu_id=0 state=4294967295\n" RUNS_ON_0,
     "*CPU 0 left idle state 2 at 0.000000092, after 70 ns in it.\n*CPU 0 was at 800 MHz.*" },
-  { "chain",
+  { "sleep-before",
     "1 0 9 sched_waking pid=8 common_flags=16\n" ASLEEP "30 1 8 sched_waking pid=7 common_flags=0\n" RUNS_ON_0,
-    "*Chain of wakers:\n    b 8 was woken by a softirq at 0.000000001, and waited 4 ns.*" },
+    "*Before that it had slept for 10 ns.*" },
   { "preempted",
     "10 0 0 sched_switch prev_state=R next_comm=a next_pid=7\n"
     "20 0 7 sched_switch prev_state=R+ next_comm=b next_pid=8 next_prio=-1\n" "30 0 8 sched_waking pid=7\n"
     "50 0 8 sched_switch prev_state=S next_pid=7\n",
-    "a was preempted for 30 ns\n  Task: a 7\n  Preempted at: 0.000000020, on CPU 0\n*30 ns  b 8, deadline\n*",
+    "a was preempted for 30 ns\n*30 ns  b 8, deadline\n  Task: a 7\n  Preempted at: 0.000000020, on CPU 0\n*",
     THR_WAIT_PREEMPTION },
 };
 
@@ -95,8 +96,8 @@ test_case (gconstpointer data)
 
   for (guint i = 0; i < ranking->worst->len; i++)
     {
-      g_autoptr (ThrExplanation) explanation =
-          thr_explanation_new (tracks, &g_array_index (ranking->worst, ThrWait, i));
+      ThrSubject subject = thr_subject_for_wait (tracks->states, &g_array_index (ranking->worst, ThrWait, i));
+      g_autoptr (ThrExplanation) explanation = thr_explanation_new (tracks, &subject, NULL, NULL);
       g_autoptr (ThrAccount) account = thr_account_new (explanation);
 
       thr_account_append (account, THR_N_SECTIONS, text);

@@ -1,7 +1,7 @@
 /* Generated schedules. The generator notes each latency as the manual defines it, and
  * who had each CPU in each nanosecond, with no help from the code under test. */
 
-#include "core/analysis/latency/account.h"
+#include "core/analysis/explain/account.h"
 #include "core/analysis/latency/ranking.h"
 #include "tests/core/track/test-tracks.h"
 
@@ -191,22 +191,23 @@ number_holder (const ThrHolder *holder, const ThrTrace *trace)
 static void
 check_case (const Machine *self, ThrTracks *tracks, const ThrWait *wait, const Expected *expected)
 {
-  g_autoptr (ThrExplanation) explanation = thr_explanation_new (tracks, wait);
+  ThrSubject subject = thr_subject_for_wait (tracks->states, wait);
+  g_autoptr (ThrExplanation) explanation = thr_explanation_new (tracks, &subject, NULL, NULL);
   g_autoptr (ThrAccount) account = thr_account_new (explanation);
   ThrTime counted[N_HOLDERS] = { 0 }, found[N_HOLDERS] = { 0 };
   ThrTime sum = 0;
 
   g_assert_cmpint (tracks->trace->tasks[wait->task].pid, ==, expected->pid);
-  g_assert_cmpint (explanation->span.start, ==, expected->start);
+  g_assert_cmpint (explanation->queueing->span.start, ==, expected->start);
   g_assert_cmpint (wait->duration, ==, expected->end - expected->start);
-  g_assert_cmpint (explanation->cpu, ==, expected->cpu);
-  g_assert_cmpuint (account->sections[THR_SECTION_HOLDERS].lines->len, <=, THR_MAX_HOLDER_LINES);
+  g_assert_cmpint (explanation->queueing->cpu, ==, expected->cpu);
+  g_assert_cmpuint (account->sections[THR_SECTION_HOLDERS].lines->len, <=, THR_MAX_SHARE_LINES);
 
   for (ThrTime time = expected->start; time < expected->end; time++)
     counted[expected->has_moved ? UNKNOWN : self->holders[expected->cpu][time]]++;
-  for (guint i = 0; i < explanation->holders->len; i++)
+  for (guint i = 0; i < explanation->queueing->holders->all->len; i++)
     {
-      const ThrHolder *holder = &g_array_index (explanation->holders, ThrHolder, i);
+      const ThrHolder *holder = thr_holders_get (explanation->queueing->holders, i);
 
       found[number_holder (holder, tracks->trace)] = holder->duration;
       sum += holder->duration;

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/analysis/explain/account.h"
 #include "core/analysis/pairs.h"
 #include "core/track/tracks.h"
 #include "ui/graph/lane.h"
@@ -15,7 +16,7 @@ void thr_cpu_lane_set_tracks (ThrLane *lane, const ThrTracks *tracks);
 /* A thread's ticks and states, with its flags and slices under them. */
 ThrLane *thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task);
 
-/* Whether it has flags or slices, and whether its program wrote any of them. */
+/* Whether it has flags or slices that are not incidental, and whether its program wrote any of them. */
 gboolean thr_thread_lane_has_slices (const ThrLane *lane);
 gboolean thr_thread_lane_has_markers (const ThrLane *lane);
 
@@ -42,7 +43,11 @@ guint thr_event_lane_get_serial (const ThrLane *lane);
 /* Takes @key, and a reference to @pairs, which must have a track. */
 ThrLane *thr_pair_lane_new (ThrPairs *pairs, char *key);
 
-/* What a lane of those three kinds was made from; NULL for any other lane. */
+/* The critical path of an explanation. It takes a reference to @account, and is empty while that is NULL. */
+ThrLane *thr_path_lane_new (void);
+void thr_path_lane_set_account (ThrLane *lane, ThrAccount *account);
+
+/* What a lane of slices, of a counter or of pairs was made from; NULL for any other lane. */
 const ThrSliceTrack *thr_lane_get_slice_track (const ThrLane *lane);
 const ThrCounter *thr_lane_get_counter (const ThrLane *lane);
 ThrPairs *thr_lane_get_pairs (const ThrLane *lane);

@@ -57,8 +57,11 @@ thr_slices_lane_new (const ThrSliceTrack *track)
 
   self->track = track;
   self->stack = (ThrSliceStack){ &self->track, 1 };
-  /* Translators: after the name of a lane of slices that belong to no thread. */
-  self->lane.subtitle = is_named ? g_strdup (_ ("async")) : thr_owner_format (owner, track->trace);
+  if (!is_named)
+    self->lane.subtitle = thr_owner_format (owner, track->trace);
+  else if (track->class->is_annotation)
+    /* Translators: after the name of a lane of slices that belong to no thread. */
+    self->lane.subtitle = g_strdup (_ ("async"));
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;
   if (owner->cpu != NULL)
     thr_lane_add_cpu (&self->lane, owner->cpu - track->trace->cpus);

@@ -1,5 +1,6 @@
 /* The lane of a thread: its ticks, its states, and under them its flags and slices. */
 
+#include "core/analysis/explain/reason.h"
 #include "core/base/order.h"
 #include "core/pixels/track-lanes.h"
 #include "core/track/waker.h"
@@ -41,19 +42,6 @@ find_tick (const ThreadLane *self, const ThrVisibility *visibility, ThrEntryId f
   return THR_ENTRY_NONE;
 }
 
-static ThrColour
-get_state_colour (const ThrPalette *palette, ThrThreadState state)
-{
-  const ThrColour colours[THR_N_THREAD_STATES] = {
-    [THR_THREAD_RUNNING] = palette->running,     [THR_THREAD_RUNNABLE] = palette->runnable,
-    [THR_THREAD_PREEMPTED] = palette->preempted, [THR_THREAD_SLEEPING] = palette->sleeping,
-    [THR_THREAD_BLOCKED] = palette->blocked,     [THR_THREAD_STOPPED] = palette->sleeping,
-    [THR_THREAD_THROTTLED] = palette->sleeping,
-  };
-
-  return colours[state];
-}
-
 static char *
 name_state (const ThrTrace *trace, const ThrThreadSpan *span)
 {
@@ -72,7 +60,7 @@ describe_state (const ThrBand *band, const ThrFrame *frame, guint32 index, ThrBa
   ThrThreadSpan span = thr_thread_states_get (self->tracks->states, self->lane.task, index);
   g_autofree char *name = NULL;
 
-  bar->colour = get_state_colour (frame->palette, span.state);
+  bar->colour = thr_palette_get_state_colour (frame->palette, span.state);
   bar->is_overlined = span.state == THR_THREAD_PREEMPTED || span.state == THR_THREAD_STOPPED;
   bar->is_underlined = span.state == THR_THREAD_BLOCKED || span.state == THR_THREAD_STOPPED;
   if (span.state == THR_THREAD_SLEEPING || span.state == THR_THREAD_ABSENT)
@@ -217,6 +205,21 @@ thr_thread_lane_describe_wake (const ThrTracks *tracks, ThrTaskId task, guint32 
 }
 
 static void
+describe_reason (const ThrTracks *tracks, ThrTaskId task, guint32 span, ThrHit *hit)
+{
+  g_autoptr (ThrRecordReader) reader = thr_record_reader_new (tracks->trace);
+  ThrReason reason = thr_reason_find (tracks, reader, task, span);
+  char *phrase = thr_reason_format (&reason, tracks->trace);
+
+  if (phrase != NULL)
+    /* Translators: before a phrase such as “on a futex”. */
+    thr_hit_add_fact (hit, C_ ("before a reason", "Waited"), phrase)->entry = reason.request;
+  if (reason.is_timer && reason.timer_delay >= 0)
+    /* Translators: before the time from a timer's expiry to the wake-up. */
+    thr_hit_add_fact (hit, _ ("Timer delay"), thr_time_format_duration (hit->time_unit, reason.timer_delay));
+}
+
+static void
 probe_states (const ThreadLane *self, const ThrProbe *probe, ThrHit *hit)
 {
   const ThrTrace *trace = self->tracks->trace;
@@ -236,6 +239,8 @@ probe_states (const ThreadLane *self, const ThrProbe *probe, ThrHit *hit)
   hit->entry = span.start_entry;
   thr_hit_set_bar (hit, span.start, span.end, span.end_entry == THR_ENTRY_NONE, STATES_TOP,
                    get_states_height (self, probe->height));
+  if (thr_thread_state_is_asleep (span.state))
+    describe_reason (self->tracks, task, index, hit);
   thr_thread_lane_describe_wake (self->tracks, task, index, hit);
 }
 
@@ -325,7 +330,12 @@ thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
 gboolean
 thr_thread_lane_has_slices (const ThrLane *lane)
 {
-  return ((const ThreadLane *) lane)->slices.n_tracks > 0;
+  const ThrSliceStack *slices = &((const ThreadLane *) lane)->slices;
+
+  for (guint i = 0; i < slices->n_tracks; i++)
+    if (!slices->tracks[i]->class->is_incidental)
+      return TRUE;
+  return FALSE;
 }
 
 gboolean

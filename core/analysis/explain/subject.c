@@ -1,0 +1,105 @@
+/* Finds the thread and the times of each kind of subject. */
+
+#include "core/analysis/explain/subject.h"
+
+ThrSubject
+thr_subject_for_range (const ThrTrace *trace, ThrTaskId task, ThrTime from, ThrTime to)
+{
+  from = CLAMP (from, trace->start, trace->end);
+  return (ThrSubject){ THR_SUBJECT_RANGE, task, from, CLAMP (to, from, trace->end) };
+}
+
+ThrSubject
+thr_subject_for_wait (const ThrThreadStates *states, const ThrWait *wait)
+{
+  ThrTime end =
+      wait->resumed != 0 ? wait->resumed : thr_thread_states_get (states, wait->task, wait->span).end;
+
+  return (ThrSubject){ THR_SUBJECT_WAIT, wait->task, end - wait->duration, end, .span = wait->span };
+}
+
+/* timerlat logs a latency as it ends. The others log the longest noise at the end of a period. */
+ThrSubject
+thr_subject_for_sample (const ThrCounter *counter, guint32 sample)
+{
+  ThrTime to = thr_counter_get_time (counter, sample),
+          from = to - thr_counter_get_value (counter, sample).as_signed;
+
+  if (counter->kind == THR_COUNTER_LONGEST_NOISE)
+    from = MIN (from, sample > 0 ? thr_counter_get_time (counter, sample - 1) : counter->trace->start);
+  return (ThrSubject){
+    THR_SUBJECT_SAMPLE, thr_trace_get_entry_task_id (counter->trace, thr_counter_get_entry (counter, sample)),
+    MAX (from, 0),      to,
+    .counter = counter, .sample = sample
+  };
+}
+
+gboolean
+thr_track_is_explainable (const ThrSliceTrack *track)
+{
+  return !track->class->is_flags
+         && (track->owner.kind == THR_OWNER_THREAD || track->owner.kind == THR_OWNER_PROCESS);
+}
+
+ThrSubject
+thr_subject_for_slice (ThrSliceRef slice)
+{
+  ThrSlice facts = thr_slice_ref_get (slice);
+  ThrTaskId task = slice.track->owner.task;
+
+  if (task == THR_TASK_NONE)
+    task = thr_trace_get_entry_task_id (
+        slice.track->trace, facts.end_entry != THR_ENTRY_NONE ? facts.end_entry : facts.start_entry);
+  return (ThrSubject){ THR_SUBJECT_SLICE, task, facts.start, facts.end, slice };
+}
+
+ThrSubject
+thr_subject_for_case (const ThrSliceCases *cases, guint index)
+{
+  const ThrSliceCase *found = &g_array_index (cases->worst, ThrSliceCase, index);
+  const ThrTrace *trace = found->slice.track->trace;
+  ThrSubject subject = thr_subject_for_slice (found->slice);
+
+  if (cases->are_late_starts)
+    return thr_subject_for_range (
+        trace, thr_trace_get_entry_task_id (trace, thr_slice_ref_get (found->slice).start_entry),
+        subject.from - found->amount, subject.from);
+  subject.median = thr_slice_ranking_get (cases->ranking, found->group)->durations.p50;
+  return subject;
+}
+
+ThrSubject
+thr_subject_for_bar (const ThrTracks *tracks, ThrTaskId task, ThrTime from, ThrTime to)
+{
+  guint32 span = thr_thread_states_find (tracks->states, task, from);
+  ThrWait wait;
+
+  if (thr_wait_from_span (tracks->states, task, span, &wait))
+    {
+      ThrSubject subject = thr_subject_for_wait (tracks->states, &wait);
+
+      if (subject.from == from && subject.to == to)
+        return subject;
+    }
+
+  for (guint i = 0; i < tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = tracks->slices->pdata[i];
+
+      if (!thr_track_is_explainable (track)
+          || (track->owner.task != task && track->owner.task != THR_TASK_NONE))
+        continue;
+      for (ThrSliceRef slice = { track }; slice.depth < track->n_rows; slice.depth++)
+        {
+          ThrSubject subject;
+
+          slice.index = thr_slice_track_find (track, slice.depth, from + (to - from) / 2, 0);
+          if (slice.index == THR_SLICE_NONE)
+            continue;
+          subject = thr_subject_for_slice (slice);
+          if (subject.task == task && subject.from == from && subject.to == to)
+            return subject;
+        }
+    }
+  return thr_subject_for_range (tracks->trace, task, from, to);
+}
