@@ -11,6 +11,7 @@ custom_target(
     'timeline.md',
     'filters.md',
     'navigation.md',
+    'explaining.md',
     'latency.md',
     'statistics.md',
     'flame-graphs.md',

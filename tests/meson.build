@@ -15,6 +15,7 @@ core_tests = {}
 subdir('core/base')
 subdir('core/dat')
 subdir('core/dat-format')
+subdir('core/explain')
 subdir('core/flame')
 subdir('core/import')
 subdir('core/latency')

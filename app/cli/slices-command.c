@@ -86,7 +86,7 @@ fill_next_row (gpointer cursor, guint index, gpointer data)
   row->cpu = thr_trace_entry_has_cpu (track->trace, entry)
                  ? track->trace->cpus[thr_trace_get_entry_cpu (track->trace, entry)].number
                  : THR_CELL_EMPTY;
-  row->pid = has_own_lane ? track->owner.number : THR_CELL_EMPTY;
+  row->pid = has_own_lane && track->owner.kind == THR_OWNER_PROCESS ? track->owner.number : THR_CELL_EMPTY;
   row->source = track->owner.source->index;
 }
 

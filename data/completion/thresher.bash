@@ -10,7 +10,7 @@ _thresher_list_values() {
   'tasks --table') echo processes threads ;;
   'latency --table') echo tasks worst ;;
   'stats --table') echo tasks processes cpus events slices interrupts counters counter_values ;;
-  'compare --table') echo latency cpu_time switches interrupts slices unmatched ;;
+  'compare --table') echo slices causes latency cpu_time switches interrupts unmatched ;;
   'record --preset') echo scheduling interrupts power syscalls block causes ;;
   'record --tracer') echo function function_graph ;;
   'record --clock') echo local global mono mono_raw boot tai ;;

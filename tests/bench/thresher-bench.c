@@ -3,6 +3,7 @@
  *
  *   thresher-bench FILE */
 
+#include "core/analysis/explain/findings.h"
 #include "core/analysis/field-plot.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/pixels/ticks.h"
@@ -238,6 +239,33 @@ time_latency_table (ThrTrace *trace)
   return now () - start;
 }
 
+/* The findings, and then the slowest of their explanations, each as from a click on its bar. */
+static void
+time_findings (ThrTrace *trace)
+{
+  g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (trace, THR_TRACKS_TO_EXPLAIN, NULL, NULL, NULL);
+  double start = now (), slowest = 0;
+  g_autoptr (GArray) findings =
+      thr_findings_find (&(ThrFindingsQuery){ tracks, G_MININT64, G_MAXINT64 }, NULL, NULL);
+
+  printf (", \"findings_s\": %.6f", now () - start);
+  for (guint i = 0; i < findings->len; i++)
+    {
+      ThrSubject subject = g_array_index (findings, ThrFinding, i).subject;
+      g_autoptr (ThrExplanation) explanation = NULL;
+
+      if (subject.task == THR_TASK_NONE)
+        continue;
+      start = now ();
+      subject.median = 0;
+      thr_subject_find_median (&subject, tracks, NULL, NULL);
+      explanation = thr_explanation_new (tracks, &subject, NULL, NULL);
+      thr_account_unref (thr_account_new (explanation));
+      slowest = MAX (slowest, now () - start);
+    }
+  printf (", \"explain_s\": %.6f", slowest);
+}
+
 static void
 measure (ThrTrace *trace)
 {
@@ -256,6 +284,7 @@ measure (ThrTrace *trace)
       apply_rule (all, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
 
   printf (", \"latency_s\": %.6f", time_latency_table (trace));
+  time_findings (trace);
   printf (", \"frame_s\": %.6f", time_frames (all, one_task));
 }
 

@@ -3,6 +3,7 @@ cli_test_support = static_library('cli-test-support', 'run-cli.c', dependencies:
 foreach name : [
   'clocks',
   'crop',
+  'explain',
   'flame',
   'info-and-report',
   'latency',

@@ -10,7 +10,7 @@ test_no_unit (void)
 {
   cli_assert_message ("thresher-cli info" TICKS, 0, "so times and durations have no unit");
   cli_assert_output ("thresher-cli info" TICKS " | grep ^Time", "Time          80, from 10000 to 10080\n");
-  cli_assert_output ("thresher-cli latency" TICKS " | grep -e waited -e 'Woken at'",
+  cli_assert_output ("thresher-cli latency" TICKS " | grep -e 'audio waited' -e 'Woken at'",
                      "1. audio waited 80\n  Woken at: 10000\n");
   cli_assert_output ("for c in info latency stats slices report; do thresher-cli $c" TICKS
                      "; done | grep -cE '[0-9] (ns|µs|ms|s)\\b|0[.]0000' || true",

@@ -2,6 +2,7 @@
 
 #include "tests/fuzz/exercise.h"
 
+#include "core/analysis/explain/findings.h"
 #include "core/analysis/flame/layout.h"
 #include "core/analysis/flame/profile.h"
 #include "core/analysis/latency/ranking.h"
@@ -209,6 +210,25 @@ draw_flames (const ThrVisibility *visibility, const ThrTracks *tracks)
                                   visibility->filter, G_MININT64, G_MAXINT64 });
 }
 
+/* Whatever the events, a path has no holes and its causes add up. */
+static void
+explain (ThrTracks *tracks, ThrTaskId task)
+{
+  ThrSubject subject = thr_subject_for_range (tracks->trace, task, G_MININT64, G_MAXINT64);
+  g_autoptr (ThrExplanation) explanation = thr_explanation_new (tracks, &subject, NULL, NULL);
+  ThrTime time = subject.from, sum = 0;
+
+  for (guint i = 0; i < explanation->steps->len; i++)
+    {
+      g_assert_cmpint (g_array_index (explanation->steps, ThrCauseStep, i).from, ==, time);
+      time = g_array_index (explanation->steps, ThrCauseStep, i).to;
+    }
+  for (guint i = 0; i < explanation->causes->len; i++)
+    sum += thr_explanation_get_cause (explanation, i)->duration;
+  g_assert_true (time == subject.to && sum == subject.to - subject.from);
+  thr_account_unref (thr_account_new (explanation));
+}
+
 static void
 draw_tracks (const ThrVisibility *visibility)
 {
@@ -218,12 +238,16 @@ draw_tracks (const ThrVisibility *visibility)
   ThrRankingQuery query = { .scope = THR_WAIT_SCOPE_WHOLE (THR_WAIT_WAKE_UP), .n_worst = 4 };
 
   for (ThrTaskId task = 0; task < MIN (trace->n_tasks, MAX_VISITS); task++)
-    draw_thread (tracks, task, grid);
+    {
+      draw_thread (tracks, task, grid);
+      explain (tracks, task);
+    }
   for (guint i = 0; i < MIN (tracks->slices->len, MAX_VISITS); i++)
     draw_slices (g_ptr_array_index (tracks->slices, i), grid);
   for (guint i = 0; i < MIN (tracks->counters->len, MAX_VISITS); i++)
     draw_counter (g_ptr_array_index (tracks->counters, i), grid);
   thr_ranking_unref (thr_ranking_new (tracks->states, &query, NULL, NULL));
+  g_array_unref (thr_findings_find (&(ThrFindingsQuery){ tracks, G_MININT64, G_MAXINT64 }, NULL, NULL));
   draw_flames (visibility, tracks);
 }
 

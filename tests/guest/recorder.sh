@@ -400,6 +400,20 @@ test_losses_and_flight_recorder() {
   agrees_on_losses
 }
 
+# The function_graph tracer makes an older kernel record at the top level, where the trigger must be undone.
+test_causes_preset() {
+  for tracer in nop function_graph; do
+    set -- -p $tracer
+    [ $tracer = nop ] || set -- "$@" -l do_nanosleep
+    record --preset causes "$@" /bin/sleep 0.1
+    has trace.dat --show-event hrtimer_start
+    stacks=$(thresher-cli report --count --show-event kernel_stack trace.dat)
+    [ "$stacks" -gt 0 ]
+    [ "$stacks" -lt "$(thresher-cli report --count --show-event sched_switch trace.dat)" ]
+    [ -z "$(grep -v '^#' $tracefs/events/sched/sched_switch/trigger || true)" ]
+  done
+}
+
 test_presets_and_list() {
   record --preset interrupts --preset power --preset syscalls --preset block -o - sh -c '/bin/sleep 0.1; echo noise' >piped.dat
   has piped.dat --show-event sys_enter

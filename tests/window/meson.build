@@ -7,6 +7,7 @@ window_harness = declare_dependency(
 window_tests = [
   'actions',
   'bearings',
+  'explain',
   'export',
   'expressions',
   'files',

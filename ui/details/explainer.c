@@ -85,23 +85,6 @@ describe_standing (const ThrThreadStates *states, const ThrWait *wait)
 }
 
 static gboolean
-find_median (Work *work, GCancellable *cancellable, GError **error)
-{
-  ThrSliceQuery query = { work->tracks,
-                          G_MININT64,
-                          G_MAXINT64,
-                          NULL,
-                          thr_track_is_explainable,
-                          thr_slice_ref_get (work->subject.slice).name };
-  g_autoptr (ThrSliceRanking) ranking = thr_slice_ranking_new (&query, cancellable, error);
-
-  for (guint i = 0; ranking != NULL && i < ranking->groups->len; i++)
-    if (thr_slice_ranking_get (ranking, i)->class == work->subject.slice.track->class)
-      work->subject.median = thr_slice_ranking_get (ranking, i)->durations.p50;
-  return ranking != NULL;
-}
-
-static gboolean
 make_account (gpointer data, ThrJob *job, GError **error)
 {
   Work *work = data;
@@ -109,8 +92,7 @@ make_account (gpointer data, ThrJob *job, GError **error)
   g_autoptr (ThrExplanation) explanation = NULL;
   ThrWait wait;
 
-  if (subject->kind == THR_SUBJECT_SLICE && subject->median == 0
-      && !find_median (work, thr_job_get_cancellable (job), error))
+  if (!thr_subject_find_median (&work->subject, work->tracks, thr_job_get_cancellable (job), error))
     return FALSE;
 
   explanation = thr_explanation_new (work->tracks, subject, thr_job_get_cancellable (job), error);

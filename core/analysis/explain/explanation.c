@@ -606,11 +606,20 @@ thr_explanation_get_extent (const ThrExplanation *self, ThrTime *from, ThrTime *
   for (guint i = 0; i < MIN (self->causes->len, THR_MAX_DETAILED_CAUSES); i++)
     {
       const ThrCause *cause = thr_explanation_get_cause (self, i);
+      const ThrThrottle *throttle = &cause->details->throttle;
 
       if (cause->held_by != NULL)
         *from = MIN (*from, thr_trace_get_entry_time (self->tracks->trace, cause->held_by->entry));
-      if (cause->details->throttle.kind != THR_THROTTLE_NONE)
-        *from = MIN (*from, cause->longest.to - cause->details->throttle.period);
+      if (throttle->kind != THR_THROTTLE_NONE)
+        {
+          ThrTime start = cause->longest.to - throttle->period;
+          guint32 span = thr_thread_states_find (self->tracks->states, throttle->spender, start);
+
+          *from = MIN (*from, start);
+          if (span != THR_SPAN_NONE
+              && self->tracks->states->threads[throttle->spender].state[span] == THR_THREAD_RUNNING)
+            widen_to_span (self, throttle->spender, span, from, to);
+        }
     }
   (*to)++;
 }

@@ -27,7 +27,6 @@
 #define START_UP_TIME (50 * THR_NS_PER_MS)
 #define END_TIME (5 * THR_NS_PER_MS)
 
-#define MAX_OF_ONE_KIND 3
 #define MAX_EXPLAINED 24
 
 /* A program's own slices and real-time work matter most. */
@@ -35,14 +34,15 @@ static const struct
 {
   const char *name;
   double weight;
+  guint limit; /* so that there is room for other kinds */
 } kinds[THR_N_FINDING_KINDS] = {
-  [THR_FINDING_NOISE] = { "noise", 1000 },
-  [THR_FINDING_SLOW_SLICE] = { "slow_slice", 8 },
-  [THR_FINDING_LATE_REAL_TIME] = { "late_real_time", 6 },
-  [THR_FINDING_THROTTLED] = { "throttled", 2 },
-  [THR_FINDING_LONG_INTERRUPT] = { "long_interrupt", 2 },
-  [THR_FINDING_LONG_BLOCK] = { "long_block", 0.5 },
-  [THR_FINDING_LONG_WAIT] = { "long_wait", 0.25 },
+  [THR_FINDING_NOISE] = { "noise", 1000, 1 },
+  [THR_FINDING_SLOW_SLICE] = { "slow_slice", 8, 5 },
+  [THR_FINDING_LATE_REAL_TIME] = { "late_real_time", 6, 3 },
+  [THR_FINDING_THROTTLED] = { "throttled", 2, 2 },
+  [THR_FINDING_LONG_INTERRUPT] = { "long_interrupt", 2, 2 },
+  [THR_FINDING_LONG_BLOCK] = { "long_block", 0.5, 2 },
+  [THR_FINDING_LONG_WAIT] = { "long_wait", 0.25, 1 },
   [THR_FINDING_LOST_EVENTS] = { "lost_events" },
 };
 
@@ -450,7 +450,8 @@ choose (Search *self, GArray *findings, guint limit, GError **error)
       ThrExplanation *explanation = NULL;
       ThrFinding finding;
 
-      if (counts[candidate->kind] == MAX_OF_ONE_KIND || is_explained (explanations, &candidate->subject))
+      if (counts[candidate->kind] == kinds[candidate->kind].limit
+          || is_explained (explanations, &candidate->subject))
         continue;
 
       if (candidate->subject.task != THR_TASK_NONE)

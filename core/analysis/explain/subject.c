@@ -68,6 +68,23 @@ thr_subject_for_case (const ThrSliceCases *cases, guint index)
   return subject;
 }
 
+gboolean
+thr_subject_find_median (ThrSubject *self, ThrTracks *tracks, GCancellable *cancellable, GError **error)
+{
+  ThrSliceQuery query = { tracks, G_MININT64, G_MAXINT64, NULL, thr_track_is_explainable };
+  g_autoptr (ThrSliceRanking) ranking = NULL;
+
+  if (self->kind != THR_SUBJECT_SLICE || self->median != 0)
+    return TRUE;
+
+  query.name = thr_slice_ref_get (self->slice).name;
+  ranking = thr_slice_ranking_new (&query, cancellable, error);
+  for (guint i = 0; ranking != NULL && i < ranking->groups->len; i++)
+    if (thr_slice_ranking_get (ranking, i)->class == self->slice.track->class)
+      self->median = thr_slice_ranking_get (ranking, i)->durations.p50;
+  return ranking != NULL;
+}
+
 ThrSubject
 thr_subject_for_bar (const ThrTracks *tracks, ThrTaskId task, ThrTime from, ThrTime to)
 {

@@ -40,6 +40,10 @@ ThrSubject thr_subject_for_slice (ThrSliceRef slice);
 /* The slice, with its median; or for a late start, the time by which it was late. */
 ThrSubject thr_subject_for_case (const ThrSliceCases *cases, guint index);
 
+/* Gives a slice its `median`, if it has none. Blocks, and fails as thr_slice_ranking_new() does. */
+gboolean
+thr_subject_find_median (ThrSubject *self, ThrTracks *tracks, GCancellable *cancellable, GError **error);
+
 /* For a bar of @task: the slice or the wait that has just those times, or else the range. */
 ThrSubject thr_subject_for_bar (const ThrTracks *tracks, ThrTaskId task, ThrTime from, ThrTime to);
 
