@@ -1,4 +1,4 @@
-/* The workload of the bundled sample: a pretend media player with one audio glitch.
+/* The workload of the bundled sample: a pretend media player with one audio glitch and one slow frame.
  * It runs as root in a guest with four CPUs; see data/sample/README.md. */
 
 #include <fcntl.h>
@@ -22,6 +22,8 @@
 #define AUDIO_CPU 2
 #define HOG_START (1797 * MS)
 #define HOG_TIME (21 * MS)
+#define ARTWORK_START (2335 * MS)
+#define ARTWORK_TIME (45 * MS)
 #define REFRESH_HZ 60
 #define QUEUE_SIZE 8
 #define QUEUE_LOW 3
@@ -39,6 +41,7 @@ static int pid;
 static long long start_time;
 static atomic_int n_queued;
 static sem_t queue_is_low;
+static pthread_mutex_t overlay_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void
 require (int is_true, const char *what)
@@ -139,6 +142,8 @@ run_render (void)
       if (n_queued == QUEUE_LOW)
         sem_post (&queue_is_low);
       work ("upload", vary (1500 * US, &seed));
+      pthread_mutex_lock (&overlay_lock);
+      pthread_mutex_unlock (&overlay_lock);
       work ("draw", vary (4 * MS, &seed));
       mark ("E|%d", pid);
     }
@@ -187,6 +192,12 @@ run_interface (void)
     {
       sleep_until (due);
       work ("update progress", 2 * MS);
+      if (due == ARTWORK_START)
+        {
+          pthread_mutex_lock (&overlay_lock);
+          work ("load artwork", ARTWORK_TIME);
+          pthread_mutex_unlock (&overlay_lock);
+        }
       require (write (STDOUT_FILENO, ".", 1) == 1, "write");
     }
   puts ("");

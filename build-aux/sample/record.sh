@@ -18,7 +18,7 @@ sleep 1
 trace-cmd start -b 8000 \
   -e sched_switch -e sched_waking -e sched_wakeup -e sched_wakeup_new -e sched_migrate_task \
   -e sched_process_fork -e sched_process_exec -e sched_process_exit -e task -e irq -e cpu_idle \
-  -e 'local_timer_*' -e 'hrtimer_expire_*'
+  -e 'local_timer_*' -e 'hrtimer_expire_*' -e 'sys_*_futex'
 player
 echo 0 >$tracing/tracing_on
 

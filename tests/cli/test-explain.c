@@ -114,10 +114,10 @@ test_text_forms (void)
 static void
 test_findings (void)
 {
-  cli_assert_output ("thresher-cli findings --json ../../data/sample/sample.dat",
-                     "{\"findings\":[{\"kind\":\"late_real_time\",\"summary\":\"audio waited 18.057 ms. For 18.057 ms, audio 127 "
-                     "waited for CPU 2, behind sensor-poll 131.\",\"tid\":127,\"from\":8812980668,\"to\":8831037548}]}\n");
-  cli_assert_output ("thresher-cli findings --to 8.8 ../../data/sample/sample.dat", "No findings: nothing stands out.\n");
+  cli_assert_output ("thresher-cli findings --json --to 9.9 ../../data/sample/sample.dat",
+                     "{\"findings\":[{\"kind\":\"late_real_time\",\"summary\":\"audio waited 18.058 ms. For 18.058 ms, audio 127 "
+                     "waited for CPU 2, behind sensor-poll 131.\",\"tid\":127,\"from\":9421559345,\"to\":9439616849}]}\n");
+  cli_assert_output ("thresher-cli findings --to 9.4 ../../data/sample/sample.dat", "No findings: nothing stands out.\n");
 }
 
 static void

@@ -25,9 +25,9 @@ test_json (void)
 
   g_assert_cmpuint (get_length (root, "worst"), ==, 3);
   g_assert_cmpstr (json_object_get_string_member (task, "name"), ==, "audio");
-  g_assert_cmpint (json_object_get_int_member (task, "max"), ==, 18056880);
-  g_assert_cmpint (json_object_get_int_member (worst, "wake_ts"), ==, 8812980668);
-  g_assert_cmpint (json_object_get_int_member (worst, "run_ts"), ==, 8831037548);
+  g_assert_cmpint (json_object_get_int_member (task, "max"), ==, 18057504);
+  g_assert_cmpint (json_object_get_int_member (worst, "wake_ts"), ==, 9421559345);
+  g_assert_cmpint (json_object_get_int_member (worst, "run_ts"), ==, 9439616849);
   g_assert_cmpint (json_object_get_int_member (worst, "cpu"), ==, 2);
   g_assert_cmpstr (json_object_get_string_member (json_object_get_object_member (worst, "waker"), "context"),
                    ==, "irq");
@@ -38,14 +38,14 @@ test_json (void)
 static void
 test_choices (void)
 {
-  g_autoptr (JsonNode) one = cli_run_json (LATENCY "--json --from 8.812980668 --to 8.812980669");
-  g_autoptr (JsonNode) none = cli_run_json (LATENCY "--json --show-task audio --from 8.812 --to 8.812980668");
+  g_autoptr (JsonNode) one = cli_run_json (LATENCY "--json --from 9.421559345 --to 9.421559346");
+  g_autoptr (JsonNode) none = cli_run_json (LATENCY "--json --show-task audio --from 9.421 --to 9.421559345");
   g_autoptr (JsonNode) two = cli_run_json (LATENCY "--json --top 0 --real-time --hide-task 'migration/*'");
 
   g_assert_cmpuint (get_length (one, "worst"), ==, 1);
   g_assert_cmpuint (get_length (none, "tasks"), ==, 0);
   g_assert_cmpuint (get_length (two, "tasks"), ==, 2);
-  cli_assert_output (LATENCY "--top 1 | grep '^1[.] '", "1. audio waited 18.057 ms\n");
+  cli_assert_output (LATENCY "--top 1 | grep '^1[.] '", "1. audio waited 18.058 ms\n");
   cli_assert_output (LATENCY "--top 1 --preempted | grep -c 'was preempted for'", "1\n");
   cli_assert_message (LATENCY "--show-cpu 1", 0, "only the task and time options");
 }
@@ -53,9 +53,9 @@ test_choices (void)
 static void
 test_limit (void)
 {
-  cli_assert_message (LATENCY "--fail-above 200us", 3, "audio 127 waited 18.057 ms");
+  cli_assert_message (LATENCY "--fail-above 200us", 3, "audio 127 waited 18.058 ms");
   cli_assert_message (LATENCY "--fail-above 18056879ns", 3, "above the limit");
-  cli_assert_message (LATENCY "--fail-above 18056880ns", 0, "");
+  cli_assert_message (LATENCY "--fail-above 18057504ns", 0, "");
   cli_assert_message (LATENCY "--fail-above 2ms --hide-task audio", 0, "");
   cli_assert_message (LATENCY "--fail-above 1s --show-task no-such-task", 1, "No listed task");
   cli_assert_message (LATENCY "--fail-above soon", 2, "takes a duration");

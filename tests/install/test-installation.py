@@ -83,7 +83,7 @@ class Always(unittest.TestCase):
         self.assertEqual(installed, expected)
 
     def test_command_line_reads_the_sample(self):
-        self.assertEqual(json.loads(run(BIN / "thresher-cli", "info", "--json", SAMPLE))["events"], 17901)
+        self.assertEqual(json.loads(run(BIN / "thresher-cli", "info", "--json", SAMPLE))["events"], 18633)
 
     def test_command_line_finds_its_translations(self):
         run("localedef", "--inputfile=de_DE", "--charmap=UTF-8", "./de_DE.UTF-8")

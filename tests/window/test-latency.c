@@ -7,8 +7,8 @@
 #include "ui/widgets/histogram.h"
 #include "ui/widgets/table-view.h"
 
-#define WOKEN G_GINT64_CONSTANT (8812980668)
-#define RAN G_GINT64_CONSTANT (8831037548)
+#define WOKEN G_GINT64_CONSTANT (9421559345)
+#define RAN G_GINT64_CONSTANT (9439616849)
 
 static void
 wait_for (ThrWindow *window, const char *pattern)
@@ -56,8 +56,8 @@ open_worst_case (void)
 {
   ThrWindow *window = open_tab ();
 
-  click_row (window, "8.812980668");
-  wait_for (window, "audio waited 18.057 ms");
+  click_row (window, "9.421559345");
+  wait_for (window, "audio waited 18.058 ms");
   return window;
 }
 
@@ -87,10 +87,10 @@ test_explain (void)
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, on_text_read, &copied);
   thr_test_wait_until (copied != NULL);
   g_assert_true (
-      g_pattern_match_simple ("audio waited 18.057 ms\n*sensor-poll 131, prio 9 (RT 90)*", copied));
+      g_pattern_match_simple ("audio waited 18.058 ms\n*sensor-poll 131, prio 9 (RT 90)*", copied));
 
   thr_test_click (GTK_WIDGET (window), "Next Worst");
-  wait_for (window, "khugepaged waited 1.836 ms");
+  wait_for (window, "khugepaged waited 1.968 ms");
 }
 
 static void
@@ -100,7 +100,7 @@ test_links (void)
   const ThrTrace *trace = thr_document_get_trace (thr_test_window_get_document (window));
   ThrViewState *state = thr_test_window_get_view_state (window);
 
-  follow_link (window, "8.831037548, on CPU 2");
+  follow_link (window, "9.439616849, on CPU 2");
   g_assert_cmpint (trace->entries.time[thr_view_state_get_selected (state)], ==, RAN);
   follow_link (window, "sensor-poll 131 *");
   g_assert_cmpint (trace->tasks[thr_view_state_get_bar (state)->task].pid, ==, 131);
@@ -111,7 +111,7 @@ test_links (void)
   g_assert_false (thr_test_window_shows (window, "audio waited *"));
   thr_view_state_show_task (state, thr_trace_find_task (trace, trace->sources->pdata[0], 127, WOKEN),
                             WOKEN + 1);
-  wait_for (window, "audio waited 18.057 ms");
+  wait_for (window, "audio waited 18.058 ms");
 }
 
 static void
@@ -157,7 +157,7 @@ test_narrow (void)
   g_signal_emit_by_name (thr_test_find_widget (GTK_WIDGET (window), THR_TYPE_HISTOGRAM_VIEW),
                          "bucket-activated", thr_bucket_find (90000));
   wait_for (window, "audio 127 · Cases below 100 µs");
-  thr_test_wait_until (!thr_test_window_shows (window, "8.812980668"));
+  thr_test_wait_until (!thr_test_window_shows (window, "9.421559345"));
   thr_test_window_activate (window, "latency-all", NULL);
 
   thr_test_window_activate (window, "latency-real-time", NULL);
@@ -166,10 +166,10 @@ test_narrow (void)
   thr_test_window_activate (window, "latency-between-markers", NULL);
   wait_for (window, "Set markers A and B*");
   thr_view_state_mark_interval (state, WOKEN - 1, WOKEN + 1);
-  wait_for (window, "1 wake-up · 8.812980667 – 8.812980669");
-  click_row (window, "8.812980668");
+  wait_for (window, "1 wake-up · 9.421559344 – 9.421559346");
+  click_row (window, "9.421559345");
   wait_for (window, "audio waited *");
-  g_assert_true (thr_test_window_shows (window, "1 wake-up · 8.812980667 – 8.812980669"));
+  g_assert_true (thr_test_window_shows (window, "1 wake-up · 9.421559344 – 9.421559346"));
   g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "next-worst"));
 
   thr_test_window_activate (window, "latency-preempted", NULL);
@@ -188,7 +188,7 @@ test_table (void)
   thr_test_wait_until (!thr_table_view_is_busy (table));
   g_assert_true (g_file_get_contents (path, &csv, NULL, NULL));
   g_assert_true (g_pattern_match_simple (
-      "\"Task\",\"PID\",\"Maximum (ns)\",*\n\"audio\",127,18056880,31576,25228,299\n*", csv));
+      "\"Task\",\"PID\",\"Maximum (ns)\",*\n\"audio\",127,18057504,26460,25268,299\n*", csv));
   g_assert_cmpint (remove (path) + remove (folder), ==, 0);
 
   thr_table_view_sort_by (table, 0);
@@ -197,7 +197,7 @@ test_table (void)
   selected = thr_test_copy (GTK_WIDGET (table), "table.copy", NULL);
   g_assert_true (g_pattern_match_simple ("Task\t*\naudio\t*\ndecoder\t*\nkhugepaged\t*\nrender\t*", by_name));
   g_assert_true (
-      g_pattern_match_simple ("Task\tPID\tMaximum\t*\nkhugepaged\t30\t1.836 ms\t*\t4\n", selected));
+      g_pattern_match_simple ("Task\tPID\tMaximum\t*\nkhugepaged\t30\t1.968 ms\t*\t4\n", selected));
 }
 
 int

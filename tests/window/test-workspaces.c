@@ -244,7 +244,7 @@ test_share_a_part (void)
   thr_test_window_activate (window, "show-tab", "s", "latency");
   thr_test_wait_until (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "next-worst"));
   thr_test_window_activate (window, "next-worst", NULL);
-  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.057 ms"));
+  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.058 ms"));
   thr_test_window_activate (window, "crop-range-to", "s", get_scratch_path ("late.dat"));
   thr_test_wait_until (
       thr_test_window_shows (window, "Saved * as late.dat, and your view as late.workspace.json"));
@@ -253,7 +253,7 @@ test_share_a_part (void)
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "late.dat – Thresher");
   g_assert_cmpuint (thr_trace_page_get_trace (thr_window_get_page (window))->entries.length, <, 5000);
   g_assert_cmpstr (thr_tab_pane_get_shown (thr_test_window_get_tabs (window)), ==, "latency");
-  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.057 ms"));
+  thr_test_wait_until (thr_test_window_shows (window, "audio waited 18.058 ms"));
 
   thr_test_window_activate (window, "crop-listed-to", "s", "/nonexistent/part.dat");
   thr_test_wait_until (thr_test_window_shows (window, "Cannot write /nonexistent/part.dat*"));
