@@ -105,7 +105,7 @@ const ThrShortcut thr_shortcuts[] = {
   { N_ ("Markers") },
   { N_ ("Set marker A or B"), "1 2 bracketleft bracketright" },
   { N_ ("Mark the selection"), "m" },
-  { N_ ("Explain the selected bar"), "e" },
+  { N_ ("Explain the selected bar"), "x" },
   { N_ ("Zoom to the markers"), "z" },
   { N_ ("Clear the markers"), "Escape" },
 

@@ -111,6 +111,15 @@ add_tasks (ThrSummary *self, ThrTime from, ThrTime to, GCancellable *cancellable
   add_runners (self, thr_share (keep_busiest (threads), busy) >= MIN_SHARE_OF_THREADS ? threads : families);
 }
 
+static gboolean
+is_annotation (const ThrTable *table, guint row)
+{
+  const ThrPlace *place = thr_table_get_stored_row (table, row);
+
+  return place->track != NULL && place->track->class->is_annotation;
+}
+
+/* The first rows. A program's own slices say more than the system calls in which its threads sleep. */
 /* Its first column names a row, and the one with bars says how much. */
 static gboolean
 add_statistic (GArray *lines,
@@ -121,6 +130,7 @@ add_statistic (GArray *lines,
 {
   g_autoptr (ThrTable) table = thr_statistic_compute (statistic, query, cancellable, error);
   const ThrTableColumn *column = statistic->layout.columns;
+  gboolean has_annotations = FALSE;
   gint64 largest = 0;
 
   if (table == NULL)
@@ -128,13 +138,21 @@ add_statistic (GArray *lines,
 
   while (!column->has_bars)
     column++;
-  for (guint row = 0; row < MIN (thr_table_count_rows (table), THR_MAX_SUMMARY_LINES); row++)
+  for (guint row = 0; row < thr_table_count_rows (table) && !has_annotations; row++)
+    has_annotations = is_annotation (table, row);
+
+  for (guint row = 0; row < thr_table_count_rows (table) && lines->len < THR_MAX_SUMMARY_LINES; row++)
     {
       g_auto (ThrRowReader) reader = thr_row_reader_start (table);
-      GString *name = g_string_new (NULL), *label = g_string_new (NULL);
+      GString *name, *label;
       ThrSummaryLine line = { .place = *(const ThrPlace *) thr_table_get_stored_row (table, row) };
       gint64 amount;
 
+      if (has_annotations && !is_annotation (table, row))
+        continue;
+
+      name = g_string_new (NULL);
+      label = g_string_new (NULL);
       thr_row_reader_seek (&reader, row);
       thr_row_reader_append_label (&reader, statistic->layout.columns, name);
       thr_row_reader_append_label (&reader, column, label);

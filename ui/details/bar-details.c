@@ -5,7 +5,6 @@
 #include "core/access/column.h"
 #include "core/base/order.h"
 #include "ui/signals.h"
-#include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -227,8 +226,6 @@ thr_bar_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
     describe_slice (tracks, bar->slice, facts);
 }
 
-#define MAX_TEXT_BYTES 300
-
 struct _ThrBarDetails
 {
   GtkWidget parent_instance;
@@ -239,16 +236,6 @@ struct _ThrBarDetails
 };
 
 G_DEFINE_FINAL_TYPE (ThrBarDetails, thr_bar_details, GTK_TYPE_WIDGET)
-
-static GtkWidget *
-new_label (const char *text, const char *style)
-{
-  g_autofree char *shortened = thr_short_text_new (text, MAX_TEXT_BYTES);
-  GtkWidget *label = thr_wrapping_label_new (style);
-
-  gtk_label_set_text (GTK_LABEL (label), shortened);
-  return label;
-}
 
 #define FACT_KEY "thr-fact"
 
@@ -280,7 +267,7 @@ on_link_activated (GtkWidget *label, const char *address, ThrBarDetails *self)
 static GtkWidget *
 new_value (ThrBarDetails *self, const ThrHitFact *fact)
 {
-  GtkWidget *label = new_label (fact->value, "numeric");
+  GtkWidget *label = thr_wrapping_label_new_with_text (fact->value, "numeric");
 
   if (fact->entry != THR_ENTRY_NONE || fact->time != THR_TIME_NONE)
     {
@@ -299,7 +286,7 @@ new_value (ThrBarDetails *self, const ThrHitFact *fact)
 static void
 add_row (GtkGrid *grid, int row, const char *label, GtkWidget *value)
 {
-  GtkWidget *name = new_label (label, "dim-label");
+  GtkWidget *name = thr_wrapping_label_new_with_text (label, "dim-label");
 
   gtk_label_set_wrap (GTK_LABEL (name), FALSE);
   gtk_grid_attach (grid, name, 0, row, 1, 1);
@@ -379,9 +366,9 @@ update (ThrBarDetails *self)
   add_button (self, buttons, _ ("Set Markers"), on_mark_clicked);
 
   self->content = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  gtk_box_append (GTK_BOX (self->content), new_label (bar->title, "heading"));
+  gtk_box_append (GTK_BOX (self->content), thr_wrapping_label_new_with_text (bar->title, "heading"));
   if (bar->subtitle != NULL)
-    gtk_box_append (GTK_BOX (self->content), new_label (bar->subtitle, "dim-label"));
+    gtk_box_append (GTK_BOX (self->content), thr_wrapping_label_new_with_text (bar->subtitle, "dim-label"));
   gtk_box_append (GTK_BOX (self->content), buttons);
   gtk_box_append (GTK_BOX (self->content), new_table (self, bar));
   gtk_box_append (GTK_BOX (self->content), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));

@@ -5,12 +5,10 @@
 #include "core/analysis/explain/findings.h"
 #include "core/base/job.h"
 #include "ui/signals.h"
-#include "ui/widgets/short-text.h"
 #include "ui/widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_TEXT_BYTES 600
 #define INDEX_KEY "thr-finding"
 
 typedef struct
@@ -56,16 +54,6 @@ find (gpointer data, ThrJob *job, GError **error)
   return work->findings != NULL;
 }
 
-static GtkWidget *
-new_label (const char *text, const char *style)
-{
-  g_autofree char *shortened = thr_short_text_new (text, MAX_TEXT_BYTES);
-  GtkWidget *label = thr_wrapping_label_new (style);
-
-  gtk_label_set_text (GTK_LABEL (label), shortened);
-  return label;
-}
-
 /* @notice may be NULL. */
 static void
 clear (ThrFindingList *self, const char *notice)
@@ -77,7 +65,7 @@ clear (ThrFindingList *self, const char *notice)
     gtk_box_remove (GTK_BOX (self), child);
   g_clear_pointer (&self->findings, g_array_unref);
   if (notice != NULL && !self->is_brief)
-    gtk_box_append (GTK_BOX (self), new_label (notice, "dim-label"));
+    gtk_box_append (GTK_BOX (self), thr_wrapping_label_new_with_text (notice, "dim-label"));
 }
 
 static void
@@ -107,7 +95,7 @@ add_card (ThrFindingList *self, guint index)
 {
   const ThrFinding *finding = &g_array_index (self->findings, ThrFinding, index);
   GtkGrid *card = g_object_new (GTK_TYPE_GRID, "column-spacing", 8, "row-spacing", 2, NULL);
-  GtkWidget *title = new_label (finding->title, "heading");
+  GtkWidget *title = thr_wrapping_label_new_with_text (finding->title, "heading");
   /* Translators: two verbs, on the button of a finding. */
   GtkWidget *button = gtk_button_new_with_label (
       finding->subject.task != THR_TASK_NONE ? _ ("Explain") : C_ ("finding", "Show"));
@@ -122,7 +110,8 @@ add_card (ThrFindingList *self, guint index)
   gtk_widget_add_css_class (GTK_WIDGET (card), "finding");
   gtk_grid_attach (card, title, 0, 0, 1, 1);
   gtk_grid_attach (card, button, 1, 0, 1, self->is_brief ? 1 : 2);
-  gtk_grid_attach (card, new_label (finding->summary, NULL), 0, 1, self->is_brief ? 2 : 1, 1);
+  gtk_grid_attach (card, thr_wrapping_label_new_with_text (finding->summary, NULL), 0, 1,
+                   self->is_brief ? 2 : 1, 1);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (card));
 }
 

@@ -725,7 +725,7 @@ static const Command commands[] = {
   { "set-marker-b", set_marker, THR_TIME_MARKER_B, "2|bracketright" },
   { "place-marker", place_marker, .parameter_type = "(ux)" },
   { "mark-selection", mark_selection, 0, "m" },
-  { "explain", explain, 0, "e" },
+  { "explain", explain, 0, "x" },
   { "explain-range", explain_range, .parameter_type = "(uxx)" },
   { "clear-markers", clear_markers, 0, NULL, "Escape" },
   { "next-lane", step_lane, 1, NULL, "Down" },

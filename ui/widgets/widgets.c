@@ -1,6 +1,7 @@
 /* Small services for any widget. */
 
 #include "ui/widgets/widgets.h"
+#include "ui/widgets/short-text.h"
 
 GtkWidget *
 thr_wrapping_label_new (const char *style)
@@ -13,6 +14,18 @@ thr_wrapping_label_new (const char *style)
                         "yalign", 0.0f, "attributes", attributes, NULL);
   if (style != NULL)
     gtk_widget_add_css_class (label, style);
+  return label;
+}
+
+#define MAX_TEXT_BYTES 400
+
+GtkWidget *
+thr_wrapping_label_new_with_text (const char *text, const char *style)
+{
+  g_autofree char *shortened = thr_short_text_new (text, MAX_TEXT_BYTES);
+  GtkWidget *label = thr_wrapping_label_new (style);
+
+  gtk_label_set_text (GTK_LABEL (label), shortened);
   return label;
 }
 

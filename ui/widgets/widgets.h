@@ -8,6 +8,9 @@
  * of a value. @style is a CSS class, or NULL. */
 GtkWidget *thr_wrapping_label_new (const char *style);
 
+/* Such a label for a trace's @text, which is shortened to a few lines. */
+GtkWidget *thr_wrapping_label_new_with_text (const char *text, const char *style);
+
 /* The `focus` method for a container whose `grab_focus` goes to one of its children. GTK's own
  * calls that when Shift+Tab leaves the first child, so the focus could never get out. */
 gboolean thr_widget_focus_children (GtkWidget *widget, GtkDirectionType direction);

@@ -283,7 +283,7 @@ say_running (ThrAccount *self, const ThrCause *cause, const char *who)
   if (details->n_page_faults >= MIN_PAGE_FAULTS)
     /* Translators: “audio ran”, and “90 page faults”. */
     clause = SAY (self, _ ("%s, with %s"), clause, say_page_faults (self, details->n_page_faults));
-  if (interrupt != NULL && is_large_part (interrupt->duration, cause->duration, 4))
+  if (interrupt != NULL && is_large_part (interrupted, cause->duration, 5))
     /* Translators: “audio ran”, a duration, and an interrupt. */
     clause = SAY (self, _ ("%s, and lost %s of that to %s"), clause, say_duration (self, interrupt->duration),
                   say_holder (self, interrupt));

@@ -96,21 +96,35 @@ add_step (Builder *self, const ThrPathStep *step, ThrCauseKind kind, ThrThreadSt
   return cause;
 }
 
-/* A real-time thread waits for a less urgent one, which is kept off its CPU by a third that is also less
- * urgent than the first. */
+/* The sleep of the explained thread, or whatever else it did during @step. */
+static ThrSpanRef
+find_first (const Builder *self, const ThrPathStep *step)
+{
+  ThrTaskId task = self->result->subject.task;
+
+  return (ThrSpanRef){ task, thr_thread_states_find (self->tracks->states, task, step->from) };
+}
+
+/* A thread waits for a less urgent one, which is kept off its CPU by a third that is also less urgent than
+ * the first. Ordinary tasks take turns whatever their priority, so among them the third must outrank the
+ * second. */
 static gboolean
 is_inversion (const Builder *self, const ThrPathStep *step, const ThrQueueing *wait)
 {
   const ThrHolder *holder = thr_holders_get (wait->holders, 0);
+  gboolean is_real_time = step->real_time.task != THR_TASK_NONE;
   int urgent, own, other;
 
-  if (step->real_time.task == THR_TASK_NONE || holder->kind != THR_HOLDER_TASK)
+  if (step->node == 0 || holder->kind != THR_HOLDER_TASK)
     return FALSE;
 
-  urgent = find_priority (self, step->real_time, step).value;
+  urgent = find_priority (self, is_real_time ? step->real_time : find_first (self, step), step).value;
   own = find_priority (self, step->own, step).value;
+  if (urgent >= own || own == THR_PRIORITY_UNKNOWN)
+    return FALSE;
+
   other = thr_holder_find_priority (holder, self->tracks, self->reader).value;
-  return urgent < own && urgent < other && own != THR_PRIORITY_UNKNOWN && other != THR_PRIORITY_UNKNOWN;
+  return urgent < other && other != THR_PRIORITY_UNKNOWN && (is_real_time || other < own);
 }
 
 static void
@@ -418,9 +432,7 @@ static void
 add_details (const Builder *self, ThrCause *cause, guint32 index)
 {
   const ThrPathStep *step = &cause->longest;
-  ThrSpanRef first = { self->result->subject.task,
-                       thr_thread_states_find (self->tracks->states, self->result->subject.task,
-                                               step->from) };
+  ThrSpanRef first = find_first (self, step);
   ThrCauseDetails *details = cause->details = g_new0 (ThrCauseDetails, 1);
 
   details->reason.waker = details->first_reason.waker = thr_waker_find (self->tracks, THR_ENTRY_NONE);

@@ -10,7 +10,7 @@
 
 /* An outlier takes one of these factors times its median, among so many at least. */
 #define MIN_SAMPLES 5
-#define SLICE_FACTOR 4
+#define SLICE_FACTOR 3
 #define WAIT_FACTOR 10
 
 #define MIN_SLICE_EXCESS (5 * THR_NS_PER_MS)

@@ -42,6 +42,13 @@ get_period (const ThrQueueing *wait)
                                                                                   : QUOTA_PERIOD;
 }
 
+static gboolean
+is_switch_to_ordinary (const ThrTrace *trace, ThrEntryId entry)
+{
+  return thr_trace_get_entry_type (trace, entry)->role == THR_ROLE_SWITCH
+         && !(thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_TO_REAL_TIME);
+}
+
 static ThrTime
 measure_passed_over (const ThrQueueing *wait)
 {
@@ -51,8 +58,7 @@ measure_passed_over (const ThrQueueing *wait)
     {
       const ThrHolder *holder = thr_holders_get (wait->holders, i);
 
-      if (holder->kind == THR_HOLDER_TASK
-          && !thr_task_is_real_time (&wait->tracks->trace->tasks[holder->task]))
+      if (holder->kind == THR_HOLDER_TASK && is_switch_to_ordinary (wait->tracks->trace, holder->entry))
         time += holder->duration;
     }
   return time;

@@ -72,8 +72,12 @@ static const Case cases[] = {
     START A_LEAVES (15, "S") IRQ_WAKES_A (20) AT (69) "1 8 hrtimer_expire_entry hrtimer=1 function=sched_cfs_period_timer\n"
     A_RUNS (70) END,
     "*a 7 was throttled by its cgroup’s CPU quota*" },
-  { "no-inversion-without-real-time",
+  { "inversion-by-nice",
     START AT (15) "1 8 sched_switch prev_prio=130 prev_state=R next_comm=c next_pid=9 next_prio=125\n" A_LEAVES (20, "S")
+    AT (69) "1 9 sched_switch prev_state=S next_pid=8\n" B_WAKES_A (70) A_RUNS (70) END,
+    "*Priority inversion: *a 7 (prio 120) waited while b 8 (prio 130) waited for CPU 1, behind c 9 (prio 125).*" },
+  { "taking-turns",
+    START AT (15) "1 8 sched_switch prev_prio=130 prev_state=R next_comm=c next_pid=9 next_prio=130\n" A_LEAVES (20, "S")
     AT (69) "1 9 sched_switch prev_state=S next_pid=8\n" B_WAKES_A (70) A_RUNS (70) END,
     "*while b 8 waited for CPU 1, behind c 9.*", "inversion" },
 };
