@@ -73,15 +73,29 @@ takes_track (const ThrSliceQuery *query, const ThrSliceTrack *track)
                        ? track->owner.process->main_thread
                        : track->owner.task;
 
-  return !track->class->is_flags && (query->takes_track == NULL || query->takes_track (track))
+  return !track->class->is_flags && (query->only_track == NULL || track == query->only_track)
+         && (query->takes_track == NULL || query->takes_track (track))
          && (query->tasks == NULL || task == THR_TASK_NONE || query->tasks[task]);
 }
 
-typedef void (*SliceFunc) (Catalog *catalog, ThrSliceRef ref, const ThrSlice *slice, gpointer data);
+typedef void (*SliceFunc) (Catalog *catalog, ThrSliceRef ref, guint32 name_id, gpointer data);
 
-/* Row by row, and each in time order. */
+static gboolean
+ends_before (gconstpointer data, guint32 index, gint64 time)
+{
+  const ThrSliceRef *row = data;
+  ThrSlice slice = thr_slice_track_get (row->track, row->depth, index);
+
+  return slice.end <= time && slice.start < time;
+}
+
+/* Row by row, and each in time order. Unless it @reads_times, it touches no entry. */
 static void
-foreach_slice (const ThrSliceRanking *self, SliceFunc func, gpointer data, GCancellable *cancellable)
+foreach_slice (const ThrSliceRanking *self,
+               SliceFunc func,
+               gboolean reads_times,
+               gpointer data,
+               GCancellable *cancellable)
 {
   const ThrSliceQuery *query = &self->query;
 
@@ -91,20 +105,20 @@ foreach_slice (const ThrSliceRanking *self, SliceFunc func, gpointer data, GCanc
       Catalog *catalog = takes_track (query, ref.track) ? find_catalog (self, ref.track) : NULL;
 
       for (; catalog != NULL && ref.depth < ref.track->n_rows; ref.depth++)
-        for (ref.index = thr_slice_track_skip_to (ref.track, ref.depth, query->from);
-             ref.index < ref.track->rows[ref.depth].length && !thr_should_stop (ref.index, cancellable);
-             ref.index++)
-          {
-            ThrSlice slice;
+        {
+          const ThrPackedSlice *slices = ref.track->rows[ref.depth].slices;
+          guint32 end = thr_slice_track_count_before (ref.track, ref.depth, query->to, 0);
 
-            if (catalog->by_name[ref.track->rows[ref.depth].slices[ref.index].name_id] == LEFT_OUT)
-              continue;
-            slice = thr_slice_ref_get (ref);
-            if (slice.start >= query->to)
-              break;
-            if (slice.end > query->from || slice.start >= query->from)
-              func (catalog, ref, &slice, data);
-          }
+          for (ref.index = thr_bisect_from (&ref, end, 0, query->from, ends_before);
+               ref.index < end && !thr_should_stop (ref.index, cancellable); ref.index++)
+            {
+              if (catalog->by_name[slices[ref.index].name_id] == LEFT_OUT)
+                continue;
+              if (reads_times)
+                thr_slice_track_look_ahead (ref.track, ref.depth, ref.index);
+              func (catalog, ref, slices[ref.index].name_id, data);
+            }
+        }
     }
 }
 
@@ -133,27 +147,27 @@ typedef struct
 } Sorting;
 
 static void
-count_slice (Catalog *catalog, ThrSliceRef ref, const ThrSlice *slice, gpointer data)
+count_slice (Catalog *catalog, ThrSliceRef ref, guint32 name_id, gpointer data)
 {
   GArray *tallies = ((Sorting *) data)->tallies;
-  guint32 *number = &catalog->by_name[slice->name_id];
+  const char *name = ref.track->names->pdata[name_id];
+  guint32 *number = &catalog->by_name[name_id];
 
   if (*number == NOT_MET)
     {
-      guint32 id = thr_string_pool_intern (catalog->stems, find_stem (catalog->class, slice->name));
+      guint32 id = thr_string_pool_intern (catalog->stems, find_stem (catalog->class, name));
       const char *stem = thr_string_pool_get (catalog->stems, id).data;
 
       if (id == catalog->by_stem->len)
         {
           g_array_append_vals (
               tallies,
-              &(Tally){
-                  { catalog->class, stem, slice->name }, tallies->len, .longest = -1, .longest_later = -1 },
+              &(Tally){ { catalog->class, stem, name }, tallies->len, .longest = -1, .longest_later = -1 },
               1);
           g_array_append_val (catalog->by_stem, tallies->len);
         }
       *number = g_array_index (catalog->by_stem, guint32, id);
-      if (g_array_index (tallies, Tally, *number - 1).group.name != slice->name)
+      if (g_array_index (tallies, Tally, *number - 1).group.name != name)
         g_array_index (tallies, Tally, *number - 1).group.name = stem;
     }
   g_array_index (tallies, Tally, *number - 1).n_durations++;
@@ -176,22 +190,23 @@ measure_possible (const ThrSliceRanking *self, ThrSliceRef ref, const ThrSlice *
 }
 
 static void
-store_slice (Catalog *catalog, ThrSliceRef ref, const ThrSlice *slice, gpointer data)
+store_slice (Catalog *catalog, ThrSliceRef ref, guint32 name_id, gpointer data)
 {
+  ThrSlice slice = thr_slice_ref_get (ref);
   const Sorting *sorting = data;
-  Tally *tally = &g_array_index (sorting->tallies, Tally, catalog->by_name[slice->name_id] - 1);
+  Tally *tally = &g_array_index (sorting->tallies, Tally, catalog->by_name[name_id] - 1);
   const ThrSliceRow *row = &ref.track->rows[ref.depth];
-  ThrTime duration = slice->end - slice->start;
+  ThrTime duration = slice.end - slice.start;
 
-  if (slice->ending != THR_SLICE_CLOSED)
+  if (slice.ending != THR_SLICE_CLOSED)
     tally->group.n_unfinished++;
-  else if (tally->n_durations > 0 && thr_slice_track_is_resumed (ref.track, slice))
+  else if (tally->n_durations > 0 && thr_slice_track_is_resumed (ref.track, &slice))
     sorting->durations[tally->first + tally->n_durations - 1] += duration;
   else
     sorting->durations[tally->first + tally->n_durations++] = duration;
-  if (slice->ending == THR_SLICE_CUT)
+  if (slice.ending == THR_SLICE_CUT)
     tally->group.longest_possible =
-        MAX (tally->group.longest_possible, measure_possible (sorting->ranking, ref, slice));
+        MAX (tally->group.longest_possible, measure_possible (sorting->ranking, ref, &slice));
 
   if (duration > tally->longest)
     {
@@ -204,9 +219,9 @@ store_slice (Catalog *catalog, ThrSliceRef ref, const ThrSlice *slice, gpointer 
       tally->group.longest_later = ref;
     }
   if (tally->last_row == row && catalog->class->is_annotation)
-    sorting->intervals[tally->first + tally->n_intervals++] = slice->start - tally->last_start;
+    sorting->intervals[tally->first + tally->n_intervals++] = slice.start - tally->last_start;
   tally->last_row = row;
-  tally->last_start = slice->start;
+  tally->last_start = slice.start;
 }
 
 static gboolean
@@ -263,7 +278,7 @@ fill_groups (ThrSliceRanking *self, GArray *tallies, GCancellable *cancellable, 
 
   durations = g_new (ThrTime, n_slices + 1);
   intervals = g_new (ThrTime, n_slices + 1);
-  foreach_slice (self, store_slice, &(Sorting){ tallies, durations, intervals, self }, cancellable);
+  foreach_slice (self, store_slice, TRUE, &(Sorting){ tallies, durations, intervals, self }, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
@@ -291,7 +306,7 @@ thr_slice_ranking_new (const ThrSliceQuery *query, GCancellable *cancellable, GE
   *self =
       (ThrSliceRanking){ { thr_tracks_ref (query->tracks), query->from, query->to,
                            g_memdup2 (query->tasks, query->tasks != NULL ? query->tracks->trace->n_tasks : 0),
-                           query->takes_track },
+                           query->takes_track, .only_track = query->only_track },
                          g_array_new (FALSE, FALSE, sizeof (ThrSliceGroup)),
                          g_ptr_array_new_with_free_func (catalog_free),
                          g_array_new (FALSE, FALSE, sizeof (guint32)) };
@@ -308,7 +323,7 @@ thr_slice_ranking_new (const ThrSliceQuery *query, GCancellable *cancellable, GE
   if (!thr_memory_check (n_names * 3 * sizeof (Tally), error))
     return NULL;
 
-  foreach_slice (self, count_slice, &(Sorting){ tallies }, cancellable);
+  foreach_slice (self, count_slice, FALSE, &(Sorting){ tallies }, cancellable);
   return fill_groups (self, tallies, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -365,19 +380,20 @@ measure_lateness (Choosing *self, ThrSliceCase *found, ThrTime start)
 }
 
 static void
-offer_case (Catalog *catalog, ThrSliceRef ref, const ThrSlice *slice, gpointer data)
+offer_case (Catalog *catalog, ThrSliceRef ref, guint32 name_id, gpointer data)
 {
+  ThrSlice slice = thr_slice_ref_get (ref);
   Choosing *self = data;
   const ThrSliceCaseQuery *query = self->query;
   const ThrSliceRanking *ranking = self->result->ranking;
-  ThrSliceCase found = { ref, g_array_index (ranking->places, guint32, catalog->by_name[slice->name_id] - 1),
-                         slice->end - slice->start };
+  ThrSliceCase found = { ref, g_array_index (ranking->places, guint32, catalog->by_name[name_id] - 1),
+                         slice.end - slice.start };
   GArray *worst = self->result->worst;
 
   if ((query->group != THR_GROUP_ALL && found.group != query->group)
-      || (query->name != NULL && !g_str_equal (query->name, slice->name)
+      || (query->name != NULL && !g_str_equal (query->name, slice.name)
           && !g_str_equal (query->name, thr_slice_ranking_get (ranking, found.group)->stem))
-      || (query->are_late_starts && !measure_lateness (self, &found, slice->start)))
+      || (query->are_late_starts && !measure_lateness (self, &found, slice.start)))
     return;
 
   thr_histogram_add (&self->result->histogram, found.amount);
@@ -401,7 +417,7 @@ thr_slice_cases_new (ThrSliceRanking *ranking,
 
   *self = (ThrSliceCases){ thr_slice_ranking_ref (ranking), query->are_late_starts,
                            g_array_new (FALSE, FALSE, sizeof (ThrSliceCase)) };
-  foreach_slice (ranking, offer_case, &(Choosing){ self, query, query->n_worst > 0 ? -1 : G_MAXINT64 },
+  foreach_slice (ranking, offer_case, TRUE, &(Choosing){ self, query, query->n_worst > 0 ? -1 : G_MAXINT64 },
                  cancellable);
   keep_worst_cases (self->worst, query->n_worst);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);

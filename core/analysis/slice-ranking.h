@@ -19,6 +19,8 @@ typedef struct
 
   /* Unless it is NULL: only the groups with this stem, or with a slice of this name. */
   const char *name;
+
+  const ThrSliceTrack *only_track; /* may be NULL */
 } ThrSliceQuery;
 
 /* The slices of one kind and name. Those of a program are also one group if their names differ only by a

@@ -195,8 +195,7 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
     case THR_COUNTER_TIMERLAT_THREAD:
     case THR_COUNTER_LONGEST_NOISE:
     case THR_COUNTER_TOTAL_NOISE:
-      return thr_time_format_duration (THR_UNIT_NANOSECONDS,
-                                       (ThrTime) CLAMP (value, 0, (double) THR_TIME_MAX));
+      return thr_time_format_duration (THR_UNIT_NANOSECONDS, (ThrTime) CLAMP (value, 0, 0x1p62));
     case THR_COUNTER_TEMPERATURE:
       return g_strdup_printf ("%.*g °C", n_digits + 1, value / 1000);
     default:

@@ -102,6 +102,21 @@ void thr_slice_track_free (ThrSliceTrack *self);
 
 ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index);
 
+#define THR_SLICE_LOOKAHEAD 16
+
+/* For a loop over a row, whose entries are far apart: fetches the times of a slice some way after @index. */
+static inline void
+thr_slice_track_look_ahead (const ThrSliceTrack *self, guint32 depth, guint32 index)
+{
+  const ThrSliceRow *row = &self->rows[depth];
+
+  if (row->length - index > THR_SLICE_LOOKAHEAD && row->times == NULL)
+    {
+      thr_trace_prefetch_entry_time (self->trace, row->slices[index + THR_SLICE_LOOKAHEAD].start);
+      thr_trace_prefetch_entry_time (self->trace, row->slices[index + THR_SLICE_LOOKAHEAD].end);
+    }
+}
+
 /* The slices at @depth, whose holders are the ids of their names. */
 ThrIntervals thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth);
 

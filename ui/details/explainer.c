@@ -219,10 +219,12 @@ pin_lanes (ThrExplainer *self, ThrAccount *account)
   else if (explanation->subject.kind != THR_SUBJECT_WAIT)
     add_path_places (places, explanation);
   if (explanation->queueing != NULL)
-    add_cpu_places (places, explanation->queueing);
-  if (explanation->subject.kind == THR_SUBJECT_WAIT
-      && explanation->queueing->waker.context == THR_CONTEXT_TASK)
-    add_task_place (places, explanation->queueing->waker.task);
+    {
+      add_cpu_places (places, explanation->queueing);
+      if (explanation->subject.kind == THR_SUBJECT_WAIT
+          && explanation->queueing->waker.context == THR_CONTEXT_TASK)
+        add_task_place (places, explanation->queueing->waker.task);
+    }
 
   thr_view_state_show_path (self->view_state, self->on_path);
   thr_view_state_pin_places (self->view_state, places);

@@ -109,38 +109,18 @@ is_outlier (ThrTime duration, const ThrDurationSummary *all, int factor)
 static gboolean
 is_watched (const ThrSliceTrack *track)
 {
-  return track->class->placement == THR_IN_CPU_LANE
-         || (track->class->is_annotation && thr_track_is_explainable (track));
-}
-
-static ThrTime
-get_interrupt_limit (const Search *self, const ThrSliceGroup *group, const ThrSlice *slice)
-{
-  if (group->class != &thr_irq_track)
-    return MIN_SOFTIRQ;
-  return g_str_equal (thr_trace_get_entry_type (self->trace, slice->start_entry)->name, "irq_handler_entry")
-             ? MIN_DEVICE_IRQ
-             : MIN_VECTOR;
+  return track->class->is_annotation && thr_track_is_explainable (track);
 }
 
 static void
 offer_group (Search *self, const ThrSliceGroup *group)
 {
-  ThrSliceRef ref = group->class->is_annotation ? group->longest_later : group->longest;
+  ThrSliceRef ref = group->longest_later;
   ThrSubject subject;
   ThrSlice slice;
 
   if (ref.track == NULL || (slice = thr_slice_ref_get (ref)).ending == THR_SLICE_CUT)
     return;
-
-  if (!group->class->is_annotation)
-    {
-      if (slice.ending == THR_SLICE_CLOSED
-          && slice.end - slice.start >= get_interrupt_limit (self, group, &slice))
-        offer (self, THR_FINDING_LONG_INTERRUPT, slice.end - slice.start,
-               (ThrSubject){ THR_SUBJECT_SLICE, THR_TASK_NONE, slice.start, slice.end, ref });
-      return;
-    }
 
   subject = thr_subject_for_slice (ref);
   subject.median = group->durations.p50;
@@ -160,6 +140,60 @@ offer_slices (Search *self, GError **error)
   for (guint i = 0; ranking != NULL && i < ranking->groups->len; i++)
     offer_group (self, thr_slice_ranking_get (ranking, i));
   return ranking != NULL;
+}
+
+static ThrTime
+get_interrupt_limit (const ThrSliceTrack *track, const ThrSlice *slice)
+{
+  if (track->class != &thr_irq_track)
+    return MIN_SOFTIRQ;
+  return g_str_equal (thr_trace_get_entry_type (track->trace, slice->start_entry)->name, "irq_handler_entry")
+             ? MIN_DEVICE_IRQ
+             : MIN_VECTOR;
+}
+
+typedef struct
+{
+  const Search *search;
+  ThrSubject *longest; /* of each slice track */
+} InterruptSurvey;
+
+static void
+survey_interrupts (gsize index, guint worker, gpointer data)
+{
+  const InterruptSurvey *survey = data;
+  const ThrFindingsQuery *query = survey->search->query;
+  ThrSubject *longest = &survey->longest[index];
+  ThrSliceRef ref = { query->tracks->slices->pdata[index] };
+
+  for (; ref.track->class->placement == THR_IN_CPU_LANE && ref.index < ref.track->rows[0].length
+         && !thr_should_stop (ref.index, survey->search->cancellable);
+       ref.index++)
+    {
+      ThrSlice slice = thr_slice_ref_get (ref);
+
+      thr_slice_track_look_ahead (ref.track, 0, ref.index);
+      if (slice.end - slice.start >= MAX (MIN_DEVICE_IRQ, longest->to - longest->from)
+          && slice.ending == THR_SLICE_CLOSED && slice.end > query->from && slice.start < query->to
+          && slice.end - slice.start >= get_interrupt_limit (ref.track, &slice))
+        *longest = (ThrSubject){ THR_SUBJECT_SLICE, THR_TASK_NONE, slice.start, slice.end, ref };
+    }
+}
+
+static gboolean
+offer_interrupts (Search *self, GError **error)
+{
+  guint n_tracks = self->query->tracks->slices->len;
+  g_autofree ThrSubject *longest = g_new0 (ThrSubject, n_tracks);
+
+  if (!thr_parallel_for (n_tracks, survey_interrupts, &(InterruptSurvey){ self, longest }, self->cancellable,
+                         error))
+    return FALSE;
+
+  for (guint i = 0; i < n_tracks; i++)
+    if (longest[i].slice.track != NULL)
+      offer (self, THR_FINDING_LONG_INTERRUPT, longest[i].to - longest[i].from, longest[i]);
+  return TRUE;
 }
 
 static void
@@ -534,7 +568,8 @@ thr_findings_find (const ThrFindingsQuery *query, GCancellable *cancellable, GEr
   /* Ticks of no known length cannot be held against a limit. */
   offer_worst_sample (&search);
   if (trace->time_unit == THR_UNIT_NANOSECONDS
-      && !(offer_slices (&search, error) && offer_real_time (&search, error) && offer_spans (&search, error)))
+      && !(offer_slices (&search, error) && offer_interrupts (&search, error)
+           && offer_real_time (&search, error) && offer_spans (&search, error)))
     return NULL;
 
   has_losses = describe_losses (&search, &losses);

@@ -68,6 +68,20 @@ thr_subject_for_case (const ThrSliceCases *cases, guint index)
   return subject;
 }
 
+#define MAX_RANKED_SLICES 200000
+#define N_NEIGHBOURS 10000
+
+static gboolean
+has_many_slices (const ThrTracks *tracks, const ThrTrackClass *class)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < tracks->slices->len; i++)
+    if (((const ThrSliceTrack *) tracks->slices->pdata[i])->class == class)
+      count += ((const ThrSliceTrack *) tracks->slices->pdata[i])->n_slices;
+  return count > MAX_RANKED_SLICES;
+}
+
 gboolean
 thr_subject_find_median (ThrSubject *self, ThrTracks *tracks, GCancellable *cancellable, GError **error)
 {
@@ -78,6 +92,21 @@ thr_subject_find_median (ThrSubject *self, ThrTracks *tracks, GCancellable *canc
     return TRUE;
 
   query.name = thr_slice_ref_get (self->slice).name;
+  if (has_many_slices (tracks, self->slice.track->class))
+    {
+      ThrSliceRef slice = self->slice;
+
+      query.only_track = slice.track;
+      query.from =
+          thr_slice_track_get (slice.track, slice.depth, slice.index - MIN (slice.index, N_NEIGHBOURS)).start;
+      query.to =
+          thr_slice_track_get (
+              slice.track, slice.depth,
+              slice.index + MIN (slice.track->rows[slice.depth].length - 1 - slice.index, N_NEIGHBOURS))
+              .end
+          + 1;
+    }
+
   ranking = thr_slice_ranking_new (&query, cancellable, error);
   for (guint i = 0; ranking != NULL && i < ranking->groups->len; i++)
     if (thr_slice_ranking_get (ranking, i)->class == self->slice.track->class)

@@ -40,7 +40,8 @@ ThrSubject thr_subject_for_slice (ThrSliceRef slice);
 /* The slice, with its median; or for a late start, the time by which it was late. */
 ThrSubject thr_subject_for_case (const ThrSliceCases *cases, guint index);
 
-/* Gives a slice its `median`, if it has none. Blocks, and fails as thr_slice_ranking_new() does. */
+/* Gives a slice its `median`, if it has none. Where there are too many to be quick, it is that of its
+ * neighbours on its track. Blocks, and fails as thr_slice_ranking_new() does. */
 gboolean
 thr_subject_find_median (ThrSubject *self, ThrTracks *tracks, GCancellable *cancellable, GError **error);
 
