@@ -45,13 +45,23 @@ static void
 test_first_screen (void)
 {
   ThrWindow *window = open_planted ();
+  g_autoptr (ThrTrace) old = NULL;
   const ThrSubject *subject;
+  ThrTime from;
 
   g_assert_true (thr_test_window_shows (window, "For * ms, *"));
   thr_test_click (GTK_WIDGET (window), "Explain");
   subject = wait_for_subject (window);
   g_assert_true (thr_slice_ref_equal (thr_view_state_get_bar (thr_test_window_get_view_state (window))->slice,
                                       subject->slice));
+  assert_pinned (window, "Critical path, *");
+
+  /* It is part of the view that a reload keeps. */
+  from = subject->from;
+  old = thr_trace_ref (thr_document_get_trace (thr_test_window_get_document (window)));
+  thr_test_window_activate (window, "reload", NULL);
+  thr_test_wait_until (thr_document_get_trace (thr_test_window_get_document (window)) != old);
+  g_assert_cmpint (wait_for_subject (window)->from, ==, from);
   assert_pinned (window, "Critical path, *");
 }
 

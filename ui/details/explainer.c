@@ -205,14 +205,19 @@ add_sample_places (GArray *places, const ThrExplanation *explanation)
 
 /* A path with no causes to show needs no lane. */
 static void
+show_path (ThrExplainer *self, ThrAccount *account)
+{
+  g_clear_pointer (&self->on_path, thr_account_unref);
+  if (account->sections[THR_SECTION_CAUSES].lines->len > 0)
+    self->on_path = thr_account_ref (account);
+  thr_view_state_show_path (self->view_state, self->on_path);
+}
+
+static void
 pin_lanes (ThrExplainer *self, ThrAccount *account)
 {
   const ThrExplanation *explanation = account->explanation;
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (ThrPlace));
-
-  g_clear_pointer (&self->on_path, thr_account_unref);
-  if (account->sections[THR_SECTION_CAUSES].lines->len > 0)
-    self->on_path = thr_account_ref (account);
 
   if (explanation->subject.kind == THR_SUBJECT_SAMPLE)
     add_sample_places (places, explanation);
@@ -226,7 +231,6 @@ pin_lanes (ThrExplainer *self, ThrAccount *account)
         add_task_place (places, explanation->queueing->waker.task);
     }
 
-  thr_view_state_show_path (self->view_state, self->on_path);
   thr_view_state_pin_places (self->view_state, places);
 
   /* The task's own lane may be far below those that explain its wait. */
@@ -242,7 +246,11 @@ on_explained (gpointer owner, gpointer data, const GError *error)
 
   if (error != NULL)
     g_signal_emit (self, failed_signal, 0, error->message);
-  else if (work->pins_lanes)
+
+  /* A workspace has the other lanes of a restored slice. */
+  if (error == NULL && (work->pins_lanes || work->subject.kind == THR_SUBJECT_SLICE))
+    show_path (self, work->account);
+  if (error == NULL && work->pins_lanes)
     pin_lanes (self, work->account);
   show (self, work->account, g_steal_pointer (&work->standing));
 }

@@ -242,6 +242,9 @@ show_path (ThrGraph *self, ThrAccount *account)
   thr_path_lane_set_account (self->path_lane, account);
   thr_lane_model_set_shown (get_model (self), self->path_lane, account != NULL);
   thr_lane_model_set_pinned (get_model (self), self->path_lane, account != NULL);
+  if (account != NULL)
+    thr_lane_model_move (get_model (self), self->path_lane,
+                         thr_lane_model_get_pinned (get_model (self))->pdata[0]);
   thr_lane_model_announce_change (get_model (self));
   thr_lane_model_thaw (get_model (self));
 }
