@@ -458,10 +458,18 @@ thr_trace_page_summarize (ThrTracePage *self)
   return g_string_free (text, FALSE);
 }
 
+/* GTK may keep a closed dialog's table of actions, and some of those actions hold the whole trace. */
+static void
+take_back_actions (GtkWidget *dialog)
+{
+  gtk_widget_insert_action_group (dialog, "win", NULL);
+}
+
 void
 thr_trace_page_present_dialog (ThrTracePage *self, const char *name, GtkWindow *dialog)
 {
   gtk_widget_insert_action_group (GTK_WIDGET (dialog), "win", G_ACTION_GROUP (self->actions));
+  g_signal_connect (dialog, "unrealize", G_CALLBACK (take_back_actions), NULL);
   thr_widget_present_dialog (GTK_WIDGET (self), name, dialog);
 }
 

@@ -594,6 +594,10 @@ thr_window_dispose (GObject *object)
 
   forget_load (self);
   g_clear_pointer (&self->incomplete, thr_session_unref);
+
+  /* GTK may keep a closed window, and some actions hold the whole trace. */
+  if (self->page != NULL)
+    offer_page_actions (self, FALSE);
   self->page = NULL;
 
   G_OBJECT_CLASS (thr_window_parent_class)->dispose (object);
