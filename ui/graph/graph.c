@@ -59,9 +59,13 @@ offer_to_unhide (ThrGraph *self, ThrLane *lane)
 {
   AdwToast *toast = thr_widget_show_toast (GTK_WIDGET (self), _ ("A rule hides the lane “%s”"), lane->title);
 
-  if (toast != NULL && g_utf8_validate (lane->key, -1, NULL))
-    g_object_set (toast, "button-label", _ ("_Show Again"), "action-target", g_variant_new_string (lane->key),
-                  "action-name", "win.show-lane", NULL);
+  if (toast == NULL || !g_utf8_validate (lane->key, -1, NULL))
+    return;
+
+  /* One by one, as the button must have its target before its action. */
+  adw_toast_set_button_label (toast, _ ("_Show Again"));
+  adw_toast_set_action_target (toast, "s", lane->key);
+  adw_toast_set_action_name (toast, "win.show-lane");
 }
 
 void
