@@ -390,6 +390,10 @@ run_row (ThrCommandPalette *self, GtkListBoxRow *row)
   g_action_parse_detailed_name (g_object_get_data (G_OBJECT (row), COMMAND_KEY), &action, &target, NULL);
   gtk_window_destroy (GTK_WINDOW (self));
   gtk_widget_activate_action_variant (window, action, target);
+
+  /* The keys for lanes work only in the graph. */
+  if (g_str_has_suffix (action, "-lane"))
+    gtk_widget_activate_action (window, "win.focus-graph", NULL);
 }
 
 static void
