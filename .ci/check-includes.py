@@ -35,8 +35,8 @@ BELOW: dict[str, list[str]] = {
 LAYERS_WITH_GTK = {"ui/", "app/window/"}
 
 # Everything else uses thr_trace_get_entry_time() and its kin, so that the storage can change.
-MAY_TOUCH_ENTRY_COLUMNS = ("core/model/", "core/import/", "core/pixels/")
-ENTRY_COLUMN = re.compile(r"\bentries(\.|->)(time|task|subject|type|stream|detail|locator_\w+|memory)\b")
+MAY_TOUCH_ENTRY_COLUMNS = ("core/model/", "core/import/")
+ENTRY_COLUMN = re.compile(r"\bentries(\.|->)(time|locator|task|subject|kind|tables|memory)\b")
 
 # Background work is a ThrJob, which may spread itself over the cores with thr_parallel_for().
 MAY_START_THREADS = ("core/base/job.c", "core/base/parallel.c")

@@ -74,7 +74,7 @@ typedef struct
 static gboolean
 starts_with_switch (const ThrTrace *trace, const ThrCpuRuns *runs, guint32 run)
 {
-  return runs->task[run] != THR_TASK_LOST
+  return thr_cpu_runs_get_task (runs, run) != THR_TASK_LOST
          && thr_trace_get_entry_type (trace, runs->start[run])->role == THR_ROLE_SWITCH;
 }
 
@@ -88,7 +88,7 @@ add_runs (const CpusJob *job, ThrCpuId cpu, CpusRow *row)
 
   for (guint32 i = first > 0 ? first - 1 : 0; i < end && !thr_should_stop (i, job->cancellable); i++)
     {
-      ThrTaskId task = runs->task[i];
+      ThrTaskId task = thr_cpu_runs_get_task (runs, i);
       ThrTime start, stop;
 
       row->switches += i >= first && starts_with_switch (trace, runs, i);
@@ -902,7 +902,7 @@ prefetch_span (const ThrTrace *trace, const ThrThreadSpans *spans, guint32 span)
 {
   thr_trace_prefetch_entry_time (trace, spans->start[span]);
   if (spans->state[span] == THR_THREAD_RUNNING)
-    thr_trace_prefetch_entry_type_and_cpu (trace, spans->start[span]);
+    thr_trace_prefetch_entry_kind (trace, spans->start[span]);
 }
 
 /* Fills the counts and the place of @row, and the time in each of the @states. */

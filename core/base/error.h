@@ -12,11 +12,11 @@ typedef enum
   THR_ERROR_UNSUPPORTED,    /* a trace, of a version or kind that we cannot read */
   THR_ERROR_TRUNCATED,
   THR_ERROR_DAMAGED,
-  THR_ERROR_LIMIT, /* past a documented limit */
-  THR_ERROR_NO_MEMORY,
-  THR_ERROR_USAGE,    /* a bad option, value or expression */
-  THR_ERROR_IS_INPUT, /* an output would be written over what it is made from */
-  THR_ERROR_CHANGED,  /* a file was rewritten or cut after it was opened */
+  THR_ERROR_LIMIT,     /* past a documented limit */
+  THR_ERROR_NO_MEMORY, /* nor room on disk, for what may go there */
+  THR_ERROR_USAGE,     /* a bad option, value or expression */
+  THR_ERROR_IS_INPUT,  /* an output would be written over what it is made from */
+  THR_ERROR_CHANGED,   /* a file was rewritten or cut after it was opened */
 } ThrError;
 
 GQuark thr_error_quark (void);

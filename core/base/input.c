@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/shared.h"
+#include "core/base/storage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -113,15 +114,10 @@ static ThrInput *
 temporary_input_new (const ThrInput *original, GError **error)
 {
   g_autoptr (ThrInput) self = input_new (original->path);
-  g_autofree char *name = NULL;
 
   self->identity = original->identity;
-  self->fd = g_file_open_tmp ("thresher-XXXXXX", &name, error);
-  if (self->fd < 0)
-    return NULL;
-
-  g_unlink (name);
-  return g_steal_pointer (&self);
+  self->fd = thr_scratch_file_open (error);
+  return self->fd >= 0 ? g_steal_pointer (&self) : NULL;
 }
 
 static gboolean

@@ -19,22 +19,6 @@ thr_growth_get_limit (guint64 size)
   return allowance + THR_MAX_GROWTH * size;
 }
 
-/* Zeroed memory for arrays of millions of items. It grows without copying, uses
- * huge pages where it can, and costs only the pages that are touched. */
-
-/* Start from all zeros. */
-typedef struct
-{
-  gpointer data;
-  gsize capacity;
-} ThrRegion;
-
-/* Makes room for at least @size bytes, which may move `data`. */
-gboolean thr_region_reserve (ThrRegion *self, gsize size, GError **error);
-void thr_region_clear (ThrRegion *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrRegion, thr_region_clear)
-
 /* Makes the heap keep to `ulimit -v` predictably. Call it before any thread is started. */
 void thr_memory_set_up (void);
 
@@ -48,6 +32,10 @@ guint64 thr_memory_get_available (void);
 
 /* The same, from the proc/ and sys/ folders below @root. */
 guint64 thr_memory_get_available_at (const char *root);
+
+/* Whether @size more bytes would leave at least as much free as this process then holds. The rest is for
+ * what cannot go to disk, and for the page cache. */
+gboolean thr_memory_can_spare (guint64 size);
 
 /* Fails with THR_ERROR_NO_MEMORY if @size more bytes would leave the system short.
  * Small sizes pass at no cost. */

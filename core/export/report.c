@@ -142,7 +142,7 @@ append_jsonl_entry (Writer *writer, ThrEntryCursor *cursor)
       thr_json_value (&json, members[i].key, &value);
     }
   append_fields (&json, cursor);
-  thr_json_int (&json, "visible", writer->visibility->visible[cursor->entry]);
+  thr_json_int (&json, "visible", thr_visibility_get_flags (writer->visibility, cursor->entry));
   append_marker_keys (&json, cursor);
 
   value = get_value (writer, THR_COLUMN_BUFFER, cursor);

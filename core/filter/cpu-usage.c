@@ -4,15 +4,12 @@
 
 #include "core/filter/rule.h"
 
-/* Tables of tasks are by ThrTaskId plus this, so that THR_TASK_LOST and THR_TASK_NONE come first. */
-#define TASK_OFFSET 2
-
 struct _ThrCpuUsage
 {
   const ThrTrace *trace;
-  guint8 *task_uses; /* ThrUse */
-  guint32 *task_families;
-  guint8 *is_ticked; /* by ThrTypeId */
+  guint8 *task_uses;      /* ThrUse, by ThrTaskId plus THR_TASK_BIAS */
+  guint32 *task_families; /* likewise */
+  guint8 *is_ticked;      /* by ThrTypeId */
 
   /* Later rules may share these, so they never change. Each may be NULL. */
   GPtrArray *run_trees;        /* by ThrCpuId */
@@ -25,18 +22,18 @@ thr_cpu_usage_new (const ThrTrace *trace, const guint8 *task_bits, const guint8 
 {
   ThrCpuUsage *self = g_new0 (ThrCpuUsage, 1);
 
-  G_STATIC_ASSERT ((ThrTaskId) (THR_TASK_LOST + TASK_OFFSET) == 0);
+  G_STATIC_ASSERT ((ThrTaskId) (THR_TASK_LOST + THR_TASK_BIAS) == 0);
   self->trace = trace;
-  self->task_uses = memset (g_malloc (trace->n_tasks + TASK_OFFSET), THR_USE_UNKNOWN, TASK_OFFSET);
-  self->task_families = g_new0 (guint32, trace->n_tasks + TASK_OFFSET);
+  self->task_uses = memset (g_malloc (trace->n_tasks + THR_TASK_BIAS), THR_USE_UNKNOWN, THR_TASK_BIAS);
+  self->task_families = g_new0 (guint32, trace->n_tasks + THR_TASK_BIAS);
   self->is_ticked = g_new0 (guint8, trace->types->len + 1);
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     {
       ThrUse use = task_bits[task] & THR_VISIBLE_GRAPH ? THR_USE_BUSY : THR_USE_HIDDEN;
 
-      self->task_uses[task + TASK_OFFSET] = thr_task_is_idle (&trace->tasks[task]) ? THR_USE_NONE : use;
-      self->task_families[task + TASK_OFFSET] = trace->tasks[task].family;
+      self->task_uses[task + THR_TASK_BIAS] = thr_task_is_idle (&trace->tasks[task]) ? THR_USE_NONE : use;
+      self->task_families[task + THR_TASK_BIAS] = trace->tasks[task].family;
     }
   for (guint type = 0; type < trace->types->len; type++)
     self->is_ticked[type] = (type_bits[type] & THR_VISIBLE_EVENT) != 0;
@@ -64,7 +61,7 @@ read_runs (const ThrIntervals *intervals, guint32 first, guint count, ThrInterva
 
   for (guint32 run = first; run < first + count; run++)
     {
-      ThrTaskId task = cpu->runs.task[run] + TASK_OFFSET;
+      ThrTaskId task = thr_cpu_runs_get_task (&cpu->runs, run) + THR_TASK_BIAS;
       ThrTime end = run + 1 < cpu->runs.length
                         ? thr_trace_get_entry_time (self->trace, cpu->runs.start[run + 1])
                         : MAX (cpu->source->end + 1, time);
@@ -208,7 +205,7 @@ thr_cpu_usage_index (ThrCpuUsage *self,
                      GError **error)
 {
   if (earlier != NULL && earlier->run_trees != NULL
-      && memcmp (self->task_uses, earlier->task_uses, self->trace->n_tasks + TASK_OFFSET) == 0)
+      && memcmp (self->task_uses, earlier->task_uses, self->trace->n_tasks + THR_TASK_BIAS) == 0)
     self->run_trees = g_ptr_array_ref (earlier->run_trees);
   else if (!index_runs (self, cancellable, error))
     return FALSE;

@@ -5,6 +5,7 @@
 #define FAN_OUT_BITS 3
 #define FAN_OUT (1u << FAN_OUT_BITS)
 #define MAX_LEVELS 10
+#define MIN_LEAF_SHIFT 8
 
 struct _ThrTickIndex
 {
@@ -31,7 +32,8 @@ thr_tick_index_new (const ThrTrace *trace, const ThrBitmap *ticked)
     self->cpu_of_stream[i] = trace->streams[i].cpu;
 
   self->n_words = MAX ((trace->n_cpus + 63) / 64, 1);
-  self->leaf_shift = g_bit_storage (64 * self->n_words - 1);
+  self->leaf_shift =
+      CLAMP (g_bit_storage (64 * self->n_words - 1), MIN_LEAF_SHIFT, g_bit_storage (THR_BLOCK_LENGTH - 1));
   for (n_nodes = ((gsize) trace->entries.length >> self->leaf_shift) + 1; n_nodes > 0; n_nodes /= FAN_OUT)
     {
       self->n_nodes[self->n_levels] = n_nodes;
@@ -61,50 +63,72 @@ scan_entries (const ThrTickIndex *self, gsize first, gsize end, guint64 *restric
 {
   for (gsize start = first / 64 * 64; start < end; start += 64)
     {
-      const ThrStreamId *streams =
-          thr_trace_get_entry_block (self->trace, start, MIN (start + 64, end)).stream;
+      ThrEntryBlock block = thr_entries_get_block (&self->trace->entries, start / THR_BLOCK_LENGTH);
+      const guint16 *codes = block.kind + start % THR_BLOCK_LENGTH;
       guint64 ticks = self->ticked->words[start / 64];
-      guint64 first_word = 0; /* kept in a register, as it is usually the only one */
 
       ticks &= first > start ? G_MAXUINT64 << (first - start) : G_MAXUINT64;
       ticks &= end < start + 64 ? ~(G_MAXUINT64 << (end - start)) : G_MAXUINT64;
       for (; ticks != 0; ticks &= ticks - 1)
         {
-          guint cpu = self->cpu_of_stream[streams[__builtin_ctzll (ticks)]];
+          guint cpu = self->cpu_of_stream[block.kinds[codes[__builtin_ctzll (ticks)]].stream];
 
-          if (self->n_words == 1)
-            first_word |= G_GUINT64_CONSTANT (1) << cpu;
-          else
-            cpus[cpu / 64] |= G_GUINT64_CONSTANT (1) << cpu % 64;
+          cpus[cpu / 64] |= G_GUINT64_CONSTANT (1) << cpu % 64;
         }
-      cpus[0] |= first_word;
     }
 }
 
-/* Whether 64 entries are all of one stream, as is common when a CPU is busy. */
-static gboolean
-is_one_stream (const ThrStreamId *streams)
+/* Of 64 entries, with the set of each code in @sets. */
+static inline guint64
+join_sets (const guint64 *sets, const guint16 *codes, guint64 ticks)
 {
-  ThrStreamId differences = 0;
+  guint64 found = 0, others = 0;
 
-  for (guint i = 0; i < 64; i++) /* vectorised */
-    differences |= streams[i] ^ streams[0];
-  return differences == 0;
+  if (ticks != G_MAXUINT64)
+    for (; ticks != 0; ticks &= ticks - 1)
+      found |= sets[codes[__builtin_ctzll (ticks)]];
+  else
+    for (guint i = 0; i < 64; i += 4)
+      {
+        found |= sets[codes[i]] | sets[codes[i + 1]];
+        others |= sets[codes[i + 2]] | sets[codes[i + 3]];
+      }
+  return found | others;
+}
+
+/* With one word of CPUs, a leaf is done as soon as it has all those of the block. */
+static void
+add_with_few_cpus (ThrTickIndex *self, ThrEntryBlock block)
+{
+  g_autofree guint64 *sets = g_new (guint64, block.n_kinds);
+  guint64 all = 0;
+
+  for (guint code = 0; code < block.n_kinds; code++)
+    all |= sets[code] = G_GUINT64_CONSTANT (1) << self->cpu_of_stream[block.kinds[code].stream];
+
+  for (guint start = 0; start < block.length; start += 64)
+    {
+      guint64 *leaf = get_node (self, 0, (block.first + start) >> self->leaf_shift);
+      guint64 found = start % (1u << self->leaf_shift) > 0 ? *leaf : 0;
+
+      *leaf =
+          found != all
+              ? found | join_sets (sets, block.kind + start, self->ticked->words[(block.first + start) / 64])
+              : all;
+    }
 }
 
 void
-thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end)
+thr_tick_index_add (ThrTickIndex *self, ThrEntryBlock block)
 {
-  for (gsize start = first; start < end; start += 64)
-    {
-      guint64 ticks = self->ticked->words[start / 64];
-      gsize scan_end = MIN (start + 64, end);
+  gsize leaf_length = (gsize) 1 << self->leaf_shift, end = (gsize) block.first + block.length;
 
-      if (ticks != 0 && scan_end == start + 64
-          && is_one_stream (thr_trace_get_entry_block (self->trace, start, scan_end).stream))
-        scan_end = start + __builtin_ctzll (ticks) + 1;
-      scan_entries (self, start, scan_end, get_node (self, 0, start >> self->leaf_shift));
-    }
+  if (self->n_words == 1)
+    add_with_few_cpus (self, block);
+  else
+    for (gsize first = block.first; first < end; first += leaf_length)
+      scan_entries (self, first, MIN (first + leaf_length, end),
+                    get_node (self, 0, first >> self->leaf_shift));
 }
 
 static inline void

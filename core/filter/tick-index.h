@@ -1,7 +1,7 @@
 /* Which CPUs have a tick in any range of entries, found in time that does not grow
  * with the range. It is a tree of sets of CPUs, one bit each.
  *
- * A leaf covers more entries the more CPUs there are, so the tree always takes about
+ * A leaf covers more entries the more CPUs there are, so the tree takes at most about
  * one bit an entry. */
 
 #pragma once
@@ -17,10 +17,8 @@ typedef struct _ThrTickIndex ThrTickIndex;
 ThrTickIndex *thr_tick_index_new (const ThrTrace *trace, const ThrBitmap *ticked);
 void thr_tick_index_free (ThrTickIndex *self);
 
-/* To build it, add all entries once @ticked has them, then finish. Threads may add
- * ranges that start at multiples of this. */
-#define THR_TICK_INDEX_ALIGNMENT ((gsize) 64 << 10)
-void thr_tick_index_add (ThrTickIndex *self, gsize first, gsize end);
+/* To build it, add each block of entries once @ticked has it, on any thread, and then finish. */
+void thr_tick_index_add (ThrTickIndex *self, ThrEntryBlock block);
 void thr_tick_index_finish (ThrTickIndex *self);
 
 /* Fills @found with CPUs that have a tick from entry @first up to @end. It is exact for

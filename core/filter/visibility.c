@@ -11,106 +11,96 @@
 
 #include <glib.h>
 
-/* ANDs flags with what a table gives for each id in a column.
- *
- * Looking up a table cannot be vectorised on every processor, but comparing can. Most
- * rules name a few ids or neighbours, so their table is a few ranges to compare with. */
-
-/* With more, one look-up is quicker than a comparison for each. */
-#define MAX_RANGES 4
-
-/* Ids that lose the same bits. */
+/* The flags of the entries of one block. Most blocks have the same for all, or would but for one rule. */
 typedef struct
 {
-  guint32 first;
-  guint32 extent; /* to the last */
-  guint8 cleared;
-} Range;
+  guint length;
+  guint8 common; /* to be ANDed with each of these */
+  gboolean has_own;
+  guint8 own[THR_BLOCK_LENGTH + 64];
+  guint8 by_code[THR_MAX_CODES]; /* scratch space */
+} Flags;
 
-typedef struct
+/* Looking up a table cannot be vectorised on every processor, but comparing can. With more codes
+ * to compare with than this, one look-up is quicker. */
+#define MAX_COMPARED_CODES 3
+
+static guint8 *
+get_own (Flags *self)
 {
-  guint8 *table; /* NULL if the ranges say it all */
-  Range ranges[MAX_RANGES];
-  guint n_ranges;
-} FlagPass;
-
-static gboolean
-find_ranges (FlagPass *self, const guint8 *table, guint n_ids)
-{
-  for (guint32 id = 0; id < n_ids; id++)
-    {
-      if (table[id] == THR_VISIBLE_ALL)
-        continue;
-
-      if (id > 0 && table[id] == table[id - 1])
-        self->ranges[self->n_ranges - 1].extent++;
-      else if (self->n_ranges < MAX_RANGES)
-        self->ranges[self->n_ranges++] = (Range){ id, 0, THR_VISIBLE_ALL & ~table[id] };
-      else
-        return FALSE;
-    }
-  return TRUE;
+  if (!self->has_own)
+    memset (self->own, THR_VISIBLE_ALL, self->length);
+  self->has_own = TRUE;
+  return self->own;
 }
 
-/* Takes @table, which holds ThrVisibleBits for each id below @n_ids. */
-static FlagPass *
-flag_pass_new (guint8 *table, guint n_ids)
+static void
+and_by_comparing (guint8 *restrict flags,
+                  const guint16 *restrict codes,
+                  guint length,
+                  guint16 code,
+                  guint8 if_equal,
+                  guint8 if_not)
 {
-  FlagPass *self = g_new0 (FlagPass, 1);
+  for (guint i = 0; i < length; i++) /* vectorised */
+    flags[i] &= codes[i] == code ? if_equal : if_not;
+}
 
-  if (find_ranges (self, table, n_ids))
-    g_free (table);
+static void
+and_by_looking_up (guint8 *restrict flags,
+                   const guint16 *restrict codes,
+                   guint length,
+                   const guint8 *restrict table)
+{
+  guint i = 0;
+
+  for (; i + 8 <= length; i += 8)
+    {
+      guint64 found = 0;
+
+#pragma GCC unroll 8
+      for (guint j = 0; j < 8; j++)
+        found |= (guint64) table[codes[i + j]] << 8 * j;
+      found = GUINT64_TO_LE (found & thr_load_u64 (flags + i, FALSE));
+      memcpy (flags + i, &found, sizeof found);
+    }
+  for (; i < length; i++)
+    flags[i] &= table[codes[i]];
+}
+
+/* ANDs the flags with what `by_code` gives for each of @codes. */
+static void
+and_with_table (Flags *self, const guint16 *codes, guint n_codes)
+{
+  const guint8 *table = self->by_code;
+  guint8 any = 0;
+  guint n_fewer = 0, n_more = 0, last_more = 0;
+  guint8 all = THR_VISIBLE_ALL;
+
+  for (guint code = 0; code < n_codes; code++)
+    {
+      any |= table[code];
+      all &= table[code];
+    }
+  for (guint code = 0; code < n_codes; code++)
+    {
+      n_fewer += table[code] != any;
+      n_more += table[code] != all;
+      last_more = table[code] != all ? code : last_more;
+    }
+
+  self->common &= any;
+  if (n_more == 1)
+    and_by_comparing (get_own (self), codes, self->length, last_more, any, all);
+  else if (n_fewer > MAX_COMPARED_CODES)
+    and_by_looking_up (get_own (self), codes, self->length, table);
   else
-    {
-      self->table = table;
-      self->n_ranges = 0;
-    }
-  return self;
+    for (guint code = 0; code < n_codes; code++)
+      if (table[code] != any)
+        and_by_comparing (get_own (self), codes, self->length, code, table[code], any);
 }
 
-static void
-flag_pass_free (FlagPass *self)
-{
-  g_free (self->table);
-  g_free (self);
-}
-
-static void
-flag_pass_run_16 (const FlagPass *self, const guint16 *restrict ids, gsize count, guint8 *restrict visible)
-{
-  const guint8 *table = self->table;
-
-  for (gsize i = 0; table != NULL && i < count; i++)
-    visible[i] &= table[ids[i]];
-
-  for (guint r = 0; r < self->n_ranges; r++)
-    {
-      const guint16 first = self->ranges[r].first, extent = self->ranges[r].extent;
-      const guint8 cleared = self->ranges[r].cleared;
-
-      for (gsize i = 0; i < count; i++) /* vectorised */
-        visible[i] &= ~((guint16) (ids[i] - first) <= extent ? cleared : 0);
-    }
-}
-
-static void
-flag_pass_run_32 (const FlagPass *self, const guint32 *restrict ids, gsize count, guint8 *restrict visible)
-{
-  const guint8 *table = self->table;
-
-  for (gsize i = 0; table != NULL && i < count; i++)
-    visible[i] &= table[ids[i]];
-
-  for (guint r = 0; r < self->n_ranges; r++)
-    {
-      const Range range = self->ranges[r];
-
-      for (gsize i = 0; i < count; i++) /* vectorised */
-        visible[i] &= ~(ids[i] - range.first <= range.extent ? range.cleared : 0);
-    }
-}
-
-/* Compiles the rules of a filter, and applies them to a stretch of entries. */
+/* Compiles the rules of a filter, and applies them to a block of entries. */
 
 /* From `first` up to the next stretch, the time rules leave `bits`. */
 typedef struct
@@ -128,12 +118,10 @@ typedef struct
 
 /* A filter compiled to one lookup table for each kind of rule, so that an entry's
  * flags are a few loads and ANDs however many rules there are. */
-typedef struct
+typedef struct ThrRuleTables
 {
-  const ThrTrace *trace;
-  FlagPass *by_task;
-  FlagPass *by_type;
-  FlagPass *by_stream;
+  const guint8 *by_task, *by_type; /* the visibility's */
+  guint8 *by_stream;
 
   /* An entry wins bits back if its type is in `involving_types`, its subject in
    * `involved` and its own task not hidden. */
@@ -272,10 +260,12 @@ run_expressions (const ThrFilter *filter, GCancellable *cancellable, GError **er
   return g_steal_pointer (&all);
 }
 
-/* @filter and @trace must outlive the result. Blocks to run expressions that have not run yet. */
+/* Blocks to run expressions that have not run yet. */
 static RuleTables *
-rule_tables_new (const ThrFilter *filter, const ThrTrace *trace, GCancellable *cancellable, GError **error)
+rule_tables_new (const ThrVisibility *visibility, GCancellable *cancellable, GError **error)
 {
+  const ThrFilter *filter = visibility->filter;
+  const ThrTrace *trace = visibility->trace;
   GArray *verdicts = run_expressions (filter, cancellable, error);
   RuleTables *self;
 
@@ -284,10 +274,9 @@ rule_tables_new (const ThrFilter *filter, const ThrTrace *trace, GCancellable *c
 
   self = g_new0 (RuleTables, 1);
   self->verdicts = verdicts;
-  self->trace = trace;
-  self->by_task = flag_pass_new (thr_filter_create_table (filter, THR_RULE_TASK, trace), trace->n_tasks);
-  self->by_type = flag_pass_new (thr_filter_create_table (filter, THR_RULE_EVENT, trace), trace->types->len);
-  self->by_stream = flag_pass_new (create_stream_table (filter, trace), trace->n_streams);
+  self->by_task = visibility->task_bits;
+  self->by_type = visibility->type_bits;
+  self->by_stream = create_stream_table (filter, trace);
   if (get_cleared_bits (filter, THR_RULE_TASK, THR_RULE_INVOLVING) != 0)
     create_involving_tables (self, filter, trace);
   self->stretches = create_stretches (filter, &trace->entries);
@@ -297,9 +286,7 @@ rule_tables_new (const ThrFilter *filter, const ThrTrace *trace, GCancellable *c
 static void
 rule_tables_free (RuleTables *self)
 {
-  flag_pass_free (self->by_task);
-  flag_pass_free (self->by_type);
-  flag_pass_free (self->by_stream);
+  g_free (self->by_stream);
   g_free (self->involving_types);
   g_free (self->involved);
   g_free (self->not_hidden);
@@ -308,8 +295,6 @@ rule_tables_free (RuleTables *self)
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (RuleTables, rule_tables_free)
-
 static void
 and_with_bits (guint8 *visible, guint8 bits, gsize count)
 {
@@ -317,71 +302,101 @@ and_with_bits (guint8 *visible, guint8 bits, gsize count)
     visible[i] &= bits;
 }
 
-static void
-add_involved (const RuleTables *self, ThrEntryBlock block, guint8 *restrict visible)
+static inline guint8
+get_involved_bits (const RuleTables *self, ThrTypeId type, ThrTaskId task, ThrTaskId subject)
 {
-  for (gsize i = 0; i < block.length; i++)
-    visible[i] |= self->involving_types[block.type[i]] & self->involved[(ThrTaskId) (block.subject[i] + 1)]
-                  & self->not_hidden[block.task[i]];
+  return self->involving_types[type] & self->involved[(ThrTaskId) (subject + 1)] & self->not_hidden[task];
 }
 
 static void
-apply_stretches (const GArray *stretches, gsize first, gsize count, guint8 *visible)
+add_involved (const RuleTables *self, ThrEntryBlock block, Flags *flags)
+{
+  guint8 bits = 0;
+  guint8 *own;
+
+  for (guint code = 0; code < block.n_tasks; code++)
+    bits |= self->involved[(ThrTaskId) (block.tasks[code] + 1)];
+  if (bits == 0)
+    return;
+
+  own = get_own (flags);
+  and_with_bits (own, flags->common, block.length);
+  flags->common = THR_VISIBLE_ALL;
+  for (guint i = 0; i < block.length; i++)
+    if (self->involved[(ThrTaskId) (block.tasks[block.subject[i]] + 1)] != 0)
+      own[i] |= get_involved_bits (self, block.kinds[block.kind[i]].type, block.tasks[block.task[i]],
+                                   block.tasks[block.subject[i]]);
+}
+
+static void
+apply_stretches (const GArray *stretches, ThrEntryBlock block, Flags *flags)
 {
   for (guint i = 0; i < stretches->len; i++)
     {
       const Stretch *stretch = &g_array_index (stretches, Stretch, i);
-      gsize start = MAX (stretch->first, first);
-      gsize end = i + 1 < stretches->len ? MIN (stretch[1].first, first + count) : first + count;
+      gsize start = MAX (stretch->first, block.first);
+      gsize end =
+          MIN (i + 1 < stretches->len ? stretch[1].first : THR_ENTRY_NONE, block.first + block.length);
 
-      if (start < end && stretch->bits != THR_VISIBLE_ALL)
-        and_with_bits (visible + (start - first), stretch->bits, end - start);
+      if (start + block.length == end)
+        flags->common &= stretch->bits;
+      else if (start < end && stretch->bits != THR_VISIBLE_ALL)
+        and_with_bits (get_own (flags) + (start - block.first), stretch->bits, end - start);
     }
 }
 
-static void
-apply_verdicts (const Verdicts *verdicts, gsize first, gsize count, guint8 *visible)
+static inline guint8
+get_kind_bits (const RuleTables *self, const ThrEntryKind *kind)
 {
-  const guint64 *words = verdicts->hidden->words + first / 64;
-  guint8 kept_bits = ~verdicts->cleared_bits;
-
-  for (gsize start = 0; start < count; start += 64)
-    for (guint64 word = words[start / 64]; word != 0; word &= word - 1)
-      {
-        gsize i = start + __builtin_ctzll (word);
-
-        if (i < count)
-          visible[i] &= kept_bits;
-      }
+  return self->by_type[kind->type] & self->by_stream[kind->stream];
 }
 
-/* Writes the flags of @count entries from @first, a multiple of 64, on to the start of @visible. */
+/* All but the expressions. thr_visibility_get_flags() does the same for one entry. */
 static void
-rule_tables_apply (const RuleTables *self, ThrEntryId first, gsize count, guint8 *visible)
+find_flags (const RuleTables *self, ThrEntryBlock block, Flags *flags)
 {
-  ThrEntryBlock block = thr_trace_get_entry_block (self->trace, first, first + count);
+  guint8 *table = flags->by_code;
+  guint8 of_a_task = self->by_task[block.tasks[block.task[0]]];
 
-  memset (visible, THR_VISIBLE_ALL, count);
-  flag_pass_run_32 (self->by_task, block.task, count, visible);
+  flags->length = block.length;
+  flags->common = THR_VISIBLE_ALL;
+  flags->has_own = FALSE;
+
+  /* No entry was logged by THR_TASK_NONE, so it may have the bits of any other. */
+  for (guint code = 0; code < block.n_tasks; code++)
+    table[code] = block.tasks[code] != THR_TASK_NONE ? self->by_task[block.tasks[code]] : of_a_task;
+  and_with_table (flags, block.task, block.n_tasks);
   if (self->involved != NULL)
-    add_involved (self, block, visible);
-  flag_pass_run_16 (self->by_type, block.type, count, visible);
-  flag_pass_run_16 (self->by_stream, block.stream, count, visible);
-  apply_stretches (self->stretches, first, count, visible);
-  for (guint i = 0; i < self->verdicts->len; i++)
-    apply_verdicts (&g_array_index (self->verdicts, Verdicts, i), first, count, visible);
+    add_involved (self, block, flags);
+
+  for (guint code = 0; code < block.n_kinds; code++)
+    table[code] = get_kind_bits (self, &block.kinds[code]);
+  if (flags->common != 0)
+    and_with_table (flags, block.kind, block.n_kinds);
+  apply_stretches (self->stretches, block, flags);
 }
 
-#define ENTRIES_PER_PIECE THR_TICK_INDEX_ALIGNMENT
-
-/* An entry's byte, and its share of the bitmaps and the tick index. */
-#define BITS_PER_ENTRY 13
-
-typedef struct
+guint8
+thr_visibility_get_flags (const ThrVisibility *self, ThrEntryId entry)
 {
-  ThrVisibility *visibility;
-  const RuleTables *tables;
-} Pass;
+  const RuleTables *tables = self->tables;
+  const ThrEntryKind *kind = thr_entries_get_kind (&self->trace->entries, entry);
+  ThrTaskId task = thr_trace_get_entry_task_id (self->trace, entry);
+  guint8 flags = tables->by_task[task];
+  guint stretch = tables->stretches->len - 1;
+
+  if (tables->involved != NULL)
+    flags |= get_involved_bits (tables, kind->type, task, thr_trace_get_entry_subject (self->trace, entry));
+  while (g_array_index (tables->stretches, Stretch, stretch).first > entry)
+    stretch--;
+  for (guint i = 0; i < tables->verdicts->len; i++)
+    if (thr_bitmap_get (g_array_index (tables->verdicts, Verdicts, i).hidden, entry))
+      flags &= ~g_array_index (tables->verdicts, Verdicts, i).cleared_bits;
+  return flags & get_kind_bits (tables, kind) & g_array_index (tables->stretches, Stretch, stretch).bits;
+}
+
+/* The two bitmaps and the tick index. */
+#define BITS_PER_ENTRY 4
 
 /* Gathers the lowest bit of each of eight bytes, with one multiplication. */
 static inline guint64
@@ -390,40 +405,62 @@ pack_bytes (guint64 bytes)
   return ((bytes & G_GUINT64_CONSTANT (0x0101010101010101)) * G_GUINT64_CONSTANT (0x0102040810204080)) >> 56;
 }
 
-/* The flags are padded with zeros to a whole word of the bitmaps. */
+/* Sets the bits of @words for the entries that have all of @wanted: the text bit, or the two of a tick. */
 static void
-pack_flags (ThrVisibility *self, gsize first, gsize end)
+pack_flags (Flags *flags, guint8 wanted, guint64 *words)
 {
-  G_STATIC_ASSERT (THR_VISIBLE_TEXT == 1 && THR_VISIBLE_GRAPH == 2 && THR_VISIBLE_EVENT == 4);
+  const guint n_words = (flags->length + 63) / 64;
+  const guint low = g_bit_nth_lsf (wanted, -1), high = g_bit_nth_msf (wanted, -1);
 
-  for (gsize entry = first; entry < end; entry += 64)
+  if ((flags->common & wanted) != wanted)
+    return;
+
+  if (!flags->has_own)
+    memset (words, 0xff, n_words * sizeof *words);
+  for (guint i = 0; i < n_words && flags->has_own; i++)
     {
-      guint64 listed = 0;
-      guint64 ticked = 0;
+      guint64 word = 0;
 
+#pragma GCC unroll 8
       for (guint bit = 0; bit < 64; bit += 8)
         {
-          guint64 flags = thr_load_u64 (self->visible + entry + bit, FALSE);
+          guint64 eight = thr_load_u64 (flags->own + (gsize) 64 * i + bit, FALSE);
 
-          listed |= pack_bytes (flags) << bit;
-          ticked |= pack_bytes ((flags >> 1) & (flags >> 2)) << bit;
+          word |= pack_bytes (eight >> low & eight >> high) << bit;
         }
-      self->listed->words[entry / 64] = listed;
-      self->ticked->words[entry / 64] = ticked;
+      words[i] = word;
+    }
+  if (flags->length % 64 != 0)
+    words[n_words - 1] &= ~(G_MAXUINT64 << flags->length % 64);
+}
+
+static void
+fill_bitmap (const RuleTables *tables, ThrEntryBlock block, Flags *flags, guint8 wanted, ThrBitmap *bitmap)
+{
+  guint64 *words = bitmap->words + block.first / 64;
+
+  pack_flags (flags, wanted, words);
+  for (guint i = 0; i < tables->verdicts->len; i++)
+    {
+      const Verdicts *verdicts = &g_array_index (tables->verdicts, Verdicts, i);
+
+      for (guint word = 0; (verdicts->cleared_bits & wanted) && word < (block.length + 63) / 64; word++)
+        words[word] &= ~verdicts->hidden->words[block.first / 64 + word];
     }
 }
 
 static void
-flag_entries (gsize piece, guint worker, gpointer data)
+flag_block (gsize index, guint worker, gpointer data)
 {
-  const Pass *pass = data;
-  ThrVisibility *self = pass->visibility;
-  gsize first = piece * ENTRIES_PER_PIECE;
-  gsize end = MIN (first + ENTRIES_PER_PIECE, self->trace->entries.length);
+  ThrVisibility *self = data;
+  ThrEntryBlock block = thr_entries_get_block (&self->trace->entries, index);
+  Flags flags;
 
-  rule_tables_apply (pass->tables, first, end - first, self->visible + first);
-  pack_flags (self, first, end);
-  thr_tick_index_add (self->ticks, first, end);
+  find_flags (self->tables, block, &flags);
+  memset (flags.own + block.length, 0, 64);
+  fill_bitmap (self->tables, block, &flags, THR_VISIBLE_TEXT, self->listed);
+  fill_bitmap (self->tables, block, &flags, THR_VISIBLE_TICK, self->ticked);
+  thr_tick_index_add (self->ticks, block);
 }
 
 static void
@@ -438,12 +475,10 @@ find_graph_range (ThrVisibility *self)
 static gboolean
 run_passes (ThrVisibility *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (RuleTables) tables = rule_tables_new (self->filter, self->trace, cancellable, error);
-  Pass pass = { self, tables };
-
-  if (tables == NULL
-      || !thr_parallel_for (thr_count_pieces (self->trace->entries.length, ENTRIES_PER_PIECE), flag_entries,
-                            &pass, cancellable, error))
+  self->tables = rule_tables_new (self, cancellable, error);
+  if (self->tables == NULL
+      || !thr_parallel_for (thr_entries_count_blocks (&self->trace->entries), flag_block, self, cancellable,
+                            error))
     return FALSE;
 
   thr_bitmap_index (self->listed);
@@ -472,10 +507,6 @@ thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellabl
   self->cpu_usage = thr_cpu_usage_new (trace, self->task_bits, self->type_bits);
   find_graph_range (self);
 
-  if (!thr_region_reserve (&self->memory, (gsize) trace->entries.length + 64, error))
-    return NULL;
-  self->visible = self->memory.data;
-
   return run_passes (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -491,7 +522,7 @@ visibility_clear (gpointer data)
   g_free (self->task_bits);
   thr_bitmap_free (self->ticked);
   thr_bitmap_free (self->listed);
-  thr_region_clear (&self->memory);
+  g_clear_pointer (&self->tables, rule_tables_free);
   thr_filter_unref (self->filter);
   thr_trace_unref (self->trace);
 }

@@ -19,8 +19,6 @@ typedef struct
   ThrTrace *trace;
   ThrFilter *filter;
 
-  guint8 *visible; /* ThrVisibleBits, by ThrEntryId */
-
   /* Entries with the text bit. Rank turns an entry into its row, select a row into
    * its entry, and `n_set` is the number of rows. */
   ThrBitmap *listed;
@@ -36,7 +34,7 @@ typedef struct
   ThrTickIndex *ticks;
   ThrCpuUsage *cpu_usage;
 
-  ThrRegion memory;
+  struct ThrRuleTables *tables;
 } ThrVisibility;
 
 /* Blocks, and uses all cores. @filter may be NULL for no rules. */
@@ -44,6 +42,10 @@ ThrVisibility *
 thr_visibility_new (ThrTrace *trace, ThrFilter *filter, GCancellable *cancellable, GError **error);
 ThrVisibility *thr_visibility_ref (ThrVisibility *self);
 void thr_visibility_unref (ThrVisibility *self);
+
+/* The ThrVisibleBits of @entry. Its text bit, and whether it has a tick, are quicker to get from the bitmaps.
+ */
+guint8 thr_visibility_get_flags (const ThrVisibility *self, ThrEntryId entry);
 
 /* The listed entry closest in time to @entry: itself if it is listed, and
  * THR_ENTRY_NONE if none is. */

@@ -22,6 +22,14 @@ ThrBuilder *thr_builder_add_sibling (ThrBuilder *self);
  * @type and fails. */
 gboolean thr_builder_add_type (ThrBuilder *self, ThrEventType *type, GError **error);
 
+/* For a file that has the events of all its streams in one sequence. It adds the next few thousand, and any
+ * streams, types and siblings that they need. */
+typedef ThrProducerStatus (*ThrFileProducerFunc) (gpointer data, GError **error);
+
+/* Has @func called bit by bit while streams are merged, so that events are not held twice. That is quickest
+ * if they come roughly in time order, but they need not. Free @data with thr_builder_call_at_end(). */
+void thr_builder_set_producer (ThrBuilder *self, ThrFileProducerFunc func, gpointer data);
+
 /* Adds a stream for events of CPU number @cpu. @buffer is an instance's name, or
  * NULL for the top level. There may be several streams for one CPU and buffer: at
  * equal times, the one added first comes first. The builder owns the result. */
@@ -67,6 +75,9 @@ gboolean thr_builder_claim_memory (ThrBuilder *self, guint64 size);
 
 /* Reports that @n_bytes more of the input have been read. */
 void thr_builder_advance (ThrBuilder *self, guint64 n_bytes);
+
+/* How much of the input is wanted. For a first picture, that is only its start. */
+guint64 thr_builder_get_byte_limit (const ThrBuilder *self);
 
 /* Calls @func once all streams have ended, or loading has failed, to warn about
  * and free whatever their producers shared. */

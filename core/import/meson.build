@@ -1,6 +1,8 @@
 core_sources += files(
   'assemble/assembly.c',
   'assemble/builder.c',
+  'assemble/interleaver.c',
+  'assemble/merge.c',
   'assemble/sightings.c',
   'assemble/stream-writer.c',
   'assemble/task-table.c',

@@ -1,8 +1,8 @@
-/* Takes the events of one CPU of one buffer. One thread at a time may use it.
+/* Takes the events of one CPU of one buffer.
  *
- * An importer either adds all events before it returns, in any order, or sets a
- * producer, which is asked for them bit by bit while streams are merged. Producers
- * of different streams run in parallel, and nothing is held twice. */
+ * An importer sets a producer for each stream or for its whole file, which is asked for events bit by bit
+ * while streams are merged. Or it adds them all before it returns, and they are held twice. Producers of
+ * different streams run in parallel. A builder's other streams are for one thread at a time. */
 
 #pragma once
 
@@ -35,6 +35,6 @@ void thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint
 void thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost);
 
 /* For formats that print a task's name or tgid beside each event. Cheap enough to
- * call for every one. Names from scheduler and task events rank above @name. */
+ * call before adding every one. Names from scheduler and task events rank above @name. */
 void
 thr_stream_writer_add_task_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/base/memory.h"
+#include "core/base/storage.h"
 #include "core/base/string-pool.h"
 #include "core/base/text.h"
 

@@ -2,8 +2,8 @@
 
 #include "core/model/cpu-runs.h"
 
-/* About one cache line of `start` for each place in the directory. */
-#define RUNS_PER_BUCKET 16
+/* A few cache lines of `start` for each place in the directory. */
+#define RUNS_PER_BUCKET 64
 
 void
 thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries)
@@ -19,8 +19,8 @@ thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries)
   self->directory = g_new (guint32, n_buckets);
   for (gsize bucket = 0; bucket < n_buckets; bucket++)
     {
-      while (run < self->length && self->start[run] < (guint64) bucket << self->shift)
-        run++;
+      run = thr_bisect_from (self->start, self->length, run, (gint64) bucket << self->shift,
+                             thr_entry_is_before);
       self->directory[bucket] = run;
     }
 }

@@ -11,13 +11,19 @@
  * missing has THR_TASK_NONE. */
 #define THR_TASK_LOST (THR_TASK_NONE - 1)
 
+/* Added to a run's task, it makes those two the smallest numbers. */
+#define THR_TASK_BIAS 2
+
 #define THR_RUN_NONE G_MAXUINT32
 
 typedef struct
 {
   guint32 length;
   ThrEntryId *start; /* never decreasing */
-  ThrTaskId *task;
+  /* Their tasks, in one of these: each plus THR_TASK_BIAS. Use the functions below. */
+  guint16 *narrow_tasks;
+  guint32 *wide_tasks;
+
   ThrBitmap *unknown; /* the runs of THR_TASK_LOST and THR_TASK_NONE */
 
   /* Those of them that an event contradicts, and that may therefore hide a run of any task. NULL if
@@ -31,6 +37,21 @@ typedef struct
   guint32 *directory;
   guint shift;
 } ThrCpuRuns;
+
+static inline ThrTaskId
+thr_cpu_runs_get_task (const ThrCpuRuns *self, guint32 run)
+{
+  return (self->narrow_tasks != NULL ? self->narrow_tasks[run] : self->wide_tasks[run]) - THR_TASK_BIAS;
+}
+
+static inline void
+thr_cpu_runs_set_task (const ThrCpuRuns *self, guint32 run, ThrTaskId task)
+{
+  if (self->narrow_tasks != NULL)
+    self->narrow_tasks[run] = (guint16) (task + THR_TASK_BIAS);
+  else
+    self->wide_tasks[run] = task + THR_TASK_BIAS;
+}
 
 /* Builds the directory, once `start` is filled. */
 void thr_cpu_runs_index (ThrCpuRuns *self, guint32 n_entries);

@@ -1,9 +1,13 @@
-/* All events in time order, as columns indexed by ThrEntryId. At equal times the
- * lower CPU is first, then file order. */
+/* All events in time order, by ThrEntryId. At equal times the lower CPU is first, then file order.
+ *
+ * An entry takes 14 bytes. Its time and its locator are each a distance from a base that it shares with
+ * its neighbours. Its task, its subject and its kind are codes, which the tables of its block explain.
+ * Those tables also say at a glance what a block holds, so that a scan can pass it by. */
 
 #pragma once
 
-#include "core/base/memory.h"
+#include "core/base/numbering.h"
+#include "core/base/storage.h"
 #include "core/base/timestamp.h"
 #include "core/model/ids.h"
 
@@ -12,63 +16,184 @@
  * and THR_DETAIL_MARKER for a `print` that was written to trace_marker. */
 #define THR_DETAIL_VALUE_MASK 0x07
 #define THR_DETAIL_MARKER 0x01
-
 /* Of the task that a switch takes off the CPU, or that is woken: it has neither a real-time nor a
  * deadline priority. */
 #define THR_DETAIL_NORMAL_PRIORITY 0x10
 #define THR_DETAIL_TO_REAL_TIME 0x08    /* the switch is to a task that has either */
 #define THR_DETAIL_FROM_DEADLINE 0x20   /* the switch takes a deadline task off the CPU */
 #define THR_DETAIL_TO_TOP_PRIORITY 0x40 /* it is to a task that may preempt a deadline task */
+#define THR_DETAIL_AFTER_GAP 0x80       /* its stream lost events just before it */
 
-#define THR_DETAIL_AFTER_GAP 0x80 /* its stream lost events just before it */
+/* The most entries whose tasks and subjects are sure to fit 16-bit codes. */
+#define THR_BLOCK_LENGTH (1u << 15)
+#define THR_MAX_CODES (2 * THR_BLOCK_LENGTH)
+#define THR_GROUP_LENGTH 256u
 
-#define THR_N_ENTRY_COLUMNS 8
+/* 64-bit values, in groups. */
+typedef struct
+{
+  /* For each group, the base to which its `low` is added. If its values are too far apart for that, it is
+   * negative, and its complement says which group of `high` has their upper halves. */
+  gint64 *heads;
+  guint32 *low;
+  guint32 *high;
+  gsize n_high_groups;
+  ThrRegion memory[3];
+} ThrWideColumn;
+
+static inline guint64
+thr_wide_column_get (const ThrWideColumn *self, gsize index)
+{
+  gint64 head = self->heads[index / THR_GROUP_LENGTH];
+
+  if (G_UNLIKELY (head < 0))
+    return (guint64) self->high[~head * THR_GROUP_LENGTH + index % THR_GROUP_LENGTH] << 32 | self->low[index];
+  return head + (guint64) self->low[index];
+}
+
+/* What some entries of a block have in common. */
+typedef struct
+{
+  ThrTypeId type;
+  ThrStreamId stream;
+  guint8 detail;
+  guint16 n_entries;
+} ThrEntryKind;
+
+/* What the codes of one block stand for. */
+typedef struct
+{
+  ThrEntryKind *kinds; /* in the order of their first entries */
+  ThrTaskId *tasks;    /* a subject may be THR_TASK_NONE */
+  guint32 n_kinds, n_tasks;
+} ThrBlockTables;
 
 typedef struct
 {
   guint32 length;
-  ThrTime *time;
-  ThrTaskId *task;    /* who logged it */
-  ThrTaskId *subject; /* whom it is about (see THR_KEY_SUBJECT_PID), or THR_TASK_NONE */
-  ThrTypeId *type;
-  ThrStreamId *stream;
-  guint8 *detail;
 
-  /* Where the payload is; only the importer understands it. In halves, because the
-   * high ones cost no memory while they are all zero. */
-  guint32 *locator_low;
-  guint32 *locator_high;
+  ThrWideColumn time;
+  ThrWideColumn locator; /* where the payload is; only the importer understands it */
+  guint16 *task;         /* who logged it */
+  guint16 *subject;      /* whom it is about (see THR_KEY_SUBJECT_PID) */
+  guint16 *kind;
+  ThrBlockTables *tables; /* by block */
 
-  ThrRegion memory[THR_N_ENTRY_COLUMNS];
+  ThrRegion memory[4];
 } ThrEntries;
 
-/* Of the items in each region of `memory`. */
-extern const gsize thr_entry_item_sizes[THR_N_ENTRY_COLUMNS];
-
-/* Makes room for @capacity entries, which may move the columns. */
-gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
 void thr_entries_clear (ThrEntries *self);
+
+static inline ThrTime
+thr_entries_get_time (const ThrEntries *self, gsize entry)
+{
+  return (ThrTime) thr_wide_column_get (&self->time, entry);
+}
 
 static inline guint64
 thr_entries_get_locator (const ThrEntries *self, gsize entry)
 {
-  return (guint64) self->locator_high[entry] << 32 | self->locator_low[entry];
+  return thr_wide_column_get (&self->locator, entry);
 }
 
-static inline void
-thr_entries_set_locator (const ThrEntries *self, gsize entry, guint64 locator)
+static inline const ThrEntryKind *
+thr_entries_get_kind (const ThrEntries *self, gsize entry)
 {
-  guint32 high = locator >> 32;
-
-  self->locator_low[entry] = (guint32) locator;
-  if (high != 0 || self->locator_high[entry] != 0)
-    self->locator_high[entry] = high;
+  return &self->tables[entry / THR_BLOCK_LENGTH].kinds[self->kind[entry]];
 }
+
+static inline ThrTaskId
+thr_entries_get_task (const ThrEntries *self, gsize entry)
+{
+  return self->tables[entry / THR_BLOCK_LENGTH].tasks[self->task[entry]];
+}
+
+static inline ThrTaskId
+thr_entries_get_subject (const ThrEntries *self, gsize entry)
+{
+  return self->tables[entry / THR_BLOCK_LENGTH].tasks[self->subject[entry]];
+}
+
+/* One block, for a scan that settles what it can for each code rather than for each entry. */
+typedef struct
+{
+  ThrEntryId first;
+  guint32 length;
+  const guint16 *task, *subject, *kind; /* from `first` on */
+  const ThrTaskId *tasks;               /* by code */
+  const ThrEntryKind *kinds;
+  guint32 n_tasks, n_kinds;
+} ThrEntryBlock;
+
+static inline gsize
+thr_entries_count_blocks (const ThrEntries *self)
+{
+  return ((guint64) self->length + THR_BLOCK_LENGTH - 1) / THR_BLOCK_LENGTH;
+}
+
+static inline ThrEntryBlock
+thr_entries_get_block (const ThrEntries *self, gsize index)
+{
+  const ThrBlockTables *tables = &self->tables[index];
+  ThrEntryId first = index * THR_BLOCK_LENGTH;
+
+  return (ThrEntryBlock){
+    first,
+    MIN (self->length - first, THR_BLOCK_LENGTH),
+    self->task + first,
+    self->subject + first,
+    self->kind + first,
+    tables->tasks,
+    tables->kinds,
+    tables->n_tasks,
+    tables->n_kinds,
+  };
+}
+
+/* Lists, as places in the block, the entries of the kinds whose code is not 0 in @is_wanted. Returns
+ * their number. */
+guint thr_entry_block_select (const ThrEntryBlock *self, const guint8 *is_wanted, guint16 *places);
 
 /* The first entry at or after @time, or `length` if there is none. */
 ThrEntryId thr_entries_find_time (const ThrEntries *self, ThrTime time);
+
+/* The same for each of @n_times @times, which are in order. It is much quicker than one by one. */
+void thr_entries_find_times (const ThrEntries *self, const ThrTime *times, guint n_times, ThrEntryId *found);
 
 /* Whichever of two entries on either side of @time is closer to it; @after in a tie.
  * Either may be THR_ENTRY_NONE. */
 ThrEntryId
 thr_entries_pick_closer (const ThrEntries *self, ThrTime time, ThrEntryId before, ThrEntryId after);
+
+/* Writing. Make room, fill each part of the new blocks, and then raise `length`. Threads may fill
+ * different parts at once, and also the tasks or the kinds of different blocks. */
+
+/* It may move the columns. */
+gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
+
+/* @first is the start of the first group that is not filled yet. */
+gboolean
+thr_wide_column_put (ThrWideColumn *self, gsize first, const guint64 *values, gsize count, GError **error);
+
+/* What one thread needs to give out codes. */
+typedef struct
+{
+  ThrNumbering codes;
+  ThrStore *store; /* for the tables */
+} ThrCoder;
+
+static inline guint64
+thr_entry_kind_make_key (ThrTypeId type, ThrStreamId stream, guint8 detail)
+{
+  return type | (guint64) stream << 16 | (guint64) detail << 32;
+}
+
+/* These fill the first @count entries of @block, and fail if the coder's store does. */
+gboolean
+thr_entries_put_kinds (ThrEntries *self, gsize block, const guint64 *keys, guint count, ThrCoder *coder);
+gboolean thr_entries_put_tasks (ThrEntries *self,
+                                gsize block,
+                                const ThrTaskId *tasks,
+                                const ThrTaskId *subjects,
+                                guint count,
+                                ThrCoder *coder);

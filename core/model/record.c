@@ -237,14 +237,15 @@ const ThrRecord *
 thr_record_reader_read (ThrRecordReader *self, ThrEntryId entry)
 {
   const ThrEntries *entries = &self->trace->entries;
-  const ThrStream *stream = &self->trace->streams[entries->stream[entry]];
+  const ThrEntryKind *kind = thr_entries_get_kind (entries, entry);
+  const ThrStream *stream = &self->trace->streams[kind->stream];
   const ThrSource *source = stream->source;
 
   self->record = (ThrRecord){
-    .time = entries->time[entry],
-    .type = thr_trace_get_entry_type (self->trace, entry)->recorded_as,
+    .time = thr_entries_get_time (entries, entry),
+    .type = thr_trace_get_type (self->trace, kind->type)->recorded_as,
     .entry = entry,
-    .task = entries->task[entry],
+    .task = thr_entries_get_task (entries, entry),
     .cpu = stream->cpu,
   };
 

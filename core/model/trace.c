@@ -24,6 +24,7 @@ thr_trace_new (void)
 {
   ThrTrace *self = g_atomic_rc_box_new0 (ThrTrace);
 
+  self->share_read = 1;
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_source_free);
   self->types = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_event_type_free);
   self->processes = g_ptr_array_new_with_free_func (g_free);
@@ -158,8 +159,8 @@ ThrTime
 thr_trace_find_file_start (const ThrTrace *self, const ThrSource *source)
 {
   for (ThrEntryId entry = 0; entry < self->entries.length; entry++)
-    if (self->streams[self->entries.stream[entry]].source->input == source->input)
-      return self->entries.time[entry];
+    if (self->streams[thr_trace_get_entry_stream (self, entry)].source->input == source->input)
+      return thr_trace_get_entry_time (self, entry);
   return THR_TIME_MAX;
 }
 
@@ -203,8 +204,8 @@ thr_trace_get_run_times (const ThrTrace *self, ThrCpuId cpu, guint32 run, ThrTim
 {
   const ThrCpuRuns *runs = &self->cpus[cpu].runs;
 
-  *start = self->entries.time[runs->start[run]];
-  *end = run + 1 < runs->length ? self->entries.time[runs->start[run + 1]]
+  *start = thr_trace_get_entry_time (self, runs->start[run]);
+  *end = run + 1 < runs->length ? thr_trace_get_entry_time (self, runs->start[run + 1])
                                 : MAX (self->cpus[cpu].source->end, *start);
 }
 
@@ -229,11 +230,12 @@ thr_trace_add_up_runs (const ThrTrace *self,
       end = thr_cpu_runs_count_before (runs, end_entry);
       for (guint32 i = first > 0 ? first - 1 : 0; i < end && !thr_should_stop (i, cancellable); i++)
         {
+          ThrTaskId task = thr_cpu_runs_get_task (runs, i);
           ThrTime start, stop;
 
           thr_trace_get_run_times (self, cpu, i, &start, &stop);
-          if (runs->task[i] < self->n_tasks)
-            thr_total_add (&by_task[runs->task[i]], MAX (MIN (stop, to) - MAX (start, from), 0));
+          if (task < self->n_tasks)
+            thr_total_add (&by_task[task], MAX (MIN (stop, to) - MAX (start, from), 0));
         }
     }
 }
@@ -251,14 +253,14 @@ const ThrGap *
 thr_trace_find_gap_before (const ThrTrace *self, ThrEntryId entry)
 {
   const ThrGap *gaps = (gconstpointer) self->gaps->data;
-  ThrTime time = self->entries.time[entry];
+  ThrTime time = thr_trace_get_entry_time (self, entry);
   guint32 index;
 
-  if (!(self->entries.detail[entry] & THR_DETAIL_AFTER_GAP))
+  if (!(thr_trace_get_entry_detail (self, entry) & THR_DETAIL_AFTER_GAP))
     return NULL;
 
-  index = thr_bisect (&(Wanted){ self, .number = self->entries.stream[entry] }, 0, self->gaps->len, time,
-                      gap_is_before);
+  index = thr_bisect (&(Wanted){ self, .number = thr_trace_get_entry_stream (self, entry) }, 0,
+                      self->gaps->len, time, gap_is_before);
   return index < self->gaps->len && gaps[index].end == time ? &gaps[index] : NULL;
 }
 

@@ -119,6 +119,7 @@ struct _ThrTrace
   ThrEntries entries;
   ThrTime start, end;    /* of the first and last entry or polled sample; 0 if there are none */
   ThrTimeUnit time_unit; /* ticks if any of its files counts them */
+  double share_read;     /* of its files: below 1 if it is only their start, while the rest is loaded */
 
   GPtrArray *sources; /* ThrSource */
   GPtrArray *types;   /* ThrEventType by ThrTypeId; some may have no entries */
@@ -160,58 +161,58 @@ thr_trace_get_type (const ThrTrace *self, ThrTypeId type)
 static inline ThrTime
 thr_trace_get_entry_time (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.time[entry];
+  return thr_entries_get_time (&self->entries, entry);
 }
 
 /* Who logged it. */
 static inline ThrTaskId
 thr_trace_get_entry_task_id (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.task[entry];
+  return thr_entries_get_task (&self->entries, entry);
 }
 
 /* Whom it is about, or THR_TASK_NONE. */
 static inline ThrTaskId
 thr_trace_get_entry_subject (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.subject[entry];
+  return thr_entries_get_subject (&self->entries, entry);
 }
 
 static inline ThrTypeId
 thr_trace_get_entry_type_id (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.type[entry];
+  return thr_entries_get_kind (&self->entries, entry)->type;
 }
 
 static inline ThrStreamId
 thr_trace_get_entry_stream (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.stream[entry];
+  return thr_entries_get_kind (&self->entries, entry)->stream;
 }
 
 /* The THR_DETAIL_* bits. */
 static inline guint8
 thr_trace_get_entry_detail (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->entries.detail[entry];
+  return thr_entries_get_kind (&self->entries, entry)->detail;
 }
 
 static inline const ThrEventType *
 thr_trace_get_entry_type (const ThrTrace *self, ThrEntryId entry)
 {
-  return thr_trace_get_type (self, self->entries.type[entry]);
+  return thr_trace_get_type (self, thr_trace_get_entry_type_id (self, entry));
 }
 
 static inline const ThrTask *
 thr_trace_get_entry_task (const ThrTrace *self, ThrEntryId entry)
 {
-  return &self->tasks[self->entries.task[entry]];
+  return &self->tasks[thr_trace_get_entry_task_id (self, entry)];
 }
 
 static inline ThrCpuId
 thr_trace_get_entry_cpu (const ThrTrace *self, ThrEntryId entry)
 {
-  return self->streams[self->entries.stream[entry]].cpu;
+  return self->streams[thr_trace_get_entry_stream (self, entry)].cpu;
 }
 
 static inline gboolean
@@ -224,7 +225,8 @@ thr_trace_entry_has_cpu (const ThrTrace *self, ThrEntryId entry)
 static inline const char *
 thr_trace_get_entry_task_name (const ThrTrace *self, ThrEntryId entry)
 {
-  return thr_task_get_name_at (thr_trace_get_entry_task (self, entry), self->entries.time[entry]);
+  return thr_task_get_name_at (thr_trace_get_entry_task (self, entry),
+                               thr_trace_get_entry_time (self, entry));
 }
 
 /* Whether @task has a real-time or deadline priority as @entry wakes it or takes it off a CPU. It reads no
@@ -240,7 +242,8 @@ thr_task_is_real_time_at (const ThrTrace *trace, ThrTaskId task, ThrEntryId entr
 static inline void
 thr_trace_prefetch_entry_time (const ThrTrace *self, ThrEntryId entry)
 {
-  __builtin_prefetch (&self->entries.time[entry]);
+  __builtin_prefetch (&self->entries.time.heads[entry / THR_GROUP_LENGTH]);
+  __builtin_prefetch (&self->entries.time.low[entry]);
 }
 
 /* Likewise for up to @count of the @length @entries, from @first on. */
@@ -255,37 +258,11 @@ thr_trace_prefetch_entry_times (const ThrTrace *self,
     thr_trace_prefetch_entry_time (self, entries[i]);
 }
 
+/* Likewise its type, stream and detail. */
 static inline void
-thr_trace_prefetch_entry_cpu (const ThrTrace *self, ThrEntryId entry)
+thr_trace_prefetch_entry_kind (const ThrTrace *self, ThrEntryId entry)
 {
-  __builtin_prefetch (&self->entries.stream[entry]);
-}
-
-static inline void
-thr_trace_prefetch_entry_type_and_cpu (const ThrTrace *self, ThrEntryId entry)
-{
-  __builtin_prefetch (&self->entries.type[entry]);
-  thr_trace_prefetch_entry_cpu (self, entry);
-}
-
-/* A run of neighbouring entries as arrays, for loops that must be vectorised or free of branches. */
-typedef struct
-{
-  gsize length;
-  const ThrTaskId *task, *subject;
-  const ThrTypeId *type;
-  const ThrStreamId *stream;
-  const guint8 *detail;
-} ThrEntryBlock;
-
-/* Index 0 is the entry @first, and @end is not included. */
-static inline ThrEntryBlock
-thr_trace_get_entry_block (const ThrTrace *self, gsize first, gsize end)
-{
-  const ThrEntries *all = &self->entries;
-
-  return (ThrEntryBlock){ end - first,       all->task + first,   all->subject + first,
-                          all->type + first, all->stream + first, all->detail + first };
+  __builtin_prefetch (&self->entries.kind[entry]);
 }
 
 /* The task that had @pid at @time, or THR_TASK_NONE. For pid 0, any idle task. */

@@ -2,6 +2,7 @@
 
 #include "core/pixels/ticks.h"
 
+#include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/parallel.h"
 #include "core/filter/tick-index.h"
@@ -9,8 +10,6 @@
 /* A crowded column is sampled in this many places, by this many entries in each. */
 #define N_WINDOWS 4
 #define WINDOW_SIZE 32
-
-#define ENTRIES_PER_PIECE (64 << 10)
 
 typedef struct
 {
@@ -33,8 +32,8 @@ count_members (const Census *self,
   for (ThrEntryId entry = first; limit-- > 0 && (entry = thr_bitmap_next (self->entries, entry)) < end;
        entry++)
     {
-      guint lane = self->lanes[self->is_by_task ? self->trace->entries.task[entry]
-                                                : self->trace->entries.stream[entry]];
+      guint lane = self->lanes[self->is_by_task ? thr_trace_get_entry_task_id (self->trace, entry)
+                                                : thr_trace_get_entry_stream (self->trace, entry)];
 
       if (lane > 0)
         column[(lane - 1) * self->width] =
@@ -131,17 +130,15 @@ static void
 select_piece (gsize piece, guint worker, gpointer data)
 {
   const Selection *self = data;
-  const ThrEntries *entries = &self->visibility->trace->entries;
-  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, entries->length);
+  ThrEntryBlock block = thr_entries_get_block (&self->visibility->trace->entries, piece);
+  guint8 is_wanted[THR_BLOCK_LENGTH];
+  guint16 places[THR_BLOCK_LENGTH];
 
-  for (gsize first = piece * ENTRIES_PER_PIECE; first < end; first += 64)
-    {
-      guint64 word = 0;
-
-      for (gsize entry = MIN (first + 64, end); entry > first; entry--)
-        word = word << 1 | (entries->type[entry - 1] == self->type);
-      self->selected->words[first / 64] = word & self->visibility->ticked->words[first / 64];
-    }
+  for (guint code = 0; code < block.n_kinds; code++)
+    is_wanted[code] = block.kinds[code].type == self->type;
+  for (guint i = 0, n_places = thr_entry_block_select (&block, is_wanted, places); i < n_places; i++)
+    if (thr_bitmap_get (self->visibility->ticked, block.first + places[i]))
+      thr_bitmap_set (self->selected, block.first + places[i]);
 }
 
 ThrBitmap *
@@ -155,7 +152,7 @@ thr_ticks_select_type (const ThrVisibility *visibility,
       thr_memory_check (n_entries / 8, error) ? thr_bitmap_new (n_entries) : NULL;
 
   if (selected == NULL
-      || !thr_parallel_for (thr_count_pieces (n_entries, ENTRIES_PER_PIECE), select_piece,
+      || !thr_parallel_for (thr_entries_count_blocks (&visibility->trace->entries), select_piece,
                             &(Selection){ visibility, type, selected }, cancellable, error))
     return NULL;
   thr_bitmap_index (selected);
@@ -260,7 +257,7 @@ thr_ticks_find_nearest (const ThrVisibility *visibility, ThrCpuId cpu, ThrTime t
 static gboolean
 is_listed_on (const ThrVisibility *visibility, ThrCpuId cpu, ThrEntryId entry)
 {
-  return (visibility->visible[entry] & THR_VISIBLE_TEXT)
+  return thr_bitmap_get (visibility->listed, entry)
          && thr_trace_get_entry_cpu (visibility->trace, entry) == cpu;
 }
 

@@ -9,7 +9,7 @@
 
 /* Finds the runs that an event contradicts, and then judges from them how each file was narrowed. */
 
-#define ENTRIES_PER_PIECE ((gsize) 256 << 10)
+#define BLOCKS_PER_PIECE 8
 
 /* A whole recording has a contradiction only by a rare accident, such as a damaged
  * page. These many, and this share of the runs or of the followed tasks, are no accident. */
@@ -42,6 +42,7 @@ typedef struct
   guint8 *is_switch;  /* by ThrTypeId */
   guint *task_flags;  /* by ThrTaskId */
   Findings *findings; /* by source */
+  gboolean has_taskless_runs;
 } Audit;
 
 static Findings *
@@ -67,7 +68,7 @@ names_a_task (const ThrTrace *trace, ThrTaskId task)
 static gboolean
 began_with_switch (const Audit *self, const ThrCpuRuns *runs, guint32 run)
 {
-  return is_switch (self, runs->start[run]) && runs->task[run] != THR_TASK_LOST;
+  return is_switch (self, runs->start[run]) && thr_cpu_runs_get_task (runs, run) != THR_TASK_LOST;
 }
 
 /* @intruder was seen where the task of @run should have been. */
@@ -78,7 +79,7 @@ contradict (const Audit *self, const ThrCpuRuns *runs, guint32 run, ThrTaskId in
   if (!began_with_switch (self, runs, run))
     return;
 
-  g_atomic_int_or (&self->task_flags[runs->task[run]], TASK_CONTRADICTED);
+  g_atomic_int_or (&self->task_flags[thr_cpu_runs_get_task (runs, run)], TASK_CONTRADICTED);
   g_atomic_int_or (&self->task_flags[intruder], TASK_CONTRADICTED);
 }
 
@@ -121,9 +122,9 @@ check_entry (const Audit *self, ThrEntryId entry)
     return FALSE;
 
   run = thr_cpu_runs_count_before (runs, entry) - 1;
-  if (run == THR_RUN_NONE || !names_a_task (trace, runs->task[run])
-      || trace->tasks[runs->task[run]].pid == trace->tasks[task].pid
-      || trace->tasks[runs->task[run]].successor == task)
+  if (run == THR_RUN_NONE || !names_a_task (trace, thr_cpu_runs_get_task (runs, run))
+      || trace->tasks[thr_cpu_runs_get_task (runs, run)].pid == trace->tasks[task].pid
+      || trace->tasks[thr_cpu_runs_get_task (runs, run)].successor == task)
     return TRUE;
   if (belongs_to_switch (self, runs->start[run], entry)
       || (!names_a_task (trace, task) && !began_with_switch (self, runs, run)))
@@ -133,32 +134,47 @@ check_entry (const Audit *self, ThrEntryId entry)
   return TRUE;
 }
 
+/* What the loop below needs of a kind of entry. */
+typedef struct
+{
+  guint32 cpu;
+  ThrTaskId switch_mask;
+} Step;
+
+/* @checked has the task of each CPU whose events need no check. */
+static void
+check_block (const Audit *self, ThrEntryBlock block, ThrTaskId *restrict checked)
+{
+  g_autofree Step *steps = g_new (Step, block.n_kinds);
+
+  for (guint code = 0; code < block.n_kinds; code++)
+    steps[code] = (Step){ self->trace->streams[block.kinds[code].stream].cpu,
+                          -(ThrTaskId) self->is_switch[block.kinds[code].type] };
+
+  for (guint i = 0; i < block.length; i++)
+    {
+      Step step = steps[block.kind[i]];
+      ThrTaskId task = block.tasks[block.task[i]];
+
+      if (G_UNLIKELY (task != checked[step.cpu]) && !check_entry (self, block.first + i))
+        task = THR_TASK_NONE;
+      /* Without a branch, which the data would mispredict. */
+      checked[step.cpu] = (block.tasks[block.subject[i]] & step.switch_mask) | (task & ~step.switch_mask);
+    }
+}
+
 static void
 check_piece (gsize piece, guint worker, gpointer data)
 {
   const Audit *self = data;
-  gsize first = piece * ENTRIES_PER_PIECE;
-  const ThrEntryBlock block = thr_trace_get_entry_block (
-      self->trace, first, MIN (first + ENTRIES_PER_PIECE, self->trace->entries.length));
-  const ThrStream *streams = self->trace->streams;
-  const guint8 *switches = self->is_switch;
+  const ThrEntries *entries = &self->trace->entries;
+  gsize end = MIN ((piece + 1) * BLOCKS_PER_PIECE, thr_entries_count_blocks (entries));
   g_autofree ThrTaskId *checked = g_new (ThrTaskId, self->trace->n_cpus);
 
   for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
     checked[cpu] = THR_TASK_NONE;
-
-  for (gsize i = 0; i < block.length; i++)
-    {
-      ThrCpuId cpu = streams[block.stream[i]].cpu;
-      ThrTaskId task = checked[cpu];
-      ThrTaskId switch_mask = -(ThrTaskId) switches[block.type[i]];
-
-      if (G_UNLIKELY (block.task[i] != task))
-        task = check_entry (self, first + i) ? block.task[i] : THR_TASK_NONE;
-
-      /* Without a branch, which the data would mispredict. */
-      checked[cpu] = (block.subject[i] & switch_mask) | (task & ~switch_mask);
-    }
+  for (gsize index = piece * BLOCKS_PER_PIECE; index < end; index++)
+    check_block (self, thr_entries_get_block (entries, index), checked);
 }
 
 /* No later switch confirms a CPU's last run, but its task may turn up on another CPU. */
@@ -172,7 +188,8 @@ check_last_runs (const Audit *self)
   for (const ThrCpu *cpu = trace->cpus; cpu < trace->cpus + trace->n_cpus; cpu++)
     {
       guint32 last = cpu->runs.length - 1;
-      ThrTaskId task = cpu->runs.length > 0 && !cpu->runs.inferred ? cpu->runs.task[last] : THR_TASK_NONE;
+      ThrTaskId task = cpu->runs.length > 0 && !cpu->runs.inferred ? thr_cpu_runs_get_task (&cpu->runs, last)
+                                                                   : THR_TASK_NONE;
 
       if (!names_a_task (trace, task) || task == cpu->idle_task)
         continue;
@@ -185,7 +202,7 @@ check_last_runs (const Audit *self)
   for (const ThrCpu *cpu = trace->cpus; cpu < trace->cpus + trace->n_cpus; cpu++)
     for (guint32 run = cpu->runs.length; run-- > 0 && cpu->runs.start[run] > earliest;)
       {
-        ThrTaskId task = cpu->runs.task[run];
+        ThrTaskId task = thr_cpu_runs_get_task (&cpu->runs, run);
         const ThrCpuRuns *other = task < trace->n_tasks ? last_runs[task] : NULL;
 
         if (other != NULL && other != &cpu->runs && began_with_switch (self, &cpu->runs, run)
@@ -215,8 +232,9 @@ check_cpu_without_switches (const Audit *self, ThrCpuId cpu)
   ThrCpuRuns *runs = &self->trace->cpus[cpu].runs;
 
   for (guint32 run = 1; run < runs->length; run++)
-    if (runs->task[run] != runs->task[run - 1] && names_a_task (self->trace, runs->task[run])
-        && names_a_task (self->trace, runs->task[run - 1]))
+    if (thr_cpu_runs_get_task (runs, run) != thr_cpu_runs_get_task (runs, run - 1)
+        && names_a_task (self->trace, thr_cpu_runs_get_task (runs, run))
+        && names_a_task (self->trace, thr_cpu_runs_get_task (runs, run - 1)))
       {
         note_contradiction (self, cpu, runs->start[run - 1]);
         return;
@@ -395,7 +413,14 @@ erase_unknown_runs (gsize id, guint worker, gpointer data)
   runs->unknown = thr_bitmap_new (runs->length);
   for (guint32 run = 0; run < runs->length; run++)
     {
-      ThrTaskId task = runs->task[run];
+      ThrTaskId task;
+
+      /* Usually only the contradicted ones need a look. */
+      if (!distrusts_all && !distrusts_some && !self->has_taskless_runs
+          && (run = thr_bitmap_next (contradicted, run)) == THR_BITMAP_NONE)
+        break;
+
+      task = thr_cpu_runs_get_task (runs, run);
 
       if (task >= trace->n_tasks)
         thr_bitmap_set (runs->unknown, run);
@@ -403,7 +428,7 @@ erase_unknown_runs (gsize id, guint worker, gpointer data)
                || thr_bitmap_get (contradicted, run))
         {
           thr_bitmap_set (runs->unknown, run);
-          runs->task[run] = THR_TASK_NONE;
+          thr_cpu_runs_set_task (runs, run, THR_TASK_NONE);
         }
     }
   thr_bitmap_index (runs->unknown);
@@ -415,20 +440,20 @@ erase_unknown_runs (gsize id, guint worker, gpointer data)
 /* The last step of making the runs. It fills in their `unknown` and the tasks' `is_partly_seen`,
  * and warns of a file that lacks switches. */
 static gboolean
-audit_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
+audit_runs (ThrTrace *trace, gboolean has_taskless_runs, GCancellable *cancellable, GError **error)
 {
   g_autofree guint8 *switches = g_new (guint8, trace->types->len);
   g_autofree guint *task_flags = g_new0 (guint, trace->n_tasks);
   g_autofree Findings *findings = g_new0 (Findings, trace->sources->len);
-  Audit self = { trace, switches, task_flags, findings };
+  Audit self = { trace, switches, task_flags, findings, has_taskless_runs };
 
   for (guint type = 0; type < trace->types->len; type++)
     switches[type] = thr_trace_get_type (trace, type)->role == THR_ROLE_SWITCH;
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     trace->cpus[cpu].runs.unknown = thr_bitmap_new (trace->cpus[cpu].runs.length);
 
-  if (!thr_parallel_for (thr_count_pieces (trace->entries.length, ENTRIES_PER_PIECE), check_piece, &self,
-                         cancellable, error))
+  if (!thr_parallel_for (thr_count_pieces (thr_entries_count_blocks (&trace->entries), BLOCKS_PER_PIECE),
+                         check_piece, &self, cancellable, error))
     return FALSE;
 
   check_cpus_without_switches (&self);
@@ -440,7 +465,6 @@ audit_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
   return thr_parallel_for (trace->n_cpus, erase_unknown_runs, &self, cancellable, error);
 }
 
-#define ENTRIES_PER_BATCH 4096
 #define MAX_PIECES 256
 
 /* What can make an entry start a run. A stream's reasons are masked with the entry's. */
@@ -464,88 +488,106 @@ typedef struct
   guint8 *type_reasons;
   guint8 *stream_reasons;
   gboolean infers_runs;
+  gint has_switch_to_nobody;
   GArray **extra_runs; /* for each CPU */
 
-  /* Each piece of the entries is scanned twice: to count its runs, and to write them. */
-  gsize entries_per_piece;
+  /* Each piece of the entries is visited twice: to count its runs, and to write them. */
+  gsize blocks_per_piece;
   gboolean is_writing;
   guint32 *positions; /* for each piece, for each CPU */
 } Tracker;
 
+/* One worker's, for one block at a time. */
+typedef struct
+{
+  guint8 reasons[THR_BLOCK_LENGTH]; /* by the code of a kind */
+  ThrCpuId cpus[THR_BLOCK_LENGTH];  /* likewise */
+  guint16 starts[THR_BLOCK_LENGTH];
+  ThrTaskId last_tasks[]; /* by CPU */
+} Scratch;
+
 /* Lists the entries that start runs, without a branch that the data could mispredict. */
 static guint
-find_starts (const Tracker *self, gsize first, gsize end, ThrTaskId *last_tasks, ThrEntryId *starts)
+find_inferred_starts (ThrEntryBlock block, Scratch *scratch)
 {
-  const ThrEntryBlock block = thr_trace_get_entry_block (self->trace, first, end);
-  const guint8 *type_reasons = self->type_reasons;
   guint n_starts = 0;
 
-  if (!self->infers_runs && self->trace->gaps->len == 0)
+  for (guint i = 0; i < block.length; i++)
     {
-      for (gsize i = 0; i < block.length; i++)
-        {
-          starts[n_starts] = first + i;
-          n_starts += type_reasons[block.type[i]] & REASON_SWITCH;
-        }
-      return n_starts;
-    }
+      ThrTaskId *last_task = &scratch->last_tasks[scratch->cpus[block.kind[i]]];
+      ThrTaskId task = block.tasks[block.task[i]];
 
-  for (gsize i = 0; i < block.length; i++)
-    {
-      guint reasons = type_reasons[block.type[i]] | (block.detail[i] & REASON_AFTER_GAP);
-
-      if (self->infers_runs)
-        {
-          ThrTaskId *last_task = &last_tasks[self->trace->streams[block.stream[i]].cpu];
-
-          reasons |= *last_task != block.task[i] ? REASON_NEW_TASK : 0;
-          *last_task = block.task[i];
-        }
-
-      starts[n_starts] = first + i;
-      n_starts += (reasons & self->stream_reasons[block.stream[i]]) != 0;
+      scratch->starts[n_starts] = i;
+      n_starts += (scratch->reasons[block.kind[i]] & ~(*last_task == task ? REASON_NEW_TASK : 0)) != 0;
+      *last_task = task;
     }
   return n_starts;
 }
 
-static ThrTaskId
-get_task_after (const Tracker *self, ThrEntryId entry)
+static void
+write_runs (Tracker *self, ThrEntryBlock block, const Scratch *scratch, guint n_starts, guint32 *positions)
 {
-  const ThrTrace *trace = self->trace;
+  const ThrCpu *cpus = self->trace->cpus;
 
-  return self->type_reasons[thr_trace_get_entry_type_id (trace, entry)]
-             ? thr_trace_get_entry_subject (trace, entry)
-             : thr_trace_get_entry_task_id (trace, entry);
+  for (guint i = 0; i < n_starts; i++)
+    {
+      guint place = scratch->starts[i], kind = block.kind[place];
+      const ThrCpuRuns *runs = &cpus[scratch->cpus[kind]].runs;
+      guint32 run = positions[scratch->cpus[kind]]++;
+      ThrTaskId task =
+          block.tasks[(scratch->reasons[kind] & REASON_SWITCH ? block.subject : block.task)[place]];
+
+      runs->start[run] = block.first + place;
+      thr_cpu_runs_set_task (runs, run, task);
+      if (G_UNLIKELY (task == THR_TASK_NONE))
+        g_atomic_int_set (&self->has_switch_to_nobody, TRUE);
+    }
+}
+
+static void
+scan_block (Tracker *self, ThrEntryBlock block, Scratch *scratch, guint32 *positions)
+{
+  guint n_starts;
+
+  for (guint code = 0; code < block.n_kinds; code++)
+    {
+      const ThrEntryKind *kind = &block.kinds[code];
+
+      scratch->cpus[code] = self->trace->streams[kind->stream].cpu;
+      scratch->reasons[code] =
+          (self->type_reasons[kind->type] | REASON_NEW_TASK | (kind->detail & REASON_AFTER_GAP))
+          & self->stream_reasons[kind->stream];
+    }
+
+  if (!self->is_writing && !self->infers_runs)
+    {
+      for (guint code = 0; code < block.n_kinds; code++)
+        positions[scratch->cpus[code]] += scratch->reasons[code] != 0 ? block.kinds[code].n_entries : 0;
+      return;
+    }
+
+  n_starts = self->infers_runs ? find_inferred_starts (block, scratch)
+                               : thr_entry_block_select (&block, scratch->reasons, scratch->starts);
+  if (self->is_writing)
+    write_runs (self, block, scratch, n_starts, positions);
+  else
+    for (guint i = 0; i < n_starts; i++)
+      positions[scratch->cpus[block.kind[scratch->starts[i]]]]++;
 }
 
 static void
 scan_piece (gsize piece, guint worker, gpointer data)
 {
-  const Tracker *self = data;
+  Tracker *self = data;
   const ThrTrace *trace = self->trace;
-  gsize end = MIN ((piece + 1) * self->entries_per_piece, trace->entries.length);
+  gsize end = MIN ((piece + 1) * self->blocks_per_piece, thr_entries_count_blocks (&trace->entries));
   gsize row_size = trace->n_cpus * sizeof (guint32);
   g_autofree guint32 *positions = g_memdup2 (&self->positions[piece * trace->n_cpus], row_size);
-  g_autofree ThrTaskId *last_tasks = memset (g_malloc (row_size), 0xff, row_size);
-  ThrEntryId starts[ENTRIES_PER_BATCH];
+  g_autofree Scratch *scratch = g_malloc (sizeof *scratch + row_size);
 
-  for (gsize first = piece * self->entries_per_piece; first < end; first += ENTRIES_PER_BATCH)
-    {
-      guint n_starts = find_starts (self, first, MIN (first + ENTRIES_PER_BATCH, end), last_tasks, starts);
-
-      for (guint i = 0; i < n_starts; i++)
-        {
-          ThrCpuId cpu = thr_trace_get_entry_cpu (trace, starts[i]);
-          guint32 run = positions[cpu]++;
-
-          if (self->is_writing)
-            {
-              trace->cpus[cpu].runs.start[run] = starts[i];
-              trace->cpus[cpu].runs.task[run] = get_task_after (self, starts[i]);
-            }
-        }
-    }
-
+  memset (scratch->last_tasks, 0xff, row_size);
+  for (gsize index = piece * self->blocks_per_piece; index < end; index++)
+    scan_block (self, thr_entries_get_block (&trace->entries, index), scratch, positions);
   memcpy (&self->positions[piece * trace->n_cpus], positions, row_size);
 }
 
@@ -599,18 +641,26 @@ add_first_runs (Tracker *self)
       n_wanted += is_wanted[cpu];
     }
 
-  for (ThrEntryId entry = 0; n_wanted > 0; entry++)
+  /* Kinds are listed in the order of their first entries. */
+  for (gsize index = 0; n_wanted > 0; index++)
     {
-      ThrCpuId cpu = thr_trace_get_entry_cpu (trace, entry);
+      ThrEntryBlock block = thr_entries_get_block (&trace->entries, index);
 
-      if (!is_wanted[cpu])
-        continue;
+      for (guint code = 0, place = 0; code < block.n_kinds; code++)
+        {
+          const ThrEntryKind *kind = &block.kinds[code];
+          ThrCpuId cpu = trace->streams[kind->stream].cpu;
 
-      is_wanted[cpu] = FALSE;
-      n_wanted--;
-      if (!self->type_reasons[thr_trace_get_entry_type_id (trace, entry)]
-          && !(thr_trace_get_entry_detail (trace, entry) & REASON_AFTER_GAP))
-        add_extra_run (self, cpu, entry, thr_trace_get_entry_task_id (trace, entry));
+          if (!is_wanted[cpu])
+            continue;
+
+          is_wanted[cpu] = FALSE;
+          n_wanted--;
+          while (block.kind[place] != code)
+            place++;
+          if (!self->type_reasons[kind->type] && !(kind->detail & REASON_AFTER_GAP))
+            add_extra_run (self, cpu, block.first + place, block.tasks[block.task[place]]);
+        }
     }
 }
 
@@ -635,8 +685,9 @@ static gboolean
 allocate_runs (Tracker *self, gsize n_pieces, GError **error)
 {
   ThrTrace *trace = self->trace;
-  guint32 *memory;
-  gsize total = 0;
+  gboolean is_narrow = trace->n_tasks + THR_TASK_BIAS <= G_MAXUINT16;
+  ThrEntryId *starts;
+  gsize total = 0, first = 0;
 
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     {
@@ -653,17 +704,20 @@ allocate_runs (Tracker *self, gsize n_pieces, GError **error)
       total += length;
     }
 
-  if (!thr_region_reserve (&trace->run_memory, total * (sizeof (ThrEntryId) + sizeof (ThrTaskId)), error))
+  if (!thr_region_reserve (&trace->run_memory,
+                           total * (sizeof (ThrEntryId) + (is_narrow ? sizeof (guint16) : sizeof (guint32))),
+                           error))
     return FALSE;
 
-  memory = trace->run_memory.data;
+  starts = trace->run_memory.data;
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     {
       ThrCpuRuns *runs = &trace->cpus[cpu].runs;
 
-      runs->start = memory;
-      runs->task = memory + runs->length;
-      memory += 2 * (gsize) runs->length;
+      runs->start = starts + first;
+      runs->narrow_tasks = is_narrow ? (guint16 *) (starts + total) + first : NULL;
+      runs->wide_tasks = is_narrow ? NULL : starts + total + first;
+      first += runs->length;
     }
   return TRUE;
 }
@@ -684,10 +738,10 @@ finish_cpu (gsize cpu, guint worker, gpointer data)
       for (; from < runs->length && runs->start[from] <= extra.start; from++, to++)
         {
           runs->start[to] = runs->start[from];
-          runs->task[to] = runs->task[from];
+          thr_cpu_runs_set_task (runs, to, thr_cpu_runs_get_task (runs, from));
         }
       runs->start[to] = extra.start;
-      runs->task[to] = extra.task;
+      thr_cpu_runs_set_task (runs, to, extra.task);
     }
 
   thr_cpu_runs_index (runs, self->trace->entries.length);
@@ -711,8 +765,9 @@ track (Tracker *self, gsize n_pieces, GCancellable *cancellable, GError **error)
 gboolean
 thr_track_cpu_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
 {
-  gsize entries_per_piece = MAX (trace->entries.length / MAX_PIECES, 16 * ENTRIES_PER_BATCH);
-  gsize n_pieces = thr_count_pieces (trace->entries.length, entries_per_piece);
+  gsize n_blocks = thr_entries_count_blocks (&trace->entries);
+  gsize blocks_per_piece = MAX (n_blocks / MAX_PIECES, 2);
+  gsize n_pieces = thr_count_pieces (n_blocks, blocks_per_piece);
   g_autofree guint8 *type_reasons = g_new0 (guint8, trace->types->len);
   g_autofree guint8 *stream_reasons = g_new0 (guint8, trace->n_streams);
   g_autofree guint32 *positions = g_new0 (guint32, n_pieces * trace->n_cpus);
@@ -721,7 +776,7 @@ thr_track_cpu_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
     .trace = trace,
     .type_reasons = type_reasons,
     .stream_reasons = stream_reasons,
-    .entries_per_piece = entries_per_piece,
+    .blocks_per_piece = blocks_per_piece,
     .positions = positions,
   };
 
@@ -729,5 +784,6 @@ thr_track_cpu_runs (ThrTrace *trace, GCancellable *cancellable, GError **error)
     g_ptr_array_add (extra_runs, g_array_new (FALSE, FALSE, sizeof (ExtraRun)));
   self.extra_runs = (GArray **) extra_runs->pdata;
 
-  return track (&self, n_pieces, cancellable, error) && audit_runs (trace, cancellable, error);
+  return track (&self, n_pieces, cancellable, error)
+         && audit_runs (trace, trace->gaps->len > 0 || self.has_switch_to_nobody, cancellable, error);
 }

@@ -59,7 +59,7 @@ sample_cpus (const ThrTrace *trace, Standing *standings)
         {
           const ThrCpuRuns *runs = &trace->cpus[cpu].runs;
           guint32 n_started = thr_cpu_runs_count_before (runs, entry);
-          ThrTaskId task = n_started > 0 ? runs->task[n_started - 1] : THR_TASK_NONE;
+          ThrTaskId task = n_started > 0 ? thr_cpu_runs_get_task (runs, n_started - 1) : THR_TASK_NONE;
 
           if (task < trace->n_tasks && !thr_task_is_idle (&trace->tasks[task]))
             standings[trace->tasks[task].family].n_instants++;

@@ -355,7 +355,7 @@ enter_audited_run (Scheduler *self, ThrCpuId id, ThrEntryId entry)
   for (; cpu->n_runs < runs->length && runs->start[cpu->n_runs] <= entry; cpu->n_runs++)
     if (runs->contradicted != NULL && thr_bitmap_get (runs->contradicted, cpu->n_runs))
       cpu->hidden_until = cpu->n_runs + 1 < runs->length ? runs->start[cpu->n_runs + 1] : THR_ENTRY_NONE;
-  return cpu->n_runs > 0 && runs->task[cpu->n_runs - 1] != THR_TASK_NONE;
+  return cpu->n_runs > 0 && thr_cpu_runs_get_task (runs, cpu->n_runs - 1) != THR_TASK_NONE;
 }
 
 /* Gives @cpu to @task, which may be THR_TASK_NONE. */

@@ -107,7 +107,7 @@ prefetch_spans (const ThrIntervals *intervals, guint32 first, guint count)
   thr_trace_prefetch_entry_times (self->trace, spans->start, spans->length, first, count);
   for (guint32 span = first; span < first + count; span++)
     if (spans->state[span] == THR_THREAD_RUNNING)
-      thr_trace_prefetch_entry_cpu (self->trace, spans->start[span]);
+      thr_trace_prefetch_entry_kind (self->trace, spans->start[span]);
 }
 
 ThrIntervals

@@ -99,17 +99,27 @@ cross_loss (ThrTracker *self, const ThrLoss *loss)
 static void
 cut_at_deaths (ThrTracker *self, ThrSliceBuilder **by_slot)
 {
-  const ThrTrace *trace = self->trace;
+  const ThrEntries *entries = &self->trace->entries;
+  g_autofree guint8 *is_death = g_new (guint8, THR_BLOCK_LENGTH);
+  g_autofree guint16 *places = g_new (guint16, THR_BLOCK_LENGTH);
 
-  for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
-    if (G_UNLIKELY ((thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_VALUE_MASK) == THR_LEAVE_DEAD)
-        && thr_trace_get_entry_type (self->trace, entry)->role == THR_ROLE_SWITCH)
-      {
-        ThrSliceBuilder *builder = by_slot[thr_tracker_get_slot (self, entry)];
+  for (gsize index = 0; index < thr_entries_count_blocks (entries); index++)
+    {
+      ThrEntryBlock block = thr_entries_get_block (entries, index);
 
-        if (builder != NULL && builder->last_entry < entry)
-          thr_slice_builder_cut (builder, 0, entry);
-      }
+      for (guint code = 0; code < block.n_kinds; code++)
+        is_death[code] = (block.kinds[code].detail & THR_DETAIL_VALUE_MASK) == THR_LEAVE_DEAD
+                         && thr_trace_get_type (self->trace, block.kinds[code].type)->role == THR_ROLE_SWITCH;
+
+      for (guint i = 0, n_deaths = thr_entry_block_select (&block, is_death, places); i < n_deaths; i++)
+        {
+          ThrEntryId entry = block.first + places[i];
+          ThrSliceBuilder *builder = by_slot[thr_tracker_get_slot (self, entry)];
+
+          if (builder != NULL && builder->last_entry < entry)
+            thr_slice_builder_cut (builder, 0, entry);
+        }
+    }
 }
 
 /* A parent was added before its children, so it is finished by now. */
@@ -160,8 +170,6 @@ finish_tracks (ThrTracker *self, const ThrTrackerOutput *output)
 }
 
 /* Delivering events */
-
-#define ENTRIES_PER_BATCH 65536
 
 /* For the meter. Most events cost far less, and one that starts a track about twice as much. */
 #define BYTES_PER_EVENT 256
@@ -264,32 +272,42 @@ deliver (Run *run, const Route *route, ThrEntryId entry)
   return TRUE;
 }
 
+static gboolean
+deliver_block (Run *run, ThrEntryBlock block, guint8 *is_wanted, guint16 *places)
+{
+  guint n_places;
+
+  for (guint code = 0; code < block.n_kinds; code++)
+    is_wanted[code] = run->routes[block.kinds[code].type].subscription != NULL;
+  n_places = thr_entry_block_select (&block, is_wanted, places);
+
+  for (guint i = 0; i < n_places; i++)
+    if (!deliver (run, &run->routes[block.kinds[block.kind[places[i]]].type], block.first + places[i]))
+      return FALSE;
+  return TRUE;
+}
+
 /* Returns the steps of progress that it has reported. */
 static guint
 deliver_all (const ThrTrackerInput *self, Run *run)
 {
   const ThrEntries *entries = &self->trace->entries;
-  const Route *routes = run->routes;
-  ThrEntryId entry = 0;
+  gsize n_blocks = thr_entries_count_blocks (entries);
+  g_autofree guint8 *is_wanted = g_new (guint8, THR_BLOCK_LENGTH);
+  g_autofree guint16 *places = g_new (guint16, THR_BLOCK_LENGTH);
   guint n_steps = 0;
 
-  while (entry < entries->length && !g_cancellable_is_cancelled (self->cancellable))
+  for (gsize index = 0; index < n_blocks; index++)
     {
-      ThrEntryId end = MIN (entries->length, entry + ENTRIES_PER_BATCH);
-      ThrEntryBlock block = thr_trace_get_entry_block (self->trace, entry, end);
-      guint n_steps_at_end = (guint64) self->progress_share * end / entries->length;
+      guint n_steps_at_end = (guint64) self->progress_share * (index + 1) / n_blocks;
 
-      for (gsize i = 0; i < block.length; i++)
-        if (routes[block.type[i]].subscription != NULL && !deliver (run, &routes[block.type[i]], entry + i))
-          return n_steps;
-
-      entry = end;
-
+      if (g_cancellable_is_cancelled (self->cancellable)
+          || !deliver_block (run, thr_entries_get_block (entries, index), is_wanted, places))
+        return n_steps;
       thr_progress_advance (self->progress, n_steps_at_end - n_steps);
       n_steps = n_steps_at_end;
     }
-
-  cross_losses (run, entry);
+  cross_losses (run, entries->length);
   return n_steps;
 }
 

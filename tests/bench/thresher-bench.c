@@ -131,7 +131,8 @@ time_slowest_frame (const ThrVisibility *visibility, const TrackLanes *tracks)
 
       for (guint frame = 0; frame < FRAMES_PER_ZOOM; frame++)
         {
-          ThrTime middle = trace->entries.time[(gsize) (g_rand_double (rand) * trace->entries.length)];
+          ThrTime middle =
+              thr_trace_get_entry_time (trace, (gsize) (g_rand_double (rand) * trace->entries.length));
           ThrTime from =
               CLAMP (middle - span / 2, trace->start, trace->end + 1 - span) + frame * (span / 1000);
 
@@ -278,10 +279,11 @@ measure (ThrTrace *trace)
     entry++;
 
   printf ("{\"events\": %u, \"zoom_s\": %.6f", trace->entries.length, time_zoom_step (all));
-  one_task = apply_rule (all, THR_RULE_TASK, THR_RULE_SHOW, trace->entries.task[entry], "filter_s");
+  one_task =
+      apply_rule (all, THR_RULE_TASK, THR_RULE_SHOW, thr_trace_get_entry_task_id (trace, entry), "filter_s");
   printf (", \"filtered_zoom_s\": %.6f", time_zoom_step (one_task));
-  other_events =
-      apply_rule (all, THR_RULE_EVENT, THR_RULE_HIDE, trace->entries.type[entry], "event_filter_s");
+  other_events = apply_rule (all, THR_RULE_EVENT, THR_RULE_HIDE, thr_trace_get_entry_type_id (trace, entry),
+                             "event_filter_s");
 
   printf (", \"latency_s\": %.6f", time_latency_table (trace));
   time_findings (trace);

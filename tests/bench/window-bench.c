@@ -54,7 +54,8 @@ filter (ThrWindow *window, const char *path)
   ThrDocument *document = thr_test_window_get_document (window);
   const ThrEntries *entries = &thr_document_get_trace (document)->entries;
   g_autoptr (ThrRule) rule =
-      thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL, &entries->task[entries->length / 2], 1);
+      thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL,
+                    &(ThrTaskId){ thr_entries_get_task (entries, entries->length / 2) }, 1);
 
   thr_document_replace_rule (document, NULL, rule);
   thr_test_window_settle (window);
@@ -138,7 +139,8 @@ time_frames (ThrWindow *window)
 
       for (guint frame = 0; frame < FRAMES_PER_ZOOM; frame++)
         {
-          ThrTime middle = trace->entries.time[(gsize) (g_rand_double (rand) * trace->entries.length)];
+          ThrTime middle =
+              thr_trace_get_entry_time (trace, (gsize) (g_rand_double (rand) * trace->entries.length));
           ThrTime from = CLAMP (middle - span / 2, trace->start, trace->end - span) - frame;
 
           time_frame (window, from, from + span - frame, &lanes, &paint);

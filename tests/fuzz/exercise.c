@@ -41,12 +41,14 @@ check_model (const ThrTrace *trace)
   g_assert_true (0 <= trace->start && trace->start <= trace->end && trace->end <= THR_TIME_MAX);
   for (ThrEntryId i = 0; i < entries->length; i++)
     {
-      g_assert_true (entries->time[i] >= (i > 0 ? entries->time[i - 1] : trace->start));
-      g_assert_true (entries->time[i] <= trace->end);
-      g_assert_true (entries->task[i] < trace->n_tasks);
-      g_assert_true (entries->subject[i] < trace->n_tasks || entries->subject[i] == THR_TASK_NONE);
-      g_assert_true (entries->type[i] < trace->types->len);
-      g_assert_true (entries->stream[i] < trace->n_streams);
+      g_assert_true (thr_entries_get_time (entries, i)
+                     >= (i > 0 ? thr_entries_get_time (entries, i - 1) : trace->start));
+      g_assert_true (thr_entries_get_time (entries, i) <= trace->end);
+      g_assert_true (thr_entries_get_task (entries, i) < trace->n_tasks);
+      g_assert_true (thr_entries_get_subject (entries, i) < trace->n_tasks
+                     || thr_entries_get_subject (entries, i) == THR_TASK_NONE);
+      g_assert_true (thr_entries_get_kind (entries, i)->type < trace->types->len);
+      g_assert_true (thr_entries_get_kind (entries, i)->stream < trace->n_streams);
     }
 
   for (guint i = 0; i < trace->types->len; i++)

@@ -33,7 +33,7 @@ class Memory(Case):
     PADDING = packet(field(900, bytes(16 * MIB)))
 
     def assert_too_large(self, contents, command="info"):
-        self.assertRegex(self.run_cli(contents, 1, command).stderr, "more memory, and only|do not fit in free memory")
+        self.assertRegex(self.run_cli(contents, 1, command).stderr, "more memory, and only|do not fit in free memory|not enough memory")
 
     def test_events(self):
         chunk = shapes.page([300] * 255, size=4096) * 16

@@ -64,7 +64,7 @@ pick_time (ThrRandomUser *user)
 
   if (trace == NULL || trace->entries.length == 0 || thr_random_below (user, 4) == 0)
     return thr_random_pick (user, extremes);
-  return trace->entries.time[thr_random_below (user, trace->entries.length)];
+  return thr_trace_get_entry_time (trace, thr_random_below (user, trace->entries.length));
 }
 
 static GVariant *

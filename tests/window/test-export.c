@@ -82,7 +82,7 @@ test_listed_and_selected (Fixture *self, gconstpointer data)
 
   /* Entries 23085 and 23086 are markers, and the next two are wake-ups. */
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_EVENT,
-                            thr_document_get_trace (document)->entries.type[23085]);
+                            thr_trace_get_entry_type_id (thr_document_get_trace (document), 23085));
   listed = run_export (self, window, "listed", "csv");
   g_assert_cmpuint (count_lines (listed), ==, 1 + thr_document_get_visibility (document)->listed->n_set);
 

@@ -90,7 +90,8 @@ test_graph_only (void)
 
   g_assert_cmpuint (count_bar_pixels (&self), >, 1000);
   add_rule (&self, THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_TICK, self.busy_task);
-  add_rule (&self, THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_TICK, self.trace->entries.task[0]);
+  add_rule (&self, THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_TICK,
+            thr_trace_get_entry_task_id (self.trace, 0));
   g_assert_cmpuint (count_bar_pixels (&self), ==, 0);
   g_assert_cmpuint (count_listed (&self), ==, self.trace->entries.length);
   g_assert_true (still_looks_like (self.list, list));

@@ -90,7 +90,7 @@ test_follows_range_and_rules (void)
   ThrWindow *window = open_tab ("stacks/perf_system_wide.perf");
   ThrViewState *state = thr_test_window_get_view_state (window);
   ThrDocument *document = thr_test_window_get_document (window);
-  const ThrTime *times = thr_document_get_trace (document)->entries.time;
+  const ThrTrace *trace = thr_document_get_trace (document);
   g_autoptr (ThrRule) rule = thr_rule_new (THR_RULE_CPU, THR_RULE_HIDE, THR_VISIBLE_ALL, (guint32[]){ 0 }, 1);
 
   g_assert_true (thr_test_window_shows (window, "Whole Trace · all: 1*ms (100.00%)"));
@@ -98,13 +98,13 @@ test_follows_range_and_rules (void)
   g_assert_true (thr_test_window_shows (window, "*blend: 500*(50.00%)"));
 
   thr_test_window_activate (window, "statistics-range", "s", "visible");
-  thr_view_state_set_range (state, times[0], times[2]);
+  thr_view_state_set_range (state, thr_trace_get_entry_time (trace, 0), thr_trace_get_entry_time (trace, 2));
   settle (window);
   g_assert_true (thr_test_window_shows (window, "Visible Range · blend: 250*(50.00%)"));
 
   thr_test_window_activate (window, "statistics-range", "s", "markers");
-  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[3]);
-  thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, times[0]);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, thr_trace_get_entry_time (trace, 3));
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_B, thr_trace_get_entry_time (trace, 0));
   settle (window);
   g_assert_true (thr_test_window_shows (window, "Between Markers · blend: 500*(66.67%)"));
 
@@ -116,7 +116,7 @@ test_follows_range_and_rules (void)
   g_assert_true (thr_test_window_shows (window, "*blend: 500*(66.67%)"));
   thr_test_window_activate (window, "apply-rules", NULL);
 
-  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, times[1]);
+  thr_view_state_set_time_marker (state, THR_TIME_MARKER_A, thr_trace_get_entry_time (trace, 1));
   settle (window);
   g_assert_true (thr_test_window_shows (window, "No Stacks Here"));
 }

@@ -101,7 +101,7 @@ test_links (void)
   ThrViewState *state = thr_test_window_get_view_state (window);
 
   follow_link (window, "9.439616849, on CPU 2");
-  g_assert_cmpint (trace->entries.time[thr_view_state_get_selected (state)], ==, RAN);
+  g_assert_cmpint (thr_trace_get_entry_time (trace, thr_view_state_get_selected (state)), ==, RAN);
   follow_link (window, "sensor-poll 131 *");
   g_assert_cmpint (trace->tasks[thr_view_state_get_bar (state)->task].pid, ==, 131);
   g_assert_true (thr_test_window_shows (window, "audio waited *"));

@@ -97,7 +97,7 @@ test_search (void)
   activate ("next-match", NULL);
   assert_shows ("2 of *");
 
-  activate ("hide", "(uu)", THR_RULE_TASK, get_trace ()->entries.task[first]);
+  activate ("hide", "(uu)", THR_RULE_TASK, thr_trace_get_entry_task_id (get_trace (), first));
   g_assert_cmpuint (wait_for_matches (), ==, 0);
   assert_shows ("No matches");
   activate ("undo", NULL);
@@ -149,7 +149,7 @@ test_steps_and_history (void)
 {
   open_at_wake ();
   activate ("next-run", NULL);
-  g_assert_cmpint (get_trace ()->entries.time[get_selected ()], ==, RUN_TIME);
+  g_assert_cmpint (thr_trace_get_entry_time (get_trace (), get_selected ()), ==, RUN_TIME);
   activate ("go-to-waker", NULL);
   g_assert_cmpuint (get_selected (), ==, WAKE);
   activate ("next-of-type", NULL);
@@ -157,7 +157,7 @@ test_steps_and_history (void)
 
   activate ("back", NULL);
   activate ("back", NULL);
-  g_assert_cmpint (get_trace ()->entries.time[get_selected ()], ==, RUN_TIME);
+  g_assert_cmpint (thr_trace_get_entry_time (get_trace (), get_selected ()), ==, RUN_TIME);
   activate ("forward", NULL);
   g_assert_cmpuint (get_selected (), ==, WAKE);
 
@@ -231,7 +231,7 @@ test_go_to (void)
   thr_test_wait_for_frame (find_dialog ("go-to"));
   gtk_editable_set_text (thr_test_find_widget (find_dialog ("go-to"), GTK_TYPE_ENTRY), "+0.025963983");
   thr_test_click (find_dialog ("go-to"), "Go");
-  g_assert_cmpint (get_trace ()->entries.time[get_selected ()], ==, RUN_TIME);
+  g_assert_cmpint (thr_trace_get_entry_time (get_trace (), get_selected ()), ==, RUN_TIME);
 }
 
 static void
@@ -251,7 +251,7 @@ test_times (void)
 
   activate ("time-mode", "s", "previous");
   g_assert_cmpstr (thr_event_row_get_text (get_row (WAKE), TIME_COLUMN), ==, "+0.000016150");
-  activate ("hide", "(uu)", THR_RULE_EVENT, get_trace ()->entries.type[WAKE - 1]);
+  activate ("hide", "(uu)", THR_RULE_EVENT, thr_trace_get_entry_type_id (get_trace (), WAKE - 1));
   g_assert_cmpstr (thr_event_row_get_text (get_row (WAKE), TIME_COLUMN), ==, "+0.000116037");
 }
 
@@ -308,7 +308,7 @@ test_bookmarks (void)
   for (guint i = 0; i < 2; i++)
     {
       activate (i == 0 ? "next-bookmark" : "previous-bookmark", NULL);
-      g_assert_cmpint (get_trace ()->entries.time[get_selected ()], ==, RUN_TIME);
+      g_assert_cmpint (thr_trace_get_entry_time (get_trace (), get_selected ()), ==, RUN_TIME);
       activate (i == 0 ? "next-bookmark" : "previous-bookmark", NULL);
       g_assert_cmpuint (get_selected (), ==, WAKE);
     }

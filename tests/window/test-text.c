@@ -143,7 +143,7 @@ test_dialogs_and_chips (void)
   assert_shows_it (thr_trace_page_get_filters (page));
 
   thr_test_window_activate (window, "hide", "(uu)", THR_RULE_TASK,
-                            thr_trace_page_get_trace (page)->entries.task[0]);
+                            thr_trace_get_entry_task_id (thr_trace_page_get_trace (page), 0));
   assert_shows_it (thr_trace_page_get_filter_bar (page));
 }
 

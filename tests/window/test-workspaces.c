@@ -65,10 +65,12 @@ describe (ThrWindow *window)
   const ThrVisibility *visibility = thr_document_get_visibility (thr_test_window_get_document (window));
   g_autoptr (ThrWorkspace) workspace = thr_trace_page_capture (page);
   g_autofree char *json = thr_workspace_write_json (workspace, "/");
-  g_autofree char *flags =
-      g_compute_checksum_for_data (G_CHECKSUM_SHA256, visibility->visible, visibility->trace->entries.length);
+  g_autoptr (GChecksum) flags = g_checksum_new (G_CHECKSUM_SHA256);
 
-  return g_strdup_printf ("%s%s\n%s selected %u", json, lanes, flags,
+  for (ThrEntryId entry = 0; entry < visibility->trace->entries.length; entry++)
+    g_checksum_update (flags, &(guint8){ thr_visibility_get_flags (visibility, entry) }, 1);
+
+  return g_strdup_printf ("%s%s\n%s selected %u", json, lanes, g_checksum_get_string (flags),
 
                           thr_view_state_get_selected (thr_test_window_get_view_state (window)));
 }

@@ -140,7 +140,8 @@ run_cursor_next (RunCursor *self, ThrLeg *part, ThrHolder *who)
   self->rest.from = part->to;
 
   *who = (ThrHolder){ THR_HOLDER_UNKNOWN, part->cpu, THR_TASK_NONE, .entry = THR_ENTRY_NONE };
-  task = next > 0 && !runs->inferred && !part->is_unknown ? runs->task[next - 1] : THR_TASK_NONE;
+  task = next > 0 && !runs->inferred && !part->is_unknown ? thr_cpu_runs_get_task (runs, next - 1)
+                                                          : THR_TASK_NONE;
   if (task >= trace->n_tasks || trace->tasks[task].pid == THR_PID_UNKNOWN)
     return TRUE;
 

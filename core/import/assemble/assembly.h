@@ -1,7 +1,7 @@
 /* The steps of a load, from empty builders to a finished trace.
  *
- * Importers fill streams and note facts about tasks. Finishing merges the streams
- * into entries, works out the tasks from the facts, and puts task ids in place of pids. */
+ * Importers fill streams. Finishing merges those into entries, works out the tasks from what they say,
+ * and puts task ids in place of pids. */
 
 #pragma once
 

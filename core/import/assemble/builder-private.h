@@ -4,9 +4,36 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/import/assemble/row.h"
 #include "core/import/builder.h"
 
 #include <stdatomic.h>
+
+/* One thing that an input says about a pid at some time. */
+typedef struct
+{
+  ThrTime time;
+  gint32 other_pid;
+  guint32 name; /* these two are ids in the trace's `strings`, or THR_STRING_NONE */
+  guint32 command_line;
+  guint32 earlier; /* in the list of those about its pid */
+  ThrPackedPriority priority;
+  guint8 kind; /* ThrTaskFactKind */
+} ThrTaskFact;
+
+static inline ThrTaskFact
+thr_task_fact_make (ThrTaskFactKind kind, ThrTime time, gint32 other_pid, guint32 name)
+{
+  return (ThrTaskFact){ time, other_pid, name, THR_STRING_NONE, 0, THR_PACKED_PRIORITY_UNKNOWN, kind };
+}
+
+/* One that came with no event. */
+typedef struct
+{
+  guint32 builder;
+  gint32 pid;
+  ThrTaskFact fact;
+} ThrGivenFact;
 
 /* A trace in the making: what the builders of all its files share. */
 typedef struct
@@ -24,13 +51,17 @@ typedef struct
   ThrProgress *progress;
   atomic_uint_least64_t bytes_read;
   guint64 bytes_total;
+  guint64 byte_limit;    /* after so many, the rest is left unread */
+  gboolean is_cut_short; /* by that */
 
   /* Guards the trace's tables and the members below, while importers run. */
   GMutex lock;
-  GPtrArray *builders;
-  GPtrArray *writers; /* in the order of ThrStreamId, once merging has begun */
-  GArray *facts;      /* ThrTaskFact */
-  GArray *end_calls;  /* ThrEndCall */
+  GPtrArray *builders; /* by id */
+  const ThrBuilder *first_builder;
+  GPtrArray *writers;       /* as they were added; after merging, by ThrStreamId */
+  guint32 *stream_builders; /* the id of each one's builder; it never moves, so the merge needs no lock */
+  GArray *facts;            /* ThrGivenFact */
+  GArray *end_calls;        /* ThrEndCall */
 } ThrAssembly;
 
 typedef struct
@@ -39,8 +70,8 @@ typedef struct
   gpointer data;
 } ThrEndCall;
 
-/* Takes @cause, names the file of @builder in it, and cancels the load. Any thread may call it,
- * and the first cause stands. */
+/* Takes @cause, names the file of @builder in it, or for NULL the first, and cancels the load. Any thread
+ * may call it, and the first cause stands. */
 void thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause);
 
 /* See thr_builder_claim_memory(). It does not take the lock. */
@@ -50,17 +81,29 @@ gboolean thr_assembly_claim_memory (ThrAssembly *self, guint64 size);
  * or no memory, THR_STRING_NONE. Takes the lock. */
 guint32 thr_assembly_intern (ThrAssembly *self, ThrText text);
 
+typedef struct _ThrNameCache ThrNameCache;
+
 struct _ThrBuilder
 {
   ThrAssembly *assembly;
+  guint32 id;
+  ThrBuilder *eldest; /* the first for its file */
   ThrInput *input;
   ThrTime time_offset;
   ThrSource *source; /* the trace owns it */
   guint n_streams;
+  ThrNameCache *names;       /* for its streams that have no producers of their own */
   GHashTable *marker_types;  /* by "ID/name", with the id of the type that they were recorded as */
   GHashTable *series_by_key; /* by owner, kind and name */
+
+  /* These are only the eldest's. */
+  GPtrArray *writers;          /* of the whole file */
+  ThrFileProducerFunc produce; /* NULL if it has none, or once that is done */
+  gpointer producer_data;
+  ThrTime time_reached;
 };
 
+/* @assembly owns the result. */
 ThrBuilder *thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset);
 void thr_builder_free (ThrBuilder *self);
 

@@ -23,7 +23,7 @@
 void
 thr_assembly_stop (ThrAssembly *self, const ThrBuilder *builder, GError *cause)
 {
-  thr_builder_name_file_in_error (builder, &cause);
+  thr_builder_name_file_in_error (builder != NULL ? builder : self->first_builder, &cause);
   if (!g_atomic_pointer_compare_and_exchange (&self->stop_cause, NULL, cause))
     g_error_free (cause);
   g_cancellable_cancel (self->cancellable);
@@ -39,7 +39,7 @@ thr_assembly_claim_memory (ThrAssembly *self, guint64 size)
   if (thr_memory_meter_add (&self->memory, size, &cause))
     return TRUE;
 
-  thr_assembly_stop (self, g_ptr_array_index (self->builders, 0), cause);
+  thr_assembly_stop (self, NULL, cause);
   return FALSE;
 }
 
@@ -73,10 +73,17 @@ thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
   ThrBuilder *self = g_new0 (ThrBuilder, 1);
 
   self->assembly = assembly;
+  self->id = assembly->builders->len;
+  self->eldest = self;
+  self->writers = g_ptr_array_new ();
+  self->names = thr_name_cache_new (assembly);
   self->input = thr_input_ref (input);
   self->time_offset = CLAMP (time_offset, -THR_TIME_MAX, THR_TIME_MAX);
   self->marker_types = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   self->series_by_key = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
+  g_ptr_array_add (assembly->builders, self);
+  if (self->id == 0)
+    assembly->first_builder = self;
   return self;
 }
 
@@ -84,6 +91,8 @@ void
 thr_builder_free (ThrBuilder *self)
 {
   thr_input_unref (self->input);
+  g_ptr_array_unref (self->writers);
+  thr_name_cache_free (self->names);
   g_hash_table_unref (self->marker_types);
   g_hash_table_unref (self->series_by_key);
   g_free (self);
@@ -115,7 +124,7 @@ thr_builder_add_sibling (ThrBuilder *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
   ThrBuilder *sibling = thr_builder_new (self->assembly, self->input, self->time_offset);
 
-  g_ptr_array_add (self->assembly->builders, sibling);
+  sibling->eldest = self->eldest;
   return sibling;
 }
 
@@ -164,6 +173,13 @@ thr_builder_get_marker_type (ThrBuilder *self, const ThrEventType *print, ThrTex
   return type;
 }
 
+void
+thr_builder_set_producer (ThrBuilder *self, ThrFileProducerFunc func, gpointer data)
+{
+  self->eldest->produce = func;
+  self->eldest->producer_data = data;
+}
+
 static ThrStreamWriter *
 add_stream (ThrBuilder *self, const char *buffer, guint32 cpu, GError **error)
 {
@@ -182,7 +198,10 @@ add_stream (ThrBuilder *self, const char *buffer, guint32 cpu, GError **error)
       self, name != THR_STRING_NONE ? thr_string_pool_get (self->assembly->trace->strings, name).data : "",
       cpu);
   writer->index_in_source = self->n_streams++;
+  writer->id = self->assembly->writers->len;
+  self->assembly->stream_builders[writer->id] = self->id;
   g_ptr_array_add (self->assembly->writers, writer);
+  g_ptr_array_add (self->eldest->writers, writer);
   return writer;
 }
 
@@ -206,27 +225,35 @@ thr_builder_add_stream_without_cpu (ThrBuilder *self, const char *buffer, GError
 }
 
 static void
-add_fact (ThrBuilder *self, ThrTaskFact fact, gint32 other_pid, ThrText name, ThrText command_line)
+add_fact (ThrBuilder *self,
+          ThrTaskFactKind kind,
+          ThrTime time,
+          gint32 pid,
+          gint32 other_pid,
+          ThrText name,
+          ThrText command_line)
 {
-  if (!thr_builder_claim_memory (self, THR_TASK_FACT_COST))
+  ThrGivenFact given = { self->id, pid };
+
+  /* The array may be half empty. */
+  if (pid <= 0 || !thr_builder_claim_memory (self, 2 * sizeof given))
     return;
 
-  if (fact.time != THR_TIME_AT_END)
-    thr_builder_shift_time (self, fact.time, &fact.time);
-  fact.other_pid = thr_pid_from_integer (other_pid);
-  fact.name = thr_assembly_intern (self->assembly, name);
-  fact.command_line = thr_assembly_intern (self->assembly, command_line);
+  if (time != THR_TIME_AT_END)
+    thr_builder_shift_time (self, time, &time);
+  given.fact = thr_task_fact_make (kind, time, thr_pid_from_integer (other_pid),
+                                   thr_assembly_intern (self->assembly, name));
+  given.fact.command_line = thr_assembly_intern (self->assembly, command_line);
 
   g_mutex_lock (&self->assembly->lock);
-  g_array_append_val (self->assembly->facts, fact);
+  g_array_append_val (self->assembly->facts, given);
   g_mutex_unlock (&self->assembly->lock);
 }
 
 void
 thr_builder_add_thread (ThrBuilder *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name)
 {
-  if (pid > 0)
-    add_fact (self, thr_task_fact_make (THR_FACT_THREAD, self->source, time, pid), tgid, name, THR_TEXT (""));
+  add_fact (self, THR_FACT_THREAD, time, pid, tgid, name, THR_TEXT (""));
 }
 
 void
@@ -237,17 +264,13 @@ thr_builder_add_process (ThrBuilder *self,
                          ThrText name,
                          ThrText command_line)
 {
-  if (pid > 0)
-    add_fact (self, thr_task_fact_make (THR_FACT_PROCESS, self->source, time, pid), parent_pid, name,
-              command_line);
+  add_fact (self, THR_FACT_PROCESS, time, pid, parent_pid, name, command_line);
 }
 
 void
 thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
 {
-  if (pid > 0)
-    add_fact (self, thr_task_fact_make (THR_FACT_FALLBACK_NAME, self->source, THR_TIME_AT_END, pid),
-              THR_PID_UNKNOWN, name, THR_TEXT (""));
+  add_fact (self, THR_FACT_FALLBACK_NAME, THR_TIME_AT_END, pid, THR_PID_UNKNOWN, name, THR_TEXT (""));
 }
 
 void
@@ -335,6 +358,12 @@ thr_builder_advance (ThrBuilder *self, guint64 n_bytes)
 
   thr_progress_set (assembly->progress, MIN (bytes_read, assembly->bytes_total),
                     assembly->bytes_total + assembly->bytes_total / READING_SHARE_DIVISOR);
+}
+
+guint64
+thr_builder_get_byte_limit (const ThrBuilder *self)
+{
+  return self->assembly->byte_limit;
 }
 
 void

@@ -1,259 +1,278 @@
-/* One stream's table of the pids that it has lately seen. */
+/* Keeps a record for each pid, with a list of the facts about it. */
 
 #include "core/import/assemble/sightings.h"
+#include "core/base/error.h"
 
-#include "core/base/hash.h"
+#include <glib/gi18n.h>
 
-#define INITIAL_SLOTS_LOG2 3
-#define FREE_SLOT G_MININT32
+/* In bytes: a pid's share of the table of numbers, which may be about to double. */
+#define NUMBER_COST 96
 
-/* Sparse, so that a pid is nearly always in the first slot tried. */
-#define SLOTS_PER_PID 3
+#define FIRST_CAPACITY 64
 
-/* The best factor for runs of pids. One that lands too far from its slot shows that the
- * pids were chosen to collide, and brings in a factor that no file can know. */
-#define FIRST_HASH_FACTOR 2654435769u
-#define MAX_DISTANCE 64
-
-static void
-allocate_slots (ThrSightings *self, guint log2)
+static gboolean
+reserve (ThrSightings *self, ThrRegion *region, guint32 count, gsize item_size)
 {
-  self->n_slots = 1u << log2;
-  self->hash_shift = 32 - log2;
-  self->slots = g_new0 (ThrSighting, self->n_slots);
-  for (guint i = 0; i < self->n_slots; i++)
-    self->slots[i].pid = FREE_SLOT;
+  GError *error = NULL;
+
+  if (count >= G_MAXINT32)
+    g_set_error_literal (&error, THR_ERROR, THR_ERROR_NO_MEMORY,
+                         _ ("It has more events than one trace can hold"));
+  else if (thr_region_reserve (region, count * item_size, &error))
+    return TRUE;
+  thr_assembly_stop (self->assembly, NULL, error);
+  return FALSE;
 }
 
 void
-thr_sightings_init (ThrSightings *self, ThrBuilder *builder)
+thr_sightings_init (ThrSightings *self, ThrAssembly *assembly)
 {
-  *self = (ThrSightings){ .builder = builder, .facts = g_array_new (FALSE, FALSE, sizeof (ThrTaskFact)) };
-  self->hash_factor = FIRST_HASH_FACTOR;
-  allocate_slots (self, INITIAL_SLOTS_LOG2);
+  *self = (ThrSightings){ assembly };
+  thr_numbering_init (&self->numbers);
+  /* So little is on the heap, and there is always a record to write to. */
+  if (!thr_region_reserve (&self->memory, FIRST_CAPACITY * sizeof *self->all, NULL))
+    g_error ("Out of memory");
+  self->all = self->memory.data;
 }
 
 void
 thr_sightings_clear (ThrSightings *self)
 {
-  g_clear_pointer (&self->facts, g_array_unref);
-  g_clear_pointer (&self->slots, g_free);
+  thr_numbering_clear (&self->numbers);
+  thr_region_clear (&self->memory);
+  thr_region_clear (&self->fact_memory);
 }
 
 static void
-keep_fact (ThrSightings *self, ThrTaskFact fact)
+forget_mentions (ThrSighting *sighting)
 {
-  if (thr_builder_claim_memory (self->builder, THR_TASK_FACT_COST))
-    g_array_append_val (self->facts, fact);
+  *sighting = (ThrSighting){
+    .first = G_MAXINT64,
+    .name = THR_STRING_NONE,
+    .priority = THR_PACKED_PRIORITY_UNKNOWN,
+    .last_fact = sighting->last_fact,
+    .first_task = THR_TASK_NONE,
+  };
+}
+
+/* For the key that has just been numbered. */
+G_GNUC_NO_INLINE static guint32
+add_sighting (ThrSightings *self)
+{
+  if (!thr_assembly_claim_memory (self->assembly, NUMBER_COST)
+      || !reserve (self, &self->memory, self->length + 1, sizeof *self->all))
+    {
+      guint64 key = self->numbers.keys[self->length];
+
+      thr_numbering_reset (&self->numbers);
+      self->length = thr_numbering_get (&self->numbers, key);
+    }
+
+  self->all = self->memory.data;
+  self->all[self->length].last_fact = THR_FACT_NONE;
+  forget_mentions (&self->all[self->length]);
+  return self->length++;
+}
+
+static inline guint32
+find (ThrSightings *self, guint64 builder, gint32 pid)
+{
+  guint32 number = thr_numbering_get (&self->numbers, builder << 32 | (guint32) pid);
+
+  return G_LIKELY (number < self->length) ? number : add_sighting (self);
+}
+
+guint32
+thr_sightings_find_beside (ThrSightings *self, guint32 neighbour, gint32 pid)
+{
+  return find (self, self->numbers.keys[neighbour] >> 32, pid);
 }
 
 static void
-note_sighting (ThrSightings *self, const ThrSighting *sighting)
+keep_fact (ThrSightings *self, guint32 number, ThrTaskFact fact)
 {
-  ThrTaskFact fact =
-      thr_task_fact_make (THR_FACT_SEEN, self->builder->source, sighting->first, sighting->pid);
+  if (thr_sightings_get_pid (self, number) <= 0
+      || ((self->n_facts + (gsize) 1) * sizeof fact > self->fact_memory.capacity
+          && !reserve (self, &self->fact_memory, self->n_facts + 1, sizeof fact)))
+    return;
 
-  fact.name = sighting->name;
-  fact.priority = sighting->priority;
-  keep_fact (self, fact);
+  fact.earlier = self->all[number].last_fact;
+  self->all[number].last_fact = self->n_facts;
+  self->facts = self->fact_memory.data;
+  self->facts[self->n_facts++] = fact;
+}
+
+static void
+note (ThrSightings *self, guint32 number, ThrTaskFactKind kind, ThrTime time, gint32 other_pid, guint32 name)
+{
+  keep_fact (self, number, thr_task_fact_make (kind, time, other_pid, name));
 }
 
 /* Between a named mention and the next mention of any kind, the task may have been renamed,
  * so the name holds for sure only at `first` and `last_named`. */
 static void
-close_sighting (ThrSightings *self, const ThrSighting *sighting)
+close_sighting (ThrSightings *self, guint32 number)
 {
-  ThrSighting end = *sighting;
+  ThrSighting *sighting = &self->all[number];
+  ThrTaskFact fact = thr_task_fact_make (THR_FACT_SEEN, sighting->first, THR_PID_UNKNOWN, sighting->name);
 
-  note_sighting (self, sighting);
+  if (sighting->first == G_MAXINT64)
+    return;
 
-  end.first = sighting->last_named;
-  if (sighting->name != THR_STRING_NONE && sighting->last_named > sighting->first)
-    note_sighting (self, &end);
-
-  end.first = sighting->last;
-  end.name = THR_STRING_NONE;
-  end.priority = THR_PRIORITY_UNKNOWN;
-  if (sighting->last > MAX (sighting->first, sighting->last_named))
-    note_sighting (self, &end);
-}
-
-static void
-open_sighting (ThrSighting *sighting, gint32 pid, ThrTime time)
-{
-  *sighting = (ThrSighting){
-    .pid = pid,
-    .priority = THR_PRIORITY_UNKNOWN,
-    .name = THR_STRING_NONE,
-    .first = time,
-    .last = time,
-    .hinted_tgid = THR_PID_UNKNOWN,
-    .marked_tgid = THR_PID_UNKNOWN,
-  };
-}
-
-static ThrSighting *
-find_slot (const ThrSightings *self, gint32 pid)
-{
-  guint slot = thr_sightings_hash (self, pid);
-
-  while (self->slots[slot].pid != FREE_SLOT && self->slots[slot].pid != pid)
-    slot = (slot + 1) % self->n_slots;
-  return &self->slots[slot];
-}
-
-static void
-rebuild (ThrSightings *self, guint log2)
-{
-  g_autofree ThrSighting *old_slots = self->slots;
-  guint n_old_slots = self->n_slots;
-
-  allocate_slots (self, log2);
-  for (guint i = 0; i < n_old_slots; i++)
-    if (old_slots[i].pid != FREE_SLOT)
-      *find_slot (self, old_slots[i].pid) = old_slots[i];
-}
-
-/* For a new pid, whose free slot is @distance after the first that was tried. */
-static void
-make_room (ThrSightings *self, guint distance)
-{
-  gboolean is_full = ++self->n_used > self->n_slots / SLOTS_PER_PID;
-
-  /* The load has failed, but its importer may add a few more events before it notices. */
-  if (is_full && !thr_builder_claim_memory (self->builder, 2 * sizeof *self->slots * self->n_slots))
+  fact.priority = sighting->priority;
+  if (!sighting->is_announced
+      || (sighting->last_named <= fact.time && fact.priority != THR_PACKED_PRIORITY_UNKNOWN))
+    keep_fact (self, number, fact);
+  if (sighting->last_named > fact.time)
     {
-      g_free (self->slots);
-      allocate_slots (self, INITIAL_SLOTS_LOG2);
-      self->n_used = 1;
-      return;
+      fact.time = sighting->last_named;
+      keep_fact (self, number, fact);
     }
-
-  if (distance > MAX_DISTANCE)
-    self->hash_factor = thr_hash_number (self->hash_factor) | 1;
-  if (is_full || distance > MAX_DISTANCE)
-    rebuild (self, 32 - self->hash_shift + is_full);
+  if (sighting->last > fact.time)
+    note (self, number, THR_FACT_SEEN, sighting->last, THR_PID_UNKNOWN, THR_STRING_NONE);
+  forget_mentions (sighting);
 }
 
-ThrSighting *
-thr_sightings_look_up (ThrSightings *self, gint32 pid, ThrTime time)
+G_GNUC_NO_INLINE static void
+change_name (ThrSightings *self, guint32 number, guint32 name)
 {
-  ThrSighting *sighting = find_slot (self, pid);
+  close_sighting (self, number);
+  self->all[number].name = name;
+}
 
-  if (sighting->pid == FREE_SLOT)
-    {
-      make_room (self, ((guint) (sighting - self->slots) - thr_sightings_hash (self, pid)) % self->n_slots);
-      sighting = find_slot (self, pid);
-      open_sighting (sighting, pid, time);
-    }
-  else if (ABS (time - sighting->last) > THR_SIGHTING_EXPIRY)
-    {
-      close_sighting (self, sighting);
-      open_sighting (sighting, pid, time);
-    }
+/* Without branches that the kind of event would mispredict. */
+static inline void
+see (ThrSightings *self, guint32 number, ThrTime time, guint32 name, ThrPackedPriority priority)
+{
+  ThrSighting *sighting = &self->all[number];
+  ThrTime is_named = -(ThrTime) (name != THR_STRING_NONE);
 
+  if (G_UNLIKELY ((name ^ sighting->name) & (guint32) is_named))
+    change_name (self, number, name);
   sighting->first = MIN (sighting->first, time);
-  sighting->last = MAX (sighting->last, time);
-  return sighting;
+  sighting->last_named = MAX (sighting->last_named, time & is_named);
+  sighting->last = time;
+  sighting->priority = MIN (sighting->priority, priority);
 }
 
-G_STATIC_ASSERT (sizeof (ThrNameKey) == THR_PLAIN_NAME_SIZE);
-
-static ThrNameKey
-make_name_key (ThrText name)
+/* Begins a sighting with a fact that names the task. */
+static void
+announce (ThrSightings *self, guint32 number, ThrTaskFactKind kind, const ThrRow *row, gint32 other_pid)
 {
-  ThrNameKey key = { 0 };
-
-  if (name.length < sizeof key)
-    memcpy (&key, name.data, name.length);
-  else
-    key = (ThrNameKey){ { thr_text_hash (name), G_MAXUINT64 - name.length } };
-  return key;
+  close_sighting (self, number);
+  note (self, number, kind, row->time, other_pid, row->subject_name);
+  see (self, number, row->time, row->subject_name, THR_PACKED_PRIORITY_UNKNOWN);
+  self->all[number].is_announced = TRUE;
 }
 
-void
-thr_sightings_set_name (ThrSightings *self,
-                        ThrSighting *sighting,
-                        ThrTime time,
-                        const ThrRecord *record,
-                        const ThrField *field)
+static void
+take_hint (ThrSightings *self, const ThrRow *row, guint32 logger)
 {
-  ThrText text = thr_record_get_string (record, field);
-  ThrNameKey key;
-  guint32 name;
+  ThrSighting *sighting = &self->all[logger];
 
-  if (text.length == 0 || thr_text_equal (text, THR_TEXT (THR_TASK_NO_NAME)))
+  if (sighting->is_hinted && sighting->hinted_name == row->hinted_name
+      && sighting->hinted_tgid == row->hinted_tgid)
     return;
 
-  /* As it is in the record, with whatever follows its end, if the quick path will see that. */
-  if (record->size >= record->type->plain_size && text.length < sizeof key)
-    memcpy (&key, record->data + field->offset, sizeof key);
-  else
-    key = make_name_key (text);
+  sighting->is_hinted = TRUE;
+  sighting->hinted_name = row->hinted_name;
+  sighting->hinted_tgid = row->hinted_tgid;
+  note (self, logger, THR_FACT_HINT, row->time, row->hinted_tgid, row->hinted_name);
+}
 
-  name = memcmp (&key, &sighting->name_key, sizeof key) == 0
-             ? sighting->name
-             : thr_assembly_intern (self->builder->assembly, text);
-  if (name != sighting->name)
+/* Whatever may begin or end a life closes the sighting, so that none spans two tasks. */
+static void
+take_fact (ThrSightings *self, const ThrRow *row, guint32 logger, guint32 subject)
+{
+  ThrTaskFactKind kind = row->flags & THR_ROW_FACT_MASK;
+
+  see (self, logger, row->time, kind == THR_FACT_RENAMED ? THR_STRING_NONE : row->name, row->priority);
+  if (kind == THR_FACT_MARKED)
     {
-      if (sighting->first < time || sighting->name != THR_STRING_NONE)
-        close_sighting (self, sighting);
-      open_sighting (sighting, sighting->pid, time);
-      sighting->name = name;
+      if (!self->all[logger].is_marked)
+        note (self, logger, kind, row->time, (gint32) THR_ROW_OTHER_PID (row), THR_STRING_NONE);
+      self->all[logger].is_marked = TRUE;
     }
-  sighting->name_key = key;
-  sighting->last_named = MAX (sighting->last_named, time);
+  else if (kind == THR_FACT_EXECUTED)
+    note (self, subject, kind, row->time, (gint32) THR_ROW_OTHER_PID (row), THR_STRING_NONE);
+  else if (kind == THR_FACT_FREED)
+    {
+      see (self, subject, row->time, row->subject_name, row->subject_priority);
+      close_sighting (self, subject);
+      note (self, subject, kind, row->time, THR_PID_UNKNOWN, THR_STRING_NONE);
+    }
+  else if (kind == THR_FACT_RENAMED)
+    {
+      see (self, subject, row->time, THR_ROW_OLD_NAME (row), THR_PACKED_PRIORITY_UNKNOWN);
+      announce (self, subject, kind, row, THR_PID_UNKNOWN);
+    }
+  else
+    announce (self, subject, kind, row, row->pid);
 }
 
 void
-thr_sightings_add_fact (ThrSightings *self,
-                        ThrTaskFactKind kind,
-                        gint32 pid,
-                        ThrTime time,
-                        gint32 other_pid,
-                        ThrText name)
+thr_sightings_add (ThrSightings *self, const ThrRow *rows, gsize n_rows, guint32 *loggers, guint32 *subjects)
 {
-  ThrTaskFact fact = thr_task_fact_make (kind, self->builder->source, time, pid);
+  const guint32 *builders = self->assembly->stream_builders;
 
-  fact.other_pid = other_pid;
-  fact.name = thr_assembly_intern (self->builder->assembly, name);
-  keep_fact (self, fact);
+  for (const ThrRow *row = rows; row < rows + n_rows; row++)
+    {
+      gint32 idle = THR_PID_FIRST_IDLE + row->stream;
+      gint32 subject_pid = row->subject_pid | (idle & -(row->subject_pid == 0));
+      guint32 logger = find (self, builders[row->stream], row->pid | (idle & -(row->pid == 0)));
+      guint32 subject = find (self, builders[row->stream], subject_pid - (subject_pid == THR_PID_UNKNOWN));
+
+      G_STATIC_ASSERT (THR_PID_NO_SUBJECT == THR_PID_UNKNOWN - 1);
+
+      if (row->flags & THR_ROW_HAS_FACT)
+        take_fact (self, row, logger, subject);
+      else
+        {
+          see (self, logger, row->time, row->name, row->priority);
+          see (self, subject, row->time, row->subject_name, row->subject_priority);
+        }
+      if (row->flags & THR_ROW_HAS_HINT)
+        take_hint (self, row, logger);
+      *loggers++ = logger;
+      *subjects++ = subject;
+    }
 }
 
 void
-thr_sightings_add_hint (ThrSightings *self, gint32 pid, ThrTime time, gint32 tgid, ThrText name)
+thr_sightings_close (ThrSightings *self)
 {
-  ThrSighting *sighting = thr_sightings_see (self, pid, time);
-  guint32 name_hash = thr_text_hash (name);
-
-  if (sighting->hinted_name_hash == name_hash && sighting->hinted_tgid == tgid)
-    return;
-
-  sighting->hinted_name_hash = name_hash;
-  sighting->hinted_tgid = tgid;
-  thr_sightings_add_fact (self, THR_FACT_HINT, pid, time, tgid, name);
+  for (guint32 number = 0; number < self->length; number++)
+    close_sighting (self, number);
 }
 
-void
-thr_sightings_add_marked_tgid (ThrSightings *self, gint32 pid, ThrTime time, gint32 tgid)
+/* A process needs its main thread to exist, even if that never appears. */
+static void
+refer_to_main_threads (ThrSightings *self, guint32 number)
 {
-  ThrSighting *sighting = thr_sightings_see (self, pid, time);
+  for (guint32 index = self->all[number].last_fact; index != THR_FACT_NONE;
+       index = self->facts[index].earlier)
+    {
+      ThrTaskFact fact = self->facts[index];
 
-  if (sighting->marked_tgid != THR_PID_UNKNOWN)
-    return;
-
-  sighting->marked_tgid = tgid;
-  thr_sightings_add_fact (self, THR_FACT_MARKED, pid, time, tgid, THR_TEXT (""));
+      if (fact.other_pid > 0
+          && (fact.kind == THR_FACT_THREAD || fact.kind == THR_FACT_HINT || fact.kind == THR_FACT_MARKED))
+        note (self, thr_sightings_find_beside (self, number, fact.other_pid), THR_FACT_REFERRED_TO, fact.time,
+              THR_PID_UNKNOWN, THR_STRING_NONE);
+    }
 }
 
 void
 thr_sightings_finish (ThrSightings *self)
 {
-  for (guint i = 0; i < self->n_slots; i++)
-    if (self->slots[i].pid != FREE_SLOT)
-      close_sighting (self, &self->slots[i]);
+  const GArray *given = self->assembly->facts;
 
-  if (thr_builder_claim_memory (self->builder, THR_TASK_FACT_COST * self->facts->len))
-    g_array_append_vals (self->builder->assembly->facts, self->facts->data, self->facts->len);
-  thr_sightings_clear (self);
+  for (guint i = 0; i < given->len; i++)
+    {
+      const ThrGivenFact *item = &g_array_index (given, ThrGivenFact, i);
+
+      keep_fact (self, find (self, item->builder, item->pid), item->fact);
+    }
+  thr_sightings_close (self);
+  for (guint32 number = 0; number < self->length; number++)
+    refer_to_main_threads (self, number);
 }

@@ -2,19 +2,16 @@
 
 #pragma once
 
-#include "core/import/assemble/sightings.h"
+#include "core/base/storage.h"
+#include "core/import/assemble/builder-private.h"
 
-/* An entry before it is merged. It has pids where the entry will have tasks. */
-typedef struct
-{
-  ThrTime time;
-  guint64 locator;
-  gint32 pid;
-  gint32 subject_pid; /* or THR_PID_UNKNOWN */
-  ThrTypeId type;
-  ThrStreamId stream;
-  guint8 detail;
-} ThrStreamRow;
+/* Knows the ids of the names that one thread has lately seen, so that it need not take the assembly's lock.
+ */
+ThrNameCache *thr_name_cache_new (ThrAssembly *assembly);
+void thr_name_cache_free (ThrNameCache *self);
+
+/* Events up to this long after the range that is loaded still tell who its tasks are. */
+#define THR_LOOK_AHEAD THR_NS_PER_SECOND
 
 #define THR_N_RECENT_MARKER_TYPES 32
 
@@ -25,7 +22,8 @@ struct _ThrStreamWriter
   const char *buffer_name;
   guint32 cpu_number;
   ThrTime from, to; /* the assembly's */
-  ThrStreamId id;   /* set before the producer first runs */
+  ThrStreamId id;   /* by the order in which streams were added */
+  ThrNameCache *names;
 
   ThrProducerFunc produce; /* NULL once it is done */
   gpointer producer_data;
@@ -35,13 +33,18 @@ struct _ThrStreamWriter
   ThrRegion rows;
   gsize first_row, n_rows;
   gboolean rows_are_unsorted;
-  ThrTime last_time;       /* of the last event added; -1 before the first */
-  ThrTime latest_row_time; /* of all that have been sorted */
+  ThrTime last_time;      /* of the last event added; -1 before the first */
+  gboolean has_lone_hint; /* the last row is only a hint, which the next event may take over */
+
+  /* For the merge. */
+  gsize quota; /* of rows to have waiting */
+  ThrRegion late_rows;
+  gsize n_late_rows;
+  ThrTime latest_entry_time;
 
   GArray *gaps;       /* ThrGap, with -1 for the start or end of the trace */
   guint8 next_detail; /* THR_DETAIL_AFTER_GAP while the last gap is open */
 
-  ThrSightings sightings;
   const ThrEventType *recent_marker_types[THR_N_RECENT_MARKER_TYPES];
   guint8 leave_states[0x101]; /* ThrLeaveState by prev_state, as far as it has been seen */
   gboolean has_switches;
@@ -52,7 +55,14 @@ ThrStreamWriter *thr_stream_writer_new (ThrBuilder *builder, const char *buffer_
 void thr_stream_writer_free (ThrStreamWriter *self);
 
 /* Runs the producer until at least @n_wanted rows are waiting or it is done, and
- * leaves the waiting rows sorted by time. */
-void thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted);
+ * leaves the waiting rows sorted by time. @names is the calling thread's. */
+void thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, ThrNameCache *names);
+
+/* Moves the waiting rows to the front, to make room for more. */
+void thr_stream_writer_compact (ThrStreamWriter *self);
+void thr_stream_writer_sort (ThrStreamWriter *self);
 
 void thr_stream_writer_stop_producer (ThrStreamWriter *self);
+
+/* For a GPtrArray of them. It is the order of their entries at equal times. */
+int thr_stream_writers_compare (gconstpointer a, gconstpointer b);

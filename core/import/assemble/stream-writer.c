@@ -4,13 +4,149 @@
 #include "core/import/assemble/stream-writer-private.h"
 #include "core/model/marker.h"
 
+/* Names */
+
+#define FIRST_NAME_SLOT_BITS 6
+#define MAX_NAME_SLOT_BITS 16
+#define SLOTS_PER_NAME 4
+#define MAX_NAME_PROBES 4
+
+/* A short name as a record has it, with whatever follows its end. */
+typedef struct
+{
+  guint64 words[2];
+} NameKey;
+
+G_STATIC_ASSERT (sizeof (NameKey) == THR_PLAIN_NAME_SIZE);
+
+/* A free one has the empty name. */
+typedef struct
+{
+  NameKey key;
+  guint32 id_plus_one;
+  gboolean is_used;
+} NameSlot;
+
+struct _ThrNameCache
+{
+  ThrAssembly *assembly;
+  guint slot_bits;
+  guint n_used;
+  NameSlot *slots;
+};
+
+static void
+name_cache_reset (ThrNameCache *self, guint slot_bits)
+{
+  g_free (self->slots);
+  *self =
+      (ThrNameCache){ self->assembly, slot_bits, 0, g_new0 (NameSlot, (1u << slot_bits) + MAX_NAME_PROBES) };
+}
+
+ThrNameCache *
+thr_name_cache_new (ThrAssembly *assembly)
+{
+  ThrNameCache *self = g_memdup2 (&(ThrNameCache){ assembly }, sizeof *self);
+
+  name_cache_reset (self, FIRST_NAME_SLOT_BITS);
+  return self;
+}
+
+void
+thr_name_cache_free (ThrNameCache *self)
+{
+  g_free (self->slots);
+  g_free (self);
+}
+
+static guint32
+intern_name (ThrNameCache *self, ThrText name)
+{
+  return thr_text_equal (name, THR_TEXT (THR_TASK_NO_NAME)) ? THR_STRING_NONE
+                                                            : thr_assembly_intern (self->assembly, name);
+}
+
+static inline NameSlot *
+get_first_slot (const ThrNameCache *self, NameKey key)
+{
+  const guint64 factor = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return &self->slots[((key.words[0] * factor >> 32) + key.words[0] + key.words[1]) * factor
+                      >> (64 - self->slot_bits)];
+}
+
+static inline gboolean
+slot_has (const NameSlot *slot, NameKey key)
+{
+  return ((slot->key.words[0] ^ key.words[0]) | (slot->key.words[1] ^ key.words[1])) == 0;
+}
+
+/* THR_STRING_NONE - 1 if @key does not hold the whole name. */
+G_GNUC_NO_INLINE static guint32
+find_name_slowly (ThrNameCache *self, NameKey key)
+{
+  ThrText name = { (const char *) &key, strnlen ((const char *) &key, sizeof key) };
+  NameSlot *slot = get_first_slot (self, key);
+
+  if (name.length == sizeof key)
+    return THR_STRING_NONE - 1;
+  for (guint i = 1; i < MAX_NAME_PROBES && slot->is_used && !slot_has (slot, key); i++)
+    slot++;
+  if (slot_has (slot, key))
+    return slot->id_plus_one - 1;
+
+  if (++self->n_used > (1u << self->slot_bits) / SLOTS_PER_NAME)
+    {
+      name_cache_reset (self, MIN (self->slot_bits + 2, MAX_NAME_SLOT_BITS));
+      slot = get_first_slot (self, key);
+    }
+  *slot = (NameSlot){ key, intern_name (self, name) + 1, TRUE };
+  return slot->id_plus_one - 1;
+}
+
+static inline guint32
+find_short_name (ThrNameCache *self, NameKey key)
+{
+  const NameSlot *slot = get_first_slot (self, key);
+
+  return G_LIKELY (slot_has (slot, key)) ? slot->id_plus_one - 1 : find_name_slowly (self, key);
+}
+
+static guint32
+find_name (ThrNameCache *self, ThrText name)
+{
+  NameKey key = { 0 };
+
+  if (name.length == 0 || name.length >= sizeof key)
+    return intern_name (self, name);
+
+  /* Built in registers, as bytes that were just stored one by one are slow to load as words. */
+  if (name.length >= 8)
+    {
+      key.words[0] = thr_load_u64 (name.data, FALSE);
+      key.words[1] = thr_load_u64 (name.data + name.length - 8, FALSE) >> 8 >> 8 * (15 - name.length);
+    }
+  else
+    for (gsize i = name.length; i-- > 0;)
+      key.words[0] = key.words[0] << 8 | (guint8) name.data[i];
+  return find_short_name (self, (NameKey){ { GUINT64_TO_LE (key.words[0]), GUINT64_TO_LE (key.words[1]) } });
+}
+
 /* What is taken from an event's payload while it is at hand, so that nothing needs to
  * read the file again to know who is who, who ran, and who woke whom. */
 
-/* Completes @row, and notes what @record says about tasks. */
-typedef void (*ThrRoleReader) (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row);
+/* Completes @row with what @record says about tasks. */
+typedef void (*ThrRoleReader) (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row);
 
 #define CLONE_THREAD_FLAG 0x10000
+
+/* A switch that names another task than the one that logged it takes two. */
+#define MAX_ROWS_PER_EVENT 2
+
+/* A stream that has passed the end of the range is read no further, unless a damaged time misled. */
+#define CALLS_PAST_END 8
+
+#define MAX_CLAIM ((gsize) 64 << 10)
 
 static gint32
 get_pid (const ThrRecord *record, ThrKey key, gint32 fallback)
@@ -43,36 +179,50 @@ get_int (const ThrRecord *record, gboolean is_plain, ThrKey key, gint64 fallback
   return value;
 }
 
-/* Returns its priority. */
-SPECIALISED gint64
-see_named (ThrStreamWriter *self,
-           const ThrRecord *record,
-           gboolean is_plain,
-           gint32 pid,
-           ThrTime time,
-           ThrKey name_key,
-           ThrKey priority_key)
+SPECIALISED guint32
+get_name (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrKey key)
 {
-  ThrSighting *sighting = thr_sightings_see (&self->sightings, pid, time);
-  const ThrField *name = record->type->keys[name_key];
-  gint64 priority = get_int (record, is_plain, priority_key, THR_PRIORITY_UNKNOWN);
+  const ThrField *field = record->type->keys[key];
+  NameKey plain;
+  guint32 id;
 
-  if (is_plain && name != NULL)
-    thr_sightings_set_plain_name (&self->sightings, sighting, time, record, name);
-  else
-    thr_sightings_set_name (&self->sightings, sighting, time, record, name);
-  thr_sighting_set_priority (sighting, priority);
-  return priority;
+  if (field == NULL)
+    return THR_STRING_NONE;
+  if (is_plain)
+    {
+      memcpy (&plain, record->data + field->offset, sizeof plain);
+      id = find_short_name (self->names, plain);
+      if (G_LIKELY (id != THR_STRING_NONE - 1))
+        return id;
+    }
+  return find_name (self->names, get_text (record, key));
 }
 
+/* Returns its priority. */
 SPECIALISED gint64
-see_subject (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrStreamRow *row)
+see_subject (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
+  gint64 priority = get_int (record, is_plain, THR_KEY_SUBJECT_PRIORITY, THR_PRIORITY_UNKNOWN);
+
   row->subject_pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN));
   if (G_UNLIKELY (row->subject_pid == THR_PID_UNKNOWN))
     return THR_PRIORITY_UNKNOWN;
-  return see_named (self, record, is_plain, row->subject_pid, row->time, THR_KEY_SUBJECT_NAME,
-                    THR_KEY_SUBJECT_PRIORITY);
+
+  row->subject_name = get_name (self, record, is_plain, THR_KEY_SUBJECT_NAME);
+  row->subject_priority = thr_priority_pack (priority);
+  return priority;
+}
+
+static inline void
+start_row (const ThrStreamWriter *self, ThrRow *row, ThrTime time, gint32 pid, guint8 flags)
+{
+  row->time = time;
+  row->pid = pid;
+  row->subject_pid = THR_PID_UNKNOWN;
+  row->name = row->subject_name = THR_STRING_NONE;
+  row->stream = self->id;
+  row->flags = flags;
+  row->priority = row->subject_priority = THR_PACKED_PRIORITY_UNKNOWN;
 }
 
 static inline gboolean
@@ -89,9 +239,9 @@ flag_if_normal (gint64 priority)
 }
 
 static void
-read_subject (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_subject (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  see_subject (self, record, FALSE, row);
+  see_subject (self, record, is_plain_record (record), row);
 }
 
 static ThrLeaveState
@@ -110,16 +260,21 @@ get_leave_state (ThrStreamWriter *self, const ThrRecord *record)
 }
 
 SPECIALISED void
-read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrStreamRow *row)
+read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
   gint32 pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_OWN_PID, row->pid));
-  gint64 priority =
-      see_named (self, record, is_plain, pid, row->time, THR_KEY_OWN_NAME, THR_KEY_OWN_PRIORITY);
+  gint64 priority = get_int (record, is_plain, THR_KEY_OWN_PRIORITY, THR_PRIORITY_UNKNOWN);
   gint64 next_priority = see_subject (self, record, is_plain, row);
+  ThrRow *mention = row;
 
   /* perf does not say who logged the last switch of a task that has exited. */
   if (G_UNLIKELY (row->pid == THR_PID_UNKNOWN))
     row->pid = pid;
+  else if (G_UNLIKELY (row->pid != pid))
+    start_row (self, mention = (ThrRow *) self->rows.data + self->n_rows++, row->time, pid,
+               THR_ROW_IS_NO_ENTRY);
+  mention->name = get_name (self, record, is_plain, THR_KEY_OWN_NAME);
+  mention->priority = thr_priority_pack (priority);
 
   /* A deadline task has the priority -1, and the stopper threads, which outrank it, have 0. */
   row->detail |= flag_if_normal (priority) | (priority < 0 ? THR_DETAIL_FROM_DEADLINE : 0)
@@ -128,7 +283,7 @@ read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plai
 }
 
 static void
-read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   if (is_plain_record (record))
     read_switch_as (self, record, TRUE, row);
@@ -139,7 +294,7 @@ read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
 }
 
 SPECIALISED void
-read_queuing_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrStreamRow *row)
+read_queuing_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
   guint64 cpu = get_int (record, is_plain, THR_KEY_TARGET_CPU, -1);
   guint *targets = self->builder->source->scheduler.target_cpus;
@@ -151,7 +306,7 @@ read_queuing_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_pla
 
 /* A wake-up or a migration. */
 static void
-read_queuing (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_queuing (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   if (is_plain_record (record))
     read_queuing_as (self, record, TRUE, row);
@@ -160,22 +315,21 @@ read_queuing (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
 }
 
 static void
-read_wake (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_wake (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   read_queuing (self, record, row);
   row->detail |= thr_record_get_context (record);
 }
 
 static void
-note_birth (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row, ThrTaskFactKind kind)
+note_birth (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row, ThrTaskFactKind kind)
 {
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN);
-  thr_sightings_add_fact (&self->sightings, kind, row->subject_pid, row->time, row->pid,
-                          get_text (record, THR_KEY_SUBJECT_NAME));
+  read_subject (self, record, row);
+  row->flags |= THR_ROW_HAS_FACT | kind;
 }
 
 static void
-read_new_task (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_new_task (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   gint64 flags = thr_record_get_int (record, record->type->keys[THR_KEY_DETAIL], 0);
 
@@ -183,37 +337,35 @@ read_new_task (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row
 }
 
 static void
-read_fork (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_fork (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  see_named (self, record, FALSE, row->pid, row->time, THR_KEY_OWN_NAME, THR_KEY_OWN_PRIORITY);
+  row->name = get_name (self, record, is_plain_record (record), THR_KEY_OWN_NAME);
   note_birth (self, record, row, THR_FACT_FORKED);
 }
 
 static void
-read_rename (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_rename (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   /* Some kernels leave the pid out, as a task mostly renames itself. */
   row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_SEEN, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          get_text (record, THR_KEY_DETAIL));
-  thr_sightings_add_fact (&self->sightings, THR_FACT_RENAMED, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          get_text (record, THR_KEY_SUBJECT_NAME));
+  row->subject_name = get_name (self, record, is_plain_record (record), THR_KEY_SUBJECT_NAME);
+  THR_ROW_OLD_NAME (row) = get_name (self, record, FALSE, THR_KEY_DETAIL);
+  row->flags |= THR_ROW_HAS_FACT | THR_FACT_RENAMED;
 }
 
 static void
-read_exec (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_exec (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_EXECUTED, row->subject_pid, row->time,
-                          get_pid (record, THR_KEY_DETAIL, THR_PID_UNKNOWN), THR_TEXT (""));
+  THR_ROW_OTHER_PID (row) = get_pid (record, THR_KEY_DETAIL, THR_PID_UNKNOWN);
+  row->flags |= THR_ROW_HAS_FACT | THR_FACT_EXECUTED;
 }
 
 static void
-read_free (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_free (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   read_subject (self, record, row);
-  thr_sightings_add_fact (&self->sightings, THR_FACT_FREED, row->subject_pid, row->time, THR_PID_UNKNOWN,
-                          THR_TEXT (""));
+  row->flags |= THR_ROW_HAS_FACT | THR_FACT_FREED;
 }
 
 static ThrTypeId
@@ -227,30 +379,41 @@ find_marker_type (ThrStreamWriter *self, const ThrEventType *print, ThrText name
   return (*recent)->id;
 }
 
-/* Of the atrace markers, only these give the writer's own tgid; drivers put any number in the others. */
-static gboolean
-parse_atrace_tgid (ThrText text, gint64 *tgid)
+/* Of the atrace markers, only these give the writer's own tgid; drivers put any number in the others.
+ * Returns 0 if there is none. */
+static gint32
+parse_atrace_tgid (ThrText text)
 {
-  ThrText letter = thr_text_split (&text, '|');
+  guint64 tgid = 0;
+  gsize end = 2;
 
-  return letter.length == 1 && (letter.data[0] == 'B' || letter.data[0] == 'E' || letter.data[0] == 'I')
-         && thr_text_to_signed (thr_text_split (&text, '|'), tgid) && thr_pid_from_integer (*tgid) > 0;
+  if (text.length < 3 || text.data[1] != '|'
+      || (text.data[0] != 'B' && text.data[0] != 'E' && text.data[0] != 'I'))
+    return 0;
+
+  for (; end < text.length && g_ascii_isdigit (text.data[end]) && tgid <= G_MAXINT32; end++)
+    tgid = tgid * 10 + (text.data[end] - '0');
+  return tgid <= G_MAXINT32 && (end == text.length || text.data[end] == '|') ? (gint32) tgid : 0;
 }
 
 static void
-read_print (ThrStreamWriter *self, const ThrRecord *record, ThrStreamRow *row)
+read_print (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   const ThrSourceClass *class = record->type->source->class;
   ThrText text, name, fields;
-  gint64 tgid;
+  gint32 tgid;
 
   if (class->is_marker != NULL && !class->is_marker (record))
     return;
 
   row->detail |= THR_DETAIL_MARKER;
   text = get_text (record, THR_KEY_DETAIL);
-  if (parse_atrace_tgid (text, &tgid))
-    thr_sightings_add_marked_tgid (&self->sightings, row->pid, row->time, (gint32) tgid);
+  tgid = parse_atrace_tgid (text);
+  if (tgid > 0)
+    {
+      THR_ROW_OTHER_PID (row) = tgid;
+      row->flags |= THR_ROW_HAS_FACT | THR_FACT_MARKED;
+    }
   else if (thr_marker_split (text, &name, &fields))
     row->type = find_marker_type (self, record->type, name);
 }
@@ -276,7 +439,7 @@ thr_stream_writer_new (ThrBuilder *builder, const char *buffer_name, guint32 cpu
   self->to = builder->assembly->to;
   self->last_time = -1;
   self->gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
-  thr_sightings_init (&self->sightings, builder);
+  self->names = builder->names;
   return self;
 }
 
@@ -284,7 +447,7 @@ void
 thr_stream_writer_free (ThrStreamWriter *self)
 {
   thr_stream_writer_stop_producer (self);
-  thr_sightings_clear (&self->sightings);
+  thr_region_clear (&self->late_rows);
   thr_region_clear (&self->rows);
   g_array_unref (self->gaps);
   g_aligned_free (self);
@@ -309,19 +472,51 @@ thr_stream_writer_stop_producer (ThrStreamWriter *self)
   thr_stream_writer_set_producer (self, NULL, NULL, NULL);
 }
 
-static gboolean
+G_GNUC_NO_INLINE static gboolean
 grow_rows (ThrStreamWriter *self)
 {
   GError *error = NULL;
 
-  /* The region grows by half. */
-  if (!thr_builder_claim_memory (self->builder, self->rows.capacity / 2))
+  /* A large region looks after itself. */
+  if (!thr_builder_claim_memory (self->builder, MIN (self->rows.capacity / 2, MAX_CLAIM)))
     return FALSE;
-  if (thr_region_reserve (&self->rows, (self->n_rows + 1) * sizeof (ThrStreamRow), &error))
+  if (thr_region_reserve (&self->rows, (self->n_rows + MAX_ROWS_PER_EVENT) * sizeof (ThrRow), &error))
     return TRUE;
 
   thr_assembly_stop (self->builder->assembly, self->builder, error);
   return FALSE;
+}
+
+/* NULL if there is no room, or if @time is too late to matter. */
+static inline ThrRow *
+add_row (ThrStreamWriter *self, ThrTime time, gint32 pid, guint8 flags)
+{
+  ThrRow *row;
+
+  if (G_UNLIKELY (time - THR_LOOK_AHEAD >= self->to)
+      || (G_UNLIKELY ((self->n_rows + MAX_ROWS_PER_EVENT) * sizeof *row > self->rows.capacity)
+          && !grow_rows (self)))
+    return NULL;
+
+  row = (ThrRow *) self->rows.data + self->n_rows;
+  if (G_UNLIKELY (self->n_rows > self->first_row && time < row[-1].time))
+    self->rows_are_unsorted = TRUE;
+  self->n_rows++;
+  start_row (self, row, time, pid, flags);
+  return row;
+}
+
+/* The last row, if it is a hint that came with this event. */
+static ThrRow *
+take_lone_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, guint8 flags)
+{
+  ThrRow *row = (ThrRow *) self->rows.data + self->n_rows - 1;
+
+  self->has_lone_hint = FALSE;
+  if (row->time != time || row->pid != pid)
+    return NULL;
+  row->flags = THR_ROW_HAS_HINT | flags;
+  return row;
 }
 
 static void
@@ -338,34 +533,28 @@ void
 thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint32 pid, guint64 locator)
 {
   const ThrEventType *type = record->type;
-  ThrStreamRow *row;
+  guint8 detail = self->next_detail;
+  ThrRow *row = NULL;
+  guint8 flags;
   ThrTime time;
 
-  if (G_UNLIKELY ((self->n_rows + 1) * sizeof *row > self->rows.capacity) && !grow_rows (self))
-    return;
   if (G_UNLIKELY (!thr_builder_shift_time (self->builder, record->time, &time)))
     self->n_times_out_of_range++;
-
-  row = (ThrStreamRow *) self->rows.data + self->n_rows;
-  row->time = time;
-  row->locator = locator;
-  row->pid = MAX (pid, THR_PID_UNKNOWN);
-  row->subject_pid = THR_PID_UNKNOWN;
-  row->type = type->id;
-  row->detail = self->next_detail;
-
-  if (G_UNLIKELY (self->next_detail != 0))
+  if (G_UNLIKELY (detail != 0))
     close_gap (self, time);
   self->last_time = time;
 
-  if (G_LIKELY (time >= self->from && time < self->to))
-    {
-      self->rows_are_unsorted |= self->n_rows > self->first_row && time < row[-1].time;
-      self->n_rows++;
-    }
-
   /* Even what is outside the range tells who the tasks are. */
-  thr_sightings_see (&self->sightings, row->pid, time);
+  flags = G_LIKELY (time >= self->from && time < self->to) ? 0 : THR_ROW_IS_NO_ENTRY;
+  pid = MAX (pid, THR_PID_UNKNOWN);
+  if (self->has_lone_hint)
+    row = take_lone_hint (self, time, pid, flags);
+  if (row == NULL && (row = add_row (self, time, pid, flags)) == NULL)
+    return;
+
+  row->locator = locator;
+  row->type = type->id;
+  row->detail = detail;
   if (type->role != THR_ROLE_NONE)
     role_readers[type->role](self, record, row);
 }
@@ -390,49 +579,83 @@ thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost)
 void
 thr_stream_writer_add_task_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name)
 {
+  ThrRow *row;
+
   thr_builder_shift_time (self->builder, time, &time);
-  thr_sightings_add_hint (&self->sightings, thr_pid_from_integer (pid), time, thr_pid_from_integer (tgid),
-                          name);
+  row = add_row (self, time, thr_pid_from_integer (pid), THR_ROW_HAS_HINT | THR_ROW_IS_NO_ENTRY);
+  self->has_lone_hint = row != NULL;
+  if (row == NULL)
+    return;
+
+  row->hinted_name = find_name (self->names, name);
+  row->hinted_tgid = thr_pid_from_integer (tgid);
 }
 
 static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 {
-  return THR_COMPARE (((const ThrStreamRow *) a)->time, ((const ThrStreamRow *) b)->time);
+  return THR_COMPARE (((const ThrRow *) a)->time, ((const ThrRow *) b)->time);
 }
 
 void
-thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted)
+thr_stream_writer_compact (ThrStreamWriter *self)
+{
+  ThrRow *rows = self->rows.data;
+
+  /* Each row is moved about once. */
+  if (self->first_row == 0 || self->first_row < (self->n_rows - self->first_row) / 2)
+    return;
+
+  self->n_rows -= self->first_row;
+  memmove (rows, rows + self->first_row, self->n_rows * sizeof *rows);
+  self->first_row = 0;
+}
+
+void
+thr_stream_writer_sort (ThrStreamWriter *self)
+{
+  gsize n_waiting = self->n_rows - self->first_row;
+
+  /* Sorting takes up to as much again. */
+  if (self->rows_are_unsorted && thr_builder_claim_memory (self->builder, n_waiting * sizeof (ThrRow)))
+    thr_sort_stable ((ThrRow *) self->rows.data + self->first_row, n_waiting, sizeof (ThrRow), compare_rows,
+                     NULL);
+  self->rows_are_unsorted = self->has_lone_hint = FALSE;
+}
+
+void
+thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, ThrNameCache *names)
 {
   GCancellable *cancellable = self->builder->assembly->cancellable;
+  ThrTime end = MIN (self->to, THR_TIME_MAX) + THR_LOOK_AHEAD;
 
-  if (self->produce != NULL && self->first_row > 0 && self->n_rows - self->first_row < n_wanted)
-    {
-      ThrStreamRow *rows = self->rows.data;
+  self->names = names;
+  if (self->n_rows - self->first_row < n_wanted)
+    thr_stream_writer_compact (self);
 
-      self->n_rows -= self->first_row;
-      memmove (rows, rows + self->first_row, self->n_rows * sizeof *rows);
-      self->first_row = 0;
-    }
-
-  while (self->produce != NULL && self->n_rows - self->first_row < n_wanted
-         && !g_cancellable_is_cancelled (cancellable))
+  for (guint n_calls_past_end = 0; self->produce != NULL && self->n_rows - self->first_row < n_wanted
+                                   && !g_cancellable_is_cancelled (cancellable);)
     {
       GError *error = NULL;
       ThrProducerStatus status = self->produce (self, self->producer_data, &error);
 
       if (status == THR_PRODUCER_FAILED)
         thr_assembly_stop (self->builder->assembly, self->builder, error);
-      if (status != THR_PRODUCER_MORE)
+      n_calls_past_end = self->last_time >= end ? n_calls_past_end + 1 : 0;
+      if (status != THR_PRODUCER_MORE || n_calls_past_end == CALLS_PAST_END)
         thr_stream_writer_stop_producer (self);
     }
+  thr_stream_writer_sort (self);
+}
 
-  if (self->rows_are_unsorted && !g_cancellable_is_cancelled (cancellable))
-    thr_sort_stable ((ThrStreamRow *) self->rows.data + self->first_row, self->n_rows - self->first_row,
-                     sizeof (ThrStreamRow), compare_rows, NULL);
-  self->rows_are_unsorted = FALSE;
+int
+thr_stream_writers_compare (gconstpointer a, gconstpointer b)
+{
+  const ThrStreamWriter *first = *(ThrStreamWriter *const *) a, *second = *(ThrStreamWriter *const *) b;
 
-  if (self->n_rows > 0)
-    self->latest_row_time =
-        MAX (self->latest_row_time, ((ThrStreamRow *) self->rows.data)[self->n_rows - 1].time);
+  if (first->cpu_number != second->cpu_number)
+    return THR_COMPARE (first->cpu_number, second->cpu_number);
+  if (first->builder->eldest != second->builder->eldest)
+    return THR_COMPARE (first->builder->eldest->id, second->builder->eldest->id);
+  return THR_COMPARE (first->id, second->id);
 }

@@ -4,7 +4,31 @@
 
 #include "core/base/order.h"
 #include "core/base/parallel.h"
-#include "core/import/assemble/sightings.h"
+#include "core/import/assemble/stream-writer-private.h"
+
+static gboolean
+is_life_born_by (gconstpointer data, guint32 index, gint64 time)
+{
+  const ThrTask *first = data;
+
+  return first[index].source == first->source && first[index].pid == first->pid && first[index].born <= time;
+}
+
+/* Of the tasks that had the pid of @first, which was the first to: the last born by @time, or else @first. */
+static inline ThrTaskId
+find_life (const ThrTrace *trace, ThrTaskId first, ThrTime time)
+{
+  if (first == THR_TASK_NONE || trace->tasks[first].pid <= 0)
+    return first;
+  return first + thr_bisect_from (&trace->tasks[first], trace->n_tasks - first, 1, time, is_life_born_by) - 1;
+}
+
+/* A fact that bears on processes, with the tasks that it is about. */
+typedef struct
+{
+  guint32 fact;
+  ThrTaskId task, other;
+} Link;
 
 /* Groups the trace's tasks into processes. */
 
@@ -20,6 +44,7 @@ typedef struct
 {
   ThrTrace *trace;
   Member *members; /* by ThrTaskId */
+  const ThrTaskFact *facts;
 } Grouping;
 
 typedef void (*FactHandler) (Grouping *self, const ThrTaskFact *fact, ThrTaskId task, ThrTaskId other);
@@ -124,17 +149,13 @@ describe_process (Grouping *self, const ThrTaskFact *fact, ThrTaskId task, ThrTa
 }
 
 static void
-visit_facts (Grouping *self, const GArray *facts, FactHandler handler)
+visit_facts (Grouping *self, const GArray *links, FactHandler handler)
 {
-  for (guint i = 0; i < facts->len; i++)
+  for (guint i = 0; i < links->len; i++)
     {
-      const ThrTaskFact *fact = &g_array_index (facts, ThrTaskFact, i);
-      const ThrSource *source = g_ptr_array_index (self->trace->sources, fact->source);
+      const Link *link = &g_array_index (links, Link, i);
 
-      if (fact->pid > 0 && fact->kind != THR_FACT_SEEN && fact->kind != THR_FACT_FALLBACK_NAME)
-        handler (self, fact, thr_trace_find_task (self->trace, source, fact->pid, fact->time),
-                 fact->other_pid > 0 ? thr_trace_find_task (self->trace, source, fact->other_pid, fact->time)
-                                     : THR_TASK_NONE);
+      handler (self, &self->facts[link->fact], link->task, link->other);
     }
 }
 
@@ -164,21 +185,21 @@ create_processes (Grouping *self)
       tasks[task].process = tasks[find_group (self, task)->main_thread].process;
 }
 
-/* @facts are those that the tasks were made from, ordered by source, pid and time. */
+/* @links are ordered by source, pid and time. */
 static void
-process_table_build (ThrTrace *trace, const GArray *facts)
+process_table_build (ThrTrace *trace, const ThrTaskFact *facts, const GArray *links)
 {
   g_autofree Member *members = g_new0 (Member, trace->n_tasks + 1);
-  Grouping self = { trace, members };
+  Grouping self = { trace, members, facts };
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     members[task] = (Member){ .parent = task, .main_thread = THR_TASK_NONE };
 
-  visit_facts (&self, facts, apply_certain);
-  visit_facts (&self, facts, apply_hint);
-  visit_facts (&self, facts, apply_marker);
+  visit_facts (&self, links, apply_certain);
+  visit_facts (&self, links, apply_hint);
+  visit_facts (&self, links, apply_marker);
   create_processes (&self);
-  visit_facts (&self, facts, describe_process);
+  visit_facts (&self, links, describe_process);
 }
 
 #define IDLE_NAME "<idle>"
@@ -186,10 +207,10 @@ process_table_build (ThrTrace *trace, const GArray *facts)
 /* In bytes, with its process and its place in other tables. */
 #define TASK_COST 256
 
-/* Some consecutive facts. */
+/* Some facts about one pid, in order. */
 typedef struct
 {
-  const ThrTaskFact *items;
+  const ThrTaskFact *const *items;
   guint length;
 } Facts;
 
@@ -205,23 +226,22 @@ typedef enum
 
 typedef struct
 {
-  ThrAssembly *assembly;
+  ThrSightings *sightings;
   ThrTrace *trace;
   GArray *tasks;
+  GPtrArray *facts; /* of one pid */
+  GArray *links;    /* until all tasks are known, with the number of the sighting as `task` */
 } Table;
 
+/* The rest keep the order in which they were noted. */
 static int
 compare_facts (gconstpointer a, gconstpointer b)
 {
-  const ThrTaskFact *left = a;
-  const ThrTaskFact *right = b;
+  const ThrTaskFact *left = *(const ThrTaskFact *const *) a, *right = *(const ThrTaskFact *const *) b;
 
-  if (left->source != right->source)
-    return THR_COMPARE (left->source, right->source);
-  if (left->pid != right->pid)
-    return THR_COMPARE (left->pid, right->pid);
-  return left->time != right->time ? THR_COMPARE (left->time, right->time)
-                                   : THR_COMPARE (left->kind, right->kind);
+  if (left->time != right->time)
+    return THR_COMPARE (left->time, right->time);
+  return left->kind != right->kind ? THR_COMPARE (left->kind, right->kind) : THR_COMPARE (left, right);
 }
 
 static Trust
@@ -255,7 +275,7 @@ add_names (Table *self, ThrTask *task, Facts facts)
   Trust best = TRUST_NONE;
 
   for (guint i = 0; i < facts.length; i++)
-    best = MAX (best, get_name_trust (&facts.items[i]));
+    best = MAX (best, get_name_trust (facts.items[i]));
 
   if (best == TRUST_NONE)
     {
@@ -264,14 +284,14 @@ add_names (Table *self, ThrTask *task, Facts facts)
     }
 
   for (guint i = 0; i < facts.length; i++)
-    if (get_name_trust (&facts.items[i]) == best)
+    if (get_name_trust (facts.items[i]) == best)
       {
-        const char *name = thr_string_pool_get (self->trace->strings, facts.items[i].name).data;
+        const char *name = thr_string_pool_get (self->trace->strings, facts.items[i]->name).data;
 
         /* A process is named by its path, and a thread by the last part of that. */
         if (best == TRUST_PROCESS_NAME && name[0] == '/')
           name = strrchr (name, '/') + 1;
-        add_name (self, task, facts.items[i].time, name);
+        add_name (self, task, facts.items[i]->time, name);
       }
 }
 
@@ -287,14 +307,15 @@ add_task (Table *self, const ThrSource *source, gint32 pid, ThrTime born, Facts 
     .successor = THR_TASK_NONE,
   };
 
-  if (!thr_assembly_claim_memory (self->assembly, TASK_COST))
+  if (!thr_assembly_claim_memory (self->sightings->assembly, TASK_COST))
     return;
 
   for (guint i = 0; i < facts.length; i++)
     {
-      task.best_priority = MIN (task.best_priority, facts.items[i].priority);
-      if (facts.items[i].kind == THR_FACT_FREED)
-        task.freed = facts.items[i].time;
+      if (facts.items[i]->priority != THR_PACKED_PRIORITY_UNKNOWN)
+        task.best_priority = MIN (task.best_priority, facts.items[i]->priority - 1);
+      if (facts.items[i]->kind == THR_FACT_FREED)
+        task.freed = facts.items[i]->time;
     }
 
   add_names (self, &task, facts);
@@ -315,30 +336,30 @@ shows_life (const ThrTaskFact *fact)
 }
 
 static gint32
-get_stated_tgid (const ThrTaskFact *fact)
+get_stated_tgid (const ThrTaskFact *fact, gint32 pid)
 {
   if (fact->kind == THR_FACT_PROCESS)
-    return fact->pid;
+    return pid;
   return fact->kind == THR_FACT_THREAD ? fact->other_pid : THR_PID_UNKNOWN;
 }
 
 /* How many of the facts about one pid, from the first, are about the same task. */
 static guint
-measure_life (Facts facts)
+measure_life (Facts facts, gint32 pid)
 {
-  gboolean fork_is_due = facts.items[0].kind < THR_FACT_FORKED;
+  gboolean fork_is_due = facts.items[0]->kind < THR_FACT_FORKED;
   gboolean freed = FALSE;
   gint32 tgid = THR_PID_UNKNOWN;
 
   for (guint i = 0; i < facts.length; i++)
     {
-      const ThrTaskFact *fact = &facts.items[i];
-      gint32 stated_tgid = get_stated_tgid (fact);
+      const ThrTaskFact *fact = facts.items[i];
+      gint32 stated_tgid = get_stated_tgid (fact, pid);
       gboolean is_twin = fork_is_due && fact->kind == THR_FACT_FORKED && !freed;
       gboolean changes_process = tgid > 0 && stated_tgid > 0 && stated_tgid != tgid;
 
       /* Entries find their task by time, so two tasks cannot begin at once. */
-      if (fact->time > facts.items[0].time && !is_twin && shows_life (fact)
+      if (fact->time > facts.items[0]->time && !is_twin && shows_life (fact)
           && (is_birth (fact) || freed || changes_process))
         return i;
 
@@ -349,94 +370,141 @@ measure_life (Facts facts)
   return facts.length;
 }
 
-static void
-add_tasks_of_pid (Table *self, const ThrSource *source, Facts facts)
+static Facts
+list_facts (Table *self, guint32 number)
 {
-  if (facts.items[0].kind == THR_FACT_FALLBACK_NAME)
+  const ThrSightings *sightings = self->sightings;
+  gboolean is_sorted = TRUE;
+  guint length = 0;
+
+  for (guint32 index = sightings->all[number].last_fact; index != THR_FACT_NONE;
+       index = sightings->facts[index].earlier)
+    length++;
+  if (length > self->facts->len)
+    g_ptr_array_set_size (self->facts, (int) length);
+
+  for (guint32 index = sightings->all[number].last_fact, i = length; i-- > 0;
+       index = sightings->facts[index].earlier)
+    {
+      self->facts->pdata[i] = &sightings->facts[index];
+      is_sorted &= i + 1 == length || compare_facts (&self->facts->pdata[i], &self->facts->pdata[i + 1]) < 0;
+    }
+  if (!is_sorted)
+    qsort (self->facts->pdata, length, sizeof (gpointer), compare_facts);
+  return (Facts){ (gconstpointer) self->facts->pdata, length };
+}
+
+static void
+add_tasks_of_pid (Table *self, const ThrSource *source, guint32 number)
+{
+  gint32 pid = thr_sightings_get_pid (self->sightings, number);
+  Facts facts = list_facts (self, number);
+
+  if (facts.length == 0 || facts.items[0]->kind == THR_FACT_FALLBACK_NAME)
     return;
 
+  for (guint i = 0; i < facts.length; i++)
+    if (facts.items[i]->kind != THR_FACT_SEEN && facts.items[i]->kind < THR_FACT_REFERRED_TO)
+      g_array_append_vals (self->links, &(Link){ facts.items[i] - self->sightings->facts, number }, 1);
+
+  self->sightings->all[number].first_task = self->tasks->len;
   for (gboolean is_first = TRUE; facts.length > 0; is_first = FALSE)
     {
-      Facts life = { facts.items, measure_life (facts) };
+      Facts life = { facts.items, measure_life (facts, pid) };
 
-      add_task (self, source, life.items->pid,
-                is_first && !is_birth (life.items) ? G_MININT64 : life.items->time, life);
+      add_task (self, source, pid, is_first && !is_birth (life.items[0]) ? G_MININT64 : life.items[0]->time,
+                life);
       facts = (Facts){ facts.items + life.length, facts.length - life.length };
     }
 }
 
-/* Removes the first facts of @rest, as far as they are about one pid. */
-static Facts
-take_facts_of_pid (Facts *rest)
+/* A sighting, in the order of tasks. */
+typedef struct
 {
-  Facts taken = { rest->items, 1 };
+  guint32 source;
+  gint32 pid;
+  guint32 number;
+} Place;
 
-  while (taken.length < rest->length && rest->items[taken.length].source == taken.items->source
-         && rest->items[taken.length].pid == taken.items->pid)
-    taken.length++;
+static int
+compare_places (gconstpointer a, gconstpointer b)
+{
+  const Place *left = a, *right = b;
 
-  *rest = (Facts){ rest->items + taken.length, rest->length - taken.length };
-  return taken;
+  return left->source != right->source ? THR_COMPARE (left->source, right->source)
+                                       : THR_COMPARE (left->pid, right->pid);
 }
 
-static void
-add_tasks_of_source (Table *self, const ThrSource *source, Facts *rest)
+static GArray *
+list_places (const ThrSightings *sightings)
+{
+  GArray *places = g_array_new (FALSE, FALSE, sizeof (Place));
+
+  for (guint32 number = 0; number < sightings->length; number++)
+    {
+      Place place = { thr_sightings_get_builder (sightings, number)->source->index,
+                      thr_sightings_get_pid (sightings, number), number };
+
+      if (place.pid >= THR_PID_UNKNOWN)
+        g_array_append_val (places, place);
+    }
+  g_array_sort (places, compare_places);
+  return places;
+}
+
+/* Returns the first place of a later source. */
+static const Place *
+add_tasks_of_source (Table *self, const ThrSource *source, const Place *place, const Place *end)
 {
   const Facts none = { 0 };
 
-  if (rest->length > 0 && rest->items->source == source->index && rest->items->pid == THR_PID_UNKNOWN)
-    add_task (self, source, THR_PID_UNKNOWN, G_MININT64, none);
-
+  if (place < end && place->source == source->index && place->pid == THR_PID_UNKNOWN)
+    {
+      self->sightings->all[place++->number].first_task = self->tasks->len;
+      add_task (self, source, THR_PID_UNKNOWN, G_MININT64, none);
+    }
   for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
     if (self->trace->cpus[cpu].source == source)
       {
         self->trace->cpus[cpu].idle_task = self->tasks->len;
         add_task (self, source, 0, G_MININT64, none);
       }
-
-  while (rest->length > 0 && rest->items->source == source->index)
-    {
-      Facts facts = take_facts_of_pid (rest);
-
-      if (facts.items->pid > 0)
-        add_tasks_of_pid (self, source, facts);
-    }
-}
-
-/* A process needs its main thread to exist, even if that never appears. */
-static void
-refer_to_main_threads (ThrAssembly *assembly)
-{
-  GArray *facts = assembly->facts;
-
-  for (guint i = 0, n_facts = facts->len; i < n_facts; i++)
-    {
-      ThrTaskFact fact = g_array_index (facts, ThrTaskFact, i);
-
-      if (fact.pid > 0 && fact.other_pid > 0 && thr_task_fact_gives_tgid (&fact)
-          && thr_assembly_claim_memory (assembly, THR_TASK_FACT_COST))
-        {
-          fact = thr_task_fact_make (THR_FACT_REFERRED_TO,
-                                     g_ptr_array_index (assembly->trace->sources, fact.source), fact.time,
-                                     fact.other_pid);
-          g_array_append_val (facts, fact);
-        }
-    }
+  for (; place < end && place->source == source->index; place++)
+    add_tasks_of_pid (self, source, place->number);
+  return place;
 }
 
 static void
-list_tasks (ThrAssembly *assembly)
+find_idle_tasks (ThrSightings *sightings)
 {
-  ThrTrace *trace = assembly->trace;
-  Table self = { assembly, trace, g_array_new (FALSE, FALSE, sizeof (ThrTask)) };
-  Facts rest = { (gconstpointer) assembly->facts->data, assembly->facts->len };
+  const ThrAssembly *assembly = sightings->assembly;
+  const ThrTrace *trace = assembly->trace;
+  g_autofree ThrTaskId *idle_tasks = g_new0 (ThrTaskId, trace->n_streams + 1);
+
+  for (guint i = 0; i < trace->n_streams; i++)
+    idle_tasks[((ThrStreamWriter *) assembly->writers->pdata[i])->id] =
+        trace->cpus[trace->streams[i].cpu].idle_task;
+  for (guint32 number = 0; number < sightings->length; number++)
+    if (thr_sightings_get_pid (sightings, number) < THR_PID_NO_SUBJECT)
+      sightings->all[number].first_task =
+          idle_tasks[thr_sightings_get_pid (sightings, number) - THR_PID_FIRST_IDLE];
+}
+
+static void
+list_tasks (Table *self)
+{
+  ThrTrace *trace = self->trace;
+  g_autoptr (GArray) places = list_places (self->sightings);
+  const Place *first = (gconstpointer) places->data, *next = first;
   guint first_name = 0;
 
+  self->tasks = g_array_new (FALSE, FALSE, sizeof (ThrTask));
   for (guint i = 0; i < trace->sources->len; i++)
-    add_tasks_of_source (&self, g_ptr_array_index (trace->sources, i), &rest);
-
-  trace->n_tasks = self.tasks->len;
-  trace->tasks = (gpointer) g_array_free (self.tasks, FALSE);
+    next = add_tasks_of_source (self, trace->sources->pdata[i], next,
+                                places->len > 0 ? first + places->len : first);
+  trace->n_tasks = self->tasks->len;
+  trace->tasks = (gpointer) g_array_free (self->tasks, FALSE);
+  find_idle_tasks (self->sightings);
 
   /* The names have stopped moving. */
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
@@ -446,159 +514,155 @@ list_tasks (ThrAssembly *assembly)
     }
 }
 
-gboolean
-thr_task_table_build (ThrAssembly *assembly, GError **error)
+static void
+resolve_links (const Table *self)
 {
-  refer_to_main_threads (assembly);
-  if (g_cancellable_set_error_if_cancelled (assembly->cancellable, error))
-    return FALSE;
+  ThrSightings *sightings = self->sightings;
 
-  g_array_sort (assembly->facts, compare_facts);
-  list_tasks (assembly);
-  if (g_cancellable_set_error_if_cancelled (assembly->cancellable, error))
-    return FALSE;
+  for (guint i = 0; i < self->links->len; i++)
+    {
+      Link *link = &g_array_index (self->links, Link, i);
+      const ThrTaskFact *fact = &sightings->facts[link->fact];
+      guint32 other =
+          fact->other_pid > 0 ? thr_sightings_find_beside (sightings, link->task, fact->other_pid) : 0;
 
-  process_table_build (assembly->trace, assembly->facts);
-  return TRUE;
+      link->other = fact->other_pid > 0
+                        ? find_life (self->trace, sightings->all[other].first_task, fact->time)
+                        : THR_TASK_NONE;
+      link->task = find_life (self->trace, sightings->all[link->task].first_task, fact->time);
+    }
 }
 
-/* Looks up the task of each pid in parallel, through a cache for each worker. */
-
-#define ENTRIES_PER_PIECE ((gsize) 256 << 10)
-#define CACHE_BITS 12
-
-/* The top bit of a pid is free, so idle tasks are told apart there. */
-#define IDLE_FLAG 0x80000000u
+/* Gives the entries their tasks. That changes only a block's table, unless a pid passes to another task
+ * within the block. */
 
 typedef struct
 {
-  guint64 key; /* source << 32 | pid */
-  ThrTime until;
-  ThrTaskId task;
-} CachedTask;
-
-/* A worker's pieces come in time order, so only the end of a cached task needs a check. */
-typedef struct
-{
-  CachedTask cache[1u << CACHE_BITS];
-  guint32 *type_counts;
+  guint32 counts[THR_MAX_CODES];
+  ThrTaskId tasks[THR_BLOCK_LENGTH], subjects[THR_BLOCK_LENGTH];
+  ThrCoder coder;
   guint32 *task_counts;
 } Worker;
 
 typedef struct
 {
-  guint64 source;
-  guint32 idle;
-} StreamKeys;
-
-typedef struct
-{
   ThrTrace *trace;
-  StreamKeys *stream_keys;
+  ThrTaskId *first_tasks; /* by the number of a sighting */
+  guint8 *is_reused;      /* likewise */
   Worker **workers;
+  ThrStore store;
 } Assignment;
 
-G_GNUC_NO_INLINE static void
-fill_cache (const ThrTrace *trace, CachedTask *cached, guint64 key, ThrTime time)
+static void
+split_lives (const Assignment *self, gsize index, Worker *worker)
 {
-  const ThrSource *source = g_ptr_array_index (trace->sources, key >> 32);
-  guint32 pid = (guint32) key;
-  const ThrTask *next;
+  ThrEntries *entries = &self->trace->entries;
+  ThrTaskId *lives = entries->tables[index].tasks;
+  ThrEntryBlock block = thr_entries_get_block (entries, index);
 
-  *cached = (CachedTask){ .key = key, .until = G_MAXINT64 };
-  if (pid != (guint32) THR_PID_UNKNOWN && (pid & IDLE_FLAG))
+  for (guint i = 0; i < block.length; i++)
     {
-      cached->task = trace->cpus[pid & ~IDLE_FLAG].idle_task;
-      return;
+      ThrTime time = thr_entries_get_time (entries, block.first + i);
+
+      worker->tasks[i] = lives[block.task[i]] = find_life (self->trace, lives[block.task[i]], time);
+      worker->subjects[i] = lives[block.subject[i]] = find_life (self->trace, lives[block.subject[i]], time);
     }
-
-  cached->task = thr_trace_find_task (trace, source, (gint32) pid, time);
-  if (cached->task == THR_TASK_NONE || cached->task + 1 == trace->n_tasks)
-    return;
-
-  next = &trace->tasks[cached->task + 1];
-  if (next->source == source && next->pid == (gint32) pid)
-    cached->until = next->born;
-}
-
-static inline ThrTaskId
-find_task (const ThrTrace *trace, Worker *worker, StreamKeys keys, guint32 pid, ThrTime time)
-{
-  guint64 key = keys.source | (pid == 0 ? keys.idle : pid);
-  CachedTask *cached = &worker->cache[(key * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> (64 - CACHE_BITS)];
-
-  if (G_UNLIKELY (cached->key != key || time >= cached->until))
-    fill_cache (trace, cached, key, time);
-  return cached->task;
-}
-
-static Worker *
-worker_new (const ThrTrace *trace)
-{
-  Worker *worker = g_new0 (Worker, 1);
-
-  worker->type_counts = g_new0 (guint32, trace->types->len);
-  worker->task_counts = g_new0 (guint32, trace->n_tasks);
-  return worker;
+  thr_entries_put_tasks (entries, index, worker->tasks, worker->subjects, block.length, &worker->coder);
 }
 
 static void
-assign_piece (gsize piece, guint worker_index, gpointer data)
+count_entries (ThrEntryBlock block, Worker *worker)
 {
-  const Assignment *self = data;
-  const ThrEntries entries = self->trace->entries;
-  gsize end = MIN ((piece + 1) * ENTRIES_PER_PIECE, entries.length);
-  Worker *worker;
-
-  if (self->workers[worker_index] == NULL)
-    self->workers[worker_index] = worker_new (self->trace);
-  worker = self->workers[worker_index];
-
-  for (gsize entry = piece * ENTRIES_PER_PIECE; entry < end; entry++)
-    {
-      StreamKeys keys = self->stream_keys[entries.stream[entry]];
-      ThrTaskId task = find_task (self->trace, worker, keys, entries.task[entry], entries.time[entry]);
-      guint32 subject_pid = entries.subject[entry];
-      ThrTaskId subject = find_task (self->trace, worker, keys, subject_pid, entries.time[entry]);
-
-      entries.task[entry] = task;
-      entries.subject[entry] = subject_pid == (guint32) THR_PID_UNKNOWN ? THR_TASK_NONE : subject;
-      worker->task_counts[task]++;
-      worker->type_counts[entries.type[entry]]++;
-    }
+  memset (worker->counts, 0, block.n_tasks * sizeof *worker->counts);
+  for (guint i = 0; i < block.length; i++)
+    worker->counts[block.task[i]]++;
+  for (guint code = 0; code < block.n_tasks; code++)
+    if (block.tasks[code] != THR_TASK_NONE)
+      worker->task_counts[block.tasks[code]] += worker->counts[code];
 }
 
 static void
-collect_and_free (ThrTrace *trace, Worker *worker)
+assign_block (gsize index, guint worker, gpointer data)
 {
-  for (guint type = 0; type < trace->types->len; type++)
-    ((ThrEventType *) g_ptr_array_index (trace->types, type))->n_entries += worker->type_counts[type];
-  for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-    trace->tasks[task].n_entries += worker->task_counts[task];
+  Assignment *self = data;
+  const ThrEntries *entries = &self->trace->entries;
+  ThrEntryBlock block = thr_entries_get_block (entries, index);
+  ThrTime start = thr_entries_get_time (entries, block.first);
+  ThrTime end = thr_entries_get_time (entries, block.first + block.length - 1);
+  ThrTaskId *tasks = entries->tables[index].tasks;
+  gboolean changes_hands = FALSE;
 
-  g_free (worker->type_counts);
-  g_free (worker->task_counts);
-  g_free (worker);
+  if (self->workers[worker] == NULL)
+    {
+      self->workers[worker] = g_new (Worker, 1);
+      self->workers[worker]->task_counts = g_new0 (guint32, self->trace->n_tasks);
+      self->workers[worker]->coder.store = &self->store;
+      thr_numbering_init (&self->workers[worker]->coder.codes);
+    }
+
+  for (guint code = 0; code < block.n_tasks; code++)
+    {
+      guint32 number = tasks[code];
+
+      tasks[code] = self->first_tasks[number];
+      if (!self->is_reused[number])
+        continue;
+      tasks[code] = find_life (self->trace, tasks[code], start);
+      changes_hands |= find_life (self->trace, tasks[code], end) != tasks[code];
+    }
+  if (changes_hands)
+    split_lives (self, index, self->workers[worker]);
+  count_entries (thr_entries_get_block (entries, index), self->workers[worker]);
 }
 
-gboolean
-thr_task_ids_assign (ThrTrace *trace, GCancellable *cancellable, GError **error)
+static gboolean
+assign_tasks (const ThrSightings *sightings, GError **error)
 {
+  ThrTrace *trace = sightings->assembly->trace;
   guint n_workers = thr_parallel_count_workers ();
-  g_autofree StreamKeys *stream_keys = g_new (StreamKeys, trace->n_streams);
+  g_autofree ThrTaskId *first_tasks = g_new (ThrTaskId, sightings->length);
+  g_autofree guint8 *is_reused = g_new (guint8, sightings->length);
   g_autofree Worker **workers = g_new0 (Worker *, n_workers);
-  Assignment self = { trace, stream_keys, workers };
-  gboolean assigned;
+  Assignment self = { trace, first_tasks, is_reused, workers };
+  gboolean is_done;
 
-  for (guint i = 0; i < trace->n_streams; i++)
-    stream_keys[i] =
-        (StreamKeys){ (guint64) trace->streams[i].source->index << 32, IDLE_FLAG | trace->streams[i].cpu };
-
-  assigned = thr_parallel_for (thr_count_pieces (trace->entries.length, ENTRIES_PER_PIECE), assign_piece,
-                               &self, cancellable, error);
+  for (guint32 number = 0; number < sightings->length; number++)
+    {
+      first_tasks[number] = sightings->all[number].first_task;
+      is_reused[number] = find_life (trace, first_tasks[number], THR_TIME_MAX) != first_tasks[number];
+    }
+  is_done = thr_parallel_for (thr_entries_count_blocks (&trace->entries), assign_block, &self,
+                              sightings->assembly->cancellable, error)
+            && thr_store_check (&self.store, error);
 
   for (guint i = 0; i < n_workers; i++)
     if (workers[i] != NULL)
-      collect_and_free (trace, workers[i]);
-  return assigned;
+      {
+        for (ThrTaskId task = 0; task < trace->n_tasks; task++)
+          trace->tasks[task].n_entries += workers[i]->task_counts[task];
+        thr_numbering_clear (&workers[i]->coder.codes);
+        g_free (workers[i]->task_counts);
+        g_free (workers[i]);
+      }
+  thr_store_clear (&self.store);
+  return is_done;
+}
+
+gboolean
+thr_task_table_build (ThrSightings *sightings, GError **error)
+{
+  GCancellable *cancellable = sightings->assembly->cancellable;
+  g_autoptr (GPtrArray) facts = g_ptr_array_new ();
+  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Link));
+  Table self = { sightings, sightings->assembly->trace, .facts = facts, .links = links };
+
+  if (!g_cancellable_is_cancelled (cancellable))
+    list_tasks (&self);
+  if (!g_cancellable_is_cancelled (cancellable))
+    resolve_links (&self);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  process_table_build (self.trace, sightings->facts, links);
+  return assign_tasks (sightings, error);
 }

@@ -2,13 +2,8 @@
 
 #pragma once
 
-#include "core/import/assemble/builder-private.h"
-#include "core/model/trace.h"
+#include "core/import/assemble/sightings.h"
 
-/* Sorts the assembly's facts, and fills in its trace's tasks and processes. The CPUs must be known. */
-gboolean thr_task_table_build (ThrAssembly *assembly, GError **error);
-
-/* Replaces the pids in merged entries with task ids, and counts the entries of each
- * task and type on the way. */
-
-gboolean thr_task_ids_assign (ThrTrace *trace, GCancellable *cancellable, GError **error);
+/* Fills in the tasks and processes of the assembly's trace, and gives its entries tasks in place of the
+ * numbers of @sightings, which must be finished. The CPUs must be known. */
+gboolean thr_task_table_build (ThrSightings *sightings, GError **error);

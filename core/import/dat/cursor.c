@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/order.h"
 #include "core/import/dat/block.h"
 
 #define MAX_READ_AHEAD (64u << 10)
@@ -12,7 +13,8 @@
 typedef struct
 {
   ThrDatBlock block;
-  ThrTime time; /* of the last event read */
+  ThrTime time;  /* of the last event read */
+  guint32 chunk; /* its place in the stream's `chunks` */
 
   /* Where a stream's times run backwards, reading in time order goes to and fro between
    * chunks, and would unpack one for each event. Those in this range are set aside instead. */
@@ -139,14 +141,27 @@ fill_block (ThrDatCursor *self, Stream *stream, const ThrDatBuffer *buffer, guin
   enter_chunk (self, block, offset);
 }
 
+static gboolean
+chunk_starts_by (gconstpointer chunks, guint32 index, gint64 position)
+{
+  return ((const ThrDatChunkPlace *) chunks)[index].start <= (guint64) position;
+}
+
 /* Returns the file offset of the event's page or chunk, and sets @position to its place in that. */
 static guint64
-split_locator (const ThrDatStream *place, guint64 locator, guint64 *position)
+split_locator (Stream *stream, const ThrDatStream *place, guint64 locator, guint64 *position)
 {
   if (place->buffer->is_compressed)
     {
-      *position = 4 * (locator & ((1u << THR_DAT_LOCATOR_WORD_BITS) - 1));
-      return locator >> THR_DAT_LOCATOR_WORD_BITS;
+      const ThrDatChunkPlace *chunks = (gconstpointer) place->chunks->data;
+      gint64 start = (gint64) (4 * locator);
+
+      stream->chunk = thr_bisect_from (chunks, place->chunks->len,
+                                       chunk_starts_by (chunks, stream->chunk, start) ? stream->chunk + 1 : 1,
+                                       start, chunk_starts_by)
+                      - 1;
+      *position = start - chunks[stream->chunk].start;
+      return chunks[stream->chunk].offset;
     }
 
   *position = 4 * locator & (place->buffer->page_format.size - 1);
@@ -164,7 +179,7 @@ thr_dat_cursor_read (ThrDatCursor *self,
   ThrDatBlock *block = &self->streams[stream].block;
   const ThrDatBuffer *buffer = place->buffer;
   guint64 position;
-  guint64 offset = split_locator (place, locator, &position);
+  guint64 offset = split_locator (&self->streams[stream], place, locator, &position);
 
   if (G_UNLIKELY (buffer->is_compressed ? offset != block->offset : offset - block->offset >= block->size))
     fill_block (self, &self->streams[stream], buffer, offset, time);

@@ -4,7 +4,6 @@
 #include "core/base/memory.h"
 #include "core/import/builder.h"
 #include "core/import/dat/block.h"
-#include "core/import/dat/cursor.h"
 #include "core/import/dat/dat-source.h"
 #include "core/import/dat/last-boot.h"
 #include "core/import/dat/layout.h"
@@ -201,7 +200,7 @@ page_feed_next (ThrDatPageFeed *self, gsize size, ThrDatBlock *block, ThrDatChun
 /* A block fits a core's cache. With many streams it is smaller, since the merge holds a block's events for
  * each. */
 #define MAX_BLOCK_SIZE (128u << 10)
-#define BLOCK_BUDGET (8u << 20)
+#define BLOCK_BUDGET (2u << 20)
 
 /* A reader drops its blocks unless as much again is free, and there may be two of them. */
 #define READER_HEADROOM 4
@@ -219,6 +218,7 @@ typedef struct
 {
   Load *load;
   ThrDatPageFeed feed;
+  GArray *chunks; /* the source's */
   ThrDatClock clock;
   ThrDatLossFinder losses;
   gboolean is_surveying;
@@ -399,13 +399,17 @@ static gboolean
 add_block (Producer *self, ThrStreamWriter *stream, const ThrDatBlock *block, GError **error)
 {
   const ThrDatBuffer *buffer = self->feed.buffer;
-  guint64 locator = thr_dat_locator_make (buffer, self->feed.cpu, block->offset);
+  guint64 first =
+      buffer->is_compressed ? self->feed.n_unpacked - block->size : block->offset - self->feed.cpu->offset;
+
+  if (buffer->is_compressed && thr_builder_claim_memory (self->load->builder, 2 * sizeof (ThrDatChunkPlace)))
+    g_array_append_vals (self->chunks, &(ThrDatChunkPlace){ first, block->offset }, 1);
 
   for (gsize start = 0; start < block->size; start += buffer->page_format.size)
     {
       guint64 offset = block->offset + (buffer->is_compressed ? 0 : start);
 
-      if (!add_page (self, stream, block->data + start, offset, locator + start / 4, error))
+      if (!add_page (self, stream, block->data + start, offset, (first + start) / 4, error))
         return FALSE;
     }
   return TRUE;
@@ -574,6 +578,7 @@ dat_add_streams (ThrDatSource *source, ThrBuilder *builder, GError **error)
         return FALSE;
 
       producer->load = load;
+      producer->chunks = source->streams[i].chunks;
       producer->clock = thr_dat_clock_for_buffer (&source->clock, buffer);
       producer->losses.statistics = cpu->statistics;
       producer->is_surveying = loss_finder_needs_survey (&producer->losses);

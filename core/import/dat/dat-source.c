@@ -160,6 +160,8 @@ finalize (ThrSource *source)
 {
   ThrDatSource *self = (ThrDatSource *) source;
 
+  for (guint i = 0; i < self->layout->n_cpus; i++)
+    g_array_unref (self->streams[i].chunks);
   thr_dat_catalog_free (self->catalog);
   thr_dat_clock_clear (&self->clock);
   thr_dat_layout_free (self->layout);
@@ -196,7 +198,8 @@ thr_dat_source_new (ThrDatLayout *layout)
       const ThrDatBuffer *buffer = g_ptr_array_index (layout->buffers, i);
 
       for (guint j = 0; j < buffer->cpus->len; j++)
-        self->streams[n_streams++] = (ThrDatStream){ buffer, &g_array_index (buffer->cpus, ThrDatCpu, j) };
+        self->streams[n_streams++] = (ThrDatStream){ buffer, &g_array_index (buffer->cpus, ThrDatCpu, j),
+                                                     g_array_new (FALSE, FALSE, sizeof (ThrDatChunkPlace)) };
     }
   return self;
 }

@@ -59,8 +59,15 @@ typedef struct
 
 typedef struct
 {
+  guint64 start;  /* among the unpacked bytes of its CPU */
+  guint64 offset; /* in the file */
+} ThrDatChunkPlace;
+
+typedef struct
+{
   const ThrDatBuffer *buffer;
   const ThrDatCpu *cpu;
+  GArray *chunks; /* ThrDatChunkPlace, of those that have been loaded */
 } ThrDatStream;
 
 typedef struct

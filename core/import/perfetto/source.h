@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/memory.h"
+#include "core/base/storage.h"
 #include "core/import/perfetto/scheduling.h"
 #include "core/import/perfetto/stacks.h"
 

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/reader.h"
+#include "core/base/storage.h"
 #include "core/base/string-pool.h"
 #include "core/base/text.h"
 #include "core/base/timestamp.h"

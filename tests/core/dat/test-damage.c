@@ -395,7 +395,7 @@ use_fully (const Victim *victim, gsize size)
       const ThrRecord *record = thr_record_reader_read (reader, entry);
 
       g_assert_nonnull (record->data);
-      g_assert_true (entry == 0 || trace->entries.time[entry - 1] <= record->time);
+      g_assert_true (entry == 0 || thr_trace_get_entry_time (trace, entry - 1) <= record->time);
       thr_record_append_info (record, g_string_truncate (text, 0));
       thr_record_append_flags (record, text);
     }

@@ -38,7 +38,7 @@ compare_entry (ThrTrace *trace, const ThrRecord *record, Oracle *oracle)
   g_assert_cmpmem (record->data, record->size, expected->data, expected->size);
   g_assert_cmpint (trace->tasks[record->task].pid, ==, tep_data_pid (tep, expected));
   g_assert_cmpstr (record->type->name, ==, tep_find_event_by_record (tep, expected)->name);
-  g_assert_cmpint ((trace->entries.detail[record->entry] & THR_DETAIL_AFTER_GAP) != 0, ==,
+  g_assert_cmpint ((thr_trace_get_entry_detail (trace, record->entry) & THR_DETAIL_AFTER_GAP) != 0, ==,
                    expected->missed_events != 0);
 
   n_lost = MAX (expected->missed_events, 0);
@@ -74,7 +74,7 @@ compare (gconstpointer path)
   reader = thr_record_reader_new (trace);
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     n_lost += compare_entry (trace, thr_record_reader_read (reader, entry),
-                             oracles[trace->streams[trace->entries.stream[entry]].buffer]);
+                             oracles[trace->streams[thr_trace_get_entry_stream (trace, entry)].buffer]);
 
   /* The library knows only the counts in the pages, and not those of the statistics. */
   g_assert_cmpuint (thr_trace_count_lost_events (trace), >=, n_lost);

@@ -10,7 +10,7 @@ assert_times (const ThrTrace *trace, const ThrTime *times, guint n_times)
 {
   g_assert_cmpuint (trace->entries.length, ==, n_times);
   for (guint i = 0; i < n_times; i++)
-    g_assert_cmpint (trace->entries.time[i], ==, times[i]);
+    g_assert_cmpint (thr_trace_get_entry_time (trace, i), ==, times[i]);
 }
 
 static void
@@ -54,7 +54,7 @@ assert_values_in_any_order (ThrTrace *trace)
 
   for (guint i = 0; i < trace->entries.length; i++)
     {
-      values[i] = next_value[trace->entries.stream[i]]++;
+      values[i] = next_value[thr_trace_get_entry_stream (trace, i)]++;
       g_assert_cmpint (thr_test_dat_get_value (reader, i), ==, values[i]);
     }
   for (guint i = trace->entries.length; i-- > 0;)
@@ -129,7 +129,7 @@ test_instances_and_sparse_cpus (gconstpointer shape)
   g_assert_cmpuint (trace->warnings->len, ==, 0);
   for (guint i = 0; i < G_N_ELEMENTS (streams); i++)
     {
-      const ThrStream *stream = &trace->streams[trace->entries.stream[streams[i].entry]];
+      const ThrStream *stream = &trace->streams[thr_trace_get_entry_stream (trace, streams[i].entry)];
 
       g_assert_cmpint (thr_test_dat_get_value (reader, streams[i].entry), ==, i);
       g_assert_cmpuint (trace->cpus[stream->cpu].number, ==, streams[i].cpu);

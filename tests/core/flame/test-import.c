@@ -35,7 +35,7 @@ check_row (JsonArray *rows, guint position, JsonNode *node, gpointer data)
   const char *task = thr_trace_get_entry_task_name (trace, index);
   const char *event = thr_trace_get_entry_type (trace, index)->name;
 
-  check_number (row, "ts", trace->entries.time[index]);
+  check_number (row, "ts", thr_trace_get_entry_time (trace, index));
   check_number (row, "pid", thr_trace_get_entry_task (trace, index)->pid);
   check_number (row, "cpu", trace->cpus[thr_trace_get_entry_cpu (trace, index)].number);
   g_assert_cmpstr (task, ==, json_object_get_string_member_with_default (row, "task", task));

@@ -165,7 +165,7 @@ check_samples (const Printer *printer, ThrTrace *trace)
                        has[CPU] ? samples[i].cpu : 0);
       g_assert_cmpstr (thr_trace_get_entry_type (trace, i)->name, ==, has[EVENT] ? "cycles" : "sample");
       if (has[TIME] || has[TOD])
-        g_assert_cmpint (trace->entries.time[i], ==,
+        g_assert_cmpint (thr_trace_get_entry_time (trace, i), ==,
                          ((has[TIME] ? 45 : 1709287200) + i) * THR_NS_PER_SECOND + 200000);
     }
 }
@@ -275,12 +275,12 @@ list_switches (const ThrTrace *trace)
 
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     {
-      ThrTaskId next = trace->entries.subject[entry];
+      ThrTaskId next = thr_trace_get_entry_subject (trace, entry);
 
       g_assert_cmpint (thr_trace_get_entry_type (trace, entry)->role, ==, THR_ROLE_SWITCH);
       g_string_append_printf (list, "%s%d%s>%d@%u", entry > 0 ? " " : "",
                               thr_trace_get_entry_task (trace, entry)->pid,
-                              states[trace->entries.detail[entry] & THR_DETAIL_VALUE_MASK],
+                              states[thr_trace_get_entry_detail (trace, entry) & THR_DETAIL_VALUE_MASK],
                               next != THR_TASK_NONE ? trace->tasks[next].pid : -1,
                               trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number);
     }

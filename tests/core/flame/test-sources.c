@@ -124,7 +124,7 @@ test_rules (void)
 {
   g_autoptr (ThrTrace) trace = load_string (samples);
   const char *all = "a;read 1\na;read;copy 1\na;read;copy;lock 1\nb;write;copy 1\n";
-  guint32 task = trace->entries.task[0], cpu = 1, type = 0;
+  guint32 task = thr_trace_get_entry_task_id (trace, 0), cpu = 1, type = 0;
 
   assert_rule_leaves (trace, thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL, &task, 1),
                       "b;write;copy 1\n");

@@ -62,11 +62,11 @@ test_pid_reuse (void)
   g_assert_cmpstr (thr_trace_get_entry_task (trace, 0)->name, ==, "first");
   g_assert_cmpstr (thr_trace_get_entry_task (trace, 3)->name, ==, "second");
   g_assert_cmpstr (thr_trace_get_entry_task (trace, 5)->name, ==, "third");
-  g_assert_cmpstr (trace->tasks[entries->subject[6]].name, ==, "fourth");
-  g_assert_cmpuint (entries->subject[1], ==, entries->task[3]);
-  g_assert_cmpuint (entries->subject[2], ==, entries->task[3]);
-  g_assert_cmpuint (entries->subject[4], ==, entries->task[3]);
-  g_assert_cmpuint (entries->subject[3], ==, THR_TASK_NONE);
+  g_assert_cmpstr (trace->tasks[thr_entries_get_subject (entries, 6)].name, ==, "fourth");
+  g_assert_cmpuint (thr_entries_get_subject (entries, 1), ==, thr_entries_get_task (entries, 3));
+  g_assert_cmpuint (thr_entries_get_subject (entries, 2), ==, thr_entries_get_task (entries, 3));
+  g_assert_cmpuint (thr_entries_get_subject (entries, 4), ==, thr_entries_get_task (entries, 3));
+  g_assert_cmpuint (thr_entries_get_subject (entries, 3), ==, THR_TASK_NONE);
   g_assert_cmpint (find_task (trace, 7, 30)->born, ==, 20);
   g_assert_cmpint (find_task (trace, 7, 30)->freed, ==, 40);
   g_assert_cmpint (find_task (trace, 7, 30)->process->parent_pid, ==, 1);
@@ -101,9 +101,9 @@ test_idle_and_unknown (void)
 
   g_assert_cmpuint (trace->n_cpus, ==, 2);
   g_assert_cmpuint (trace->cpus[0].number, ==, 1);
-  g_assert_cmpuint (trace->entries.task[0], ==, trace->cpus[0].idle_task);
-  g_assert_cmpuint (trace->entries.task[1], ==, trace->cpus[1].idle_task);
-  g_assert_cmpuint (trace->entries.task[0], !=, trace->entries.task[1]);
+  g_assert_cmpuint (thr_trace_get_entry_task_id (trace, 0), ==, trace->cpus[0].idle_task);
+  g_assert_cmpuint (thr_trace_get_entry_task_id (trace, 1), ==, trace->cpus[1].idle_task);
+  g_assert_cmpuint (thr_trace_get_entry_task_id (trace, 0), !=, thr_trace_get_entry_task_id (trace, 1));
   g_assert_cmpint (thr_trace_get_entry_task (trace, 2)->pid, ==, THR_PID_UNKNOWN);
 }
 
@@ -153,7 +153,7 @@ assert_runs (const ThrTrace *trace, ThrCpuId cpu, const char *expected)
 
   for (guint32 run = 0; run < trace->cpus[cpu].runs.length; run++)
     {
-      ThrTaskId task = trace->cpus[cpu].runs.task[run];
+      ThrTaskId task = thr_cpu_runs_get_task (&trace->cpus[cpu].runs, run);
       ThrTime start, end;
 
       thr_trace_get_run_times (trace, cpu, run, &start, &end);
@@ -207,12 +207,12 @@ test_several_files (void)
 
   assert_runs (trace, 0, "10-30:7");
   assert_runs (trace, 1, "0-20:7");
-  g_assert_cmpint (trace->entries.time[2], ==, 20);
+  g_assert_cmpint (thr_trace_get_entry_time (trace, 2), ==, 20);
   g_assert_cmpuint (thr_trace_get_entry_task (trace, 1)->source->index, ==, 0);
   g_assert_cmpuint (thr_trace_get_entry_task (trace, 2)->source->index, ==, 1);
-  g_assert_cmpuint (trace->entries.type[1], !=, trace->entries.type[2]);
+  g_assert_cmpuint (thr_trace_get_entry_type_id (trace, 1), !=, thr_trace_get_entry_type_id (trace, 2));
 
-  g_assert_cmpint (trace->entries.time[0], ==, 0);
+  g_assert_cmpint (thr_trace_get_entry_time (trace, 0), ==, 0);
   g_assert_nonnull (strstr (g_ptr_array_index (trace->warnings, 0), "1 event has a time below zero"));
 }
 

@@ -148,7 +148,9 @@ test_order (gconstpointer data)
       guint64 locator = thr_entries_get_locator (entries, entry);
       guint stream = locator >> 32;
       guint n_left = G_MAXUINT32 - (guint32) locator;
-      int order = entry == 0 ? 1 : THR_COMPARE (entries->time[entry], entries->time[entry - 1]);
+      int order = entry == 0 ? 1
+                             : THR_COMPARE (thr_entries_get_time (entries, entry),
+                                            thr_entries_get_time (entries, entry - 1));
 
       if (order == 0)
         order =
@@ -160,7 +162,8 @@ test_order (gconstpointer data)
       g_assert_cmpuint (seen[stream * scenario->n_events + n_left - 1]++, ==, 0);
       g_assert_cmpuint (trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number, ==,
                         get_cpu (scenario, stream));
-      g_assert_cmpint (thr_trace_get_entry_task (trace, entry)->pid, ==, entries->time[entry] % 1000);
+      g_assert_cmpint (thr_trace_get_entry_task (trace, entry)->pid, ==,
+                       thr_entries_get_time (entries, entry) % 1000);
     }
 }
 

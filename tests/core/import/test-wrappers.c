@@ -80,7 +80,7 @@ assert_whole (const ThrTrace *trace)
   g_assert_cmpuint (trace->warnings->len, ==, 0);
   g_assert_cmpuint (trace->entries.length, ==, N_LINES);
   for (guint i = 0; i < N_LINES; i++)
-    g_assert_cmpint (trace->entries.time[i], ==, THR_NS_PER_SECOND + 1000 * i);
+    g_assert_cmpint (thr_trace_get_entry_time (trace, i), ==, THR_NS_PER_SECOND + 1000 * i);
 }
 
 static void

@@ -217,7 +217,7 @@ test_waker_context (void)
 
   g_assert_cmpuint (trace->entries.length, ==, G_N_ELEMENTS (contexts));
   for (gsize i = 0; i < G_N_ELEMENTS (contexts); i++)
-    g_assert_cmpint (trace->entries.detail[i] & THR_DETAIL_VALUE_MASK, ==, contexts[i]);
+    g_assert_cmpint (thr_trace_get_entry_detail (trace, i) & THR_DETAIL_VALUE_MASK, ==, contexts[i]);
 }
 
 static void
@@ -243,7 +243,7 @@ test_leave_states (void)
                            states[i].state, states[i].release);
       g_autoptr (ThrTrace) trace = proto_load (file);
 
-      g_assert_cmpint (trace->entries.detail[0] & THR_DETAIL_VALUE_MASK, ==, states[i].meaning);
+      g_assert_cmpint (thr_trace_get_entry_detail (trace, 0) & THR_DETAIL_VALUE_MASK, ==, states[i].meaning);
       g_assert_cmpstr (trace->cpus[0].source->architecture, ==, "aarch64");
     }
 }

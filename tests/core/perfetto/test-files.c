@@ -58,8 +58,8 @@ test_recording (gconstpointer data)
   g_assert_cmpint (task->process->pid, ==, recording->its_process);
   if (recording->first != 0)
     {
-      g_assert_cmpint (trace->entries.time[0], ==, recording->first);
-      g_assert_cmpint (trace->entries.time[trace->entries.length - 1], ==, recording->last);
+      g_assert_cmpint (thr_trace_get_entry_time (trace, 0), ==, recording->first);
+      g_assert_cmpint (thr_trace_get_entry_time (trace, trace->entries.length - 1), ==, recording->last);
     }
 }
 
@@ -192,7 +192,7 @@ read_everything (ThrTrace *trace)
       const ThrRecord *record = thr_record_reader_read (reader, entry);
 
       g_assert_nonnull (record->data);
-      g_assert_cmpint (record->time, >=, entry > 0 ? trace->entries.time[entry - 1] : 0);
+      g_assert_cmpint (record->time, >=, entry > 0 ? thr_trace_get_entry_time (trace, entry - 1) : 0);
       thr_record_append_info (record, text);
       thr_record_append_fields (record, text);
       thr_record_foreach_frame (record, check_frame, NULL);

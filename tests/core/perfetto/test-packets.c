@@ -122,9 +122,9 @@ test_machines (void)
 
   g_assert_cmpuint (trace->sources->len, ==, 2);
   g_assert_cmpuint (trace->n_cpus, ==, 2);
-  g_assert_cmpint (trace->entries.time[1], ==, 102);
-  g_assert_cmpstr (trace->tasks[trace->entries.subject[0]].name, ==, "host");
-  g_assert_cmpstr (trace->tasks[trace->entries.subject[1]].name, ==, "guest");
+  g_assert_cmpint (thr_trace_get_entry_time (trace, 1), ==, 102);
+  g_assert_cmpstr (trace->tasks[thr_trace_get_entry_subject (trace, 0)].name, ==, "host");
+  g_assert_cmpstr (trace->tasks[thr_trace_get_entry_subject (trace, 1)].name, ==, "guest");
 }
 
 static void

@@ -12,8 +12,8 @@ random_rule_new (GRand *rand, const ThrTrace *trace)
 
   if (kind == THR_RULE_TIME)
     {
-      ThrTime a = trace->entries.time[g_rand_int_range (rand, 0, trace->entries.length)];
-      ThrTime b = trace->entries.time[g_rand_int_range (rand, 0, trace->entries.length)];
+      ThrTime a = thr_trace_get_entry_time (trace, g_rand_int_range (rand, 0, trace->entries.length));
+      ThrTime b = thr_trace_get_entry_time (trace, g_rand_int_range (rand, 0, trace->entries.length));
 
       return thr_rule_new_time_range (mask, g_rand_boolean (rand) ? MIN (a, b) : G_MININT64, MAX (a, b));
     }
@@ -90,7 +90,7 @@ get_involved_task (const ThrTrace *trace, ThrEntryId entry)
                                  "sched_wakeup_new", "sched_migrate_task", NULL };
 
   return g_strv_contains (events, thr_trace_get_entry_type (trace, entry)->name)
-             ? trace->entries.subject[entry]
+             ? thr_trace_get_entry_subject (trace, entry)
              : THR_TASK_NONE;
 }
 
@@ -98,12 +98,13 @@ guint8
 naive_get_flags (const ThrFilter *filter, const ThrTrace *trace, ThrEntryId entry)
 {
   const ThrEntries *entries = &trace->entries;
-  const ThrStream *stream = &trace->streams[entries->stream[entry]];
+  const ThrStream *stream = &trace->streams[thr_entries_get_kind (entries, entry)->stream];
   Candidate candidate = {
-    .ids = { entries->task[entry], entries->type[entry], stream->cpu, stream->buffer },
+    .ids = { thr_entries_get_task (entries, entry), thr_entries_get_kind (entries, entry)->type, stream->cpu,
+             stream->buffer },
     .involved = get_involved_task (trace, entry),
-    .from = entries->time[entry],
-    .last = entries->time[entry],
+    .from = thr_entries_get_time (entries, entry),
+    .last = thr_entries_get_time (entries, entry),
   };
   guint8 flags = THR_VISIBLE_ALL;
 

@@ -285,8 +285,8 @@ assert_round_trips (ThrTrace *trace)
     {
       g_autoptr (GPtrArray) fields = g_ptr_array_new ();
 
-      if (n_seen[trace->entries.type[entry]]++ < 3)
-        thr_field_catalog_list (catalog, trace->entries.type[entry], fields);
+      if (n_seen[thr_trace_get_entry_type_id (trace, entry)]++ < 3)
+        thr_field_catalog_list (catalog, thr_trace_get_entry_type_id (trace, entry), fields);
       for (guint i = 0; i < fields->len; i++)
         {
           g_assert_false (hides (trace, catalog, entry, fields->pdata[i], TRUE));
@@ -353,8 +353,8 @@ test_rule (void)
   const ThrBitmap *hidden;
 
   g_assert_cmpstr (description, ==, "softirq_entry: vec != 7");
-  g_assert_cmpuint (visibility->visible[0], ==, THR_VISIBLE_ALL);
-  g_assert_cmpuint (visibility->visible[1], ==, THR_VISIBLE_TEXT | THR_VISIBLE_GRAPH);
+  g_assert_cmpuint (thr_visibility_get_flags (visibility, 0), ==, THR_VISIBLE_ALL);
+  g_assert_cmpuint (thr_visibility_get_flags (visibility, 1), ==, THR_VISIBLE_TEXT | THR_VISIBLE_GRAPH);
   g_assert_cmpstr (thr_rule_describe_mask (idle->rules[0]), ==, "no such events");
 
   /* A cancelled run keeps nothing, and after a whole one there is no work left to cancel. */

@@ -43,7 +43,7 @@ assert_pairs (ThrPairSide start, ThrPairSide end, const char *expected)
       const ThrPair *pair = &g_array_index (pairs->longest, ThrPair, i);
 
       g_string_append_printf (text, "%s:%d+%d ", thr_pairs_get_value (pairs, pair),
-                              (int) trace->entries.time[pair->start],
+                              (int) thr_trace_get_entry_time (trace, pair->start),
                               (int) thr_pairs_get_duration (pairs, pair));
     }
   g_string_append_printf (text, "%u %u", pairs->n_unmatched_starts, pairs->n_unmatched_ends);

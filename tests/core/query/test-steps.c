@@ -36,8 +36,8 @@ test_same (void)
     { 5, THR_STEP_SAME_CPU, -1, 9, 4 }, /* and from it */
   };
   g_autoptr (ThrTrace) trace = thr_test_trace_new (chain);
-  g_autoptr (ThrRule) rule =
-      thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL, &trace->entries.task[5], 1);
+  g_autoptr (ThrRule) rule = thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL,
+                                           &(ThrTaskId){ thr_trace_get_entry_task_id (trace, 5) }, 1);
   g_autoptr (ThrFilter) filter = thr_filter_new (&rule, 1);
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
 
@@ -52,7 +52,7 @@ test_runs (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_trace_new (chain);
   g_autoptr (ThrThreadStates) states = thr_scheduler_replay (trace, NULL, NULL);
-  ThrTaskId b = trace->entries.task[6];
+  ThrTaskId b = thr_trace_get_entry_task_id (trace, 6);
 
   for (ThrEntryId entry = 2; entry <= 7; entry++)
     g_assert_cmpint (thr_step_get_task (trace, entry) == b, ==, entry != 4);
@@ -63,7 +63,7 @@ test_runs (void)
   g_assert_cmpuint (thr_step_to_run (states, b, 7, -1), ==, 5);
   g_assert_cmpuint (thr_step_to_run (states, b, 5, -1), ==, 3);
   g_assert_cmpuint (thr_step_to_run (states, b, 3, -1), ==, NONE);
-  g_assert_cmpuint (thr_step_to_run (states, trace->entries.task[0], 0, 1), ==, NONE);
+  g_assert_cmpuint (thr_step_to_run (states, thr_trace_get_entry_task_id (trace, 0), 0, 1), ==, NONE);
 }
 
 static void
@@ -79,7 +79,7 @@ test_chain_of_wakers (void)
   g_assert_cmpuint (thr_step_to_waker (states, 0, &task), ==, NONE);
   g_assert_cmpuint (task, ==, THR_TASK_NONE);
   g_assert_cmpuint (thr_step_to_waker (states, 4, &task), ==, NONE);
-  g_assert_cmpuint (task, ==, trace->entries.task[5]);
+  g_assert_cmpuint (task, ==, thr_trace_get_entry_task_id (trace, 5));
 }
 
 static void

@@ -43,7 +43,7 @@ check_flags (GRand *rand, ThrTrace *trace, guint n_filters)
         {
           guint8 flags = naive_get_flags (filter, trace, entry);
 
-          g_assert_cmpuint (visibility->visible[entry], ==, flags);
+          g_assert_cmpuint (thr_visibility_get_flags (visibility, entry), ==, flags);
           g_assert_cmpint (thr_bitmap_get (visibility->listed, entry), ==, flags & 1);
           g_assert_cmpint (thr_bitmap_get (visibility->ticked, entry), ==, (flags & 6) == 6);
           n_rows += flags & 1;
@@ -76,7 +76,7 @@ check_runs (const ThrVisibility *visibility, const ThrPixelGrid *grid, ThrCpuId 
 
   for (guint32 run = 0; run < runs.length; run++)
     {
-      ThrTaskId task = trace->cpus[cpu].runs.task[run];
+      ThrTaskId task = thr_cpu_runs_get_task (&trace->cpus[cpu].runs, run);
       ThrUse use = THR_USE_UNKNOWN;
       ThrTime start, end;
 
@@ -105,10 +105,10 @@ check_lane (const ThrVisibility *visibility, const ThrPixelGrid *grid, ThrCpuId 
 
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     {
-      ThrTime time = trace->entries.time[entry];
+      ThrTime time = thr_trace_get_entry_time (trace, entry);
 
       if (time >= grid->from && time < grid->to && thr_trace_get_entry_cpu (trace, entry) == cpu
-          && (visibility->visible[entry] & 6) == 6)
+          && (thr_visibility_get_flags (visibility, entry) & 6) == 6)
         counts[(time - grid->from) * grid->width / (grid->to - grid->from)]++;
     }
   for (guint x = 0; x < grid->width; x++)
@@ -124,8 +124,10 @@ check_nearest (const ThrVisibility *visibility, ThrCpuId cpu, ThrTime time, guin
 
   for (ThrEntryId entry = 0; entry < entries->length; entry++)
     if (thr_trace_get_entry_cpu (visibility->trace, entry) == cpu
-        && (visibility->visible[entry] & bits) == bits
-        && (best == THR_ENTRY_NONE || ABS (entries->time[entry] - time) <= ABS (entries->time[best] - time)))
+        && (thr_visibility_get_flags (visibility, entry) & bits) == bits
+        && (best == THR_ENTRY_NONE
+            || ABS (thr_entries_get_time (entries, entry) - time)
+                   <= ABS (thr_entries_get_time (entries, best) - time)))
       best = entry;
   g_assert_cmpuint (found, ==, best);
 }
@@ -141,7 +143,7 @@ test_lanes (gconstpointer n_cpus)
     {
       g_autoptr (ThrFilter) filter = random_filter_new (rand, trace);
       g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);
-      ThrTime middle = trace->entries.time[g_rand_int_range (rand, 0, trace->entries.length)];
+      ThrTime middle = thr_trace_get_entry_time (trace, g_rand_int_range (rand, 0, trace->entries.length));
       ThrTime reach = (ThrTime) 1 << g_rand_int_range (rand, 2, 24);
       g_autoptr (ThrPixelGrid) grid =
           thr_pixel_grid_new (trace, middle - reach, middle + reach, g_rand_int_range (rand, 1, 120));
@@ -193,7 +195,7 @@ static void
 test_nearest_listed (void)
 {
   g_autoptr (ThrTrace) trace = thr_test_trace_new ("10 0 7 a\n12 0 7 b\n19 0 7 b\n20 0 7 a\n30 0 7 b\n");
-  guint32 type = trace->entries.type[1];
+  guint32 type = thr_trace_get_entry_type_id (trace, 1);
   g_autoptr (ThrRule) rule = thr_rule_new (THR_RULE_EVENT, THR_RULE_HIDE, THR_VISIBLE_ALL, &type, 1);
   g_autoptr (ThrFilter) filter = thr_filter_new (&rule, 1);
   g_autoptr (ThrVisibility) visibility = thr_visibility_new (trace, filter, NULL, NULL);

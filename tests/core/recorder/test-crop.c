@@ -11,7 +11,7 @@ static void
 describe (ThrTrace *trace, ThrRecordReader *reader, ThrEntryId entry, GString *text)
 {
   const ThrRecord *record = thr_record_reader_read (reader, entry);
-  const ThrStream *stream = &trace->streams[trace->entries.stream[entry]];
+  const ThrStream *stream = &trace->streams[thr_trace_get_entry_stream (trace, entry)];
 
   g_string_printf (text, "%" G_GINT64_FORMAT " %s/%u %d %s %zu ", record->time,
                    trace->buffers[stream->buffer].name, trace->cpus[stream->cpu].number,
@@ -32,7 +32,8 @@ assert_crop (ThrTrace *trace, const ThrCrop *crop)
 
   g_assert_cmpuint (part->entries.length, ==, thr_crop_count_entries (crop, trace));
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
-    if (trace->entries.time[entry] >= crop->from && trace->entries.time[entry] < crop->to
+    if (thr_trace_get_entry_time (trace, entry) >= crop->from
+        && thr_trace_get_entry_time (trace, entry) < crop->to
         && (crop->entries == NULL || thr_bitmap_get (crop->entries, entry)))
       {
         describe (trace, reader, entry, expected);
@@ -47,7 +48,6 @@ assert_crops (ThrTrace *trace)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (9);
   g_autoptr (ThrBitmap) entries = thr_bitmap_new (trace->entries.length);
-  const ThrTime *times = trace->entries.time;
 
   for (ThrEntryId entry = 0; entry < trace->entries.length; entry++)
     if (g_rand_int_range (random, 0, 7) == 0)
@@ -55,8 +55,8 @@ assert_crops (ThrTrace *trace)
   thr_bitmap_index (entries);
 
   assert_crop (trace, &(ThrCrop){ G_MININT64, G_MAXINT64 });
-  assert_crop (trace,
-               &(ThrCrop){ times[trace->entries.length / 3], times[trace->entries.length / 2], entries });
+  assert_crop (trace, &(ThrCrop){ thr_trace_get_entry_time (trace, trace->entries.length / 3),
+                                  thr_trace_get_entry_time (trace, trace->entries.length / 2), entries });
 }
 
 static void

@@ -230,7 +230,8 @@ check_ranges (const ThrTracks *tracks, guint32 seed)
   for (int i = 1; i <= N_CUTS; i++)
     {
       ThrTime time =
-          entries->time[g_rand_int_range (random, 0, (gint32) entries->length * i / N_CUTS)] + i % 2;
+          thr_entries_get_time (entries, g_rand_int_range (random, 0, (gint32) entries->length * i / N_CUTS))
+          + i % 2;
 
       cuts[i] = MAX (time, cuts[i - 1]);
     }

@@ -61,7 +61,7 @@ test_places (void)
   g_assert_cmpuint (place->task, ==, thr_test_find_task (tracks->trace, 7));
   g_assert_cmpint (place->start, ==, 120);
   g_assert_cmpint (place->end, ==, 140);
-  g_assert_cmpint (tracks->trace->entries.time[place->entry], ==, 120);
+  g_assert_cmpint (thr_trace_get_entry_time (tracks->trace, place->entry), ==, 120);
 }
 
 static void

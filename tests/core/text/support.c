@@ -79,20 +79,21 @@ append_entry (const ThrTrace *trace, const ThrRecord *record, Description parts,
 {
   const ThrEntries *entries = &trace->entries;
   ThrEntryId entry = record->entry;
-  ThrTaskId subject = entries->subject[entry];
+  ThrTaskId subject = thr_entries_get_subject (entries, entry);
 
   g_assert_nonnull (record->data);
-  g_string_append_printf (line, "%" G_GINT64_FORMAT " %u %d %s", entries->time[entry],
+  g_string_append_printf (line, "%" G_GINT64_FORMAT " %u %d %s", thr_entries_get_time (entries, entry),
                           trace->cpus[thr_trace_get_entry_cpu (trace, entry)].number,
                           thr_trace_get_entry_task (trace, entry)->pid,
                           thr_trace_get_entry_type (trace, entry)->name);
   if (parts & DESCRIBE_TASK_NAME)
     g_string_append_printf (line, " (%s)", thr_trace_get_entry_task_name (trace, entry));
   if (parts & DESCRIBE_DETAIL)
-    g_string_append_printf (line, " [%s %d %#x]",
-                            trace->buffers[trace->streams[entries->stream[entry]].buffer].name,
-                            subject != THR_TASK_NONE ? trace->tasks[subject].pid : -1,
-                            entries->detail[entry] & (THR_DETAIL_VALUE_MASK | THR_DETAIL_AFTER_GAP));
+    g_string_append_printf (
+        line, " [%s %d %#x]",
+        trace->buffers[trace->streams[thr_entries_get_kind (entries, entry)->stream].buffer].name,
+        subject != THR_TASK_NONE ? trace->tasks[subject].pid : -1,
+        thr_entries_get_kind (entries, entry)->detail & (THR_DETAIL_VALUE_MASK | THR_DETAIL_AFTER_GAP));
   if (parts & DESCRIBE_FIELDS)
     append_fields (record, line);
   if (parts & DESCRIBE_INFO)
@@ -155,8 +156,9 @@ describe_tracks (ThrTrace *trace)
   for (const ThrCpu *cpu = trace->cpus; cpu < trace->cpus + trace->n_cpus; cpu++)
     for (guint32 run = 0; !cpu->runs.inferred && run < cpu->runs.length; run++)
       g_string_append_printf (string, "run %u %u %d\n", cpu->number, cpu->runs.start[run],
-                              cpu->runs.task[run] < trace->n_tasks ? trace->tasks[cpu->runs.task[run]].pid
-                                                                   : -1);
+                              thr_cpu_runs_get_task (&cpu->runs, run) < trace->n_tasks
+                                  ? trace->tasks[thr_cpu_runs_get_task (&cpu->runs, run)].pid
+                                  : -1);
   return g_string_free (string, FALSE);
 }
 

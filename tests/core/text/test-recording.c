@@ -56,7 +56,8 @@ test_kernel_text (void)
   g_assert_cmpuint (text->entries.length, ==, binary->entries.length);
   assert_same_tasks (text, binary);
   for (ThrEntryId entry = 0; entry < text->entries.length; entry++)
-    g_assert_cmpint (ABS (text->entries.time[entry] - binary->entries.time[entry]), <=, 500);
+    g_assert_cmpint (ABS (thr_trace_get_entry_time (text, entry) - thr_trace_get_entry_time (binary, entry)),
+                     <=, 500);
 }
 
 static ThrTrace *

@@ -139,7 +139,7 @@ assert_plot (const char *lines, const char *field, const char *split_field, cons
   g_autoptr (ThrTrace) trace = thr_test_trace_new (lines);
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) counters =
-      thr_field_plot_new (trace, trace->entries.type[0], field, split_field, NULL, &error);
+      thr_field_plot_new (trace, thr_trace_get_entry_type_id (trace, 0), field, split_field, NULL, &error);
 
   g_assert_no_error (error);
   assert_counters (counters, expected);
@@ -188,9 +188,11 @@ test_plot_errors (void)
     g_string_append_printf (lines, "%d 0 7 e number=%d word=a\n", i, i);
   trace = thr_test_trace_new (lines->str);
 
-  g_assert_null (thr_field_plot_new (trace, trace->entries.type[0], "word", NULL, NULL, &not_numeric));
+  g_assert_null (
+      thr_field_plot_new (trace, thr_trace_get_entry_type_id (trace, 0), "word", NULL, NULL, &not_numeric));
   g_assert_error (not_numeric, THR_ERROR, THR_ERROR_USAGE);
-  g_assert_null (thr_field_plot_new (trace, trace->entries.type[0], "number", "number", NULL, &too_many));
+  g_assert_null (thr_field_plot_new (trace, thr_trace_get_entry_type_id (trace, 0), "number", "number", NULL,
+                                     &too_many));
   g_assert_error (too_many, THR_ERROR, THR_ERROR_LIMIT);
 }
 

@@ -47,7 +47,7 @@ static ThrPixelGrid *
 make_grid (const ThrTrace *trace, GRand *rand)
 {
   ThrTime length = 1 + g_rand_int_range (rand, 0, 2 << g_rand_int_range (rand, 0, 19));
-  ThrTime middle = trace->entries.time[g_rand_int_range (rand, 0, N_EVENTS)];
+  ThrTime middle = thr_trace_get_entry_time (trace, g_rand_int_range (rand, 0, N_EVENTS));
 
   return thr_pixel_grid_new (trace, middle - length / 2, middle - length / 2 + length,
                              g_rand_int_range (rand, 1, MAX_WIDTH + 1));

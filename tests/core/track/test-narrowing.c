@@ -385,7 +385,8 @@ check_cpus (const Kernel *kernel, const ThrTrace *trace)
       for (guint32 run = 0; run < runs->length && !runs->inferred; run++)
         if (!thr_bitmap_get (runs->unknown, run))
           {
-            Stretch part = { trace->tasks[runs->task[run]].pid, (int) trace->cpus[cpu].number };
+            Stretch part = { trace->tasks[thr_cpu_runs_get_task (runs, run)].pid,
+                             (int) trace->cpus[cpu].number };
 
             thr_trace_get_run_times (trace, cpu, run, &part.start, &part.end);
             assert_happened (kernel, RUNNING, part);

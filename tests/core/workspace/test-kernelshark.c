@@ -20,8 +20,9 @@ test_real_session (void)
 
   g_assert_cmpuint (visibility->listed->n_set, ==, G_N_ELEMENTS (microseconds));
   for (guint row = 0; row < G_N_ELEMENTS (microseconds); row++)
-    g_assert_cmpint ((trace->entries.time[thr_bitmap_select (visibility->listed, row)] + 500) / 1000, ==,
-                     microseconds[row]);
+    g_assert_cmpint ((thr_trace_get_entry_time (trace, thr_bitmap_select (visibility->listed, row)) + 500)
+                         / 1000,
+                     ==, microseconds[row]);
 
   g_assert_cmpint ((workspace->markers[0] + 500) / 1000, ==, 11277038);
   g_assert_cmpint (workspace->markers[1] - workspace->markers[0], ==, 14867356);
@@ -47,7 +48,7 @@ test_real_filter (void)
   g_assert_cmpstr (warnings, ==, "");
   g_assert_cmpuint (visibility->listed->n_set, ==, 3356);
   for (guint row = 0; row < visibility->listed->n_set; row++)
-    sum += trace->entries.time[thr_bitmap_select (visibility->listed, row)];
+    sum += thr_trace_get_entry_time (trace, thr_bitmap_select (visibility->listed, row));
   g_assert_cmpint (sum, ==, 36095925468537);
 }
 

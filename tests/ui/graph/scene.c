@@ -138,7 +138,7 @@ scene_assert_range (Scene *self, ThrTime expected_from, ThrTime expected_to)
 ThrTime
 scene_get_selected_time (Scene *self)
 {
-  return self->trace->entries.time[thr_view_state_get_selected (self->state)];
+  return thr_trace_get_entry_time (self->trace, thr_view_state_get_selected (self->state));
 }
 
 ThrColour

@@ -25,7 +25,8 @@ test_plot_survives_reload (void)
   g_autoptr (Scene) reloaded = NULL;
   GtkWidget *dialog;
 
-  scene_activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[5], "value"));
+  scene_activate (scene, "plot-field",
+                  g_variant_new ("(us)", thr_trace_get_entry_type_id (scene->trace, 5), "value"));
   dialog = wait_for_dialog (scene);
   adw_combo_row_set_selected (thr_test_find_widget (dialog, ADW_TYPE_COMBO_ROW), 1);
   g_assert_true (gtk_widget_is_focus (gtk_window_get_default_widget (GTK_WINDOW (dialog))));
@@ -48,9 +49,11 @@ test_plot_title (void)
   g_autofree char *cut_title = g_strdup_printf ("i: %.80s…", long_name);
   g_autoptr (Scene) scene = scene_new (thr_test_trace_new ("0 0 7 i l=1\n9 0 7 i l=2\n"), NULL);
 
-  scene_activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[0], "l"));
+  scene_activate (scene, "plot-field",
+                  g_variant_new ("(us)", thr_trace_get_entry_type_id (scene->trace, 0), "l"));
   g_assert_nonnull (thr_test_find_label (wait_for_dialog (scene), "i: l"));
-  scene_activate (scene, "plot-field", g_variant_new ("(us)", scene->trace->entries.type[0], long_name));
+  scene_activate (scene, "plot-field",
+                  g_variant_new ("(us)", thr_trace_get_entry_type_id (scene->trace, 0), long_name));
   g_assert_nonnull (thr_test_find_label (wait_for_dialog (scene), cut_title));
 }
 

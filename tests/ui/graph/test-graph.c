@@ -82,7 +82,8 @@ test_click_selects_nearest_listed (void)
   emit_drag (scene->lanes, scene_get_x (scene, 4400), RUN_Y, 0, 0);
   g_assert_cmpint (scene_get_selected_time (scene), ==, 4500);
 
-  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[thr_view_state_get_selected (scene->state)],
+  hide (scene, THR_RULE_EVENT,
+        thr_trace_get_entry_type_id (scene->trace, thr_view_state_get_selected (scene->state)),
         THR_VISIBLE_ALL);
   emit_drag (scene->lanes, scene_get_x (scene, 4400), RUN_Y, 0, 0);
   g_assert_cmpint (scene_get_selected_time (scene), ==, 3000);
@@ -221,8 +222,8 @@ test_hidden_interrupts_and_flags (void)
 
   g_assert_cmphex (scene_get_pixel (scene, 110, irq_y), ==, palette->irq);
   g_assert_cmphex (scene_get_pixel (scene, 500, flag_y), ==, palette->flag);
-  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[1], THR_VISIBLE_ALL);
-  hide (scene, THR_RULE_EVENT, scene->trace->entries.type[3], THR_VISIBLE_ALL);
+  hide (scene, THR_RULE_EVENT, thr_trace_get_entry_type_id (scene->trace, 1), THR_VISIBLE_ALL);
+  hide (scene, THR_RULE_EVENT, thr_trace_get_entry_type_id (scene->trace, 3), THR_VISIBLE_ALL);
   g_assert_cmphex (scene_get_pixel (scene, 110, irq_y), ==, palette->background);
   g_assert_cmphex (scene_get_pixel (scene, 500, flag_y), !=, palette->flag);
 }

@@ -53,7 +53,7 @@ static void
 describe_run (const ThrBand *band, const ThrFrame *frame, guint32 run, ThrBar *bar, GString *label)
 {
   const ThrTrace *trace = band->data;
-  ThrTaskId task = trace->cpus[band->intervals.id].runs.task[run];
+  ThrTaskId task = thr_cpu_runs_get_task (&trace->cpus[band->intervals.id].runs, run);
 
   if (task == THR_TASK_LOST || task == THR_TASK_NONE)
     {
@@ -119,7 +119,7 @@ draw_inferred_runs (const ThrBand *band,
         thr_canvas_fill (frame->canvas,
                          thr_frame_get_columns (frame, band->box, x, MIN (x + 2, frame->grid->width)),
                          thr_colour_with_alpha (colour, 0x80 + strength / 2));
-      if (!column->is_whole || runs->task[column->last] != THR_TASK_LOST)
+      if (!column->is_whole || thr_cpu_runs_get_task (runs, column->last) != THR_TASK_LOST)
         *column = (ThrUsage){ .first = THR_INTERVAL_NONE, .last = THR_INTERVAL_NONE };
     }
   thr_band_draw (band, frame, columns, NULL);
@@ -386,10 +386,10 @@ probe_runs (const CpuLane *self, ThrProbe probe, ThrBox box, ThrHit *hit)
 
   probe.sums_up &= !runs->inferred;
   run = thr_band_probe (&band, &probe, self->lane.title, hit);
-  if (run == THR_INTERVAL_NONE || (runs->inferred && runs->task[run] != THR_TASK_LOST))
+  if (run == THR_INTERVAL_NONE || (runs->inferred && thr_cpu_runs_get_task (runs, run) != THR_TASK_LOST))
     return;
 
-  task = runs->task[run];
+  task = thr_cpu_runs_get_task (runs, run);
   thr_trace_get_run_times (trace, cpu, run, &start, &end);
   thr_hit_set_bar (hit, start, end, run + 1 == runs->length, box.y, box.height);
   if (task == THR_TASK_LOST || task == THR_TASK_NONE)
