@@ -4,13 +4,9 @@
 
 #include "core/access/field-catalog.h"
 #include "core/base/error.h"
-#include "core/base/memory.h"
 #include "core/base/order.h"
 
 #include <glib/gi18n.h>
-
-/* With the room that its arrays have to spare. */
-#define BYTES_PER_SAMPLE 24
 
 /* The samples for one value of the splitting field. */
 typedef struct
@@ -28,13 +24,14 @@ typedef struct
   GString *key;
   ThrStringPool *series_ids;
   GArray *series;
+  ThrStore *store;
 } Plot;
 
 static void
 add_series (Plot *self, ThrValue split_value)
 {
   ThrOwner owner = thr_owner_for_group (THR_OWNER_PLOTS, self->type->source);
-  Series series = { thr_counter_builder_new (self->trace, THR_COUNTER_PLAIN, &owner) };
+  Series series = { thr_counter_builder_new (self->trace, THR_COUNTER_PLAIN, &owner, self->store) };
   ThrValue number = thr_value_to_number (split_value);
   g_autoptr (GString) name = g_string_new (NULL);
 
@@ -151,13 +148,12 @@ thr_field_plot_new (ThrTrace *trace,
   g_autoptr (GString) key = g_string_new (NULL);
   g_autoptr (ThrStringPool) series_ids = thr_string_pool_new ();
   g_autoptr (GArray) series = g_array_new (FALSE, FALSE, sizeof (Series));
-  Plot plot = { trace, event_type, .key = key, .series_ids = series_ids, .series = series };
-  GPtrArray *counters;
+  g_auto (ThrStore) store = { 0 };
+  Plot plot = { trace, event_type, .key = key, .series_ids = series_ids, .series = series, .store = &store };
+  g_autoptr (GPtrArray) counters = NULL;
 
   g_array_set_clear_func (series, series_clear);
-  if (!thr_memory_check ((guint64) event_type->n_entries * BYTES_PER_SAMPLE, error)
-      || !add_samples (&plot, field, split_field, cancellable, error)
-      || !require_samples (&plot, field, error))
+  if (!add_samples (&plot, field, split_field, cancellable, error) || !require_samples (&plot, field, error))
     return NULL;
 
   g_array_sort (series, compare_series);
@@ -166,8 +162,13 @@ thr_field_plot_new (ThrTrace *trace,
     {
       ThrCounter *counter = thr_counter_builder_finish (g_array_index (series, Series, i).samples);
 
+      if (counter == NULL)
+        {
+          thr_store_check (&store, error);
+          return NULL;
+        }
       counter->part = g_steal_pointer (&g_array_index (series, Series, i).part);
       g_ptr_array_add (counters, counter);
     }
-  return counters;
+  return g_steal_pointer (&counters);
 }

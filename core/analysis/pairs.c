@@ -394,13 +394,14 @@ list_values (const ThrPairs *self)
 }
 
 /* Each pair goes in the first row that is free. */
-static void
-lay_out (ThrPairs *self, const GArray *pairs)
+static gboolean
+lay_out (ThrPairs *self, const GArray *pairs, GError **error)
 {
+  g_auto (ThrStore) store = { 0 };
   ThrOwner owner = thr_owner_for_group (THR_OWNER_PLOTS,
                                         g_ptr_array_index (self->trace->sources, self->spec->start.source));
-  ThrSliceBuilder *slices =
-      thr_slice_builder_new (self->trace, &thr_async_track, &owner, thr_pair_spec_format_events (self->spec));
+  ThrSliceBuilder *slices = thr_slice_builder_new (self->trace, &thr_async_track, &owner,
+                                                   thr_pair_spec_format_events (self->spec), &store);
   g_autoptr (GPtrArray) names = list_values (self);
   ThrEntryId free_from[THR_MAX_PAIR_ROWS] = { 0 };
 
@@ -424,8 +425,9 @@ lay_out (ThrPairs *self, const GArray *pairs)
 
   self->track = thr_slice_builder_finish (slices, names);
   if (self->track != NULL)
-    thr_slice_track_index (self->track);
+    thr_slice_track_index (self->track, &store);
   thr_slice_builder_free (slices);
+  return thr_store_check (&store, error);
 }
 
 static ThrPairs *
@@ -450,8 +452,7 @@ thr_pairs_new (ThrTrace *trace, const ThrPairSpec *spec, GCancellable *cancellab
     return NULL;
 
   summarize (self, pairs);
-  lay_out (self, pairs);
-  return g_steal_pointer (&self);
+  return lay_out (self, pairs, error) ? g_steal_pointer (&self) : NULL;
 }
 
 /* They are matched again, as only the longest were kept. */

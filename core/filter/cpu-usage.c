@@ -134,6 +134,7 @@ typedef struct
 {
   ThrIntervals intervals;
   ThrUsageTree *tree;
+  ThrStore *store;
 } Piece;
 
 static void
@@ -141,18 +142,18 @@ build_piece (gsize index, guint worker, gpointer pieces)
 {
   Piece *piece = (Piece *) pieces + index;
 
-  piece->tree = thr_usage_tree_new (&piece->intervals);
+  piece->tree = thr_usage_tree_new (&piece->intervals, piece->store);
 }
 
 static gboolean
 build_pieces (GArray *pieces, GCancellable *cancellable, GError **error)
 {
-  guint64 n_intervals = 0;
+  g_auto (ThrStore) store = { 0 };
 
   for (guint i = 0; i < pieces->len; i++)
-    n_intervals += g_array_index (pieces, Piece, i).intervals.length;
-  return thr_usage_check_memory (n_intervals, error)
-         && thr_parallel_for (pieces->len, build_piece, pieces->data, cancellable, error);
+    g_array_index (pieces, Piece, i).store = &store;
+  return thr_parallel_for (pieces->len, build_piece, pieces->data, cancellable, error)
+         && thr_store_check (&store, error);
 }
 
 static gboolean

@@ -3,7 +3,6 @@
 #include "core/track/counter.h"
 
 #include "core/base/order.h"
-#include "core/track/arrays.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -18,6 +17,7 @@ struct _ThrPyramid
   gconstpointer values;
   ThrRangeFunc scan;
   ThrValueRange *levels[MAX_LEVELS]; /* only of whole blocks; the first is unused */
+  ThrValueRange ranges[];
 };
 
 static ThrValueRange
@@ -33,30 +33,26 @@ scan_level (const ThrPyramid *self, guint level, guint32 first, guint32 last)
   return range;
 }
 
-/* @values must outlive it. */
 static ThrPyramid *
-pyramid_new (gconstpointer values, guint32 length, ThrRangeFunc scan)
+pyramid_new (guint32 length, ThrStore *store)
 {
-  ThrPyramid *self = g_new0 (ThrPyramid, 1);
+  return thr_store_alloc (store, sizeof (ThrPyramid) + length / (BLOCK - 1) * sizeof (ThrValueRange));
+}
+
+/* @values must outlive it. */
+static void
+pyramid_fill (ThrPyramid *self, gconstpointer values, guint32 length, ThrRangeFunc scan)
+{
+  ThrValueRange *next = self->ranges;
 
   self->values = values;
   self->scan = scan;
-
   for (guint level = 1; (length /= BLOCK) > 0; level++)
     {
-      self->levels[level] = g_new (ThrValueRange, length);
+      self->levels[level] = next;
       for (guint32 i = 0; i < length; i++)
-        self->levels[level][i] = scan_level (self, level - 1, i * BLOCK, (i + 1) * BLOCK);
+        *next++ = scan_level (self, level - 1, i * BLOCK, (i + 1) * BLOCK);
     }
-  return self;
-}
-
-static void
-pyramid_free (ThrPyramid *self)
-{
-  for (guint level = 0; level < MAX_LEVELS; level++)
-    g_free (self->levels[level]);
-  g_free (self);
 }
 
 /* If the stretch is empty, min is +infinity and max is -infinity. */
@@ -84,10 +80,10 @@ void
 thr_counter_free (ThrCounter *self)
 {
   g_free (self->part);
-  pyramid_free (self->pyramid);
-  g_free (self->entries);
-  g_free (self->times);
-  g_free (self->values);
+  thr_stored_free (self->pyramid);
+  thr_stored_free (self->entries);
+  thr_stored_free (self->times);
+  thr_stored_free (self->values);
   g_free (self->name);
   g_free (self);
 }
@@ -260,16 +256,14 @@ thr_counter_format_real (const ThrCounter *self, double value)
 /* Collects a counter's samples, in the narrowest kind of number that holds them all. */
 
 ThrCounterBuilder *
-thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner)
+thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner, ThrStore *store)
 {
   ThrCounterBuilder *self = g_new0 (ThrCounterBuilder, 1);
 
   self->trace = trace;
   self->kind = kind;
   self->owner = *owner;
-  self->entries = g_array_new (FALSE, FALSE, sizeof (ThrEntryId));
-  self->times = g_array_new (FALSE, FALSE, sizeof (ThrTime));
-  self->values = g_array_new (FALSE, FALSE, sizeof (ThrNumber));
+  self->store = store;
   self->value_kind = THR_VALUE_SIGNED;
   return self;
 }
@@ -277,9 +271,9 @@ thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOw
 void
 thr_counter_builder_free (ThrCounterBuilder *self)
 {
-  g_array_unref (self->entries);
-  g_array_unref (self->times);
-  g_array_unref (self->values);
+  thr_stored_free (self->entries.data);
+  thr_stored_free (self->times.data);
+  thr_stored_free (self->values.data);
   g_free (self->name);
   g_free (self);
 }
@@ -297,9 +291,9 @@ thr_value_to_number (ThrValue value)
 static void
 convert_to_real (ThrCounterBuilder *self)
 {
-  for (guint i = 0; i < self->values->len; i++)
+  for (guint i = 0; i < self->values.length; i++)
     {
-      ThrNumber *number = &g_array_index (self->values, ThrNumber, i);
+      ThrNumber *number = (ThrNumber *) self->values.data + i;
 
       number->as_real = thr_number_to_real (*number, self->value_kind);
     }
@@ -335,8 +329,8 @@ thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValue val
   if (self->value_kind == THR_VALUE_REAL)
     number.as_real = thr_number_to_real (number, value.kind);
 
-  g_array_append_val (self->entries, entry);
-  g_array_append_val (self->values, number);
+  thr_array_push (&self->entries, ThrEntryId, self->store) = entry;
+  thr_array_push (&self->values, ThrNumber, self->store) = number;
 }
 
 void
@@ -344,8 +338,8 @@ thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample)
 {
   ThrNumber number = { .as_signed = sample.value };
 
-  g_array_append_val (self->times, sample.time);
-  g_array_append_val (self->values, number);
+  thr_array_push (&self->times, ThrTime, self->store) = sample.time;
+  thr_array_push (&self->values, ThrNumber, self->store) = number;
 }
 
 static ThrValueRange
@@ -366,8 +360,10 @@ ThrCounter *
 thr_counter_builder_finish (ThrCounterBuilder *self)
 {
   ThrCounter *counter;
+  ThrPyramid *pyramid;
 
-  if (self->values->len == 0)
+  if (self->values.length == 0 || !thr_store_check (self->store, NULL)
+      || (pyramid = pyramid_new (self->values.length, self->store)) == NULL)
     return NULL;
 
   counter = g_new0 (ThrCounter, 1);
@@ -375,13 +371,14 @@ thr_counter_builder_finish (ThrCounterBuilder *self)
   counter->kind = self->kind;
   counter->owner = self->owner;
   counter->name = g_steal_pointer (&self->name);
-  counter->polled = self->times->len > 0;
-  counter->length = self->values->len;
-  counter->entries = thr_array_steal_exact (self->entries);
-  counter->times = thr_array_steal_exact (self->times);
+  counter->polled = self->times.length > 0;
+  counter->length = self->values.length;
+  counter->entries = thr_array_steal (&self->entries, sizeof (ThrEntryId), self->store);
+  counter->times = thr_array_steal (&self->times, sizeof (ThrTime), self->store);
   counter->value_kind = self->value_kind;
-  counter->values = thr_array_steal_exact (self->values);
-  counter->pyramid = pyramid_new (counter, counter->length, scan_samples);
+  counter->values = thr_array_steal (&self->values, sizeof (ThrNumber), self->store);
+  counter->pyramid = pyramid;
+  pyramid_fill (pyramid, counter, counter->length, scan_samples);
   counter->range = thr_counter_get_range (counter, 0, counter->length);
   return counter;
 }

@@ -144,13 +144,14 @@ typedef struct
   ThrOwner owner;
   char *name; /* printable; for the caller to set before it is finished */
 
-  GArray *entries, *times, *values;
+  ThrStore *store;
+  ThrArray entries, times, values;
   ThrValueKind value_kind;
   gboolean has_negative;
 } ThrCounterBuilder;
 
 ThrCounterBuilder *
-thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner);
+thr_counter_builder_new (const ThrTrace *trace, ThrCounterKind kind, const ThrOwner *owner, ThrStore *store);
 void thr_counter_builder_free (ThrCounterBuilder *self);
 
 /* A string that spells a number is that number. Other values, and numbers that are
@@ -164,5 +165,5 @@ void thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValu
 /* For a counter whose samples are all polled. */
 void thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample);
 
-/* Moves the samples to a counter. Returns NULL if there are none. */
+/* Moves the samples to a counter. Returns NULL if there are none, or if its store has failed. */
 ThrCounter *thr_counter_builder_finish (ThrCounterBuilder *self);

@@ -39,6 +39,7 @@ enum
 typedef struct
 {
   const ThrSource *source;
+  ThrStore *store;
   gboolean has_unseen_cpus; /* some CPU logged no switch, perhaps only because it stayed idle */
   gboolean misses_cpus;     /* threads did run on such a CPU */
   gboolean has_hidden_runs; /* some run is contradicted */
@@ -111,6 +112,7 @@ typedef struct
   Thread *threads;   /* by ThrTaskId */
   Cpu *cpus;         /* by ThrCpuId */
   guint8 *roles;     /* by ThrTypeId */
+  ThrStore store;
 } Scheduler;
 
 static const guint8 states_after_leaving[THR_DETAIL_VALUE_MASK + 1] = {
@@ -122,12 +124,21 @@ static const guint8 states_after_leaving[THR_DETAIL_VALUE_MASK + 1] = {
 
 /* Spans. */
 
-static void
+/* If there is no room, it drops the last span instead. The replay then fails. */
+G_GNUC_NO_INLINE static void
 resize_spans (Thread *thread, guint32 capacity)
 {
-  thread->capacity = capacity;
-  thread->spans.start = g_renew (ThrEntryId, thread->spans.start, capacity);
-  thread->spans.state = g_renew (guint8, thread->spans.state, capacity);
+  ThrThreadSpans *spans = &thread->spans;
+  ThrStore *store = thread->machine->store;
+  gpointer starts = thr_store_resize (store, spans->start, thread->capacity * sizeof (ThrEntryId),
+                                      capacity * sizeof (ThrEntryId));
+  gpointer states =
+      starts != NULL ? thr_store_resize (store, spans->state, thread->capacity, capacity) : NULL;
+
+  spans->start = starts != NULL ? starts : spans->start;
+  spans->state = states != NULL ? states : spans->state;
+  thread->capacity = states != NULL ? capacity : thread->capacity;
+  spans->length -= states == NULL && spans->length == thread->capacity;
 }
 
 static inline void
@@ -789,7 +800,8 @@ replay (Scheduler *self, const GArray *edges, GCancellable *cancellable)
   guint next_edge = 0;
 
   rewind_scheduler (self);
-  while ((position < n_entries || next_edge < edges->len) && !g_cancellable_is_cancelled (cancellable))
+  while ((position < n_entries || next_edge < edges->len) && !g_cancellable_is_cancelled (cancellable)
+         && thr_store_check (&self->store, NULL))
     {
       const Edge *edge = next_edge < edges->len ? &g_array_index (edges, Edge, next_edge) : NULL;
       ThrEntryId end = MIN (edge != NULL ? edge->position : n_entries, position + ENTRIES_PER_BATCH);
@@ -894,6 +906,7 @@ scheduler_init (Scheduler *self, ThrTrace *trace)
       Machine *machine = &self->machines[i];
 
       machine->source = g_ptr_array_index (trace->sources, i);
+      machine->store = &self->store;
       machine->misses_cpus = (machine->source->narrowing & THR_NARROWED_BY_CPU) != 0;
       machine->has_unseen_cpus = machine->misses_cpus || has_unseen_cpus (trace, machine->source);
 
@@ -923,7 +936,8 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
 
       if (thread->machine != NULL)
         check_ends (self, thread);
-      resize_spans (thread, thread->spans.length);
+      if (thread->spans.length < thread->capacity)
+        resize_spans (thread, thread->spans.length);
       threads[task] = thread->spans;
     }
 
@@ -936,33 +950,15 @@ scheduler_finish (Scheduler *self, ThrThreadSpans *threads)
   g_free (self->roles);
 }
 
-/* Beside its spans, while they are being found. */
-#define BYTES_PER_THREAD 208
-
-/* A switch begins two spans, and a wake-up one. */
-static guint64
-estimate_size (const ThrTrace *trace)
-{
-  guint64 n_spans = 0;
-
-  for (guint id = 0; id < trace->types->len; id++)
-    {
-      const ThrEventType *type = thr_trace_get_type (trace, id);
-
-      n_spans +=
-          (guint64) type->n_entries * (type->role == THR_ROLE_SWITCH ? 2 : thr_role_is_wake (type->role));
-    }
-  return n_spans * (sizeof (ThrEntryId) + sizeof (guint8)) + (guint64) trace->n_tasks * BYTES_PER_THREAD;
-}
-
 ThrThreadStates *
 thr_scheduler_replay (ThrTrace *trace, GCancellable *cancellable, GError **error)
 {
   g_autoptr (ThrThreadStates) states = thr_thread_states_new (trace);
   g_autoptr (GArray) edges = find_edges (trace);
-  Scheduler self;
+  Scheduler self = { 0 };
+  gboolean is_whole;
 
-  if (!thr_memory_check (estimate_size (trace), error))
+  if (!thr_memory_check ((guint64) trace->n_tasks * sizeof (Thread), error))
     return NULL;
 
   scheduler_init (&self, trace);
@@ -971,5 +967,8 @@ thr_scheduler_replay (ThrTrace *trace, GCancellable *cancellable, GError **error
     replay (&self, edges, cancellable);
 
   scheduler_finish (&self, states->threads);
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&states);
+  is_whole =
+      !g_cancellable_set_error_if_cancelled (cancellable, error) && thr_store_check (&self.store, error);
+  thr_store_clear (&self.store);
+  return is_whole ? g_steal_pointer (&states) : NULL;
 }

@@ -3,7 +3,6 @@
 #include "core/track/slice-builder.h"
 
 #include "core/base/order.h"
-#include "core/track/arrays.h"
 
 /* Text gives each call's depth and exact duration, but only roughly when it began: a line's time is
  * rounded, and is taken a moment after the call or the return. At those times, calls stick out of
@@ -222,8 +221,8 @@ typedef struct
 
 typedef struct
 {
-  GArray *slices;         /* ThrPackedSlice; never empty */
-  GArray *times;          /* Times, or NULL */
+  ThrArray slices;        /* ThrPackedSlice; never empty */
+  ThrArray times;         /* Times, if the class has its own */
   guint32 depth_in_track; /* once it is finished */
 } Row;
 
@@ -234,13 +233,17 @@ row_free (gpointer data)
 
   if (row == NULL)
     return;
-  g_array_unref (row->slices);
-  g_clear_pointer (&row->times, g_array_unref);
+  thr_stored_free (row->slices.data);
+  thr_stored_free (row->times.data);
   g_free (row);
 }
 
 ThrSliceBuilder *
-thr_slice_builder_new (const ThrTrace *trace, const ThrTrackClass *class, const ThrOwner *owner, char *name)
+thr_slice_builder_new (const ThrTrace *trace,
+                       const ThrTrackClass *class,
+                       const ThrOwner *owner,
+                       char *name,
+                       ThrStore *store)
 {
   ThrSliceBuilder *self = g_new0 (ThrSliceBuilder, 1);
 
@@ -248,6 +251,7 @@ thr_slice_builder_new (const ThrTrace *trace, const ThrTrackClass *class, const 
   self->class = class;
   self->owner = *owner;
   self->name = name;
+  self->store = store;
   self->rows = g_ptr_array_new_with_free_func (row_free);
   self->stack = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
@@ -296,9 +300,9 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
 
       if (row == NULL)
         continue;
-      finished->length = row->slices->len;
-      finished->slices = thr_array_steal_exact (row->slices);
-      finished->times = row->times != NULL ? thr_array_steal_exact (row->times) : NULL;
+      finished->length = row->slices.length;
+      finished->slices = thr_array_steal (&row->slices, sizeof (ThrPackedSlice), self->store);
+      finished->times = thr_array_steal (&row->times, sizeof (Times), self->store);
       track->n_slices += finished->length;
       row->depth_in_track = track->n_rows++;
     }
@@ -317,7 +321,7 @@ find_row (const ThrSliceBuilder *self, guint32 depth)
 ThrSliceHandle
 thr_slice_builder_get_handle (const ThrSliceBuilder *self, guint32 depth)
 {
-  return (ThrSliceHandle){ self, depth, find_row (self, depth)->slices->len - 1 };
+  return (ThrSliceHandle){ self, depth, find_row (self, depth)->slices.length - 1 };
 }
 
 ThrSliceRef
@@ -332,10 +336,6 @@ add_row (ThrSliceBuilder *self, guint32 depth)
 {
   Row *row = g_new0 (Row, 1);
 
-  row->slices = g_array_new (FALSE, FALSE, sizeof (ThrPackedSlice));
-  if (self->class->has_own_times)
-    row->times = g_array_new (FALSE, FALSE, sizeof (Times));
-
   while (self->rows->len <= depth)
     g_ptr_array_add (self->rows, NULL);
   self->rows->pdata[depth] = row;
@@ -345,13 +345,13 @@ add_row (ThrSliceBuilder *self, guint32 depth)
 static ThrPackedSlice *
 get_last_slice (const Row *row)
 {
-  return &g_array_index (row->slices, ThrPackedSlice, row->slices->len - 1);
+  return &((ThrPackedSlice *) row->slices.data)[row->slices.length - 1];
 }
 
 static Times *
 get_last_times (const Row *row)
 {
-  return &g_array_index (row->times, Times, row->times->len - 1);
+  return &((Times *) row->times.data)[row->times.length - 1];
 }
 
 void
@@ -362,12 +362,14 @@ thr_slice_builder_open (ThrSliceBuilder *self, guint32 depth, guint32 name_id, T
 
   if (row == NULL)
     row = add_row (self, depth);
-  g_array_append_val (row->slices, slice);
+  thr_array_push (&row->slices, ThrPackedSlice, self->store) = slice;
   self->last_entry = entry;
 
-  if (row->times != NULL)
+  if (self->class->has_own_times)
     {
-      g_array_set_size (row->times, row->slices->len);
+      thr_array_add (&row->times, sizeof (Times), self->store);
+      /* They differ only once the store has failed. */
+      row->slices.length = row->times.length = MIN (row->slices.length, row->times.length);
       thr_slice_builder_set_times (self, depth, thr_trace_get_entry_time (self->trace, entry), 0);
     }
 }
@@ -382,7 +384,7 @@ thr_slice_builder_close (ThrSliceBuilder *self, guint32 depth, ThrSliceEnding en
   slice->ending = ending;
   self->last_entry = MAX (self->last_entry, entry);
 
-  if (row->times != NULL)
+  if (self->class->has_own_times)
     {
       Times *times = get_last_times (row);
 
@@ -408,11 +410,12 @@ void
 thr_slice_builder_rename (ThrSliceBuilder *self, guint32 depth, ThrEntryId entry, guint32 name_id)
 {
   Row *row = find_row (self, depth);
-  guint32 index = row != NULL ? thr_bisect (row->slices->data, 0, row->slices->len, entry, starts_before) : 0;
+  guint32 index =
+      row != NULL ? thr_bisect (row->slices.data, 0, row->slices.length, entry, starts_before) : 0;
 
-  if (row != NULL && index < row->slices->len
-      && g_array_index (row->slices, ThrPackedSlice, index).start == entry)
-    g_array_index (row->slices, ThrPackedSlice, index).name_id = name_id;
+  if (row != NULL && index < row->slices.length
+      && ((ThrPackedSlice *) row->slices.data)[index].start == entry)
+    ((ThrPackedSlice *) row->slices.data)[index].name_id = name_id;
 }
 
 const ThrPackedSlice *
@@ -437,7 +440,7 @@ thr_slice_builder_set_times (ThrSliceBuilder *self, guint32 depth, ThrTime start
 {
   const Row *row = g_ptr_array_index (self->rows, depth);
   Times *times = get_last_times (row);
-  ThrTime earliest = row->times->len > 1 ? times[-1].end : 0;
+  ThrTime earliest = row->times.length > 1 ? times[-1].end : 0;
 
   times->start = CLAMP (start, earliest, THR_TIME_MAX);
   times->end = MIN (times->start + duration, THR_TIME_MAX);

@@ -8,6 +8,7 @@ typedef struct ThrSliceBuilder ThrSliceBuilder;
 struct ThrSliceBuilder
 {
   const ThrTrace *trace;
+  ThrStore *store;
   const ThrTrackClass *class;
   ThrOwner owner;
   char *name;
@@ -23,8 +24,11 @@ struct ThrSliceBuilder
 };
 
 /* Takes @name, which may be NULL. */
-ThrSliceBuilder *
-thr_slice_builder_new (const ThrTrace *trace, const ThrTrackClass *class, const ThrOwner *owner, char *name);
+ThrSliceBuilder *thr_slice_builder_new (const ThrTrace *trace,
+                                        const ThrTrackClass *class,
+                                        const ThrOwner *owner,
+                                        char *name,
+                                        ThrStore *store);
 void thr_slice_builder_free (ThrSliceBuilder *self);
 
 /* Moves the slices to a track, which shares @names, and leaves out rows that were never

@@ -67,8 +67,8 @@ thr_slice_track_free (ThrSliceTrack *self)
 {
   for (guint32 depth = 0; depth < self->n_rows; depth++)
     {
-      g_free (self->rows[depth].slices);
-      g_free (self->rows[depth].times);
+      thr_stored_free (self->rows[depth].slices);
+      thr_stored_free (self->rows[depth].times);
       thr_usage_tree_free (self->rows[depth].usage);
     }
   g_free (self->rows);
@@ -139,13 +139,13 @@ thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth)
 }
 
 void
-thr_slice_track_index (ThrSliceTrack *self)
+thr_slice_track_index (ThrSliceTrack *self, ThrStore *store)
 {
   for (guint32 depth = 0; depth < self->n_rows; depth++)
     {
       ThrIntervals intervals = thr_slice_track_get_intervals (self, depth);
 
-      self->rows[depth].usage = thr_usage_tree_new (&intervals);
+      self->rows[depth].usage = thr_usage_tree_new (&intervals, store);
     }
 }
 

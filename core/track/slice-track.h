@@ -121,7 +121,7 @@ thr_slice_track_look_ahead (const ThrSliceTrack *self, guint32 depth, guint32 in
 ThrIntervals thr_slice_track_get_intervals (const ThrSliceTrack *self, guint32 depth);
 
 /* Gives its rows their trees, which makes it quick to draw. Call it before the track is shared. */
-void thr_slice_track_index (ThrSliceTrack *self);
+void thr_slice_track_index (ThrSliceTrack *self, ThrStore *store);
 
 /* Whether @slice continues the one before it, as its task has come back to the CPU. */
 static inline gboolean

@@ -19,8 +19,8 @@ thread_states_clear (gpointer data)
 
   for (ThrTaskId task = 0; task < self->trace->n_tasks; task++)
     {
-      g_free (self->threads[task].start);
-      g_free (self->threads[task].state);
+      thr_stored_free (self->threads[task].start);
+      thr_stored_free (self->threads[task].state);
       thr_usage_tree_free (self->threads[task].usage);
     }
   g_free (self->threads);

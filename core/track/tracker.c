@@ -58,6 +58,7 @@ tracker_free (ThrTracker *self)
   thr_string_pool_free (self->counter_ids);
   g_ptr_array_unref (self->counter_builders);
   thr_string_pool_free (self->counter_names);
+  thr_store_clear (&self->store);
   g_free (self);
 }
 
@@ -171,8 +172,13 @@ finish_tracks (ThrTracker *self, const ThrTrackerOutput *output)
 
 /* Delivering events */
 
-/* For the meter. Most events cost far less, and one that starts a track about twice as much. */
-#define BYTES_PER_EVENT 256
+/* Slices and samples are in the store, but names and tracks are on the heap. An event that starts a track
+ * takes about this much of that. */
+#define BYTES_PER_EVENT 512
+#define CHECK_STEP ((gsize) 32 << 20)
+
+/* What the tables of names and tracks take for each when they double. */
+#define BYTES_PER_ITEM 64
 
 /* Where the events of one type go. */
 typedef struct
@@ -187,7 +193,7 @@ typedef struct
   Route *routes; /* by ThrTypeId */
   ThrRecordReader *reader;
   guint next_loss;
-  ThrMemoryMeter meter;
+  gsize unchecked; /* the most that events may have taken since the last check */
   GError *error;
 } Run;
 
@@ -250,6 +256,18 @@ cross_losses (Run *run, ThrEntryId entry)
 }
 
 static gboolean
+check_room (Run *run)
+{
+  ThrTracker *tracker = run->tracker;
+  guint64 n_items =
+      (guint64) tracker->names->len + tracker->slice_builders->len + tracker->counter_builders->len;
+
+  run->unchecked = 0;
+  return thr_store_check (&tracker->store, &run->error)
+         && thr_memory_check (CHECK_STEP + n_items * BYTES_PER_ITEM, &run->error);
+}
+
+static gboolean
 deliver (Run *run, const Route *route, ThrEntryId entry)
 {
   const ThrTrace *trace = run->tracker->trace;
@@ -262,8 +280,8 @@ deliver (Run *run, const Route *route, ThrEntryId entry)
   };
 
   /* Its text may become a name, which is kept twice. */
-  if (!thr_memory_meter_add (
-          &run->meter, BYTES_PER_EVENT + (event.record != NULL ? 2 * event.record->size : 0), &run->error))
+  run->unchecked += BYTES_PER_EVENT + (event.record != NULL ? 2 * event.record->size : 0);
+  if (G_UNLIKELY (run->unchecked >= CHECK_STEP) && !check_room (run))
     return FALSE;
 
   cross_losses (run, entry);
@@ -330,6 +348,8 @@ thr_tracker_run (const ThrTrackerClass *class,
     class->finish (run.tracker);
 
   finish_tracks (run.tracker, output);
+  if (run.error == NULL)
+    thr_store_check (&run.tracker->store, &run.error);
   tracker_free (run.tracker);
   thr_progress_advance (input->progress, input->progress_share - n_steps);
 
@@ -362,7 +382,7 @@ thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 number)
 static ThrSliceBuilder *
 add_slice_builder (ThrTracker *self, const ThrTrackClass *class, const ThrOwner *owner, char *name)
 {
-  ThrSliceBuilder *builder = thr_slice_builder_new (self->trace, class, owner, name);
+  ThrSliceBuilder *builder = thr_slice_builder_new (self->trace, class, owner, name, &self->store);
 
   g_ptr_array_add (self->slice_builders, builder);
   return builder;
@@ -473,7 +493,8 @@ thr_tracker_get_counter (ThrTracker *self, ThrCounterKind kind, const ThrOwner *
   guint32 id = thr_tracker_identify (self, self->counter_ids, owner, key);
 
   if (id == self->counter_builders->len)
-    g_ptr_array_add (self->counter_builders, thr_counter_builder_new (self->trace, kind, owner));
+    g_ptr_array_add (self->counter_builders,
+                     thr_counter_builder_new (self->trace, kind, owner, &self->store));
   return g_ptr_array_index (self->counter_builders, id);
 }
 

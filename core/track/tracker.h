@@ -78,6 +78,7 @@ struct _ThrTracker
   ThrStringPool *counter_ids;
   GPtrArray *counter_builders;
   ThrStringPool *counter_names;
+  ThrStore store;
 };
 
 /* What the trackers of one trace share. */

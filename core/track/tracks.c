@@ -2,7 +2,6 @@
 
 #include "core/track/tracks.h"
 
-#include "core/base/memory.h"
 #include "core/base/order.h"
 #include "core/base/shared.h"
 #include "core/track/scheduler.h"
@@ -363,6 +362,7 @@ typedef struct
 {
   ThrTracks *tracks;
   GPtrArray *activities;
+  ThrStore *store;
 } Indexing;
 
 static void
@@ -389,13 +389,13 @@ index_piece (gsize piece, guint worker, gpointer data)
   if (piece < indexing->activities->len)
     thr_activity_index (indexing->activities->pdata[piece]);
   else if ((piece -= indexing->activities->len) < self->slices->len)
-    thr_slice_track_index (self->slices->pdata[piece]);
+    thr_slice_track_index (self->slices->pdata[piece], indexing->store);
   else
     {
       ThrTaskId task = piece - self->slices->len;
       ThrIntervals spans = thr_thread_states_get_intervals (self->states, task);
 
-      self->states->threads[task].usage = thr_usage_tree_new (&spans);
+      self->states->threads[task].usage = thr_usage_tree_new (&spans, indexing->store);
     }
 }
 
@@ -436,8 +436,8 @@ thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
 {
   const ThrTrace *trace = self->trace;
   g_autoptr (GPtrArray) activities = g_ptr_array_new ();
-  Indexing indexing = { self, activities };
-  guint64 n_intervals = 0;
+  g_auto (ThrStore) store = { 0 };
+  Indexing indexing = { self, activities, &store };
 
   self->activities = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_activity_free);
   self->is_interrupt_type = g_new0 (guint8, trace->types->len + 1);
@@ -448,7 +448,6 @@ thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
       add_to_activity (&indexing, trace->tasks[task].source, task);
       add_to_activity (&indexing, get_process_key (trace->tasks[task].source, trace->tasks[task].process),
                        task);
-      n_intervals += self->states->threads[task].length;
     }
   for (guint i = 0; i < self->slices->len; i++)
     {
@@ -456,10 +455,9 @@ thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
 
       if (track->class->placement == THR_IN_CPU_LANE)
         note_interrupt_types (self, track);
-      n_intervals += track->n_slices;
     }
 
-  return thr_usage_check_memory (n_intervals, error)
-         && thr_parallel_for ((gsize) activities->len + self->slices->len + trace->n_tasks, index_piece,
-                              &indexing, cancellable, error);
+  return thr_parallel_for ((gsize) activities->len + self->slices->len + trace->n_tasks, index_piece,
+                           &indexing, cancellable, error)
+         && thr_store_check (&store, error);
 }

@@ -2,7 +2,6 @@
 
 #include "core/track/usage.h"
 
-#include "core/base/memory.h"
 #include "core/base/parallel.h"
 
 #define LEAF_SIZE 16
@@ -34,6 +33,7 @@ struct _ThrUsageTree
   guint n_levels;
   guint32 n_nodes[MAX_LEVELS];
   Node *levels[MAX_LEVELS]; /* leaves first */
+  Node nodes[];
 };
 
 /* Sums, for one node or one column. */
@@ -146,17 +146,10 @@ prefetch_leaf (const ThrIntervals *intervals, guint32 leaf)
     intervals->prefetch (intervals, leaf * LEAF_SIZE, MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE));
 }
 
-static Node *
-add_level (ThrUsageTree *self, guint32 n_nodes)
-{
-  self->n_nodes[self->n_levels] = n_nodes;
-  return self->levels[self->n_levels++] = g_new (Node, n_nodes);
-}
-
 static void
 add_leaves (ThrUsageTree *self, const ThrIntervals *intervals)
 {
-  Node *leaves = add_level (self, count_leaves (intervals));
+  Node *leaves = self->levels[0];
 
   for (guint32 leaf = 0; leaf < self->n_nodes[0]; leaf++)
     {
@@ -177,11 +170,11 @@ add_leaves (ThrUsageTree *self, const ThrIntervals *intervals)
 }
 
 static void
-add_parents (ThrUsageTree *self)
+add_parents (ThrUsageTree *self, guint level)
 {
-  const Node *children = self->levels[self->n_levels - 1];
-  guint32 n_children = self->n_nodes[self->n_levels - 1];
-  Node *parents = add_level (self, (n_children + FAN_OUT - 1) / FAN_OUT);
+  const Node *children = self->levels[level - 1];
+  guint32 n_children = self->n_nodes[level - 1];
+  Node *parents = self->levels[level];
 
   for (guint32 first = 0; first < n_children; first += FAN_OUT)
     {
@@ -195,32 +188,36 @@ add_parents (ThrUsageTree *self)
 }
 
 ThrUsageTree *
-thr_usage_tree_new (const ThrIntervals *intervals)
+thr_usage_tree_new (const ThrIntervals *intervals, ThrStore *store)
 {
+  ThrUsageTree shape = { .n_levels = 1, .n_nodes = { count_leaves (intervals) } };
+  gsize n_nodes = shape.n_nodes[0];
   ThrUsageTree *self;
 
   if (intervals->length < MIN_INTERVALS_FOR_TREE)
     return NULL;
 
-  self = g_new0 (ThrUsageTree, 1);
+  for (; shape.n_nodes[shape.n_levels - 1] > 1; shape.n_levels++)
+    n_nodes += shape.n_nodes[shape.n_levels] = thr_count_pieces (shape.n_nodes[shape.n_levels - 1], FAN_OUT);
+  self = thr_store_alloc (store, sizeof *self + n_nodes * sizeof (Node));
+  if (self == NULL)
+    return NULL;
+
+  *self = shape;
+  self->levels[0] = self->nodes;
   add_leaves (self, intervals);
-  while (self->n_nodes[self->n_levels - 1] > 1)
-    add_parents (self);
+  for (guint level = 1; level < self->n_levels; level++)
+    {
+      self->levels[level] = self->levels[level - 1] + self->n_nodes[level - 1];
+      add_parents (self, level);
+    }
   return self;
 }
 
 void
 thr_usage_tree_free (ThrUsageTree *self)
 {
-  for (guint level = 0; self != NULL && level < self->n_levels; level++)
-    g_free (self->levels[level]);
-  g_free (self);
-}
-
-gboolean
-thr_usage_check_memory (guint64 n_intervals, GError **error)
-{
-  return thr_memory_check (n_intervals / LEAF_SIZE * sizeof (Node) * FAN_OUT / (FAN_OUT - 1), error);
+  thr_stored_free (self);
 }
 
 /* Walking */

@@ -48,12 +48,9 @@ struct _ThrIntervals
   const guint8 *bits;
 };
 
-/* Returns NULL if there are too few intervals to need one. */
-ThrUsageTree *thr_usage_tree_new (const ThrIntervals *intervals);
+/* Returns NULL if there are too few intervals to need one, or if @store has failed. */
+ThrUsageTree *thr_usage_tree_new (const ThrIntervals *intervals, ThrStore *store);
 void thr_usage_tree_free (ThrUsageTree *self); /* which may be NULL */
-
-/* Fails, as thr_memory_check() does, unless there is room for trees of so many intervals. */
-gboolean thr_usage_check_memory (guint64 n_intervals, GError **error);
 
 typedef struct
 {

@@ -112,7 +112,8 @@ create_grid (const ThrTrace *trace)
 static void
 draw_intervals (ThrIntervals intervals, const ThrPixelGrid *grid)
 {
-  ThrUsageTree *tree = thr_usage_tree_new (&intervals);
+  g_auto (ThrStore) store = { 0 };
+  ThrUsageTree *tree = thr_usage_tree_new (&intervals, &store);
   ThrUsage columns[WIDTH];
 
   intervals.tree = tree;

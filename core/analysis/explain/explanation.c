@@ -520,6 +520,7 @@ thr_explanation_new (ThrTracks *tracks, const ThrSubject *subject, GCancellable 
   g_autoptr (ThrStringPool) cause_ids = thr_string_pool_new ();
   Builder builder = { self, tracks, reader, cause_ids, .cancellable = cancellable, .error = error };
   ThrIntervals intervals;
+  ThrStore store = { 0 };
 
   *self = (ThrExplanation){ thr_tracks_ref (tracks),
                             *subject,
@@ -532,7 +533,9 @@ thr_explanation_new (ThrTracks *tracks, const ThrSubject *subject, GCancellable 
     return NULL;
   sort_causes (self);
   intervals = thr_explanation_get_intervals (self);
-  self->usage = thr_usage_tree_new (&intervals);
+  /* Without a tree, it is only slower to draw. */
+  self->usage = thr_usage_tree_new (&intervals, &store);
+  thr_store_clear (&store);
 
   if (subject->kind == THR_SUBJECT_WAIT)
     self->queueing = thr_queueing_new (tracks, reader, subject->task, subject->span,

@@ -87,11 +87,13 @@ typedef struct
   guint64 start;
 } Batch;
 
-typedef struct
+typedef struct _ThrChunkReader
 {
   const ThrTextRange *range;
   const ThrChunkFuncs *funcs;
   gpointer data;
+  guint64 n_chunks, n_started, batch_length;
+  Batch batches[2];
   Batch *parsing;
   Batch *collecting;
   GError *error;
@@ -206,38 +208,46 @@ choose_batch_length (void)
   return CLAMP (length, 1, BATCH_LENGTH);
 }
 
-gboolean
-thr_text_read_chunks (const ThrTextRange *range,
-                      const ThrChunkFuncs *funcs,
-                      gpointer data,
-                      GCancellable *cancellable,
-                      GError **error)
+ThrChunkReader *
+thr_chunk_reader_new (const ThrTextRange *range, const ThrChunkFuncs *funcs, gpointer data)
 {
-  Batch batches[2] = { 0 };
-  Reader self = { .range = range, .funcs = funcs, .data = data };
-  guint64 n_chunks = (range->end - range->start + CHUNK_SIZE - 1) / CHUNK_SIZE;
-  guint64 batch_length = n_chunks > 1 ? choose_batch_length () : 1;
-  guint64 n_started = 0;
-  gboolean running = TRUE;
+  Reader *self = g_new0 (Reader, 1);
 
-  for (guint round = 0; running && self.error == NULL; round++)
-    {
-      self.parsing = &batches[round % 2];
-      self.collecting = &batches[1 - round % 2];
-      self.parsing->start = range->start + n_started * CHUNK_SIZE;
-      self.parsing->length = MIN (n_chunks - n_started, batch_length);
-      n_started += self.parsing->length;
-      running = thr_parallel_for (1 + self.parsing->length, run_piece, &self, cancellable, NULL)
-                && self.parsing->length > 0;
-    }
+  self->range = range;
+  self->funcs = funcs;
+  self->data = data;
+  self->n_chunks = (range->end - range->start + CHUNK_SIZE - 1) / CHUNK_SIZE;
+  self->batch_length = self->n_chunks > 1 ? choose_batch_length () : 1;
+  self->parsing = &self->batches[0];
+  self->collecting = &self->batches[1];
+  return self;
+}
 
-  clear_batch (&batches[0], funcs);
-  clear_batch (&batches[1], funcs);
-  if (self.error == NULL)
-    return !g_cancellable_set_error_if_cancelled (cancellable, error);
+void
+thr_chunk_reader_free (ThrChunkReader *self)
+{
+  clear_batch (&self->batches[0], self->funcs);
+  clear_batch (&self->batches[1], self->funcs);
+  g_free (self);
+}
 
-  g_propagate_error (error, self.error);
-  return FALSE;
+ThrProducerStatus
+thr_chunk_reader_step (ThrChunkReader *self, GCancellable *cancellable, GError **error)
+{
+  Batch *parsed = self->parsing;
+
+  self->parsing = self->collecting;
+  self->collecting = parsed;
+  self->parsing->start = self->range->start + self->n_started * CHUNK_SIZE;
+  self->parsing->length = MIN (self->n_chunks - self->n_started, self->batch_length);
+  self->n_started += self->parsing->length;
+  thr_parallel_for (1 + self->parsing->length, run_piece, self, cancellable, NULL);
+
+  if (self->error != NULL)
+    g_propagate_error (error, g_steal_pointer (&self->error));
+  else if (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    return self->parsing->length > 0 ? THR_PRODUCER_MORE : THR_PRODUCER_DONE;
+  return THR_PRODUCER_FAILED;
 }
 
 /* A few windows on a file, which grow once they are read in order. */

@@ -5,6 +5,7 @@
 
 #include "core/base/input.h"
 #include "core/base/text.h"
+#include "core/import/stream-writer.h"
 
 /* A stretch of an input that holds text, too long perhaps to have in memory. */
 
@@ -47,11 +48,14 @@ typedef struct
   gboolean (*collect) (gpointer result, guint64 offset, gpointer data, GError **error);
 } ThrChunkFuncs;
 
-gboolean thr_text_read_chunks (const ThrTextRange *range,
-                               const ThrChunkFuncs *funcs,
-                               gpointer data,
-                               GCancellable *cancellable,
-                               GError **error);
+typedef struct _ThrChunkReader ThrChunkReader;
+
+/* All arguments must outlive it. */
+ThrChunkReader *thr_chunk_reader_new (const ThrTextRange *range, const ThrChunkFuncs *funcs, gpointer data);
+void thr_chunk_reader_free (ThrChunkReader *self);
+
+/* Parses a few more chunks, and collects those before them. */
+ThrProducerStatus thr_chunk_reader_step (ThrChunkReader *self, GCancellable *cancellable, GError **error);
 
 /* Fetches the text of entries again after loading, for one thread. It follows several
  * places in a file at once, since time order need not be file order. */

@@ -193,6 +193,9 @@ typedef struct
 typedef struct
 {
   ThrBuilder *builder;
+  GCancellable *cancellable;
+  ThrTextRange range;
+  ThrChunkReader *reader;
   ThrSource *source;
   ThrPerfLayout layout;
   ThrTextTypeTable *types;
@@ -557,15 +560,40 @@ finish_losses (Import *self)
 }
 
 static void
-report (const Import *self, ThrInput *text, GCancellable *cancellable)
+report (const Import *self)
 {
   thr_text_type_table_report (self->types);
-  thr_text_tally_report_unreadable (&self->unreadable, text, self->builder, cancellable);
+  thr_text_tally_report_unreadable (&self->unreadable, self->range.input, self->builder, self->cancellable);
   if (self->source->counts_ticks)
     thr_builder_notice (self->builder, _ ("It has no times, so samples are evenly spaced, in file order"));
   if (self->source->lacks_cpus)
     thr_builder_notice (self->builder, _ ("It has no CPU numbers, so samples are shown on CPU 0. Record with "
                                           "“perf record --sample-cpu” to have them"));
+}
+
+static ThrProducerStatus
+produce (gpointer data, GError **error)
+{
+  Import *self = data;
+  ThrProducerStatus status = thr_chunk_reader_step (self->reader, self->cancellable, error);
+
+  if (status == THR_PRODUCER_DONE)
+    {
+      finish_losses (self);
+      report (self);
+    }
+  return status;
+}
+
+static void
+import_free (gpointer data)
+{
+  Import *self = data;
+
+  thr_chunk_reader_free (self->reader);
+  thr_text_type_table_free (self->types);
+  g_free (self->cpus);
+  g_free (self);
 }
 
 static gboolean
@@ -575,29 +603,23 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
   guint64 start;
   g_autoptr (ThrInput) text = thr_text_decode (input, &start, cancellable, error);
   g_autoptr (GString) head = g_string_new (NULL);
-  g_autofree Cpu *cpus = g_new0 (Cpu, THR_MAX_CPUS);
-  Import self = { .builder = builder, .cpus = cpus };
-  ThrTextRange range;
-  gboolean is_read;
+  Import *self;
 
   if (text == NULL)
     return FALSE;
 
-  range = thr_text_range_make (text, start);
-  find_layout (thr_text_range_read (&range, start, THR_PROBE_SIZE, head), &self.layout);
-  self.source = source_new (text, self.layout);
-  self.types = thr_text_type_table_new (builder, create_type);
-  self.progress_scale = (double) thr_input_get_size (input) / (double) MAX (range.end, 1);
-  thr_builder_set_source (builder, self.source);
-
-  is_read = thr_text_read_chunks (&range, &funcs, &self, cancellable, error);
-  if (is_read)
-    {
-      finish_losses (&self);
-      report (&self, text, cancellable);
-    }
-  thr_text_type_table_free (self.types);
-  return is_read;
+  self = g_new (Import, 1);
+  *self =
+      (Import){ builder, cancellable, thr_text_range_make (text, start), .cpus = g_new0 (Cpu, THR_MAX_CPUS) };
+  find_layout (thr_text_range_read (&self->range, start, THR_PROBE_SIZE, head), &self->layout);
+  self->reader = thr_chunk_reader_new (&self->range, &funcs, self);
+  self->source = source_new (text, self->layout);
+  self->types = thr_text_type_table_new (builder, create_type);
+  self->progress_scale = (double) thr_input_get_size (input) / (double) MAX (self->range.end, 1);
+  thr_builder_set_source (builder, self->source);
+  thr_builder_set_producer (builder, produce, self);
+  thr_builder_call_at_end (builder, import_free, self);
+  return TRUE;
 }
 
 const ThrImporter thr_perf_importer = { .probe = probe, .import = import };

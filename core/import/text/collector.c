@@ -593,8 +593,11 @@ typedef struct
 {
   ThrBuilder *builder;
   GCancellable *cancellable;
-  const ThrTextRange *range;
-  const ThrTextSurvey *survey;
+  ThrTextRange *ranges;
+  guint n_ranges;
+  const ThrTextRange *range; /* that is being read */
+  ThrChunkReader *reader;
+  ThrTextSurvey survey;
   const char *format;
   double progress_scale;
 
@@ -627,7 +630,7 @@ add_part (Collector *self, guint32 buffer)
   Part *part = g_new0 (Part, 1);
 
   part->builder = self->parts->len > 0 ? thr_builder_add_sibling (self->builder) : self->builder;
-  part->source = text_source_new (self->range->input, self->format, self->survey);
+  part->source = text_source_new (self->range->input, self->format, &self->survey);
   part->types = thr_text_type_table_new (part->builder, create_type);
   part->buffer = buffer;
   thr_builder_set_source (part->builder, part->source);
@@ -708,7 +711,7 @@ static ThrGraphContext *
 get_graph (Collector *self)
 {
   if (self->graph == NULL)
-    self->graph = graph_context_new (self->range, &self->survey->dialect, self->cancellable);
+    self->graph = graph_context_new (self->range, &self->survey.dialect, self->cancellable);
   return self->graph;
 }
 
@@ -819,7 +822,7 @@ collect_late_start (Collector *self, const ThrTextLine *line, GError **error)
   if (stream == NULL)
     return FALSE;
 
-  if (stream->has_events && self->survey->dialect.is_graph)
+  if (stream->has_events && self->survey.dialect.is_graph)
     self->problems.has_late_start = TRUE;
   else
     thr_stream_writer_add_gap (stream->writer, 0);
@@ -924,7 +927,7 @@ collect_line (Collector *self, ThrTextLine *line, guint64 offset, GError **error
       break;
     case THR_LINE_RULE:
       /* In a kernel log it ends the dump. */
-      self->in_trace &= !self->survey->dialect.is_log;
+      self->in_trace &= !self->survey.dialect.is_log;
       break;
     case THR_LINE_STRAY:
     case THR_LINE_DAMAGED:
@@ -959,7 +962,7 @@ continues_record (ThrText text, gpointer data)
   const Collector *self = data;
   ThrTextLine line;
 
-  thr_text_line_parse (&line, text, &self->survey->dialect);
+  thr_text_line_parse (&line, text, &self->survey.dialect);
   return line.kind == THR_LINE_STRAY || line.kind == THR_LINE_BLANK;
 }
 
@@ -981,7 +984,7 @@ parse_block (gpointer block, ThrText text, gpointer data)
 {
   const Collector *self = data;
 
-  thr_text_block_parse (block, text, &self->survey->dialect);
+  thr_text_block_parse (block, text, &self->survey.dialect);
 }
 
 /* A CPU that logged nothing still has a lane. The header has only a count, which tells
@@ -1009,7 +1012,7 @@ finish_stream (gpointer key, gpointer value, gpointer data)
 static gboolean
 finish (Collector *self, GError **error)
 {
-  if (!self->has_events && !self->survey->has_header && self->survey->dialect.is_log)
+  if (!self->has_events && !self->survey.has_header && self->survey.dialect.is_log)
     return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT,
                      _ ("It is a log with no dump of the ftrace buffer in it"));
 
@@ -1025,38 +1028,62 @@ finish (Collector *self, GError **error)
     }
 
   g_hash_table_foreach (self->streams, finish_stream, NULL);
+  text_problems_report (&self->problems, self->ranges->input, self->builder, self->cancellable);
   return TRUE;
 }
 
 static void
-collector_clear (Collector *self)
+collector_free (gpointer data)
 {
+  Collector *self = data;
+
+  g_clear_pointer (&self->reader, thr_chunk_reader_free);
   g_string_free (self->scratch, TRUE);
   g_clear_pointer (&self->graph, graph_context_free);
   g_ptr_array_unref (self->parts);
   thr_string_pool_free (self->buffers);
   g_hash_table_unref (self->streams);
   g_free (self->top_streams);
+  g_free (self->ranges);
+  g_free (self);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Collector, collector_clear)
+static ThrProducerStatus
+produce (gpointer data, GError **error)
+{
+  static const ThrChunkFuncs funcs = { continues_record, new_block, free_block, parse_block, collect_block };
+  Collector *self = data;
+  ThrProducerStatus status;
 
-gboolean
+  if (self->reader == NULL)
+    self->reader = thr_chunk_reader_new (self->range, &funcs, self);
+  status = thr_chunk_reader_step (self->reader, self->cancellable, error);
+  if (status != THR_PRODUCER_DONE)
+    return status;
+
+  g_clear_pointer (&self->reader, thr_chunk_reader_free);
+  if (++self->range < self->ranges + self->n_ranges)
+    return THR_PRODUCER_MORE;
+  return finish (self, error) ? THR_PRODUCER_DONE : THR_PRODUCER_FAILED;
+}
+
+void
 thr_text_collect (const ThrTextRange *ranges,
                   guint n_ranges,
                   const ThrTextSurvey *survey,
                   const char *format,
                   guint64 file_size,
                   ThrBuilder *builder,
-                  GCancellable *cancellable,
-                  GError **error)
+                  GCancellable *cancellable)
 {
-  static const ThrChunkFuncs funcs = { continues_record, new_block, free_block, parse_block, collect_block };
-  g_auto (Collector) self = {
+  Collector *self = g_new (Collector, 1);
+
+  *self = (Collector){
     .builder = builder,
     .cancellable = cancellable,
-    .range = ranges,
-    .survey = survey,
+    .ranges = g_memdup2 (ranges, n_ranges * sizeof *ranges),
+    .n_ranges = n_ranges,
+    .survey = *survey,
     .format = format,
     .progress_scale = (double) file_size / MAX (thr_input_get_size (ranges->input), 1),
     .scratch = g_string_new (NULL),
@@ -1065,14 +1092,9 @@ thr_text_collect (const ThrTextRange *ranges,
     .streams = g_hash_table_new_full (thr_direct_hash, NULL, NULL, g_free),
     .top_streams = g_new0 (Stream *, THR_MAX_CPUS),
   };
-
-  self.part = add_part (&self, thr_string_pool_intern (self.buffers, THR_TEXT ("")));
-  for (; self.range < ranges + n_ranges; self.range++)
-    if (!thr_text_read_chunks (self.range, &funcs, &self, cancellable, error))
-      return FALSE;
-  if (!finish (&self, error))
-    return FALSE;
-
-  text_problems_report (&self.problems, ranges->input, builder, cancellable);
-  return TRUE;
+  self->range = self->ranges;
+  /* Its source keeps the text. */
+  self->part = add_part (self, thr_string_pool_intern (self->buffers, THR_TEXT ("")));
+  thr_builder_set_producer (builder, produce, self);
+  thr_builder_call_at_end (builder, collector_free, self);
 }

@@ -9,11 +9,10 @@
 
 /* Reads @ranges, which are of one input, into a builder, and gives that its source. @format is
  * the source's, and @file_size is what the progress must add up to. */
-gboolean thr_text_collect (const ThrTextRange *ranges,
-                           guint n_ranges,
-                           const ThrTextSurvey *survey,
-                           const char *format,
-                           guint64 file_size,
-                           ThrBuilder *builder,
-                           GCancellable *cancellable,
-                           GError **error);
+void thr_text_collect (const ThrTextRange *ranges,
+                       guint n_ranges,
+                       const ThrTextSurvey *survey,
+                       const char *format,
+                       guint64 file_size,
+                       ThrBuilder *builder,
+                       GCancellable *cancellable);

@@ -547,8 +547,9 @@ import_ranges (const Import *self,
   else
     format = survey.dialect.writer == THR_WRITER_REPORT ? "trace-cmd report" : "ftrace text";
 
-  return thr_text_collect (ranges, n_ranges, &survey, format, thr_input_get_size (self->file), self->builder,
-                           self->cancellable, error);
+  thr_text_collect (ranges, n_ranges, &survey, format, thr_input_get_size (self->file), self->builder,
+                    self->cancellable);
+  return TRUE;
 }
 
 static gboolean
