@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 
-#define FIRST_SLOT_BITS 11
+#define FIRST_SLOT_BITS 13
 #define SLOTS_PER_KEY 4
 
 static gsize
@@ -17,14 +17,11 @@ static gint32 *
 find_slot (const ThrNumbering *self, guint64 key)
 {
   gsize slot = key * self->factor >> self->shift;
-  gsize step = 0;
+  gsize step = (key ^ key >> 29) * self->factor >> 32 | 1;
 
   /* Steps of a length that depends on the key keep those that collide from piling up. */
   while (self->slots[slot] >= 0 && self->keys[self->slots[slot]] != key)
-    {
-      step = step > 0 ? step : thr_hash_number (key) | 1;
-      slot = (slot + step) & (count_slots (self) - 1);
-    }
+    slot = (slot + step) & (count_slots (self) - 1);
   return &self->slots[slot];
 }
 
@@ -65,6 +62,13 @@ thr_numbering_reset (ThrNumbering *self)
 {
   self->length = 0;
   memset (self->slots, -1, count_slots (self) * sizeof *self->slots);
+}
+
+void
+thr_numbering_forget_last (ThrNumbering *self)
+{
+  *find_slot (self, self->keys[self->length - 1]) = -1;
+  self->length--;
 }
 
 guint32

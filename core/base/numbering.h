@@ -20,13 +20,26 @@ void thr_numbering_clear (ThrNumbering *self);
 /* Forgets the keys, and keeps the room. */
 void thr_numbering_reset (ThrNumbering *self);
 
+/* Takes back the number that was given last. */
+void thr_numbering_forget_last (ThrNumbering *self);
+
 guint32 thr_numbering_get_slowly (ThrNumbering *self, guint64 key);
+
+/* Returns FALSE unless @key has a number that is quick to find. */
+static inline gboolean
+thr_numbering_peek (const ThrNumbering *self, guint64 key, gssize *number)
+{
+  *number = self->slots[key * self->factor >> self->shift];
+  return G_LIKELY (self->keys[*number] == key);
+}
 
 /* A new key gets the number that was the `length`. */
 static inline guint32
 thr_numbering_get (ThrNumbering *self, guint64 key)
 {
-  gint32 number = self->slots[key * self->factor >> self->shift];
+  gssize number;
 
-  return G_LIKELY (self->keys[number] == key) ? (guint32) number : thr_numbering_get_slowly (self, key);
+  return thr_numbering_peek (self, key, &number) ? (guint32) number : thr_numbering_get_slowly (self, key);
 }
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrNumbering, thr_numbering_clear)

@@ -100,8 +100,6 @@ open_on_disk (void)
 
 /* Regions */
 
-#define HUGE_PAGE_SIZE ((gsize) 2 << 20)
-
 /* Smaller regions are on the heap. A file can have more streams than a process can have mappings. */
 #define MIN_MAPPING_SIZE ((gsize) 64 << 10)
 
@@ -116,17 +114,17 @@ round_up (gsize size, gsize step)
 static gpointer
 map_aligned (gsize size)
 {
-  guint8 *start = mmap (NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+  guint8 *start = mmap (NULL, size + THR_HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   gsize slack;
 
   if (start == MAP_FAILED)
     return MAP_FAILED;
 
-  slack = round_up ((guintptr) start, HUGE_PAGE_SIZE) - (guintptr) start;
+  slack = round_up ((guintptr) start, THR_HUGE_PAGE_SIZE) - (guintptr) start;
   if (slack > 0)
     munmap (start, slack);
-  munmap (start + slack + size, HUGE_PAGE_SIZE - slack);
+  munmap (start + slack + size, THR_HUGE_PAGE_SIZE - slack);
   return start + slack;
 }
 
@@ -161,7 +159,7 @@ grow_in_memory (ThrRegion *self, gsize capacity)
       munmap (data, capacity);
       return FALSE;
     }
-  if (capacity >= HUGE_PAGE_SIZE)
+  if (capacity >= THR_HUGE_PAGE_SIZE)
     madvise (data, capacity, MADV_HUGEPAGE);
   if (!is_mapped (self) && self->data != NULL)
     {
@@ -212,8 +210,8 @@ thr_region_reserve (ThrRegion *self, gsize size, GError **error)
   if (capacity >= G_MAXSIZE / 4)
     return fail_for_room (size, ENOMEM, error);
 
-  capacity = round_up (capacity, capacity < HUGE_PAGE_SIZE ? MIN_MAPPING_SIZE : HUGE_PAGE_SIZE);
-  if (!self->is_on_disk && (capacity < HUGE_PAGE_SIZE || thr_memory_can_spare (capacity - self->capacity))
+  capacity = round_up (capacity, capacity < THR_HUGE_PAGE_SIZE ? MIN_MAPPING_SIZE : THR_HUGE_PAGE_SIZE);
+  if (!self->is_on_disk && (capacity < THR_HUGE_PAGE_SIZE || thr_memory_can_spare (capacity - self->capacity))
       && grow_in_memory (self, capacity))
     return TRUE;
   code = grow_on_disk (self, capacity);
@@ -234,6 +232,13 @@ thr_region_clear (ThrRegion *self)
   if (self->is_on_disk)
     close (self->fd);
   *self = (ThrRegion){ 0 };
+}
+
+void
+thr_region_populate (const ThrRegion *self, gsize offset)
+{
+  if (offset + THR_HUGE_PAGE_SIZE <= self->capacity)
+    madvise ((guint8 *) self->data + offset, THR_HUGE_PAGE_SIZE, MADV_POPULATE_WRITE);
 }
 
 /* Stores */

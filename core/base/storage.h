@@ -23,6 +23,12 @@ typedef struct
 gboolean thr_region_reserve (ThrRegion *self, gsize size, GError **error);
 void thr_region_clear (ThrRegion *self);
 
+#define THR_HUGE_PAGE_SIZE ((gsize) 2 << 20)
+
+/* Has the system clear the huge page at @offset now. Fresh memory costs much of a load, and this way several
+ * threads can pay for what one will write. */
+void thr_region_populate (const ThrRegion *self, gsize offset);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrRegion, thr_region_clear)
 
 /* Allocates many arrays, which outlive it. Start from all zeros. Threads may share one. */

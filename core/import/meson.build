@@ -3,6 +3,7 @@ core_sources += files(
   'assemble/builder.c',
   'assemble/interleaver.c',
   'assemble/merge.c',
+  'assemble/packer.c',
   'assemble/sightings.c',
   'assemble/stream-writer.c',
   'assemble/task-table.c',

@@ -35,6 +35,7 @@ void thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint
 void thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost);
 
 /* For formats that print a task's name or tgid beside each event. Cheap enough to
- * call before adding every one. Names from scheduler and task events rank above @name. */
+ * call before adding every one, but not for a stream with a producer of its own. Names from scheduler and
+ * task events rank above @name. */
 void
 thr_stream_writer_add_task_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name);

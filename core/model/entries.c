@@ -54,84 +54,15 @@ put_distances (guint32 *restrict low, const guint64 *restrict values, gsize coun
 }
 
 gboolean
-thr_wide_column_put (ThrWideColumn *self, gsize first, const guint64 *values, gsize count, GError **error)
+thr_wide_column_put (ThrWideColumn *self, gsize first, const guint64 *values, guint count, GError **error)
 {
-  for (gsize start = 0; start < count; start += THR_GROUP_LENGTH)
-    {
-      const guint64 *group = values + start;
-      gsize length = MIN (count - start, THR_GROUP_LENGTH);
-      guint32 *low = self->low + first + start;
-      /* The first will do if they rise, as times do. Else the others are likely to be around it. */
-      guint64 bases[] = { group[0], group[0] - MIN (group[0], G_MAXUINT32 / 2) };
-      guint choice = 0;
+  /* The first will do if they rise, as times do. Else the others are likely to be around it. */
+  guint64 base = values[0] - (self->is_sorted ? 0 : MIN (values[0], G_MAXUINT32 / 2));
 
-      while (choice < 2 && (bases[choice] > G_MAXINT64 || !put_distances (low, group, length, bases[choice])))
-        choice++;
-      if (choice < 2)
-        self->heads[(first + start) / THR_GROUP_LENGTH] = (gint64) bases[choice];
-      else if (!put_far_group (self, first + start, group, length, error))
-        return FALSE;
-    }
-  return TRUE;
-}
+  if (base > G_MAXINT64 || !put_distances (self->low + first, values, count, base))
+    return put_far_group (self, first, values, count, error);
 
-/* Codes */
-
-gboolean
-thr_entries_put_kinds (ThrEntries *self, gsize block, const guint64 *keys, guint count, ThrCoder *coder)
-{
-  guint16 *codes = self->kind + block * THR_BLOCK_LENGTH;
-  ThrEntryKind *kinds;
-
-  thr_numbering_reset (&coder->codes);
-  for (guint i = 0; i < count; i++)
-    codes[i] = thr_numbering_get (&coder->codes, keys[i]);
-
-  kinds = thr_store_alloc (coder->store, coder->codes.length * sizeof *kinds);
-  if (kinds == NULL)
-    return FALSE;
-  for (guint code = 0; code < coder->codes.length; code++)
-    {
-      guint64 key = coder->codes.keys[code];
-
-      kinds[code] = (ThrEntryKind){ (ThrTypeId) key, (ThrStreamId) (key >> 16), (guint8) (key >> 32) };
-    }
-  for (guint i = 0; i < count; i++)
-    kinds[codes[i]].n_entries++;
-
-  self->tables[block].kinds = kinds;
-  self->tables[block].n_kinds = coder->codes.length;
-  return TRUE;
-}
-
-gboolean
-thr_entries_put_tasks (ThrEntries *self,
-                       gsize block,
-                       const ThrTaskId *tasks,
-                       const ThrTaskId *subjects,
-                       guint count,
-                       ThrCoder *coder)
-{
-  guint16 *task_codes = self->task + block * THR_BLOCK_LENGTH;
-  guint16 *subject_codes = self->subject + block * THR_BLOCK_LENGTH;
-  ThrTaskId *table;
-
-  thr_numbering_reset (&coder->codes);
-  for (guint i = 0; i < count; i++)
-    {
-      task_codes[i] = thr_numbering_get (&coder->codes, tasks[i]);
-      subject_codes[i] = thr_numbering_get (&coder->codes, subjects[i]);
-    }
-
-  table = thr_store_alloc (coder->store, coder->codes.length * sizeof *table);
-  if (table == NULL)
-    return FALSE;
-  for (guint code = 0; code < coder->codes.length; code++)
-    table[code] = (ThrTaskId) coder->codes.keys[code];
-
-  thr_stored_free (self->tables[block].tasks);
-  self->tables[block].tasks = table;
-  self->tables[block].n_tasks = coder->codes.length;
+  self->heads[first / THR_GROUP_LENGTH] = (gint64) base;
   return TRUE;
 }
 
@@ -145,6 +76,7 @@ thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error)
   if (capacity > MIN (THR_MAX_ENTRIES, G_MAXSIZE / sizeof (guint64)))
     return thr_fail (error, THR_ERROR_NO_MEMORY, _ ("It has more events than one trace can hold"));
 
+  self->time.is_sorted = TRUE;
   reserved = wide_column_reserve (&self->time, capacity, error)
              && wide_column_reserve (&self->locator, capacity, error)
              && thr_region_reserve (&self->memory[0], capacity * sizeof *self->task, error)

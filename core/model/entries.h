@@ -6,7 +6,6 @@
 
 #pragma once
 
-#include "core/base/numbering.h"
 #include "core/base/storage.h"
 #include "core/base/timestamp.h"
 #include "core/model/ids.h"
@@ -38,6 +37,7 @@ typedef struct
   guint32 *low;
   guint32 *high;
   gsize n_high_groups;
+  gboolean is_sorted; /* and then a base is the first value of its group */
   ThrRegion memory[3];
 } ThrWideColumn;
 
@@ -165,35 +165,9 @@ void thr_entries_find_times (const ThrEntries *self, const ThrTime *times, guint
 ThrEntryId
 thr_entries_pick_closer (const ThrEntries *self, ThrTime time, ThrEntryId before, ThrEntryId after);
 
-/* Writing. Make room, fill each part of the new blocks, and then raise `length`. Threads may fill
- * different parts at once, and also the tasks or the kinds of different blocks. */
-
-/* It may move the columns. */
+/* For the loader, which fills the columns and then raises `length`. It may move them. */
 gboolean thr_entries_reserve (ThrEntries *self, guint64 capacity, GError **error);
 
-/* @first is the start of the first group that is not filled yet. */
+/* Fills the group that starts at @first. */
 gboolean
-thr_wide_column_put (ThrWideColumn *self, gsize first, const guint64 *values, gsize count, GError **error);
-
-/* What one thread needs to give out codes. */
-typedef struct
-{
-  ThrNumbering codes;
-  ThrStore *store; /* for the tables */
-} ThrCoder;
-
-static inline guint64
-thr_entry_kind_make_key (ThrTypeId type, ThrStreamId stream, guint8 detail)
-{
-  return type | (guint64) stream << 16 | (guint64) detail << 32;
-}
-
-/* These fill the first @count entries of @block, and fail if the coder's store does. */
-gboolean
-thr_entries_put_kinds (ThrEntries *self, gsize block, const guint64 *keys, guint count, ThrCoder *coder);
-gboolean thr_entries_put_tasks (ThrEntries *self,
-                                gsize block,
-                                const ThrTaskId *tasks,
-                                const ThrTaskId *subjects,
-                                guint count,
-                                ThrCoder *coder);
+thr_wide_column_put (ThrWideColumn *self, gsize first, const guint64 *values, guint count, GError **error);

@@ -69,6 +69,8 @@ thr_event_type_new (const char *system, const char *name)
   self->fields = g_ptr_array_new_with_free_func (g_free);
   self->role = find_role (name);
   self->recorded_as = self;
+  for (ThrKey key = 0; key < THR_KEY_DETAIL; key++)
+    self->plain_offsets[key] = THR_NO_OFFSET;
   return self;
 }
 
@@ -123,8 +125,10 @@ thr_event_type_add_field (ThrEventType *self, const ThrField *field)
     if (self->keys[key] == NULL && g_strcmp0 (get_role_names (self->name, self->role)->keys[key], name) == 0)
       {
         self->keys[key] = copy;
-        if (key < THR_KEY_DETAIL)
-          self->plain_size = MAX (self->plain_size, get_plain_end (copy, key));
+        if (key >= THR_KEY_DETAIL)
+          continue;
+        self->plain_size = MAX (self->plain_size, get_plain_end (copy, key));
+        self->plain_offsets[key] = copy->offset;
       }
   return copy;
 }

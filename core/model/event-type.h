@@ -71,6 +71,7 @@ typedef enum
 } ThrKey;
 
 #define THR_PLAIN_NAME_SIZE 16
+#define THR_NO_OFFSET G_MAXUINT32
 
 struct _ThrEventType
 {
@@ -85,6 +86,7 @@ struct _ThrEventType
   /* In a record of at least this size, the keys before THR_KEY_DETAIL that it has are plain:
    * 32-bit integers in our byte order, and names of 16 bytes or more. */
   gsize plain_size;
+  guint32 plain_offsets[THR_KEY_DETAIL]; /* of those keys, or THR_NO_OFFSET */
 
   guint32 n_entries;
   gboolean is_sample; /* its events are a profiler's, and carry their own stacks */

@@ -142,7 +142,7 @@ typedef struct
 } Step;
 
 /* @checked has the task of each CPU whose events need no check. */
-static void
+G_GNUC_NO_INLINE static void
 check_block (const Audit *self, ThrEntryBlock block, ThrTaskId *restrict checked)
 {
   g_autofree Step *steps = g_new (Step, block.n_kinds);
@@ -151,15 +151,15 @@ check_block (const Audit *self, ThrEntryBlock block, ThrTaskId *restrict checked
     steps[code] = (Step){ self->trace->streams[block.kinds[code].stream].cpu,
                           -(ThrTaskId) self->is_switch[block.kinds[code].type] };
 
-  for (guint i = 0; i < block.length; i++)
+  for (gsize i = 0; i < block.length; i++)
     {
-      Step step = steps[block.kind[i]];
+      const Step *step = &steps[block.kind[i]];
       ThrTaskId task = block.tasks[block.task[i]];
 
-      if (G_UNLIKELY (task != checked[step.cpu]) && !check_entry (self, block.first + i))
+      if (G_UNLIKELY (task != checked[step->cpu]) && !check_entry (self, block.first + i))
         task = THR_TASK_NONE;
       /* Without a branch, which the data would mispredict. */
-      checked[step.cpu] = (block.tasks[block.subject[i]] & step.switch_mask) | (task & ~step.switch_mask);
+      checked[step->cpu] = task ^ ((task ^ block.tasks[block.subject[i]]) & step->switch_mask);
     }
 }
 

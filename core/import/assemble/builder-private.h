@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/memory.h"
+#include "core/base/numbering.h"
 #include "core/base/parallel.h"
 #include "core/import/assemble/row.h"
 #include "core/import/builder.h"
@@ -92,7 +93,9 @@ struct _ThrBuilder
   ThrTime time_offset;
   ThrSource *source; /* the trace owns it */
   guint n_streams;
-  ThrNameCache *names;       /* for its streams that have no producers of their own */
+  ThrNameCache *names; /* for its streams that have no producers of their own */
+  ThrNumbering hinted_pids;
+  GArray *hints;             /* the last for each of those; NULL before the first */
   GHashTable *marker_types;  /* by "ID/name", with the id of the type that they were recorded as */
   GHashTable *series_by_key; /* by owner, kind and name */
 

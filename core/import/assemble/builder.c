@@ -61,7 +61,11 @@ thr_assembly_intern (ThrAssembly *self, ThrText text)
 
   g_mutex_lock (&self->lock);
   id = thr_string_pool_find (self->trace->strings, text);
-  if (id == THR_STRING_NONE && thr_assembly_claim_memory (self, STRING_OVERHEAD + text.length))
+  if (id == THR_STRING_NONE && thr_string_pool_count (self->trace->strings) == THR_MAX_STRINGS - 1)
+    thr_assembly_stop (self, NULL,
+                       g_error_new (THR_ERROR, THR_ERROR_LIMIT,
+                                    _ ("Its tasks have more than %u different names"), THR_MAX_STRINGS - 1));
+  else if (id == THR_STRING_NONE && thr_assembly_claim_memory (self, STRING_OVERHEAD + text.length))
     id = thr_string_pool_intern (self->trace->strings, text);
   g_mutex_unlock (&self->lock);
   return id;
@@ -92,6 +96,8 @@ thr_builder_free (ThrBuilder *self)
 {
   thr_input_unref (self->input);
   g_ptr_array_unref (self->writers);
+  thr_numbering_clear (&self->hinted_pids);
+  g_clear_pointer (&self->hints, g_array_unref);
   thr_name_cache_free (self->names);
   g_hash_table_unref (self->marker_types);
   g_hash_table_unref (self->series_by_key);

@@ -132,7 +132,7 @@ sort_by_digit (ThrInterleaver *self, const guint64 *from, guint64 *to, guint n_k
 }
 
 static void
-write_sorted (ThrInterleaver *self, ThrTime start, ThrRow *sorted)
+write_sorted (ThrInterleaver *self, ThrTime start, const ThrRow **sorted)
 {
   guint n_digits = (self->stretch_bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
   guint digit_bits = (self->stretch_bits + n_digits - 1) / n_digits;
@@ -154,15 +154,15 @@ write_sorted (ThrInterleaver *self, ThrTime start, ThrRow *sorted)
                    INDEX_BITS + digit * digit_bits, digit_bits);
 
   for (guint i = 0; i < n_keys; i++)
-    sorted[i] = *self->rows[self->keys[n_digits % 2][i] % MAX_STRETCH_ROWS];
+    sorted[i] = self->rows[self->keys[n_digits % 2][i] % MAX_STRETCH_ROWS];
 }
 
 static void
-write_run_after_run (const ThrInterleaver *self, ThrRow *sorted)
+write_run_after_run (const ThrInterleaver *self, const ThrRow **sorted)
 {
   for (guint i = 0; i < self->n_runs; i++)
-    if (self->n_in_stretch[i] > 0)
-      sorted = mempcpy (sorted, self->runs[i].rows, self->n_in_stretch[i] * sizeof *sorted);
+    for (const ThrRow *row = self->runs[i].rows, *end = row + self->n_in_stretch[i]; row < end; row++)
+      *sorted++ = row;
 }
 
 /* While one CPU at a time logs many events, copying them in turns beats sorting. Makes the
@@ -216,7 +216,7 @@ advance (ThrInterleaver *self)
 }
 
 static gsize
-write_turn (ThrInterleaver *self, ThrTime start, ThrRow *sorted)
+write_turn (ThrInterleaver *self, ThrTime start, const ThrRow **sorted)
 {
   gsize n_rows = measure_turn (self, start);
 
@@ -226,7 +226,7 @@ write_turn (ThrInterleaver *self, ThrTime start, ThrRow *sorted)
 }
 
 static gsize
-write_stretch (ThrInterleaver *self, ThrTime start, ThrRow *sorted)
+write_stretch (ThrInterleaver *self, ThrTime start, const ThrRow **sorted)
 {
   gsize n_rows = measure_stretch (self, start);
 
@@ -247,7 +247,7 @@ thr_interleaver_write (ThrInterleaver *self,
                        guint n_runs,
                        ThrTime from,
                        ThrTime to,
-                       ThrRow *sorted)
+                       const ThrRow **sorted)
 {
   if (n_runs > self->max_runs)
     {

@@ -22,11 +22,11 @@ typedef struct _ThrInterleaver ThrInterleaver;
 ThrInterleaver *thr_interleaver_new (void);
 void thr_interleaver_free (ThrInterleaver *self);
 
-/* Copies the rows of @runs from time @from up to @to. They land in @sorted where they would if
- * all rows were copied, so threads can take a stretch each. */
+/* Lists the rows of @runs from time @from up to @to. They land in @sorted where they would if
+ * all rows were listed, so threads can take a stretch each. */
 void thr_interleaver_write (ThrInterleaver *self,
                             const ThrRowRun *runs,
                             guint n_runs,
                             ThrTime from,
                             ThrTime to,
-                            ThrRow *sorted);
+                            const ThrRow **sorted);

@@ -1,43 +1,23 @@
-/* Works in rounds, so that no event is held twice. A row goes through four steps:
+/* Works in rounds, so that no event is held twice. A row goes through three steps:
  *
  *   1. Its stream produces it.
- *   2. The rows up to the time that every stream has reached are interleaved.
- *   3. They are shown to the sightings, and split into columns.
- *   4. Whole blocks of those are packed.
+ *   2. The rows up to the time that every stream has reached are put in order.
+ *   3. They are packed into entries.
  *
- * Steps 1 and 2 use all cores. The others keep to a few, and run beside them for the rows of the round
- * before. Rows that arrive too late for their round are merged in the same way at the end. */
+ * Steps 1 and 2 use all cores. Step 3 keeps to one, and runs beside step 1 of the next round.
+ * Rows that arrive too late for their round are merged in at the end. */
 
 #include "core/import/assemble/merge.h"
 
 #include "core/base/order.h"
 #include "core/import/assemble/interleaver.h"
+#include "core/import/assemble/packer.h"
 #include "core/import/assemble/stream-writer-private.h"
-
-#include <glib/gi18n.h>
 
 /* Few enough to stay in the cache that the cores share. */
 #define ROWS_PER_ROUND ((gsize) 64 << 10)
 #define MIN_ROWS_PER_STREAM 128
 #define ROWS_PER_PIECE ((gsize) 16 << 10)
-#define ROWS_PER_BATCH 256
-
-/* Entries that are not packed yet. */
-typedef enum
-{
-  TIMES,
-  LOCATORS,
-  KINDS,
-  TASKS,
-  SUBJECTS,
-  N_COLUMNS
-} Column;
-
-/* Each is packed by one thread. Threads that wrote neighbouring blocks would fault on the same huge page, and
- * each clear 2 MiB for it. Tasks and subjects share their codes. */
-#define N_PARTS SUBJECTS
-
-static const gsize item_sizes[N_COLUMNS] = { 8, 8, 8, 4, 4 };
 
 typedef struct
 {
@@ -49,7 +29,7 @@ typedef struct
 {
   ThrAssembly *assembly;
   ThrSightings *sightings;
-  ThrEntries *entries;
+  ThrPacker *packer;
   GPtrArray *writers; /* in their order at equal times; producers add to the assembly's meanwhile */
   GPtrArray *files;   /* the builders that have producers */
   Worker *workers;
@@ -61,41 +41,21 @@ typedef struct
   guint n_runs;
   const ThrRowRun *longest_run;
   gsize n_pieces;
-  ThrRegion sorted;
+  guint n_pages;    /* to populate meanwhile */
+  ThrRegion sorted; /* pointers to rows */
   gsize n_sorted;
-
-  /* Steps 3 and 4. */
-  ThrRegion columns[N_COLUMNS];
-  gsize n_loose, n_to_pack;
-  ThrStore store;
-  ThrCoder kind_coder, task_coder;
+  guint64 n_merged;
 } Merge;
-
-static gboolean
-stop (Merge *self, GError *cause)
-{
-  const ThrEntries *entries = &self->assembly->trace->entries;
-
-  if (entries->length > 0)
-    {
-      gboolean counts_ticks = self->assembly->first_builder->source->counts_ticks;
-      g_autofree char *start = thr_time_format (counts_ticks ? THR_UNIT_TICKS : THR_UNIT_NANOSECONDS,
-                                                thr_entries_get_time (entries, 0));
-      g_autofree char *message = cause->message;
-
-      /* Translators: why a trace does not fit in memory, and a time in seconds. */
-      cause->message = g_strdup_printf (_ ("%s (its first event is at %s)"), message, start);
-    }
-  thr_assembly_stop (self->assembly, NULL, cause);
-  return FALSE;
-}
 
 static gboolean
 reserve (Merge *self, ThrRegion *region, gsize size)
 {
   GError *error = NULL;
 
-  return thr_region_reserve (region, size, &error) || stop (self, error);
+  if (thr_region_reserve (region, size, &error))
+    return TRUE;
+  thr_assembly_stop (self->assembly, NULL, error);
+  return FALSE;
 }
 
 static gboolean
@@ -104,105 +64,27 @@ run_pieces (Merge *self, gsize n_pieces, ThrParallelFunc func)
   return thr_parallel_for (n_pieces, func, self, self->assembly->cancellable, NULL);
 }
 
-/* Step 4 */
-
-static void
-pack_part (Merge *self, Column part)
-{
-  const guint64 *values = self->columns[part].data;
-  const guint32 *tasks = self->columns[TASKS].data, *subjects = self->columns[SUBJECTS].data;
-  ThrEntries *entries = self->entries;
-  GError *error = NULL;
-
-  for (gsize start = 0; start < self->n_to_pack && error == NULL; start += THR_BLOCK_LENGTH)
-    {
-      gsize first = entries->length + start, block = first / THR_BLOCK_LENGTH;
-      guint count = MIN (self->n_to_pack - start, THR_BLOCK_LENGTH);
-
-      if (part == TIMES || part == LOCATORS)
-        thr_wide_column_put (part == TIMES ? &entries->time : &entries->locator, first, values + start, count,
-                             &error);
-      else if (part == KINDS)
-        thr_entries_put_kinds (entries, block, values + start, count, &self->kind_coder);
-      else
-        thr_entries_put_tasks (entries, block, tasks + start, subjects + start, count, &self->task_coder);
-    }
-
-  for (Column column = part; column <= (part == TASKS ? SUBJECTS : part) && self->n_to_pack > 0; column++)
-    memmove (self->columns[column].data,
-             (guint8 *) self->columns[column].data + self->n_to_pack * item_sizes[column],
-             (self->n_loose - self->n_to_pack) * item_sizes[column]);
-  if (error != NULL)
-    thr_assembly_stop (self->assembly, NULL, error);
-}
-
-/* Packs the whole blocks, or with @is_last all. The first N_PARTS pieces must call pack_part(). */
-static gboolean
-pack_beside (Merge *self, gboolean is_last, gsize n_pieces, ThrParallelFunc func)
-{
-  GError *error = NULL;
-
-  self->n_to_pack = is_last ? self->n_loose : self->n_loose / THR_BLOCK_LENGTH * THR_BLOCK_LENGTH;
-  if (!thr_entries_reserve (self->entries, (guint64) self->entries->length + self->n_to_pack, &error))
-    return stop (self, error);
-  if (!run_pieces (self, N_PARTS + n_pieces, func))
-    return FALSE;
-  if (!thr_store_check (&self->store, &error))
-    return stop (self, error);
-
-  self->entries->length += self->n_to_pack;
-  self->n_loose -= self->n_to_pack;
-  return TRUE;
-}
-
 /* Step 3 */
 
-static gboolean
-reserve_loose (Merge *self, gsize n_more)
-{
-  for (Column column = 0; column < N_COLUMNS; column++)
-    if (!reserve (self, &self->columns[column], (self->n_loose + n_more) * item_sizes[column]))
-      return FALSE;
-  return TRUE;
-}
-
 static void
-split_batch (Merge *self, const ThrRow *rows, gsize n_rows)
+pack_sorted_rows (Merge *self)
 {
-  guint64 *times = (guint64 *) self->columns[TIMES].data + self->n_loose;
-  guint64 *locators = (guint64 *) self->columns[LOCATORS].data + self->n_loose;
-  guint64 *kinds = (guint64 *) self->columns[KINDS].data + self->n_loose;
-  guint32 *tasks = (guint32 *) self->columns[TASKS].data + self->n_loose;
-  guint32 *subjects = (guint32 *) self->columns[SUBJECTS].data + self->n_loose;
-  guint8 flags = 0;
-  gsize n_kept = 0;
-
-  thr_sightings_add (self->sightings, rows, n_rows, tasks, subjects);
-  for (const ThrRow *row = rows; row < rows + n_rows; row++)
-    {
-      times[n_kept] = row->time;
-      locators[n_kept] = row->locator;
-      kinds[n_kept] = thr_entry_kind_make_key (row->type, row->stream, row->detail);
-      n_kept += !(row->flags & THR_ROW_IS_NO_ENTRY);
-      flags |= row->flags;
-    }
-  self->n_loose += n_kept;
-
-  for (gsize from = 0, to = 0; (flags & THR_ROW_IS_NO_ENTRY) && to < n_kept; from++)
-    {
-      tasks[to] = tasks[from];
-      subjects[to] = subjects[from];
-      to += !(rows[from].flags & THR_ROW_IS_NO_ENTRY);
-    }
-}
-
-static void
-split_sorted_rows (Merge *self)
-{
-  for (gsize start = 0; start < self->n_sorted; start += ROWS_PER_BATCH)
-    split_batch (self, (const ThrRow *) self->sorted.data + start,
-                 MIN (self->n_sorted - start, ROWS_PER_BATCH));
+  thr_packer_add (self->packer, self->sorted.data, self->n_sorted);
+  self->n_merged += self->n_sorted;
   self->n_sorted = 0;
+}
+
+/* Judged from the share of the input that has been read. */
+static gsize
+estimate_rows_to_come (const Merge *self)
+{
+  const ThrAssembly *assembly = self->assembly;
+  double n_read = (double) atomic_load (&assembly->bytes_read) + 1;
+  double n_left = (double) MIN (assembly->bytes_total, assembly->byte_limit) - n_read;
+
+  if (assembly->from > 0 || assembly->to <= THR_TIME_MAX)
+    return 0;
+  return (gsize) CLAMP ((double) (self->n_merged + self->n_sorted) * n_left / n_read, 0, G_MAXINT32);
 }
 
 /* Step 1 */
@@ -270,8 +152,11 @@ fill_file (Merge *self, ThrBuilder *file)
 {
   gsize n_wanted = count_wanted (self, count_waiting_in_file (file), self->round_size, file->time_reached);
 
+  if (file->produce == NULL || n_wanted == 0)
+    return;
+
   for (guint i = 0; i < file->writers->len; i++)
-    thr_stream_writer_compact (file->writers->pdata[i]);
+    thr_stream_writer_turn_over (file->writers->pdata[i]);
   while (file->produce != NULL && count_waiting_in_file (file) < n_wanted
          && !g_cancellable_is_cancelled (self->assembly->cancellable))
     produce_file (self, file);
@@ -280,14 +165,14 @@ fill_file (Merge *self, ThrBuilder *file)
 }
 
 static void
-fill_or_split (gsize piece, guint worker, gpointer data)
+fill_or_pack (gsize piece, guint worker, gpointer data)
 {
   Merge *self = data;
   ThrNameCache **names = &self->workers[worker].names;
   ThrStreamWriter *writer;
 
   if (piece == 0)
-    split_sorted_rows (self);
+    pack_sorted_rows (self);
   else if (piece - 1 < self->files->len)
     fill_file (self, self->files->pdata[piece - 1]);
   else if ((writer = self->writers->pdata[piece - 1 - self->files->len])->produce != NULL)
@@ -443,18 +328,26 @@ get_piece_start (const Merge *self, gsize piece)
 }
 
 static void
-interleave_or_pack (gsize piece, guint worker, gpointer data)
+interleave_or_populate (gsize piece, guint worker, gpointer data)
 {
   Merge *self = data;
   ThrInterleaver **interleaver = &self->workers[worker].interleaver;
 
-  /* The slowest part goes first. */
-  if (piece < N_PARTS)
-    pack_part (self, N_PARTS - 1 - piece);
+  if (piece < self->n_pages)
+    thr_packer_populate (self->packer, piece);
   else
     thr_interleaver_write (*interleaver != NULL ? *interleaver : (*interleaver = thr_interleaver_new ()),
-                           self->runs, self->n_runs, get_piece_start (self, piece - N_PARTS),
-                           get_piece_start (self, piece - N_PARTS + 1), self->sorted.data);
+                           self->runs, self->n_runs, get_piece_start (self, piece - self->n_pages),
+                           get_piece_start (self, piece - self->n_pages + 1), self->sorted.data);
+}
+
+static gboolean
+sort_next_rows (Merge *self, ThrTime horizon)
+{
+  take_runs (self, limit_horizon (self, horizon));
+  return reserve (self, &self->sorted, (self->n_sorted + THR_PACKER_LOOK_AHEAD) * sizeof (ThrRow *))
+         && thr_packer_reserve (self->packer, self->n_sorted, estimate_rows_to_come (self), &self->n_pages)
+         && run_pieces (self, self->n_pages + self->n_pieces, interleave_or_populate);
 }
 
 /* The rounds */
@@ -462,16 +355,13 @@ interleave_or_pack (gsize piece, guint worker, gpointer data)
 static gboolean
 run_round (Merge *self)
 {
-  if (!run_pieces (self, 1 + self->files->len + self->writers->len, fill_or_split))
+  if (!run_pieces (self, 1 + self->files->len + self->writers->len, fill_or_pack))
     return FALSE;
   list_new_writers (self);
   if (!set_late_rows_aside (self))
     return FALSE;
 
-  take_runs (self, limit_horizon (self, find_horizon (self)));
-  return reserve (self, &self->sorted, self->n_sorted * sizeof (ThrRow))
-         && pack_beside (self, FALSE, self->n_pieces, interleave_or_pack)
-         && reserve_loose (self, self->n_sorted);
+  return sort_next_rows (self, find_horizon (self));
 }
 
 static gboolean
@@ -479,70 +369,22 @@ has_read_enough (const Merge *self)
 {
   const ThrAssembly *assembly = self->assembly;
 
-  return atomic_load (&assembly->bytes_read) >= assembly->byte_limit && self->entries->length > 0;
+  return atomic_load (&assembly->bytes_read) >= assembly->byte_limit && assembly->trace->entries.length > 0;
 }
 
 static gboolean
-run_rounds (Merge *self, gboolean may_stop_early)
+run_rounds (Merge *self)
 {
-  self->merged_to = 0;
-  while (self->merged_to != G_MAXINT64 && !(may_stop_early && has_read_enough (self)))
+  while (self->merged_to != G_MAXINT64 && !has_read_enough (self))
     if (!run_round (self))
       return FALSE;
 
-  split_sorted_rows (self);
-  thr_sightings_close (self->sightings);
-  return pack_beside (self, TRUE, 0, interleave_or_pack);
+  pack_sorted_rows (self);
+  thr_packer_finish (self->packer);
+  return !g_cancellable_is_cancelled (self->assembly->cancellable);
 }
 
 /* Late rows. Only a damaged file, a clock that steps back, or a text that is out of order gives these. */
-
-static void
-copy_entry (Merge *self, const ThrEntries *from, ThrEntryId entry)
-{
-  const ThrEntryKind *kind = thr_entries_get_kind (from, entry);
-  gsize index = self->n_loose++;
-
-  ((guint64 *) self->columns[TIMES].data)[index] = thr_entries_get_time (from, entry);
-  ((guint64 *) self->columns[LOCATORS].data)[index] = thr_entries_get_locator (from, entry);
-  ((guint64 *) self->columns[KINDS].data)[index] =
-      thr_entry_kind_make_key (kind->type, kind->stream, kind->detail);
-  ((guint32 *) self->columns[TASKS].data)[index] = thr_entries_get_task (from, entry);
-  ((guint32 *) self->columns[SUBJECTS].data)[index] = thr_entries_get_subject (from, entry);
-}
-
-static gboolean
-precedes (const Merge *self, const ThrEntries *a, ThrEntryId a_entry, const ThrEntries *b, ThrEntryId b_entry)
-{
-  gpointer *writers = self->assembly->writers->pdata;
-  ThrTime a_time = thr_entries_get_time (a, a_entry), b_time = thr_entries_get_time (b, b_entry);
-
-  if (a_time != b_time)
-    return a_time < b_time;
-  return thr_stream_writers_compare (&writers[thr_entries_get_kind (a, a_entry)->stream],
-                                     &writers[thr_entries_get_kind (b, b_entry)->stream])
-         < 0;
-}
-
-static gboolean
-join_entries (Merge *self, const ThrEntries *early, const ThrEntries *late)
-{
-  ThrEntryId next_early = 0, next_late = 0;
-
-  if (!reserve_loose (self, THR_BLOCK_LENGTH))
-    return FALSE;
-  while (next_early < early->length || next_late < late->length)
-    {
-      if (next_early == early->length
-          || (next_late < late->length && precedes (self, late, next_late, early, next_early)))
-        copy_entry (self, late, next_late++);
-      else
-        copy_entry (self, early, next_early++);
-      if (self->n_loose == THR_BLOCK_LENGTH && !pack_beside (self, FALSE, 0, interleave_or_pack))
-        return FALSE;
-    }
-  return pack_beside (self, TRUE, 0, interleave_or_pack);
-}
 
 static gboolean
 is_in_order (ThrRowRun run)
@@ -566,6 +408,7 @@ bring_back_late_rows (Merge *self)
 
       thr_stream_writer_stop_producer (writer);
       thr_region_clear (&writer->rows);
+      thr_region_clear (&writer->earlier_rows);
       writer->rows = writer->late_rows;
       writer->late_rows = (ThrRegion){ 0 };
       writer->first_row = 0;
@@ -578,27 +421,73 @@ bring_back_late_rows (Merge *self)
 }
 
 static gboolean
-merge_late_rows (Merge *self)
+precedes (const Merge *self, const ThrRow *a, const ThrRow *b)
 {
-  ThrEntries *all = self->entries;
-  ThrEntries late = { 0 }, joined = { 0 };
-  gboolean is_merged;
+  gpointer *writers = self->assembly->writers->pdata;
 
-  self->entries = &late;
-  is_merged = run_rounds (self, FALSE);
-  for (guint i = 0; i < self->writers->len; i++)
-    thr_region_clear (&((ThrStreamWriter *) self->writers->pdata[i])->rows);
-
-  self->entries = &joined;
-  is_merged = is_merged && join_entries (self, all, &late);
-  thr_entries_clear (&late);
-  thr_entries_clear (all);
-  *all = joined;
-  self->entries = all;
-  return is_merged;
+  return a->time != b->time ? a->time < b->time
+                            : thr_stream_writers_compare (&writers[a->stream], &writers[b->stream]) < 0;
 }
 
+/* Packs the sorted rows, each after those of the @early entries that go before it. With no sorted rows, it
+ * packs the rest of those. */
 static gboolean
+pack_with_early (Merge *self, const ThrEntries *early, ThrEntryId *next)
+{
+  const ThrRow *const *late = self->sorted.data;
+  gboolean takes_all = self->n_sorted == 0;
+
+  while (takes_all ? *next < early->length : self->n_sorted > 0)
+    {
+      ThrRow rows[THR_GROUP_LENGTH];
+      const ThrRow *batch[THR_GROUP_LENGTH + THR_PACKER_LOOK_AHEAD] = { NULL };
+      guint length = 0;
+
+      for (; length < THR_GROUP_LENGTH && (takes_all ? *next < early->length : self->n_sorted > 0); length++)
+        {
+          if (*next < early->length)
+            rows[length] = thr_row_unpack (early, *next, self->sightings);
+          if (*next < early->length && (takes_all || !precedes (self, *late, &rows[length])))
+            {
+              batch[length] = &rows[length];
+              ++*next;
+            }
+          else
+            {
+              batch[length] = *late++;
+              self->n_sorted--;
+            }
+        }
+      if (g_cancellable_is_cancelled (self->assembly->cancellable)
+          || !thr_packer_reserve (self->packer, length, 0, &self->n_pages))
+        return FALSE;
+      thr_packer_add (self->packer, batch, length);
+    }
+  return TRUE;
+}
+
+/* Packs all entries anew. */
+static void
+merge_late_rows (Merge *self)
+{
+  ThrEntries *entries = &self->assembly->trace->entries;
+  ThrEntries early = *entries;
+  ThrEntryId next = 0;
+  gboolean goes_on = TRUE;
+
+  *entries = (ThrEntries){ 0 };
+  thr_packer_free (self->packer);
+  self->packer = thr_packer_new (entries, self->sightings);
+  thr_sightings_rewind (self->sightings);
+
+  for (self->merged_to = 0; goes_on && self->merged_to != G_MAXINT64;)
+    goes_on = sort_next_rows (self, G_MAXINT64) && pack_with_early (self, &early, &next);
+  if (goes_on && pack_with_early (self, &early, &next))
+    thr_packer_finish (self->packer);
+  thr_entries_clear (&early);
+}
+
+static void
 merge (Merge *self)
 {
   ThrAssembly *assembly = self->assembly;
@@ -607,15 +496,16 @@ merge (Merge *self)
     if (((ThrBuilder *) assembly->builders->pdata[i])->produce != NULL)
       g_ptr_array_add (self->files, assembly->builders->pdata[i]);
   list_new_writers (self);
-  if (!run_rounds (self, TRUE))
-    return FALSE;
+  if (!run_rounds (self))
+    return;
 
   if (self->merged_to != G_MAXINT64)
     {
       assembly->to = MIN (assembly->to, self->merged_to);
       assembly->is_cut_short = TRUE;
     }
-  return !bring_back_late_rows (self) || merge_late_rows (self);
+  if (bring_back_late_rows (self))
+    merge_late_rows (self);
 }
 
 gboolean
@@ -624,20 +514,14 @@ thr_merge_streams (ThrAssembly *assembly, ThrSightings *sightings, GError **erro
   guint n_workers = thr_parallel_count_workers ();
   g_autoptr (GPtrArray) writers = g_ptr_array_new (), files = g_ptr_array_new ();
   g_autofree Worker *workers = g_new0 (Worker, n_workers);
-  Merge self = {
-    assembly,
-    sightings,
-    &assembly->trace->entries,
-    writers,
-    files,
-    workers,
-    ROWS_PER_ROUND * MIN (n_workers, 8),
-    .kind_coder.store = &self.store,
-    .task_coder.store = &self.store,
-  };
+  Merge self = { assembly,
+                 sightings,
+                 thr_packer_new (&assembly->trace->entries, sightings),
+                 writers,
+                 files,
+                 workers,
+                 ROWS_PER_ROUND * MIN (n_workers, 8) };
 
-  thr_numbering_init (&self.kind_coder.codes);
-  thr_numbering_init (&self.task_coder.codes);
   merge (&self);
 
   for (guint i = 0; i < n_workers; i++)
@@ -645,12 +529,10 @@ thr_merge_streams (ThrAssembly *assembly, ThrSightings *sightings, GError **erro
       g_clear_pointer (&workers[i].interleaver, thr_interleaver_free);
       g_clear_pointer (&workers[i].names, thr_name_cache_free);
     }
-  for (Column column = 0; column < N_COLUMNS; column++)
-    thr_region_clear (&self.columns[column]);
+  for (guint i = 0; i < writers->len; i++)
+    thr_region_clear (&((ThrStreamWriter *) writers->pdata[i])->rows);
   thr_region_clear (&self.sorted);
-  thr_numbering_clear (&self.kind_coder.codes);
-  thr_numbering_clear (&self.task_coder.codes);
-  thr_store_clear (&self.store);
+  thr_packer_free (self.packer);
   g_free (self.runs);
   /* Any failure has stopped the assembly. */
   return !g_cancellable_set_error_if_cancelled (assembly->cancellable, error);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/base/string-pool.h"
 #include "core/base/timestamp.h"
 #include "core/model/ids.h"
 
@@ -41,30 +42,65 @@ thr_pid_from_integer (gint64 value)
   return (guint64) value <= G_MAXINT32 ? (gint32) value : THR_PID_UNKNOWN;
 }
 
-/* A row's `flags`. Most rows have none. */
-#define THR_ROW_FACT_MASK 0x0f /* the ThrTaskFactKind, with the flag below */
-#define THR_ROW_HAS_FACT 0x10  /* about its subject; for THR_FACT_MARKED, about who logged it */
-#define THR_ROW_HAS_HINT 0x20
-#define THR_ROW_IS_NO_ENTRY 0x40 /* it only tells who the tasks are */
+/* What a row calls a task: an id in the trace's `strings` above a ThrPackedPriority. */
+typedef guint32 ThrLabel;
 
-/* Names are ids in the trace's `strings`, or THR_STRING_NONE. */
+#define THR_LABEL_NONE G_MAXUINT32
+#define THR_MAX_STRINGS (THR_LABEL_NONE >> 8)
+
+static inline ThrLabel
+thr_label_make (guint32 name, ThrPackedPriority priority)
+{
+  return name << 8 | priority;
+}
+
+static inline guint32
+thr_label_get_name (ThrLabel self)
+{
+  return self >> 8 != THR_MAX_STRINGS ? self >> 8 : THR_STRING_NONE;
+}
+
+/* Stand-ins for a pid in a row, beside THR_PID_UNKNOWN. */
+#define THR_PID_NO_SUBJECT (-2)
+#define THR_PID_FIRST_IDLE G_MININT32 /* plus the id of the writer, as each CPU has its own */
+
+/* A row's `flags`. Most rows have none. */
+#define THR_ROW_FACT_MASK 0x0f   /* the ThrTaskFactKind, with the flag below */
+#define THR_ROW_HAS_FACT 0x10    /* about its subject; for a hint or a marker, about who logged it */
+#define THR_ROW_IS_NO_ENTRY 0x20 /* it only tells who the tasks are */
+
 typedef struct
 {
   ThrTime time;
   guint64 locator;
-  gint32 pid;
-  gint32 subject_pid; /* or THR_PID_UNKNOWN */
-  guint32 name;
-  guint32 subject_name;
-  guint32 hinted_name;
-  gint32 hinted_tgid;
-  ThrTypeId type;
-  ThrStreamId stream; /* by the order in which streams were added */
-  guint8 detail;
-  guint8 flags;
-  ThrPackedPriority priority, subject_priority;
+  gint32 pid, subject_pid;
+  union
+  {
+    ThrLabel label;
+    ThrLabel old_label; /* of the subject, with THR_FACT_RENAMED */
+  };
+  union
+  {
+    ThrLabel subject_label;
+    gint32 other_pid; /* with THR_FACT_EXECUTED, THR_FACT_HINT and THR_FACT_MARKED */
+  };
+  union
+  {
+    struct
+    {
+      ThrTypeId type;
+      ThrStreamId stream; /* the id of its writer */
+      guint8 detail;
+      guint8 flags;
+      guint16 zero;
+    };
+    guint64 kind_key; /* those as one number */
+  };
 } ThrRow;
 
-/* These have no name of their own to give, so a fact's other value takes its place. */
-#define THR_ROW_OTHER_PID(row) ((row)->subject_name) /* for THR_FACT_EXECUTED and THR_FACT_MARKED */
-#define THR_ROW_OLD_NAME(row) ((row)->name)          /* for THR_FACT_RENAMED */
+/* Its `pid` as the kernel has it. */
+static inline gint32
+thr_row_get_logger (const ThrRow *self)
+{
+  return self->pid >= THR_PID_UNKNOWN ? self->pid : 0;
+}

@@ -27,57 +27,65 @@ reserve (ThrSightings *self, ThrRegion *region, guint32 count, gsize item_size)
 void
 thr_sightings_init (ThrSightings *self, ThrAssembly *assembly)
 {
-  *self = (ThrSightings){ assembly };
+  *self = (ThrSightings){ assembly, .coded = g_new (guint32, THR_MAX_CODES) };
   thr_numbering_init (&self->numbers);
   /* So little is on the heap, and there is always a record to write to. */
   if (!thr_region_reserve (&self->memory, FIRST_CAPACITY * sizeof *self->all, NULL))
     g_error ("Out of memory");
   self->all = self->memory.data;
+  self->all->last_fact = THR_FACT_NONE;
 }
 
 void
 thr_sightings_clear (ThrSightings *self)
 {
   thr_numbering_clear (&self->numbers);
+  g_free (self->coded);
   thr_region_clear (&self->memory);
   thr_region_clear (&self->fact_memory);
+}
+
+/* Each is of another kind than that of its place. */
+static void
+expect_nothing (ThrSighting *sighting)
+{
+  sighting->expected[0] = sighting->expected[1] = 0;
+  sighting->expected[2] = THR_LABEL_NONE;
 }
 
 static void
 forget_mentions (ThrSighting *sighting)
 {
-  *sighting = (ThrSighting){
-    .first = G_MAXINT64,
-    .name = THR_STRING_NONE,
-    .priority = THR_PACKED_PRIORITY_UNKNOWN,
-    .last_fact = sighting->last_fact,
-    .first_task = THR_TASK_NONE,
-  };
+  expect_nothing (sighting);
+  memset (sighting->last, 0, sizeof sighting->last);
+  sighting->first = G_MAXINT64;
+  sighting->name = THR_STRING_NONE;
+  sighting->priority = THR_PACKED_PRIORITY_UNKNOWN;
+  sighting->is_announced = sighting->is_marked = FALSE;
 }
 
 /* For the key that has just been numbered. */
-G_GNUC_NO_INLINE static guint32
+static guint32
 add_sighting (ThrSightings *self)
 {
+  /* The load has failed, but a few more rows come before that is noticed. */
   if (!thr_assembly_claim_memory (self->assembly, NUMBER_COST)
       || !reserve (self, &self->memory, self->length + 1, sizeof *self->all))
     {
-      guint64 key = self->numbers.keys[self->length];
-
-      thr_numbering_reset (&self->numbers);
-      self->length = thr_numbering_get (&self->numbers, key);
+      thr_numbering_forget_last (&self->numbers);
+      return 0;
     }
 
   self->all = self->memory.data;
-  self->all[self->length].last_fact = THR_FACT_NONE;
+  self->all[self->length] = (ThrSighting){ .last_fact = THR_FACT_NONE, .first_task = THR_TASK_NONE };
   forget_mentions (&self->all[self->length]);
   return self->length++;
 }
 
 static inline guint32
-find (ThrSightings *self, guint64 builder, gint32 pid)
+find (ThrSightings *self, guint32 builder, gint32 pid)
 {
-  guint32 number = thr_numbering_get (&self->numbers, builder << 32 | (guint32) pid);
+  guint32 number = thr_numbering_get (&self->numbers, thr_sighting_make_key (builder, pid));
 
   return G_LIKELY (number < self->length) ? number : add_sighting (self);
 }
@@ -91,7 +99,7 @@ thr_sightings_find_beside (ThrSightings *self, guint32 neighbour, gint32 pid)
 static void
 keep_fact (ThrSightings *self, guint32 number, ThrTaskFact fact)
 {
-  if (thr_sightings_get_pid (self, number) <= 0
+  if (number >= self->length || thr_sightings_get_pid (self, number) <= 0
       || ((self->n_facts + (gsize) 1) * sizeof fact > self->fact_memory.capacity
           && !reserve (self, &self->fact_memory, self->n_facts + 1, sizeof fact)))
     return;
@@ -109,140 +117,150 @@ note (ThrSightings *self, guint32 number, ThrTaskFactKind kind, ThrTime time, gi
 }
 
 /* Between a named mention and the next mention of any kind, the task may have been renamed,
- * so the name holds for sure only at `first` and `last_named`. */
+ * so the name holds for sure only at the first and the last named one. */
 static void
 close_sighting (ThrSightings *self, guint32 number)
 {
   ThrSighting *sighting = &self->all[number];
+  ThrTime last_named = sighting->last[2], last = MAX (sighting->last[0], sighting->last[1]);
   ThrTaskFact fact = thr_task_fact_make (THR_FACT_SEEN, sighting->first, THR_PID_UNKNOWN, sighting->name);
 
   if (sighting->first == G_MAXINT64)
     return;
 
   fact.priority = sighting->priority;
-  if (!sighting->is_announced
-      || (sighting->last_named <= fact.time && fact.priority != THR_PACKED_PRIORITY_UNKNOWN))
+  if (!sighting->is_announced || (last_named <= fact.time && fact.priority != THR_PACKED_PRIORITY_UNKNOWN))
     keep_fact (self, number, fact);
-  if (sighting->last_named > fact.time)
+  if (last_named > fact.time)
     {
-      fact.time = sighting->last_named;
+      fact.time = last_named;
       keep_fact (self, number, fact);
     }
-  if (sighting->last > fact.time)
-    note (self, number, THR_FACT_SEEN, sighting->last, THR_PID_UNKNOWN, THR_STRING_NONE);
+  if (last > fact.time)
+    note (self, number, THR_FACT_SEEN, last, THR_PID_UNKNOWN, THR_STRING_NONE);
   forget_mentions (sighting);
 }
 
-G_GNUC_NO_INLINE static void
-change_name (ThrSightings *self, guint32 number, guint32 name)
-{
-  close_sighting (self, number);
-  self->all[number].name = name;
-}
-
-/* Without branches that the kind of event would mispredict. */
 static inline void
-see (ThrSightings *self, guint32 number, ThrTime time, guint32 name, ThrPackedPriority priority)
+see (ThrSightings *self, guint32 number, ThrTime time, ThrLabel label)
 {
   ThrSighting *sighting = &self->all[number];
-  ThrTime is_named = -(ThrTime) (name != THR_STRING_NONE);
+  guint32 name = thr_label_get_name (label);
 
-  if (G_UNLIKELY ((name ^ sighting->name) & (guint32) is_named))
-    change_name (self, number, name);
+  if (name != THR_STRING_NONE && name != sighting->name)
+    {
+      close_sighting (self, number);
+      sighting->name = name;
+    }
   sighting->first = MIN (sighting->first, time);
-  sighting->last_named = MAX (sighting->last_named, time & is_named);
-  sighting->last = time;
-  sighting->priority = MIN (sighting->priority, priority);
+  sighting->last[thr_label_get_mention_kind (label)] = time;
+  sighting->priority = MIN (sighting->priority, (ThrPackedPriority) label);
 }
 
-/* Begins a sighting with a fact that names the task. */
+static guint16
+get_code (ThrSightings *self, guint32 number)
+{
+  ThrSighting *sighting = &self->all[number];
+
+  if (!sighting->has_code)
+    {
+      sighting->has_code = TRUE;
+      sighting->code = self->n_coded;
+      self->coded[self->n_coded++] = number;
+    }
+  return sighting->code;
+}
+
+void
+thr_sightings_forget_codes (ThrSightings *self)
+{
+  while (self->n_coded > 0)
+    {
+      ThrSighting *sighting = &self->all[self->coded[--self->n_coded]];
+
+      sighting->has_code = FALSE;
+      expect_nothing (sighting);
+    }
+}
+
+/* Begins a sighting with a fact that names the subject. */
 static void
 announce (ThrSightings *self, guint32 number, ThrTaskFactKind kind, const ThrRow *row, gint32 other_pid)
 {
   close_sighting (self, number);
-  note (self, number, kind, row->time, other_pid, row->subject_name);
-  see (self, number, row->time, row->subject_name, THR_PACKED_PRIORITY_UNKNOWN);
+  note (self, number, kind, row->time, other_pid, thr_label_get_name (row->subject_label));
+  see (self, number, row->time, row->subject_label);
   self->all[number].is_announced = TRUE;
-}
-
-static void
-take_hint (ThrSightings *self, const ThrRow *row, guint32 logger)
-{
-  ThrSighting *sighting = &self->all[logger];
-
-  if (sighting->is_hinted && sighting->hinted_name == row->hinted_name
-      && sighting->hinted_tgid == row->hinted_tgid)
-    return;
-
-  sighting->is_hinted = TRUE;
-  sighting->hinted_name = row->hinted_name;
-  sighting->hinted_tgid = row->hinted_tgid;
-  note (self, logger, THR_FACT_HINT, row->time, row->hinted_tgid, row->hinted_name);
 }
 
 /* Whatever may begin or end a life closes the sighting, so that none spans two tasks. */
 static void
-take_fact (ThrSightings *self, const ThrRow *row, guint32 logger, guint32 subject)
+take_fact (ThrSightings *self, const ThrRow *row, ThrTaskFactKind kind, guint32 logger, guint32 subject)
 {
-  ThrTaskFactKind kind = row->flags & THR_ROW_FACT_MASK;
+  see (self, logger, row->time,
+       kind == THR_FACT_RENAMED || kind == THR_FACT_HINT ? THR_LABEL_NONE : row->label);
+  switch (kind)
+    {
 
-  see (self, logger, row->time, kind == THR_FACT_RENAMED ? THR_STRING_NONE : row->name, row->priority);
-  if (kind == THR_FACT_MARKED)
-    {
+    case THR_FACT_HINT:
+      note (self, logger, kind, row->time, row->other_pid, thr_label_get_name (row->label));
+      break;
+    case THR_FACT_MARKED:
       if (!self->all[logger].is_marked)
-        note (self, logger, kind, row->time, (gint32) THR_ROW_OTHER_PID (row), THR_STRING_NONE);
+        note (self, logger, kind, row->time, row->other_pid, THR_STRING_NONE);
       self->all[logger].is_marked = TRUE;
-    }
-  else if (kind == THR_FACT_EXECUTED)
-    note (self, subject, kind, row->time, (gint32) THR_ROW_OTHER_PID (row), THR_STRING_NONE);
-  else if (kind == THR_FACT_FREED)
-    {
-      see (self, subject, row->time, row->subject_name, row->subject_priority);
+      break;
+    case THR_FACT_EXECUTED:
+      note (self, subject, kind, row->time, row->other_pid, THR_STRING_NONE);
+      break;
+    case THR_FACT_FREED:
+      see (self, subject, row->time, row->subject_label);
       close_sighting (self, subject);
       note (self, subject, kind, row->time, THR_PID_UNKNOWN, THR_STRING_NONE);
-    }
-  else if (kind == THR_FACT_RENAMED)
-    {
-      see (self, subject, row->time, THR_ROW_OLD_NAME (row), THR_PACKED_PRIORITY_UNKNOWN);
+      break;
+    case THR_FACT_RENAMED:
+      see (self, subject, row->time, row->old_label);
       announce (self, subject, kind, row, THR_PID_UNKNOWN);
+      break;
+    default:
+      announce (self, subject, kind, row, thr_row_get_logger (row));
     }
-  else
-    announce (self, subject, kind, row, row->pid);
 }
 
 void
-thr_sightings_add (ThrSightings *self, const ThrRow *rows, gsize n_rows, guint32 *loggers, guint32 *subjects)
+thr_sightings_take_row (ThrSightings *self, const ThrRow *row, guint16 *logger_code, guint16 *subject_code)
 {
-  const guint32 *builders = self->assembly->stream_builders;
+  guint32 builder = self->assembly->stream_builders[row->stream];
+  guint32 logger = find (self, builder, row->pid);
+  guint32 subject = find (self, builder, row->subject_pid);
 
-  for (const ThrRow *row = rows; row < rows + n_rows; row++)
+  if (row->flags & THR_ROW_HAS_FACT)
+    take_fact (self, row, row->flags & THR_ROW_FACT_MASK, logger, subject);
+  else
     {
-      gint32 idle = THR_PID_FIRST_IDLE + row->stream;
-      gint32 subject_pid = row->subject_pid | (idle & -(row->subject_pid == 0));
-      guint32 logger = find (self, builders[row->stream], row->pid | (idle & -(row->pid == 0)));
-      guint32 subject = find (self, builders[row->stream], subject_pid - (subject_pid == THR_PID_UNKNOWN));
-
-      G_STATIC_ASSERT (THR_PID_NO_SUBJECT == THR_PID_UNKNOWN - 1);
-
-      if (row->flags & THR_ROW_HAS_FACT)
-        take_fact (self, row, logger, subject);
-      else
-        {
-          see (self, logger, row->time, row->name, row->priority);
-          see (self, subject, row->time, row->subject_name, row->subject_priority);
-        }
-      if (row->flags & THR_ROW_HAS_HINT)
-        take_hint (self, row, logger);
-      *loggers++ = logger;
-      *subjects++ = subject;
+      see (self, logger, row->time, row->label);
+      if (row->flags == 0)
+        self->all[logger].expected[thr_label_get_mention_kind (row->label)] = row->label;
+      see (self, subject, row->time, row->subject_label);
+      if (row->flags == 0)
+        self->all[subject].expected[thr_label_get_mention_kind (row->subject_label)] = row->subject_label;
     }
+  if (row->flags & THR_ROW_IS_NO_ENTRY)
+    return;
+
+  self->all[logger].n_entries++;
+  *logger_code = get_code (self, logger);
+  *subject_code = get_code (self, subject);
 }
 
 void
-thr_sightings_close (ThrSightings *self)
+thr_sightings_rewind (ThrSightings *self)
 {
   for (guint32 number = 0; number < self->length; number++)
-    close_sighting (self, number);
+    {
+      close_sighting (self, number);
+      self->all[number].n_entries = 0;
+    }
 }
 
 /* A process needs its main thread to exist, even if that never appears. */
@@ -272,7 +290,8 @@ thr_sightings_finish (ThrSightings *self)
 
       keep_fact (self, find (self, item->builder, item->pid), item->fact);
     }
-  thr_sightings_close (self);
+  for (guint32 number = 0; number < self->length; number++)
+    close_sighting (self, number);
   for (guint32 number = 0; number < self->length; number++)
     refer_to_main_threads (self, number);
 }

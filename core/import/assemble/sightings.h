@@ -7,25 +7,34 @@
 #include "core/base/storage.h"
 #include "core/import/assemble/builder-private.h"
 
-/* Stand-ins for a pid. */
-#define THR_PID_NO_SUBJECT (-2)
-#define THR_PID_FIRST_IDLE G_MININT32 /* plus a row's `stream` */
-
 #define THR_FACT_NONE G_MAXUINT32
 
-/* What is known of one pid of one source. Until there are tasks, entries hold the numbers of these. */
+/* How much a mention says: nothing, a priority, or a name. */
+#define THR_N_MENTION_KINDS 3
+
+static inline guint
+thr_label_get_mention_kind (ThrLabel label)
+{
+  return (label != THR_LABEL_NONE) + (label < thr_label_make (THR_STRING_NONE, 0));
+}
+
+/* What is known of one pid of one source. Until there are tasks, the tables of blocks hold the numbers of
+ * these. */
 typedef struct
 {
+  /* By the kind of mention. One with the expected label needs only its time noted. */
+  ThrLabel expected[THR_N_MENTION_KINDS];
+  guint32 n_entries; /* that it logged */
+  ThrTime last[THR_N_MENTION_KINDS];
+  guint16 code; /* in the block that is being filled, if it `has_code` */
+  guint8 has_code;
+
   /* The mentions that have not become facts yet. If there are none, `first` is G_MAXINT64. */
-  ThrTime first, last_named, last;
-  guint32 name;
   ThrPackedPriority priority;
   guint8 is_announced; /* a fact has given the name at `first` */
-
-  /* What need not be noted again. */
-  guint8 is_marked, is_hinted;
-  guint32 hinted_name;
-  gint32 hinted_tgid;
+  guint8 is_marked;
+  ThrTime first;
+  guint32 name;
 
   guint32 last_fact; /* which leads to the others */
   ThrTaskId first_task;
@@ -39,6 +48,8 @@ typedef struct
   guint32 length;
   ThrTaskFact *facts;
   guint32 n_facts;
+  guint32 *coded; /* the numbers that have codes, by code */
+  guint32 n_coded;
   ThrRegion memory, fact_memory;
 } ThrSightings;
 
@@ -46,14 +57,42 @@ typedef struct
 void thr_sightings_init (ThrSightings *self, ThrAssembly *assembly);
 void thr_sightings_clear (ThrSightings *self);
 
-/* Gives the numbers of who logged each of @rows, and of its subject. */
+static inline guint64
+thr_sighting_make_key (guint32 builder, gint32 pid)
+{
+  return (guint64) builder << 32 | (guint32) pid;
+}
+
+/* Notes a mention if it says nothing new, and returns its sighting, which has a code. Otherwise it returns
+ * NULL, and the row must be given to thr_sightings_take_row(). It takes a copy of the sightings' members,
+ * which a loop can keep in registers. */
+static inline ThrSighting *
+thr_sightings_see_again (const ThrNumbering *numbers,
+                         ThrSighting *all,
+                         guint64 key,
+                         ThrTime time,
+                         ThrLabel label)
+{
+  gsize kind = thr_label_get_mention_kind (label);
+  gssize number;
+
+  if (!thr_numbering_peek (numbers, key, &number) || G_UNLIKELY (all[number].expected[kind] != label))
+    return NULL;
+  all[number].last[kind] = time;
+  return &all[number];
+}
+
+/* Notes all that a row says. If it is an entry, sets the codes of who logged it and of its subject. */
 void
-thr_sightings_add (ThrSightings *self, const ThrRow *rows, gsize n_rows, guint32 *loggers, guint32 *subjects);
+thr_sightings_take_row (ThrSightings *self, const ThrRow *row, guint16 *logger_code, guint16 *subject_code);
 
-/* Turns what is pending into facts. After that, rows may start from any time again. */
-void thr_sightings_close (ThrSightings *self);
+/* For the next block. */
+void thr_sightings_forget_codes (ThrSightings *self);
 
-/* Closes them, and adds the facts that the builders were given. */
+/* Turns what is pending into facts, and forgets the counts of entries. All rows can then be shown again. */
+void thr_sightings_rewind (ThrSightings *self);
+
+/* Turns what is pending into facts, and adds those that the builders were given. */
 void thr_sightings_finish (ThrSightings *self);
 
 static inline const ThrBuilder *

@@ -29,12 +29,17 @@ struct _ThrStreamWriter
   gpointer producer_data;
   GDestroyNotify free_producer_data;
 
-  /* The rows from `first_row` up to `n_rows` are waiting to be merged. */
-  ThrRegion rows;
+  /* The rows from `first_row` up to `n_rows` are waiting to be merged. Those before may still be in use. */
+  ThrRegion rows, earlier_rows;
   gsize first_row, n_rows;
   gboolean rows_are_unsorted;
-  ThrTime last_time;      /* of the last event added; -1 before the first */
-  gboolean has_lone_hint; /* the last row is only a hint, which the next event may take over */
+  ThrTime last_time; /* of the last event added; -1 before the first */
+
+  /* An event needs no more checks if it is this early or later, and before `to`; and if there are fewer rows
+   * than this. */
+  ThrTime earliest_usual;
+  gsize usual_limit;
+  ThrTime time_offset;
 
   /* For the merge. */
   gsize quota; /* of rows to have waiting */
@@ -42,6 +47,7 @@ struct _ThrStreamWriter
   gsize n_late_rows;
   ThrTime latest_entry_time;
 
+  gint32 marked_pid;  /* who last gave its tgid in a marker, since the last switch */
   GArray *gaps;       /* ThrGap, with -1 for the start or end of the trace */
   guint8 next_detail; /* THR_DETAIL_AFTER_GAP while the last gap is open */
 
@@ -58,8 +64,8 @@ void thr_stream_writer_free (ThrStreamWriter *self);
  * leaves the waiting rows sorted by time. @names is the calling thread's. */
 void thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, ThrNameCache *names);
 
-/* Moves the waiting rows to the front, to make room for more. */
-void thr_stream_writer_compact (ThrStreamWriter *self);
+/* Call it once in a round, before rows are added. It leaves those that the last round took where they are. */
+void thr_stream_writer_turn_over (ThrStreamWriter *self);
 void thr_stream_writer_sort (ThrStreamWriter *self);
 
 void thr_stream_writer_stop_producer (ThrStreamWriter *self);

@@ -6,9 +6,9 @@
 
 /* Names */
 
-#define FIRST_NAME_SLOT_BITS 6
+#define FIRST_NAME_SLOT_BITS 4
 #define MAX_NAME_SLOT_BITS 16
-#define SLOTS_PER_NAME 4
+#define SLOTS_PER_NAME 8
 #define MAX_NAME_PROBES 4
 
 /* A short name as a record has it, with whatever follows its end. */
@@ -85,19 +85,20 @@ slot_has (const NameSlot *slot, NameKey key)
 G_GNUC_NO_INLINE static guint32
 find_name_slowly (ThrNameCache *self, NameKey key)
 {
-  ThrText name = { (const char *) &key, strnlen ((const char *) &key, sizeof key) };
   NameSlot *slot = get_first_slot (self, key);
+  ThrText name;
 
-  if (name.length == sizeof key)
-    return THR_STRING_NONE - 1;
   for (guint i = 1; i < MAX_NAME_PROBES && slot->is_used && !slot_has (slot, key); i++)
     slot++;
   if (slot_has (slot, key))
     return slot->id_plus_one - 1;
 
+  name = (ThrText){ (const char *) &key, strnlen ((const char *) &key, sizeof key) };
+  if (name.length == sizeof key)
+    return THR_STRING_NONE - 1;
   if (++self->n_used > (1u << self->slot_bits) / SLOTS_PER_NAME)
     {
-      name_cache_reset (self, MIN (self->slot_bits + 2, MAX_NAME_SLOT_BITS));
+      name_cache_reset (self, MIN (self->slot_bits + 4, MAX_NAME_SLOT_BITS));
       slot = get_first_slot (self, key);
     }
   *slot = (NameSlot){ key, intern_name (self, name) + 1, TRUE };
@@ -167,35 +168,51 @@ get_text (const ThrRecord *record, ThrKey key)
 SPECIALISED gint64
 get_int (const ThrRecord *record, gboolean is_plain, ThrKey key, gint64 fallback)
 {
-  const ThrField *field = record->type->keys[key];
+  guint offset = record->type->plain_offsets[key];
   gint32 value;
 
-  if (field == NULL)
-    return fallback;
   if (!is_plain)
-    return thr_record_get_int (record, field, fallback);
+    return record->type->keys[key] != NULL ? thr_record_get_int (record, record->type->keys[key], fallback)
+                                           : fallback;
+  if (G_UNLIKELY (offset == THR_NO_OFFSET))
+    return fallback;
 
-  memcpy (&value, record->data + field->offset, sizeof value);
+  memcpy (&value, record->data + offset, sizeof value);
   return value;
 }
 
-SPECIALISED guint32
-get_name (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrKey key)
+SPECIALISED ThrLabel
+get_label (ThrStreamWriter *self,
+           const ThrRecord *record,
+           gboolean is_plain,
+           ThrKey name_key,
+           gint64 priority)
 {
-  const ThrField *field = record->type->keys[key];
+  guint offset = record->type->plain_offsets[name_key];
+  guint32 name = THR_STRING_NONE - 1;
   NameKey plain;
-  guint32 id;
 
-  if (field == NULL)
-    return THR_STRING_NONE;
-  if (is_plain)
+  if (is_plain && G_LIKELY (offset != THR_NO_OFFSET))
     {
-      memcpy (&plain, record->data + field->offset, sizeof plain);
-      id = find_short_name (self->names, plain);
-      if (G_LIKELY (id != THR_STRING_NONE - 1))
-        return id;
+      memcpy (&plain, record->data + offset, sizeof plain);
+      name = find_short_name (self->names, plain);
     }
-  return find_name (self->names, get_text (record, key));
+  if (!is_plain || G_UNLIKELY (name == THR_STRING_NONE - 1))
+    name = find_name (self->names, get_text (record, name_key));
+  return thr_label_make (name, thr_priority_pack (priority));
+}
+
+/* For a row. */
+static inline gint32
+place_pid (const ThrStreamWriter *self, gint32 pid)
+{
+  return pid | ((THR_PID_FIRST_IDLE + self->id) & -(pid == 0));
+}
+
+static inline void
+set_subject (const ThrStreamWriter *self, ThrRow *row, gint32 pid)
+{
+  row->subject_pid = G_LIKELY (pid != THR_PID_UNKNOWN) ? place_pid (self, pid) : THR_PID_NO_SUBJECT;
 }
 
 /* Returns its priority. */
@@ -203,26 +220,69 @@ SPECIALISED gint64
 see_subject (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
   gint64 priority = get_int (record, is_plain, THR_KEY_SUBJECT_PRIORITY, THR_PRIORITY_UNKNOWN);
+  gint32 pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN));
 
-  row->subject_pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN));
-  if (G_UNLIKELY (row->subject_pid == THR_PID_UNKNOWN))
+  if (G_UNLIKELY (pid == THR_PID_UNKNOWN))
     return THR_PRIORITY_UNKNOWN;
 
-  row->subject_name = get_name (self, record, is_plain, THR_KEY_SUBJECT_NAME);
-  row->subject_priority = thr_priority_pack (priority);
+  set_subject (self, row, pid);
+  row->subject_label = get_label (self, record, is_plain, THR_KEY_SUBJECT_NAME, priority);
   return priority;
 }
 
-static inline void
-start_row (const ThrStreamWriter *self, ThrRow *row, ThrTime time, gint32 pid, guint8 flags)
+static inline ThrRow *
+start_row (ThrStreamWriter *self, ThrTime time, gint32 pid, guint8 flags)
 {
+  ThrRow *row = (ThrRow *) self->rows.data + self->n_rows++;
+
   row->time = time;
-  row->pid = pid;
-  row->subject_pid = THR_PID_UNKNOWN;
-  row->name = row->subject_name = THR_STRING_NONE;
+  row->pid = place_pid (self, pid);
+  row->subject_pid = THR_PID_NO_SUBJECT;
+  row->label = row->subject_label = THR_LABEL_NONE;
+  row->kind_key = 0;
   row->stream = self->id;
   row->flags = flags;
-  row->priority = row->subject_priority = THR_PACKED_PRIORITY_UNKNOWN;
+  return row;
+}
+
+/* What was last hinted of a pid. */
+typedef struct
+{
+  guint32 name;
+  gint32 tgid;
+} Hint;
+
+#define NO_HINT ((Hint){ THR_STRING_NONE - 1 })
+
+/* In bytes, with its number, in tables that may be about to double. */
+#define HINT_COST 128
+
+/* NULL if there is no room. */
+static Hint *
+find_hint (ThrBuilder *builder, gint32 pid)
+{
+  guint32 number = thr_numbering_get (&builder->hinted_pids, (guint32) pid);
+
+  if (G_LIKELY (number < builder->hints->len))
+    return &g_array_index (builder->hints, Hint, number);
+
+  if (!thr_builder_claim_memory (builder, HINT_COST))
+    {
+      thr_numbering_forget_last (&builder->hinted_pids);
+      return NULL;
+    }
+  g_array_append_vals (builder->hints, &NO_HINT, 1);
+  return &g_array_index (builder->hints, Hint, number);
+}
+
+/* The next task to have the pid needs a hint of its own. */
+static void
+forget_hint (const ThrStreamWriter *self, gint32 pid)
+{
+  Hint *hint = self->produce == NULL && self->builder->hints != NULL ? find_hint (self->builder, pid) : NULL;
+
+  if (hint != NULL)
+    *hint = NO_HINT;
 }
 
 static inline gboolean
@@ -244,7 +304,7 @@ read_subject (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
   see_subject (self, record, is_plain_record (record), row);
 }
 
-static ThrLeaveState
+SPECIALISED ThrLeaveState
 get_leave_state (ThrStreamWriter *self, const ThrRecord *record)
 {
   const ThrField *field = record->type->keys[THR_KEY_DETAIL];
@@ -262,19 +322,17 @@ get_leave_state (ThrStreamWriter *self, const ThrRecord *record)
 SPECIALISED void
 read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plain, ThrRow *row)
 {
-  gint32 pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_OWN_PID, row->pid));
+  gint32 pid = thr_pid_from_integer (get_int (record, is_plain, THR_KEY_OWN_PID, thr_row_get_logger (row)));
   gint64 priority = get_int (record, is_plain, THR_KEY_OWN_PRIORITY, THR_PRIORITY_UNKNOWN);
   gint64 next_priority = see_subject (self, record, is_plain, row);
   ThrRow *mention = row;
 
   /* perf does not say who logged the last switch of a task that has exited. */
   if (G_UNLIKELY (row->pid == THR_PID_UNKNOWN))
-    row->pid = pid;
-  else if (G_UNLIKELY (row->pid != pid))
-    start_row (self, mention = (ThrRow *) self->rows.data + self->n_rows++, row->time, pid,
-               THR_ROW_IS_NO_ENTRY);
-  mention->name = get_name (self, record, is_plain, THR_KEY_OWN_NAME);
-  mention->priority = thr_priority_pack (priority);
+    row->pid = place_pid (self, pid);
+  else if (G_UNLIKELY (row->pid != place_pid (self, pid)))
+    mention = start_row (self, row->time, pid, THR_ROW_IS_NO_ENTRY);
+  mention->label = get_label (self, record, is_plain, THR_KEY_OWN_NAME, priority);
 
   /* A deadline task has the priority -1, and the stopper threads, which outrank it, have 0. */
   row->detail |= flag_if_normal (priority) | (priority < 0 ? THR_DETAIL_FROM_DEADLINE : 0)
@@ -282,15 +340,22 @@ read_switch_as (ThrStreamWriter *self, const ThrRecord *record, gboolean is_plai
                  | (next_priority <= 0 ? THR_DETAIL_TO_TOP_PRIORITY : 0);
 }
 
+G_GNUC_NO_INLINE static void
+read_any_switch (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
+{
+  read_switch_as (self, record, FALSE, row);
+}
+
 static void
 read_switch (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
+  row->detail |= get_leave_state (self, record);
+  self->has_switches = TRUE;
+  self->marked_pid = THR_PID_NO_SUBJECT;
   if (is_plain_record (record))
     read_switch_as (self, record, TRUE, row);
   else
-    read_switch_as (self, record, FALSE, row);
-  row->detail |= get_leave_state (self, record);
-  self->has_switches = TRUE;
+    read_any_switch (self, record, row);
 }
 
 SPECIALISED void
@@ -321,10 +386,12 @@ read_wake (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
   row->detail |= thr_record_get_context (record);
 }
 
+/* Its beginning or its end. */
 static void
-note_birth (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row, ThrTaskFactKind kind)
+note_life (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row, ThrTaskFactKind kind)
 {
   read_subject (self, record, row);
+  forget_hint (self, row->subject_pid);
   row->flags |= THR_ROW_HAS_FACT | kind;
 }
 
@@ -333,39 +400,40 @@ read_new_task (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   gint64 flags = thr_record_get_int (record, record->type->keys[THR_KEY_DETAIL], 0);
 
-  note_birth (self, record, row, flags & CLONE_THREAD_FLAG ? THR_FACT_NEW_THREAD : THR_FACT_NEW_PROCESS);
+  note_life (self, record, row, flags & CLONE_THREAD_FLAG ? THR_FACT_NEW_THREAD : THR_FACT_NEW_PROCESS);
 }
 
 static void
 read_fork (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  row->name = get_name (self, record, is_plain_record (record), THR_KEY_OWN_NAME);
-  note_birth (self, record, row, THR_FACT_FORKED);
+  row->label = get_label (self, record, is_plain_record (record), THR_KEY_OWN_NAME, THR_PRIORITY_UNKNOWN);
+  note_life (self, record, row, THR_FACT_FORKED);
 }
 
 static void
 read_rename (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
   /* Some kernels leave the pid out, as a task mostly renames itself. */
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  row->subject_name = get_name (self, record, is_plain_record (record), THR_KEY_SUBJECT_NAME);
-  THR_ROW_OLD_NAME (row) = get_name (self, record, FALSE, THR_KEY_DETAIL);
+  set_subject (self, row, get_pid (record, THR_KEY_SUBJECT_PID, thr_row_get_logger (row)));
+  row->subject_label =
+      get_label (self, record, is_plain_record (record), THR_KEY_SUBJECT_NAME, THR_PRIORITY_UNKNOWN);
+  row->old_label = thr_label_make (find_name (self->names, get_text (record, THR_KEY_DETAIL)),
+                                   THR_PACKED_PRIORITY_UNKNOWN);
   row->flags |= THR_ROW_HAS_FACT | THR_FACT_RENAMED;
 }
 
 static void
 read_exec (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  row->subject_pid = get_pid (record, THR_KEY_SUBJECT_PID, row->pid);
-  THR_ROW_OTHER_PID (row) = get_pid (record, THR_KEY_DETAIL, THR_PID_UNKNOWN);
+  set_subject (self, row, get_pid (record, THR_KEY_SUBJECT_PID, thr_row_get_logger (row)));
+  row->other_pid = get_pid (record, THR_KEY_DETAIL, THR_PID_UNKNOWN);
   row->flags |= THR_ROW_HAS_FACT | THR_FACT_EXECUTED;
 }
 
 static void
 read_free (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
 {
-  read_subject (self, record, row);
-  row->flags |= THR_ROW_HAS_FACT | THR_FACT_FREED;
+  note_life (self, record, row, THR_FACT_FREED);
 }
 
 static ThrTypeId
@@ -409,12 +477,13 @@ read_print (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row)
   row->detail |= THR_DETAIL_MARKER;
   text = get_text (record, THR_KEY_DETAIL);
   tgid = parse_atrace_tgid (text);
-  if (tgid > 0)
+  if (tgid > 0 && row->pid != self->marked_pid)
     {
-      THR_ROW_OTHER_PID (row) = tgid;
+      self->marked_pid = row->pid;
+      row->other_pid = tgid;
       row->flags |= THR_ROW_HAS_FACT | THR_FACT_MARKED;
     }
-  else if (thr_marker_split (text, &name, &fields))
+  else if (tgid == 0 && thr_marker_split (text, &name, &fields))
     row->type = find_marker_type (self, record->type, name);
 }
 
@@ -436,8 +505,10 @@ thr_stream_writer_new (ThrBuilder *builder, const char *buffer_name, guint32 cpu
   self->buffer_name = buffer_name;
   self->cpu_number = cpu_number;
   self->from = builder->assembly->from;
-  self->to = builder->assembly->to;
+  self->to = MIN (builder->assembly->to, THR_TIME_MAX + 1);
   self->last_time = -1;
+  self->time_offset = builder->time_offset;
+  self->marked_pid = THR_PID_NO_SUBJECT;
   self->gaps = g_array_new (FALSE, FALSE, sizeof (ThrGap));
   self->names = builder->names;
   return self;
@@ -448,6 +519,7 @@ thr_stream_writer_free (ThrStreamWriter *self)
 {
   thr_stream_writer_stop_producer (self);
   thr_region_clear (&self->late_rows);
+  thr_region_clear (&self->earlier_rows);
   thr_region_clear (&self->rows);
   g_array_unref (self->gaps);
   g_aligned_free (self);
@@ -478,7 +550,7 @@ grow_rows (ThrStreamWriter *self)
   GError *error = NULL;
 
   /* A large region looks after itself. */
-  if (!thr_builder_claim_memory (self->builder, MIN (self->rows.capacity / 2, MAX_CLAIM)))
+  if (!thr_builder_claim_memory (self->builder, MIN (self->rows.capacity, MAX_CLAIM)))
     return FALSE;
   if (thr_region_reserve (&self->rows, (self->n_rows + MAX_ROWS_PER_EVENT) * sizeof (ThrRow), &error))
     return TRUE;
@@ -488,35 +560,19 @@ grow_rows (ThrStreamWriter *self)
 }
 
 /* NULL if there is no room, or if @time is too late to matter. */
-static inline ThrRow *
+static ThrRow *
 add_row (ThrStreamWriter *self, ThrTime time, gint32 pid, guint8 flags)
 {
-  ThrRow *row;
-
-  if (G_UNLIKELY (time - THR_LOOK_AHEAD >= self->to)
-      || (G_UNLIKELY ((self->n_rows + MAX_ROWS_PER_EVENT) * sizeof *row > self->rows.capacity)
-          && !grow_rows (self)))
+  if (time - THR_LOOK_AHEAD >= self->to
+      || ((self->n_rows + MAX_ROWS_PER_EVENT) * sizeof (ThrRow) > self->rows.capacity && !grow_rows (self)))
     return NULL;
 
-  row = (ThrRow *) self->rows.data + self->n_rows;
-  if (G_UNLIKELY (self->n_rows > self->first_row && time < row[-1].time))
-    self->rows_are_unsorted = TRUE;
-  self->n_rows++;
-  start_row (self, row, time, pid, flags);
-  return row;
-}
-
-/* The last row, if it is a hint that came with this event. */
-static ThrRow *
-take_lone_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, guint8 flags)
-{
-  ThrRow *row = (ThrRow *) self->rows.data + self->n_rows - 1;
-
-  self->has_lone_hint = FALSE;
-  if (row->time != time || row->pid != pid)
-    return NULL;
-  row->flags = THR_ROW_HAS_HINT | flags;
-  return row;
+  self->rows_are_unsorted |=
+      self->n_rows > self->first_row && time < ((ThrRow *) self->rows.data)[self->n_rows - 1].time;
+  self->earliest_usual = MAX (time, self->from);
+  self->usual_limit =
+      self->next_detail == 0 ? self->rows.capacity / sizeof (ThrRow) - (MAX_ROWS_PER_EVENT - 1) : 0;
+  return start_row (self, time, pid, flags);
 }
 
 static void
@@ -529,34 +585,51 @@ close_gap (ThrStreamWriter *self, ThrTime time)
   self->next_detail = 0;
 }
 
-void
-thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint32 pid, guint64 locator)
+static inline void
+complete_row (ThrStreamWriter *self, const ThrRecord *record, ThrRow *row, guint64 locator)
 {
   const ThrEventType *type = record->type;
-  guint8 detail = self->next_detail;
-  ThrRow *row = NULL;
-  guint8 flags;
-  ThrTime time;
 
-  if (G_UNLIKELY (!thr_builder_shift_time (self->builder, record->time, &time)))
+  row->locator = locator;
+  row->type = type->id;
+  if (type->role != THR_ROLE_NONE)
+    role_readers[type->role](self, record, row);
+}
+
+G_GNUC_NO_INLINE static void
+add_unusual_event (ThrStreamWriter *self, const ThrRecord *record, gint32 pid, guint64 locator)
+{
+  guint8 detail = self->next_detail;
+  ThrTime time;
+  ThrRow *row;
+
+  if (!thr_builder_shift_time (self->builder, record->time, &time))
     self->n_times_out_of_range++;
-  if (G_UNLIKELY (detail != 0))
+  if (detail != 0)
     close_gap (self, time);
   self->last_time = time;
 
   /* Even what is outside the range tells who the tasks are. */
-  flags = G_LIKELY (time >= self->from && time < self->to) ? 0 : THR_ROW_IS_NO_ENTRY;
-  pid = MAX (pid, THR_PID_UNKNOWN);
-  if (self->has_lone_hint)
-    row = take_lone_hint (self, time, pid, flags);
-  if (row == NULL && (row = add_row (self, time, pid, flags)) == NULL)
+  row = add_row (self, time, pid, time >= self->from && time < self->to ? 0 : THR_ROW_IS_NO_ENTRY);
+  if (row == NULL)
     return;
-
-  row->locator = locator;
-  row->type = type->id;
   row->detail = detail;
-  if (type->role != THR_ROLE_NONE)
-    role_readers[type->role](self, record, row);
+  complete_row (self, record, row, locator);
+}
+
+void
+thr_stream_writer_add (ThrStreamWriter *self, const ThrRecord *record, gint32 pid, guint64 locator)
+{
+  ThrTime time = (ThrTime) ((guint64) record->time + self->time_offset);
+
+  if (G_LIKELY (time >= self->earliest_usual && time < self->to && self->n_rows < self->usual_limit
+                && pid >= THR_PID_UNKNOWN))
+    {
+      self->last_time = self->earliest_usual = time;
+      complete_row (self, record, start_row (self, time, pid, 0), locator);
+    }
+  else
+    add_unusual_event (self, record, MAX (pid, THR_PID_UNKNOWN), locator);
 }
 
 void
@@ -571,6 +644,7 @@ thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost)
   if (self->next_detail == 0)
     g_array_append_val (self->gaps, gap);
   self->next_detail = THR_DETAIL_AFTER_GAP;
+  self->usual_limit = 0;
 
   open_gap = &g_array_index (self->gaps, ThrGap, self->gaps->len - 1);
   open_gap->n_lost += MIN (n_lost, G_MAXINT64 - open_gap->n_lost);
@@ -579,16 +653,28 @@ thr_stream_writer_add_gap (ThrStreamWriter *self, guint64 n_lost)
 void
 thr_stream_writer_add_task_hint (ThrStreamWriter *self, ThrTime time, gint32 pid, gint32 tgid, ThrText name)
 {
+  ThrBuilder *builder = self->builder;
+  Hint hint = { find_name (self->names, name), thr_pid_from_integer (tgid) }, *last;
   ThrRow *row;
 
-  thr_builder_shift_time (self->builder, time, &time);
-  row = add_row (self, time, thr_pid_from_integer (pid), THR_ROW_HAS_HINT | THR_ROW_IS_NO_ENTRY);
-  self->has_lone_hint = row != NULL;
+  if (G_UNLIKELY (builder->hints == NULL))
+    {
+      builder->hints = g_array_new (FALSE, FALSE, sizeof hint);
+      thr_numbering_init (&builder->hinted_pids);
+    }
+  last = find_hint (builder, pid);
+  if (last == NULL || G_LIKELY (last->name == hint.name && last->tgid == hint.tgid))
+    return;
+
+  thr_builder_shift_time (builder, time, &time);
+  row = add_row (self, time, thr_pid_from_integer (pid),
+                 THR_ROW_HAS_FACT | THR_FACT_HINT | THR_ROW_IS_NO_ENTRY);
   if (row == NULL)
     return;
 
-  row->hinted_name = find_name (self->names, name);
-  row->hinted_tgid = thr_pid_from_integer (tgid);
+  *last = hint;
+  row->label = thr_label_make (hint.name, THR_PACKED_PRIORITY_UNKNOWN);
+  row->other_pid = hint.tgid;
 }
 
 static int
@@ -598,17 +684,25 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 void
-thr_stream_writer_compact (ThrStreamWriter *self)
+thr_stream_writer_turn_over (ThrStreamWriter *self)
 {
-  ThrRow *rows = self->rows.data;
+  ThrRegion taken = self->rows;
+  gsize n_waiting = self->n_rows - self->first_row;
+  GError *error = NULL;
 
-  /* Each row is moved about once. */
-  if (self->first_row == 0 || self->first_row < (self->n_rows - self->first_row) / 2)
+  if (self->first_row == 0)
     return;
+  if (!thr_region_reserve (&self->earlier_rows, n_waiting * sizeof (ThrRow), &error))
+    {
+      thr_assembly_stop (self->builder->assembly, self->builder, error);
+      return;
+    }
 
-  self->n_rows -= self->first_row;
-  memmove (rows, rows + self->first_row, self->n_rows * sizeof *rows);
-  self->first_row = 0;
+  self->rows = self->earlier_rows;
+  self->earlier_rows = taken;
+  memcpy (self->rows.data, (ThrRow *) taken.data + self->first_row, n_waiting * sizeof (ThrRow));
+  self->first_row = self->usual_limit = 0;
+  self->n_rows = n_waiting;
 }
 
 void
@@ -620,18 +714,20 @@ thr_stream_writer_sort (ThrStreamWriter *self)
   if (self->rows_are_unsorted && thr_builder_claim_memory (self->builder, n_waiting * sizeof (ThrRow)))
     thr_sort_stable ((ThrRow *) self->rows.data + self->first_row, n_waiting, sizeof (ThrRow), compare_rows,
                      NULL);
-  self->rows_are_unsorted = self->has_lone_hint = FALSE;
+  /* The last row may be another now. */
+  self->usual_limit = 0;
+  self->rows_are_unsorted = FALSE;
 }
 
 void
 thr_stream_writer_fill (ThrStreamWriter *self, gsize n_wanted, ThrNameCache *names)
 {
   GCancellable *cancellable = self->builder->assembly->cancellable;
-  ThrTime end = MIN (self->to, THR_TIME_MAX) + THR_LOOK_AHEAD;
+  ThrTime end = self->to + THR_LOOK_AHEAD;
 
   self->names = names;
   if (self->n_rows - self->first_row < n_wanted)
-    thr_stream_writer_compact (self);
+    thr_stream_writer_turn_over (self);
 
   for (guint n_calls_past_end = 0; self->produce != NULL && self->n_rows - self->first_row < n_wanted
                                    && !g_cancellable_is_cancelled (cancellable);)

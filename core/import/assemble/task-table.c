@@ -538,47 +538,91 @@ resolve_links (const Table *self)
 
 typedef struct
 {
-  guint32 counts[THR_MAX_CODES];
-  ThrTaskId tasks[THR_BLOCK_LENGTH], subjects[THR_BLOCK_LENGTH];
-  ThrCoder coder;
-  guint32 *task_counts;
-} Worker;
-
-typedef struct
-{
   ThrTrace *trace;
   ThrTaskId *first_tasks; /* by the number of a sighting */
-  guint8 *is_reused;      /* likewise */
-  Worker **workers;
+  guint8 *is_reused;      /* likewise: several tasks had its pid */
   ThrStore store;
 } Assignment;
 
-static void
-split_lives (const Assignment *self, gsize index, Worker *worker)
+static gboolean
+shares_pid (const ThrTrace *trace, ThrTaskId id)
 {
-  ThrEntries *entries = &self->trace->entries;
-  ThrTaskId *lives = entries->tables[index].tasks;
-  ThrEntryBlock block = thr_entries_get_block (entries, index);
+  const ThrTask *task = &trace->tasks[id];
 
-  for (guint i = 0; i < block.length; i++)
-    {
-      ThrTime time = thr_entries_get_time (entries, block.first + i);
+  return task->pid > 0
+         && ((id > 0 && task[-1].pid == task->pid && task[-1].source == task->source)
+             || find_life (trace, id, THR_TIME_MAX) != id);
+}
 
-      worker->tasks[i] = lives[block.task[i]] = find_life (self->trace, lives[block.task[i]], time);
-      worker->subjects[i] = lives[block.subject[i]] = find_life (self->trace, lives[block.subject[i]], time);
-    }
-  thr_entries_put_tasks (entries, index, worker->tasks, worker->subjects, block.length, &worker->coder);
+/* For each code of a block. */
+typedef struct
+{
+  guint8 changes_hands[THR_MAX_CODES];
+  guint8 is_used[THR_MAX_CODES];
+  guint16 successors[THR_MAX_CODES]; /* the code of the task that has its pid by now */
+  ThrTaskId tasks[THR_MAX_CODES];
+  guint32 n_tasks;
+} Split;
+
+static guint16
+find_successor (const ThrTrace *trace, Split *split, guint16 code, ThrEntryId entry)
+{
+  guint16 successor = split->is_used[code] ? split->successors[code] : code;
+  ThrTaskId task = find_life (trace, split->tasks[successor], thr_trace_get_entry_time (trace, entry));
+
+  if (split->is_used[code] && task != split->tasks[successor])
+    successor = split->n_tasks++;
+  split->is_used[code] = TRUE;
+  split->tasks[successor] = task;
+  return split->successors[code] = successor;
 }
 
 static void
-count_entries (ThrEntryBlock block, Worker *worker)
+split_lives (Assignment *self, gsize index, ThrTime end)
 {
-  memset (worker->counts, 0, block.n_tasks * sizeof *worker->counts);
-  for (guint i = 0; i < block.length; i++)
-    worker->counts[block.task[i]]++;
+  const ThrEntries *entries = &self->trace->entries;
+  ThrEntryBlock block = thr_entries_get_block (entries, index);
+  guint16 *task_codes = entries->task + block.first, *subject_codes = entries->subject + block.first;
+  g_autofree Split *split = g_new (Split, 1);
+  ThrTaskId *tasks;
+
   for (guint code = 0; code < block.n_tasks; code++)
-    if (block.tasks[code] != THR_TASK_NONE)
-      worker->task_counts[block.tasks[code]] += worker->counts[code];
+    {
+      split->tasks[code] = block.tasks[code];
+      split->changes_hands[code] = find_life (self->trace, block.tasks[code], end) != block.tasks[code];
+      split->is_used[code] = FALSE;
+    }
+  split->n_tasks = block.n_tasks;
+
+  for (gsize i = 0; i < block.length; i++)
+    {
+      if (split->changes_hands[task_codes[i]])
+        task_codes[i] = find_successor (self->trace, split, task_codes[i], block.first + i);
+      if (split->changes_hands[subject_codes[i]])
+        subject_codes[i] = find_successor (self->trace, split, subject_codes[i], block.first + i);
+    }
+
+  tasks = thr_store_resize (&self->store, entries->tables[index].tasks, block.n_tasks * sizeof *tasks,
+                            split->n_tasks * sizeof *tasks);
+  if (tasks == NULL)
+    return;
+  entries->tables[index].tasks = memcpy (tasks, split->tasks, split->n_tasks * sizeof *tasks);
+  entries->tables[index].n_tasks = split->n_tasks;
+}
+
+/* The sighting of a pid that was used again has only the sum. */
+static void
+count_entries_by_life (const Assignment *self, ThrEntryBlock block)
+{
+  g_autofree guint32 *counts = g_new0 (guint32, (gsize) 4 * block.n_tasks);
+  ThrTask *tasks = self->trace->tasks;
+
+  /* In four sets, as adding to one counter over and over is slow. */
+  for (gsize i = 0; i < block.length; i++)
+    counts[(gsize) 4 * block.task[i] + i % 4]++;
+  for (gsize i = 0; i < (gsize) 4 * block.n_tasks; i++)
+    if (counts[i] > 0 && shares_pid (self->trace, block.tasks[i / 4]))
+      g_atomic_int_add (&tasks[block.tasks[i / 4]].n_entries, counts[i]);
 }
 
 static void
@@ -590,15 +634,7 @@ assign_block (gsize index, guint worker, gpointer data)
   ThrTime start = thr_entries_get_time (entries, block.first);
   ThrTime end = thr_entries_get_time (entries, block.first + block.length - 1);
   ThrTaskId *tasks = entries->tables[index].tasks;
-  gboolean changes_hands = FALSE;
-
-  if (self->workers[worker] == NULL)
-    {
-      self->workers[worker] = g_new (Worker, 1);
-      self->workers[worker]->task_counts = g_new0 (guint32, self->trace->n_tasks);
-      self->workers[worker]->coder.store = &self->store;
-      thr_numbering_init (&self->workers[worker]->coder.codes);
-    }
+  gboolean has_reused = FALSE, changes_hands = FALSE;
 
   for (guint code = 0; code < block.n_tasks; code++)
     {
@@ -607,43 +643,36 @@ assign_block (gsize index, guint worker, gpointer data)
       tasks[code] = self->first_tasks[number];
       if (!self->is_reused[number])
         continue;
+      has_reused = TRUE;
       tasks[code] = find_life (self->trace, tasks[code], start);
       changes_hands |= find_life (self->trace, tasks[code], end) != tasks[code];
     }
   if (changes_hands)
-    split_lives (self, index, self->workers[worker]);
-  count_entries (thr_entries_get_block (entries, index), self->workers[worker]);
+    split_lives (self, index, end);
+  if (has_reused && thr_store_check (&self->store, NULL))
+    count_entries_by_life (self, thr_entries_get_block (entries, index));
 }
 
 static gboolean
 assign_tasks (const ThrSightings *sightings, GError **error)
 {
   ThrTrace *trace = sightings->assembly->trace;
-  guint n_workers = thr_parallel_count_workers ();
   g_autofree ThrTaskId *first_tasks = g_new (ThrTaskId, sightings->length);
   g_autofree guint8 *is_reused = g_new (guint8, sightings->length);
-  g_autofree Worker **workers = g_new0 (Worker *, n_workers);
-  Assignment self = { trace, first_tasks, is_reused, workers };
+  Assignment self = { trace, first_tasks, is_reused };
   gboolean is_done;
 
   for (guint32 number = 0; number < sightings->length; number++)
     {
-      first_tasks[number] = sightings->all[number].first_task;
-      is_reused[number] = find_life (trace, first_tasks[number], THR_TIME_MAX) != first_tasks[number];
+      ThrTaskId task = first_tasks[number] = sightings->all[number].first_task;
+
+      is_reused[number] = task != THR_TASK_NONE && shares_pid (trace, task);
+      if (task != THR_TASK_NONE && !is_reused[number])
+        trace->tasks[task].n_entries += sightings->all[number].n_entries;
     }
   is_done = thr_parallel_for (thr_entries_count_blocks (&trace->entries), assign_block, &self,
                               sightings->assembly->cancellable, error)
             && thr_store_check (&self.store, error);
-
-  for (guint i = 0; i < n_workers; i++)
-    if (workers[i] != NULL)
-      {
-        for (ThrTaskId task = 0; task < trace->n_tasks; task++)
-          trace->tasks[task].n_entries += workers[i]->task_counts[task];
-        thr_numbering_clear (&workers[i]->coder.codes);
-        g_free (workers[i]->task_counts);
-        g_free (workers[i]);
-      }
   thr_store_clear (&self.store);
   return is_done;
 }

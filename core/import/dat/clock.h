@@ -37,11 +37,17 @@ const char *thr_dat_clock_choose_for_writing (const ThrDatClock *self, guint32 *
 /* Applies TIME_SHIFT, then the multiplier. */
 guint64 thr_dat_clock_scale (const ThrDatClock *self, guint32 cpu, guint64 stamp);
 
+static inline gboolean
+thr_dat_clock_is_scaled (const ThrDatClock *self)
+{
+  return self->shifts != NULL || self->multiplier != 0;
+}
+
 /* With a damaged stamp or option, the result may be outside 0 ... THR_TIME_MAX. */
 static inline ThrTime
 thr_dat_clock_convert (const ThrDatClock *self, guint32 cpu, guint64 stamp)
 {
-  if (G_UNLIKELY (self->shifts != NULL || self->multiplier != 0))
+  if (thr_dat_clock_is_scaled (self))
     stamp = thr_dat_clock_scale (self, cpu, stamp);
   return (ThrTime) (stamp + self->offset);
 }

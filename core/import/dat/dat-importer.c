@@ -340,9 +340,11 @@ add_type (Load *self, guint kernel_id, GError **error)
   return type;
 }
 
-/* @bytes are the page at @offset in the file, or in the chunk there. @locator is that of their start. */
-static gboolean
+/* @bytes are the page at @offset in the file, or in the chunk there. @locator is that of their start. It is
+ * compiled twice: for the usual pages, which are little-endian and count nanoseconds, and for any. */
+G_ALWAYS_INLINE static inline gboolean
 add_page (Producer *self,
+          gboolean is_usual,
           ThrStreamWriter *stream,
           const guint8 *bytes,
           guint64 offset,
@@ -351,7 +353,7 @@ add_page (Producer *self,
 {
   ThrDatPage page = thr_dat_page_open (&self->feed.buffer->page_format, bytes);
   const ThrEventType **types = self->load->source->types;
-  const ThrDatClock clock = self->clock;
+  const guint64 offset_of_clock = self->clock.offset;
   const guint32 cpu = self->feed.cpu->number;
   ThrRecord record = { 0 };
   guint n_events = 0;
@@ -365,6 +367,7 @@ add_page (Producer *self,
       self->page_time = page.time;
     }
 
+  page.big_endian = !is_usual && page.big_endian;
   for (; thr_dat_page_next (&page, &event); n_events++)
     {
       guint kernel_id = thr_dat_event_get_kernel_id (&event, page.big_endian);
@@ -373,7 +376,8 @@ add_page (Producer *self,
       if (G_UNLIKELY (record.type == NULL) && (record.type = add_type (self->load, kernel_id, error)) == NULL)
         return FALSE;
 
-      record.time = thr_dat_clock_convert (&clock, cpu, page.time);
+      record.time = is_usual ? (ThrTime) (page.time + offset_of_clock)
+                             : thr_dat_clock_convert (&self->clock, cpu, page.time);
       if (G_UNLIKELY (record.time < 0 || record.time > THR_TIME_MAX))
         {
           record.time = CLAMP (record.time, 0, THR_TIME_MAX);
@@ -395,10 +399,11 @@ add_page (Producer *self,
   return TRUE;
 }
 
-static gboolean
+G_GNUC_NO_INLINE static gboolean
 add_block (Producer *self, ThrStreamWriter *stream, const ThrDatBlock *block, GError **error)
 {
   const ThrDatBuffer *buffer = self->feed.buffer;
+  gboolean is_usual = !buffer->page_format.big_endian && !thr_dat_clock_is_scaled (&self->clock);
   guint64 first =
       buffer->is_compressed ? self->feed.n_unpacked - block->size : block->offset - self->feed.cpu->offset;
 
@@ -409,7 +414,8 @@ add_block (Producer *self, ThrStreamWriter *stream, const ThrDatBlock *block, GE
     {
       guint64 offset = block->offset + (buffer->is_compressed ? 0 : start);
 
-      if (!add_page (self, stream, block->data + start, offset, (first + start) / 4, error))
+      if (is_usual ? !add_page (self, TRUE, stream, block->data + start, offset, (first + start) / 4, error)
+                   : !add_page (self, FALSE, stream, block->data + start, offset, (first + start) / 4, error))
         return FALSE;
     }
   return TRUE;

@@ -67,7 +67,7 @@ thr_dat_entry_get_delta (guint32 word, gboolean big_endian)
 }
 
 /* Decodes the entry at @entry, if it is an event and lies within @room bytes. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 thr_dat_event_decode (ThrDatEvent *self, const guint8 *entry, gsize room, gboolean big_endian)
 {
   guint64 header_size = 4;
@@ -116,7 +116,7 @@ thr_dat_stamp_widen (guint64 stamp, guint64 previous)
 }
 
 /* Moves past an entry that is padding or a time. FALSE if the next is no such thing. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 thr_dat_page_skip_entry (ThrDatPage *self)
 {
   gsize room = self->end - self->next;
@@ -155,7 +155,7 @@ thr_dat_page_skip_entry (ThrDatPage *self)
 }
 
 /* Moves to the next event, and sets `time` to its own. FALSE at the end, or at damage. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 thr_dat_page_next (ThrDatPage *self, ThrDatEvent *event)
 {
   while (G_UNLIKELY (!thr_dat_event_decode (event, self->next, self->end - self->next, self->big_endian)))
