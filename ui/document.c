@@ -14,7 +14,7 @@ struct _ThrDocument
   GPtrArray *history; /* ThrFilter, oldest first; never empty */
   guint position;     /* of the present filter in `history` */
   ThrVisibility *visibility;
-  ThrJob *applying;
+  ThrJob *applying, *completing;
 
   ThrTracks *tracks;
   GError *tracks_error;
@@ -39,6 +39,7 @@ enum
   TRACE_CHANGED,
   FILTER_CHANGED,
   VISIBILITY_CHANGED,
+  USAGE_COMPLETED,
   APPLY_FAILED,
   TRACKS_READY,
   TRACKS_FAILED,
@@ -102,6 +103,36 @@ apply_filter_to_tracks (ThrDocument *self)
     apply_filter (self);
 }
 
+static gboolean
+complete_usage (gpointer data, ThrJob *job, GError **error)
+{
+  return thr_cpu_usage_complete (((Work *) data)->visibility->cpu_usage, thr_job_get_cancellable (job),
+                                 error);
+}
+
+static void
+on_completed (gpointer self, gpointer data, const GError *error)
+{
+  if (error != NULL)
+    g_signal_emit (self, signals[APPLY_FAILED], 0, error->message);
+  else
+    g_signal_emit (self, signals[USAGE_COMPLETED], 0);
+}
+
+static void
+start_completing (ThrDocument *self)
+{
+  static const ThrJobClass class = { complete_usage, on_completed, work_free_later };
+  Work *work;
+
+  if (!thr_cpu_usage_is_draft (self->visibility->cpu_usage))
+    return;
+
+  work = work_new (self, NULL);
+  work->visibility = thr_visibility_ref (self->visibility);
+  thr_job_start (&self->completing, self, &class, work);
+}
+
 static void
 on_applied (gpointer owner, gpointer data, const GError *error)
 {
@@ -119,12 +150,13 @@ on_applied (gpointer owner, gpointer data, const GError *error)
       g_autoptr (ThrVisibility) old = self->visibility;
 
       self->visibility = g_steal_pointer (&work->visibility);
+      start_completing (self);
       apply_filter_to_tracks (self);
       g_signal_emit (self, signals[VISIBILITY_CHANGED], 0);
     }
 }
 
-/* One worker at a time, because each holds a byte an entry: a running one is
+/* One worker at a time, because each holds bitmaps of all entries: a running one is
  * stopped, and its end starts the next. */
 static void
 apply_filter (ThrDocument *self)
@@ -137,6 +169,7 @@ apply_filter (ThrDocument *self)
       thr_job_stop (self->applying);
       return;
     }
+  thr_job_cancel (&self->completing);
   work = work_new (self, thr_document_get_filter (self));
   work->earlier = thr_visibility_ref (self->visibility);
   work->tracks = self->tracks != NULL ? thr_tracks_ref (self->tracks) : NULL;
@@ -178,9 +211,9 @@ thr_document_finalize (GObject *object)
 static void
 thr_document_class_init (ThrDocumentClass *class)
 {
-  static const char *const names[N_SIGNALS] = { "trace-changing",     "trace-changed", "filter-changed",
-                                                "visibility-changed", "apply-failed",  "tracks-ready",
-                                                "tracks-failed",      "fields-ready" };
+  static const char *const names[N_SIGNALS] = { "trace-changing",     "trace-changed",   "filter-changed",
+                                                "visibility-changed", "usage-completed", "apply-failed",
+                                                "tracks-ready",       "tracks-failed",   "fields-ready" };
 
   G_OBJECT_CLASS (class)->finalize = thr_document_finalize;
   for (guint i = 0; i < N_SIGNALS; i++)
@@ -222,6 +255,7 @@ thr_document_set_trace (ThrDocument *self, ThrVisibility *visibility)
   g_signal_emit (self, signals[TRACE_CHANGING], 0);
 
   thr_job_cancel (&self->applying);
+  thr_job_cancel (&self->completing);
   thr_job_cancel (&self->building);
   thr_job_cancel (&self->listing);
   old = steal_results (self);
@@ -326,7 +360,7 @@ thr_document_get_fields (ThrDocument *self)
 gboolean
 thr_document_is_applying (ThrDocument *self)
 {
-  return self->applying != NULL;
+  return self->applying != NULL || self->completing != NULL;
 }
 
 void

@@ -6,6 +6,7 @@
  *   trace-changed ()       it has been: start anew, as a view that has just been made would
  *   filter-changed ()      at once, when the rules change
  *   visibility-changed ()  when a worker has applied them
+ *   usage-completed ()     if their CPU usage was a draft, when a worker has completed it
  *   apply-failed (message) when it could not, for lack of memory
  *   tracks-ready ()        once for each trace, when a worker has built the tracks
  *   tracks-failed (message) or else when it could not, for lack of memory

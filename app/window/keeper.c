@@ -129,6 +129,9 @@ keep (Keeper *self, ThrWorkspaceParts ignored)
 
   g_clear_handle_id (&self->source, g_source_remove);
   self->is_urgent = FALSE;
+  /* The start of a trace may lack the places and lanes that are kept for it. */
+  if (thr_trace_is_partial (thr_trace_page_get_trace (self->page)))
+    ignored |= THR_PART_LANES | THR_PART_VIEW | THR_PART_TIME_MARKERS;
   if (self->kept != NULL)
     thr_job_start (&self->writing, self->page, &class,
                    push_update ((Update){ self->kept, thr_trace_page_capture (self->page), ignored }));
@@ -240,7 +243,7 @@ offer_banner (Keeper *self, char *text, const char *label, const char *action)
 static void
 on_rules_changed (ThrTracePage *page)
 {
-  if (get_keeper (page)->notice_is_of_rules)
+  if (get_keeper (page)->notice_is_of_rules && get_keeper (page)->kept != NULL)
     thr_banner_dismiss (get_keeper (page)->notice);
   on_edited (page);
 }
@@ -421,10 +424,14 @@ on_opened (ThrTracePage *page, ThrSession *session)
   Keeper *self = get_keeper (page);
   ThrWorkspace *shown = thr_trace_page_capture (page);
 
-  announce (self, resumption, shown);
+  if (!resumption->is_continued)
+    announce (self, resumption, shown);
   g_clear_pointer (&self->earlier, thr_workspace_free);
   self->earlier = take_earlier (resumption);
-  thr_trace_page_enable_action (page, "restore-earlier-work", self->earlier != NULL);
+  /* These two show the same trace again, which would be the end of loading the rest. */
+  thr_trace_page_enable_action (page, "start-afresh", !thr_trace_is_partial (session->trace));
+  thr_trace_page_enable_action (page, "restore-earlier-work",
+                                self->earlier != NULL && !thr_trace_is_partial (session->trace));
 
   self->kept = g_steal_pointer (&resumption->kept);
   self->borrowed = resumption->borrowed;

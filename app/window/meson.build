@@ -8,6 +8,7 @@ window_sources = files(
   'help-dialog.c',
   'keeper.c',
   'navigation-actions.c',
+  'preview.c',
   'settings.c',
   'shortcuts.c',
   'trace-page.c',

@@ -38,6 +38,11 @@ struct _ThrTracePage
   GSimpleActionGroup *actions;
   GPtrArray *monitors; /* NULL once a rewrite has been reported, or if there can be none */
   gboolean has_told_of_change;
+
+  /* While it has only the start of its trace: what it showed before the user did anything. */
+  ThrWorkspace *untouched;
+  ThrFilter *untouched_filter;
+  gboolean has_chosen_lanes;
 };
 
 enum
@@ -186,6 +191,19 @@ has_timeline (const ThrTrace *trace)
   return FALSE;
 }
 
+/* The lanes that arrive with the tracks are not the user's choice. */
+static void
+on_lanes_settled (ThrTracePage *self)
+{
+  if (self->untouched == NULL)
+    return;
+
+  g_array_set_size (self->untouched->lanes, 0);
+  g_array_set_size (self->untouched->plots, 0);
+  g_ptr_array_set_size (self->untouched->pairs, 0);
+  thr_graph_save (THR_GRAPH (self->graph), self->untouched);
+}
+
 ThrTracePage *
 thr_trace_page_new (ThrVisibility *visibility)
 {
@@ -211,6 +229,7 @@ thr_trace_page_new (ThrVisibility *visibility)
   else
     hide_timeline (self);
 
+  thr_follow (self, self->view_state, "lanes-settled", on_lanes_settled);
   thr_follow (self->warning_banner, self->document, "apply-failed", thr_banner_show);
   thr_follow (self->warning_banner, self->document, "tracks-failed", thr_banner_show);
   thr_follow (self->warning_banner, self->explainer, "failed", thr_banner_show);
@@ -263,12 +282,18 @@ thr_trace_page_capture (ThrTracePage *self)
 }
 
 static void
-restore (ThrTracePage *self, const ThrWorkspace *work)
+restore_views (ThrTracePage *self, const ThrWorkspace *work)
 {
   thr_view_state_restore (self->view_state, work);
   thr_graph_restore (THR_GRAPH (self->graph), work);
   thr_tab_pane_restore (self->tabs, work);
   thr_explainer_restore (self->explainer, work);
+}
+
+static void
+restore (ThrTracePage *self, const ThrWorkspace *work)
+{
+  restore_views (self, work);
   if (work->path != NULL && work->kernelshark == NULL && !work->has_unknown_rules
       && !thr_last_workspace_is_at (work->path))
     thr_trace_page_set_origin (self, work);
@@ -295,6 +320,13 @@ show_messages (ThrTracePage *self, ThrBanner *banner, const GPtrArray *messages)
   g_autoptr (GPtrArray) shortened = thr_trace_shorten_messages (thr_trace_page_get_trace (self), messages);
 
   thr_banner_show_all (banner, shortened);
+}
+
+static void
+forget_untouched (ThrTracePage *self)
+{
+  g_clear_pointer (&self->untouched, thr_workspace_free);
+  g_clear_pointer (&self->untouched_filter, thr_filter_unref);
 }
 
 static void
@@ -337,6 +369,8 @@ thr_trace_page_show (ThrTracePage *self, ThrSession *session, ThrVisibility *vis
 
   g_ptr_array_extend (warnings, session->trace->warnings, NULL, NULL);
   g_ptr_array_extend (warnings, session->warnings, NULL, NULL);
+  /* Much that seems to be missing from a part is in the rest. */
+  g_ptr_array_set_size (warnings, thr_trace_is_partial (session->trace) ? 0 : (int) warnings->len);
   thr_trace_page_show_warnings (self, warnings);
   show_messages (self, self->notice_banner, session->trace->notices);
   watch_files (self);
@@ -346,6 +380,87 @@ thr_trace_page_show (ThrTracePage *self, ThrSession *session, ThrVisibility *vis
   if (session->lanes != NULL)
     thr_lane_catalog_restore (thr_graph_get_catalog (THR_GRAPH (self->graph)), NULL, session->lanes);
   g_signal_emit (self, signals[OPENED], 0, session);
+
+  forget_untouched (self);
+  if (!thr_trace_is_partial (session->trace))
+    return;
+  self->untouched = thr_trace_page_capture (self);
+  self->untouched_filter = thr_filter_ref (thr_document_get_filter (self->document));
+}
+
+/* A part, and then more */
+
+/* The rules of @work, which are the names of those of @filter. One that was in @old_start as well has its
+ * match in the page's present filter, which is better: it may have come from a pattern that now fits more. */
+static void
+take_over_rules (ThrTracePage *self,
+                 const ThrWorkspace *work,
+                 const ThrFilter *filter,
+                 const ThrFilter *old_start)
+{
+  const ThrFilter *start = thr_document_get_filter (self->document);
+  g_autoptr (GPtrArray) rules = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_rule_unref);
+  g_autoptr (GPtrArray) unwanted_warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (ThrFilter) taken = NULL;
+
+  thr_workspace_resolve_rules (work, thr_trace_page_get_trace (self), rules, unwanted_warnings);
+  for (guint i = 0; i < filter->n_rules && start->n_rules == old_start->n_rules; i++)
+    for (guint j = 0; j < start->n_rules; j++)
+      if (filter->rules[i] == old_start->rules[j] && start->rules[j]->kind == filter->rules[i]->kind
+          && start->rules[j]->action == filter->rules[i]->action)
+        {
+          thr_rule_unref (rules->pdata[i]);
+          rules->pdata[i] = thr_rule_ref (start->rules[j]);
+        }
+  taken = thr_filter_new ((ThrRule *const *) rules->pdata, rules->len);
+  thr_document_set_filter (self->document, taken);
+}
+
+void
+thr_trace_page_show_more (ThrTracePage *self, ThrSession *session, ThrVisibility *visibility)
+{
+  g_autoptr (ThrWorkspace) before = g_steal_pointer (&self->untouched);
+  g_autoptr (ThrFilter) old_start = g_steal_pointer (&self->untouched_filter);
+  g_autoptr (ThrWorkspace) work = thr_trace_page_capture (self);
+  g_autoptr (ThrFilter) filter = thr_filter_ref (thr_document_get_filter (self->document));
+  g_autoptr (ThrWorkspace) fresh = NULL;
+  ThrBookmarks *bookmarks = thr_view_state_get_bookmarks (self->view_state);
+
+  thr_trace_page_show (self, session, visibility);
+  fresh = thr_trace_page_capture (self);
+  if (filter != old_start)
+    take_over_rules (self, work, filter, old_start);
+
+  for (guint i = 0; i < before->bookmarks->len; i++)
+    if (thr_workspace_find_bookmark (work, g_array_index (before->bookmarks, ThrBookmark, i).time) == NULL)
+      thr_bookmarks_remove (bookmarks, g_array_index (before->bookmarks, ThrBookmark, i).time);
+
+  thr_workspace_take_untouched_places (work, before, fresh);
+  self->has_chosen_lanes |= thr_workspace_compare (work, before, THR_PART_LANES) != 0;
+  work->has_lanes &= self->has_chosen_lanes;
+  thr_view_state_clear_time_markers (self->view_state);
+  thr_view_state_fit (self->view_state);
+  restore_views (self, work);
+}
+
+char *
+thr_trace_page_describe_part (ThrTracePage *self)
+{
+  const ThrTrace *trace = thr_trace_page_get_trace (self);
+  g_autofree char *duration = thr_time_format_duration (trace->time_unit, trace->end - trace->start);
+
+  /* Translators: %s is a duration. */
+  return g_strdup_printf (
+      _ ("This is only the first %s of the trace, and all counts, tables and findings are of that."),
+      duration);
+}
+
+void
+thr_trace_page_give_up_on_rest (ThrTracePage *self)
+{
+  g_autofree char *part = thr_trace_page_describe_part (self);
+
+  thr_banner_show (self->changed_banner, part);
 }
 
 gboolean
@@ -443,7 +558,8 @@ thr_trace_page_summarize (ThrTracePage *self)
   if (!thr_trace_page_has_timeline (self))
     return g_strdup (_ ("Folded stacks"));
 
-  text = g_string_new (NULL);
+  /* Translators: before a count of events, CPUs and so on. */
+  text = g_string_new (thr_trace_is_partial (trace) ? _ ("Only the start: ") : NULL);
   g_string_append_printf (text, ngettext ("%'u event", "%'u events", trace->entries.length),
                           trace->entries.length);
   g_string_append (text, " · ");
@@ -594,6 +710,7 @@ thr_trace_page_finalize (GObject *object)
   ThrTracePage *self = THR_TRACE_PAGE (object);
 
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  forget_untouched (self);
   g_object_unref (self->actions);
   thr_workspace_free (self->origin);
   g_object_unref (self->explainer);

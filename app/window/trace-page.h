@@ -29,6 +29,13 @@ ThrTracePage *thr_trace_page_new (ThrVisibility *visibility);
 /* Swaps in @visibility, unless the page was made with it, and restores the work of @session. */
 void thr_trace_page_show (ThrTracePage *self, ThrSession *session, ThrVisibility *visibility);
 
+/* Likewise, for more of the trace whose start it shows. What the user has done meanwhile stays. */
+void thr_trace_page_show_more (ThrTracePage *self, ThrSession *session, ThrVisibility *visibility);
+
+/* For a page that shows only the start of its trace: a sentence that says so, and a banner that stays. */
+char *thr_trace_page_describe_part (ThrTracePage *self);
+void thr_trace_page_give_up_on_rest (ThrTracePage *self);
+
 /* Whether @trace needs the same views as the present one, so that it can be swapped in. */
 gboolean thr_trace_page_can_show (ThrTracePage *self, const ThrTrace *trace);
 

@@ -6,6 +6,7 @@
 #include "app/window/command-palette.h"
 #include "app/window/keeper.h"
 #include "app/window/page-actions.h"
+#include "app/window/preview.h"
 #include "app/window/settings.h"
 #include "app/window/shortcuts.h"
 #include "core/base/error.h"
@@ -31,6 +32,10 @@
 /* An open trace stays this long, so that a quick reload does not flash. */
 #define PROGRESS_DELAY_MS 100
 
+/* A load that is further than this by then will be done before a part of it could be looked at. */
+#define MAX_FRACTION_TO_PREVIEW 0.3
+#define BANNER_INTERVAL_MS 250
+
 struct _ThrWindow
 {
   AdwApplicationWindow parent_instance;
@@ -41,7 +46,7 @@ struct _ThrWindow
   GtkMenuButton *menu_button;
   GMenu *recent_menu;
   GtkListBox *recent_list;
-  ThrBanner *error_banner;
+  ThrBanner *loading_banner, *error_banner;
   GtkStack *stack;
   ThrProgressView *progress;
   AdwToastOverlay *page_slot;
@@ -53,16 +58,12 @@ struct _ThrWindow
   ThrJob *load;
   ThrVisibility *loaded; /* the result that waits */
   guint progress_source;
+  ThrPreview *preview;    /* of `opening`; may be NULL */
+  gboolean shows_preview; /* the page has a part of `opening` */
 
   ThrSession *incomplete; /* one that failed, as its workspace's trace is missing; or NULL */
   guint missing_file;
 };
-
-typedef struct
-{
-  ThrSession *session;
-  ThrVisibility *visibility;
-} Load;
 
 static guint open_failed_signal;
 
@@ -177,6 +178,8 @@ forget_load (ThrWindow *self)
   thr_job_cancel (&self->load);
   g_clear_pointer (&self->loaded, thr_visibility_unref);
   g_clear_pointer (&self->opening, thr_session_unref);
+  g_clear_pointer (&self->preview, thr_preview_free);
+  self->shows_preview = FALSE;
   g_clear_handle_id (&self->progress_source, g_source_remove);
 }
 
@@ -186,6 +189,9 @@ stop_loading (ThrWindow *self)
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->progress)) != NULL;
 
   forget_load (self);
+  thr_banner_dismiss (self->loading_banner);
+  if (self->page != NULL && thr_trace_is_partial (thr_trace_page_get_trace (self->page)))
+    thr_trace_page_give_up_on_rest (self->page);
   thr_progress_view_stop (self->progress);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", FALSE);
   show_child (self, self->page != NULL ? "trace" : "welcome");
@@ -207,22 +213,25 @@ show_failure (ThrWindow *self, ThrSession *session, const GError *error)
   g_signal_emit (self, open_failed_signal, 0, session, error);
 }
 
+/* @continues says that the page shows an earlier part of the same trace. */
 static void
-show_loaded (ThrWindow *self)
+show_session (ThrWindow *self, ThrSession *session, ThrVisibility *visibility, gboolean continues)
 {
-  g_autoptr (ThrSession) session = g_steal_pointer (&self->opening);
-  g_autoptr (ThrVisibility) visibility = g_steal_pointer (&self->loaded);
-  gboolean swaps = session->resumption->is_reload && thr_trace_page_can_show (self->page, session->trace);
+  gboolean swaps =
+      (continues || session->resumption->is_reload) && thr_trace_page_can_show (self->page, session->trace);
 
-  stop_loading (self);
-  thr_toast_overlay_dismiss (self->page_slot);
+  if (!continues)
+    thr_toast_overlay_dismiss (self->page_slot);
   if (self->page != NULL)
     thr_keeper_flush (self->page);
   if (!swaps)
     set_page (self, thr_trace_page_new (visibility));
-
   show_child (self, "trace");
-  thr_trace_page_show (self->page, session, visibility);
+  session->resumption->is_continued = continues;
+  if (continues && swaps)
+    thr_trace_page_show_more (self->page, session, visibility);
+  else
+    thr_trace_page_show (self->page, session, visibility);
   show_heading (self);
   thr_action_map_set_enabled (G_ACTION_MAP (self), "reload", thr_trace_page_can_reload (self->page));
   if (thr_trace_page_can_reload (self->page))
@@ -231,20 +240,49 @@ show_loaded (ThrWindow *self)
     gtk_widget_grab_focus (GTK_WIDGET (self->page));
 }
 
-static gboolean
-run_load (gpointer data, ThrJob *job, GError **error)
+static void
+show_loaded (ThrWindow *self)
 {
-  Load *load = data;
-  ThrSession *session = load->session;
+  g_autoptr (ThrSession) session = g_steal_pointer (&self->opening);
+  g_autoptr (ThrVisibility) visibility = g_steal_pointer (&self->loaded);
+  gboolean continues = self->shows_preview;
 
-  /* The trace may be the one that a page has just kept work for. */
-  thr_keeper_wait ();
-  if (thr_session_open (session, thr_job_get_progress (job), thr_job_get_cancellable (job), error))
-    load->visibility =
-        thr_visibility_new (session->trace, session->filter, thr_job_get_cancellable (job), error);
-  return load->visibility != NULL
-         && thr_cpu_usage_index (load->visibility->cpu_usage, NULL, NULL, thr_job_get_cancellable (job),
-                                 error);
+  stop_loading (self);
+  show_session (self, session, visibility, continues);
+}
+
+static void
+tell_of_progress (ThrWindow *self)
+{
+  g_autofree char *part = thr_trace_page_describe_part (self->page);
+  double fraction = self->load != NULL ? thr_job_get_fraction (self->load) : 1;
+  /* Translators: a sentence about the part that is shown, and how far loading has come. */
+  g_autofree char *message = g_strdup_printf (_ ("%s Loading the rest: %.0f%%"), part, 100 * fraction);
+
+  thr_banner_show (self->loading_banner, message);
+}
+
+static gboolean
+update_banner (gpointer window)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (THR_WINDOW (window)->loading_banner)))
+    tell_of_progress (window);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+show_part (gpointer window, const ThrLoad *part)
+{
+  ThrWindow *self = window;
+
+  if (thr_window_is_writing (window))
+    return;
+
+  show_session (self, part->session, part->visibility, self->shows_preview);
+  self->shows_preview = TRUE;
+  tell_of_progress (self);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  self->progress_source = g_timeout_add (BANNER_INTERVAL_MS, update_banner, self);
 }
 
 /* An export would end with its page, so the page stays until its files are written. */
@@ -252,8 +290,9 @@ static void
 on_loaded (gpointer window, gpointer data, const GError *error)
 {
   ThrWindow *self = window;
-  Load *load = data;
+  ThrLoad *load = data;
 
+  g_clear_pointer (&self->preview, thr_preview_free);
   self->loaded = error == NULL ? g_steal_pointer (&load->visibility) : NULL;
   if (error != NULL)
     show_failure (self, load->session, error);
@@ -261,23 +300,6 @@ on_loaded (gpointer window, gpointer data, const GError *error)
     thr_progress_view_start (self->progress, _ ("Waiting for a File to Be Saved"), NULL, NULL);
   else
     show_loaded (self);
-}
-
-static void
-load_free (gpointer data)
-{
-  Load *load = data;
-
-  g_clear_pointer (&load->visibility, thr_visibility_unref);
-  thr_session_unref (load->session);
-  g_free (load);
-}
-
-/* One that was cancelled or failed may hold the last reference to a trace. */
-static void
-load_free_later (gpointer data)
-{
-  thr_job_free_later (data, load_free);
 }
 
 /* After a failure the old page stays, to show why. */
@@ -295,21 +317,29 @@ on_written (GtkWindow *window, gboolean succeeded)
     show_loaded (self);
 }
 
+static void
+show_progress (ThrWindow *self)
+{
+  show_child (self, "loading");
+  gtk_widget_grab_focus (GTK_WIDGET (self->progress));
+}
+
 static gboolean
-show_progress (gpointer data)
+on_load_slow (gpointer data)
 {
   ThrWindow *self = data;
 
   self->progress_source = 0;
-  show_child (self, "loading");
-  gtk_widget_grab_focus (GTK_WIDGET (self->progress));
+  show_progress (self);
+  if (self->preview != NULL && thr_job_get_fraction (self->load) < MAX_FRACTION_TO_PREVIEW)
+    thr_preview_start (self->preview);
   return G_SOURCE_REMOVE;
 }
 
 void
 thr_window_open (ThrWindow *self, ThrSession *session)
 {
-  static const ThrJobClass class = { run_load, on_loaded, load_free_later };
+  static const ThrJobClass class = { thr_load_run, on_loaded, thr_load_free };
   g_autofree char *name = describe_files (session->files);
   g_autofree char *title = g_strdup_printf (_ ("Opening %s"), name);
 
@@ -319,16 +349,17 @@ thr_window_open (ThrWindow *self, ThrSession *session)
   if (session->resumption == NULL)
     session->resumption = thr_resumption_new ();
   self->opening = thr_session_ref (session);
-  thr_job_start (&self->load, self, &class, g_memdup2 (&(Load){ thr_session_ref (session) }, sizeof (Load)));
+  self->preview = thr_preview_new (session, show_part, self);
+  thr_job_start (&self->load, self, &class, thr_load_new (session));
+  thr_banner_dismiss (self->loading_banner);
   thr_progress_view_start (self->progress, title, thr_job_get_fraction, self->load);
 
   thr_action_map_set_enabled (G_ACTION_MAP (self), "cancel-loading", TRUE);
   thr_banner_dismiss (self->error_banner);
   offer_to_locate (self, NULL);
 
-  if (self->page != NULL)
-    self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, show_progress, self);
-  else
+  self->progress_source = g_timeout_add (PROGRESS_DELAY_MS, on_load_slow, self);
+  if (self->page == NULL)
     show_progress (self);
 }
 
@@ -430,6 +461,17 @@ static void
 cancel_loading (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   stop_loading (window);
+}
+
+/* In a part that is being looked at, Escape has its usual meanings. */
+static gboolean
+on_escape (GtkWidget *window, GVariant *arguments, gpointer data)
+{
+  gboolean cancels = THR_WINDOW (window)->opening != NULL && !THR_WINDOW (window)->shows_preview;
+
+  if (cancels)
+    stop_loading (THR_WINDOW (window));
+  return cancels;
 }
 
 static gboolean
@@ -560,7 +602,8 @@ keep_last_work (ThrTracePage *page)
 
   thr_keeper_flush (page);
   thr_keeper_wait ();
-  if (thr_trace_page_can_reload (page) && !thr_last_workspace_save (workspace, &error))
+  if (thr_trace_page_can_reload (page) && !thr_trace_is_partial (thr_trace_page_get_trace (page))
+      && !thr_last_workspace_save (workspace, &error))
     g_printerr ("thresher: %s\n", error->message);
 }
 
@@ -623,6 +666,7 @@ thr_window_class_init (ThrWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, recent_list);
+  gtk_widget_class_bind_template_child (widget_class, ThrWindow, loading_banner);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, error_banner);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, ThrWindow, progress);
@@ -630,7 +674,7 @@ thr_window_class_init (ThrWindowClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_active_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_fullscreened);
 
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "win.cancel-loading", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
 }
 
 static void

@@ -67,7 +67,7 @@ collector_free (gpointer state)
 {
   g_autofree Collector *self = state;
 
-  thr_string_pool_free (self->keys);
+  thr_string_pool_unref (self->keys);
 }
 
 static int
@@ -130,7 +130,7 @@ thr_field_catalog_free (ThrFieldCatalog *self)
   for (guint type = 0; type < self->trace->types->len; type++)
     g_clear_pointer (&self->type_keys[type], g_ptr_array_unref);
   g_free (self->type_keys);
-  thr_string_pool_free (self->keys);
+  thr_string_pool_unref (self->keys);
   thr_trace_unref (self->trace);
   g_free (self);
 }

@@ -116,6 +116,15 @@ pass_turn (Run *run)
 }
 
 static gboolean
+has_wanted_type (const ThrScan *scan, ThrEntryBlock block)
+{
+  for (guint code = 0; code < block.n_kinds; code++)
+    if (scan->types[block.kinds[code].type])
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 visit_entries (Worker *worker, gsize first, gsize end, GError **error)
 {
   /* A copy, which the compiler need not load again after each visit. */
@@ -124,6 +133,12 @@ visit_entries (Worker *worker, gsize first, gsize end, GError **error)
 
   for (gsize entry = first; entry < end; entry++)
     {
+      if (scan.types != NULL && (entry == first || entry % THR_BLOCK_LENGTH == 0)
+          && !has_wanted_type (&scan, thr_entries_get_block (&scan.trace->entries, entry / THR_BLOCK_LENGTH)))
+        {
+          entry |= THR_BLOCK_LENGTH - 1;
+          continue;
+        }
       if (scan.entries != NULL && !thr_bitmap_get (scan.entries, entry))
         {
           entry |= scan.entries->words[entry / 64] == 0 ? 63 : 0;

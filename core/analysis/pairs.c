@@ -383,16 +383,6 @@ summarize (ThrPairs *self, const GArray *pairs)
   self->summary = thr_durations_summarize (durations, pairs->len);
 }
 
-static GPtrArray *
-list_values (const ThrPairs *self)
-{
-  GPtrArray *names = g_ptr_array_sized_new (thr_string_pool_count (self->values));
-
-  for (guint32 id = 0; id < thr_string_pool_count (self->values); id++)
-    g_ptr_array_add (names, (gpointer) thr_string_pool_get (self->values, id).data);
-  return names;
-}
-
 /* Each pair goes in the first row that is free. */
 static gboolean
 lay_out (ThrPairs *self, const GArray *pairs, GError **error)
@@ -402,7 +392,7 @@ lay_out (ThrPairs *self, const GArray *pairs, GError **error)
                                         g_ptr_array_index (self->trace->sources, self->spec->start.source));
   ThrSliceBuilder *slices = thr_slice_builder_new (self->trace, &thr_async_track, &owner,
                                                    thr_pair_spec_format_events (self->spec), &store);
-  g_autoptr (GPtrArray) names = list_values (self);
+
   ThrEntryId free_from[THR_MAX_PAIR_ROWS] = { 0 };
 
   for (guint i = 0; i < pairs->len; i++)
@@ -423,7 +413,7 @@ lay_out (ThrPairs *self, const GArray *pairs, GError **error)
       free_from[row] = pair->end;
     }
 
-  self->track = thr_slice_builder_finish (slices, names);
+  self->track = thr_slice_builder_finish (slices, self->values);
   if (self->track != NULL)
     thr_slice_track_index (self->track, &store);
   thr_slice_builder_free (slices);
@@ -488,7 +478,7 @@ pairs_clear (gpointer data)
   ThrPairs *self = data;
 
   g_clear_pointer (&self->track, thr_slice_track_free);
-  thr_string_pool_free (self->values);
+  thr_string_pool_unref (self->values);
   g_array_unref (self->longest);
   thr_pair_spec_free (self->spec);
   thr_trace_unref (self->trace);

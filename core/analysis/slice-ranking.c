@@ -39,7 +39,7 @@ catalog_free (gpointer data)
 {
   g_autofree Catalog *self = data;
 
-  thr_string_pool_free (self->stems);
+  thr_string_pool_unref (self->stems);
   g_array_unref (self->by_stem);
   g_free (self->by_name);
 }
@@ -126,11 +126,11 @@ static void
 add_catalog (ThrSliceRanking *self, const ThrSliceTrack *track, const char *wanted)
 {
   Catalog catalog = { track->class, thr_string_pool_new (), g_array_new (FALSE, TRUE, sizeof (guint32)),
-                      g_new0 (guint32, track->names->len) };
+                      g_new0 (guint32, thr_string_pool_count (track->names)) };
 
-  for (guint i = 0; i < track->names->len && wanted != NULL; i++)
+  for (guint i = 0; i < thr_string_pool_count (track->names) && wanted != NULL; i++)
     {
-      ThrText stem = find_stem (track->class, track->names->pdata[i]);
+      ThrText stem = find_stem (track->class, thr_string_pool_get (track->names, i).data);
 
       if (!thr_text_equal (stem, thr_text_from_string (wanted))
           && !thr_text_equal (stem, find_stem (track->class, wanted)))
@@ -150,7 +150,7 @@ static void
 count_slice (Catalog *catalog, ThrSliceRef ref, guint32 name_id, gpointer data)
 {
   GArray *tallies = ((Sorting *) data)->tallies;
-  const char *name = ref.track->names->pdata[name_id];
+  const char *name = thr_string_pool_get (ref.track->names, name_id).data;
   guint32 *number = &catalog->by_name[name_id];
 
   if (*number == NOT_MET)
@@ -318,7 +318,7 @@ thr_slice_ranking_new (const ThrSliceQuery *query, GCancellable *cancellable, GE
       if (!takes_track (query, track) || find_catalog (self, track) != NULL)
         continue;
       add_catalog (self, track, query->name);
-      n_names += query->name == NULL ? track->names->len : 0;
+      n_names += query->name == NULL ? thr_string_pool_count (track->names) : 0;
     }
   if (!thr_memory_check (n_names * 3 * sizeof (Tally), error))
     return NULL;

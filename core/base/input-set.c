@@ -104,6 +104,15 @@ thr_input_set_check (const ThrInputSet *self, GError **error)
   return TRUE;
 }
 
+gboolean
+thr_input_set_is_partial (const ThrInputSet *self)
+{
+  for (guint i = 0; i < count_members (self); i++)
+    if (get_member (self, i)->is_watched && thr_input_is_partial (get_member (self, i)->input))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 identify_path (const char *path, ThrFileIdentity *identity)
 {

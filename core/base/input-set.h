@@ -39,4 +39,7 @@ gboolean thr_input_set_check (const ThrInputSet *self, GError **error);
 gboolean thr_input_set_contains (const ThrInputSet *self, const struct stat *status);
 ThrAudience thr_input_set_find_audience (const ThrInputSet *self);
 
+/* Whether only the start of a watched file was loaded. */
+gboolean thr_input_set_is_partial (const ThrInputSet *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrInputSet, thr_input_set_free)

@@ -46,6 +46,7 @@ struct _ThrInput
   ThrInput *original;       /* NULL unless it was converted; never a converted one itself */
   ThrFileIdentity identity; /* as it was when opened */
   Health *health;
+  gboolean is_partial;
 
   /* These are of a regular file that is read in place. */
   gboolean is_in_place;
@@ -456,4 +457,16 @@ thr_input_has_changed (const ThrInput *self)
 
   return stat (stored->absolute_path, &now) < 0 || now.st_dev != then->st_dev || now.st_ino != then->st_ino
          || now.st_size != then->st_size || !has_same_mtime (&now, then) || !thr_input_check (self, NULL);
+}
+
+void
+thr_input_mark_partial (ThrInput *self)
+{
+  self->is_partial = TRUE;
+}
+
+gboolean
+thr_input_is_partial (const ThrInput *self)
+{
+  return self->is_partial;
 }

@@ -79,4 +79,8 @@ void thr_input_note_failure (const ThrInput *self);
 /* Whether opening its path again could give anything else. */
 gboolean thr_input_has_changed (const ThrInput *self);
 
+/* Only its start was loaded, so no file may be written from it. Call it before @self is shared. */
+void thr_input_mark_partial (ThrInput *self);
+gboolean thr_input_is_partial (const ThrInput *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrInput, thr_input_unref)

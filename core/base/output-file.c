@@ -261,7 +261,12 @@ output_file_new (const char *path, const ThrInputSet *inputs, gboolean is_privat
 ThrOutputFile *
 thr_output_file_open (const char *path, const ThrInputSet *inputs, GError **error)
 {
-  return output_file_new (path, inputs, FALSE, error);
+  if (!thr_input_set_is_partial (inputs))
+    return output_file_new (path, inputs, FALSE, error);
+
+  g_set_error_literal (error, THR_ERROR, THR_ERROR_USAGE,
+                       _ ("Only the start of the trace is loaded. Save this once all of it is"));
+  return NULL;
 }
 
 ThrOutputFile *

@@ -10,7 +10,8 @@
 typedef struct _ThrStringPool ThrStringPool;
 
 ThrStringPool *thr_string_pool_new (void);
-void thr_string_pool_free (ThrStringPool *self);
+ThrStringPool *thr_string_pool_ref (ThrStringPool *self);
+void thr_string_pool_unref (ThrStringPool *self);
 
 /* Ids count up from 0 in order of first use. */
 guint32 thr_string_pool_intern (ThrStringPool *self, ThrText text);
@@ -22,4 +23,7 @@ guint32 thr_string_pool_find (const ThrStringPool *self, ThrText text);
 ThrText thr_string_pool_get (const ThrStringPool *self, guint32 id);
 guint32 thr_string_pool_count (const ThrStringPool *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrStringPool, thr_string_pool_free)
+/* Frees what only interning and finding need. */
+void thr_string_pool_seal (ThrStringPool *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrStringPool, thr_string_pool_unref)

@@ -2,23 +2,27 @@
 
 #include "core/export/json.h"
 
+#include "core/base/reader.h"
 #include "core/model/ids.h"
 
 #include <math.h>
 
-static void
+static inline void
 begin_value (ThrJson *self, const char *key)
 {
-  if (self->needs_comma)
-    g_string_append_c (self->string, ',');
-  self->needs_comma = TRUE;
+  gsize length = key != NULL ? strlen (key) : 0;
+  char *next = thr_string_extend (self->string, self->needs_comma + (key != NULL ? length + 3 : 0));
 
-  if (key != NULL)
-    {
-      g_string_append_c (self->string, '"');
-      thr_string_append (self->string, thr_text_from_string (key));
-      thr_string_append (self->string, THR_TEXT ("\":"));
-    }
+  if (self->needs_comma)
+    *next++ = ',';
+  self->needs_comma = TRUE;
+  if (key == NULL)
+    return;
+
+  *next++ = '"';
+  next = mempcpy (next, key, length);
+  *next++ = '"';
+  *next = ':';
 }
 
 static void
@@ -126,21 +130,50 @@ is_plain (char character)
   return character >= ' ' && character <= '~' && character != '"' && character != '\\';
 }
 
+/* Eight bytes at a time. Each term sets a byte's top bit if that is below a space, above a tilde, a quote or
+ * a backslash; or if one before it is. */
+static inline gsize
+count_plain (ThrText text)
+{
+  const guint64 ones = G_MAXUINT64 / 0xff;
+  gsize length = 0;
+
+  for (; length + 8 <= text.length; length += 8)
+    {
+      guint64 word = thr_load_u64 (text.data + length, FALSE);
+
+      if ((word | (word - ' ' * ones) | (word + ones) | ((word ^ '"' * ones) - ones)
+           | ((word ^ '\\' * ones) - ones))
+          & 0x80 * ones)
+        break;
+    }
+  while (length < text.length && is_plain (text.data[length]))
+    length++;
+  return length;
+}
+
 void
 thr_json_text (ThrJson *self, const char *key, ThrText text)
 {
-  begin_value (self, key);
-  g_string_append_c (self->string, '"');
-  while (text.length > 0)
-    {
-      gsize plain = 0;
+  gsize n_plain = count_plain (text);
+  char *next;
 
-      while (plain < text.length && is_plain (text.data[plain]))
-        plain++;
-      thr_string_append (self->string, (ThrText){ text.data, plain });
-      text = thr_text_skip (text, plain);
-      if (text.length > 0)
-        text = thr_text_skip (text, append_special_character (self->string, text));
+  begin_value (self, key);
+  next = thr_string_extend (self->string, n_plain + 1 + (n_plain == text.length));
+  *next++ = '"';
+  if (n_plain > 0)
+    next = mempcpy (next, text.data, n_plain);
+  if (G_LIKELY (n_plain == text.length))
+    {
+      *next = '"';
+      return;
+    }
+
+  for (text = thr_text_skip (text, n_plain); text.length > 0; text = thr_text_skip (text, n_plain))
+    {
+      text = thr_text_skip (text, append_special_character (self->string, text));
+      n_plain = count_plain (text);
+      thr_string_append (self->string, (ThrText){ text.data, n_plain });
     }
   g_string_append_c (self->string, '"');
 }

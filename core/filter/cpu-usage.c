@@ -4,6 +4,9 @@
 
 #include "core/filter/rule.h"
 
+/* The trees of so many runs take about 10 ms. */
+#define MAX_RUNS_TO_AWAIT 1000000
+
 struct _ThrCpuUsage
 {
   const ThrTrace *trace;
@@ -12,7 +15,8 @@ struct _ThrCpuUsage
   guint8 *is_ticked;      /* by ThrTypeId */
 
   /* Later rules may share these, so they never change. Each may be NULL. */
-  GPtrArray *run_trees;        /* by ThrCpuId */
+  GPtrArray *run_trees;        /* by ThrCpuId; set atomically */
+  GPtrArray *stale_run_trees;  /* to go by until then */
   GHashTable *interrupt_trees; /* by ThrSliceRow of `tracks`, if some interrupts are hidden */
   ThrTracks *tracks;
 };
@@ -44,6 +48,7 @@ void
 thr_cpu_usage_free (ThrCpuUsage *self)
 {
   g_clear_pointer (&self->run_trees, g_ptr_array_unref);
+  g_clear_pointer (&self->stale_run_trees, g_ptr_array_unref);
   g_clear_pointer (&self->interrupt_trees, g_hash_table_unref);
   g_clear_pointer (&self->tracks, thr_tracks_unref);
   g_free (self->is_ticked);
@@ -80,15 +85,21 @@ prefetch_runs (const ThrIntervals *intervals, guint32 first, guint count)
   thr_trace_prefetch_entry_times (trace, runs->start, runs->length, first, count);
 }
 
+static GPtrArray *
+get_own_run_trees (const ThrCpuUsage *self)
+{
+  return g_atomic_pointer_get (&((ThrCpuUsage *) self)->run_trees);
+}
+
 ThrIntervals
 thr_cpu_usage_get_runs (const ThrCpuUsage *self, ThrCpuId cpu)
 {
-  return (ThrIntervals){ read_runs,
-                         prefetch_runs,
-                         self->trace->cpus[cpu].runs.length,
-                         self->run_trees != NULL ? self->run_trees->pdata[cpu] : NULL,
-                         self,
-                         cpu };
+  const GPtrArray *own = get_own_run_trees (self), *trees = own != NULL ? own : self->stale_run_trees;
+
+  return (ThrIntervals){
+    read_runs, prefetch_runs, self->trace->cpus[cpu].runs.length, trees != NULL ? trees->pdata[cpu] : NULL,
+    self,      cpu,           .has_stale_sums = own == NULL
+  };
 }
 
 ThrIntervals
@@ -156,19 +167,21 @@ build_pieces (GArray *pieces, GCancellable *cancellable, GError **error)
          && thr_store_check (&store, error);
 }
 
-static gboolean
-index_runs (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
+gboolean
+thr_cpu_usage_complete (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  g_autoptr (GPtrArray) trees = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_usage_tree_free);
   gboolean is_built;
 
   for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
     g_array_append_vals (pieces, &(Piece){ thr_cpu_usage_get_runs (self, cpu) }, 1);
   is_built = build_pieces (pieces, cancellable, error);
 
-  self->run_trees = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_usage_tree_free);
   for (guint i = 0; i < pieces->len; i++)
-    g_ptr_array_add (self->run_trees, g_array_index (pieces, Piece, i).tree);
+    g_ptr_array_add (trees, g_array_index (pieces, Piece, i).tree);
+  if (is_built)
+    g_atomic_pointer_set (&self->run_trees, g_steal_pointer (&trees));
   return is_built;
 }
 
@@ -199,16 +212,41 @@ index_interrupts (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
 }
 
 gboolean
+thr_cpu_usage_is_draft (const ThrCpuUsage *self)
+{
+  return self->stale_run_trees != NULL && get_own_run_trees (self) == NULL;
+}
+
+static gboolean
+index_runs (ThrCpuUsage *self, const ThrCpuUsage *earlier, GCancellable *cancellable, GError **error)
+{
+  GPtrArray *trees = earlier != NULL ? get_own_run_trees (earlier) : NULL;
+  guint64 n_runs = 0;
+
+  if (trees != NULL
+      && memcmp (self->task_uses, earlier->task_uses, self->trace->n_tasks + THR_TASK_BIAS) == 0)
+    {
+      self->run_trees = g_ptr_array_ref (trees);
+      return TRUE;
+    }
+
+  for (guint cpu = 0; cpu < self->trace->n_cpus; cpu++)
+    n_runs += self->trace->cpus[cpu].runs.length;
+  trees = trees == NULL && earlier != NULL ? earlier->stale_run_trees : trees;
+  if (trees == NULL || n_runs <= MAX_RUNS_TO_AWAIT)
+    return thr_cpu_usage_complete (self, cancellable, error);
+  self->stale_run_trees = g_ptr_array_ref (trees);
+  return TRUE;
+}
+
+gboolean
 thr_cpu_usage_index (ThrCpuUsage *self,
                      ThrTracks *tracks,
                      const ThrCpuUsage *earlier,
                      GCancellable *cancellable,
                      GError **error)
 {
-  if (earlier != NULL && earlier->run_trees != NULL
-      && memcmp (self->task_uses, earlier->task_uses, self->trace->n_tasks + THR_TASK_BIAS) == 0)
-    self->run_trees = g_ptr_array_ref (earlier->run_trees);
-  else if (!index_runs (self, cancellable, error))
+  if (!index_runs (self, earlier, cancellable, error))
     return FALSE;
 
   if (tracks == NULL || !thr_cpu_usage_lacks_tracks (self, tracks))

@@ -76,8 +76,16 @@ gboolean thr_builder_claim_memory (ThrBuilder *self, guint64 size);
 /* Reports that @n_bytes more of the input have been read. */
 void thr_builder_advance (ThrBuilder *self, guint64 n_bytes);
 
-/* How much of the input is wanted. For a first picture, that is only its start. */
-guint64 thr_builder_get_byte_limit (const ThrBuilder *self);
+/* For a first picture, only the start of a trace is wanted, and the merge stops there by itself. */
+
+/* An importer that reads its file before that asks this as it goes, and stops if it is TRUE. */
+gboolean thr_builder_has_read_enough (ThrBuilder *self, guint64 n_bytes);
+
+/* How much of the file that will be, at most. */
+guint64 thr_builder_count_wanted_bytes (const ThrBuilder *self);
+
+/* One that cannot stop early fails with this. */
+gboolean thr_builder_require_whole (const ThrBuilder *self, GError **error);
 
 /* Calls @func once all streams have ended, or loading has failed, to warn about
  * and free whatever their producers shared. */

@@ -158,7 +158,8 @@ thr_import (const ThrImporter *importer, ThrBuilder *builder, GCancellable *canc
   g_autofree char *buffer = g_malloc (THR_PROBE_SIZE);
   g_autoptr (GConverter) decompressor = create_decompressor (read_head (builder->input, buffer));
 
-  if (decompressor == NULL || unpack (builder, decompressor, cancellable, error))
+  if (decompressor == NULL
+      || (thr_builder_require_whole (builder, error) && unpack (builder, decompressor, cancellable, error)))
     {
       if (importer == NULL)
         importer = thr_format_detect (read_head (builder->input, buffer), error);

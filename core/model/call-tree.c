@@ -249,7 +249,7 @@ clear (gpointer data)
 
   g_clear_pointer (&self->index, index_free);
   g_array_unref (self->frames);
-  thr_string_pool_free (self->names);
+  thr_string_pool_unref (self->names);
   thr_region_clear (&self->node_memory);
   thr_region_clear (&self->weight_memory);
   thr_region_clear (&self->baseline_memory);
@@ -402,21 +402,134 @@ thr_call_tree_finish (ThrCallTree *self, GCancellable *cancellable, GError **err
   return call_tree_order (self, cancellable, error);
 }
 
+/* Reading each stack from its leaf would take the square of their depth, even where the result is small, as
+ * for slices that never end. So the reversed tree has a landmark at every so many levels, which is found by a
+ * fingerprint of the path to it, and a stack is read only from its deepest landmark on. */
+#define LANDMARK_STEP 32
+
+/* Two polynomial hashes, of 31 bits each, with bases that no file can know. */
+#define MODULUS G_GUINT64_CONSTANT (0x7fffffff)
+#define N_HASHES 2
+
+/* One level of the path to a node. */
+typedef struct
+{
+  ThrFrameId frame;
+  guint32 hashes[N_HASHES]; /* of the frames up to here */
+  guint32 powers[N_HASHES]; /* of the bases, to this level */
+} Level;
+
+typedef struct
+{
+  ThrCallTree *tree;
+  GArray *path; /* Level, from the root */
+  guint32 bases[N_HASHES];
+  GHashTable *landmarks; /* a set of Landmark */
+} Reversal;
+
+typedef struct
+{
+  guint64 fingerprint; /* first, so that the struct is its own key */
+  ThrNodeId node;
+} Landmark;
+
 static void
-add_reversed_stack (ThrCallTree *self, const ThrCallTree *other, ThrNodeId leaf)
+push_level (Reversal *self, ThrFrameId frame)
+{
+  Level level = g_array_index (self->path, Level, self->path->len - 1);
+
+  level.frame = frame;
+  for (guint i = 0; i < N_HASHES; i++)
+    {
+      level.hashes[i] = ((guint64) level.hashes[i] * self->bases[i] + frame + 1) % MODULUS;
+      level.powers[i] = (guint64) level.powers[i] * self->bases[i] % MODULUS;
+    }
+  g_array_append_val (self->path, level);
+}
+
+/* Of the last @length frames of the path. */
+static guint64
+get_fingerprint (const Reversal *self, guint length)
+{
+  const Level *levels = (gconstpointer) self->path->data, *last = &levels[self->path->len - 1];
+  guint64 fingerprint = 0;
+
+  for (guint i = 0; i < N_HASHES; i++)
+    fingerprint = fingerprint << 32
+                  | (last->hashes[i] + MODULUS
+                     - (guint64) (last - length)->hashes[i] * levels[length].powers[i] % MODULUS)
+                        % MODULUS;
+  return fingerprint;
+}
+
+static const Landmark *
+find_landmark (const Reversal *self, guint32 number)
+{
+  return g_hash_table_lookup (self->landmarks, &(guint64){ get_fingerprint (self, number * LANDMARK_STEP) });
+}
+
+static gboolean
+has_landmark (gconstpointer reversal, guint32 number, gint64 unused)
+{
+  return find_landmark (reversal, number) != NULL;
+}
+
+static void
+add_reversed_stack (Reversal *self, const ThrCallTree *other, ThrNodeId leaf)
 {
   ThrWeight baseline = other->baseline != NULL ? other->baseline[leaf].self : (ThrWeight){ 0 };
-  ThrNodeId node = THR_NODE_ROOT;
+  guint depth = self->path->len - 1, n_known;
+  ThrNodeId node;
 
   if (thr_weight_is_zero (other->weights[leaf].self) && thr_weight_is_zero (baseline))
     return;
 
-  for (ThrNodeId step = leaf; step != THR_NODE_ROOT; step = other->nodes[step].parent)
-    node = thr_call_tree_descend (self, node, other->nodes[step].frame);
+  n_known = thr_bisect (self, 1, depth / LANDMARK_STEP + 1, 0, has_landmark) - 1;
+  node = n_known > 0 ? find_landmark (self, n_known)->node : THR_NODE_ROOT;
+  for (guint length = n_known * LANDMARK_STEP + 1; length <= depth; length++)
+    {
+      node = thr_call_tree_descend (self->tree, node,
+                                    g_array_index (self->path, Level, depth + 1 - length).frame);
+      if (length % LANDMARK_STEP == 0 && thr_call_tree_reserve (self->tree, 4 * sizeof (Landmark)))
+        g_hash_table_add (self->landmarks,
+                          g_memdup2 (&(Landmark){ get_fingerprint (self, length), node }, sizeof (Landmark)));
+    }
 
-  thr_call_tree_add_weight (self, node, other->weights[leaf].self);
-  if (self->baseline != NULL)
-    thr_weight_add (&self->baseline[node].self, baseline);
+  thr_call_tree_add_weight (self->tree, node, other->weights[leaf].self);
+  if (self->tree->baseline != NULL)
+    thr_weight_add (&self->tree->baseline[node].self, baseline);
+}
+
+static void
+add_reversed_stacks (ThrCallTree *tree, const ThrCallTree *other, GCancellable *cancellable)
+{
+  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (Level));
+  g_autoptr (GHashTable) landmarks = g_hash_table_new_full (thr_int64_hash, g_int64_equal, g_free, NULL);
+  Reversal self = { tree,
+                    path,
+                    { thr_hash_number (1) % (MODULUS - 2) + 2, thr_hash_number (2) % (MODULUS - 2) + 2 },
+                    landmarks };
+  guint64 n_visited = 0;
+
+  g_array_append_vals (path, &(Level){ .powers = { 1, 1 } }, 1);
+  for (ThrNodeId node = THR_NODE_ROOT;
+       !thr_call_tree_has_failed (tree)
+       && !(n_visited++ % 64 == 0 && g_cancellable_is_cancelled (cancellable));)
+    {
+      ThrNodeId next = other->nodes[node].first_child;
+
+      add_reversed_stack (&self, other, node);
+      /* From a leaf, climb until there is a sibling to go on with. */
+      for (; next == THR_NODE_NONE && node != THR_NODE_ROOT; node = other->nodes[node].parent)
+        {
+          g_array_set_size (path, path->len - 1);
+          next = other->nodes[node].next_sibling;
+        }
+      if (next == THR_NODE_NONE)
+        return;
+      node = next;
+      push_level (&self, other->nodes[node].frame);
+    }
 }
 
 ThrCallTree *
@@ -431,11 +544,7 @@ thr_call_tree_reverse (const ThrCallTree *self, GCancellable *cancellable, GErro
       thr_call_tree_intern (reversed, frame->name, frame->kind);
     }
 
-  for (ThrNodeId leaf = 0; leaf < self->n_nodes && !thr_call_tree_has_failed (reversed)
-                           && !g_cancellable_is_cancelled (cancellable);
-       leaf++)
-    add_reversed_stack (reversed, self, leaf);
-
+  add_reversed_stacks (reversed, self, cancellable);
   return thr_call_tree_finish (reversed, cancellable, error) ? g_steal_pointer (&reversed) : NULL;
 }
 

@@ -37,12 +37,6 @@ decode (const ThrField *field, ThrReader bytes)
 {
   gsize element_size = thr_is_integer_size (field->element_size) ? field->element_size : 1;
 
-  if (field->kind == THR_FIELD_STRING)
-    return (ThrValue){
-      .kind = THR_VALUE_STRING,
-      .as_string = { (const char *) bytes.data, strnlen ((const char *) bytes.data, bytes.size) },
-    };
-
   if (field->kind == THR_FIELD_ARRAY || !thr_is_integer_size (field->size))
     return (ThrValue){
       .kind = THR_VALUE_ARRAY,
@@ -58,29 +52,41 @@ decode (const ThrField *field, ThrReader bytes)
   };
 }
 
+/* The kernel ends every marker with a newline, which is no part of its text. */
+static inline ThrValue
+make_string (const ThrRecord *self, const char *data, gsize length)
+{
+  length -= self->type->role == THR_ROLE_PRINT && length > 0 && data[length - 1] == '\n';
+  return (ThrValue){ .kind = THR_VALUE_STRING, .as_string = { data, length } };
+}
+
+/* Values are handed straight on, since copying one that was just written stalls the processor. */
 ThrValue
 thr_record_get_value (const ThrRecord *self, const ThrField *field)
 {
   const ThrSourceClass *class = self->type->source->class;
-  ThrValue value = no_value;
   ThrReader bytes;
+  ThrValue value;
 
   if (field == NULL || self->data == NULL)
     return no_value;
 
-  /* Handed straight on, since copying a value that was just written stalls the processor. */
-  if (field->storage == THR_STORAGE_SOURCE && class->get_value != NULL && self->type->role != THR_ROLE_PRINT)
+  if (field->storage != THR_STORAGE_SOURCE)
+    {
+      if (!locate (self, field, &bytes))
+        return no_value;
+      if (field->kind == THR_FIELD_STRING)
+        return make_string (self, (const char *) bytes.data, strnlen ((const char *) bytes.data, bytes.size));
+      return decode (field, bytes);
+    }
+
+  if (class->get_value == NULL)
+    return no_value;
+  if (self->type->role != THR_ROLE_PRINT)
     return class->get_value (self, field);
-
-  if (field->storage == THR_STORAGE_SOURCE)
-    value = class->get_value != NULL ? class->get_value (self, field) : no_value;
-  else if (locate (self, field, &bytes))
-    value = decode (field, bytes);
-
-  /* The kernel ends every marker with a newline, which is no part of its text. */
-  if (self->type->role == THR_ROLE_PRINT && value.kind == THR_VALUE_STRING && value.as_string.length > 0
-      && value.as_string.data[value.as_string.length - 1] == '\n')
-    value.as_string.length--;
+  value = class->get_value (self, field);
+  if (value.kind == THR_VALUE_STRING)
+    return make_string (self, value.as_string.data, value.as_string.length);
   return value;
 }
 

@@ -63,8 +63,8 @@ trace_clear (gpointer data)
   g_ptr_array_unref (self->warnings);
   g_ptr_array_unref (self->notices);
   g_array_unref (self->task_names);
-  thr_string_pool_free (self->strings);
-  thr_string_pool_free (self->family_names);
+  thr_string_pool_unref (self->strings);
+  thr_string_pool_unref (self->family_names);
   g_free (self->family_hues);
 }
 

@@ -150,6 +150,12 @@ ThrTrace *thr_trace_new (void);
 ThrTrace *thr_trace_ref (ThrTrace *self);
 void thr_trace_unref (ThrTrace *self);
 
+static inline gboolean
+thr_trace_is_partial (const ThrTrace *self)
+{
+  return self->share_read < 1;
+}
+
 static inline const ThrEventType *
 thr_trace_get_type (const ThrTrace *self, ThrTypeId type)
 {

@@ -20,6 +20,7 @@ struct _ThrLoader
 {
   GArray *files;
   ThrTime from, to;
+  guint64 byte_limit;
   ThrProgress *progress;
 };
 
@@ -40,6 +41,7 @@ thr_loader_new (void)
   self->files = g_array_new (FALSE, FALSE, sizeof (File));
   g_array_set_clear_func (self->files, clear_file);
   thr_loader_set_time_range (self, G_MININT64, G_MAXINT64);
+  thr_loader_set_byte_limit (self, G_MAXUINT64);
   return self;
 }
 
@@ -77,6 +79,12 @@ thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to)
 {
   self->from = from;
   self->to = to;
+}
+
+void
+thr_loader_set_byte_limit (ThrLoader *self, guint64 n_bytes)
+{
+  self->byte_limit = n_bytes;
 }
 
 void
@@ -121,6 +129,7 @@ assemble (ThrLoader *self, GCancellable *cancellable, GError **error)
   g_autoptr (ThrAssembly) assembly = thr_assembly_new (self->from, self->to, self->progress, cancellable);
   ThrTrace *trace = NULL;
 
+  assembly->byte_limit = self->byte_limit;
   if (open_files (self, assembly, cancellable, error) && import_files (self, assembly, error))
     trace = thr_assembly_finish (assembly, error);
   if (trace == NULL)

@@ -50,6 +50,15 @@ thr_last_workspace_save (const ThrWorkspace *workspace, GError **error)
   return !make_way (path) || thr_workspace_save_privately (workspace, path, error);
 }
 
+gboolean
+thr_files_can_be_read_twice (const GArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (!thr_path_can_be_read_twice (g_array_index (files, ThrSavedFile, i).path))
+      return FALSE;
+  return TRUE;
+}
+
 static ThrKeptWork *
 find_kept_work (const GArray *files)
 {
@@ -284,22 +293,13 @@ make_way_for_rules (ThrResumption *self, const ThrFilter *given)
     self->work->from = self->work->to = THR_NOT_SET;
 }
 
-static gboolean
-can_be_read_twice (const GArray *files)
-{
-  for (guint i = 0; i < files->len; i++)
-    if (!thr_path_can_be_read_twice (g_array_index (files, ThrSavedFile, i).path))
-      return FALSE;
-  return TRUE;
-}
-
 static void
 resume (ThrResumption *self, const GArray *files, const ThrTrace *trace, GPtrArray *warnings)
 {
   /* Writing notes where the files are now, and that their work is in use. */
   if (self->work != NULL)
     self->unsaved = THR_PART_FILES;
-  else if (can_be_read_twice (files))
+  else if (thr_files_can_be_read_twice (files))
     consider_namesake (self, files, trace);
 
   if (self->work == NULL && files->len > 1)

@@ -31,6 +31,7 @@ typedef struct
   /* These may be set beforehand. */
   gboolean is_reload;         /* the session's workspace is what a page shows now */
   ThrWorkspaceParts borrowed; /* as for thr_kept_work_begin() */
+  gboolean is_continued; /* the page has shown the start of this trace, and has told how it was resumed */
   ThrKeptWork *kept;
   ThrWorkspace *earlier; /* to offer; may be NULL */
 
@@ -55,6 +56,9 @@ void thr_resumption_choose (ThrResumption *self,
                             const ThrTrace *trace,
                             const ThrFilter *given,
                             GPtrArray *warnings);
+
+/* Of an array of ThrSavedFile. */
+gboolean thr_files_can_be_read_twice (const GArray *files);
 
 /* These are in the user's state folder, and may not exist. */
 char *thr_get_kept_work_folder (void);

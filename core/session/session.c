@@ -2,6 +2,7 @@
 
 #include "core/session/session.h"
 
+#include "core/base/error.h"
 #include "core/base/shared.h"
 #include "core/session/loader.h"
 #include "core/session/trace-files.h"
@@ -16,6 +17,7 @@ thr_session_new (void)
     .files = g_array_new (FALSE, FALSE, sizeof (ThrSavedFile)),
     .load_from = G_MININT64,
     .load_to = G_MAXINT64,
+    .byte_limit = G_MAXUINT64,
     .warnings = g_ptr_array_new_with_free_func (g_free),
     .inputs = thr_input_set_new (),
     .strings = g_string_chunk_new (256),
@@ -104,6 +106,34 @@ thr_session_add_arguments (ThrSession *self,
   self->workspace_options = workspace_options;
 }
 
+ThrSession *
+thr_session_new_for_start (const ThrSession *self, guint64 n_bytes)
+{
+  ThrSession *start;
+
+  if (self->workspace != NULL || self->trace != NULL || !thr_files_can_be_read_twice (self->files))
+    return NULL;
+
+  start = thr_session_new ();
+  for (guint i = 0; i < self->files->len; i++)
+    thr_session_add_file (start, g_array_index (self->files, ThrSavedFile, i).path,
+                          g_array_index (self->files, ThrSavedFile, i).time_offset);
+  start->load_from = self->load_from;
+  start->load_to = self->load_to;
+  start->byte_limit = n_bytes;
+  start->is_saved_work = self->is_saved_work;
+  start->filter_options = self->filter_options;
+  start->workspace_options = self->workspace_options;
+  start->lanes = self->lanes;
+  thr_input_set_add_all (start->inputs, self->inputs, TRUE);
+  if (self->resumption != NULL)
+    {
+      start->resumption = thr_resumption_new ();
+      start->resumption->borrowed = self->resumption->borrowed;
+    }
+  return start;
+}
+
 static gboolean
 read_workspace (ThrSession *self, GError **error)
 {
@@ -142,6 +172,11 @@ load_files (ThrSession *self, ThrProgress *progress, GCancellable *cancellable, 
 {
   g_autoptr (ThrLoader) loader = thr_loader_new ();
 
+  /* A workspace may have named a pipe, which is for the session that reads it all. */
+  if (self->byte_limit != G_MAXUINT64 && !thr_files_can_be_read_twice (self->files))
+    return thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("It can only be read whole"));
+
+  thr_loader_set_byte_limit (loader, self->byte_limit);
   thr_loader_set_progress (loader, progress);
   thr_loader_set_time_range (loader, self->load_from, self->load_to);
   for (guint i = 0; i < self->files->len; i++)

@@ -16,6 +16,7 @@ typedef struct
 
   GArray *files;              /* ThrSavedFile */
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range() */
+  guint64 byte_limit;         /* as for thr_loader_set_byte_limit() */
   gboolean is_saved_work;     /* the one file is not to be tried as a trace */
   ThrWorkspace *workspace;    /* to restore; its rules come before those of the options */
   ThrResumption *resumption;  /* to take up the work that was kept for these files */
@@ -56,6 +57,10 @@ void thr_session_add_arguments (ThrSession *self,
                                 char *const *paths,
                                 const ThrFilterOptions *filter_options,
                                 ThrWorkspaceOptions *workspace_options);
+
+/* A session for about the first @n_bytes of what @self is to open, to show while that loads. @self must not
+ * have been opened. NULL if it is not for files as they are named, such as a reload. */
+ThrSession *thr_session_new_for_start (const ThrSession *self, guint64 n_bytes);
 
 /* Blocks. @progress may be NULL. After a failure it can be called again, say with a missing trace relocated.
  */

@@ -537,6 +537,40 @@ thr_workspace_forget_places (ThrWorkspace *self)
   self->selected_bar = (ThrSavedPoint){ NULL };
 }
 
+static void
+take_untouched_entry (ThrSavedEntry *entry, ThrSavedEntry before, ThrSavedEntry other)
+{
+  if (entry->time == before.time && entry->rank == before.rank)
+    *entry = other;
+}
+
+void
+thr_workspace_take_untouched_places (ThrWorkspace *self,
+                                     const ThrWorkspace *before,
+                                     const ThrWorkspace *other)
+{
+  if (self->from == before->from && self->to == before->to)
+    {
+      self->from = other->from;
+      self->to = other->to;
+    }
+  for (ThrTimeMarker marker = 0; marker < THR_N_TIME_MARKERS; marker++)
+    if (self->markers[marker] == before->markers[marker])
+      self->markers[marker] = other->markers[marker];
+
+  take_untouched_entry (&self->selected, before->selected, other->selected);
+  take_untouched_entry (&self->top_row, before->top_row, other->top_row);
+  take_untouched_entry (&self->explained, before->explained, other->explained);
+  if (g_strcmp0 (self->top_lane, before->top_lane) == 0)
+    self->top_lane = thr_workspace_keep (self, other->top_lane);
+  if (g_strcmp0 (self->selected_bar.lane, before->selected_bar.lane) == 0
+      && self->selected_bar.time == before->selected_bar.time)
+    {
+      self->selected_bar = other->selected_bar;
+      self->selected_bar.lane = thr_workspace_keep (self, other->selected_bar.lane);
+    }
+}
+
 ThrSavedEntry
 thr_saved_entry_from_id (const ThrTrace *trace, ThrEntryId entry)
 {

@@ -228,6 +228,12 @@ void thr_workspace_add_bookmarks (ThrWorkspace *self, const ThrWorkspace *other)
 /* Forgets the markers, the range and the selection, for a trace whose times are others. */
 void thr_workspace_forget_places (ThrWorkspace *self);
 
+/* Gives @self the range, the selection, the markers and so on of @other, but for those that differ
+ * between @self and @before. */
+void thr_workspace_take_untouched_places (ThrWorkspace *self,
+                                          const ThrWorkspace *before,
+                                          const ThrWorkspace *other);
+
 /* Not set for THR_ENTRY_NONE, and the reverse if @trace has no such entry. */
 ThrSavedEntry thr_saved_entry_from_id (const ThrTrace *trace, ThrEntryId entry);
 ThrEntryId thr_saved_entry_find (ThrSavedEntry saved, const ThrTrace *trace);

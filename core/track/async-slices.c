@@ -75,7 +75,7 @@ void
 thr_async_slices_finish (ThrAsyncSlices *self)
 {
   g_ptr_array_unref (self->tracks);
-  thr_string_pool_free (self->track_ids);
+  thr_string_pool_unref (self->track_ids);
   g_free (self);
 }
 

@@ -278,7 +278,7 @@ count_rows (const ThrSliceBuilder *self)
 }
 
 ThrSliceTrack *
-thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
+thr_slice_builder_finish (ThrSliceBuilder *self, ThrStringPool *names)
 {
   ThrSliceTrack *track;
 
@@ -290,7 +290,7 @@ thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names)
   track->class = self->class;
   track->owner = self->owner;
   track->name = g_steal_pointer (&self->name);
-  track->names = g_ptr_array_ref (names);
+  track->names = thr_string_pool_ref (names);
   track->rows = g_new0 (ThrSliceRow, count_rows (self));
 
   for (guint depth = 0; depth < self->rows->len; depth++)

@@ -33,7 +33,7 @@ void thr_slice_builder_free (ThrSliceBuilder *self);
 
 /* Moves the slices to a track, which shares @names, and leaves out rows that were never
  * used. Returns NULL if there are none. */
-ThrSliceTrack *thr_slice_builder_finish (ThrSliceBuilder *self, GPtrArray *names);
+ThrSliceTrack *thr_slice_builder_finish (ThrSliceBuilder *self, ThrStringPool *names);
 
 /* A slice of a track that is still being built. */
 typedef struct

@@ -73,7 +73,7 @@ thr_slice_track_free (ThrSliceTrack *self)
     }
   g_free (self->rows);
   g_free (self->name);
-  g_ptr_array_unref (self->names);
+  thr_string_pool_unref (self->names);
   g_free (self);
 }
 
@@ -84,7 +84,7 @@ thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
   const ThrPackedSlice *packed = &row->slices[index];
   const ThrTrace *trace = self->trace;
   ThrSlice slice = {
-    .name = g_ptr_array_index (self->names, packed->name_id),
+    .name = thr_string_pool_get (self->names, packed->name_id).data,
     .name_id = packed->name_id,
     .start =
         row->times != NULL ? row->times[(gsize) index * 2] : thr_trace_get_entry_time (trace, packed->start),

@@ -91,8 +91,8 @@ struct ThrSliceTrack
   const ThrTrackClass *class;
   ThrOwner owner;
   const ThrSliceTrack *parent; /* the nearest track above it that has slices, or NULL */
-  char *name;       /* printable, as "parent / child" if it has a parent; NULL unless it has its own lane */
-  GPtrArray *names; /* of slices; shared with other tracks of its class */
+  char *name; /* printable, as "parent / child" if it has a parent; NULL unless it has its own lane */
+  ThrStringPool *names; /* of slices; shared with other tracks of its class */
   guint32 n_slices;
   guint32 n_rows; /* at least 1, and there may be thousands */
   ThrSliceRow *rows;

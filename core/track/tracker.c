@@ -23,8 +23,7 @@ tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *losses
   self->trace = trace;
   self->losses = losses;
   self->scratch = g_string_new (NULL);
-  self->name_ids = thr_string_pool_new ();
-  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->names = thr_string_pool_new ();
   self->slice_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_slice_builder_free);
   self->flows = g_array_new (FALSE, FALSE, sizeof (Flow));
   self->nested = g_array_new (FALSE, FALSE, sizeof (Nested));
@@ -48,16 +47,16 @@ tracker_free (ThrTracker *self)
     g_free (g_array_index (self->nested, Nested, i).by_slot);
 
   g_string_free (self->scratch, TRUE);
-  thr_string_pool_free (self->name_ids);
-  g_ptr_array_unref (self->names);
+  thr_string_pool_seal (self->names);
+  thr_string_pool_unref (self->names);
   g_ptr_array_unref (self->slice_builders);
   g_array_unref (self->flows);
   g_array_unref (self->nested);
   g_free (self->watched);
   g_string_free (self->key, TRUE);
-  thr_string_pool_free (self->counter_ids);
+  thr_string_pool_unref (self->counter_ids);
   g_ptr_array_unref (self->counter_builders);
-  thr_string_pool_free (self->counter_names);
+  thr_string_pool_unref (self->counter_names);
   thr_store_clear (&self->store);
   g_free (self);
 }
@@ -259,8 +258,8 @@ static gboolean
 check_room (Run *run)
 {
   ThrTracker *tracker = run->tracker;
-  guint64 n_items =
-      (guint64) tracker->names->len + tracker->slice_builders->len + tracker->counter_builders->len;
+  guint64 n_items = (guint64) thr_string_pool_count (tracker->names) + tracker->slice_builders->len
+                    + tracker->counter_builders->len;
 
   run->unchecked = 0;
   return thr_store_check (&tracker->store, &run->error)
@@ -363,11 +362,10 @@ thr_tracker_run (const ThrTrackerClass *class,
 guint32
 thr_tracker_get_name_id (ThrTracker *self, ThrText name)
 {
-  guint32 id = thr_string_pool_intern (self->name_ids, name);
+  g_autofree char *printable =
+      thr_text_span_printable_ascii (name) < name.length ? thr_text_to_printable (name) : NULL;
 
-  if (id == self->names->len)
-    g_ptr_array_add (self->names, thr_text_to_printable (name));
-  return id;
+  return thr_string_pool_intern (self->names, printable != NULL ? thr_text_from_string (printable) : name);
 }
 
 ThrText

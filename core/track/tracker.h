@@ -68,8 +68,7 @@ struct _ThrTracker
   GString *scratch;     /* for handlers */
 
   /* The rest is for tracker.c. */
-  ThrStringPool *name_ids;
-  GPtrArray *names;
+  ThrStringPool *names;
   GPtrArray *slice_builders;
   GArray *flows;
   GArray *nested;      /* for each class, its builders by slot */

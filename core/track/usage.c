@@ -4,16 +4,19 @@
 
 #include "core/base/parallel.h"
 
-#define LEAF_SIZE 16
+#define LEAF_SIZE 32
 #define FAN_OUT_BITS 2
 #define FAN_OUT (1u << FAN_OUT_BITS)
 #define MAX_LEVELS 16
-#define PREFETCH_LEAVES 2
+#define PREFETCH_LEAVES 1
 #define MIN_INTERVALS_FOR_TREE 256
 
 #define MAX_SPREAD 0.5 /* columns */
 #define INSTANT 1e-12  /* the length that an interval of none counts for */
 #define MAX_HOLDERS 24
+
+/* With a tree whose sums are stale, a walk reads up to this many intervals one by one. */
+#define MAX_INTERVALS_REREAD 200000
 
 /* A summary reads up to this many intervals one by one. */
 #define MAX_INTERVALS_READ 100000
@@ -393,10 +396,28 @@ walk (Walk *self)
   finish_column (self);
 }
 
+static gboolean
+node_starts_before (gconstpointer nodes, guint32 index, gint64 time)
+{
+  return ((const Node *) nodes)[index].start < time;
+}
+
+static guint32
+count_leaves_before (const ThrUsageTree *tree, ThrTime time)
+{
+  return thr_bisect (tree->levels[0], 0, tree->n_nodes[0], time, node_starts_before);
+}
+
 void
 thr_usage_fill (const ThrIntervals *intervals, ThrTime from, ThrTime to, guint width, ThrUsage *columns)
 {
-  walk (&(Walk){ intervals, from, to, .width = width, .max_spread = MAX_SPREAD, .columns = columns });
+  Walk state = { intervals, from, to, .width = width, .max_spread = MAX_SPREAD, .columns = columns };
+
+  if (intervals->has_stale_sums && intervals->tree != NULL
+      && count_leaves_before (intervals->tree, to) - count_leaves_before (intervals->tree, from)
+             < MAX_INTERVALS_REREAD / LEAF_SIZE)
+    state.max_spread = -1;
+  walk (&state);
 }
 
 static void

@@ -46,6 +46,9 @@ struct _ThrIntervals
   gconstpointer data;
   guint32 id;
   const guint8 *bits;
+
+  /* The tree was made under other rules. A short range is then read anew, and a long one shown as it was. */
+  gboolean has_stale_sums;
 };
 
 /* Returns NULL if there are too few intervals to need one, or if @store has failed. */

@@ -66,6 +66,8 @@ make_visibility (ThrTrace *trace, ThrFilter *filter, const ThrVisibility *earlie
   ThrVisibility *visibility = thr_visibility_new (trace, filter, NULL, NULL);
 
   thr_cpu_usage_index (visibility->cpu_usage, NULL, earlier != NULL ? earlier->cpu_usage : NULL, NULL, NULL);
+  if (thr_cpu_usage_is_draft (visibility->cpu_usage))
+    thr_cpu_usage_complete (visibility->cpu_usage, NULL, NULL);
   return visibility;
 }
 

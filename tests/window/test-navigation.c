@@ -317,7 +317,7 @@ test_bookmarks (void)
   thr_test_wait_for_frame (find_dialog ("bookmarks"));
   g_assert_nonnull (thr_test_find_label (find_dialog ("bookmarks"), "*late & long"));
   activate ("remove-bookmark", "x", RUN_TIME - 1);
-  g_assert_null (thr_test_find_label (find_dialog ("bookmarks"), "<b>run"));
+  thr_test_wait_until (thr_test_find_label (find_dialog ("bookmarks"), "<b>run*") == NULL);
   thr_test_click (GTK_WIDGET (window), "Undo");
   g_assert_cmpstr (thr_bookmarks_find (thr_view_state_get_bookmarks (get_view ()), RUN_TIME - 1)->note, ==,
                    "late & long");

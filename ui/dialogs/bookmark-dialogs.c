@@ -3,6 +3,7 @@
 #include "ui/dialogs/bookmark-dialogs.h"
 
 #include "ui/signals.h"
+#include "ui/widgets/list-models.h"
 #include "ui/widgets/short-text.h"
 
 #include <glib/gi18n.h>
@@ -123,68 +124,152 @@ struct _ThrBookmarkList
   AdwWindow parent_instance;
 
   GtkStack *stack;
-  GtkListBox *rows;
+  GtkListView *rows;
+  ThrBookmarks *bookmarks;
+  ThrPositions *positions;
+  GPtrArray *items; /* the GtkListItem that are bound */
+  guint update_source;
 };
 
 G_DEFINE_FINAL_TYPE (ThrBookmarkList, thr_bookmark_list, ADW_TYPE_WINDOW)
 
+/* The bookmarks may have changed since the rows did. */
 static void
-set_action (gpointer widget, const char *action, ThrTime time)
+act_on (ThrBookmarkList *self, guint position, const char *action)
 {
-  gtk_actionable_set_action_target (widget, "x", time);
-  gtk_actionable_set_action_name (widget, action);
+  if (self->update_source == 0 && position < thr_bookmarks_get_length (self->bookmarks))
+    gtk_widget_activate_action (GTK_WIDGET (self), action, "x",
+                                thr_bookmarks_get (self->bookmarks, position)->time);
 }
 
 static void
-add_button (AdwActionRow *row, const char *icon, const char *label, const char *action, ThrTime time)
+on_row_activated (ThrBookmarkList *self, guint position)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "has-frame",
-                                    FALSE, "valign", GTK_ALIGN_CENTER, NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)), -1);
-  set_action (button, action, time);
-  adw_action_row_add_suffix (row, button);
+  act_on (self, position, "win.go-to-time");
 }
 
-static GtkWidget *
-create_row (const ThrBookmark *bookmark, ThrTimeUnit unit)
+/* A button that named its action would watch it, and GTK takes longer for each watcher the more there are. */
+static void
+on_button_clicked (GtkWidget *button, GtkListItem *item)
 {
-  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
-  g_autoptr (GString) subtitle = g_string_new (NULL);
+  act_on (THR_BOOKMARK_LIST (gtk_widget_get_root (button)), gtk_list_item_get_position (item),
+          gtk_widget_get_name (button));
+}
 
-  thr_time_append (subtitle, unit, bookmark->time);
+static void
+add_button (GtkListItem *item, const char *icon, const char *label, const char *action)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "name", action, "icon-name", icon, "tooltip-text", label,
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  g_signal_connect (button, "clicked", G_CALLBACK (on_button_clicked), item);
+  gtk_box_append (GTK_BOX (gtk_list_item_get_child (item)), button);
+}
+
+static void
+set_up_row (ThrBookmarkList *self, GtkListItem *item)
+{
+  GtkWidget *row = g_object_new (GTK_TYPE_BOX, "margin-start", 12, "margin-end", 6, "margin-top", 6,
+                                 "margin-bottom", 6, NULL);
+
+  gtk_list_item_set_child (item, row);
+  gtk_list_item_set_selectable (item, FALSE);
+  gtk_box_append (GTK_BOX (row), g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                                               PANGO_ELLIPSIZE_END, NULL));
+  add_button (item, "document-edit-symbolic", _ ("Edit"), "win.edit-bookmark");
+  add_button (item, "user-trash-symbolic", _ ("Remove"), "win.remove-bookmark");
+}
+
+/* The name, and below it in smaller letters the time and the note. */
+static void
+fill_row (ThrBookmarkList *self, GtkListItem *item)
+{
+  GtkWidget *label = gtk_widget_get_first_child (gtk_list_item_get_child (item));
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  PangoAttribute *details[] = { pango_attr_scale_new (PANGO_SCALE_SMALL),
+                                pango_attr_foreground_alpha_new (G_MAXUINT16 / 4 * 3) };
+  guint position = gtk_list_item_get_position (item);
+  const ThrBookmark *bookmark = position < thr_bookmarks_get_length (self->bookmarks)
+                                    ? thr_bookmarks_get (self->bookmarks, position)
+                                    : &(ThrBookmark){ 0, "", "" };
+
+  thr_time_append (text, thr_bookmarks_get_time_unit (self->bookmarks), bookmark->time);
   if (*bookmark->note != '\0')
-    g_string_append_printf (subtitle, "\n%s", bookmark->note);
-  thr_string_shorten (subtitle, MAX_NOTE_BYTES);
+    g_string_append_printf (text, "\n%s", bookmark->note);
+  thr_string_shorten (text, MAX_NOTE_BYTES);
+  g_string_prepend (g_string_prepend_c (text, '\n'), bookmark->name);
 
-  g_object_set (row, "title", bookmark->name, "subtitle", subtitle->str, NULL);
-  set_action (row, "win.go-to-time", bookmark->time);
-  add_button (row, "document-edit-symbolic", _ ("Edit"), "win.edit-bookmark", bookmark->time);
-  add_button (row, "user-trash-symbolic", _ ("Remove"), "win.remove-bookmark", bookmark->time);
-  return GTK_WIDGET (row);
+  for (gsize i = 0; i < G_N_ELEMENTS (details); i++)
+    {
+      details[i]->start_index = strlen (bookmark->name);
+      pango_attr_list_insert (attributes, details[i]);
+    }
+  g_object_set (label, "label", text->str, "attributes", attributes, NULL);
+  /* The list's own widget for the row is what a screen reader announces. */
+  if (gtk_widget_get_parent (gtk_list_item_get_child (item)) != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (gtk_list_item_get_child (item))),
+                                    GTK_ACCESSIBLE_PROPERTY_LABEL, text->str, -1);
+  for (GtkWidget *button = label; (button = gtk_widget_get_next_sibling (button)) != NULL;)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    bookmark->name, -1);
 }
 
 static void
-update_rows (ThrBookmarkList *self, ThrBookmarks *bookmarks)
+bind_row (ThrBookmarkList *self, GtkListItem *item)
 {
-  GtkWidget *focused = gtk_widget_get_focus_child (GTK_WIDGET (self->rows));
-  int position = focused != NULL ? gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (focused)) : 0;
-  int length = (int) thr_bookmarks_get_length (bookmarks);
-  GtkListBoxRow *row;
+  g_ptr_array_add (self->items, item);
+  fill_row (self, item);
+}
 
-  gtk_window_set_focus (GTK_WINDOW (self), NULL);
-  while ((row = gtk_list_box_get_row_at_index (self->rows, 0)) != NULL)
-    gtk_list_box_remove (self->rows, GTK_WIDGET (row));
-  for (int i = 0; i < length; i++)
-    gtk_list_box_append (
-        self->rows, create_row (thr_bookmarks_get (bookmarks, i), thr_bookmarks_get_time_unit (bookmarks)));
+static void
+unbind_row (ThrBookmarkList *self, GtkListItem *item)
+{
+  g_ptr_array_remove_fast (self->items, item);
+}
 
+static gboolean
+update_rows (gpointer data)
+{
+  ThrBookmarkList *self = data;
+  guint length = thr_bookmarks_get_length (self->bookmarks);
+
+  self->update_source = 0;
+  thr_positions_reset (self->positions, length);
+  for (guint i = 0; i < self->items->len; i++)
+    fill_row (self, self->items->pdata[i]);
   gtk_stack_set_visible_child_name (self->stack, length > 0 ? "rows" : "empty");
-  if (length > 0)
-    gtk_widget_grab_focus (
-        GTK_WIDGET (gtk_list_box_get_row_at_index (self->rows, MIN (position, length - 1))));
+  return G_SOURCE_REMOVE;
+}
+
+/* A workspace brings its bookmarks one by one. */
+static void
+on_bookmarks_changed (ThrBookmarkList *self)
+{
+  if (self->update_source == 0)
+    self->update_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_rows, self, NULL);
+}
+
+static void
+thr_bookmark_list_dispose (GObject *object)
+{
+  ThrBookmarkList *self = THR_BOOKMARK_LIST (object);
+
+  g_clear_handle_id (&self->update_source, g_source_remove);
+  thr_positions_reset (self->positions, 0);
+  G_OBJECT_CLASS (thr_bookmark_list_parent_class)->dispose (object);
+}
+
+static void
+thr_bookmark_list_finalize (GObject *object)
+{
+  ThrBookmarkList *self = THR_BOOKMARK_LIST (object);
+
+  g_ptr_array_unref (self->items);
+  g_object_unref (self->positions);
+  g_object_unref (self->bookmarks);
+  G_OBJECT_CLASS (thr_bookmark_list_parent_class)->finalize (object);
 }
 
 static void
@@ -192,32 +277,39 @@ thr_bookmark_list_class_init (ThrBookmarkListClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
+  G_OBJECT_CLASS (class)->dispose = thr_bookmark_list_dispose;
+  G_OBJECT_CLASS (class)->finalize = thr_bookmark_list_finalize;
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/thresher/Thresher/dialogs/bookmark-list.ui");
   gtk_widget_class_bind_template_child (widget_class, ThrBookmarkList, stack);
   gtk_widget_class_bind_template_child (widget_class, ThrBookmarkList, rows);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
 static void
 thr_bookmark_list_init (ThrBookmarkList *self)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
-}
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
 
-/* Rows that name an action cannot take the focus until the window has its actions. */
-static void
-on_realized (ThrBookmarkList *self, ThrBookmarks *bookmarks)
-{
-  thr_follow (self, bookmarks, "changed", update_rows);
-  update_rows (self, bookmarks);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->positions = g_object_new (THR_TYPE_POSITIONS, NULL);
+  self->items = g_ptr_array_new ();
+  thr_follow (self, factory, "setup", set_up_row);
+  thr_follow (self, factory, "bind", bind_row);
+  thr_follow (self, factory, "unbind", unbind_row);
+  g_object_set (self->rows, "factory", factory, "model", self->positions, NULL);
 }
 
 GtkWindow *
 thr_bookmark_list_new (ThrBookmarks *bookmarks)
 {
-  GtkWindow *self = g_object_new (THR_TYPE_BOOKMARK_LIST, NULL);
+  ThrBookmarkList *self = g_object_new (THR_TYPE_BOOKMARK_LIST, NULL);
 
-  g_signal_connect_object (self, "realize", G_CALLBACK (on_realized), bookmarks, 0);
-  return self;
+  self->bookmarks = g_object_ref (bookmarks);
+  thr_follow (self, bookmarks, "changed", on_bookmarks_changed);
+  update_rows (self);
+  if (thr_bookmarks_get_length (bookmarks) > 0)
+    gtk_widget_grab_focus (GTK_WIDGET (self->rows));
+  return GTK_WINDOW (self);
 }

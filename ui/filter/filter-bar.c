@@ -434,6 +434,7 @@ empty_notice_new (ThrDocument *document, ThrVisibleBits bits)
                       bits == THR_VISIBLE_TEXT ? _ ("No Events Listed") : _ ("No Bars or Ticks"));
   thr_follow (self, document, "filter-changed", update);
   thr_follow (self, document, "visibility-changed", update);
+  thr_follow (self, document, "usage-completed", update);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -309,10 +309,16 @@ add_event_lanes (ThrLaneCatalog *self, const ThrTrace *trace)
 }
 
 static void
+take_usage (ThrLaneCatalog *self)
+{
+  thr_lane_model_set_visibility (self->model, thr_document_get_visibility (self->document));
+}
+
+static void
 take_visibility (ThrLaneCatalog *self)
 {
   self->serial++;
-  thr_lane_model_set_visibility (self->model, thr_document_get_visibility (self->document));
+  take_usage (self);
 }
 
 static void
@@ -338,6 +344,7 @@ thr_lane_catalog_new (ThrDocument *document)
   thr_follow (self, document, "trace-changed", take_trace);
   thr_follow (self, document, "tracks-ready", on_tracks_ready);
   thr_follow (self, document, "visibility-changed", take_visibility);
+  thr_follow (self, document, "usage-completed", take_usage);
   thr_follow (self, self->model, "changed", update_event_lanes);
   return self;
 }

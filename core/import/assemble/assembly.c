@@ -355,11 +355,20 @@ sort_samples_and_set_ranges (ThrAssembly *self)
       extend_range (trace, trace->streams[i].source, thr_trace_get_entry_time (trace, 0),
                     ((ThrStreamWriter *) g_ptr_array_index (self->writers, i))->latest_entry_time);
 
-  for (guint i = 0; i < trace->series->len; i++)
+  for (guint i = trace->series->len; i-- > 0;)
     {
       const ThrSeries *series = g_ptr_array_index (trace->series, i);
 
       g_array_sort (series->samples, compare_samples);
+      while (series->samples->len > 0
+             && g_array_index (series->samples, ThrSample, series->samples->len - 1).time >= self->to)
+        g_array_set_size (series->samples, series->samples->len - 1);
+      if (series->samples->len == 0)
+        {
+          g_ptr_array_remove_index (trace->series, i);
+          continue;
+        }
+
       extend_range (trace, series->source, g_array_index (series->samples, ThrSample, 0).time,
                     g_array_index (series->samples, ThrSample, series->samples->len - 1).time);
     }
@@ -449,6 +458,16 @@ compare_clocks (ThrAssembly *self)
     }
 }
 
+static void
+mark_partial (ThrAssembly *self)
+{
+  double share = (double) atomic_load (&self->bytes_read) / (double) MAX (self->bytes_total, 1);
+
+  self->trace->share_read = MIN (share, 0.99);
+  for (guint i = 0; i < self->builders->len; i++)
+    thr_input_mark_partial (((ThrBuilder *) self->builders->pdata[i])->input);
+}
+
 static gboolean
 make_entries_and_tasks (ThrAssembly *self, ThrSightings *sightings, GError **error)
 {
@@ -478,5 +497,7 @@ thr_assembly_finish (ThrAssembly *self, GError **error)
 
   note_scheduler_events (self);
   allow_for_uneven_ends (self);
+  if (self->is_cut_short)
+    mark_partial (self);
   return thr_trace_ref (self->trace);
 }

@@ -366,10 +366,29 @@ thr_builder_advance (ThrBuilder *self, guint64 n_bytes)
                     assembly->bytes_total + assembly->bytes_total / READING_SHARE_DIVISOR);
 }
 
+/* More than the merge will take, as the streams of a file are not in step. */
 guint64
-thr_builder_get_byte_limit (const ThrBuilder *self)
+thr_builder_count_wanted_bytes (const ThrBuilder *self)
 {
-  return self->assembly->byte_limit;
+  guint64 size = thr_input_get_size (self->input);
+
+  return MIN (size / 2, self->assembly->byte_limit) < size / 2 ? 2 * self->assembly->byte_limit : size;
+}
+
+gboolean
+thr_builder_has_read_enough (ThrBuilder *self, guint64 n_bytes)
+{
+  gboolean has_enough = n_bytes > thr_builder_count_wanted_bytes (self);
+
+  self->assembly->is_cut_short |= has_enough;
+  return has_enough;
+}
+
+gboolean
+thr_builder_require_whole (const ThrBuilder *self, GError **error)
+{
+  return self->assembly->byte_limit == G_MAXUINT64
+         || thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("It can only be read whole"));
 }
 
 void

@@ -326,7 +326,7 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
   ThrTextRange range;
   ThrSource *source;
 
-  if (text == NULL)
+  if (text == NULL || !thr_builder_require_whole (builder, error))
     return FALSE;
 
   range = thr_text_range_make (text, start);

@@ -43,7 +43,7 @@ thr_text_type_table_new (ThrBuilder *builder, ThrTextTypeFunc create_type)
 void
 thr_text_type_table_free (ThrTextTypeTable *self)
 {
-  thr_string_pool_free (self->names);
+  thr_string_pool_unref (self->names);
   g_ptr_array_unref (self->types);
   g_free (self);
 }

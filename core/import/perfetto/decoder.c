@@ -142,7 +142,7 @@ thr_perfetto_decoder_clear (ThrPerfettoDecoder *self)
   g_string_free (self->signature, TRUE);
   g_string_free (self->translated, TRUE);
   g_string_free (self->resolved, TRUE);
-  thr_string_pool_free (self->signatures);
+  thr_string_pool_unref (self->signatures);
   g_ptr_array_unref (self->by_signature);
 }
 

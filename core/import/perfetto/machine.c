@@ -75,7 +75,7 @@ perfetto_samples_new (ThrBuilder *builder, ThrPerfettoSource *source)
 static void
 perfetto_samples_free (ThrPerfettoSamples *self)
 {
-  thr_string_pool_free (self->type_names);
+  thr_string_pool_unref (self->type_names);
   g_ptr_array_unref (self->types);
   g_array_unref (self->pending);
   g_free (self);

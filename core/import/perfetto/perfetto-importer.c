@@ -313,7 +313,7 @@ file_foreach_packet (ThrInput *input,
   self.growth_left = THR_PERFETTO_FREE_GROWTH_MIB * MIB
                      + MIN (stored_size, G_MAXSSIZE / 2 / THR_PERFETTO_MAX_GROWTH) * THR_PERFETTO_MAX_GROWTH;
 
-  while (self.offset < size)
+  while (self.offset < size && !thr_builder_has_read_enough (builder, self.offset))
     {
       guint64 start = self.offset;
 
@@ -450,8 +450,8 @@ static gboolean
 import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError **error)
 {
   Import *self = g_new0 (Import, 1);
-  guint64 n_progress_bytes =
-      thr_input_get_size (input) / THR_PERFETTO_PROGRESS_PARTS * (THR_PERFETTO_PROGRESS_PARTS - 1);
+  guint64 n_progress_bytes = thr_builder_count_wanted_bytes (builder) / THR_PERFETTO_PROGRESS_PARTS
+                             * (THR_PERFETTO_PROGRESS_PARTS - 1);
 
   self->builder = builder;
   self->losses = thr_perfetto_losses_new ();

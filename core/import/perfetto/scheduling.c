@@ -61,7 +61,7 @@ void
 thr_perfetto_mentions_free (ThrPerfettoMentions *self)
 {
   g_array_unref (self->by_id);
-  thr_string_pool_free (self->ids);
+  thr_string_pool_unref (self->ids);
   g_free (self);
 }
 

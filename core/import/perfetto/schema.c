@@ -221,7 +221,7 @@ void
 thr_perfetto_schemas_free (ThrPerfettoSchemas *self)
 {
   g_mutex_clear (&self->lock);
-  thr_string_pool_free (self->signatures);
+  thr_string_pool_unref (self->signatures);
   g_ptr_array_unref (self->by_signature);
   g_free (self);
 }

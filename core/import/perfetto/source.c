@@ -108,7 +108,7 @@ finalize (ThrSource *source)
 {
   ThrPerfettoSource *self = (ThrPerfettoSource *) source;
 
-  thr_string_pool_free (self->symbol_names);
+  thr_string_pool_unref (self->symbol_names);
   g_ptr_array_unref (self->stores);
   g_array_unref (self->samples);
   thr_perfetto_stacks_free (self->stacks);

@@ -272,10 +272,10 @@ thr_perfetto_stacks_new (void)
 void
 thr_perfetto_stacks_free (ThrPerfettoStacks *self)
 {
-  thr_string_pool_free (self->texts);
-  thr_string_pool_free (self->frames);
-  thr_string_pool_free (self->lists);
-  thr_string_pool_free (self->symbolized);
+  thr_string_pool_unref (self->texts);
+  thr_string_pool_unref (self->frames);
+  thr_string_pool_unref (self->lists);
+  thr_string_pool_unref (self->symbolized);
   g_array_unref (self->symbolized_functions);
   g_array_unref (self->frame_names);
   g_free (self);

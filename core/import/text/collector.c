@@ -1041,7 +1041,7 @@ collector_free (gpointer data)
   g_string_free (self->scratch, TRUE);
   g_clear_pointer (&self->graph, graph_context_free);
   g_ptr_array_unref (self->parts);
-  thr_string_pool_free (self->buffers);
+  thr_string_pool_unref (self->buffers);
   g_hash_table_unref (self->streams);
   g_free (self->top_streams);
   g_free (self->ranges);

@@ -564,7 +564,7 @@ thr_text_add_call_notes (const ThrTextLine *line, ThrTextFields *fields)
   ThrText rest = line->info;
   ThrTextBodyKind body;
   gboolean is_negative;
-  guint64 number;
+  guint64 number = 0;
 
   /* Most lines have none. */
   if (!thr_lex_suffix (&rest, THR_TEXT (" */")) && !thr_lex_suffix (&rest, THR_TEXT (")"))

@@ -646,11 +646,11 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
   range = thr_text_range_make (text, start);
   head = read_head (&self, &range);
   if (atrace_is_compressed (head))
-    return import_compressed (&self, &range, head, error);
+    return thr_builder_require_whole (builder, error) && import_compressed (&self, &range, head, error);
   if (systrace_is_page (head))
-    return import_page (&self, &range, error);
+    return thr_builder_require_whole (builder, error) && import_page (&self, &range, error);
   if (is_trace_json (head))
-    return import_json (&self, &range, error);
+    return thr_builder_require_whole (builder, error) && import_json (&self, &range, error);
   return import_ranges (&self, &range, 1, NULL, error);
 }
 

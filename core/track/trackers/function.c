@@ -267,7 +267,7 @@ finish (ThrTracker *tracker)
 {
   FunctionTracker *self = (FunctionTracker *) tracker;
 
-  thr_string_pool_free (self->address_ids);
+  thr_string_pool_unref (self->address_ids);
   g_array_unref (self->name_ids);
   for (guint32 slot = 0; slot < thr_tracker_count_slots (tracker); slot++)
     {

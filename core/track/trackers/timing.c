@@ -165,7 +165,7 @@ finish (ThrTracker *tracker)
 {
   TimingTracker *self = (TimingTracker *) tracker;
 
-  thr_string_pool_free (self->timer_ids);
+  thr_string_pool_unref (self->timer_ids);
   g_array_unref (self->timers);
   g_free (self->handlers);
 }

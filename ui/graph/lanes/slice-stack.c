@@ -95,11 +95,16 @@ draw_flags (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox row)
     }
 }
 
+static const char *
+get_name (const ThrBand *band, guint32 name_id)
+{
+  return thr_string_pool_get (((const ThrSliceTrack *) band->data)->names, name_id).data;
+}
+
 static ThrColour
 get_slice_colour (const ThrBand *band, const ThrFrame *frame, guint32 name_id)
 {
-  return thr_palette_get_name_colour (frame->palette,
-                                      ((const ThrSliceTrack *) band->data)->names->pdata[name_id]);
+  return thr_palette_get_name_colour (frame->palette, get_name (band, name_id));
 }
 
 void
@@ -121,7 +126,7 @@ thr_slice_band_describe (const ThrBand *band,
 char *
 thr_slice_band_name (const ThrBand *band, guint32 name_id)
 {
-  return g_strdup (((const ThrSliceTrack *) band->data)->names->pdata[name_id]);
+  return g_strdup (get_name (band, name_id));
 }
 
 static ThrBand
