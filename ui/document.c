@@ -3,6 +3,7 @@
 #include "ui/document.h"
 
 #include "core/base/job.h"
+#include "core/base/memory.h"
 #include "ui/signals.h"
 
 #define MAX_HISTORY 1000
@@ -291,7 +292,9 @@ build_tracks (gpointer data, ThrJob *job, GError **error)
 {
   Work *work = data;
 
+  thr_memory_give_back ();
   work->tracks = thr_tracks_new (work->trace, NULL, thr_job_get_cancellable (job), error);
+  thr_memory_give_back ();
   return work->tracks != NULL && thr_tracks_index (work->tracks, thr_job_get_cancellable (job), error);
 }
 

@@ -4,6 +4,7 @@
 #include "app/window/command-palette.h"
 
 #include "app/window/shortcuts.h"
+#include "core/base/job.h"
 #include "core/filter/choices.h"
 #include "ui/dialogs/go-to-dialog.h"
 #include "ui/graph/graph.h"
@@ -16,6 +17,10 @@
 
 #define MAX_RESULTS 30
 #define MAX_NAME_BYTES 200
+
+/* So few are searched within a frame or two, and need no waiting for. */
+#define MAX_TASKS_SEARCHED_AT_ONCE 50000
+
 #define COMMAND_KEY "thr-command"
 
 /* Those that neither the main menu nor the table of keys has, grouped as that table is. */
@@ -97,6 +102,26 @@ typedef struct
   const char *note; /* what it is, or its key */
 } Found;
 
+typedef enum
+{
+  FIT_WHOLE, /* the name or the pid is just what was typed */
+  FIT_START,
+  FIT_ANYWHERE,
+  N_FITS
+} Fit;
+
+/* All that can be found, and the last search of it. A worker has it during a search. */
+typedef struct
+{
+  ThrChoices *choices;
+  GArray *found;   /* Found, by the index of its choice */
+  ThrTrace *trace; /* or NULL */
+  gboolean has_tasks;
+
+  char *text;
+  guint best[N_FITS][MAX_RESULTS], n_best[N_FITS];
+} Index;
+
 struct _ThrCommandPalette
 {
   AdwWindow parent_instance;
@@ -106,8 +131,8 @@ struct _ThrCommandPalette
 
   GtkApplicationWindow *window;
   ThrTracePage *page; /* NULL unless it has a timeline */
-  ThrChoices *choices;
-  GArray *found; /* Found, by the index of its choice */
+  Index *index;
+  ThrJob *searching;
 };
 
 G_DEFINE_FINAL_TYPE (ThrCommandPalette, thr_command_palette, ADW_TYPE_WINDOW)
@@ -115,7 +140,24 @@ G_DEFINE_FINAL_TYPE (ThrCommandPalette, thr_command_palette, ADW_TYPE_WINDOW)
 /* What can be found */
 
 static void
-add (ThrCommandPalette *self, ThrChoice choice, Found found)
+index_clear (gpointer data)
+{
+  Index *self = data;
+
+  thr_choices_free (self->choices);
+  g_array_unref (self->found);
+  g_clear_pointer (&self->trace, thr_trace_unref);
+  g_free (self->text);
+}
+
+static void
+index_unref (gpointer self)
+{
+  g_atomic_rc_box_release_full (self, index_clear);
+}
+
+static void
+add (Index *self, ThrChoice choice, Found found)
 {
   thr_choices_add (self->choices, THR_CHOICE_NONE, choice);
   g_array_append_val (self->found, found);
@@ -139,14 +181,14 @@ add_command (ThrCommandPalette *self,
              const char *action,
              const char *key)
 {
-  for (guint i = 0; i < self->found->len; i++)
-    if (g_str_equal (g_array_index (self->found, Found, i).name, action))
+  for (guint i = 0; i < self->index->found->len; i++)
+    if (g_str_equal (g_array_index (self->index->found, Found, i).name, action))
       {
-        thr_choices_get (self->choices, i)->keywords = title;
+        thr_choices_get (self->index->choices, i)->keywords = title;
         return;
       }
   if (is_enabled (self, action) && !g_str_equal (action, "win.palette"))
-    add (self, (ThrChoice){ title, group, .n_entries = G_MAXUINT64 },
+    add (self->index, (ThrChoice){ title, group, .n_entries = G_MAXUINT64 },
          (Found){ FOUND_COMMAND, .name = action, .note = key });
 }
 
@@ -163,7 +205,8 @@ add_table (ThrCommandPalette *self, const ThrShortcut *table)
         g_autofree char *first = row->keys != NULL ? g_strndup (row->keys, strcspn (row->keys, " ")) : NULL;
 
         add_command (self, _ (row->title), group, row->action,
-                     first != NULL ? thr_choices_keep (self->choices, thr_shortcut_name_key (first)) : NULL);
+                     first != NULL ? thr_choices_keep (self->index->choices, thr_shortcut_name_key (first))
+                                   : NULL);
       }
 }
 
@@ -184,20 +227,28 @@ add_menu (ThrCommandPalette *self, GMenuModel *menu, const char *group)
           GString *plain = g_string_new (label);
 
           g_string_replace (plain, "_", "", 0);
-          title = thr_choices_keep (self->choices, g_string_free (plain, FALSE));
+          title = thr_choices_keep (self->index->choices, g_string_free (plain, FALSE));
         }
 
       if (section != NULL || submenu != NULL)
         add_menu (self, section != NULL ? section : submenu, section != NULL ? group : title);
       else if (g_menu_model_get_item_attribute (menu, i, G_MENU_ATTRIBUTE_ACTION, "s", &action))
         add_command (self, title, group,
-                     thr_choices_keep (self->choices, g_action_print_detailed_name (action, target)), NULL);
+                     thr_choices_keep (self->index->choices, g_action_print_detailed_name (action, target)),
+                     NULL);
     }
+}
+
+/* Lanes may be freed while a worker searches. */
+static const char *
+copy (Index *self, const char *text)
+{
+  return text != NULL ? thr_choices_keep (self->choices, g_strdup (text)) : NULL;
 }
 
 /* Threads and event types are found as such, and not by their lanes. */
 static void
-add_lanes (ThrCommandPalette *self, const GPtrArray *lanes, const char *group)
+add_lanes (Index *self, const GPtrArray *lanes, const char *group)
 {
   for (guint i = 0; i < lanes->len; i++)
     {
@@ -206,15 +257,17 @@ add_lanes (ThrCommandPalette *self, const GPtrArray *lanes, const char *group)
       if (thr_lane_is_group (lane))
         add_lanes (self, lane->children, lane->title);
       else if (lane->type < 0 && lane->tint == NULL && g_utf8_validate (lane->key, -1, NULL))
-        add (self, (ThrChoice){ lane->title, lane->subtitle != NULL ? lane->subtitle : group, group },
-             (Found){ FOUND_LANE, .name = lane->key, .note = _ ("Lane") });
+        add (self,
+             (ThrChoice){ copy (self, lane->title),
+                          copy (self, lane->subtitle != NULL ? lane->subtitle : group), copy (self, group) },
+             (Found){ FOUND_LANE, .name = copy (self, lane->key), .note = _ ("Lane") });
     }
 }
 
 static void
-add_trace (ThrCommandPalette *self)
+add_trace (Index *self)
 {
-  const ThrTrace *trace = thr_trace_page_get_trace (self->page);
+  const ThrTrace *trace = self->trace;
   const char *task_note = _ ("Task"), *type_note = _ ("Event");
 
   for (ThrTaskId id = 0; id < trace->n_tasks; id++)
@@ -238,10 +291,7 @@ add_trace (ThrCommandPalette *self)
                           .n_entries = type->n_entries },
              (Found){ FOUND_TYPE, id, .note = type_note });
     }
-  add_lanes (self,
-             thr_lane_model_get_lanes (thr_lane_catalog_get_model (
-                 thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (self->page))))),
-             NULL);
+  self->has_tasks = TRUE;
 }
 
 /* The results */
@@ -291,8 +341,8 @@ add_rule_rows (ThrCommandPalette *self, const ThrChoice *choice, const Found *fo
 static void
 add_result (ThrCommandPalette *self, guint index, gboolean is_best)
 {
-  const ThrChoice *choice = thr_choices_get (self->choices, index);
-  const Found *found = &g_array_index (self->found, Found, index);
+  const ThrChoice *choice = thr_choices_get (self->index->choices, index);
+  const Found *found = &g_array_index (self->index->found, Found, index);
 
   if (found->kind == FOUND_COMMAND)
     add_row (self, choice, found->note, g_strdup (found->name));
@@ -326,14 +376,6 @@ add_destination (ThrCommandPalette *self, const char *text)
                : format_command ("win.go-to-time", g_variant_new_int64 (place.time)));
 }
 
-typedef enum
-{
-  FIT_WHOLE, /* the name or the pid is just what was typed */
-  FIT_START,
-  FIT_ANYWHERE,
-  N_FITS
-} Fit;
-
 static Fit
 judge (const ThrChoice *choice, const char *text)
 {
@@ -352,10 +394,34 @@ return_to_entry (ThrCommandPalette *self)
   gtk_editable_set_position (self->search, -1);
 }
 
-static void
-update (ThrCommandPalette *self)
+static gboolean
+search (gpointer data, ThrJob *job, GError **error)
 {
-  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (self->search)));
+  Index *self = data;
+
+  if (self->trace != NULL && !self->has_tasks)
+    add_trace (self);
+  thr_choices_search (self->choices, self->text);
+
+  memset (self->n_best, 0, sizeof self->n_best);
+  for (guint i = 0; i < self->choices->rows->len; i++)
+    {
+      guint index = g_array_index (self->choices->rows, guint, i);
+      Fit fit = judge (thr_choices_get (self->choices, index), self->text);
+
+      if (self->n_best[fit] < MAX_RESULTS)
+        self->best[fit][self->n_best[fit]++] = index;
+    }
+  return TRUE;
+}
+
+static void update (ThrCommandPalette *self);
+
+static void
+show_results (gpointer owner, gpointer data, const GError *error)
+{
+  ThrCommandPalette *self = owner;
+  const Index *index = data;
   GtkListBoxRow *row;
   guint n_results = 0;
 
@@ -363,20 +429,34 @@ update (ThrCommandPalette *self)
   while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
 
-  thr_choices_search (self->choices, text);
   for (Fit fit = 0; fit < N_FITS; fit++)
     {
       if (fit == FIT_START && self->page != NULL)
-        add_destination (self, text);
-      for (guint i = 0; i < self->choices->rows->len && n_results < MAX_RESULTS; i++)
-        {
-          guint index = g_array_index (self->choices->rows, guint, i);
-
-          if (judge (thr_choices_get (self->choices, index), text) == fit)
-            add_result (self, index, n_results++ == 0);
-        }
+        add_destination (self, index->text);
+      for (guint i = 0; i < index->n_best[fit] && n_results < MAX_RESULTS; i++)
+        add_result (self, index->best[fit][i], n_results++ == 0);
     }
   gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, 0));
+  update (self);
+}
+
+/* One search at a time. Its end leads here again, for what was typed meanwhile. */
+static void
+update (ThrCommandPalette *self)
+{
+  static const ThrJobClass class = { search, show_results, index_unref };
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (self->search)));
+  Index *index = self->index;
+
+  return_to_entry (self);
+  if (self->searching != NULL || g_strcmp0 (text, index->text) == 0)
+    return;
+
+  g_free (index->text);
+  index->text = g_steal_pointer (&text);
+  thr_job_start (&self->searching, self, &class, g_atomic_rc_box_acquire (index));
+  if (index->trace == NULL || index->trace->n_tasks <= MAX_TASKS_SEARCHED_AT_ONCE)
+    thr_job_wait (self->searching);
 }
 
 /* After closing, as the command may want the keyboard, or open a dialog of its own. */
@@ -399,6 +479,8 @@ run_row (ThrCommandPalette *self, GtkListBoxRow *row)
 static void
 run_selected (ThrCommandPalette *self)
 {
+  while (self->searching != NULL)
+    thr_job_wait (self->searching);
   if (gtk_list_box_get_selected_row (self->list) != NULL)
     run_row (self, gtk_list_box_get_selected_row (self->list));
 }
@@ -418,8 +500,7 @@ on_key_pressed (ThrCommandPalette *self, guint key)
 static void
 thr_command_palette_finalize (GObject *object)
 {
-  thr_choices_free (THR_COMMAND_PALETTE (object)->choices);
-  g_array_unref (THR_COMMAND_PALETTE (object)->found);
+  thr_job_free_later (THR_COMMAND_PALETTE (object)->index, index_unref);
   G_OBJECT_CLASS (thr_command_palette_parent_class)->finalize (object);
 }
 
@@ -443,9 +524,10 @@ thr_command_palette_class_init (ThrCommandPaletteClass *class)
 static void
 thr_command_palette_init (ThrCommandPalette *self)
 {
-  self->choices = thr_choices_new ();
-  self->choices->order = THR_BY_EVENTS;
-  self->found = g_array_new (FALSE, FALSE, sizeof (Found));
+  self->index = g_atomic_rc_box_new0 (Index);
+  self->index->choices = thr_choices_new (0);
+  self->index->choices->order = THR_BY_EVENTS;
+  self->index->found = g_array_new (FALSE, FALSE, sizeof (Found));
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_search_entry_set_key_capture_widget (GTK_SEARCH_ENTRY (self->search), GTK_WIDGET (self->list));
 }
@@ -466,9 +548,13 @@ thr_command_palette_new (GtkApplicationWindow *window, ThrTracePage *page)
   if (page != NULL && thr_trace_page_has_timeline (page))
     {
       self->page = page;
-      add_trace (self);
+      self->index->trace = thr_trace_ref (thr_trace_page_get_trace (page));
+      add_lanes (self->index,
+                 thr_lane_model_get_lanes (thr_lane_catalog_get_model (
+                     thr_graph_get_catalog (THR_GRAPH (thr_trace_page_get_graph (page))))),
+                 NULL);
 
-      /* It borrows the names of this trace. */
+      /* Its results name the tasks of this trace. */
       thr_follow (self, thr_trace_page_get_document (page), "trace-changing", gtk_window_destroy);
       thr_follow (self, page, "unrealize", gtk_window_destroy);
     }

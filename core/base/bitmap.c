@@ -29,9 +29,13 @@ ThrBitmap *
 thr_bitmap_new (guint32 n_bits)
 {
   ThrBitmap *self = g_new0 (ThrBitmap, 1);
+  gsize size;
 
   self->n_bits = n_bits;
-  self->words = g_new0 (guint64, count_blocks (self) * WORDS_PER_BLOCK);
+  size = count_blocks (self) * BITS_PER_BLOCK / 8;
+  self->words = size >= THR_HUGE_PAGE_SIZE && thr_region_reserve (&self->region, size, NULL)
+                    ? self->region.data
+                    : g_malloc0 (size);
   self->counts = g_new0 (guint32, count_blocks (self));
   return self;
 }
@@ -39,7 +43,9 @@ thr_bitmap_new (guint32 n_bits)
 void
 thr_bitmap_free (ThrBitmap *self)
 {
-  g_free (self->words);
+  if (self->words != self->region.data)
+    g_free (self->words);
+  thr_region_clear (&self->region);
   g_free (self->counts);
   g_free (self);
 }

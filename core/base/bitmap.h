@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "core/base/storage.h"
 
 #define THR_BITMAP_NONE G_MAXUINT32
 
@@ -12,6 +12,7 @@ typedef struct
   guint64 *words;  /* bit i is bit i % 64 of word i / 64; those past n_bits stay clear */
   guint32 *counts; /* set bits before each block of 512 */
   guint32 n_set;
+  ThrRegion region; /* that holds the words of a large one */
 } ThrBitmap;
 
 /* All clear. Fill it, from several threads if they keep to their own words, then

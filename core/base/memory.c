@@ -159,6 +159,14 @@ thr_memory_set_up (void)
 #endif
 }
 
+void
+thr_memory_give_back (void)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+}
+
 guint
 thr_memory_count_threads (void)
 {

@@ -22,6 +22,9 @@ thr_growth_get_limit (guint64 size)
 /* Makes the heap keep to `ulimit -v` predictably. Call it before any thread is started. */
 void thr_memory_set_up (void);
 
+/* Returns freed pages to the system. Each thread has a heap of its own, so others would not reuse them. */
+void thr_memory_give_back (void);
+
 /* How many threads the limits on this process leave room for: at least one. */
 guint thr_memory_count_threads (void);
 

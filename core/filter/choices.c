@@ -18,11 +18,11 @@ indices_new (guint capacity)
 }
 
 ThrChoices *
-thr_choices_new (void)
+thr_choices_new (guint capacity)
 {
   ThrChoices *self = g_new0 (ThrChoices, 1);
 
-  self->choices = g_array_new (FALSE, FALSE, sizeof (ThrChoice));
+  self->choices = g_array_sized_new (FALSE, FALSE, sizeof (ThrChoice), capacity);
   self->ids = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->rows = indices_new (0);
   self->max_open = MAX_CHOICES_OPEN;
@@ -549,7 +549,7 @@ thr_choices_new_for_rules (ThrTrace *trace, ThrRuleKind kind, GCancellable *canc
     [THR_RULE_CPU] = add_cpus,
     [THR_RULE_BUFFER] = add_buffers,
   };
-  ThrChoices *self = thr_choices_new ();
+  ThrChoices *self = thr_choices_new (0);
 
   g_assert (kind < G_N_ELEMENTS (fillers));
   self->trace = thr_trace_ref (trace);

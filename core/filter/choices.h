@@ -51,7 +51,8 @@ typedef struct
 
 /* Filling it */
 
-ThrChoices *thr_choices_new (void);
+/* With room for @capacity choices before it must grow. */
+ThrChoices *thr_choices_new (guint capacity);
 
 /* What rules of @kind can name: tasks by family and process, and event types by system. It blocks, and
  * the result is incomplete if it is cancelled. */

@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.h"
 
-#define LEAF_SIZE 32
+#define LEAF_SIZE 64
 #define FAN_OUT_BITS 2
 #define FAN_OUT (1u << FAN_OUT_BITS)
 #define MAX_LEVELS 16

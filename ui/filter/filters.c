@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define LANES_PER_STEP 16384
+
 #define N_RULE_PAGES (THR_RULE_BUFFER + 1)
 #define FLOATING_WIDTH 420
 #define FLOATING_HEIGHT 560
@@ -69,6 +71,9 @@ struct _ThrFilters
   ThrChecklist *lane_list;
   GPtrArray *lanes; /* by their ids in that */
   guint n_known_lanes;
+  ThrChoices *lane_choices; /* while they are being listed */
+  GPtrArray *unlisted;      /* the top-level lanes that are still to go into them, last first */
+  guint listing_source;
 };
 
 enum
@@ -231,24 +236,21 @@ get_model (ThrFilters *self)
 }
 
 static void
-add_lanes (ThrFilters *self, ThrChoices *choices, guint parent, const GPtrArray *lanes)
+add_lane (ThrFilters *self, guint parent, ThrLane *lane)
 {
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      ThrLane *lane = lanes->pdata[i];
-      guint index;
+  guint index;
 
-      if (thr_lane_is_group (lane) && lane->children->len == 0)
-        continue;
-      index =
-          thr_choices_add (choices, parent, (ThrChoice){ lane->title, lane->subtitle, .tint = lane->tint });
-      if (thr_lane_is_group (lane))
-        add_lanes (self, choices, index, lane->children);
-      else
-        {
-          thr_choices_add_id (choices, self->lanes->len, 0, 0);
-          g_ptr_array_add (self->lanes, lane);
-        }
+  if (thr_lane_is_group (lane) && lane->children->len == 0)
+    return;
+
+  index = thr_choices_add (self->lane_choices, parent,
+                           (ThrChoice){ lane->title, lane->subtitle, .tint = lane->tint });
+  for (guint i = 0; thr_lane_is_group (lane) && i < lane->children->len; i++)
+    add_lane (self, index, lane->children->pdata[i]);
+  if (!thr_lane_is_group (lane))
+    {
+      thr_choices_add_id (self->lane_choices, self->lanes->len, 0, 0);
+      g_ptr_array_add (self->lanes, lane);
     }
 }
 
@@ -270,19 +272,48 @@ create_lane_bits (ThrFilters *self)
 }
 
 static void
+stop_listing_lanes (ThrFilters *self)
+{
+  g_clear_handle_id (&self->listing_source, g_source_remove);
+  g_clear_pointer (&self->unlisted, g_ptr_array_unref);
+  g_clear_pointer (&self->lane_choices, thr_choices_free);
+}
+
+static void
 forget_lanes (ThrFilters *self)
 {
+  stop_listing_lanes (self);
   thr_checklist_set_choices (self->lane_list, NULL, NULL);
   g_ptr_array_set_size (self->lanes, 0);
+}
+
+static void update_lanes (ThrFilters *self);
+
+static gboolean
+list_more_lanes (gpointer data)
+{
+  ThrFilters *self = data;
+  guint end = self->lanes->len + LANES_PER_STEP;
+
+  while (self->unlisted->len > 0 && self->lanes->len < end)
+    add_lane (self, THR_CHOICE_NONE, g_ptr_array_steal_index (self->unlisted, self->unlisted->len - 1));
+  if (self->unlisted->len > 0)
+    return G_SOURCE_CONTINUE;
+
+  thr_checklist_set_choices (self->lane_list, g_steal_pointer (&self->lane_choices), create_lane_bits (self));
+  stop_listing_lanes (self);
+  if (thr_lane_model_count (get_model (self)) != self->n_known_lanes)
+    update_lanes (self);
+  return G_SOURCE_REMOVE;
 }
 
 /* The lanes of many threads come bit by bit, and are listed once they are all there. */
 static void
 update_lanes (ThrFilters *self)
 {
-  ThrChoices *choices;
+  const GPtrArray *top_level = thr_lane_model_get_lanes (get_model (self));
 
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self->lane_list)))
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self->lane_list)) || self->unlisted != NULL)
     return;
   if (self->lanes->len > 0
       && (thr_lane_model_count (get_model (self)) == self->n_known_lanes
@@ -293,10 +324,13 @@ update_lanes (ThrFilters *self)
     }
 
   forget_lanes (self);
-  choices = thr_choices_new ();
-  add_lanes (self, choices, THR_CHOICE_NONE, thr_lane_model_get_lanes (get_model (self)));
   self->n_known_lanes = thr_lane_model_count (get_model (self));
-  thr_checklist_set_choices (self->lane_list, choices, create_lane_bits (self));
+  self->lane_choices = thr_choices_new (self->n_known_lanes);
+  self->unlisted = g_ptr_array_sized_new (top_level->len);
+  for (guint i = top_level->len; i-- > 0;)
+    g_ptr_array_add (self->unlisted, top_level->pdata[i]);
+  if (list_more_lanes (self))
+    self->listing_source = g_idle_add (list_more_lanes, self);
 }
 
 static void

@@ -41,7 +41,7 @@ thr_lane_model_finalize (GObject *object)
   g_hash_table_unref (self->key_uses);
   g_hash_table_unref (self->by_key);
   g_ptr_array_unref (self->pinned);
-  g_ptr_array_unref (self->lanes);
+  thr_job_free_later (self->lanes, (GDestroyNotify) g_ptr_array_unref);
 
   G_OBJECT_CLASS (thr_lane_model_parent_class)->finalize (object);
 }

@@ -21,6 +21,7 @@
 #define MAX_ROWS_ARRANGED_AT_ONCE 2000
 
 #define MAX_ROW_NAME_BYTES 1000
+#define CELLS_PER_STEP 300
 #define POSITION_KEY "thr-position"
 
 struct _ThrTableView
@@ -29,7 +30,9 @@ struct _ThrTableView
 
   GtkColumnView *view;
   ThrPositions *positions;
-  GHashTable *cells;            /* the Binding of each GtkListItem that shows a cell */
+  GHashTable *cells;       /* the Binding of each GtkListItem that shows a cell */
+  GHashTable *stale_cells; /* those of them that are out of sight, and still to be filled again */
+  guint refiller;
   const ThrTableLayout *layout; /* of the last table */
   GPtrArray *columns;           /* ThrTableColumn, those that are shown */
   ThrRowMenuFunc make_row_menu; /* may be NULL */
@@ -197,6 +200,36 @@ find_main_column (ThrTableView *self)
     }
 }
 
+static gboolean
+refill_more (gpointer data)
+{
+  ThrTableView *self = data;
+  GHashTableIter iterator;
+  gpointer item;
+
+  g_hash_table_iter_init (&iterator, self->stale_cells);
+  for (guint i = 0; i < CELLS_PER_STEP && g_hash_table_iter_next (&iterator, &item, NULL); i++)
+    {
+      if (g_hash_table_contains (self->cells, item))
+        fill_cell (item, g_hash_table_lookup (self->cells, item));
+      g_hash_table_iter_remove (&iterator);
+    }
+  if (g_hash_table_size (self->stale_cells) == 0)
+    self->refiller = 0;
+  return self->refiller != 0;
+}
+
+static gboolean
+is_in_sight (ThrTableView *self, GtkListItem *item)
+{
+  graphene_rect_t bounds;
+
+  return !gtk_widget_compute_bounds (gtk_list_item_get_child (item), GTK_WIDGET (self), &bounds)
+         || (bounds.origin.y + bounds.size.height >= 0
+             && bounds.origin.y <= (float) gtk_widget_get_height (GTK_WIDGET (self)));
+}
+
+/* GTK keeps and measures the cells of 200 rows. All at once, that is a stall. */
 static void
 refill_cells (ThrTableView *self)
 {
@@ -205,7 +238,12 @@ refill_cells (ThrTableView *self)
 
   g_hash_table_iter_init (&iterator, self->cells);
   while (g_hash_table_iter_next (&iterator, &item, &binding))
-    fill_cell (item, binding);
+    if (is_in_sight (self, item))
+      fill_cell (item, binding);
+    else
+      g_hash_table_add (self->stale_cells, item);
+  if (self->refiller == 0)
+    self->refiller = g_idle_add (refill_more, self);
 }
 
 /* Takes @order. The same rows stay selected, as far as they are still shown. */
@@ -419,7 +457,7 @@ gboolean
 thr_table_view_is_busy (ThrTableView *self)
 {
   return self->arranging != NULL || self->positions->announcer != 0 || self->copying != NULL
-         || self->n_exports > 0;
+         || self->n_exports > 0 || self->refiller != 0;
 }
 
 /* The context menu */
@@ -577,8 +615,16 @@ thr_table_view_set_table (ThrTableView *self, ThrTable *table)
 {
   g_autoptr (ThrTable) old = self->table;
 
+  /* A table like the last takes over its rows, which cost more to make than to fill. */
+  if (table != NULL && table->layout == self->layout)
+    {
+      gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->positions));
+      thr_positions_reset (self->positions, MIN (self->positions->length, thr_table_count_rows (table)));
+      gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), 0);
+    }
+  else
+    thr_positions_reset (self->positions, 0);
   thr_job_cancel (&self->arranging);
-  thr_positions_reset (self->positions, 0);
   g_clear_pointer (&self->order, g_array_unref);
   self->awaited_row = THR_ROW_NONE;
   self->table = NULL;
@@ -590,6 +636,8 @@ thr_table_view_set_table (ThrTableView *self, ThrTable *table)
   self->table = thr_table_ref (table);
   find_main_column (self);
   arrange (self);
+  if (self->arranging != NULL)
+    refill_cells (self);
 }
 
 /* The pointer and the keys */
@@ -668,6 +716,7 @@ thr_table_view_dispose (GObject *object)
   ThrTableView *self = THR_TABLE_VIEW (object);
 
   thr_table_view_set_table (self, NULL);
+  g_clear_handle_id (&self->refiller, g_source_remove);
   G_OBJECT_CLASS (thr_table_view_parent_class)->dispose (object);
 }
 
@@ -678,6 +727,7 @@ thr_table_view_finalize (GObject *object)
 
   g_object_unref (self->positions);
   g_hash_table_unref (self->cells);
+  g_hash_table_unref (self->stale_cells);
   g_ptr_array_unref (self->columns);
   g_free ((char *) self->arrangement.search);
   G_OBJECT_CLASS (thr_table_view_parent_class)->finalize (object);
@@ -712,6 +762,7 @@ thr_table_view_init (ThrTableView *self)
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
   self->positions = g_object_new (THR_TYPE_POSITIONS, NULL);
   self->cells = g_hash_table_new (NULL, NULL);
+  self->stale_cells = g_hash_table_new (NULL, NULL);
   self->columns = g_ptr_array_new ();
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->positions));
   thr_follow (self, gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed);

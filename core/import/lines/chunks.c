@@ -67,7 +67,7 @@ thr_text_find_line_number (ThrInput *input, guint64 offset, GCancellable *cancel
 }
 
 #define CHUNK_SIZE (2 * THR_TEXT_MAX_RECORD)
-#define BATCH_LENGTH 8
+#define BATCH_LENGTH 16
 #define USUAL_RECORD_LIMIT 2048
 
 /* A chunk of the shortest lines takes nearly this much, once it is parsed. */

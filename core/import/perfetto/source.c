@@ -28,9 +28,7 @@ thr_perfetto_store_add_message (ThrPerfettoStore *self, ThrText message, guint64
 {
   gsize end = self->messages_size + message.length;
 
-  if (G_UNLIKELY (end >= self->messages.capacity)
-      && !(thr_memory_check (self->messages.capacity / 2, error)
-           && thr_region_reserve (&self->messages, end + 1, error)))
+  if (G_UNLIKELY (end >= self->messages.capacity) && !thr_region_reserve (&self->messages, end + 1, error))
     return FALSE;
 
   memcpy ((char *) self->messages.data + self->messages_size, message.data, message.length);
