@@ -10,6 +10,8 @@ test_environment = environment(
 test_support_library = static_library('test-support', 'support/scratch.c', 'support/test-trace.c', dependencies: core)
 test_support = declare_dependency(link_with: test_support_library, dependencies: core)
 
+gen_dat = executable('gen-dat', 'bench/gen-dat.c', dependencies: core)
+
 # Each folder adds its programs: 'name': {'sources': files(...), 'dependencies': [...]}.
 core_tests = {}
 subdir('core/base')

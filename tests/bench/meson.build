@@ -1,5 +1,4 @@
 # tests/bench/run uses these. They are built with the tests, so that they keep compiling.
-gen_dat = executable('gen-dat', 'gen-dat.c', dependencies: core)
 executable('thresher-bench', 'thresher-bench.c', dependencies: core)
 
 libkshark = dependency('libkshark', required: false, include_type: 'system')

@@ -247,19 +247,18 @@ time_frame (ThrWindow *window, ThrTime from, ThrTime to, double *lanes, double *
   *paint += end - start;
 }
 
-/* The means at the slowest zoom. */
+/* The means at the slowest zoom. A warm frame is of a place that has just been seen. */
 static void
 time_frames (ThrWindow *window, const char *path)
 {
   const ThrTrace *trace = thr_document_get_trace (thr_test_window_get_document (window));
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  double slowest_lanes = 0;
+  double slowest_lanes = 0, slowest_warm_lanes = 0;
   double slowest_paint = 0;
 
   for (ThrTime span = (trace->end - trace->start) / 10 * 9; span > 1000; span /= 4)
     {
-      double lanes = 0;
-      double paint = 0;
+      double lanes = 0, warm_lanes = 0, paint = 0, warm_paint = 0;
 
       for (guint frame = 0; frame < FRAMES_PER_ZOOM; frame++)
         {
@@ -268,11 +267,14 @@ time_frames (ThrWindow *window, const char *path)
           ThrTime from = CLAMP (middle - span / 2, trace->start, trace->end - span) - frame;
 
           time_frame (window, from, from + span - frame, &lanes, &paint);
+          time_frame (window, from + 1, from + span - frame, &warm_lanes, &warm_paint);
         }
       slowest_lanes = MAX (slowest_lanes, lanes / FRAMES_PER_ZOOM);
+      slowest_warm_lanes = MAX (slowest_warm_lanes, warm_lanes / FRAMES_PER_ZOOM);
       slowest_paint = MAX (slowest_paint, paint / FRAMES_PER_ZOOM);
     }
-  printf (", \"lanes_s\": %.6f, \"paint_s\": %.6f", slowest_lanes, slowest_paint);
+  printf (", \"lanes_s\": %.6f, \"warm_lanes_s\": %.6f, \"paint_s\": %.6f", slowest_lanes, slowest_warm_lanes,
+          slowest_paint);
   thr_view_state_fit (thr_test_window_get_view_state (window));
 }
 

@@ -37,3 +37,12 @@ foreach name, programs : {
     timeout: 900,
   )
 endforeach
+
+test(
+  'cli-large',
+  find_program('python3'),
+  args: [files('test-large.py'), thresher_cli, gen_dat, get_option('b_sanitize') != 'none' ? ['--sanitized'] : []],
+  env: test_environment,
+  suite: 'cli',
+  timeout: 900,
+)

@@ -341,6 +341,8 @@ add_button (ThrBarDetails *self, GtkWidget *box, const char *label, void (*handl
 {
   GtkWidget *button = gtk_button_new_with_label (label);
 
+  /* Or beside the Filters dialog they would make the window wider than a small screen. */
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (handler), self);
   gtk_box_append (GTK_BOX (box), button);
 }

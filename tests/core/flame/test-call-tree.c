@@ -128,6 +128,38 @@ test_properties (void)
     check_properties (seed);
 }
 
+/* Deep stacks of few names, which share long stretches from either end. */
+static void
+test_deep_reversal (void)
+{
+  for (guint32 seed = 0; seed < 20; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+      g_autoptr (GPtrArray) turned = g_ptr_array_new_with_free_func (g_free);
+      g_autoptr (GString) stack = g_string_new ("a");
+      g_autoptr (ThrCallTree) tree = NULL, reversed = NULL, expected = NULL;
+
+      for (guint step = 0; step < 600; step++)
+        {
+          g_autofree char *backwards = NULL;
+
+          if (g_rand_int_range (rand, 0, 150) == 0)
+            g_string_truncate (stack, 1 + (gsize) g_rand_int_range (rand, 0, (gint32) stack->len) / 2 * 2);
+          g_string_append (stack, g_rand_int_range (rand, 0, 2 + 10 * (gint32) seed) == 0 ? ";b"
+                                  : step % (1 + seed % 3) == 0                            ? ";a"
+                                                                                          : ";c");
+          backwards = g_strreverse (g_strdup (stack->str));
+          g_ptr_array_add (lines, g_strdup_printf ("%s %u", stack->str, 1 + step));
+          g_ptr_array_add (turned, g_strdup_printf ("%s %u", backwards, 1 + step));
+        }
+      tree = load_lines (lines);
+      expected = load_lines (turned);
+      reversed = thr_call_tree_reverse (tree, NULL, NULL);
+      assert_same_tree (expected, reversed);
+    }
+}
+
 static void
 test_symbols_stay_whole (void)
 {
@@ -191,6 +223,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/call-tree/weights", test_weights);
   g_test_add_func ("/call-tree/properties", test_properties);
+  g_test_add_func ("/call-tree/deep-reversal", test_deep_reversal);
   g_test_add_func ("/call-tree/symbols-stay-whole", test_symbols_stay_whole);
   g_test_add_func ("/call-tree/same-spelling", test_same_spelling);
   g_test_add_func ("/call-tree/differential", test_differential);

@@ -191,6 +191,47 @@ test_crowded_ticks (void)
     }
 }
 
+static float
+get_hidden_share (const ThrVisibility *visibility, ThrTime from, ThrTime to)
+{
+  ThrIntervals runs = thr_cpu_usage_get_runs (visibility->cpu_usage, 0);
+  ThrUsage column;
+
+  thr_usage_fill (&runs, from, to, 1, &column);
+  return column.share[THR_USE_HIDDEN];
+}
+
+/* Two tasks take turns, too often for a rule to wait for new trees. */
+static void
+test_draft_usage (void)
+{
+  const guint n_runs = 1001000;
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (ThrTrace) trace = NULL;
+  g_autoptr (ThrVisibility) before = NULL, after = NULL;
+  g_autoptr (ThrRule) rule = NULL;
+  g_autoptr (ThrFilter) filter = NULL;
+  guint32 task;
+
+  for (guint i = 0; i < n_runs; i++)
+    g_string_append_printf (lines, "%u 0 %u sched/sched_switch next_pid=%u\n", i, 7 + i % 2, 8 - i % 2);
+  trace = thr_test_trace_new (lines->str);
+  task = thr_trace_get_entry_task_id (trace, 0);
+  rule = thr_rule_new (THR_RULE_TASK, THR_RULE_HIDE, THR_VISIBLE_ALL, &task, 1);
+  filter = thr_filter_new (&rule, 1);
+  before = thr_visibility_new (trace, NULL, NULL, NULL);
+  after = thr_visibility_new (trace, filter, NULL, NULL);
+  g_assert_true (thr_cpu_usage_index (before->cpu_usage, NULL, NULL, NULL, NULL));
+  g_assert_true (thr_cpu_usage_index (after->cpu_usage, NULL, before->cpu_usage, NULL, NULL));
+
+  g_assert_true (thr_cpu_usage_is_draft (after->cpu_usage));
+  g_assert_cmpfloat_with_epsilon (get_hidden_share (after, 5000, 15000), 0.5, 0.01);
+  g_assert_true (thr_cpu_usage_complete (after->cpu_usage, NULL, NULL));
+  g_assert_false (thr_cpu_usage_is_draft (after->cpu_usage));
+  g_assert_cmpfloat_with_epsilon (get_hidden_share (after, 0, n_runs), 0.5, 0.01);
+  g_assert_cmpfloat (get_hidden_share (before, 0, n_runs), ==, 0);
+}
+
 static void
 test_nearest_listed (void)
 {
@@ -214,5 +255,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/cpu-lanes/few-cpus", GUINT_TO_POINTER (4), test_lanes);
   g_test_add_data_func ("/cpu-lanes/many-cpus", GUINT_TO_POINTER (256), test_lanes);
   g_test_add_func ("/visibility/crowded-ticks", test_crowded_ticks);
+  g_test_add_func ("/cpu-lanes/draft-usage", test_draft_usage);
   return g_test_run ();
 }
