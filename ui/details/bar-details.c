@@ -344,6 +344,7 @@ add_button (ThrBarDetails *self, GtkWidget *box, const char *label, void (*handl
   /* Or beside the Filters dialog they would make the window wider than a small screen. */
   gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (handler), self);
+  gtk_widget_set_tooltip_text (button, label);
   gtk_box_append (GTK_BOX (box), button);
 }
 
