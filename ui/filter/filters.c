@@ -307,7 +307,7 @@ list_more_lanes (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* The lanes of many threads come bit by bit, and are listed once they are all there. */
+/* Lanes are listed again only once all that are awaited have come. */
 static void
 update_lanes (ThrFilters *self)
 {

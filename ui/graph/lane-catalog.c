@@ -16,6 +16,9 @@
 #define PAIRS_KEY "group/pairs"
 #define EVENTS_KEY "group/events"
 
+/* The lanes of so few are made within a frame or two. */
+#define MAX_TASKS_AT_ONCE 8192
+
 struct _ThrPlot
 {
   ThrTrace *trace;
@@ -79,9 +82,8 @@ struct _ThrLaneCatalog
   guint serial;           /* counts the visibilities */
   ThrJob *ticking;        /* finds the ticks of one of those lanes */
   ThrLane **thread_lanes; /* NULL until the tracks are built and have their lanes */
-  ThrTrackLanes *adding;  /* while they are getting them */
-  guint adding_source;
-  GPtrArray *plots; /* ThrPlot */
+  ThrJob *adding;         /* gives them their lanes */
+  GPtrArray *plots;       /* ThrPlot */
 
   ThrWorkspace *wanted; /* its lanes, while some of them do not exist yet */
   ThrJob *restoring;    /* makes its plots and pairs */
@@ -96,9 +98,8 @@ forget_trace (ThrLaneCatalog *self)
 {
   thr_job_cancel (&self->restoring);
   thr_job_cancel (&self->ticking);
+  thr_job_cancel (&self->adding);
   self->events = NULL;
-  g_clear_handle_id (&self->adding_source, g_source_remove);
-  g_clear_pointer (&self->adding, thr_track_lanes_abandon);
   g_clear_pointer (&self->wanted, thr_workspace_free);
   g_clear_pointer (&self->thread_lanes, g_free);
   g_clear_pointer (&self->cpu_lanes, g_free);
@@ -111,8 +112,6 @@ thr_lane_catalog_finalize (GObject *object)
 {
   ThrLaneCatalog *self = THR_LANE_CATALOG (object);
 
-  g_clear_handle_id (&self->adding_source, g_source_remove);
-  g_clear_pointer (&self->adding, thr_track_lanes_abandon);
   g_clear_pointer (&self->wanted, thr_workspace_free);
   g_object_unref (self->model);
   g_ptr_array_unref (self->plots);
@@ -189,35 +188,39 @@ show_wanted_lanes (ThrLaneCatalog *self)
   g_signal_emit (self, settled_signal, 0);
 }
 
-static void
-finish_adding (ThrLaneCatalog *self)
+static gboolean
+make_lanes (gpointer lanes, ThrJob *job, GError **error)
 {
-  g_clear_handle_id (&self->adding_source, g_source_remove);
+  return thr_track_lanes_make (lanes, thr_job_get_cancellable (job), error);
+}
+
+static void
+on_lanes_made (gpointer owner, gpointer lanes, const GError *error)
+{
+  ThrLaneCatalog *self = owner;
+
   thr_lane_model_freeze (self->model);
-  self->thread_lanes = thr_track_lanes_finish (g_steal_pointer (&self->adding));
+  self->thread_lanes = thr_track_lanes_finish (lanes);
   show_wanted_lanes (self);
   thr_lane_model_thaw (self->model);
 }
 
-static gboolean
-add_more_lanes (gpointer data)
+static void
+free_lanes_later (gpointer lanes)
 {
-  ThrLaneCatalog *self = data;
-
-  thr_lane_model_freeze (self->model);
-  if (thr_track_lanes_step (self->adding))
-    finish_adding (self);
-  thr_lane_model_thaw (self->model);
-  return self->adding != NULL;
+  thr_job_free_later (lanes, (GDestroyNotify) thr_track_lanes_free);
 }
 
 static void
 on_tracks_ready (ThrLaneCatalog *self)
 {
+  static const ThrJobClass class = { make_lanes, on_lanes_made, free_lanes_later };
+  ThrTracks *tracks = thr_document_get_tracks (self->document);
+
   thr_lane_model_freeze (self->model);
-  self->adding = thr_track_lanes_new (self->model, thr_document_get_tracks (self->document), self->cpu_lanes);
-  if (add_more_lanes (self))
-    self->adding_source = g_idle_add (add_more_lanes, self);
+  thr_job_start (&self->adding, self, &class, thr_track_lanes_new (self->model, tracks, self->cpu_lanes));
+  if (tracks->trace->n_tasks <= MAX_TASKS_AT_ONCE)
+    thr_lane_catalog_complete (self);
   thr_lane_model_thaw (self->model);
 }
 
@@ -225,7 +228,7 @@ void
 thr_lane_catalog_complete (ThrLaneCatalog *self)
 {
   if (self->adding != NULL)
-    finish_adding (self);
+    thr_job_wait (self->adding);
 }
 
 /* Lanes of event types */

@@ -156,6 +156,26 @@ thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane 
   return lane;
 }
 
+void
+thr_lane_model_absorb (ThrLaneModel *self, ThrLaneModel *other)
+{
+  GHashTable *own_keys = self->by_key;
+  GHashTableIter iterator;
+  gpointer lane;
+
+  g_ptr_array_extend_and_steal (self->lanes, other->lanes);
+  other->lanes = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_lane_free);
+
+  /* Its table may have millions of keys, so that is the one to keep. */
+  self->by_key = other->by_key;
+  other->by_key = own_keys;
+  g_hash_table_iter_init (&iterator, own_keys);
+  while (g_hash_table_iter_next (&iterator, NULL, &lane))
+    register_key (self, lane);
+  g_hash_table_remove_all (own_keys);
+  thr_lane_model_announce_change (self);
+}
+
 GPtrArray *
 thr_lane_model_get_lanes (ThrLaneModel *self)
 {

@@ -32,6 +32,9 @@ void thr_lane_model_announce_change (ThrLaneModel *self);
  * groups. A key that is already taken gets a suffix. */
 ThrLane *thr_lane_model_add (ThrLaneModel *self, ThrLane *group, ThrLane *after, ThrLane *lane);
 
+/* Moves the lanes of @other, which has none pinned, to the end. It is quick if @self has few. */
+void thr_lane_model_absorb (ThrLaneModel *self, ThrLaneModel *other);
+
 /* The top-level lanes and groups, in order. */
 GPtrArray *thr_lane_model_get_lanes (ThrLaneModel *self);
 

@@ -16,8 +16,6 @@
 #define LAUNCH_PREFIX "launching: "
 #define MAX_PINNED_LAUNCHES 2
 
-#define LANES_PER_STEP 8192
-
 /* Interest is a count of entries, with these bits above it. */
 #define FOREMOST_INTEREST (G_GUINT64_CONSTANT (1) << 49) /* a started app, or a main thread */
 #define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
@@ -40,13 +38,13 @@ typedef struct
 struct _ThrTrackLanes
 {
   ThrLaneModel *model;
-  const ThrTracks *tracks;
+  ThrTracks *tracks;
   GPtrArray *processes; /* Process */
   GHashTable *by_owner; /* the same, by ThrProcess or else ThrSource */
 
-  /* First each task gets a lane; then the processes are ranked and go into the model. */
+  /* First each task gets a lane; then the processes are ranked and go into a model of their own. */
   ThrLane **thread_lanes;
-  ThrTaskId n_tasks_done;
+  ThrLaneModel *made;
   guint n_processes_done;
 
   ThrLane *launches[MAX_PINNED_LAUNCHES];
@@ -338,13 +336,14 @@ add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
 }
 
 ThrTrackLanes *
-thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *const *cpu_lanes)
+thr_track_lanes_new (ThrLaneModel *model, ThrTracks *tracks, ThrLane *const *cpu_lanes)
 {
   const ThrTrace *trace = tracks->trace;
   ThrTrackLanes *self = g_new0 (ThrTrackLanes, 1);
 
   self->model = model;
-  self->tracks = tracks;
+  self->tracks = thr_tracks_ref (tracks);
+  self->made = thr_lane_model_new ();
   self->processes = g_ptr_array_new_with_free_func (process_free);
   self->by_owner = g_hash_table_new (NULL, NULL);
   self->thread_lanes = g_new (ThrLane *, trace->n_tasks + 1);
@@ -390,51 +389,32 @@ thr_track_lanes_new (ThrLaneModel *model, const ThrTracks *tracks, ThrLane *cons
 }
 
 gboolean
-thr_track_lanes_step (ThrTrackLanes *self)
+thr_track_lanes_make (ThrTrackLanes *self, GCancellable *cancellable, GError **error)
 {
-  guint n_tasks = self->tracks->trace->n_tasks;
-  guint n_lanes = 0;
+  for (ThrTaskId task = 0; task < self->tracks->trace->n_tasks && !g_cancellable_is_cancelled (cancellable);
+       task++)
+    self->thread_lanes[task] = add_thread (self, task);
+  g_ptr_array_sort (self->processes, compare_processes);
 
-  for (; self->n_tasks_done < n_tasks; self->n_tasks_done++)
-    if (n_lanes++ < LANES_PER_STEP)
-      self->thread_lanes[self->n_tasks_done] = add_thread (self, self->n_tasks_done);
-    else
-      return FALSE;
-
-  if (self->n_processes_done == 0)
-    g_ptr_array_sort (self->processes, compare_processes);
-
-  thr_lane_model_freeze (self->model);
-  for (; self->n_processes_done < self->processes->len && n_lanes < 2 * LANES_PER_STEP;
+  thr_lane_model_freeze (self->made);
+  for (; self->n_processes_done < self->processes->len && !g_cancellable_is_cancelled (cancellable);
        self->n_processes_done++)
-    {
-      Process *process = self->processes->pdata[self->n_processes_done];
-
-      add_process (self->model, process, self->n_processes_done);
-      n_lanes += 1 + process->threads->len;
-    }
-  thr_lane_model_thaw (self->model);
-  return self->n_processes_done == self->processes->len;
+    add_process (self->made, self->processes->pdata[self->n_processes_done], self->n_processes_done);
+  thr_lane_model_thaw (self->made);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 ThrLane **
 thr_track_lanes_finish (ThrTrackLanes *self)
 {
-  ThrLane **thread_lanes;
-
-  while (!thr_track_lanes_step (self))
-    continue;
-
+  thr_lane_model_absorb (self->model, self->made);
   for (guint i = 0; i < self->n_launches; i++)
     thr_lane_model_set_pinned (self->model, self->launches[i], TRUE);
-
-  thread_lanes = g_steal_pointer (&self->thread_lanes);
-  thr_track_lanes_abandon (self);
-  return thread_lanes;
+  return g_steal_pointer (&self->thread_lanes);
 }
 
 void
-thr_track_lanes_abandon (ThrTrackLanes *self)
+thr_track_lanes_free (ThrTrackLanes *self)
 {
   for (guint i = self->n_processes_done; i < self->processes->len; i++)
     {
@@ -450,6 +430,8 @@ thr_track_lanes_abandon (ThrTrackLanes *self)
   g_ptr_array_unref (self->processes);
   g_hash_table_unref (self->by_owner);
   g_free (self->thread_lanes);
+  g_object_unref (self->made);
+  thr_tracks_unref (self->tracks);
   g_free (self);
 }
 

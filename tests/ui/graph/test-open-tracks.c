@@ -130,9 +130,13 @@ test_lanes (void)
   g_autoptr (ThrTracks) tracks = new_tracks ();
   g_autoptr (ThrLaneModel) model = thr_lane_model_new ();
   g_autofree ThrLane **cpu_lanes = thr_track_lanes_add_cpus (model, tracks->trace);
+  ThrTrackLanes *lanes;
 
   g_assert_cmpuint (thr_lane_model_count (model), ==, 2);
-  g_free (thr_track_lanes_finish (thr_track_lanes_new (model, tracks, cpu_lanes)));
+  lanes = thr_track_lanes_new (model, tracks, cpu_lanes);
+  g_assert_true (thr_track_lanes_make (lanes, NULL, NULL));
+  g_free (thr_track_lanes_finish (lanes));
+  thr_track_lanes_free (lanes);
   g_assert_true (thr_lane_model_find (model, "0/request/io / disk / net#7")->shown);
 }
 
