@@ -35,6 +35,12 @@ resize (ThrNumbering *self, guint shift)
   self->keys[-1] = G_MAXUINT64;
   g_free (self->slots);
   self->slots = memset (g_new (gint32, count_slots (self)), -1, count_slots (self) * sizeof *self->slots);
+}
+
+static void
+grow (ThrNumbering *self)
+{
+  resize (self, self->shift - 1);
   for (guint32 number = 0; number < self->length; number++)
     *find_slot (self, self->keys[number]) = (gint32) number;
 }
@@ -81,7 +87,7 @@ thr_numbering_get_slowly (ThrNumbering *self, guint64 key)
 
   if (self->length == count_slots (self) / SLOTS_PER_KEY)
     {
-      resize (self, self->shift - 1);
+      grow (self);
       slot = find_slot (self, key);
     }
   self->keys[self->length] = key;

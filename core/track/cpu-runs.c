@@ -145,7 +145,7 @@ typedef struct
 G_GNUC_NO_INLINE static void
 check_block (const Audit *self, ThrEntryBlock block, ThrTaskId *restrict checked)
 {
-  g_autofree Step *steps = g_new (Step, block.n_kinds);
+  g_autofree Step *steps = g_new0 (Step, block.n_kinds);
 
   for (guint code = 0; code < block.n_kinds; code++)
     steps[code] = (Step){ self->trace->streams[block.kinds[code].stream].cpu,
