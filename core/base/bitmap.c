@@ -32,6 +32,7 @@ thr_bitmap_new (guint32 n_bits)
   gsize size;
 
   self->n_bits = n_bits;
+  self->region.wants_huge_pages = TRUE;
   size = count_blocks (self) * BITS_PER_BLOCK / 8;
   self->words = size >= THR_HUGE_PAGE_SIZE && thr_region_reserve (&self->region, size, NULL)
                     ? self->region.data

@@ -103,6 +103,10 @@ open_on_disk (void)
 /* Smaller regions are on the heap. A file can have more streams than a process can have mappings. */
 #define MIN_MAPPING_SIZE ((gsize) 64 << 10)
 
+/* Huge pages make a frame's look-ups in a vast array quicker. But a virtual machine gives free ones back to
+ * its host, and taking them again can double the time of a load. */
+#define MIN_SIZE_FOR_HUGE_PAGES ((gsize) 128 << 20)
+
 static gsize
 round_up (gsize size, gsize step)
 {
@@ -159,7 +163,7 @@ grow_in_memory (ThrRegion *self, gsize capacity)
       munmap (data, capacity);
       return FALSE;
     }
-  if (capacity >= THR_HUGE_PAGE_SIZE)
+  if (self->wants_huge_pages || capacity >= MIN_SIZE_FOR_HUGE_PAGES)
     madvise (data, capacity, MADV_HUGEPAGE);
   if (!is_mapped (self) && self->data != NULL)
     {

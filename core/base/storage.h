@@ -9,7 +9,7 @@
  * itself memory and there is a folder that is not. Returns -1 on failure. */
 int thr_scratch_file_open (GError **error);
 
-/* One large zeroed array. It grows without copying, and uses huge pages where it can.
+/* One large zeroed array. It grows without copying.
  * Start from all zeros. */
 typedef struct
 {
@@ -17,6 +17,7 @@ typedef struct
   gsize capacity;
   gboolean is_on_disk;
   int fd;
+  gboolean wants_huge_pages; /* set this first if it is written at once, while the user waits */
 } ThrRegion;
 
 /* Makes room for at least @size bytes, which may move `data`. */
@@ -25,8 +26,8 @@ void thr_region_clear (ThrRegion *self);
 
 #define THR_HUGE_PAGE_SIZE ((gsize) 2 << 20)
 
-/* Has the system clear the huge page at @offset now. Fresh memory costs much of a load, and this way several
- * threads can pay for what one will write. */
+/* Has the system clear THR_HUGE_PAGE_SIZE bytes at @offset now. Fresh memory costs much of a load, and this
+ * way several threads can pay for what one will write. */
 void thr_region_populate (const ThrRegion *self, gsize offset);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrRegion, thr_region_clear)
