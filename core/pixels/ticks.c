@@ -10,6 +10,7 @@
 /* A crowded column is sampled in this many places, by this many entries in each. */
 #define N_WINDOWS 4
 #define WINDOW_SIZE 32
+#define PREFETCH_COLUMNS 2
 
 typedef struct
 {
@@ -38,6 +39,30 @@ count_members (const Census *self,
       if (lane > 0)
         column[(lane - 1) * self->width] =
             (ThrTicks){ column[(lane - 1) * self->width].count + weight, entry };
+    }
+}
+
+static inline ThrEntryId
+get_window_start (const ThrPixelGrid *grid, guint x, guint window)
+{
+  return grid->entries[x] + (grid->entries[x + 1] - grid->entries[x]) / N_WINDOWS * window;
+}
+
+/* In a large trace, each window is in memory that no cache holds. */
+static void
+prefetch_windows (const Census *self, const ThrPixelGrid *grid, guint x)
+{
+  const ThrEntries *entries = &self->trace->entries;
+
+  for (guint window = 0; window < N_WINDOWS && x < grid->width; window++)
+    {
+      ThrEntryId entry = get_window_start (grid, x, window);
+      const guint16 *codes = (self->is_by_task ? entries->task : entries->kind) + entry;
+
+      __builtin_prefetch (&self->entries->words[entry / 64]);
+      __builtin_prefetch (codes);
+      __builtin_prefetch (codes + WINDOW_SIZE - 1);
+      __builtin_prefetch (&entries->tables[entry / THR_BLOCK_LENGTH]);
     }
 }
 
@@ -80,11 +105,13 @@ thr_ticks_count (const ThrTrace *trace,
       ThrEntryId first = grid->entries[x], end = grid->entries[x + 1];
       guint32 count = thr_bitmap_rank (entries, end) - rank;
 
+      if (!is_exact)
+        prefetch_windows (&census, grid, x + PREFETCH_COLUMNS);
       if (is_exact || count <= N_WINDOWS * WINDOW_SIZE)
         count_members (&census, first, end, count, 1, columns + x);
       else
         for (guint window = 0; window < N_WINDOWS; window++)
-          count_members (&census, first + (end - first) / N_WINDOWS * window, end, WINDOW_SIZE,
+          count_members (&census, get_window_start (grid, x, window), end, WINDOW_SIZE,
                          (float) count / (N_WINDOWS * WINDOW_SIZE), columns + x);
       rank += count;
     }

@@ -68,6 +68,9 @@ find_last_cpu (const ThrTrace *trace, const ThrThreadSpans *spans, guint32 span)
   return -1;
 }
 
+/* A thread's entries are far apart. Among more than these, even their page tables miss the cache. */
+#define MAX_NEAR_ENTRIES (1u << 27)
+
 static void
 read_spans (const ThrIntervals *intervals, guint32 first, guint count, ThrInterval *read)
 {
@@ -113,9 +116,13 @@ prefetch_spans (const ThrIntervals *intervals, guint32 first, guint count)
 ThrIntervals
 thr_thread_states_get_intervals (const ThrThreadStates *self, ThrTaskId task)
 {
-  return (ThrIntervals){
-    read_spans, prefetch_spans, self->threads[task].length, self->threads[task].usage, self, task
-  };
+  return (ThrIntervals){ read_spans,
+                         prefetch_spans,
+                         self->threads[task].length,
+                         self->threads[task].usage,
+                         self,
+                         task,
+                         .is_slow_to_read = self->trace->entries.length > MAX_NEAR_ENTRIES };
 }
 
 guint32

@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.h"
 
-#define LEAF_SIZE 64
+#define MAX_LEAF_SIZE 64
 #define FAN_OUT_BITS 2
 #define FAN_OUT (1u << FAN_OUT_BITS)
 #define MAX_LEVELS 16
@@ -126,27 +126,35 @@ set_node (Node *node, ThrTime start, const Tally *tally)
   tally_list_leaders (tally, node->leaders, THR_N_LEADERS);
 }
 
+static inline guint
+get_leaf_size (const ThrIntervals *intervals)
+{
+  return intervals->is_slow_to_read ? MAX_LEAF_SIZE / 2 : MAX_LEAF_SIZE;
+}
+
 /* Returns how many it has. */
 static inline guint
 read_leaf (const ThrIntervals *intervals, guint32 leaf, ThrInterval *read)
 {
-  guint count = MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE);
+  guint size = get_leaf_size (intervals), count = MIN (intervals->length - leaf * size, size);
 
-  intervals->read (intervals, leaf * LEAF_SIZE, count, read);
+  intervals->read (intervals, leaf * size, count, read);
   return count;
 }
 
 static guint32
 count_leaves (const ThrIntervals *intervals)
 {
-  return intervals->length / LEAF_SIZE + (intervals->length % LEAF_SIZE != 0);
+  return thr_count_pieces (intervals->length, get_leaf_size (intervals));
 }
 
 static inline void
 prefetch_leaf (const ThrIntervals *intervals, guint32 leaf)
 {
+  guint size = get_leaf_size (intervals);
+
   if (intervals->prefetch != NULL && leaf < count_leaves (intervals))
-    intervals->prefetch (intervals, leaf * LEAF_SIZE, MIN (intervals->length - leaf * LEAF_SIZE, LEAF_SIZE));
+    intervals->prefetch (intervals, leaf * size, MIN (intervals->length - leaf * size, size));
 }
 
 static void
@@ -156,7 +164,7 @@ add_leaves (ThrUsageTree *self, const ThrIntervals *intervals)
 
   for (guint32 leaf = 0; leaf < self->n_nodes[0]; leaf++)
     {
-      ThrInterval read[LEAF_SIZE];
+      ThrInterval read[MAX_LEAF_SIZE];
       guint count = read_leaf (intervals, leaf, read);
       Tally tally;
 
@@ -302,8 +310,9 @@ add_interval (Walk *self, const ThrInterval *interval, guint32 index)
 static void
 add_leaf (Walk *self, guint32 leaf)
 {
-  ThrInterval read[LEAF_SIZE];
+  ThrInterval read[MAX_LEAF_SIZE];
   guint count = read_leaf (self->intervals, leaf, read);
+  guint32 first = leaf * get_leaf_size (self->intervals);
   double scale = self->width / self->span;
 
   prefetch_leaf (self->intervals, leaf + 1);
@@ -312,7 +321,7 @@ add_leaf (Walk *self, guint32 leaf)
       {
         ThrTime column_end;
 
-        add_interval (self, &read[i], leaf * LEAF_SIZE + i);
+        add_interval (self, &read[i], first + i);
 
         /* Most of those that follow are inside the same column, and need only be added up. */
         column_end = MIN (self->from + (ThrTime) ((self->x + 0.999) / scale), self->to);
@@ -322,7 +331,7 @@ add_leaf (Walk *self, guint32 leaf)
                                 (double) (read[i + 1].end - read[i + 1].start) * scale + INSTANT);
             self->tally.n_moves += read[i + 1].is_moved;
           }
-        self->columns[self->x].last = leaf * LEAF_SIZE + i;
+        self->columns[self->x].last = first + i;
       }
 }
 
@@ -331,7 +340,7 @@ static inline gboolean
 add_node (Walk *self, guint level, guint32 index, ThrTime end)
 {
   const Node *node = &self->intervals->tree->levels[level][index];
-  guint64 size = (guint64) LEAF_SIZE << level * FAN_OUT_BITS;
+  guint64 size = (guint64) get_leaf_size (self->intervals) << level * FAN_OUT_BITS;
   guint32 first = index * size, last = MIN (first + size, self->intervals->length) - 1;
   double left = get_x (self, node->start), right = get_x (self, end);
   double fraction = 1, scale = self->width / self->span;
@@ -415,7 +424,7 @@ thr_usage_fill (const ThrIntervals *intervals, ThrTime from, ThrTime to, guint w
 
   if (intervals->has_stale_sums && intervals->tree != NULL
       && count_leaves_before (intervals->tree, to) - count_leaves_before (intervals->tree, from)
-             < MAX_INTERVALS_REREAD / LEAF_SIZE)
+             < MAX_INTERVALS_REREAD / get_leaf_size (intervals))
     state.max_spread = -1;
   walk (&state);
 }

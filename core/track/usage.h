@@ -49,6 +49,10 @@ struct _ThrIntervals
 
   /* The tree was made under other rules. A short range is then read anew, and a long one shown as it was. */
   gboolean has_stale_sums;
+
+  /* Reading one waits for memory several times over, so it is worth a tree of twice the size to read fewer.
+   */
+  gboolean is_slow_to_read;
 };
 
 /* Returns NULL if there are too few intervals to need one, or if @store has failed. */

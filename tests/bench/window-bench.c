@@ -256,7 +256,7 @@ time_frames (ThrWindow *window, const char *path)
   double slowest_lanes = 0, slowest_warm_lanes = 0;
   double slowest_paint = 0;
 
-  for (ThrTime span = (trace->end - trace->start) / 10 * 9; span > 1000; span /= 4)
+  for (ThrTime span = (trace->end - trace->start) / 10 * 9; span > 1000; span /= 2)
     {
       double lanes = 0, warm_lanes = 0, paint = 0, warm_paint = 0;
 

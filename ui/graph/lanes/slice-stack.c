@@ -139,16 +139,15 @@ get_band (const ThrSliceTrack *track, guint32 depth, ThrBox box)
   return (ThrBand){ &class, thr_slice_track_get_intervals (track, depth), track, box };
 }
 
+/* They are measured together, as that uses all cores. */
 static void
-draw_row (const ThrSliceTrack *track, guint32 depth, const ThrFrame *frame, ThrBox row)
+draw_bands (const GArray *bands, const ThrFrame *frame)
 {
-  ThrBand band = get_band (track, depth, row);
-  g_autofree ThrUsage *columns = track->class->is_flags ? NULL : thr_bands_measure (&band, 1, frame);
+  g_autofree ThrUsage *columns =
+      bands->len > 0 ? thr_bands_measure ((const ThrBand *) bands->data, bands->len, frame) : NULL;
 
-  if (columns != NULL)
-    thr_band_draw (&band, frame, columns, NULL);
-  else
-    draw_flags (track, frame, row);
+  for (guint i = 0; i < bands->len; i++)
+    thr_band_draw (&g_array_index (bands, ThrBand, i), frame, columns + (gsize) i * frame->grid->width, NULL);
 }
 
 void
@@ -180,18 +179,24 @@ thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox b
   guint32 max_depth = find_max_depth (self, (int) box.height);
   guint64 n_hidden = count_rows (self, G_MAXUINT32);
   ThrBox row = { box.x, box.y, box.width, ROW_HEIGHT - 1 };
+  g_autoptr (GArray) bands = g_array_new (FALSE, FALSE, sizeof (ThrBand));
 
   for (guint i = 0; i < self->n_tracks; i++)
     for (guint32 depth = 0; depth < MIN (self->tracks[i]->n_rows, max_depth); depth++)
       {
+        ThrBand band = get_band (self->tracks[i], depth, row);
+
         if (row.y + ROW_HEIGHT > box.y + box.height)
           break;
-        if (thr_canvas_shows (frame->canvas, row))
-          draw_row (self->tracks[i], depth, frame, row);
+        if (thr_canvas_shows (frame->canvas, row) && self->tracks[i]->class->is_flags)
+          draw_flags (self->tracks[i], frame, row);
+        else if (thr_canvas_shows (frame->canvas, row))
+          g_array_append_val (bands, band);
         row.y += ROW_HEIGHT;
         n_hidden--;
       }
 
+  draw_bands (bands, frame);
   if (n_hidden > 0 && box.height >= 2 * ROW_HEIGHT)
     note_hidden_rows (frame, box, n_hidden);
 }

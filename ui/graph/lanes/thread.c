@@ -141,17 +141,20 @@ get_states_height (const ThreadLane *self, int lane_height)
 }
 
 static void
-draw_one (const ThreadLane *self, const ThrFrame *frame, ThrBox box, const ThrTickRows *ticks, guint index)
+draw_one (const ThrBand *band,
+          const ThrUsage *columns,
+          const ThrFrame *frame,
+          ThrBox box,
+          const ThrTickRows *ticks,
+          guint index)
 {
-  ThrBand band = get_state_band (
-      self, (ThrBox){ box.x, box.y + STATES_TOP, box.width, get_states_height (self, (int) box.height) });
-  g_autofree ThrUsage *columns = thr_bands_measure (&band, 1, frame);
+  const ThreadLane *self = band->data;
   g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
-  thr_band_draw (&band, frame, columns, ground);
-  draw_migrations (frame, band.box, columns);
+  thr_band_draw (band, frame, columns, ground);
+  draw_migrations (frame, band->box, columns);
   thr_tick_rows_draw (ticks, index, (ThrBox){ box.x, box.y + TICKS_TOP, box.width, THR_TICKS_HEIGHT - 1 },
-                      band.box, ground);
+                      band->box, ground);
   thr_slice_stack_draw (&self->slices, frame,
                         (ThrBox){ box.x, box.y + SLICES_TOP, box.width, box.height - SLICES_TOP });
 }
@@ -160,9 +163,21 @@ static void
 draw_together (const ThrLaneRow *rows, guint n_rows, const ThrFrame *frame)
 {
   g_autoptr (ThrTickRows) ticks = thr_tick_rows_new (frame, THR_RULE_TASK, rows, n_rows);
+  g_autofree ThrBand *bands = g_new0 (ThrBand, n_rows);
+  g_autofree ThrUsage *columns = NULL;
 
   for (guint i = 0; i < n_rows; i++)
-    draw_one ((const ThreadLane *) rows[i].lane, frame, thr_row_get_box (&rows[i], &frame->axis), ticks, i);
+    {
+      const ThreadLane *self = (const ThreadLane *) rows[i].lane;
+      ThrBox box = thr_row_get_box (&rows[i], &frame->axis);
+
+      bands[i] = get_state_band (
+          self, (ThrBox){ box.x, box.y + STATES_TOP, box.width, get_states_height (self, rows[i].height) });
+    }
+  columns = thr_bands_measure (bands, n_rows, frame);
+  for (guint i = 0; i < n_rows; i++)
+    draw_one (&bands[i], columns + (gsize) i * frame->grid->width, frame,
+              thr_row_get_box (&rows[i], &frame->axis), ticks, i);
 }
 
 static void
