@@ -137,7 +137,7 @@ thr_hit_get_subject (const ThrHit *self, const ThrTracks *tracks, ThrSubject *su
     return FALSE;
 
   if (self->slice.track != NULL && thr_track_is_explainable (self->slice.track))
-    *subject = thr_subject_for_slice (self->slice);
+    *subject = thr_subject_for_slice (tracks, self->slice);
   else if (self->slice.track == NULL && self->task != THR_TASK_NONE
            && tracks->trace->tasks[self->task].pid > 0)
     *subject = thr_subject_for_bar (tracks, self->task, self->start, self->end);

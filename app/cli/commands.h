@@ -9,6 +9,8 @@ ThrExitStatus thr_report_command (ThrInvocation *invocation);
 ThrExitStatus thr_tasks_command (ThrInvocation *invocation);
 ThrExitStatus thr_counters_command (ThrInvocation *invocation);
 ThrExitStatus thr_slices_command (ThrInvocation *invocation);
+ThrExitStatus thr_flows_command (ThrInvocation *invocation);
+ThrExitStatus thr_frames_command (ThrInvocation *invocation);
 ThrExitStatus thr_stats_command (ThrInvocation *invocation);
 ThrExitStatus thr_compare_command (ThrInvocation *invocation);
 ThrExitStatus thr_latency_command (ThrInvocation *invocation);

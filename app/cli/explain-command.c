@@ -3,8 +3,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/explaining.h"
-#include "core/export/json.h"
 #include "core/filter/visibility.h"
+#include "core/model/json.h"
 
 #include <glib/gi18n.h>
 

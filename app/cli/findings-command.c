@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.h"
 #include "core/analysis/explain/findings.h"
-#include "core/export/json.h"
 #include "core/filter/visibility.h"
+#include "core/model/json.h"
 
 #include <glib/gi18n.h>
 

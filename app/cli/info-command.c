@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.h"
 #include "core/base/order.h"
-#include "core/export/json.h"
 #include "core/export/table-writer.h"
+#include "core/model/json.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>

@@ -7,6 +7,8 @@ thresher_cli = executable(
   'explaining.c',
   'findings-command.c',
   'flame-command.c',
+  'flows-command.c',
+  'frames-command.c',
   'info-command.c',
   'invocation.c',
   'latency-command.c',

@@ -1,7 +1,8 @@
-/* thresher-cli slices: marker slices, interrupts, system calls and function calls. */
+/* thresher-cli slices: programs' own slices, interrupts, system calls and function calls. */
 
 #include "app/cli/commands.h"
 #include "app/cli/table-printer.h"
+#include "core/access/arguments.h"
 #include "core/track/slice-track.h"
 #include "core/track/tracks.h"
 
@@ -12,7 +13,14 @@
 
 typedef struct
 {
+  ThrSliceCursor *slices;
+  ThrEntryCursor events;
+} Listing;
+
+typedef struct
+{
   ThrSlicePlace place;
+  ThrEntryCursor *events;
   const char *category, *track;
   gint64 tid, depth, cpu, pid, source;
 } Row;
@@ -45,6 +53,16 @@ compute_indented_name (gconstpointer data, GString *label)
   return (ThrCell){ thr_cell_from_text (row->place.slice.name).value, label->str };
 }
 
+static ThrCell
+compute_arguments (gconstpointer data, GString *text)
+{
+  const Row *row = data;
+
+  thr_slice_write_arguments ((ThrSliceRef){ row->place.track, row->place.depth, row->place.index },
+                             row->events, &(ThrJson){ text }, NULL);
+  return thr_cell_from_text (text->str);
+}
+
 static const ThrTableColumn columns[] = {
   { "name", NULL, THR_CELL_TEXT, offsetof (Row, place.slice.name) },
   { "category", N_ ("Kind"), THR_CELL_TEXT, offsetof (Row, category), .position = 1, .width = 8 },
@@ -56,6 +74,7 @@ static const ThrTableColumn columns[] = {
   { "pid", NULL, THR_CELL_ID, offsetof (Row, pid), .is_omitted_if_empty = TRUE },
   { "track", NULL, THR_CELL_TEXT, offsetof (Row, track), .is_omitted_if_empty = TRUE },
   { "source", NULL, THR_CELL_ID, offsetof (Row, source) },
+  { "args", NULL, THR_CELL_JSON, .compute = compute_arguments },
   { NULL, N_ ("Lane"), THR_CELL_TEXT, .compute = compute_lane, .position = 2, .width = 22 },
   { NULL, N_ ("Name"), THR_CELL_TEXT, .compute = compute_indented_name, .position = 4 },
 };
@@ -64,25 +83,27 @@ static const ThrTableLayout layout = { "slices", N_ ("Slices"), N_ ("The trace h
                                        THR_TABLE_COLUMNS (columns, Row), .is_stream = TRUE };
 
 static void
-fill_next_row (gpointer cursor, guint index, gpointer data)
+fill_next_row (gpointer source, guint index, gpointer data)
 {
+  Listing *listing = source;
   Row *row = data;
   const ThrSliceTrack *track;
   gboolean has_own_lane;
   ThrEntryId entry;
 
-  thr_slice_cursor_next (cursor, &row->place);
+  thr_slice_cursor_next (listing->slices, &row->place);
+  row->events = &listing->events;
   track = row->place.track;
   has_own_lane = track->class->placement == THR_IN_OWN_LANE;
   entry = row->place.slice.start_entry;
 
   row->category = track->class->category;
-  row->track = track->name;
+  row->track = track->name != NULL ? track->name + track->own_name_offset : NULL;
   /* An interrupt is not the doing of the task that it interrupts. */
   row->tid =
       thr_cell_pid (track->owner.kind == THR_OWNER_CPU ? THR_PID_UNKNOWN
                                                        : thr_trace_get_entry_task (track->trace, entry)->pid);
-  row->depth = track->class->nests ? row->place.depth : 0;
+  row->depth = row->place.slice.depth;
   row->cpu = thr_trace_entry_has_cpu (track->trace, entry)
                  ? track->trace->cpus[thr_trace_get_entry_cpu (track->trace, entry)].number
                  : THR_CELL_EMPTY;
@@ -90,17 +111,20 @@ fill_next_row (gpointer cursor, guint index, gpointer data)
   row->source = track->owner.source->index;
 }
 
-static ThrExitStatus
-print_slices (ThrTablePrinter *printer, ThrTrace *trace)
+static void
+listing_free (gpointer data)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (ThrTracks) tracks = thr_tracks_new_for_set (trace, THR_TRACKS_SLICES, NULL, NULL, &error);
-  g_autoptr (ThrSliceCursor) cursor = thr_slice_cursor_new ();
-  g_autoptr (ThrTable) table = NULL;
-  guint n_slices = 0;
+  g_autofree Listing *listing = data;
 
-  if (tracks == NULL)
-    return thr_cli_fail (error);
+  thr_slice_cursor_free (listing->slices);
+  thr_entry_cursor_clear (&listing->events);
+}
+
+static ThrTable *
+make_table (ThrTracks *tracks, GError **error)
+{
+  Listing listing = { thr_slice_cursor_new (), thr_entry_cursor_make (tracks->trace, THR_ENTRY_NONE) };
+  guint n_slices = 0;
 
   for (guint i = 0; i < tracks->slices->len; i++)
     {
@@ -108,23 +132,15 @@ print_slices (ThrTablePrinter *printer, ThrTrace *trace)
 
       if (track->class->is_flags)
         continue;
-      thr_slice_cursor_add_track (cursor, track);
+      thr_slice_cursor_add_track (listing.slices, track);
       n_slices += track->n_slices;
     }
-
-  table = thr_table_new_on_demand (&layout, trace->time_unit, n_slices, fill_next_row, cursor, NULL);
-  thr_table_printer_print (printer, table);
-  thr_table_printer_finish (printer);
-  return THR_EXIT_DONE;
+  return thr_table_new_on_demand (&layout, tracks->trace->time_unit, n_slices, fill_next_row,
+                                  g_memdup2 (&listing, sizeof listing), listing_free);
 }
 
 ThrExitStatus
 thr_slices_command (ThrInvocation *invocation)
 {
-  g_auto (ThrTablePrinter) printer = { invocation };
-  ThrExitStatus status = thr_table_printer_parse (&printer, NULL, 0);
-
-  if (status == THR_EXIT_DONE)
-    status = thr_invocation_load (invocation);
-  return status == THR_EXIT_DONE ? print_slices (&printer, invocation->trace) : status;
+  return thr_table_printer_run (invocation, THR_TRACKS_SLICES, make_table);
 }

@@ -155,3 +155,25 @@ thr_table_printer_finish (ThrTablePrinter *self)
     thr_json_end_object (&self->json);
   g_string_append_c (self->json.string, '\n');
 }
+
+ThrExitStatus
+thr_table_printer_run (ThrInvocation *invocation,
+                       ThrTrackSet set,
+                       ThrTable *(*make_table) (ThrTracks *tracks, GError **error))
+{
+  g_auto (ThrTablePrinter) printer = { invocation };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ThrTracks) tracks = NULL;
+  g_autoptr (ThrTable) table = NULL;
+  ThrExitStatus status = thr_table_printer_parse (&printer, NULL, 0);
+
+  if (status != THR_EXIT_DONE || (status = thr_invocation_load (invocation)) != THR_EXIT_DONE)
+    return status;
+  if ((tracks = thr_tracks_new_for_set (invocation->trace, set, NULL, NULL, &error)) == NULL
+      || (table = make_table (tracks, &error)) == NULL)
+    return thr_cli_fail (error);
+
+  thr_table_printer_print (&printer, table);
+  thr_table_printer_finish (&printer);
+  return THR_EXIT_DONE;
+}

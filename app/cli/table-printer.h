@@ -5,6 +5,7 @@
 
 #include "app/cli/invocation.h"
 #include "core/export/table-writer.h"
+#include "core/track/tracks.h"
 
 typedef struct
 {
@@ -38,5 +39,10 @@ void thr_table_printer_say (ThrTablePrinter *self, const char *line);
 
 /* Ends the JSON, and that object if there is one. */
 void thr_table_printer_finish (ThrTablePrinter *self);
+
+/* All of a command that has no options of its own, and prints one table of the tracks in @set. */
+ThrExitStatus thr_table_printer_run (ThrInvocation *invocation,
+                                     ThrTrackSet set,
+                                     ThrTable *(*make_table) (ThrTracks *tracks, GError **error));
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrTablePrinter, thr_table_printer_clear)

@@ -8,7 +8,7 @@
 typedef struct
 {
   gint64 pid, parent_pid, source;
-  const char *name, *command_line;
+  const char *name, *command_line, *label;
 } ProcessRow;
 
 typedef struct
@@ -35,6 +35,7 @@ static const ThrTableColumn process_columns[] = {
   { "name", N_ ("Name"), THR_CELL_TEXT, offsetof (ProcessRow, name) },
   { "command_line", N_ ("Command"), THR_CELL_TEXT, offsetof (ProcessRow, command_line) },
   { "source", NULL, THR_CELL_ID, offsetof (ProcessRow, source) },
+  { "label", NULL, THR_CELL_TEXT, offsetof (ProcessRow, label), .is_omitted_if_empty = TRUE },
 };
 
 static const ThrTableColumn thread_columns[] = {
@@ -60,7 +61,8 @@ fill_process (gpointer processes, guint index, gpointer row)
   const ThrProcess *process = g_ptr_array_index ((GPtrArray *) processes, index);
 
   *(ProcessRow *) row = (ProcessRow){ thr_cell_pid (process->pid), thr_cell_pid (process->parent_pid),
-                                      process->source->index, process->name, process->command_line };
+                                      process->source->index,      process->name,
+                                      process->command_line,       process->label };
 }
 
 static void

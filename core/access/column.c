@@ -294,12 +294,16 @@ thr_field_iter_next (ThrFieldIter *self)
 {
   if (self->record == NULL)
     return thr_marker_next_field (&self->keys, &self->name, &self->value);
-  if (self->next == self->record->type->fields->len)
-    return FALSE;
+  do
+    {
+      if (self->next == self->record->type->fields->len)
+        return FALSE;
+      self->field = g_ptr_array_index (self->record->type->fields, self->next++);
+      self->value = thr_record_get_value (self->record, self->field);
+    }
+  while (self->record->type->is_of_app && self->value.kind == THR_VALUE_NONE);
 
-  self->field = g_ptr_array_index (self->record->type->fields, self->next++);
   self->name = thr_text_from_string (self->field->name);
-  self->value = thr_record_get_value (self->record, self->field);
   return TRUE;
 }
 
@@ -313,32 +317,6 @@ gboolean
 thr_field_iter_is_address (const ThrFieldIter *self)
 {
   return is_address (self->field, &self->value);
-}
-
-static void
-visit_arguments (ThrTrace *trace, ThrEntryId entry, ThrArgumentFunc func, gpointer data)
-{
-  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, entry);
-  ThrFieldIter iter = thr_entry_cursor_is_marker (&cursor) ? thr_field_iter_over_keys (&cursor)
-                                                           : thr_field_iter_over_declared (&cursor);
-
-  /* The kernel names its own bookkeeping so, as in __syscall_nr. */
-  while (thr_field_iter_next (&iter))
-    if (!thr_text_has_prefix (iter.name, THR_TEXT ("__")))
-      func (&iter, data);
-}
-
-void
-thr_slice_foreach_argument (ThrTrace *trace, ThrSliceRef slice, ThrArgumentFunc func, gpointer data)
-{
-  ThrSlice facts = thr_slice_ref_get (slice);
-
-  if (!slice.track->class->has_arguments)
-    return;
-
-  visit_arguments (trace, facts.start_entry, func, data);
-  if (facts.end_entry != THR_ENTRY_NONE && facts.end_entry != facts.start_entry)
-    visit_arguments (trace, facts.end_entry, func, data);
 }
 
 /* The value for an entry that is no marker, or lacks the key. */

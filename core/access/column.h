@@ -149,7 +149,8 @@ typedef struct
   ThrText keys;
 } ThrFieldIter;
 
-/* Over the fields that the entry's type declares. @cursor must stay where it is. */
+/* Over the fields that the entry's type declares, less any that a program's own event leaves out. @cursor
+ * must stay where it is. */
 static inline ThrFieldIter
 thr_field_iter_over_declared (ThrEntryCursor *cursor)
 {
@@ -164,11 +165,6 @@ ThrFieldIter thr_field_iter_over_keys (ThrEntryCursor *cursor);
 gboolean thr_field_iter_next (ThrFieldIter *self);
 
 gboolean thr_field_iter_is_address (const ThrFieldIter *self);
-
-/* Calls @func for each argument of @slice, if its class has any: the fields of its first event, then
- * those of its last. */
-typedef void (*ThrArgumentFunc) (const ThrFieldIter *argument, gpointer data);
-void thr_slice_foreach_argument (ThrTrace *trace, ThrSliceRef slice, ThrArgumentFunc func, gpointer data);
 
 /* Whether the entry was written to trace_marker. */
 static inline gboolean

@@ -1,4 +1,5 @@
 core_sources += files(
+  'arguments.c',
   'column.c',
   'field-catalog.c',
   'scan.c',

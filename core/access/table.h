@@ -33,6 +33,7 @@ typedef enum
   /* Only for columns without a title. */
   THR_CELL_BOOLEAN, /* gboolean */
   THR_CELL_LIST,    /* computed: a string that holds its items, each followed by a newline */
+  THR_CELL_JSON,    /* computed: a string that the writer of JSON takes as it is */
 } ThrCellKind;
 
 typedef struct

@@ -168,7 +168,7 @@ add_slices (DigestJob *job)
         continue;
       if (i < MAX_EXPLAINED && group->class->is_annotation && thr_track_is_explainable (group->longest.track))
         {
-          ThrSubject subject = thr_subject_for_slice (group->longest);
+          ThrSubject subject = thr_subject_for_slice (ranking->query.tracks, group->longest);
           gint64 n_events =
               thr_entries_find_time (entries, subject.to) - thr_entries_find_time (entries, subject.from);
 

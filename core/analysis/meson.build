@@ -14,6 +14,7 @@ core_sources += files(
   'flame/layout.c',
   'flame/origin.c',
   'flame/profile.c',
+  'frames.c',
   'histogram.c',
   'latency/ranking.c',
   'latency/waits.c',

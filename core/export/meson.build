@@ -3,7 +3,6 @@ core_sources += files(
   'dat/repack.c',
   'dat/writer.c',
   'flame.c',
-  'json.c',
   'part.c',
   'report.c',
   'table-writer.c',

@@ -3,8 +3,8 @@
 #include "core/export/report.h"
 
 #include "core/access/column.h"
-#include "core/export/json.h"
 #include "core/export/table-writer.h"
+#include "core/model/json.h"
 
 /* A few times what a worker gathers from ordinary events before its turn. */
 #define MAX_BUFFERED ((gsize) 16 << 20)

@@ -236,6 +236,8 @@ write_members (ThrRowReader *reader, ThrJson *json)
           thr_json_boolean (json, column->key, cell.value.as_signed != 0);
         else if (column->kind == THR_CELL_LIST)
           write_list (json, column->key, cell.value.as_string);
+        else if (column->kind == THR_CELL_JSON)
+          thr_json_raw (json, column->key, cell.value.as_string);
         else if (cell.value.kind == THR_VALUE_SIGNED)
           thr_json_int (json, column->key, cell.value.as_signed);
         else if (cell.value.kind != THR_VALUE_NONE || !column->is_omitted_if_empty)

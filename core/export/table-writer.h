@@ -4,7 +4,7 @@
 
 #include "core/access/table.h"
 #include "core/base/input-set.h"
-#include "core/export/json.h"
+#include "core/model/json.h"
 
 typedef enum
 {

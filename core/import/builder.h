@@ -12,6 +12,7 @@ typedef struct _ThrBuilder ThrBuilder;
 
 /* Takes @source. This comes before any call below but for warnings and progress. */
 void thr_builder_set_source (ThrBuilder *self, ThrSource *source);
+ThrSource *thr_builder_get_source (const ThrBuilder *self);
 
 /* A builder for one more source in the same file, such as a guest machine with CPUs
  * and pids of its own. The loader owns it. */
@@ -53,6 +54,25 @@ void thr_builder_add_process (ThrBuilder *self,
 /* A name to use only if nothing else names the last task with @pid, such as a
  * saved command line. It does not create a task. */
 void thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name);
+
+/* What to show after the name of the last process with @pid. */
+void thr_builder_add_process_label (ThrBuilder *self, gint32 pid, ThrText label);
+
+/* A pid to use here for a task that cannot go by its own, as that is 0 or not unique. The task is shown
+ * with @pid all the same. Real pids are below THR_FIRST_STAND_IN. */
+#define THR_FIRST_STAND_IN 0x7f800000
+gint32 thr_builder_add_stand_in (ThrBuilder *self, gint32 pid);
+
+/* Something that an event began lasts until @time, so the trace does. */
+void thr_builder_extend (ThrBuilder *self, ThrTime time);
+
+/* For a source that `lacks_kernel`: has @func called once all files have been through their importers. */
+typedef gboolean (*ThrLateFunc) (gpointer data, GCancellable *cancellable, GError **error);
+void thr_builder_call_before_merge (ThrBuilder *self, ThrLateFunc func, gpointer data);
+
+/* For such a function, before it adds any stream or fact. If just one other file is a kernel's trace, this
+ * one's pids become that kernel's, and it returns its source. */
+const ThrSource *thr_builder_join_kernel (ThrBuilder *self);
 
 /* Adds a sample, in any order, to the counter with this owner, kind and name, as ThrSeries has them. */
 void thr_builder_add_sample (ThrBuilder *self,

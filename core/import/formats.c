@@ -49,9 +49,6 @@ describe_text (ThrText text)
     return _ ("It is the output of “perf report”. Open the output of “perf script” instead");
   if (contains (text, "<html") || contains (text, "<!DOCTYPE html"))
     return _ ("It is a web page with no trace in it");
-  if (text.data[0] == '{' || thr_text_has_prefix (text, THR_TEXT ("[{"))
-      || contains (text, "\"traceEvents\""))
-    return _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome’s trace events");
   return _ ("It is text, but its lines are not those of any trace that Thresher reads");
 }
 
@@ -94,7 +91,7 @@ describe (ThrText head)
 /* Probed in order. Binary formats come first, as a text probe can match by accident. perf's lines without
  * tasks begin as a kernel log's do, so they come before ftrace text. */
 static const ThrImporter *const importers[] = {
-  &thr_dat_importer,  &thr_perfetto_importer, &thr_perf_without_tasks_importer,
+  &thr_dat_importer,  &thr_perfetto_importer, &thr_chrome_importer, &thr_perf_without_tasks_importer,
   &thr_text_importer, &thr_perf_importer,     &thr_folded_importer,
 };
 

@@ -7,6 +7,9 @@
 /* trace-cmd's trace.dat, versions 6 and 7, and Perfetto's protobuf traces. */
 extern const ThrImporter thr_dat_importer, thr_perfetto_importer;
 
+/* The JSON trace events of Chrome and many other programs, with any ftrace text among them. */
+extern const ThrImporter thr_chrome_importer;
+
 /* ftrace text: the kernel's, trace-cmd's and Thresher's reports, atrace, and systrace pages. */
 extern const ThrImporter thr_text_importer;
 

@@ -158,6 +158,13 @@ own_name_matches (const ThrEventType *self, const char *pattern)
   const char *slash = strchr (pattern, '/');
   g_autofree char *system = NULL;
 
+  /* A program may put slashes and brackets in a name. */
+  if (self->is_of_app
+      && (g_str_equal (pattern, self->name)
+          || (slash != NULL && g_str_equal (slash + 1, self->name)
+              && thr_text_equal ((ThrText){ pattern, slash - pattern },
+                                 thr_text_from_string (self->system)))))
+    return TRUE;
   if (slash == NULL)
     return thr_glob_matches (pattern, self->name);
 

@@ -90,6 +90,8 @@ struct _ThrEventType
 
   guint32 n_entries;
   gboolean is_sample; /* its events are a profiler's, and carry their own stacks */
+  gboolean
+      is_of_app; /* its records are those of app-event.h, and whatever it is called, it is not the kernel's */
 
   /* Markers of the form `name: key=value` get a type userspace/name, so that rules
    * can name them. Their records still have the type `print`, which this points to.

@@ -1,8 +1,12 @@
 core_sources += files(
+  'app-event.c',
   'call-tree.c',
   'cpu-runs.c',
   'entries.c',
   'event-type.c',
+  'frame.c',
+  'json-scanner.c',
+  'json.c',
   'marker.c',
   'record.c',
   'source.c',

@@ -80,6 +80,8 @@ thr_record_get_value (const ThrRecord *self, const ThrField *field)
       return decode (field, bytes);
     }
 
+  if (self->type->is_of_app)
+    return thr_app_record_get_value (self, field);
   if (class->get_value == NULL)
     return no_value;
   if (self->type->role != THR_ROLE_PRINT)
@@ -115,10 +117,19 @@ thr_record_get_symbol (const ThrRecord *self, const ThrField *field, GString *sc
   return thr_text_from_buffer (scratch);
 }
 
+/* Whether its source's class knows what to do with it. */
+static gboolean
+is_native (const ThrRecord *self)
+{
+  return self->data != NULL && !self->type->is_of_app;
+}
+
 void
 thr_record_append_info (const ThrRecord *self, GString *string)
 {
-  if (self->data != NULL)
+  if (self->type->is_of_app)
+    thr_app_record_append_info (self, string);
+  else if (self->data != NULL)
     self->type->source->class->append_info (self, string);
 }
 
@@ -127,7 +138,7 @@ thr_record_append_flags (const ThrRecord *self, GString *string)
 {
   const ThrSourceClass *class = self->type->source->class;
 
-  if (self->data != NULL && class->append_flags != NULL)
+  if (is_native (self) && class->append_flags != NULL)
     class->append_flags (self, string);
 }
 
@@ -160,7 +171,7 @@ thr_record_get_context (const ThrRecord *self)
 {
   const ThrSourceClass *class = self->type->source->class;
 
-  return self->data != NULL && class->get_context != NULL ? class->get_context (self) : THR_CONTEXT_UNKNOWN;
+  return is_native (self) && class->get_context != NULL ? class->get_context (self) : THR_CONTEXT_UNKNOWN;
 }
 
 ThrLeaveState
@@ -183,7 +194,7 @@ thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer dat
 {
   const ThrSourceClass *class = self->type->source->class;
 
-  if (self->data != NULL && class->foreach_frame != NULL)
+  if (is_native (self) && class->foreach_frame != NULL)
     class->foreach_frame (self, func, data);
 }
 
@@ -255,8 +266,10 @@ thr_record_reader_read (ThrRecordReader *self, ThrEntryId entry)
     .cpu = stream->cpu,
   };
 
-  if (!source->class->read (source, &self->cursors[source->index], stream->index_in_source,
-                            thr_entries_get_locator (entries, entry), &self->record))
+  if (self->record.type->is_of_app)
+    thr_app_store_read (source->app, thr_entries_get_locator (entries, entry), &self->record);
+  else if (!source->class->read (source, &self->cursors[source->index], stream->index_in_source,
+                                 thr_entries_get_locator (entries, entry), &self->record))
     {
       self->record.data = NULL;
       self->record.size = 0;

@@ -57,6 +57,7 @@ thr_source_new (const ThrSourceClass *class, gsize size, const char *format)
 
   self->class = class;
   self->format = format;
+  self->machine = self;
   g_strlcpy (self->state_letters, THR_STATE_LETTERS_SINCE_4_14, sizeof self->state_letters);
   return self;
 }
@@ -68,6 +69,7 @@ thr_source_free (ThrSource *self)
     self->class->finalize (self);
   g_clear_pointer (&self->input, thr_input_unref);
   g_clear_pointer (&self->stacks, thr_call_tree_unref);
+  g_clear_pointer (&self->app, thr_app_store_free);
   g_free (self->kernel_release);
   g_free (self->architecture);
   g_free (self->clock);

@@ -6,6 +6,7 @@
 #include "core/base/input.h"
 #include "core/base/text.h"
 #include "core/base/timestamp.h"
+#include "core/model/app-event.h"
 #include "core/model/dat.h"
 #include "core/model/event-type.h"
 #include "core/model/task-state.h"
@@ -113,6 +114,7 @@ struct _ThrSource
   ThrTime time_offset; /* the user's, already added to every time in the trace */
   ThrTime end;         /* of its last entry or polled sample; whatever is still open ends here */
   ThrSchedulerEvents scheduler;
+  const ThrSource *machine; /* whose tasks its events are of: itself, or the kernel that it was merged with */
 
   /* Set by the importer. */
   const char *format;   /* as `info` reports it; a static string */
@@ -125,6 +127,8 @@ struct _ThrSource
   ThrNarrowing narrowing; /* as far as the file says */
   char state_letters[33]; /* see task-state.h; starts as that of current kernels */
   ThrCallTree *stacks;    /* finished; only of a file that has stacks but no events */
+  ThrAppStore *app;       /* NULL unless it has events that programs recorded of themselves */
+  gboolean lacks_kernel;  /* and no others */
 };
 
 /* Allocates @size zeroed bytes that begin with a ThrSource. */

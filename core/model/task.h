@@ -35,13 +35,15 @@ typedef struct
   gint32 parent_pid;        /* or THR_PID_UNKNOWN */
   const char *name;         /* NULL if unknown */
   const char *command_line; /* NULL if unknown */
+  const char *label; /* what tells it from others of its name, such as its Android package; may be NULL */
   ThrTaskId main_thread;
 } ThrProcess;
 
 typedef struct
 {
   const ThrSource *source;
-  gint32 pid;                /* the thread's id; 0 for idle, or THR_PID_UNKNOWN */
+  gint32 pid; /* the thread's id; 0 for idle, or THR_PID_UNKNOWN */
+  gint32 key; /* its pid, unless a program's own trace gave it one that is 0, or is another task's too */
   const ThrProcess *process; /* NULL if unknown */
   const char *name;          /* its last; THR_TASK_NO_NAME if it has none */
   const ThrTaskName *names;  /* all that it had, in time order; at least one */
@@ -59,7 +61,7 @@ typedef struct
 static inline gboolean
 thr_task_is_idle (const ThrTask *self)
 {
-  return self->pid == 0;
+  return self->key == 0;
 }
 
 /* Whether it ever had a real-time or deadline priority. */

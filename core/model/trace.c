@@ -86,18 +86,18 @@ task_is_born_by (gconstpointer data, guint32 index, gint64 time)
 
   if (task->source->index != wanted->source)
     return task->source->index < wanted->source;
-  return task->pid != wanted->number ? task->pid < wanted->number : task->born <= time;
+  return task->key != wanted->number ? task->key < wanted->number : task->born <= time;
 }
 
 ThrTaskId
 thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time)
 {
   ThrTaskId after =
-      thr_bisect (&(Wanted){ self, source->index, pid }, 0, self->n_tasks, time, task_is_born_by);
+      thr_bisect (&(Wanted){ self, source->machine->index, pid }, 0, self->n_tasks, time, task_is_born_by);
 
   /* The last born by then, or else the first to be born. */
   for (ThrTaskId task = after > 0 ? after - 1 : 0; task <= after && task < self->n_tasks; task++)
-    if (self->tasks[task].source == source && self->tasks[task].pid == pid)
+    if (self->tasks[task].source == source->machine && self->tasks[task].key == pid)
       return task;
   return THR_TASK_NONE;
 }

@@ -86,8 +86,12 @@ typedef enum
   THR_COUNTER_GPU_FREQUENCY,    /* kHz */
   THR_COUNTER_CLOCK_RATE,       /* the driver chooses the unit */
   THR_COUNTER_TEMPERATURE,      /* thousandths of a degree Celsius */
+  THR_COUNTER_MEASURED,         /* by a battery or a GPU, in a unit that its name gives */
+  THR_COUNTER_ENERGY,           /* microjoules so far */
+  THR_COUNTER_POWER,            /* milliwatts */
 
   /* Nanoseconds. */
+  THR_COUNTER_DURATION,
   THR_COUNTER_TIMER_DELAY, /* at a thread's wake event: since the timer that woke it expired */
   THR_COUNTER_TIMERLAT_IRQ,
   THR_COUNTER_TIMERLAT_THREAD,
@@ -100,7 +104,12 @@ typedef enum
 typedef struct
 {
   ThrTime time;
-  gint64 value;
+  union
+  {
+    gint64 value;
+    double real;
+  };
+  gboolean is_real;
 } ThrSample;
 
 /* The samples of a counter that has no events, such as those that a recorder polled. */
@@ -123,7 +132,7 @@ struct _ThrTrace
 
   GPtrArray *sources; /* ThrSource */
   GPtrArray *types;   /* ThrEventType by ThrTypeId; some may have no entries */
-  ThrTask *tasks;     /* by ThrTaskId, ordered by source, pid and birth */
+  ThrTask *tasks;     /* by ThrTaskId, ordered by source, key and birth */
   guint32 n_tasks;
   GPtrArray *processes;        /* ThrProcess */
   ThrStringPool *family_names; /* by a task's `family` */
@@ -271,7 +280,7 @@ thr_trace_prefetch_entry_kind (const ThrTrace *self, ThrEntryId entry)
   __builtin_prefetch (&self->entries.kind[entry]);
 }
 
-/* The task that had @pid at @time, or THR_TASK_NONE. For pid 0, any idle task. */
+/* The task that had @pid as its key at @time, or THR_TASK_NONE. For pid 0, any idle task. */
 ThrTaskId thr_trace_find_task (const ThrTrace *self, const ThrSource *source, gint32 pid, ThrTime time);
 
 /* The type of that source that has entries, and @name as from thr_event_type_format_name(); or NULL. */

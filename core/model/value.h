@@ -18,6 +18,7 @@ typedef enum
 typedef struct
 {
   ThrValueKind kind;
+  gboolean is_json; /* of a string: it spells a sound JSON value, such as true or an object */
   union
   {
     gint64 as_signed;

@@ -186,6 +186,11 @@ format_with_unit (const ThrCounter *self, double value, int n_digits)
     case THR_COUNTER_CPU_IDLE:
       /* Translators: what a CPU is doing: it is not idle, or in the idle state of that number. */
       return value < 0 ? g_strdup (_ ("Not idle")) : g_strdup_printf (_ ("State %.0f"), value);
+    case THR_COUNTER_ENERGY:
+      return format_with_prefix (value / 1e6, n_digits, "J");
+    case THR_COUNTER_POWER:
+      return g_strdup_printf ("%.*g mW", n_digits + 1, value);
+    case THR_COUNTER_DURATION:
     case THR_COUNTER_TIMER_DELAY:
     case THR_COUNTER_TIMERLAT_IRQ:
     case THR_COUNTER_TIMERLAT_THREAD:
@@ -314,32 +319,35 @@ widen_to_hold (ThrCounterBuilder *self, const ThrValue *value)
   self->has_negative |= is_negative;
 }
 
-void
-thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValue value)
+static void
+add_number (ThrCounterBuilder *self, ThrValue value)
 {
-  ThrNumber number;
+  ThrNumber number = { .as_unsigned = value.as_unsigned };
 
-  value = thr_value_to_number (value);
-  if (value.kind == THR_VALUE_NONE)
-    return;
-
-  number.as_unsigned = value.as_unsigned;
   if (self->value_kind != THR_VALUE_REAL)
     widen_to_hold (self, &value);
   if (self->value_kind == THR_VALUE_REAL)
     number.as_real = thr_number_to_real (number, value.kind);
+  thr_array_push (&self->values, ThrNumber, self->store) = number;
+}
+
+void
+thr_counter_builder_add (ThrCounterBuilder *self, ThrEntryId entry, ThrValue value)
+{
+  value = thr_value_to_number (value);
+  if (value.kind == THR_VALUE_NONE)
+    return;
 
   thr_array_push (&self->entries, ThrEntryId, self->store) = entry;
-  thr_array_push (&self->values, ThrNumber, self->store) = number;
+  add_number (self, value);
 }
 
 void
 thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample)
 {
-  ThrNumber number = { .as_signed = sample.value };
-
   thr_array_push (&self->times, ThrTime, self->store) = sample.time;
-  thr_array_push (&self->values, ThrNumber, self->store) = number;
+  add_number (self,
+              (ThrValue){ sample.is_real ? THR_VALUE_REAL : THR_VALUE_SIGNED, .as_signed = sample.value });
 }
 
 static ThrValueRange

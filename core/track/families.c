@@ -121,6 +121,6 @@ thr_families_assign (ThrTrace *trace)
 
   trace->family_hues = choose_hues (trace, standings, n_families);
   for (ThrTask *task = trace->tasks; task < trace->tasks + trace->n_tasks; task++)
-    task->tint = task->pid > 0 ? (ThrTint){ trace->family_hues[task->family], task->pid % THR_N_SHADES }
+    task->tint = task->key > 0 ? (ThrTint){ trace->family_hues[task->family], task->pid % THR_N_SHADES }
                                : (ThrTint){ THR_HUE_GREY };
 }

@@ -39,7 +39,7 @@ thr_owner_for_thread (const ThrTrace *trace, ThrTaskId task)
 ThrOwner
 thr_owner_for_process (const ThrTrace *trace, const ThrSource *source, gint32 pid, ThrTime time)
 {
-  ThrOwner owner = thr_owner_for_group (THR_OWNER_PROCESS, source);
+  ThrOwner owner = thr_owner_for_group (THR_OWNER_PROCESS, source->machine);
   ThrTaskId task = thr_trace_find_task (trace, source, pid, time);
 
   /* Drivers give the id of whichever thread they run in. */

@@ -223,6 +223,7 @@ typedef struct
 {
   ThrArray slices;        /* ThrPackedSlice; never empty */
   ThrArray times;         /* Times, if the class has its own */
+  ThrArray depths;        /* guint32, likewise */
   guint32 depth_in_track; /* once it is finished */
 } Row;
 
@@ -235,6 +236,7 @@ row_free (gpointer data)
     return;
   thr_stored_free (row->slices.data);
   thr_stored_free (row->times.data);
+  thr_stored_free (row->depths.data);
   g_free (row);
 }
 
@@ -290,6 +292,8 @@ thr_slice_builder_finish (ThrSliceBuilder *self, ThrStringPool *names)
   track->class = self->class;
   track->owner = self->owner;
   track->name = g_steal_pointer (&self->name);
+  track->own_name_offset = self->own_name_offset;
+  track->rank = self->rank;
   track->names = thr_string_pool_ref (names);
   track->rows = g_new0 (ThrSliceRow, count_rows (self));
 
@@ -303,6 +307,7 @@ thr_slice_builder_finish (ThrSliceBuilder *self, ThrStringPool *names)
       finished->length = row->slices.length;
       finished->slices = thr_array_steal (&row->slices, sizeof (ThrPackedSlice), self->store);
       finished->times = thr_array_steal (&row->times, sizeof (Times), self->store);
+      finished->depths = thr_array_steal (&row->depths, sizeof (guint32), self->store);
       track->n_slices += finished->length;
       row->depth_in_track = track->n_rows++;
     }
@@ -372,6 +377,25 @@ thr_slice_builder_open (ThrSliceBuilder *self, guint32 depth, guint32 name_id, T
       row->slices.length = row->times.length = MIN (row->slices.length, row->times.length);
       thr_slice_builder_set_times (self, depth, thr_trace_get_entry_time (self->trace, entry), 0);
     }
+}
+
+void
+thr_slice_builder_add (ThrSliceBuilder *self, guint32 depth, const ThrSlice *slice)
+{
+  Row *row = find_row (self, depth);
+
+  if (row == NULL)
+    row = add_row (self, depth);
+  thr_array_push (&row->slices, ThrPackedSlice, self->store) =
+      (ThrPackedSlice){ slice->start_entry, slice->end_entry, slice->name_id, slice->ending };
+  thr_array_push (&row->times, Times, self->store) = (Times){ slice->start, slice->end };
+  if (self->class->has_own_depths)
+    thr_array_push (&row->depths, guint32, self->store) = slice->depth;
+
+  /* They differ only once the store has failed. */
+  row->slices.length = MIN (row->slices.length, row->times.length);
+  if (self->class->has_own_depths)
+    row->slices.length = MIN (row->slices.length, row->depths.length);
 }
 
 void

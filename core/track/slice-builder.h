@@ -16,10 +16,12 @@ struct ThrSliceBuilder
   GArray *stack;            /* the depths at which nested slices are open, rising */
   ThrEntryId last_entry;    /* the last that began or ended a slice */
   gboolean has_rough_times; /* so that finishing it must make its calls nest */
+  guint rank;               /* for its track */
 
   /* For tracker.c. */
   gboolean is_watched;
   const ThrSliceBuilder *parent;
+  guint own_name_offset;
   ThrSliceTrack *track; /* once it is finished */
 };
 
@@ -52,6 +54,10 @@ ThrSliceRef thr_slice_handle_resolve (ThrSliceHandle self);
 
 /* The last slice at @depth is not open. */
 void thr_slice_builder_open (ThrSliceBuilder *self, guint32 depth, guint32 name_id, ThrEntryId entry);
+
+/* For a class with times of its own: adds all of @slice, which starts no earlier than the last at @depth
+ * ends. */
+void thr_slice_builder_add (ThrSliceBuilder *self, guint32 depth, const ThrSlice *slice);
 
 /* Ends the last slice at @depth, or moves its end. */
 void thr_slice_builder_close (ThrSliceBuilder *self, guint32 depth, ThrSliceEnding ending, ThrEntryId entry);

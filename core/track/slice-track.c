@@ -52,6 +52,43 @@ const ThrTrackClass thr_noise_track = {
   "noise", "noise", N_ ("Noise"), THR_IN_OWN_LANE, 90, .has_own_times = TRUE,
 };
 
+const ThrTrackClass thr_app_track = {
+  "app",
+  "app",
+  N_ ("Slice"),
+  THR_IN_THREAD_LANE,
+  42,
+  .nests = TRUE,
+  .is_annotation = TRUE,
+  .has_own_times = TRUE,
+  .has_arguments = TRUE,
+};
+const ThrTrackClass thr_app_async_track = {
+  "app-async",
+  "app",
+  N_ ("Async slice"),
+  THR_IN_OWN_LANE,
+  72,
+  .is_annotation = TRUE,
+  .has_own_depths = TRUE,
+  .has_own_times = TRUE,
+  .has_arguments = TRUE,
+};
+const ThrTrackClass thr_binder_track = {
+  "binder", "binder",      N_ ("Binder call"),    THR_IN_THREAD_LANE,
+  45,       .nests = TRUE, .is_incidental = TRUE, .has_arguments = TRUE,
+};
+const ThrTrackClass thr_log_track = {
+  "log", "log", N_ ("Log line"), THR_IN_THREAD_LANE, 32, .is_flags = TRUE, .is_annotation = TRUE,
+};
+const ThrTrackClass thr_expected_frame_track = {
+  "expected-frames",     "frame", N_ ("Expected frame"), THR_IN_OWN_LANE, 64, .is_incidental = TRUE,
+  .has_arguments = TRUE,
+};
+const ThrTrackClass thr_actual_frame_track = {
+  "actual-frames", "frame", N_ ("Frame"), THR_IN_OWN_LANE, 66, .is_annotation = TRUE, .has_arguments = TRUE,
+};
+
 const char *
 thr_softirq_get_name (gint64 vector)
 {
@@ -69,11 +106,13 @@ thr_slice_track_free (ThrSliceTrack *self)
     {
       thr_stored_free (self->rows[depth].slices);
       thr_stored_free (self->rows[depth].times);
+      thr_stored_free (self->rows[depth].depths);
       thr_usage_tree_free (self->rows[depth].usage);
     }
   g_free (self->rows);
   g_free (self->name);
   thr_string_pool_unref (self->names);
+  g_clear_pointer (&self->tones, g_array_unref);
   g_free (self);
 }
 
@@ -93,6 +132,9 @@ thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index)
     .ending = packed->ending,
     .start_entry = packed->start,
     .end_entry = packed->ending == THR_SLICE_CLOSED ? packed->end : THR_ENTRY_NONE,
+    .depth = row->depths != NULL  ? row->depths[index]
+             : self->class->nests ? depth
+                                  : 0,
   };
 
   if (slice.ending == THR_SLICE_OPEN)
@@ -238,14 +280,18 @@ thr_slice_cursor_free (ThrSliceCursor *self)
   g_free (self);
 }
 
-/* At equal times, the outer slice is the one whose event came first. */
+/* At equal times, the outer slice is the one whose event came first, unless a program gave whole slices. */
 static int
 compare_places (gconstpointer a, gconstpointer b, gpointer data)
 {
-  const ThrSlice *first = &((const ThrSlicePlace *) a)->slice, *second = &((const ThrSlicePlace *) b)->slice;
+  const ThrSlicePlace *left = a, *right = b;
+  const ThrSlice *first = &left->slice, *second = &right->slice;
 
   if (first->start != second->start)
     return THR_COMPARE (first->start, second->start);
+  if (left->track == right->track && left->track->class == &thr_app_track && first->end > first->start
+      && second->end > second->start)
+    return THR_COMPARE (left->depth, right->depth);
   return THR_COMPARE (first->start_entry, second->start_entry);
 }
 

@@ -30,6 +30,7 @@ struct ThrTrackClass
   gboolean nests;          /* a row is a depth, and not just a free place */
   gboolean is_flags;       /* it has only instants, which stand for their events, and count as no slices */
   gboolean is_annotation;  /* a program wrote it, rather than the kernel */
+  gboolean has_own_depths; /* a slice is nested in those of its own kin, and not in the row above */
   gboolean is_incidental;  /* having such slices does not make a thread worth showing */
   gboolean has_own_times;  /* its slices need not start and end when their events were logged */
   gboolean has_arguments;  /* the fields of a slice's events are its arguments */
@@ -50,6 +51,35 @@ const char *thr_softirq_get_name (gint64 vector);
 /* The kinds that trace_marker writes give: plain text, a thread's atrace slices, and a process's. */
 extern const ThrTrackClass thr_flag_track, thr_marker_track, thr_async_track;
 
+/* The slices that a program recorded of itself: those of a thread, and any others. */
+extern const ThrTrackClass thr_app_track, thr_app_async_track;
+
+/* Android's. A line of the log is a flag. */
+extern const ThrTrackClass thr_binder_track, thr_log_track, thr_expected_frame_track, thr_actual_frame_track;
+
+/* The slice of a thread that waits for an answer. */
+#define THR_BINDER_CALL "binder transaction"
+
+/* What a slice's colour says, where it says more than which name it has. */
+typedef enum
+{
+  THR_TONE_NONE,
+  THR_TONE_QUIET,
+  THR_TONE_GOOD,
+  THR_TONE_FAIR,
+  THR_TONE_NOTE,
+  THR_TONE_WARNING,
+  THR_TONE_BAD,
+} ThrTone;
+
+static inline ThrTone
+thr_tone_from_log_priority (ThrLogPriority priority)
+{
+  if (priority >= THR_LOG_WARNING)
+    return priority == THR_LOG_WARNING ? THR_TONE_WARNING : THR_TONE_BAD;
+  return priority == THR_LOG_VERBOSE || priority == THR_LOG_DEBUG ? THR_TONE_QUIET : THR_TONE_NONE;
+}
+
 typedef enum
 {
   THR_SLICE_CLOSED,
@@ -66,6 +96,7 @@ typedef struct
   ThrSliceEnding ending;
   ThrEntryId start_entry;
   ThrEntryId end_entry; /* THR_ENTRY_NONE unless it is closed */
+  guint32 depth;        /* how many it is nested in, which need not be its row */
 } ThrSlice;
 
 /* As stored. Use thr_slice_track_get(). */
@@ -82,6 +113,7 @@ typedef struct
   ThrPackedSlice *slices;
   ThrTime *times;      /* the start and end of each, or NULL if they are those of its entries */
   ThrUsageTree *usage; /* may be NULL */
+  guint32 *depths;     /* if its class has its own */
 } ThrSliceRow;
 
 typedef struct ThrSliceTrack ThrSliceTrack;
@@ -92,7 +124,10 @@ struct ThrSliceTrack
   ThrOwner owner;
   const ThrSliceTrack *parent; /* the nearest track above it that has slices, or NULL */
   char *name; /* printable, as "parent / child" if it has a parent; NULL unless it has its own lane */
-  ThrStringPool *names; /* of slices; shared with other tracks of its class */
+  ThrStringPool *names;  /* of slices; shared with other tracks of its class */
+  GArray *tones;         /* guint8 by the id of a name, as far as any has one; shared likewise */
+  guint own_name_offset; /* of what `name` adds to its parent's */
+  guint rank;            /* among its owner's of its class, before their names count */
   guint32 n_slices;
   guint32 n_rows; /* at least 1, and there may be thousands */
   ThrSliceRow *rows;
@@ -101,6 +136,13 @@ struct ThrSliceTrack
 void thr_slice_track_free (ThrSliceTrack *self);
 
 ThrSlice thr_slice_track_get (const ThrSliceTrack *self, guint32 depth, guint32 index);
+
+static inline ThrTone
+thr_slice_track_get_tone (const ThrSliceTrack *self, guint32 name_id)
+{
+  return self->tones != NULL && name_id < self->tones->len ? g_array_index (self->tones, guint8, name_id)
+                                                           : THR_TONE_NONE;
+}
 
 #define THR_SLICE_LOOKAHEAD 16
 
@@ -146,6 +188,13 @@ guint32 thr_slice_track_count_before_entry (const ThrSliceTrack *self,
 guint32 thr_slice_track_find (const ThrSliceTrack *self, guint32 depth, ThrTime time, ThrTime tolerance);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThrSliceTrack, thr_slice_track_free)
+
+/* Whether its slices are what the code of a thread says that it is doing. */
+static inline gboolean
+thr_track_class_is_code (const ThrTrackClass *self)
+{
+  return self->is_annotation && self->nests;
+}
 
 /* One slice of one track. */
 typedef struct

@@ -24,6 +24,7 @@ tracker_new (const ThrTrackerClass *class, ThrTrace *trace, const GArray *losses
   self->losses = losses;
   self->scratch = g_string_new (NULL);
   self->names = thr_string_pool_new ();
+  self->tones = g_array_new (FALSE, TRUE, sizeof (guint8));
   self->slice_builders = g_ptr_array_new_with_free_func ((GDestroyNotify) thr_slice_builder_free);
   self->flows = g_array_new (FALSE, FALSE, sizeof (Flow));
   self->nested = g_array_new (FALSE, FALSE, sizeof (Nested));
@@ -49,6 +50,7 @@ tracker_free (ThrTracker *self)
   g_string_free (self->scratch, TRUE);
   thr_string_pool_seal (self->names);
   thr_string_pool_unref (self->names);
+  g_array_unref (self->tones);
   g_ptr_array_unref (self->slice_builders);
   g_array_unref (self->flows);
   g_array_unref (self->nested);
@@ -134,6 +136,7 @@ finish_slices (ThrTracker *self, ThrSliceBuilder *builder, GPtrArray *slices)
   for (const ThrSliceBuilder *above = builder->parent; above != NULL && track->parent == NULL;
        above = above->parent)
     track->parent = above->track;
+  track->tones = g_array_ref (self->tones);
   g_ptr_array_add (slices, track);
 }
 
@@ -214,7 +217,8 @@ find_route (const ThrSubscription *subscriptions, const ThrEventType *type)
     {
       Route route = { subscription };
 
-      if (!g_pattern_match_simple (subscription->event, type->name)
+      if (subscription->is_of_apps != type->is_of_app
+          || !g_pattern_match_simple (subscription->event, type->name)
           || (subscription->required_field != NULL
               && thr_event_type_find_field (type, subscription->required_field) == NULL))
         continue;
@@ -347,6 +351,8 @@ thr_tracker_run (const ThrTrackerClass *class,
     class->finish (run.tracker);
 
   finish_tracks (run.tracker, output);
+  if (class->link != NULL)
+    class->link (run.tracker, output->flows);
   if (run.error == NULL)
     thr_store_check (&run.tracker->store, &run.error);
   tracker_free (run.tracker);
@@ -366,6 +372,13 @@ thr_tracker_get_name_id (ThrTracker *self, ThrText name)
       thr_text_span_printable_ascii (name) < name.length ? thr_text_to_printable (name) : NULL;
 
   return thr_string_pool_intern (self->names, printable != NULL ? thr_text_from_string (printable) : name);
+}
+
+void
+thr_tracker_set_tone (ThrTracker *self, guint32 name_id, ThrTone tone)
+{
+  g_array_set_size (self->tones, MAX (self->tones->len, name_id + 1));
+  g_array_index (self->tones, guint8, name_id) = tone;
 }
 
 ThrText
@@ -404,6 +417,7 @@ thr_tracker_add_child (ThrTracker *self,
                          parent->name != NULL ? g_strjoin (" / ", parent->name, own, NULL) : g_strdup (own));
 
   child->parent = parent;
+  child->own_name_offset = strlen (child->name) - strlen (own);
   return child;
 }
 

@@ -18,13 +18,14 @@ typedef enum
 {
   THR_TRACKS_THREAD_STATES = 1 << 0,
   THR_TRACKS_INTERRUPTS = 1 << 1,
-  THR_TRACKS_MARKERS = 1 << 2, /* their slices, flags and counters */
+  THR_TRACKS_MARKERS = 1 << 2, /* their slices, flags and counters, and those of programs' own traces */
   THR_TRACKS_SYSCALLS = 1 << 3,
   THR_TRACKS_FUNCTIONS = 1 << 4,
   THR_TRACKS_COUNTERS = 1 << 5,    /* all but those of markers */
   THR_TRACKS_KERNEL_WORK = 1 << 6, /* block requests, lock contention, work items and reclaim */
   THR_TRACKS_NOISE = 1 << 7,       /* of the timerlat, osnoise and hwlat tracers */
-  THR_TRACKS_ALL = (1 << 8) - 1,
+  THR_TRACKS_ANDROID = 1 << 8,     /* binder calls, frames and the log */
+  THR_TRACKS_ALL = (1 << 9) - 1,
 
   THR_TRACKS_SLICES = THR_TRACKS_ALL & ~(THR_TRACKS_THREAD_STATES | THR_TRACKS_COUNTERS),
 } ThrTrackSet;
@@ -48,6 +49,7 @@ typedef struct
   const char *fields[THR_MAX_TRACKED_FIELDS]; /* "a|b" is the first of those that it has */
   const char *required_field;                 /* a type without it does not suit; may be NULL */
   gboolean is_secondary;                      /* such events alone are no reason to run the tracker */
+  gboolean is_of_apps; /* it is for the events of programs' own traces, and not the kernel's */
 } ThrSubscription;
 
 typedef struct
@@ -59,6 +61,8 @@ typedef struct
   gsize size; /* of a zeroed struct that begins with a ThrTracker */
   void (*start) (ThrTracker *self);
   void (*finish) (ThrTracker *self);
+  void (*link) (ThrTracker *self,
+                GArray *flows); /* then, once each builder has its `track`; it may add ThrFlow */
 } ThrTrackerClass;
 
 struct _ThrTracker
@@ -69,6 +73,7 @@ struct _ThrTracker
 
   /* The rest is for tracker.c. */
   ThrStringPool *names;
+  GArray *tones;
   GPtrArray *slice_builders;
   GArray *flows;
   GArray *nested;      /* for each class, its builders by slot */
@@ -107,6 +112,7 @@ gboolean thr_tracker_run (const ThrTrackerClass *class,
 /* For handlers. The tracker owns the builders. */
 
 guint32 thr_tracker_get_name_id (ThrTracker *self, ThrText name);
+void thr_tracker_set_tone (ThrTracker *self, guint32 name_id, ThrTone tone);
 
 /* For what has no name: "irq 9", or the word alone for THR_NUMBER_UNKNOWN. It is in `scratch`. */
 ThrText thr_tracker_format_numbered (ThrTracker *self, const char *word, gint64 number);

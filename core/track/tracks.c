@@ -4,25 +4,23 @@
 
 #include "core/base/order.h"
 #include "core/base/shared.h"
+#include "core/track/android-links.h"
 #include "core/track/scheduler.h"
 
 extern const ThrTrackerClass thr_function_tracker, thr_syscall_tracker, thr_interrupt_tracker,
     thr_marker_tracker, thr_cpu_power_tracker, thr_device_tracker, thr_series_tracker,
-    thr_kernel_work_tracker, thr_noise_tracker, thr_timing_tracker;
+    thr_kernel_work_tracker, thr_noise_tracker, thr_timing_tracker, thr_app_tracker, thr_android_tracker,
+    thr_binder_tracker;
 
 /* Those that can take longest come first, so that the cores finish together. */
 static const ThrTrackerClass *const built_in_trackers[] = {
-  &thr_function_tracker,
-  &thr_syscall_tracker,
-  &thr_interrupt_tracker,
-  &thr_marker_tracker,
-  &thr_timing_tracker,
-  &thr_kernel_work_tracker,
-  &thr_noise_tracker,
-  &thr_cpu_power_tracker,
-  &thr_device_tracker,
-  &thr_series_tracker,
-  NULL,
+  &thr_app_tracker,         &thr_function_tracker,
+  &thr_syscall_tracker,     &thr_interrupt_tracker,
+  &thr_marker_tracker,      &thr_binder_tracker,
+  &thr_android_tracker,     &thr_timing_tracker,
+  &thr_kernel_work_tracker, &thr_noise_tracker,
+  &thr_cpu_power_tracker,   &thr_device_tracker,
+  &thr_series_tracker,      NULL,
 };
 
 typedef struct
@@ -98,6 +96,8 @@ compare_slice_tracks (gconstpointer a, gconstpointer b)
   int order = compare_owner_and_kind (&first->owner, get_order (first->class), &second->owner,
                                       get_order (second->class));
 
+  if (order == 0)
+    order = THR_COMPARE (first->rank, second->rank);
   return order != 0 ? order : g_strcmp0 (first->name, second->name);
 }
 
@@ -136,6 +136,7 @@ put_in_order (ThrTracks *self)
   g_ptr_array_sort (self->classes, compare_classes);
   g_ptr_array_sort (self->slices, compare_slice_tracks);
   g_ptr_array_sort (self->counters, compare_counters);
+  thr_android_link (self->trace, self->slices, self->flows);
   g_array_sort (self->flows, compare_flows);
 }
 
@@ -269,6 +270,20 @@ thr_tracks_find_thread_slices (const ThrTracks *self, ThrTaskId task, const ThrT
 {
   return find_track (self->slices, thr_owner_for_thread (self->trace, task), get_order (class),
                      slices_are_before);
+}
+
+ThrSliceRef
+thr_tracks_find_code_around (const ThrTracks *self, ThrTaskId task, ThrTime from, ThrTime to)
+{
+  ThrSliceRef marked =
+      thr_slice_track_find_around (thr_tracks_find_thread_slices (self, task, &thr_marker_track), from, to);
+  ThrSliceRef own =
+      thr_slice_track_find_around (thr_tracks_find_thread_slices (self, task, &thr_app_track), from, to);
+
+  return own.track == NULL
+                 || (marked.track != NULL && thr_slice_ref_get (marked).start > thr_slice_ref_get (own).start)
+             ? marked
+             : own;
 }
 
 const ThrSliceTrack *const *

@@ -56,6 +56,10 @@ thr_tracks_find_cpu_slices (const ThrTracks *self, ThrCpuId cpu, const ThrTrackC
 const ThrSliceTrack *
 thr_tracks_find_thread_slices (const ThrTracks *self, ThrTaskId task, const ThrTrackClass *class);
 
+/* The innermost slice that the code of @task has marked, and that lasts at least from @from to @to. Its
+ * `track` is NULL if there is none. */
+ThrSliceRef thr_tracks_find_code_around (const ThrTracks *self, ThrTaskId task, ThrTime from, ThrTime to);
+
 /* Those that are drawn in the lane of @task, in order. They are a stretch of `slices`. */
 const ThrSliceTrack *const *
 thr_tracks_list_in_thread_lane (const ThrTracks *self, ThrTaskId task, guint *n_tracks);

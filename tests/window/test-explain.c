@@ -73,7 +73,8 @@ test_sleep (void)
   ThrTracks *tracks = thr_document_get_tracks (thr_test_window_get_document (window));
   g_autoptr (ThrSliceRanking) ranking = thr_slice_ranking_new (
       &(ThrSliceQuery){ tracks, G_MININT64, G_MAXINT64, .name = "mapping" }, NULL, NULL);
-  ThrSubject slice = thr_subject_for_slice (thr_slice_ranking_get (ranking, 0)->longest);
+  ThrSubject slice =
+      thr_subject_for_slice (ranking->query.tracks, thr_slice_ranking_get (ranking, 0)->longest);
 
   thr_view_state_show_task (state, slice.task, slice.from + (slice.to - slice.from) / 2);
   wait_for (window, "for a kernel lock (mmap_lock) in mmap");

@@ -424,7 +424,7 @@ explain_awaited (ThrExplainer *self)
   if (thr_wait_from_switch (tracks->states, self->awaited, &wait))
     subject = thr_subject_for_wait (tracks->states, &wait);
   else if (slice.track != NULL && thr_track_is_explainable (slice.track))
-    subject = thr_subject_for_slice (slice);
+    subject = thr_subject_for_slice (tracks, slice);
 
   if (subject.task != THR_TASK_NONE)
     explain (self, &subject, FALSE);

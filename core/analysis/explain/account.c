@@ -3,6 +3,7 @@
 #include "core/analysis/explain/account.h"
 
 #include "core/base/shared.h"
+#include "core/track/android-links.h"
 
 #include <glib/gi18n.h>
 
@@ -557,6 +558,22 @@ say_summary (ThrAccount *self)
   return self->explanation->causes->len > 0 ? say_main_causes (self) : _ ("It took no time.");
 }
 
+/* Its name is its verdict and its token. */
+static const char *
+say_frame_title (ThrAccount *self, const ThrSlice *frame)
+{
+  const ThrSliceTrack *track = self->explanation->subject.slice.track;
+  const char *token = strrchr (frame->name, ' ');
+  const char *owner = keep (self, thr_owner_format (&track->owner, track->trace));
+  const char *duration = say_duration (self, frame->end - frame->start);
+
+  if (thr_slice_track_get_tone (track, frame->name_id) == THR_TONE_GOOD)
+    /* Translators: the number of a frame, a process, and a duration. The second ends with a reason. */
+    return SAY (self, _ ("Frame %s of %s took %s"), token + 1, owner, duration);
+  return SAY (self, _ ("Frame %s of %s took %s: %s"), token + 1, owner, duration,
+              keep (self, g_strndup (frame->name, token - frame->name)));
+}
+
 static const char *
 say_slice_title (ThrAccount *self, const char *duration)
 {
@@ -567,6 +584,12 @@ say_slice_title (ThrAccount *self, const char *duration)
   if (slice.ending != THR_SLICE_CLOSED)
     /* Translators: in these three, a slice and a duration. */
     return SAY (self, _ ("%s had not ended after %s"), slice.name, duration);
+  if (subject->slice.track->class == &thr_actual_frame_track)
+    return say_frame_title (self, &slice);
+  if (thr_track_get_launched_package (subject->slice.track) != NULL)
+    /* Translators: the package of an Android app, and a duration. */
+    return SAY (self, _ ("The launch of %s took %s"), thr_track_get_launched_package (subject->slice.track),
+                duration);
   if (factor >= 2)
     return SAY (self, _ ("%s took %s, %'lld times its median"), slice.name, duration, (long long) factor);
   return SAY (self, _ ("%s took %s"), slice.name, duration);

@@ -374,9 +374,8 @@ find_marker_slice (const Builder *self, const ThrCause *cause)
 {
   const ThrSubject *subject = &self->result->subject;
   ThrTime quarter = (cause->longest.to - cause->longest.from) / 4;
-  ThrSliceRef slice = thr_slice_track_find_around (
-      thr_tracks_find_thread_slices (self->tracks, cause->task, &thr_marker_track),
-      cause->longest.from + quarter, cause->longest.to - quarter);
+  ThrSliceRef slice = thr_tracks_find_code_around (self->tracks, cause->task, cause->longest.from + quarter,
+                                                   cause->longest.to - quarter);
 
   if (slice.track == NULL || (slice.track == subject->slice.track && slice.depth <= subject->slice.depth))
     return NULL;

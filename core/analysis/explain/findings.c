@@ -5,6 +5,7 @@
 
 #include "core/analysis/latency/ranking.h"
 #include "core/base/order.h"
+#include "core/track/android-links.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +23,7 @@
 #define MIN_SOFTIRQ (10 * THR_NS_PER_MS)
 #define MIN_BLOCK (30 * THR_NS_PER_MS)
 #define MIN_WAIT (100 * THR_NS_PER_MS)
+#define MIN_LAUNCH (500 * THR_NS_PER_MS)
 
 /* A new thread faults its pages in and moves to its CPU, and a dying one has no more deadlines. */
 #define START_UP_TIME (50 * THR_NS_PER_MS)
@@ -38,6 +40,8 @@ static const struct
 } kinds[THR_N_FINDING_KINDS] = {
   [THR_FINDING_NOISE] = { "noise", 1000, 1 },
   [THR_FINDING_SLOW_SLICE] = { "slow_slice", 8, 5 },
+  [THR_FINDING_SLOW_LAUNCH] = { "slow_launch", 16, 2 },
+  [THR_FINDING_JANKY_FRAME] = { "janky_frame", 64, 3 },
   [THR_FINDING_LATE_REAL_TIME] = { "late_real_time", 6, 3 },
   [THR_FINDING_THROTTLED] = { "throttled", 2, 2 },
   [THR_FINDING_LONG_INTERRUPT] = { "long_interrupt", 2, 2 },
@@ -87,7 +91,7 @@ is_bystander (const ThrTask *task)
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (task->name, prefixes[i]))
       return TRUE;
-  return task->pid <= 0;
+  return task->key <= 0;
 }
 
 static gboolean
@@ -109,7 +113,8 @@ is_outlier (ThrTime duration, const ThrDurationSummary *all, int factor)
 static gboolean
 is_watched (const ThrSliceTrack *track)
 {
-  return track->class->is_annotation && thr_track_is_explainable (track);
+  return track->class->is_annotation && track->class != &thr_actual_frame_track
+         && thr_track_is_explainable (track);
 }
 
 static void
@@ -122,7 +127,7 @@ offer_group (Search *self, const ThrSliceGroup *group)
   if (ref.track == NULL || (slice = thr_slice_ref_get (ref)).ending == THR_SLICE_CUT)
     return;
 
-  subject = thr_subject_for_slice (ref);
+  subject = thr_subject_for_slice (self->query->tracks, ref);
   subject.median = group->durations.p50;
   if (subject.median > 0 && is_outlier (slice.end - slice.start, &group->durations, SLICE_FACTOR)
       && slice.end - slice.start - subject.median >= MIN_SLICE_EXCESS)
@@ -140,6 +145,48 @@ offer_slices (Search *self, GError **error)
   for (guint i = 0; ranking != NULL && i < ranking->groups->len; i++)
     offer_group (self, thr_slice_ranking_get (ranking, i));
   return ranking != NULL;
+}
+
+/* The longest janky frame or slow launch of @track. */
+static void
+offer_android_track (Search *self, const ThrSliceTrack *track)
+{
+  gboolean is_of_frames = track->class == &thr_actual_frame_track;
+  ThrTime longest = is_of_frames ? 0 : MIN_LAUNCH - 1;
+  ThrSliceRef worst = { NULL };
+  ThrSubject subject;
+
+  for (ThrSliceRef ref = { track }; ref.depth < track->n_rows; ref.depth++)
+    for (ref.index = 0; ref.index < track->rows[ref.depth].length; ref.index++)
+      {
+        ThrSlice slice = thr_slice_ref_get (ref);
+
+        if (slice.ending == THR_SLICE_CLOSED && slice.end - slice.start > longest
+            && slice.end > self->query->from && slice.start < self->query->to
+            && (!is_of_frames || thr_slice_track_get_tone (track, slice.name_id) == THR_TONE_BAD))
+          {
+            worst = ref;
+            longest = slice.end - slice.start;
+          }
+      }
+  if (worst.track == NULL)
+    return;
+
+  subject = thr_subject_for_slice (self->query->tracks, worst);
+  if (self->tasks[subject.task])
+    offer (self, is_of_frames ? THR_FINDING_JANKY_FRAME : THR_FINDING_SLOW_LAUNCH, longest, subject);
+}
+
+static void
+offer_android (Search *self)
+{
+  for (guint i = 0; i < self->query->tracks->slices->len; i++)
+    {
+      const ThrSliceTrack *track = self->query->tracks->slices->pdata[i];
+
+      if (track->class == &thr_actual_frame_track || thr_track_get_launched_package (track) != NULL)
+        offer_android_track (self, track);
+    }
 }
 
 static ThrTime
@@ -485,7 +532,7 @@ choose (Search *self, GArray *findings, guint limit, GError **error)
       ThrFinding finding;
 
       if (counts[candidate->kind] == kinds[candidate->kind].limit
-          || is_explained (explanations, &candidate->subject))
+          || (candidate->kind != THR_FINDING_JANKY_FRAME && is_explained (explanations, &candidate->subject)))
         continue;
 
       if (candidate->subject.task != THR_TASK_NONE)
@@ -567,6 +614,7 @@ thr_findings_find (const ThrFindingsQuery *query, GCancellable *cancellable, GEr
 
   /* Ticks of no known length cannot be held against a limit. */
   offer_worst_sample (&search);
+  offer_android (&search);
   if (trace->time_unit == THR_UNIT_NANOSECONDS
       && !(offer_slices (&search, error) && offer_interrupts (&search, error)
            && offer_real_time (&search, error) && offer_spans (&search, error)))

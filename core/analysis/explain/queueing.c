@@ -130,11 +130,11 @@ find_legs (ThrQueueing *self, ThrRecordReader *reader)
 static const char *
 find_slice (const ThrTracks *tracks, const ThrHolder *holder)
 {
-  const ThrSliceTrack *track = holder->kind == THR_HOLDER_TASK
-                                   ? thr_tracks_find_thread_slices (tracks, holder->task, &thr_marker_track)
-                                   : NULL;
   ThrTime from = holder->longest_start + holder->longest_duration / 4;
-  ThrSliceRef slice = thr_slice_track_find_around (track, from, from + holder->longest_duration / 2);
+  ThrSliceRef slice =
+      holder->kind == THR_HOLDER_TASK
+          ? thr_tracks_find_code_around (tracks, holder->task, from, from + holder->longest_duration / 2)
+          : (ThrSliceRef){ NULL };
 
   return slice.track != NULL ? thr_slice_ref_get (slice).name : NULL;
 }

@@ -68,6 +68,21 @@ look_at_syscall (Search *self)
 }
 
 static void
+look_at_android_slices (Search *self)
+{
+  const char *const prefix = "Lock contention on ";
+  ThrSliceRef code = thr_tracks_find_code_around (self->tracks, self->task, self->span.start, self->span.end);
+  ThrSliceRef binder = thr_slice_track_find_around (
+      thr_tracks_find_thread_slices (self->tracks, self->task, &thr_binder_track), self->span.start,
+      self->span.end);
+
+  if (code.track != NULL && g_str_has_prefix (thr_slice_ref_get (code).name, prefix))
+    self->reason.app_lock = thr_slice_ref_get (code).name + strlen (prefix);
+  self->reason.is_binder_call =
+      binder.track != NULL && g_str_equal (thr_slice_ref_get (binder).name, THR_BINDER_CALL);
+}
+
+static void
 take_request (Search *self, ThrEntryId entry)
 {
   ThrValue device = read_field (self, entry, "dev");
@@ -258,6 +273,7 @@ thr_reason_find (const ThrTracks *tracks, ThrRecordReader *reader, ThrTaskId tas
   search.reason.lock = lock.name;
   search.reason.reclaim = find_slice (&search, &thr_reclaim_track).name;
   look_at_syscall (&search);
+  look_at_android_slices (&search);
   look_at_stack (&search);
   if (search.reason.waker.entry != THR_ENTRY_NONE)
     look_at_waker (&search);
@@ -282,6 +298,14 @@ format_object (const ThrReason *self, const ThrTrace *trace)
     return g_strdup (_ ("for block I/O"));
   if (self->lock != NULL)
     return g_strdup_printf (_ ("for a kernel lock (%s)"), self->lock);
+  if (self->app_lock != NULL)
+    {
+      g_autofree char *name = g_strndup (self->app_lock, strcspn (self->app_lock, "("));
+
+      return g_strdup_printf (_ ("for a lock (%s)"), g_strchomp (name));
+    }
+  if (self->is_binder_call)
+    return g_strdup (_ ("for a binder call"));
   if (self->is_timer)
     return g_strdup (_ ("for a timer"));
   if (self->is_futex)

@@ -11,9 +11,12 @@ typedef struct
 {
   ThrWaker waker;
   const char *syscall;
-  const char *lock;               /* a kernel lock: its name, or else its kind */
-  const char *reclaim;            /* the kind of it that the thread was doing */
+  const char *lock;     /* a kernel lock: its name, or else its kind */
+  const char *app_lock; /* what Android's runtime says that it contended for, and then perhaps its owner */
+  const char *reclaim;  /* the kind of it that the thread was doing */
   char frame[THR_MAX_FRAME_SIZE]; /* the first function of its stack that says anything, or empty */
+
+  gboolean is_binder_call;
 
   gboolean is_futex;
   guint64 futex; /* its address, or 0 */

@@ -1,6 +1,7 @@
 /* Finds the thread and the times of each kind of subject. */
 
 #include "core/analysis/explain/subject.h"
+#include "core/track/android-links.h"
 
 ThrSubject
 thr_subject_for_range (const ThrTrace *trace, ThrTaskId task, ThrTime from, ThrTime to)
@@ -37,20 +38,44 @@ thr_subject_for_sample (const ThrCounter *counter, guint32 sample)
 gboolean
 thr_track_is_explainable (const ThrSliceTrack *track)
 {
-  return !track->class->is_flags
+  return !track->class->is_flags && track->class != &thr_expected_frame_track
          && (track->owner.kind == THR_OWNER_THREAD || track->owner.kind == THR_OWNER_PROCESS);
 }
 
+static void
+follow_android_links (ThrSubject *self, const ThrTracks *tracks)
+{
+  g_autoptr (GArray) flows = thr_tracks_list_flows (tracks, self->slice);
+  ThrTime frame_end = self->to, last_end = self->from;
+
+  for (guint i = 0; i < flows->len; i++)
+    {
+      const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
+
+      if (flow->to.track->class == &thr_marker_track)
+        self->task = flow->to.track->owner.task;
+      else if (flow->from.track->class == &thr_marker_track && thr_slice_ref_get (flow->from).end > last_end)
+        {
+          last_end = thr_slice_ref_get (flow->from).end;
+          self->task = flow->from.track->owner.task;
+          self->to = MIN (frame_end, last_end);
+        }
+    }
+}
+
 ThrSubject
-thr_subject_for_slice (ThrSliceRef slice)
+thr_subject_for_slice (const ThrTracks *tracks, ThrSliceRef slice)
 {
   ThrSlice facts = thr_slice_ref_get (slice);
-  ThrTaskId task = slice.track->owner.task;
+  ThrSubject self = { THR_SUBJECT_SLICE, slice.track->owner.task, MAX (facts.start, 0), MAX (facts.end, 0),
+                      slice };
 
-  if (task == THR_TASK_NONE)
-    task = thr_trace_get_entry_task_id (
+  if (self.task == THR_TASK_NONE)
+    self.task = thr_trace_get_entry_task_id (
         slice.track->trace, facts.end_entry != THR_ENTRY_NONE ? facts.end_entry : facts.start_entry);
-  return (ThrSubject){ THR_SUBJECT_SLICE, task, facts.start, facts.end, slice };
+  if (slice.track->class == &thr_actual_frame_track || thr_track_get_launched_package (slice.track) != NULL)
+    follow_android_links (&self, tracks);
+  return self;
 }
 
 ThrSubject
@@ -58,7 +83,7 @@ thr_subject_for_case (const ThrSliceCases *cases, guint index)
 {
   const ThrSliceCase *found = &g_array_index (cases->worst, ThrSliceCase, index);
   const ThrTrace *trace = found->slice.track->trace;
-  ThrSubject subject = thr_subject_for_slice (found->slice);
+  ThrSubject subject = thr_subject_for_slice (cases->ranking->query.tracks, found->slice);
 
   if (cases->are_late_starts)
     return thr_subject_for_range (
@@ -142,7 +167,7 @@ thr_subject_for_bar (const ThrTracks *tracks, ThrTaskId task, ThrTime from, ThrT
           slice.index = thr_slice_track_find (track, slice.depth, from + (to - from) / 2, 0);
           if (slice.index == THR_SLICE_NONE)
             continue;
-          subject = thr_subject_for_slice (slice);
+          subject = thr_subject_for_slice (tracks, slice);
           if (subject.task == task && subject.from == from && subject.to == to)
             return subject;
         }

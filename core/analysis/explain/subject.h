@@ -34,8 +34,9 @@ ThrSubject thr_subject_for_sample (const ThrCounter *counter, guint32 sample);
 /* Whether its slices are the doing of threads, unlike interrupts and block requests. */
 gboolean thr_track_is_explainable (const ThrSliceTrack *track);
 
-/* @slice is of such a track. One that may end on another thread than it began on is that of the last. */
-ThrSubject thr_subject_for_slice (ThrSliceRef slice);
+/* @slice is of such a track. One that may end on another thread than it began on is that of the last.
+ * A frame is that of the thread that finished it, for as long as that did; and a launch that of its app. */
+ThrSubject thr_subject_for_slice (const ThrTracks *tracks, ThrSliceRef slice);
 
 /* The slice, with its median; or for a late start, the time by which it was late. */
 ThrSubject thr_subject_for_case (const ThrSliceCases *cases, guint index);

@@ -201,8 +201,9 @@ thr_flame_list_origins (const ThrTrace *trace, const ThrTracks *tracks)
   add_stack_events (&list, trace, tracks != NULL && tracks->states != NULL);
   if (has_slices (tracks, &thr_function_track))
     add (&list, THR_FLAME_FUNCTIONS, "functions", g_strdup (_ ("Function calls")));
-  if (has_slices (tracks, &thr_marker_track))
-    add (&list, THR_FLAME_MARKERS, "markers", g_strdup (_ ("Marker slices")));
+  if (has_slices (tracks, &thr_marker_track) || has_slices (tracks, &thr_app_track))
+    add (&list, THR_FLAME_MARKERS, "markers",
+         g_strdup (has_slices (tracks, &thr_app_track) ? _ ("Slices") : _ ("Marker slices")));
   return list.sources;
 }
 

@@ -160,8 +160,7 @@ static void
 flame_collect_slices (ThrFlameCollector *self)
 {
   const GPtrArray *tracks = self->query.tracks->slices;
-  const ThrTrackClass *class =
-      self->query.source->kind == THR_FLAME_FUNCTIONS ? &thr_function_track : &thr_marker_track;
+  gboolean wants_functions = self->query.source->kind == THR_FLAME_FUNCTIONS;
 
   for (guint i = 0; i < tracks->len; i++)
     {
@@ -169,7 +168,8 @@ flame_collect_slices (ThrFlameCollector *self)
       gboolean is_hidden =
           track->owner.task != THR_TASK_NONE && !(self->task_bits[track->owner.task] & THR_VISIBLE_GRAPH);
 
-      if (track->class == class && !is_hidden && !collect_track (self, track))
+      if ((wants_functions ? track->class == &thr_function_track : thr_track_class_is_code (track->class))
+          && !is_hidden && !collect_track (self, track))
         return;
     }
 }

@@ -270,6 +270,9 @@ thr_assembly_new (ThrTime from, ThrTime to, ThrProgress *progress, GCancellable 
   self->stream_builders = g_new (guint32, THR_MAX_STREAMS);
   self->byte_limit = G_MAXUINT64;
   self->end_calls = g_array_new (FALSE, FALSE, sizeof (ThrEndCall));
+  self->late_calls = g_array_new (FALSE, FALSE, sizeof (ThrLateCall));
+  self->labels = g_array_new (FALSE, FALSE, sizeof (ThrGivenFact));
+  self->stood_in_for = g_array_new (FALSE, FALSE, sizeof (gint32));
 
   self->cancellable = g_cancellable_new ();
   self->caller_cancellable = cancellable;
@@ -303,6 +306,9 @@ thr_assembly_free (ThrAssembly *self)
   g_array_unref (self->facts);
   g_free (self->stream_builders);
   g_array_unref (self->end_calls);
+  g_array_unref (self->late_calls);
+  g_array_unref (self->labels);
+  g_array_unref (self->stood_in_for);
   g_mutex_clear (&self->lock);
   g_cancellable_disconnect (self->caller_cancellable, self->cancel_handler);
   g_object_unref (self->cancellable);
@@ -354,6 +360,13 @@ sort_samples_and_set_ranges (ThrAssembly *self)
     if (trace->streams[i].n_entries > 0)
       extend_range (trace, trace->streams[i].source, thr_trace_get_entry_time (trace, 0),
                     ((ThrStreamWriter *) g_ptr_array_index (self->writers, i))->latest_entry_time);
+
+  for (guint i = 0; i < self->builders->len && trace->entries.length > 0; i++)
+    {
+      const ThrBuilder *builder = self->builders->pdata[i];
+
+      extend_range (trace, builder->source, THR_TIME_MAX, MIN (builder->end, self->to - 1));
+    }
 
   for (guint i = trace->series->len; i-- > 0;)
     {
@@ -469,9 +482,25 @@ mark_partial (ThrAssembly *self)
 }
 
 static gboolean
+make_late_calls (ThrAssembly *self, GError **error)
+{
+  for (guint i = 0; i < self->late_calls->len; i++)
+    {
+      ThrLateCall call = g_array_index (self->late_calls, ThrLateCall, i);
+
+      if (!call.func (call.data, self->cancellable, error))
+        {
+          thr_builder_name_file_in_error (call.builder, error);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
 make_entries_and_tasks (ThrAssembly *self, ThrSightings *sightings, GError **error)
 {
-  if (!thr_merge_streams (self, sightings, error))
+  if (!make_late_calls (self, error) || !thr_merge_streams (self, sightings, error))
     return FALSE;
 
   compare_clocks (self);

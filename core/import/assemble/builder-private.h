@@ -63,6 +63,9 @@ typedef struct
   guint32 *stream_builders; /* the id of each one's builder; it never moves, so the merge needs no lock */
   GArray *facts;            /* ThrGivenFact */
   GArray *end_calls;        /* ThrEndCall */
+  GArray *late_calls;       /* ThrLateCall */
+  GArray *labels;           /* ThrGivenFact, with the label as its name */
+  GArray *stood_in_for;     /* pids, by stand-in less THR_FIRST_STAND_IN */
 } ThrAssembly;
 
 typedef struct
@@ -70,6 +73,13 @@ typedef struct
   GDestroyNotify func;
   gpointer data;
 } ThrEndCall;
+
+typedef struct
+{
+  const ThrBuilder *builder;
+  ThrLateFunc func;
+  gpointer data;
+} ThrLateCall;
 
 /* Takes @cause, names the file of @builder in it, or for NULL the first, and cancels the load. Any thread
  * may call it, and the first cause stands. */
@@ -88,11 +98,13 @@ struct _ThrBuilder
 {
   ThrAssembly *assembly;
   guint32 id;
+  guint32 machine_id; /* of the builder whose tasks it has */
   ThrBuilder *eldest; /* the first for its file */
   ThrInput *input;
   ThrTime time_offset;
   ThrSource *source; /* the trace owns it */
   guint n_streams;
+  ThrTime end;         /* from thr_builder_extend() */
   ThrNameCache *names; /* for its streams that have no producers of their own */
   ThrNumbering hinted_pids;
   GArray *hints;             /* the last for each of those; NULL before the first */
@@ -100,7 +112,7 @@ struct _ThrBuilder
   GHashTable *series_by_key; /* by owner, kind and name */
 
   /* These are only the eldest's. */
-  GPtrArray *writers;          /* of the whole file */
+  GPtrArray *writers;          /* of the whole file, but for those with producers of their own */
   ThrFileProducerFunc produce; /* NULL if it has none, or once that is done */
   gpointer producer_data;
   ThrTime time_reached;

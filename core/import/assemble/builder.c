@@ -77,7 +77,7 @@ thr_builder_new (ThrAssembly *assembly, ThrInput *input, ThrTime time_offset)
   ThrBuilder *self = g_new0 (ThrBuilder, 1);
 
   self->assembly = assembly;
-  self->id = assembly->builders->len;
+  self->id = self->machine_id = assembly->builders->len;
   self->eldest = self;
   self->writers = g_ptr_array_new ();
   self->names = thr_name_cache_new (assembly);
@@ -122,6 +122,12 @@ thr_builder_set_source (ThrBuilder *self, ThrSource *source)
   source->time_offset = self->time_offset;
   g_ptr_array_add (self->assembly->trace->sources, source);
   self->source = source;
+}
+
+ThrSource *
+thr_builder_get_source (const ThrBuilder *self)
+{
+  return self->source;
 }
 
 ThrBuilder *
@@ -205,7 +211,7 @@ add_stream (ThrBuilder *self, const char *buffer, guint32 cpu, GError **error)
       cpu);
   writer->index_in_source = self->n_streams++;
   writer->id = self->assembly->writers->len;
-  self->assembly->stream_builders[writer->id] = self->id;
+  self->assembly->stream_builders[writer->id] = self->machine_id;
   g_ptr_array_add (self->assembly->writers, writer);
   g_ptr_array_add (self->eldest->writers, writer);
   return writer;
@@ -239,7 +245,7 @@ add_fact (ThrBuilder *self,
           ThrText name,
           ThrText command_line)
 {
-  ThrGivenFact given = { self->id, pid };
+  ThrGivenFact given = { self->machine_id, pid };
 
   /* The array may be half empty. */
   if (pid <= 0 || !thr_builder_claim_memory (self, 2 * sizeof given))
@@ -277,6 +283,63 @@ void
 thr_builder_add_fallback_name (ThrBuilder *self, gint32 pid, ThrText name)
 {
   add_fact (self, THR_FACT_FALLBACK_NAME, THR_TIME_AT_END, pid, THR_PID_UNKNOWN, name, THR_TEXT (""));
+}
+
+void
+thr_builder_add_process_label (ThrBuilder *self, gint32 pid, ThrText label)
+{
+  ThrGivenFact given = { self->machine_id, pid, { .name = thr_assembly_intern (self->assembly, label) } };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+
+  if (given.fact.name != THR_STRING_NONE)
+    g_array_append_val (self->assembly->labels, given);
+}
+
+gint32
+thr_builder_add_stand_in (ThrBuilder *self, gint32 pid)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->assembly->lock);
+  GArray *pids = self->assembly->stood_in_for;
+
+  if (pids->len == G_MAXINT32 - THR_FIRST_STAND_IN)
+    return THR_PID_UNKNOWN;
+  g_array_append_val (pids, pid);
+  return THR_FIRST_STAND_IN + (gint32) pids->len - 1;
+}
+
+void
+thr_builder_extend (ThrBuilder *self, ThrTime time)
+{
+  thr_builder_shift_time (self, time, &time);
+  self->end = MAX (self->end, time);
+}
+
+void
+thr_builder_call_before_merge (ThrBuilder *self, ThrLateFunc func, gpointer data)
+{
+  g_array_append_vals (self->assembly->late_calls, &(ThrLateCall){ self, func, data }, 1);
+}
+
+const ThrSource *
+thr_builder_join_kernel (ThrBuilder *self)
+{
+  const ThrBuilder *kernel = NULL;
+
+  for (guint i = 0; i < self->assembly->builders->len; i++)
+    {
+      const ThrBuilder *other = self->assembly->builders->pdata[i];
+
+      if (other->source == NULL || other->source->lacks_kernel || other->source->stacks != NULL)
+        continue;
+      if (kernel != NULL || other->eldest == self->eldest)
+        return NULL;
+      kernel = other;
+    }
+  if (kernel == NULL)
+    return NULL;
+
+  self->machine_id = kernel->id;
+  return self->source->machine = kernel->source;
 }
 
 void

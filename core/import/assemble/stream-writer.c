@@ -531,6 +531,9 @@ thr_stream_writer_set_producer (ThrStreamWriter *self,
                                 gpointer data,
                                 GDestroyNotify destroy)
 {
+  /* The producer of a file must keep its hands off it. */
+  if (func != NULL)
+    g_ptr_array_remove_fast (self->builder->eldest->writers, self);
   self->produce = func;
   self->producer_data = data;
   self->free_producer_data = destroy;

@@ -301,6 +301,7 @@ add_task (Table *self, const ThrSource *source, gint32 pid, ThrTime born, Facts 
   ThrTask task = {
     .source = source,
     .pid = pid,
+    .key = pid,
     .best_priority = THR_PRIORITY_UNKNOWN,
     .born = born,
     .freed = G_MAXINT64,
@@ -677,6 +678,41 @@ assign_tasks (const ThrSightings *sightings, GError **error)
   return is_done;
 }
 
+static void
+label_processes (const ThrAssembly *assembly)
+{
+  const ThrTrace *trace = assembly->trace;
+
+  for (guint i = 0; i < assembly->labels->len; i++)
+    {
+      const ThrGivenFact *label = &g_array_index (assembly->labels, ThrGivenFact, i);
+      const ThrBuilder *builder = assembly->builders->pdata[label->builder];
+      ThrTaskId task = thr_trace_find_task (trace, builder->source, label->pid, THR_TIME_MAX);
+
+      if (task != THR_TASK_NONE && trace->tasks[task].process != NULL)
+        ((ThrProcess *) trace->tasks[task].process)->label =
+            thr_string_pool_get (trace->strings, label->fact.name).data;
+    }
+}
+
+static void
+replace_stand_ins (const ThrAssembly *assembly)
+{
+  const GArray *pids = assembly->stood_in_for;
+  ThrTrace *trace = assembly->trace;
+
+  for (ThrTaskId id = 0; id < trace->n_tasks && pids->len > 0; id++)
+    {
+      ThrTask *task = &trace->tasks[id];
+
+      if (task->key < THR_FIRST_STAND_IN || (guint) (task->key - THR_FIRST_STAND_IN) >= pids->len)
+        continue;
+      task->pid = g_array_index (pids, gint32, task->key - THR_FIRST_STAND_IN);
+      if (task->process != NULL && task->process->main_thread == id)
+        ((ThrProcess *) task->process)->pid = task->pid;
+    }
+}
+
 gboolean
 thr_task_table_build (ThrSightings *sightings, GError **error)
 {
@@ -693,5 +729,9 @@ thr_task_table_build (ThrSightings *sightings, GError **error)
     return FALSE;
 
   process_table_build (self.trace, sightings->facts, links);
-  return assign_tasks (sightings, error);
+  if (!assign_tasks (sightings, error))
+    return FALSE;
+  label_processes (sightings->assembly);
+  replace_stand_ins (sightings->assembly);
+  return TRUE;
 }

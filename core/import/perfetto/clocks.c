@@ -46,6 +46,7 @@ struct _ThrPerfettoClocks
   GArray *readings;        /* of ClockSnapshot packets */
   GArray *bundle_readings; /* less exact, so they only tie what those leave untied */
   guint32 timeline_id;
+  ThrPerfettoClock *recent;
 };
 
 static void
@@ -80,7 +81,9 @@ thr_perfetto_clocks_free (ThrPerfettoClocks *self)
 static ThrPerfettoClock *
 get_by_key (ThrPerfettoClocks *self, guint64 key)
 {
-  ThrPerfettoClock *clock = g_hash_table_lookup (self->by_key, &key);
+  ThrPerfettoClock *clock = self->recent != NULL && self->recent->key == key
+                                ? self->recent
+                                : g_hash_table_lookup (self->by_key, &key);
 
   if (clock == NULL)
     {
@@ -88,7 +91,7 @@ get_by_key (ThrPerfettoClocks *self, guint64 key)
       *clock = (ThrPerfettoClock){ .key = key, .multiplier = 1, .n_hops = UNTIED };
       g_hash_table_insert (self->by_key, &clock->key, clock);
     }
-  return clock;
+  return self->recent = clock;
 }
 
 static ThrPerfettoClock *
@@ -144,6 +147,18 @@ thr_perfetto_clocks_stamp (ThrPerfettoClocks *self, guint32 sequence_id, guint32
 
   clock->latest = timestamp * clock->multiplier + (clock->is_incremental ? clock->latest : 0);
   return (ThrPerfettoStamp){ clock, clock->latest };
+}
+
+ThrPerfettoStamp
+thr_perfetto_clocks_read (ThrPerfettoClocks *self, guint32 clock_id, guint64 nanoseconds)
+{
+  return (ThrPerfettoStamp){ get_by_key (self, clock_id), nanoseconds };
+}
+
+guint32
+thr_perfetto_clocks_get_default (const ThrPerfettoClocks *self)
+{
+  return self->timeline_id != 0 ? self->timeline_id : THR_PERFETTO_BOOTTIME;
 }
 
 const ThrPerfettoClock *
@@ -217,11 +232,22 @@ sort_steps (gpointer key, gpointer value, gpointer data)
     g_array_sort (clock->steps, compare_steps);
 }
 
+static const char *const names[] = {
+  [1] = "realtime", [2] = "realtime_coarse", [3] = "mono",  [4] = "mono_coarse", [5] = "mono_raw",
+  [6] = "boot",     [9] = "x86-tsc",         [10] = "perf",
+};
+
 void
-thr_perfetto_clocks_resolve (ThrPerfettoClocks *self)
+thr_perfetto_clocks_resolve (ThrPerfettoClocks *self, const char *preferred)
 {
-  if (self->timeline_id == 0)
-    self->timeline_id = THR_PERFETTO_BOOTTIME;
+  self->timeline_id = thr_perfetto_clocks_get_default (self);
+  for (guint i = 0; i < self->readings->len && preferred != NULL; i++)
+    {
+      const ThrPerfettoClock *clock = g_array_index (self->readings, Reading, i).clock;
+
+      if (clock != NULL && clock->key < G_N_ELEMENTS (names) && g_strcmp0 (names[clock->key], preferred) == 0)
+        self->timeline_id = clock->key;
+    }
   get_by_key (self, self->timeline_id)->n_hops = 0;
 
   for (guint n_hops = 1; n_hops <= MAX_HOPS; n_hops++)
@@ -233,11 +259,6 @@ thr_perfetto_clocks_resolve (ThrPerfettoClocks *self)
 const char *
 thr_perfetto_clocks_get_timeline_name (const ThrPerfettoClocks *self)
 {
-  static const char *const names[] = {
-    [1] = "realtime", [2] = "realtime_coarse", [3] = "mono",  [4] = "mono_coarse", [5] = "mono_raw",
-    [6] = "boot",     [9] = "x86-tsc",         [10] = "perf",
-  };
-
   return self->timeline_id < G_N_ELEMENTS (names) ? names[self->timeline_id] : NULL;
 }
 

@@ -9,6 +9,8 @@
 
 enum
 {
+  THR_PERFETTO_REALTIME = 1,
+  THR_PERFETTO_MONOTONIC = 3,
   THR_PERFETTO_MONOTONIC_RAW = 5,
   THR_PERFETTO_BOOTTIME = 6,
 };
@@ -39,7 +41,14 @@ const ThrPerfettoClock *thr_perfetto_clocks_get_ftrace (ThrPerfettoClocks *self,
                                                         guint64 ftrace_time,
                                                         guint64 boot_time);
 
-void thr_perfetto_clocks_resolve (ThrPerfettoClocks *self);
+/* A reading in nanoseconds that is no packet's time. */
+ThrPerfettoStamp thr_perfetto_clocks_read (ThrPerfettoClocks *self, guint32 clock_id, guint64 nanoseconds);
+
+/* The clock of a packet that names none: the timeline's, as far as that is known by now. */
+guint32 thr_perfetto_clocks_get_default (const ThrPerfettoClocks *self);
+
+/* The timeline is the clock that ftrace calls @preferred, if the file has readings of it. It may be NULL. */
+void thr_perfetto_clocks_resolve (ThrPerfettoClocks *self, const char *preferred);
 
 /* These are for after resolving, and any thread may call them. */
 

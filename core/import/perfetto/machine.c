@@ -5,9 +5,11 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/import/builder.h"
+#include "core/import/perfetto/android.h"
 #include "core/import/perfetto/clocks.h"
 #include "core/import/perfetto/ftrace.h"
 #include "core/import/perfetto/packet.h"
+#include "core/import/perfetto/polled.h"
 #include "core/import/perfetto/schema.h"
 #include "core/import/perfetto/source.h"
 #include "core/import/perfetto/wire.h"
@@ -210,266 +212,42 @@ perfetto_samples_finish (ThrPerfettoSamples *self, GError **error)
   return TRUE;
 }
 
-/* Values that the recorder polled from /proc and /sys. */
+/* Reads a payload that needs only its time. FALSE if it is damaged. */
+typedef gboolean (*TimedFunc) (ThrPerfettoMachine *self, ThrText payload, ThrTime time);
 
-#define KIB 1024
-
-/* Most messages here are pairs. */
-enum
-{
-  KEY = 1,
-  VALUE = 2,
-  N_PAIR_FIELDS
-};
-
+/* Such a payload, until clocks are resolved. */
 typedef struct
 {
+  ThrPerfettoExtent extent;
+  ThrPerfettoStamp stamp;
+  TimedFunc read;
+} Deferred;
+
+struct _ThrPerfettoMachine
+{
   ThrBuilder *builder;
-  ThrTime time;
-  GString *name;
-  gboolean is_bytes;
-} Poll;
+  ThrPerfettoSource *source;
+  ThrPerfettoUnshown *unshown;
+  ThrPerfettoLosses *losses;
+  ThrPerfettoClocks *clocks;
+  ThrPerfettoFtrace *ftrace;
+  ThrPerfettoSamples *samples;
+  ThrAppBuilder *app;
+  ThrPerfettoTrackEvents *track_events;
+  ThrPerfettoAndroid *android;
+  ThrPerfettoRecording recording;
+  GHashTable *sequences;
+  ThrPerfettoSequence *recent_sequence;
+  GArray *deferred;
 
-typedef void (*ReadFunc) (const Poll *poll, ThrText message);
-
-static const char *const memory_names[] = {
-  NULL,
-  "MemTotal",
-  "MemFree",
-  "MemAvailable",
-  "Buffers",
-  "Cached",
-  "SwapCached",
-  "Active",
-  "Inactive",
-  "Active(anon)",
-  "Inactive(anon)",
-  "Active(file)",
-  "Inactive(file)",
-  "Unevictable",
-  "Mlocked",
-  "SwapTotal",
-  "SwapFree",
-  "Dirty",
-  "Writeback",
-  "AnonPages",
-  "Mapped",
-  "Shmem",
-  "Slab",
-  "SReclaimable",
-  "SUnreclaim",
-  "KernelStack",
-  "PageTables",
-  "CommitLimit",
-  "Committed_AS",
-  "VmallocTotal",
-  "VmallocUsed",
-  "VmallocChunk",
-  "CmaTotal",
-  "CmaFree",
+  ThrPerfettoStamp latest; /* for packets without a time */
+  GHashTable *used_clocks; /* those that time something that is shown */
+  const ThrPerfettoClock *recently_used_clock;
+  guint64 unclaimed; /* bytes of memory */
+  guint64 n_progress_bytes;
+  gboolean has_ftrace;
+  ThrPerfettoDamage damage;
 };
-
-static void
-add (const Poll *poll, ThrOwnerKind owner_kind, guint64 owner, ThrText name, guint64 value)
-{
-  thr_builder_add_sample (poll->builder, owner_kind, (gint32) owner,
-                          poll->is_bytes ? THR_COUNTER_BYTES : THR_COUNTER_PLAIN, name,
-                          (ThrSample){ poll->time, (gint64) value });
-}
-
-static void G_GNUC_PRINTF (3, 4) add_system (const Poll *poll, guint64 value, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_string_vprintf (poll->name, format, arguments);
-  va_end (arguments);
-  add (poll, THR_OWNER_SYSTEM, 0, thr_text_from_buffer (poll->name), value);
-}
-
-/* The precision with which to print a name from the file. */
-static int
-clip (ThrText name)
-{
-  return (int) MIN (name.length, 255);
-}
-
-static void
-read_memory (const Poll *poll, ThrText message)
-{
-  guint32 key = thr_wire_find (message, KEY).value;
-  guint64 bytes = thr_wire_find (message, VALUE).value * KIB;
-  const Poll memory = { poll->builder, poll->time, poll->name, TRUE };
-
-  if (key > 0 && key < G_N_ELEMENTS (memory_names))
-    add_system (&memory, bytes, "%s", memory_names[key]);
-  else
-    add_system (&memory, bytes, "meminfo %u", key);
-}
-
-static void
-read_virtual_memory (const Poll *poll, ThrText message)
-{
-  add_system (poll, thr_wire_find (message, VALUE).value, "vmstat %u",
-              (guint) thr_wire_find (message, KEY).value);
-}
-
-static void
-read_cpu_times (const Poll *poll, ThrText message)
-{
-  static const char *const names[] = { [2] = "user", "nice", "system",  "idle",
-                                       "iowait",     "irq",  "softirq", "steal" };
-  ThrWireField fields[G_N_ELEMENTS (names)];
-
-  thr_wire_unpack (message, fields, G_N_ELEMENTS (fields));
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    if (names[i] != NULL && fields[i].number != 0)
-      add_system (poll, fields[i].value, "cpu%u %s ns", (guint) fields[KEY].value, names[i]);
-}
-
-static void
-read_device_frequency (const Poll *poll, ThrText message)
-{
-  ThrWireField fields[N_PAIR_FIELDS];
-
-  if (thr_wire_unpack (message, fields, N_PAIR_FIELDS) && fields[VALUE].number != 0)
-    thr_builder_add_sample (poll->builder, THR_OWNER_DEVICES, 0, THR_COUNTER_DEVICE_FREQUENCY,
-                            fields[KEY].bytes, (ThrSample){ poll->time, (gint64) fields[VALUE].value });
-}
-
-static void
-read_thermal_zone (const Poll *poll, ThrText message)
-{
-  enum
-  {
-    TYPE = 3
-  };
-  ThrText zone = thr_wire_find (message, KEY).bytes, type = thr_wire_find (message, TYPE).bytes;
-  ThrText name = type.length > 0 ? type : zone;
-
-  add_system (poll, thr_wire_find (message, VALUE).value, "%.*s temperature", clip (name), name.data);
-}
-
-static void
-read_idle_times (const Poll *poll, ThrText message)
-{
-  guint cpu = thr_wire_find (message, KEY).value;
-  ThrWire wire = thr_wire_make (message);
-  ThrText entry;
-
-  while (thr_wire_next_bytes (&wire, VALUE, &entry))
-    {
-      ThrText state = thr_wire_find (entry, KEY).bytes;
-
-      add_system (poll, thr_wire_find (entry, VALUE).value, "cpu%u %.*s us", cpu, clip (state), state.data);
-    }
-}
-
-static void
-read_frequencies (const Poll *poll, ThrText stats)
-{
-  enum
-  {
-    CPU_FREQUENCIES = 11,
-    GPU_FREQUENCIES = 17
-  };
-  ThrWireNumbers cpus = thr_wire_numbers_make (stats, CPU_FREQUENCIES);
-  ThrWireNumbers gpus = thr_wire_numbers_make (stats, GPU_FREQUENCIES);
-  guint64 value;
-
-  for (guint cpu = 0; cpu < THR_MAX_CPUS && thr_wire_numbers_next (&cpus, &value); cpu++)
-    thr_builder_add_sample (poll->builder, THR_OWNER_CPU, (gint32) cpu, THR_COUNTER_CPU_FREQUENCY,
-                            THR_TEXT (""), (ThrSample){ poll->time, (gint64) value });
-  for (guint gpu = 0; gpu < THR_MAX_CPUS && thr_wire_numbers_next (&gpus, &value); gpu++)
-    add_system (poll, value, "gpu%u MHz", gpu);
-}
-
-/* By field number in SysStats: a message to read, or the name of a number. */
-static const struct
-{
-  ReadFunc read;
-  const char *name;
-} system_fields[] = {
-  [1] = { read_memory },
-  [2] = { read_virtual_memory },
-  [3] = { read_cpu_times },
-  [4] = { .name = "forks" },
-  [5] = { .name = "interrupts" },
-  [7] = { .name = "softirqs" },
-  [10] = { read_device_frequency },
-  [15] = { read_thermal_zone },
-  [16] = { read_idle_times },
-};
-
-/* These add the samples of a SysStats or a ProcessStats. FALSE if it is damaged. */
-static gboolean
-read_system_stats (ThrBuilder *builder, ThrText stats, ThrTime time)
-{
-  g_autoptr (GString) name = g_string_new (NULL);
-  const Poll poll = { builder, time, name };
-  ThrWire wire = thr_wire_make (stats);
-  ThrWireField field;
-
-  read_frequencies (&poll, stats);
-  while (thr_wire_next (&wire, &field))
-    {
-      if (field.number >= G_N_ELEMENTS (system_fields))
-        continue;
-      if (!thr_wire_is_whole (field.bytes) && system_fields[field.number].read != NULL)
-        return FALSE;
-
-      if (system_fields[field.number].read != NULL)
-        system_fields[field.number].read (&poll, field.bytes);
-      else if (system_fields[field.number].name != NULL)
-        add_system (&poll, field.value, "%s", system_fields[field.number].name);
-    }
-  return thr_wire_is_at_end (&wire);
-}
-
-static gboolean
-polled_read_process (const Poll *poll, ThrText message)
-{
-  static const struct
-  {
-    const char *name;
-    guint64 unit;
-  } values[] = {
-    [2] = { "VmSize", KIB },
-    { "VmRSS", KIB },
-    { "RssAnon", KIB },
-    { "RssFile", KIB },
-    { "RssShmem", KIB },
-    { "VmSwap", KIB },
-    [10] = { "oom_score_adj", 1 },
-  };
-  ThrWireField fields[G_N_ELEMENTS (values)];
-
-  if (!thr_wire_unpack (message, fields, G_N_ELEMENTS (fields)))
-    return FALSE;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
-    if (values[i].name != NULL && fields[i].number != 0)
-      add (&(Poll){ poll->builder, poll->time, .is_bytes = values[i].unit == KIB }, THR_OWNER_PROCESS,
-           fields[KEY].value, thr_text_from_string (values[i].name), fields[i].value * values[i].unit);
-  return TRUE;
-}
-
-static gboolean
-read_process_stats (ThrBuilder *builder, ThrText stats, ThrTime time)
-{
-  enum
-  {
-    PROCESSES = 1
-  };
-  const Poll poll = { builder, time };
-  ThrWire wire = thr_wire_make (stats);
-  gboolean is_sound = TRUE;
-  ThrText process;
-
-  while (thr_wire_next_bytes (&wire, PROCESSES, &process))
-    is_sound &= polled_read_process (&poll, process);
-  return is_sound && thr_wire_is_at_end (&wire);
-}
 
 /* ProcessTree packets: what the recorder found in /proc. */
 
@@ -486,6 +264,8 @@ enum
   PROCESS_PID = 1,
   PROCESS_PARENT = 2,
   PROCESS_COMMAND_LINE = 3,
+  PROCESS_UID = 5,
+
   PROCESS_IS_KERNEL_THREAD = 8,
   PROCESS_COMMAND_IS_COMM = 9,
   N_PROCESS_FIELDS
@@ -496,6 +276,7 @@ enum
   THREAD_PID = 1,
   THREAD_NAME,
   THREAD_TGID,
+  THREAD_INNER_PIDS,
   N_THREAD_FIELDS
 };
 
@@ -533,8 +314,9 @@ read_command_line (ThrText process, GString *command_line)
 }
 
 static gboolean
-read_process (ThrBuilder *builder, ThrText process, ThrTime time, GString *command_line)
+read_process (ThrPerfettoMachine *self, ThrText process, ThrTime time, GString *command_line)
 {
+  ThrBuilder *builder = self->builder;
   ThrWireField fields[N_PROCESS_FIELDS];
   gboolean is_whole = thr_wire_unpack (process, fields, N_PROCESS_FIELDS);
   gint32 pid = thr_perfetto_get_pid (&fields[PROCESS_PID]),
@@ -552,13 +334,15 @@ read_process (ThrBuilder *builder, ThrText process, ThrTime time, GString *comma
     }
 
   thr_builder_add_process (builder, time, pid, parent, name, thr_text_from_buffer (command_line));
+  if (fields[PROCESS_UID].number != 0)
+    thr_perfetto_android_find_package (self->android, pid, fields[PROCESS_UID].value, name);
   if (fields[PROCESS_COMMAND_IS_COMM].value != 0 || fields[PROCESS_IS_KERNEL_THREAD].value != 0)
     thr_builder_add_thread (builder, time, pid, pid, comm);
   return TRUE;
 }
 
 static gboolean
-read_thread (ThrBuilder *builder, ThrText thread, ThrTime time)
+read_thread (ThrPerfettoMachine *self, ThrText thread, ThrTime time)
 {
   ThrWireField fields[N_THREAD_FIELDS];
   gboolean is_whole = thr_wire_unpack (thread, fields, N_THREAD_FIELDS);
@@ -566,13 +350,16 @@ read_thread (ThrBuilder *builder, ThrText thread, ThrTime time)
   ThrText name = fields[THREAD_NAME].bytes;
 
   if (is_whole && pid > 0)
-    thr_builder_add_thread (builder, time, pid, tgid, pid == tgid ? cut_workqueue (name) : name);
+    thr_builder_add_thread (self->builder, time, pid, tgid, pid == tgid ? cut_workqueue (name) : name);
+  /* The last is that of the innermost namespace, which is the one that the thread knows. */
+  thr_app_threads_add_translation (self->app->threads, tgid,
+                                   thr_perfetto_get_pid (&fields[THREAD_INNER_PIDS]), pid);
   return is_whole;
 }
 
 /* Reports the processes and threads of @tree as facts at @time. FALSE if it is damaged. */
 static gboolean
-read_process_tree (ThrBuilder *builder, ThrText tree, ThrTime time)
+read_process_tree (ThrPerfettoMachine *self, ThrText tree, ThrTime time)
 {
   g_autoptr (GString) command_line = g_string_new (NULL);
   ThrWire wire = thr_wire_make (tree);
@@ -581,22 +368,22 @@ read_process_tree (ThrBuilder *builder, ThrText tree, ThrTime time)
 
   while (thr_wire_next (&wire, &field))
     if (field.number == TREE_PROCESSES)
-      is_sound &= read_process (builder, field.bytes, time, command_line);
+      is_sound &= read_process (self, field.bytes, time, command_line);
     else if (field.number == TREE_THREADS)
-      is_sound &= read_thread (builder, field.bytes, time);
+      is_sound &= read_thread (self, field.bytes, time);
   return is_sound && thr_wire_is_at_end (&wire);
 }
 
 /* Lists of field numbers end with 0. */
 
 static const guint32 bookkeeping[] = {
-  33,         /* the trace's configuration */
-  36,         /* the sync marker */
-  43, 44, 60, /* descriptors of processes, threads and tracks, for track events */
-  47,         /* Android's packages */
-  67,         /* CPU models */
-  72,         /* protobuf extensions */
-  89,         /* the trace's UUID */
+  33, /* the trace's configuration */
+  36, /* the sync marker */
+
+  67, /* CPU models */
+  72, /* protobuf extensions */
+  89, /* the trace's UUID */
+  90, /* where Chrome's ring buffer is whole from */
   0,
 };
 
@@ -606,14 +393,12 @@ static const struct
   guint32 kinds[5];
 } groups[THR_PERFETTO_N_UNSHOWN_KINDS] = {
   /* Translators: these are kinds of data in a Perfetto trace, for a list. */
-  { N_ ("track events"), { 11 } },
-  { N_ ("Chrome events"), { 5 } },
-  { N_ ("Android log"), { 39 } },
-  { N_ ("frame timeline"), { 76 } },
+
+  { N_ ("Chrome metadata"), { 5 } },
+
   { N_ ("heap profiles"), { 37, 56 } },
-  { N_ ("battery counters"), { 38 } },
-  { N_ ("power rails"), { 40 } },
-  { N_ ("GPU counters and render stages"), { 52, 53 } },
+
+  { N_ ("GPU render stages"), { 53 } },
   { N_ ("stack samples in other formats"), { 54, 135 } },
   { N_ ("scheduling without ftrace"), { 117, 118, 120, 122 } },
   { N_ ("statsd atoms"), { 84 } },
@@ -655,7 +440,7 @@ thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder
         continue;
       if (list->len > 0)
         g_string_append (list, ", ");
-      /* Translators: %s is a kind of data, such as "track events". */
+      /* Translators: %s is a kind of data, such as "heap profiles". */
       g_string_append_printf (list, ngettext ("%s (%llu packet)", "%s (%llu packets)", count),
                               _ (groups[group].name), count);
     }
@@ -672,35 +457,7 @@ thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder
 /* The most memory that a packet can leave taken: for itself, and for each byte that goes into tables. */
 #define COST_PER_PACKET 256
 #define COST_PER_TABLE_BYTE 32
-
-/* Reads a payload that needs only its time. FALSE if it is damaged. */
-typedef gboolean (*TimedFunc) (ThrBuilder *builder, ThrText payload, ThrTime time);
-
-/* Such a payload, until clocks are resolved. */
-typedef struct
-{
-  ThrPerfettoExtent extent;
-  ThrPerfettoStamp stamp;
-  TimedFunc read;
-} Deferred;
-
-struct _ThrPerfettoMachine
-{
-  ThrBuilder *builder;
-  ThrPerfettoSource *source;
-  ThrPerfettoUnshown *unshown;
-  ThrPerfettoLosses *losses;
-  ThrPerfettoClocks *clocks;
-  ThrPerfettoFtrace *ftrace;
-  ThrPerfettoSamples *samples;
-  ThrPerfettoRecording recording;
-  GHashTable *sequences;
-  GArray *deferred;
-
-  ThrPerfettoStamp latest; /* for packets without a time */
-  GHashTable *used_clocks; /* those that time something that is shown */
-  ThrPerfettoDamage damage;
-};
+#define CLAIM_STEP (64 << 10)
 
 /* A packet with what its sequence adds to it. */
 typedef struct
@@ -729,6 +486,9 @@ thr_perfetto_machine_new (ThrBuilder *builder, ThrPerfettoUnshown *unshown, ThrP
   self->clocks = thr_perfetto_clocks_new ();
   self->ftrace = thr_perfetto_ftrace_new (builder, self->source, self->clocks, losses);
   self->samples = perfetto_samples_new (builder, self->source);
+  self->app = thr_app_builder_new (builder);
+  self->track_events = thr_perfetto_track_events_new (self->app, self->clocks);
+  self->android = thr_perfetto_android_new (self->app, self->clocks);
   self->sequences =
       g_hash_table_new_full (thr_direct_hash, NULL, NULL, (GDestroyNotify) thr_perfetto_sequence_free);
   self->deferred = g_array_new (FALSE, FALSE, sizeof (Deferred));
@@ -743,6 +503,9 @@ thr_perfetto_machine_free (ThrPerfettoMachine *self)
 {
   thr_perfetto_ftrace_free (self->ftrace);
   perfetto_samples_free (self->samples);
+  thr_perfetto_track_events_free (self->track_events);
+  thr_perfetto_android_free (self->android);
+  thr_app_builder_free (self->app);
   thr_perfetto_clocks_free (self->clocks);
   thr_perfetto_recording_clear (&self->recording);
   g_hash_table_unref (self->sequences);
@@ -770,13 +533,17 @@ static void
 note_shown_time (ThrPerfettoMachine *self, ThrPerfettoStamp stamp)
 {
   note_time (self, stamp);
-  g_hash_table_add (self->used_clocks, (gpointer) stamp.clock);
+  if (stamp.clock != self->recently_used_clock)
+    g_hash_table_add (self->used_clocks, (gpointer) stamp.clock);
+  self->recently_used_clock = stamp.clock;
 }
 
 static gboolean
 on_ftrace_events (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 {
   ThrPerfettoStamp late = self->latest;
+
+  self->has_ftrace = TRUE;
 
   if (!thr_perfetto_ftrace_add_bundle (self->ftrace, visit->packet, visit->sequence, &late, error))
     return FALSE;
@@ -785,16 +552,69 @@ on_ftrace_events (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 }
 
 static gboolean
+has_whole_payload (ThrPerfettoMachine *self, const Visit *visit)
+{
+  gboolean is_sound = thr_wire_is_whole (visit->packet->payload);
+
+  note_damage_unless (self, is_sound, visit->packet->offset);
+  return is_sound;
+}
+
+static gboolean
 on_perf_sample (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 {
-  if (!thr_wire_is_whole (visit->packet->payload))
-    {
-      thr_perfetto_damage_add (&self->damage, visit->packet->offset);
-      return TRUE;
-    }
+  if (!has_whole_payload (self, visit))
+    return TRUE;
 
   note_shown_time (self, visit->stamp);
   return perfetto_samples_add (self->samples, visit->packet, visit->sequence, visit->stamp, error);
+}
+
+static gboolean
+on_track_event (ThrPerfettoMachine *self, const Visit *visit, GError **error)
+{
+  ThrPerfettoStamp stamp = visit->stamp;
+  gboolean is_sound;
+
+  if (!thr_perfetto_track_events_add (self->track_events, visit->packet, visit->sequence, &stamp, &is_sound,
+                                      error))
+    return FALSE;
+  note_damage_unless (self, is_sound, visit->packet->offset);
+  note_shown_time (self, stamp);
+  return TRUE;
+}
+
+static gboolean
+on_descriptor (ThrPerfettoMachine *self, const Visit *visit, GError **error)
+{
+  if (has_whole_payload (self, visit))
+    thr_perfetto_track_events_describe (self->track_events, visit->packet, visit->sequence);
+  return TRUE;
+}
+
+static gboolean
+on_android_data (ThrPerfettoMachine *self, const Visit *visit, GError **error)
+{
+  if (!has_whole_payload (self, visit))
+    return TRUE;
+
+  note_shown_time (self, visit->stamp);
+  if (visit->packet->kind == THR_PERFETTO_LOG)
+    g_hash_table_add (self->used_clocks,
+                      (gpointer) thr_perfetto_clocks_read (self->clocks, THR_PERFETTO_REALTIME, 0).clock);
+  return thr_perfetto_android_add (self->android, visit->packet, visit->sequence, visit->stamp, error);
+}
+
+static gboolean
+read_system_stats (ThrPerfettoMachine *self, ThrText stats, ThrTime time)
+{
+  return thr_perfetto_read_system_stats (self->builder, stats, time);
+}
+
+static gboolean
+read_process_stats (ThrPerfettoMachine *self, ThrText stats, ThrTime time)
+{
+  return thr_perfetto_read_process_stats (self->builder, stats, time);
 }
 
 static gboolean
@@ -851,6 +671,7 @@ static const struct
   gboolean (*read_now) (ThrPerfettoMachine *self, const Visit *visit, GError **error);
   TimedFunc read_later;
 } readers[] = {
+  { THR_PERFETTO_TRACK_EVENT, on_track_event },
   { THR_PERFETTO_FTRACE_EVENTS, on_ftrace_events },
   { THR_PERFETTO_PERF_SAMPLE, on_perf_sample },
   { THR_PERFETTO_CLOCK_SNAPSHOT, on_clock_snapshot },
@@ -859,6 +680,15 @@ static const struct
   { THR_PERFETTO_FTRACE_STATS, on_ftrace_stats },
   { THR_PERFETTO_TRACE_STATS, on_trace_stats },
   { THR_PERFETTO_SERVICE_EVENT, on_service_event },
+  { THR_PERFETTO_TRACK_DESCRIPTOR, on_descriptor },
+  { THR_PERFETTO_THREAD_DESCRIPTOR, on_descriptor },
+  { THR_PERFETTO_PROCESS_DESCRIPTOR, on_descriptor },
+  { THR_PERFETTO_FRAME_TIMELINE, on_android_data },
+  { THR_PERFETTO_LOG, on_android_data },
+  { THR_PERFETTO_BATTERY, on_android_data },
+  { THR_PERFETTO_POWER_RAILS, on_android_data },
+  { THR_PERFETTO_GPU_COUNTERS, on_android_data },
+  { THR_PERFETTO_PACKAGES, on_android_data },
   { THR_PERFETTO_PROCESS_TREE, .read_later = read_process_tree },
   { THR_PERFETTO_SYSTEM_STATS, .read_later = read_system_stats },
   { THR_PERFETTO_PROCESS_STATS, .read_later = read_process_stats },
@@ -892,14 +722,16 @@ read_payload (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 static ThrPerfettoSequence *
 get_sequence (ThrPerfettoMachine *self, guint32 id)
 {
-  ThrPerfettoSequence *sequence = g_hash_table_lookup (self->sequences, GUINT_TO_POINTER (id));
+  ThrPerfettoSequence *sequence = self->recent_sequence != NULL && self->recent_sequence->id == id
+                                      ? self->recent_sequence
+                                      : g_hash_table_lookup (self->sequences, GUINT_TO_POINTER (id));
 
   if (sequence == NULL && g_hash_table_size (self->sequences) < MAX_SEQUENCES)
     {
       sequence = thr_perfetto_sequence_new (id);
       g_hash_table_insert (self->sequences, GUINT_TO_POINTER (id), sequence);
     }
-  return sequence;
+  return self->recent_sequence = sequence;
 }
 
 static ThrPerfettoStamp
@@ -910,7 +742,8 @@ stamp_packet (ThrPerfettoMachine *self, const ThrPerfettoPacket *packet, const T
   if (!packet->has_timestamp)
     return self->latest;
   return thr_perfetto_clocks_stamp (self->clocks, packet->sequence_id,
-                                    clock_id != 0 ? clock_id : THR_PERFETTO_BOOTTIME, packet->timestamp);
+                                    clock_id != 0 ? clock_id : thr_perfetto_clocks_get_default (self->clocks),
+                                    packet->timestamp);
 }
 
 static guint64
@@ -935,8 +768,10 @@ thr_perfetto_machine_add_packet (ThrPerfettoMachine *self, const ThrPerfettoPack
                      /* Translators: a writer is a thread or data source that wrote packets. */
                      _ ("The packet at byte %llu passes the limit of %u writers"),
                      (unsigned long long) packet->offset, MAX_SEQUENCES);
-  if (!thr_builder_claim_memory (self->builder, estimate_cost (packet)))
+  self->unclaimed += estimate_cost (packet);
+  if (self->unclaimed >= CLAIM_STEP && !thr_builder_claim_memory (self->builder, self->unclaimed))
     return TRUE; /* the walk is cancelled */
+  self->unclaimed %= CLAIM_STEP;
 
   note_damage_unless (self, thr_perfetto_sequence_update (visit.sequence, packet, self->source->symbol_names),
                       packet->offset);
@@ -955,7 +790,10 @@ is_adrift (gpointer clock, gpointer value, gpointer data)
 static void
 resolve_clocks (ThrPerfettoMachine *self)
 {
-  thr_perfetto_clocks_resolve (self->clocks);
+  const ThrSource *kernel =
+      self->source->parent.lacks_kernel ? thr_builder_join_kernel (self->builder) : NULL;
+
+  thr_perfetto_clocks_resolve (self->clocks, kernel != NULL ? kernel->clock : NULL);
   self->source->parent.clock = g_strdup (thr_perfetto_clocks_get_timeline_name (self->clocks));
   self->source->parent.end_spread = LONGEST_LAST_READ;
   self->source->parent.counts_ticks = g_strcmp0 (self->source->parent.clock, "x86-tsc") == 0;
@@ -989,12 +827,29 @@ read_deferred (ThrPerfettoMachine *self, GCancellable *cancellable, GError **err
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      note_damage_unless (
-          self, deferred->read (self->builder, payload, thr_perfetto_stamp_convert (deferred->stamp)),
-          deferred->extent.offset);
+      note_damage_unless (self, deferred->read (self, payload, thr_perfetto_stamp_convert (deferred->stamp)),
+                          deferred->extent.offset);
       deferred_clear (deferred);
     }
   return TRUE;
+}
+
+static gboolean
+start_streams (gpointer data, GCancellable *cancellable, GError **error)
+{
+  ThrPerfettoMachine *self = data;
+
+  resolve_clocks (self);
+  choose_state_letters (self);
+  thr_perfetto_recording_report (&self->recording, self->builder);
+  thr_perfetto_track_events_report (self->track_events);
+  thr_perfetto_android_finish (self->android);
+
+  return read_deferred (self, cancellable, error)
+         && thr_perfetto_ftrace_start (self->ftrace, &self->recording, self->n_progress_bytes, error)
+         && perfetto_samples_finish (self->samples, error)
+         && thr_app_builder_start (self->app, thr_perfetto_convert_app_time,
+                                   self->has_ftrace ? 0 : self->n_progress_bytes, error);
 }
 
 gboolean
@@ -1003,13 +858,15 @@ thr_perfetto_machine_finish (ThrPerfettoMachine *self,
                              GCancellable *cancellable,
                              GError **error)
 {
-  resolve_clocks (self);
-  choose_state_letters (self);
-  thr_perfetto_recording_report (&self->recording, self->builder);
+  self->n_progress_bytes = n_progress_bytes;
+  self->source->parent.lacks_kernel =
+      !self->has_ftrace && self->source->samples->len == 0 && self->app->n_events > 0;
+  if (!self->source->parent.lacks_kernel)
+    return start_streams (self, cancellable, error);
 
-  return read_deferred (self, cancellable, error)
-         && thr_perfetto_ftrace_start (self->ftrace, &self->recording, n_progress_bytes, error)
-         && perfetto_samples_finish (self->samples, error);
+  /* Its threads and its clock may become those of a file that is still to be read. */
+  thr_builder_call_before_merge (self->builder, start_streams, self);
+  return TRUE;
 }
 
 ThrPerfettoDamage

@@ -10,7 +10,7 @@
 /* Counts the packets whose data Thresher does not show, so that nobody takes an empty
  * view for an empty trace. */
 
-#define THR_PERFETTO_N_UNSHOWN_KINDS 12
+#define THR_PERFETTO_N_UNSHOWN_KINDS 7
 
 /* Start from all zeros. */
 typedef struct

@@ -15,6 +15,7 @@ enum
   PREVIOUS_DROPPED = 42,
   CLOCK_ID = 58,
   DEFAULTS = 59,
+  WRITER_PID = 79,
   FIRST_ON_SEQUENCE = 87,
   MACHINE_ID = 98,
 };
@@ -59,6 +60,9 @@ take_field (ThrPerfettoPacket *self, const ThrWireField *field)
       break;
     case FIRST_ON_SEQUENCE:
       self->starts_sequence = field->value != 0;
+      break;
+    case WRITER_PID:
+      self->writer_pid = MAX ((gint32) field->value, 0);
       break;
     case MACHINE_ID:
       self->machine_id = field->value;

@@ -36,11 +36,26 @@ thr_wire_is_whole (ThrText message)
   return thr_wire_unpack (message, NULL, 0);
 }
 
+static gboolean
+take_packed (ThrWireNumbers *self, guint64 *value)
+{
+  if (!self->is_fixed)
+    return thr_wire_varint (&self->packed, value);
+  if (thr_wire_remaining (&self->packed) < sizeof *value)
+    return FALSE;
+
+  *value = thr_load_u64 (self->packed.at, FALSE);
+  self->packed.at += sizeof *value;
+  return TRUE;
+}
+
 gboolean
 thr_wire_numbers_find_next (ThrWireNumbers *self, guint64 *value)
 {
   ThrWireField field;
 
+  if (take_packed (self, value))
+    return TRUE;
   while (thr_wire_next (&self->message, &field))
     {
       if (field.number != self->number)
@@ -48,7 +63,7 @@ thr_wire_numbers_find_next (ThrWireNumbers *self, guint64 *value)
 
       self->packed = thr_wire_make (field.bytes);
       *value = field.value;
-      if (field.type != THR_WIRE_BYTES || thr_wire_varint (&self->packed, value))
+      if (field.type != THR_WIRE_BYTES || take_packed (self, value))
         return TRUE;
     }
   return FALSE;

@@ -152,12 +152,26 @@ gboolean thr_wire_unpack (ThrText message, ThrWireField *fields, gsize n_fields)
 
 gboolean thr_wire_is_whole (ThrText message);
 
+/* Of a field that is a double or a float. */
+static inline double
+thr_wire_get_real (const ThrWireField *field)
+{
+  guint32 bits = (guint32) field->value;
+  double wide;
+  float narrow;
+
+  memcpy (&wide, &field->value, sizeof wide);
+  memcpy (&narrow, &bits, sizeof narrow);
+  return field->type == THR_WIRE_FIXED32 ? narrow : wide;
+}
+
 /* A cursor over a repeated number, whether it is packed or not. */
 typedef struct
 {
   ThrWire message;
   ThrWire packed;
   guint32 number;
+  gboolean is_fixed; /* each has 64 bits */
 } ThrWireNumbers;
 
 static inline ThrWireNumbers
@@ -172,7 +186,8 @@ gboolean thr_wire_numbers_find_next (ThrWireNumbers *self, guint64 *value);
 static inline gboolean
 thr_wire_numbers_next (ThrWireNumbers *self, guint64 *value)
 {
-  return thr_wire_varint (&self->packed, value) || thr_wire_numbers_find_next (self, value);
+  return (!self->is_fixed && thr_wire_varint (&self->packed, value))
+         || thr_wire_numbers_find_next (self, value);
 }
 
 /* Appends @field, which must be a varint, bytes or 32 bits, to @message. */

@@ -1,5 +1,6 @@
 /* Takes off whatever is wrapped around ftrace text, and has what is inside read. */
 
+#include "core/import/text/text-importer.h"
 #include "core/base/error.h"
 #include "core/base/reader.h"
 #include "core/import/builder.h"
@@ -9,6 +10,7 @@
 #include "core/import/lines/lexer.h"
 #include "core/import/text/collector.h"
 #include "core/import/text/survey.h"
+#include "core/model/json-scanner.h"
 
 #include <glib/gi18n.h>
 
@@ -124,53 +126,19 @@ typedef struct
   gboolean is_closed;
 } Unquoter;
 
-static gboolean
-scan_unit (ThrText *rest, gunichar *unit)
-{
-  ThrText digits = thr_text_skip ((ThrText){ rest->data, MIN (rest->length, 6) }, 2);
-  guint64 value;
-
-  if (!thr_text_has_prefix (*rest, THR_TEXT ("\\u")) || digits.length < 4 || !thr_lex_hex (&digits, &value)
-      || digits.length > 0)
-    return FALSE;
-
-  *unit = value;
-  thr_lex_take (rest, 6);
-  return TRUE;
-}
-
-static gboolean
-unescape_unicode (ThrText *rest, GString *output)
-{
-  gunichar unit;
-  gunichar low;
-
-  if (!scan_unit (rest, &unit))
-    return FALSE;
-
-  if (unit >> 10 == 0xd800 >> 10 && scan_unit (rest, &low))
-    unit = 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff);
-  g_string_append_unichar (output, g_unichar_validate (unit) ? unit : 0xfffd);
-  return TRUE;
-}
-
 /* Returns FALSE if the backslash that @rest starts with stands for itself. */
 static gboolean
 unescape (Unquoter *self, ThrText *rest, GString *output)
 {
-  static const char letters[] = "nrtbf\"\\/";
-  static const char meanings[] = "\n\r\t\b\f\"\\/";
-  const char *letter = memchr (letters, thr_lex_peek (*rest, 1), self->is_json ? sizeof letters - 1 : 1);
+  gboolean is_newline = thr_lex_peek (*rest, 1) == 'n';
 
   if (thr_lex_literal (rest, THR_TEXT ("\\\n")) || thr_lex_literal (rest, THR_TEXT ("\\\r\n"))
       || thr_lex_literal (rest, THR_TEXT ("\\\r\r\n")))
     return TRUE;
-  if (letter == NULL)
-    return self->is_json && unescape_unicode (rest, output);
+  if (!(self->is_json || is_newline) || !thr_json_unescape (rest, output))
+    return FALSE;
 
-  g_string_append_c (output, meanings[letter - letters]);
-  self->at_line_start = *letter == 'n';
-  thr_lex_take (rest, 2);
+  self->at_line_start = is_newline;
   return TRUE;
 }
 
@@ -499,21 +467,13 @@ typedef struct
 } Import;
 
 static gboolean
-is_trace_json (ThrText head)
-{
-  return thr_lex_peek (thr_text_trim (head), 0) == '{'
-         && (thr_lex_contains (head, THR_TEXT ("\"systemTraceEvents\""))
-             || thr_lex_contains (head, THR_TEXT ("\"traceEvents\"")));
-}
-
-static gboolean
 probe (ThrText file_head)
 {
   g_autoptr (GString) buffer = g_string_new (NULL);
   ThrText head = thr_text_decode_head (file_head, buffer);
   ThrTextSurvey survey;
 
-  if (atrace_is_compressed (head) || systrace_is_page (head) || is_trace_json (head))
+  if (atrace_is_compressed (head) || systrace_is_page (head))
     return TRUE;
 
   /* The dump in a kernel log is at its end. */
@@ -574,9 +534,8 @@ tell_of_other_events (const Import *self)
   thr_builder_notice (self->builder, _ ("Only its ftrace text is shown, not its JSON events or other data"));
 }
 
-/* Fails with @refusal if @range has no quoted trace. */
 static gboolean
-import_quoted (const Import *self, const ThrTextRange *range, const char *refusal, GError **error)
+import_quoted (const Import *self, const ThrTextRange *range, GError **error)
 {
   g_autoptr (ThrInput) text = NULL;
   gboolean is_cut = FALSE;
@@ -584,22 +543,26 @@ import_quoted (const Import *self, const ThrTextRange *range, const char *refusa
   if (!text_unquote (range, &text, &is_cut, self->cancellable, error))
     return FALSE;
   if (text == NULL || thr_input_get_size (text) == 0)
-    return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT, "%s", refusal);
+    return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT, _ ("It is a web page with no trace in it"));
 
   warn_if_cut (self, is_cut);
   return import_ranges (self, &(ThrTextRange){ text, 0, thr_input_get_size (text) }, 1, "systrace", error);
 }
 
-static gboolean
-import_json (const Import *self, const ThrTextRange *range, GError **error)
+gboolean
+thr_text_import_json_string (ThrInput *input,
+                             guint64 offset,
+                             ThrBuilder *builder,
+                             GCancellable *cancellable,
+                             GError **error)
 {
-  guint64 offset;
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  g_autoptr (ThrInput) text =
+      thr_text_rewrite (input, offset, unquote, &(Unquoter){ .is_json = TRUE }, cancellable, error);
 
-  if (thr_text_range_find (range, THR_TEXT ("\"ph\":"), self->cancellable, &offset))
-    tell_of_other_events (self);
-  return import_quoted (
-      self, range, _ ("It is JSON with no ftrace text in it. Thresher does not read Chrome’s trace events"),
-      error);
+  return text != NULL
+         && import_ranges (&(Import){ input, builder, cancellable, buffer },
+                           &(ThrTextRange){ text, 0, thr_input_get_size (text) }, 1, "systrace", error);
 }
 
 static gboolean
@@ -613,7 +576,7 @@ import_page (const Import *self, const ThrTextRange *range, GError **error)
 
   if (page.traces->len > 0
           ? !import_ranges (self, (gconstpointer) page.traces->data, page.traces->len, "systrace", error)
-          : !import_quoted (self, range, _ ("It is a web page with no trace in it"), error))
+          : !import_quoted (self, range, error))
     return FALSE;
 
   for (guint i = 0; i < page.process_dumps->len; i++)
@@ -649,8 +612,7 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
     return thr_builder_require_whole (builder, error) && import_compressed (&self, &range, head, error);
   if (systrace_is_page (head))
     return thr_builder_require_whole (builder, error) && import_page (&self, &range, error);
-  if (is_trace_json (head))
-    return thr_builder_require_whole (builder, error) && import_json (&self, &range, error);
+
   return import_ranges (&self, &range, 1, NULL, error);
 }
 

@@ -120,7 +120,10 @@ name_counter (ThrTracker *self, ThrCounterBuilder *counter, const ThrSeries *ser
     device_append_track_name (name, thr_text_from_string (series->name));
   else
     g_string_append (name, series->name);
-  g_string_append (name, " (polled)");
+
+  /* These have no twin that is made from events. */
+  if (series->kind != THR_COUNTER_MEASURED && series->kind != THR_COUNTER_ENERGY)
+    g_string_append (name, " (polled)");
 
   thr_tracker_name_counter (self, counter, thr_text_from_buffer (name), thr_text_from_string (series->name));
 }

@@ -43,7 +43,8 @@ check_case (ThrTracks *tracks, const Case *self)
   const ThrTask *tasks = tracks->trace->tasks;
   g_autoptr (ThrSliceRanking) ranking = thr_slice_ranking_new (
       &(ThrSliceQuery){ tracks, G_MININT64, G_MAXINT64, .name = self->slice }, NULL, NULL);
-  ThrSubject subject = thr_subject_for_slice (thr_slice_ranking_get (ranking, 0)->longest);
+  ThrSubject subject =
+      thr_subject_for_slice (ranking->query.tracks, thr_slice_ranking_get (ranking, 0)->longest);
   g_autoptr (ThrExplanation) explanation = thr_explanation_new (tracks, &subject, NULL, NULL);
   g_autoptr (ThrAccount) account = thr_account_new (explanation);
   g_autofree char *summary = thr_phrase_to_text (account->summary);

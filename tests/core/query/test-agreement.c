@@ -1,10 +1,10 @@
 /* The list, search, filters and exports must agree on every value of the test traces. */
 
 #include "core/access/field-catalog.h"
-#include "core/export/json.h"
 #include "core/export/report.h"
 #include "core/filter/expression/expression.h"
 #include "core/filter/search.h"
+#include "core/model/json.h"
 #include "tests/support/test-trace.h"
 
 /* Where the four used to differ: a key named like a declared field, control characters, an unknown pid. */

@@ -1,6 +1,6 @@
 /* Places the commas and brackets, and escapes text. */
 
-#include "core/export/json.h"
+#include "core/model/json.h"
 
 #include "core/base/reader.h"
 #include "core/model/ids.h"
@@ -73,10 +73,16 @@ thr_json_key (ThrJson *self, ThrText key)
 }
 
 void
-thr_json_null (ThrJson *self, const char *key)
+thr_json_raw (ThrJson *self, const char *key, ThrText json)
 {
   begin_value (self, key);
-  thr_string_append (self->string, THR_TEXT ("null"));
+  thr_string_append (self->string, json);
+}
+
+void
+thr_json_null (ThrJson *self, const char *key)
+{
+  thr_json_raw (self, key, THR_TEXT ("null"));
 }
 
 void
@@ -178,11 +184,50 @@ thr_json_text (ThrJson *self, const char *key, ThrText text)
   g_string_append_c (self->string, '"');
 }
 
+static void
+write_container (ThrJson *self, const char *key, const ThrJsonToken *container, GString *scratch)
+{
+  gboolean is_object = container->kind == THR_JSON_OBJECT;
+  ThrJsonScanner parts = thr_json_token_enter (container);
+  ThrJsonToken name, part;
+
+  open_container (self, key, is_object ? '{' : '[');
+  while ((is_object ? thr_json_next_key (&parts, &name) : thr_json_next_item (&parts))
+         && thr_json_scan (&parts, &part))
+    {
+      if (is_object)
+        thr_json_key (self, thr_json_token_get_text (&name, scratch));
+      thr_json_token (self, NULL, &part);
+    }
+  close_container (self, is_object ? '}' : ']');
+}
+
+void
+thr_json_token (ThrJson *self, const char *key, const ThrJsonToken *token)
+{
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  ThrValue value = thr_json_token_get_value (token, scratch);
+
+  if (token->kind == THR_JSON_OBJECT || token->kind == THR_JSON_ARRAY)
+    write_container (self, key, token, scratch);
+  else if (token->kind != THR_JSON_WORD)
+    thr_json_value (self, key, &value);
+  else if (token->text.data[0] == 't' || token->text.data[0] == 'f')
+    thr_json_boolean (self, key, token->text.data[0] == 't');
+  else
+    thr_json_null (self, key);
+}
+
 void
 thr_json_value (ThrJson *self, const char *key, const ThrValue *value)
 {
+  ThrJsonToken token;
+
   if (value->kind == THR_VALUE_NONE || (value->kind == THR_VALUE_REAL && !isfinite (value->as_real)))
     thr_json_null (self, key);
+  else if (value->kind == THR_VALUE_STRING && value->is_json
+           && thr_json_scan_whole (value->as_string, &token))
+    thr_json_token (self, key, &token);
   else if (value->kind == THR_VALUE_STRING)
     thr_json_text (self, key, value->as_string);
   else if (value->kind == THR_VALUE_ARRAY)

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "core/model/value.h"
+#include "core/model/json-scanner.h"
 
 typedef struct
 {
@@ -27,6 +27,12 @@ void thr_json_boolean (ThrJson *self, const char *key, gboolean value);
 void thr_json_int (ThrJson *self, const char *key, gint64 value);
 void thr_json_text (ThrJson *self, const char *key, ThrText text);
 void thr_json_value (ThrJson *self, const char *key, const ThrValue *value);
+
+/* For what another ThrJson has written. */
+void thr_json_raw (ThrJson *self, const char *key, ThrText json);
+
+/* Writes anew what a scanner has found. */
+void thr_json_token (ThrJson *self, const char *key, const ThrJsonToken *token);
 
 /* NULL is written as null. */
 void thr_json_string (ThrJson *self, const char *key, const char *string);
