@@ -34,6 +34,7 @@ clear_hit (gpointer data)
   ThrHit *self = data;
 
   g_array_unref (self->facts);
+  g_clear_pointer (&self->flows, g_array_unref);
   g_free (self->title);
   g_free (self->subtitle);
 }
@@ -120,6 +121,14 @@ thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry)
 
   if (info.length > 0)
     thr_hit_add_fact (self, _ ("Info"), thr_text_to_printable (thr_text_cut (info, MAX_INFO_BYTES)));
+}
+
+const GArray *
+thr_hit_list_flows (const ThrHit *self, const ThrTracks *tracks)
+{
+  if (self->flows == NULL && self->slice.track != NULL && tracks != NULL)
+    ((ThrHit *) self)->flows = thr_tracks_list_flows (tracks, self->slice);
+  return self->flows;
 }
 
 char *

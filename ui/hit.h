@@ -35,6 +35,7 @@ typedef struct
   double top, height;
   int lane_height;   /* for which those two hold */
   ThrSliceRef slice; /* its `track` is NULL for a state or a run */
+  GArray *flows;     /* of that slice, once thr_hit_list_flows() has found them */
 
   /* The point of a plot that is there, if `has_point`. */
   gboolean has_point;
@@ -77,6 +78,10 @@ void thr_hit_set_entry (ThrHit *self, ThrTrace *trace, ThrEntryId entry);
 
 /* Fills @subject if there is a bar that is a thread's doing. @tracks may be NULL. */
 gboolean thr_hit_get_subject (const ThrHit *self, const ThrTracks *tracks, ThrSubject *subject);
+
+/* The ThrFlow of its slice, or NULL if it has no slice or @tracks is NULL. Only the first call looks for
+ * them. */
+const GArray *thr_hit_list_flows (const ThrHit *self, const ThrTracks *tracks);
 
 /* "name pid", with the name that @task had at @time. */
 char *thr_hit_name_task (const ThrTask *task, ThrTime time);

@@ -562,9 +562,10 @@ thr_trace_page_summarize (ThrTracePage *self)
   text = g_string_new (thr_trace_is_partial (trace) ? _ ("Only the start: ") : NULL);
   g_string_append_printf (text, ngettext ("%'u event", "%'u events", trace->entries.length),
                           trace->entries.length);
-  g_string_append (text, " · ");
-  g_string_append_printf (text, ngettext ("%u CPU", "%u CPUs", thr_trace_count_cpus (trace)),
-                          thr_trace_count_cpus (trace));
+  if (thr_trace_count_cpus (trace) > 0)
+    g_string_append_printf (g_string_append (text, " · "),
+                            ngettext ("%u CPU", "%u CPUs", thr_trace_count_cpus (trace)),
+                            thr_trace_count_cpus (trace));
   g_string_append_printf (text, " · %s", duration);
   if (source->kernel_release != NULL)
     {

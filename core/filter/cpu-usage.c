@@ -15,9 +15,9 @@ struct _ThrCpuUsage
   guint8 *is_ticked;      /* by ThrTypeId */
 
   /* Later rules may share these, so they never change. Each may be NULL. */
-  GPtrArray *run_trees;        /* by ThrCpuId; set atomically */
-  GPtrArray *stale_run_trees;  /* to go by until then */
-  GHashTable *interrupt_trees; /* by ThrSliceRow of `tracks`, if some interrupts are hidden */
+  GPtrArray *run_trees;       /* by ThrCpuId; set atomically */
+  GPtrArray *stale_run_trees; /* to go by until then */
+  GHashTable *slice_trees;    /* by ThrSliceRow of `tracks`, if some slices are hidden */
   ThrTracks *tracks;
 };
 
@@ -49,7 +49,7 @@ thr_cpu_usage_free (ThrCpuUsage *self)
 {
   g_clear_pointer (&self->run_trees, g_ptr_array_unref);
   g_clear_pointer (&self->stale_run_trees, g_ptr_array_unref);
-  g_clear_pointer (&self->interrupt_trees, g_hash_table_unref);
+  g_clear_pointer (&self->slice_trees, g_hash_table_unref);
   g_clear_pointer (&self->tracks, thr_tracks_unref);
   g_free (self->is_ticked);
   g_free (self->task_families);
@@ -103,14 +103,14 @@ thr_cpu_usage_get_runs (const ThrCpuUsage *self, ThrCpuId cpu)
 }
 
 ThrIntervals
-thr_cpu_usage_get_interrupts (const ThrCpuUsage *self, const ThrSliceTrack *track, guint32 depth)
+thr_cpu_usage_get_slices (const ThrCpuUsage *self, const ThrSliceTrack *track, guint32 depth)
 {
   ThrIntervals intervals = thr_slice_track_get_intervals (track, depth);
 
-  if (self->interrupt_trees != NULL)
+  if (self->slice_trees != NULL && track->class->obeys_event_rules)
     {
       intervals.bits = self->is_ticked;
-      intervals.tree = g_hash_table_lookup (self->interrupt_trees, &track->rows[depth]);
+      intervals.tree = g_hash_table_lookup (self->slice_trees, &track->rows[depth]);
     }
   return intervals;
 }
@@ -125,12 +125,12 @@ thr_cpu_usage_shows_runs (const ThrCpuUsage *self, ThrCpuId cpu)
   return all.share[THR_USE_BUSY] > 0;
 }
 
-/* Whether a kind of interrupt is ticked in @self but not in @other, or the reverse. For NULL, all are. */
+/* Whether a kind of slice is ticked in @self but not in @other, or the reverse. For NULL, all are. */
 static gboolean
-differ_in_interrupts (const ThrCpuUsage *self, const ThrCpuUsage *other, const ThrTracks *tracks)
+differ_in_slices (const ThrCpuUsage *self, const ThrCpuUsage *other, const ThrTracks *tracks)
 {
   for (guint type = 0; type < self->trace->types->len; type++)
-    if (tracks->is_interrupt_type[type] && self->is_ticked[type] != (other == NULL || other->is_ticked[type]))
+    if (tracks->is_ruled_type[type] && self->is_ticked[type] != (other == NULL || other->is_ticked[type]))
       return TRUE;
   return FALSE;
 }
@@ -138,7 +138,7 @@ differ_in_interrupts (const ThrCpuUsage *self, const ThrCpuUsage *other, const T
 gboolean
 thr_cpu_usage_lacks_tracks (const ThrCpuUsage *self, const ThrTracks *tracks)
 {
-  return self->tracks != tracks && differ_in_interrupts (self, NULL, tracks);
+  return self->tracks != tracks && differ_in_slices (self, NULL, tracks);
 }
 
 typedef struct
@@ -186,18 +186,18 @@ thr_cpu_usage_complete (ThrCpuUsage *self, GCancellable *cancellable, GError **e
 }
 
 static gboolean
-index_interrupts (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
+index_slices (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
   gboolean is_built;
 
-  self->interrupt_trees = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_usage_tree_free);
+  self->slice_trees = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_usage_tree_free);
   for (guint i = 0; i < self->tracks->slices->len; i++)
     {
       const ThrSliceTrack *track = self->tracks->slices->pdata[i];
 
-      for (guint32 depth = 0; depth < track->n_rows && track->class->placement == THR_IN_CPU_LANE; depth++)
-        g_array_append_vals (pieces, &(Piece){ thr_cpu_usage_get_interrupts (self, track, depth) }, 1);
+      for (guint32 depth = 0; depth < track->n_rows && track->class->obeys_event_rules; depth++)
+        g_array_append_vals (pieces, &(Piece){ thr_cpu_usage_get_slices (self, track, depth) }, 1);
     }
   is_built = build_pieces (pieces, cancellable, error);
 
@@ -206,7 +206,7 @@ index_interrupts (ThrCpuUsage *self, GCancellable *cancellable, GError **error)
       const Piece *piece = &g_array_index (pieces, Piece, i);
       const ThrSliceTrack *track = piece->intervals.data;
 
-      g_hash_table_insert (self->interrupt_trees, &track->rows[piece->intervals.id], piece->tree);
+      g_hash_table_insert (self->slice_trees, &track->rows[piece->intervals.id], piece->tree);
     }
   return is_built;
 }
@@ -252,8 +252,8 @@ thr_cpu_usage_index (ThrCpuUsage *self,
   if (tracks == NULL || !thr_cpu_usage_lacks_tracks (self, tracks))
     return TRUE;
   self->tracks = thr_tracks_ref (tracks);
-  if (earlier == NULL || earlier->tracks != tracks || differ_in_interrupts (self, earlier, tracks))
-    return index_interrupts (self, cancellable, error);
-  self->interrupt_trees = g_hash_table_ref (earlier->interrupt_trees);
+  if (earlier == NULL || earlier->tracks != tracks || differ_in_slices (self, earlier, tracks))
+    return index_slices (self, cancellable, error);
+  self->slice_trees = g_hash_table_ref (earlier->slice_trees);
   return TRUE;
 }

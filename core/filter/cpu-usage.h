@@ -1,5 +1,5 @@
-/* The runs and interrupts of each CPU, as the rules leave them. A hidden task's runs are
- * THR_USE_HIDDEN, and an interrupt whose event has no ticks is left out. */
+/* The runs of each CPU, and slices, as the rules leave them. A hidden task's runs are THR_USE_HIDDEN. An
+ * interrupt or a program's own slice whose event has no ticks is left out. */
 
 #pragma once
 
@@ -30,9 +30,8 @@ gboolean thr_cpu_usage_lacks_tracks (const ThrCpuUsage *self, const ThrTracks *t
 /* Their holders are families. */
 ThrIntervals thr_cpu_usage_get_runs (const ThrCpuUsage *self, ThrCpuId cpu);
 
-/* @track is one of those that are drawn in a CPU's lane. */
-ThrIntervals
-thr_cpu_usage_get_interrupts (const ThrCpuUsage *self, const ThrSliceTrack *track, guint32 depth);
+/* Their holders are the ids of their names. */
+ThrIntervals thr_cpu_usage_get_slices (const ThrCpuUsage *self, const ThrSliceTrack *track, guint32 depth);
 
 /* Whether any run of @cpu is shown. */
 gboolean thr_cpu_usage_shows_runs (const ThrCpuUsage *self, ThrCpuId cpu);

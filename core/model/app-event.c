@@ -6,12 +6,28 @@
 #include "core/model/record.h"
 
 #define MAX_VARINT_SIZE 10
-#define N_HEAD_NUMBERS 6
+#define MAX_HEAD_SIZE (1 + 5 * MAX_VARINT_SIZE)
+
+/* Many clocks count microseconds. */
+#define THOUSAND 1000
+
+/* A record is its size, a byte with its phase below these, its delay, its thread, and what these say. */
+enum
+{
+  PHASE_MASK = 0x0f,
+  DELAY_IS_IN_THOUSANDS = 0x10,
+  HAS_TRACK = 0x20,
+  HAS_NAME = 0x40,
+  HAS_CATEGORY = 0x80,
+};
+
+G_STATIC_ASSERT (THR_N_APP_PHASES <= PHASE_MASK + 1);
 
 /* An item's first byte has its kind above one of these. */
 typedef enum
 {
   FORM_NATURAL,
+  FORM_THOUSANDS,
   FORM_NEGATIVE,
   FORM_REAL,
   FORM_STRING,
@@ -54,6 +70,8 @@ take_number (const guint8 **at)
 {
   guint64 number = 0;
 
+  if (G_LIKELY (**at < 0x80))
+    return *(*at)++;
   for (guint shift = 0;; shift += 7)
     {
       guint8 byte = *(*at)++;
@@ -81,22 +99,28 @@ append_item (GString *items, ThrAppItemKind kind, guint32 key, Form form, guint6
 }
 
 void
-thr_app_items_append (GString *items, const ThrAppItem *item)
+thr_app_items_append_natural (GString *items, ThrAppItemKind kind, guint32 key, guint64 number)
 {
-  const ThrValue *value = &item->value;
+  if (number % THOUSAND == 0)
+    append_item (items, kind, key, FORM_THOUSANDS, number / THOUSAND);
+  else
+    append_item (items, kind, key, FORM_NATURAL, number);
+}
 
+void
+thr_app_items_append (GString *items, ThrAppItemKind kind, guint32 key, const ThrValue *value)
+{
   if (value->kind == THR_VALUE_STRING)
     {
-      append_item (items, item->kind, item->key, value->is_json ? FORM_JSON : FORM_STRING,
-                   value->as_string.length);
+      append_item (items, kind, key, value->is_json ? FORM_JSON : FORM_STRING, value->as_string.length);
       thr_string_append (items, value->as_string);
     }
   else if (value->kind == THR_VALUE_REAL) /* Round ones end in zeros, which then take no room. */
-    append_item (items, item->kind, item->key, FORM_REAL, GUINT64_SWAP_LE_BE (value->as_unsigned));
+    append_item (items, kind, key, FORM_REAL, GUINT64_SWAP_LE_BE (value->as_unsigned));
   else if (value->kind == THR_VALUE_SIGNED && value->as_signed < 0)
-    append_item (items, item->kind, item->key, FORM_NEGATIVE, ~value->as_unsigned);
+    append_item (items, kind, key, FORM_NEGATIVE, ~value->as_unsigned);
   else if (thr_value_is_integer (value))
-    append_item (items, item->kind, item->key, FORM_NATURAL, value->as_unsigned);
+    thr_app_items_append_natural (items, kind, key, value->as_unsigned);
 }
 
 void
@@ -106,24 +130,41 @@ thr_app_items_append_interned (GString *items, guint32 key, guint32 string)
 }
 
 gboolean
-thr_app_store_add (ThrAppStore *self, const ThrAppEvent *event, GError **error)
+thr_app_store_add (ThrAppStore *self,
+                   const ThrAppEvent *event,
+                   guint64 delay,
+                   const GString *items,
+                   GError **error)
 {
-  const guint64 numbers[N_HEAD_NUMBERS] = { event->delay,     event->phase,    event->thread + 1,
-                                            event->track + 1, event->name + 1, event->category + 1 };
-  guint8 head[N_HEAD_NUMBERS * MAX_VARINT_SIZE], *head_end = head, *at;
-  gsize room = self->size + MAX_VARINT_SIZE + sizeof head + event->items.length;
+  gsize room = self->size + MAX_VARINT_SIZE + MAX_HEAD_SIZE + items->len, size;
+  guint8 flags = event->phase | (delay % THOUSAND == 0 ? DELAY_IS_IN_THOUSANDS : 0)
+                 | (event->track != THR_APP_NONE ? HAS_TRACK : 0)
+                 | (event->name != THR_APP_NONE ? HAS_NAME : 0)
+                 | (event->category != THR_APP_NONE ? HAS_CATEGORY : 0);
+  guint8 *start, *at, length[MAX_VARINT_SIZE];
 
   if (G_UNLIKELY (room > self->records.capacity) && !thr_region_reserve (&self->records, room, error))
     return FALSE;
 
-  for (gsize i = 0; i < N_HEAD_NUMBERS; i++)
-    head_end = put_number (head_end, numbers[i]);
-  at = put_number ((guint8 *) self->records.data + self->size, head_end - head + event->items.length);
-  memcpy (at, head, sizeof head);
-  at += head_end - head;
-  if (event->items.length > 0)
-    at = mempcpy (at, event->items.data, event->items.length);
-  self->size = at - (guint8 *) self->records.data;
+  start = (guint8 *) self->records.data + self->size;
+  start[1] = flags;
+  at = put_number (start + 2, flags & DELAY_IS_IN_THOUSANDS ? delay / THOUSAND : delay);
+  at = put_number (at, event->thread + 1);
+  at = flags & HAS_TRACK ? put_number (at, event->track) : at;
+  at = flags & HAS_NAME ? put_number (at, event->name) : at;
+  at = flags & HAS_CATEGORY ? put_number (at, event->category) : at;
+
+  /* Its size mostly takes the one byte that was left for it. */
+  start[0] = (guint8) (size = at - start - 1 + items->len);
+  if (G_UNLIKELY (size >= 0x80))
+    {
+      gsize n_bytes = put_number (length, size) - length;
+
+      memmove (start + n_bytes, start + 1, at - start - 1);
+      memcpy (start, length, n_bytes);
+      at += n_bytes - 1;
+    }
+  self->size = (guint8 *) mempcpy (at, items->str, items->len) - (guint8 *) self->records.data;
   return TRUE;
 }
 
@@ -135,18 +176,36 @@ thr_app_store_read (const ThrAppStore *self, guint64 offset, ThrRecord *record)
   return record->data + record->size - (const guint8 *) self->records.data;
 }
 
+static inline guint64
+take_delay (const guint8 **at)
+{
+  guint8 flags = *(*at)++;
+
+  return take_number (at) * (flags & DELAY_IS_IN_THOUSANDS ? THOUSAND : 1);
+}
+
+guint64
+thr_app_store_get_delay (const ThrAppStore *self, guint64 offset)
+{
+  const guint8 *at = (const guint8 *) self->records.data + offset;
+
+  take_number (&at);
+  return take_delay (&at);
+}
+
 ThrAppEvent
 thr_app_record_unpack (const ThrRecord *record)
 {
   const guint8 *at = record->data;
+  guint8 flags = *at;
   ThrAppEvent event;
 
-  event.delay = take_number (&at);
-  event.phase = take_number (&at);
+  take_delay (&at);
+  event.phase = flags & PHASE_MASK;
   event.thread = take_number (&at) - 1;
-  event.track = take_number (&at) - 1;
-  event.name = take_number (&at) - 1;
-  event.category = take_number (&at) - 1;
+  event.track = flags & HAS_TRACK ? take_number (&at) : THR_APP_NONE;
+  event.name = flags & HAS_NAME ? take_number (&at) : THR_APP_NONE;
+  event.category = flags & HAS_CATEGORY ? take_number (&at) : THR_APP_NONE;
   event.items = (ThrText){ (const char *) at, record->data + record->size - at };
   return event;
 }
@@ -164,9 +223,9 @@ thr_app_items_next (ThrText *items, const ThrAppStore *store, ThrAppItem *item)
   form = *at & ((1u << FORM_BITS) - 1);
   item->kind = *at++ >> FORM_BITS;
   item->key = has_key (item->kind) ? take_number (&at) : 0;
-  number = take_number (&at);
+  number = take_number (&at) * (form == FORM_THOUSANDS ? THOUSAND : 1);
 
-  if (form == FORM_NATURAL)
+  if (form <= FORM_THOUSANDS)
     item->value =
         (ThrValue){ number > G_MAXINT64 ? THR_VALUE_UNSIGNED : THR_VALUE_SIGNED, .as_unsigned = number };
   else if (form == FORM_NEGATIVE)

@@ -49,12 +49,13 @@ typedef enum
   THR_APP_CPU_TIME,     /* that its thread has used so far */
   THR_APP_CPU_DURATION, /* that it used in a whole slice */
 
-  THR_APP_SAMPLE,    /* its key is the track of a counter */
-  THR_APP_SCOPE,     /* a number that tells equal ids apart */
-  THR_APP_TRUE_TIME, /* of an event before 0, where no entry can be */
-  THR_APP_FLOW_IN,   /* an arrow comes from the slice that this number stands for */
-  THR_APP_FLOW_OUT,  /* the number stands for this slice from here on */
-  THR_APP_FLOW_OVER, /* the number stands for none */
+  THR_APP_SAMPLE,       /* its key is the track of a counter */
+  THR_APP_SCOPE,        /* a number that tells equal ids apart */
+  THR_APP_TRUE_TIME,    /* of an event before 0, where no entry can be */
+  THR_APP_FLOW_IN,      /* an arrow comes from the slice that this number stands for */
+  THR_APP_FLOW_OUT,     /* the number stands for this slice from here on */
+  THR_APP_FLOW_THROUGH, /* both */
+  THR_APP_FLOW_OVER,    /* an arrow comes in, and the number then stands for none */
 } ThrAppItemKind;
 
 typedef struct
@@ -128,24 +129,30 @@ typedef struct
   guint32 name, category; /* strings */
   guint32 track;          /* none for the lane of its thread */
   guint32 thread;         /* only while loading: who logged it */
-  guint64 delay;          /* likewise: since the record before it */
-  ThrText items;          /* packed */
+
+  ThrText items; /* packed; only of one that was read */
 } ThrAppEvent;
 
 /* Writing */
 
-void thr_app_items_append (GString *items, const ThrAppItem *item);
+void thr_app_items_append (GString *items, ThrAppItemKind kind, guint32 key, const ThrValue *value);
+void thr_app_items_append_natural (GString *items, ThrAppItemKind kind, guint32 key, guint64 number);
 
 /* An argument whose value is one of the store's strings. */
 void thr_app_items_append_interned (GString *items, guint32 key, guint32 string);
 
-/* The record starts at the `size` that the store had. */
-gboolean thr_app_store_add (ThrAppStore *self, const ThrAppEvent *event, GError **error);
+/* The record starts at the `size` that the store had. @delay is the time since the one before. */
+gboolean thr_app_store_add (ThrAppStore *self,
+                            const ThrAppEvent *event,
+                            guint64 delay,
+                            const GString *items,
+                            GError **error);
 
 /* Reading */
 
 /* Sets the `data` and `size` of @record, and returns the offset of the next. */
 guint64 thr_app_store_read (const ThrAppStore *self, guint64 offset, ThrRecord *record);
+guint64 thr_app_store_get_delay (const ThrAppStore *self, guint64 offset);
 
 /* Each @record here is of a type that `is_of_app`. */
 ThrAppEvent thr_app_record_unpack (const ThrRecord *record);

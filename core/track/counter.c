@@ -390,3 +390,30 @@ thr_counter_builder_finish (ThrCounterBuilder *self)
   counter->range = thr_counter_get_range (counter, 0, counter->length);
   return counter;
 }
+
+ThrCounter *
+thr_counter_derive_power (const ThrCounter *energy, ThrStore *store)
+{
+  ThrCounterBuilder *builder =
+      thr_counter_builder_new (energy->trace, THR_COUNTER_POWER, &energy->owner, store);
+  const char *name = energy->name + (g_str_has_prefix (energy->name, "power.") ? strlen ("power.") : 0);
+  ThrCounter *power;
+
+  builder->name = g_strndup (name, strlen (name) - (g_str_has_suffix (name, "_uws") ? strlen ("_uws") : 0));
+  for (guint32 first = 0, next = 1; next < energy->length; next++)
+    {
+      ThrTime start = thr_counter_get_time (energy, first),
+              length = thr_counter_get_time (energy, next) - start;
+      double microjoules = thr_counter_get_real (energy, next) - thr_counter_get_real (energy, first);
+
+      if (length == 0)
+        continue;
+      thr_counter_builder_add_polled (
+          builder,
+          (ThrSample){ start, .real = microjoules * THR_NS_PER_MS / (double) length, .is_real = TRUE });
+      first = next;
+    }
+  power = thr_counter_builder_finish (builder);
+  thr_counter_builder_free (builder);
+  return power;
+}

@@ -167,3 +167,6 @@ void thr_counter_builder_add_polled (ThrCounterBuilder *self, ThrSample sample);
 
 /* Moves the samples to a counter. Returns NULL if there are none, or if its store has failed. */
 ThrCounter *thr_counter_builder_finish (ThrCounterBuilder *self);
+
+/* The slope of a counter of energy. NULL if that has only one time, or @store has failed. */
+ThrCounter *thr_counter_derive_power (const ThrCounter *energy, ThrStore *store);

@@ -6,10 +6,18 @@
 
 #include <glib/gi18n.h>
 
-const ThrTrackClass thr_irq_track = { "irq", "irq", N_ ("Interrupt"), THR_IN_CPU_LANE, 10, .nests = TRUE };
+const ThrTrackClass thr_irq_track = { "irq", "irq",         N_ ("Interrupt"),         THR_IN_CPU_LANE,
+                                      10,    .nests = TRUE, .obeys_event_rules = TRUE };
 const ThrTrackClass thr_softirq_track = {
-  "softirq", "softirq",     N_ ("Soft interrupt"),  THR_IN_CPU_LANE,
-  20,        .nests = TRUE, .is_preemptible = TRUE, .interrupted_by = &thr_irq_track,
+  "softirq",
+  "softirq",
+  N_ ("Soft interrupt"),
+  THR_IN_CPU_LANE,
+  20,
+  .nests = TRUE,
+  .is_preemptible = TRUE,
+  .obeys_event_rules = TRUE,
+  .interrupted_by = &thr_irq_track,
 };
 const ThrTrackClass thr_flag_track = {
   "flag",
@@ -62,6 +70,7 @@ const ThrTrackClass thr_app_track = {
   .is_annotation = TRUE,
   .has_own_times = TRUE,
   .has_arguments = TRUE,
+  .obeys_event_rules = TRUE,
 };
 const ThrTrackClass thr_app_async_track = {
   "app-async",
@@ -73,6 +82,7 @@ const ThrTrackClass thr_app_async_track = {
   .has_own_depths = TRUE,
   .has_own_times = TRUE,
   .has_arguments = TRUE,
+  .obeys_event_rules = TRUE,
 };
 const ThrTrackClass thr_binder_track = {
   "binder", "binder",      N_ ("Binder call"),    THR_IN_THREAD_LANE,

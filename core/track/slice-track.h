@@ -27,14 +27,15 @@ struct ThrTrackClass
   ThrTrackPlacement placement;
   guint rank; /* orders the classes, of which no two have the same */
 
-  gboolean nests;          /* a row is a depth, and not just a free place */
-  gboolean is_flags;       /* it has only instants, which stand for their events, and count as no slices */
-  gboolean is_annotation;  /* a program wrote it, rather than the kernel */
-  gboolean has_own_depths; /* a slice is nested in those of its own kin, and not in the row above */
-  gboolean is_incidental;  /* having such slices does not make a thread worth showing */
-  gboolean has_own_times;  /* its slices need not start and end when their events were logged */
-  gboolean has_arguments;  /* the fields of a slice's events are its arguments */
-  gboolean is_preemptible; /* a slice is split into one for each run of its task */
+  gboolean nests;             /* a row is a depth, and not just a free place */
+  gboolean is_flags;          /* it has only instants, which stand for their events, and count as no slices */
+  gboolean is_annotation;     /* a program wrote it, rather than the kernel */
+  gboolean has_own_depths;    /* a slice is nested in those of its own kin, and not in the row above */
+  gboolean is_incidental;     /* having such slices does not make a thread worth showing */
+  gboolean has_own_times;     /* its slices need not start and end when their events were logged */
+  gboolean has_arguments;     /* the fields of a slice's events are its arguments */
+  gboolean is_preemptible;    /* a slice is split into one for each run of its task */
+  gboolean obeys_event_rules; /* a slice is not drawn if its first event has no tick */
   const ThrTrackClass *interrupted_by; /* the class, of the same owner, whose time is not its own; or NULL */
 };
 
@@ -232,6 +233,7 @@ thr_slice_track_skip_to (const ThrSliceTrack *self, guint32 depth, ThrTime time)
 typedef struct
 {
   ThrSliceRef from, to;
+  ThrTime start; /* of `from`; set as the flows of all trackers are put in order */
 } ThrFlow;
 
 /* Visits the slices of many tracks in one order: by start, and outer first. It needs

@@ -119,8 +119,7 @@ compare_classes (gconstpointer a, gconstpointer b)
 static int
 compare_flows (gconstpointer a, gconstpointer b)
 {
-  return THR_COMPARE (thr_slice_ref_get (((const ThrFlow *) a)->from).start,
-                      thr_slice_ref_get (((const ThrFlow *) b)->from).start);
+  return THR_COMPARE (((const ThrFlow *) a)->start, ((const ThrFlow *) b)->start);
 }
 
 static void
@@ -137,6 +136,9 @@ put_in_order (ThrTracks *self)
   g_ptr_array_sort (self->slices, compare_slice_tracks);
   g_ptr_array_sort (self->counters, compare_counters);
   thr_android_link (self->trace, self->slices, self->flows);
+  for (guint i = 0; i < self->flows->len; i++)
+    g_array_index (self->flows, ThrFlow, i).start =
+        thr_slice_ref_get (g_array_index (self->flows, ThrFlow, i).from).start;
   g_array_sort (self->flows, compare_flows);
 }
 
@@ -212,7 +214,7 @@ tracks_clear (gpointer data)
   g_ptr_array_unref (self->classes);
   g_array_unref (self->flows);
   g_clear_pointer (&self->activities, g_hash_table_unref);
-  g_free (self->is_interrupt_type);
+  g_free (self->is_ruled_type);
   g_clear_pointer (&self->states, thr_thread_states_unref);
   thr_trace_unref (self->trace);
 }
@@ -415,11 +417,11 @@ index_piece (gsize piece, guint worker, gpointer data)
 }
 
 static void
-note_interrupt_types (ThrTracks *self, const ThrSliceTrack *track)
+note_ruled_types (ThrTracks *self, const ThrSliceTrack *track)
 {
   for (const ThrSliceRow *row = track->rows; row < track->rows + track->n_rows; row++)
     for (guint32 i = 0; i < row->length; i++)
-      self->is_interrupt_type[thr_trace_get_entry_type_id (self->trace, row->slices[i].start)] = TRUE;
+      self->is_ruled_type[thr_trace_get_entry_type_id (self->trace, row->slices[i].start)] = TRUE;
 }
 
 static void
@@ -446,6 +448,26 @@ find_twins (ThrTracks *self)
     }
 }
 
+/* Nobody can read a running total of energy by eye. */
+static gboolean
+add_powers (ThrTracks *self, ThrStore *store, GError **error)
+{
+  guint n_counters = self->counters->len;
+
+  for (guint i = 0; i < n_counters; i++)
+    {
+      const ThrCounter *energy = self->counters->pdata[i];
+      ThrCounter *power =
+          energy->kind == THR_COUNTER_ENERGY ? thr_counter_derive_power (energy, store) : NULL;
+
+      if (power != NULL)
+        g_ptr_array_add (self->counters, power);
+    }
+  if (self->counters->len > n_counters)
+    g_ptr_array_sort (self->counters, compare_counters);
+  return thr_store_check (store, error);
+}
+
 gboolean
 thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
 {
@@ -455,8 +477,10 @@ thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
   Indexing indexing = { self, activities, &store };
 
   self->activities = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) thr_activity_free);
-  self->is_interrupt_type = g_new0 (guint8, trace->types->len + 1);
+  self->is_ruled_type = g_new0 (guint8, trace->types->len + 1);
   find_twins (self);
+  if (!add_powers (self, &store, error))
+    return FALSE;
 
   for (ThrTaskId task = 0; task < trace->n_tasks; task++)
     {
@@ -468,8 +492,8 @@ thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error)
     {
       const ThrSliceTrack *track = self->slices->pdata[i];
 
-      if (track->class->placement == THR_IN_CPU_LANE)
-        note_interrupt_types (self, track);
+      if (track->class->obeys_event_rules)
+        note_ruled_types (self, track);
     }
 
   return thr_parallel_for ((gsize) activities->len + self->slices->len + trace->n_tasks, index_piece,

@@ -21,7 +21,7 @@ typedef struct
 
   /* From thr_tracks_index(), and NULL without it. */
   GHashTable *activities;
-  guint8 *is_interrupt_type; /* by ThrTypeId: whether such an event begins a slice in a CPU's lane */
+  guint8 *is_ruled_type; /* by ThrTypeId: whether such an event begins a slice that obeys event rules */
 } ThrTracks;
 
 /* Blocks, and uses all cores. @progress may be NULL. Fails if it is cancelled, or with
@@ -43,7 +43,8 @@ ThrTracks *thr_tracks_new_with (ThrTrace *trace,
                                 GCancellable *cancellable,
                                 GError **error);
 
-/* Adds what only the graph needs: usage trees, the activity of groups, and each frequency's twin.
+/* Adds what only the graph needs: usage trees, the activity of groups, each frequency's twin, and
+ * the power of each rail.
  * Call it before @self is shared. It blocks, and fails as thr_tracks_new() does. */
 gboolean thr_tracks_index (ThrTracks *self, GCancellable *cancellable, GError **error);
 

@@ -2,9 +2,11 @@
 
 #include "tests/fuzz/exercise.h"
 
+#include "core/access/arguments.h"
 #include "core/analysis/explain/findings.h"
 #include "core/analysis/flame/layout.h"
 #include "core/analysis/flame/profile.h"
+#include "core/analysis/frames.h"
 #include "core/analysis/latency/ranking.h"
 #include "core/export/report.h"
 #include "core/import/formats.h"
@@ -159,6 +161,22 @@ draw_thread (const ThrTracks *tracks, ThrTaskId task, const ThrPixelGrid *grid)
 }
 
 static void
+check_arguments (ThrSliceRef slice)
+{
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make ((ThrTrace *) slice.track->trace, THR_ENTRY_NONE);
+  g_autoptr (GString) text = g_string_new (NULL);
+  ThrSlice facts = thr_slice_ref_get (slice);
+  ThrJsonScanner scanner;
+  ThrJsonToken object;
+
+  thr_slice_write_arguments (slice, &cursor, &(ThrJson){ text }, NULL);
+  thr_assert_printable (text->str);
+  scanner = thr_json_scanner_make (thr_text_from_buffer (text));
+  g_assert_true (thr_json_scan (&scanner, &object) || scanner.status == THR_JSON_TOO_DEEP);
+  g_assert_cmpint (thr_slice_get_cpu_time (&facts, &cursor), >=, -1);
+}
+
+static void
 draw_slices (const ThrSliceTrack *track, const ThrPixelGrid *grid)
 {
   assert_printable_and_free (thr_owner_format (&track->owner, track->trace));
@@ -172,6 +190,7 @@ draw_slices (const ThrSliceTrack *track, const ThrPixelGrid *grid)
 
           g_assert_true (previous_end <= slice.start && slice.start <= slice.end);
           thr_assert_printable (slice.name);
+          check_arguments ((ThrSliceRef){ track, depth, i });
           previous_end = slice.end;
         }
       draw_intervals (thr_slice_track_get_intervals (track, depth), grid);
@@ -251,6 +270,10 @@ draw_tracks (const ThrVisibility *visibility)
     draw_counter (g_ptr_array_index (tracks->counters, i), grid);
   thr_ranking_unref (thr_ranking_new (tracks->states, &query, NULL, NULL));
   g_array_unref (thr_findings_find (&(ThrFindingsQuery){ tracks, G_MININT64, G_MAXINT64 }, NULL, NULL));
+  thr_table_unref (thr_frames_list (tracks, NULL));
+  for (guint i = 0; i < tracks->flows->len; i++)
+    g_assert_nonnull (thr_slice_ref_get (g_array_index (tracks->flows, ThrFlow, i).to).name);
+  g_assert_true (thr_tracks_index (tracks, NULL, NULL));
   draw_flames (visibility, tracks);
 }
 

@@ -19,6 +19,12 @@ fuzz_perfetto (GBytes *input)
 }
 
 static gboolean
+fuzz_chrome (GBytes *input)
+{
+  return thr_exercise_file (&thr_chrome_importer, input);
+}
+
+static gboolean
 fuzz_text (GBytes *input)
 {
   return thr_exercise_file (&thr_text_importer, input);
@@ -40,6 +46,8 @@ const ThrFuzzTarget thr_fuzz_targets[] = {
   { "dat", fuzz_dat },
   { "print-format", thr_fuzz_print_format },
   { "perfetto", fuzz_perfetto },
+  { "perfetto-apps", fuzz_perfetto },
+  { "chrome", fuzz_chrome },
   { "text", fuzz_text },
   { "perf", fuzz_perf },
   { "folded", fuzz_folded },

@@ -2,7 +2,7 @@
 
 #include "ui/details/bar-details.h"
 
-#include "core/access/column.h"
+#include "core/access/arguments.h"
 #include "core/base/order.h"
 #include "ui/signals.h"
 #include "ui/widgets/widgets.h"
@@ -15,6 +15,8 @@
 #define MAX_NAMED_CPUS 8
 #define MAX_LISTED_FLOWS 16
 #define MAX_LISTED_CHILDREN 5
+#define MAX_LISTED_ARGUMENTS 40
+#define MAX_ARGUMENT_BYTES 400
 
 typedef struct
 {
@@ -117,22 +119,40 @@ describe_time_spent (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
 }
 
 static void
-append_argument (const ThrFieldIter *argument, gpointer text)
+append_argument (ThrText name, ThrText value, gpointer text)
 {
-  g_string_append_printf (text, "%.*s=", (int) argument->name.length, argument->name.data);
-  if (thr_field_iter_is_address (argument))
-    thr_string_append_address (text, argument->value.as_unsigned);
-  else
-    thr_value_append (&argument->value, text);
-  g_string_append_c (text, ' ');
+  thr_string_append_printable (text, thr_text_cut (name, MAX_ARGUMENT_BYTES));
+  thr_string_append_printable (g_string_append_c (text, '='), thr_text_cut (value, MAX_ARGUMENT_BYTES));
+  g_string_append (text, value.length > MAX_ARGUMENT_BYTES ? "…\n" : "\n");
 }
 
 static void
-add_slice_link (ThrHit *facts, const char *label, ThrSliceRef ref)
+describe_arguments (ThrTrace *trace, ThrSliceRef ref, ThrHit *facts)
 {
+  g_auto (ThrEntryCursor) cursor = thr_entry_cursor_make (trace, THR_ENTRY_NONE);
+  g_autoptr (GString) arguments = g_string_new (NULL);
+  ThrSlice slice = thr_slice_ref_get (ref);
+  ThrTime cpu_time = thr_slice_get_cpu_time (&slice, &cursor);
+
+  if (cpu_time >= 0)
+    /* Translators: how long a thread ran in a slice. */
+    thr_hit_add_fact (facts, _ ("CPU time"), thr_time_format_duration (facts->time_unit, cpu_time));
+  if (!thr_slice_foreach_argument (trace, ref, MAX_LISTED_ARGUMENTS, append_argument, arguments))
+    g_string_append (arguments, "…");
+  if (arguments->len > 0)
+    thr_hit_add_fact (facts, _ ("Arguments"), g_strchomp (g_strdup (arguments->str)));
+}
+
+static void
+add_slice_link (ThrHit *facts, const char *label, ThrSliceRef ref, gboolean is_elsewhere)
+{
+  g_autofree char *owner = thr_owner_format (&ref.track->owner, ref.track->trace);
   ThrSlice slice = thr_slice_ref_get (ref);
   g_autofree char *duration = thr_time_format_duration (facts->time_unit, slice.end - slice.start);
-  ThrHitFact *fact = thr_hit_add_fact (facts, label, g_strdup_printf ("%s (%s)", slice.name, duration));
+  ThrHitFact *fact =
+      thr_hit_add_fact (facts, label,
+                        is_elsewhere ? g_strdup_printf ("%s (%s) · %s", slice.name, duration, owner)
+                                     : g_strdup_printf ("%s (%s)", slice.name, duration));
 
   fact->entry = slice.start_entry;
   fact->slice = ref;
@@ -180,7 +200,7 @@ describe_children (ThrSliceRef parent, ThrHit *facts)
     /* Translators: the slices that are nested in one. */
     thr_hit_add_fact (facts, _ ("Children"), g_strdup_printf ("%'u", end - first));
   for (guint i = 0; i < longest->len; i++)
-    add_slice_link (facts, "", g_array_index (longest, ThrSliceRef, i));
+    add_slice_link (facts, "", g_array_index (longest, ThrSliceRef, i), FALSE);
 }
 
 static void
@@ -188,34 +208,32 @@ describe_nesting (ThrSliceRef slice, ThrHit *facts)
 {
   ThrSliceRef parent = { slice.track, slice.depth - 1, THR_SLICE_NONE };
 
-  if (slice.depth > 0)
+  if (thr_slice_ref_get (slice).depth > 0)
     parent.index = thr_slice_track_find (slice.track, parent.depth, thr_slice_ref_get (slice).start, 0);
   if (parent.index != THR_SLICE_NONE)
-    add_slice_link (facts, C_ ("slice", "Parent"), parent);
-  describe_children (slice, facts);
+    add_slice_link (facts, C_ ("slice", "Parent"), parent, FALSE);
+  if (slice.track->class->nests)
+    describe_children (slice, facts);
 }
 
 static void
-describe_slice (const ThrTracks *tracks, ThrSliceRef slice, ThrHit *facts)
+describe_slice (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
 {
-  g_autoptr (GArray) flows = thr_tracks_list_flows (tracks, slice);
-  g_autoptr (GString) arguments = g_string_new (NULL);
+  const GArray *flows = thr_hit_list_flows (bar, tracks);
+  ThrSliceRef slice = bar->slice;
 
-  if (slice.track->class->nests)
+  if (slice.track->class->nests || slice.track->class->has_own_depths)
     describe_nesting (slice, facts);
-  thr_slice_foreach_argument (tracks->trace, slice, append_argument, arguments);
-  if (arguments->len > 0)
-    thr_hit_add_fact (facts, _ ("Arguments"),
-                      thr_text_to_printable (thr_text_trim (thr_text_from_buffer (arguments))));
-
   for (guint i = 0; i < MIN (flows->len, MAX_LISTED_FLOWS); i++)
     {
       const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
       gboolean leaves = thr_slice_ref_equal (flow->from, slice);
 
       /* Translators: before the name of another slice. */
-      add_slice_link (facts, leaves ? _ ("Leads to") : _ ("Follows from"), leaves ? flow->to : flow->from);
+      add_slice_link (facts, leaves ? _ ("Leads to") : _ ("Follows from"), leaves ? flow->to : flow->from,
+                      flow->to.track != flow->from.track);
     }
+  describe_arguments (tracks->trace, slice, facts);
 }
 
 void
@@ -223,7 +241,7 @@ thr_bar_describe (const ThrTracks *tracks, const ThrHit *bar, ThrHit *facts)
 {
   describe_time_spent (tracks, bar, facts);
   if (bar->slice.track != NULL)
-    describe_slice (tracks, bar->slice, facts);
+    describe_slice (tracks, bar, facts);
 }
 
 struct _ThrBarDetails

@@ -268,6 +268,9 @@ add_task (Collector *self, const ThrRecord *record)
     return;
 
   add_named_pid (self, _ ("Process"), process->name, process->pid);
+  if (process->label != NULL)
+    /* Translators: of a process: its Android package, the title of its tab, or the like. */
+    add (self, _ ("Label"), "%s", process->label);
   if (process->parent_pid > 0)
     {
       ThrTaskId parent = thr_trace_find_task (self->trace, process->source, process->parent_pid, time);

@@ -180,6 +180,24 @@ thr_palette_get_name_colour (const ThrPalette *self, const char *name)
   return from_rgba (&rgba);
 }
 
+ThrColour
+thr_palette_get_tone (const ThrPalette *self, ThrTone tone, gboolean is_ink)
+{
+  static const struct
+  {
+    ThrColour bar, light_ink, dark_ink;
+  } tones[] = {
+    [THR_TONE_QUIET] = { 0xffc9cbd1, 0xff6a6b70, 0xffa2a2a5 },
+    [THR_TONE_GOOD] = { 0xff82d39c, 0xff1b7a47, 0xff8ff0a4 },
+    [THR_TONE_FAIR] = { 0xffcfe8a0, 0xff5c7413, 0xffcfe8a0 },
+    [THR_TONE_NOTE] = { 0xff99c1f1, 0xff1a5fb4, 0xff99c1f1 },
+    [THR_TONE_WARNING] = { 0xfff8d54b, 0xff8f5b00, 0xfff8d54b },
+    [THR_TONE_BAD] = { 0xffc01c28, 0xffc01c28, 0xffff8f85 },
+  };
+
+  return !is_ink ? tones[tone].bar : self->dark ? tones[tone].dark_ink : tones[tone].light_ink;
+}
+
 #define HATCH_PERIOD 6
 #define MAX_TEXT_BYTES 240
 #define FONT_STYLES (THR_TEXT_SMALL | THR_TEXT_BOLD)

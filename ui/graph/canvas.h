@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "core/track/slice-track.h"
 #include "core/track/thread-states.h"
 
 #include <gtk/gtk.h>
@@ -44,6 +45,9 @@ ThrColour thr_palette_get_type_colour (const ThrPalette *self, const ThrEventTyp
 
 /* A pastel that depends only on @name, and on which `bar_text` is readable. */
 ThrColour thr_palette_get_name_colour (const ThrPalette *self, const char *name);
+
+/* For a bar, likewise; or with @is_ink, strong enough for text or a line. @tone is not THR_TONE_NONE. */
+ThrColour thr_palette_get_tone (const ThrPalette *self, ThrTone tone, gboolean is_ink);
 
 static inline ThrColour
 thr_colour_with_alpha (ThrColour colour, guint8 alpha)

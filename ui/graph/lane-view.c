@@ -3,6 +3,7 @@
 #include "ui/graph/lane-view.h"
 
 #include "core/pixels/ticks.h"
+#include "ui/graph/arrow.h"
 #include "ui/graph/canvas.h"
 #include "ui/graph/card.h"
 #include "ui/graph/lane-painter.h"
@@ -201,14 +202,11 @@ lane_view_update_items (ThrLaneView *self)
   gtk_widget_queue_draw (widget);
 }
 
-/* Draws the arrow from a waker to the selected bar. */
+/* Draws the arrows of the selected bar: the one from its waker, or its flows. */
 
-#define ARROW_HEAD 6
 #define FAR 1000 /* pixels beyond the edge, past which an arrow's end is not followed */
-#define TAG_HEIGHT 19
-#define TAG_PADDING 7
-#define TAG_DISTANCE 26 /* from the middle of the bar to that of the tag */
-#define MAX_TAG_WIDTH 320
+#define MAX_FLOW_ARROWS 64
+#define MAX_FLOW_TAGS 4
 
 /* The waker's own lane if that is on screen, else its CPU's if that is, else NULL. */
 static const ThrLane *
@@ -233,46 +231,13 @@ get_waker_name (const ThrHit *hit)
   return "";
 }
 
-/* Stands in for a waker whose lanes are out of sight, after the start of its arrow. */
-static void
-draw_tag (ThrLaneView *self, cairo_t *cr, const char *name, double x, double y)
-{
-  g_autoptr (ThrCanvas) canvas =
-      thr_canvas_new_for_cairo (gtk_widget_get_pango_context (GTK_WIDGET (self)), cr);
-  double width = MIN (thr_canvas_measure_text (canvas, name, THR_TEXT_SMALL) + 1, MAX_TAG_WIDTH);
-  ThrBox box = { floor (x) + 4, round (y - TAG_HEIGHT / 2.0), width + 2 * TAG_PADDING, TAG_HEIGHT };
-
-  thr_canvas_fill_rounded (canvas, box, 5, thr_palette_get ()->card);
-  thr_canvas_text (canvas, (ThrBox){ box.x + TAG_PADDING, box.y, width, box.height }, name, THR_TEXT_SMALL,
-                   THR_COLOUR_WHITE);
-}
-
-/* It leaves sideways and arrives from the side, so that it shows even when both ends are at one time. */
-static void
-trace_arrow (cairo_t *cr, double from_x, double from_y, double to_x, double to_y)
-{
-  double bend = to_x - from_x < 30 ? -24 : MIN ((to_x - from_x) / 2, 60);
-
-  cairo_move_to (cr, from_x, from_y);
-  cairo_curve_to (cr, from_x + bend, from_y, to_x - ARROW_HEAD - fabs (bend), to_y, to_x - ARROW_HEAD, to_y);
-  cairo_stroke (cr);
-
-  cairo_move_to (cr, to_x - 1, to_y);
-  cairo_rel_line_to (cr, -ARROW_HEAD, -3);
-  cairo_rel_line_to (cr, 0, 6);
-  cairo_close_path (cr);
-  cairo_new_sub_path (cr);
-  cairo_arc (cr, from_x, from_y, 2.5, 0, 2 * G_PI);
-  cairo_fill_preserve (cr);
-  cairo_stroke (cr);
-}
-
 static gboolean
 lane_view_has_arrow (ThrLaneView *self)
 {
   const ThrHit *span = thr_view_state_get_bar (self->state);
 
-  return span != NULL && span->wake_entry != THR_ENTRY_NONE && thr_lane_view_shows_lane (self, span->lane);
+  return span != NULL && (span->wake_entry != THR_ENTRY_NONE || span->slice.track != NULL)
+         && thr_lane_view_shows_lane (self, span->lane);
 }
 
 static ThrTimeAxis
@@ -290,46 +255,113 @@ lane_view_get_row (ThrLaneView *self, const ThrLane *lane)
   return row != NULL ? thr_viewport_place_row (&viewport, row) : (ThrLaneRow){ 0 };
 }
 
+/* Where a tag goes that stands in for the other end of an arrow at @y. */
+static double
+place_tag (ThrLaneView *self, double y, guint n_earlier)
+{
+  double distance = THR_ARROW_TAG_DISTANCE + n_earlier * (THR_ARROW_TAG_HEIGHT + 2);
+
+  return y + distance + THR_ARROW_TAG_HEIGHT < gtk_widget_get_height (GTK_WIDGET (self)) ? y + distance
+                                                                                         : y - distance;
+}
+
+/* It stays out of the pinned lanes above, unless it has an end there. @other may be NULL. */
+static void
+draw_arrow (ThrLaneView *self, cairo_t *cr, const ThrArrow *arrow, const ThrLane *own, const ThrLane *other)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+  ThrViewport viewport = lane_view_get_viewport (self);
+  int top = thr_viewport_get_top (&viewport, own);
+
+  if (other != NULL)
+    top = MIN (top, thr_viewport_get_top (&viewport, other));
+  else if ((arrow->from_tag != NULL) == (arrow->from_y < arrow->to_y))
+    top = 0;
+  thr_arrow_draw (arrow, cr, gtk_widget_get_pango_context (GTK_WIDGET (self)),
+                  (ThrBox){ axis.left, top, axis.width, viewport.height - top });
+}
+
+static void
+draw_wake_arrow (ThrLaneView *self, cairo_t *cr, const ThrHit *hit, double y)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+  ThrTime woken = thr_trace_get_entry_time (thr_document_get_trace (self->document), hit->wake_entry);
+  ThrLaneRow from = lane_view_get_row (self, find_waker_lane (self, hit));
+  ThrArrow arrow = {
+    floor (thr_time_axis_get_near_x (&axis, woken, FAR)) + 0.5,
+    from.lane != NULL ? from.y + MIN (from.height, from.lane->title_height) / 2.0 : place_tag (self, y, 0),
+    floor (thr_time_axis_get_near_x (&axis, hit->wake_target, FAR)),
+    y,
+    from.lane != NULL ? NULL : get_waker_name (hit),
+  };
+
+  draw_arrow (self, cr, &arrow, hit->lane, from.lane);
+}
+
+/* The lane in which @slice is on screen, with @y set to its middle; or NULL. */
+static const ThrLane *
+find_slice_on_screen (ThrLaneView *self, ThrSliceRef slice, double *y)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  ThrLaneRow row;
+  ThrStrip strip;
+
+  for (int top = 0; top < height && (row = lane_view_find_row (self, top)).lane != NULL;
+       top = row.y + row.height)
+    for (guint i = 0; !thr_lane_is_group (row.lane) && thr_lane_get_strip (row.lane, row.height, i, &strip);
+         i++)
+      if (strip.track == slice.track && strip.depth == slice.depth && strip.top >= row.covered
+          && row.y + strip.top < height)
+        {
+          *y = row.y + strip.top + strip.height / 2.0;
+          return row.lane;
+        }
+  return NULL;
+}
+
+/* An arrow leaves its slice when the other starts, or as near to that as it can. */
+static void
+draw_flow_arrows (ThrLaneView *self, cairo_t *cr, const ThrHit *hit, double y)
+{
+  ThrTimeAxis axis = lane_view_get_axis (self);
+  guint n_tags = 0;
+
+  for (guint i = 0; i < MIN (hit->flows->len, MAX_FLOW_ARROWS); i++)
+    {
+      const ThrFlow *flow = &g_array_index (hit->flows, ThrFlow, i);
+      gboolean leaves = thr_slice_ref_equal (flow->from, hit->slice);
+      ThrSliceRef other = leaves ? flow->to : flow->from;
+      ThrSlice from = thr_slice_ref_get (flow->from), to = thr_slice_ref_get (flow->to);
+      double other_y = place_tag (self, y, n_tags);
+      const ThrLane *lane = find_slice_on_screen (self, other, &other_y);
+      g_autofree char *owner = thr_owner_format (&other.track->owner, other.track->trace);
+      g_autofree char *tag =
+          lane == NULL ? g_strdup_printf ("%s · %s", leaves ? to.name : from.name, owner) : NULL;
+      ThrTime departure = CLAMP (to.start, from.start, from.end);
+      ThrArrow arrow = {
+        floor (thr_time_axis_get_near_x (&axis, departure, FAR)) + 0.5,
+        leaves ? y : other_y,
+        floor (thr_time_axis_get_near_x (&axis, CLAMP (departure, to.start, to.end), FAR)),
+        leaves ? other_y : y,
+        leaves ? NULL : tag,
+        leaves ? tag : NULL,
+      };
+
+      if (lane != NULL || n_tags++ < MAX_FLOW_TAGS)
+        draw_arrow (self, cr, &arrow, hit->lane, lane);
+    }
+}
+
 static void
 lane_view_draw_arrow (ThrLaneView *self, cairo_t *cr)
 {
-  const ThrPalette *palette = thr_palette_get ();
   const ThrHit *hit = thr_view_state_get_bar (self->state);
-  ThrTimeAxis axis = lane_view_get_axis (self);
-  ThrTime woken = thr_trace_get_entry_time (thr_document_get_trace (self->document), hit->wake_entry);
-  ThrViewport viewport = lane_view_get_viewport (self);
-  int height = viewport.height, top = thr_viewport_get_top (&viewport, hit->lane);
-  ThrLaneRow from = lane_view_get_row (self, find_waker_lane (self, hit));
-  double from_x = floor (thr_time_axis_get_near_x (&axis, woken, FAR)) + 0.5;
-  double to_x = floor (thr_time_axis_get_near_x (&axis, hit->wake_target, FAR));
-  double to_y = lane_view_get_row (self, hit->lane).y + hit->top + hit->height / 2;
-  double from_y = to_y + TAG_DISTANCE + TAG_HEIGHT < height ? to_y + TAG_DISTANCE : to_y - TAG_DISTANCE;
+  double y = lane_view_get_row (self, hit->lane).y + hit->top + hit->height / 2;
 
-  if (from.lane != NULL)
-    {
-      from_y = from.y + MIN (from.height, from.lane->title_height) / 2.0;
-      top = MIN (top, thr_viewport_get_top (&viewport, from.lane));
-    }
-  else if (from_y < to_y)
-    top = 0;
-
-  cairo_save (cr);
-  cairo_rectangle (cr, axis.left, top, axis.width, height - top);
-  cairo_clip (cr);
-  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
-
-  /* A halo first, to part it from the bars that it crosses. */
-  for (int pass = 0; pass < 2; pass++)
-    {
-      GdkRGBA colour = thr_colour_to_rgba (pass == 0 ? palette->background : palette->text);
-
-      gdk_cairo_set_source_rgba (cr, &colour);
-      cairo_set_line_width (cr, pass == 0 ? 3.5 : 1.5);
-      trace_arrow (cr, from_x, from_y, to_x, to_y);
-    }
-  if (from.lane == NULL)
-    draw_tag (self, cr, get_waker_name (hit), from_x, from_y);
-  cairo_restore (cr);
+  if (hit->wake_entry != THR_ENTRY_NONE)
+    draw_wake_arrow (self, cr, hit, y);
+  if (thr_hit_list_flows (hit, thr_document_get_tracks (self->document)) != NULL)
+    draw_flow_arrows (self, cr, hit, y);
 }
 
 /* Draws what stays above the lanes: the markers and the selection. */

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'arrow.c',
   'canvas.c',
   'card.c',
   'frame.c',

@@ -2,22 +2,22 @@
 
 #include "ui/graph/track-lanes.h"
 
+#include "core/track/android-links.h"
 #include "ui/graph/lanes/lanes.h"
 
 #include <glib/gi18n.h>
 
-/* A newly opened trace shows apps that started in it, processes that wrote markers, then the busiest. */
+/* A newly opened trace shows apps that started in it, processes with frames or markers, then the busiest. */
 #define MAX_SHOWN_PROCESSES 16
 #define MAX_EXPANDED_PROCESSES 4
 #define MAX_SHOWN_THREADS 16 /* of one process */
 #define MAX_EXPANDED_COUNTERS 12
 
-/* Android names an async slice so, with the package, while an app starts. */
-#define LAUNCH_PREFIX "launching: "
 #define MAX_PINNED_LAUNCHES 2
 
 /* Interest is a count of entries, with these bits above it. */
-#define FOREMOST_INTEREST (G_GUINT64_CONSTANT (1) << 49) /* a started app, or a main thread */
+#define FOREMOST_INTEREST (G_GUINT64_CONSTANT (1) << 50) /* a started app, or a main thread */
+#define FRAME_INTEREST (G_GUINT64_CONSTANT (1) << 49)
 #define MARKER_INTEREST (G_GUINT64_CONSTANT (1) << 48)
 #define SLICE_INTEREST (G_GUINT64_CONSTANT (1) << 33)
 
@@ -31,7 +31,7 @@ typedef struct
 typedef struct
 {
   Ranked group;
-  GPtrArray *tracks; /* the lanes of its async slices, then its counters */
+  GPtrArray *tracks; /* the lanes of its frames, its async slices, then its counters */
   GArray *threads;   /* Ranked */
 } Process;
 
@@ -101,9 +101,14 @@ new_process_group (const ThrTrace *trace, const ThrProcess *process)
   ThrLane *group = thr_lane_new_group (thr_lane_make_key (process->source, "process", name, process->pid),
                                        g_strdup (process->name != NULL ? name : _ ("Process")));
   g_autofree char *file = thr_lane_name_source (trace, process->source);
+  GString *subtitle = g_string_new (NULL);
 
-  group->subtitle =
-      file != NULL ? g_strdup_printf ("%d · %s", process->pid, file) : g_strdup_printf ("%d", process->pid);
+  g_string_append_printf (subtitle, "%d", process->pid);
+  if (process->label != NULL)
+    g_string_append_printf (subtitle, " · %s", process->label);
+  if (file != NULL)
+    g_string_append_printf (subtitle, " · %s", file);
+  group->subtitle = g_string_free (subtitle, FALSE);
   group->process = process;
   return group;
 }
@@ -146,8 +151,9 @@ static gboolean
 note_launch (ThrTrackLanes *self, const ThrSliceTrack *track)
 {
   const GPtrArray *processes = self->tracks->trace->processes;
+  const char *package = thr_track_get_launched_package (track);
 
-  if (self->n_launches == MAX_PINNED_LAUNCHES || !g_str_has_prefix (track->name, LAUNCH_PREFIX))
+  if (self->n_launches == MAX_PINNED_LAUNCHES || package == NULL)
     return FALSE;
 
   self->n_launches++;
@@ -155,7 +161,7 @@ note_launch (ThrTrackLanes *self, const ThrSliceTrack *track)
     {
       const ThrProcess *process = processes->pdata[i];
 
-      if (g_strcmp0 (process->name, track->name + strlen (LAUNCH_PREFIX)) == 0)
+      if (thr_process_is_of_package (process, package))
         get_process (self, process, process->source)->group.interest |= FOREMOST_INTEREST;
     }
   return TRUE;
@@ -167,8 +173,17 @@ add_async_slices (ThrTrackLanes *self, const ThrSliceTrack *track)
   ThrLane *lane = thr_slices_lane_new (track);
 
   add_process_track (self, &track->owner, lane, TRUE);
+  if (track->class == &thr_actual_frame_track)
+    get_process (self, track->owner.process, track->owner.source)->group.interest |= FRAME_INTEREST;
   if (note_launch (self, track))
     self->launches[self->n_launches - 1] = lane;
+}
+
+/* As is a thread that a file only names, or one that stands for its process. */
+static gboolean
+is_blank (const ThrTracks *tracks, ThrTaskId task)
+{
+  return tracks->trace->tasks[task].n_entries == 0 && tracks->states->threads[task].length == 0;
 }
 
 static ThrLane *
@@ -187,7 +202,7 @@ add_thread (ThrTrackLanes *self, ThrTaskId task)
   process = get_process (self, facts->process, facts->source);
   if (thr_thread_lane_has_slices (thread.lane))
     thread.interest |= thr_thread_lane_has_markers (thread.lane) ? MARKER_INTEREST : SLICE_INTEREST;
-  if (facts->process != NULL && facts->process->main_thread == task)
+  if (facts->process != NULL && facts->process->main_thread == task && !is_blank (self->tracks, task))
     thread.interest |= FOREMOST_INTEREST;
   process->group.interest += facts->n_entries;
   process->group.interest |= thread.interest & (MARKER_INTEREST | SLICE_INTEREST);
@@ -220,26 +235,41 @@ is_telling (const ThrLane *lane)
              && counter->range.min != counter->range.max);
 }
 
-static void
-add_process (ThrLaneModel *model, Process *process, guint rank)
+static gboolean
+has_frames (const ThrLane *lane)
 {
+  const ThrSliceTrack *track = thr_lane_get_slice_track (lane);
+
+  return track != NULL
+         && (track->class == &thr_expected_frame_track || track->class == &thr_actual_frame_track);
+}
+
+static void
+add_process (ThrTrackLanes *self, Process *process, guint rank)
+{
+  ThrLaneModel *model = self->made;
   ThrLane *group = thr_lane_model_add (model, NULL, NULL, process->group.lane);
   gboolean is_shown = rank < MAX_SHOWN_PROCESSES;
-  guint n_shown_tracks = 0;
+  guint n_shown_tracks = 0, next_track = 0;
 
   thr_lane_model_set_collapsed (model, group, is_shown && rank >= MAX_EXPANDED_PROCESSES);
+  for (; next_track < process->tracks->len && has_frames (process->tracks->pdata[next_track]); next_track++)
+    thr_lane_model_set_shown (
+        model, thr_lane_model_add (model, group, NULL, process->tracks->pdata[next_track]), is_shown);
+
   g_array_sort (process->threads, compare_interest);
   for (guint i = 0; i < process->threads->len; i++)
     {
       ThrLane *lane =
           thr_lane_model_add (model, group, NULL, g_array_index (process->threads, Ranked, i).lane);
 
-      thr_lane_model_set_shown (model, lane, is_shown && i < MAX_SHOWN_THREADS);
+      thr_lane_model_set_shown (model, lane,
+                                is_shown && i < MAX_SHOWN_THREADS && !is_blank (self->tracks, lane->task));
     }
 
-  for (guint i = 0; i < process->tracks->len; i++)
+  for (; next_track < process->tracks->len; next_track++)
     {
-      ThrLane *lane = thr_lane_model_add (model, group, NULL, process->tracks->pdata[i]);
+      ThrLane *lane = thr_lane_model_add (model, group, NULL, process->tracks->pdata[next_track]);
 
       thr_lane_model_set_shown (model, lane,
                                 is_shown && is_telling (lane) && n_shown_tracks++ < MAX_EXPANDED_COUNTERS);
@@ -329,7 +359,8 @@ add_counters (ThrTrackLanes *self, ThrLane *const *cpu_lanes)
         {
           ThrLane *group = get_owner_group (self, owner);
 
-          thr_lane_model_set_shown (self->model, thr_lane_model_add (self->model, group, NULL, lane), TRUE);
+          thr_lane_model_set_shown (self->model, thr_lane_model_add (self->model, group, NULL, lane),
+                                    counter->kind != THR_COUNTER_ENERGY);
           thr_lane_model_set_collapsed (self->model, group, group->children->len > MAX_EXPANDED_COUNTERS);
         }
     }
@@ -399,7 +430,7 @@ thr_track_lanes_make (ThrTrackLanes *self, GCancellable *cancellable, GError **e
   thr_lane_model_freeze (self->made);
   for (; self->n_processes_done < self->processes->len && !g_cancellable_is_cancelled (cancellable);
        self->n_processes_done++)
-    add_process (self->made, self->processes->pdata[self->n_processes_done], self->n_processes_done);
+    add_process (self, self->processes->pdata[self->n_processes_done], self->n_processes_done);
   thr_lane_model_thaw (self->made);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -92,7 +92,7 @@ measure_cpu (ThrTrace *trace)
   for (guint i = 0; i < trace->n_cpus; i++)
     if (thr_cpu_is_real (&trace->cpus[i]))
       highest = MAX (highest, trace->cpus[i].number);
-  return count_digits (highest);
+  return trace->n_cpus > 0 && thr_trace_count_cpus (trace) == 0 ? 0 : count_digits (highest);
 }
 
 static guint

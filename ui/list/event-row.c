@@ -98,6 +98,7 @@ struct _ThrEventRow
   GPtrArray *cell_items; /* likewise, the children that stand for them */
   ThrEntryId entry;
   const ThrTask *task;
+  ThrTone tone; /* of a line of a log */
   guint32 position;
   ThrRowMarks marks;
 };
@@ -145,7 +146,9 @@ draw_cell (ThrEventRow *self, GtkSnapshot *snapshot, guint index)
 
   pango_layout_set_width (text, room * PANGO_SCALE);
   draw_text (self, snapshot, text, column->x + get_indent (column),
-             column->flags & THR_LIST_COLUMN_DIM ? palette->dim_text : palette->text);
+             column->flags & THR_LIST_COLUMN_DIM ? palette->dim_text
+             : self->tone != THR_TONE_NONE       ? thr_palette_get_tone (palette, self->tone, TRUE)
+                                                 : palette->text);
 }
 
 static void
@@ -361,6 +364,7 @@ thr_event_row_set_entry (ThrEventRow *self, ThrEntryCursor *cursor, const ThrMat
 
   self->entry = cursor->entry;
   self->task = thr_trace_get_entry_task (cursor->trace, cursor->entry);
+  self->tone = thr_tone_from_log_priority (thr_record_get_log_priority (thr_entry_cursor_read (cursor)));
 
   g_ptr_array_set_size (self->cells, 0);
   for (guint i = 0; i < thr_column_layout_get_n_columns (self->layout); i++)

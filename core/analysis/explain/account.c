@@ -375,6 +375,10 @@ say_cause (ThrAccount *self, const ThrCause *cause)
     case THR_CAUSE_THROTTLED:
       return say_throttled (self, cause, who);
     case THR_CAUSE_UNKNOWN:
+      if (details->slice != NULL)
+        /* Translators: a task, and the name of a slice. */
+        return SAY (self, _ ("%s was mostly in “%s”, and the trace does not show if it ran or waited"), who,
+                    details->slice);
       return SAY (self, _ ("the trace does not show what %s did"), who);
     default:
       if (cause->timer_delay >= MIN_TIMER_DELAY && is_large_part (cause->timer_delay, cause->duration, 4))

@@ -448,6 +448,8 @@ add_details (const Builder *self, ThrCause *cause, guint32 index)
     describe_waiting (self, cause);
   else if (thr_thread_state_is_asleep (step->state))
     details->reason = find_reason (self, step);
+  else if (cause->kind == THR_CAUSE_UNKNOWN)
+    details->slice = find_marker_slice (self, cause);
 }
 
 static void

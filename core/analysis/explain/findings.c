@@ -510,7 +510,8 @@ is_false_alarm (ThrFindingKind kind, const ThrExplanation *explanation)
 
   if (kind == THR_FINDING_SLOW_SLICE)
     return thr_slice_ref_get (explanation->subject.slice).ending == THR_SLICE_OPEN
-           && cause->state == THR_THREAD_SLEEPING;
+           && (cause->state == THR_THREAD_SLEEPING
+               || explanation->tracks->states->threads[cause->task].length == 0);
   if (kind == THR_FINDING_LONG_BLOCK)
     return cause->kind == THR_CAUSE_UNKNOWN || (cause->kind == THR_CAUSE_TIMER && cause->node == 0);
   return kind == THR_FINDING_THROTTLED && cause->kind != THR_CAUSE_THROTTLED;

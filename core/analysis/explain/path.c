@@ -63,7 +63,7 @@ take_step (const Walk *self, Frame *frame)
 static gboolean
 flow_starts_before (gconstpointer flows, guint32 index, gint64 time)
 {
-  return thr_slice_ref_get (((const ThrFlow *) flows)[index].from).start < time;
+  return ((const ThrFlow *) flows)[index].start < time;
 }
 
 /* Those that start just before a sleep ends are the ones that may have ended it. */

@@ -19,6 +19,7 @@
 
 #define MAX_ANCESTORS 100
 #define EVENTS_PER_CALL 4096
+#define PREFETCH_DISTANCE 128
 
 /* In bytes, in tables that may be about to double. */
 #define STRING_COST 64
@@ -30,6 +31,7 @@ typedef struct
   ThrTime time; /* on the timeline */
   ThrAppTime stamp;
   guint64 offset, end;
+  guint64 reach; /* of its clock's present offset */
 } Run;
 
 ThrAppBuilder *
@@ -99,9 +101,10 @@ thr_app_builder_get_wide_track (ThrAppBuilder *self, guint32 thread)
 }
 
 gboolean
-thr_app_builder_add (ThrAppBuilder *self, ThrAppEvent event, ThrAppTime time, GError **error)
+thr_app_builder_add (ThrAppBuilder *self, const ThrAppEvent *event, ThrAppTime time, GError **error)
 {
-  ThrAppThread *thread = thr_app_threads_get (self->threads, event.thread);
+  ThrAppThread *thread = thr_app_threads_get (self->threads, event->thread);
+  gboolean is_added;
 
   if (G_UNLIKELY (self->runs.length == 0 || time.clock != self->last_time.clock
                   || time.reading < self->last_time.reading))
@@ -117,28 +120,28 @@ thr_app_builder_add (ThrAppBuilder *self, ThrAppEvent event, ThrAppTime time, GE
   if (G_UNLIKELY (time.clock == NULL && time.reading < 0))
     thr_app_builder_put_number (self, THR_APP_TRUE_TIME, time.reading);
 
-  event.delay = (guint64) time.reading - (guint64) self->last_time.reading;
-  event.items = thr_text_from_buffer (self->items);
+  is_added = thr_app_store_add (
+      self->store, event, (guint64) time.reading - (guint64) self->last_time.reading, self->items, error);
   self->items->len = 0;
-  self->last_time = time;
+  self->last_time.reading = time.reading;
   self->n_events++;
-  return thr_app_store_add (self->store, &event, error);
+  return is_added;
 }
 
 static ThrTime
-take_as_it_is (ThrAppTime time)
+take_as_it_is (ThrAppTime time, guint64 *reach)
 {
+  *reach = G_MAXUINT64;
   return time.reading;
 }
 
 ThrTime
-thr_app_builder_find_start (const ThrAppBuilder *self, ThrAppClockFunc convert)
+thr_app_builder_find_start (const ThrAppBuilder *self)
 {
   ThrTime start = THR_TIME_MAX;
 
   for (guint32 i = 0; i < self->runs.length; i++)
-    start =
-        MIN (start, (convert != NULL ? convert : take_as_it_is) (((const Run *) self->runs.data)[i].stamp));
+    start = MIN (start, ((const Run *) self->runs.data)[i].stamp.reading);
   return start;
 }
 
@@ -346,6 +349,19 @@ find_logger (const Merge *self, ThrAppEvent *event)
   return track != NULL && track->task_key != 0 ? track->task_key : THR_PID_UNKNOWN;
 }
 
+static inline void
+move_time_on (const Merge *self, Run *run, guint64 delay)
+{
+  ThrTime time = (ThrTime) ((guint64) run->time + delay);
+
+  run->stamp.reading = (ThrTime) ((guint64) run->stamp.reading + delay);
+  if (G_LIKELY (delay < run->reach))
+    run->reach -= delay;
+  else
+    time = self->convert (run->stamp, &run->reach);
+  run->time = time;
+}
+
 /* Adds the first event of @run, and moves that on. */
 static gboolean
 add_event (Merge *self, ThrStreamWriter *stream, Run *run, GError **error)
@@ -370,12 +386,9 @@ add_event (Merge *self, ThrStreamWriter *stream, Run *run, GError **error)
   thr_stream_writer_add (stream, &record, logger, run->offset);
 
   run->offset = next;
+  __builtin_prefetch ((const guint8 *) store->records.data + next + PREFETCH_DISTANCE);
   if (next < run->end)
-    {
-      thr_app_store_read (store, next, &record);
-      run->stamp.reading = (ThrTime) ((guint64) run->stamp.reading + thr_app_record_unpack (&record).delay);
-      run->time = MAX (run->time, self->convert (run->stamp));
-    }
+    move_time_on (self, run, thr_app_store_get_delay (store, next));
   return TRUE;
 }
 
@@ -410,7 +423,7 @@ sort_runs (ThrAppBuilder *self, ThrAppClockFunc convert)
 
   for (guint32 i = 0; i < self->runs.length; i++)
     {
-      runs[i].time = convert (runs[i].stamp);
+      runs[i].time = convert (runs[i].stamp, &runs[i].reach);
       runs[i].end = i + 1 < self->runs.length ? runs[i + 1].offset : self->store->size;
     }
   qsort (runs, self->runs.length, sizeof *runs, compare_runs);

@@ -50,7 +50,10 @@ guint32 thr_app_builder_get_wide_track (ThrAppBuilder *self, guint32 thread);
 static inline void
 thr_app_builder_put (ThrAppBuilder *self, ThrAppItemKind kind, guint32 key, ThrValue value)
 {
-  thr_app_items_append (self->items, &(ThrAppItem){ kind, key, value });
+  if (value.kind == THR_VALUE_UNSIGNED || (value.kind == THR_VALUE_SIGNED && value.as_signed >= 0))
+    thr_app_items_append_natural (self->items, kind, key, value.as_unsigned);
+  else
+    thr_app_items_append (self->items, kind, key, &value);
 }
 
 static inline void
@@ -66,10 +69,10 @@ thr_app_builder_put_argument (ThrAppBuilder *self, ThrText key, ThrValue value)
 }
 
 /* Adds @event with the `items`, and empties those. */
-gboolean thr_app_builder_add (ThrAppBuilder *self, ThrAppEvent event, ThrAppTime time, GError **error);
+gboolean thr_app_builder_add (ThrAppBuilder *self, const ThrAppEvent *event, ThrAppTime time, GError **error);
 
-/* Of the events so far. THR_TIME_MAX if there are none. @convert is as below. */
-ThrTime thr_app_builder_find_start (const ThrAppBuilder *self, ThrAppClockFunc convert);
+/* The lowest reading among the events so far, or THR_TIME_MAX. */
+ThrTime thr_app_builder_find_start (const ThrAppBuilder *self);
 
 /* Once the builder has its source: gives that the store, and the builder the threads and a stream. @convert
  * may be NULL if all times are on the timeline. Merging the stream counts as reading @n_progress_bytes. */

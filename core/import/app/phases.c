@@ -81,7 +81,7 @@ thr_chrome_event_add (const ThrChromeEvent *chrome, ThrAppBuilder *app, GError *
     thr_app_builder_put (
         app, THR_APP_ID, 0,
         (ThrValue){ THR_VALUE_STRING, .as_string = thr_text_cut (chrome->id, THR_MAX_NAME_LENGTH) });
-  return thr_app_builder_add (app, event, chrome->time, error);
+  return thr_app_builder_add (app, &event, chrome->time, error);
 }
 
 void

@@ -160,7 +160,7 @@ translate (ThrAppThreads *self, const ThrAppThread *thread, GHashTable *shared_t
     return thread->tid == thread->pid ? host_pid : *find_host_tid (self, host_pid, thread->tid);
   if (thread->tid != thread->pid && (thread->is_sandboxed || find_by_tid (shared_tids, thread->tid) != NULL))
     return 0;
-  return thread->tid < THR_APP_FIRST_MADE_UP ? thread->tid : 0;
+  return thread->tid;
 }
 
 static void
@@ -169,11 +169,14 @@ choose_keys (ThrAppThreads *self, gboolean has_kernel)
   g_autoptr (GHashTable) firsts = g_hash_table_new (thr_direct_hash, NULL);
   g_autoptr (GHashTable) shared_tids = g_hash_table_new (thr_direct_hash, NULL);
   ThrAppThread *all = (ThrAppThread *) self->all->data;
+  gint32 highest = 0;
 
   for (guint32 i = 0; i < self->all->len; i++)
     {
       const ThrAppThread *first = find_by_tid (firsts, all[i].tid);
 
+      if (all[i].tid < THR_APP_FIRST_MADE_UP)
+        highest = MAX (highest, all[i].tid);
       if (all[i].key == 0 && first == NULL)
         g_hash_table_insert (firsts, GINT_TO_POINTER (all[i].tid), &all[i]);
       else if (all[i].key == 0 && first->pid != all[i].pid)
@@ -188,7 +191,12 @@ choose_keys (ThrAppThreads *self, gboolean has_kernel)
         all[i].key = translate (self, &all[i], shared_tids);
       else if (find_by_tid (firsts, all[i].tid) == &all[i])
         all[i].key = all[i].tid;
-      if (all[i].key <= 0 || all[i].key >= THR_FIRST_STAND_IN)
+
+      /* People need not read numbers longer than the real ones. */
+      if (all[i].tid >= THR_APP_FIRST_MADE_UP)
+        all[i].key =
+            thr_builder_add_stand_in (self->builder, all[i].tid - THR_APP_FIRST_MADE_UP + highest + 1);
+      else if (all[i].key <= 0)
         all[i].key = thr_builder_add_stand_in (self->builder, all[i].tid);
     }
 }
@@ -208,7 +216,7 @@ thr_app_threads_report (ThrAppThreads *self,
   for (guint32 i = 0; i < self->all->len; i++)
     {
       const ThrAppThread *thread = thr_app_threads_get (self, i);
-      ThrTime time = thread->has_events ? convert (thread->first_event) : THR_TIME_AT_END;
+      ThrTime time = thread->has_events ? convert (thread->first_event, &(guint64){ 0 }) : THR_TIME_AT_END;
 
       thr_builder_add_thread (self->builder, time, thread->key,
                               thr_app_threads_get (self, thread->main_thread)->key,

@@ -17,7 +17,8 @@ typedef struct
   ThrTime reading;
 } ThrAppTime;
 
-typedef ThrTime (*ThrAppClockFunc) (ThrAppTime time);
+/* Returns where @time is on the timeline, and sets @reach to how much later its clock keeps that offset. */
+typedef ThrTime (*ThrAppClockFunc) (ThrAppTime time, guint64 *reach);
 
 /* A process is its main thread, which has its pid as a tid. */
 typedef struct

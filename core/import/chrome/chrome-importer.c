@@ -311,7 +311,7 @@ start (gpointer data, GCancellable *cancellable, GError **error)
   ThrAppBuilder *app = data;
 
   if (thr_builder_get_source (app->builder)->lacks_kernel
-      && thr_app_builder_find_start (app, NULL) >= FIRST_CLOCK_TIME)
+      && thr_app_builder_find_start (app) >= FIRST_CLOCK_TIME)
     thr_builder_join_kernel (app->builder);
   return thr_app_builder_start (
       app, NULL, (guint64) ((1 - SCANNED_SHARE) * (double) thr_builder_count_wanted_bytes (app->builder)),

@@ -102,7 +102,7 @@ add_event (ThrPerfettoAndroid *self, const char *name, guint32 thread, ThrPerfet
   ThrAppEvent event = { THR_APP_PLAIN, thr_app_builder_intern (self->app, thr_text_from_string (name)),
                         thr_app_builder_intern (self->app, THR_TEXT ("android")), THR_APP_NONE, thread };
 
-  return thr_app_builder_add (self->app, event, thr_perfetto_stamp_to_app_time (stamp), error);
+  return thr_app_builder_add (self->app, &event, thr_perfetto_stamp_to_app_time (stamp), error);
 }
 
 static guint32

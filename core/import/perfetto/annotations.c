@@ -32,7 +32,7 @@ typedef struct
   ThrWireField name, value; /* of a dictionary or an array, the value is its last part */
 } Annotation;
 
-static inline Annotation
+G_ALWAYS_INLINE static inline Annotation
 unpack (ThrText message)
 {
   Annotation annotation = { { 0 } };
@@ -66,7 +66,7 @@ make_text (ThrText text, gboolean is_json)
 }
 
 /* It has no value if it has parts. A pointer is spelt in @scratch. */
-static ThrValue
+G_ALWAYS_INLINE static inline ThrValue
 get_plain_value (const ThrPerfettoAnnotator *self, const ThrWireField *field, GString *scratch)
 {
   ThrJsonToken token;
@@ -157,7 +157,11 @@ write_old_tree (ThrJson *json, ThrText tree, guint depth)
     thr_json_null (json, NULL);
 }
 
-static void write_annotation (const ThrPerfettoAnnotator *self, ThrJson *json, ThrText message, guint depth);
+static void write_annotation (const ThrPerfettoAnnotator *self,
+                              ThrJson *json,
+                              ThrText message,
+                              const ThrWireField *field,
+                              guint depth);
 
 static void
 write_parts (const ThrPerfettoAnnotator *self, ThrJson *json, ThrText message, guint32 number, guint depth)
@@ -168,39 +172,45 @@ write_parts (const ThrPerfettoAnnotator *self, ThrJson *json, ThrText message, g
   (number == MEMBERS ? thr_json_begin_object : thr_json_begin_array) (json, NULL);
   while (has_room (json) && thr_wire_next_bytes (&wire, number, &part))
     {
-      ThrWireField name = unpack (part).name;
+      Annotation own = unpack (part);
 
       if (number == MEMBERS)
-        thr_json_key (json, name.number == NAME
-                                ? name.bytes
+        thr_json_key (json, own.name.number == NAME
+                                ? own.name.bytes
                                 : thr_perfetto_sequence_find_text (
-                                    self->sequence, THR_PERFETTO_ANNOTATION_NAMES, name.value));
-      write_annotation (self, json, part, depth + 1);
+                                    self->sequence, THR_PERFETTO_ANNOTATION_NAMES, own.name.value));
+      write_annotation (self, json, part, &own.value, depth + 1);
     }
   (number == MEMBERS ? thr_json_end_object : thr_json_end_array) (json);
 }
 
 static void
-write_annotation (const ThrPerfettoAnnotator *self, ThrJson *json, ThrText message, guint depth)
+write_annotation (const ThrPerfettoAnnotator *self,
+                  ThrJson *json,
+                  ThrText message,
+                  const ThrWireField *field,
+                  guint depth)
 {
-  ThrWireField field = unpack (message).value;
-  g_autoptr (GString) scratch = g_string_new (NULL);
-  ThrValue value = get_plain_value (self, &field, scratch);
+  ThrValue value = get_plain_value (self, field, self->scratch);
 
-  if (field.number == OLD_TREE)
-    write_old_tree (json, field.bytes, depth);
-  else if ((field.number == MEMBERS || field.number == ITEMS) && depth < MAX_DEPTH)
-    write_parts (self, json, message, field.number, depth);
+  if (field->number == OLD_TREE)
+    write_old_tree (json, field->bytes, depth);
+  else if ((field->number == MEMBERS || field->number == ITEMS) && depth < MAX_DEPTH)
+    write_parts (self, json, message, field->number, depth);
   else
     thr_json_value (json, NULL, &value);
 }
 
 static void
-put_json (const ThrPerfettoAnnotator *self, guint32 key, const GString *text)
+put_json (const ThrPerfettoAnnotator *self, guint32 key)
 {
+  const GString *text = self->json;
   ThrJsonToken token;
 
-  if (thr_json_scan_whole (thr_text_from_buffer (text), &token))
+  /* An old tree may be only a leaf. */
+  if (text->str[0] == '{' || text->str[0] == '[')
+    thr_app_builder_put (self->app, THR_APP_ARGUMENT, key, make_text (thr_text_from_buffer (text), TRUE));
+  else if (thr_json_scan_whole (thr_text_from_buffer (text), &token))
     thr_app_builder_put (self->app, THR_APP_ARGUMENT, key, thr_json_token_get_value (&token, self->scratch));
 }
 
@@ -212,7 +222,7 @@ put_annotation (const ThrPerfettoAnnotator *self, ThrText message)
       annotation.name.number == NAME
           ? thr_app_builder_intern (self->app, annotation.name.bytes)
           : thr_perfetto_annotator_intern (self, THR_PERFETTO_ANNOTATION_NAMES, annotation.name.value);
-  g_autoptr (GString) text = NULL;
+
   ThrValue value;
 
   if (key == THR_APP_NONE)
@@ -226,9 +236,8 @@ put_annotation (const ThrPerfettoAnnotator *self, ThrText message)
     thr_app_builder_put (self->app, THR_APP_ARGUMENT, key, value);
   else
     {
-      text = g_string_new (NULL);
-      write_annotation (self, &(ThrJson){ text }, message, 0);
-      put_json (self, key, text);
+      write_annotation (self, &(ThrJson){ g_string_truncate (self->json, 0) }, message, &annotation.value, 0);
+      put_json (self, key);
     }
 }
 
@@ -323,9 +332,8 @@ put_callstack (const ThrPerfettoAnnotator *self, ThrText stack)
     FILE_NAME,
     LINE,
   };
-  g_autoptr (GString) text = g_string_new (NULL);
   ThrWire wire = thr_wire_make (stack);
-  ThrJson json = { text };
+  ThrJson json = { g_string_truncate (self->json, 0) };
   ThrText frame;
 
   thr_json_begin_array (&json, NULL);
@@ -336,57 +344,64 @@ put_callstack (const ThrPerfettoAnnotator *self, ThrText stack)
       thr_json_text (&json, NULL, thr_text_from_buffer (self->scratch));
     }
   thr_json_end_array (&json);
-  put_json (self, thr_app_builder_intern (self->app, THR_TEXT ("callstack")), text);
+  put_json (self, thr_app_builder_intern (self->app, THR_TEXT ("callstack")));
 }
 
-void
-thr_perfetto_annotator_put (const ThrPerfettoAnnotator *self, const ThrWireField *field)
+enum
 {
-  enum
-  {
-    ANNOTATION = 4,
-    TASK_EXECUTION = 5,
-    POSTED_FROM = 1,
-    LOG_MESSAGE = 21,
-    LOCATION = 33,
-    LOCATION_IID = 34,
-    CORRELATION_NUMBER = 52,
-    CORRELATION_STRING = 53,
-    CORRELATION_IID = 54,
-    CALLSTACK = 55,
-  };
+  ANNOTATION = 4,
+  TASK_EXECUTION = 5,
+  POSTED_FROM = 1,
+  LOG_MESSAGE = 21,
+  LOCATION = 33,
+  LOCATION_IID = 34,
+  CORRELATION_NUMBER = 52,
+  CORRELATION_STRING = 53,
+  CORRELATION_IID = 54,
+  CALLSTACK = 55,
+};
+
+#define BIT(number) (G_GUINT64_CONSTANT (1) << (number))
+
+const guint64 thr_perfetto_argument_fields =
+    BIT (ANNOTATION) | BIT (TASK_EXECUTION) | BIT (LOG_MESSAGE) | BIT (LOCATION) | BIT (LOCATION_IID)
+    | BIT (CORRELATION_NUMBER) | BIT (CORRELATION_STRING) | BIT (CORRELATION_IID) | BIT (CALLSTACK);
+
+void
+thr_perfetto_annotator_put (const ThrPerfettoAnnotator *self, guint32 number, guint64 value, ThrText bytes)
+{
   const ThrText correlation = THR_TEXT ("correlation_id");
 
-  switch (field->number)
+  switch (number)
     {
     case ANNOTATION:
-      put_annotation (self, field->bytes);
+      put_annotation (self, bytes);
       break;
     case TASK_EXECUTION:
-      put_interned_location (self, THR_TEXT ("posted_from"), thr_wire_find (field->bytes, POSTED_FROM).value);
+      put_interned_location (self, THR_TEXT ("posted_from"), thr_wire_find (bytes, POSTED_FROM).value);
       break;
     case LOG_MESSAGE:
-      put_log_message (self, field->bytes);
+      put_log_message (self, bytes);
       break;
     case LOCATION:
-      put_interned (self, THR_TEXT ("source"), intern_location (self, field->bytes));
+      put_interned (self, THR_TEXT ("source"), intern_location (self, bytes));
       break;
     case LOCATION_IID:
-      put_interned_location (self, THR_TEXT ("source"), field->value);
+      put_interned_location (self, THR_TEXT ("source"), value);
       break;
     case CORRELATION_NUMBER:
       thr_app_builder_put_argument (self->app, correlation,
-                                    (ThrValue){ THR_VALUE_UNSIGNED, .as_unsigned = field->value });
+                                    (ThrValue){ THR_VALUE_UNSIGNED, .as_unsigned = value });
       break;
     case CORRELATION_STRING:
-      thr_app_builder_put_argument (self->app, correlation, make_text (field->bytes, FALSE));
+      thr_app_builder_put_argument (self->app, correlation, make_text (bytes, FALSE));
       break;
     case CORRELATION_IID:
       put_interned (self, correlation,
-                    thr_perfetto_annotator_intern (self, THR_PERFETTO_CORRELATION_IDS, field->value));
+                    thr_perfetto_annotator_intern (self, THR_PERFETTO_CORRELATION_IDS, value));
       break;
     case CALLSTACK:
-      put_callstack (self, field->bytes);
+      put_callstack (self, bytes);
       break;
     default:
       break;

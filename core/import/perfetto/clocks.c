@@ -290,13 +290,24 @@ find_step (const GArray *steps, guint64 nanoseconds)
 }
 
 ThrTime
-thr_perfetto_stamp_convert (ThrPerfettoStamp stamp)
+thr_perfetto_stamp_convert_with_reach (ThrPerfettoStamp stamp, guint64 *reach)
 {
+  *reach = G_MAXUINT64;
   while (stamp.clock->steps != NULL)
     {
-      const Step *step = find_step (stamp.clock->steps, stamp.nanoseconds);
+      const GArray *steps = stamp.clock->steps;
+      const Step *step = find_step (steps, stamp.nanoseconds);
 
+      if (step < &g_array_index (steps, Step, steps->len - 1))
+        *reach = MIN (*reach, step[1].from - stamp.nanoseconds);
       stamp = (ThrPerfettoStamp){ step->via, stamp.nanoseconds - step->from + step->to };
     }
+  *reach = MIN (*reach, THR_TIME_MAX - MIN (stamp.nanoseconds, THR_TIME_MAX));
   return CLAMP ((ThrTime) stamp.nanoseconds, 0, THR_TIME_MAX);
+}
+
+ThrTime
+thr_perfetto_stamp_convert (ThrPerfettoStamp stamp)
+{
+  return thr_perfetto_stamp_convert_with_reach (stamp, &(guint64){ 0 });
 }

@@ -62,3 +62,6 @@ gboolean thr_perfetto_clock_needs_conversion (const ThrPerfettoClock *self);
 
 /* The result is clamped to the times that an entry can have. */
 ThrTime thr_perfetto_stamp_convert (ThrPerfettoStamp stamp);
+
+/* Likewise, and sets @reach to how much later the clock keeps that offset. */
+ThrTime thr_perfetto_stamp_convert_with_reach (ThrPerfettoStamp stamp, guint64 *reach);

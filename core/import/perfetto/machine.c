@@ -380,10 +380,12 @@ static const guint32 bookkeeping[] = {
   33, /* the trace's configuration */
   36, /* the sync marker */
 
-  67, /* CPU models */
-  72, /* protobuf extensions */
-  89, /* the trace's UUID */
-  90, /* where Chrome's ring buffer is whole from */
+  48, 51, /* Chrome's metadata */
+  78,     /* the display's first state */
+  67,     /* CPU models */
+  72,     /* protobuf extensions */
+  89,     /* the trace's UUID */
+  90,     /* where Chrome's ring buffer is whole from */
   0,
 };
 
@@ -394,7 +396,7 @@ static const struct
 } groups[THR_PERFETTO_N_UNSHOWN_KINDS] = {
   /* Translators: these are kinds of data in a Perfetto trace, for a list. */
 
-  { N_ ("Chrome metadata"), { 5 } },
+  { N_ ("Chrome events"), { 5 } },
 
   { N_ ("heap profiles"), { 37, 56 } },
 
@@ -456,6 +458,7 @@ thr_perfetto_unshown_report (const ThrPerfettoUnshown *self, ThrBuilder *builder
 
 /* The most memory that a packet can leave taken: for itself, and for each byte that goes into tables. */
 #define COST_PER_PACKET 256
+
 #define COST_PER_TABLE_BYTE 32
 #define CLAIM_STEP (64 << 10)
 
@@ -704,6 +707,23 @@ defer (ThrPerfettoMachine *self, const Visit *visit, TimedFunc read)
 }
 
 static gboolean
+is_chrome_metadata (const ThrPerfettoPacket *packet)
+{
+  enum
+  {
+    CHROME_EVENTS = 5,
+    METADATA = 2
+  };
+  ThrWire wire = thr_wire_make (packet->payload);
+  ThrWireField field;
+
+  while (packet->kind == CHROME_EVENTS && thr_wire_next (&wire, &field))
+    if (field.number != METADATA)
+      return FALSE;
+  return packet->kind == CHROME_EVENTS;
+}
+
+static gboolean
 read_payload (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
@@ -715,7 +735,8 @@ read_payload (ThrPerfettoMachine *self, const Visit *visit, GError **error)
         return TRUE;
       }
 
-  unshown_add (self->unshown, visit->packet->kind);
+  if (!is_chrome_metadata (visit->packet))
+    unshown_add (self->unshown, visit->packet->kind);
   return TRUE;
 }
 
@@ -728,6 +749,7 @@ get_sequence (ThrPerfettoMachine *self, guint32 id)
 
   if (sequence == NULL && g_hash_table_size (self->sequences) < MAX_SEQUENCES)
     {
+      self->unclaimed += COST_PER_PACKET;
       sequence = thr_perfetto_sequence_new (id);
       g_hash_table_insert (self->sequences, GUINT_TO_POINTER (id), sequence);
     }
@@ -746,16 +768,17 @@ stamp_packet (ThrPerfettoMachine *self, const ThrPerfettoPacket *packet, const T
                                     packet->timestamp);
 }
 
+/* Track events and their descriptors look after themselves, and so does interned data. */
 static guint64
 estimate_cost (const ThrPerfettoPacket *packet)
 {
-  gboolean fills_tables = packet->has_interned_data || packet->kind == THR_PERFETTO_CLOCK_SNAPSHOT
+  gboolean fills_tables = packet->kind == THR_PERFETTO_CLOCK_SNAPSHOT
                           || packet->kind == THR_PERFETTO_MODULE_SYMBOLS
                           || packet->kind == THR_PERFETTO_TRACE_STATS;
-  guint64 n_table_bytes =
-      packet->bytes.length - (packet->kind == THR_PERFETTO_FTRACE_EVENTS ? packet->payload.length : 0);
 
-  return COST_PER_PACKET + (fills_tables ? COST_PER_TABLE_BYTE * n_table_bytes : 0);
+  if (packet->kind == THR_PERFETTO_TRACK_EVENT || packet->kind == THR_PERFETTO_TRACK_DESCRIPTOR)
+    return 0;
+  return COST_PER_PACKET + (fills_tables ? COST_PER_TABLE_BYTE * packet->payload.length : 0);
 }
 
 gboolean
@@ -768,7 +791,7 @@ thr_perfetto_machine_add_packet (ThrPerfettoMachine *self, const ThrPerfettoPack
                      /* Translators: a writer is a thread or data source that wrote packets. */
                      _ ("The packet at byte %llu passes the limit of %u writers"),
                      (unsigned long long) packet->offset, MAX_SEQUENCES);
-  self->unclaimed += estimate_cost (packet);
+  self->unclaimed += estimate_cost (packet) + thr_perfetto_sequence_reserve (visit.sequence, packet);
   if (self->unclaimed >= CLAIM_STEP && !thr_builder_claim_memory (self->builder, self->unclaimed))
     return TRUE; /* the walk is cancelled */
   self->unclaimed %= CLAIM_STEP;

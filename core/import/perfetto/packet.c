@@ -79,12 +79,16 @@ take_field (ThrPerfettoPacket *self, const ThrWireField *field)
 }
 
 gboolean
-thr_perfetto_packet_parse (ThrPerfettoPacket *self)
-{
-  ThrWire wire = thr_wire_make (self->bytes);
+thr_perfetto_packet_parse (ThrPerfettoPacket *self, ThrText bytes, guint64 offset, GBytes *container)
+{ /* Copying this is quicker than the string instruction with which compilers clear a struct. */
+  static const ThrPerfettoPacket blank = { .payload = { "", 0 } };
+  ThrWire wire = thr_wire_make (bytes);
   ThrWireField field;
 
-  *self = (ThrPerfettoPacket){ .bytes = self->bytes, .offset = self->offset, .container = self->container };
+  *self = blank;
+  self->bytes = bytes;
+  self->offset = offset;
+  self->container = container;
   while (thr_wire_next (&wire, &field))
     take_field (self, &field);
   return thr_wire_is_at_end (&wire);

@@ -75,17 +75,18 @@ typedef struct
   guint32 sequence_id;
   guint32 machine_id;
   gint32 writer_pid; /* as the recorder saw it, or 0 */
-  guint has_timestamp : 1;
-  guint has_defaults : 1;
-  guint has_interned_data : 1;
-  guint clears_state : 1;
-  guint needs_state : 1;
-  guint follows_drop : 1;
-  guint starts_sequence : 1;
+  guint8 has_timestamp;
+  guint8 has_defaults;
+  guint8 has_interned_data;
+  guint8 clears_state;
+  guint8 needs_state;
+  guint8 follows_drop;
+  guint8 starts_sequence;
 } ThrPerfettoPacket;
 
-/* Fills in all that follows `container`. FALSE if `bytes` are not a whole message. */
-gboolean thr_perfetto_packet_parse (ThrPerfettoPacket *self);
+/* Fills in @self. FALSE if @bytes are not a whole message. */
+gboolean
+thr_perfetto_packet_parse (ThrPerfettoPacket *self, ThrText bytes, guint64 offset, GBytes *container);
 
 /* Moves @wire, a cursor over a packet's bytes, to its next InternedData. */
 gboolean thr_perfetto_packet_next_interned_data (ThrWire *wire, ThrText *data);

@@ -10,11 +10,12 @@
 #include <glib/gi18n.h>
 
 /* Reads a file's packets a window at a time. A window's containers are decompressed in
- * parallel, and then all its packets are visited in order. */
+ * parallel, and then all its packets are visited in order, while another core takes the next window apart. */
 
 #define MIB ((gsize) 1024 * 1024)
-#define WINDOW_SIZE (2 * MIB)
-#define MAX_BATCH 4096
+#define WINDOW_SIZE (MIB / 2)
+#define CONTAINER_WINDOW_SIZE (2 * MIB)
+#define MAX_BATCH 16384
 #define MAX_HEADER_SIZE 11
 
 /* Of free memory, for one batch. A container's buffer doubles as it fills. */
@@ -33,6 +34,15 @@ typedef struct
 
 typedef struct
 {
+  GString *window;
+  guint64 window_offset;
+  Slot *slots; /* they point into the window */
+  guint length;
+  gboolean has_container;
+} Batch;
+
+typedef struct
+{
   ThrInput *input;
   ThrPerfettoPacketFunc func;
   gpointer data;
@@ -40,9 +50,8 @@ typedef struct
   GCancellable *cancellable;
 
   guint64 offset; /* of the next packet */
-  GString *window;
-  guint64 window_offset;
-  GArray *batch;               /* Slot; they point into the window */
+  Batch batch, next;
+  GError *error;               /* of visiting */
   gssize growth_left;          /* that containers may still unpack to */
   gssize allowance;            /* the part of that which this batch has memory for */
   gboolean is_short_of_memory; /* so the allowance is less */
@@ -51,10 +60,26 @@ typedef struct
 } Walk;
 
 static void
-slot_clear (gpointer data)
+empty_batch (Batch *batch)
 {
-  g_clear_pointer (&((Slot *) data)->contents, g_bytes_unref);
+  for (guint i = 0; i < batch->length && batch->has_container; i++)
+    g_clear_pointer (&batch->slots[i].contents, g_bytes_unref);
+  batch->length = 0;
+  batch->has_container = FALSE;
 }
+
+static void
+walk_clear (Walk *self)
+{
+  for (Batch *batch = &self->batch; batch != NULL; batch = batch != &self->next ? &self->next : NULL)
+    {
+      empty_batch (batch);
+      g_string_free (batch->window, TRUE);
+      g_free (batch->slots);
+    }
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Walk, walk_clear)
 
 static gboolean
 read_header (ThrWire *wire, guint64 *length)
@@ -81,37 +106,42 @@ next_packet (ThrWire *wire, ThrText *bytes)
   return TRUE;
 }
 
-/* The file from the walk's offset on: at least @size bytes, if it has so many. */
+/* The file from the walk's offset on, in the next batch's window: at least @size bytes, if it has so many. */
 static ThrText
 peek (Walk *self, gsize size)
 {
   guint64 left = thr_input_get_size (self->input) - self->offset;
+  gsize usual_size = self->batch.has_container ? CONTAINER_WINDOW_SIZE : WINDOW_SIZE;
+  Batch *next = &self->next;
 
-  if (self->offset + MIN (size, left) > self->window_offset + self->window->len)
+  if (self->offset + MIN (size, left) > next->window_offset + next->window->len)
     {
-      GString *window = g_string_set_size (self->window, MIN (MAX (size, WINDOW_SIZE), left));
+      GString *window = g_string_set_size (next->window, MIN (MAX (size, usual_size), left));
 
       g_string_truncate (window, thr_input_read (self->input, self->offset, window->str, window->len));
-      self->window_offset = self->offset;
+      next->window_offset = self->offset;
     }
-  return thr_text_skip ((ThrText){ self->window->str, self->window->len },
-                        self->offset - self->window_offset);
+  return thr_text_skip (thr_text_from_buffer (next->window), self->offset - next->window_offset);
 }
 
-/* Fills the batch with the whole packets at the start of @text. */
+/* Fills the next batch with the whole packets at the start of @text. */
 static void
 collect_batch (Walk *self, ThrText text)
 {
   ThrWire wire = thr_wire_make (text);
-  Slot slot = { 0 };
+  Batch next = self->next;
+  guint64 offset = self->offset;
+  ThrText bytes;
 
-  g_array_set_size (self->batch, 0);
-  for (guint i = 0; i < MAX_BATCH && next_packet (&wire, &slot.packet.bytes); i++)
+  for (; next.length < MAX_BATCH && next_packet (&wire, &bytes); next.length++)
     {
-      slot.packet.offset = self->offset + (slot.packet.bytes.data - text.data);
-      slot.is_damaged = !thr_perfetto_packet_parse (&slot.packet);
-      g_array_append_val (self->batch, slot);
+      Slot *slot = &next.slots[next.length];
+
+      slot->is_damaged =
+          !thr_perfetto_packet_parse (&slot->packet, bytes, offset + (bytes.data - text.data), NULL);
+      next.has_container |= thr_perfetto_packet_is_container (&slot->packet);
     }
+  self->next = next;
   self->offset += text.length - thr_wire_remaining (&wire);
 }
 
@@ -119,19 +149,10 @@ static void
 open_container (gsize index, guint worker, gpointer data)
 {
   Walk *self = data;
-  Slot *slot = &g_array_index (self->batch, Slot, index);
+  Slot *slot = &self->batch.slots[index];
 
   if (!slot->is_damaged && thr_perfetto_packet_is_container (&slot->packet))
     slot->status = thr_perfetto_container_open (&slot->packet, &self->allowance, &slot->contents);
-}
-
-static gboolean
-batch_has_container (const Walk *self)
-{
-  for (guint i = 0; i < self->batch->len; i++)
-    if (thr_perfetto_packet_is_container (&g_array_index (self->batch, Slot, i).packet))
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean
@@ -140,7 +161,7 @@ open_containers (Walk *self, GError **error)
   guint64 room;
   gboolean is_done;
 
-  if (!batch_has_container (self))
+  if (!self->batch.has_container)
     return TRUE;
 
   room = thr_memory_get_available () / MEMORY_SHARE_DIVISOR;
@@ -148,7 +169,7 @@ open_containers (Walk *self, GError **error)
   self->allowance = (gssize) MIN (room, (guint64) self->growth_left);
 
   self->growth_left -= self->allowance;
-  is_done = thr_parallel_for (self->batch->len, open_container, self, self->cancellable, error);
+  is_done = thr_parallel_for (self->batch.length, open_container, self, self->cancellable, error);
   self->growth_left += MAX (self->allowance, 0);
   return is_done;
 }
@@ -195,7 +216,8 @@ visit_container (Walk *self, const Slot *slot, GError **error)
         return refuse_large_packet (packet.offset, error);
 
       /* No recorder nests containers. */
-      if (!thr_perfetto_packet_parse (&packet) || thr_perfetto_packet_is_container (&packet))
+      if (!thr_perfetto_packet_parse (&packet, packet.bytes, packet.offset, packet.container)
+          || thr_perfetto_packet_is_container (&packet))
         skip_damaged (self, packet.offset);
       else if (!self->func (&packet, self->data, error))
         return FALSE;
@@ -209,17 +231,43 @@ visit_container (Walk *self, const Slot *slot, GError **error)
 static gboolean
 visit_batch (Walk *self, GError **error)
 {
-  for (guint i = 0; i < self->batch->len; i++)
-    {
-      const Slot *slot = &g_array_index (self->batch, Slot, i);
-
-      if (slot->is_damaged)
-        skip_damaged (self, slot->packet.offset);
-      else if (slot->contents != NULL ? !visit_container (self, slot, error)
-                                      : !self->func (&slot->packet, self->data, error))
-        return FALSE;
-    }
+  for (const Slot *slot = self->batch.slots, *end = slot + self->batch.length; slot < end; slot++)
+    if (slot->is_damaged)
+      skip_damaged (self, slot->packet.offset);
+    else if (slot->contents != NULL ? !visit_container (self, slot, error)
+                                    : !self->func (&slot->packet, self->data, error))
+      return FALSE;
   return TRUE;
+}
+
+static void
+visit_or_read_ahead (gsize piece, guint worker, gpointer data)
+{
+  Walk *self = data;
+
+  if (piece == 0)
+    visit_batch (self, &self->error);
+  else
+    collect_batch (self, peek (self, WINDOW_SIZE));
+}
+
+static gboolean
+take_next_batch (Walk *self, GError **error)
+{
+  Batch done = self->batch;
+
+  empty_batch (&done);
+  self->batch = self->next;
+  self->next = done;
+  if (!open_containers (self, error))
+    return FALSE;
+
+  thr_parallel_for (1 + (self->offset < thr_input_get_size (self->input)), visit_or_read_ahead, self, NULL,
+                    NULL);
+  if (self->error == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
 }
 
 /* Moves past the next sync marker, or to the end of the file. */
@@ -263,6 +311,7 @@ recover (Walk *self, gboolean looks_cut, ThrBuilder *builder)
   self->n_skipped_bytes += self->offset - start;
 }
 
+/* For where nothing was read ahead: at the start, a large packet, or damage. */
 static gboolean
 step (Walk *self, ThrBuilder *builder, GError **error)
 {
@@ -285,7 +334,7 @@ step (Walk *self, ThrBuilder *builder, GError **error)
 
       collect_batch (self, peek (self, header_size + length));
       if (self->offset > start)
-        return open_containers (self, error) && visit_batch (self, error);
+        return TRUE;
     }
 
   recover (self, has_tag, builder);
@@ -303,21 +352,27 @@ file_foreach_packet (ThrInput *input,
                      GCancellable *cancellable,
                      GError **error)
 {
-  g_autoptr (GString) window = g_string_new (NULL);
-  g_autoptr (GArray) batch = g_array_new (FALSE, FALSE, sizeof (Slot));
+
   guint64 size = thr_input_get_size (input);
   guint64 stored_size = thr_input_get_stored_size (input);
-  Walk self = { input, func, data, damage, cancellable, .window = window, .batch = batch };
+  g_auto (Walk) self = { input,
+                         func,
+                         data,
+                         damage,
+                         cancellable,
+                         .batch = { g_string_new (NULL), 0, g_new0 (Slot, MAX_BATCH) },
+                         .next = { g_string_new (NULL), 0, g_new0 (Slot, MAX_BATCH) } };
 
-  g_array_set_clear_func (batch, slot_clear);
   self.growth_left = THR_PERFETTO_FREE_GROWTH_MIB * MIB
                      + MIN (stored_size, G_MAXSSIZE / 2 / THR_PERFETTO_MAX_GROWTH) * THR_PERFETTO_MAX_GROWTH;
 
-  while (self.offset < size && !thr_builder_has_read_enough (builder, self.offset))
+  while (self.next.length > 0 ? !thr_builder_has_read_enough (builder, self.next.window_offset)
+                              : self.offset < size)
     {
       guint64 start = self.offset;
 
-      if (!step (&self, builder, error) || g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (!(self.next.length > 0 ? take_next_batch (&self, error) : step (&self, builder, error))
+          || g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       thr_builder_advance (builder, (self.offset - start) / THR_PERFETTO_PROGRESS_PARTS);
     }

@@ -13,11 +13,15 @@ enum
   DEFAULT_TRACK = 11,
 };
 
+/* Each event may walk them. */
+#define MAX_EVENT_DEFAULTS_SIZE 1024
+
 /* The fields of an entry. */
 enum
 {
   IID = 1,
   TEXT = 2,
+  N_FIELDS
 };
 
 typedef struct
@@ -26,6 +30,21 @@ typedef struct
   ThrPerfettoTable table;
   ThrPerfettoInterned interned; /* its message follows the struct */
 } Entry;
+
+#define COST_PER_BYTE 32
+#define N_RECENT 256
+
+/* Ids mostly count up from 1, and each event looks up a few. */
+struct ThrPerfettoRecent
+{
+  Entry *entries[N_RECENT];
+};
+
+static Entry **
+get_recent (const ThrPerfettoSequence *self, ThrPerfettoTable table, guint64 iid)
+{
+  return &self->recent->entries[(iid + (guint64) table * 59) % N_RECENT];
+}
 
 static guint
 entry_hash (gconstpointer data)
@@ -43,20 +62,12 @@ entry_equal (gconstpointer a, gconstpointer b)
   return left->iid == right->iid && left->table == right->table;
 }
 
-ThrPerfettoSequence *
-thr_perfetto_sequence_new (guint32 id)
-{
-  ThrPerfettoSequence *self = g_new0 (ThrPerfettoSequence, 1);
-
-  self->id = id;
-  return self;
-}
-
 static void
 clear_defaults (ThrPerfettoSequence *self)
 {
   self->default_clock = 0;
   self->default_track = 0;
+  self->n_changes++;
   g_clear_pointer (&self->event_defaults, g_bytes_unref);
   g_clear_pointer (&self->timebase, g_free);
 }
@@ -66,6 +77,16 @@ clear_tables (ThrPerfettoSequence *self)
 {
   g_clear_pointer (&self->kernel_symbols, g_hash_table_unref);
   g_clear_pointer (&self->interned, g_hash_table_unref);
+  g_clear_pointer (&self->recent, g_free);
+}
+
+ThrPerfettoSequence *
+thr_perfetto_sequence_new (guint32 id)
+{
+  ThrPerfettoSequence *self = g_new0 (ThrPerfettoSequence, 1);
+
+  self->id = id;
+  return self;
 }
 
 void
@@ -101,7 +122,7 @@ set_defaults (ThrPerfettoSequence *self, ThrText defaults)
   ThrText of_events = thr_wire_find (defaults, EVENT_DEFAULTS).bytes;
 
   clear_defaults (self);
-  self->event_defaults = g_bytes_new (of_events.data, of_events.length);
+  self->event_defaults = g_bytes_new (of_events.data, MIN (of_events.length, MAX_EVENT_DEFAULTS_SIZE));
   self->default_track = thr_wire_find (of_events, DEFAULT_TRACK).value;
   self->default_clock = thr_wire_find (defaults, DEFAULT_CLOCK).value;
   self->timebase = read_timebase (thr_wire_find (defaults, SAMPLE_DEFAULTS).bytes);
@@ -128,15 +149,27 @@ add_kernel_symbol (ThrPerfettoSequence *self, ThrText message, ThrStringPool *na
                        GUINT_TO_POINTER (thr_string_pool_intern (names, name) + 1));
 }
 
+/* Of a string, only that is kept, and at most @max_length bytes. For 0 the whole message is. */
 static void
-add_entry (ThrPerfettoSequence *self, ThrPerfettoTable table, ThrText message, ThrText kept)
+add_entry (ThrPerfettoSequence *self, ThrPerfettoTable table, ThrText message, gsize max_length)
 {
-  Entry *entry = g_malloc (sizeof *entry + kept.length);
-  ThrText copy = { memcpy (entry + 1, kept.data, kept.length), kept.length };
+  ThrWireField fields[N_FIELDS];
+  ThrText kept;
+  Entry *entry;
 
-  *entry = (Entry){ thr_wire_find (message, IID).value, table, { copy, THR_STRING_NONE } };
+  thr_wire_unpack (message, fields, N_FIELDS);
+  kept = max_length > 0 ? thr_text_cut (fields[TEXT].bytes, max_length) : message;
+  entry = g_malloc (sizeof *entry + kept.length);
+  *entry = (Entry){ fields[IID].value,
+                    table,
+                    { { memcpy (entry + 1, kept.data, kept.length), kept.length }, THR_STRING_NONE } };
+
   if (self->interned == NULL)
-    self->interned = g_hash_table_new_full (entry_hash, entry_equal, g_free, NULL);
+    {
+      self->interned = g_hash_table_new_full (entry_hash, entry_equal, g_free, NULL);
+      self->recent = g_new0 (struct ThrPerfettoRecent, 1);
+    }
+  *get_recent (self, table, entry->iid) = entry;
   g_hash_table_add (self->interned, entry);
 }
 
@@ -154,7 +187,7 @@ add_interned_data (ThrPerfettoSequence *self, ThrText data, ThrStringPool *symbo
         break;
       case THR_PERFETTO_LOG_MESSAGES:
       case THR_PERFETTO_ANNOTATION_STRINGS:
-        add_entry (self, field.number, field.bytes, thr_wire_find (field.bytes, TEXT).bytes);
+        add_entry (self, field.number, field.bytes, G_MAXSIZE);
         break;
       case THR_PERFETTO_CATEGORIES:
       case THR_PERFETTO_EVENT_NAMES:
@@ -163,19 +196,34 @@ add_interned_data (ThrPerfettoSequence *self, ThrText data, ThrStringPool *symbo
       case THR_PERFETTO_FUNCTION_NAMES:
       case THR_PERFETTO_BUILD_IDS:
       case THR_PERFETTO_PATH_PARTS:
-        add_entry (self, field.number, field.bytes, find_text (field.bytes));
+        add_entry (self, field.number, field.bytes, THR_MAX_SYMBOL_LENGTH);
         break;
       case THR_PERFETTO_SOURCE_LOCATIONS:
       case THR_PERFETTO_GPU_DESCRIPTORS:
       case THR_PERFETTO_FRAMES:
       case THR_PERFETTO_CALLSTACKS:
       case THR_PERFETTO_MAPPINGS:
-        add_entry (self, field.number, field.bytes, field.bytes);
+        add_entry (self, field.number, field.bytes, 0);
         break;
       default:
         break;
       }
   return thr_wire_is_at_end (&wire);
+}
+
+guint64
+thr_perfetto_sequence_reserve (ThrPerfettoSequence *self, const ThrPerfettoPacket *packet)
+{
+  guint64 reserved = self->largest_table_size;
+
+  if (packet->clears_state)
+    self->table_size = 0;
+  if (!packet->has_interned_data)
+    return 0;
+
+  self->table_size += COST_PER_BYTE * (packet->bytes.length - packet->payload.length);
+  self->largest_table_size = MAX (reserved, self->table_size + sizeof (struct ThrPerfettoRecent));
+  return self->largest_table_size - reserved;
 }
 
 gboolean
@@ -215,9 +263,11 @@ thr_perfetto_sequence_update (ThrPerfettoSequence *self,
 ThrPerfettoInterned *
 thr_perfetto_sequence_find (const ThrPerfettoSequence *self, ThrPerfettoTable table, guint64 iid)
 {
-  Entry *entry = self->interned != NULL ? g_hash_table_lookup (self->interned, &(Entry){ iid, table }) : NULL;
+  Entry **entry = self->interned != NULL ? get_recent (self, table, iid) : NULL;
 
-  return entry != NULL ? &entry->interned : NULL;
+  if (entry != NULL && G_UNLIKELY (*entry == NULL || (*entry)->iid != iid || (*entry)->table != table))
+    *entry = g_hash_table_lookup (self->interned, &(Entry){ iid, table });
+  return entry != NULL && *entry != NULL ? &(*entry)->interned : NULL;
 }
 
 ThrText

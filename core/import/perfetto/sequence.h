@@ -43,17 +43,23 @@ typedef struct
   GHashTable *kernel_symbols;
 
   /* For track events. */
-  guint32 n_clears;
-  GBytes *event_defaults; /* a TrackEventDefaults, or NULL */
+  guint32 n_clears, n_changes; /* the second counts new defaults too */
+  GBytes *event_defaults;      /* a TrackEventDefaults, or NULL */
   guint64 default_track;
   gpointer writer; /* what their reader keeps here */
 
+  guint64 table_size, largest_table_size; /* about how much memory its interned data takes */
+
   gboolean has_begun;
   GHashTable *interned;
+  struct ThrPerfettoRecent *recent; /* in front of that */
 } ThrPerfettoSequence;
 
 ThrPerfettoSequence *thr_perfetto_sequence_new (guint32 id);
 void thr_perfetto_sequence_free (ThrPerfettoSequence *self);
+
+/* How much more memory @packet may make its tables take than they ever have. Call it before the update. */
+guint64 thr_perfetto_sequence_reserve (ThrPerfettoSequence *self, const ThrPerfettoPacket *packet);
 
 /* Applies the flags, defaults and interned data of @packet. The names of kernel
  * symbols go in @symbol_names. FALSE if any of it is damaged. */

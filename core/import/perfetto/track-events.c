@@ -38,7 +38,7 @@ enum
   EXTRA_REALS = 46,
   FLOWS = 47,
   LAST_FLOWS = 48,
-  N_FIELDS
+  N_FIELDS = 64
 };
 
 enum
@@ -67,9 +67,15 @@ typedef struct
   gint64 time, cpu_time; /* in microseconds, for old deltas */
   guint32 n_drops;
 
+  /* What its defaults come to, as of so many changes. Chrome gives its CPU time with nearly every event. */
+  guint32 n_changes;
+  guint32 default_thread; /* if its default track is a thread's */
+  guint32 cpu_time_sum;   /* if the first of its extra counters is that, and is incremental */
+  gint64 cpu_time_unit;
+
   /* For a loss to be shown where it was. */
   gboolean has_events;
-  ThrAppEvent last_event;
+  guint32 last_track;
   ThrAppTime last_time;
 } Writer;
 
@@ -89,7 +95,7 @@ struct _ThrPerfettoTrackEvents
   GPtrArray *writers;
   ThrNumbering sum_keys;
   GArray *sums;
-  GString *scratch;
+  GString *scratch, *json;
   guint64 n_left_out, n_losses;
 };
 
@@ -100,8 +106,9 @@ typedef struct
   ThrPerfettoAnnotator annotator;
   Writer *writer;
   ThrText message;
-  guint64 present, repeated; /* a bit for each field */
-  ThrWireField *fields;      /* the last of each */
+  guint64 present, complex; /* a bit for each field; the latter if it is more than one number */
+  guint64 *numbers;         /* the last of each that is present */
+  ThrText name, legacy;
 } Reading;
 
 ThrPerfettoTrackEvents *
@@ -114,6 +121,7 @@ thr_perfetto_track_events_new (ThrAppBuilder *app, ThrPerfettoClocks *clocks)
   self->writers = g_ptr_array_new_with_free_func (g_free);
   self->sums = g_array_new (FALSE, TRUE, sizeof (Sum));
   self->scratch = g_string_new (NULL);
+  self->json = g_string_new (NULL);
   thr_perfetto_descriptors_init (&self->descriptors, app);
   thr_numbering_init (&self->sum_keys);
   return self;
@@ -127,6 +135,7 @@ thr_perfetto_track_events_free (ThrPerfettoTrackEvents *self)
   g_ptr_array_unref (self->writers);
   g_array_unref (self->sums);
   g_string_free (self->scratch, TRUE);
+  g_string_free (self->json, TRUE);
   g_free (self);
 }
 
@@ -135,7 +144,9 @@ get_writer (ThrPerfettoTrackEvents *self, ThrPerfettoSequence *sequence)
 {
   if (G_UNLIKELY (sequence->writer == NULL))
     {
-      sequence->writer = g_memdup2 (&(Writer){ THR_APP_NONE }, sizeof (Writer));
+      sequence->writer =
+          g_memdup2 (&(Writer){ THR_APP_NONE, .default_thread = THR_APP_NONE, .cpu_time_sum = THR_APP_NONE },
+                     sizeof (Writer));
       g_ptr_array_add (self->writers, sequence->writer);
     }
   return sequence->writer;
@@ -157,6 +168,8 @@ thr_perfetto_track_events_describe (ThrPerfettoTrackEvents *self,
   Writer *writer = get_writer (self, sequence);
   guint32 thread = THR_APP_NONE;
 
+  /* It may describe what the defaults name. */
+  sequence->n_changes++;
   if (packet->kind == THR_PERFETTO_PROCESS_DESCRIPTOR)
     thr_perfetto_descriptors_add_process (&self->descriptors, packet->payload);
   else
@@ -176,11 +189,11 @@ has (const Reading *self, guint number)
   return self->present >> number & 1;
 }
 
-/* Only once that is known to be absent or varints. Most have one, which needs no second walk. */
+/* Most repeated fields have one, which needs no second walk. */
 static inline gboolean
 has_one_number (const Reading *self, guint number)
 {
-  return (self->present & ~self->repeated) >> number & 1 && self->fields[number].type != THR_WIRE_BYTES;
+  return (self->present & ~self->complex) >> number & 1;
 }
 
 static ThrWireNumbers
@@ -193,49 +206,60 @@ list_numbers (ThrText message, guint32 number, gboolean is_fixed)
 }
 
 /* Also puts its arguments. Returns FALSE if it is damaged. */
-static gboolean
+static inline gboolean
 unpack (Reading *self)
 {
   ThrWire wire = thr_wire_make (self->message);
+  guint64 present = 0, complex = 0;
   ThrWireField field;
 
   while (thr_wire_next (&wire, &field))
     {
-      if (field.number < N_FIELDS)
-        {
-          self->repeated |= self->present & G_GUINT64_CONSTANT (1) << field.number;
-          self->present |= G_GUINT64_CONSTANT (1) << field.number;
-          self->fields[field.number] = field;
-        }
-      if (field.type == THR_WIRE_BYTES || field.number > INTEGER_VALUE)
-        thr_perfetto_annotator_put (&self->annotator, &field);
+      guint64 bit = (guint64) (field.number < N_FIELDS) << field.number % N_FIELDS;
+
+      complex |= field.type == THR_WIRE_BYTES ? bit : present & bit;
+      present |= bit;
+      if (bit != 0)
+        self->numbers[field.number] = field.value;
+      if (bit & thr_perfetto_argument_fields)
+        thr_perfetto_annotator_put (&self->annotator, field.number, field.value, field.bytes);
+      else if (field.number == NAME)
+        self->name = field.bytes;
+      else if (field.number == LEGACY)
+        self->legacy = field.bytes;
     }
+  self->present = present;
+  self->complex = complex;
   return thr_wire_is_at_end (&wire);
 }
 
 static guint32
-read_categories (const Reading *self)
+join_categories (const Reading *self)
 {
   ThrWireNumbers iids = list_numbers (self->message, CATEGORY_IIDS, FALSE);
   ThrWire wire = thr_wire_make (self->message);
-  GString *text = self->all->scratch;
+  GString *text = g_string_truncate (self->all->scratch, 0);
   guint64 iid;
   ThrText name;
 
-  if (!has (self, CATEGORIES) && has_one_number (self, CATEGORY_IIDS))
-    return thr_perfetto_annotator_intern (&self->annotator, THR_PERFETTO_CATEGORIES,
-                                          self->fields[CATEGORY_IIDS].value);
-  if (!has (self, CATEGORIES) && !has (self, CATEGORY_IIDS))
-    return THR_APP_NONE;
-
-  g_string_truncate (text, 0);
-  while (text->len < THR_MAX_SYMBOL_LENGTH && thr_wire_numbers_next (&iids, &iid))
+  while (has (self, CATEGORY_IIDS) && text->len < THR_MAX_SYMBOL_LENGTH
+         && thr_wire_numbers_next (&iids, &iid))
     thr_string_append (
         g_string_append_c (text, ','),
         thr_perfetto_sequence_find_text (self->annotator.sequence, THR_PERFETTO_CATEGORIES, iid));
-  while (text->len < THR_MAX_SYMBOL_LENGTH && thr_wire_next_bytes (&wire, CATEGORIES, &name))
+  while (has (self, CATEGORIES) && text->len < THR_MAX_SYMBOL_LENGTH
+         && thr_wire_next_bytes (&wire, CATEGORIES, &name))
     thr_string_append (g_string_append_c (text, ','), name);
   return thr_app_builder_intern_name (self->all->app, thr_text_skip (thr_text_from_buffer (text), 1));
+}
+
+static inline guint32
+read_categories (const Reading *self)
+{
+  if (!has (self, CATEGORIES) && has_one_number (self, CATEGORY_IIDS))
+    return thr_perfetto_annotator_intern (&self->annotator, THR_PERFETTO_CATEGORIES,
+                                          self->numbers[CATEGORY_IIDS]);
+  return has (self, CATEGORIES) || has (self, CATEGORY_IIDS) ? join_categories (self) : THR_APP_NONE;
 }
 
 static guint32
@@ -243,10 +267,9 @@ read_name (const Reading *self, const ThrWireField *legacy)
 {
   if (has (self, NAME_IID) || (legacy != NULL && legacy[LEGACY_NAME_IID].number != 0))
     return thr_perfetto_annotator_intern (&self->annotator, THR_PERFETTO_EVENT_NAMES,
-                                          has (self, NAME_IID) ? self->fields[NAME_IID].value
+                                          has (self, NAME_IID) ? self->numbers[NAME_IID]
                                                                : legacy[LEGACY_NAME_IID].value);
-  return has (self, NAME) ? thr_app_builder_intern_name (self->all->app, self->fields[NAME].bytes)
-                          : THR_APP_NONE;
+  return has (self, NAME) ? thr_app_builder_intern_name (self->all->app, self->name) : THR_APP_NONE;
 }
 
 static void
@@ -255,19 +278,19 @@ read_old_times (const Reading *self, ThrPerfettoStamp *stamp)
   Writer *writer = self->writer;
 
   if (has (self, TIME_DELTA))
-    writer->time = (gint64) ((guint64) writer->time + self->fields[TIME_DELTA].value);
+    writer->time = (gint64) ((guint64) writer->time + self->numbers[TIME_DELTA]);
   if (has (self, TIME_DELTA) || has (self, ABSOLUTE_TIME))
     *stamp = thr_perfetto_clocks_read (
         self->all->clocks, THR_PERFETTO_MONOTONIC,
-        (has (self, TIME_DELTA) ? (guint64) writer->time : self->fields[ABSOLUTE_TIME].value) * NS_PER_US);
+        (has (self, TIME_DELTA) ? (guint64) writer->time : self->numbers[ABSOLUTE_TIME]) * NS_PER_US);
 
   if (has (self, CPU_TIME_DELTA))
-    writer->cpu_time = (gint64) ((guint64) writer->cpu_time + self->fields[CPU_TIME_DELTA].value);
+    writer->cpu_time = (gint64) ((guint64) writer->cpu_time + self->numbers[CPU_TIME_DELTA]);
   if (has (self, CPU_TIME_DELTA) || has (self, ABSOLUTE_CPU_TIME))
-    thr_app_builder_put_number (self->all->app, THR_APP_CPU_TIME,
-                                (gint64) ((has (self, CPU_TIME_DELTA) ? (guint64) writer->cpu_time
-                                                                      : self->fields[ABSOLUTE_CPU_TIME].value)
-                                          * NS_PER_US));
+    thr_app_builder_put_number (
+        self->all->app, THR_APP_CPU_TIME,
+        (gint64) ((has (self, CPU_TIME_DELTA) ? (guint64) writer->cpu_time : self->numbers[ABSOLUTE_CPU_TIME])
+                  * NS_PER_US));
 }
 
 /* Counters */
@@ -305,19 +328,24 @@ scale_value (const Reading *self, const ThrPerfettoTrack *track, guint64 bits, g
   return (ThrValue){ THR_VALUE_SIGNED, .as_unsigned = sum->integer };
 }
 
+static ThrText
+get_defaults (const ThrPerfettoSequence *sequence)
+{
+  GBytes *defaults = sequence->event_defaults;
+
+  return defaults != NULL ? (ThrText){ g_bytes_get_data (defaults, NULL), g_bytes_get_size (defaults) }
+                          : THR_TEXT ("");
+}
+
 static void
 put_extra_values (const Reading *self, guint32 of_values, guint32 of_tracks)
 {
-  GBytes *defaults = self->annotator.sequence->event_defaults;
-  ThrText holder = has (self, of_tracks) || defaults == NULL
-                       ? self->message
-                       : (ThrText){ g_bytes_get_data (defaults, NULL), g_bytes_get_size (defaults) };
-  ThrWireNumbers uuids = list_numbers (holder, of_tracks, FALSE);
+  ThrWireNumbers uuids = list_numbers (
+      has (self, of_tracks) ? self->message : get_defaults (self->annotator.sequence), of_tracks, FALSE);
   ThrWireNumbers values = list_numbers (self->message, of_values, of_values == EXTRA_REALS);
-  gboolean is_single = has_one_number (self, of_values);
-  guint64 uuid, bits = self->fields[of_values].value;
+  guint64 uuid, bits;
 
-  while ((is_single || thr_wire_numbers_next (&values, &bits)) && thr_wire_numbers_next (&uuids, &uuid))
+  while (thr_wire_numbers_next (&values, &bits) && thr_wire_numbers_next (&uuids, &uuid))
     {
       const ThrPerfettoTrack *track = thr_perfetto_descriptors_find (&self->all->descriptors, uuid);
       ThrValue value = scale_value (self, track, bits, of_values == EXTRA_REALS);
@@ -326,17 +354,59 @@ put_extra_values (const Reading *self, guint32 of_values, guint32 of_tracks)
         thr_app_builder_put (self->all->app, THR_APP_CPU_TIME, 0, value);
       else if (track->counter != THR_PERFETTO_INSTRUCTIONS)
         thr_app_builder_put (self->all->app, THR_APP_SAMPLE, track->track, value);
-      if (is_single)
-        break;
     }
+}
+
+static void
+resolve_defaults (const Reading *self)
+{
+  const ThrPerfettoSequence *sequence = self->annotator.sequence;
+  ThrWireNumbers uuids = list_numbers (get_defaults (sequence), EXTRA_INTEGER_TRACKS, FALSE);
+  ThrPerfettoDescriptors *descriptors = &self->all->descriptors;
+  Writer *writer = self->writer;
+  const ThrPerfettoTrack *counter;
+  const ThrAppTrack *track;
+  guint64 uuid;
+
+  writer->n_changes = sequence->n_changes;
+  writer->default_thread = writer->cpu_time_sum = THR_APP_NONE;
+  if (sequence->default_track != 0)
+    {
+      track = thr_app_store_get_track (
+          self->all->app->store, thr_perfetto_descriptors_find (descriptors, sequence->default_track)->track);
+      writer->default_thread = track->kind == THR_APP_THREAD_TRACK ? track->thread : THR_APP_NONE;
+    }
+  if (thr_wire_numbers_next (&uuids, &uuid)
+      && (counter = thr_perfetto_descriptors_find (descriptors, uuid))->is_incremental
+      && counter->counter == THR_PERFETTO_CPU_TIME)
+    {
+      const Sum *sum = get_sum (self, counter);
+
+      writer->cpu_time_sum = sum - (Sum *) self->all->sums->data;
+      writer->cpu_time_unit = counter->multiplier;
+    }
+}
+
+static inline void
+put_extra_integers (const Reading *self)
+{
+  const Writer *writer = self->writer;
+
+  if (G_LIKELY (writer->cpu_time_sum != THR_APP_NONE && has_one_number (self, EXTRA_INTEGERS)
+                && !has (self, EXTRA_INTEGER_TRACKS)))
+    thr_app_items_append_natural (self->all->app->items, THR_APP_CPU_TIME, 0,
+                                  g_array_index (self->all->sums, Sum, writer->cpu_time_sum).integer +=
+                                  self->numbers[EXTRA_INTEGERS] * writer->cpu_time_unit);
+  else
+    put_extra_values (self, EXTRA_INTEGERS, EXTRA_INTEGER_TRACKS);
 }
 
 static void
 put_value (const Reading *self, const ThrPerfettoTrack *track, ThrAppEvent *event)
 {
   gboolean is_real = has (self, REAL_VALUE);
-  guint64 bits = is_real                     ? self->fields[REAL_VALUE].value
-                 : has (self, INTEGER_VALUE) ? self->fields[INTEGER_VALUE].value
+  guint64 bits = is_real                     ? self->numbers[REAL_VALUE]
+                 : has (self, INTEGER_VALUE) ? self->numbers[INTEGER_VALUE]
                                              : 0;
 
   thr_app_builder_put_argument (self->all->app, THR_TEXT ("value"), scale_value (self, track, bits, is_real));
@@ -353,15 +423,17 @@ put_flow (const Reading *self, ThrAppItemKind kind, guint64 id)
 }
 
 static void
-put_flows (const Reading *self, guint32 number, ThrAppItemKind then)
+put_flows (const Reading *self, guint32 number, ThrAppItemKind kind)
 {
   ThrWireNumbers ids = list_numbers (self->message, number, number >= FLOWS);
-  guint64 id;
+  gboolean is_single = has_one_number (self, number);
+  guint64 id = self->numbers[number];
 
-  while (has (self, number) && thr_wire_numbers_next (&ids, &id))
+  while (is_single || thr_wire_numbers_next (&ids, &id))
     {
-      put_flow (self, THR_APP_FLOW_IN, id);
-      put_flow (self, then, id);
+      put_flow (self, kind, id);
+      if (is_single)
+        break;
     }
 }
 
@@ -446,16 +518,20 @@ put_bound_flow (const Reading *self, const ThrWireField *legacy)
 
 /* Events */
 
-/* Sets the track and the thread of @event. Returns the former's descriptor, if it has a uuid. */
+/* Sets the track and the thread of @event. Returns the former's descriptor, if it may be a counter's. */
 static const ThrPerfettoTrack *
 place_event (const Reading *self, const ThrWireField *legacy, ThrAppEvent *event)
 {
-  guint64 uuid = has (self, TRACK) ? self->fields[TRACK].value : self->annotator.sequence->default_track;
+  guint64 uuid = has (self, TRACK) ? self->numbers[TRACK] : self->annotator.sequence->default_track;
   const ThrPerfettoTrack *track;
   const ThrAppTrack *facts;
 
-  event->thread = self->writer->thread;
+  event->thread = self->writer->default_thread;
   event->track = THR_APP_NONE;
+  if (G_LIKELY (!has (self, TRACK) && event->thread != THR_APP_NONE))
+    return NULL;
+
+  event->thread = self->writer->thread;
   if (uuid == 0)
     {
       if (legacy != NULL)
@@ -481,27 +557,29 @@ add_event (const Reading *self, ThrAppTime time, GError **error)
   static const ThrAppPhase phases[] = {
     [1] = THR_APP_BEGIN, THR_APP_END, THR_APP_INSTANT, THR_APP_COUNTER, THR_APP_STATE
   };
-  guint64 type = has (self, TYPE) ? self->fields[TYPE].value : 0;
+  guint64 type = has (self, TYPE) ? self->numbers[TYPE] : 0;
   ThrWireField legacy_fields[N_LEGACY_FIELDS], *legacy = has (self, LEGACY) ? legacy_fields : NULL;
   ThrAppEvent event = { .category = read_categories (self) };
   const ThrPerfettoTrack *track;
 
   if (legacy != NULL)
     {
-      thr_wire_unpack (self->fields[LEGACY].bytes, legacy, N_LEGACY_FIELDS);
+      thr_wire_unpack (self->legacy, legacy, N_LEGACY_FIELDS);
       put_bound_flow (self, legacy);
     }
-  put_flows (self, has (self, FLOWS) ? FLOWS : OLD_FLOWS, THR_APP_FLOW_OUT);
-  put_flows (self, has (self, LAST_FLOWS) ? LAST_FLOWS : OLD_LAST_FLOWS, THR_APP_FLOW_OVER);
+  if (has (self, FLOWS) || has (self, OLD_FLOWS))
+    put_flows (self, has (self, FLOWS) ? FLOWS : OLD_FLOWS, THR_APP_FLOW_THROUGH);
+  if (has (self, LAST_FLOWS) || has (self, OLD_LAST_FLOWS))
+    put_flows (self, has (self, LAST_FLOWS) ? LAST_FLOWS : OLD_LAST_FLOWS, THR_APP_FLOW_OVER);
   if (has (self, EXTRA_INTEGERS))
-    put_extra_values (self, EXTRA_INTEGERS, EXTRA_INTEGER_TRACKS);
+    put_extra_integers (self);
   if (has (self, EXTRA_REALS))
     put_extra_values (self, EXTRA_REALS, EXTRA_REAL_TRACKS);
 
   event.name = read_name (self, legacy);
   track = place_event (self, legacy, &event);
   self->writer->has_events = TRUE;
-  self->writer->last_event = event;
+  self->writer->last_track = event.track;
   self->writer->last_time = time;
   if (legacy != NULL && legacy[LEGACY_PHASE].value != 0)
     return add_legacy (self, legacy, event, time, error);
@@ -515,7 +593,7 @@ add_event (const Reading *self, ThrAppTime time, GError **error)
     }
   if (event.phase == THR_APP_COUNTER)
     put_value (self, track, &event);
-  return thr_app_builder_add (self->all->app, event, time, error);
+  return thr_app_builder_add (self->all->app, &event, time, error);
 }
 
 /* The ends of the slices that are open may be among what was lost. */
@@ -523,13 +601,13 @@ static gboolean
 note_loss (ThrPerfettoTrackEvents *self, Writer *writer, GError **error)
 {
   ThrAppEvent loss = { THR_APP_LOSS, thr_app_builder_intern (self->app, THR_TEXT ("lost_events")),
-                       THR_APP_NONE, writer->thread != THR_APP_NONE ? THR_APP_NONE : writer->last_event.track,
+                       THR_APP_NONE, writer->thread != THR_APP_NONE ? THR_APP_NONE : writer->last_track,
                        writer->thread };
   gboolean had_events = writer->has_events;
 
   self->n_losses += had_events;
   writer->has_events = FALSE;
-  return !had_events || thr_app_builder_add (self->app, loss, writer->last_time, error);
+  return !had_events || thr_app_builder_add (self->app, &loss, writer->last_time, error);
 }
 
 gboolean
@@ -540,12 +618,12 @@ thr_perfetto_track_events_add (ThrPerfettoTrackEvents *self,
                                gboolean *is_sound,
                                GError **error)
 {
-  ThrWireField fields[N_FIELDS];
+  guint64 numbers[N_FIELDS];
   Reading reading = { self,
-                      { self->app, sequence, self->scratch },
+                      { self->app, sequence, self->scratch, self->json },
                       get_writer (self, sequence),
                       packet->payload,
-                      .fields = fields };
+                      .numbers = numbers };
 
   *is_sound = TRUE;
   if (G_UNLIKELY (reading.writer->n_drops != sequence->n_drops) && !note_loss (self, reading.writer, error))
@@ -563,6 +641,8 @@ thr_perfetto_track_events_add (ThrPerfettoTrackEvents *self,
       g_string_truncate (self->app->items, 0);
       return TRUE;
     }
+  if (G_UNLIKELY (reading.writer->n_changes != sequence->n_changes))
+    resolve_defaults (&reading);
   read_old_times (&reading, stamp);
   return add_event (&reading, thr_perfetto_stamp_to_app_time (*stamp), error);
 }

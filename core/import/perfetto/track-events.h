@@ -36,7 +36,7 @@ thr_perfetto_stamp_to_app_time (ThrPerfettoStamp stamp)
 }
 
 static inline ThrTime
-thr_perfetto_convert_app_time (ThrAppTime time)
+thr_perfetto_convert_app_time (ThrAppTime time, guint64 *reach)
 {
-  return thr_perfetto_stamp_convert ((ThrPerfettoStamp){ time.clock, time.reading });
+  return thr_perfetto_stamp_convert_with_reach ((ThrPerfettoStamp){ time.clock, time.reading }, reach);
 }

@@ -19,6 +19,8 @@
 /* Slices that overlap can leave rows free above a deeper one. */
 #define MAX_FREE_ROWS 8
 
+#define CHECK_STEP 256
+
 #define WIDE_TRACK_NAME "Events"
 
 typedef struct
@@ -528,12 +530,13 @@ follow_flows (AppTracker *self, const Visit *visit, guint32 slice)
   while (thr_app_items_next (&items, visit->source->app, &item))
     {
       FlowSource key = { item.value.as_unsigned, visit->source->index, slice };
-      const FlowSource *known =
-          item.kind == THR_APP_FLOW_IN ? g_hash_table_lookup (self->flow_sources, &key) : NULL;
+      const FlowSource *known = item.kind >= THR_APP_FLOW_IN && item.kind != THR_APP_FLOW_OUT
+                                    ? g_hash_table_lookup (self->flow_sources, &key)
+                                    : NULL;
 
       if (known != NULL && known->slice != slice)
         thr_array_push (&self->arrows, Arrow, &self->parent.store) = (Arrow){ known->slice, slice };
-      else if (item.kind == THR_APP_FLOW_OUT)
+      if (item.kind == THR_APP_FLOW_OUT || item.kind == THR_APP_FLOW_THROUGH)
         g_hash_table_add (self->flow_sources, g_memdup2 (&key, sizeof key));
       else if (item.kind == THR_APP_FLOW_OVER)
         g_hash_table_remove (self->flow_sources, &key);
@@ -697,9 +700,11 @@ finish (ThrTracker *tracker)
       for (guint32 i = 0; i < self->slices.length; i++)
         nest_slice (self, get_slice (self, order[i]), &nests);
     }
-  for (guint32 i = 0; i < self->slices.length && thr_store_check (&tracker->store, NULL); i++)
+  for (guint32 i = 0;
+       i < self->slices.length && (i % CHECK_STEP != 0 || thr_store_check (&tracker->store, NULL)); i++)
     place_slice (self, get_slice (self, order[i]), nests.data);
-  for (guint32 i = 0; i < self->arrows.length && thr_store_check (&tracker->store, NULL); i++)
+  for (guint32 i = 0, n_arrows = thr_store_check (&tracker->store, NULL) ? self->arrows.length : 0;
+       i < n_arrows; i++)
     thr_tracker_add_flow (tracker, get_handle (self, ((Arrow *) self->arrows.data)[i].from),
                           get_handle (self, ((Arrow *) self->arrows.data)[i].to));
   rank_lanes (self);

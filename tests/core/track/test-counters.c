@@ -110,7 +110,7 @@ test_polled (void)
     { NULL, THR_OWNER_SYSTEM, 0, THR_COUNTER_PLAIN, (char *) "memory" },
     { NULL, THR_OWNER_PROCESS, 100, THR_COUNTER_PLAIN, (char *) "memory" },
   };
-  static const ThrSample sample = { 1, 5 };
+  static const ThrSample sample = { 1, .value = 5 };
   g_autoptr (ThrTrace) trace = thr_test_trace_new ("1 0 7 cpu_frequency state=9 cpu_id=0\n");
   g_autoptr (ThrTracks) tracks = NULL;
 

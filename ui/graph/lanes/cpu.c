@@ -185,7 +185,7 @@ get_interrupt_band (const ThrSliceTrack *track,
   thin.y += track->class->is_preemptible ? INTERRUPT_HEIGHT : 0;
   wide.y += 3;
   wide.height += parts->interrupts.height - 3;
-  return (ThrBand){ &class, thr_cpu_usage_get_interrupts (visibility->cpu_usage, track, depth), track, thin,
+  return (ThrBand){ &class, thr_cpu_usage_get_slices (visibility->cpu_usage, track, depth), track, thin,
                     wide };
 }
 

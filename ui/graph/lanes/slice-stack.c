@@ -3,6 +3,7 @@
 #include "ui/graph/lanes/slice-stack.h"
 
 #include "core/access/column.h"
+#include "core/filter/cpu-usage.h"
 #include "core/pixels/track-lanes.h"
 
 #include <glib/gi18n.h>
@@ -51,12 +52,11 @@ find_max_depth (const ThrSliceStack *self, int height)
 
 /* A bare pole, if @pole leaves no room before the next. */
 static void
-draw_pennant (const ThrFrame *frame, ThrBox pole)
+draw_pennant (const ThrFrame *frame, ThrBox pole, ThrColour colour)
 {
-  thr_canvas_fill (frame->canvas, (ThrBox){ pole.x, pole.y + 2, 1, pole.height - 3 }, frame->palette->flag);
+  thr_canvas_fill (frame->canvas, (ThrBox){ pole.x, pole.y + 2, 1, pole.height - 3 }, colour);
   for (int i = 1; i < FLAG_WIDTH && pole.width >= FLAG_WIDTH; i++)
-    thr_canvas_fill (frame->canvas, (ThrBox){ pole.x + i, pole.y + 2 + i * 0.5, 1, FLAG_WIDTH - i },
-                     frame->palette->flag);
+    thr_canvas_fill (frame->canvas, (ThrBox){ pole.x + i, pole.y + 2 + i * 0.5, 1, FLAG_WIDTH - i }, colour);
 }
 
 static char *
@@ -65,7 +65,13 @@ read_flag_text (ThrEntryCursor *cursor, const ThrSlice *flag)
   ThrText text;
 
   thr_entry_cursor_move (cursor, flag->start_entry);
-  text = thr_text_trim (thr_entry_cursor_get_marker_text (cursor));
+  if (thr_entry_cursor_is_marker (cursor))
+    text = thr_text_trim (thr_entry_cursor_get_marker_text (cursor));
+  else
+    {
+      thr_record_append_info (thr_entry_cursor_read (cursor), g_string_truncate (cursor->scratch, 0));
+      text = thr_text_from_buffer (cursor->scratch);
+    }
   text.length = MIN (text.length, MAX_FLAG_BYTES);
   return text.length > 0 ? thr_text_to_printable (text) : g_strdup (flag->name);
 }
@@ -81,11 +87,14 @@ draw_flags (const ThrSliceTrack *track, const ThrFrame *frame, ThrBox row)
     {
       guint next = i + 1 < n_bars ? bars[i + 1].x : frame->grid->width;
       ThrBox room = thr_frame_get_columns (frame, row, bars[i].x, next);
+      ThrSlice flag = thr_slice_track_get (track, 0, bars[i].index);
+      ThrTone tone = thr_slice_track_get_tone (track, flag.name_id);
 
-      draw_pennant (frame, room);
+      draw_pennant (frame, room,
+                    tone != THR_TONE_NONE ? thr_palette_get_tone (frame->palette, tone, TRUE)
+                                          : frame->palette->flag);
       if (room.width >= MIN_FLAG_LABEL_WIDTH)
         {
-          ThrSlice flag = thr_slice_track_get (track, 0, bars[i].index);
           g_autofree char *text = read_flag_text (&cursor, &flag);
 
           room.x += FLAG_WIDTH + 3;
@@ -104,7 +113,10 @@ get_name (const ThrBand *band, guint32 name_id)
 static ThrColour
 get_slice_colour (const ThrBand *band, const ThrFrame *frame, guint32 name_id)
 {
-  return thr_palette_get_name_colour (frame->palette, get_name (band, name_id));
+  ThrTone tone = thr_slice_track_get_tone (band->data, name_id);
+
+  return tone != THR_TONE_NONE ? thr_palette_get_tone (frame->palette, tone, FALSE)
+                               : thr_palette_get_name_colour (frame->palette, get_name (band, name_id));
 }
 
 void
@@ -130,13 +142,13 @@ thr_slice_band_name (const ThrBand *band, guint32 name_id)
 }
 
 static ThrBand
-get_band (const ThrSliceTrack *track, guint32 depth, ThrBox box)
+get_band (const ThrVisibility *visibility, const ThrSliceTrack *track, guint32 depth, ThrBox box)
 {
   /* Translators: before the share of some time that slices cover. */
   static const ThrBandClass class = { thr_slice_band_describe, get_slice_colour, thr_slice_band_name,
                                       N_ ("In slices"), .is_shaded = TRUE };
 
-  return (ThrBand){ &class, thr_slice_track_get_intervals (track, depth), track, box };
+  return (ThrBand){ &class, thr_cpu_usage_get_slices (visibility->cpu_usage, track, depth), track, box };
 }
 
 /* They are measured together, as that uses all cores. */
@@ -155,7 +167,7 @@ thr_slice_stack_add_activity (const ThrSliceStack *self, const ThrFrame *frame, 
 {
   for (guint i = 0; i < self->n_tracks; i++)
     {
-      ThrBand band = get_band (self->tracks[i], 0, (ThrBox){ 0 });
+      ThrBand band = get_band (frame->visibility, self->tracks[i], 0, (ThrBox){ 0 });
       g_autofree ThrUsage *usage = thr_bands_measure (&band, 1, frame);
 
       for (guint x = 0; x < frame->grid->width; x++)
@@ -184,7 +196,7 @@ thr_slice_stack_draw (const ThrSliceStack *self, const ThrFrame *frame, ThrBox b
   for (guint i = 0; i < self->n_tracks; i++)
     for (guint32 depth = 0; depth < MIN (self->tracks[i]->n_rows, max_depth); depth++)
       {
-        ThrBand band = get_band (self->tracks[i], depth, row);
+        ThrBand band = get_band (frame->visibility, self->tracks[i], depth, row);
 
         if (row.y + ROW_HEIGHT > box.y + box.height)
           break;
@@ -211,14 +223,14 @@ describe_slice (const ThrSliceTrack *track, guint32 depth, const ThrSlice *slice
   hit->entry = slice->start_entry;
   hit->task = track->owner.task;
 
-  if (depth > 0 && track->class->nests)
+  if (slice->depth > 0)
     {
       guint32 outer = thr_slice_track_find (track, depth - 1, slice->start, 0);
 
       if (outer != THR_SLICE_NONE)
         /* Translators: before the name of the slice that encloses this one. */
         thr_hit_add_fact (hit, _ ("Inside"), g_strdup (thr_slice_track_get (track, depth - 1, outer).name));
-      thr_hit_add_fact (hit, _ ("Depth"), g_strdup_printf ("%u", depth));
+      thr_hit_add_fact (hit, _ ("Depth"), g_strdup_printf ("%u", slice->depth));
     }
   thr_hit_add_event (hit, _ ("Begun by"), track->trace, slice->start_entry);
   if (slice->end_entry != slice->start_entry)
@@ -292,7 +304,8 @@ thr_slice_stack_probe (const ThrSliceStack *self, const ThrProbe *probe, int top
 
   if (!thr_slice_stack_get_strip (self, top, height, (guint) MAX (probe->y - top, 0) / ROW_HEIGHT, &strip))
     return;
-  band = get_band (strip.track, strip.depth, (ThrBox){ .y = strip.top, .height = strip.height });
+  band = get_band (probe->visibility, strip.track, strip.depth,
+                   (ThrBox){ .y = strip.top, .height = strip.height });
   if (strip.track->class->is_flags)
     probe_flags (strip.track, probe, hit);
   else

@@ -41,6 +41,16 @@ get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
                                     strip);
 }
 
+static const char *
+get_title (const ThrSliceTrack *track)
+{
+  if (track->class == &thr_expected_frame_track)
+    return _ ("Expected frames");
+  if (track->class == &thr_actual_frame_track)
+    return _ ("Actual frames");
+  return track->class->placement == THR_IN_OWN_LANE ? track->name : _ (track->class->label);
+}
+
 ThrLane *
 thr_slices_lane_new (const ThrSliceTrack *track)
 {
@@ -52,14 +62,13 @@ thr_slices_lane_new (const ThrSliceTrack *track)
   g_autofree char *cpu_kind = g_strdup_printf ("%" G_GINT64_FORMAT "/%s", owner->number, track->class->key);
   char *key = is_named ? thr_lane_make_key (owner->source, track->class->key, track->name, owner->number)
                        : thr_lane_make_key (owner->source, "cpu", cpu_kind, -1);
-  SlicesLane *self = thr_lane_new (&class, sizeof (SlicesLane), key,
-                                   g_strdup (is_named ? track->name : _ (track->class->label)));
+  SlicesLane *self = thr_lane_new (&class, sizeof (SlicesLane), key, g_strdup (get_title (track)));
 
   self->track = track;
   self->stack = (ThrSliceStack){ &self->track, 1 };
   if (!is_named)
     self->lane.subtitle = thr_owner_format (owner, track->trace);
-  else if (track->class->is_annotation)
+  else if (track->class->is_annotation && track->class != &thr_actual_frame_track)
     /* Translators: after the name of a lane of slices that belong to no thread. */
     self->lane.subtitle = g_strdup (_ ("async"));
   self->lane.task = owner->process != NULL ? owner->process->main_thread : THR_TASK_NONE;

@@ -13,7 +13,7 @@
 #define TICKS_TOP 1
 #define STATES_TOP (TICKS_TOP + THR_TICKS_HEIGHT)
 #define STATES_HEIGHT 16
-#define SLICES_TOP (STATES_TOP + STATES_HEIGHT + 1)
+#define TITLE_HEIGHT (STATES_TOP + STATES_HEIGHT + 2)
 #define BOTTOM_PADDING 1
 #define MIGRATION_SIZE 5
 #define MIN_MIGRATION_SPACING 12 /* pixels for each, for them to be marked one by one */
@@ -27,6 +27,8 @@ typedef struct
   ThrLane lane;
   const ThrTracks *tracks;
   ThrSliceStack slices;
+  gboolean has_states; /* else its slices take their place */
+  int slices_top;
 } ThreadLane;
 
 /* The thread's first entry with a tick from @first up to @end, or THR_ENTRY_NONE. */
@@ -137,7 +139,7 @@ get_states_height (const ThreadLane *self, int lane_height)
 {
   int room = lane_height - STATES_TOP - BOTTOM_PADDING - 1;
 
-  return self->slices.n_tracks > 0 ? MIN (room, STATES_HEIGHT) : room;
+  return !self->has_states ? 0 : self->slices.n_tracks > 0 ? MIN (room, STATES_HEIGHT) : room;
 }
 
 static void
@@ -151,12 +153,16 @@ draw_one (const ThrBand *band,
   const ThreadLane *self = band->data;
   g_autofree guint8 *ground = g_new0 (guint8, frame->grid->width);
 
-  thr_band_draw (band, frame, columns, ground);
-  draw_migrations (frame, band->box, columns);
+  if (self->has_states)
+    {
+      thr_band_draw (band, frame, columns, ground);
+      draw_migrations (frame, band->box, columns);
+    }
   thr_tick_rows_draw (ticks, index, (ThrBox){ box.x, box.y + TICKS_TOP, box.width, THR_TICKS_HEIGHT - 1 },
                       band->box, ground);
-  thr_slice_stack_draw (&self->slices, frame,
-                        (ThrBox){ box.x, box.y + SLICES_TOP, box.width, box.height - SLICES_TOP });
+  thr_slice_stack_draw (
+      &self->slices, frame,
+      (ThrBox){ box.x, box.y + self->slices_top, box.width, box.height - self->slices_top });
 }
 
 static void
@@ -287,8 +293,8 @@ probe_lane (const ThrLane *lane, const ThrProbe *probe, ThrHit *hit)
 
   if (tick != THR_ENTRY_NONE)
     thr_hit_set_entry (hit, probe->visibility->trace, tick);
-  else if (probe->y >= SLICES_TOP && self->slices.n_tracks > 0)
-    thr_slice_stack_probe (&self->slices, probe, SLICES_TOP, probe->height - SLICES_TOP, hit);
+  else if (probe->y >= self->slices_top && self->slices.n_tracks > 0)
+    thr_slice_stack_probe (&self->slices, probe, self->slices_top, probe->height - self->slices_top, hit);
   else
     probe_states (self, probe, hit);
   hit->task = lane->task;
@@ -299,8 +305,9 @@ get_strip (const ThrLane *lane, int height, guint index, ThrStrip *strip)
 {
   const ThreadLane *self = (const ThreadLane *) lane;
 
-  if (index > 0)
-    return thr_slice_stack_get_strip (&self->slices, SLICES_TOP, height - SLICES_TOP, index - 1, strip);
+  if (index > 0 || !self->has_states)
+    return thr_slice_stack_get_strip (&self->slices, self->slices_top, height - self->slices_top,
+                                      index - self->has_states, strip);
 
   *strip = (ThrStrip){ STATES_TOP, get_states_height (self, height) };
   return TRUE;
@@ -332,12 +339,14 @@ thr_thread_lane_new (const ThrTracks *tracks, ThrTaskId task)
 
   self->slices.tracks = thr_tracks_list_in_thread_lane (tracks, task, &self->slices.n_tracks);
   self->tracks = tracks;
+  self->has_states = tracks->states->threads[task].length > 0 || self->slices.n_tracks == 0;
+  self->slices_top = STATES_TOP + (self->has_states ? STATES_HEIGHT + 1 : 0);
   self->lane.subtitle = facts->pid > 0 ? g_strdup_printf ("%d", facts->pid) : NULL;
   self->lane.task = task;
   self->lane.natural_height =
-      SLICES_TOP + thr_slice_stack_get_natural_height (&self->slices) + BOTTOM_PADDING;
+      self->slices_top + thr_slice_stack_get_natural_height (&self->slices) + BOTTOM_PADDING;
   self->lane.extra_height = thr_slice_stack_get_extra_height (&self->slices);
-  self->lane.title_height = SLICES_TOP + BOTTOM_PADDING;
+  self->lane.title_height = TITLE_HEIGHT;
   self->lane.tint = &facts->tint;
   return &self->lane;
 }
