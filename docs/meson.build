@@ -16,6 +16,7 @@ custom_target(
     'statistics.md',
     'flame-graphs.md',
     'tracks.md',
+    'applications.md',
     'workspaces.md',
     'recording.md',
     'formats.md',

@@ -42,7 +42,7 @@ static const ThrTableColumn columns[] = {
   { "expected_dur", N_ ("Expected"), THR_CELL_DURATION, offsetof (Row, expected_duration) },
   { "jank", NULL, THR_CELL_LIST, .compute = list_reasons },
   /* Translators: when a frame was shown, such as "Late Present". */
-  { "present", N_ ("Shown"), THR_CELL_TEXT, offsetof (Row, present) },
+  { "present", N_ ("Presented"), THR_CELL_TEXT, offsetof (Row, present) },
   { "source", NULL, THR_CELL_ID, offsetof (Row, source) },
   /* Translators: the reasons why a frame was late. */
   { NULL, N_ ("Jank"), THR_CELL_TEXT, offsetof (Row, reasons) },

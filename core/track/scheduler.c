@@ -894,7 +894,7 @@ scheduler_init (Scheduler *self, ThrTrace *trace)
   self->trace = trace;
   self->reader = thr_record_reader_new (trace);
   self->machines = g_new0 (Machine, trace->sources->len);
-  self->threads = g_new0 (Thread, trace->n_tasks);
+  self->threads = g_new0 (Thread, MAX (trace->n_tasks, 1));
   self->cpus = g_new0 (Cpu, trace->n_cpus);
   self->roles = g_new (guint8, trace->types->len);
 

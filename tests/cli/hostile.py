@@ -8,6 +8,7 @@ from commands import TESTS
 
 sys.path.insert(0, str(TESTS / "fuzz"))
 
+import apps
 import shapes
 from shapes import field, packet, sized
 
@@ -194,6 +195,33 @@ def systrace_page():
 
 def systrace_json():
     return json.dumps({"traceEvents": [], "systemTraceEvents": ftrace().decode(errors="surrogateescape")}).encode()
+
+
+def chrome_json():
+    events = []
+    for i, text in enumerate(text.decode(errors="surrogateescape") for text in TEXTS):
+        common = {"pid": 100 + i, "tid": 100 + i, "ts": 10 * i, "name": text, "cat": text}
+        events += [
+            {**common, "ph": "M", "name": "process_name", "args": {"name": text}},
+            {**common, "ph": "M", "name": "process_labels", "args": {"labels": text}},
+            {**common, "ph": "X", "dur": 5, "args": {text: text}, "bind_id": 1, "flow_in": True, "flow_out": True},
+            {**common, "ph": "b", "id": text},
+            {**common, "ph": "C", "args": {text: i}},
+        ]
+    return json.dumps(events, ensure_ascii=False).encode(errors="surrogateescape")
+
+
+def track_events():
+    packets = [apps.clocks({apps.BOOTTIME: 0, apps.REALTIME: 0})]
+    for i, text in enumerate(TEXTS, 100):
+        packets += [
+            apps.package(text, i) + apps.process(i, b"app", uid=i) + apps.thread(i, i, text),
+            apps.work(10 * i, 10 * i + 5, i, text, field(22, text), apps.annotation(text, text), field(36, 1)),
+            apps.frame(2 * i, i, i, 10 * i, 10 * i + 2, 10 * i + 9, apps.APP_WAS_LATE, layer=text),
+            apps.log(10 * i, i, i, 6, text, text),
+            apps.battery(i, field(1, 5), field(5, text)) + apps.rail(text, [(i, i)]) + apps.gpu_counter(text, [(i, 1)]),
+        ]
+    return b"".join(packets)
 
 
 def perf_script():

@@ -23,6 +23,7 @@ foreach name : [
 endforeach
 
 foreach name, programs : {
+  'apps': [thresher_cli],
   'hostile-text': [thresher_cli],
   'inputs': [thresher_cli],
   'locales': [thresher_cli, executable('resave', 'resave.c', dependencies: core)],

@@ -196,6 +196,23 @@ class Formats(Case):
         texts = [text for text in hostile.WHOLE_IN_LINES if "\ufffd" not in decode(text)]
         self.assert_story(self.run_all(hostile.systrace_json()), texts)
 
+    def assert_apps(self, output):
+        self.assert_frames(output, hostile.WHOLE)
+        self.assert_all_in(hostile.WHOLE, output("slices"))
+        self.assert_all_in(hostile.WHOLE, output("flows"))
+        self.assert_all_in(hostile.WHOLE, output("counters"))
+        self.assert_all_in(hostile.WHOLE, [process.get("label") for process in output("tasks --json")["processes"]])
+        arguments = [value for each in output("slices --json") for value in each.get("args", {}).values()]
+        self.assert_all_in(hostile.WHOLE, arguments, decode)
+
+    def test_chrome_json(self):
+        self.assert_apps(self.run_all(hostile.chrome_json()))
+
+    def test_track_events(self):
+        output = self.run_all(hostile.track_events())
+        self.assert_apps(output)
+        self.assert_all_in(hostile.WHOLE, [frame["layer"] for frame in output("frames --json")])
+
     def test_perf_script(self):
         self.assert_frames(self.run_all(hostile.perf_script()), hostile.WHOLE_IN_LINES)
 

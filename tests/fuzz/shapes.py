@@ -133,7 +133,7 @@ def dat(cpus=(page(),), formats=(event_format(),), page_size=64, tracers=(), tab
     return (head + b"".join(rows)).ljust(start, b"\0") + b"".join(cpus)
 
 
-def compressed_dat(chunk, n_chunks=1, n_cpus=1, page_size=4096, n_buffers=1, symbols_size=None):
+def compressed_dat(chunk, n_chunks=1, n_cpus=1, page_size=4096, n_buffers=1, symbols_size=None, clock=b"local"):
     """A trace.dat of version 7, in which each CPU has copies of one chunk of pages."""
 
     def section(section_id, contents, flags=0):
@@ -152,7 +152,7 @@ def compressed_dat(chunk, n_chunks=1, n_cpus=1, page_size=4096, n_buffers=1, sym
     rows = b"".join(
         struct.pack("<IQQ", cpu, len(out) + 16 + cpu * len(data), len(data) - 4) for cpu in range(n_cpus)
     )
-    buffer = section(3, data * n_cpus, flags=1) + b"\0local\0" + struct.pack("<II", page_size, n_cpus) + rows
+    buffer = section(3, data * n_cpus, flags=1) + b"\0%s\0" % clock + struct.pack("<II", page_size, n_cpus) + rows
     options += option(3, buffer)
     options += option(3, buffer[:8] + b"empty\0local\0" + struct.pack("<II", page_size, 0)) * (n_buffers - 1)
     out[link : link + 8] = section(0, options + option(0, bytes(8)))

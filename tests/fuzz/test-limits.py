@@ -246,6 +246,47 @@ class Perfetto(Case):
             self.assertEqual(self.read_event(snapshots + sample, message)["ts"], time)
 
 
+class Applications(Case):
+    INSTANT = b'{"ph":"i","name":"a","ts":1,"args":%s}'
+
+    def write_events(self, events):
+        return json.dumps([{"ph": "i", "name": "a", "ts": 1, **event} for event in events]).encode()
+
+    def get_arguments(self, contents):
+        return json.loads(self.run_cli(contents, 0, "slices", "--json").stdout)[0]["args"]
+
+    def test_json_event(self):
+        self.assert_refused(b"[" + self.INSTANT % (b'"' + b"a" * (128 * MIB) + b'"'), "limit of 128 MiB")
+
+    def test_json_nesting(self):
+        deep = self.INSTANT % (b'{"a":' + b"[" * 100000 + b"]" * 100000 + b"}")
+        self.assert_opens(b"[" + self.INSTANT % b"{}" + b"," + deep + b"]", 1, "more than 256 deep")
+
+    def test_threads(self):
+        events = b"".join(b'{"ph":"M","name":"thread_name","tid":%d,"args":{"name":"t"}},' % i for i in range(10**6 + 1))
+        self.assert_refused(b"[" + events, "1000000 threads")
+
+    def test_event_names(self):
+        events = self.assert_opens(self.write_events({"name": f"e{i}"} for i in range(8193)), 8193)
+        self.assertEqual([event["event"] for event in events[-2:]], ["e8191", "other"])
+
+    def test_fields(self):
+        contents = self.write_events([{"args": {f"k{i}": 1 for i in range(200)}}])
+        self.assertEqual(len(self.read_event(contents)["fields"]), 128)
+        self.assertEqual(len(self.get_arguments(contents)), 200)
+
+    def test_annotation_depth(self):
+        annotation = field(10, b"a") + field(4, 1)
+        for _ in range(500):
+            annotation = field(10, b"a") + field(11, annotation)
+        arguments = self.get_arguments(packet(field(8, 1), field(10, 1), field(11, field(9, 3), field(4, annotation))))
+        self.assertEqual(json.dumps(arguments).count('"a"'), 33)
+
+    def test_circle_of_tracks(self):
+        tracks = b"".join(packet(field(10, 1), field(60, field(1, 1 + i), field(5, 1 + (i + 1) % 200))) for i in range(200))
+        self.assert_opens(tracks + packet(field(8, 1), field(10, 1), field(11, field(9, 3), field(11, 1))), 1)
+
+
 class Text(Case):
     BLOCK = b'<script class="trace-data" type="application/text">\n%s</script>\n'
 

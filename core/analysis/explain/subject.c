@@ -52,9 +52,10 @@ follow_android_links (ThrSubject *self, const ThrTracks *tracks)
     {
       const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
 
-      if (flow->to.track->class == &thr_marker_track)
+      if (thr_track_class_is_of_code (flow->to.track->class))
         self->task = flow->to.track->owner.task;
-      else if (flow->from.track->class == &thr_marker_track && thr_slice_ref_get (flow->from).end > last_end)
+      else if (thr_track_class_is_of_code (flow->from.track->class)
+               && thr_slice_ref_get (flow->from).end > last_end)
         {
           last_end = thr_slice_ref_get (flow->from).end;
           self->task = flow->from.track->owner.task;

@@ -110,9 +110,11 @@ stream_table_create (ThrAssembly *assembly)
   ThrTrace *trace = assembly->trace;
 
   trace->n_streams = assembly->writers->len;
-  trace->streams = g_new0 (ThrStream, trace->n_streams);
-  trace->cpus = g_new0 (ThrCpu, trace->n_streams);
-  trace->buffers = g_new0 (ThrBuffer, trace->n_streams);
+
+  /* They are never NULL, so that a loop can point to their ends. */
+  trace->streams = g_new0 (ThrStream, trace->n_streams + 1);
+  trace->cpus = g_new0 (ThrCpu, trace->n_streams + 1);
+  trace->buffers = g_new0 (ThrBuffer, trace->n_streams + 1);
   sort_sources (assembly);
   number_streams (assembly);
 

@@ -499,7 +499,7 @@ list_tasks (Table *self)
   const Place *first = (gconstpointer) places->data, *next = first;
   guint first_name = 0;
 
-  self->tasks = g_array_new (FALSE, FALSE, sizeof (ThrTask));
+  self->tasks = g_array_sized_new (FALSE, FALSE, sizeof (ThrTask), 1); /* never NULL, like the trace's CPUs */
   for (guint i = 0; i < trace->sources->len; i++)
     next = add_tasks_of_source (self, trace->sources->pdata[i], next,
                                 places->len > 0 ? first + places->len : first);

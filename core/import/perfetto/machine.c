@@ -395,11 +395,8 @@ static const struct
   guint32 kinds[5];
 } groups[THR_PERFETTO_N_UNSHOWN_KINDS] = {
   /* Translators: these are kinds of data in a Perfetto trace, for a list. */
-
   { N_ ("Chrome events"), { 5 } },
-
   { N_ ("heap profiles"), { 37, 56 } },
-
   { N_ ("GPU render stages"), { 53 } },
   { N_ ("stack samples in other formats"), { 54, 135 } },
   { N_ ("scheduling without ftrace"), { 117, 118, 120, 122 } },
@@ -598,11 +595,17 @@ on_descriptor (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 static gboolean
 on_android_data (ThrPerfettoMachine *self, const Visit *visit, GError **error)
 {
+  enum
+  {
+    LOG_LINES = 1
+  };
+
   if (!has_whole_payload (self, visit))
     return TRUE;
 
   note_shown_time (self, visit->stamp);
-  if (visit->packet->kind == THR_PERFETTO_LOG)
+  if (visit->packet->kind == THR_PERFETTO_LOG
+      && thr_wire_find (visit->packet->payload, LOG_LINES).number != 0)
     g_hash_table_add (self->used_clocks,
                       (gpointer) thr_perfetto_clocks_read (self->clocks, THR_PERFETTO_REALTIME, 0).clock);
   return thr_perfetto_android_add (self->android, visit->packet, visit->sequence, visit->stamp, error);

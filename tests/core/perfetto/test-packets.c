@@ -105,13 +105,11 @@ test_private_clock (void)
 static void
 test_data_not_shown (void)
 {
-  g_autoptr (ThrTrace) trace =
-      proto_load ("1{ 11{ 9:1 } } 1{ 11{} } 1{ 39{} } 1{ 33{} } 1{ 60{} } 1{ 777{} }");
+  g_autoptr (ThrTrace) trace = proto_load ("1{ 37{ 9:1 } } 1{ 37{} } 1{ 33{} } 1{ 60{} } 1{ 777{} }");
 
   g_assert_cmpuint (trace->warnings->len, ==, 0);
   g_assert_cmpuint (trace->notices->len, ==, 1);
-  proto_assert_message (trace->notices,
-                        "track events (2 packets), Android log (1 packet), other data (1 packet)");
+  proto_assert_message (trace->notices, "heap profiles (2 packets), other data (1 packet)");
 }
 
 static void

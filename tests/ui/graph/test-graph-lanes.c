@@ -124,6 +124,7 @@ scene_new_with_groups (void)
       int process = i < 16 ? 100 : 200, pid = process + i % 16;
 
       g_string_append_printf (lines, "%d 0 %d print buf=B|%d|work\n", i, pid, process);
+      g_string_append_printf (lines, "%d 0 %d print buf=B|%d|step\n", i, pid, process);
     }
   for (int i = 0; i < 32; i++)
     g_string_append_printf (lines, "%d 0 %d print buf=E\n", 1000 + i, (i < 16 ? 100 : 200) + i % 16);

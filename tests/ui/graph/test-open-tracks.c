@@ -103,8 +103,9 @@ test_arguments_and_flows (void)
 {
   g_autoptr (ThrTracks) tracks = new_tracks ();
 
-  assert_facts (tracks, 1, "Arguments: queue=disk began=200 size=4096|Leads to: net (250 ns)|");
-  assert_facts (tracks, 2, "Arguments: queue=net began=250 size=64|Follows from: disk (100 ns)|");
+  assert_facts (tracks, 1, "Leads to: net (250 ns) · Process 7|Arguments: queue=disk\nbegan=200\nsize=4096|");
+  assert_facts (tracks, 2,
+                "Follows from: disk (100 ns) · Process 7|Arguments: queue=net\nbegan=250\nsize=64|");
 }
 
 static void
