@@ -78,7 +78,7 @@ static gboolean
 has_more_than_events (const ThrTrace *trace)
 {
   for (guint id = 0; id < trace->types->len; id++)
-    if (thr_trace_get_type (trace, id)->is_sample)
+    if (thr_trace_get_type (trace, id)->is_sample || thr_trace_get_type (trace, id)->is_of_app)
       return TRUE;
   return trace->series->len > 0 || trace->processes->len > 0;
 }
@@ -94,7 +94,7 @@ thr_crop_find_warnings (const ThrCrop *self, const ThrTrace *trace, GPtrArray *w
   if (thr_crop_is_text (trace) && has_more_than_events (trace))
     g_ptr_array_add (
         warnings, g_strdup (_ ("A part of this trace is text, which has its events, but no polled counters, "
-                               "stacks of samples, or processes without events")));
+                               "stacks of samples, slices of track events, or processes without events")));
 }
 
 gboolean

@@ -156,6 +156,14 @@ class Rows(Case):
         ]:
             self.assertEqual([row["event"] for row in self.list_rows(options, self.TRACE)], names, options)
 
+    def test_part_keeps_its_rows(self):
+        part = self.run_cli("crop -o -", self.TRACE).stdout
+        before, after = (
+            [[row[key] for key in ("ts", "cpu", "pid", "event", "info")] for row in self.list_rows("", trace)]
+            for trace in (self.TRACE, part)
+        )
+        self.assertEqual(after, before)
+
     def test_plot(self):
         self.assertEqual(self.pick("values", "counters --plot read.size", self.TRACE), [([[SECOND, 10]],)])
 

@@ -461,6 +461,13 @@ thr_text_parse_body (ThrText body, const ThrTextDialect *dialect, ThrTextLine *l
   ThrText rest;
   ThrText name;
 
+  /* Its name may be any text. */
+  if (G_UNLIKELY (line->is_of_app) && thr_lex_past (&body, THR_TEXT (": "), &name))
+    {
+      set_event (line, THR_BODY_FIELDS, thr_text_cut (name, MAX_NAME_LENGTH), thr_text_trim (body));
+      return;
+    }
+
   scan_time_difference (&body);
   rest = body;
   name = thr_text_lex_symbol (&rest);

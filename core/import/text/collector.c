@@ -667,13 +667,16 @@ get_named_part (Collector *self, guint32 buffer, GError **error)
   return NULL;
 }
 
+#define NO_CPU THR_MAX_CPUS
+
 /* In a report of several files, nothing tells whose an instance is. So it is a part too. */
 static Stream *
 look_up_stream (Collector *self, guint32 buffer, guint32 cpu, GError **error)
 {
-  gpointer key = GUINT_TO_POINTER (buffer * THR_MAX_CPUS + cpu);
+  gpointer key = GUINT_TO_POINTER (buffer * (NO_CPU + 1) + cpu);
   Stream *stream = g_hash_table_lookup (self->streams, key);
   ThrStreamWriter *writer;
+  const char *name;
   Part *part;
 
   if (G_LIKELY (stream != NULL))
@@ -682,21 +685,25 @@ look_up_stream (Collector *self, guint32 buffer, guint32 cpu, GError **error)
   part = self->has_named_parts ? get_named_part (self, buffer, error) : self->part;
   if (part == NULL)
     return NULL;
-  writer =
-      thr_builder_add_stream (part->builder, thr_string_pool_get (self->buffers, buffer).data, cpu, error);
+  name = thr_string_pool_get (self->buffers, buffer).data;
+  writer = cpu != NO_CPU ? thr_builder_add_stream (part->builder, name, cpu, error)
+                         : thr_builder_add_stream_without_cpu (part->builder, name, error);
   if (writer == NULL)
     return NULL;
 
   stream = g_new (Stream, 1);
   *stream = (Stream){ .writer = writer, .part = part, .cpu = cpu };
   g_hash_table_insert (self->streams, key, stream);
-  part->n_cpus_seen = MAX (part->n_cpus_seen, cpu + 1);
+  if (cpu != NO_CPU)
+    part->n_cpus_seen = MAX (part->n_cpus_seen, cpu + 1);
   return stream;
 }
 
 static inline Stream *
 get_stream (Collector *self, const ThrTextLine *line, GError **error)
 {
+  if (G_UNLIKELY (line->kind == THR_LINE_EVENT && line->is_of_app))
+    return look_up_stream (self, self->part->buffer, NO_CPU, error);
   if (line->instance.length > 0)
     return look_up_stream (self, thr_string_pool_intern (self->buffers, line->instance), line->cpu, error);
   if (G_UNLIKELY (self->part->buffer != TOP_LEVEL))
@@ -779,7 +786,7 @@ collect_event (Collector *self, ThrTextLine *event, guint64 offset, GError **err
     return TRUE;
 
   /* trace-cmd puts the instance's name on the line about a loss, and not on the event after it. */
-  if (stream == NULL || event->instance.length > 0 || event->cpu != stream->cpu)
+  if (stream == NULL || event->instance.length > 0 || event->cpu != stream->cpu || event->is_of_app)
     stream = get_stream (self, event, error);
   if (stream == NULL)
     return FALSE;

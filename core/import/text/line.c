@@ -268,7 +268,7 @@ scan_time (ThrText *rest, ThrTextLine *line)
 static gboolean
 scan_after_pid (ThrText *rest, ThrTextLine *line, gsize *name_width)
 {
-  guint64 cpu;
+  guint64 cpu = 0;
 
   line->task.tgid = THR_PID_UNKNOWN;
   line->flags = THR_TEXT ("");
@@ -277,7 +277,8 @@ scan_after_pid (ThrText *rest, ThrTextLine *line, gsize *name_width)
   scan_tgid (rest, &line->task.tgid);
 
   *name_width = thr_lex_character (rest, '[') ? NAME_WIDTH : LATENCY_NAME_WIDTH;
-  if (!thr_lex_number (rest, THR_MAX_CPUS - 1, &cpu))
+  line->is_of_app = *name_width == NAME_WIDTH && thr_lex_literal (rest, THR_TEXT ("---"));
+  if (!line->is_of_app && !thr_lex_number (rest, THR_MAX_CPUS - 1, &cpu))
     return FALSE;
   line->cpu = cpu;
 

@@ -98,8 +98,9 @@ typedef struct
       guint8 name_needs_prefix;
       guint8 counts_ticks; /* `time` is no number of nanoseconds */
       guint8 lacks_cpu;
-      guint8 is_cut;  /* it was too long, and `text` is its beginning */
-      guint8 is_open; /* a C comment that a later line ends */
+      guint8 is_of_app; /* Thresher's report has "[---]" for its CPU */
+      guint8 is_cut;    /* it was too long, and `text` is its beginning */
+      guint8 is_open;   /* a C comment that a later line ends */
       guint16 n_fields;
       guint32 first_field;
       const ThrTextField *fields;
