@@ -1,6 +1,9 @@
 core_dependencies = [
   dependency('gio-unix-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0'),
+  dependency('libdw'),
+  dependency('libelf'),
+  dependency('liblzma'),
   dependency('libtraceevent', include_type: 'system'),
   dependency('libzstd'),
   dependency('zlib'),

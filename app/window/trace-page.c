@@ -272,6 +272,7 @@ thr_trace_page_capture (ThrTracePage *self)
 
   thr_workspace_set_origin (workspace, self->origin->path, self->origin->checksum);
   add_files (workspace, self->origin->files, self->origin->load_from, self->origin->load_to);
+  workspace->symbol_places = self->origin->symbol_places;
   thr_workspace_add_filter (workspace, thr_document_get_filter (self->document),
                             thr_trace_page_get_trace (self));
   thr_view_state_save (self->view_state, workspace);
@@ -362,6 +363,7 @@ thr_trace_page_show (ThrTracePage *self, ThrSession *session, ThrVisibility *vis
   thr_workspace_free (self->origin);
   self->origin = thr_workspace_new ();
   add_files (self->origin, session->files, session->load_from, session->load_to);
+  self->origin->symbol_places = session->symbol_places;
   thr_widget_forget_inputs (GTK_WIDGET (self));
   thr_input_set_add_all (thr_widget_get_inputs (GTK_WIDGET (self)), session->inputs, TRUE);
   if (visibility != thr_trace_page_get_visibility (self))

@@ -1,4 +1,4 @@
-/* Decompresses zlib and Zstandard data. */
+/* Decompresses zlib, Zstandard and xz data. */
 
 #pragma once
 
@@ -11,6 +11,7 @@ typedef enum
   THR_PACKING_NONE,
   THR_PACKING_ZSTD,
   THR_PACKING_ZLIB, /* with a zlib or a gzip header */
+  THR_PACKING_XZ,
 } ThrPacking;
 
 typedef enum
@@ -27,6 +28,7 @@ typedef struct
 {
   struct ZSTD_DCtx_s *zstd;
   struct z_stream_s *zlib;
+  gpointer xz;
   const char *damage; /* the library's words for it */
 } ThrUnpacker;
 
@@ -43,5 +45,5 @@ thr_unpack_exactly (ThrUnpacker *self, ThrPacking packing, ThrText packed, guint
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ThrUnpacker, thr_unpacker_clear)
 
-/* Zstandard for whole files, to stand beside GZlibDecompressor. */
-GConverter *thr_zstd_decompressor_new (void);
+/* Zstandard or xz for whole files, to stand beside GZlibDecompressor. */
+GConverter *thr_decompressor_new (ThrPacking packing);

@@ -34,6 +34,7 @@ struct _ThrFilterOptions
   GArray *rules;
   GArray *ranges[THR_N_VISIBLE_BITS]; /* for each bit, as a --mask may stand between a --from and its --to */
   Range load_range;
+  ThrSymbolPlaces symbol_places;
   char *time_options[THR_UNIT_TICKS + 1]; /* by ThrTimeUnit: the last that was given in it, or NULL */
 };
 
@@ -215,11 +216,25 @@ static const GOptionEntry rule_entries[] = {
   G_OPTION_ENTRY_NULL,
 };
 
+static gboolean
+parse_symbol_place (const char *option, const char *value, gpointer data, GError **error)
+{
+  ThrSymbolPlaces *places = &((ThrFilterOptions *) data)->symbol_places;
+  g_autofree char *path = g_canonicalize_filename (value, NULL);
+
+  *(g_str_has_suffix (option, "kallsyms") ? &places->kallsyms : &places->folder) = g_intern_string (path);
+  return TRUE;
+}
+
 static const GOptionEntry load_entries[] = {
   { CALLBACK ("load-from", parse_load_end), N_ ("Save memory: load nothing before this time"),
     N_ ("SECONDS") },
   { CALLBACK ("load-to", parse_load_end), N_ ("Save memory: load nothing from this time on"),
     N_ ("SECONDS") },
+  { CALLBACK ("symbols", parse_symbol_place), N_ ("Also look here for the programs of a perf.data"),
+    N_ ("FOLDER") },
+  { CALLBACK ("kallsyms", parse_symbol_place), N_ ("Name the kernel functions of a perf.data from this file"),
+    N_ ("FILE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -248,6 +263,12 @@ thr_filter_options_get_load_range (const ThrFilterOptions *self, ThrTime *from, 
 {
   *from = self->load_range.from;
   *to = self->load_range.to;
+}
+
+ThrSymbolPlaces
+thr_filter_options_get_symbol_places (const ThrFilterOptions *self)
+{
+  return self->symbol_places;
 }
 
 /* A range that several bits have becomes one rule. */

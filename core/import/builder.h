@@ -14,6 +14,8 @@ typedef struct _ThrBuilder ThrBuilder;
 void thr_builder_set_source (ThrBuilder *self, ThrSource *source);
 ThrSource *thr_builder_get_source (const ThrBuilder *self);
 
+const ThrSymbolPlaces *thr_builder_get_symbol_places (const ThrBuilder *self);
+
 /* A builder for one more source in the same file, such as a guest machine with CPUs
  * and pids of its own. The loader owns it. */
 ThrBuilder *thr_builder_add_sibling (ThrBuilder *self);

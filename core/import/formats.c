@@ -21,11 +21,8 @@ static const struct
   const char *advice;
 } signatures[] = {
   /* Translators: in messages about a file, "it" is that file, whose name comes first. */
-  { MAGIC ("PERFILE2"), N_ ("It is a perf.data file. Run “perf script” on it, and open what that prints") },
-  { MAGIC ("2ELIFREP"), N_ ("It is a perf.data file. Run “perf script” on it, and open what that prints") },
   { MAGIC ("PK\x03\x04"), N_ ("It is a zip archive. Unpack it, and open the trace inside") },
-  { MAGIC ("\xfd\x37zXZ"), N_ ("It is compressed with xz. Unpack it first; gzip and zstd open directly") },
-  { MAGIC ("BZh"), N_ ("It is compressed with bzip2. Unpack it first; gzip and zstd open directly") },
+  { MAGIC ("BZh"), N_ ("It is compressed with bzip2. Unpack it first; gzip, zstd and xz open directly") },
   { MAGIC ("\xc1\x1f\xfc\xc1"), N_ ("It is a CTF stream, as LTTng writes, which Thresher does not read") },
   { MAGIC ("\x57\x1d\xd1\x75"), N_ ("It is CTF metadata, as LTTng writes, which Thresher does not read") },
   { MAGIC ("\x7f\x45LF"), N_ ("It is a program or a core dump, not a trace") },
@@ -85,14 +82,20 @@ describe (ThrText head)
     return describe_text (thr_text_trim (head));
   if (has_wide_characters (head))
     return _ ("It seems to be UTF-16 with no byte order mark. Save it as UTF-8");
-  return _ ("It is binary data, but neither a trace.dat nor a Perfetto trace");
+  return _ ("It is binary data, but neither a trace.dat, a perf.data nor a Perfetto trace");
 }
 
 /* Probed in order. Binary formats come first, as a text probe can match by accident. perf's lines without
  * tasks begin as a kernel log's do, so they come before ftrace text. */
 static const ThrImporter *const importers[] = {
-  &thr_dat_importer,  &thr_perfetto_importer, &thr_chrome_importer, &thr_perf_without_tasks_importer,
-  &thr_text_importer, &thr_perf_importer,     &thr_folded_importer,
+  &thr_dat_importer,
+  &thr_perf_data_importer,
+  &thr_perfetto_importer,
+  &thr_chrome_importer,
+  &thr_perf_without_tasks_importer,
+  &thr_text_importer,
+  &thr_perf_importer,
+  &thr_folded_importer,
 };
 
 static ThrText
@@ -110,7 +113,9 @@ create_decompressor (ThrText head)
   /* A frame, or the skippable frame that pzstd writes first. */
   if (thr_text_has_prefix (head, THR_TEXT ("\x28\xb5\x2f\xfd"))
       || thr_text_has_prefix (head, THR_TEXT ("\x50\x2a\x4d\x18")))
-    return thr_zstd_decompressor_new ();
+    return thr_decompressor_new (THR_PACKING_ZSTD);
+  if (thr_text_has_prefix (head, THR_TEXT ("\xfd\x37zXZ")))
+    return thr_decompressor_new (THR_PACKING_XZ);
   return NULL;
 }
 

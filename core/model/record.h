@@ -17,6 +17,7 @@ struct _ThrRecord
   const ThrEventType *type; /* as recorded: never a marker type */
   const guint8 *data;       /* NULL if the file no longer holds the payload */
   gsize size;
+  gconstpointer context; /* the importer's, for what it knows beside the payload */
 
   /* Not known yet while an importer is adding the record. */
   ThrEntryId entry;

@@ -38,6 +38,13 @@ typedef enum
   THR_CONTEXT_IRQ, /* also an NMI */
 } ThrContext;
 
+/* Where the user keeps what names the addresses of a recording. Either is NULL, or an interned absolute path.
+ */
+typedef struct
+{
+  const char *folder, *kallsyms;
+} ThrSymbolPlaces;
+
 typedef struct _ThrCallTree ThrCallTree;
 
 /* What a sample says of itself, beside its stack. */

@@ -21,6 +21,7 @@ struct _ThrLoader
   GArray *files;
   ThrTime from, to;
   guint64 byte_limit;
+  ThrSymbolPlaces symbol_places;
   ThrProgress *progress;
 };
 
@@ -82,6 +83,12 @@ thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to)
 }
 
 void
+thr_loader_set_symbol_places (ThrLoader *self, ThrSymbolPlaces places)
+{
+  self->symbol_places = places;
+}
+
+void
 thr_loader_set_byte_limit (ThrLoader *self, guint64 n_bytes)
 {
   self->byte_limit = n_bytes;
@@ -130,6 +137,7 @@ assemble (ThrLoader *self, GCancellable *cancellable, GError **error)
   ThrTrace *trace = NULL;
 
   assembly->byte_limit = self->byte_limit;
+  assembly->symbol_places = self->symbol_places;
   if (open_files (self, assembly, cancellable, error) && import_files (self, assembly, error))
     trace = thr_assembly_finish (assembly, error);
   if (trace == NULL)

@@ -22,6 +22,8 @@ thr_loader_add_input_as (ThrLoader *self, ThrInput *input, ThrTime time_offset, 
 /* Keeps only the entries from @from up to, but not including, @to. */
 void thr_loader_set_time_range (ThrLoader *self, ThrTime from, ThrTime to);
 
+void thr_loader_set_symbol_places (ThrLoader *self, ThrSymbolPlaces places);
+
 /* Stops after about @n_bytes of the files, for a first picture. That fails for a format that must be
  * read whole, such as one that is packed by gzip. */
 void thr_loader_set_byte_limit (ThrLoader *self, guint64 n_bytes);

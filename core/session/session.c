@@ -64,6 +64,8 @@ thr_session_add_files_of (ThrSession *self, const ThrWorkspace *workspace)
       g_array_append_val (self->files, file);
     }
   thr_workspace_choose_load_range (workspace, &self->load_from, &self->load_to);
+  if (self->symbol_places.folder == NULL && self->symbol_places.kallsyms == NULL)
+    self->symbol_places = workspace->symbol_places;
 }
 
 void
@@ -101,6 +103,7 @@ thr_session_add_arguments (ThrSession *self,
   for (guint i = 0; paths[i] != NULL; i++)
     thr_session_add_file (self, paths[i], thr_workspace_options_get_offset (workspace_options, i));
   thr_filter_options_get_load_range (filter_options, &self->load_from, &self->load_to);
+  self->symbol_places = thr_filter_options_get_symbol_places (filter_options);
   thr_workspace_options_add_inputs (workspace_options, self->inputs);
   self->filter_options = filter_options;
   self->workspace_options = workspace_options;
@@ -120,6 +123,7 @@ thr_session_new_for_start (const ThrSession *self, guint64 n_bytes)
                           g_array_index (self->files, ThrSavedFile, i).time_offset);
   start->load_from = self->load_from;
   start->load_to = self->load_to;
+  start->symbol_places = self->symbol_places;
   start->byte_limit = n_bytes;
   start->is_saved_work = self->is_saved_work;
   start->filter_options = self->filter_options;
@@ -177,6 +181,7 @@ load_files (ThrSession *self, ThrProgress *progress, GCancellable *cancellable, 
     return thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("It can only be read whole"));
 
   thr_loader_set_byte_limit (loader, self->byte_limit);
+  thr_loader_set_symbol_places (loader, self->symbol_places);
   thr_loader_set_progress (loader, progress);
   thr_loader_set_time_range (loader, self->load_from, self->load_to);
   for (guint i = 0; i < self->files->len; i++)

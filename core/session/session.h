@@ -17,9 +17,10 @@ typedef struct
   GArray *files;              /* ThrSavedFile */
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range() */
   guint64 byte_limit;         /* as for thr_loader_set_byte_limit() */
-  gboolean is_saved_work;     /* the one file is not to be tried as a trace */
-  ThrWorkspace *workspace;    /* to restore; its rules come before those of the options */
-  ThrResumption *resumption;  /* to take up the work that was kept for these files */
+  ThrSymbolPlaces symbol_places;
+  gboolean is_saved_work;    /* the one file is not to be tried as a trace */
+  ThrWorkspace *workspace;   /* to restore; its rules come before those of the options */
+  ThrResumption *resumption; /* to take up the work that was kept for these files */
 
   /* From a command line. These are borrowed. */
   const ThrFilterOptions *filter_options;

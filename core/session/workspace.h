@@ -139,6 +139,8 @@ struct ThrWorkspace
   ThrTime load_from, load_to; /* as for thr_loader_set_time_range() */
   GArray *rules;              /* ThrSavedRule */
 
+  ThrSymbolPlaces symbol_places; /* for a reload; they are not saved */
+
   gboolean has_lanes;         /* if not, the graph chooses, and the next four are empty */
   GArray *lanes;              /* ThrSavedLane */
   GArray *plots;              /* ThrSavedPlot */

@@ -49,6 +49,7 @@ typedef struct
   ThrMemoryMeter memory;
   GError *stop_cause; /* set once, atomically */
 
+  ThrSymbolPlaces symbol_places;
   ThrProgress *progress;
   atomic_uint_least64_t bytes_read;
   guint64 bytes_total;

@@ -438,6 +438,12 @@ thr_builder_count_wanted_bytes (const ThrBuilder *self)
   return MIN (size / 2, self->assembly->byte_limit) < size / 2 ? 2 * self->assembly->byte_limit : size;
 }
 
+const ThrSymbolPlaces *
+thr_builder_get_symbol_places (const ThrBuilder *self)
+{
+  return &self->assembly->symbol_places;
+}
+
 gboolean
 thr_builder_has_read_enough (ThrBuilder *self, guint64 n_bytes)
 {

@@ -606,59 +606,16 @@ typedef struct
   guint n_formats;
 } Context;
 
-/* Text that follows its size, a number of @width bytes. */
-static gboolean
-take_text (ThrReader *reader, gsize width, ThrText *text)
-{
-  ThrReader part;
-  guint64 size;
-
-  if (!thr_reader_unsigned (reader, width, &size) || !thr_reader_take (reader, size, &part))
-    return FALSE;
-
-  *text = (ThrText){ (const char *) part.data, part.size };
-  return TRUE;
-}
-
-/* A format that the catalog refuses matters only if it has events, and they get a warning. */
-static gboolean
-read_system (Context *self, ThrReader *reader, const char *system)
-{
-  guint64 count;
-  ThrText format;
-
-  if (!thr_reader_unsigned (reader, 4, &count))
-    return FALSE;
-
-  for (guint64 i = 0; i < count; i++)
-    {
-      if (self->n_formats++ == THR_DAT_MAX_FORMATS || !take_text (reader, 8, &format))
-        return FALSE;
-      thr_dat_catalog_add_format (self->catalog, system, format);
-    }
-  return TRUE;
-}
-
 static gboolean
 read_ftrace_formats (Context *self, ThrReader *reader)
 {
-  return read_system (self, reader, "ftrace");
+  return thr_dat_read_system (self->catalog, reader, "ftrace", &self->n_formats);
 }
 
 static gboolean
 read_event_formats (Context *self, ThrReader *reader)
 {
-  const char *system;
-  guint64 count;
-
-  if (!thr_reader_unsigned (reader, 4, &count))
-    return FALSE;
-
-  for (guint64 i = 0; i < count; i++)
-    if (!thr_reader_string (reader, &system) || strlen (system) >= THR_DAT_MAX_NAME_SIZE
-        || !read_system (self, reader, system))
-      return FALSE;
-  return TRUE;
+  return thr_dat_read_systems (self->catalog, reader, &self->n_formats);
 }
 
 static gboolean
@@ -666,7 +623,7 @@ read_symbols (Context *self, ThrReader *reader)
 {
   ThrText symbols;
 
-  if (!take_text (reader, 4, &symbols))
+  if (!thr_dat_take_text (reader, 4, &symbols))
     return FALSE;
 
   thr_dat_catalog_set_symbols (self->catalog, symbols);
@@ -678,7 +635,7 @@ read_printk_formats (Context *self, ThrReader *reader)
 {
   ThrText formats;
 
-  if (!take_text (reader, 4, &formats))
+  if (!thr_dat_take_text (reader, 4, &formats))
     return FALSE;
 
   thr_dat_catalog_set_printk_formats (self->catalog, formats);
@@ -691,7 +648,7 @@ read_command_lines (Context *self, ThrReader *reader)
 {
   ThrText lines;
 
-  if (!take_text (reader, 8, &lines))
+  if (!thr_dat_take_text (reader, 8, &lines))
     return FALSE;
 
   for (guint i = 0; i < MAX_TASK_NAMES && lines.length > 0; i++)

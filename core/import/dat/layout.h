@@ -7,6 +7,7 @@
 #include "core/base/reader.h"
 #include "core/base/text.h"
 #include "core/base/unpack.h"
+#include "core/import/dat/format/sections.h"
 #include "core/import/dat/page.h"
 #include "core/import/dat/scanner.h"
 #include "core/model/source.h"
@@ -15,7 +16,6 @@
 #define THR_DAT_MAX_CHUNK_SIZE (16u << 20)   /* once decompressed; also the largest page */
 #define THR_DAT_MAX_OPTIONS_SIZE (64u << 20) /* all together */
 #define THR_DAT_MAX_OPTIONS (1u << 18)
-#define THR_DAT_MAX_FORMATS (1u << 17)
 #define THR_DAT_MAX_BUFFERS 1024
 #define THR_DAT_MAX_WARNINGS 12 /* of one kind */
 

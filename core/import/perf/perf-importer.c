@@ -7,7 +7,8 @@
 #include "core/import/lines/lexer.h"
 #include "core/import/lines/tally.h"
 #include "core/import/lines/type-table.h"
-#include "core/import/perf/block.h"
+#include "core/import/perf/lacks.h"
+#include "core/import/perf/switches.h"
 #include "core/model/record.h"
 
 #include <glib/gi18n.h>
@@ -172,18 +173,6 @@ source_new (ThrInput *text, ThrPerfLayout layout)
 /* Between samples that have no times. */
 #define TIME_STEP 1000
 
-/* How far back a switch is looked for. Its other records follow it within microseconds. */
-#define N_RECENT_SWITCHES 256
-
-/* One switch can be in the text three times, in this order: as a sched_switch, as the OUT of
- * the task that leaves, and as the IN of the task that arrives. */
-typedef struct
-{
-  ThrPerfRecordKind kind; /* of the last of those so far */
-  guint32 cpu;
-  gint32 previous, next; /* either may be THR_PID_UNKNOWN */
-} Switch;
-
 typedef struct
 {
   ThrStreamWriter *stream;
@@ -201,8 +190,7 @@ typedef struct
   ThrTextTypeTable *types;
   Cpu *cpus;               /* by number */
   guint64 n_shared_losses; /* those that name no CPU, and so may be on any */
-  Switch switches[N_RECENT_SWITCHES];
-  guint64 n_switches; /* since the last loss */
+  ThrPerfSwitches switches;
   double progress_scale;
   ThrTime next_time;
   ThrTextTally unreadable;
@@ -351,62 +339,6 @@ get_stream (Import *self, guint32 number, GError **error)
 }
 
 static gboolean
-involves (const Switch *self, gint32 pid)
-{
-  return pid > 0 && (self->previous == pid || self->next == pid);
-}
-
-/* The last switch on the same CPU, or where that is not known, of one of the same threads. */
-static Switch *
-find_last_switch (Import *self, const Switch *current)
-{
-  for (guint64 age = 1; age <= MIN (self->n_switches, N_RECENT_SWITCHES); age++)
-    {
-      Switch *last = &self->switches[(self->n_switches - age) % N_RECENT_SWITCHES];
-
-      if (last->cpu != THR_PERF_NO_CPU && current->cpu != THR_PERF_NO_CPU
-              ? last->cpu == current->cpu
-              : involves (last, current->previous) || involves (last, current->next))
-        return last;
-    }
-  return NULL;
-}
-
-/* 1 if the two are the same task, -1 if they differ, and 0 if either is unknown. */
-static int
-count_agreement (gint32 a, gint32 b)
-{
-  if (a == THR_PID_UNKNOWN || b == THR_PID_UNKNOWN)
-    return 0;
-  return a == b ? 1 : -1;
-}
-
-/* Returns FALSE if @current only repeats a switch that has been added. */
-static gboolean
-note_switch (Import *self, Switch current)
-{
-  Switch *last = current.kind != THR_PERF_SAMPLE ? find_last_switch (self, &current) : NULL;
-
-  if (last != NULL && last->kind < current.kind
-      && count_agreement (last->previous, current.previous) + count_agreement (last->next, current.next) > 0)
-    {
-      last->kind = current.kind;
-      return FALSE;
-    }
-
-  self->switches[self->n_switches++ % N_RECENT_SWITCHES] = current;
-  return TRUE;
-}
-
-static gint32
-get_pid (const ThrRecord *record, ThrKey key, gint32 fallback)
-{
-  gint64 pid = thr_record_get_int (record, record->type->keys[key], fallback);
-
-  return (gint32) CLAMP (pid, THR_PID_UNKNOWN, G_MAXINT32);
-}
-
-static gboolean
 collect_event (Import *self, const ThrPerfRecord *event, guint64 offset, GError **error)
 {
   const ThrPerfHeader *header = &event->header;
@@ -431,14 +363,10 @@ collect_event (Import *self, const ThrPerfRecord *event, guint64 offset, GError 
     thr_stream_writer_add_task_hint (stream, record.time, header->pid, header->tgid,
                                      thr_perf_record_get_known_name (event));
 
-  if (type->role == THR_ROLE_SWITCH)
-    {
-      /* The header has -1 for a thread that has exited, and under -F pid the id of its process. */
-      pid = get_pid (&record, THR_KEY_OWN_PID, pid);
-      if (!note_switch (self, (Switch){ event->kind, header->cpu, pid,
-                                        get_pid (&record, THR_KEY_SUBJECT_PID, THR_PID_UNKNOWN) }))
-        return TRUE;
-    }
+  /* The header has -1 for a thread that has exited, and under -F pid the id of its process. */
+  if (type->role == THR_ROLE_SWITCH
+      && !thr_perf_switches_add (&self->switches, event->kind, header->cpu, &record, &pid))
+    return TRUE;
   thr_stream_writer_add (stream, &record, pid, offset);
 
   self->next_time = MIN (record.time + TIME_STEP, THR_TIME_MAX);
@@ -454,7 +382,7 @@ collect_loss (Import *self, const ThrPerfRecord *loss, GError **error)
   ThrStreamWriter *stream;
 
   self->n_shared_losses += loss->header.cpu == THR_PERF_NO_CPU;
-  self->n_switches = 0;
+  self->switches.count = 0;
   self->has_placed_loss |= loss->n_lost > 0;
 
   stream = get_stream (self, loss->header.cpu, error);
@@ -564,11 +492,7 @@ report (const Import *self)
 {
   thr_text_type_table_report (self->types);
   thr_text_tally_report_unreadable (&self->unreadable, self->range.input, self->builder, self->cancellable);
-  if (self->source->counts_ticks)
-    thr_builder_notice (self->builder, _ ("It has no times, so samples are evenly spaced, in file order"));
-  if (self->source->lacks_cpus)
-    thr_builder_notice (self->builder, _ ("It has no CPU numbers, so samples are shown on CPU 0. Record with "
-                                          "“perf record --sample-cpu” to have them"));
+  thr_perf_report_lacks (self->builder);
 }
 
 static ThrProducerStatus

@@ -80,7 +80,7 @@ unpack_frames (const void *contents, gsize size, guint n_frames, gsize n_cut, GE
   g_autofree guint8 *frame = g_malloc (ZSTD_compressBound (size));
   gsize frame_size = ZSTD_compress (frame, ZSTD_compressBound (size), contents, size, 1);
   g_autoptr (GByteArray) frames = g_byte_array_new ();
-  g_autoptr (GConverter) decompressor = thr_zstd_decompressor_new ();
+  g_autoptr (GConverter) decompressor = thr_decompressor_new (THR_PACKING_ZSTD);
   g_autoptr (GBytes) bytes = NULL;
   g_autoptr (ThrInput) input = NULL;
 
