@@ -59,7 +59,7 @@ _thresher_complete_arguments() {
 
   if [[ $command == record && $has_operand ]]; then
     compopt -o default
-  elif [[ $option && ${placeholders[$option]:-} == FILE ]]; then
+  elif [[ $option && ${placeholders[$option]:-} =~ ^(FILE|FOLDER)$ ]]; then
     compopt -o default
   elif [[ $option ]]; then
     _thresher_offer "$prefix" -W "$(_thresher_list_values "$command" "$option")"

@@ -9,6 +9,7 @@ from commands import TESTS
 sys.path.insert(0, str(TESTS / "fuzz"))
 
 import apps
+import perf_data
 import shapes
 from shapes import field, packet, sized
 
@@ -222,6 +223,15 @@ def track_events():
             apps.battery(i, field(1, 5), field(5, text)) + apps.rail(text, [(i, i)]) + apps.gpu_counter(text, [(i, 1)]),
         ]
     return b"".join(packets)
+
+
+def perf_recording():
+    perf = perf_data.Writer()
+    records = (
+        perf.name(0, i, text) + perf.mapping(0, i, 0x1000, 0x1000, b"/lib/" + text, build_id=b"id") + perf.sample(i, 0x1000, pid=i)
+        for i, text in enumerate(TEXTS, 100)
+    )
+    return perf.file(b"".join(records))
 
 
 def perf_script():

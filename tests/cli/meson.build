@@ -26,6 +26,7 @@ foreach name, programs : {
   'apps': [thresher_cli],
   'hostile-text': [thresher_cli],
   'inputs': [thresher_cli],
+  'perf-data': [thresher_cli],
   'locales': [thresher_cli, executable('resave', 'resave.c', dependencies: core)],
 }
   test(

@@ -213,6 +213,11 @@ class Formats(Case):
         self.assert_apps(output)
         self.assert_all_in(hostile.WHOLE, [frame["layer"] for frame in output("frames --json")])
 
+    def test_perf_data(self):
+        output = self.run_all(hostile.perf_recording())
+        self.assert_frames(output, hostile.WHOLE)
+        self.assert_frames(output, [b"[%s]" % text for text in hostile.WHOLE if b"/" not in text])
+
     def test_perf_script(self):
         self.assert_frames(self.run_all(hostile.perf_script()), hostile.WHOLE_IN_LINES)
 

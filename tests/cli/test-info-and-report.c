@@ -99,7 +99,7 @@ test_failures (void)
   cli_assert_message ("thresher-cli report --filter 'sched_switch: next_pid == prev_pdi' small.dat", 2,
                       "the nearest is “prev_pid”");
   cli_assert_message ("thresher-cli info -- -missing.dat", 1, "-missing.dat: Cannot open it");
-  cli_assert_message ("printf 'PERFILE2\\0' | thresher-cli info -", 1, "perf script");
+  cli_assert_message ("printf 'BZh9' | thresher-cli info -", 1, "bzip2");
   cli_assert_message ("thresher-cli info \"$(printf 'a\\033[2J')\"", 1, "a\\x1b[2J: Cannot open it");
   cli_assert_message ("thresher-cli report small.dat > /dev/full", 1, "No space left");
   cli_assert_message ("thresher-cli info small.dat > /dev/full", 1, "No space left");

@@ -37,6 +37,12 @@ fuzz_perf (GBytes *input)
 }
 
 static gboolean
+fuzz_perf_data (GBytes *input)
+{
+  return thr_exercise_file (&thr_perf_data_importer, input);
+}
+
+static gboolean
 fuzz_folded (GBytes *input)
 {
   return thr_exercise_file (&thr_folded_importer, input);
@@ -50,6 +56,7 @@ const ThrFuzzTarget thr_fuzz_targets[] = {
   { "chrome", fuzz_chrome },
   { "text", fuzz_text },
   { "perf", fuzz_perf },
+  { "perf-data", fuzz_perf_data },
   { "folded", fuzz_folded },
   { "expression", thr_fuzz_expression },
   { "workspace", thr_fuzz_workspace },

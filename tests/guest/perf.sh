@@ -8,8 +8,8 @@ record() {
   name=$1
   shift
   case $name in
-  pipe*) perf record -q -o - "$@" workload 30 >"/tmp/$name.data" ;;
-  *) perf record -q -o "/tmp/$name.data" "$@" workload 30 ;;
+  pipe*) perf record -q -o - "$@" workload 100 >"/tmp/$name.data" ;;
+  *) perf record -q -o "/tmp/$name.data" "$@" workload 100 ;;
   esac
   perf script --ns --no-inline -F "$fields,tid,time,event" -i "/tmp/$name.data" >"/tmp/$name.txt"
 }
@@ -29,4 +29,4 @@ record pipe-tracepoints -z -a -e sched:sched_switch -e timer:hrtimer_expire_entr
 thresher-cli flame /tmp/chains.data >/tmp/chains.folded
 cat /proc/kallsyms >/tmp/kallsyms
 cp /tmp/*.data /tmp/*.txt /tmp/*.map /tmp/chains.folded /tmp/kallsyms /usr/local/bin/workload .
-cp -r /tmp/.debug/.build-id /tmp/.debug/\[vdso\] .
+cp -r /tmp/.debug/. .

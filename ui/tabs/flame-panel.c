@@ -463,9 +463,8 @@ show_lack_of_sources (ThrFlamePanel *self)
   if (thr_document_get_tracks (self->document) == NULL)
     show_notice (self, _ ("Looking for Stacks…"), "");
   else
-    show_notice (
-        self, _ ("No Stacks in This Trace"),
-        _ ("Record with “trace-cmd record -T” or “-p function_graph”, or open what “perf script” prints."));
+    show_notice (self, _ ("No Stacks in This Trace"),
+                 _ ("Record with “trace-cmd record -T” or “-p function_graph”, or with “perf record -g”."));
 }
 
 static void

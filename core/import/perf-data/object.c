@@ -18,6 +18,7 @@
 typedef struct ThrPerfBinary
 {
   char *path; /* NULL if none was found */
+  char *build_id;
   GElf_Ehdr header;
   GElf_Phdr segments[MAX_SEGMENTS]; /* those that are loaded */
   guint n_segments;
@@ -53,7 +54,10 @@ thr_perf_object_free (ThrPerfObject *self)
   g_clear_pointer (&self->symbols, g_array_unref);
   g_clear_pointer (&self->names, g_string_chunk_free);
   if (self->binary != NULL)
-    g_free (self->binary->path);
+    {
+      g_free (self->binary->path);
+      g_free (self->binary->build_id);
+    }
   g_free (self->binary);
   g_free (self->path);
   g_free (self->label);
@@ -125,14 +129,13 @@ open_elf (const char *path)
   return elf;
 }
 
-static gboolean
-has_build_id (Elf *elf, const char *build_id)
+static char *
+read_build_id (Elf *elf)
 {
   const void *bytes;
-  gssize size = dwelf_elf_gnu_build_id (elf, &bytes);
-  g_autofree char *found = size > 0 ? thr_perf_format_build_id (bytes, size) : NULL;
+  gssize size = elf != NULL ? dwelf_elf_gnu_build_id (elf, &bytes) : 0;
 
-  return g_strcmp0 (found, build_id) == 0;
+  return size > 0 ? thr_perf_format_build_id (bytes, size) : NULL;
 }
 
 static char *
@@ -142,19 +145,18 @@ make_id_path (const char *folder, const char *build_id, const char *suffix)
 }
 
 char *
-thr_perf_object_get_cached_path (const ThrPerfObject *self, const char *name)
+thr_perf_get_cached_path (const char *build_id, const char *name)
 {
   g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
   g_autofree char *suffix = g_strconcat ("/", name, NULL);
   const char *chosen = g_getenv ("PERF_BUILDID_DIR");
 
-  return self->build_id != NULL ? make_id_path (chosen != NULL ? chosen : usual, self->build_id, suffix)
-                                : NULL;
+  return build_id != NULL ? make_id_path (chosen != NULL ? chosen : usual, build_id, suffix) : NULL;
 }
 
 /* Where it may be, best first. With no build id to check, that is only where the user says. */
 static GPtrArray *
-list_places (const ThrPerfObject *self, gboolean is_debug)
+list_places (const ThrPerfObject *self, const char *build_id, gboolean is_debug)
 {
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *name = g_path_get_basename (self->path);
@@ -166,29 +168,30 @@ list_places (const ThrPerfObject *self, gboolean is_debug)
       g_ptr_array_add (paths, g_strconcat (self->folder, "/", self->path, suffix, NULL));
       g_ptr_array_add (paths, g_strconcat (self->folder, "/", name, suffix, NULL));
     }
-  if (self->build_id != NULL || self->is_trusted)
+  if (build_id != NULL || self->is_trusted)
     g_ptr_array_add (paths, g_strconcat (self->path, suffix, NULL));
-  if (self->build_id == NULL)
+  if (build_id == NULL)
     return paths;
 
   if (self->folder != NULL)
     {
       g_autofree char *in_cache = g_strconcat ("/", cached, NULL);
 
-      g_ptr_array_add (paths, make_id_path (self->folder, self->build_id, suffix));
-      g_ptr_array_add (paths, make_id_path (self->folder, self->build_id, in_cache));
+      g_ptr_array_add (paths, make_id_path (self->folder, build_id, suffix));
+      g_ptr_array_add (paths, make_id_path (self->folder, build_id, in_cache));
     }
-  g_ptr_array_add (paths, make_id_path ("/usr/lib/debug", self->build_id, suffix));
-  g_ptr_array_add (paths, thr_perf_object_get_cached_path (self, cached));
+  g_ptr_array_add (paths, make_id_path ("/usr/lib/debug", build_id, suffix));
+  g_ptr_array_add (paths, thr_perf_get_cached_path (build_id, cached));
   return paths;
 }
 
 static Elf *
-open_matching (const ThrPerfObject *self, const char *path)
+open_matching (const char *path, const char *build_id)
 {
   Elf *elf = open_elf (path);
+  g_autofree char *found = read_build_id (elf);
 
-  if (elf != NULL && self->build_id != NULL && !has_build_id (elf, self->build_id))
+  if (build_id != NULL && g_strcmp0 (found, build_id) != 0)
     g_clear_pointer (&elf, elf_end);
   return elf;
 }
@@ -197,11 +200,12 @@ open_matching (const ThrPerfObject *self, const char *path)
 static Elf *
 find_file (const ThrPerfObject *self, gboolean is_debug, char **path)
 {
-  g_autoptr (GPtrArray) paths = list_places (self, is_debug);
+  const char *build_id = is_debug ? self->binary->build_id : self->build_id;
+  g_autoptr (GPtrArray) paths = list_places (self, build_id, is_debug);
 
   for (guint i = 0; i < paths->len; i++)
     {
-      Elf *elf = open_matching (self, paths->pdata[i]);
+      Elf *elf = open_matching (paths->pdata[i], build_id);
 
       if (elf != NULL)
         {
@@ -218,6 +222,7 @@ find_binary (const ThrPerfObject *self)
   Binary *binary = g_new0 (Binary, 1);
   Elf *elf = self->is_generated ? NULL : find_file (self, FALSE, &binary->path);
 
+  binary->build_id = read_build_id (elf);
   gelf_getehdr (elf, &binary->header);
   for (int i = 0;
        binary->n_segments < MAX_SEGMENTS && gelf_getphdr (elf, i, &binary->segments[binary->n_segments]); i++)
@@ -258,7 +263,7 @@ find_linked_address (const Binary *binary, guint64 offset, guint64 *address)
 static int
 give_binary (Dwfl_Module *module, void **object, const char *name, Dwarf_Addr base, char **path, Elf **elf)
 {
-  *elf = open_matching (*object, get_binary (*object)->path);
+  *elf = open_matching (get_binary (*object)->path, get_binary (*object)->build_id);
   return -1;
 }
 
@@ -404,7 +409,7 @@ take_hex (ThrText *line, guint64 *number)
 static void
 read_generated_symbols (ThrPerfObject *self, GArray *symbols)
 {
-  g_autoptr (GPtrArray) paths = list_places (self, FALSE);
+  g_autoptr (GPtrArray) paths = list_places (self, NULL, FALSE);
   g_autoptr (GBytes) map = NULL;
   ThrText rest = { NULL };
 

@@ -26,9 +26,6 @@ typedef struct
 ThrPerfObject *thr_perf_object_new (ThrText path, const char *folder);
 void thr_perf_object_free (ThrPerfObject *self);
 
-/* The file @name that perf's cache has for its build id, or NULL if it has no id. */
-char *thr_perf_object_get_cached_path (const ThrPerfObject *self, const char *name);
-
 /* The ELF header of the file that was found for it, or NULL. */
 const GElf_Ehdr *thr_perf_object_get_header (ThrPerfObject *self);
 
@@ -45,6 +42,9 @@ gboolean thr_perf_object_report (ThrPerfObject *self, Dwfl *dwfl, guint64 addres
 /* The text of a file such as a perf map or kallsyms, or NULL with errno set. It never waits, as for a pipe.
  */
 GBytes *thr_perf_read_table (const char *path);
+
+/* Where perf's cache would have the file @name. NULL if @build_id is. */
+char *thr_perf_get_cached_path (const char *build_id, const char *name);
 
 /* Hex for up to 20 bytes, or NULL for none. */
 char *thr_perf_format_build_id (const guint8 *bytes, gsize size);

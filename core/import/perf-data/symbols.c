@@ -201,7 +201,7 @@ try_kallsyms (ThrPerfSymbols *self, const char *path, Origin origin)
 gboolean
 thr_perf_symbols_finish (ThrPerfSymbols *self, const ThrSource *source, const char *host, GError **error)
 {
-  g_autofree char *cached = thr_perf_object_get_cached_path (self->kernel, "kallsyms");
+  g_autofree char *cached = thr_perf_get_cached_path (self->kernel->build_id, "kallsyms");
   gboolean is_local = is_of_this_boot (source, host);
 
   thr_perf_memory_map_finish (self->map);
