@@ -28,5 +28,5 @@ record pipe-tracepoints -z -a -e sched:sched_switch -e timer:hrtimer_expire_entr
 # Here, it finds all symbols by itself.
 thresher-cli flame /tmp/chains.data >/tmp/chains.folded
 cat /proc/kallsyms >/tmp/kallsyms
+cp /tmp/.debug/*vdso*/*/vdso "[vdso]"
 cp /tmp/*.data /tmp/*.txt /tmp/*.map /tmp/chains.folded /tmp/kallsyms /usr/local/bin/workload .
-cp -r /tmp/.debug/. .

@@ -134,6 +134,7 @@ class WithWindow(unittest.TestCase):
         for name, content, expected in [
             ("recording", SAMPLE.read_bytes(), "application/x-trace-cmd"),
             ("boot.pftrace", b"\n\0", "application/x-perfetto-trace"),
+            ("samples", b"PERFILE2", "application/x-perf-data"),
             ("trace", b"# tracer: nop\n#\n", "text/x-ftrace"),
             ("trace.workspace.json", b"{}", "application/x-thresher-workspace+json"),
         ]:

@@ -6,7 +6,6 @@
 #include "core/base/order.h"
 #include "core/import/dat/dat-source.h"
 #include "core/import/importer.h"
-#include "core/import/lines/chunks.h"
 #include "core/import/perf-data/header.h"
 #include "core/import/perf-data/tasks.h"
 #include "core/import/perf-data/unpacker.h"
@@ -19,8 +18,6 @@
 /* A stretch is read at once. It may hold some records of other CPUs, which saves reads. */
 #define STRETCH_SIZE ((guint64) 128 << 10)
 #define MAX_FOREIGN_SIZE 1024
-
-#define RECORDS_PER_CHECK 4096
 
 /* In bytes, in arrays that may be about to double. */
 #define ITEM_COST 128
@@ -112,7 +109,7 @@ add_shares (Import *self, const ThrPerfDataRecord *record, const ThrPerfAttr *le
   ThrPerfParts parts;
   ThrReader count;
 
-  if (!thr_perf_parts_parse (&parts, record->body, leader))
+  if (!thr_perf_parts_parse (&parts, &record->body, leader))
     return;
 
   while (thr_reader_take (&parts.counts, parts.count_size, &count)
@@ -193,19 +190,27 @@ survey (Import *self,
         GCancellable *cancellable,
         GError **error)
 {
-  ThrWindowCache *cache = thr_window_cache_new (self->source->inputs[is_unpacked]);
-  gboolean big_endian = self->source->big_endian, is_sound = TRUE;
+  g_autofree char *buffer = g_malloc (STRETCH_SIZE);
+  gboolean big_endian = self->source->big_endian;
+  ThrText bytes = { buffer };
   ThrPerfDataRecord record;
-  ThrText bytes;
 
-  for (guint64 count = 0; is_sound && *offset < end; *offset += record.length)
+  for (; *offset < end; *offset += record.length, bytes = thr_text_skip (bytes, record.length))
     {
-      if (++count % RECORDS_PER_CHECK == 0 && thr_builder_has_read_enough (self->builder, *offset))
-        break;
-      if (!thr_window_cache_read (cache, *offset, MIN (THR_PERF_PREFIX_SIZE, end - *offset), &bytes)
-          || !thr_perf_data_record_parse (&record, bytes, big_endian) || record.length > end - *offset
-          || !thr_window_cache_read (cache, *offset, record.size, &bytes)
-          || !thr_perf_data_record_parse (&record, bytes, big_endian) || record.size != bytes.length)
+      gboolean is_whole =
+          thr_perf_data_record_parse (&record, bytes, big_endian) && record.size <= bytes.length;
+
+      if (!is_whole)
+        {
+          if (g_cancellable_set_error_if_cancelled (cancellable, error))
+            return FALSE;
+          if (self->n_stretched > 0 && thr_builder_has_read_enough (self->builder, *offset))
+            break;
+          bytes = (ThrText){ buffer, thr_input_read (self->source->inputs[is_unpacked], *offset, buffer,
+                                                     MIN (STRETCH_SIZE, end - *offset)) };
+          is_whole = thr_perf_data_record_parse (&record, bytes, big_endian) && record.size <= bytes.length;
+        }
+      if (!is_whole || record.length > end - *offset)
         {
           thr_builder_warn (self->builder,
                             is_unpacked
@@ -216,11 +221,10 @@ survey (Import *self,
           self->header.is_cut = TRUE;
           break;
         }
-      is_sound = survey_record (self, &record, *offset + is_unpacked * THR_PERF_UNPACKED, error)
-                 && !g_cancellable_set_error_if_cancelled (cancellable, error);
+      if (!survey_record (self, &record, *offset + is_unpacked * THR_PERF_UNPACKED, error))
+        return FALSE;
     }
-  thr_window_cache_free (cache);
-  return is_sound;
+  return TRUE;
 }
 
 static gboolean

@@ -9,29 +9,6 @@
 /* Newer than some systems' headers. */
 #define BRANCH_COUNTERS (1 << 19)
 
-gboolean
-thr_perf_data_record_parse (ThrPerfDataRecord *self, ThrText bytes, gboolean big_endian)
-{
-  ThrReader ahead;
-
-  if (bytes.length < THR_PERF_HEADER_SIZE)
-    return FALSE;
-
-  self->kind = thr_load_u32 (bytes.data, big_endian);
-  self->misc = thr_load_u16 (bytes.data + 4, big_endian);
-  self->length = self->size = thr_load_u16 (bytes.data + 6, big_endian);
-  if (self->size < THR_PERF_HEADER_SIZE)
-    return FALSE;
-
-  ahead = self->body = thr_reader_make (bytes.data + THR_PERF_HEADER_SIZE,
-                                        MIN (self->size, bytes.length) - THR_PERF_HEADER_SIZE, big_endian);
-  if (self->kind == THR_PERF_RECORD_TRACING_DATA)
-    self->length += thr_perf_take (&ahead, 4);
-  else if (self->kind == THR_PERF_RECORD_PROCESSOR_TRACE)
-    self->length += thr_perf_take (&ahead, WORD) & G_MAXINT64;
-  return TRUE;
-}
-
 ThrText
 thr_perf_get_text (ThrReader reader)
 {
@@ -83,6 +60,37 @@ has_flag (ThrReader attr, guint bit)
   return (flags >> (attr.big_endian ? 63 - bit : bit) & 1) != 0;
 }
 
+/* Gives the next word to @part, if it is among @parts. */
+static guint8
+place (ThrPerfStampLayout *layout, guint64 parts, guint64 part)
+{
+  if (!(parts & part))
+    return THR_PERF_ABSENT;
+  layout->size += WORD;
+  return layout->size - WORD;
+}
+
+static ThrPerfStampLayout
+lay_out (guint64 parts, gboolean is_of_samples)
+{
+  guint64 early = is_of_samples ? parts : 0, late = is_of_samples ? 0 : parts;
+  ThrPerfStampLayout layout = { 0 };
+  guint8 first_id, middle_id, last_id;
+
+  first_id = place (&layout, early, PERF_SAMPLE_IDENTIFIER);
+  layout.address = place (&layout, early, PERF_SAMPLE_IP);
+  layout.ids = place (&layout, parts, PERF_SAMPLE_TID);
+  layout.time = place (&layout, parts, PERF_SAMPLE_TIME);
+  place (&layout, early, PERF_SAMPLE_ADDR);
+  middle_id = place (&layout, parts, PERF_SAMPLE_ID);
+  place (&layout, parts, PERF_SAMPLE_STREAM_ID);
+  layout.cpu = place (&layout, parts, PERF_SAMPLE_CPU);
+  layout.period = place (&layout, early, PERF_SAMPLE_PERIOD);
+  last_id = place (&layout, late, PERF_SAMPLE_IDENTIFIER);
+  layout.id = parts & PERF_SAMPLE_IDENTIFIER ? MIN (first_id, last_id) : middle_id;
+  return layout;
+}
+
 void
 thr_perf_attrs_add (ThrPerfAttrs *self, ThrReader attr, ThrReader ids)
 {
@@ -102,12 +110,17 @@ thr_perf_attrs_add (ThrPerfAttrs *self, ThrReader attr, ThrReader ids)
     .count_parts = GET (attr, read_format),
     .branch_parts = GET (attr, branch_sample_type),
     .user_registers = GET (attr, sample_regs_user),
-    .has_trailers = has_flag (attr, HAS_TRAILERS),
+    .of_samples = lay_out (GET (attr, sample_type), TRUE),
+    .of_others = lay_out (has_flag (attr, HAS_TRAILERS) ? GET (attr, sample_type) : 0, FALSE),
     .clock = has_flag (attr, HAS_CLOCK) ? (gint32) GET (attr, clockid) : -1,
   };
   g_ptr_array_add (self->all, added);
   for (guint64 id; thr_reader_unsigned (&ids, WORD, &id);)
-    g_hash_table_insert (self->by_id, GSIZE_TO_POINTER (id), added);
+    {
+      g_hash_table_insert (self->by_id, GSIZE_TO_POINTER (id), added);
+      self->quick[id % THR_PERF_N_QUICK_IDS].id = id;
+      self->quick[id % THR_PERF_N_QUICK_IDS].attr = added;
+    }
 }
 
 /* What perf makes up itself has the id 0. */
@@ -116,15 +129,81 @@ thr_perf_attrs_find (const ThrPerfAttrs *self, guint64 id)
 {
   if (self->all->len == 1 || (id == 0 && self->all->len > 0))
     return self->all->pdata[0];
+  if (self->quick[id % THR_PERF_N_QUICK_IDS].id == id)
+    return self->quick[id % THR_PERF_N_QUICK_IDS].attr;
   return g_hash_table_lookup (self->by_id, GSIZE_TO_POINTER (id));
 }
 
 /* Stamps */
 
-#define TRAILER_PARTS                                                                                        \
-  (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU             \
-   | PERF_SAMPLE_IDENTIFIER)
-#define STAMP_PARTS (TRAILER_PARTS | PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD)
+static inline guint64
+load (const guint8 *stamp, guint8 offset, gboolean big_endian, guint64 fallback)
+{
+  return offset != THR_PERF_ABSENT ? thr_load_u64 (stamp + offset, big_endian) : fallback;
+}
+
+static inline guint32
+load_half (const guint8 *stamp, guint8 offset, guint half, gboolean big_endian, guint32 fallback)
+{
+  return offset != THR_PERF_ABSENT ? thr_load_u32 (stamp + offset + sizeof fallback * half, big_endian)
+                                   : fallback;
+}
+
+/* NULL if @record is too short for it. */
+static inline const guint8 *
+find_stamp (const ThrPerfDataRecord *record, const ThrPerfAttr *attr, const ThrPerfStampLayout **layout)
+{
+  gboolean is_sample = record->kind == PERF_RECORD_SAMPLE;
+
+  *layout = is_sample ? &attr->of_samples : &attr->of_others;
+  if ((*layout)->size > record->body.size)
+    return NULL;
+  return record->body.data + (is_sample ? 0 : record->body.size - (*layout)->size);
+}
+
+/* perf sees to it that all events have their ids equally far from the start of a sample, and from the end of
+ * any other record. So the first event tells where. */
+static inline ThrPerfAttr *
+find_attr (const ThrPerfDataRecord *record, const ThrPerfAttrs *attrs)
+{
+  const ThrPerfAttr *first = attrs->all->pdata[0];
+  gboolean is_sample = record->kind == PERF_RECORD_SAMPLE;
+  const ThrPerfStampLayout *layout = is_sample ? &first->of_samples : &first->of_others;
+  gsize offset = is_sample ? layout->id : record->body.size - layout->size + layout->id;
+
+  if (layout->id == THR_PERF_ABSENT)
+    return attrs->all->pdata[0];
+  if (offset > record->body.size || record->body.size - offset < WORD)
+    return NULL;
+  return thr_perf_attrs_find (attrs, thr_load_u64 (record->body.data + offset, record->body.big_endian));
+}
+
+gboolean
+thr_perf_stamp_parse (ThrPerfStamp *self, ThrPerfDataRecord *record, const ThrPerfAttrs *attrs)
+{
+  gboolean big_endian = record->body.big_endian;
+  const ThrPerfStampLayout *layout;
+  const guint8 *stamp;
+
+  self->attr = attrs->all->len > 0 ? find_attr (record, attrs) : NULL;
+  stamp = self->attr != NULL ? find_stamp (record, self->attr, &layout) : NULL;
+  if (stamp == NULL)
+    return FALSE;
+
+  self->pid = (gint32) load_half (stamp, layout->ids, 0, big_endian, THR_PID_UNKNOWN);
+  self->tid = MAX ((gint32) load_half (stamp, layout->ids, 1, big_endian, THR_PID_UNKNOWN), THR_PID_UNKNOWN);
+  self->cpu = load_half (stamp, layout->cpu, 0, big_endian, 0);
+  self->time = load (stamp, layout->time, big_endian, 0);
+  self->address = load (stamp, layout->address, big_endian, 0);
+  self->period = load (stamp, layout->period, big_endian, self->attr->period);
+  if (record->kind == PERF_RECORD_SAMPLE)
+    record->body.position = layout->size;
+  else
+    record->body.size -= layout->size;
+  return TRUE;
+}
+
+/* Samples */
 
 /* Of parts that take a word each. */
 static gsize
@@ -133,76 +212,8 @@ measure (guint64 parts)
   return WORD * __builtin_popcountll (parts);
 }
 
-/* perf sees to it that all events have their ids in the same place. */
-static guint64
-find_id (const ThrPerfDataRecord *record, guint64 parts)
-{
-  gsize before = measure (parts & (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR));
-  gsize after = measure (parts & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
-
-  if (parts & PERF_SAMPLE_IDENTIFIER)
-    before = after = 0;
-  else if (!(parts & PERF_SAMPLE_ID))
-    return 0;
-  return get_at (record->body, record->kind == PERF_RECORD_SAMPLE ? before : record->body.size - after - WORD,
-                 WORD);
-}
-
-static void
-read_stamp (ThrPerfStamp *self, ThrReader *reader, guint64 parts)
-{
-  if (parts & PERF_SAMPLE_IP)
-    self->address = thr_perf_take (reader, WORD);
-  if (parts & PERF_SAMPLE_TID)
-    {
-      self->pid = (gint32) thr_perf_take (reader, 4);
-      self->tid = (gint32) thr_perf_take (reader, 4);
-      self->tid = MAX (self->tid, THR_PID_UNKNOWN);
-    }
-  if (parts & PERF_SAMPLE_TIME)
-    self->time = thr_perf_take (reader, WORD);
-  reader->position += measure (parts & (PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID));
-  if (parts & PERF_SAMPLE_CPU)
-    {
-      self->cpu = thr_perf_take (reader, 4);
-      reader->position += 4;
-    }
-  if (parts & PERF_SAMPLE_PERIOD)
-    self->period = thr_perf_take (reader, WORD);
-}
-
-gboolean
-thr_perf_stamp_parse (ThrPerfStamp *self, ThrPerfDataRecord *record, const ThrPerfAttrs *attrs)
-{
-  gboolean is_sample = record->kind == PERF_RECORD_SAMPLE;
-  ThrReader *body = &record->body, trailer = *body;
-  ThrPerfAttr *attr = thr_perf_attrs_find (attrs, 0);
-  guint64 parts;
-
-  *self = (ThrPerfStamp){ attr, THR_PID_UNKNOWN, THR_PID_UNKNOWN };
-  if (attr == NULL || (!is_sample && !attr->has_trailers))
-    return attr != NULL;
-
-  self->attr = attr = thr_perf_attrs_find (attrs, find_id (record, attr->sample_parts));
-  if (attr == NULL)
-    return FALSE;
-  parts = attr->sample_parts & (is_sample ? STAMP_PARTS : TRAILER_PARTS);
-  if (measure (parts) > body->size)
-    return FALSE;
-
-  self->period = attr->period;
-  if (is_sample)
-    body->position = measure (parts & PERF_SAMPLE_IDENTIFIER);
-  else
-    trailer.position = body->size -= measure (parts);
-  read_stamp (self, is_sample ? body : &trailer, parts);
-  return TRUE;
-}
-
-/* Samples */
-
 /* A count of @width bytes, and that many items. */
-static gboolean
+G_ALWAYS_INLINE static inline gboolean
 take_array (ThrReader *body, gsize width, gsize item_size, ThrReader *items)
 {
   guint64 count;
@@ -254,11 +265,13 @@ take_stack (ThrPerfParts *self, ThrReader *body)
 }
 
 gboolean
-thr_perf_parts_parse (ThrPerfParts *self, ThrReader body, const ThrPerfAttr *attr)
+thr_perf_parts_parse (ThrPerfParts *self, const ThrReader *rest, const ThrPerfAttr *attr)
 {
+  ThrReader body = { rest->data, rest->size, rest->position, rest->big_endian };
   guint64 parts = attr->sample_parts;
 
-  *self = (ThrPerfParts){ 0 };
+  self->counts = self->chain = self->payload = self->registers = self->stack = (ThrReader){ NULL };
+  self->count_size = WORD;
   return (!(parts & PERF_SAMPLE_READ) || take_counts (self, &body, attr->count_parts))
          && (!(parts & PERF_SAMPLE_CALLCHAIN) || take_array (&body, WORD, WORD, &self->chain))
          && (!(parts & PERF_SAMPLE_RAW) || take_array (&body, 4, 1, &self->payload))

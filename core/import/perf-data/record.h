@@ -35,7 +35,35 @@ typedef struct
 } ThrPerfDataRecord;
 
 /* Reads the record that @bytes begin with. They may end before it does. */
-gboolean thr_perf_data_record_parse (ThrPerfDataRecord *self, ThrText bytes, gboolean big_endian);
+static inline gboolean
+thr_perf_data_record_parse (ThrPerfDataRecord *self, ThrText bytes, gboolean big_endian)
+{
+  if (bytes.length < THR_PERF_HEADER_SIZE)
+    return FALSE;
+
+  self->kind = thr_load_u32 (bytes.data, big_endian);
+  self->misc = thr_load_u16 (bytes.data + 4, big_endian);
+  self->length = self->size = thr_load_u16 (bytes.data + 6, big_endian);
+  if (self->size < THR_PERF_HEADER_SIZE)
+    return FALSE;
+
+  self->body = thr_reader_make (bytes.data + THR_PERF_HEADER_SIZE,
+                                MIN (self->size, bytes.length) - THR_PERF_HEADER_SIZE, big_endian);
+  if (self->kind == THR_PERF_RECORD_TRACING_DATA && self->body.size >= 4)
+    self->length += thr_load_u32 (self->body.data, big_endian);
+  else if (self->kind == THR_PERF_RECORD_PROCESSOR_TRACE && self->body.size >= 8)
+    self->length += thr_load_u64 (self->body.data, big_endian) & G_MAXINT64;
+  return TRUE;
+}
+
+/* A sample begins with a stamp, and other records may end with one. These are the offsets of its parts, or
+ * THR_PERF_ABSENT. */
+typedef struct
+{
+  guint8 size, id, address, ids, time, cpu, period;
+} ThrPerfStampLayout;
+
+#define THR_PERF_ABSENT G_MAXUINT8
 
 /* One event that was recorded. */
 typedef struct
@@ -43,8 +71,8 @@ typedef struct
   guint32 kind;
   guint64 config, period;
   guint64 sample_parts, count_parts, branch_parts, user_registers; /* the kernel's masks */
-  gboolean has_trailers;                                           /* on the records that are not samples */
-  gint32 clock;                                                    /* a clockid_t, or -1 for perf's own */
+  ThrPerfStampLayout of_samples, of_others;
+  gint32 clock; /* a clockid_t, or -1 for perf's own */
 
   char *name; /* or NULL */
   gboolean has_samples;
@@ -58,10 +86,19 @@ thr_perf_attr_has_payload (const ThrPerfAttr *self)
   return self->kind == PERF_TYPE_TRACEPOINT && self->sample_parts & PERF_SAMPLE_RAW;
 }
 
+#define THR_PERF_N_QUICK_IDS 4096
+
 typedef struct
 {
   GPtrArray *all; /* ThrPerfAttr */
   GHashTable *by_id;
+
+  /* The kernel counts ids up, so most have a place of their own here. */
+  struct
+  {
+    guint64 id;
+    ThrPerfAttr *attr;
+  } quick[THR_PERF_N_QUICK_IDS];
 } ThrPerfAttrs;
 
 void thr_perf_attrs_init (ThrPerfAttrs *self);
@@ -91,8 +128,8 @@ typedef struct
   ThrReader chain, payload, registers, stack;
 } ThrPerfParts;
 
-/* @body is what the stamp has left. */
-gboolean thr_perf_parts_parse (ThrPerfParts *self, ThrReader body, const ThrPerfAttr *attr);
+/* @rest is what the stamp has left. */
+gboolean thr_perf_parts_parse (ThrPerfParts *self, const ThrReader *rest, const ThrPerfAttr *attr);
 
 /* These give 0, or an empty text, past the end. */
 

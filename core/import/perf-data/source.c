@@ -86,7 +86,7 @@ thr_perf_source_decode (const ThrPerfSource *self, ThrPerfDataEvent *event, ThrR
     }
 
   record->type = event->stamp.attr->type;
-  if (!thr_perf_parts_parse (&event->parts, event->record.body, event->stamp.attr))
+  if (!thr_perf_parts_parse (&event->parts, &event->record.body, event->stamp.attr))
     return FALSE;
   if (!has_payload (event))
     return TRUE;
