@@ -3,6 +3,7 @@
 #include "app/installation.h"
 
 #include "app/directories.h"
+#include "core/import/ctf/transcript.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -86,6 +87,17 @@ thr_installation_group_digits (void)
     g_setenv ("LOCPATH", users_path, TRUE);
   else
     g_unsetenv ("LOCPATH");
+}
+
+#define CTF_READER "/thresher-read-ctf"
+
+void
+thr_installation_set_up_ctf (void)
+{
+  g_autofree char *reader =
+      find (&(Location){ LIBEXECDIR CTF_READER, "../libexec" CTF_READER, "app/ctf" CTF_READER });
+
+  g_setenv (THR_CTF_READER_VARIABLE, reader, TRUE);
 }
 
 char *

@@ -13,6 +13,9 @@ void thr_installation_set_up_locale (void);
  * line's output, so there they are left as the locale has them. */
 void thr_installation_group_digits (void);
 
+/* Tells core which program reads CTF. Call it before any thread starts. */
+void thr_installation_set_up_ctf (void);
+
 /* Each returns a new absolute path, at which there need be nothing. */
 char *thr_installation_find_sample (void);
 char *thr_installation_find_manual (void);

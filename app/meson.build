@@ -14,6 +14,11 @@ installation = declare_dependency(
 
 subdir('cli')
 subdir('helper')
+
+babeltrace = dependency('babeltrace2', required: get_option('ctf'), include_type: 'system')
+if babeltrace.found()
+  subdir('ctf')
+endif
 if get_option('window')
   subdir('window')
 endif

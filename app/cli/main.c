@@ -80,6 +80,7 @@ main (int argc, char **argv)
 {
   thr_memory_set_up ();
   thr_installation_set_up_locale ();
+  thr_installation_set_up_ctf ();
   g_set_print_handler (print_as_it_is);
 
   if (argc < 2)

@@ -26,6 +26,7 @@
 /* Those that neither the main menu nor the table of keys has, grouped as that table is. */
 static const ThrShortcut other_commands[] = {
   { N_ ("General") },
+  { N_ ("Open a folder of LTTng"), .action = "win.open-folder" },
   { N_ ("Open the sample"), .action = "win.open-sample" },
   { N_ ("Filters") },
   { N_ ("Show or hide the dialog"), .action = "win.show-filters" },

@@ -152,6 +152,7 @@ main (int argc, char **argv)
 
   thr_memory_set_up ();
   thr_installation_set_up_locale ();
+  thr_installation_set_up_ctf ();
   thr_installation_group_digits ();
   gtk_disable_setlocale ();
   g_set_application_name (_ ("Thresher"));

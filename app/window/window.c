@@ -419,6 +419,12 @@ choose_files (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+choose_folders (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  thr_choose_folders (window, _ ("Open a Folder of LTTng"), open_files);
+}
+
+static void
 open_uri (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (parameter, NULL));
@@ -682,6 +688,7 @@ thr_window_init (ThrWindow *self)
 {
   static const GActionEntry actions[] = {
     { "open", choose_files },
+    { "open-folder", choose_folders },
     { "open-uri", open_uri, "s" },
     { "open-sample", open_sample },
     { "open-last", open_last },

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdatomic.h>
@@ -242,6 +243,34 @@ thr_input_open (const char *path, GCancellable *cancellable, GError **error)
   g_autoptr (ThrInput) self = open_input (path, cancellable, error);
 
   return self != NULL && check_working_room (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+ThrInput *
+thr_input_new_from_command (const char *path,
+                            const char *const *command,
+                            GCancellable *cancellable,
+                            GError **error)
+{
+  ThrInput pipe = { .path = (char *) path, .identity.readers = THR_READERS_OWNER };
+  g_autoptr (GSubprocess) process = NULL;
+  g_autoptr (ThrInput) self = NULL;
+
+  if (stat (path, &pipe.identity.status) != 0)
+    fail_with_errno (error, _ ("Cannot open it"));
+  else
+    process = g_subprocess_newv (command, G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                                 error);
+  if (process == NULL)
+    return NULL;
+
+  pipe.fd = g_unix_input_stream_get_fd (G_UNIX_INPUT_STREAM (g_subprocess_get_stdout_pipe (process)));
+  self = copy_pipe (&pipe, cancellable, error);
+  g_subprocess_force_exit (process);
+  if (self == NULL || !check_working_room (self, error))
+    return NULL;
+
+  self->absolute_path = g_canonicalize_filename (path, NULL);
+  return g_steal_pointer (&self);
 }
 
 ThrInput *

@@ -15,6 +15,12 @@ typedef struct _ThrInput ThrInput;
 ThrInput *thr_input_open (const char *path, GCancellable *cancellable, GError **error);
 ThrInput *thr_input_new_from_bytes (const char *name, GBytes *bytes);
 
+/* Runs @command, whose output then stands for the file or folder at @path. How it exits does not matter. */
+ThrInput *thr_input_new_from_command (const char *path,
+                                      const char *const *command,
+                                      GCancellable *cancellable,
+                                      GError **error);
+
 /* A new input that stands for @original and holds what @converter makes of its
  * bytes from @offset on: a decompressor, say. If those end early or are damaged,
  * it keeps what came before and sets @damage. Output that grows out of all

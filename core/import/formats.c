@@ -23,8 +23,8 @@ static const struct
   /* Translators: in messages about a file, "it" is that file, whose name comes first. */
   { MAGIC ("PK\x03\x04"), N_ ("It is a zip archive. Unpack it, and open the trace inside") },
   { MAGIC ("BZh"), N_ ("It is compressed with bzip2. Unpack it first; gzip, zstd and xz open directly") },
-  { MAGIC ("\xc1\x1f\xfc\xc1"), N_ ("It is a CTF stream, as LTTng writes, which Thresher does not read") },
-  { MAGIC ("\x57\x1d\xd1\x75"), N_ ("It is CTF metadata, as LTTng writes, which Thresher does not read") },
+  { MAGIC ("\xc1\x1f\xfc\xc1"), N_ ("It is one stream of a CTF trace, as LTTng writes. Open its folder") },
+  { MAGIC ("\x57\x1d\xd1\x75"), N_ ("It is the metadata of a CTF trace, as LTTng writes. Open its folder") },
   { MAGIC ("\x7f\x45LF"), N_ ("It is a program or a core dump, not a trace") },
   { MAGIC ("\x89PNG"), N_ ("It is a picture, not a trace") },
   { MAGIC ("\xff\xd8\xff"), N_ ("It is a picture, not a trace") },
@@ -88,14 +88,9 @@ describe (ThrText head)
 /* Probed in order. Binary formats come first, as a text probe can match by accident. perf's lines without
  * tasks begin as a kernel log's do, so they come before ftrace text. */
 static const ThrImporter *const importers[] = {
-  &thr_dat_importer,
-  &thr_perf_data_importer,
-  &thr_perfetto_importer,
-  &thr_chrome_importer,
-  &thr_perf_without_tasks_importer,
-  &thr_text_importer,
-  &thr_perf_importer,
-  &thr_folded_importer,
+  &thr_dat_importer,      &thr_perf_data_importer, &thr_ctf_importer,
+  &thr_perfetto_importer, &thr_chrome_importer,    &thr_perf_without_tasks_importer,
+  &thr_text_importer,     &thr_perf_importer,      &thr_folded_importer,
 };
 
 static ThrText

@@ -13,6 +13,9 @@ extern const ThrImporter thr_chrome_importer;
 /* ftrace text: the kernel's, trace-cmd's and Thresher's reports, atrace, and systrace pages. */
 extern const ThrImporter thr_text_importer;
 
+/* What thr_ctf_open() gives. */
+extern const ThrImporter thr_ctf_importer;
+
 /* What `perf record` writes, to a file or a pipe. */
 extern const ThrImporter thr_perf_data_importer;
 

@@ -12,6 +12,7 @@ core_sources += files(
   'assemble/task-table.c',
   'chrome/chrome-importer.c',
   'chrome/event.c',
+  'ctf/ctf-importer.c',
   'dat/block.c',
   'dat/clock.c',
   'dat/cursor.c',

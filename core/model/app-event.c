@@ -322,8 +322,8 @@ thr_app_type_add_field (ThrEventType *type, const ThrAppStore *store, const ThrA
     add_field (type, name != NULL ? name : field_names[item->kind], item->kind, item->key);
 }
 
-ThrValue
-thr_app_record_get_value (const ThrRecord *record, const ThrField *field)
+static ThrValue
+get_field_value (const ThrRecord *record, const ThrField *field)
 {
   const ThrAppStore *store = record->type->source->app;
   ThrAppEvent event;
@@ -388,8 +388,8 @@ append_word (GString *string, gsize start, ThrText word)
   thr_string_append (string, word);
 }
 
-void
-thr_app_record_append_info (const ThrRecord *record, GString *string)
+static void
+append_info (const ThrRecord *record, GString *string)
 {
   const ThrAppStore *store = record->type->source->app;
   ThrLogPriority priority = thr_record_get_log_priority (record);
@@ -418,4 +418,26 @@ thr_app_record_append_info (const ThrRecord *record, GString *string)
           item.value.as_string = thr_text_cut (item.value.as_string, THR_MAX_INFO_LENGTH);
         thr_value_append (&item.value, g_string_append_c (string, '='));
       }
+}
+
+static gboolean
+read_record (const ThrSource *source, gpointer *cursor, guint stream, guint64 locator, ThrRecord *record)
+{
+  thr_app_store_read (source->app, locator, record);
+  return TRUE;
+}
+
+static void
+free_store (ThrSource *source)
+{
+  thr_app_store_free (source->app);
+}
+
+void
+thr_source_take_app_store (ThrSource *source, ThrAppStore *store)
+{
+  static const ThrSourceClass class = { read_record, append_info, free_store, .get_value = get_field_value };
+
+  source->app = store;
+  source->app_class = &class;
 }

@@ -5,7 +5,7 @@
 
 #include "core/base/storage.h"
 #include "core/base/string-pool.h"
-#include "core/model/event-type.h"
+#include "core/model/source.h"
 #include "core/model/value.h"
 
 /* For a string, a track or a thread. */
@@ -99,13 +99,13 @@ typedef struct
   ThrAppUnit unit; /* of a counter */
 } ThrAppTrack;
 
-typedef struct
+struct _ThrAppStore
 {
   ThrRegion records;
   gsize size;
   ThrStringPool *strings;
   GArray *tracks; /* ThrAppTrack */
-} ThrAppStore;
+};
 
 ThrAppStore *thr_app_store_new (void);
 void thr_app_store_free (ThrAppStore *self);
@@ -167,8 +167,8 @@ ThrValue thr_app_record_find (const ThrRecord *record, ThrAppItemKind kind);
 void thr_app_type_add_common_fields (ThrEventType *type);
 void thr_app_type_add_field (ThrEventType *type, const ThrAppStore *store, const ThrAppItem *item);
 
-ThrValue thr_app_record_get_value (const ThrRecord *record, const ThrField *field);
-void thr_app_record_append_info (const ThrRecord *record, GString *string);
+/* @source takes @store, and answers from it for the types that are of apps. */
+void thr_source_take_app_store (ThrSource *source, ThrAppStore *store);
 
 /* Android's log */
 

@@ -90,6 +90,17 @@ thr_entries_get_time (const ThrEntries *self, gsize entry)
   return (ThrTime) thr_wide_column_get (&self->time, entry);
 }
 
+/* Has the processor fetch what tells the tasks, or else the kinds, of a few entries from @first on. */
+static inline void
+thr_entries_prefetch (const ThrEntries *self, gsize first, gsize count, gboolean is_for_tasks)
+{
+  const guint16 *codes = (is_for_tasks ? self->task : self->kind) + first;
+
+  __builtin_prefetch (codes);
+  __builtin_prefetch (codes + count - 1);
+  __builtin_prefetch (&self->tables[first / THR_BLOCK_LENGTH]);
+}
+
 static inline guint64
 thr_entries_get_locator (const ThrEntries *self, gsize entry)
 {

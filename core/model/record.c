@@ -6,6 +6,12 @@
 
 #define LOCATION_SIZE 4
 
+static inline const ThrSourceClass *
+get_class (const ThrRecord *self)
+{
+  return self->type->is_of_app ? self->type->source->app_class : self->type->source->class;
+}
+
 static const ThrValue no_value = { .kind = THR_VALUE_NONE };
 
 /* Finds the bytes of a field in one of the kernel's layouts. */
@@ -64,7 +70,7 @@ make_string (const ThrRecord *self, const char *data, gsize length)
 ThrValue
 thr_record_get_value (const ThrRecord *self, const ThrField *field)
 {
-  const ThrSourceClass *class = self->type->source->class;
+  const ThrSourceClass *class = get_class (self);
   ThrReader bytes;
   ThrValue value;
 
@@ -80,8 +86,6 @@ thr_record_get_value (const ThrRecord *self, const ThrField *field)
       return decode (field, bytes);
     }
 
-  if (self->type->is_of_app)
-    return thr_app_record_get_value (self, field);
   if (class->get_value == NULL)
     return no_value;
   if (self->type->role != THR_ROLE_PRINT)
@@ -117,28 +121,19 @@ thr_record_get_symbol (const ThrRecord *self, const ThrField *field, GString *sc
   return thr_text_from_buffer (scratch);
 }
 
-/* Whether its source's class knows what to do with it. */
-static gboolean
-is_native (const ThrRecord *self)
-{
-  return self->data != NULL && !self->type->is_of_app;
-}
-
 void
 thr_record_append_info (const ThrRecord *self, GString *string)
 {
-  if (self->type->is_of_app)
-    thr_app_record_append_info (self, string);
-  else if (self->data != NULL)
-    self->type->source->class->append_info (self, string);
+  if (self->data != NULL)
+    get_class (self)->append_info (self, string);
 }
 
 void
 thr_record_append_flags (const ThrRecord *self, GString *string)
 {
-  const ThrSourceClass *class = self->type->source->class;
+  const ThrSourceClass *class = get_class (self);
 
-  if (is_native (self) && class->append_flags != NULL)
+  if (self->data != NULL && class->append_flags != NULL)
     class->append_flags (self, string);
 }
 
@@ -169,9 +164,9 @@ thr_record_append_fields (const ThrRecord *self, GString *string)
 ThrContext
 thr_record_get_context (const ThrRecord *self)
 {
-  const ThrSourceClass *class = self->type->source->class;
+  const ThrSourceClass *class = get_class (self);
 
-  return is_native (self) && class->get_context != NULL ? class->get_context (self) : THR_CONTEXT_UNKNOWN;
+  return self->data != NULL && class->get_context != NULL ? class->get_context (self) : THR_CONTEXT_UNKNOWN;
 }
 
 ThrLeaveState
@@ -192,9 +187,9 @@ thr_record_get_leave_state (const ThrRecord *self)
 void
 thr_record_foreach_frame (const ThrRecord *self, ThrFrameFunc func, gpointer data)
 {
-  const ThrSourceClass *class = self->type->source->class;
+  const ThrSourceClass *class = get_class (self);
 
-  if (is_native (self) && class->foreach_frame != NULL)
+  if (self->data != NULL && class->foreach_frame != NULL)
     class->foreach_frame (self, func, data);
 }
 
@@ -266,10 +261,9 @@ thr_record_reader_read (ThrRecordReader *self, ThrEntryId entry)
     .cpu = stream->cpu,
   };
 
-  if (self->record.type->is_of_app)
-    thr_app_store_read (source->app, thr_entries_get_locator (entries, entry), &self->record);
-  else if (!source->class->read (source, &self->cursors[source->index], stream->index_in_source,
-                                 thr_entries_get_locator (entries, entry), &self->record))
+  if (!get_class (&self->record)
+           ->read (source, &self->cursors[source->index], stream->index_in_source,
+                   thr_entries_get_locator (entries, entry), &self->record))
     {
       self->record.data = NULL;
       self->record.size = 0;

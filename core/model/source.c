@@ -69,7 +69,8 @@ thr_source_free (ThrSource *self)
     self->class->finalize (self);
   g_clear_pointer (&self->input, thr_input_unref);
   g_clear_pointer (&self->stacks, thr_call_tree_unref);
-  g_clear_pointer (&self->app, thr_app_store_free);
+  if (self->app != NULL)
+    self->app_class->finalize (self);
   g_free (self->kernel_release);
   g_free (self->architecture);
   g_free (self->clock);

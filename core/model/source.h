@@ -6,7 +6,6 @@
 #include "core/base/input.h"
 #include "core/base/text.h"
 #include "core/base/timestamp.h"
-#include "core/model/app-event.h"
 #include "core/model/dat.h"
 #include "core/model/event-type.h"
 #include "core/model/task-state.h"
@@ -45,6 +44,7 @@ typedef struct
   const char *folder, *kallsyms;
 } ThrSymbolPlaces;
 
+typedef struct _ThrAppStore ThrAppStore;
 typedef struct _ThrCallTree ThrCallTree;
 
 /* What a sample says of itself, beside its stack. */
@@ -136,6 +136,7 @@ struct _ThrSource
   ThrCallTree *stacks;    /* finished; only of a file that has stacks but no events */
   ThrAppStore *app;       /* NULL unless it has events that programs recorded of themselves */
   gboolean lacks_kernel;  /* and no others */
+  const ThrSourceClass *app_class; /* answers for those; its `finalize` frees `app` */
 };
 
 /* Allocates @size zeroed bytes that begin with a ThrSource. */

@@ -57,12 +57,9 @@ prefetch_windows (const Census *self, const ThrPixelGrid *grid, guint x)
   for (guint window = 0; window < N_WINDOWS && x < grid->width; window++)
     {
       ThrEntryId entry = get_window_start (grid, x, window);
-      const guint16 *codes = (self->is_by_task ? entries->task : entries->kind) + entry;
 
       __builtin_prefetch (&self->entries->words[entry / 64]);
-      __builtin_prefetch (codes);
-      __builtin_prefetch (codes + WINDOW_SIZE - 1);
-      __builtin_prefetch (&entries->tables[entry / THR_BLOCK_LENGTH]);
+      thr_entries_prefetch (entries, entry, WINDOW_SIZE, self->is_by_task);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/import/assemble/assembly.h"
+#include "core/import/ctf/ctf-importer.h"
 #include "core/import/formats.h"
 #include "core/track/cpu-runs.h"
 #include "core/track/families.h"
@@ -108,7 +109,9 @@ open_files (ThrLoader *self, ThrAssembly *assembly, GCancellable *cancellable, G
     {
       const File *file = &g_array_index (self->files, File, i);
       g_autoptr (ThrInput) input =
-          file->input != NULL ? thr_input_ref (file->input) : thr_input_open (file->path, cancellable, error);
+          file->input != NULL
+              ? thr_input_ref (file->input)
+              : (thr_ctf_is_at (file->path) ? thr_ctf_open : thr_input_open) (file->path, cancellable, error);
 
       if (input == NULL)
         {

@@ -119,7 +119,7 @@ thr_workspace_read (const char *path, GError **error)
 static gboolean
 is_missing (const ThrSavedFile *file)
 {
-  return !g_file_test (file->path, G_FILE_TEST_IS_REGULAR);
+  return !g_file_test (file->path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
 }
 
 gboolean

@@ -146,7 +146,7 @@ link_launches (Linking *self, const ThrSliceTrack *launches, const ThrSliceTrack
 static gboolean
 is_work_of_process (const ThrSliceTrack *track)
 {
-  return thr_track_class_is_of_code (track->class) && track->owner.process != NULL;
+  return thr_track_class_is_code (track->class) && track->owner.process != NULL;
 }
 
 static void

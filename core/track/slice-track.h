@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "core/model/app-event.h"
 #include "core/track/owner.h"
 #include "core/track/usage.h"
 
@@ -54,13 +55,6 @@ extern const ThrTrackClass thr_flag_track, thr_marker_track, thr_async_track;
 
 /* The slices that a program recorded of itself: those of a thread, and any others. */
 extern const ThrTrackClass thr_app_track, thr_app_async_track;
-
-/* Whether its slices are a thread's own account of the code that it runs. */
-static inline gboolean
-thr_track_class_is_of_code (const ThrTrackClass *self)
-{
-  return self == &thr_marker_track || self == &thr_app_track;
-}
 
 /* Android's. A line of the log is a flag. */
 extern const ThrTrackClass thr_binder_track, thr_log_track, thr_expected_frame_track, thr_actual_frame_track;

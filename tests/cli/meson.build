@@ -48,3 +48,15 @@ test(
   suite: 'cli',
   timeout: 900,
 )
+
+if babeltrace.found()
+  test(
+    'cli-ctf',
+    find_program('python3'),
+    args: [files('test-ctf.py'), thresher_cli],
+    depends: ctf_reader,
+    env: test_environment,
+    suite: 'cli',
+    timeout: 300,
+  )
+endif

@@ -49,10 +49,10 @@ class Case(unittest.TestCase):
 
 class Layouts(Case):
     def test_all_alike(self):
-        expected = [(100 + i, i % 2, 7, "app", ["cpu-clock", "page-faults"][i % 3 > 0], "0x10 <= 0x20") for i in range(300)]
+        expected = [(100 + i, i % 2, 7, "app", ["cpu-clock", "page-faults"][i % 3 > 0], "0x10 <= 0x20") for i in range(3000)]
         for writer in perf, perf_data.Writer(">"):
             attrs = [writer.attr(), writer.attr(config=2)]
-            samples = [writer.sample(100 + i, IN_USER, 16, 32, cpu=i % 2, event=1 + (i % 3 > 0)) for i in range(300)]
+            samples = [writer.sample(100 + i, IN_USER, 16, 32, cpu=i % 2, event=1 + (i % 3 > 0)) for i in range(3000)]
             records = b"".join(samples[1::2] + [writer.name(50, 7, b"app")] + samples[::2])
             for body in records, writer.compress(records), writer.compress(records, is_padded=True):
                 for contents in writer.file(body, attrs), writer.pipe(body, attrs):

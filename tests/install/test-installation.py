@@ -77,6 +77,8 @@ class Always(unittest.TestCase):
         expected = list_program_files("thresher-cli") | {HELPER, POLICY, SAMPLE}
         expected |= {DATA / "doc/thresher" / path.relative_to(manual) for path in manual.rglob("*") if path.suffix in (".md", ".png")}
         expected |= {LOCALE / language / "LC_MESSAGES/thresher.mo" for language in LANGUAGES}
+        if (BUILD / "app/ctf").exists():
+            expected.add(LIBEXEC / "thresher-read-ctf")
         if OPTIONS["window"]:
             expected |= list_program_files("thresher") | {DESKTOP_FILE, METAINFO, MIME_PACKAGE, SCHEMA, *ICONS}
             expected |= {DATA / "doc/thresher/manual.html", DATA / "thresher/numbers/LC_NUMERIC"}

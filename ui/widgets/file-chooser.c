@@ -10,7 +10,7 @@
 
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 
-/* It belongs to its widget. One of the last three is set. */
+/* It belongs to its widget. One of `open`, `save` and `action` is set. */
 typedef struct
 {
   GtkWidget *widget;
@@ -18,6 +18,7 @@ typedef struct
   ThrFilesFunc open;
   ThrSavePathFunc save;
   const char *action;
+  gboolean wants_folder;
 } Chooser;
 
 static void
@@ -78,9 +79,12 @@ static void
 choose (Chooser chooser, const char *title, const char *name)
 {
   Chooser *self = g_memdup2 (&chooser, sizeof chooser);
-  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_root (self->widget)),
-      self->save != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  GtkFileChooserNative *dialog =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (self->widget)),
+                                   self->save != NULL   ? GTK_FILE_CHOOSER_ACTION_SAVE
+                                   : self->wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                                        : GTK_FILE_CHOOSER_ACTION_OPEN,
+                                   NULL, NULL);
   GFile *folder = g_object_get_data (find_main_window (self->widget), FOLDER_KEY);
 
   self->dialog = GTK_NATIVE_DIALOG (dialog);
@@ -100,6 +104,12 @@ void
 thr_choose_files (GtkWidget *widget, const char *title, ThrFilesFunc chosen)
 {
   choose ((Chooser){ widget, .open = chosen }, title, NULL);
+}
+
+void
+thr_choose_folders (GtkWidget *widget, const char *title, ThrFilesFunc chosen)
+{
+  choose ((Chooser){ widget, .open = chosen, .wants_folder = TRUE }, title, NULL);
 }
 
 void

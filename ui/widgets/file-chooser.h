@@ -10,6 +10,7 @@ typedef void (*ThrFilesFunc) (GtkWidget *widget, const GSList *files);
 typedef void (*ThrSavePathFunc) (GtkWidget *widget, const char *path);
 
 void thr_choose_files (GtkWidget *widget, const char *title, ThrFilesFunc chosen);
+void thr_choose_folders (GtkWidget *widget, const char *title, ThrFilesFunc chosen);
 
 /* Activates @action, a static string, with the URI of one file. */
 void thr_choose_file_for_action (GtkWidget *widget, const char *title, const char *action);

@@ -52,9 +52,9 @@ follow_android_links (ThrSubject *self, const ThrTracks *tracks)
     {
       const ThrFlow *flow = &g_array_index (flows, ThrFlow, i);
 
-      if (thr_track_class_is_of_code (flow->to.track->class))
+      if (thr_track_class_is_code (flow->to.track->class))
         self->task = flow->to.track->owner.task;
-      else if (thr_track_class_is_of_code (flow->from.track->class)
+      else if (thr_track_class_is_code (flow->from.track->class)
                && thr_slice_ref_get (flow->from).end > last_end)
         {
           last_end = thr_slice_ref_get (flow->from).end;

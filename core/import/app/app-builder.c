@@ -463,7 +463,7 @@ thr_app_builder_start (ThrAppBuilder *self, ThrAppClockFunc convert, guint64 n_p
   if (self->n_events == 0)
     return TRUE;
 
-  source->app = self->store;
+  thr_source_take_app_store (source, self->store);
   self->owns_store = FALSE;
   thr_string_pool_seal (self->store->strings);
   find_owners (self);

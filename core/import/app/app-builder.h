@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/import/app/threads.h"
+#include "core/model/app-event.h"
 
 #define THR_APP_MAX_TRACKS 10000000
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/import/builder.h"
+#include "core/model/app-event.h"
 
 #define THR_APP_MAX_THREADS 1000000
 

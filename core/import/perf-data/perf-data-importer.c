@@ -204,7 +204,7 @@ survey (Import *self,
         {
           if (g_cancellable_set_error_if_cancelled (cancellable, error))
             return FALSE;
-          if (self->n_stretched > 0 && thr_builder_has_read_enough (self->builder, *offset))
+          if (!is_unpacked && self->n_stretched > 0 && thr_builder_has_read_enough (self->builder, *offset))
             break;
           bytes = (ThrText){ buffer, thr_input_read (self->source->inputs[is_unpacked], *offset, buffer,
                                                      MIN (STRETCH_SIZE, end - *offset)) };
