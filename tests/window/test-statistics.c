@@ -237,6 +237,9 @@ test_short_of_memory (void)
   thr_tab_pane_show (thr_test_window_get_tabs (window), "statistics");
   thr_test_window_activate (window, "statistics-table", "s", "slices");
   thr_test_wait_until (thr_test_window_shows (window, "*more memory*"));
+
+  /* Work that was under way may have freed some since. */
+  run_short_of_memory (&(struct rlimit){ 0 });
   thr_tab_pane_show (thr_test_window_get_tabs (window), "flame");
   thr_test_wait_until (thr_test_window_shows (window, "The Flame Graph Cannot Be Built"));
   thr_test_window_give_file (window, "compare-uri", path);
