@@ -1,14 +1,10 @@
-/* thresher-read-ctf FOLDER: has libbabeltrace2 read the CTF traces in a folder, and writes their transcript.
- * Thresher runs it; see core/import/ctf/transcript.h. */
+/* thresher-read-ctf FOLDER...: has libbabeltrace2 read the CTF trace in each folder, and writes their
+ * transcript. Thresher runs it; see core/import/ctf/transcript.h. */
 
 #include "app/ctf/transcriber.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
-
-/* LTTng's deepest are in SESSION/archives/CHUNK/ust/uid/1000/64-bit, and a relay adds the host. */
-#define MAX_DEPTH 8
-#define MAX_FOLDERS 10000
 
 #define BUFFER_SIZE (64 << 10)
 
@@ -17,8 +13,7 @@ typedef struct
   bt_graph *graph;
   const bt_component_class_source *reader;
   const bt_component_filter *muxer;
-  guint n_folders;
-} Search;
+} Graph;
 
 static const bt_plugin *
 find_plugin (const char *name)
@@ -31,7 +26,7 @@ find_plugin (const char *name)
 
 /* The muxer adds a port whenever its last is taken. */
 static gboolean
-add_trace (const Search *self, const char *folder)
+add_trace (const Graph *self, const char *folder)
 {
   bt_value *parameters = bt_value_map_create (), *inputs;
   const bt_component_source *source;
@@ -52,26 +47,12 @@ add_trace (const Search *self, const char *folder)
   return is_sound;
 }
 
-/* A trace is a folder with a file of metadata. */
 static gboolean
-add_traces (Search *self, const char *folder, guint depth)
+add_traces (const Graph *self, char **folders)
 {
-  g_autofree char *metadata = g_build_filename (folder, "metadata", NULL);
-  g_autoptr (GDir) entries = NULL;
-
-  if (g_file_test (metadata, G_FILE_TEST_IS_REGULAR))
-    return add_trace (self, folder);
-
-  entries = depth < MAX_DEPTH ? g_dir_open (folder, 0, NULL) : NULL;
-  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      if (g_file_test (path, G_FILE_TEST_IS_DIR) && !g_file_test (path, G_FILE_TEST_IS_SYMLINK)
-          && (++self->n_folders > MAX_FOLDERS || !add_traces (self, path, depth + 1)))
-        return FALSE;
-    }
-  return TRUE;
+  while (*folders != NULL && add_trace (self, *folders))
+    folders++;
+  return *folders == NULL;
 }
 
 static bt_graph_simple_sink_component_consume_func_status
@@ -92,7 +73,7 @@ consume (bt_message_iterator *iterator, void *transcriber)
 }
 
 static gboolean
-read_traces (Search *self, const bt_plugin *utilities, const char *folder, ThrTranscriber *transcriber)
+read_traces (Graph *self, const bt_plugin *utilities, char **folders, ThrTranscriber *transcriber)
 {
   const bt_component_sink *sink;
 
@@ -100,7 +81,7 @@ read_traces (Search *self, const bt_plugin *utilities, const char *folder, ThrTr
              self->graph, bt_plugin_borrow_filter_component_class_by_name_const (utilities, "muxer"), "muxer",
              NULL, BT_LOGGING_LEVEL_NONE, &self->muxer)
              == 0
-         && add_traces (self, folder, 0)
+         && add_traces (self, folders)
          && bt_graph_add_simple_sink_component (self->graph, "sink", NULL, consume, NULL, transcriber, &sink)
                 == 0
          && bt_graph_connect_ports (self->graph,
@@ -112,14 +93,13 @@ read_traces (Search *self, const bt_plugin *utilities, const char *folder, ThrTr
 
 /* The first cause is the most particular. */
 static char *
-take_cause (const Search *search)
+take_cause (void)
 {
   const bt_error *error = bt_current_thread_take_error ();
   char *cause;
 
   if (error == NULL)
-    return search->n_folders > MAX_FOLDERS ? g_strdup_printf ("it has more than %d folders", MAX_FOLDERS)
-                                           : g_strdup ("the plugins of libbabeltrace2 are missing");
+    return g_strdup ("the plugins of libbabeltrace2 are missing");
   cause = g_strdup (bt_error_cause_get_message (bt_error_borrow_cause_by_index (error, 0)));
   bt_error_release (error);
   return cause;
@@ -129,23 +109,23 @@ int
 main (int argc, char **argv)
 {
   const bt_plugin *ctf = find_plugin ("ctf"), *utilities = find_plugin ("utils");
-  Search search = { bt_graph_create (0) };
+  Graph graph = { bt_graph_create (0) };
   g_autofree char *cause = NULL;
   ThrTranscriber *transcriber;
 
-  if (argc != 2)
+  if (argc < 2)
     return 2;
 
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
   setvbuf (stdout, NULL, _IOFBF, BUFFER_SIZE);
   transcriber = thr_transcriber_new ();
   if (ctf != NULL)
-    search.reader = bt_plugin_borrow_source_component_class_by_name_const (ctf, "fs");
-  if (ctf == NULL || utilities == NULL || !read_traces (&search, utilities, argv[1], transcriber))
-    cause = take_cause (&search);
+    graph.reader = bt_plugin_borrow_source_component_class_by_name_const (ctf, "fs");
+  if (ctf == NULL || utilities == NULL || !read_traces (&graph, utilities, argv + 1, transcriber))
+    cause = take_cause ();
 
   thr_transcriber_finish (transcriber, cause != NULL ? cause : "");
-  bt_graph_put_ref (search.graph);
+  bt_graph_put_ref (graph.graph);
   bt_plugin_put_ref (ctf);
   bt_plugin_put_ref (utilities);
   return fflush (stdout) != 0;

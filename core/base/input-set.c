@@ -67,7 +67,11 @@ add_member (ThrInputSet *self, ThrInput *input, const char *path, gboolean is_wa
 void
 thr_input_set_add (ThrInputSet *self, ThrInput *input)
 {
+  const GPtrArray *parts = thr_input_get_parts (input);
+
   add_member (self, input, thr_input_get_absolute_path (input), TRUE);
+  for (guint i = 0; parts != NULL && i < parts->len; i++)
+    thr_input_set_add_path (self, parts->pdata[i]);
 }
 
 void

@@ -52,6 +52,7 @@ struct _ThrInput
   /* These are of a regular file that is read in place. */
   gboolean is_in_place;
   char *absolute_path; /* NULL for standard input */
+  GPtrArray *parts;
   guint samples[N_SAMPLES];
 };
 
@@ -109,6 +110,7 @@ input_clear (gpointer data)
   g_clear_pointer (&self->original, thr_input_unref);
   g_free (self->health);
   g_free (self->absolute_path);
+  g_clear_pointer (&self->parts, g_ptr_array_unref);
   g_free (self->path);
 }
 
@@ -248,6 +250,7 @@ thr_input_open (const char *path, GCancellable *cancellable, GError **error)
 ThrInput *
 thr_input_new_from_command (const char *path,
                             const char *const *command,
+                            GPtrArray *parts,
                             GCancellable *cancellable,
                             GError **error)
 {
@@ -270,7 +273,14 @@ thr_input_new_from_command (const char *path,
     return NULL;
 
   self->absolute_path = g_canonicalize_filename (path, NULL);
+  self->parts = g_ptr_array_ref (parts);
   return g_steal_pointer (&self);
+}
+
+const GPtrArray *
+thr_input_get_parts (const ThrInput *self)
+{
+  return self->parts;
 }
 
 ThrInput *

@@ -15,9 +15,11 @@ typedef struct _ThrInput ThrInput;
 ThrInput *thr_input_open (const char *path, GCancellable *cancellable, GError **error);
 ThrInput *thr_input_new_from_bytes (const char *name, GBytes *bytes);
 
-/* Runs @command, whose output then stands for the file or folder at @path. How it exits does not matter. */
+/* Runs @command, whose output then stands for the file or folder at @path. How it exits does not matter.
+ * @parts are the paths of the files that it reads. */
 ThrInput *thr_input_new_from_command (const char *path,
                                       const char *const *command,
+                                      GPtrArray *parts,
                                       GCancellable *cancellable,
                                       GError **error);
 
@@ -70,6 +72,9 @@ gboolean thr_file_has_access_list (int fd);
 
 /* Of the file or pipe that was opened. FALSE for an input made from bytes. */
 gboolean thr_input_identify (const ThrInput *self, ThrFileIdentity *identity);
+
+/* Those of thr_input_new_from_command(), or NULL. */
+const GPtrArray *thr_input_get_parts (const ThrInput *self);
 
 /* Where that file was when it was opened. NULL for a pipe and for standard input. */
 const char *thr_input_get_absolute_path (const ThrInput *self);

@@ -119,6 +119,19 @@ class Recording(Case):
             self.assertTrue(result.returncode == 0 or b"cannot be read as CTF" in result.stderr, result.stderr)
             (self.trace / name).write_bytes(whole)
 
+    def test_its_files_are_not_replaced(self):
+        whole = (self.trace / "c_1").read_bytes()
+        for path in self.folder, self.trace / "metadata":
+            self.run_cli("crop", "-o", self.trace / "c_1", status=1, path=path)
+            self.assertIn("one of the files being read", self.messages)
+        self.assertEqual((self.trace / "c_1").read_bytes(), whole)
+
+    def test_too_many_folders(self):
+        for i in range(10000):
+            (self.folder / str(i)).mkdir()
+        self.run_cli("info", status=1)
+        self.assertIn("more than 10000 folders", self.messages)
+
     def test_other_things(self):
         self.run_cli("info", status=1, path=self.trace / "c_0")
         self.assertIn("Open its folder", self.messages)

@@ -10,6 +10,10 @@
 
 #include <glib/gi18n.h>
 
+/* LTTng's deepest are in SESSION/archives/CHUNK/ust/uid/1000/64-bit, and a relay adds the host. */
+#define MAX_DEPTH 8
+#define MAX_FOLDERS 10000
+
 #define ITEMS_PER_CALL 8192
 
 /* In bytes, for each of an item's. */
@@ -34,23 +38,70 @@ thr_ctf_is_at (const char *path)
          || thr_text_has_prefix (head, THR_TEXT ("/* CTF"));
 }
 
+typedef struct
+{
+  GPtrArray *command; /* the reader, and then the folder of each trace */
+  GPtrArray *files;   /* of those traces */
+  guint n_folders;
+} Search;
+
+/* A trace is a folder with a file of metadata. */
+static gboolean
+find_traces (Search *self, const char *folder, guint depth, GError **error)
+{
+  g_autofree char *metadata = g_build_filename (folder, "metadata", NULL);
+  gboolean is_trace = g_file_test (metadata, G_FILE_TEST_IS_REGULAR);
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, error);
+
+  if (entries == NULL)
+    return FALSE;
+  if (++self->n_folders > MAX_FOLDERS)
+    return thr_fail (error, THR_ERROR_LIMIT, _ ("It has more than %u folders"), MAX_FOLDERS);
+  if (is_trace)
+    g_ptr_array_add (self->command, g_strdup (folder));
+
+  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (is_trace && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add (self->files, g_steal_pointer (&path));
+      else if (!is_trace && depth < MAX_DEPTH && g_file_test (path, G_FILE_TEST_IS_DIR)
+               && !g_file_test (path, G_FILE_TEST_IS_SYMLINK) && !find_traces (self, path, depth + 1, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+make_command (Search *search, const char *path, GError **error)
+{
+  const char *reader = g_getenv (THR_CTF_READER_VARIABLE);
+  g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *parent = g_path_get_dirname (absolute);
+
+  g_ptr_array_add (search->command, g_strdup (reader));
+  if (!find_traces (search, g_file_test (absolute, G_FILE_TEST_IS_DIR) ? absolute : parent, 0, error))
+    return FALSE;
+  if (search->command->len == 1)
+    return thr_fail (error, THR_ERROR_UNKNOWN_FORMAT,
+                     _ ("It is a folder, and holds no events of a CTF trace"));
+  if (reader == NULL || !g_file_test (reader, G_FILE_TEST_IS_EXECUTABLE))
+    return thr_fail (error, THR_ERROR_UNSUPPORTED,
+                     _ ("It is a CTF trace, and this Thresher was built without libbabeltrace2"));
+  g_ptr_array_add (search->command, NULL);
+  return TRUE;
+}
+
 ThrInput *
 thr_ctf_open (const char *path, GCancellable *cancellable, GError **error)
 {
-  const char *reader = g_getenv (THR_CTF_READER_VARIABLE);
-  g_autofree char *folder = g_canonicalize_filename (path, NULL);
-  g_autofree char *parent = g_path_get_dirname (folder);
+  g_autoptr (GPtrArray) command = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
 
-  if (reader == NULL || !g_file_test (reader, G_FILE_TEST_IS_EXECUTABLE))
-    {
-      g_set_error (
-          error, THR_ERROR, THR_ERROR_UNSUPPORTED,
-          _ ("A folder can only be a trace of LTTng, and this Thresher was built without libbabeltrace2"));
-      return NULL;
-    }
-  return thr_input_new_from_command (
-      path, (const char *[]){ reader, g_file_test (folder, G_FILE_TEST_IS_DIR) ? folder : parent, NULL },
-      cancellable, error);
+  if (!make_command (&(Search){ command, files }, path, error))
+    return NULL;
+  return thr_input_new_from_command (path, (const char *const *) command->pdata, files, cancellable, error);
 }
 
 static gboolean

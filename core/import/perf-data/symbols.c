@@ -24,7 +24,8 @@ struct _ThrPerfSymbols
   GHashTable *build_ids;
 
   ThrPerfObject *kernel;
-  char *anchor; /* a symbol of the kernel, or NULL */
+  const ThrPerfImage *kernel_image; /* with its modules */
+  char *anchor;                     /* a symbol of the kernel, or NULL */
   guint64 anchor_address;
   GBytes *kallsyms;
   ThrKernel table;
@@ -205,6 +206,7 @@ thr_perf_symbols_finish (ThrPerfSymbols *self, const ThrSource *source, const ch
   gboolean is_local = is_of_this_boot (source, host);
 
   thr_perf_memory_map_finish (self->map);
+  self->kernel_image = thr_perf_memory_map_find (self->map, THR_PERF_KERNEL_PID, G_MAXUINT64);
   for (guint i = 0; i < self->objects->len; i++)
     {
       ThrPerfObject *object = self->objects->pdata[i];
@@ -269,8 +271,7 @@ thr_perf_symbols_report (const ThrPerfSymbols *self, ThrBuilder *builder)
 ThrPerfPlace
 thr_perf_symbols_find_in_kernel (ThrPerfSymbols *self, guint64 address, guint64 time)
 {
-  const ThrPerfMapping *mapping =
-      thr_perf_image_find (thr_perf_memory_map_find (self->map, THR_PERF_KERNEL_PID, time), address, time);
+  const ThrPerfMapping *mapping = thr_perf_image_find (self->kernel_image, address, time);
   const ThrAddressEntry *entry = NULL;
 
   if (self->is_for_boot || (self->kallsyms != NULL && mapping != NULL && mapping->object == self->kernel))
