@@ -68,6 +68,11 @@ class Layouts(Case):
         tasks = json.loads(self.run_cli(whole, "stats", "--json", "--all"))["tasks"]
         self.assertEqual([task["running"] for task in tasks if task["tid"] == 165], [170720862])
 
+    def test_a_fork_begins_one_task(self):
+        """Both a record and a tracepoint tell of it."""
+        threads = json.loads(self.run_cli(SCHEDULER.read_bytes(), "tasks", "--json"))["threads"]
+        self.assertEqual([(each["tid"], each["tgid"]) for each in threads if each["tid"] == 168], [(168, 168)])
+
     def test_group(self):
         def sample(time, clock, faults):
             return perf.sample(time, 16, counts=perf.pack("5Q", 2, clock, 1, faults, 2))

@@ -54,7 +54,7 @@ struct _Import
   guint64 n_stretched;     /* bytes, for progress */
   guint64 n_damaged;
   guint64 n_placed_losses, n_losses; /* the second is perf's sum at the end */
-  gboolean has_switches, has_processor_trace;
+  gboolean has_switches, has_stacks, has_fork_events, has_processor_trace;
 };
 
 static gboolean
@@ -308,16 +308,17 @@ name_clock (gint32 clock)
 }
 
 static gboolean
+begins_task (const ThrEventType *type)
+{
+  return type->role == THR_ROLE_FORK || type->role == THR_ROLE_NEW_TASK;
+}
+
+static gboolean
 add_types (Import *self, GError **error)
 {
   g_autoptr (GHashTable) types = g_hash_table_new_full (thr_str_hash, g_str_equal, g_free, NULL);
   ThrPerfSource *source = self->source;
-  GBytes *kallsyms = thr_perf_symbols_get_kallsyms (source->symbols);
-  gboolean has_stacks = FALSE;
 
-  if (source->catalog != NULL && kallsyms != NULL)
-    thr_dat_catalog_set_symbols (source->catalog,
-                                 (ThrText){ g_bytes_get_data (kallsyms, NULL), g_bytes_get_size (kallsyms) });
   if (source->catalog != NULL)
     thr_dat_catalog_get_state_letters (source->catalog, source->parent.state_letters);
 
@@ -329,15 +330,33 @@ add_types (Import *self, GError **error)
         source->parent.clock = g_strdup (name_clock (attr->clock));
       if (attr->has_samples && !add_type (self, attr, types, error))
         return FALSE;
-      has_stacks |= attr->has_samples && attr->type->is_sample;
+      self->has_stacks |= attr->has_samples && attr->type->is_sample;
+      self->has_fork_events |= attr->has_samples && begins_task (attr->type);
     }
-  if (has_stacks)
-    thr_perf_symbols_report (source->symbols, self->builder);
 
   if (!self->has_switches)
     return TRUE;
   source->switch_type = thr_perf_switch_type_new ();
   return thr_builder_add_type (self->builder, (ThrEventType *) source->switch_type, error);
+}
+
+static gboolean
+add_tasks_and_symbols (Import *self, GError **error)
+{
+  ThrPerfSource *source = self->source;
+  GBytes *kallsyms;
+
+  thr_perf_tasks_replay (self->tasks, self->has_fork_events);
+  if (!thr_perf_symbols_finish (source->symbols, &source->parent, self->header.host, error))
+    return FALSE;
+
+  kallsyms = thr_perf_symbols_get_kallsyms (source->symbols);
+  if (source->catalog != NULL && kallsyms != NULL)
+    thr_dat_catalog_set_symbols (source->catalog,
+                                 (ThrText){ g_bytes_get_data (kallsyms, NULL), g_bytes_get_size (kallsyms) });
+  if (self->has_stacks)
+    thr_perf_symbols_report (source->symbols, self->builder);
+  return TRUE;
 }
 
 /* The second pass */
@@ -394,6 +413,11 @@ produce_event (Cpu *self, ThrStreamWriter *stream, ThrPerfDataEvent *event, guin
       && !thr_perf_switches_add (&self->switches, kind,
                                  source->parent.lacks_cpus ? THR_PERF_NO_CPU : self->number, &record, &pid))
     return;
+
+  if (begins_task (record.type))
+    thr_perf_tasks_release (self->import->tasks,
+                            (gint32) thr_record_get_int (&record, record.type->keys[THR_KEY_SUBJECT_PID], 0),
+                            record.time);
 
   has_shares = kind == THR_PERF_SAMPLE && event->parts.counts.size > 0;
   if (!has_shares || attr->kind == PERF_TYPE_TRACEPOINT)
@@ -489,7 +513,7 @@ finish (gpointer data)
         ngettext ("%llu damaged record was left out", "%llu damaged records were left out", n_damaged),
         n_damaged);
 
-  g_clear_pointer (&self->tasks, thr_perf_tasks_free);
+  thr_perf_tasks_free (self->tasks);
   g_hash_table_unref (self->last_counts);
   g_free (self->header.host);
   g_free (self);
@@ -506,12 +530,8 @@ read_all_but_events (Import *self, GCancellable *cancellable, GError **error)
   if (!survey (self, FALSE, &offset, self->header.end, cancellable, error)
       || (self->first_packed != 0 && !survey_packed (self, offset, cancellable, error)))
     return FALSE;
-  if (self->n_stretched == 0)
-    return thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("It is a perf.data file with no samples"));
-
-  thr_perf_tasks_replay (self->tasks);
-  g_clear_pointer (&self->tasks, thr_perf_tasks_free);
-  return thr_perf_symbols_finish (self->source->symbols, &self->source->parent, self->header.host, error);
+  return self->n_stretched > 0
+         || thr_fail (error, THR_ERROR_UNSUPPORTED, _ ("It is a perf.data file with no samples"));
 }
 
 static gboolean
@@ -536,7 +556,7 @@ import (ThrInput *input, ThrBuilder *builder, GCancellable *cancellable, GError 
     thr_builder_notice (builder, _ ("The file also holds data that Thresher does not show: %s"),
                         _ ("a trace of the processor"));
   thr_perf_report_lacks (builder);
-  return add_types (self, error) && add_streams (self, error);
+  return add_types (self, error) && add_tasks_and_symbols (self, error) && add_streams (self, error);
 }
 
 const ThrImporter thr_perf_data_importer = { thr_perf_data_header_probe, import };

@@ -22,6 +22,7 @@ struct _ThrPerfTasks
   ThrBuilder *builder;
   ThrPerfSymbols *symbols;
   GArray *changes;
+  GArray *held; /* forks, by tid and time */
   ThrStringPool *names;
   GHashTable *present_names; /* by tid */
 };
@@ -29,7 +30,11 @@ struct _ThrPerfTasks
 ThrPerfTasks *
 thr_perf_tasks_new (ThrBuilder *builder, ThrPerfSymbols *symbols)
 {
-  ThrPerfTasks self = { builder, symbols, g_array_new (FALSE, FALSE, sizeof (Change)), thr_string_pool_new (),
+  ThrPerfTasks self = { builder,
+                        symbols,
+                        g_array_new (FALSE, FALSE, sizeof (Change)),
+                        g_array_new (FALSE, FALSE, sizeof (Change)),
+                        thr_string_pool_new (),
                         g_hash_table_new (thr_direct_hash, NULL) };
 
   return g_memdup2 (&self, sizeof self);
@@ -39,6 +44,7 @@ void
 thr_perf_tasks_free (ThrPerfTasks *self)
 {
   g_array_unref (self->changes);
+  g_array_unref (self->held);
   thr_string_pool_unref (self->names);
   g_hash_table_unref (self->present_names);
   g_free (self);
@@ -106,42 +112,37 @@ thr_perf_tasks_add (ThrPerfTasks *self, const ThrPerfDataRecord *record, const T
 }
 
 static void
-name_thread (ThrPerfTasks *self, const Change *change, const char *name)
+report_thread (const ThrPerfTasks *self, const Change *change, ThrTime time)
 {
-  ThrTime time = (ThrTime) MIN (change->mapping.time, THR_TIME_MAX);
-
-  g_hash_table_insert (self->present_names, GINT_TO_POINTER (change->tid), (gpointer) name);
   if (change->tid <= 0 || change->pid <= 0)
     return;
   thr_builder_add_thread (self->builder, time, change->tid, change->pid,
-                          thr_text_from_string (name != NULL ? name : ""));
+                          thr_text_from_string (change->name != NULL ? change->name : ""));
   if (change->pid == change->tid && change->parent_pid > 0)
     thr_builder_add_process (self->builder, time, change->pid, change->parent_pid, THR_TEXT (""),
                              THR_TEXT (""));
 }
 
 static void
-replay (ThrPerfTasks *self, const Change *change)
+replay_task (ThrPerfTasks *self, Change change, gboolean has_fork_events)
 {
   ThrPerfMemoryMap *map = thr_perf_symbols_get_map (self->symbols);
+  guint64 time = change.mapping.time;
+  gboolean is_new = change.kind == PERF_RECORD_FORK && !change.is_exec && time != 0;
 
-  if (change->kind == PERF_RECORD_COMM)
-    {
-      name_thread (self, change, change->name);
-      if (change->is_exec)
-        thr_perf_memory_map_exec (map, change->mapping.time, change->pid);
-    }
-  else if (change->kind != PERF_RECORD_FORK)
-    thr_perf_memory_map_add (map, change->pid, change->mapping);
-  else if (change->is_exec || change->mapping.time == 0)
-    name_thread (self, change, NULL);
+  if (is_new)
+    change.name = g_hash_table_lookup (self->present_names, GINT_TO_POINTER (change.parent_tid));
+  g_hash_table_insert (self->present_names, GINT_TO_POINTER (change.tid), (gpointer) change.name);
+
+  if (is_new && has_fork_events)
+    g_array_append_val (self->held, change);
   else
-    {
-      name_thread (self, change,
-                   g_hash_table_lookup (self->present_names, GINT_TO_POINTER (change->parent_tid)));
-      if (change->pid != change->parent_pid)
-        thr_perf_memory_map_fork (map, change->mapping.time, change->pid, change->parent_pid);
-    }
+    report_thread (self, &change, (ThrTime) MIN (time, THR_TIME_MAX));
+
+  if (is_new && change.pid != change.parent_pid)
+    thr_perf_memory_map_fork (map, time, change.pid, change.parent_pid);
+  else if (change.kind == PERF_RECORD_COMM && change.is_exec)
+    thr_perf_memory_map_exec (map, time, change.pid);
 }
 
 static int
@@ -150,10 +151,48 @@ compare_times (gconstpointer a, gconstpointer b)
   return THR_COMPARE (((const Change *) a)->mapping.time, ((const Change *) b)->mapping.time);
 }
 
+static int
+compare_threads (gconstpointer a, gconstpointer b)
+{
+  return THR_COMPARE (((const Change *) a)->tid, ((const Change *) b)->tid);
+}
+
 void
-thr_perf_tasks_replay (ThrPerfTasks *self)
+thr_perf_tasks_replay (ThrPerfTasks *self, gboolean has_fork_events)
 {
   g_array_sort (self->changes, compare_times);
   for (guint i = 0; i < self->changes->len; i++)
-    replay (self, &g_array_index (self->changes, Change, i));
+    {
+      const Change *change = &g_array_index (self->changes, Change, i);
+
+      if (change->kind == PERF_RECORD_FORK || change->kind == PERF_RECORD_COMM)
+        replay_task (self, *change, has_fork_events);
+      else
+        thr_perf_memory_map_add (thr_perf_symbols_get_map (self->symbols), change->pid, change->mapping);
+    }
+  g_array_sort (self->held, compare_threads);
+}
+
+static gboolean
+has_lower_tid (gconstpointer changes, guint32 index, gint64 tid)
+{
+  return ((const Change *) changes)[index].tid < tid;
+}
+
+static gboolean
+has_happened (gconstpointer changes, guint32 index, gint64 time)
+{
+  return ((const Change *) changes)[index].mapping.time <= (guint64) time;
+}
+
+void
+thr_perf_tasks_release (const ThrPerfTasks *self, gint32 tid, ThrTime time)
+{
+  const Change *held = (gconstpointer) self->held->data;
+  guint32 first = thr_bisect (held, 0, self->held->len, tid, has_lower_tid);
+  guint32 end = thr_bisect (held, first, self->held->len, (gint64) tid + 1, has_lower_tid);
+
+  end = thr_bisect (held, first, end, time, has_happened);
+  if (end > first)
+    report_thread (self, &held[end - 1], time);
 }
